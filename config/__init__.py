@@ -1,0 +1,1 @@
+"""Settings, the paths of a desk, errors and logging."""

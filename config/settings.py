@@ -1,0 +1,111 @@
+"""Every setting, with its default and its meaning. `loading.py` fills them from the file, environment and flags."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+Positive = Annotated[int, Field(gt=0)]
+Seconds = Annotated[float, Field(gt=0, le=10**8)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+
+
+class Model(Section):
+    embedding: str = ""
+    """A sentence-transformers model, by hub name or folder. Empty picks one that suits `language`."""
+    reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    """The cross-encoder that `ask` and `search --rerank` use, by hub name or folder. Empty does without one."""
+    runtime: Literal["onnx", "sentence-transformers"] = "onnx"
+    """`onnx` compiles a model once and runs it without PyTorch; `sentence-transformers` runs it as it comes."""
+    query_prefix: str = ""
+    """Put before each query, for a model that needs it but does not say so itself (E5: "query: ")."""
+    document_prefix: str = ""
+    """Put before each passage, likewise (E5: "passage: ")."""
+
+
+class Reading(Section):
+    pdf_engine: Literal["pdfium", "pypdf"] = "pdfium"
+    """What reads the text of PDFs. `pypdf` is slower, and also steps in wherever `pdfium` fails."""
+    passwords: list[SecretStr] = Field(default_factory=list)
+    """Passwords to try on locked PDFs."""
+    ocr: bool = True
+    """Read scans and images with Tesseract, if it is installed."""
+    ocr_languages: list[str] = Field(default_factory=list)
+    """Tesseract languages, such as ["eng", "deu"]. Empty takes the desk's, English and German, where installed."""
+
+
+class Limits(Section):
+    file_mb: Annotated[float, Field(gt=0)] = 500
+    """The largest file that is read."""
+    seconds_per_file: Seconds = 300
+    """How long reading one file may take. Each page that needs OCR gets this time afresh."""
+    memory_mb: Positive = 4096
+    """How much memory reading one file may take."""
+    unpacked_mb: Positive = 2000
+    """The most that a zipped format (Word, Excel, PowerPoint, OpenDocument, EPUB) may unpack to."""
+    cells: Positive = 20_000_000
+    """The most cells in a workbook or CSV file."""
+    page_megapixels: Positive = 150
+    """The largest image that is read. A larger PDF page is rendered at a lower resolution."""
+    nesting: Positive = 5
+    """How deep e-mail attachments may lie within each other."""
+
+
+class Scan(Section):
+    rescan_seconds: Seconds = 300
+    """How often every folder is compared with the index. This finds what the system did not report."""
+    settle_seconds: Annotated[float, Field(ge=0, le=3600)] = 0.2
+    """How long a file must keep still before it is read."""
+    retry_seconds: list[Seconds] = Field(default_factory=lambda: [2.0, 10.0, 60.0, 600.0, 3600.0], min_length=1)
+    """The waits between tries after a passing fault, such as an I/O error. The last one repeats."""
+    ignore: list[str] = Field(default_factory=list)
+    """More files and folders to skip, in gitignore syntax."""
+
+
+class Workers(Section):
+    count: Annotated[int, Field(ge=0, le=256)] = 0
+    """The most cores to use, for reading and for embedding. 0 uses all."""
+    one_core_on_battery: bool = True
+    """Use a single core while the machine runs on its battery."""
+
+
+class History(Section):
+    searches: bool = True
+    """Remember queries, so that `health` can show what is asked often or not found."""
+    keep_days: Positive = 90
+    """How long queries, index runs, resolved errors and rotated logs are kept."""
+
+
+class Git(Section):
+    refresh_seconds: Seconds = 3600
+    """How often repositories added with `git add` are fetched again."""
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="DROPDESK_", env_nested_delimiter="__", extra="forbid", frozen=True, use_attribute_docstrings=True
+    )
+
+    language: Annotated[str, Field(pattern=r"^[a-z]{2}$")] = "en"
+    """The language of most of your documents, as a two-letter code. It picks the default embedding model."""
+    state_dir: str = "AppData"
+    """Where the database, index and logs are kept. Move it if the desk lies on a synced or network folder."""
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    """The least important events that are printed. The log file always has `info` and above."""
+    model: Model = Model()
+    reading: Reading = Reading()
+    limits: Limits = Limits()
+    scan: Scan = Scan()
+    workers: Workers = Workers()
+    history: History = History()
+    git: Git = Git()
+
+    @property
+    def embedding_model(self) -> str:
+        return self.model.embedding or (ENGLISH_MODEL if self.language == "en" else MULTILINGUAL_MODEL)

@@ -1,0 +1,39 @@
+"""The two ways in which work on one file ends without a result."""
+
+from collections.abc import Iterable
+from typing import Any
+
+
+class FileFault(Exception):
+    """This file cannot be handled. Whoever reports the fault adds the file's name.
+
+    `error_type` is a short word such as parse_error, no_text, oversize, encrypted or unsupported. `cause` completes
+    the sentence "report.pdf …", and `advice` is a sentence that says what to do. A `passing` fault is tried again
+    after a wait; any other only when the file changes, or one of the stamp's factors named in `depends_on`.
+    """
+
+    def __init__(
+        self, error_type: str, cause: str, advice: str, depends_on: Iterable[str] = (), passing: bool = False
+    ) -> None:
+        super().__init__(cause)
+        self.error_type = error_type
+        self.cause = cause
+        self.advice = advice
+        self.depends_on = set(depends_on)
+        self.passing = passing
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.error_type, self.cause, self.advice, self.depends_on, self.passing)
+
+
+class Unfinished(Exception):
+    """Slow work (OCR) did one step. Call again with `carried`, which is picklable, to go on.
+
+    Each step is a task of its own, so a long scan meets no time limit and other files get their turn in between.
+    """
+
+    def __init__(self, carried: Any, done: int, total: int) -> None:
+        super().__init__(carried, done, total)
+        self.carried = carried
+        self.done = done
+        self.total = total

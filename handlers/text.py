@@ -1,0 +1,113 @@
+"""Text and span: a document is one text with blocks, and whatever is cited is a stretch of that text."""
+
+from bisect import bisect_right
+from enum import StrEnum
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel, Field, SkipValidation
+
+Locator = dict[str, Any]
+
+# The keys that vary from block to block within one page, sheet or section, each with the key that closes its range.
+RANGES = {"start_line": "end_line", "start_row": "end_row", "paragraph_index": "end_paragraph_index"}
+_RANGE_KEYS = {*RANGES, *RANGES.values()}
+
+
+class Kind(StrEnum):
+    HEADING = "heading"
+    PARAGRAPH = "paragraph"
+    LIST_ITEM = "list_item"
+    TABLE_HEADER = "table_header"
+    TABLE_ROW = "table_row"
+    CODE = "code"
+    CAPTION = "caption"
+    REFERENCE = "reference"
+    RUNNING_HEAD = "running_head"
+
+
+class Block(NamedTuple):
+    """`text[start:end]`. Where the locator has a `start_line`, the block keeps the line breaks of the file."""
+
+    start: int
+    end: int
+    kind: Kind
+    locator_type: str
+    locator: Locator
+    level: int = 0
+    """A heading's depth, from 1."""
+
+
+class Document(BaseModel):
+    """What a reader saw in a file. Blocks are in order, not empty, and do not overlap."""
+
+    source_type: str
+    text: str
+    blocks: SkipValidation[list[Block]]
+    title: str = ""
+    language: str = ""
+    source_date: str | None = None
+    date_origin: Literal["front_matter", "stated", "metadata", "modified"] | None = None
+    """Where the date comes from. `modified`, the file's modification time, is a guess."""
+    tags: list[str] = Field(default_factory=list)
+    front_matter: dict[str, str] = Field(default_factory=dict)
+    warnings: list[str] = Field(default_factory=list)
+    depends_on: set[str] = Field(default_factory=set)
+    """The factors of the stamp: what could make the same bytes read differently."""
+
+    def of(self, block: Block) -> str:
+        return self.text[block.start : block.end]
+
+    def block_at(self, offset: int) -> Block:
+        return self.blocks[max(bisect_right(self.blocks, offset, key=lambda block: block.start) - 1, 0)]
+
+    def locate(self, start: int, end: int) -> tuple[str, Locator]:
+        """Where a span lies, as narrowly as its blocks allow."""
+        first, last = self.block_at(start), self.block_at(end - 1)
+        locator = dict(first.locator)
+        for opening, closing in RANGES.items():
+            if opening in locator and opening in last.locator:
+                locator[closing] = last.locator.get(closing, last.locator[opening])
+        if "start_line" in locator and "start_line" in last.locator:
+            locator["start_line"] += self.text.count("\n", first.start, start)
+            locator["end_line"] = last.locator["start_line"] + self.text.count("\n", last.start, end - 1)
+        return first.locator_type, locator
+
+
+def same_place(one: Block, other: Block) -> bool:
+    """Whether two blocks share a page, sheet or section, so that one locator can cite both."""
+    if one.locator is other.locator:
+        return True
+    keys = (one.locator.keys() | other.locator.keys()) - _RANGE_KEYS
+    return one.locator_type == other.locator_type and all(one.locator.get(k) == other.locator.get(k) for k in keys)
+
+
+def verify_span(text: str, start: int, end: int, quote: str) -> bool:
+    """Whether `quote` is what stands in that span, white space apart. Whatever is cited passes through here."""
+    words = quote.split()
+    return bool(words) and 0 <= start < end <= len(text) and text[start:end].split() == words
+
+
+class TextBuilder:
+    """Gathers a document's text block by block, for formats whose bytes are not the text itself."""
+
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self._parts: list[str] = []
+        self._length = 0
+
+    def add(self, text: str, kind: Kind, locator_type: str, locator: Locator, level: int = 0) -> None:
+        text = text.strip("\n").rstrip() if kind is Kind.CODE else text.strip()
+        if not text:
+            return
+        if self.blocks:
+            continues = kind in (Kind.TABLE_ROW, Kind.LIST_ITEM) and self.blocks[-1].kind in (kind, Kind.TABLE_HEADER)
+            self._append("\n" if continues else "\n\n")
+        self.blocks.append(Block(self._length, self._length + len(text), kind, locator_type, locator, level))
+        self._append(text)
+
+    def document(self, source_type: str, **fields: Any) -> Document:
+        return Document(source_type=source_type, text="".join(self._parts), blocks=self.blocks, **fields)
+
+    def _append(self, text: str) -> None:
+        self._parts.append(text)
+        self._length += len(text)

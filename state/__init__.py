@@ -1,0 +1,1 @@
+"""What is kept: the database, the tracking file and the index."""

@@ -1,0 +1,1 @@
+"""Passages by keyword and by meaning."""

@@ -1,0 +1,71 @@
+"""YAML as plain strings, lists and dicts, with bounds on what aliases and nesting may grow to."""
+
+from typing import Any
+
+import yaml
+
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_DEEPEST = 50
+_MOST_GROWTH = 20
+
+
+class YamlError(Exception):
+    """The message completes "The YAML …" and quotes nothing from the file."""
+
+
+def load_yaml(text: str) -> Any:
+    """The first document. Scalars stay as typed, so "no" is not False and "1:30" is not 90; null is None."""
+    try:
+        return _build(text)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        raise YamlError(f"is not valid at line {mark.line + 1}" if mark else "is not valid") from None
+    except UnicodeError:
+        raise YamlError("is not valid") from None
+
+
+def _build(text: str) -> Any:
+    # Built from events, because libyaml's composer recurses without a bound and aliases must be weighed as they come.
+    anchors: dict[str, tuple[Any, int]] = {}
+    unclosed: list[tuple[Any, list[Any], int]] = []
+    size = 0
+    for event in yaml.parse(text, Loader=_Loader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            unclosed.append((event, [], size))
+            size += 1
+            if len(unclosed) > _DEEPEST:
+                raise YamlError(f"nests more than {_DEEPEST} levels deep")
+            continue
+        before, anchor = size, None
+        if isinstance(event, yaml.ScalarEvent):
+            is_null = not event.style and event.value in ("", "~", "null")
+            value, anchor = None if is_null else event.value, event.anchor
+            size += len(event.value) + 1
+        elif isinstance(event, yaml.AliasEvent):
+            if event.anchor not in anchors:
+                raise YamlError("has a * that names no anchor")
+            value, weight = anchors[event.anchor]
+            size += weight
+            if size > 10_000 + _MOST_GROWTH * len(text):
+                raise YamlError(f"grows to more than {_MOST_GROWTH} times its size through aliases")
+        elif isinstance(event, yaml.CollectionEndEvent):
+            start, items, before = unclosed.pop()
+            value, anchor = _mapping(items) if isinstance(start, yaml.MappingStartEvent) else items, start.anchor
+        else:
+            continue
+        if not unclosed:
+            return value
+        if anchor:
+            anchors[anchor] = (value, size - before)
+        unclosed[-1][1].append(value)
+    return None
+
+
+def _mapping(items: list[Any]) -> dict[str, Any]:
+    mapping: dict[str, Any] = {}
+    for key, value in zip(items[::2], items[1::2], strict=True):
+        if key == "<<" and isinstance(value, dict):
+            mapping = value | mapping
+        else:
+            mapping[key if isinstance(key, str) else ""] = value
+    return mapping

@@ -31,6 +31,18 @@ class Tesseract(NamedTuple):
     languages: frozenset[str]
 
 
+class Obstacle(NamedTuple):
+    cause: str
+    advice: str
+
+
+class Failed(Exception):
+    """Tesseract could not read one picture. The message says why."""
+
+
+TOO_SLOW = "it took longer than limits.seconds_per_file allows"
+
+
 def available() -> bool:
     return _find() is not None
 
@@ -60,6 +72,39 @@ def languages(options: ReadOptions) -> list[str]:
         return []
     wanted = options.reading.ocr_languages or [_LANGUAGE_CODES.get(options.language, "eng"), "eng", "deu"]
     return [name for name in dict.fromkeys(wanted) if name in found.languages]
+
+
+def obstacle(options: ReadOptions) -> Obstacle | None:
+    """Why OCR cannot be used, if it cannot."""
+    if not options.reading.ocr:
+        return Obstacle("OCR is turned off", "Set `ocr = true` under [reading] in dropdesk.toml.")
+    if not available():
+        advice = f"Install it with `{install_command()}`; the file is then read again."
+        return Obstacle("Tesseract, the OCR program, is not installed", advice)
+    if not languages(options):
+        wanted = ", ".join(options.reading.ocr_languages) or "English or German"
+        advice = "Install the language (on Debian, tesseract-ocr-<language>), or change reading.ocr_languages."
+        return Obstacle(f"Tesseract has no data for {wanted}", advice)
+    return None
+
+
+def run(picture: bytes, dpi: float, languages: list[str], seconds: float) -> bytes:
+    """The hOCR of an image that we encoded ourselves: Tesseract takes what is no image for a list of files to read."""
+    found = _find()
+    if found is None:
+        raise Failed("Tesseract is no longer installed")
+    command = [found.program, "stdin", "stdout", "-l", "+".join(languages), "-c", "tessedit_create_hocr=1"]
+    if dpi >= 70:
+        command += ["--dpi", str(round(min(dpi, 2400)))]
+    # Its threads gain little, and fight with the other workers for the cores.
+    environment = {**os.environ, "OMP_THREAD_LIMIT": "1"}
+    try:
+        done = subprocess.run(command, input=picture, capture_output=True, timeout=seconds, env=environment)
+    except subprocess.TimeoutExpired:
+        raise Failed(TOO_SLOW) from None
+    if done.returncode:
+        raise Failed(f"Tesseract ended with status {done.returncode}")
+    return done.stdout
 
 
 def _find() -> Tesseract | None:

@@ -1,26 +1,100 @@
-"""Reads a PDF page by page."""
+"""Reads a PDF: the text of every page, then OCR for the pages that need it, then the layout of the whole."""
 
-import pypdfium2
+from contextlib import closing
 
 from ...faults import FileFault
-from ...text import Document, Kind, TextBuilder
-from ..source import Source
+from ...text import Document
+from .. import ocr
+from ..source import ReadOptions, Source
+from . import scans
+from .assemble import assemble
+from .engine import OpenPdf, Trouble
+from .model import Page, Sheet
+from .scans import Progress, about
 
 
 def read(source: Source) -> Document:
-    builder = TextBuilder()
-    with source.path.open("rb") as file:
-        try:
-            pdf = pypdfium2.PdfDocument(file)
-        except pypdfium2.PdfiumError as error:
-            if error.err_code == 4:
-                advice = "Add its password to reading.passwords."
-                raise FileFault("encrypted", "is locked with a password", advice, ["passwords"]) from error
-            raise FileFault("parse_error", "is damaged or not a PDF", "Download or export it again.") from error
-        for number, page in enumerate(pdf, 1):
-            text = " ".join(page.get_textpage().get_text_bounded().replace("\x02", "").split())
-            builder.add(text, Kind.PARAGRAPH, "page", {"page": number, "total_pages": len(pdf)})
-        pdf.close()
-    if not builder.blocks:
-        raise FileFault("no_text", "has no text", "Check that it is the right file.", ["ocr"])
-    return builder.document("pdf", depends_on={"pdf_engine"})
+    options = source.options
+    with closing(OpenPdf(source)) as pdf:
+        # The steps in between touch only their own page. The last reads the text again, which is cheaper than
+        # carrying it through all of them.
+        progress = scans.step(source.carried, pdf.render, options) if source.carried else None
+        found = [pdf.read_page(index) for index in range(pdf.page_count)]
+        pages = [page for page, _ in found]
+        troubles = {index: trouble for index, (_, trouble) in enumerate(found) if trouble}
+        if progress is None and not ocr.obstacle(options) and (wanted := _for_ocr(troubles, options)):
+            progress = scans.step(Progress(wanted), pdf.render, options)
+
+        depends_on = set(pdf.depends_on)
+        if any(trouble is not Trouble.DAMAGED for trouble in troubles.values()):
+            depends_on.add("ocr")
+        if progress:
+            depends_on |= progress.depends_on()
+            for index, sheet in progress.sheets():
+                if index < len(pages) and _adopt(pages[index], sheet):
+                    troubles.pop(index, None)
+
+        catalog = pdf.catalog
+        for page, label in zip(pages, catalog.labels(), strict=False):
+            page.label = label
+        document = assemble(pages, "pdf", catalog.title(), catalog.outline())
+        if not document.blocks:
+            raise _no_text(troubles, progress, options, depends_on)
+        if date := catalog.date():
+            document.source_date, document.date_origin = date, "metadata"
+        document.depends_on = depends_on
+        document.warnings = _warnings(troubles, options) + (progress.warnings() if progress else [])
+        if catalog.needs_form_viewer():
+            document.warnings.append("This is an XFA form, whose content only Adobe Reader shows. Print it to a PDF.")
+        return document
+
+
+def _for_ocr(troubles: dict[int, Trouble], options: ReadOptions) -> list[int]:
+    curable = {Trouble.SCANNED, Trouble.GARBLED}
+    if troubles and any(language.endswith("_vert") for language in ocr.languages(options)):
+        curable.add(Trouble.VERTICAL)
+    return [index for index, trouble in troubles.items() if trouble in curable]
+
+
+def _adopt(page: Page, recognised: Sheet) -> bool:
+    """Takes the OCR's text if it adds to the page's own, and keeps of that what the OCR missed."""
+    seen = _letters(Page([recognised]).text())
+    own = _letters(page.text())
+    if len(seen) < len(own) + (10 if own else 1):
+        return False
+    for sheet in page.sheets:
+        sheet.lines = [line for line in sheet.lines if _letters(line.text) not in seen]
+    page.sheets.insert(0, recognised)
+    return True
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
+
+
+def _warnings(troubles: dict[int, Trouble], options: ReadOptions) -> list[str]:
+    def pages(kind: Trouble) -> list[int]:
+        return [index for index, trouble in troubles.items() if trouble is kind]
+
+    warnings = about(pages(Trouble.DAMAGED), "The file is damaged on {}, which could not be read.")
+    warnings += about(pages(Trouble.VERTICAL), "The vertical text on {} may be incomplete or out of order.")
+    warnings += about(pages(Trouble.GARBLED), "The text on {} was left out: its font does not name its characters.")
+    if (pages(Trouble.SCANNED) or pages(Trouble.GARBLED)) and (obstacle := ocr.obstacle(options)):
+        needing = scans.name_pages(pages(Trouble.SCANNED) + pages(Trouble.GARBLED))
+        warnings.append(f"OCR is needed for {needing}, but {obstacle.cause}. {obstacle.advice}")
+    return warnings
+
+
+def _no_text(
+    troubles: dict[int, Trouble], progress: Progress | None, options: ReadOptions, depends_on: set[str]
+) -> FileFault:
+    kinds = set(troubles.values())
+    if progress:
+        return scans.nothing_found(progress, depends_on)
+    if kinds - {Trouble.DAMAGED} and (obstacle := ocr.obstacle(options)):
+        what = "is a scan" if Trouble.SCANNED in kinds else "has text that only OCR can read"
+        return FileFault("no_text", f"{what}, and {obstacle.cause}", obstacle.advice, depends_on)
+    if Trouble.DAMAGED in kinds:
+        cause = "is a damaged PDF with no page that can be read"
+        return FileFault("parse_error", cause, "Download or export it again.", depends_on)
+    return FileFault("no_text", "has no text on any page", "Check that it is the right file.", depends_on)

@@ -1,0 +1,73 @@
+"""From the measured text of all pages to a document. PDFs, scans and images all end here."""
+
+from collections.abc import Mapping
+
+from ...text import Document, Kind, Locator, TextBuilder
+from .kinds import body_of, mark_headings, mark_references
+from .margins import take_line_numbers, take_running_heads
+from .marks import ends_sentence
+from .model import Page, Paragraph
+from .order import in_reading_order
+from .paragraphs import is_open, make_paragraphs
+from .rows import make_lines
+from .title import choose_title
+from .words import Joiner
+
+
+def assemble(
+    pages: list[Page], source_type: str, title: str = "", outline: Mapping[str, int] | None = None
+) -> Document:
+    """`title` is what the metadata states, and `outline` gives the level of each bookmark by its `heading_key`."""
+    for page in pages:
+        take_line_numbers(page)
+        for sheet in page.sheets:
+            if sheet.measured:
+                sheet.lines = make_lines(sheet.lines)
+    body = body_of(pages)
+    take_running_heads(pages, body.size)
+    for page in pages:
+        for sheet in page.sheets:
+            sheet.lines = in_reading_order(sheet)
+
+    joiner = Joiner([page.text() for page in pages])
+    texts = [_paragraphs(page, joiner) for page in pages]
+    mains = [sheets[0] if sheets else [] for sheets in texts]
+    mark_headings(mains, body, outline or {})
+    mark_references([paragraph for main in mains for paragraph in main])
+
+    builder = TextBuilder()
+    runs_on = False
+    for number, (page, main, sheets) in enumerate(zip(pages, mains, texts, strict=True), 1):
+        locator: Locator = {"page": number, "total_pages": len(pages)}
+        if page.label and page.label != str(number):
+            locator["page_label"] = page.label
+        asides = [paragraph for sheet in sheets[1:] for paragraph in sheet]
+        ends_open = number < len(pages) and bool(main) and is_open(main[-1])
+        for paragraph in _with_margins(page, main, asides, runs_on, ends_open):
+            builder.add(paragraph.text, paragraph.kind, "page", locator, paragraph.level)
+        runs_on = ends_open
+    return builder.document(source_type, title=choose_title(title, next(filter(None, mains[:2]), []), body.size))
+
+
+def _paragraphs(page: Page, joiner: Joiner) -> list[list[Paragraph]]:
+    sheets = []
+    for sheet in page.sheets:
+        keeps_spaces = 10 * sum([line.spaced for line in sheet.lines]) > len(sheet.lines)
+        paragraphs = make_paragraphs(sheet.lines)
+        for paragraph in paragraphs:
+            paragraph.text = joiner.join(paragraph.lines, keeps_spaces)
+        if paragraphs:
+            sheets.append(paragraphs)
+    return sheets
+
+
+def _with_margins(
+    page: Page, main: list[Paragraph], asides: list[Paragraph], begins_open: bool, ends_open: bool
+) -> list[Paragraph]:
+    """Puts heads first and feet last, or between two paragraphs where a sentence runs over that edge of the page."""
+    heads = [Paragraph([], Kind.RUNNING_HEAD, text) for text in page.heads]
+    feet = asides + [Paragraph([], Kind.RUNNING_HEAD, text) for text in page.feet]
+    breaks = [index for index, paragraph in enumerate(main, 1) if ends_sentence(paragraph.text)]
+    first = (breaks[0] if breaks else len(main)) if begins_open else 0
+    last = max(breaks[-1] if breaks else 0, first) if ends_open else len(main)
+    return main[:first] + heads + main[first:last] + feet + main[last:]

@@ -1,0 +1,71 @@
+"""From the characters that a PDF stores to those that a reader sees."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from .model import Font
+
+UNKNOWN = "\ufffd"
+CJK = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef]")
+HANGUL = re.compile("[\uac00-\ud7af]")
+RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
+
+_ODD = re.compile(
+    "[\x00-\x1f\x7f-\xa0¨´¯¸\xad\u02c6-\u02dd\u0300-\u036f\u2000-\u2011\u2028-\u202f\u2060\u2f00-\u2fdf\u3000"
+    "\ud800-\uffff]|  |`[aeiou]"
+)
+_REPLACED: dict[int, str | None] = {
+    **{code: unicodedata.normalize("NFKC", chr(code)) for code in (*range(0xFB00, 0xFB07), *range(0x2F00, 0x2FD6))},
+    **{code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)},
+    **dict.fromkeys((*range(0x20), 0x7F, 0x200B, 0x2060, 0xFEFF, 0xFFFF)),
+    **dict.fromkeys((0x09, 0x0A, 0x0D), " "),
+    **dict.fromkeys((0x2010, 0x2011, 0xFFFE), "-"),
+}
+# TeX's bitmap fonts say nothing of Unicode, so their ligatures arrive as the control codes of their slots.
+_TEX_LIGATURES = dict(
+    zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f", "ff fi ffi ffl ff fi fl ffi ffl".split(), strict=True)
+)  # noqa: SIM905
+_TEX_LIGATURE = re.compile("[\x0b\x0c\x0e\x0f\x1b-\x1f](?:(?=[a-zäöü]{2})|(?<=[a-zäöü]{2}.))")
+# It also draws an accent as a character of its own, before the letter.
+_ACCENTS = dict(zip("¨´`ˆ˜ˇ˘˚˝¸¯", "\u0308\u0301\u0300\u0302\u0303\u030c\u0306\u030a\u030b\u0327\u0304", strict=True))
+_ACCENTED = re.compile(r"[¨ˆ˜ˇ˘˚˝¸¯][A-Za-zı]|´(?!s\b)[AEIOUYaeiouyıcnsz]|(?<=[A-Za-z])`[aeiou]")
+_PRIVATE = re.compile("[\ue000-\uf8ff]")
+_UNREADABLE = re.compile("[\x00-\x08\x0e-\x1a\ue000-\uf8ff\ufffd]")
+
+_BOLD = re.compile(r"(?i:bold|black|heavy|demi|-medi)|BX|[.-]Bd?I?(?:\+\w+)?$|-Bd|CMB\d|Libertine[A-Z]?B")
+_MONO = re.compile(r"(?i)mono(?!type)|courier|consol|menlo|typewriter|NimbusMon|(?:CM|SF)TT")
+
+
+def clean(text: str) -> str:
+    """One line with its ligatures spelled out, its accents on their letters, and single spaces."""
+    if not _ODD.search(text):
+        return text.strip()
+    text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    text = _TEX_LIGATURE.sub(lambda found: _TEX_LIGATURES[found[0]], text).translate(_REPLACED)
+    text = _ACCENTED.sub(_compose, text).strip()
+    # Symbol fonts keep their bullets and icons in the private area, where they mean nothing to anyone else.
+    if _PRIVATE.match(text):
+        text = "• " + text[1:]
+    text = _PRIVATE.sub(" ", text)
+    # A soft hyphen is invisible inside a word. Elsewhere it stands for a hyphen that was printed.
+    text = re.sub(r"(?<=[^\W\d])\xad(?=[a-zß-ÿ])", "", text).replace("\xad", "-")
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def is_garbled(text: str) -> bool:
+    """Whether much of a page is in a font that does not say which characters it draws."""
+    unreadable = len(_UNREADABLE.findall(text))
+    return unreadable >= 20 and unreadable > 0.3 * (len(text) - text.count(" ") - 2 * text.count("\n"))
+
+
+@lru_cache(maxsize=1024)
+def font_named(name: bytes) -> Font:
+    plain = re.sub(r"^[A-Z]{6}\+|\+\w\w$", "", name.decode("latin-1"))
+    return Font(plain, bool(_BOLD.search(plain)), bool(_MONO.search(plain)))
+
+
+def _compose(found: re.Match[str]) -> str:
+    accent, letter = found[0]
+    composed = unicodedata.normalize("NFC", letter.replace("ı", "i") + _ACCENTS[accent])
+    return composed if len(composed) == 1 else found[0]

@@ -1,0 +1,169 @@
+"""Running heads, page numbers and line numbers: taken out of the text, and kept with their page.
+
+Text that is wrongly called a running head is no longer found, so only what repeats from page to page counts as one.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from .model import Line, Page, Sheet
+
+_MARGIN = 0.16  # of the page's height
+_MOST_ROWS = 4
+_NUMBER = re.compile(r"(?<![\d.,])\d{1,5}(?![.,]?\d)")
+_NAMED = re.compile(r"(?i)\b(?:page|seite|pagina|página)\s?(\d{1,5})\b")
+_FOLIO = re.compile(
+    r"(?i)[-–—|\[(]?\s?(?:(?:page|seite|s\.|p\.)\s?)?(\d{1,5}|[ivx]{1,6})(?:\s?(?:of|von|/)\s?\d+)?\s?[-–—|\])]?"
+)
+_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()  # noqa: SIM905
+
+
+class _Candidate(NamedTuple):
+    line: Line
+    at_top: bool
+    keys: list[Hashable]
+    """What it would have in common with the same head on another page."""
+    folios: list[tuple[str, int]]
+    """What may be the page's printed number, and how far that is ahead of the physical one."""
+
+
+def take_running_heads(pages: list[Page], body_size: float) -> None:
+    """Moves them to each page's `heads` and `feet`, and sets its `label` where it shows its number."""
+    found = [
+        (number, sheet, list(_candidates(sheet, number, body_size)))
+        for number, page in enumerate(pages, 1)
+        for sheet in page.sheets
+    ]
+    seen: dict[Hashable, set[int]] = defaultdict(set)
+    for number, _, candidates in found:
+        for candidate in candidates:
+            for key in (*candidate.keys, *(offset for _, offset in candidate.folios)):
+                seen[key].add(number)
+    least = 2 if len(pages) <= 5 else 3
+    offsets: dict[int, int] = {}
+    for number, sheet, candidates in found:
+        page = pages[number - 1]
+        repeated = []
+        for candidate in candidates:
+            folios = [
+                (folio, offset)
+                for folio, offset in candidate.folios
+                if _near(seen[offset], number) and len(seen[offset]) >= (least if offset else 2)
+            ]
+            alone = _FOLIO.fullmatch(candidate.line.text)
+            if (
+                folios
+                or any(len(seen[key]) >= least for key in candidate.keys)
+                or (alone and alone[1] in (page.label, str(number)))
+            ):
+                repeated.append((candidate, folios))
+        taken = _clear_of_body(sheet, [candidate for candidate, _ in repeated])
+        for candidate, folios in repeated:
+            if id(candidate.line) in taken:
+                (page.heads if candidate.at_top else page.feet).append(candidate.line.text.replace("\t", " "))
+                if folios and len(seen[folios[0][1]]) > len(seen.get(offsets.get(number), ())):
+                    offsets[number] = folios[0][1]
+                    if page.label in ("", str(number)) or (page.label.isdecimal() and folios[0][0].isdecimal()):
+                        page.label = folios[0][0]
+        if taken:
+            sheet.lines = [line for line in sheet.lines if id(line) not in taken]
+    _number_the_rest(pages, offsets)
+
+
+def take_line_numbers(page: Page) -> None:
+    """A manuscript under review counts its lines in the margin. This works on pieces, before they are joined."""
+    for sheet in page.sheets[:1]:
+        numbers = [line for line in sheet.lines if len(line.text) < 5 and line.text.isdecimal()]
+        if len(numbers) < 12:
+            continue
+        text = [line for line in sheet.lines if len(line.text) > 35]
+        if 2 * len(text) < len(numbers) or 3 * sum(line.text[0].islower() for line in text) < len(text):
+            continue
+        left, right = min(line.left for line in text), max(line.right for line in text)
+        outside = [line for line in numbers if line.right < left or line.left > right]
+        steps = sum(int(other.text) - int(one.text) == 1 for one, other in pairwise(outside))
+        if steps >= max(11, 0.8 * len(outside)):
+            taken = set(map(id, outside))
+            sheet.lines = [line for line in sheet.lines if id(line) not in taken]
+            page.feet.append(" ".join(line.text for line in outside))
+
+
+def _near(numbers: set[int], number: int) -> bool:
+    return any(number + step in numbers for step in (-2, -1, 1, 2))
+
+
+def _candidates(sheet: Sheet, number: int, body_size: float) -> Iterator[_Candidate]:
+    top, bottom = _MARGIN * sheet.height, (1 - _MARGIN) * sheet.height
+    for at_top, lines in (
+        (True, sorted((line for line in sheet.lines if line.base < top), key=lambda line: line.base)),
+        (False, sorted((line for line in sheet.lines if line.base > bottom), key=lambda line: -line.base)),
+    ):
+        for line in lines[: 2 * _MOST_ROWS]:
+            text = line.text
+            if abs(line.base - lines[0].base) > _MOST_ROWS * 1.3 * body_size or len(text) > 300:
+                break
+            if line.size > 1.25 * body_size and not _FOLIO.fullmatch(text):
+                continue
+            # Two roundings, so that a scan's slight shifts cannot fall on both sides of each.
+            places = [(at_top, 0, line.base // 12), (at_top, 1, (line.base + 6) // 12)]
+            texts: list[Hashable] = [text]
+            texts += (
+                (text[: n.start()], int(n[0]) - number, text[n.end() :]) for n in list(_NUMBER.finditer(text))[:8]
+            )
+            keys: list[Hashable] = [(place, one) for place in places for one in texts]
+            yield _Candidate(line, at_top, keys, list(_folios(line, number)))
+
+
+def _folios(line: Line, number: int) -> Iterator[tuple[str, int]]:
+    ends = [line.cells[0].text, line.cells[-1].text] if line.cells else [line.text]
+    if " | " in line.text:
+        ends += (line.text.partition(" | ")[0], line.text.rpartition(" | ")[2])
+    for found in (
+        *map(_FOLIO.fullmatch, ends),
+        _NAMED.search(line.text) if len(line.text) < 25 or line.cells else None,
+    ):
+        if found and found[1].isdecimal():
+            yield found[1], int(found[1]) - number
+        elif found and found[1].lower() in _ROMAN:
+            yield found[1], _ROMAN.index(found[1].lower()) + 1 - number
+
+
+def _clear_of_body(sheet: Sheet, candidates: list[_Candidate]) -> set[int]:
+    """The ids of the lines that lie outside all other text, with a gap: a table's repeated header has none."""
+    if not candidates:
+        return set()
+    ids = {id(candidate.line) for candidate in candidates}
+    taken = {id(c.line) for c in candidates if _FOLIO.fullmatch(c.line.text)}
+    body = [line.base for line in sheet.lines if id(line) not in ids]
+    if not body:
+        return taken
+    taken = set()
+    for at_top, sign in ((True, -1), (False, 1)):
+        edge = max(sign * base for base in body)
+        clear = False
+        for line in sorted((c.line for c in candidates if c.at_top == at_top), key=lambda line: sign * line.base):
+            folio = _FOLIO.fullmatch(line.text)
+            gap = (sign * line.base - edge) / line.size
+            header = at_top and len(line.cells or ()) > 3
+            clear = clear or (gap > 1.75 and not header)
+            if clear or (folio and gap > -0.5):
+                taken.add(id(line))
+            else:
+                edge = max(edge, sign * line.base)
+    return taken
+
+
+def _number_the_rest(pages: list[Page], offsets: dict[int, int]) -> None:
+    """A title page or a full-page figure shows no number, but has one if the other pages agree on the count."""
+    arabic = {number: offset for number, offset in offsets.items() if pages[number - 1].label.isdecimal()}
+    for offset, count in Counter(arabic.values()).most_common(1):
+        if 2 * count < len(pages):
+            return
+        agreeing = [number for number in arabic if arabic[number] == offset]
+        for number in range(max(agreeing[0] - 1, 1), agreeing[-1] + 1):
+            page = pages[number - 1]
+            if number not in offsets and number + offset > 0 and (not page.label or page.label.isdecimal()):
+                page.label = str(number + offset)

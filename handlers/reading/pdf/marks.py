@@ -1,0 +1,24 @@
+"""How lines begin and end: bullets, numbers, captions and full stops."""
+
+import re
+
+_BULLETS = "•◦▪▫■□●○‣⁃∙·►▶▸➢➤➔→✓✔❖◆♦☐☒"
+_NUMBER = r"\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})\)|(?:\d{1,3}|[a-z])\.|\[\d{1,3}\]"
+
+BULLET = re.compile(rf"[{_BULLETS}]|[-–*+»>]\s")
+NUMBERED = re.compile(rf"(?:{_NUMBER})\s")
+SECTION_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,4}|[A-Z](?:\.\d{1,2}){1,3}|[IVX]{1,4}(?=\.)|[A-Z](?=\.))\.?\s")
+MARKER = re.compile(rf"[-–*+»>o§{_BULLETS}]|{_NUMBER}|\d{{1,2}}(?:\.\d{{1,2}})*\.?|[A-Z](?:\.\d{{1,2}})*\.?|[IVX]+\.")
+"""What may stand alone before a list item or a heading."""
+CAPTION = re.compile(
+    r"(?i:fig(?:ure|\.)?|tab(?:le|elle|\.)|abb(?:ildung|\.)|scheme|listing|exhibit|chart)\s?"
+    r"(?:[A-Z]?\d+(?:[.-]\d+)*[a-z]?|[IVX]+)(?:(?P<mark>\s?[:.|–—](?!\d))|$|\s+(?=[A-ZÄÖÜ]))"
+)
+
+_ENDS_SENTENCE = re.compile(r"[.!?:。！？…][\"'”’“»«)\]]*(?:(?<=\D.)\d{1,3})?$")
+_ABBREVIATION = re.compile(r"(?:\bet al|\be\.g|\bi\.e|\bvs|\bcf|\bFigs?|\bz\. ?B|\bbzw|\bvgl|\bca|\bNr|\bDr)\.$")
+
+
+def ends_sentence(text: str) -> bool:
+    tail = text[-9:]
+    return bool(_ENDS_SENTENCE.search(tail)) and not _ABBREVIATION.search(tail)

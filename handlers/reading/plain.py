@@ -16,13 +16,17 @@ _LONGEST_HEADING = 120
 def read(source: Source) -> Document:
     text, warnings = decode(source.path.read_bytes())
     page = Lines(text)
+    mark_text(page)
+    return Document(source_type="text", text=text, blocks=page.blocks, warnings=warnings)
+
+
+def mark_text(page: Lines) -> None:
     number = 0
     while number < len(page.lines):
         stop = page.next_blank(number)
         if stop > number:
             mark_prose(page, _mark_heading(page, number, stop), stop)
         number = stop + 1
-    return Document(source_type="text", text=text, blocks=page.blocks, warnings=warnings)
 
 
 def mark_prose(page: Lines, first: int, stop: int) -> None:

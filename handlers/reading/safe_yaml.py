@@ -10,7 +10,7 @@ _MOST_GROWTH = 20
 
 
 class YamlError(Exception):
-    """The message completes "The YAML …" and quotes nothing from the file."""
+    """The message completes "recipe.yaml …" and quotes nothing from the file."""
 
 
 def load_yaml(text: str) -> Any:

@@ -1,0 +1,23 @@
+"""Rich Text, which many files called .doc really are. Paragraphs and table rows are kept, styles are not."""
+
+import re
+
+from striprtf.striprtf import rtf_to_text
+
+from ..text import Document, Kind
+from . import flow
+from .source import Source
+
+
+def read(source: Source) -> Document:
+    markup = source.path.read_bytes().decode("cp1252", "replace")
+    # RTF spells a character beyond the basic plane as two surrogates.
+    text = rtf_to_text(markup, errors="replace").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    pieces: list[flow.Piece] = []
+    for line in text.split("\n"):
+        if line.rstrip().endswith("|"):  # How striprtf ends a cell.
+            pieces += flow.piece(line.rstrip()[:-1].replace("|", flow.CELL_SEPARATOR), Kind.TABLE_ROW)
+        else:
+            pieces += flow.piece(line)
+    saved = re.findall(r"\\(?:creatim|revtim) ?\\yr(\d{4}) ?\\mo(\d\d?) ?\\dy(\d\d?)", markup[:200_000])
+    return flow.by_paragraph(pieces).document("word", source_date="-".join(saved[-1]) if saved else None)

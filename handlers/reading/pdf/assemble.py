@@ -42,8 +42,10 @@ def assemble(
         if page.label and page.label != str(number):
             locator["page_label"] = page.label
         asides = [paragraph for sheet in sheets[1:] for paragraph in sheet]
-        ends_open = number < len(pages) and bool(main) and is_open(main[-1])
-        for paragraph in _with_margins(page, main, asides, runs_on, ends_open):
+        running = [index for index, paragraph in enumerate(main) if _is_running_text(paragraph, body.size)]
+        ends_open = number < len(pages) and bool(running) and is_open(main[running[-1]])
+        begins_at = running[0] if runs_on and running else None
+        for paragraph in _with_margins(page, main, asides, begins_at, running[-1] if ends_open else None):
             builder.add(paragraph.text, paragraph.kind, "page", locator, paragraph.level)
         runs_on = ends_open
     return builder.document(source_type, title=choose_title(title, next(filter(None, mains[:2]), []), body.size))
@@ -61,13 +63,23 @@ def _paragraphs(page: Page, joiner: Joiner) -> list[list[Paragraph]]:
     return sheets
 
 
+def _is_running_text(paragraph: Paragraph, body_size: float) -> bool:
+    """As against footnotes, captions and tables."""
+    if paragraph.kind in (Kind.CAPTION, Kind.TABLE_ROW):
+        return False
+    return paragraph.kind is Kind.REFERENCE or paragraph.size > 0.94 * body_size
+
+
 def _with_margins(
-    page: Page, main: list[Paragraph], asides: list[Paragraph], begins_open: bool, ends_open: bool
+    page: Page, main: list[Paragraph], asides: list[Paragraph], continued: int | None, unfinished: int | None
 ) -> list[Paragraph]:
-    """Puts heads first and feet last, or between two paragraphs where a sentence runs over that edge of the page."""
+    """Puts heads first and feet last, or between two paragraphs where a sentence runs over that edge of the page.
+
+    `continued` is the paragraph that goes on from the last page, `unfinished` the one that goes on to the next.
+    """
     heads = [Paragraph([], Kind.RUNNING_HEAD, text) for text in page.heads]
     feet = asides + [Paragraph([], Kind.RUNNING_HEAD, text) for text in page.feet]
     breaks = [index for index, paragraph in enumerate(main, 1) if ends_sentence(paragraph.text)]
-    first = (breaks[0] if breaks else len(main)) if begins_open else 0
-    last = max(breaks[-1] if breaks else 0, first) if ends_open else len(main)
+    first = 0 if continued is None else min((at for at in breaks if at > continued), default=len(main))
+    last = len(main) if unfinished is None else max((at for at in breaks if first <= at <= unfinished), default=first)
     return main[:first] + heads + main[first:last] + feet + main[last:]

@@ -14,6 +14,7 @@ from typing import Any, BinaryIO
 from .characters import clean
 from .kinds import heading_key
 
+_BINARY = re.compile(rb"[\x01-\x08\x80-\xff]")
 _MOST_BOOKMARKS = 5000
 
 
@@ -33,15 +34,21 @@ def forgiving() -> Iterator[None]:
 
 
 class Catalog:
-    def __init__(self, file: BinaryIO, passwords: list[str]) -> None:
+    def __init__(self, file: BinaryIO, passwords: list[str], expected_pages: int | None) -> None:
         import pypdf
+        import pypdf.errors
 
         logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # its messages quote the file's bytes
         self.reader: Any = None
+        self._expected_pages = expected_pages
         self.locked = False
         self.password = ""
         with forgiving():
-            reader = pypdf.PdfReader(file)
+            try:
+                reader = pypdf.PdfReader(file, strict=True)  # otherwise it visits every object to check its offset
+                reader.strict = False
+            except pypdf.errors.PyPdfError:
+                reader = pypdf.PdfReader(file)
             if reader.is_encrypted:
                 self.locked = True
                 self.password = next(word for word in ["", *passwords] if reader.decrypt(word))
@@ -54,6 +61,9 @@ class Catalog:
         return 0
 
     def page(self, index: int) -> Any:
+        # pypdf skips a lost page where PDFium counts it, and text must never be cited on another's page.
+        if self._expected_pages not in (None, len(self.reader.pages)):
+            raise LookupError("the two engines count the pages differently")
         return self.reader.pages[index]
 
     def title(self) -> str:
@@ -76,10 +86,13 @@ class Catalog:
             return self.reader.xmp_metadata.xmp_create_date.date().isoformat()
         return None
 
-    def labels(self) -> list[str]:
+    def labels(self, count: int) -> list[str]:
         with forgiving():
-            if "/PageLabels" in self.reader.root_object:  # without them pypdf would read every page to make some up
-                return [clean(label)[:40] for label in self.reader.page_labels]
+            if "/PageLabels" in self.reader.root_object:
+                # `reader.page_labels` would parse every page, only to count them.
+                from pypdf._page_labels import index2label
+
+                return [clean(index2label(self.reader, index))[:40] for index in range(count)]
         return []
 
     def outline(self) -> dict[str, int]:
@@ -93,8 +106,9 @@ class Catalog:
                 if not waiting:
                     break
                 item, level = waiting.pop()
-                levels.setdefault(heading_key(clean(str(item["/Title"]))), min(max(level, 1), 6))
-                waiting += [(item[key], at) for key, at in (("/Next", level), ("/First", level + 1)) if key in item]
+                key = heading_key(clean(str(item["/Title"])))
+                levels[key] = min(max(level, 1), levels.get(key, 6))  # an abstract repeats "Methods" one level down
+                waiting += [(item[link], at) for link, at in (("/Next", level), ("/First", level + 1)) if link in item]
         return levels
 
     def needs_form_viewer(self) -> bool:
@@ -112,9 +126,8 @@ class Catalog:
             contents = page["/Contents"]
             for stream in [part.get_object() for part in contents] if isinstance(contents, list) else [contents]:
                 data = stream.get_data()
-                if (not data and len(stream._data) > 16) or re.search(
-                    rb"[\x01-\x08\x80-\xff].*[\x01-\x08\x80-\xff]", data[:200]
-                ):
+                # pypdf decodes a broken stream to nothing. Drawing commands are text.
+                if (not data and len(stream._data) > 16) or len(_BINARY.findall(data, 0, 200)) > 2:
                     return False
             return True
         return self.reader is None

@@ -13,7 +13,7 @@ RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
 
 _ODD = re.compile(
     "[\x00-\x1f\x7f-\xa0¨´¯¸\xad\u02c6-\u02dd\u0300-\u036f\u2000-\u2011\u2028-\u202f\u2060\u2f00-\u2fdf\u3000"
-    "\ud800-\uffff]|  |`[aeiou]"
+    "\ud800-\uffff]|  "
 )
 _REPLACED: dict[int, str | None] = {
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in (*range(0xFB00, 0xFB07), *range(0x2F00, 0x2FD6))},
@@ -23,18 +23,18 @@ _REPLACED: dict[int, str | None] = {
     **dict.fromkeys((0x2010, 0x2011, 0xFFFE), "-"),
 }
 # TeX's bitmap fonts say nothing of Unicode, so their ligatures arrive as the control codes of their slots.
-_TEX_LIGATURES = dict(
-    zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f", "ff fi ffi ffl ff fi fl ffi ffl".split(), strict=True)
-)  # noqa: SIM905
+_TEX_LIGATURES = {
+    "\x0b": "ff", "\x0c": "fi", "\x0e": "ffi", "\x0f": "ffl",
+    "\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "ffl",
+}  # fmt: skip
 _TEX_LIGATURE = re.compile("[\x0b\x0c\x0e\x0f\x1b-\x1f](?:(?=[a-zäöü]{2})|(?<=[a-zäöü]{2}.))")
 # It also draws an accent as a character of its own, before the letter.
-_ACCENTS = dict(zip("¨´`ˆ˜ˇ˘˚˝¸¯", "\u0308\u0301\u0300\u0302\u0303\u030c\u0306\u030a\u030b\u0327\u0304", strict=True))
-_ACCENTED = re.compile(r"[¨ˆ˜ˇ˘˚˝¸¯][A-Za-zı]|´(?!s\b)[AEIOUYaeiouyıcnsz]|(?<=[A-Za-z])`[aeiou]")
+ACCENTS = dict(zip("¨´`ˆ˜ˇ˘˚˝¸¯", "\u0308\u0301\u0300\u0302\u0303\u030c\u0306\u030a\u030b\u0327\u0304", strict=True))
+_ACCENTED = re.compile(r"[¨ˇ˘˚˝¸][A-Za-zı]|´[aeiouı]")
 _PRIVATE = re.compile("[\ue000-\uf8ff]")
 _UNREADABLE = re.compile("[\x00-\x08\x0e-\x1a\ue000-\uf8ff\ufffd]")
 
 _BOLD = re.compile(r"(?i:bold|black|heavy|demi|-medi)|BX|[.-]Bd?I?(?:\+\w+)?$|-Bd|CMB\d|Libertine[A-Z]?B")
-_MONO = re.compile(r"(?i)mono(?!type)|courier|consol|menlo|typewriter|NimbusMon|(?:CM|SF)TT")
 
 
 def clean(text: str) -> str:
@@ -42,6 +42,7 @@ def clean(text: str) -> str:
     if not _ODD.search(text):
         return text.strip()
     text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    text = text.replace("-\xad\u2010", "-")  # one hyphen, as Word for the Mac writes it
     text = _TEX_LIGATURE.sub(lambda found: _TEX_LIGATURES[found[0]], text).translate(_REPLACED)
     text = _ACCENTED.sub(_compose, text).strip()
     # Symbol fonts keep their bullets and icons in the private area, where they mean nothing to anyone else.
@@ -62,10 +63,10 @@ def is_garbled(text: str) -> bool:
 @lru_cache(maxsize=1024)
 def font_named(name: bytes) -> Font:
     plain = re.sub(r"^[A-Z]{6}\+|\+\w\w$", "", name.decode("latin-1"))
-    return Font(plain, bool(_BOLD.search(plain)), bool(_MONO.search(plain)))
+    return Font(plain, bool(_BOLD.search(plain)))
 
 
 def _compose(found: re.Match[str]) -> str:
     accent, letter = found[0]
-    composed = unicodedata.normalize("NFC", letter.replace("ı", "i") + _ACCENTS[accent])
+    composed = unicodedata.normalize("NFC", letter.replace("ı", "i") + ACCENTS[accent])
     return composed if len(composed) == 1 else found[0]

@@ -57,7 +57,7 @@ class OpenPdf:
 
     @cached_property
     def catalog(self) -> Catalog:
-        return Catalog(self._file, self._passwords)
+        return Catalog(self._file, self._passwords, None if self._pdf is None else len(self._pdf))
 
     def read_page(self, index: int) -> tuple[Page, Trouble | None]:
         try:

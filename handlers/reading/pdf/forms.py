@@ -41,7 +41,7 @@ def fill_in(page: Page, frame: Frame, entries: list[Entry]) -> None:
     printed = list(sheet.lines)
     beside: dict[int, list[Line]] = {}
     for entry in entries:
-        (x0, y0), (x1, y1) = frame.upright(*entry.box[:2], sheet.turns), frame.upright(*entry.box[2:], sheet.turns)
+        (x0, y0), (x1, y1) = (frame.upright(entry.box[i], entry.box[i + 1], sheet.turns) for i in (0, 2))
         left, right, top, bottom = min(x0, x1), max(x0, x1), min(y0, y1), max(y0, y1)
         level = [line for line in printed if top < line.base - 0.3 * line.size < min(bottom + 2, top + 30)]
         before = max((line for line in level if line.left < left), key=lambda line: line.left, default=None)
@@ -50,9 +50,8 @@ def fill_in(page: Page, frame: Frame, entries: list[Entry]) -> None:
             after.text, after.left = f"{entry.value} {after.text}", left
         elif before:
             start = max(left, before.right + 0.2 * before.size)
-            beside.setdefault(id(before), []).append(
-                Line(entry.value, start, max(right, start), before.base, before.size)
-            )
+            end = min(max(right, start), start + 0.5 * before.size * len(entry.value))
+            beside.setdefault(id(before), []).append(Line(entry.value, start, end, before.base, before.size))
         elif entry.value != _UNTICKED:
             above = [line for line in printed if line.base <= top + 2 and line.left < right and line.right > left]
             label = max(above, key=lambda line: line.base, default=None)

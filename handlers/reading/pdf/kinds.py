@@ -39,7 +39,8 @@ def body_of(pages: list[Page]) -> Body:
         return Body(10, Font())
     # Tables and references in small type may outweigh the text itself.
     most = max(weights.values())
-    return Body(*max(style for style, weight in weights.items() if weight > 0.5 * most))
+    common = [style for style, weight in weights.items() if weight > 0.5 * most]
+    return Body(*max(common, key=lambda style: (not style[1].bold, style[0], weights[style])))
 
 
 def heading_key(text: str) -> str:
@@ -106,6 +107,8 @@ def _looks_like_heading(paragraph: Paragraph, body: Body, outline: Mapping[str, 
         return False
     if text.endswith((".", "!")) and (len(text) > 40 or not SECTION_NUMBER.match(text)):
         return False
+    if text.endswith(":") and text.count(" ") > 7:
+        return False
     scale = paragraph.size / body.size
     if scale > 1.28:
         return True
@@ -120,7 +123,9 @@ def _looks_like_heading(paragraph: Paragraph, body: Body, outline: Mapping[str, 
         return False
     if all(line.font.bold and line.uniform for line in lines) and not body.font.bold:
         return scale > 0.88
-    if SECTION_NUMBER.match(text):
+    if number := SECTION_NUMBER.match(text):
+        if scale < 0.92 or text[number.end() :][:1].islower() or text.count(" ") > 12:
+            return False
         deep = "." in text.partition(" ")[0].rstrip(".")
         return (other_font and (deep or lines[0].uniform)) or text.isupper() or scale > 1.1
     return scale > 1.12 and len(text) < 60 and "," not in text

@@ -18,7 +18,8 @@ _NAMED = re.compile(r"(?i)\b(?:page|seite|pagina|página)\s?(\d{1,5})\b")
 _FOLIO = re.compile(
     r"(?i)[-–—|\[(]?\s?(?:(?:page|seite|s\.|p\.)\s?)?(\d{1,5}|[ivx]{1,6})(?:\s?(?:of|von|/)\s?\d+)?\s?[-–—|\])]?"
 )
-_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()  # noqa: SIM905
+_JOURNAL_PAGE = re.compile(r"(?!(?:19|20)\d\d$)\d{2,5}")
+_ROMAN: list[str] = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()  # noqa: SIM905
 
 
 class _Candidate(NamedTuple):
@@ -60,8 +61,10 @@ def take_running_heads(pages: list[Page], body_size: float) -> None:
                 or (alone and alone[1] in (page.label, str(number)))
             ):
                 repeated.append((candidate, folios))
-        taken = _clear_of_body(sheet, [candidate for candidate, _ in repeated])
-        for candidate, folios in repeated:
+        taken = _clear_of_body(sheet, [candidate for candidate, _ in repeated], sheet is page.sheets[0])
+        for candidate, folios in sorted(repeated, key=lambda pair: (pair[0].line.base // 4, pair[0].line.left)):
+            if any(len(seen[offset]) > 3 for _, offset in folios) and len(candidate.line.text) < 40:
+                taken.add(id(candidate.line))  # a first page may have an imprint below its number
             if id(candidate.line) in taken:
                 (page.heads if candidate.at_top else page.feet).append(candidate.line.text.replace("\t", " "))
                 if folios and len(seen[folios[0][1]]) > len(seen.get(offsets.get(number), ())):
@@ -97,6 +100,9 @@ def _near(numbers: set[int], number: int) -> bool:
 
 def _candidates(sheet: Sheet, number: int, body_size: float) -> Iterator[_Candidate]:
     top, bottom = _MARGIN * sheet.height, (1 - _MARGIN) * sheet.height
+    lowest = max(sheet.lines, key=lambda line: line.base, default=None)
+    if lowest and lowest.base > 0.75 * sheet.height and _FOLIO.fullmatch(lowest.text):
+        bottom = min(bottom, lowest.base - 1)  # LaTeX leaves a wide margin below the number
     for at_top, lines in (
         (True, sorted((line for line in sheet.lines if line.base < top), key=lambda line: line.base)),
         (False, sorted((line for line in sheet.lines if line.base > bottom), key=lambda line: -line.base)),
@@ -113,12 +119,17 @@ def _candidates(sheet: Sheet, number: int, body_size: float) -> Iterator[_Candid
             texts += (
                 (text[: n.start()], int(n[0]) - number, text[n.end() :]) for n in list(_NUMBER.finditer(text))[:8]
             )
+            if line.font.bold and text.count(" ") < 2:  # "Question 1", "Question 2", …
+                del texts[1:]
             keys: list[Hashable] = [(place, one) for place in places for one in texts]
             yield _Candidate(line, at_top, keys, list(_folios(line, number)))
 
 
 def _folios(line: Line, number: int) -> Iterator[tuple[str, int]]:
     ends = [line.cells[0].text, line.cells[-1].text] if line.cells else [line.text]
+    # A bare number beside other words may be a section's, unless it is as high as only a journal's pages are.
+    words = line.text.split()
+    ends += (w for w in (words[0], words[-1]) if len(words) > 3 and _JOURNAL_PAGE.fullmatch(w) and int(w) > number + 20)
     if " | " in line.text:
         ends += (line.text.partition(" | ")[0], line.text.rpartition(" | ")[2])
     for found in (
@@ -131,16 +142,15 @@ def _folios(line: Line, number: int) -> Iterator[tuple[str, int]]:
             yield found[1], _ROMAN.index(found[1].lower()) + 1 - number
 
 
-def _clear_of_body(sheet: Sheet, candidates: list[_Candidate]) -> set[int]:
+def _clear_of_body(sheet: Sheet, candidates: list[_Candidate], is_main: bool) -> set[int]:
     """The ids of the lines that lie outside all other text, with a gap: a table's repeated header has none."""
     if not candidates:
         return set()
     ids = {id(candidate.line) for candidate in candidates}
-    taken = {id(c.line) for c in candidates if _FOLIO.fullmatch(c.line.text)}
     body = [line.base for line in sheet.lines if id(line) not in ids]
     if not body:
-        return taken
-    taken = set()
+        return {id(c.line) for c in candidates if not is_main or _FOLIO.fullmatch(c.line.text)}
+    taken: set[int] = set()
     for at_top, sign in ((True, -1), (False, 1)):
         edge = max(sign * base for base in body)
         clear = False

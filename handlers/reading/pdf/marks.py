@@ -2,8 +2,8 @@
 
 import re
 
-_BULLETS = "•◦▪▫■□●○‣⁃∙·►▶▸➢➤➔→✓✔❖◆♦☐☒"
-_NUMBER = r"\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})\)|(?:\d{1,3}|[a-z])\.|\[\d{1,3}\]"
+_BULLETS = "•◦▪▫■□●○‣⁃∙·►▶▸➢➤➔→✓✔❖◆♦☐☒›"
+_NUMBER = r"\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})\)|(?:\d{1,3}|[a-z])\.|\[\d{1,3}\]"
 
 BULLET = re.compile(rf"[{_BULLETS}]|[-–*+»>]\s")
 NUMBERED = re.compile(rf"(?:{_NUMBER})\s")
@@ -20,5 +20,7 @@ _ABBREVIATION = re.compile(r"(?:\bet al|\be\.g|\bi\.e|\bvs|\bcf|\bFigs?|\bz\. ?B
 
 
 def ends_sentence(text: str) -> bool:
+    if text[-1:].isalpha():
+        return False
     tail = text[-9:]
     return bool(_ENDS_SENTENCE.search(tail)) and not _ABBREVIATION.search(tail)

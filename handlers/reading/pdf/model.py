@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from ...text import Kind
 
+GAP = 0.9
+"""A space wider than this many ems may part two cells or columns."""
+
 
 class Font(NamedTuple):
     name: str = ""
     bold: bool = False
-    mono: bool = False
 
 
 PLAIN = Font()

@@ -101,12 +101,14 @@ def _sections(bands: list[list[_Stack]]) -> list[list[list[_Stack]]]:
         sections.append([band])
         covered = own
         # The bands just above a new gutter, such as a column's first heading, belong with it if they leave it open.
-        while len(own) > 1 and len(sections) > 1 and len(sections[-2]) == 1:
-            both = _cover(covered + [(stack.left, stack.right) for stack in sections[-2][0]])
+        while len(own) > 1 and len(sections) > 1:
+            both = _cover(covered + [(stack.left, stack.right) for stack in sections[-2][-1]])
             if len(both) < len(own):
                 break
-            sections[-2:] = [sections[-2] + sections[-1]]
+            sections[-1].insert(0, sections[-2].pop())
             covered = both
+            if not sections[-2]:
+                del sections[-2]
     return sections
 
 
@@ -133,6 +135,8 @@ def _arrange_section(bands: list[list[_Stack]], depth: int) -> list[_Stack]:
             middle = pairs
         elif _is_table(between, edge):
             continue
+        elif _is_afterthought(left, right):
+            middle = _arrange(right, depth + 1) + _arrange(left, depth + 1)
         else:
             middle = _arrange(left, depth + 1) + _arrange(right, depth + 1)
         return _arrange(above, depth + 1) + middle + _arrange(below, depth + 1)
@@ -177,6 +181,12 @@ def _is_table(stacks: list[_Stack], edge: float) -> bool:
         for (_, one), (is_right, other) in pairwise(runs)
     )
     return rows > 1
+
+
+def _is_afterthought(side: list[_Stack], main: list[_Stack]) -> bool:
+    """Whether a narrow margin on the left is drawn after the text beside it, as a journal's notes are."""
+    narrow, wide = (max(s.right for s in part) - min(s.left for s in part) for part in (side, main))
+    return narrow < 0.5 * wide and min(stack.order for stack in side) > max(stack.order for stack in main)
 
 
 def _labels_with_values(left: list[_Stack], right: list[_Stack]) -> list[_Stack]:

@@ -1,11 +1,15 @@
 """Groups lines, given in reading order, into paragraphs, list items, captions and table rows."""
 
+import re
 from itertools import pairwise
 
 from ...text import Kind
 from .marks import BULLET, CAPTION, NUMBERED, SECTION_NUMBER, ends_sentence
 from .model import Line, Paragraph, similar
 
+_LEADER = re.compile(r"(?:\. ?){4}\s*\w+$")  # a line of a table of contents
+_AMOUNT = re.compile(r"\d[.,]\d\d(?: ?€| EUR)?$")
+_LABEL = re.compile(r"[A-ZÄÖÜ][\w.-]*(?: [\w.-]+){0,2}: ")
 _LOOK_BACK = 80  # how many footnotes, captions and rows of a table may lie between two halves of a paragraph
 
 
@@ -67,6 +71,8 @@ def _continues(paragraph: Paragraph, lines: list[Line], index: int, pitch: float
         return False
     if last.cells:
         return drop < 1.15 * pitch and _wraps_last_cell(last.cells, line)
+    if last.text[-1].isdigit() and _LEADER.search(last.text[-24:]):
+        return False
     ended = ends_sentence(last.text)
     if not similar(size, last.size) and (ended or abs(size - last.size) > 0.35 * size or not text[0].islower()):
         return False
@@ -74,6 +80,8 @@ def _continues(paragraph: Paragraph, lines: list[Line], index: int, pitch: float
     if not ended and text[0].islower() and not numbered and (len(last.text) > 25 or last.text[-1] in "-,"):
         return not _font_changes(last, line) or len(last.text) > 45 or last.text[-1] == "-"
     if drop > 1.2 * pitch or _font_changes(last, line):
+        return False
+    if len(last.text) < 60 and (_AMOUNT.search(last.text) or (_LABEL.match(text) and not last.text[0].islower())):
         return False
     shift = (line.left - last.left) / size
     if BULLET.match(text) and (text[0] not in "–-+>*" or ended or paragraph.kind is Kind.LIST_ITEM):
@@ -85,7 +93,7 @@ def _continues(paragraph: Paragraph, lines: list[Line], index: int, pitch: float
     if last.text[-1] == "-" or (paragraph.kind is Kind.CAPTION and CAPTION.fullmatch(last.text)):
         return True
     first = len(paragraph.lines) == 1
-    if abs(shift) > 0.5 and abs(line.left + line.right - last.left - last.right) < size:  # centred
+    if abs(shift) > 0.5 and abs(line.left + line.right - last.left - last.right) < 0.4 * size:  # centred
         return not ended and (len(last.text) > 35 or text[0].islower())
     if _stops_short(lines, index):
         return False
@@ -108,13 +116,27 @@ def _font_changes(last: Line, line: Line) -> bool:
 def _stops_short(lines: list[Line], index: int) -> bool:
     """Whether the line before this one ends although this one's first word would have fitted on it."""
     last, line = lines[index - 1], lines[index]
-    near = 2.2 * last.size
-    edge = max(other.right for other in lines[max(index - 5, 0) : index + 4] if abs(other.left - last.left) <= near)
+    edge = _right_edge(lines, index)
     word = 1 if line.text[0] > "\u2e7f" else len(line.text.partition(" ")[0]) + 1
     needed = word * (line.right - line.left) / len(line.text)
     if edge - last.right > 1.2 * needed + (1 if ends_sentence(last.text) else 2.5) * last.size:
         return True
     return edge - last.left < 13 * last.size and last.size < 14 and not line.text[0].islower()  # an address or a list
+
+
+def _right_edge(lines: list[Line], index: int) -> float:
+    """Of the column around a line. Only two or three lines set close together do not show it, so then others count."""
+    last = lines[index - 1]
+    near = 2.2 * last.size
+    step = 1.25 * (lines[index].base - last.base)
+    start, end = index - 1, index + 1
+    while start > max(index - 6, 0) and 0 < lines[start].base - lines[start - 1].base < step:
+        start -= 1
+    while end < min(index + 5, len(lines)) and 0 < lines[end].base - lines[end - 1].base < step:
+        end += 1
+    if end - start < 4 and len(last.text) < 45:
+        start, end = max(index - 5, 0), index + 4
+    return max(other.right for other in lines[start:end] if abs(other.left - last.left) <= near)
 
 
 def _is_indent(lines: list[Line], index: int) -> bool:

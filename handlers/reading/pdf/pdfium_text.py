@@ -10,16 +10,20 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
-from .characters import CJK, clean, font_named, is_garbled
-from .model import Font, Frame, Line, Sheet, main_first, turns_of
+from .accents import place_accents
+from .characters import CJK, RIGHT_TO_LEFT, clean, font_named, is_garbled
+from .model import GAP, Font, Frame, Line, Sheet, main_first, turns_of
 
 # PDFium writes U+FFFE for a hyphen at the end of a line, and no line break after it.
-_LINE = re.compile("[^ \t\xa0\r\n\ufffe](?:[^\r\n\ufffe]*[^ \t\xa0\r\n\ufffe])?(?: *\ufffe)?|\ufffe")
-_SPACES = re.compile("[ \t\xa0]+")
+_LINE = re.compile("[^ \0\t\xa0\r\n\ufffe](?:[^\r\n\ufffe]*[^ \0\t\xa0\r\n\ufffe])?(?: *\ufffe)?|\ufffe")
+_SPACES = re.compile("[ \t\xa0][ \0\t\xa0]*|(?<=-)(?=\\w)")  # it misses some line breaks after a hyphen
 
-GAP = 0.9
-"""A space wider than this many ems may part two cells or columns."""
+_LEADING_NUMBER = re.compile(r"\d+ ")
+_LOWER_CASE = re.compile(" [a-z]{2}")
+
+_DENSE = 0.3
 _SPARSE = 0.56  # ems a character; running text takes 0.4 to 0.52
+_SHORT = 25  # characters; so few words cost little to measure
 _PROBE_EVERY = 5
 _SLANTED = 4  # sheets 0 to 3 hold text along the page's edges, 4 to 7 what runs across it, such as a watermark
 
@@ -35,12 +39,14 @@ class _Span(NamedTuple):
     start: int
     end: int
     sheet: int
+    uneven: bool
+    """Whether it ends at another height than it begins, and so may be two lines."""
 
 
 def read_page(textpage: Any, frame: Frame) -> PageText:
     text = _characters(textpage, 0, max(pdfium.FPDFText_CountChars(textpage), 0))
-    ruler = _Ruler(textpage, frame, text)
-    spans = [span for found in _LINE.finditer(text) if (span := ruler.span(*found.span()))]
+    ruler = _Ruler(textpage, frame, place_accents(textpage, text))
+    spans = [span for found in _LINE.finditer(ruler.text) if (span := ruler.span(*found.span()))]
     split = _split_at_gaps(spans, ruler)
     lines: dict[int, list[Line]] = {}
     for index, span in enumerate(spans):
@@ -67,12 +73,15 @@ def _characters(textpage: Any, start: int, count: int) -> str:
 
 
 def _split_at_gaps(spans: list[_Span], ruler: "_Ruler") -> dict[int, list[Line]]:
-    """Looks into sparse lines, a sample of the wide ones, and the neighbours of each line that had a gap."""
+    """Looks into suspect lines, a sample of the wide ones, and the neighbours of each line that had a gap."""
     wide = 0.5 * min(ruler.frame.right - ruler.frame.left, ruler.frame.top - ruler.frame.bottom)
     waiting = [
         index
-        for index, (line, start, end, _) in enumerate(spans)
-        if (width := line.right - line.left) > _SPARSE * line.size * (end - start)
+        for index, (line, start, end, _, uneven) in enumerate(spans)
+        if not _DENSE < (width := line.right - line.left) / (line.size * (end - start)) < _SPARSE
+        or uneven
+        or end - start < _SHORT
+        or _LEADING_NUMBER.match(line.text)
         or (index % _PROBE_EVERY == 0 and width > wide)
         or ruler.text.find("   ", start, end) >= 0
     ]
@@ -107,7 +116,10 @@ class _Ruler:
         if not words:
             return None
         middle, last = (start + end) // 2, end - 1
-        while text[middle] == " ":  # PDFium makes most spaces up, and they have no font
+        # A lower-case word is in the line's own type, unlike small capitals, formulas and footnote marks.
+        if word := _LOWER_CASE.search(text, middle, end) or _LOWER_CASE.search(text, start, end):
+            middle = word.start() + 1
+        while middle > start and text[middle] in " \0":  # PDFium makes most spaces up, and they have no font
             middle -= 1
         pdfium.FPDFText_GetMatrix(page, middle, matrix)
         a, b = matrix.a, matrix.b
@@ -127,7 +139,9 @@ class _Ruler:
             pdfium.FPDFText_GetLooseCharBox(page, middle, self._box)
             size = max(size, self._box.top - self._box.bottom, 0.1)
         left, right = self._extent(start, turns)
+        height = self._box.bottom
         last_left, last_right = self._extent(last, turns)
+        uneven = turns == 0 and abs(self._box.bottom - height) > 0.7 * size
         left, right = min(left, last_left), max(right, last_right)
         if not math.isfinite(x + y + size + left + right):
             return None
@@ -135,13 +149,15 @@ class _Ruler:
             across = frame.sheet([], turns)
             if right < 0 or left > across.width or not -size < frame.upright(x, y, turns)[1] < across.height + size:
                 return None
-        font, first = self._font(middle), self._font(start)
-        uniform = font is first
-        if (font.bold or not uniform or end - start < 60) and (final := self._font(last)) is not font:
-            uniform = False
-            font = first if final is first else font
+        font, uniform = self._font(middle), True
+        if font.bold or not words[0].islower():  # only a heading needs a closer look
+            first = self._font(start)
+            uniform = font is first
+            if (font.bold or not uniform or end - start < 60) and (final := self._font(last)) is not font:
+                uniform = False
+                font = first if final is first else font
         line = Line(words, left, right, frame.upright(x, y, turns)[1], size, font, uniform, text[end : end + 1] == " ")
-        return _Span(line, start, end, sheet)
+        return _Span(line, start, end, sheet, uneven)
 
     def pieces(self, span: _Span) -> list[Line]:
         """The parts of a line between its wide gaps, or nothing if it has none."""
@@ -151,7 +167,11 @@ class _Ruler:
         bounds = [span.start]
         for found in _SPACES.finditer(self.text, span.start, span.end):
             before, after = found.span()
-            if extent(after, turns)[0] - extent(before - 1, turns)[1] > least:
+            if before == span.start:
+                continue
+            gap = extent(after, turns)[0] - extent(before - 1, turns)[1] if self.text[before - 1] != "\0" else 0
+            # PDFium also runs on into the column to the left, if the next text drawn is level with this.
+            if gap > least or (gap < -4 * least and not RIGHT_TO_LEFT.search(span.line.text)):
                 bounds += (before, after)
         if len(bounds) == 1:
             return []

@@ -35,7 +35,7 @@ def read(source: Source) -> Document:
                     troubles.pop(index, None)
 
         catalog = pdf.catalog
-        for page, label in zip(pages, catalog.labels(), strict=False):
+        for page, label in zip(pages, catalog.labels(len(pages)), strict=False):
             page.label = label
         document = assemble(pages, "pdf", catalog.title(), catalog.outline())
         if not document.blocks:

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _SURE = 70  # Tesseract's confidence, in per cent; print gets 90 and more, print upside down about 35
+_FAIR = 60
 _NOISE = 40
+_BULLET = re.compile(r"[e¢®©«°] [A-ZÄÖÜ][A-Za-zäöü]")  # what Tesseract makes of a bullet, which it does not know
 _LINE_CLASSES = ("ocr_line", "ocr_header", "ocr_caption", "ocr_textfloat")
 
 
@@ -59,6 +61,7 @@ def _attempt(image: "Image", dpi: float, languages: list[str], seconds: float) -
         raise ocr.Failed("its output could not be read") from error
     lines: list[Line] = []
     confidences: list[float] = []
+    shaky: set[int] = set()
     weight = 0
     angles = {0: 0}
     for paragraph in (element for element in page.iter() if element.get("class") == "ocr_par"):
@@ -70,35 +73,58 @@ def _attempt(image: "Image", dpi: float, languages: list[str], seconds: float) -
                 continue
             confidences += scores
             angle = int(sum(_numbers(element, "textangle")))
+            if _runs_down(element) and not CJK.match(words[0][0]):
+                angle = angle or 270
             angles[angle] = angles.get(angle, 0) + len(scores)
             if sum(scores) / len(scores) >= _NOISE:
                 weight += sum(score >= _SURE for score in scores)
-                found += _pieces(element, words)
+                found += (pieces := _pieces(element, words, image.width))
+                if sum(scores) / len(scores) < _FAIR:
+                    shaky.update(map(id, pieces))
         _level_sizes(found, 0.3)
         lines += found
+    confidence = sum(confidences) / max(len(confidences), 1)
+    if confidence < _FAIR:  # a photograph or a drawing, with at most a few real words
+        lines = [line for line in lines if id(line) not in shaky]
     _level_sizes(lines, 0.2)
+    bullets = [line for line in lines if _BULLET.match(line.text)]
+    if len(bullets) > 1:
+        for line in bullets:
+            line.text = "•" + line.text[1:]
     # The layout's rules are in points, so a picture of unknown size is taken to be set in 10-point type.
     scale = 72 / dpi if dpi else 10 / median([line.size for line in lines] or [10])
     for line in lines:
         line.left, line.right, line.base, line.size = (n * scale for n in (line.left, line.right, line.base, line.size))
     sheet = Sheet(lines, image.width * scale, image.height * scale)
-    return Recognised(sheet, sum(confidences) / max(len(confidences), 1), weight, max(angles, key=angles.__getitem__))
+    return Recognised(sheet, confidence, weight, max(angles, key=angles.__getitem__))
 
 
-def _pieces(line: ElementTree.Element, words: list[tuple[str, ElementTree.Element]]) -> list[Line]:
-    left, top, right, bottom = _numbers(line, "bbox")
+def _pieces(line: ElementTree.Element, words: list[tuple[str, ElementTree.Element]], width: int) -> list[Line]:
+    runs_down = _runs_down(line)
+
+    def box(element: ElementTree.Element) -> list[float]:
+        x0, y0, x1, y1 = _numbers(element, "bbox")
+        return [y0, width - x1, y1, width - x0] if runs_down else [x0, y0, x1, y1]
+
+    left, top, right, bottom = box(line)
     slope, offset = _numbers(line, "baseline") or (0, 0)
     base = bottom + offset + slope * (right - left) / 2
     size = max((_numbers(line, "x_size") or [bottom - top])[0], 1)
     pieces: list[Line] = []
     for text, word in words:
-        start, _, end, _ = _numbers(word, "bbox")
+        start, _, end, _ = box(word)
         if pieces and start - pieces[-1].right < 1.5 * size:
             pieces[-1].text += text if CJK.match(text) and CJK.match(pieces[-1].text[-1]) else " " + text
             pieces[-1].right = max(end, pieces[-1].right)
         else:
             pieces.append(Line(text, start, end, base, size))
     return pieces
+
+
+def _runs_down(line: ElementTree.Element) -> bool:
+    """Tesseract gives no baseline for what it takes for vertical writing, as it does a sheet that lies on its side."""
+    left, top, right, bottom = _numbers(line, "bbox")
+    return bottom - top > 2 * (right - left) and not _numbers(line, "baseline")
 
 
 def _level_sizes(lines: list[Line], tolerance: float) -> None:

@@ -3,14 +3,14 @@
 from itertools import pairwise
 
 from .marks import MARKER, ends_sentence
-from .model import Line
+from .model import GAP, Line
 
+_MOST_LEVEL = 12  # keeps the work linear on a map with thousands of labels
 _SURE_GAP = 2.5  # ems; justified text is never stretched so far
-_GAP = 0.9
 
 
 def make_lines(pieces: list[Line]) -> list[Line]:
-    rows = _side_by_side(pieces)
+    rows = _gather(_side_by_side(pieces))
     lines: list[Line] = []
     index = 0
     while index < len(rows):
@@ -49,7 +49,7 @@ def _side_by_side(pieces: list[Line]) -> list[list[Line]]:
                     piece.text, piece.left = last.text + piece.text, last.left
                     last = rows[-1][-1] = piece
                     continue
-                if drop < 0.55 * size and gap < _GAP * size and piece.left > last.left - 0.1 * size:
+                if drop < 0.55 * size and gap < GAP * size and piece.left > last.left - 0.1 * size:
                     # PDFium starts a new line at a superscript.
                     last = rows[-1][-1] = _joined([last, piece], " " if last.spaced or gap > 0.14 * size else "")
                     continue
@@ -58,6 +58,34 @@ def _side_by_side(pieces: list[Line]) -> list[list[Line]]:
                     continue
         rows.append([last := piece])
     return rows
+
+
+def _gather(rows: list[list[Line]]) -> list[list[Line]]:
+    """Puts words that are drawn later, such as all the bold ones or a correction, into the line that they touch."""
+    level: dict[int, list[list[Line]]] = {}
+    for row in rows:
+        base = round(row[0].base)
+        for other in level.get(base) or level.get(base - 1) or level.get(base + 1) or ():
+            if _fit_together(row, other):
+                other[:] = [cell for part in _side_by_side(sorted(row + other, key=_left)) for cell in part]
+                row.clear()
+                break
+        else:
+            if len(same := level.setdefault(base, [])) < _MOST_LEVEL:
+                same.append(row)
+    return [row for row in rows if row]
+
+
+def _left(line: Line) -> float:
+    return line.left
+
+
+def _fit_together(row: list[Line], other: list[Line]) -> bool:
+    size = min(row[0].size, other[0].size)
+    if row[0].left - other[-1].right > size or other[0].left - row[-1].right > size or len(row) * len(other) > 50:
+        return False
+    nearest = min(max(one.left - two.right, two.left - one.right) for one in row for two in other)
+    return -0.3 * size < nearest < 0.6 * size
 
 
 def _is_initial(letter: Line, rest: Line) -> bool:

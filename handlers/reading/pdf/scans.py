@@ -54,7 +54,7 @@ def step(progress: Progress, picture_of: Callable[[int], Picture | None], option
         found = recognise(picture.image, picture.dpi, ocr.languages(options), 0.8 * options.limits.seconds_per_file)
         if picture.reduced:
             progress = replace(progress, reduced=[*progress.reduced, index])
-        if found.weight >= 3:
+        if found.weight >= 3 and found.sheet.lines:
             packed = zlib.compress(pickle.dumps(found.sheet))
             if found.doubtful:
                 progress = replace(progress, doubtful=[*progress.doubtful, index])

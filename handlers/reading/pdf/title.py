@@ -18,7 +18,12 @@ _WORD = re.compile(r"[^\W\d_]{3}|[\u2e80-\ud7af]{2}")
 def choose_title(stated: str, first_page: list[Paragraph], body_size: float) -> str:
     stated = " ".join(stated.split())
     shown = _largest(first_page, body_size)
-    if not _WORD.search(stated) or _JUNK.search(stated) or len(stated) > 400:
+    if (
+        not _WORD.search(stated)
+        or _JUNK.search(stated)
+        or len(stated) > 400
+        or (stated.islower() and " " not in stated)
+    ):
         return shown
     # Metadata is often cut short.
     return shown if shown.startswith(stated.rstrip(".…")) and len(stated) > 30 else stated
@@ -32,7 +37,13 @@ def _largest(paragraphs: list[Paragraph], body_size: float) -> str:
     ]
     if not candidates:
         return ""
-    best = max(candidates, key=lambda paragraph: round(paragraph.size, 1))
+    largest = max(paragraph.size for paragraph in candidates)
+    best = next(paragraph for paragraph in candidates if paragraph.size > 0.97 * largest)
+    # A word or two may be larger still: a logo, the kind of article, a label in a figure.
+    if best.text.count(" ") < 2:
+        rivals = [one for one in candidates[:4] if one.text.count(" ") > 3 and one.size > 1.25 * body_size]
+        rivals = [one for one in rivals if one.size > 0.97 * largest or one.lines[0].base < best.lines[0].base]
+        best = rivals[0] if rivals else best
     if best.size < 1.1 * body_size:
         return paragraphs[0].text if paragraphs[0].kind is Kind.HEADING else ""
     # A title of several short lines is several paragraphs.
@@ -40,6 +51,8 @@ def _largest(paragraphs: list[Paragraph], body_size: float) -> str:
     for paragraph in paragraphs[next(i for i, one in enumerate(paragraphs) if one is best) + 1 :][:3]:
         drop = paragraph.lines[0].base - parts[-1].lines[-1].base
         if abs(paragraph.size - best.size) > 0.03 * best.size or not 0 < drop < 1.7 * best.size:
+            break
+        if paragraph.lines[0].font != best.lines[0].font:
             break
         parts.append(paragraph)
     return " ".join(" ".join(part.text for part in parts).split())[:300].rstrip("∗*†‡ ")

@@ -20,7 +20,7 @@ def _words(text: str) -> frozenset[str]:
 _FIRST_PARTS = _words(
     """well self ill half cross high low long short full large small fine open real third two three four five six
     seven eight nine ten twenty thirty forty fifty sixty seventy eighty ninety first second non quasi so all state
-    best top end user world"""
+    best top end user world ground"""
 )
 _LAST_PARTS = _words(
     """based level known specific related oriented driven free term scale time like aware dependent independent
@@ -85,13 +85,15 @@ class Joiner:
             joined, hyphenated = counts[first + ending], counts[f"{first}-{ending}"]
             if joined or hyphenated:
                 return hyphenated > joined
-        if right[0].isupper() != left.isupper() or len(left) == 1:
+        if (right[0].isupper() or left.isupper()) != (left + right).isupper() or len(left) == 1:
             return True  # "Baden-Württemberg", "DNA-binding", "e-mail"
         if not self._english:
             return False
         if last in _ENDINGS:
             return False
-        if (hyphen_before and first in _LINKS and len(last) > 2 and counts[last]) or (hyphen_after and last in _LINKS):
+        if (hyphen_before and first in _LINKS and (first in ("of", "the", "to", "by") or counts[last])) or (
+            hyphen_after and last in _LINKS
+        ):
             return True
         if first in _JOINING_FIRST and last not in ("based", "driven", "specific", "related"):
             return False
@@ -100,7 +102,8 @@ class Joiner:
             return len(last) > 2
         if last in _LAST_PARTS and len(first) > 2:
             return True
-        return len(first) > 3 and len(last) > 3 and ((counts[first] > 0 and is_word) or not self._hyphenates)
+        words = (counts[first] > 0) + is_word
+        return len(first) > 3 and len(last) > 3 and words >= (2 if self._hyphenates else 1)
 
     @cached_property
     def _counts(self) -> Counter[str]:

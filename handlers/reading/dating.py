@@ -14,6 +14,7 @@ _FRONT_MATTER_KEYS = (
     *("datum", "stand", "published", "pubdate", "created"),
 )
 _LINES = 40
+_LOG_HEADINGS = ("changelog", "change log", "revision history", "änderungshistorie", "änderungsverlauf")
 _WEEKDAY = (
     r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"
     r"|montag|dienstag|mittwoch|donnerstag|freitag|samstag|sonntag|mo|di|mi|do|fr|sa|so)"
@@ -90,11 +91,23 @@ def _stated(document: Document) -> str | None:
                     best = rank, found, line
         above = line
     if best is None:
-        return None
+        return _first_logged(document)
     _, found, line = best
     if found.iso is None:
         _warn(document, line[found.start : found.end], is_ambiguous=True)
     return found.iso
+
+
+def _first_logged(document: Document) -> str | None:
+    """The oldest entry of a change log near the top, as decision records have: when the record was written."""
+    logged: list[str] = []
+    in_log = False
+    for line, kind in islice(_opening_lines(document), 1, _LINES):
+        if kind is Kind.HEADING:
+            in_log = _words(line) in _LOG_HEADINGS
+        elif in_log:
+            logged += (found.iso for found in find_dates(line) if found.iso and not _words(line[: found.start]))
+    return min(logged, default=None)
 
 
 def _opening_lines(document: Document) -> Iterator[tuple[str, Kind]]:
@@ -123,16 +136,12 @@ def _rank(line: str, found: Spelled, kind: Kind, number: int, above: str) -> int
         named = label.fullmatch(lead) or label.fullmatch(field)
         if named and (before.rstrip("*_ ").endswith(":") or (ends_field and len(line) < 120)):
             return rank
-        # "Invoice 17 Date: …": columns of a form run together, but the label keeps its capital and colon.
-        last = re.search(r"(?:\d|\S:? \S+) ([A-Z][a-z]+): ?$", before[-60:])
-        if last and label.fullmatch(last[1].lower()) and not _OTHER_DATE.search(lead[-30:]) and re.search(r"\d", lead):
+        # "Invoice 17 Date: …": the columns of a form run together.
+        last = re.search(r"\d ([A-Z][a-z]+): ?$", before[-60:])
+        if last and label.fullmatch(last[1].lower()):
             return rank
-    if is_table or len(line) > 120 or _OTHER_DATE.search(lead):
+    if is_table or kind is Kind.LIST_ITEM or len(line) > 120 or _OTHER_DATE.search(lead):
         return None
-    if kind is Kind.LIST_ITEM:
-        # The first entry of a change log says when a record was written.
-        is_log = _words(above) in ("changelog", "change log", "history", "änderungen") and not lead
-        return 3 if is_log else None
     is_alone = ends_line and _BARE.fullmatch(f" {lead}" if lead else "")
     if is_alone and (found.has_day or number < 8) and not re.search(r"[a-z,:]$", above if len(above) >= 40 else ""):
         return 2
@@ -140,8 +149,10 @@ def _rank(line: str, found: Spelled, kind: Kind, number: int, above: str) -> int
         return 2
     if number < 12 and found.has_day and ends_field and (_BYLINE.fullmatch(lead) or _BYLINE.fullmatch(field)):
         return 2
+    if number < 8 and found.has_day and not lead and re.match(r"[*_]* ?(?:[|·•] |by |von )", after):
+        return 2
     is_title = number < 3 and (kind is Kind.HEADING or not line.endswith("."))
-    if is_title and ends_field and (_OCCASION.fullmatch(lead) or (found.has_day and not lead)):
+    if is_title and ends_field and _OCCASION.fullmatch(lead):
         return 3
     if is_title and found.has_day and not lead and kind is Kind.HEADING:
         return 3

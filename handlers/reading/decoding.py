@@ -35,7 +35,7 @@ def decode(data: bytes, declared: str | None = None) -> Decoded:
         raise FileFault("parse_error", "holds binary data, not text", "Check that it is the file you meant to save.")
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return Decoded(text, warnings)
+    return Decoded(text.replace("\x00", " "), warnings)
 
 
 def peek(head: bytes) -> str:
@@ -91,12 +91,13 @@ def _unicode_form(data: bytes) -> str | None:
     # Without a mark, wide encodings show in the zero bytes of ASCII characters, which fall on one side only.
     quarter = len(head) // 4
     zeros = [head[start::4].count(0) for start in range(4)]
-    if quarter and zeros[2] >= quarter - 1 and zeros[3] >= quarter - 1 and zeros[0] < quarter / 2 < zeros[1]:
+    if quarter > 1 and zeros[2] >= quarter - 1 and zeros[3] >= quarter - 1 and zeros[0] < quarter / 2 < zeros[1]:
         return "utf-32-le"
-    if quarter and zeros[0] >= quarter and zeros[1] >= quarter - 1 and zeros[3] < quarter / 2 < zeros[2]:
+    if quarter > 1 and zeros[0] >= quarter and zeros[1] >= quarter - 1 and zeros[3] < quarter / 2 < zeros[2]:
         return "utf-32-be"
     even, odd = zeros[0] + zeros[2], zeros[1] + zeros[3]
-    if max(even, odd) >= max(2, len(head) / 40) and min(even, odd) <= max(even, odd) / 8:
+    least = max(min(4, len(head) // 2), len(head) / 100, 2)
+    if max(even, odd) >= least and min(even, odd) <= max(even, odd) / 8:
         return "utf-16-le" if odd > even else "utf-16-be"
     return None
 

@@ -48,18 +48,22 @@ def _separator(lines: list[str]) -> str:
 
 def _records(lines: list[str], separator: str, unbalanced: list[int]) -> Iterator[list[str]]:
     """Rows of cells. A stray quotation mark costs only its own line, whose number goes to `unbalanced`."""
-    start = 0
+    start = wasted = 0
     while start < len(lines):
-        rest = (f"{lines[index]}\n" for index in range(start, len(lines)))
+        # Where quotation marks keep swallowing the rest of the file, each line is read by itself.
+        stop = len(lines) if wasted < 3 * len(lines) else start + 1
+        rest = (f"{lines[index]}\n" for index in range(start, stop))
         reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
         good = 0
         try:
             for cells in reader:
                 good = reader.line_num
                 yield cells
-            return
+            start = stop
+            continue
         except csv.Error:
             start += good
+            wasted += reader.line_num - good
         line = lines[start]
         start += 1
         if line.count('"') % 2:

@@ -139,7 +139,7 @@ def _rich_text(element: Element) -> str:
 def _unescaped(text: str) -> str:
     if "_x" not in text:
         return text
-    text = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
+    text = _ESCAPE.sub(lambda found: chr(int(found[1], 16) or 32), text)
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 

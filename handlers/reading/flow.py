@@ -8,8 +8,9 @@ from typing import NamedTuple
 from ..text import Kind, Locator, TextBuilder
 
 CELL_SEPARATOR = " | "
+WIDEST_SPAN = 30
 
-_INVISIBLE = re.compile("[\xad\u200b\ufeff\x00-\x08\x0e-\x1b]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\xad\u200b\ufeff\x00-\x08\x0e-\x1b]")
 _FIGURE = re.compile(r"[-+(]?[$€£]? ?\d[\d.,:/' -]*(?:[%€)]|[eE][-+]?\d+)?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _TYPED_BULLET = re.compile("[•◦▪‣●○■\uf0b7\uf0a7–-]\\s")
@@ -56,9 +57,14 @@ def raised(text: str) -> str:
     return text.translate(_RAISED) if re.fullmatch(r"\s*[-+−]?[0-9]+\s*", text) else text
 
 
+def is_figure(cell: str) -> bool:
+    """A number, date or amount, but not a year: years head columns."""
+    return bool(_FIGURE.fullmatch(cell)) and not _YEAR.fullmatch(cell)
+
+
 def looks_like_header(cells: Sequence[str]) -> bool:
     filled = [cell for cell in cells if cell]
-    figures = sum(bool(_FIGURE.fullmatch(cell)) and not _YEAR.fullmatch(cell) for cell in filled)
+    figures = sum(map(is_figure, filled))
     return 4 * figures < len(filled) and sum(map(len, filled)) <= 80 * len(filled)
 
 
@@ -77,9 +83,17 @@ def table(rows: list[list[Cell]], has_header: bool = False) -> list[Piece]:
         is_first = False
         while texts and not texts[-1]:
             texts.pop()
-        pieces.append(Piece(CELL_SEPARATOR.join(texts).strip(), Kind.TABLE_HEADER if is_header else Kind.TABLE_ROW))
+        line = " ".join(CELL_SEPARATOR.join(texts).split())
+        pieces.append(Piece(line, Kind.TABLE_HEADER if is_header else Kind.TABLE_ROW))
         notes += (one for cell in row for one in cell if one.aside)
     return [one for one in pieces if one.text] + notes
+
+
+def spread(cells: list[tuple[Cell, int]]) -> list[Cell]:
+    """A row from its cells and how many columns each spans, so that later cells stay under their headers."""
+    if len(cells) == 1:
+        return [cells[0][0]]
+    return [one for cell, span in cells for one in (cell, *([] for _ in range(min(span, WIDEST_SPAN) - 1)))]
 
 
 def _cell_texts(row: list[Cell]) -> list[str]:
@@ -115,7 +129,8 @@ def with_code_joined(pieces: list[Piece]) -> list[Piece]:
     """A word processor has a paragraph for each line of a listing."""
     joined: list[Piece] = []
     for is_code, run in groupby(pieces, key=lambda one: one.kind is Kind.CODE):
-        joined += [Piece("\n".join(one.text for one in run), Kind.CODE)] if is_code else run
+        group = list(run)
+        joined += [Piece("\n".join(one.text for one in group), Kind.CODE)] if is_code else group
     return joined
 
 

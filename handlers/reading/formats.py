@@ -29,7 +29,7 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "text": Format("plain", 1, "text", ".txt .text"),
+    "text": Format("plain", 1, "text", ".txt .text .adoc .tex .srt .vtt"),
     "markdown": Format("markdown", 1, "Markdown", ".md .markdown .mdown .mkd .mdx .qmd .rmd"),
     "rst": Format("rst", 1, "reStructuredText", ".rst"),
     "org": Format("org", 1, "an Org file", ".org"),
@@ -111,7 +111,7 @@ def read_file(source: Source) -> Document:
         label = FORMATS[name].label if name in FORMATS else "a document"
         cause = f"is damaged or incomplete, and cannot be read as {label} ({type(error).__name__})"
         advice = "Check that it opens in its own program, and save or copy it again."
-        raise FileFault("parse_error", cause, advice, _own_factors(name, "parse_error")) from error
+        raise FileFault("parse_error", cause, advice, _own_factors(name, "parse_error")) from None
     document.depends_on.add(f"reader.{name}")
     return document
 
@@ -121,7 +121,8 @@ def _named(name: str) -> str | None:
     stem, dot, ending = name.rpartition(".")
     if not dot:
         return "text" if name in _TEXT_NAMES else None
-    return _BY_ENDING.get(f".{stem.rpartition('.')[2]}.{ending}") or _BY_ENDING.get(f".{ending}")
+    _, dot, inner = stem.rpartition(".")
+    return _BY_ENDING.get(f"{dot}{inner}.{ending}") or _BY_ENDING.get(f".{ending}")
 
 
 def _own_factors(name: str | None, error_type: str) -> set[str]:
@@ -143,7 +144,8 @@ def _complete(document: Document, source: Source) -> None:
         advice = "If its content is in pictures, save it as PDF so that they are read by OCR. Otherwise remove it."
         raise FileFault("no_text", "holds no text", advice, document.depends_on)
     headings = (document.of(block) for block in document.blocks if block.kind is Kind.HEADING)
-    title = document.title.strip() or next(headings, "")
+    # The headings of these are labels ("Ingredients", a sheet's name), and their readers find any real title.
+    title = document.title.strip() or ("" if document.source_type in ("excel", "recipe") else next(headings, ""))
     document.title = storable(" ".join(title[:_LONGEST_TITLE].split()))
     document.language = document.language or detect_language(document.text, source.options.language)
     settle_date(document, source.path)

@@ -5,6 +5,7 @@ import tomllib
 from dataclasses import dataclass, field
 from typing import Any
 
+from .decoding import storable
 from .safe_yaml import YamlError, load_yaml
 
 _ENTRY = re.compile(r"([^\W\d][\w .-]{0,40})[:=](.*)")
@@ -40,7 +41,9 @@ def parse_front_matter(lines: list[str]) -> FrontMatter:
         if not _runs_into_body(inner):
             values = _strictly("\n".join(inner), fence)
             if values is not None:
-                return FrontMatter(closing + 1, values)
+                is_list = re.search(r"^title: *(?:\[|\n\s*- )", "\n".join(inner), re.MULTILINE)
+                warnings = ["The title in its front matter is a list, and was joined."] if is_list else []
+                return FrontMatter(closing + 1, values, warnings)
             if not any(_ENTRY.match(line) for line in inner):
                 return FrontMatter()  # Text between two rules.
             warning = "Its front matter is not valid, and was read line by line."
@@ -81,7 +84,10 @@ def _strictly(text: str, fence: str) -> dict[str, str] | None:
         return None if text.strip() else {}
     if not isinstance(data, dict):
         return None
-    return {str(key).strip().lower(): as_text(value) for key, value in data.items()}
+    try:
+        return {as_text(key).lower(): as_text(value) for key, value in data.items()}
+    except RecursionError:  # TOML's dotted keys nest without a bound.
+        return None
 
 
 def _leniently(lines: list[str]) -> dict[str, str]:
@@ -98,7 +104,7 @@ def _leniently(lines: list[str]) -> dict[str, str]:
 def as_text(value: Any) -> str:
     """A value of any shape on one line."""
     if isinstance(value, dict):
-        return ", ".join(f"{key}: {text}" if (text := as_text(inner)) else str(key) for key, inner in value.items())
+        return ", ".join(": ".join(filter(None, map(as_text, entry))) for entry in value.items())
     if isinstance(value, list):
         return ", ".join(filter(None, map(as_text, value)))
-    return "" if value is None else " ".join(str(value).split())
+    return "" if value is None else " ".join(storable(str(value)).split())

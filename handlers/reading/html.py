@@ -42,9 +42,12 @@ def parse_page(data: bytes, encoding: str | None = None) -> Page:
     declared = _CHARSET.search(data[:16_000])
     markup, warnings = decode(data, encoding or (declared[1].decode() if declared else None))
     tree = parse_tree(markup)
-    writer = _Writer(_Context())
+    pieces = _Writer(_Context()).pieces_of(tree.root)
+    if sum(len(one.text) for one in pieces) < 200 and (described := tree.meta.get("structured text")):
+        # A page that scripts would fill often states its text for search engines.
+        pieces += _Writer(_Context()).pieces_of(parse_tree(described).root)
     date = next(filter(None, map(tree.meta.get, _DATE_NAMES)), None)
-    return Page(writer.pieces_of(tree.root), tree.meta.get("title", ""), date, warnings)
+    return Page(pieces, tree.meta.get("title", ""), date, warnings)
 
 
 class _Context(NamedTuple):
@@ -124,7 +127,11 @@ class _Writer:
         _sort_table(table, rows, strays)
         inner = self._context._replace(kind=Kind.PARAGRAPH, level=0)
         self._pieces += _Writer(inner).pieces_of(strays)
-        cells = [[_Writer(inner).pieces_of(cell) for cell in row] for row in rows]
+        cells: list[list[flow.Cell]] = []
+        reaching_down: dict[int, int] = {}
+        for row in rows:
+            placed = _placed(row, reaching_down)
+            cells.append(flow.spread([(_Writer(inner).pieces_of(cell), span) for cell, span in placed]))
         first = next((row for row in rows if len(row) > 1), [])
         has_header = bool(first) and all(cell.tag == "th" or not cell.length for cell in first)
         self._pieces += flow.table(cells, has_header)
@@ -138,6 +145,27 @@ def _within(node: Node, outer: _Context) -> _Context:
         kind = Kind.RUNNING_HEAD
     level = int(node.tag[1]) if _KINDS.get(node.tag) is Kind.HEADING else 0
     return _Context(kind, level, outer.in_article or node.tag in ("article", "main", "section", "blockquote", "figure"))
+
+
+def _placed(row: list[Node], reaching_down: dict[int, int]) -> list[tuple[Node, int]]:
+    """A row's cells with their widths, and an empty one in each column that a cell above still covers."""
+    covered = set(reaching_down)
+    for column in covered:
+        reaching_down[column] -= 1
+        if not reaching_down[column]:
+            del reaching_down[column]
+    placed: list[tuple[Node, int]] = []
+    column = 0
+    for cell in row:
+        while column in covered:
+            placed.append((Node("td", {}), 1))
+            column += 1
+        width, height = (max(number(cell.attributes.get(name)), 1) for name in ("colspan", "rowspan"))
+        placed.append((cell, width))
+        if height > 1:
+            reaching_down |= dict.fromkeys(range(column, min(column + width, flow.WIDEST_SPAN)), height - 1)
+        column += width
+    return placed
 
 
 def _sort_table(node: Node, rows: list[list[Node]], strays: Node) -> None:

@@ -1,7 +1,10 @@
 """A web page as a small tree, without scripts, styles and menus."""
 
+import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
+from html import unescape
 
 from lxml import etree
 
@@ -12,8 +15,10 @@ _MENU_NAME = re.compile(
     r"|share|sharing|social|skip|navbox|related|editsection|headerlink)(?:$|[\s_-])"
 )
 _CONSENT_NAME = re.compile(r"cookie[_-]?(?:banner|notice|consent|bar|law|popup)|consent[_-]?(?:banner|manager|dialog)")
+_MARGIN_NUMBER = re.compile(r"\b(?:l|line|page)[_-]?(?:num|number|no)\b")
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _PUBLISHED = re.compile(r'"date(Modified|Published|Posted)"\s*:\s*"([^"]{8,40})"')
+_DESCRIBED = re.compile(r'"(?:description|articleBody)"\s*:\s*("(?:[^"\\]++|\\.)*+")')
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
 _DEEPEST = 120
 
@@ -110,6 +115,9 @@ class _Builder:
         elif tag == "script" and "schema.org" in text:
             for event, date in _PUBLISHED.findall(text):
                 self.meta.setdefault(f"date{event.lower()}", date)
+            if body := max(_DESCRIBED.findall(text), key=len, default=""):
+                with suppress(ValueError):
+                    self.meta.setdefault("structured text", unescape(json.loads(body, strict=False)))
 
 
 def _prune(node: Node, page_length: int, in_margin: bool) -> None:
@@ -136,7 +144,9 @@ def _is_furniture(node: Node, parent: Node, in_margin: bool) -> bool:
     if get("epub:type") in ("pagebreak", "noteref"):
         return True
     names = f"{get('class', '')} {get('id', '')}".lower()
-    if _CONSENT_NAME.search(names):
+    if _CONSENT_NAME.search(names) or (node.length < 8 and _MARGIN_NUMBER.search(names)):
+        return True
+    if node.tag == "a" and get("href", "").startswith("#") and "skip" in names:
         return True
     if node.linked <= 0.6 * node.length or node.tag in _HEADINGS or parent.tag == "p":
         return False

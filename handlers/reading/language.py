@@ -4,9 +4,10 @@ import re
 from collections import Counter
 
 _COMMON_WORDS = {
-    "en": "the and of to is that for with this are was it be on as by not from have or we you which will at has were",
+    "en": "the and of to is that for with this are was it be on as by not from have or we you which will at has were "
+    "in an what how who when did can they their been would there",
     "de": "der die das und ist nicht mit für von den dem zu ein eine auf sich auch wird werden im wir sie des bei ich "
-    "oder sind nach aus zum zur wurde über am als es was",
+    "oder sind nach aus zum zur wurde über am als es was in an wie wer welche wann hat war dass einer einen kann bitte",
     "fr": "le la les des et est une un du dans pour que qui pas sur avec au ce nous vous sont de en il aux par ses",
     "es": "el la los las y es una un del en para que por con se su al como más pero de lo son está fue",
     "it": "il la le di che è una un del per non con sono della gli nel alla anche più si da dei ed delle",
@@ -53,19 +54,14 @@ def detect_language(text: str, fallback: str) -> str:
         text = " ".join(text[start : start + _STRETCH] for start in range(0, len(text), len(text) // 4 + 1))
     text = text.lower()
     if not text.isascii() and (language := _by_script(text)):
-        return language
+        return "ja" if (language, fallback) == ("zh", "ja") else language  # Japanese names need no kana.
     scores: Counter[str] = Counter()
     for word, count in Counter(_WORD.findall(text)).items():
         for language in _LANGUAGES_OF.get(word, ()):
-            # One word many times over (a column of "NA") says less than many words once.
-            scores[language] += count**0.5  # pyright: ignore
-    if not scores:
-        return fallback
-    best, score = scores.most_common(1)[0]
-    if score <= scores[fallback] + 1:
-        return fallback
-    distinct = sum(word in text for word in _COMMON_WORDS[best].split())
-    return best if score >= 2 and distinct >= 2 else fallback
+            # One word many times over (a column of "NA") says less than several words once.
+            scores[language] += min(count, 3) + 2
+    best, score = scores.most_common(1)[0] if scores else (fallback, 0)
+    return best if score > max(scores[fallback] + 3, 5) else fallback
 
 
 def _by_script(text: str) -> str | None:

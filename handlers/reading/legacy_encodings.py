@@ -1,16 +1,23 @@
 """Tell the encoding of bytes that are not Unicode.
 
 Statistical detectors take short Western texts for anything at all, so the Latin code pages are compared here, by
-whether their letters belong to one alphabet and stand where letters can. Other scripts go to charset-normalizer.
+whether their letters belong to one alphabet and stand where letters can. So are the East Asian ones, by
+how common their characters are. The rest goes to charset-normalizer.
 """
 
 import codecs
 import re
 from collections import Counter
 
-_LATIN = ("cp1252", "cp1250", "mac_roman", "cp850", "iso8859_2", "cp1254", "cp1257")
-_OTHER = ["cp932", "euc_jp", "gb18030", "big5", "cp949", "cp1251", "koi8_r", "cp866", "cp1253", "cp1255", "cp1256"]
-_OTHER += ["cp874", "utf_16_le", "utf_16_be"]
+_LATIN = ("cp1252", "cp1250", "mac_roman", "cp850", "iso8859_15", "iso8859_2", "cp1254", "cp1257")
+_SMALL_ALPHABETS = ["cp1251", "koi8_r", "cp866", "cp1253", "cp1255", "cp1256", "cp874"]
+_EVERYDAY = {
+    "cp932": ((0x8140, 0x9872),),
+    "cp949": ((0xA1A1, 0xA3FE), (0xB0A1, 0xC8FE)),
+    "gb18030": ((0xA1A1, 0xA3FE), (0xB0A1, 0xD7FE)),
+    "euc_jp": ((0xA1A1, 0xA5FE), (0xB0A1, 0xCFFE)),
+    "big5": ((0xA140, 0xC67E),),
+}
 _ALPHABETS = (
     "äöüßé",
     "àâæçéèêëîïôœùûü",
@@ -41,24 +48,21 @@ codecs.register_error(
 
 def decode_legacy(data: bytes, is_utf8: bool = False) -> tuple[str, list[str]]:
     """The text and warnings for bytes that are not valid UTF-8, though a byte-order mark may say so."""
-    sample = _sample(data)
+    # Only the stretches with bytes beyond ASCII tell encodings apart.
+    first = re.search(rb"[\x80-\xff]", data)
+    start = max(first.start() - 12, 0) if first else 0
+    opening = data[start : start + 200_000]
+    sample = b"\n".join(_HIGH_LINE.findall(opening)[:100])
     as_utf8 = sample.decode("utf-8", "replace")
     invalid = as_utf8.count("\ufffd")
     if is_utf8 or len(_ODD.findall(as_utf8)) - invalid >= max(invalid, 1):
         # What a second editor appended to a UTF-8 file is nearly always Windows-1252.
         return data.decode("utf-8", "dropdesk-cp1252"), ["It mixes UTF-8 with other bytes, read as Windows-1252."]
-    encoding = _detect(data, sample)
-    warning = f"It does not state its encoding and was read as {encoding or 'cp1252'}. If letters look wrong, save it as UTF-8."
+    encoding = _detect(opening, sample)
+    warning = f"Its encoding was guessed to be {encoding or 'cp1252'}. If letters look wrong, save it as UTF-8."
     if encoding in ("cp1252", None):
         return codecs.charmap_decode(data, "strict", _WINDOWS)[0], [] if encoding else [warning]  # pyright: ignore
     return data.decode(encoding, "replace"), [warning]
-
-
-def _sample(data: bytes) -> bytes:
-    """The stretches with bytes beyond ASCII: only they tell encodings apart."""
-    first = re.search(rb"[\x80-\xff]", data)
-    start = max(first.start() - 12, 0) if first else 0
-    return b"\n".join(_HIGH_LINE.findall(data[start : start + 200_000])[:100])
 
 
 def _detect(data: bytes, sample: bytes) -> str | None:
@@ -66,14 +70,33 @@ def _detect(data: bytes, sample: bytes) -> str | None:
     best = max(scores, key=lambda encoding: scores[encoding] + (0.1 if encoding == "cp1252" else 0))
     in_runs = sum(map(len, re.findall(rb"[\x80-\xff]{2,}", sample)))
     is_dense = in_runs > 0.6 * sum(byte > 0x7F for byte in sample)
-    if scores[best] >= (0.95 if is_dense else 0.65):
+    # Hebrew or Greek can pass for a string of Czech accents, but no Latin text is mostly accents.
+    is_all_accents = 2 * sum(map(len, re.findall(rb"[\x80-\xff]{3,}", sample))) > in_runs > 8
+    if (scores[best] < 0.95 or is_all_accents) and (east_asian := _east_asian(data[:20_000])):
+        return east_asian
+    if scores[best] >= (0.95 if is_dense else 0.65) and (best == "cp1252" or not is_all_accents):
         return best
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data[:1_000_000].rpartition(b"\n")[0] if len(data) > 1_000_000 else data, cp_isolation=_OTHER)
-    found = match.best()
+    whole_lines = data.rpartition(b"\n")[0] if len(data) > 100_000 else data
+    found = from_bytes(whole_lines or data, cp_isolation=[*_EVERYDAY, *_SMALL_ALPHABETS]).best()
     if found and (is_dense or scores[best] < 0.4):
         return found.encoding
+    return None
+
+
+def _east_asian(data: bytes) -> str | None:
+    """The encoding in which nearly every character is an everyday one. Each standard lists those first."""
+    for encoding, ranges in _EVERYDAY.items():
+        try:
+            text = codecs.getincrementaldecoder(encoding)().decode(data)
+            codes = [int.from_bytes(sign.encode(encoding)) for sign in _ODD.findall(text)]
+        except UnicodeError:
+            continue
+        everyday = sum(any(low <= code <= high for low, high in ranges) for code in codes)
+        has_kana = re.search("[\u3040-\u30ff]", text)
+        if everyday >= max(0.9 * len(codes), 3) and (encoding != "euc_jp" or has_kana):
+            return encoding
     return None
 
 

@@ -53,7 +53,8 @@ class TextReader:
         return flow.with_code_joined(pieces)
 
     def _row(self, row: Element) -> list[flow.Cell]:
-        return [self.pieces(cell) for cell in row.iterfind("{*}table-cell")]
+        cells = [self.pieces(cell) if local(cell) == "table-cell" else [] for cell in row]
+        return cells[:1] if cells and not any(cells[1:]) and len(row.findall("{*}table-cell")) == 1 else cells
 
     def _list(self, element: Element, style: str, depth: int) -> list[Piece]:
         levels = self._lists.get(style, ())

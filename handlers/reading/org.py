@@ -12,7 +12,7 @@ _HEADING = re.compile(r"(\*+) +(?=\S)")
 _KEYWORD = re.compile(r"\s*#\+(\w+):(.*)")
 _CODE = re.compile(r"\s*#\+begin_(?:src|example|export)\b", re.IGNORECASE)
 _CODE_END = re.compile(r"\s*#\+end_(?:src|example|export)\b", re.IGNORECASE)
-_MARKUP_ONLY = re.compile(r"\s*(?:#\+(?:begin|end)_\w+|:[A-Z]+:|\|[-+|]+)?\s*$", re.IGNORECASE)
+_MARKUP_ONLY = re.compile(r"\s*+(?:#\+(?:begin|end)_\w+|:[A-Z]+:|\|[-+|]+)?\s*$", re.IGNORECASE)
 _SPECIAL = re.compile(r"\*+ +\S|\s*(?:#\+\w|\|)")
 
 

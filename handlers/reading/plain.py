@@ -8,7 +8,7 @@ from .lines import Lines
 from .source import Source
 
 _BULLET = re.compile(r"[ \t]*(?:[-*+•◦▪‣·●○■–]|(\d{1,3})[.)]|\(?[a-z]\)|\(\d{1,2}\))[ \t]+\S")
-_RULE = re.compile(r"[ \t]*([=\-~^*#_+])\1{2,}[ \t]*$")
+_RULE = re.compile(r"[ \t]*([=\-~^*#_+])\1{2,500}[ \t]*$")
 _HASHES = re.compile(r"(#{1,6}) +(?=\S)")
 _LONGEST_HEADING = 120
 

@@ -1,18 +1,21 @@
 """Recipes (.recipe.yaml, .recipe.json). Every key is optional, and unknown ones become sections too."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from ..faults import FileFault
 from ..text import Document, Kind, TextBuilder
-from .decoding import decode
+from .decoding import decode, storable
 from .front_matter import FrontMatter, as_text
 from .safe_yaml import YamlError, load_yaml
 from .source import Source
 
 _METADATA = ("prep_time", "cook_time", "total_time", "servings", "difficulty", "cuisine")
 _ORDER = ("description", "metadata", "ingredients", "instructions", "notes")
+# What comes along when a recipe is copied from a chat or a web page: fences, // comments, no-break spaces.
+_PASTED = re.compile(r"^```\w*$|^[ \t]*//.*|^\xa0+|(?<=[:-])\xa0", re.MULTILINE)
 _OTHER_NAMES = {"title": "name", "steps": "instructions", "directions": "instructions"}
 
 
@@ -25,9 +28,8 @@ def read(source: Source) -> Document:
     name = as_text(recipe.pop("name", None))
     fields = FrontMatter(values={key: as_text(value) for key, value in recipe.items() if key not in _ORDER})
     details = {_label(key): recipe.pop(key) for key in _METADATA if key in recipe}
-    recipe["metadata"] = [as_text({key: value}) for key, value in details.items() if as_text(value)] + [
-        recipe.get("metadata")
-    ]
+    lines = [as_text({label: value}) for label, value in details.items() if as_text(value)]
+    recipe["metadata"] = [*lines, recipe.get("metadata")]
     keys = [key for key in dict.fromkeys([*_ORDER, *recipe]) if as_text(recipe.get(key))]
 
     builder = TextBuilder()
@@ -38,11 +40,12 @@ def read(source: Source) -> Document:
         if key not in ("description", "metadata"):
             builder.add(_label(key), Kind.HEADING, "section", place, 2)
         for words, kind in _entries(recipe[key], is_numbered=key == "instructions"):
-            builder.add(words, kind, "section", place)
+            builder.add(storable(words), kind, "section", place)
     return builder.document("recipe", title=name, tags=fields.tags, front_matter=fields.values, warnings=warnings)
 
 
 def _parse(text: str) -> dict[str, Any]:
+    text = _PASTED.sub(lambda found: " " * len(found[0]), text)
     try:
         try:
             data = json.loads(text, parse_float=str, parse_int=str, strict=False)
@@ -53,7 +56,7 @@ def _parse(text: str) -> dict[str, Any]:
         raise FileFault("parse_error", str(error), "Correct it and save it again.") from None
     if data is not None and not isinstance(data, dict):
         raise FileFault("parse_error", "is not a recipe", "Give it keys such as name, ingredients and instructions.")
-    return {"_".join(key.lower().split()): value for key, value in (data or {}).items()}
+    return {"_".join(storable(key).lower().split()): value for key, value in (data or {}).items()}
 
 
 def _label(key: str) -> str:

@@ -8,7 +8,7 @@ from .lines import Lines
 from .plain import mark_prose
 from .source import Source
 
-_ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1{2,}\s*$")
+_ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1{2,500}\s*$")
 _CODE_DIRECTIVE = re.compile(r"\s*\.\. (?:code|code-block|sourcecode)::")
 _TARGET = re.compile(r"\.\. _[^:]*:\s*$")
 _TABLE_BORDER = re.compile(r"\s*(?:\+[-=+]+\+|=+(?: +=+)+)\s*$")

@@ -7,7 +7,7 @@ from typing import Any
 from ...config.settings import Limits
 from ..faults import FileFault
 from ..text import Document, Kind, TextBuilder
-from .flow import CELL_SEPARATOR, Piece, looks_like_header
+from .flow import CELL_SEPARATOR, Piece, is_figure, looks_like_header
 from .package import too_much_unpacked
 
 # `str.split` takes this for white space, so no tidied cell holds it.
@@ -61,7 +61,8 @@ class Workbook:
         for index, (number, shape, packed) in enumerate(rows):
             locator = {**place, "start_row": number, "end_row": number}
             if index >= start:
-                kind = Kind.TABLE_HEADER if has_header and index == start else Kind.TABLE_ROW
+                is_header = has_header if index == start else self._heads_another_table(index)
+                kind = Kind.TABLE_HEADER if is_header else Kind.TABLE_ROW
                 add(patterns[shape].format(*packed.split(_PACKED)), kind, "sheet", locator)
             elif index == 0 and len(shape) == 1 and len(packed) <= 200:
                 self._title = self._title or packed
@@ -75,6 +76,15 @@ class Workbook:
     def document(self, source_type: str, title: str = "", **fields: Any) -> Document:
         return self._builder.document(source_type, title=title or self._title, **fields)
 
+    def _heads_another_table(self, index: int) -> bool:
+        """Whether this is a row of words alone, below an empty row or a title and above a row of figures."""
+        (above, shape_above, _), (number, shape, packed) = self._rows[index - 1 : index + 1]
+        if len(shape) < 3 or (above == number - 1 and 2 * len(shape_above) > len(shape)):
+            return False
+        below = self._rows[index + 1][2].split(_PACKED) if index + 1 < len(self._rows) else []
+        is_full = len(shape) >= len(below) - 1 > 0
+        return is_full and not any(map(is_figure, packed.split(_PACKED))) and not looks_like_header(below)
+
     def _table_start(self) -> tuple[int, bool]:
         """The first row that is about as wide as the table, and whether it names the columns."""
         opening = self._rows[:200]
@@ -86,8 +96,7 @@ class Workbook:
             cells = packed.split(_PACKED)
             is_label = len(shape) == 2 and cells[0].endswith(":") and usual > 2  # "Account:", "4711"
             if len(shape) > 1 and len(shape) > usual / 2 and not is_label:
-                has_header = index + 1 < len(opening) and looks_like_header(cells)
-                return index, has_header
+                return index, index + 1 < len(opening) and looks_like_header(cells)
         return 0, False
 
 

@@ -22,6 +22,7 @@ _HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype\s+htm
 _HTML_FRAGMENT = re.compile(r"\s*<(?:table|div|meta|style|p|h[1-6])\b", re.IGNORECASE)
 _MAIL_FIELD = re.compile(r"^(from|date|subject|mime-version|message-id|received):", re.IGNORECASE | re.MULTILINE)
 _MAIL_START = re.compile(r"[\w-]+: |From \S+ ")
+_ENDING = re.compile(r"\.\d?[A-Za-z]\w{0,9}")  # Not the ".2" of "Notes v1.2".
 _WORKBOOKS = ("excel", "xls", "ods")
 _BINARY = (*_WORKBOOKS, "word", "powerpoint", "odt", "odp", "epub", "pdf", "image")
 
@@ -39,11 +40,11 @@ def sniff(path: Path, named: str | None) -> str | None:
         return _zipped(path, named)
     if head.startswith(_COMPOUND_FILE):
         return _compound(path)
-    return _textual(peek(head), named, has_ending=bool(path.suffix))
+    return _textual(peek(head), named, has_ending=bool(_ENDING.fullmatch(path.suffix)))
 
 
 def _textual(head: str, named: str | None, has_ending: bool) -> str | None:
-    if named in ("markdown", "html", "email", "recipe", "rst", "org", "pdf", "image") or (has_ending and not named):
+    if named in ("markdown", "html", "email", "recipe", "rst", "org", "pdf", "image"):
         return named
     is_binary = len(re.findall("[\x00-\x08\x0e-\x19]", head)) > len(head) / 50
     if is_binary and (named in _BINARY or not named):
@@ -59,7 +60,7 @@ def _textual(head: str, named: str | None, has_ending: bool) -> str | None:
             return "excel_xml"
         if re.search("[\t;,].*[\r\n].*[\t;,]", head[:1000]) and not head.lstrip().startswith("<"):
             return "csv"
-    return named or "text"
+    return named or (None if has_ending else "text")
 
 
 def _zipped(path: Path, named: str | None) -> str | None:

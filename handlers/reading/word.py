@@ -148,8 +148,11 @@ class _Reader:
 
     def _table(self, table: Element) -> list[Piece]:
         rows = [row for row in outermost(table, "tr") if row.find("{*}trPr/{*}del") is None]
-        cells = [[self.pieces(cell) for cell in outermost(row, "tc")] for row in rows]
+        cells = [flow.spread([self._cell(cell) for cell in outermost(row, "tc")]) for row in rows]
         return flow.table(cells, has_header=bool(rows) and is_on(rows[0].find("{*}trPr/{*}tblHeader")))
+
+    def _cell(self, cell: Element) -> tuple[flow.Cell, int]:
+        return self.pieces(cell), number(value(cell, "{*}tcPr/{*}gridSpan"), 1)
 
     def _imported(self, chunk: Element) -> list[Piece]:
         """Report generators embed a web page, which Word converts on opening."""

@@ -3,6 +3,7 @@
 import io
 
 import xlrd
+from xlrd.biffh import XLRDError
 
 from ..text import Document
 from . import flow
@@ -21,7 +22,7 @@ def read(source: Source) -> Document:
             on_demand=True,
             ragged_rows=True,
         )
-    except xlrd.XLRDError as error:
+    except XLRDError as error:
         if "encrypted" in str(error):
             raise locked() from None
         raise

@@ -12,6 +12,9 @@ class DropdeskError(Exception):
         self.hints = list(hints)
         self.error_type = error_type
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.message, *self.hints), {"error_type": self.error_type}
+
     def envelope(self) -> dict[str, Any]:
         reply: dict[str, Any] = {"ok": False, "error": self.message, "hints": self.hints}
         if self.error_type:
@@ -21,3 +24,7 @@ class DropdeskError(Exception):
 
 class SettingsError(DropdeskError):
     """A key or value that dropdesk cannot use. Starting again will not help until it is mended."""
+
+
+class Stopping(Exception):
+    """The daemon is shutting down, so the work in hand is dropped. The next start takes it up."""

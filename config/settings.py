@@ -3,7 +3,6 @@
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr
-from pydantic_settings import BaseSettings, SettingsConfigDict
 
 ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -13,7 +12,7 @@ Seconds = Annotated[float, Field(gt=0, le=10**8)]
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True)
 
 
 class Model(Section):
@@ -66,6 +65,8 @@ class Scan(Section):
     """The waits between tries after a passing fault, such as an I/O error. The last one repeats."""
     ignore: list[str] = Field(default_factory=list)
     """More files and folders to skip, in gitignore syntax."""
+    read_placeholders: bool = False
+    """Read online-only files of a cloud drive too, which downloads them."""
 
 
 class Workers(Section):
@@ -87,24 +88,20 @@ class Git(Section):
     """How often repositories added with `git add` are fetched again."""
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="DROPDESK_", env_nested_delimiter="__", extra="forbid", frozen=True, use_attribute_docstrings=True
-    )
-
+class Settings(Section):
     language: Annotated[str, Field(pattern=r"^[a-z]{2}$")] = "en"
     """The language of most of your documents, as a two-letter code. It picks the default embedding model."""
     state_dir: str = "AppData"
     """Where the database, index and logs are kept. Move it if the desk lies on a synced or network folder."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     """The least important events that are printed. The log file always has `info` and above."""
-    model: Model = Model()
-    reading: Reading = Reading()
-    limits: Limits = Limits()
-    scan: Scan = Scan()
-    workers: Workers = Workers()
-    history: History = History()
-    git: Git = Git()
+    model: Model = Field(default_factory=Model)
+    reading: Reading = Field(default_factory=Reading)
+    limits: Limits = Field(default_factory=Limits)
+    scan: Scan = Field(default_factory=Scan)
+    workers: Workers = Field(default_factory=Workers)
+    history: History = Field(default_factory=History)
+    git: Git = Field(default_factory=Git)
 
     @property
     def embedding_model(self) -> str:

@@ -1,0 +1,108 @@
+"""Read the settings: `dropdesk.toml`, overridden by the environment, overridden by flags."""
+
+import codecs
+import difflib
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import pydantic_settings
+from pydantic import BaseModel, ValidationError
+from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
+
+from .errors import SettingsError
+from .paths import SETTINGS_FILE
+from .settings import Settings
+
+
+def load_settings(desk: Path, flags: Mapping[str, Any] | None = None) -> Settings:
+    file = desk / SETTINGS_FILE
+    written = _read_toml(file)
+
+    class Layered(BaseSettings, Settings):  # pyright: ignore[reportIncompatibleVariableOverride]
+        model_config = SettingsConfigDict(env_prefix="DROPDESK_", env_nested_delimiter="__", env_ignore_empty=True)
+
+        @classmethod
+        def settings_customise_sources(
+            cls,
+            settings_cls: type[BaseSettings],
+            init_settings: PydanticBaseSettingsSource,
+            env_settings: PydanticBaseSettingsSource,
+            dotenv_settings: PydanticBaseSettingsSource,
+            file_secret_settings: PydanticBaseSettingsSource,
+        ) -> tuple[PydanticBaseSettingsSource, ...]:
+            return init_settings, env_settings, InitSettingsSource(settings_cls, written)
+
+    try:
+        return Settings.model_construct(**dict(Layered(**(flags or {}))))
+    except ValidationError as error:
+        # Only the place and the rule are reported: the value may be a password under a misspelt key.
+        problems = [_explain(file, flags or {}, item["loc"], item["type"], item["msg"]) for item in error.errors()]
+        raise SettingsError(" ".join(problems), "Mend that, or remove it to get the default.") from None
+    except pydantic_settings.SettingsError as error:
+        raise SettingsError(
+            f"A DROPDESK_ variable in the environment cannot be read: {error}.",
+            'Write a list as JSON, such as \'["one", "two"]\'.',
+        ) from None
+
+
+def _read_toml(file: Path) -> dict[str, Any]:
+    try:
+        raw = file.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except OSError as error:
+        raise SettingsError(f"{file} cannot be read: {error.strerror}.", "Check its permissions.") from None
+    try:
+        return tomllib.loads(_decode(raw).replace("\r\n", "\n").replace("\r", "\n"))
+    except (tomllib.TOMLDecodeError, UnicodeError) as error:
+        raise SettingsError(
+            f"{file} is not valid TOML: {error}.", 'Write each setting as key = value, with text in "straight quotes".'
+        ) from None
+
+
+def _decode(raw: bytes) -> str:
+    """TOML is UTF-8 by its standard, but editors on Windows save it in other ways."""
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return raw.decode("utf-16")
+    try:
+        return raw.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return raw.decode("cp1252")
+
+
+def _explain(file: Path, flags: Mapping[str, Any], place: tuple[int | str, ...], kind: str, rule: str) -> str:
+    keys = [key for key in place if isinstance(key, str)]
+    variable = "DROPDESK_" + "__".join(keys).upper()
+    if keys[0] in flags:
+        origin = "The command line"
+    elif any(name.upper() == variable for name in os.environ):
+        origin = f"The environment ({variable})"
+    else:
+        origin = str(file)
+    name = ".".join(keys)
+    if kind == "model_type":
+        return f"{origin}: `{name}` is a section; write [{name}] on a line of its own, with its keys below."
+    if kind != "extra_forbidden":
+        return f"{origin}: `{name}` is wrong. {rule}."
+    section: Any = Settings
+    for key in keys[:-1]:
+        section = section.model_fields[key].annotation
+    close = difflib.get_close_matches(name, known := list(all_keys()), 1, 0.75)
+    close = close or [key for key in known if key.rpartition(".")[2] == keys[-1]]
+    guess = f" Did you mean `{close[0]}`?" if close else ""
+    return f"{origin}: there is no setting `{name}`.{guess} Allowed here: {', '.join(section.model_fields)}."
+
+
+def all_keys(section: type[BaseModel] = Settings, prefix: str = "") -> dict[str, tuple[Any, str]]:
+    """Each setting's dotted name, with its default and its meaning."""
+    keys: dict[str, tuple[Any, str]] = {}
+    for name, field in section.model_fields.items():
+        default = field.get_default(call_default_factory=True)
+        if isinstance(default, BaseModel):
+            keys |= all_keys(type(default), f"{prefix}{name}.")
+        else:
+            keys[prefix + name] = (default, " ".join((field.description or "").split()))
+    return keys

@@ -1,0 +1,111 @@
+"""structlog, as JSON lines in the desk's log file and readably on standard error. Events hold no document text."""
+
+import logging
+import logging.handlers
+import sys
+from datetime import datetime
+from pathlib import Path
+from typing import Any, TextIO
+
+import structlog
+from structlog.typing import EventDict, Processor
+
+from .printable import one_line
+
+ROTATE_BYTES = 10_000_000
+ROTATED_FILES = 9
+
+_STAMPS: list[Processor] = [structlog.stdlib.add_log_level, structlog.processors.TimeStamper(fmt="iso")]
+
+
+class _LogFile(logging.handlers.RotatingFileHandler):
+    def shouldRollover(self, record: logging.LogRecord) -> bool:
+        # The inherited test formats every record a second time.
+        return self.stream is not None and 0 < self.maxBytes <= self.stream.tell()
+
+    def handleError(self, record: logging.LogRecord) -> None:
+        """On a full disk the event is lost; the pause that follows is what tells the user."""
+
+
+class _Console(logging.StreamHandler[TextIO]):
+    def emit(self, record: logging.LogRecord) -> None:
+        self.stream = sys.stderr  # a progress bar swaps it, to keep itself below the log
+        super().emit(record)
+
+
+def readable(event: dict[str, Any], colour: bool) -> str:
+    """One event as a line for a person."""
+    fields = {key: value for key, value in event.items() if value is not None and key != "exception"}
+    time, level, name = (str(fields.pop(key, "")) for key in ("timestamp", "level", "event"))
+    if name == "transition":
+        name = f"{fields.pop('from', '')} → {fields.get('to')}".lstrip(" →")
+        tint = {"processed": "32", "failed": "31"}.get(fields.pop("to", ""), "36")
+        fields["correlation_id"] = str(fields.get("correlation_id"))[:8]
+    else:
+        tint = {"warning": "33", "error": "31", "critical": "31"}.get(level, "1")
+    if "error" in fields:
+        fields["message"] = "– " + str(fields.pop("error"))
+    subject = " ".join(str(fields.pop(key)) for key in ("path", "message") if key in fields)
+    details = " ".join(f"{key}={value}" for key, value in fields.items())
+    parts = (
+        (_local(time), "2"),
+        (one_line(name).ljust(22 if subject or details else 0), tint),
+        (one_line(subject), "0"),
+        (one_line(details), "2"),
+    )
+    return " ".join(f"\x1b[{code}m{text}\x1b[0m" if colour else text for text, code in parts if text)
+
+
+def _local(timestamp: str) -> str:
+    try:
+        return f"{datetime.fromisoformat(timestamp).astimezone():%Y-%m-%d %H:%M:%S}"
+    except ValueError:
+        return one_line(timestamp)
+
+
+def configure_logging(file: Path, console_level: str, owner: bool) -> None:
+    """Send our events, and libraries' warnings, to standard error and to `file`, which only the owner rotates."""
+
+    def for_console(_logger: Any, _method: str, event: EventDict) -> str:
+        return readable(dict(event), sys.stderr.isatty())
+
+    console = _Console()
+    file.parent.mkdir(exist_ok=True)
+    if owner:
+        _end_last_line(file)
+    log_file = _LogFile(file, maxBytes=ROTATE_BYTES * owner, backupCount=ROTATED_FILES, encoding="utf-8", delay=True)
+    handlers = [_formatted(console, for_console), _formatted(log_file, structlog.processors.JSONRenderer())]
+    logging.basicConfig(handlers=handlers, level=logging.WARNING, force=True)
+    set_console_level(console_level)
+    structlog.configure(
+        processors=[structlog.stdlib.filter_by_level, *_STAMPS, structlog.stdlib.ProcessorFormatter.wrap_for_formatter]
+    )
+
+
+def set_console_level(level: str) -> None:
+    logging.getLogger("dropdesk").setLevel(logging.DEBUG if level == "debug" else logging.INFO)
+    for handler in logging.getLogger().handlers:
+        if isinstance(handler, _Console):
+            handler.setLevel(level.upper())
+
+
+def _formatted(handler: logging.Handler, render: Processor) -> logging.Handler:
+    # format_exc_info, since structlog's richer tracebacks include local variables, and so documents' text.
+    steps = [structlog.stdlib.ProcessorFormatter.remove_processors_meta, structlog.processors.format_exc_info, render]
+    handler.setFormatter(structlog.stdlib.ProcessorFormatter(processors=steps, foreign_pre_chain=_STAMPS))
+    return handler
+
+
+def _end_last_line(file: Path) -> None:
+    """Drop a line that a crash or a full disk cut short, or it would spoil the next one too."""
+    if file.exists() and file.stat().st_size:
+        with file.open("rb+") as stream:
+            start = stream.seek(max(file.stat().st_size - 65536, 0))
+            stream.truncate(start + stream.read().rfind(b"\n") + 1)
+
+
+# Through the standard library even before `configure_logging`, so that a program which imports dropdesk
+# decides where events go, and none lands on its standard output.
+log: structlog.stdlib.BoundLogger = structlog.wrap_logger(
+    logging.getLogger("dropdesk"), wrapper_class=structlog.stdlib.BoundLogger
+)

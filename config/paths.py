@@ -1,0 +1,80 @@
+"""Where a desk and its parts lie. Commands that only talk to the daemon import this, so it stays light."""
+
+import hashlib
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+SETTINGS_FILE = "dropdesk.toml"
+INBOX_FOLDERS = ("library", "questions", "jobs", "profile")
+
+
+def find_desk(named: str | os.PathLike[str] | None = None) -> Path:
+    """The desk that was named, else $DROPDESK_DESK, else the nearest one upward, else ~/Dropdesk."""
+    if named := named or os.environ.get("DROPDESK_DESK"):
+        return Path(named).expanduser().resolve()
+    here = Path.cwd()
+    nearest = (folder for folder in (here, *here.parents) if os.path.isfile(folder / SETTINGS_FILE))
+    return next(nearest, Path.home() / "Dropdesk").resolve()
+
+
+def socket_paths(desk: Path) -> list[Path]:
+    """Where the owner of this desk may be listening; it takes the first that it can.
+
+    There are several since a service and a cron job of one user need not share an environment.
+    """
+    name = hashlib.sha256(os.fsencode(desk)).hexdigest()[:20] + ".sock"
+    runtime = dict.fromkeys(filter(None, (os.environ.get("XDG_RUNTIME_DIR"), f"/run/user/{os.getuid()}")))
+    return [*(Path(folder, "dropdesk", name) for folder in runtime), Path(f"/tmp/dropdesk-{os.getuid()}", name)]
+
+
+def cache_folder() -> Path:
+    """Compiled models, which all desks of one user share."""
+    import platformdirs
+
+    return Path(os.environ.get("DROPDESK_CACHE") or platformdirs.user_cache_dir("dropdesk"))
+
+
+class DeskPaths(NamedTuple):
+    root: Path
+    state: Path
+
+    @classmethod
+    def of(cls, root: Path, state_dir: str) -> "DeskPaths":
+        return cls(root, (root / os.path.expanduser(state_dir)).resolve())
+
+    @property
+    def settings(self) -> Path:
+        return self.root / SETTINGS_FILE
+
+    @property
+    def inbox(self) -> Path:
+        return self.root / "inbox"
+
+    @property
+    def outbox(self) -> Path:
+        return self.root / "outbox"
+
+    @property
+    def database(self) -> Path:
+        return self.state / "dropdesk.db"
+
+    @property
+    def tracking(self) -> Path:
+        return self.state / "dispatcher_doc_db.json"
+
+    @property
+    def vector_index(self) -> Path:
+        return self.state / "VSM_main_Data" / "index.usearch"
+
+    @property
+    def log(self) -> Path:
+        return self.state / "logs" / "dropdesk.jsonl"
+
+    @property
+    def lock(self) -> Path:
+        return self.state / "owner.lock"
+
+    @property
+    def clones(self) -> Path:
+        return self.state / "git"

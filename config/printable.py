@@ -1,0 +1,26 @@
+"""Users' text on its way to a terminal, a Markdown file or a column that must be valid UTF-8."""
+
+import os
+import re
+
+# Control characters move a terminal's cursor, and the bidirectional overrides reorder what follows them.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_MARKUP = re.compile(r"([\\`*\[\]<>&|~]|(?<![^\W_])_|_(?![^\W_])|^#)")
+
+
+def valid_name(path: str | os.PathLike[str]) -> str:
+    """A path as valid Unicode: a byte that is not UTF-8 is spelt out, as in caf\\xe9.txt."""
+    return os.fsencode(path).decode("utf-8", "backslashreplace")
+
+
+def for_terminal(text: str) -> str:
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    return for_terminal(" ".join(text.split()))
+
+
+def for_markdown(text: str) -> str:
+    """One line that a Markdown viewer shows as it is."""
+    return _MARKUP.sub(r"\\\1", one_line(text))

@@ -1,0 +1,106 @@
+"""Text to keyword terms. Passages and queries both pass through here, so they cannot disagree."""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+import Stemmer
+
+from .stop_words import STOP_WORDS
+
+VERSION = "1"
+"""Part of each document's stamp: raise it with any change that alters a text's terms."""
+
+LONGEST_TERM = 80
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\U00020000-\U0002fa1f"  # Thai, Lao, CJK
+_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3"  # which \w leaves out
+_WORD = rf"(?:[^\W_{_UNSPACED}]|[{_MARKS}])+"
+_TOKEN = re.compile(rf"[{_UNSPACED}]+|{_WORD}(?:(?:\+\+|#)(?!\w)|(?:[-_./@:+]{_WORD})*)")
+_IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
+_PARTS = re.compile(_WORD).findall
+_IS_IDENTIFIER = re.compile(r"[\d_./@:+#]").search
+_TYPOGRAPHY = str.maketrans("\u2010\u2011\u2018\u2019\u201c\u201d\u201e", '--\'\'"""', "\u00ad\u200b\u2060\ufeff")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+_stemmers = threading.local()  # they keep state, so each thread has its own
+
+
+def fold(text: str) -> str:
+    """Without case, ligatures and typographic variants."""
+    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY).casefold()
+
+
+def flatten(text: str) -> str:
+    """The form in which a phrase is looked for in a passage."""
+    return " ".join(_without_accents(fold(text).translate(_UMLAUTS)).split())
+
+
+def tokens(text: str) -> list[str]:
+    return _TOKEN.findall(fold(text))
+
+
+def text_terms(text: str, language: str) -> list[str]:
+    return [term for token in tokens(text) for term in _terms(token, language)]
+
+
+def query_terms(text: str, languages: Iterable[str], keep_stop_words: bool = False) -> list[tuple[str, ...]]:
+    """For each word of a query, the terms that it has in any of these languages.
+
+    A query is too short to tell its language by, and each passage has the stems of its own.
+    """
+    languages = list(languages) or ["en"]
+    words = list(dict.fromkeys(word for token in tokens(text) for word in _query_words(token)))
+    if not keep_stop_words:
+        common = max(STOP_WORDS.values(), key=lambda stop_words: len(stop_words.intersection(words)))
+        words = [word for word in words if word not in common] or words
+    return [tuple(dict.fromkeys(term for language in languages for term in _forms(word, language))) for word in words]
+
+
+def _query_words(token: str) -> list[str]:
+    return (_bigrams(token) or [token]) if _IS_UNSPACED(token) else list(_words(token))
+
+
+@lru_cache(maxsize=20_000)
+def _terms(token: str, language: str) -> tuple[str, ...]:
+    if _IS_UNSPACED(token):  # no spaces show where its words end, and some words have one character
+        return (*_bigrams(token), *token)
+    return tuple(term for word in _words(token) for term in _forms(word, language))
+
+
+def _words(token: str) -> Iterator[str]:
+    """The parts of a token and, for an identifier such as INV-0042 or a/b.md, the whole too."""
+    parts = _PARTS(token)
+    if parts != [token] and _IS_IDENTIFIER(token):
+        yield token
+    yield from parts
+
+
+def _forms(word: str, language: str) -> tuple[str, ...]:
+    if _IS_IDENTIFIER(word) or _IS_UNSPACED(word):
+        return (_without_accents(word)[:LONGEST_TERM],)
+    # Müller is also spelt Mueller and Muller.
+    spellings = (word,) if word.isascii() else (word, word.translate(_UMLAUTS))
+    stems = (_without_accents(_stem(spelling, language))[:LONGEST_TERM] for spelling in spellings)
+    return tuple(filter(None, dict.fromkeys(stems)))
+
+
+def _stem(word: str, language: str) -> str:
+    stemmers = vars(_stemmers)
+    if language not in stemmers:
+        try:
+            stemmers[language] = Stemmer.Stemmer(language, 0).stemWord
+        except KeyError:
+            stemmers[language] = str
+    return stemmers[language](word)
+
+
+def _without_accents(text: str) -> str:
+    return (
+        text if text.isascii() else unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
+    )
+
+
+def _bigrams(run: str) -> list[str]:
+    return [run[start : start + 2] for start in range(len(run) - 1)]

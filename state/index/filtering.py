@@ -1,0 +1,64 @@
+"""Which chunks pass a query's filters. This is settled before any ranking, so that a cut loses none of them."""
+
+import json
+import re
+from typing import Any
+
+from ..database import Database
+from .analyser import flatten, query_terms
+from .keywords import Keywords
+from .query import Filters
+
+
+def passing_chunks(database: Database, filters: Filters, languages: list[str]) -> set[int] | None:
+    """None where nothing is filtered."""
+    conditions, parameters = _document_conditions(filters)
+    passing: set[int] | None = None
+    if conditions:
+        database.connection.create_function("flatten", 1, flatten, deterministic=True)
+        joined = "SELECT chunks.id FROM documents CROSS JOIN chunks ON document_id = documents.id WHERE "
+        passing = set(database.column(joined + " AND ".join(conditions), parameters))
+    for phrase in filters.phrases:
+        passing = _holding(database, phrase, languages, passing)
+    for unwanted in filters.without:
+        passing = set(database.column("SELECT id FROM chunks")) if passing is None else passing
+        passing -= _holding(database, unwanted, languages, passing, any_form=unwanted.isalpha())
+    return passing
+
+
+def _document_conditions(filters: Filters) -> tuple[list[str], list[Any]]:
+    terms: list[tuple[str, Any]] = []
+    for column, values in (("project", filters.projects), ("source_type", filters.types)):
+        if values:
+            wanted = json.dumps([flatten(value) for value in values])
+            distinct = f"SELECT DISTINCT {column} AS name FROM documents"
+            names = f"SELECT name FROM ({distinct}) WHERE flatten(name) IN (SELECT value FROM json_each(?))"
+            terms.append((f"{column} IN ({names})", wanted))
+    if filters.paths:
+        patterns = json.dumps(["*" + flatten(path).replace("[", "[[]") + "*" for path in filters.paths])
+        terms.append(("EXISTS (SELECT 1 FROM json_each(?) WHERE flatten(source_path) GLOB value)", patterns))
+    for tag in filters.tags:
+        terms.append(("EXISTS (SELECT 1 FROM json_each(tags) WHERE flatten(value) = ?)", flatten(tag.lstrip("#"))))
+    if filters.after:
+        terms.append(("substr(source_date, 1, 10) >= ?", filters.after))
+    if filters.before:
+        terms.append(("substr(source_date, 1, 10) <= ?", filters.before))
+    return [condition for condition, _ in terms], [value for _, value in terms]
+
+
+def _holding(
+    database: Database, phrase: str, languages: list[str], among: set[int] | None, any_form: bool = False
+) -> set[int]:
+    """The chunks that hold a phrase as it is written or, with `any_form`, a word in any inflection."""
+    # Identifiers are looked up by their parts, since a/b.md may stand within docs/a/b.md.
+    words = query_terms(re.sub(r"[-_./@:+#]", " ", phrase), languages, keep_stop_words=True)
+    candidates = set(Keywords(database).holding_all(words) if words else database.column("SELECT id FROM chunks"))
+    candidates = candidates if among is None else candidates & among
+    if any_form:
+        return candidates
+    wanted = flatten(phrase)
+    rows = database.connection.execute(
+        "SELECT id, context, content FROM chunks WHERE id IN (SELECT value FROM json_each(?))",
+        (json.dumps(list(candidates)),),
+    )
+    return {chunk_id for chunk_id, context, content in rows if wanted in flatten(f"{context}\n{content}")}

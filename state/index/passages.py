@@ -1,0 +1,145 @@
+"""Documents and their chunks in SQLite: put in whole, taken out whole, and read back for a hit."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from ..database import Database, now
+from .analyser import text_terms
+from .keywords import Keywords
+
+
+class Chunk(NamedTuple):
+    content: str
+    context: str
+    """The title and headings, cut to fit beside the content in the model's window."""
+    headings: str
+    """The same uncut, with any headings that have no text of their own. Keyword search sees these."""
+    start: int
+    end: int
+    locator_type: str
+    locator: dict[str, Any]
+    blocks: list[tuple[int, int, str, dict[str, Any]]]
+    """Start and end within the content, kind, and what differs from the chunk's locator."""
+    token_count: int
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A stored chunk, with what is known of its document."""
+
+    id: int
+    document_id: int
+    chunk_index: int
+    content: str
+    context: str
+    locator_type: str
+    locator: dict[str, Any]
+    blocks: list[tuple[int, int, str, dict[str, Any]]]
+    root_id: int
+    path: str
+    title: str
+    project: str
+    source_type: str
+    language: str
+    source_date: str | None
+    date_origin: str | None
+    git_repo: str | None
+    git_commit: str | None
+    git_branch: str | None
+
+
+def embedded_text(context: str, content: str) -> str:
+    return f"{context}\n{content}" if context else content
+
+
+class PreparedChunks:
+    """Chunks as rows. Making them takes far longer than writing them, so it is done before the transaction."""
+
+    def __init__(self, chunks: Sequence[Chunk], language: str) -> None:
+        self.rows = [
+            (
+                position,
+                hashlib.sha256(embedded_text(chunk.context, chunk.content).encode()).digest()[:16],
+                chunk.token_count,
+                chunk.start,
+                chunk.end,
+                chunk.locator_type,
+                json.dumps(chunk.locator, ensure_ascii=False),
+                chunk.context,
+                json.dumps(chunk.blocks, separators=(",", ":")),
+                chunk.content,
+            )
+            for position, chunk in enumerate(chunks)
+        ]
+        self.terms = [
+            (" ".join(text_terms(chunk.content, language)), " ".join(text_terms(chunk.headings, language)))
+            for chunk in chunks
+        ]
+
+
+class Passages:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def replace(self, file_id: int, chunks: PreparedChunks, **columns: Any) -> int:
+        """Make this the file's one document. `columns` are those of `documents`. Returns the document's id."""
+        database, time = self._database, now()
+        with database.transaction():
+            former = database.write("DELETE FROM documents WHERE file_id = ? RETURNING id, indexed_at", (file_id,))
+            kept = dict(former[0]) if former else {"indexed_at": time}
+            document_id = database.insert("documents", file_id=file_id, updated_at=time, **kept, **columns)
+            database.write_many(
+                "INSERT INTO chunks (document_id, created_at, chunk_index, text_hash, token_count, span_start, "
+                "span_end, locator_type, locator_value, context, blocks, content) VALUES (?,?,?,?,?,?,?,?,?,?,?,?)",
+                ((document_id, time, *row) for row in chunks.rows),
+            )
+            ids = database.column("SELECT id FROM chunks WHERE document_id = ? ORDER BY chunk_index", (document_id,))
+            Keywords(database).add((chunk_id, *terms) for chunk_id, terms in zip(ids, chunks.terms, strict=True))
+            return document_id
+
+    def move(self, file_id: int, source_path: str, project: str) -> None:
+        self._database.write(
+            "UPDATE documents SET source_path = ?, project = ? WHERE file_id = ?", (source_path, project, file_id)
+        )
+
+    def remove(self, file_id: int) -> None:
+        self._database.write("DELETE FROM documents WHERE file_id = ?", (file_id,))
+
+    def get(self, chunk_ids: Iterable[int]) -> dict[int, Passage]:
+        rows = self._database.rows(
+            "SELECT chunks.id, document_id, chunk_index, content, context, locator_type, locator_value AS locator, "
+            "blocks, root_id, path, title, documents.project, source_type, language, source_date, date_origin, "
+            "git_repo, git_commit, git_branch "
+            "FROM chunks JOIN documents ON documents.id = document_id JOIN files ON files.id = file_id "
+            "WHERE chunks.id IN (SELECT value FROM json_each(?))",
+            (json.dumps(list(chunk_ids)),),
+        )
+        decoders = {"locator": json.loads, "blocks": json.loads, "path": os.fsdecode}
+        return {
+            row["id"]: Passage(**{**row, **{name: decode(row[name]) for name, decode in decoders.items()}})
+            for row in rows
+        }
+
+    def languages(self) -> list[str]:
+        """The documents' languages, found by hopping along their index instead of reading every row."""
+        found: list[str] = []
+        following = "SELECT min(language) FROM documents WHERE language > ?"
+        while language := self._database.value(following, (found[-1] if found else "",)):
+            found.append(language)
+        return found
+
+    def counts(self) -> tuple[int, int]:
+        return tuple(self._database.rows("SELECT (SELECT count(*) FROM documents), (SELECT count(*) FROM chunks)")[0])
+
+    def unembedded(self) -> int:
+        """How many chunks are still waiting for their vector."""
+        return self._database.value(
+            "SELECT count(*) FROM files CROSS JOIN documents ON file_id = files.id "
+            "CROSS JOIN chunks ON document_id = documents.id WHERE state = 'processing' AND stored = 1 "
+            "AND NOT EXISTS (SELECT 1 FROM vectors WHERE vectors.text_hash = chunks.text_hash "
+            "AND model = (SELECT value FROM meta WHERE key = 'model'))"
+        )

@@ -1,0 +1,140 @@
+"""The user's cache of compiled models. Once a model is there, nothing asks the network about it again."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from ...config.child import Child, ChildDied
+from ...config.errors import DropdeskError
+from ...config.logs import log
+from ...config.paths import cache_folder
+
+Role = Literal["embedder", "reranker"]
+COMPILER_VERSION = 1
+
+
+class Card(NamedTuple):
+    """What running a model takes besides its weights. It is kept as card.json beside them."""
+
+    folder: Path
+    role: Role
+    identity: str
+    """Equal for two models only if their vectors can be compared."""
+    source: str
+    """The folder that sentence-transformers loads it from."""
+    max_tokens: int
+    dimension: int
+    query_prefix: str
+    document_prefix: str
+    lower_case: bool
+    compiled: bool
+    """Whether model.onnx exists and gave the original's results."""
+
+
+def resolve(name: str, desk: Path) -> str:
+    """A folder's absolute path, or a hub name as it is."""
+    folder = desk / os.path.expanduser(name)
+    if folder.is_dir():
+        return str(folder.resolve())
+    if name.startswith(("/", ".", "~")):
+        raise DropdeskError(
+            f"The model folder {folder} does not exist.",
+            "Correct it under [model] in dropdesk.toml.",
+            error_type="model",
+        )
+    return name
+
+
+def cached_card(name: str, role: Role) -> Card | None:
+    folder = _folder(_identity(name), role)
+    try:
+        card = Card(folder, **json.loads((folder / "card.json").read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return None
+    return card._replace(source=name) if os.path.isabs(name) else card
+
+
+def prepare(name: str, role: Role, meanwhile: Callable[[], None] = lambda: None) -> Card:
+    """The card of a model, which is downloaded and compiled first if it is new here."""
+    if card := cached_card(name, role):
+        return card
+    import filelock
+
+    identity = _identity(name)
+    folder = _folder(identity, role)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(f"{folder}.lock")
+    while not _try(lock.acquire):  # another desk is compiling it
+        meanwhile()
+    try:
+        if not cached_card(name, role):
+            _compile(name, role, identity, folder, meanwhile)
+    finally:
+        lock.release()
+    card = cached_card(name, role)
+    assert card
+    if not card.compiled:
+        log.warning("model_not_compiled", message=f"{name} will run through sentence-transformers, which is slower.")
+    return card
+
+
+def discard(card: Card) -> None:
+    shutil.rmtree(card.folder, ignore_errors=True)
+
+
+def _try(acquire: Callable[..., object]) -> bool:
+    try:
+        acquire(timeout=0.2)
+    except TimeoutError:
+        return False
+    return True
+
+
+def _compile(name: str, role: Role, identity: str, folder: Path, meanwhile: Callable[[], None]) -> None:
+    from .compiling import compile_model
+
+    log.info("preparing_model", message=f"Getting {name} ready. This happens once.")
+    draft = folder.with_name(folder.name + ".draft")
+    for leftover in (draft, folder):
+        shutil.rmtree(leftover, ignore_errors=True)
+    draft.mkdir()
+    child = Child(show_stderr=sys.stderr.isatty())  # for the download's progress bars
+    try:
+        child.call(compile_model, name, role, identity, draft, meanwhile=meanwhile)
+    except ChildDied as death:
+        raise DropdeskError(
+            f"Preparing the model {name} ended abruptly ({death}).",
+            "Free some memory and try again.",
+            error_type="model",
+        ) from None
+    finally:
+        child.close()
+    draft.rename(folder)
+
+
+def _identity(name: str) -> str:
+    """A hub model is its name. A folder is its files, wherever it is moved to."""
+    if not os.path.isabs(name):
+        return name
+    digest = hashlib.sha256()
+    for file in sorted(path for path in Path(name).rglob("*") if path.is_file()):
+        relative = file.relative_to(name)
+        if not any(part.startswith(".") for part in relative.parts):
+            size = file.stat().st_size
+            digest.update(os.fsencode(f"{relative} {size}"))
+            with file.open("rb") as stream:  # samples, since hashing all weights would slow every start
+                for eighth in range(8):
+                    stream.seek(size * eighth // 8)
+                    digest.update(stream.read(16384))
+    return f"folder-{digest.hexdigest()[:16]}"
+
+
+def _folder(identity: str, role: Role) -> Path:
+    digest = hashlib.sha256(f"{identity} {role} {COMPILER_VERSION}".encode()).hexdigest()[:12]
+    return cache_folder() / "models" / f"{re.sub(r'[^A-Za-z0-9.-]', '_', identity.rpartition('/')[2])}-{digest}"

@@ -1,0 +1,127 @@
+"""Compile a model to int8 ONNX and check it against the original. This runs once, in a child process."""
+
+import json
+import logging
+import warnings
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...config.errors import DropdeskError
+from ..native import import_onnxruntime
+from . import original
+from .cache import Card, Role
+from .runtimes import OnnxRuntime
+
+LEAST_COSINE = 0.97
+MOST_LOGIT_ERROR = 1.0
+
+# Short and long, in several scripts, so that a graph which only fits the traced input shows.
+_PROBES = [
+    "When is the boiler due for service?",
+    "The boiler is serviced every March, and the chimney is swept in autumn.",
+    "Die Kündigungsfrist beträgt drei Monate zum Quartalsende.",
+    "Invoice INV-0042 covers release 2.4.10 (EUR 1,250.00).",
+    "Quinces",
+    "Patients who joined the programme walked further after twelve weeks than those who stayed at home. " * 5,
+    "東京の会議は来週です。",
+]
+
+
+def compile_model(name: str, role: Role, identity: str, folder: Path) -> None:
+    warnings.simplefilter("ignore")
+    logging.disable(logging.WARNING)
+    import_onnxruntime().set_default_logger_severity(4)
+    source = original.download(name)
+    model = original.load(source, role, for_export=True)
+    card = _describe(model, name, Card(folder, role, identity, source, 0, 0, "", "", False, False))
+    # Inputs run singly and unpadded, so the attention mask only costs time; but some architectures insist on one.
+    compiled = any(_compiles(model, card, masked) for masked in (False, True))
+    for file in folder.iterdir():
+        if file.name != "tokenizer.json" and not (compiled and file.name == "model.onnx"):
+            file.unlink()
+    fields = card._replace(compiled=compiled)._asdict()
+    del fields["folder"]
+    (folder / "card.json").write_text(json.dumps(fields, indent=2))
+
+
+def _describe(model: Any, name: str, card: Card) -> Card:
+    tokenizer = getattr(model.tokenizer, "backend_tokenizer", model.tokenizer)
+    if not hasattr(tokenizer, "to_str"):
+        raise DropdeskError(
+            f"The model {name} has no tokenizer.json, which dropdesk needs to size passages.",
+            "Name another model under [model] in dropdesk.toml.",
+            error_type="model",
+        )
+    (card.folder / "tokenizer.json").write_text(tokenizer.to_str(), "utf-8")
+    prompts = model.prompts or {}
+    default = prompts.get(model.default_prompt_name) or ""
+    return card._replace(
+        max_tokens=int(min(model.max_seq_length or 512, 8192)),
+        dimension=original.run_model(model, card.role, _inputs(card.role)[:1], "").shape[1],
+        query_prefix=prompts.get("query") or default,
+        document_prefix=prompts.get("document") or prompts.get("passage") or prompts.get("corpus") or default,
+        lower_case=bool(getattr(model[0], "do_lower_case", False)),
+    )
+
+
+def _inputs(role: Role) -> list[Any]:
+    return _PROBES if role == "embedder" else [(_PROBES[0], text) for text in _PROBES[1:]]
+
+
+def _compiles(model: Any, card: Card, masked: bool) -> bool:
+    try:
+        _export(model, card, masked)
+        return _agrees(model, card)
+    except Exception:  # whatever the exporter cannot do, sentence-transformers still can
+        return False
+
+
+def _export(model: Any, card: Card, masked: bool) -> None:
+    import torch
+    from onnxruntime.quantization import QuantType, quantize_dynamic
+
+    features = model.preprocess(_inputs(card.role)[1:2])
+    wanted = ["input_ids", "token_type_ids", *(["attention_mask"] if masked else [])]
+    names = [name for name in wanted if name in features]
+    output = "sentence_embedding" if card.role == "embedder" else "scores"
+
+    class Pipeline(torch.nn.Module):
+        """The transformer with its pooling, dense and normalising layers."""
+
+        def __init__(self) -> None:
+            super().__init__()
+            self.model = model
+
+        def forward(self, *tensors: torch.Tensor) -> torch.Tensor:
+            return self.model(dict(zip(names, tensors, strict=True)))[output]
+
+    exact = card.folder / "fp32.onnx"
+    torch.onnx.export(
+        Pipeline().eval(),
+        tuple(features[name] for name in names),
+        str(exact),
+        input_names=names,
+        output_names=["output"],
+        dynamic_axes={name: {0: "batch", 1: "tokens"} for name in names},
+        opset_version=17,
+        dynamo=False,
+    )
+    # Without reduce_range, int8 products saturate on processors that lack VNNI; without per_channel, it costs accuracy.
+    quantize_dynamic(
+        exact, card.folder / "model.onnx", per_channel=True, reduce_range=True, weight_type=QuantType.QInt8
+    )
+
+
+def _agrees(model: Any, card: Card) -> bool:
+    runtime, inputs = OnnxRuntime(card), _inputs(card.role)
+    for prefix in {card.query_prefix, card.document_prefix}:
+        ours, theirs = runtime.run(inputs, prefix), original.run_model(model, card.role, inputs, prefix)
+        if card.role == "embedder":
+            cosines = (ours * theirs).sum(1) / np.linalg.norm(ours, axis=1) / np.linalg.norm(theirs, axis=1)
+            if not cosines.min() >= LEAST_COSINE:
+                return False
+        elif not np.abs(ours - theirs).max() <= MOST_LOGIT_ERROR:
+            return False
+    return True

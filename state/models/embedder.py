@@ -1,0 +1,68 @@
+"""Texts to unit vectors, and their sizes in the model's tokens."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from ...config.settings import Settings
+from . import cache
+from .cache import Card, Role
+from .runtimes import Runtime, load_tokenizer, open_runtime
+
+
+def open_model(
+    name: str, role: Role, settings: Settings, desk: Path, meanwhile: Callable[[], None] = lambda: None
+) -> tuple[Card, Tokenizer, Runtime]:
+    def attempt(card: Card) -> tuple[Card, Tokenizer, Runtime]:
+        tokenizer = load_tokenizer(card)
+        threads = settings.workers.count or os.cpu_count() or 1
+        if not (card.compiled and settings.model.runtime == "onnx"):
+            os.stat(card.source)  # the hub's cache may have been cleared since
+        return card, tokenizer, open_runtime(card, tokenizer, settings.model.runtime, threads)
+
+    name = cache.resolve(name, desk)
+    card = cache.prepare(name, role, meanwhile)
+    try:
+        return attempt(card)
+    except Exception:  # a damaged cache; the libraries raise no narrower type
+        cache.discard(card)
+        return attempt(cache.prepare(name, role, meanwhile))
+
+
+class Embedder:
+    def __init__(self, settings: Settings, desk: Path, meanwhile: Callable[[], None] = lambda: None) -> None:
+        card, self._tokenizer, self._runtime = open_model(
+            settings.embedding_model, "embedder", settings, desk, meanwhile
+        )
+        self._query_prefix = settings.model.query_prefix or card.query_prefix
+        self._document_prefix = settings.model.document_prefix or card.document_prefix
+        self._lower_case = card.lower_case
+        self.identity = f"{card.identity} {self._document_prefix}".rstrip()
+        self.dimension = card.dimension
+        reserved = self._tokenizer.num_special_tokens_to_add(False) + self.count_tokens([self._document_prefix])[0]
+        self.room = card.max_tokens - reserved
+        """How many tokens a passage may have."""
+
+    def count_tokens(self, texts: Sequence[str], meanwhile: Callable[[], None] = lambda: None) -> list[int]:
+        counts: list[int] = []
+        for start in range(0, len(texts), 512):  # encodings are large, so few are held at once
+            meanwhile()
+            batch = [text.lower() if self._lower_case else text for text in texts[start : start + 512]]
+            counts += map(len, self._tokenizer.encode_batch_fast(batch, add_special_tokens=False))
+        return counts
+
+    def embed_passages(self, texts: Sequence[str]) -> np.ndarray:
+        return _unit(self._runtime.run(list(texts), self._document_prefix))
+
+    def embed_query(self, text: str) -> np.ndarray:
+        return _unit(self._runtime.run([text], self._query_prefix))[0]
+
+    def close(self) -> None:
+        self._runtime.close()
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return (vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)).astype(np.float32)

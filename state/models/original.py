@@ -1,0 +1,85 @@
+"""A model as sentence-transformers runs it. These functions run in a child process, which alone imports PyTorch."""
+
+import os
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ...config.errors import DropdeskError
+from .. import native  # noqa: F401  (it turns telemetry off)
+from .cache import Role
+
+# Repositories hold the same weights for several frameworks; we need one copy.
+_OTHER_COPIES = ["onnx/*", "openvino/*", "coreml/*", "*.onnx", "*.h5", "*.ot", "*.msgpack", "*.tflite", "*.gguf"]
+_LOCAL_FOLDER = (
+    "Without a network: download the model on another machine, copy its folder here, and name that folder "
+    "under [model] in dropdesk.toml."
+)
+
+
+def download(name: str) -> str:
+    """The folder that holds the model, fetched now unless the hub's cache has it."""
+    if os.path.isabs(name):
+        return name
+    import huggingface_hub
+
+    for offline in (True, False):
+        try:
+            folder = huggingface_hub.snapshot_download(
+                name, local_files_only=offline, ignore_patterns=[*_OTHER_COPIES, "*.bin"]
+            )
+            if not _has_weights(folder):
+                folder = huggingface_hub.snapshot_download(
+                    name, local_files_only=offline, ignore_patterns=_OTHER_COPIES
+                )
+            if _has_weights(folder) or not offline:
+                return folder
+        except Exception as error:
+            if not offline:
+                raise DropdeskError(
+                    f"The model {name} could not be downloaded from huggingface.co ({type(error).__name__}).",
+                    "Check the network and the model's name.",
+                    _LOCAL_FOLDER,
+                    error_type="model",
+                ) from None
+    raise AssertionError
+
+
+def _has_weights(folder: str) -> bool:
+    return any(file.endswith((".safetensors", ".bin")) for file in os.listdir(folder))
+
+
+@cache
+def load(source: str, role: Role, for_export: bool = False) -> Any:
+    import sentence_transformers
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    kind = sentence_transformers.SentenceTransformer if role == "embedder" else sentence_transformers.CrossEncoder
+    options = {"attn_implementation": "eager"} if for_export else None
+    try:
+        return kind(source, device="cpu", local_files_only=True, model_kwargs=options).float().eval()
+    except Exception as error:
+        raise DropdeskError(
+            f"sentence-transformers cannot load the model in {source}: {str(error).partition(chr(10))[0]}",
+            "Name a sentence-transformers model under [model] in dropdesk.toml.",
+            error_type="model",
+        ) from None
+
+
+def run_model(model: Any, role: Role, inputs: list[Any], prefix: str) -> np.ndarray:
+    """One row an input: a vector for a text, or a logit for a pair of texts."""
+    if role == "embedder":
+        return np.asarray(model.encode(inputs, prompt=prefix, show_progress_bar=False), np.float32)
+    logits = model.predict(inputs, activation_fn=lambda scores: scores, show_progress_bar=False)
+    return np.asarray(logits, np.float32).reshape(len(inputs), -1)
+
+
+def run(source: str, role: Role, threads: int, inputs: list[Any], prefix: str) -> np.ndarray:
+    model = load(source, role)
+    import torch
+
+    torch.set_num_threads(threads)
+    return run_model(model, role, inputs, prefix)

@@ -1,0 +1,115 @@
+"""The two ways to run a model. Both are safe to call from several threads."""
+
+import threading
+from functools import cache
+from typing import Any, Protocol
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from ...config.child import Child, ChildDied
+from ...config.errors import DropdeskError
+from ..native import import_onnxruntime, onnxruntime_is_safe
+from . import original
+from .cache import Card
+
+
+class Runtime(Protocol):
+    def run(self, inputs: list[Any], prefix: str = "") -> np.ndarray:
+        """One row an input: a vector for a text, or a logit for a pair of texts."""
+        ...
+
+    def close(self) -> None: ...
+
+
+def load_tokenizer(card: Card) -> Tokenizer:
+    """A tokenizer that neither cuts nor pads, whatever its file says."""
+    tokenizer = Tokenizer.from_file(str(card.folder / "tokenizer.json"))
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    return tokenizer
+
+
+class OnnxRuntime:
+    """One thread a call and one input a run: with int8, a batch would make each result depend on the others."""
+
+    def __init__(self, card: Card, tokenizer: Tokenizer | None = None) -> None:
+        onnxruntime = import_onnxruntime()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_cpu_mem_arena = False  # the arena would keep its peak for ever
+        options.log_severity_level = 3
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._session = onnxruntime.InferenceSession(
+            str(card.folder / "model.onnx"),
+            options,
+            ["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # the fused kernel is five times slower than its parts
+        )
+        self._names = [item.name for item in self._session.get_inputs()]
+        self._tokenizer = tokenizer or load_tokenizer(card)
+        self._card = card
+
+    def run(self, inputs: list[Any], prefix: str = "") -> np.ndarray:
+        texts = [(prefix + item,) if isinstance(item, str) else item for item in inputs]
+        return np.concatenate([self._run_one(parts) for parts in texts]).reshape(len(inputs), -1)
+
+    def _run_one(self, texts: tuple[str, ...]) -> np.ndarray:
+        texts = tuple(text.lower() for text in texts) if self._card.lower_case else texts
+        parts = self._tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)
+        # Passages are sized to fit, so only an overlong query is ever cut. Of a pair, the first keeps up to half.
+        room = self._card.max_tokens - self._tokenizer.num_special_tokens_to_add(len(parts) == 2)
+        for position, part in enumerate(parts):
+            part.truncate(room // (len(parts) - position))
+            room -= len(part)
+        encoding = self._tokenizer.post_process(parts[0], parts[1] if len(parts) == 2 else None)
+        columns = {
+            "input_ids": encoding.ids,
+            "attention_mask": encoding.attention_mask,
+            "token_type_ids": encoding.type_ids,
+        }
+        return self._session.run(None, {name: np.array([columns[name]], np.int64) for name in self._names})[0]
+
+    def close(self) -> None:
+        pass
+
+
+class ChildRuntime:
+    """The model in a child process, which is started when first needed and again if it dies."""
+
+    def __init__(self, card: Card, threads: int, compiled: bool) -> None:
+        self._task: tuple[Any, ...] = (
+            (_run_compiled, card) if compiled else (original.run, card.source, card.role, threads)
+        )
+        self._child: Child | None = None
+        self._lock = threading.Lock()
+
+    def run(self, inputs: list[Any], prefix: str = "") -> np.ndarray:
+        with self._lock:
+            if not (self._child and self._child.alive):
+                self.close()
+                self._child = Child()
+            try:
+                return self._child.call(*self._task, inputs, prefix)
+            except ChildDied as death:
+                raise DropdeskError(
+                    f"The process that runs the model ended ({death}).", "Free some memory.", error_type="model"
+                ) from None
+
+    def close(self) -> None:
+        if self._child:
+            self._child.close()
+
+
+_compiled_runtime = cache(OnnxRuntime)
+
+
+def _run_compiled(card: Card, inputs: list[Any], prefix: str) -> np.ndarray:
+    return _compiled_runtime(card).run(inputs, prefix)
+
+
+def open_runtime(card: Card, tokenizer: Tokenizer, runtime: str, threads: int) -> Runtime:
+    compiled = card.compiled and runtime == "onnx"
+    if compiled and onnxruntime_is_safe():
+        return OnnxRuntime(card, tokenizer)
+    return ChildRuntime(card, threads, compiled)

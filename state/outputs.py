@@ -1,0 +1,50 @@
+"""The one way in which dropdesk writes a file for the user. It never overwrites or removes what the user changed."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from .database import Database
+from .durable import write_atomically
+
+
+class Outputs:
+    def __init__(self, database: Database, desk: Path) -> None:
+        self._database, self._desk = database, desk
+
+    def publish(self, product: str, contents: Mapping[str, bytes]) -> None:
+        """Make these the outputs of a product, by their paths in the desk, and remove its others."""
+        written = {self._write(product, name, content) for name, content in contents.items()}
+        for name in set(self._names(product)) - written:
+            if self.is_ours(name):
+                (self._desk / name).unlink()
+            self._database.write("DELETE FROM outputs WHERE path = ?", (os.fsencode(name),))
+
+    def any_missing(self, product: str) -> bool:
+        return not all(os.path.lexists(self._desk / name) for name in self._names(product))
+
+    def is_ours(self, name: str) -> bool:
+        row = self._database.row("SELECT sha256, previous_sha256 FROM outputs WHERE path = ?", (os.fsencode(name),))
+        digest = self._digest(name)
+        return bool(row and digest) and digest in tuple(row or ())
+
+    def _names(self, product: str) -> list[str]:
+        return list(map(os.fsdecode, self._database.column("SELECT path FROM outputs WHERE product = ?", (product,))))
+
+    def _write(self, product: str, name: str, content: bytes) -> str:
+        digest = hashlib.sha256(content).hexdigest()
+        while os.path.lexists(self._desk / name) and not self.is_ours(name) and self._digest(name) != digest:
+            stem, ending = os.path.splitext(name)
+            name = f"{stem}.new{ending}"
+        present = self._digest(name)
+        # Both hashes are recorded before the rename, so the file is known as ours on either side of a crash.
+        row = (os.fsencode(name), product, digest, present)
+        self._database.write("INSERT OR REPLACE INTO outputs VALUES (?, ?, ?, ?)", row)
+        if present != digest:
+            write_atomically(self._desk / name, content)
+        return name
+
+    def _digest(self, name: str) -> str | None:
+        path = self._desk / name
+        return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None

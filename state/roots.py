@@ -1,0 +1,75 @@
+"""Roots: the folders whose files are tracked. A file is a root and a relative path, so that a desk can move."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from ..config.paths import DeskPaths
+from ..config.printable import valid_name
+from .database import Database
+
+RootKind = Literal["desk", "watched", "git"]
+
+
+@dataclass(frozen=True)
+class Root:
+    id: int
+    kind: RootKind
+    path: Path
+    project: str | None
+    fingerprint: str | None
+    offline: bool
+    skipped: dict[str, int]
+    git_url: str | None
+    git_branch: str | None
+    git_error: str | None
+    label: str
+    """How the root stands in the database's text columns: never the desk's own absolute path."""
+
+    def source_path(self, relative: str) -> str:
+        name = valid_name(relative)
+        return f"{self.label}#{name}" if self.kind == "git" else os.path.join(self.label, name)
+
+
+class Roots:
+    def __init__(self, database: Database, paths: DeskPaths) -> None:
+        self._database = database
+        self._paths = paths
+
+    def all(self) -> dict[int, Root]:
+        return {row["id"]: self._root(dict(row)) for row in self._database.rows("SELECT * FROM roots")}
+
+    def get(self, root_id: int) -> Root:
+        return self._root(dict(self._database.rows("SELECT * FROM roots WHERE id = ?", (root_id,))[0]))
+
+    def add(self, kind: RootKind, path: Path, project: str, **columns: Any) -> Root:
+        base = self._base(kind)
+        stored = os.fsencode(path.relative_to(base) if path.is_relative_to(base) else path)
+        return self.get(self._database.insert("roots", kind=kind, path=stored, project=project, **columns))
+
+    def update(self, root_id: int, **columns: Any) -> None:
+        assignments = ", ".join(f"{name} = :{name}" for name in columns)
+        self._database.write(f"UPDATE roots SET {assignments} WHERE id = :id", {**columns, "id": root_id})
+
+    def remove(self, root_id: int) -> None:
+        self._database.write("DELETE FROM roots WHERE id = ?", (root_id,))
+
+    def _base(self, kind: RootKind) -> Path:
+        return self._paths.clones if kind == "git" else self._paths.root
+
+    def _root(self, row: dict[str, Any]) -> Root:
+        stored = os.fsdecode(row["path"])
+        row |= {
+            "path": self._base(row["kind"]) / stored,
+            "offline": bool(row["offline"]),
+            "skipped": json.loads(row["skipped"]),
+        }
+        return Root(**row, label=without_credentials(row["git_url"]) if row["git_url"] else valid_name(stored))
+
+
+def without_credentials(url: str) -> str:
+    scheme, found, rest = url.partition("://")
+    host, slash, path = rest.partition("/")
+    return f"{scheme}://{host.rpartition('@')[2]}{slash}{path}" if found and scheme.startswith("http") else url

@@ -1,0 +1,99 @@
+"""A desk's stores, opened together. Any process may open them; only the owner processes files."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from ..config.errors import DropdeskError
+from ..config.paths import DeskPaths
+from ..config.settings import Settings
+from . import schema
+from .database import Database, damaged
+from .files import Files
+from .index.passages import Passages
+from .roots import Roots
+from .tracker import Tracker
+
+if TYPE_CHECKING:
+    from .index.meaning import Meaning
+
+
+@contextmanager
+def owning(paths: DeskPaths, patience_seconds: float = 2) -> Iterator[None]:
+    """Hold the desk's lock. The system lets go of it when the process ends, however that happens."""
+    import filelock
+
+    paths.state.mkdir(mode=0o700, parents=True, exist_ok=True)
+    lock = filelock.FileLock(paths.lock, thread_local=False)
+    try:
+        lock.acquire(timeout=patience_seconds)  # a command may hold it for a moment, to migrate
+    except TimeoutError:
+        raise DropdeskError(
+            f"Another dropdesk is running on {paths.root}.",
+            "`dropdesk status` shows its process id. Other commands work while it runs.",
+            error_type="busy",
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+class Stores:
+    def __init__(self, paths: DeskPaths, settings: Settings, owner: bool = False) -> None:
+        self.paths, self.settings, self.owner = paths, settings, owner
+        self.database = Database(paths.database)
+        if not schema.is_current(self.database):
+            self._migrate()
+        self.roots = Roots(self.database, paths)
+        self.files = Files(self.database)
+        self.tracker = Tracker(self.database, self.roots)
+        self.passages = Passages(self.database)
+        self._meaning: Meaning | None = None
+        self._loading = threading.Lock()
+
+    def meaning(self, meanwhile: Callable[[], None] = lambda: None) -> "Meaning":
+        """The model and its vectors, loaded when first needed: most commands need neither."""
+        if self._meaning is None:
+            with self._loading:
+                self._meaning = self._meaning or self._open_meaning(self.settings, meanwhile)
+        return self._meaning
+
+    def adopt(self, settings: Settings, meanwhile: Callable[[], None]) -> None:
+        """Switch to new settings. If their model cannot be had, this raises and the old ones stay."""
+        if (settings.embedding_model, settings.model) != (self.settings.embedding_model, self.settings.model):
+            former, self._meaning = self._meaning, self._open_meaning(settings, meanwhile)
+            if former:
+                former.embedder.close()
+        self.settings = settings
+
+    def _open_meaning(self, settings: Settings, meanwhile: Callable[[], None]) -> "Meaning":
+        from .index.meaning import Meaning
+        from .models.embedder import Embedder
+
+        embedder = Embedder(settings, self.paths.root, meanwhile)
+        return Meaning(self.database, self.paths.vector_index, embedder, self.owner)
+
+    def save_index(self) -> None:
+        if self._meaning and self.owner:
+            self._meaning.index.save()
+
+    def close(self) -> None:
+        if self._meaning:
+            self._meaning.embedder.close()
+        self.database.close()
+
+    def _migrate(self) -> None:
+        # SQLite takes an emptied file for a new one. The tracking file shows that there was more.
+        if self.paths.database.exists() and not self.paths.database.stat().st_size and self.paths.tracking.exists():
+            raise damaged(self.paths.database, "it is empty")
+        if self.owner:
+            schema.migrate(self.database)
+            return
+        try:
+            with owning(self.paths):
+                schema.migrate(self.database)
+        except DropdeskError:
+            if not schema.is_current(self.database):  # else a daemon that was just starting has seen to it
+                raise

@@ -1,0 +1,56 @@
+"""Keep the stores from growing without end, and let what was deleted really leave them."""
+
+import time
+
+from ..config.logs import log
+from .database import now
+from .index.keywords import Keywords
+from .stores import Stores
+
+_EXPIRING = {
+    "search_history": "searched_at",
+    "ingestion_errors": "resolved_at",
+    "index_runs": "completed_at",
+    "departed_files": "departed_at",
+}
+
+
+def is_due(stores: Stores) -> bool:
+    last = stores.database.meta("upkeep_at")
+    if last is None:  # a new desk has nothing to prune
+        stores.database.set_meta("upkeep_at", now())
+    return last is not None and not now(days_ago=1) < last <= now()
+
+
+def tidy(stores: Stores) -> None:
+    """The daily round. Until it, the vectors of a deleted file are kept, so that putting it back costs nothing."""
+    database, history = stores.database, stores.settings.history
+    with database.transaction():
+        for table, column in _EXPIRING.items():
+            database.write(f"DELETE FROM {table} WHERE {column} < ?", (now(history.keep_days),))
+        if not history.searches:
+            database.write("DELETE FROM search_history")
+        unused = database.write(
+            "DELETE FROM vectors WHERE model != (SELECT value FROM meta WHERE key = 'model') "
+            "OR NOT EXISTS (SELECT 1 FROM chunks WHERE chunks.text_hash = vectors.text_hash) RETURNING 1"
+        )
+    for old in (*stores.paths.log.parent.glob(f"{stores.paths.log.name}.*"), *stores.paths.state.rglob("*.damaged")):
+        if old.stat().st_mtime < time.time() - history.keep_days * 86400:
+            old.unlink()
+    if unused:
+        stores.meaning().index.rebuild()
+        stores.save_index()
+    database.set_meta("upkeep_at", now())
+    scrub(stores)
+    log.info("upkeep_done", vectors_pruned=len(unused))
+
+
+def scrub(stores: Stores) -> None:
+    """Deleted text lingers in the keyword index until it is merged, and in the write-ahead log until it is emptied."""
+    database = stores.database
+    with database.transaction():
+        Keywords(database).compact()
+        database.set_meta("scrub_due", None)
+    with database.exclusively():
+        database.rows("PRAGMA incremental_vacuum")
+        database.checkpoint()

@@ -1,0 +1,1 @@
+"""The library: documents that can be searched and asked."""

@@ -1,0 +1,234 @@
+"""Cut a document into passages that fit the model's window, at the boundaries that a reader would choose.
+
+A stretch that is too long is cut at its strongest boundary, and among equals at the one whose text has the highest
+hash. Filling chunks from the top would move every later cut when one word is added; this way an edit moves only the
+cuts near it, so the other chunks keep their vectors.
+"""
+
+import re
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from ...state.index.passages import Chunk, embedded_text
+from ..sentences import Span, sentence_spans, trimmed
+from ..text import RANGES, Block, Document, Kind, same_place
+
+VERSION = "1"
+"""Part of each document's stamp: raise it with any change that alters a document's chunks."""
+
+MOST_TOKENS = 256
+"""Even where a model takes more, a longer passage makes a vaguer vector and a vaguer citation."""
+LEAST_SHARE = 0.35
+CHARACTERS_PER_TOKEN = 12
+"""A tokenizer may count a very long word as one unknown token, so length is bounded in characters too."""
+
+CountTokens = Callable[[Sequence[str]], list[int]]
+_BETWEEN_BLOCKS, _BETWEEN_SENTENCES, _WITHIN_SENTENCE = 2, 1, 0
+
+
+class _Piece(NamedTuple):
+    start: int
+    end: int
+    tokens: int
+    boundary: int
+    """How good a place for a cut its start is."""
+    block: int
+    header: Block | None
+
+
+@dataclass
+class _Section:
+    """Blocks that follow each other in one place under one heading."""
+
+    headings: list[str]
+    blocks: list[Block] = field(default_factory=list)
+    strays: list[str] = field(default_factory=list)
+    """Headings with no text under them, and running heads: no passage, yet to be found by keyword."""
+
+
+def chunk_document(document: Document, count_tokens: CountTokens, room: int) -> list[Chunk]:
+    room = min(room, MOST_TOKENS)
+    return [chunk for section in _sections(document) for chunk in _Cutter(document, section, count_tokens, room).cut()]
+
+
+def _sections(document: Document) -> list[_Section]:
+    blocks = document.blocks
+    if len(blocks) > 1 and all(block.kind in (Kind.HEADING, Kind.RUNNING_HEAD) for block in blocks):
+        blocks = [block._replace(kind=Kind.PARAGRAPH) for block in blocks]  # an outline is its own text
+    sections: list[_Section] = []
+    path: list[Block] = []
+    strays: list[str] = []
+    running_heads: set[str] = set()
+    previous: Block | None = None
+    bare = False  # whether the innermost heading has had no text yet
+    for block in blocks:
+        if block.kind is Kind.HEADING:
+            kept = [heading for heading in path if heading.level < block.level]
+            strays += map(document.of, path[len(kept) :]) if bare else ()
+            path, bare, previous = [*kept, block], True, None
+        elif block.kind is Kind.RUNNING_HEAD:
+            if (words := re.sub(r"[\d\s]+", " ", document.of(block)).strip()) and words not in running_heads:
+                running_heads.add(words)
+                strays.append(document.of(block))
+            previous = None
+        else:
+            if previous is None or not same_place(previous, block):
+                names = dict.fromkeys(" ".join(name.split()) for name in (document.title, *map(document.of, path)))
+                sections.append(_Section([name for name in names if name], strays=strays))
+                strays = []
+            sections[-1].blocks.append(block)
+            previous, bare = block, False
+    if sections:
+        sections[-1].strays += [*strays, *(map(document.of, path) if bare else ())]
+    return sections
+
+
+class _Cutter:
+    def __init__(self, document: Document, section: _Section, count_tokens: CountTokens, room: int) -> None:
+        self._document, self._section, self._count, self._room = document, section, count_tokens, room
+        self._text = document.text
+        headings = section.headings
+        # The outer headings between the title and the innermost one are the first to go.
+        wordings = (" > ".join(names) for names in (headings, headings[:1] + headings[1:][-1:]))
+        self._context, context_tokens = self._shortened(list(wordings), room // 4)
+        headers = (block for block in section.blocks if block.kind is Kind.TABLE_HEADER)
+        self._headers = {block.start: self._shortened([document.of(block)], room // 3) for block in headers}
+        self._budget = room - context_tokens - max((tokens for _, tokens in self._headers.values()), default=0)
+
+    def cut(self) -> list[Chunk]:
+        chunks = self._chunks(self._groups(list(self._pieces())))
+        if chunks and self._section.strays:
+            chunks[0] = chunks[0]._replace(headings="\n".join([chunks[0].headings, *self._section.strays]))
+        return chunks
+
+    def _shortened(self, wordings: list[str], most: int) -> tuple[str, int]:
+        """The first wording that fits, or else as much of the last as does."""
+        text, tokens = "", 0
+        for wording in dict.fromkeys(wordings):
+            text = wording[: most * CHARACTERS_PER_TOKEN]
+            if (tokens := self._count([text])[0]) <= most:
+                break
+        while tokens > most:
+            text = text[: len(text) * most // (tokens + 1)]
+            text = text.rpartition(" ")[0] or text
+            tokens = self._count([text])[0]
+        return text, tokens
+
+    def _pieces(self) -> Iterator[_Piece]:
+        blocks = self._section.blocks
+        header: Block | None = None
+        for number, (block, tokens) in enumerate(zip(blocks, self._sizes([b[:2] for b in blocks]), strict=True)):
+            header = header if block.kind is Kind.TABLE_ROW else None
+            before = blocks[number - 1]
+            # A list, table or code block stays with the words that lead into it, if it can.
+            attached = before.kind is Kind.TABLE_HEADER or self._text[before.end - 1] == ":"
+            attached = attached or block.kind is before.kind is Kind.LIST_ITEM
+            boundary = _BETWEEN_SENTENCES if attached else _BETWEEN_BLOCKS
+            prose = block.kind not in (Kind.CODE, Kind.TABLE_ROW, Kind.TABLE_HEADER)
+            splitters = (
+                (sentence_spans, _lines, _words, _slices) if prose else (_lines, sentence_spans, _words, _slices)
+            )
+            yield from self._fitting(_Piece(block.start, block.end, tokens, boundary, number, header), splitters)
+            header = block if block.kind is Kind.TABLE_HEADER else header
+
+    def _fitting(self, piece: _Piece, splitters: Sequence[Callable[[str, int, int], list[Span]]]) -> Iterator[_Piece]:
+        if piece.tokens <= self._budget or piece.end - piece.start == 1:
+            yield piece
+            return
+        spans = splitters[0](self._text, piece.start, piece.end)
+        inner = _BETWEEN_SENTENCES if len(splitters) == 4 else _WITHIN_SENTENCE
+        for position, ((start, end), tokens) in enumerate(zip(spans, self._sizes(spans), strict=True)):
+            part = _Piece(start, end, tokens, inner if position else piece.boundary, piece.block, piece.header)
+            yield from self._fitting(part, splitters[1:] or splitters)
+
+    def _sizes(self, spans: list[Span]) -> list[int]:
+        floors = [(end - start) // CHARACTERS_PER_TOKEN for start, end in spans]
+        texts = [
+            self._text[slice(*span)] if low <= self._budget else "" for span, low in zip(spans, floors, strict=True)
+        ]
+        return [max(pair) for pair in zip(self._count(texts), floors, strict=True)]
+
+    def _groups(self, pieces: list[_Piece]) -> list[list[_Piece]]:
+        offsets = np.cumsum([0, *(max(piece.tokens, 1) for piece in pieces)])
+        if offsets[-1] <= self._budget:
+            return [pieces] if pieces else []
+        merits = np.array([(p.boundary << 32) + zlib.crc32(self._text[p.start : p.end].encode()) for p in pieces])
+        groups, stack = [], [(0, len(pieces))]
+        while stack:
+            low, high = stack.pop()
+            if offsets[high] - offsets[low] <= self._budget or high - low == 1:
+                groups.append(pieces[low:high])
+            else:
+                cut = self._best_cut(offsets, merits, low, high)
+                stack += [(cut, high), (low, cut)]
+        return groups
+
+    def _best_cut(self, offsets: np.ndarray, merits: np.ndarray, low: int, high: int) -> int:
+        least = max(int(self._budget * LEAST_SHARE), 1)
+        first = int(offsets.searchsorted(offsets[low] + least))
+        last = int(offsets.searchsorted(offsets[high] - least, "right"))
+        if first >= last:  # no cut leaves enough on both sides
+            return low + 1 + int(np.abs(2 * offsets[low + 1 : high] - offsets[low] - offsets[high]).argmin())
+        best = np.flatnonzero(merits[first:last] == merits[first:last].max())
+        return first + int(best[len(best) // 2])  # the middle one, or repeated text would take quadratic time
+
+    def _chunks(self, groups: list[list[_Piece]]) -> list[Chunk]:
+        """Tokens do not quite add up across pieces, so each chunk is counted again as the model will see it."""
+        drafts = [self._draft(group) for group in groups]
+        counts = self._count([embedded_text(draft.context, draft.content) for draft in drafts])
+        chunks: list[Chunk] = []
+        for group, draft, tokens in zip(groups, drafts, counts, strict=True):
+            if tokens <= self._room or draft.end - draft.start == 1:
+                chunks.append(draft._replace(token_count=tokens))
+            elif len(group) > 1:
+                chunks += self._chunks([group[: len(group) // 2], group[len(group) // 2 :]])
+            else:
+                spans = _halves(self._text, draft.start, draft.end)
+                chunks += self._chunks([[group[0]._replace(start=start, end=end)] for start, end in spans])
+        return chunks
+
+    def _draft(self, group: list[_Piece]) -> Chunk:
+        start, end, header = group[0].start, group[-1].end, group[0].header
+        lead = self._headers[header.start][0] + "\n" if header else ""
+        locator_type, locator = self._document.locate(start, end)
+        blocks = [(0, len(lead) - 1, str(Kind.TABLE_HEADER), _range(header.locator))] if header else []
+        for block in self._section.blocks[group[0].block : group[-1].block + 1]:
+            low, high = max(block.start, start), min(block.end, end)
+            place = block.locator if (low, high) == block[:2] else self._document.locate(low, high)[1]
+            blocks.append((low - start + len(lead), high - start + len(lead), str(block.kind), _range(place)))
+        headings = "\n".join(self._section.headings)
+        return Chunk(
+            lead + self._text[start:end], self._context, headings, start, end, locator_type, locator, blocks, 0
+        )
+
+
+def _range(locator: dict[str, object]) -> dict[str, object]:
+    return {key: locator[key] for pair in RANGES.items() for key in pair if key in locator}
+
+
+def _matches(pattern: str) -> Callable[[str, int, int], list[Span]]:
+    finditer = re.compile(pattern).finditer
+    return lambda text, start, end: [
+        span for match in finditer(text, start, end) if (span := trimmed(text, *match.span()))
+    ]
+
+
+_lines = _matches(r"[^\n]+")
+_words = _matches(r"(?:\S+\s*){1,8}")  # a few at a time, so that a huge line without stops makes fewer pieces
+
+
+def _slices(text: str, start: int, end: int) -> list[Span]:
+    """The last resort, for text without spaces."""
+    if end - start < 400:
+        return _halves(text, start, end)
+    return [span for low in range(start, end, 100) if (span := trimmed(text, low, min(low + 100, end)))]
+
+
+def _halves(text: str, start: int, end: int) -> list[Span]:
+    middle = (start + end) // 2
+    middle = space if (space := text.rfind(" ", start + 1, middle + 1)) > 0 else middle
+    return [span for span in (trimmed(text, start, middle), trimmed(text, middle, end)) if span]

@@ -1,0 +1,50 @@
+"""The one table that sends a file, by its root and its path, to a handler and a project."""
+
+import re
+from typing import NamedTuple
+
+from ..config.printable import valid_name
+from ..state.files import Place
+from ..state.roots import Root, RootKind
+from .handler import Handler
+from .library.handler import Library
+from .reading.formats import is_supported
+
+DEFAULT_PROJECT = "default"
+
+HANDLERS: dict[str, Handler] = {
+    "library": Library(),
+}
+
+
+class Route(NamedTuple):
+    root: RootKind
+    pattern: str
+    """Matched at the start of the relative path. A group named `project` overrides the root's project."""
+    handler: str | None
+    """None for a folder that is kept for a handler that does not exist."""
+    only_documents: bool = False
+    """Pass over other files. In the inbox they fail instead, since someone put them there on purpose."""
+
+
+ROUTES = [
+    Route("desk", r"inbox/(questions|jobs|profile)/", None),
+    Route("desk", r"inbox/(?:library/)?(?:(?P<project>[^/]+)/)?", "library"),
+    Route("watched", r"", "library", only_documents=True),
+    Route("git", r"(?i)readme(\.[a-z]+)?\Z|docs/|documentation/", "library", only_documents=True),
+]
+SCANNED_FOLDERS = {"desk": ("inbox",), "watched": ("",), "git": ("",)}
+"""The folders of a root in which the routes can match."""
+
+
+def route(root: Root, path: str) -> Place | str:
+    """Where a file goes, or why it is passed over."""
+    for entry in ROUTES:
+        if entry.root == root.kind and (match := re.match(entry.pattern, path)):
+            if entry.handler is None:
+                return "in a folder that this version does not handle"
+            if entry.only_documents and not is_supported(path):
+                return "not a kind of file that dropdesk reads"
+            project = match.groupdict().get("project") or root.project or DEFAULT_PROJECT
+            return Place(root.id, path, entry.handler, valid_name(project))
+    return "outside the README and the documentation"

@@ -1,0 +1,72 @@
+"""What follows from changes to files, each on a thread of its own: the tracking file, products, and upkeep."""
+
+import threading
+import time
+
+from ..handlers.plans import PLANS
+from ..handlers.products import build_due
+from ..state import upkeep
+from ..state.files import File
+from ..state.stores import Stores
+from ..state.tracking import TrackingFile
+from .gate import Bell, Gate
+
+QUIET_SECONDS = 2
+SAVE_SECONDS = 300
+"""During a backlog. Saving only spares the next start some work, since the vectors are safe in SQLite."""
+
+
+class Chores:
+    def __init__(self, stores: Stores, gate: Gate) -> None:
+        self._stores, self._gate = stores, gate
+        self.tracking = TrackingFile(stores.paths.tracking, stores.files, stores.roots)
+        self.bell = Bell()
+        self._building, self._tidying = threading.Lock(), threading.Lock()
+        self._saved_at = self._scrub_from = time.monotonic()
+
+    def start(self) -> None:
+        self._gate.start_thread("tracking", self._write_tracking)
+        self._gate.start_thread("products", self._make_products)
+        self._gate.start_thread("upkeep", self._keep_up)
+
+    def note(self, file: File) -> None:
+        self.tracking.note(file.id)
+        self.bell.ring()
+
+    def build_products(self) -> None:
+        with self._building:
+            self._gate.persist(lambda: build_due(self._stores, PLANS))
+
+    def tidy(self, thoroughly: bool = False) -> None:
+        """Do what upkeep is due. Scrubbing rewrites the keyword index, so it gets a hundredth of the time at most."""
+        with self._tidying:
+            if upkeep.is_due(self._stores):
+                upkeep.tidy(self._stores)
+            if self._stores.database.meta("scrub_due") and (thoroughly or time.monotonic() > self._scrub_from):
+                started = time.monotonic()
+                upkeep.scrub(self._stores)
+                self._scrub_from = started + 100 * (time.monotonic() - started)
+
+    def _write_tracking(self) -> None:
+        heard = self.bell.listen()
+        self._gate.persist(self.tracking.flush)
+        self._gate.sleep(self.tracking.pause_seconds)
+        self.bell.wait(heard, 60)
+
+    def _make_products(self) -> None:
+        heard, started = self.bell.listen(), time.thread_time()
+        if not self._gate.paused:
+            self.build_products()
+        self._gate.sleep(min(max(0.1, 10 * (time.thread_time() - started)), 5))
+        self.bell.wait(heard, 30)  # a product may be due for a retry, or its output may have been deleted
+
+    def _keep_up(self) -> None:
+        heard = self.bell.listen()
+        self._gate.sleep(QUIET_SECONDS)
+        idle = heard == self.bell.listen() and not self._stores.files.any_in_progress()
+        if idle or time.monotonic() - self._saved_at > SAVE_SECONDS:
+            self._gate.persist(self._stores.save_index)
+            if not self._gate.paused:
+                self._gate.persist(self.tidy)
+            self._saved_at = time.monotonic()
+        self.bell.wait(heard, 60)

@@ -1,0 +1,87 @@
+"""The command line. A command's module is imported only when it is run, and stays light while a daemon answers."""
+
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from ...config.errors import DropdeskError
+from .common import common_options, report_error
+
+# By name, the module beside this one that has a command of that name.
+COMMANDS = {
+    "init": "setup",
+    "run": "run",
+    "watch": "setup",
+    "unwatch": "setup",
+    "git": "setup",
+    "status": "status",
+    "files": "files",
+    "retry": "files",
+    "reindex": "files",
+    "pause": "files",
+    "resume": "files",
+    "read": "read",
+    "search": "search",
+    "logs": "logs",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f".{COMMANDS[cmd_name]}", __name__), cmd_name) if cmd_name in COMMANDS else None
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="dropdesk", message="dropdesk %(version)s")
+@common_options
+def dropdesk() -> None:
+    """Drop a file, get cited work."""
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="replace")  # whatever the locale
+    status = _run()
+    try:
+        sys.stdout.flush()
+        sys.stderr.flush()
+    finally:
+        # Not sys.exit: a thread may be inside the model or hang on a disk, and all that matters is saved by now.
+        os._exit(status)
+
+
+def _run() -> int:
+    try:
+        return dropdesk.main(prog_name="dropdesk", standalone_mode=False) or 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return 2
+    except click.ClickException as error:
+        context = getattr(error, "ctx", None)
+        hint = f"Try `{context.command_path if context else 'dropdesk'} --help`."
+        report_error(DropdeskError(error.format_message(), hint))
+        return 2
+    except click.Abort:
+        return 130
+    except SystemExit as error:  # click's answer to a closed pipe
+        return error.code if isinstance(error.code, int) else 1
+    except DropdeskError as error:
+        report_error(error)
+    except OSError as error:
+        subject = f"{error.filename}: " if error.filename else ""
+        report_error(
+            DropdeskError(f"{subject}{error.strerror or error}.", "Check the path, permissions and free space.")
+        )
+    except Exception as error:
+        if os.environ.get("DROPDESK_DEBUG"):
+            raise
+        message = f"dropdesk met a fault: {type(error).__name__}: {error}"
+        report_error(DropdeskError(message, "Try `dropdesk doctor`. DROPDESK_DEBUG=1 shows where it happened."))
+    return 1

@@ -1,0 +1,108 @@
+"""What all commands share: --desk and --json, the envelope, and printing that keeps users' text as text."""
+
+import json
+import os
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from ...config.errors import DropdeskError
+from ...config.paths import DeskPaths
+from ...config.printable import for_terminal, one_line, valid_name
+from ..desk import Desk
+
+if TYPE_CHECKING:
+    from ..operations.context import Context
+
+F = TypeVar("F", bound=Callable[..., Any])
+Reply = dict[str, Any]
+
+
+class CommandDesk(Desk):
+    """With no daemon, a command does the work itself, and so logs as the daemon would."""
+
+    def paths(self) -> DeskPaths:
+        return self._settings()[0]
+
+    def _open(self) -> "Context":
+        from ...config.logs import configure_logging
+
+        context = super()._open()
+        configure_logging(context.stores.paths.log, "warning", owner=False)
+        return context
+
+
+def _keep(context: click.Context, parameter: click.Parameter, value: object) -> None:
+    if value:
+        context.meta[f"dropdesk.{parameter.name}"] = value
+
+
+def common_options(function: F) -> F:
+    """They may stand before or after the command."""
+    shared: dict[str, Any] = {"expose_value": False, "callback": _keep}
+    desk = click.option("--desk", metavar="DIR", help="The desk to use.", **shared)
+    return desk(click.option("--json", is_flag=True, help="Print one JSON envelope.", **shared)(function))
+
+
+def open_desk() -> CommandDesk:
+    return CommandDesk(click.get_current_context().meta.get("dropdesk.desk"))
+
+
+def wants_json() -> bool:
+    if context := click.get_current_context(silent=True):
+        return bool(context.meta.get("dropdesk.json"))
+    words = sys.argv[1:]  # the command line was wrong, or is done with
+    return "--json" in words[: words.index("--") if "--" in words else None]
+
+
+def print_json(envelope: Reply) -> None:
+    print(json.dumps(envelope), flush=True)
+
+
+def report(result: Reply, show: Callable[[Reply], None]) -> None:
+    if wants_json():
+        print_json({"ok": True, "result": result})
+    else:
+        show(result)
+
+
+def report_error(error: DropdeskError) -> None:
+    if wants_json():
+        print_json(error.envelope())
+        return
+    click.echo(f"{click.style('Error:', 'red', bold=True)} {for_terminal(error.message)}", err=True)
+    for hint in error.hints:
+        click.echo(f"  {for_terminal(hint)}", err=True)
+
+
+def say(text: str = "", **style: Any) -> None:
+    click.secho(for_terminal(text), **style)
+
+
+def short_path(path: str) -> str:
+    """From the working directory, if that is shorter: either way a terminal can open it."""
+    return one_line(valid_name(path.removeprefix(os.path.join(os.getcwd(), "")) if os.getcwd() != "/" else path))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def place(locator_type: str, locator: dict[str, Any]) -> str:
+    """A locator in words."""
+
+    def between(noun: str, first: str, last: str) -> str:
+        low, high = locator.get(first), locator.get(last)
+        return "" if low is None else f"{noun} {low}" if high in (None, low) else f"{noun}s {low}–{high}"
+
+    label = f" (printed {locator['page_label']})" if locator.get("page_label") else ""
+    parts = (
+        f"page {locator['page']}{label}" if locator_type == "page" else "",
+        next(filter(None, map(locator.get, ("heading", "parent_heading", "sheet_name", "section"))), ""),
+        between("line", "start_line", "end_line"),
+        between("row", "start_row", "end_row"),
+        between("paragraph", "paragraph_index", "end_paragraph_index"),
+    )
+    return one_line(", ".join(filter(None, parts)))

@@ -1,0 +1,66 @@
+"""Commands about tracked files."""
+
+import os
+
+import click
+
+from .common import Reply, common_options, counted, open_desk, report, say, short_path
+
+STATES = ("new", "queued", "processing", "processed", "failed")
+
+
+@click.command()
+@click.option("--state", type=click.Choice(STATES), help="Only files in this state.")
+@common_options
+def files(state: str | None) -> None:
+    """List files with their state, and why any failed."""
+
+    def show(result: Reply) -> None:
+        for item in result["items"]:
+            say(f"{item['state']:<11}{short_path(item['path'])}", fg="red" if item["error"] else None)
+            for remark in ([item["error"]["message"]] if item["error"] else []) + item["warnings"]:
+                say(f"{'':<11}{remark}", dim=True)
+        if not result["items"]:
+            say(f"No file is {state}." if state else "No files yet. Drop some in inbox/library and run `dropdesk run`.")
+
+    report(open_desk().call("files", state=state), show)
+
+
+@click.command()
+@click.argument("paths", nargs=-1)
+@common_options
+def retry(paths: tuple[str, ...]) -> None:
+    """Try failed files again: all, or those at or under PATHS."""
+    _queue("retry", paths)
+
+
+@click.command()
+@click.argument("paths", nargs=-1)
+@common_options
+def reindex(paths: tuple[str, ...]) -> None:
+    """Read files again: all, or those at or under PATHS."""
+    _queue("reindex", paths)
+
+
+@click.command()
+@common_options
+def pause() -> None:
+    """Stop reading and embedding until `resume`. Searching still works."""
+    report(open_desk().call("pause"), lambda _: say("Paused. Go on with `dropdesk resume`."))
+
+
+@click.command()
+@common_options
+def resume() -> None:
+    """Go on after `pause`."""
+    report(open_desk().call("resume"), lambda _: say("Resumed."))
+
+
+def _queue(operation: str, paths: tuple[str, ...]) -> None:
+    desk = open_desk()
+
+    def show(result: Reply) -> None:
+        waiting = result["queued"] and not desk.status()["daemon"]["running"]
+        say(f"Queued {counted(result['queued'], 'file')}{' for the next `dropdesk run`' if waiting else ''}.")
+
+    report(desk.call(operation, paths=[os.path.abspath(path) for path in paths]), show)

@@ -1,0 +1,90 @@
+"""`logs`: print the log, and follow it across rotation."""
+
+import json
+import os
+import sys
+import time
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from .common import Reply, common_options, open_desk, print_json, report, wants_json
+
+LEVELS = ["debug", "info", "warning", "error", "critical"]
+
+
+@click.command()
+@click.option("-f", "--follow", is_flag=True, help="Go on printing. With --json, one envelope an event.")
+@click.option("-n", "--lines", type=click.IntRange(0), default=50, show_default=True, help="How many past events.")
+@click.option("--level", type=click.Choice(LEVELS[:4]), default="debug", help="Only events at least this important.")
+@click.option("--path", metavar="TEXT", default="", help="Only events whose path holds this.")
+@click.option("--correlation-id", "--id", metavar="ID", default="", help="Only events whose id starts with this.")
+@common_options
+def logs(follow: bool, lines: int, level: str, path: str, correlation_id: str) -> None:
+    """Show the log."""
+    from ...config.logs import readable
+
+    file = open_desk().paths().log
+    part = os.path.abspath(path) if path.startswith(".") and os.path.exists(path) else path
+
+    def wanted(line: bytes) -> Iterator[Reply]:
+        try:
+            event = json.loads(line)
+            if (
+                event.get("level") in LEVELS[LEVELS.index(level) :]
+                and part in event.get("path", "")
+                and event.get("correlation_id", "").startswith(correlation_id)
+            ):
+                yield event
+        except (ValueError, AttributeError):  # a line cut short by a full disk
+            return
+
+    def show(result: Reply) -> None:
+        for event in result["items"]:
+            print(readable(event, sys.stdout.isatty()), flush=True)
+
+    tail = _Tail(file)
+    past = deque((event for line in tail.read() for event in wanted(line)), lines)
+    for older in sorted(file.parent.glob(f"{file.name}.[0-9]")):
+        if len(past) < lines:
+            past = deque([*(event for line in older.read_bytes().splitlines() for event in wanted(line)), *past], lines)
+    if not follow:
+        report({"items": list(past)}, show)
+        return
+    events = list(past)
+    while True:
+        for event in events:
+            print_json({"ok": True, "result": event}) if wants_json() else show({"items": [event]})
+        time.sleep(0.2)
+        events = [event for line in tail.read() for event in wanted(line)]
+
+
+class _Tail:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._stream: BinaryIO | None = None
+        self._unfinished = b""
+
+    def read(self) -> list[bytes]:
+        """The whole lines that were added since the last call."""
+        content, inode = b"", _inode(self._path)  # before reading, so that a rotated file is read to its end
+        if self._stream:
+            content = self._stream.read()
+            if inode and inode != os.fstat(self._stream.fileno()).st_ino:
+                self._stream.close()
+                self._stream = None
+        if inode and not self._stream:
+            self._stream = self._path.open("rb")
+            content += self._stream.read()
+        *lines, self._unfinished = (self._unfinished + content).split(b"\n")
+        return lines
+
+
+def _inode(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except FileNotFoundError:
+        return None

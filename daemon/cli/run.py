@@ -1,0 +1,67 @@
+"""`run`: the daemon in the foreground."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from ...config.errors import DropdeskError, SettingsError
+from .common import common_options, open_desk, report, report_error, wants_json
+from .status import show_status
+
+if TYPE_CHECKING:
+    from ...state.stores import Stores
+
+NO_RESTART = 78
+"""The exit status, under a service manager, for a fault that starting again cannot mend."""
+
+
+@click.command()
+@click.option("--once", is_flag=True, help="Handle all that is there, then exit.")
+@click.option("--workers", type=click.IntRange(1, 256), metavar="N", help="Use at most this many cores.")
+@click.option("--log-level", type=click.Choice(["debug", "info", "warning", "error"]), help="What to print.")
+@click.option("--service", is_flag=True, hidden=True)
+@common_options
+def run(once: bool, workers: int | None, log_level: str | None, service: bool) -> int:
+    """Run the daemon until Ctrl-C. It makes the desk if there is none."""
+    from ..process import Daemon
+
+    flags = {"workers": workers and {"count": workers}, "log_level": log_level}
+    daemon = Daemon(open_desk().path, {key: value for key, value in flags.items() if value}, once)
+    try:
+        with _progress_bar(once and sys.stderr.isatty()) as on_progress:
+            result = daemon.run(on_progress, "warning" if once and wants_json() and not log_level else None)
+    except DropdeskError as error:
+        if not (service and (isinstance(error, SettingsError) or error.error_type in ("damaged", "newer"))):
+            raise
+        report_error(error)
+        return NO_RESTART
+    report(result, show_status if once else lambda _: None)
+    return 0
+
+
+@contextlib.contextmanager
+def _progress_bar(wanted: bool) -> Iterator[Callable[["Stores"], None]]:
+    if not wanted:
+        yield lambda stores: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True), transient=True)
+    task = bar.add_task("Files", total=None)
+    most = 0
+
+    def update(stores: "Stores") -> None:
+        nonlocal most
+        pending = stores.files.pending()
+        most += max(pending - (most - int(bar.tasks[0].completed)), 0)
+        bar.start()  # only now, since a model's download draws its own bars
+        bar.update(task, total=most or None, completed=most - pending)
+
+    try:
+        yield update
+    finally:
+        bar.stop()

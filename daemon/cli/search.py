@@ -1,0 +1,81 @@
+"""`search`, and the options and batches that it shares with other queries."""
+
+import json
+import sys
+import textwrap
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ...config.errors import DropdeskError
+from .common import F, Reply, common_options, open_desk, place, print_json, report, say, short_path
+
+
+def query_options(function: F) -> F:
+    options: tuple[Callable[[F], F], ...] = (
+        common_options,
+        click.option("--batch", metavar="FILE", help='Answer each {"query": …} line of FILE with an envelope.'),
+        click.option("--before", metavar="DATE", help="Only documents dated then or earlier."),
+        click.option("--after", metavar="DATE", help="Only documents dated then or later: 2026-03-31, 2026-03, 2026."),
+        click.option("--type", metavar="T", multiple=True, help="Only this kind of document, such as pdf."),
+        click.option("--project", metavar="P", multiple=True, help="Only this project."),
+        click.argument("words", nargs=-1),
+    )
+    for option in options:
+        function = option(function)
+    return function
+
+
+def run_queries(
+    operation: str, words: tuple[str, ...], batch: str | None, show: Callable[[Reply], None], **options: Any
+) -> None:
+    if bool(words) == bool(batch):
+        raise click.UsageError("Give either a query or --batch.")
+    desk = open_desk()
+    if not batch:
+        report(desk.call(operation, query=" ".join(words), **options), show)
+        return
+    for number, line in _lines(batch):
+        try:
+            print_json({"ok": True, "result": desk.call(operation, query=_query(batch, number, line), **options)})
+        except DropdeskError as error:
+            print_json(error.envelope())
+
+
+@click.command()
+@click.option("-k", type=int, default=10, metavar="N", help="How many passages to show.  [default: 10]")
+@click.option("--mode", type=click.Choice(["hybrid", "keyword", "semantic"]), default="hybrid", show_default=True)
+@query_options
+def search(**options: Any) -> None:
+    """Find passages by keyword and by meaning.
+
+    Within the query, "a phrase" must appear and -word must not, and project:P filters.
+    """
+    run_queries("search", show=_show, **options)
+
+
+def _show(result: Reply) -> None:
+    for hit in result["hits"]:
+        facts = hit["metadata"]
+        say(f"{hit['rank']}. {short_path(facts['source'])}", bold=True, nl=False)
+        say(f"  {place(facts['locator_type'], facts['locator'])}", fg="cyan")
+        say(textwrap.fill(textwrap.shorten(hit["content"], 400), 100, initial_indent="   ", subsequent_indent="   "))
+        say()
+    if not result["hits"]:
+        say("Nothing found.")
+
+
+def _lines(name: str) -> Iterator[tuple[int, str]]:
+    from ...handlers.reading.decoding import decode
+
+    content = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
+    return ((number, line) for number, line in enumerate(decode(content).text.split("\n"), 1) if line.strip())
+
+
+def _query(name: str, number: int, line: str) -> Any:
+    try:
+        return json.loads(line)["query"]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise DropdeskError(f"Line {number} of {name} is not a query.", 'Write each as {"query": "…"}.') from None

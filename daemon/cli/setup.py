@@ -1,0 +1,74 @@
+"""Commands that make a desk and say what it indexes."""
+
+import os
+import re
+
+import click
+
+from .common import Reply, common_options, counted, open_desk, report, say
+
+_project = click.option("--project", metavar="P", help="The project of its documents. By default, its own name.")
+
+
+@click.command()
+@click.option(
+    "--language", metavar="CODE", help="The language of most documents, such as de. By default, the locale's."
+)
+@common_options
+def init(language: str | None) -> None:
+    """Make a desk. It is safe to repeat."""
+
+    def show(result: Reply) -> None:
+        say(f"{'Made a' if result['created'] else 'There already is a'} desk in {result['desk']}.")
+        say(f"Drop documents in {result['desk']}/inbox/library, and start `dropdesk run`.")
+
+    report(open_desk().init(language), show)
+
+
+@click.command()
+@click.argument("folder")
+@_project
+@common_options
+def watch(folder: str, project: str | None) -> None:
+    """Index a folder where it lies, and follow its changes."""
+    _add("watch", folder, project)
+
+
+@click.command()
+@click.argument("folder")
+@common_options
+def unwatch(folder: str) -> None:
+    """Forget a watched folder or repository. Its files stay as they are."""
+    result = open_desk().call("unwatch", path=_absolute(folder))
+    report(result, lambda result: say(f"Forgot {result['path']} and its {counted(result['files'], 'file')}."))
+
+
+@click.group()
+@common_options
+def git() -> None:
+    """Index git repositories."""
+
+
+@git.command()
+@click.argument("url_or_path")
+@_project
+@common_options
+def add(url_or_path: str, project: str | None) -> None:
+    """Index a repository's README and docs, and fetch them again on schedule."""
+    _add("git_add", url_or_path, project)
+
+
+def _add(operation: str, target: str, project: str | None) -> None:
+    desk = open_desk()
+
+    def show(result: Reply) -> None:
+        when = "now" if desk.status()["daemon"]["running"] else "at the next `dropdesk run`"
+        say(f"{result['path']} is indexed {when}, as the project {result['project']}.")
+
+    report(desk.call(operation, path=_absolute(target), project=project), show)
+
+
+def _absolute(target: str) -> str:
+    """The daemon has another working directory."""
+    is_url = re.match(r"\w+://|[\w.-]+@[\w.-]+:", target) and not os.path.exists(target)
+    return target if is_url else os.path.abspath(os.path.expanduser(target))

@@ -1,0 +1,60 @@
+"""`status`, for a person."""
+
+import click
+
+from .common import Reply, common_options, counted, open_desk, report, say, short_path
+
+
+@click.command()
+@common_options
+def status() -> None:
+    """Show what the daemon is doing, what is left, and what needs attention."""
+    report(open_desk().status(), show_status)
+
+
+def show_status(result: Reply) -> None:
+    counts, daemon = result["counts"], result["daemon"]
+    running = f"running (pid {daemon['pid']})" if daemon["running"] else "not running; start it with `dropdesk run`"
+    _row("Desk", result["desk"])
+    _row("Daemon", running + ("; paused until `dropdesk resume`" if result["paused"] else ""))
+    _row("Library", f"{counted(result['documents'], 'document')}, {counted(result['chunks'], 'passage')}")
+    _row("Files", ", ".join(f"{count:,} {state}" for state, count in counts.items() if count) or "none yet")
+    if backlog := counts["new"] + counts["queued"] + counts["processing"]:
+        embedding = f", {counted(result['unembedded_chunks'], 'passage')} to embed" * bool(result["unembedded_chunks"])
+        _row("Backlog", f"{counted(backlog, 'file')}{embedding}{_time_left(result['seconds_left'])}")
+    _rows("Now", [f"{short_path(activity['path'])}: {activity['doing']}" for activity in result["working_on"]])
+    _rows("Folders", [_folder(folder) for folder in result["folders"] if folder["kind"] != "desk"])
+    skipped = ((short_path(folder["path"]), folder["skipped"]) for folder in result["folders"])
+    _rows("Skipped", [f"{count:,} in {path}: {why}" for path, reasons in skipped for why, count in reasons.items()])
+    failures = [item["error"]["message"] for item in result["failures"]]
+    if (more := counts["failed"] - len(failures)) > 0:
+        failures.append(f"and {more:,} more; see outbox/problems.md")
+    _rows("Failed", failures, "red")
+    _rows("Warning", result["warnings"], "yellow")
+
+
+def _folder(folder: Reply) -> str:
+    return f"{short_path(folder['path'])} (project {folder['project']}{', offline' if folder['offline'] else ''})"
+
+
+def _time_left(seconds: int | None) -> str:
+    if seconds is None:
+        return ""
+    amount, unit = (
+        (seconds, "second")
+        if seconds < 90
+        else (seconds / 60, "minute")
+        if seconds < 5400
+        else (seconds / 3600, "hour")
+    )
+    return f"; about {counted(max(round(amount), 1), unit)} left"
+
+
+def _row(label: str, text: str, colour: str | None = None) -> None:
+    say(f"{label:<9}", bold=True, nl=False)
+    say(text, fg=colour)
+
+
+def _rows(label: str, lines: list[str], colour: str | None = None) -> None:
+    for position, line in enumerate(lines):
+        _row("" if position else label, line, colour)

@@ -1,0 +1,88 @@
+"""The control socket, on which a desk's owner answers requests: one JSON line in, one envelope out.
+
+Every command imports this, so it uses the standard library alone.
+"""
+
+import contextlib
+import json
+import os
+import socket
+import stat
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from ..config.errors import DropdeskError
+from ..config.paths import socket_paths
+
+Envelope = dict[str, Any]
+MOST_REQUEST_BYTES = 64 * 2**20
+
+
+def ask_owner(desk: Path, operation: str, request: dict[str, Any]) -> Envelope | None:
+    """The owner's reply, or None if there is no owner or it ended before it replied."""
+    line = json.dumps({"operation": operation, "request": request}, default=str).encode() + b"\n"
+    for path in socket_paths(desk):
+        if _is_private(path.parent):
+            with contextlib.suppress(OSError, ValueError), socket.socket(socket.AF_UNIX) as channel:
+                channel.connect(os.fspath(path))
+                channel.sendall(line)
+                with channel.makefile("rb") as stream:
+                    return json.loads(stream.readline())
+    return None
+
+
+@contextlib.contextmanager
+def serving(desk: Path, answer: Callable[[str, dict[str, Any]], Envelope]) -> Iterator[None]:
+    """Answer requests, each on a thread of its own. The caller holds the desk's lock."""
+    listener, path = _listen(desk)
+
+    def converse(channel: socket.socket) -> None:
+        with contextlib.suppress(OSError, ValueError, KeyError, TypeError), channel, channel.makefile("rb") as stream:
+            message = json.loads(stream.readline(MOST_REQUEST_BYTES))
+            channel.sendall(json.dumps(answer(message["operation"], message["request"])).encode() + b"\n")
+
+    def accept() -> None:
+        while not closing.is_set():
+            try:
+                threading.Thread(target=converse, args=(listener.accept()[0],), name="request", daemon=True).start()
+            except (OSError, RuntimeError):  # closed, or out of descriptors or threads for the moment
+                closing.wait(0.1)
+
+    closing = threading.Event()
+    threading.Thread(target=accept, name="control", daemon=True).start()
+    try:
+        yield
+    finally:
+        closing.set()
+        path.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            listener.shutdown(socket.SHUT_RDWR)
+        listener.close()
+
+
+def _listen(desk: Path) -> tuple[socket.socket, Path]:
+    for path in (paths := socket_paths(desk)):
+        listener = socket.socket(socket.AF_UNIX)
+        with contextlib.suppress(OSError):
+            path.parent.mkdir(mode=0o700, exist_ok=True)
+            if _is_private(path.parent):
+                path.unlink(missing_ok=True)  # left by an owner that was killed
+                listener.bind(os.fspath(path))
+                listener.listen(128)
+                return listener, path
+        listener.close()
+    raise DropdeskError(
+        f"The control socket cannot be made in {paths[-1].parent}.",
+        "Set XDG_RUNTIME_DIR to a folder with a short path that only you can open.",
+    )
+
+
+def _is_private(folder: Path) -> bool:
+    """Another user could have made the folder in /tmp, to listen in."""
+    try:
+        status = folder.lstat()
+    except OSError:
+        return False
+    return stat.S_ISDIR(status.st_mode) and status.st_uid == os.getuid() and not status.st_mode & 0o077

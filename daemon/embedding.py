@@ -1,0 +1,99 @@
+"""Give stored files their vectors, most urgent first, on all cores. Only then is a file processed.
+
+Reading runs ahead of this, so a large folder can be searched by keyword long before it can by meaning.
+"""
+
+import contextlib
+import heapq
+import threading
+from dataclasses import dataclass, field
+from functools import partial
+
+from ..state.files import File
+from ..state.stores import Stores
+from ..state.tracker import Superseded
+from .gate import Bell, Gate, all_cores
+from .pace import Pace
+
+BATCH = 4
+"""Chunks a step. A fresh drop, a pause and a stop each wait for at most one step."""
+
+
+@dataclass(order=True)
+class _Task:
+    rank: float
+    file_id: int
+    turn: int
+    chunk_ids: list[int] | None = field(default=None, compare=False)
+    """Those not yet taken, last first. None until the file's time has come."""
+    in_hand: int = field(default=0, compare=False)
+
+
+class Embedding:
+    def __init__(self, stores: Stores, gate: Gate, pace: Pace) -> None:
+        self._stores, self._gate, self._pace = stores, gate, pace
+        self._tasks: list[_Task] = []
+        self._lock = threading.Lock()
+        self.bell = Bell()
+
+    def start(self) -> None:
+        for file in self._stores.files.where("state = 'processing' AND stored = 1"):
+            self.add(file)
+        for seat in range(all_cores()):
+            self._gate.start_thread(f"embedding-{seat}", partial(self._step, seat))
+
+    def add(self, file: File) -> None:
+        with self._lock:
+            heapq.heappush(self._tasks, _Task(-file.urgency, file.id, file.turn))
+        self.bell.ring()
+
+    def _step(self, seat: int) -> None:
+        heard = self.bell.listen()
+        if not (self._gate.admits(seat) and (taken := self._take())):
+            self.bell.wait(heard, 60)
+            return
+        task, chunk_ids = taken
+        try:
+            meaning = self._stores.meaning()
+            rows = meaning.embed(chunk_ids)
+            self._gate.persist(lambda: meaning.keep(rows))
+            meaning.index.catch_up(self._gate.check)
+        except Exception:
+            self._put_back(task, chunk_ids)
+            raise
+        with self._lock:
+            self._pace.chunks += len(rows)
+            task.in_hand -= 1
+            done = not task.in_hand and not task.chunk_ids
+        if done:
+            self._gate.persist(lambda: self._finish(task))
+
+    def _take(self) -> tuple[_Task, list[int]] | None:
+        with self._lock:
+            if not self._tasks:
+                return None
+            task = self._tasks[0]
+            if task.chunk_ids is None:
+                task.chunk_ids = self._stores.meaning().unembedded(task.file_id)[::-1] if self._file(task) else []
+            taken = [task.chunk_ids.pop() for _ in range(min(BATCH, len(task.chunk_ids)))]
+            if not task.chunk_ids:
+                heapq.heappop(self._tasks)
+            task.in_hand += 1
+            return task, taken
+
+    def _put_back(self, task: _Task, chunk_ids: list[int]) -> None:
+        with self._lock:
+            if not task.chunk_ids and not any(listed is task for listed in self._tasks):
+                heapq.heappush(self._tasks, task)
+            task.chunk_ids = [*(task.chunk_ids or ()), *chunk_ids]
+            task.in_hand -= 1
+
+    def _file(self, task: _Task) -> File | None:
+        """None if it was changed or removed since it was stored."""
+        file = self._stores.files.get(task.file_id)
+        return file if file and file.turn == task.turn and file.stored else None
+
+    def _finish(self, task: _Task) -> None:
+        with contextlib.suppress(Superseded), self._stores.database.transaction():
+            if file := self._file(task):
+                self._stores.tracker.finish(file)

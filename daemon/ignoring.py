@@ -1,0 +1,60 @@
+"""Which files and folders are passed over: built-in litter, then the settings, then `.dropdeskignore` files."""
+
+import os
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from ..handlers.reading.decoding import decode
+
+IGNORE_FILE = ".dropdeskignore"
+DEFAULTS = (
+    ".*",  # hidden files, and with them .git, .stversions, .Trash-1000, ._a.pdf and editors' swap files
+    *("~$*", "*~", "~*.tmp", "\\#*#", "*.swp", "*.lock", "*.lck"),
+    *("*.part", "*.partial", "*.crdownload", "*.download", "*.opdownload", "*.filepart", "*.tmp", "*.!sync", "*.!qb"),
+    *("thumbs.db", "ehthumbs.db", "desktop.ini", "@eadir", "__macosx/", "lost+found/"),
+    *("$recycle.bin/", "\\#recycle/", "\\#snapshot/", "@recycle/", "system volume information/"),
+    *("node_modules/", "__pycache__/", "site-packages/"),
+)
+
+
+class Rules:
+    """The rules in force in one folder. As in git, the last one that matches decides; letter case does not count."""
+
+    def __init__(self, layers: Sequence[tuple[str, GitIgnoreSpec]]) -> None:
+        self._layers = layers
+
+    @classmethod
+    def of(cls, patterns: Sequence[str]) -> "Rules":
+        return cls([("", _compile((*DEFAULTS, *patterns)))])
+
+    def entering(self, root: Path, folder: str) -> "Rules":
+        """These rules, and those of the folder's own ignore file."""
+        file = os.path.join(root, folder, IGNORE_FILE)
+        if not os.path.isfile(file):
+            return self
+        lines = decode(Path(file).read_bytes()).text.splitlines()
+        return Rules([*self._layers, (folder and folder + "/", _compile(tuple(lines)))])
+
+    def ignores(self, path: str, is_folder: bool) -> bool:
+        for prefix, spec in reversed(self._layers):
+            verdict = spec.check_file(path[len(prefix) :].lower() + "/" * is_folder).include
+            if verdict is not None:
+                return verdict
+        return False
+
+
+@lru_cache(maxsize=256)
+def _compile(lines: tuple[str, ...]) -> GitIgnoreSpec:
+    return GitIgnoreSpec.from_lines(line.lower() for line in lines if _is_pattern(line))
+
+
+def _is_pattern(line: str) -> bool:
+    """git passes over a malformed line too."""
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except ValueError:
+        return False
+    return True

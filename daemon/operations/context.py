@@ -1,0 +1,34 @@
+"""What every operation is given, and the bases of what it takes and returns."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel, ConfigDict
+
+from ...state.stores import Stores
+
+if TYPE_CHECKING:
+    from ..engine import Engine
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+
+class Result(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+@dataclass
+class Context:
+    stores: Stores
+    engine: "Engine | None" = None
+    """None outside the daemon. Work is then left in the database, for the next `run`."""
+
+    def wake(self, rescan: bool = False) -> None:
+        """Have the daemon, if this is it, act on what was just written to the database."""
+        if self.engine:
+            self.engine.take_up_changes()
+            if rescan:
+                self.engine.probe_roots()
+                self.engine.reconciler.scan_all()

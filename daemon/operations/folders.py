@@ -1,0 +1,118 @@
+"""Add and remove roots: folders that are indexed where they lie, and git repositories."""
+
+import hashlib
+import os
+import shutil
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import StringConstraints
+
+from ...config.errors import DropdeskError
+from ...config.printable import valid_name
+from ...handlers import repositories
+from ...handlers.routes import DEFAULT_PROJECT
+from ...state.roots import Root, without_credentials
+from ...state.stores import Stores
+from ..territory import fingerprint
+from .context import Context, Request, Result
+
+ProjectName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+
+
+class AddRequest(Request):
+    path: str
+    """An absolute path or, for a repository, a URL."""
+    project: ProjectName | None = None
+    """By default the folder's or repository's name."""
+
+
+class RemoveRequest(Request):
+    path: str
+
+
+class Added(Result):
+    path: str
+    project: str
+
+
+class Removed(Result):
+    path: str
+    files: int
+
+
+def watch(context: Context, request: AddRequest) -> Added:
+    """Index a folder where it lies, and follow its changes. Repeat it to change the project."""
+    stores, folder = context.stores, _absolute(request.path)
+    if not folder.is_dir():
+        cause = "is a file, not a folder" if folder.exists() else "does not exist"
+        raise DropdeskError(f"{folder} {cause}.", "Name a folder, or drop single files in inbox/library.")
+    own = (stores.paths.inbox, stores.paths.outbox, stores.paths.state)
+    if folder == stores.paths.root or any(folder.is_relative_to(path.resolve()) for path in own):
+        raise DropdeskError(f"{folder} is part of the desk.", "The inbox is watched anyway; name another folder.")
+    os.scandir(folder).close()  # an unreadable one is refused now, not reported as offline later
+    root = _find(stores, str(folder), "watched") or stores.roots.add("watched", folder, _name(folder.name))
+    # Watching again is also how the user says that a folder which seems offline is really empty.
+    stores.roots.update(root.id, fingerprint=None, offline=False)
+    stores.roots.update(root.id, fingerprint=fingerprint(stores.roots.get(root.id)))
+    return _added(context, root, request.project)
+
+
+def git_add(context: Context, request: AddRequest) -> Added:
+    """Index a repository's README and documentation, and fetch it again on schedule."""
+    stores = context.stores
+    url = request.path if repositories.is_url(request.path) else str(_absolute(request.path))
+    if not (root := _find(stores, url, "git")):
+        branch = repositories.default_branch(url)
+        clone = stores.paths.clones / hashlib.sha256(os.fsencode(url)).hexdigest()[:16]
+        try:
+            repositories.fetch(url, branch, clone)
+        except DropdeskError:
+            shutil.rmtree(clone, ignore_errors=True)
+            raise
+        name = url.rstrip("/").removesuffix(".git").rstrip("/").replace(":", "/").rpartition("/")[2]
+        root = stores.roots.add("git", clone, _name(name), git_url=url, git_branch=branch)
+    return _added(context, root, request.project)
+
+
+def unwatch(context: Context, request: RemoveRequest) -> Removed:
+    """Forget a watched folder or a repository, and all that was indexed from it. Its files stay as they are."""
+    stores = context.stores
+    target = request.path if repositories.is_url(request.path) else str(_absolute(request.path))
+    if not (root := _find(stores, target, "watched") or _find(stores, target, "git")):
+        raise DropdeskError(f"{without_credentials(target)} is not watched.", "`dropdesk status` lists what is.")
+    with stores.database.transaction():
+        tracked = stores.files.where("root_id = ?", (root.id,))
+        for file in tracked:
+            stores.tracker.remove(file)
+        stores.roots.remove(root.id)
+    if root.kind == "git":
+        shutil.rmtree(root.path, ignore_errors=True)
+    context.wake(rescan=True)
+    return Removed(path=shown_path(root), files=len(tracked))
+
+
+def shown_path(root: Root) -> str:
+    return root.label if root.kind == "git" else str(root.path)
+
+
+def _added(context: Context, root: Root, project: str | None) -> Added:
+    project = project or root.project or DEFAULT_PROJECT
+    context.stores.roots.update(root.id, project=project)
+    context.wake(rescan=True)
+    return Added(path=shown_path(root), project=project)
+
+
+def _find(stores: Stores, target: str, kind: str) -> Root | None:
+    of_kind = (root for root in stores.roots.all().values() if root.kind == kind)
+    return next((root for root in of_kind if without_credentials(target) == shown_path(root)), None)
+
+
+def _absolute(path: str) -> Path:
+    if not os.path.isabs(path) or "\0" in path:
+        raise DropdeskError(f"{path!r} is not an absolute path.", "Give the whole path, from /.")
+    return Path(path).resolve()
+
+
+def _name(name: str) -> str:
+    return valid_name(name) or DEFAULT_PROJECT

@@ -1,0 +1,110 @@
+"""The state of a desk at a glance."""
+
+import os
+
+from ...handlers.products import failed_products
+from ...state.files import State
+from ...state.roots import Root
+from ..gate import DISK_MESSAGE
+from .context import Context, Request, Result
+from .files import FileItem, describe
+from .folders import shown_path
+
+MOST_LISTED = 5
+
+
+class DaemonStatus(Result):
+    running: bool
+    pid: int | None
+    url: str | None = None
+
+
+class Activity(Result):
+    path: str
+    doing: str
+
+
+class Folder(Result):
+    path: str
+    kind: str
+    project: str | None
+    offline: bool
+    skipped: dict[str, int]
+    """What the last scan passed over, counted by reason."""
+
+
+class Status(Result):
+    desk: str
+    daemon: DaemonStatus
+    paused: bool
+    counts: dict[str, int]
+    documents: int
+    chunks: int
+    unembedded_chunks: int
+    seconds_left: int | None
+    working_on: list[Activity]
+    folders: list[Folder]
+    failures: list[FileItem]
+    """The first few. `files` lists them all."""
+    warnings: list[str]
+
+
+def status(context: Context, request: Request) -> Status:
+    """Whether the daemon runs, what it is doing, and what needs attention."""
+    stores, engine = context.stores, context.engine
+    with stores.database.snapshot():
+        roots, counts = stores.roots.all(), stores.files.counts()
+        documents, chunks = stores.passages.counts()
+        unembedded = stores.passages.unembedded()
+        unread = counts["new"] + counts["queued"]
+        pending = unread + counts["processing"]
+        expected_chunks = unembedded + unread * chunks / max(documents, 1)
+        return Status(
+            desk=str(stores.paths.root),
+            daemon=DaemonStatus(running=stores.owner, pid=os.getpid() if stores.owner else None),
+            paused=bool(stores.database.meta("paused")),
+            counts=counts,
+            documents=documents,
+            chunks=chunks,
+            unembedded_chunks=unembedded,
+            seconds_left=engine.pace.seconds_for(pending, expected_chunks) if engine and pending else None,
+            working_on=_activities(context, roots),
+            folders=[
+                Folder(path=shown_path(r), kind=r.kind, project=r.project, offline=r.offline, skipped=r.skipped)
+                for r in roots.values()
+            ],
+            failures=describe(stores, stores.files.where("state = ? LIMIT ?", (State.FAILED, MOST_LISTED))),
+            warnings=warnings(context, roots),
+        )
+
+
+def _activities(context: Context, roots: dict[int, Root]) -> list[Activity]:
+    if not (engine := context.engine):
+        return []
+    found: list[tuple[int, str, str]] = []
+    for turn in (*list(engine.dispatcher.in_hand.values()), *list(engine.dispatcher.unfinished)):
+        doing = "OCR, {} of {} pages done".format(*turn.progress) if turn.progress else "reading"
+        found.append((turn.file.root_id, turn.file.path, doing))
+    embedding = context.stores.files.where("state = 'processing' AND stored = 1 ORDER BY urgency DESC LIMIT 1")
+    found += [(file.root_id, file.path, "embedding") for file in embedding if not engine.gate.paused]
+    found += [(*key, "waiting until it stops changing") for key in engine.reconciler.settling()[:MOST_LISTED]]
+    return [Activity(path=f"{roots[root].path}/{path}", doing=doing) for root, path, doing in found if root in roots]
+
+
+def warnings(context: Context, roots: dict[int, Root]) -> list[str]:
+    """What is wrong with the desk as a whole, each with what to do."""
+    stores, engine = context.stores, context.engine
+    found = [
+        f"{root.path} is offline. Its documents are kept; if it is gone for good, run `dropdesk unwatch` on it."
+        for root in roots.values()
+        if root.offline and root.kind != "git"
+    ]
+    found += [f"{root.git_error} Its documents are kept as they were." for root in roots.values() if root.git_error]
+    found += [f"The output `{key}` could not be made: {error}" for key, error in failed_products(stores).items()]
+    if engine:
+        unwatched = {root: reason for root, reason in dict(engine.watcher.unwatched).items() if root in roots}
+        found += [f"{roots[root].path} is scanned instead of watched: {why}." for root, why in unwatched.items()]
+        found += filter(None, (engine.settings_error, DISK_MESSAGE if engine.gate.disk_full else None))
+    elif stores.owner:
+        found.append("The daemon is starting. The first time, it downloads and compiles its model.")
+    return found

@@ -1,0 +1,31 @@
+"""How a file's turn ends in failure, and the stamps that outcomes carry."""
+
+import time
+
+from ..handlers.faults import FileFault
+from ..handlers.reading import formats
+from ..handlers.reading.source import ReadOptions
+from ..handlers.routes import HANDLERS
+from ..handlers.stamps import Stamps
+from ..state.files import File
+from ..state.stores import Stores
+
+
+def current_stamps(stores: Stores) -> Stamps:
+    factors = formats.factors(ReadOptions.of(stores.settings))
+    # For a crash, which does not say whose fault it was: any better reader is worth another try.
+    factors["readers"] = str(sum(known.version for known in formats.FORMATS.values()))
+    factors["placeholders"] = str(stores.settings.scan.read_placeholders)
+    for handler in HANDLERS.values():
+        factors |= handler.factors(stores)
+    return Stamps(factors)
+
+
+def record_failure(stores: Stores, file: File, fault: FileFault, stamps: Stamps) -> None:
+    """After a passing fault, what the file said before is kept. After any other it no longer says that."""
+    waits = stores.settings.scan.retry_seconds
+    retry_at = time.time() + waits[min(max(file.attempts, 1), len(waits)) - 1] if fault.passing else None
+    with stores.tracker.holding(file) as file:
+        if not fault.passing:
+            HANDLERS[file.handler].forget(stores, file)
+        stores.tracker.fail(file, fault.error_type, fault.cause, fault.advice, stamps.make(fault.depends_on), retry_at)

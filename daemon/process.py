@@ -1,0 +1,141 @@
+"""The life of the process that owns a desk: take the lock, open the stores, work, and stop cleanly."""
+
+import _thread
+import contextlib
+import os
+import signal
+import sqlite3
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..config.errors import DropdeskError, Stopping
+from ..config.loading import load_settings
+from ..config.logs import configure_logging, log
+from ..config.paths import DeskPaths
+from ..config.scaffold import make_folders, write_settings
+from ..state.database import damaged
+from ..state.durable import is_write_refusal
+from ..state.stores import Stores, owning
+from . import control, operations
+from .engine import Engine
+from .gate import Gate
+from .notify import Notifier
+from .operations.context import Context
+from .worker import Worker
+
+RESTLESS_SECONDS = 60
+"""How long `run --once` waits for files that never stop changing."""
+CHECKED_BYTES = 200_000_000
+"""Up to this size the whole database is checked at every start. `doctor` checks any."""
+
+
+class Daemon:
+    """Signal handlers are installed, so it must run on the main thread."""
+
+    def __init__(self, desk: Path, flags: Mapping[str, Any], once: bool) -> None:
+        self._desk, self._flags, self._once = desk, flags, once
+        self._gate = Gate()
+        self._notifier = Notifier()
+        self._pinged_at = 0.0
+
+    def run(self, on_progress: Callable[[Stores], None], console_level: str | None = None) -> dict[str, Any]:
+        """Work until told to stop or, with `once`, until nothing is due. Returns the status at that moment."""
+        self._on_signal(self._gate.stopping.set, signal.SIGTERM, signal.SIGINT)
+        self._on_signal(lambda: None, signal.SIGHUP)
+        sys.setswitchinterval(0.001)  # the model's threads need the interpreter only for moments, but at once
+        write_settings(self._desk, None)
+        settings = load_settings(self._desk, self._flags)
+        paths = DeskPaths.of(self._desk, settings.state_dir)
+        with owning(paths):
+            stores = Stores(paths, settings, owner=True)
+            self._check_database(stores)
+            make_folders(paths)
+            configure_logging(paths.log, console_level or settings.log_level, owner=True)
+            context = Context(stores)
+            with control.serving(self._desk, partial(operations.answer, context)):
+                # Before the model, whose first download may take longer than systemd would wait.
+                self._notifier.send("READY=1")
+                try:
+                    with contextlib.suppress(Stopping):
+                        self._work(context, on_progress)
+                finally:
+                    self._stop(context)
+            if self._gate.fatal:
+                raise damaged(paths.database, self._gate.fatal)
+            stores.owner = False
+            return operations.perform(Context(stores), "status", {})
+
+    def _work(self, context: Context, on_progress: Callable[[Stores], None]) -> None:
+        stores, gate = context.stores, self._gate
+        if self._once and stores.database.meta("paused"):
+            raise DropdeskError("This desk is paused.", "Run `dropdesk resume` first.")
+        worker = Worker(gate.check)
+        warming = threading.Thread(target=gate.guard, args=(worker.start,), daemon=True)
+        warming.start()  # while the model loads
+        stores.meaning(self._meanwhile).index.catch_up(self._meanwhile)
+        warming.join()
+        context.engine = engine = Engine(stores, gate, self._flags, self._once)
+        self._on_signal(engine.reload_soon, signal.SIGHUP)
+        engine.start(worker)
+        log.info("ready", path=str(self._desk), pid=os.getpid())
+        while not (self._once and self._is_finished(engine)):
+            self._meanwhile()
+            engine.reconciler.agenda.relieve()
+            engine.timed.relieve()
+            on_progress(stores)
+            gate.sleep(0.02 if self._once else 0.25)
+        engine.chores.build_products()
+        engine.chores.tidy(thoroughly=True)
+
+    def _is_finished(self, engine: Engine) -> bool:
+        if self._gate.disk_full:
+            raise DropdeskError(
+                f"The disk that holds {engine.stores.paths.state} is full or refuses writes.",
+                "Make room and run dropdesk again. Nothing is lost.",
+            )
+        # Errands and files hand work to each other, so nothing may have changed while both were looked at.
+        changed_at, errands = engine.changed_at, len(engine.reconciler.agenda)
+        restless = time.monotonic() - changed_at > RESTLESS_SECONDS and errands <= len(engine.reconciler.settling())
+        if (errands and not restless) or engine.stores.files.any_in_progress():
+            return False
+        with engine.stores.database.exclusively():  # what follows a commit happens under this lock
+            return changed_at == engine.changed_at and (restless or not len(engine.reconciler.agenda))
+
+    def _meanwhile(self) -> None:
+        """Tell systemd that we are well, for as long as every working thread is."""
+        self._gate.check()
+        seconds = self._notifier.ping_seconds
+        if seconds and time.monotonic() - self._pinged_at > seconds:
+            self._pinged_at = time.monotonic()
+            if stuck := self._gate.stuck_threads():
+                log.error("threads_stuck", threads=stuck)
+            else:
+                self._notifier.send("WATCHDOG=1")
+
+    def _stop(self, context: Context) -> None:
+        self._notifier.send("STOPPING=1")
+        self._gate.stopping.set()
+        try:
+            if context.engine:
+                context.engine.stop()
+        except (OSError, sqlite3.Error) as error:
+            if not is_write_refusal(error):  # on a full disk, the next start recovers as after a crash
+                raise
+        log.info("stopped")
+
+    @staticmethod
+    def _check_database(stores: Stores) -> None:
+        path = stores.paths.database
+        if path.stat().st_size <= CHECKED_BYTES and (problem := stores.database.find_damage()):
+            raise damaged(path, problem)
+
+    @staticmethod
+    def _on_signal(action: Callable[[], None], *numbers: signal.Signals) -> None:
+        # On a bare thread: a handler interrupts the main thread, which may hold the very lock that `action` needs.
+        for number in numbers:
+            signal.signal(number, lambda *_: _thread.start_new_thread(action, ()))

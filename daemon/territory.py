@@ -1,0 +1,134 @@
+"""What lies on disk under a root, and whether it is that root's to track. Nothing here touches a store."""
+
+import os
+import stat
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from ..config.paths import DeskPaths
+from ..config.settings import Settings
+from ..handlers.routes import SCANNED_FOLDERS, route
+from ..state.files import Place
+from ..state.roots import Root
+from .ignoring import Rules
+
+
+def fingerprint(root: Root) -> str | None:
+    """The root's device and inode, or None if it is offline: missing, or an empty folder in its place."""
+    if root.kind == "desk":
+        return ""
+    try:
+        status = os.stat(root.path)
+        with os.scandir(root.path) as entries:
+            empty = next(entries, None) is None
+    except OSError:
+        return None
+    found = f"{status.st_dev}:{status.st_ino}"
+    return None if empty and root.fingerprint not in (None, found) else found
+
+
+class Territory:
+    """One root at one moment. It remembers the listings and rules that it has read, so each use makes a new one."""
+
+    def __init__(self, root: Root, roots: Iterable[Root], paths: DeskPaths, settings: Settings) -> None:
+        self.root = root
+        self._patterns = settings.scan.ignore
+        # The deepest root owns a file, and nothing that dropdesk writes may come back in as a document.
+        others = {str(path) for path in (*(other.path for other in roots), paths.state)}
+        prefix = os.path.join(root.path, "")
+        self._foreign = {path[len(prefix) :] for path in others if path.startswith(prefix)} - {""}
+        self._rules: dict[str, Rules | None] = {}
+        self._listings: dict[str, set[str]] = {}
+        self.skipped: Counter[str] = Counter()
+
+    def place(self, path: str) -> Place | None:
+        """Where this path would be routed, if it is one that is tracked."""
+        rules = self._rules_in(os.path.dirname(path))
+        found = route(self.root, path) if rules and not rules.ignores(path, False) else None
+        return found if isinstance(found, Place) else None
+
+    def walk(self, top: str, meanwhile: Callable[[], None]) -> Iterator[tuple[Place, os.stat_result | None]]:
+        """Every tracked kind of file at or below a folder. The status is None where it could not be had."""
+        folders = [top] if top else list(SCANNED_FOLDERS[self.root.kind])
+        while folders:
+            meanwhile()
+            folder = folders.pop()
+            try:
+                if not (rules := self._rules_in(folder)):
+                    continue
+                with os.scandir(os.path.join(self.root.path, folder)) as listing:
+                    entries = list(listing)
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            except OSError as error:
+                self.skipped[f"a folder that cannot be read ({error.strerror})"] += 1
+                continue
+            for entry in entries:
+                path = f"{folder}/{entry.name}" if folder else entry.name
+                is_folder = os.path.isdir(entry) and not self._is_link(path) if entry.is_symlink() else entry.is_dir()
+                if rules.ignores(path, is_folder):
+                    self.skipped["hidden, temporary or ignored"] += 1
+                elif is_folder:
+                    folders.append(path)
+                elif found := self._inspect(path, entry):
+                    yield found
+
+    def holds(self, path: str, rival: str) -> bool:
+        """Whether a tracked file may still be at `path`, though the same content has turned up at `rival`."""
+        if path != rival and path.casefold() == rival.casefold():
+            return not self.is_gone(path)
+        try:  # without the listing, or renaming a large folder's files would cost their square
+            return bool(self.place(path)) and stat.S_ISREG(os.stat(self.root.path / path).st_mode)
+        except OSError as error:
+            return not isinstance(error, FileNotFoundError | NotADirectoryError)
+
+    def is_gone(self, path: str) -> bool:
+        """Whether it is proven that no tracked file is here. An error in looking proves nothing."""
+        try:
+            if not self.place(path):
+                return True
+            folder = ""
+            for name in path.split("/"):
+                # By the listing: where letter case does not count, the old name of a renamed file can still be opened.
+                if name not in self._listing(folder):
+                    return True
+                folder = os.path.join(folder, name)
+            return not stat.S_ISREG(os.stat(self.root.path / path).st_mode)
+        except (FileNotFoundError, NotADirectoryError):
+            return self.root.path.is_dir()
+        except OSError:
+            return False
+
+    def _inspect(self, path: str, entry: os.DirEntry[str]) -> tuple[Place, os.stat_result | None] | None:
+        place = route(self.root, path)
+        if entry.is_symlink() and not os.path.isfile(entry):
+            place = "a link to a folder (watch that folder instead)" if os.path.isdir(entry) else "a broken link"
+        elif not entry.is_file():
+            place = "not a regular file"
+        if isinstance(place, str):
+            self.skipped[place] += 1
+            return None
+        try:
+            return place, entry.stat()
+        except OSError:
+            return place, None
+
+    def _listing(self, folder: str) -> set[str]:
+        if folder not in self._listings:
+            self._listings[folder] = set(os.listdir(self.root.path / folder))
+        return self._listings[folder]
+
+    def _rules_in(self, folder: str) -> Rules | None:
+        """None for a folder that is ignored, is another root's, or is reached through a link."""
+        if folder not in self._rules:
+            rules = self._rules_in(os.path.dirname(folder)) if folder else Rules.of(self._patterns)
+            if folder and rules and (folder in self._foreign or rules.ignores(folder, True) or self._is_link(folder)):
+                rules = None
+            self._rules[folder] = rules and rules.entering(self.root.path, folder)
+        return self._rules[folder]
+
+    def _is_link(self, folder: str) -> bool:
+        # The desk's own folders may be links, say to a scanner's share.
+        own = self.root.kind == "desk" and folder.count("/") < 2
+        return not own and Path(self.root.path, folder).is_symlink()

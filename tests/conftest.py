@@ -1,0 +1,37 @@
+import os
+
+import pytest
+from desks import DeskDriver
+from dropdesk.config.settings import Settings
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+# The settings of whoever runs the tests must not reach them.
+for name in [name for name in os.environ if name.startswith("DROPDESK_") and name != "DROPDESK_CACHE"]:
+    del os.environ[name]
+
+
+@pytest.fixture
+def desk(tmp_path):
+    driver = DeskDriver(tmp_path / "desk")
+    yield driver
+    driver.close()
+
+
+@pytest.fixture(scope="module")
+def shared_desk(tmp_path_factory):
+    """One desk for all the tests of a module that only read from it."""
+    driver = DeskDriver(tmp_path_factory.mktemp("shared") / "desk")
+    yield driver
+    driver.close()
+
+
+@pytest.fixture(scope="session")
+def embedder(tmp_path_factory):
+    from dropdesk.state.models.embedder import Embedder
+
+    return Embedder(Settings(), tmp_path_factory.mktemp("model"))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 _ENGLISH = (
     "January February March April May June July August September October November December",
@@ -57,6 +58,7 @@ def date_formatter(tokens: list[str], literals: list[str], from_1904: bool) -> C
             return f"{int(seconds // _SECONDS[token[1]]):0{len(token) - 2}}"
         return literals[index]
 
+    @lru_cache(maxsize=10_000)  # The same days recur down a column.
     def show(value: float) -> str:
         # Excel counts a 29 February 1900 that never was.
         epoch = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30 if value >= 60 else 31)

@@ -83,7 +83,8 @@ def _in_front_matter(document: Document) -> str | None:
 def _stated(document: Document) -> str | None:
     best: tuple[int, Spelled, str] | None = None
     above = ""
-    for number, (line, kind) in enumerate(islice(_opening_lines(document), _LINES)):
+    lines = list(islice(_opening_lines(document), _LINES))
+    for number, (line, kind) in enumerate(lines):
         if MAY_HOLD_DATE.search(line):
             for found in find_dates(line):
                 rank = _rank(line, found, kind, number, above)
@@ -91,18 +92,18 @@ def _stated(document: Document) -> str | None:
                     best = rank, found, line
         above = line
     if best is None:
-        return _first_logged(document)
+        return _first_logged(lines)
     _, found, line = best
     if found.iso is None:
         _warn(document, line[found.start : found.end], is_ambiguous=True)
     return found.iso
 
 
-def _first_logged(document: Document) -> str | None:
+def _first_logged(lines: list[tuple[str, Kind]]) -> str | None:
     """The oldest entry of a change log near the top, as decision records have: when the record was written."""
     logged: list[str] = []
     in_log = False
-    for line, kind in islice(_opening_lines(document), 1, _LINES):
+    for line, kind in lines[1:]:
         if kind is Kind.HEADING:
             in_log = _words(line) in _LOG_HEADINGS
         elif in_log:

@@ -27,21 +27,18 @@ def read(source: Source) -> Document:
             raise FileFault("unsupported", "is a binary Excel workbook", "Open it and save it as .xlsx.")
         root, links = package.xml(part), Links(package, part)
         reader = _Reader(package, links, root, Workbook(source.options.limits))
-        warnings: list[str] = []
         for sheet in root.iterfind("{*}sheets/{*}sheet"):
             if sheet_part := links.of(sheet):
                 reader.add_sheet(sheet.get("name", ""), sheet_part)
             else:
-                warnings.append(f'The sheet "{sheet.get("name")}" is missing from the file.')
-        if reader.uncalculated:
-            warnings.append("Some formulas have no stored result. Open the workbook and save it to calculate them.")
-        return reader.workbook.document("excel", warnings=warnings, **properties(package))
+                reader.warnings.add(f'The sheet "{sheet.get("name")}" is missing from the file.')
+        return reader.workbook.document("excel", warnings=sorted(reader.warnings), **properties(package))
 
 
 class _Reader:
     def __init__(self, package: Package, links: Links, root: Element, workbook: Workbook) -> None:
         self.workbook = workbook
-        self.uncalculated = False
+        self.warnings: set[str] = set()
         self._package = package
         strings = links.first("sharedStrings")
         self._strings = [_rich_text(entry) for entry in package.stream(strings, "si")] if strings else []
@@ -77,13 +74,16 @@ class _Reader:
             if stored:
                 cells[column] = self._shown(stored, cell)
             elif len(cell) and cell.get("t") != "str" and local(cell[0]) == "f":
-                self.uncalculated = True
+                self.warnings.add("Some formulas have no stored result. Open the workbook and save it to get them.")
         return cells
 
     def _shown(self, stored: str, cell: Element) -> str:
         kind = cell.get("t")
         if kind == "s":
-            return self._strings[int(stored)]
+            if 0 <= (index := number(stored.strip(), -1)) < len(self._strings):
+                return self._strings[index]
+            self.warnings.add("The text of some cells is missing from the file.")
+            return ""
         if kind == "b":
             return "TRUE" if stored in ("1", "true") else "FALSE"
         if kind in ("str", "e", "inlineStr"):

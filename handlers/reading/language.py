@@ -44,7 +44,7 @@ _SCRIPTS = (
 _BEYOND_LATIN = re.compile("[\u0370-\u1dff\u3040-\ud7af]")
 _LATIN = re.compile("[a-z]")
 _WORD = re.compile(r"[^\W\d_]+")
-_STRETCH = 1200
+_STRETCH = 500
 
 
 def detect_language(text: str, fallback: str) -> str:

@@ -101,7 +101,10 @@ def _file_name(part: Message) -> str:
 
 
 def _attached_message(part: Message, inner: Message) -> bytes:
-    data = inner.as_bytes()
+    try:
+        data = inner.as_bytes()
+    except UnicodeError:  # A multipart without its boundary, and with accents.
+        data = inner.as_string().encode("utf-8", "replace")
     if part.get("content-transfer-encoding", "").strip().lower() == "base64":  # Forbidden, and still done.
         return a2b_base64(data + b"==")
     return data

@@ -1,6 +1,7 @@
 import pickle
 from email.message import EmailMessage
 
+import pytest
 from document_maker import docx, fault, paragraph, read, texts
 from dropdesk.handlers.faults import Unfinished
 from dropdesk.handlers.reading import image
@@ -86,3 +87,9 @@ def test_each_step_of_a_scanned_attachment_is_done_once(tmp_path, monkeypatch):
 
 def test_sealed_mail(tmp_path):
     assert fault(tmp_path / "a.eml", "Content-Type: application/pkcs7-mime\n\nAAAA").error_type == "encrypted"
+
+
+@pytest.mark.parametrize("content_type", ["text/plain", "multipart/mixed"])
+def test_forwarded_mail_with_raw_accents(tmp_path, content_type):
+    raw = f"Content-Type: message/rfc822\n\nSubject: Köln\nContent-Type: {content_type}; charset=utf-8\n\nGrüße\n"
+    assert texts(read(tmp_path / "a.eml", raw))[1:] == ["Köln", "Grüße"]

@@ -155,3 +155,8 @@ def test_format_codes(code, value, shown):
 
 def test_the_1904_calendar():
     assert formatter("yyyy-mm-dd", True)(1) == "1904-01-02"
+
+
+def test_a_missing_string_costs_its_cell(tmp_path):
+    document = read(xlsx(tmp_path / "a.xlsx", '<row><c t="s"><v>0</v></c><c t="s"><v>-1</v></c></row>', ["<t>Oak</t>"]))
+    assert (document.text, document.warnings) == ("Oak", ["The text of some cells is missing from the file."])

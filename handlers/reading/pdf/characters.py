@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from .model import Font
 
-UNKNOWN = "\ufffd"
+NAMELESS = "\x01"
+"""Stands for a glyph for which the font names no character."""
 CJK = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef]")
 HANGUL = re.compile("[\uac00-\ud7af]")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
@@ -31,6 +32,15 @@ _TEX_LIGATURE = re.compile("[\x0b\x0c\x0e\x0f\x1b-\x1f](?:(?=[a-zäöü]{2})|(?<
 # It also draws an accent as a character of its own, before the letter.
 ACCENTS = dict(zip("¨´`ˆ˜ˇ˘˚˝¸¯", "\u0308\u0301\u0300\u0302\u0303\u030c\u0306\u030a\u030b\u0327\u0304", strict=True))
 _ACCENTED = re.compile(r"[¨ˇ˘˚˝¸][A-Za-zı]|´[aeiouı]")
+# Many programs name no character for a ligature. The words in which each one is common give it away.
+_HOLED_WORD = re.compile("(?<![A-Za-z])([A-Za-z]*)[\x01\ufffd]([a-z]*)")
+_STEMS = {
+    "ffi": "e_cien e_cac di_cul su_ci su_x o_ce o_ci tra_c a_nit a_lia a_rm",
+    "ff": "di_er di_us e_ect e_ekt e_ort o_er o_en a_ect a_ord a_air su_er sta_$ sto_ bu_er ^o_$ co_ee tre_en scha_",
+    "fi": "de_n de_ci ci_c ci_e ni_c ti_c ti_e si_c si_e di_c di_e ri_c ri_e li_c li_e ne_t ne_c con_g con_r con_d"
+    " con_n pro_t pro_le pre_x ^_rst ^_nd ^_na ^_ne ^_ni ^_eld ^_le ^_ll ^_lt ^_gur ^_x ^_ve ^_t ^_rm in_ni",
+    "fl": "re_ect in_uen in_at con_ict _ow$ _ows$ _exib ^_oor ^_uid ^_ight brie_y ^p_icht ^p_eg",
+}
 _PRIVATE = re.compile("[\ue000-\uf8ff]")
 _UNREADABLE = re.compile("[\x00-\x08\x0e-\x1a\ue000-\uf8ff\ufffd]")
 
@@ -42,6 +52,8 @@ def clean(text: str) -> str:
     if not _ODD.search(text):
         return text.strip()
     text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    if NAMELESS in text or "\ufffd" in text:
+        text = _HOLED_WORD.sub(_fill_hole, text)
     text = text.replace("-\xad\u2010", "-")  # one hyphen, as Word for the Mac writes it
     text = _TEX_LIGATURE.sub(lambda found: _TEX_LIGATURES[found[0]], text).translate(_REPLACED)
     text = _ACCENTED.sub(_compose, text).strip()
@@ -64,6 +76,16 @@ def is_garbled(text: str) -> bool:
 def font_named(name: bytes) -> Font:
     plain = re.sub(r"^[A-Z]{6}\+|\+\w\w$", "", name.decode("latin-1"))
     return Font(plain, bool(_BOLD.search(plain)))
+
+
+def _fill_hole(found: re.Match[str]) -> str:
+    """What cannot be guessed stays a visible hole, since a word that merely lacks letters would pass for a quote."""
+    before, after = found.groups()
+    word = f"^{before}_{after}$".lower()
+    for ligature, stems in _STEMS.items():
+        if any(stem in word for stem in stems.split()):
+            return before + ligature + after
+    return f"{before}\ufffd{after}" if len(before) > 1 and len(after) > 1 else found[0]
 
 
 def _compose(found: re.Match[str]) -> str:

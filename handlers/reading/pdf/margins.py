@@ -19,7 +19,8 @@ _FOLIO = re.compile(
     r"(?i)[-–—|\[(]?\s?(?:(?:page|seite|s\.|p\.)\s?)?(\d{1,5}|[ivx]{1,6})(?:\s?(?:of|von|/)\s?\d+)?\s?[-–—|\])]?"
 )
 _JOURNAL_PAGE = re.compile(r"(?!(?:19|20)\d\d$)\d{2,5}")
-_ROMAN: list[str] = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()  # noqa: SIM905
+_NUMERALS = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx"
+_ROMAN: dict[str, int] = {numeral: value for value, numeral in enumerate(_NUMERALS.split(), 1)}
 
 
 class _Candidate(NamedTuple):
@@ -139,7 +140,7 @@ def _folios(line: Line, number: int) -> Iterator[tuple[str, int]]:
         if found and found[1].isdecimal():
             yield found[1], int(found[1]) - number
         elif found and found[1].lower() in _ROMAN:
-            yield found[1], _ROMAN.index(found[1].lower()) + 1 - number
+            yield found[1], _ROMAN[found[1].lower()] - number
 
 
 def _clear_of_body(sheet: Sheet, candidates: list[_Candidate], is_main: bool) -> set[int]:

@@ -77,7 +77,12 @@ def _continues(paragraph: Paragraph, lines: list[Line], index: int, pitch: float
     if not similar(size, last.size) and (ended or abs(size - last.size) > 0.35 * size or not text[0].islower()):
         return False
     numbered = NUMBERED.match(text)
-    if not ended and text[0].islower() and not numbered and (len(last.text) > 25 or last.text[-1] in "-,"):
+    if (
+        not ended
+        and text[0].islower()
+        and not numbered
+        and (len(last.text) > 25 or last.text[-1] in "-," or last.text.count(" ") > 1)
+    ):
         return not _font_changes(last, line) or len(last.text) > 45 or last.text[-1] == "-"
     if drop > 1.2 * pitch or _font_changes(last, line):
         return False

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import pypdfium2.raw as pdfium
 
 from .accents import place_accents
-from .characters import CJK, RIGHT_TO_LEFT, clean, font_named, is_garbled
+from .characters import CJK, NAMELESS, RIGHT_TO_LEFT, clean, font_named, is_garbled
 from .model import GAP, Font, Frame, Line, Sheet, main_first, turns_of
 
 # PDFium writes U+FFFE for a hyphen at the end of a line, and no line break after it.
@@ -19,7 +19,7 @@ _LINE = re.compile("[^ \0\t\xa0\r\n\ufffe](?:[^\r\n\ufffe]*[^ \0\t\xa0\r\n\ufffe
 _SPACES = re.compile("[ \t\xa0][ \0\t\xa0]*|(?<=-)(?=\\w)")  # it misses some line breaks after a hyphen
 
 _LEADING_NUMBER = re.compile(r"\d+ ")
-_LOWER_CASE = re.compile(" [a-z]{2}")
+_LOWER_CASE = re.compile(" [a-zß-ÿа-я]{2}|[\u3040-\ud7af]{2}")
 
 _DENSE = 0.3
 _SPARSE = 0.56  # ems a character; running text takes 0.4 to 0.52
@@ -58,18 +58,22 @@ def read_page(textpage: Any, frame: Frame) -> PageText:
 def _characters(textpage: Any, start: int, count: int) -> str:
     """One character for each of PDFium's indices. Its bulk call skips control codes and all beyond U+FFFF."""
     if count <= 16:
-        codes = (pdfium.FPDFText_GetUnicode(textpage, index) for index in range(start, start + count))
-        return "".join(
-            "\ufffe" if code == 2 and pdfium.FPDFText_IsHyphen(textpage, index) else chr(code if code < 0x110000 else 0)
-            for index, code in enumerate(codes, start)
-        )
+        return "".join(_character(textpage, index) for index in range(start, start + count))
     buffer = (ctypes.c_ushort * (2 * count + 1))()
     if pdfium.FPDFText_GetText(textpage, start, count, buffer) == count + 1:
         text = ctypes.string_at(buffer, 2 * count).decode("utf-16-le", "surrogatepass")
         if len(text) == count:
-            return text
+            # It also writes U+FFFE for a glyph without a character.
+            return re.sub("\ufffe", lambda found: _character(textpage, start + found.start()), text)
     half = count // 2
     return _characters(textpage, start, half) + _characters(textpage, start + half, count - half)
+
+
+def _character(textpage: Any, index: int) -> str:
+    code = pdfium.FPDFText_GetUnicode(textpage, index)
+    if code == 2 and pdfium.FPDFText_IsHyphen(textpage, index):
+        return "\ufffe"
+    return chr(code) if 0 < code < 0x110000 and code != 0xFFFE else NAMELESS
 
 
 def _split_at_gaps(spans: list[_Span], ruler: "_Ruler") -> dict[int, list[Line]]:

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from .characters import clean, font_named, is_garbled
+from .characters import NAMELESS, clean, font_named, is_garbled
 from .model import Frame, Line, main_first, turns_of
 from .pdfium_text import PageText
 
@@ -46,7 +46,7 @@ def read_page(page: Any) -> PageText:
     sheets = []
     for turns, found in lines.items():
         for line in found:
-            line.spaced, line.text = line.text.endswith(" "), clean(line.text)
+            line.spaced, line.text = line.text.endswith(" "), clean(line.text.replace("\0", NAMELESS))
             line.right = line.left + _EMS_A_CHARACTER * line.size * len(line.text)
         sheets.append(frame.sheet([line for line in found if line.text], turns, measured=False))
     return PageText(main_first(sheets), is_garbled(whole))

@@ -79,7 +79,7 @@ def _attempt(image: "Image", dpi: float, languages: list[str], seconds: float) -
             if sum(scores) / len(scores) >= _NOISE:
                 weight += sum(score >= _SURE for score in scores)
                 found += (pieces := _pieces(element, words, image.width))
-                if sum(scores) / len(scores) < _FAIR:
+                if sum(scores) / len(scores) < _SURE or len(scores) < 2.5 * len(words):
                     shaky.update(map(id, pieces))
         _level_sizes(found, 0.3)
         lines += found

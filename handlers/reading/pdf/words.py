@@ -148,6 +148,6 @@ def _closes_up(line: Line, after: str, keeps_spaces: bool) -> bool:
         return bool(re.match(r"[a-z\d/]\S*[./]\w", after)) and not after.startswith(("http", "www.", "doi:"))
     if end > "\u2e7f" or after[0] > "\u2e7f":
         if HANGUL.match(end) or HANGUL.match(after):  # Korean has spaces, but breaks its lines anywhere
-            return keeps_spaces and not line.spaced
+            return keeps_spaces and not line.spaced and not (after[0].isascii() and after[0].isalpha())
         return bool(CJK.match(end) and CJK.match(after))
     return False

@@ -1,6 +1,7 @@
 """Hyphens, ligatures, accents and scripts."""
 
 import pytest
+from dropdesk.handlers.faults import FileFault
 from dropdesk.handlers.reading.pdf.characters import clean
 from dropdesk.handlers.reading.pdf.model import Line
 from dropdesk.handlers.reading.pdf.words import Joiner
@@ -91,3 +92,14 @@ def test_vertical_text_is_read_with_a_warning(tmp_path):
     document = read_bytes(tmp_path, mapped(page, dict(zip("ABCDEF", "春の海と山々", strict=True))))
     assert document.text == "春の海と山々"
     assert document.warnings == ["The vertical text on page 1 may be incomplete or out of order."]
+
+
+def test_a_ligature_without_a_name_is_guessed_or_shown_as_a_hole(tmp_path):
+    page = text_at(72, 200, "An eXcient way to deXne the quXzle", font="mapped")
+    assert read_bytes(tmp_path, mapped(page, {"X": "\0"})).text == "An efficient way to define the qu\ufffdzle"
+
+
+def test_a_page_in_a_font_without_names_is_left_to_ocr(tmp_path):
+    data = mapped(text_at(72, 200, "ABAB BABA " * 6, font="mapped"), {"A": "\ue001", "B": "\ue002"})
+    with pytest.raises(FileFault, match="has text that only OCR can read, and OCR is turned off"):
+        read_bytes(tmp_path, data, ocr=False)

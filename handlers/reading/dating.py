@@ -125,7 +125,7 @@ def _rank(line: str, found: Spelled, kind: Kind, number: int, above: str) -> int
         return None
     after = after[time.end() :] if (time := _TIME.match(after)) else after
     ends_line = not _words(after)
-    ends_field = ends_line or bool(re.match(r"[*_]* ?(?:[|·•;,:)(\]]|[-–—] |by |von |\. [A-Z])", after))
+    ends_field = ends_line or bool(re.match(r"[*_]* ?(?:[|·•;:)(\]]|[-–—] |,? ?by |,? ?von |[.,] [A-Z])", after))
     lead = _words(before)
     field = _words(_SEPARATOR.split(before.rstrip("|:*_ "))[-1])
     if not lead and ends_line and len(above) < 40:

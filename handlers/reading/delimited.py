@@ -13,6 +13,7 @@ from .source import Source
 
 # A tie goes to the earlier one: commas also stand in prose and in German numbers.
 _SEPARATORS = "\t;|,"
+_NONE = "\x1f"
 _HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 
 csv.field_size_limit(2**31 - 1)
@@ -43,7 +44,11 @@ def _separator(lines: list[str]) -> str:
         width, rows = max(widths.items(), key=lambda found: found[::-1], default=(0, 0))
         return rows + widths.total() - 2 * len(unbalanced), width > 2
 
-    return max(_SEPARATORS, key=fit)
+    best = max(_SEPARATORS, key=fit)
+    is_cut = [len(cells) > 1 for cells in islice(_records(lines, best, []), 100) if cells]
+    below_titles = is_cut[is_cut.index(True) :] if any(is_cut) else []
+    # A list of one column may have a comma here and there.
+    return best if is_cut[:1] == [True] or 2 * sum(below_titles) > len(below_titles) else _NONE
 
 
 def _records(lines: list[str], separator: str, unbalanced: list[int]) -> Iterator[list[str]]:

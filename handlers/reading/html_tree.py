@@ -126,6 +126,7 @@ def _prune(node: Node, page_length: int, in_margin: bool) -> None:
         if isinstance(child, Node):
             # Whatever holds most of the page is its content, however it is marked.
             is_content = 2 * child.length > page_length and 2 * child.linked < child.length and child.length > 200
+            is_content |= child.tag != "nav" and child.linked > 0.9 * page_length  # A page that is a list of links.
             if not is_content and _is_furniture(child, node, in_margin):
                 continue
             _prune(child, page_length, in_margin or child.tag in ("header", "footer", "aside"))

@@ -12,7 +12,7 @@ from ..faults import FileFault, Unfinished
 from ..text import Document, Kind, Locator, TextBuilder
 from .dates import parse_date
 from .flow import Piece
-from .formats import read_file
+from .formats import is_supported, read_file
 from .mail_parts import Attachment, contents, header, parse_message
 from .source import Source
 
@@ -89,6 +89,8 @@ def _read_attachment(attachment: Attachment, source: Source) -> Document:
     with TemporaryDirectory(prefix="dropdesk-") as folder:
         # The sender chose the name, so only harmless characters of it reach the file system.
         path = Path(folder, re.sub(r"[^A-Za-z0-9. -]", "_", attachment.name)[-100:].lstrip(". ") or "attachment")
+        if attachment.is_text and not is_supported(path.name):  # An invitation, a contact, a log.
+            path = path.with_name(f"{path.name}.txt")
         path.write_bytes(attachment.data)
         return read_file(replace(source, path=path))
 

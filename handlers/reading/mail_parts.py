@@ -27,6 +27,7 @@ _LARGEST_LOGO = 30_000
 class Attachment(NamedTuple):
     name: str
     data: bytes
+    is_text: bool = False
 
 
 class _Raw(Compat32):
@@ -87,7 +88,7 @@ def contents(part: Message) -> Iterator[Piece | Attachment]:
         elif content_type.startswith("image/") and is_embedded and len(data) < _LARGEST_LOGO:
             return
         elif is_attached or not is_embedded or content_type.startswith("image/"):
-            yield Attachment(name or "attachment", _as_utf8(part, data))
+            yield Attachment(name or "attachment", _as_utf8(part, data), content_type.startswith("text/"))
 
 
 def web_page_in(data: bytes) -> list[Piece]:

@@ -39,6 +39,7 @@ def test_stated_dates(tmp_path, text):
         "The wall fell on 9 November 1989.",
         "Die Mauer fiel am 9. November 1989.",
         "Please reply by 2024-03-15.",
+        "As of 2020-03-01, the tool is gone.",
         "Deadline: 15 March 2024",
         "Due date: 2024-03-15",
         "Date of birth: 15.03.1980",

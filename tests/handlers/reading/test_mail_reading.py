@@ -93,3 +93,9 @@ def test_sealed_mail(tmp_path):
 def test_forwarded_mail_with_raw_accents(tmp_path, content_type):
     raw = f"Content-Type: message/rfc822\n\nSubject: Köln\nContent-Type: {content_type}; charset=utf-8\n\nGrüße\n"
     assert texts(read(tmp_path / "a.eml", raw))[1:] == ["Köln", "Grüße"]
+
+
+def test_attached_text_of_any_name_in_its_own_charset(tmp_path):
+    made = message()
+    made.add_attachment("SUMMARY:да", subtype="calendar", charset="koi8-r", filename="party.ics")
+    assert texts(read(tmp_path / "a.eml", made.as_bytes()))[-2:] == ["Attachment: party.ics", "SUMMARY:да"]

@@ -160,3 +160,8 @@ def test_the_1904_calendar():
 def test_a_missing_string_costs_its_cell(tmp_path):
     document = read(xlsx(tmp_path / "a.xlsx", '<row><c t="s"><v>0</v></c><c t="s"><v>-1</v></c></row>', ["<t>Oak</t>"]))
     assert (document.text, document.warnings) == ("Oak", ["The text of some cells is missing from the file."])
+
+
+def test_one_column_with_a_few_commas(tmp_path):
+    lines = ["Errand", "Buy milk, eggs", "Call Bo", "Rest", "Read, then sleep"]
+    assert texts(read(tmp_path / "a.csv", "\n".join(lines))) == lines

@@ -77,3 +77,8 @@ def test_drm_but_not_scrambled_fonts(tmp_path):
 
     assert read(book("book/font.otf")).text == "Out."
     assert fault(book("book/text/chapter%200.xhtml")).error_type == "encrypted"
+
+
+def test_a_page_that_is_a_list_of_links(tmp_path):
+    page = '<div class="has-sidebar"><li><a href=a>Pumps</a><li><a href=b>Pipes</a></div>'
+    assert texts(read(tmp_path / "a.html", page)) == ["Pumps", "Pipes"]

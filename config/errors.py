@@ -2,6 +2,9 @@
 
 from typing import Any
 
+NO_RESTART_STATUS = 78
+"""The daemon's exit status, under a service manager, for a fault that starting again cannot mend."""
+
 
 class DropdeskError(Exception):
     """Something that the user can act on: what went wrong, and what to try."""

@@ -18,14 +18,14 @@ def find_desk(named: str | os.PathLike[str] | None = None) -> Path:
     return next(nearest, Path.home() / "Dropdesk").resolve()
 
 
-def socket_paths(desk: Path) -> list[Path]:
+def socket_paths(desk: Path, user: int) -> list[Path]:
     """Where the owner of this desk may be listening; it takes the first that it can.
 
     There are several since a service and a cron job of one user need not share an environment.
     """
     name = hashlib.sha256(os.fsencode(desk)).hexdigest()[:20] + ".sock"
-    runtime = dict.fromkeys(filter(None, (os.environ.get("XDG_RUNTIME_DIR"), f"/run/user/{os.getuid()}")))
-    return [*(Path(folder, "dropdesk", name) for folder in runtime), Path(f"/tmp/dropdesk-{os.getuid()}", name)]
+    runtime = dict.fromkeys(filter(None, (os.environ.get("XDG_RUNTIME_DIR"), f"/run/user/{user}")))
+    return [*(Path(folder, "dropdesk", name) for folder in runtime), Path(f"/tmp/dropdesk-{user}", name)]
 
 
 def cache_folder() -> Path:

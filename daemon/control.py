@@ -18,13 +18,14 @@ from ..config.paths import socket_paths
 
 Envelope = dict[str, Any]
 MOST_REQUEST_BYTES = 64 * 2**20
+RECHECK_SECONDS = 2
 
 
 def ask_owner(desk: Path, operation: str, request: dict[str, Any]) -> Envelope | None:
     """The owner's reply, or None if there is no owner or it ended before it replied."""
     line = json.dumps({"operation": operation, "request": request}, default=str).encode() + b"\n"
-    for path in socket_paths(desk):
-        if _is_private(path.parent):
+    for user, path in ((uid, place) for uid in _users(desk) for place in socket_paths(desk, uid)):
+        if _is_private(path.parent, user):
             with contextlib.suppress(OSError, ValueError), socket.socket(socket.AF_UNIX) as channel:
                 channel.connect(os.fspath(path))
                 channel.sendall(line)
@@ -44,11 +45,16 @@ def serving(desk: Path, answer: Callable[[str, dict[str, Any]], Envelope]) -> It
             channel.sendall(json.dumps(answer(message["operation"], message["request"])).encode() + b"\n")
 
     def accept() -> None:
+        nonlocal listener, path
         while not closing.is_set():
             try:
                 threading.Thread(target=converse, args=(listener.accept()[0],), name="request", daemon=True).start()
-            except (OSError, RuntimeError):  # closed, or out of descriptors or threads for the moment
-                closing.wait(0.1)
+            except (OSError, RuntimeError):  # a time-out, or no descriptor or thread to be had for the moment
+                # A logout removes the runtime folder, and cleaners sweep /tmp.
+                if not closing.wait(0.01) and not os.path.exists(path):
+                    with contextlib.suppress(DropdeskError):
+                        former, (listener, path) = listener, _listen(desk)
+                        former.close()
 
     closing = threading.Event()
     threading.Thread(target=accept, name="control", daemon=True).start()
@@ -57,20 +63,19 @@ def serving(desk: Path, answer: Callable[[str, dict[str, Any]], Envelope]) -> It
     finally:
         closing.set()
         path.unlink(missing_ok=True)
-        with contextlib.suppress(OSError):
-            listener.shutdown(socket.SHUT_RDWR)
         listener.close()
 
 
 def _listen(desk: Path) -> tuple[socket.socket, Path]:
-    for path in (paths := socket_paths(desk)):
+    for path in (paths := socket_paths(desk, os.getuid())):
         listener = socket.socket(socket.AF_UNIX)
         with contextlib.suppress(OSError):
             path.parent.mkdir(mode=0o700, exist_ok=True)
-            if _is_private(path.parent):
+            if _is_private(path.parent, os.getuid()):
                 path.unlink(missing_ok=True)  # left by an owner that was killed
                 listener.bind(os.fspath(path))
                 listener.listen(128)
+                listener.settimeout(RECHECK_SECONDS)
                 return listener, path
         listener.close()
     raise DropdeskError(
@@ -79,10 +84,18 @@ def _listen(desk: Path) -> tuple[socket.socket, Path]:
     )
 
 
-def _is_private(folder: Path) -> bool:
+def _is_private(folder: Path, user: int) -> bool:
     """Another user could have made the folder in /tmp, to listen in."""
     try:
         status = folder.lstat()
     except OSError:
         return False
-    return stat.S_ISDIR(status.st_mode) and status.st_uid == os.getuid() and not status.st_mode & 0o077
+    return stat.S_ISDIR(status.st_mode) and status.st_uid == user and not status.st_mode & 0o077
+
+
+def _users(desk: Path) -> list[int]:
+    """Whose daemon may be serving. Under sudo, it is that of the desk's owner."""
+    with contextlib.suppress(OSError):
+        if os.getuid() == 0 and (owner := desk.stat().st_uid):
+            return [0, owner]
+    return [os.getuid()]

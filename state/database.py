@@ -38,8 +38,9 @@ class _ThreadState(threading.local):
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, immutable: bool = False) -> None:
         self.path = path
+        self._address = path.as_uri() + "?immutable=1" * immutable
         self._thread = _ThreadState()
         # SQLite's own waiting sleeps ever longer, which would starve a thread behind a busy one.
         self._writing = threading.RLock()
@@ -48,7 +49,7 @@ class Database:
     @property
     def connection(self) -> sqlite3.Connection:
         if self._thread.connection is None:
-            connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
+            connection = sqlite3.connect(self._address, uri=True, timeout=BUSY_SECONDS, isolation_level=None)
             connection.row_factory = sqlite3.Row
             # NORMAL in WAL mode may lose the last commits to a power cut, but never the file's integrity,
             # and the scan repeats lost work. secure_delete makes a deleted file's text really leave.
@@ -153,9 +154,9 @@ class Database:
         finally:
             self._writing.release()
 
-    def find_damage(self) -> str | None:
+    def find_damage(self, thorough: bool = False) -> str | None:
         try:
-            verdict = self.value("PRAGMA quick_check(1)")
+            verdict = self.value("PRAGMA integrity_check(1)" if thorough else "PRAGMA quick_check(1)")
         except sqlite3.DatabaseError as error:
             return str(error)
         return None if verdict == "ok" else verdict.splitlines()[-1]

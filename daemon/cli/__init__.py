@@ -26,6 +26,10 @@ COMMANDS = {
     "read": "read",
     "search": "search",
     "logs": "logs",
+    "doctor": "care",
+    "backup": "care",
+    "restore": "care",
+    "service": "service",
 }
 
 

@@ -7,15 +7,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ...config.errors import DropdeskError, SettingsError
+from ...config.errors import NO_RESTART_STATUS, DropdeskError, SettingsError
 from .common import common_options, open_desk, report, report_error, wants_json
 from .status import show_status
 
 if TYPE_CHECKING:
     from ...state.stores import Stores
-
-NO_RESTART = 78
-"""The exit status, under a service manager, for a fault that starting again cannot mend."""
 
 
 @click.command()
@@ -37,7 +34,7 @@ def run(once: bool, workers: int | None, log_level: str | None, service: bool) -
         if not (service and (isinstance(error, SettingsError) or error.error_type in ("damaged", "newer"))):
             raise
         report_error(error)
-        return NO_RESTART
+        return NO_RESTART_STATUS
     report(result, show_status if once else lambda _: None)
     return 0
 

@@ -23,6 +23,8 @@ OPERATIONS = {
     "watch": "folders",
     "unwatch": "folders",
     "git_add": "folders",
+    "doctor": "care",
+    "backup": "care",
     "search": "search",
 }
 

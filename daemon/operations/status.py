@@ -17,6 +17,8 @@ class DaemonStatus(Result):
     running: bool
     pid: int | None
     url: str | None = None
+    ready: bool
+    """False while it loads its model."""
 
 
 class Activity(Result):
@@ -61,7 +63,7 @@ def status(context: Context, request: Request) -> Status:
         expected_chunks = unembedded + unread * chunks / max(documents, 1)
         return Status(
             desk=str(stores.paths.root),
-            daemon=DaemonStatus(running=stores.owner, pid=os.getpid() if stores.owner else None),
+            daemon=DaemonStatus(running=stores.owner, pid=os.getpid() if stores.owner else None, ready=bool(engine)),
             paused=bool(stores.database.meta("paused")),
             counts=counts,
             documents=documents,

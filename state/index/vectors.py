@@ -69,13 +69,17 @@ class VectorIndex:
                 return
             changes = self._database.column("SELECT chunk_id FROM vector_changes WHERE sequence > ?", (self._sequence,))
             if self._sequence is None or len(changes) != last - self._sequence:  # just opened, or the rest was pruned
-                held = set(np.asarray(self._index.keys).tolist())
-                changes = held.symmetric_difference(self._database.column("SELECT chunk_id FROM chunk_embeddings"))
+                changes = self.differences()
             changed = sorted(set(changes))
             for start in range(0, len(changed), BATCH):
                 meanwhile()
                 self._level(changed[start : start + BATCH])
             self._sequence = last
+
+    def differences(self) -> set[int]:
+        """The chunks that have a vector here or in SQLite, but not in both."""
+        held = set(np.asarray(self._index.keys).tolist())
+        return held.symmetric_difference(self._database.column("SELECT chunk_id FROM chunk_embeddings"))
 
     def nearest(self, vector: np.ndarray, limit: int, among: Collection[int] | None) -> list[int]:
         """Roughly the nearest chunks: the index holds int8, so callers score them again from `stored_vectors`."""

@@ -1,0 +1,1 @@
+"""Run a desk as a service of systemd or launchd."""

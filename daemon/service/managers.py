@@ -1,0 +1,120 @@
+"""systemd and launchd behind the same few members."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Protocol
+
+from ...config.errors import DropdeskError
+from . import units
+
+
+class Manager(Protocol):
+    name: str
+    file: Path
+    diagnosis: str
+    """What shows why the service does not start."""
+    advice: str
+
+    def text(self) -> str: ...
+
+    def start(self) -> None: ...
+
+    def stop(self) -> None: ...
+
+    def state(self) -> str:
+        """running, starting, stopped or failed."""
+        ...
+
+
+def manager_for(desk: Path, kind: str | None) -> Manager:
+    kind = kind or ("launchd" if sys.platform == "darwin" else "user")
+    return Launchd(desk) if kind == "launchd" else Systemd(desk, system=kind == "system")
+
+
+class Systemd:
+    def __init__(self, desk: Path, system: bool) -> None:
+        self._desk, self._system = desk, system
+        self._scope = [] if system else ["--user"]
+        self.name = f"{units.service_name(desk)}.service"
+        config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+        self.file = (Path("/etc/systemd/system") if system else config / "systemd/user") / self.name
+        self.diagnosis = f"`{' '.join(['journalctl', *self._scope, '-u', self.name])}`"
+        self.advice = (
+            "It starts at boot, as the owner of the desk's folder."
+            if system
+            else "It runs while you are logged in. To keep it running after that, run `loginctl enable-linger`."
+        )
+
+    def text(self) -> str:
+        return units.systemd_unit(self._desk, self._system)
+
+    def start(self) -> None:
+        self._systemctl("daemon-reload")
+        self._systemctl("enable", self.name)
+        self._systemctl("restart", self.name)
+
+    def stop(self) -> None:
+        self._systemctl("disable", "--now", self.name)
+
+    def state(self) -> str:
+        shown = self._systemctl("show", "--property=SubState", self.name).strip().removeprefix("SubState=")
+        return {"running": "running", "start": "starting", "failed": "failed", "auto-restart": "failed"}.get(
+            shown, "stopped"
+        )
+
+    def _systemctl(self, *words: str) -> str:
+        hint = "Run it with sudo." if self._system else "Log in directly (not by su or sudo), or use --system."
+        return _run(["systemctl", *self._scope, *words], hint)
+
+
+class Launchd:
+    advice = (
+        "It starts when you log in. To read Documents, Desktop, Downloads or an external disk, it needs its own "
+        f"permission: give {os.path.realpath(sys.executable)} Full Disk Access in System Settings."
+    )
+
+    def __init__(self, desk: Path) -> None:
+        self._desk = desk
+        self.name = units.service_name(desk)
+        self.file = Path.home() / "Library/LaunchAgents" / f"{self.name}.plist"
+        self.diagnosis = f"~/Library/Logs/{self.name}.log"
+        self._domain = f"gui/{os.getuid()}"
+
+    def text(self) -> str:
+        return units.launchd_agent(self._desk)
+
+    def start(self) -> None:
+        self.stop()
+        self._launchctl("bootstrap", self._domain, str(self.file))
+
+    def stop(self) -> None:
+        if self._description():
+            self._launchctl("bootout", f"{self._domain}/{self.name}")
+
+    def state(self) -> str:
+        description = self._description()
+        if "state = running" in description:
+            return "running"
+        return "failed" if re.search(r"last exit code = [1-9]", description) else "stopped"
+
+    def _description(self) -> str:
+        try:
+            return self._launchctl("print", f"{self._domain}/{self.name}")
+        except DropdeskError:  # not loaded
+            return ""
+
+    def _launchctl(self, *words: str) -> str:
+        return _run(["launchctl", *words], "Run it while you are logged in at the machine.")
+
+
+def _run(command: list[str], hint: str) -> str:
+    if not shutil.which(command[0]):
+        raise DropdeskError(f"This machine has no {command[0]}.", "Have your service manager run `dropdesk run`.")
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace")
+    if done.returncode:
+        raise DropdeskError(f"`{' '.join(command)}` failed: {done.stderr.strip() or done.returncode}", hint)
+    return done.stdout

@@ -97,7 +97,7 @@ def search(context: Context, request: SearchRequest) -> SearchResult:
     meaning = stores.meaning() if request.mode != "keyword" and stores.passages.languages() else None
     with stores.database.snapshot():
         roots = stores.roots.all()
-        ranked = rank(stores.database, meaning, text, filters, request.mode, request.k)
+        ranked = rank(stores.database, meaning, text, filters, request.mode, request.k).hits
     hits = [
         SearchHit(
             rank=position,

@@ -10,10 +10,14 @@ import Stemmer
 
 from .stop_words import STOP_WORDS
 
-VERSION = "1"
+VERSION = "2"
 """Part of each document's stamp: raise it with any change that alters a text's terms."""
 
 LONGEST_TERM = 80
+COMPOUNDING = frozenset({"de", "nl", "sv", "da", "no", "fi"})
+"""Languages that write a compound as one word."""
+SHORTEST_PART = 4
+SHORTEST_COMPOUND = 7
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\U00020000-\U0002fa1f"  # Thai, Lao, CJK
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3"  # which \w leaves out
 _WORD = rf"(?:[^\W_{_UNSPACED}]|[{_MARKS}])+"
@@ -45,17 +49,31 @@ def text_terms(text: str, language: str) -> list[str]:
     return [term for token in tokens(text) for term in _terms(token, language)]
 
 
-def query_terms(text: str, languages: Iterable[str], keep_stop_words: bool = False) -> list[tuple[str, ...]]:
-    """For each word of a query, the terms that it has in any of these languages.
+def compounds(terms: Iterable[str], language: str) -> list[str]:
+    """Those of a text's terms within which other words may hide."""
+    return [t for t in terms if len(t) >= SHORTEST_COMPOUND and t.isalpha()] if language in COMPOUNDING else []
+
+
+def query_words(text: str, keep_stop_words: bool = False) -> list[str]:
+    """The different words of a query. Its stop words are left out, unless it has no others."""
+    words = list(dict.fromkeys(word for token in tokens(text) for word in _query_words(token)))
+    if keep_stop_words:
+        return words
+    common = max(STOP_WORDS.values(), key=lambda stop_words: len(stop_words.intersection(words)))
+    return [word for word in words if word not in common] or words
+
+
+def word_terms(word: str, languages: Iterable[str]) -> tuple[str, ...]:
+    """The terms that a word has in any of these languages.
 
     A query is too short to tell its language by, and each passage has the stems of its own.
     """
-    languages = list(languages) or ["en"]
-    words = list(dict.fromkeys(word for token in tokens(text) for word in _query_words(token)))
-    if not keep_stop_words:
-        common = max(STOP_WORDS.values(), key=lambda stop_words: len(stop_words.intersection(words)))
-        words = [word for word in words if word not in common] or words
-    return [tuple(dict.fromkeys(term for language in languages for term in _forms(word, language))) for word in words]
+    return tuple(dict.fromkeys(term for language in list(languages) or ["en"] for term in _forms(word, language)))
+
+
+def query_terms(text: str, languages: Iterable[str], keep_stop_words: bool = False) -> list[tuple[str, ...]]:
+    languages = list(languages)
+    return [word_terms(word, languages) for word in query_words(text, keep_stop_words)]
 
 
 def _query_words(token: str) -> list[str]:

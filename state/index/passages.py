@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..database import Database, now
-from .analyser import text_terms
-from .keywords import Keywords
+from .keywords import Keywords, index_entry
 
 
 class Chunk(NamedTuple):
@@ -75,10 +74,7 @@ class PreparedChunks:
             )
             for position, chunk in enumerate(chunks)
         ]
-        self.terms = [
-            (" ".join(text_terms(chunk.content, language)), " ".join(text_terms(chunk.headings, language)))
-            for chunk in chunks
-        ]
+        self.terms = [index_entry(chunk.content, chunk.headings, language) for chunk in chunks]
 
 
 class Passages:
@@ -98,7 +94,7 @@ class Passages:
                 ((document_id, time, *row) for row in chunks.rows),
             )
             ids = database.column("SELECT id FROM chunks WHERE document_id = ? ORDER BY chunk_index", (document_id,))
-            Keywords(database).add((chunk_id, *terms) for chunk_id, terms in zip(ids, chunks.terms, strict=True))
+            Keywords(database).add(dict(zip(ids, chunks.terms, strict=True)))
             return document_id
 
     def move(self, file_id: int, source_path: str, project: str) -> None:

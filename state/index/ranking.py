@@ -1,19 +1,29 @@
 """Rank chunks by keyword, by meaning, or by a blend of both."""
 
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from ..database import Database
-from .analyser import query_terms
+from .closeness import closeness
 from .filtering import passing_chunks
-from .keywords import Keywords
+from .keywords import Keywords, Postings
+from .matching import Matcher
 from .meaning import Meaning
 from .passages import Passage, Passages
 from .query import Filters
+from .vectors import stored_vectors
 
 Mode = Literal["hybrid", "keyword", "semantic"]
 
 LEAST_POOL = 100
-KEYWORD_SHARE = 0.5
+KEYWORD_WEIGHT = 0.6
+FEEDBACK_WEIGHT = 0.5
+"""Both beside a weight of 1 for closeness in meaning."""
+FEEDBACK_HITS = 10
+FEEDBACK_SOFTNESS = 0.1
+"""A hit that scores this much less than the best has 1/e of its say, so a clear winner is not outvoted."""
 
 
 class Hit(NamedTuple):
@@ -23,38 +33,80 @@ class Hit(NamedTuple):
     """Identical passages elsewhere, folded into this one."""
 
 
-def rank(database: Database, meaning: Meaning | None, text: str, filters: Filters, mode: Mode, limit: int) -> list[Hit]:
+class Ranking(NamedTuple):
+    hits: list[Hit]
+    matcher: Matcher
+    vector: np.ndarray | None
+    """The query's."""
+
+
+def rank(database: Database, meaning: Meaning | None, text: str, filters: Filters, mode: Mode, limit: int) -> Ranking:
     """The best passages for `text`. `meaning` may be None in keyword mode."""
     vector = meaning.embedder.embed_query(text) if meaning and mode != "keyword" and text else None
     passages = Passages(database)
     with database.snapshot():
         languages = passages.languages()
         among = passing_chunks(database, filters, languages)
+        matcher = Matcher(Keywords(database), text, languages)
         if not text:  # only filters were given, so list what passes them
-            return _fold(passages, dict.fromkeys(sorted(among or ()), 0.0), limit)
-        words = query_terms(text, languages) if mode != "semantic" else []
+            return Ranking(_fold(passages, dict.fromkeys(sorted(among or ()), 0.0), limit), matcher, None)
+        by_keyword = _within(matcher.scores(), () if mode == "semantic" else among)
         pool = max(LEAST_POOL, 2 * limit)
         while True:
-            by_keyword = Keywords(database).search(words, pool, among)
-            nearest = meaning.nearest(vector, pool, among) if meaning and vector is not None else []
-            by_meaning = meaning.cosines(vector, {*nearest, *by_keyword}) if meaning and vector is not None else {}
-            scores = _blend(by_keyword, by_meaning) if mode == "hybrid" else by_keyword or by_meaning
+            scores, nearest = _best(by_keyword, pool), []
+            if meaning and vector is not None and meaning.index.is_current:
+                nearest = meaning.nearest(vector, pool, among)
+                scores = _blend(database, meaning, vector, by_keyword, sorted({*scores, *nearest}), mode)
             hits = _fold(passages, scores, limit)
-            if len(hits) == limit or max(len(by_keyword), len(nearest)) < pool:
-                return hits
+            if len(hits) == limit or max(len(by_keyword.chunk_ids), len(nearest)) < pool:
+                return Ranking(hits, matcher, vector)
             pool *= 4  # copies of a few passages filled the pool
 
 
-def _blend(by_keyword: dict[int, float], by_meaning: dict[int, float]) -> dict[int, float]:
-    best_keyword = max(by_keyword.values(), default=1) or 1
-    low, high = min(by_meaning.values(), default=0), max(by_meaning.values(), default=0)
-    scores: dict[int, float] = {}
-    for chunk_id in by_keyword.keys() | by_meaning.keys():
-        keyword = by_keyword.get(chunk_id, 0) / best_keyword
-        # A chunk that is not embedded yet is judged by its words alone.
-        semantic = (by_meaning[chunk_id] - low) / max(high - low, 0.2) if chunk_id in by_meaning else keyword
-        scores[chunk_id] = KEYWORD_SHARE * keyword + (1 - KEYWORD_SHARE) * semantic
-    return scores
+def _within(postings: Postings, among: Collection[int] | None) -> Postings:
+    if among is None:
+        return postings
+    kept = np.isin(postings.chunk_ids, np.fromiter(among, np.int64, len(among)))
+    return Postings(postings.chunk_ids[kept], postings.strengths[kept])
+
+
+def _best(postings: Postings, limit: int) -> dict[int, float]:
+    chunk_ids, scores = postings
+    if len(scores) > limit:
+        kept = scores >= np.partition(scores, -limit)[-limit]
+        chunk_ids, scores = chunk_ids[kept], scores[kept]
+    order = np.argsort(-scores, kind="stable")[:limit]  # so that ties at the cut always fall the same way
+    return dict(zip(chunk_ids[order].tolist(), scores[order].tolist(), strict=True))
+
+
+def _blend(
+    database: Database, meaning: Meaning, vector: np.ndarray, by_keyword: Postings, chunk_ids: list[int], mode: Mode
+) -> dict[int, float]:
+    """Both scores are absolute, not scaled to the best hit, so the half that has found little has little say."""
+    embedded, vectors = stored_vectors(database, chunk_ids)
+    if not embedded:
+        return _best(by_keyword, len(chunk_ids))
+    if mode == "semantic":
+        return dict(zip(embedded, (vectors @ vector).tolist(), strict=True))
+    keyword = _scores_of(by_keyword, chunk_ids)
+    rows = np.searchsorted(chunk_ids, embedded)
+    near = closeness(meaning.embedder, vectors @ vector)
+    # Feedback: what resembles the best hits is likely to be relevant too, in whatever words.
+    first = near + KEYWORD_WEIGHT * keyword[rows]
+    best = np.argsort(-first)[:FEEDBACK_HITS]
+    say = np.exp((first[best] - first[best[0]]) / FEEDBACK_SOFTNESS)
+    near = near + FEEDBACK_WEIGHT * closeness(meaning.embedder, vectors @ (say / say.sum() @ vectors[best]))
+    semantic = np.minimum(keyword, 1) * near.max()  # a chunk that is not embedded yet is judged by its words alone
+    semantic[rows] = near
+    scores = (semantic + KEYWORD_WEIGHT * keyword) / (1 + FEEDBACK_WEIGHT + KEYWORD_WEIGHT)
+    return dict(zip(chunk_ids, scores.tolist(), strict=True))
+
+
+def _scores_of(postings: Postings, chunk_ids: list[int]) -> np.ndarray:
+    if not len(postings.chunk_ids):
+        return np.zeros(len(chunk_ids))
+    places = np.minimum(postings.chunk_ids.searchsorted(chunk_ids), len(postings.chunk_ids) - 1)
+    return np.where(postings.chunk_ids[places] == chunk_ids, postings.strengths[places], 0.0)
 
 
 def _fold(passages: Passages, scores: dict[int, float], limit: int) -> list[Hit]:

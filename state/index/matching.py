@@ -1,0 +1,106 @@
+"""A query's words against the library: how rare each is, which chunks hold it, and how much of the query a text has."""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .analyser import COMPOUNDING, SHORTEST_COMPOUND, SHORTEST_PART, compounds, query_words, text_terms, word_terms
+from .keywords import MOST_WORDS, Keywords, Postings
+
+PART_SHARE = 0.5
+"""What Frist is worth to a query for Kündigungsfrist, and the other way round."""
+LONGEST_COMPOUND = 40
+
+
+class Word(NamedTuple):
+    text: str
+    terms: tuple[str, ...]
+    stem: str
+    """What is looked for within compounds. Empty where the library has none, or the word is too short."""
+    parts: tuple["Word", ...]
+    """The two words of the library that this one is made of, if any."""
+    postings: Postings
+    weight: float
+    """Its IDF."""
+
+    def share_in(self, terms: Collection[str], long_terms: str) -> float:
+        if any(term in terms for term in self.terms) or (self.stem and self.stem in long_terms):
+            return 1.0
+        return PART_SHARE * sum(part.share_in(terms, long_terms) for part in self.parts)
+
+
+class Matcher:
+    """Made within a snapshot of the database, and of use after it too."""
+
+    def __init__(self, keywords: Keywords, text: str, languages: Sequence[str]) -> None:
+        self._keywords, self._languages = keywords, languages
+        self._compounding = next((language for language in languages if language in COMPOUNDING), None)
+        self.library_size = keywords.size()
+        self.words = [self._word(word, divisible=True) for word in query_words(text)[:MOST_WORDS]]
+
+    def scores(self) -> Postings:
+        """BM25 of each chunk that holds any of the words, as a share of what one mention of them all would score.
+
+        So a chunk that only shares a name with a question in another language scores little, though it ranks first.
+        """
+        chunk_ids, sums = _summed([_scored(word) for word in self.words])
+        return Postings(chunk_ids, sums / (sum(word.weight for word in self.words) or 1))
+
+    def shares(self, text: str, language: str) -> list[float]:
+        """For each word, how much of it the text holds."""
+        terms = set(text_terms(text, language))
+        long_terms = " ".join(compounds(terms, language))
+        return [word.share_in(terms, long_terms) for word in self.words]
+
+    def _word(self, text: str, divisible: bool) -> Word:
+        terms = word_terms(text, self._languages)
+        lists = [self._keywords.holding(term) for term in terms]
+        stem, parts = "", ()
+        if self._compounding and text.isalpha():
+            stem = next((term for term in word_terms(text, [self._compounding]) if len(term) >= SHORTEST_PART), "")
+            if stem:
+                within = self._keywords.holding_within_compounds(stem)
+                lists.append(Postings(within.chunk_ids, PART_SHARE * within.strengths))
+            if divisible and SHORTEST_COMPOUND < len(text) <= LONGEST_COMPOUND:
+                parts = tuple(self._word(part, divisible=False) for part in self._halves(text, self._compounding))
+        postings = _strongest(lists)
+        holders = len(postings.chunk_ids)
+        weight = math.log(1 + (self.library_size - holders + 0.5) / (holders + 0.5))
+        return Word(text, terms, stem, parts, postings, weight)
+
+    def _halves(self, word: str, language: str) -> tuple[str, ...]:
+        """The cut that gives the two most common words. The stemmer takes care of a linking s, n or e."""
+
+        def holders(part: str) -> int:
+            return sum(len(self._keywords.holding(term).chunk_ids) for term in word_terms(part, [language]))
+
+        cuts = ((word[:cut], word[cut:]) for cut in range(SHORTEST_PART, len(word) - SHORTEST_PART + 1))
+        merit, halves = max(((count := holders(front)) and count * holders(back), (front, back)) for front, back in cuts)
+        return halves if merit else ()
+
+
+def _scored(word: Word) -> Postings:
+    whole = Postings(word.postings.chunk_ids, word.weight * word.postings.strengths)
+    chunk_ids, sums = _summed([_scored(part) for part in word.parts])
+    return _strongest([whole, Postings(chunk_ids, PART_SHARE * sums)])
+
+
+def _summed(lists: list[Postings]) -> Postings:
+    return _merged(lists, np.add)
+
+
+def _strongest(lists: list[Postings]) -> Postings:
+    return _merged(lists, np.maximum)
+
+
+def _merged(lists: list[Postings], combine: np.ufunc) -> Postings:
+    lists = [postings for postings in lists if len(postings.chunk_ids)]
+    if len(lists) < 2:
+        return lists[0] if lists else Postings(np.zeros(0, np.int64), np.zeros(0, np.float32))
+    chunk_ids, strengths = (np.concatenate(column) for column in zip(*lists, strict=True))
+    order = chunk_ids.argsort(kind="stable")  # which only has to merge, since each list is in order
+    chunk_ids = chunk_ids[order]
+    starts = np.flatnonzero(np.diff(chunk_ids, prepend=-1))
+    return Postings(chunk_ids[starts], combine.reduceat(strengths[order], starts))

@@ -1,0 +1,72 @@
+"""A cross-encoder: it reads a query and a text together, and says how well the one answers the other."""
+
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ...config.errors import DropdeskError
+from ...config.logs import log
+from ...config.settings import Settings
+from .embedder import open_model
+from .languages import is_english_only
+
+RETRY_SECONDS = 600
+"""After a failure to get the model. Without a network, each try would hold up a question for seconds."""
+
+
+class Reranker:
+    def __init__(self, settings: Settings, desk: Path) -> None:
+        _, tokenizer, self._runtime = open_model(settings.model.reranker, "reranker", settings, desk)
+        self.english_only = is_english_only(tokenizer)
+
+    def reads(self, *languages: str) -> bool:
+        return not self.english_only or all(language == "en" for language in languages)
+
+    def logits(self, query: str, texts: Sequence[str]) -> np.ndarray:
+        """Above 0, a text more likely answers the query than not."""
+        return self._runtime.run([(query, text) for text in texts])[:, -1] if texts else np.zeros(0, np.float32)
+
+    def close(self) -> None:
+        self._runtime.close()
+
+
+class LazyReranker:
+    """The model that the settings name, loaded when first needed: indexing and plain searches do without."""
+
+    def __init__(self, desk: Path) -> None:
+        self._desk = desk
+        self._lock = threading.Lock()
+        self._choice: tuple[str, str] | None = None
+        self._outcome: Reranker | DropdeskError | None = None
+        self._retry_at = 0.0
+
+    def get(self, settings: Settings) -> Reranker:
+        """Raises a `DropdeskError` that says why, if there is none to be had."""
+        if not settings.model.reranker:
+            raise DropdeskError("`model.reranker` is empty.", "Name a cross-encoder there.", error_type="model")
+        choice = (settings.model.reranker, settings.model.runtime)
+        with self._lock:
+            if choice != self._choice or (self.has_failed and time.monotonic() > self._retry_at):
+                self.close()
+                try:
+                    self._outcome = Reranker(settings, self._desk)
+                except DropdeskError as error:
+                    log.warning("reranker_missing", message=error.message)
+                    self._outcome, self._retry_at = error, time.monotonic() + RETRY_SECONDS
+                self._choice = choice
+            if isinstance(self._outcome, DropdeskError):
+                raise self._outcome.with_traceback(None)
+            assert self._outcome
+            return self._outcome
+
+    @property
+    def has_failed(self) -> bool:
+        return isinstance(self._outcome, DropdeskError)
+
+    def close(self) -> None:
+        if isinstance(self._outcome, Reranker):
+            self._outcome.close()
+        self._choice = self._outcome = None

@@ -12,6 +12,7 @@ from . import schema
 from .database import Database, damaged
 from .files import Files
 from .index.passages import Passages
+from .records import Records
 from .roots import Roots
 from .tracker import Tracker
 
@@ -50,6 +51,7 @@ class Stores:
         self.files = Files(self.database)
         self.tracker = Tracker(self.database, self.roots)
         self.passages = Passages(self.database)
+        self.records = Records(self.database, self.roots)
         self._meaning: Meaning | None = None
         self._loading = threading.Lock()
 

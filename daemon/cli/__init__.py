@@ -25,6 +25,7 @@ COMMANDS = {
     "resume": "files",
     "read": "read",
     "search": "search",
+    "decisions": "decisions",
     "logs": "logs",
     "doctor": "care",
     "backup": "care",

@@ -26,6 +26,11 @@ OPERATIONS = {
     "doctor": "care",
     "backup": "care",
     "search": "search",
+    "decisions": "decisions",
+    "decision_set": "decisions",
+    "decision_supersede": "decisions",
+    "decision_reject": "decisions",
+    "decision_history": "decisions",
 }
 
 

@@ -1,4 +1,4 @@
-"""Index a document: read it in a worker, then cut it into passages and store them."""
+"""Index a document: read it in a worker, then store its passages and its decisions."""
 
 import json
 from functools import partial
@@ -10,19 +10,21 @@ from ...state.index.passages import Chunk, PreparedChunks
 from ...state.roots import Root
 from ...state.stores import Stores
 from ..handler import Job
-from ..reading.formats import read_file
 from ..repositories import checked_out_commit
-from ..text import Document
-from . import chunking
+from . import chunking, extracting
+from .decisions import extractor, keeping
 
 
 class Library:
-    extract = staticmethod(read_file)
+    extract = staticmethod(extracting.extract)
 
-    def store(self, value: Document, job: Job) -> None:
+    def store(self, value: extracting.Extracted, job: Job) -> None:
+        document, findings, database = value.document, value.findings, job.stores.database
         embedder = job.stores.meaning().embedder
-        chunks = chunking.chunk_document(value, partial(embedder.count_tokens, meanwhile=job.meanwhile), embedder.room)
-        columns: dict[str, Any] = value.model_dump(
+        chunks = chunking.chunk_document(
+            document, partial(embedder.count_tokens, meanwhile=job.meanwhile), embedder.room
+        )
+        columns: dict[str, Any] = document.model_dump(
             include={"source_type", "title", "language", "source_date", "date_origin"}
         )
         if job.root.kind == "git":
@@ -30,27 +32,37 @@ class Library:
             chunks = [_in_repository(chunk, job.root.source_path(job.file.path), commit) for chunk in chunks]
             columns |= {"source_type": "git", "git_repo": job.root.label, "git_commit": commit}
             columns |= {"git_branch": job.root.git_branch}
-        warnings = value.warnings if chunks else [*value.warnings, "It holds only a heading, so it has no passage."]
-        prepared = PreparedChunks(chunks, value.language)
-        with job.commit({*value.depends_on, *self.factors(job.stores)}, warnings) as file:
-            job.stores.passages.replace(
+        warnings = (
+            document.warnings if chunks else [*document.warnings, "It holds only a heading, so it has no passage."]
+        )
+        prepared = PreparedChunks(chunks, document.language)
+        with job.commit({*document.depends_on, *self.factors(job.stores)}, warnings + findings.warnings) as file:
+            former = keeping.statements(database, file)
+            document_id = job.stores.passages.replace(
                 file.id,
                 prepared,
                 source_path=job.stores.roots.get(file.root_id).source_path(file.path),
                 project=file.project,
                 content_hash=file.content_sha256,
-                tags=json.dumps(value.tags, ensure_ascii=False),
+                tags=json.dumps(document.tags, ensure_ascii=False),
                 **columns,
             )
+            keeping.store_decisions(database, file, document_id, document, findings, former)
 
     def move(self, stores: Stores, root: Root, file: File) -> None:
         stores.passages.move(file.id, root.source_path(file.path), file.project)
+        keeping.place_decisions(stores.database, file)
 
     def forget(self, stores: Stores, file: File) -> None:
         stores.passages.remove(file.id)
 
     def factors(self, stores: Stores) -> dict[str, str]:
-        return {"model": stores.meaning().embedder.identity, "chunker": chunking.VERSION, "analyser": analyser.VERSION}
+        return {
+            "model": stores.meaning().embedder.identity,
+            "chunker": chunking.VERSION,
+            "analyser": analyser.VERSION,
+            "decisions": extractor.VERSION,
+        }
 
 
 def _in_repository(chunk: Chunk, source_path: str, commit: str) -> Chunk:

@@ -1,0 +1,116 @@
+"""`decisions`, and the commands that change them."""
+
+import textwrap
+from typing import Any
+
+import click
+
+from ...config.printable import one_line
+from .common import Reply, common_options, counted, open_desk, place, report, say, short_path
+
+_COLOURS = {"proposed": "yellow", "decided": "green", "superseded": "magenta", "obsolete": "red"}
+_INDENT = " " * 6
+_reason = click.option("--reason", metavar="TEXT", help="Why. It is kept in the decision's history.")
+
+
+@click.group(invoke_without_command=True)
+@click.option("--status", metavar="S", multiple=True, help="Only proposed, decided, superseded or obsolete ones.")
+@click.option("--project", metavar="P", multiple=True, help="Only this project.")
+@common_options
+def decisions(status: tuple[str, ...], project: tuple[str, ...]) -> None:
+    """List the decisions found in decision records and notes."""
+    if click.get_current_context().invoked_subcommand:
+        return
+
+    def show(result: Reply) -> None:
+        for item in result["items"]:
+            _show(item)
+            say()
+        if result["items"]:
+            say(f"{counted(len(result['items']), 'decision')}. `dropdesk decisions history ID` shows one in full.")
+        elif status or project:
+            say("No decision passes these filters.")
+        else:
+            say('No decisions yet. They are found in decision records, and in notes with lines like "Decision: …".')
+
+    report(open_desk().call("decisions", status=list(status), project=list(project)), show)
+
+
+@decisions.command("set")
+@click.argument("id", type=int)
+@click.argument("status")
+@_reason
+@common_options
+def set_status(**request: Any) -> None:
+    """Set a decision's STATUS: proposed, decided, superseded or obsolete.
+
+    It holds whatever the file says, and the file is not changed. `auto` goes by the file again.
+    """
+    report(open_desk().call("decision_set", **request), _show)
+
+
+@decisions.command()
+@click.argument("old", type=int)
+@click.argument("new", type=int)
+@_reason
+@common_options
+def supersede(old: int, new: int, reason: str | None) -> None:
+    """Record that decision OLD is replaced by decision NEW."""
+    report(open_desk().call("decision_supersede", id=old, by=new, reason=reason), _show)
+
+
+@decisions.command()
+@click.argument("id", type=int)
+@_reason
+@common_options
+def reject(**request: Any) -> None:
+    """Turn a decision down, which makes it obsolete."""
+    report(open_desk().call("decision_reject", **request), _show)
+
+
+@decisions.command()
+@click.argument("id", type=int)
+@common_options
+def history(**request: Any) -> None:
+    """Show a decision in full, with what it replaced, what replaced it, and its changes."""
+    report(open_desk().call("decision_history", **request), _show_history)
+
+
+def _show_history(result: Reply) -> None:
+    _show(result["decision"], in_full=True)
+    for heading, items in (("It replaced", result["predecessors"]), ("It was replaced by", result["successors"])):
+        if items:
+            say(f"\n{heading}", bold=True)
+        for item in items:
+            _show(item)
+    say("\nChanges", bold=True)
+    for event in result["events"]:
+        successor = f" by {event['superseded_by']}" if event["superseded_by"] else ""
+        origin = "set by you" if event["origin"] == "user" else "from the files"
+        reason = f": {one_line(event['reason'])}" if event["reason"] else ""
+        say(f"{_INDENT}{event['at'][:10]}  {event['status']}{successor}, {origin}{reason}")
+
+
+def _show(item: Reply, in_full: bool = False) -> None:
+    say(f"{item['id']:<5} ", bold=True, nl=False)
+    say(_standing(item), fg=_COLOURS[item["status"]], nl=False)
+    say("".join(f"  {one_line(part)}" for part in (item["decision_date"], item["title"]) if part), bold=True)
+    lines = item["decision_text"].replace("**", "").split("\n")
+    for line in lines if in_full else [textwrap.shorten(" ".join(lines), 180, placeholder="…")]:
+        _wrapped(line)
+    if in_full and item["context"]:
+        _wrapped(f"Context: {one_line(item['context'])}", dim=True)
+    say(f"{_INDENT}{short_path(item['source'])}  {place(item['locator_type'], item['locator'])}", fg="cyan")
+
+
+def _standing(item: Reply) -> str:
+    text = item["status"]
+    if item["superseded_by"]:
+        text += f"{'' if text == 'superseded' else ', replaced'} by {item['superseded_by']}"
+    elif text == "superseded" and item["stated_successor"]:
+        text += f' by "{one_line(item["stated_successor"])}" (not found on this desk)'
+    return text + " (set by you)" * item["set_by_user"]
+
+
+def _wrapped(text: str, **style: Any) -> None:
+    say(textwrap.fill(text, 100, initial_indent=_INDENT, subsequent_indent=_INDENT), **style)

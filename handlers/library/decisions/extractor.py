@@ -1,0 +1,57 @@
+"""From a document to its decisions."""
+
+import re
+
+from ...text import Document
+from .found import Findings, Found
+from .notes import Notes, is_meeting, is_paper
+from .outline import Role, outline
+from .records import Source, find_records
+
+VERSION = "1"
+"""Part of each document's stamp: raise it with any change that alters what is found."""
+
+MOST_DECISIONS = 5000
+_WORTH_A_LOOK = re.compile(
+    r"deci[ds]|agree|resol[uv]|chose|adr|status|we(?: will|.ll| are|.re| opted| settled)|going forward|from now on"
+    r"|meeting|minutes|attend|present|entsch|beschl|vereinbar|einig|festge|festleg|gewählt|künftig|ab sofort|ab jetzt"
+    r"|nun an|protokoll|sitzung|besprechung|teilnehm|anwesend|verständigt"
+)
+_NEXT_ACTIONS = re.compile(
+    r"\[ \]|\b(?:action|to-?do|next steps?|follow[- ]up|aufgabe|nächste schritte|verantwortlich)"
+)
+
+
+def find_decisions(document: Document) -> Findings:
+    findings, lowered = Findings(), document.text.lower()
+    if not _WORTH_A_LOOK.search(lowered) or not (items := outline(document)):
+        return findings
+    source, in_meeting = Source(document), is_meeting(document, items)
+    for record, found in find_records(source, items, in_meeting):
+        findings.decisions.append(found)
+        if (found.standing.status or "decided") in ("proposed", "decided"):
+            findings.gaps.update(record.gaps(found.statement))
+    if in_meeting or not (findings.decisions or is_paper(items)):
+        findings.decisions += _outside(findings.decisions, Notes(source, items, in_meeting), findings)
+    has_attendees = any(item.role is Role.ATTENDEES for item in items[:15])
+    if in_meeting and (has_attendees or findings.decisions):
+        if not any(item.role is Role.ACTIONS for item in items) and not _NEXT_ACTIONS.search(lowered):
+            findings.gaps.add("next actions")
+    own_date = document.source_date if document.date_origin in ("front_matter", "stated") else None
+    is_log = sum(found.is_record for found in findings.decisions) > 1
+    for found in findings.decisions:
+        found.date = found.date or (None if is_log else own_date)
+    findings.decisions.sort(key=lambda found: found.at)
+    return findings
+
+
+def _outside(records: list[Found], notes: Notes, findings: Findings) -> list[Found]:
+    """The decisions in the notes, each once: minutes often repeat theirs in a summary."""
+    distinct: dict[tuple[str, str | None], Found] = {}
+    for found in notes.decisions():
+        if len(distinct) == MOST_DECISIONS:
+            findings.warnings.append(f"Only its first {MOST_DECISIONS:,} decisions are tracked. Split it to track all.")
+            break
+        if not any(record.extent[0] <= found.at < record.extent[1] for record in records):
+            distinct.setdefault((found.statement.lower().rstrip("."), found.date), found)
+    return list(distinct.values())

@@ -1,0 +1,117 @@
+"""Store a file's decisions, and follow their links as files come, move and go."""
+
+import json
+import os
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from ....state.database import Database, now
+from ....state.decisions.identities import identify
+from ....state.decisions.links import Links
+from ....state.files import File
+from ....state.stores import Stores
+from ...products import Product
+from ...reading.dates import parse_date
+from ...text import Document
+from .found import Findings, Found, Reference
+from .naming import digest, link_from, names_of
+from .outline import words_of
+from .references import without_number
+
+_DATE_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?!\d)")
+
+
+def statements(database: Database, file: File) -> dict[int, str]:
+    """Those of the stored version. They go with its passages, so they are fetched before those are replaced."""
+    return dict(map(tuple, database.rows("SELECT id, decision_text FROM decisions WHERE file_id = ?", (file.id,))))
+
+
+def store_decisions(
+    database: Database, file: File, document_id: int, document: Document, findings: Findings, former: dict[int, str]
+) -> None:
+    """Called in the transaction that has just stored the file's passages."""
+    database.write_many("INSERT INTO document_gaps VALUES (?, ?)", ((document_id, gap) for gap in findings.gaps))
+    query = "SELECT id, span_start, span_end FROM chunks WHERE document_id = ? ORDER BY chunk_index"
+    chunks = database.rows(query, (document_id,)) if findings.decisions else []
+    if chunks:
+        decisions, ends = findings.decisions, [chunk["span_end"] for chunk in chunks]
+        keys = [_keys(found, is_alone=len(decisions) == 1) for found in decisions]
+        ids = identify(database, file.id, keys, [found.statement for found in decisions], former)
+        for position, (decision_id, found) in enumerate(zip(ids, decisions, strict=True)):
+            own = chunks[min(bisect_right(ends, found.at), len(chunks) - 1)]["id"]
+            _insert(database, document, found, id=decision_id, chunk_id=own, file_id=file.id, position=position)
+            first, last = (bisect_right(ends, offset) for offset in found.extent)
+            within = {chunk["id"] for chunk in chunks[first : last + 1] if chunk["span_start"] < found.extent[1]}
+            database.write_many(
+                "INSERT INTO decision_chunks VALUES (?, ?)", ((each, decision_id) for each in within | {own})
+            )
+    place_decisions(database, file)
+
+
+def place_decisions(database: Database, file: File) -> None:
+    """Work out all that depends on where the file lies: its decisions' names and links, and a date from its name."""
+    links = Links(database)
+    rows = database.rows("SELECT * FROM decisions WHERE file_id = ?", (file.id,))
+    for row in rows:
+        names = names_of(file, row["stated_number"], row["title"], row["is_record"], is_alone=len(rows) == 1)
+        stated = json.loads(row["stated_references"])
+        pointing = [link_from(file, row["is_record"], forward, Reference(*parts)) for forward, *parts in stated]
+        links.declare(row["id"], names, pointing)
+    if rows:
+        named = _DATE_IN_NAME.search(os.path.basename(file.path))
+        database.write(
+            "UPDATE decisions SET decision_date = coalesce(stated_date, :named, (SELECT source_date FROM documents "
+            "WHERE file_id = :file AND date_origin = 'metadata')) WHERE file_id = :file",
+            {"named": named and parse_date(named[1] + named[3] + named[4]), "file": file.id},
+        )
+    links.settle()
+
+
+def plan_links(stores: Stores) -> Iterator[Product]:
+    """A deleted file's decisions go by their foreign key, which leaves those around them to be worked out anew."""
+    links = Links(stores.database)
+
+    def build() -> dict[str, bytes]:
+        links.settle()
+        return {}
+
+    if change := links.last_change():
+        yield Product("decision links", change, build)
+
+
+def _keys(found: Found, is_alone: bool) -> dict[str, str]:
+    """A record is the same decision while its number or title stays. In notes there is only the statement."""
+    text, title = words_of(found.statement), words_of(without_number(found.title))
+    parts = {
+        "all": (found.number, title, found.date, text),
+        "text": text,
+        "number": found.number,
+        "title": found.is_record and title,
+        "file": found.is_record and is_alone,
+    }
+    return {kind: digest(value).hex() if value else "" for kind, value in parts.items()}
+
+
+def _insert(database: Database, document: Document, found: Found, **columns: int) -> None:
+    standing = found.standing
+    references = [(True, *each) for each in standing.successors] + [(False, *each) for each in standing.predecessors]
+    database.insert(
+        "decisions",
+        decision_text=found.statement,
+        context=found.context,
+        decision_type=found.type,
+        status=standing.status or "decided",
+        confidence=found.confidence,
+        extracted_at=now(),
+        title=found.title,
+        is_record=found.is_record,
+        has_rationale=found.has_rationale,
+        locator=json.dumps(document.locate(found.at, found.at + 1), ensure_ascii=False),
+        stated_status=standing.status or "decided",
+        stated_date=found.date,
+        stated_superseded_at=standing.superseded_at,
+        stated_number=found.number,
+        stated_references=json.dumps(references),
+        **columns,
+    )

@@ -1,0 +1,306 @@
+"""Decisions in meeting notes, e-mails and other prose: under a heading, after a label, in a table or in a sentence."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...sentences import sentence_spans
+from ...text import Document, Kind
+from .found import Found, Standing
+from .outline import TABLE, TYPED_LEVEL, Item, Role, cells, role_of, section_end, words_of
+from .records import Source
+from .references import LINK, number_in
+from .statuses import add_links, read_standing
+from .wording import LEAST_CHARACTERS, excerpt, gives_reason, readable, type_of
+
+
+class Cue(NamedTuple):
+    confidence: float
+    pattern: str
+    needs: str = "prose"
+    """Where it counts: in any `prose`, only in short `notes`, or only in those of a `meeting`."""
+
+
+_BODY = r"(?:team|board|committee|group|council|members|everyone|everybody|all|attendees|participants)"
+_ADVERB = r"(?:(?:all|also|have|had|has|now|then|therefore|finally|unanimously|jointly|ultimately) ){0,3}"
+_GREMIUM = r"(?:vorstand|team|gremium|\w*ausschuss|\w*versammlung|\w*rat|\w*leitung|\w*führung|runde|gruppe|\w*kreis)"
+_CUES = (
+    Cue(0.80, rf"\bwe(?:'ve)? {_ADVERB}decided\b(?! on\b)|\b(?:the|our) (?:final )?decision (?:is|was) (?:made )?(?:to|that)\b"),
+    Cue(0.80, rf"\b(?:it (?:was|has been|is)|{_BODY}) {_ADVERB}(?:decided|resolved (?=to|that)|voted (?=to|for))", "notes"),
+    Cue(0.80, r"\b(?:wir haben|haben wir)\b.{0,160}?\b(?:beschlossen|entschieden)\b|\bwir (?:beschließen|entscheiden uns)\b"),
+    Cue(0.80, rf"\b(?:wurden?|wird)\b.{{0,160}}?\bbeschlossen\b|\bes (?:wurde|wird)\b.{{0,40}}?\bentschieden\b|\b{_GREMIUM} (?:beschließt|beschloss|entschied|hat\b.{{0,120}}?\b(?:beschlossen|entschieden))\b", "notes"),
+    Cue(0.75, rf"\bwe(?:'ve)? {_ADVERB}(?:decided on|agreed(?! with| that .{{0,60}} (?:was|were)\b))\b"),
+    Cue(0.75, rf"\b(?:it (?:was|has been|is)|{_BODY}) {_ADVERB}agreed\b(?! with)|^(?:decided|agreed) (?:to|on|that)\b", "notes"),
+    Cue(0.75, r"\b(?:wir haben|haben wir|es wurde|es wird|man hat)\b.{0,160}?\b(?:vereinbart|geeinigt|festgelegt|verständigt)\b|\b(?:einigte|einigten|einigen) (?:sich|uns)\b", "notes"),
+    Cue(0.75, rf"\bdecided (?:to|on|that|against|not to)\b|\b{_BODY} {_ADVERB}(?:approved|adopted)\b|\bmotion\b.{{0,200}}\b(?:carried|passed)\b|\b(?:beschließt|beschließen)\b|\b(?:einstimmig|mehrheitlich) (?:angenommen|beschlossen|genehmigt)\b", "meeting"),
+    Cue(0.70, rf"\bwe(?:'ve)? {_ADVERB}(?:chose|chosen|opted|settled on)\b|\bwe(?: will|'ll) use\b.{{1,120}}\bfor\b|\bwe(?: will|'ll| are|'re) go(?:ing)? with\b|\bwir (?:setzen|nutzen|verwenden) (?:künftig|zukünftig|ab)\b", "notes"),
+    Cue(0.60, r"\b(?:going forward|from now on|ab sofort|von nun an|ab jetzt)\b", "notes"),
+    Cue(0.60, r"\b(?:künftig|zukünftig)\b", "meeting"),
+)  # fmt: skip
+_PATTERNS = [(cue, re.compile(cue.pattern)) for cue in _CUES]
+_CUE_WORD = re.compile(
+    r"deci[ds]|agreed|resolved|voted|chose|opted|settled|will use|'ll use| with|forward|now on|approved|adopted|motion"
+    r"|beschl|entsch|vereinbart|einig|festgelegt|verständigt|künftig|ab sofort|nun an|ab jetzt|wir |einstimmig|mehrheitl"
+)
+_UNREAL = re.compile(
+    r"\b(?:if|unless|until|once|whether|when|suppose|nobody|no one|not|never|wenn|falls|ob|sobald)\b[^,;:]*$"
+)
+_DENIED = re.compile(
+    r"\b(?:noch nicht|nichts|noch kein\w*|nicht (?:beschlossen|entschieden|vereinbart|geeinigt|festgelegt))\b"
+)
+_NONE = re.compile(
+    r"(?:none|n a|nothing|no (?:\w+ )?decisions?|not yet|tb[dac]|to be (?:decided|made|determined)|pending|keine"
+    r"|es wurden keine|kein beschluss|noch offen|steht noch aus)(?: \w+){0,5}"
+)
+_PUT_OFF = re.compile(r"(?:deferred|postponed|tabled|on hold|(?:wird )?vertagt|zurückgestellt)\b")
+_INNER_LABEL = re.compile(
+    r"(?:[.;!] |[–—→>-] |\()[*_]*(Decision|DECISION|Agreed|AGREED|Beschluss|Entscheidung)[*_]*:[*_]* "
+)
+_TAGGED = re.compile(r"[\[(]((?:status: )?[^\W\d]+(?: by [^()]{1,100})?)[\])]", re.IGNORECASE)
+_MEETING = re.compile(
+    r"\b(?:minutes|meeting|stand-?up|sync|retro(?:spective)?|kick-?off|weekly|1:1|jour fixe|niederschrift"
+    r"|(?:ergebnis|sitzungs|besprechungs|beschluss)?protokoll|\w*sitzung|\w*besprechung|\w*versammlung|\w*treffen)\b",
+    re.IGNORECASE,
+)
+_LABELS = {Role.DECISION: 0.90, Role.DECISIONS: 0.90, Role.CHOSEN: 0.85, Role.AGREED: 0.85}
+_HEADING_CONFIDENCE, _PROPOSAL_CONFIDENCE = 0.95, 0.60
+_LONGEST_NOTES = 12_000
+_LONGEST_SENTENCE = 1200
+
+
+def is_meeting(document: Document, items: list[Item]) -> bool:
+    title = document.title or items[0].text[:200].partition("\n")[0]
+    has_attendees = any(item.role is Role.ATTENDEES for item in items[:15])
+    return not is_paper(items) and (has_attendees or bool(_MEETING.search(f"{title} {' '.join(document.tags)}")))
+
+
+def is_paper(items: list[Item]) -> bool:
+    """In a paper, "we decided" and "we chose" describe a method."""
+    parts = {"abstract", "introduction", "methods", "method", "results", "related work", "references", "bibliography"}
+    parts |= {"materials and methods", "einleitung", "methodik", "literaturverzeichnis"}
+    return len({words_of(item.text).lstrip("0123456789 ") for item in items if len(item.text) < 40} & parts) >= 3
+
+
+class Notes:
+    def __init__(self, source: Source, items: list[Item], in_meeting: bool) -> None:
+        self._source, self._items, self._in_meeting = source, items, in_meeting
+        document = source.document
+        is_short = len(document.text) <= _LONGEST_NOTES or document.source_type == "email"
+        settings = {"prose"} | ({"notes"} if is_short or in_meeting else set()) | ({"meeting"} if in_meeting else set())
+        self._cues = [entry for entry in _PATTERNS if entry[0].needs in settings]
+        self._headings: list[tuple[Item, str | None]] = []  # those above the item in hand, each with its date
+
+    def decisions(self) -> Iterator[Found]:
+        index = 0
+        while index < len(self._items):
+            item = self._items[index]
+            self._follow_headings(item)
+            if item.kind is Kind.TABLE_HEADER or (item.kind in TABLE and not item.role and self._opens_table(index)):
+                stop = self._end_of_table(index)
+                if found := list(self._table(index, stop)):
+                    yield from found
+                    index = stop
+                    continue
+            if confidence := self._announces(item):
+                stop = self._end_of_announcement(index)
+                yield from self._announced(index, stop, confidence)
+                index = stop
+                continue
+            if not item.level and item.kind is not Kind.CAPTION:
+                yield from self._sentences(index)
+            index += 1
+
+    def _follow_headings(self, item: Item) -> None:
+        """A running log has a date in each meeting's heading, or in a field below it."""
+        if item.level:
+            while self._headings and self._headings[-1][0].level >= item.level:
+                self._headings.pop()
+            self._headings.append((item, self._source.calendar.first(item.text) if _is_dated(item.text) else None))
+        elif item.role is Role.DATE and (date := self._source.calendar.first(item.value)):
+            self._headings[-1:] = [(self._headings[-1][0] if self._headings else item, date)]
+
+    def _announces(self, item: Item) -> float:
+        name = item.text[: len(item.text) - len(item.value)]
+        if item.role is Role.OUTCOME and words_of(name) in ("resolved", "resolution"):
+            return _LABELS[Role.DECISION] if self._in_meeting or name.isupper() else 0
+        if item.role is Role.PROPOSAL:
+            return _PROPOSAL_CONFIDENCE if self._in_meeting and item.value and not item.level else 0
+        if item.role not in _LABELS or (
+            item.role is Role.AGREED and item.level and not self._in_meeting and ":" not in name
+        ):
+            return 0
+        if item.role is Role.DECISIONS and words_of(name).startswith("design") and not self._in_meeting:
+            return 0  # a manual's chapter
+        return _HEADING_CONFIDENCE if 0 < item.level < TYPED_LEVEL else _LABELS[item.role]
+
+    def _end_of_announcement(self, index: int) -> int:
+        opening, items = self._items[index], self._items
+        if opening.value and not opening.value.rstrip("*_").endswith(":"):
+            return index + 1
+        stop = section_end(items, index)
+        first = items[index + 1] if index + 1 < stop else None
+        for position in range(index + 1, stop):
+            item = items[position]
+            if item.level or item.kind in TABLE or item.role in _LABELS:
+                return position
+            # Where nothing marks the end, a label governs one list or one paragraph.
+            if not 0 < opening.level < TYPED_LEVEL and item is not first and item.kind is not Kind.LIST_ITEM:
+                return position
+        return stop
+
+    def _announced(self, index: int, stop: int, confidence: float) -> Iterator[Found]:
+        opening, under = self._items[index], self._items[index + 1 : stop]
+        listed = [item for item in under if item.kind is Kind.LIST_ITEM]
+        is_led_in = bool(opening.value) or (bool(under) and under[0] not in listed[:1])
+        if opening.role is not Role.DECISIONS and is_led_in:
+            texts = [opening.value, *(item.text for item in under if not item.role)]
+            yield from self._found(index if opening.value else index + 1, stop, texts, confidence, opening)
+            return
+        if opening.value and not under:
+            yield from self._found(index, stop, [opening.value], confidence, opening)
+        depth = min((item.indent for item in listed), default=0)
+        starts = [
+            position
+            for position, item in enumerate(under, index + 1)
+            if not item.role and (not listed or (item.kind is Kind.LIST_ITEM and item.indent <= depth + 1))
+        ]
+        for start, end in zip(starts, [*starts[1:], stop], strict=False):
+            texts = [
+                item.text
+                for item in self._items[start:end]
+                if not item.role and (item.kind is Kind.LIST_ITEM or not listed)
+            ]
+            yield from self._found(start, end, texts, confidence, opening)
+
+    def _sentences(self, index: int) -> Iterator[Found]:
+        item = self._items[index]
+        if label := _INNER_LABEL.search(item.text):
+            role = role_of(label[1]) or Role.DECISION
+            yield from self._found(index, index + 1, [item.text[label.end() :]], _LABELS[role])
+            return
+        if not self._cues or not _CUE_WORD.search(item.text.lower()) or item.text.startswith(">"):
+            return
+        text = item.text.replace("\n", " ")
+        for start, end in sentence_spans(text):
+            sentence = " ".join(text[start:end].lower().replace("’", "'").replace("*", "").split())
+            if len(sentence) > _LONGEST_SENTENCE or sentence.endswith("?") or _DENIED.search(sentence):
+                continue
+            for cue, pattern in self._cues:
+                if (match := pattern.search(sentence)) and not _UNREAL.search(sentence[: match.start()]):
+                    stop = index + 1
+                    while sentence.endswith(":") and self._is_listed_under(stop, item):
+                        stop += 1
+                    texts = [item.text[start:end], *(each.text for each in self._items[index + 1 : stop])]
+                    for found in self._found(index, stop, texts, cue.confidence):
+                        found.at = max(item.end - len(item.text) + start, item.start)
+                        found.extent = found.at, found.at + end - start if stop == index + 1 else found.extent[1]
+                        yield found
+                    break
+
+    def _is_listed_under(self, index: int, lead: Item) -> bool:
+        item = self._items[index] if index < len(self._items) else None
+        return bool(item and item.kind is Kind.LIST_ITEM and (lead.kind is not item.kind or item.indent > lead.indent))
+
+    def _opens_table(self, index: int) -> bool:
+        return not index or self._items[index - 1].kind not in TABLE
+
+    def _end_of_table(self, index: int) -> int:
+        rows = range(index + 1, len(self._items))
+        return next((stop for stop in rows if self._items[stop].kind is not Kind.TABLE_ROW), len(self._items))
+
+    def _table(self, index: int, stop: int) -> Iterator[Found]:
+        """A decision log has a column of decisions. German minutes mark their rows with a B or an E instead."""
+        names = cells(self._items[index].text)
+        roles = [role_of(name[:80]) for name in names]
+        kind = next((n for n, name in enumerate(names) if words_of(name) in ("art", "typ", "type")), None)
+        if Role.DECISION not in roles and Role.DECISIONS not in roles and (kind is None or not self._in_meeting):
+            return
+        for position in range(index + 1, stop):
+            row = cells(self._items[position].text)
+            values = dict(zip(roles, row, strict=False))
+            statement = values.get(Role.DECISION) or values.get(Role.DECISIONS) or ""
+            if (
+                kind is not None
+                and kind < len(row)
+                and (row[kind] in ("B", "E", "D") or role_of(row[kind][:80]) is Role.DECISION)
+            ):
+                statement = statement or max(row, key=len)
+            # An index of records, or a column of verdicts such as "not eligible".
+            if LINK.match(row[0]) or LINK.fullmatch(statement) or len(statement.split()) < 3:
+                continue
+            for found in self._found(position, position + 1, [statement], _LABELS[Role.DECISION]):
+                found.date = self._source.calendar.first(values.get(Role.DATE, "")) or found.date
+                found.standing = read_standing([values.get(Role.STATUS, "")], self._source.defined)
+                found.context = excerpt([values.get(Role.CONTEXT, ""), values.get(Role.RATIONALE, "")], 80)
+                found.has_rationale = bool(found.context) or gives_reason(statement)
+                found.number = number_in(row[0])
+                yield found
+
+    def _found(
+        self, start: int, stop: int, texts: list[str], confidence: float, label: Item | None = None
+    ) -> Iterator[Found]:
+        statement = excerpt(texts)
+        if statement.count("**") % 2:  # its partner went with the label
+            statement = "".join(statement.rsplit("**", 1))
+        if len(statement) < LEAST_CHARACTERS or _NONE.fullmatch(words_of(statement)) or statement.endswith("?"):
+            return
+        fields = [item for item in self._items[start:stop] if item.role]
+        for item in self._items[stop : stop + 5]:
+            if item.role not in (
+                Role.RATIONALE,
+                Role.STATUS,
+                Role.OTHER,
+                Role.SUCCESSOR,
+                Role.PREDECESSOR,
+                Role.CONTEXT,
+            ):
+                break
+            fields.append(item)
+        before = self._items[start - 1] if start else None
+        topic = next(
+            (heading.text for heading, _ in reversed(self._headings) if heading.level and not heading.role), ""
+        )
+        around = (
+            [before.text]
+            if before and not before.level and before.role in (None, Role.CONTEXT) and before.kind is Kind.PARAGRAPH
+            else []
+        )
+        around += [self._items[start].text] if not label and readable(self._items[start].text) != statement else []
+        around += [item.text for item in fields if item.role in (Role.RATIONALE, Role.CONTEXT) and item.value]
+        first, last = self._items[start], self._items[stop - 1]
+        is_architecture = (
+            confidence == _HEADING_CONFIDENCE and label and label.role is Role.DECISION and not self._in_meeting
+        )
+        yield Found(
+            statement,
+            first.start,
+            (first.start, last.end),
+            confidence,
+            title=readable(topic)[:300],
+            context=excerpt([topic, *around], 80),
+            type="architecture" if is_architecture else type_of(statement),
+            date=next((date for _, date in reversed(self._headings) if date), None),
+            standing=self._standing(statement, texts, fields, label),
+            has_rationale=gives_reason(statement) or any(item.role is Role.RATIONALE for item in fields),
+        )
+
+    def _standing(self, statement: str, texts: list[str], fields: list[Item], label: Item | None) -> Standing:
+        name = label.text[: len(label.text) - len(label.value)] if label else ""
+        lines = [item.value for item in fields if item.role is Role.STATUS]
+        lines += [item.text for item in fields if item.role in (Role.SUCCESSOR, Role.PREDECESSOR)]
+        tags = (
+            _TAGGED.search(name),
+            _TAGGED.match(statement),
+            _TAGGED.fullmatch(statement[statement.rfind(" (") + 1 :].rstrip(".")),
+        )
+        standing = read_standing([*lines, *(tag[1] for tag in tags if tag)], self._source.defined)
+        for text in texts[:10]:
+            add_links(standing, text, self._source.defined, in_prose=True)
+        if (label and label.role is Role.PROPOSAL) or "propos" in name.lower() or _PUT_OFF.match(words_of(statement)):
+            standing.status = standing.status or "proposed"
+        return standing
+
+
+def _is_dated(heading: str) -> bool:
+    """Whether a date in this heading would be the meeting's own, and not a deadline's."""
+    return len(re.findall(r"[^\W\d]{4,}", heading)) <= 2 or bool(_MEETING.search(heading))

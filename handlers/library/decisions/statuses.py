@@ -1,0 +1,142 @@
+"""The status that a record states, in whatever words, and the decisions that it says came before and after."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from ...reading.dates import find_dates
+from .found import Standing, Status
+from .outline import words_of
+from .references import LINK, references
+
+_REPLACED = r"super[sc]ee?ded|superseed|abgelöst|(?:replaced|obsoleted|overridden|ersetzt|überholt)"
+_WORDS: dict[Status, str] = {
+    "proposed": r"not yet \w+|not implemented|noch nicht \w+|to be (?:decided|approved|accepted|discussed)"
+    r"|(?:awaiting|pending|needs) \w+|propos\w+|draft\w*|pending|on hold|open|(?:in|under|for) (?:review|discussion"
+    r"|consideration|progress)|review|discussion|wip|rfc|request for comments?|tbd|undecided|deferred|postponed"
+    r"|submitted|idea|last call|vorgeschlagen|vorschlag|entwurf|offen|in (?:prüfung|diskussion|arbeit|abstimmung"
+    r"|bearbeitung)|vertagt|zurückgestellt|aufgeschoben|ausstehend",
+    "obsolete": r"not (?:accepted|approved|adopted)|nicht (?:angenommen|akzeptiert)|no longer \w+|nicht mehr \w+"
+    r"|won t (?:do|fix|implement)|reject(?:ed)?|declined|depre[ci]+ated|obsolete|abandon(?:ed)?|withdrawn|retired|revoked"
+    r"|reverted|reversed|rescinded|cancell?ed|dropped|discarded|outdated|archived|dead|abgelehnt|verworfen|veraltet"
+    r"|zurückgezogen|hinfällig|obsolet|aufgehoben|widerrufen|ungültig",
+    "decided": r"accept(?:ed)?|approved|implemented|adopted|decided|agreed|active|final|done|completed?|amended"
+    r"|ratified|confirmed|in (?:force|effect|use)|akzeptiert|angenommen|beschlossen|entschieden|genehmigt|freigegeben"
+    r"|umgesetzt|gültig|aktiv|bestätigt|verabschiedet",
+    "superseded": _REPLACED,
+}
+_STATUS = re.compile("|".join(rf"\b(?P<{status}>{words})\b" for status, words in _WORDS.items()))
+_PROGRESS = ("proposed", "decided", "obsolete")
+_SUCCEEDED = re.compile(
+    rf"(?<![^\W_])(?:(?:{_REPLACED})(?![^\W_])|(?:deprecated|rejected|abandoned|withdrawn)(?= by \W*(?:ADR|\d)| by \[| in favou?r of))"
+    r"(?:[*_]*(?P<between>[^\[\n]{0,40}?)(?<![^\W_])(?P<by>by|with|in favou?r of|durch|von)(?![^\W_]))?[*_:]*",
+    re.IGNORECASE,
+)
+_SUCCEEDED_IN_GERMAN = re.compile(r"\b(durch|von) (.{1,200}?) (ersetzt|abgelöst)\b", re.IGNORECASE)
+_PRECEDED = re.compile(
+    r"\b(?:super[sc]ee?des|superseding|replaces|obsoletes|ersetzt(?! durch| von)|löst(?=.{1,200} ab\b))\b[*_:]*",
+    re.IGNORECASE,
+)
+_QUALIFIED = re.compile(
+    r"\b(?:partial\w*|partly|parts?|portions?|sections?|aspects?|some|not|never|may|might|will|would|could|to be|if"
+    r"|until|unless|teilweise|teilen?|zum teil|abschnitt|nicht|soll|falls)\b"
+)
+# All that may stand before "superseded" in a clause that is about the record itself.
+_ABOUT_ITSELF = re.compile(
+    r"(?:(?:this|the|it|adr|decision|record|document|proposal|approach|rfc|has|have|been|was|is|now|since|later|then"
+    r"|fully|largely|effectively|and|but|on|in|status|note|warning|important|diese[rs]?|entscheidung|dokument|wurde|ist"
+    r"|inzwischen|vollständig|weitgehend|am|und|hinweis|\d+) )*"
+)
+_CLAUSE = re.compile(r"[.;:,(]\s|\(|\s[-–—]\s|->|→")
+_STRUCK = re.compile(r"~~.{1,300}?~~|<(s|del|strike)>.{1,300}?</\1>")
+_BADGE = re.compile(r"!\[[^\]]{0,200}\]\([^()]{0,200}?/badge/status-([^()-]{1,80})[^()]{0,200}\)", re.IGNORECASE)
+_MOST_LINES = 30
+
+
+def badge_status(text: str) -> str:
+    badge = _BADGE.search(text)
+    return badge[1].replace("%20", " ").replace("_", " ") if badge else ""
+
+
+def read_standing(lines: Iterable[str], defined: Mapping[str, str]) -> Standing:
+    """What the lines of a status field or section amount to."""
+    standing = Standing()
+    kept = [_STRUCK.sub("", badge_status(line) or " ".join(line[:1500].split())) for line in lines][:_MOST_LINES]
+    stated: list[tuple[Status, str | None]] = []
+    for number, line in enumerate(kept):
+        if _is_menu(line):
+            standing.is_menu = True
+            continue
+        add_links(standing, line, defined)
+        if standing.status and not standing.successors:  # "Superseded", and further on "See …"
+            standing.successors = references(" ".join(kept[number:]), defined, by_title=False)[:1]
+            standing.successors = [each for each in standing.successors if each not in standing.predecessors]
+        for step in re.split("->|→|=>", _PRECEDED.split(LINK.sub(" ", line))[0]):
+            if status := _status_in(step, anywhere=not stated):
+                stated.append((status, next((date.iso for date in find_dates(step)), None)))
+    if not standing.status and stated:
+        if all(date for _, date in stated):
+            standing.status = max(stated, key=lambda entry: (entry[1], _PROGRESS.index(entry[0])))[0]
+        else:
+            standing.status = max((status for status, _ in stated), key=_PROGRESS.index)
+    return standing
+
+
+def add_links(standing: Standing, line: str, defined: Mapping[str, str], in_prose: bool = False) -> None:
+    """Take in a line's "superseded by" and "supersedes". In prose they count only with a link or a number."""
+    line = _SUCCEEDED_IN_GERMAN.sub(r"\3 \1 \2", " ".join(line[:1500].split()))
+    # The title within a link may hold any word, unless the link is the whole remark.
+    masked = LINK.sub(lambda link: link[0] if _SUCCEEDED.match(link[0], 1) else "[" * len(link[0]), line)
+    for found in _SUCCEEDED.finditer(masked):
+        rest = _PRECEDED.split(line[found.end() :])[0]
+        qualifier = words_of(found["between"] or masked[found.end() : found.end() + 10])
+        if not _speaks_of_itself(masked[: found.start()]) or _QUALIFIED.search(qualifier):
+            continue
+        if re.match(r"\s*(?:this|diese)", rest) or (
+            found[0].lower().startswith("ersetzt") and rest.strip(" .") and not found["by"]
+        ):
+            continue
+        named = references(rest, defined, by_title=not in_prose) if found["by"] else []
+        is_plain = found[0].lower().startswith(("super", "abgelöst"))
+        if named or (
+            is_plain and not (found["by"] and not words_of(rest).strip("none")) and not (in_prose and found["by"])
+        ):
+            standing.status = "superseded"
+            standing.successors += named[:1]
+            standing.superseded_at = next((d.iso for d in find_dates(LINK.sub(" ", line))), standing.superseded_at)
+    for found in _PRECEDED.finditer(masked):
+        sentence = re.split(
+            r"(?<=\D)[.;] |(?<=\d\d)[.;] |\b(?i:super[sc]ee?ded|amend|see|relate)", masked[found.end() :]
+        )[0]
+        rest = line[found.end() : found.end() + len(sentence)]
+        # "Supersedes the retry rules of ADR 3" leaves ADR 3 in force.
+        is_part = _QUALIFIED.search(words_of(sentence)) or re.match(
+            r"\s*(?:the|die|den|das) (?!decision|entsch)", sentence, re.I
+        )
+        if _speaks_of_itself(masked[: found.start()]) and not is_part:
+            standing.predecessors += references(rest, defined, by_title=not in_prose)
+
+
+def _speaks_of_itself(before: str) -> bool:
+    clause = words_of(_CLAUSE.split(before[-200:])[-1])
+    for date in reversed(list(find_dates(clause))):
+        clause = clause[: date.start] + clause[date.end :]
+    if _QUALIFIED.search(clause):
+        return False
+    return bool(_ABOUT_ITSELF.fullmatch("".join(f"{word} " for word in _STATUS.sub("", clause).split())))
+
+
+def _status_in(text: str, anywhere: bool) -> Status | None:
+    """After the first status, only a line that opens with one counts: the rest is comment."""
+    words = words_of(text)
+    for found in _STATUS.finditer(words):
+        if found.lastgroup == "superseded":  # `add_links` has judged it
+            if _QUALIFIED.search(words) and anywhere:
+                return "decided"
+        elif len(re.sub(r"\d+", "", words[: found.start()]).split()) <= (8 if anywhere else 0):
+            return next(status for status in _WORDS if status == found.lastgroup)
+    return None
+
+
+def _is_menu(line: str) -> bool:
+    choices = [_STATUS.match(words_of(choice)) for choice in re.split(r"[|/,·]| or | oder ", line)]
+    return len({choice.lastgroup for choice in choices if choice}) >= 3 and not any(find_dates(line))

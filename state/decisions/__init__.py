@@ -1,0 +1,1 @@
+"""Decisions in SQLite: what files say, what users set, and the status that follows from both."""

@@ -26,6 +26,8 @@ COMMANDS = {
     "read": "read",
     "search": "search",
     "decisions": "decisions",
+    "health": "health",
+    "coach": "coach",
     "logs": "logs",
     "doctor": "care",
     "backup": "care",

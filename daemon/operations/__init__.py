@@ -31,6 +31,9 @@ OPERATIONS = {
     "decision_supersede": "decisions",
     "decision_reject": "decisions",
     "decision_history": "decisions",
+    "health": "health",
+    "coach": "coach",
+    "coach_dismiss": "coach",
 }
 
 

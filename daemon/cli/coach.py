@@ -1,0 +1,83 @@
+"""`coach`, and how its suggestions are printed after an answer."""
+
+from typing import Any
+
+import click
+
+from ...config.printable import one_line
+from .common import Reply, common_options, counted, open_desk, report, say, short_path
+
+_project = click.option("--project", metavar="P", help="Only for questions within this project.")
+_cooldown = click.option("--cooldown-days", type=int, metavar="N", help="How long a type of suggestion rests.")
+
+
+@click.group(invoke_without_command=True)
+@common_options
+def coach() -> None:
+    """Show or set Coach Mode, which adds up to three suggestions after an answer."""
+    if not click.get_current_context().invoked_subcommand:
+        report(open_desk().call("coach"), _show_settings)
+
+
+@coach.command()
+@_project
+@_cooldown
+@common_options
+def on(**request: Any) -> None:
+    """Turn Coach Mode on."""
+    report(open_desk().call("coach", mode="on", **request), _show_settings)
+
+
+@coach.command()
+@_project
+@common_options
+def off(**request: Any) -> None:
+    """Turn Coach Mode off."""
+    report(open_desk().call("coach", mode="off", **request), _show_settings)
+
+
+@coach.command()
+@click.option("--project", metavar="P", required=True, help="The project.")
+@common_options
+def auto(**request: Any) -> None:
+    """Have a project follow the global mode again."""
+    report(open_desk().call("coach", mode="auto", **request), _show_settings)
+
+
+@coach.command()
+@click.argument("suggestion")
+@_project
+@common_options
+def dismiss(**request: Any) -> None:
+    """See no more of a SUGGESTION's type for the cooldown. Give its id or its type."""
+
+    def show(result: Reply) -> None:
+        scope = "that name no project" if result["project"] == "all" else f"within {one_line(result['project'])}"
+        say(f"No {result['type']} suggestions until {result['until'][:10]}, for questions {scope}.")
+
+    report(open_desk().call("coach_dismiss", **request), show)
+
+
+def show_suggestions(suggestions: list[Reply]) -> None:
+    """Prints nothing where there are none."""
+    if not suggestions:
+        return
+    say("\nSuggestions (Coach Mode):", bold=True)
+    for number, suggestion in enumerate(suggestions, 1):
+        say(f"{number}. {'Hypothesis: ' * suggestion['hypothesis']}{one_line(suggestion['text'])}")
+        say(f"   Why: {one_line(suggestion['why'])}")
+        for path in suggestion["evidence"]:
+            say(f"   Evidence: {short_path(path)}", fg="cyan")
+        say(f"   Dismiss: dropdesk coach dismiss {suggestion['id'][:8]}", dim=True)
+
+
+def _show_settings(result: Reply) -> None:
+    words = {"coach": "on", "boring": "off"}
+    say(f"Coach Mode is {words[result['global_mode_default']]}{' by default' * bool(result['per_project_mode'])}.")
+    for project, mode in sorted(result["per_project_mode"].items()):
+        say(f"It is {words[mode]} for questions within {one_line(project)}.")
+    say(
+        f"A type of suggestion rests for {counted(result['coach_cooldown_days'], 'day')} once it is shown or dismissed."
+    )
+    for warning in result["warnings"]:
+        say(one_line(warning), fg="yellow")

@@ -1,0 +1,92 @@
+"""`health`, for a person."""
+
+import click
+
+from ...config.printable import one_line
+from .common import Reply, common_options, counted, open_desk, report, say, short_path
+
+MOST_LINES = 5
+MOST_TASKS = 15
+
+
+@click.command()
+@click.option("--project", metavar="P", multiple=True, help="Only this project.")
+@click.option("--all", "everything", is_flag=True, help="Cut no list short.")
+@common_options
+def health(project: tuple[str, ...], everything: bool) -> None:
+    """Show what failed, what is stale or unanswered, and what to fix first."""
+    report(open_desk().call("health", project=list(project)), lambda result: _show(result, everything))
+
+
+def _show(result: Reply, everything: bool) -> None:
+    def section(heading: str, lines: list[str]) -> None:
+        if lines:
+            say(heading, bold=True)
+            shown = lines if everything else lines[:MOST_LINES]
+            for line in shown:
+                say(f"  {one_line(line)}")
+            _more(len(lines) - len(shown))
+            say()
+
+    stale = result["stale"]
+    ages = ", ".join(f"{count:,} over {days} days" for days, count in stale["older_than_days"].items() if count)
+    section("Projects", [_project(each) for each in result["projects"]])
+    section(
+        "Decisions", [", ".join(f"{n:,} {name}" for name, n in result["decisions"].items())] * bool(result["decisions"])
+    )
+    section("Index runs", [_run(run) for run in result["index_runs"]])
+    section("Failures", [_failure(failure) for failure in result["failures"]])
+    section("Skipped", [f"{s['count']:,} in {short_path(s['folder'])}: {s['reason']}" for s in result["skipped"]])
+    section(
+        "Read with a warning", [f"{short_path(f['path'])}: {w}" for f in result["file_warnings"] for w in f["warnings"]]
+    )
+    section(f"Stale sources: {ages}", [f"{s['source_date'][:10]} {short_path(s['source'])}" for s in stale["oldest"]])
+    section("Not found this week", [_question(question) for question in result["not_found"]])
+    section("Asked again and again", [_question(question) for question in result["repeated"]])
+    tasks = result["fix_queue"] if everything else result["fix_queue"][:MOST_TASKS]
+    say("Fix queue (1 is the most urgent)" if tasks else "Nothing to fix.", bold=True)
+    for task in tasks:
+        _show_task(task, everything)
+    _more(len(result["fix_queue"]) - len(tasks))
+
+
+def _show_task(task: Reply, everything: bool) -> None:
+    say(f"  {task['priority']}  ", fg="red" if task["priority"] <= 2 else "yellow", bold=True, nl=False)
+    say(one_line(f"{task['project']}: {task['reason']}" if task["files"] else task["reason"]))
+    say(f"     {one_line(task['action'])}", fg="green")
+    paths = task["files"] or [task["target"]] * (task["kind"] == "ingestion")
+    for path in paths if everything else paths[:2]:
+        say(f"     {short_path(path)}", dim=True)
+
+
+def _more(count: int) -> None:
+    if count:
+        say(f"  and {count:,} more; see --all", dim=True)
+
+
+def _project(coverage: Reply) -> str:
+    searches = coverage["searches"]
+    hits = f", {coverage['hit_rate']:.0%} of this week's {searches:,} searches found something" if searches else ""
+    return f"{coverage['project']}: {counted(coverage['documents'], 'document')}{hits}"
+
+
+def _run(run: Reply) -> str:
+    outcome = f"{run['files_indexed']:,} of {counted(run['files_total'], 'file')} indexed"
+    failed = f", {run['files_failed']:,} failed" * bool(run["files_failed"])
+    return (
+        f"{run['started_at'][:16].replace('T', ' ')} UTC {short_path(run['path'])}: {run['status']}, {outcome}{failed}"
+    )
+
+
+def _failure(failure: Reply) -> str:
+    state = (
+        f"resolved on {failure['resolved_at'][:10]}"
+        if failure["resolved"]
+        else f"open since {failure['created_at'][:10]}"
+    )
+    return f"{short_path(failure['path'])}: {failure['error_type']}, {state}"
+
+
+def _question(question: Reply) -> str:
+    within = f" in {question['project']}" if question["project"] else ""
+    return f'"{question["query"]}"{within} ({counted(question["count"], "time")})'

@@ -1,0 +1,87 @@
+"""Turn Coach Mode on and off, and dismiss its suggestions."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from ...config.errors import DropdeskError
+from ...handlers.library.coach import TYPES, fingerprint
+from ...handlers.reading.decoding import storable
+from ...state.coach import NO_PROJECT, Coaching
+from ...state.database import now
+from ...state.index.analyser import flatten
+from .context import Context, Request, Result
+
+SHORTEST_ID = 6
+
+
+class CoachRequest(Request):
+    mode: Literal["on", "off", "auto"] | None = None
+    """None changes no mode. `auto` has a project follow the global mode again."""
+    project: str | None = None
+    cooldown_days: int | None = Field(None, ge=0, le=3650)
+
+
+class DismissRequest(Request):
+    suggestion: str
+    """Its id, the start of its id, or a type."""
+    project: str | None = None
+    """By default the one in which it was shown."""
+
+
+class CoachSettings(Result):
+    global_mode_default: str
+    per_project_mode: dict[str, str]
+    coach_cooldown_days: int
+    warnings: list[str]
+
+
+class Dismissed(Result):
+    type: str
+    project: str
+    until: str
+
+
+def coach(context: Context, request: CoachRequest) -> CoachSettings:
+    """Show Coach Mode's settings, after changing those that are given."""
+    database, coaching = context.stores.database, Coaching(context.stores.database)
+    project, warnings = _project(request.project), []
+    if request.mode == "auto" and not project:
+        raise DropdeskError(
+            "Only a project can follow the global mode.", "Name one with --project.", error_type="request"
+        )
+    if request.mode or request.cooldown_days is not None:
+        with database.transaction():
+            preferences = coaching.preferences()
+            mode = "coach" if request.mode == "on" else "boring"
+            if request.mode == "auto":
+                preferences.per_project_mode.pop(project, None)
+            elif request.mode and project:
+                preferences.per_project_mode[project] = mode
+                if project not in map(flatten, database.column("SELECT DISTINCT project FROM files")):
+                    warnings.append(f"No project is called {project} yet. The mode holds once there is one.")
+            elif request.mode:
+                preferences.global_mode_default = mode
+            if request.cooldown_days is not None:
+                preferences.coach_cooldown_days = request.cooldown_days
+            coaching.save(preferences)
+    return CoachSettings(**vars(coaching.preferences()), warnings=warnings)
+
+
+def coach_dismiss(context: Context, request: DismissRequest) -> Dismissed:
+    """Start the cooldown of a suggestion's type afresh."""
+    coaching, name = Coaching(context.stores.database), storable(request.suggestion).strip().lower()
+    if name in TYPES:
+        project, kind, suggestion_id = NO_PROJECT, name, fingerprint(name, "")
+    elif len(name) >= SHORTEST_ID and (shown := coaching.last_shown(name)):
+        project, kind, suggestion_id = shown
+    else:
+        hint = f"Give the id that was printed with it, or one of: {', '.join(TYPES)}."
+        raise DropdeskError(f"No suggestion `{name[:64]}` has been shown.", hint, error_type="not_found")
+    project = _project(request.project) or project
+    coaching.log_dismissed(project, kind, suggestion_id)
+    return Dismissed(type=kind, project=project, until=now(-coaching.preferences().coach_cooldown_days))
+
+
+def _project(name: str | None) -> str:
+    return flatten(storable(name or ""))

@@ -1,0 +1,74 @@
+"""How the knowledge base is doing, and what to do about it."""
+
+from pydantic import Field
+
+from ...config.errors import DropdeskError
+from ...handlers.library.health.fixes import Task, fix_queue, task
+from ...handlers.library.health.survey import Coverage, Failure, IndexRun, Question, Remark, Staleness, Survey
+from ...state.decisions.links import Links
+from .context import Context, Request, Result
+from .decisions import Names
+from .folders import shown_path
+from .status import warnings
+
+
+class HealthRequest(Request):
+    project: Names = Field(default_factory=list)
+
+
+class Skipped(Result):
+    folder: str
+    reason: str
+    count: int
+
+
+class Health(Result):
+    fix_queue: list[Task]
+    index_runs: list[IndexRun]
+    """The newest first."""
+    failures: list[Failure]
+    skipped: list[Skipped]
+    """What the last scan passed over."""
+    file_warnings: list[Remark]
+    stale: Staleness
+    not_found: list[Question]
+    repeated: list[Question]
+    projects: list[Coverage]
+    decisions: dict[str, int]
+    warnings: list[str]
+    """What is wrong with the desk as a whole."""
+
+
+def health(context: Context, request: HealthRequest) -> Health:
+    """Index runs, failures, stale sources, unanswered questions, and a queue of fixes by priority."""
+    stores = context.stores
+    Links(stores.database).settle()
+    with stores.database.snapshot():
+        survey, roots = Survey(stores, request.project), stores.roots.all()
+        if request.project and not survey.projects:
+            message = f"There is no project {', '.join(request.project)}."
+            raise DropdeskError(message, "`dropdesk health` lists the projects.", error_type="not_found")
+        troubles = warnings(context, roots)
+        return Health(
+            fix_queue=[*(_desk_task(str(stores.paths.root), trouble) for trouble in troubles), *fix_queue(survey)],
+            index_runs=survey.index_runs(),
+            failures=survey.failures,
+            skipped=[
+                Skipped(folder=shown_path(root), reason=reason, count=count)
+                for root in roots.values()
+                if not (request.project and root.project) or root.project in survey.projects
+                for reason, count in root.skipped.items()
+            ],
+            file_warnings=survey.remarks(),
+            stale=survey.staleness(),
+            not_found=survey.not_found(),
+            repeated=survey.repeated(),
+            projects=survey.coverage(),
+            decisions=survey.decision_counts(),
+            warnings=troubles,
+        )
+
+
+def _desk_task(desk: str, trouble: str) -> Task:
+    action = "Mend the cause, then check with `dropdesk status` and `dropdesk doctor`."
+    return task(1, "desk", desk, None, trouble, action, key=trouble)

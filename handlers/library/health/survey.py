@@ -1,0 +1,241 @@
+"""The facts about a desk's health, read from the stores."""
+
+import json
+import os
+import re
+import sqlite3
+from collections.abc import Sequence
+from datetime import date, timedelta
+from functools import cached_property
+
+from pydantic import BaseModel
+
+from ....state.database import now
+from ....state.index.analyser import flatten
+from ....state.stores import Stores
+
+STALE_DAYS = (90, 180, 365)
+LOOK_BACK_DAYS = 7
+REPEAT_DAYS = 2
+MOST_LISTED = 20
+_DOCUMENTS = "documents CROSS JOIN files ON files.id = documents.file_id"
+
+
+class IndexRun(BaseModel):
+    id: int
+    path: str
+    project: str | None
+    status: str
+    started_at: str
+    completed_at: str | None
+    files_total: int
+    files_indexed: int
+    files_failed: int
+
+
+class Failure(BaseModel):
+    id: int
+    index_run_id: int | None
+    path: str
+    project: str | None
+    error_type: str
+    message: str
+    advice: str | None
+    created_at: str
+    resolved_at: str | None
+    resolved: bool
+
+
+class Remark(BaseModel):
+    """A file that was indexed, but not wholly or not as written."""
+
+    path: str
+    project: str
+    warnings: list[str]
+
+
+class Source(BaseModel):
+    source: str
+    project: str
+    source_date: str | None
+
+
+class Staleness(BaseModel):
+    older_than_days: dict[str, int]
+    oldest: list[Source]
+
+
+class Question(BaseModel):
+    query: str
+    project: str | None
+    count: int
+    last_asked_at: str
+
+
+class Coverage(BaseModel):
+    project: str
+    documents: int
+    searches: int
+    """Those of the last week that named this project."""
+    hit_rate: float | None
+
+
+class Survey:
+    """Use it within one snapshot. With `projects`, it sees only those."""
+
+    def __init__(self, stores: Stores, projects: Sequence[str] = ()) -> None:
+        self._database, self._desk = stores.database, stores.paths.root
+        self._roots = stores.roots.all()
+        self._wanted = set(map(flatten, projects))
+        self.projects = [
+            name for name in self._database.column("SELECT DISTINCT project FROM files") if self._sees(name)
+        ]
+
+    def index_runs(self) -> list[IndexRun]:
+        rows = self._database.rows("SELECT * FROM index_runs ORDER BY id DESC LIMIT ?", (10 * MOST_LISTED,))
+        seen = [row for row in rows if not row["project"] or self._sees(row["project"])][: MOST_LISTED // 2]
+        return [IndexRun(**{**row, "path": self._absolute(row["path"])}) for row in seen]
+
+    @cached_property
+    def failures(self) -> list[Failure]:
+        """All that stand, however old, and those resolved of late."""
+        rows = self._database.rows(
+            "SELECT errors.*, error_message AS message, error_advice AS advice, root_id, path, project "
+            "FROM ingestion_errors AS errors LEFT JOIN files ON files.id = file_id "
+            "WHERE resolved_at IS NULL OR resolved_at > ? ORDER BY resolved_at IS NOT NULL, errors.id DESC",
+            (now(LOOK_BACK_DAYS),),
+        )
+        found: list[Failure] = []
+        for row in (row for row in rows if self._sees(row["project"])):
+            path = self._source(row) if row["root_id"] else self._absolute(row["file_path"])
+            advice = None if row["resolved_at"] else row["advice"]
+            found.append(Failure(**{**row, "path": path, "advice": advice}, resolved=bool(row["resolved_at"])))
+        return found
+
+    def remarks(self) -> list[Remark]:
+        rows = self._rows("SELECT root_id, path, project, warnings FROM files WHERE warnings != '[]' AND {ours}")
+        return [Remark(path=self._source(r), project=r["project"], warnings=json.loads(r["warnings"])) for r in rows]
+
+    def staleness(self) -> Staleness:
+        old = f"FROM {_DOCUMENTS} WHERE source_date < :day AND {{ours}}"
+        counts = {str(days): self._rows(f"SELECT count(*) {old}", day=_day(days))[0][0] for days in STALE_DAYS}
+        oldest = f"SELECT root_id, path, files.project, source_date {old} ORDER BY source_date LIMIT {MOST_LISTED}"
+        return Staleness(older_than_days=counts, oldest=self._sources(oldest, day=_day(STALE_DAYS[0])))
+
+    def stale_notes(self) -> list[Source]:
+        """Notes that state no decision. A paper or an invoice is not the worse for its age."""
+        return self._documents(
+            "source_type IN ('markdown', 'text') AND source_date < :day "
+            "AND NOT EXISTS (SELECT 1 FROM decisions WHERE file_id = files.id)",
+            day=_day(STALE_DAYS[0]),
+        )
+
+    def undated(self) -> list[Source]:
+        """Notes and records, where a date is the writer's to give."""
+        return self._documents(
+            "coalesce(date_origin, 'modified') = 'modified' "
+            "AND (source_type = 'markdown' OR EXISTS (SELECT 1 FROM decisions WHERE file_id = files.id)) "
+            "AND NOT EXISTS (SELECT 1 FROM decisions WHERE file_id = files.id AND decision_date IS NOT NULL)"
+        )
+
+    def gaps(self) -> list[tuple[Source, list[str]]]:
+        rows = self._rows(
+            "SELECT root_id, path, files.project, source_date, json_group_array(gap) AS gaps FROM document_gaps "
+            f"CROSS JOIN {_DOCUMENTS} WHERE documents.id = document_id AND {{ours}} GROUP BY document_id ORDER BY path"
+        )
+        return [(Source(source=self._source(row), **row), json.loads(row["gaps"])) for row in rows]
+
+    def stale_decisions(self) -> list[Source]:
+        """Those that are open or in force, and that the user has not confirmed of late."""
+        return self._decisions(
+            "decisions.status IN ('proposed', 'decided') AND max(decision_date, coalesce(marked_at, '')) < :day",
+            day=_day(STALE_DAYS[0]),
+        )
+
+    def lost_successors(self) -> list[Source]:
+        return self._decisions("decisions.status = 'superseded' AND superseded_by IS NULL")
+
+    def outdated_marks(self) -> list[Source]:
+        """Decisions whose file changed its status after the user had set another."""
+        return self._decisions("stated_status NOT IN (overruled, decision_marks.status)")
+
+    def decision_counts(self) -> dict[str, int]:
+        counted = (
+            "SELECT status, count(*) FROM decisions CROSS JOIN files ON files.id = file_id WHERE {ours} GROUP BY 1"
+        )
+        return dict(map(tuple, self._rows(counted)))
+
+    @cached_property
+    def searches(self) -> list[sqlite3.Row]:
+        query = "SELECT * FROM search_history WHERE searched_at > ? ORDER BY id"
+        return [row for row in self._database.rows(query, (now(LOOK_BACK_DAYS),)) if self._sees(row["project"])]
+
+    def not_found(self) -> list[Question]:
+        """A question that has been answered since is not among them."""
+        asked = _grouped(self.searches)
+        return _questions([[row for row in rows if row["not_found"]] for rows in asked if rows[-1]["not_found"]])
+
+    def repeated(self) -> list[Question]:
+        since = now(REPEAT_DAYS)
+        asked = _grouped([row for row in self.searches if row["searched_at"] > since])
+        return _questions([rows for rows in asked if len(rows) > 1])
+
+    def coverage(self) -> list[Coverage]:
+        missed: dict[str, list[int]] = {}
+        for row in self.searches:
+            missed.setdefault(flatten(row["project"] or ""), []).append(row["not_found"])
+        found: list[Coverage] = []
+        for project, documents in self._database.rows("SELECT project, count(*) FROM documents GROUP BY project"):
+            if self._sees(project):
+                own = missed.get(flatten(project), [])
+                rate = round(1 - sum(own) / len(own), 3) if own else None
+                found.append(Coverage(project=project, documents=documents, searches=len(own), hit_rate=rate))
+        return found
+
+    def _sees(self, project: str | None) -> bool:
+        return not self._wanted or flatten(project or "") in self._wanted
+
+    def _rows(self, query: str, **parameters: str) -> list[sqlite3.Row]:
+        ours = "files.project IN (SELECT value FROM json_each(:projects))" if self._wanted else "1"
+        return self._database.rows(query.format(ours=ours), parameters | {"projects": json.dumps(self.projects)})
+
+    def _sources(self, query: str, **parameters: str) -> list[Source]:
+        return [Source(source=self._source(row), **row) for row in self._rows(query, **parameters)]
+
+    def _documents(self, condition: str, **parameters: str) -> list[Source]:
+        selected = f"SELECT root_id, path, files.project, source_date FROM {_DOCUMENTS}"
+        return self._sources(f"{selected} WHERE {condition} AND {{ours}} ORDER BY source_date, path", **parameters)
+
+    def _decisions(self, condition: str, **parameters: str) -> list[Source]:
+        return self._sources(
+            "SELECT root_id, path, project, decision_date AS source_date FROM decisions "
+            "CROSS JOIN files ON files.id = file_id LEFT JOIN decision_marks ON decision_id = decisions.id "
+            f"WHERE {condition} AND {{ours}} ORDER BY decision_date, path",
+            **parameters,
+        )
+
+    def _source(self, row: sqlite3.Row) -> str:
+        return f"{self._roots[row['root_id']].path}/{os.fsdecode(row['path'])}"
+
+    def _absolute(self, stored: str) -> str:
+        return stored if re.match(r"\w+://|[\w.-]+@[\w.-]+:", stored) else os.path.join(self._desk, stored)
+
+
+def _day(days_ago: int) -> str:
+    return (date.today() - timedelta(days=days_ago)).isoformat()
+
+
+def _grouped(searches: list[sqlite3.Row]) -> list[list[sqlite3.Row]]:
+    groups: dict[tuple[str, str], list[sqlite3.Row]] = {}
+    for row in searches:
+        groups.setdefault((flatten(row["query"]).rstrip("?!. "), flatten(row["project"] or "")), []).append(row)
+    return list(groups.values())
+
+
+def _questions(groups: list[list[sqlite3.Row]]) -> list[Question]:
+    return [
+        Question(
+            query=rows[-1]["query"], project=rows[-1]["project"], count=len(rows), last_asked_at=rows[-1]["searched_at"]
+        )
+        for rows in sorted(groups, key=lambda rows: (-len(rows), -rows[-1]["id"]))[:MOST_LISTED]
+    ]

@@ -88,6 +88,17 @@ class Git(Section):
     """How often repositories added with `git add` are fetched again."""
 
 
+class Endpoint(Section):
+    url: Annotated[str, Field(pattern=r"^$|^https?://[^\s/]+\S*$")] = ""
+    """An OpenAI-compatible server that words answers, such as "http://localhost:11434/v1". Empty quotes them."""
+    model: str = ""
+    """The name under which that server knows its model."""
+    api_key: SecretStr = Field("", validate_default=True)  # pyright: ignore[reportAssignmentType]
+    """Sent as a bearer token, if the server wants one."""
+    timeout_seconds: Seconds = 60
+    """How long to wait for it, before going on without."""
+
+
 class Settings(Section):
     language: Annotated[str, Field(pattern=r"^[a-z]{2}$")] = "en"
     """The language of most of your documents, as a two-letter code. It picks the default embedding model."""
@@ -102,6 +113,7 @@ class Settings(Section):
     workers: Workers = Field(default_factory=Workers)
     history: History = Field(default_factory=History)
     git: Git = Field(default_factory=Git)
+    endpoint: Endpoint = Field(default_factory=Endpoint)
 
     @property
     def embedding_model(self) -> str:

@@ -37,6 +37,10 @@ class Chores:
         with self._building:
             self._gate.persist(lambda: build_due(self._stores, PLANS))
 
+    def save_index(self) -> None:
+        self._stores.meaning().index.catch_up()  # with deletions, which no embedding follows
+        self._stores.save_index()
+
     def tidy(self, thoroughly: bool = False) -> None:
         """Do what upkeep is due. Scrubbing rewrites the keyword index, so it gets a hundredth of the time at most."""
         with self._tidying:
@@ -65,7 +69,7 @@ class Chores:
         self._gate.sleep(QUIET_SECONDS)
         idle = heard == self.bell.listen() and not self._stores.files.any_in_progress()
         if idle or time.monotonic() - self._saved_at > SAVE_SECONDS:
-            self._gate.persist(self._stores.save_index)
+            self._gate.persist(self.save_index)
             if not self._gate.paused:
                 self._gate.persist(self.tidy)
             self._saved_at = time.monotonic()

@@ -66,7 +66,7 @@ class Engine:
         with self.stores.database.exclusively(interrupt=True):
             self.dispatcher.recover(clean_stop=True)
             self.chores.tracking.flush()
-            self.stores.save_index()
+            self.chores.save_index()
 
     def take_up_changes(self) -> None:
         """Act on what a command has changed in the database, or a reload in the settings."""

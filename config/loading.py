@@ -3,6 +3,7 @@
 import codecs
 import difflib
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -42,8 +43,10 @@ def load_settings(desk: Path, flags: Mapping[str, Any] | None = None) -> Setting
         problems = [_explain(file, flags or {}, item["loc"], item["type"], item["msg"]) for item in error.errors()]
         raise SettingsError(" ".join(problems), "Mend that, or remove it to get the default.") from None
     except pydantic_settings.SettingsError as error:
+        section = "".join(re.findall(r'field "(\w+)"', str(error)))
+        names = [name for name in os.environ if name.upper().startswith(f"DROPDESK_{section.upper()}")]
         raise SettingsError(
-            f"A DROPDESK_ variable in the environment cannot be read: {error}.",
+            f"The environment ({', '.join(names)}) holds a value that cannot be read.",
             'Write a list as JSON, such as \'["one", "two"]\'.',
         ) from None
 
@@ -85,6 +88,8 @@ def _explain(file: Path, flags: Mapping[str, Any], place: tuple[int | str, ...],
     name = ".".join(keys)
     if kind == "model_type":
         return f"{origin}: `{name}` is a section; write [{name}] on a line of its own, with its keys below."
+    if name == "language":
+        return f'{origin}: `language` must be a two-letter code in lower case, such as "en" or "de".'
     if kind != "extra_forbidden":
         return f"{origin}: `{name}` is wrong. {rule}."
     section: Any = Settings

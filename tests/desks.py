@@ -28,7 +28,7 @@ class DeskDriver:
     def __init__(self, root, language="en"):
         self.root = Path(root).resolve()
         self.env = {}
-        self.program = PROGRAM
+        self.prefix = []
         self._processes = []
         self.api = Desk(self.root)
         self.api.init(language)
@@ -50,8 +50,12 @@ class DeskDriver:
         self.put("dropdesk.toml", toml)
         self.api.close()
 
+    def sabotage(self, faults=""):
+        """Have the processes started from now on meet these faults; see sabotage/sitecustomize.py."""
+        self.env |= {"PYTHONPATH": str(Path(__file__).with_name("sabotage")), "SABOTAGE": faults}
+
     def cli(self, *words, stdin=""):
-        command = [*self.program, *map(str, words)]
+        command = [*self.prefix, *PROGRAM, *map(str, words)]
         return subprocess.run(
             command, input=stdin, capture_output=True, encoding="utf-8", timeout=600, **self._surroundings()
         )
@@ -92,6 +96,19 @@ class DeskDriver:
         until(lambda: self.states().get(name) == state)
         return self.files()[name]
 
+    def wait_until_idle(self, files):
+        """Until exactly this many files are tracked, each with its outcome."""
+
+        def idle():
+            counts = self.call("status")["counts"]
+            return counts["processed"] + counts["failed"] == sum(counts.values()) == files
+
+        until(idle, 300)
+
+    def moves(self, name):
+        """The states that a file has gone through."""
+        return [event["to"] for event in self.events("transition") if Path(event["path"]).name == name]
+
     def sql(self, query, parameters=()):
         with closing(sqlite3.connect(self.root / "AppData/dropdesk.db", timeout=60)) as database, database:
             return database.execute(query, parameters).fetchall()
@@ -102,7 +119,7 @@ class DeskDriver:
         return [event for event in map(json.loads, lines) if event["event"] == name]
 
     def start(self, *flags):
-        command = [*self.program, "run", *flags]
+        command = [*self.prefix, *PROGRAM, "run", *flags]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         self._processes.append(subprocess.Popen(command, start_new_session=True, **quiet, **self._surroundings()))
         return self._processes[-1]

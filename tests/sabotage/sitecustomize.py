@@ -1,0 +1,123 @@
+"""Makes a real daemon and its workers meet faults that cannot be had on demand. `DeskDriver.sabotage` turns it on."""
+
+import errno
+import itertools
+import os
+import signal
+import subprocess
+import sys
+import time
+
+WANTED = dict(item.partition("=")[::2] for item in os.environ.get("SABOTAGE", "").split())
+
+
+def spoil_the_text_reader():
+    """A text file's first word tells its reader how to go wrong."""
+    from dropdesk.handlers.reading import plain
+
+    original = plain.read
+
+    def read(source):
+        order, *words = source.path.read_text().split()
+        if order == "HANG":
+            subprocess.Popen([sys.executable, "-S", "-c", "import time; time.sleep(600)"])  # as Tesseract would be
+            open(words[0], "w").close()
+            sum(itertools.repeat(1))  # in C, holding the interpreter lock
+        if order == "DIE":
+            os.kill(os.getpid(), signal.SIGSEGV)
+        if order == "GROW":
+            _held = b"x" * 400_000_000
+            time.sleep(600)
+        if order == "BUSY" and os.path.exists(words[0]):
+            raise OSError(errno.EIO, os.strerror(errno.EIO))
+        document = original(source)
+        if order == "WAIT":
+            open(words[0] + ".reached", "w").close()
+            while os.path.exists(words[0]):
+                time.sleep(0.01)
+        return document
+
+    plain.read = read
+
+
+def die_at_step(last):
+    """A step is whatever makes a change last: a commit, or the renaming or removal of a file."""
+    from dropdesk.state.database import Database
+
+    steps = itertools.count(1)
+
+    def counted(function, counts=lambda *arguments: True):
+        def step(*arguments, **options):
+            if counts(*arguments) and next(steps) == last:
+                os.kill(os.getpid(), signal.SIGKILL)
+            return function(*arguments, **options)
+
+        return step
+
+    Database._commit = counted(Database._commit)
+    os.replace = counted(os.replace)
+    os.unlink = counted(os.unlink, lambda path, *_: str(path).endswith(".md"))
+
+
+def allow_few_watches(most):
+    from watchdog.observers import inotify_c
+
+    original, watches = inotify_c.inotify_add_watch, itertools.count(1)
+
+    def add_watch(*arguments):
+        if next(watches) > most:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        return original(*arguments)
+
+    inotify_c.inotify_add_watch = add_watch
+    from dropdesk.daemon import schedule
+
+    schedule.UNWATCHED_SECONDS = 0.3
+
+
+def drop_events():
+    from dropdesk.daemon import watcher
+
+    watcher._Hints.dispatch = lambda self, event: None
+
+
+def forbid_the_network():
+    def audit(event, arguments):
+        if event == "socket.getaddrinfo" or (event == "socket.connect" and isinstance(arguments[1], tuple)):
+            open(WANTED["no_network"], "a").close()
+            raise OSError(errno.ENETUNREACH, os.strerror(errno.ENETUNREACH))
+
+    sys.addaudithook(audit)
+
+
+def wedge_the_lanes():
+    from dropdesk.daemon import dispatcher, gate
+
+    gate.STUCK_SECONDS = 0.5
+    dispatcher.Dispatcher._step = lambda *arguments: time.sleep(600)
+
+
+def run_on_battery():
+    import types
+
+    import psutil
+
+    psutil.sensors_battery = lambda: types.SimpleNamespace(power_plugged=False)
+
+
+if "no_network" in WANTED:
+    forbid_the_network()
+if "dropdesk.config.child" in sys.orig_argv:
+    if "reader" in WANTED:
+        spoil_the_text_reader()
+elif "run" in sys.orig_argv:
+    if "die_at" in WANTED:
+        die_at_step(int(WANTED["die_at"]))
+    if "watches" in WANTED:
+        allow_few_watches(int(WANTED["watches"]))
+    if "no_events" in WANTED:
+        drop_events()
+    if "stuck" in WANTED:
+        wedge_the_lanes()
+    if "battery" in WANTED:
+        run_on_battery()

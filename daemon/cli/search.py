@@ -2,7 +2,6 @@
 
 import json
 import sys
-import textwrap
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,8 @@ from typing import Any
 import click
 
 from ...config.errors import DropdeskError
-from .common import F, Reply, common_options, open_desk, place, print_json, report, say, short_path
+from .common import F, Reply, common_options, open_desk, print_json, report, say, wants_json
+from .listing import show_hits, show_warnings
 
 
 def query_options(function: F) -> F:
@@ -47,24 +47,26 @@ def run_queries(
 @click.command()
 @click.option("-k", type=int, default=10, metavar="N", help="How many passages to show.  [default: 10]")
 @click.option("--mode", type=click.Choice(["hybrid", "keyword", "semantic"]), default="hybrid", show_default=True)
+@click.option("--rerank", is_flag=True, help="Have a cross-encoder look over the best hits. Slower.")
 @query_options
 def search(**options: Any) -> None:
     """Find passages by keyword and by meaning.
 
-    Within the query, "a phrase" must appear and -word must not, and project:P filters.
+    Within the query, "a phrase" must appear and -word must not, and project:P, path:PART, tag:T and type:T filter.
+    Afterwards, `dropdesk open N` opens hit N.
+
+    \b
+    dropdesk search 'boiler "annual service" -invoice path:house'
     """
-    run_queries("search", show=_show, **options)
+    run_queries("search", show=_show, excerpts=not (wants_json() or options["batch"]), **options)
 
 
 def _show(result: Reply) -> None:
-    for hit in result["hits"]:
-        facts = hit["metadata"]
-        say(f"{hit['rank']}. {short_path(facts['source'])}", bold=True, nl=False)
-        say(f"  {place(facts['locator_type'], facts['locator'])}", fg="cyan")
-        say(textwrap.fill(textwrap.shorten(hit["content"], 400), 100, initial_indent="   ", subsequent_indent="   "))
-        say()
-    if not result["hits"]:
-        say("Nothing found.")
+    if result["hits"]:
+        show_hits(result["hits"])
+    else:
+        say("Nothing found so far." if any(result["incomplete"].values()) else "Nothing found.")
+    show_warnings(result["warnings"])
 
 
 def _lines(name: str) -> Iterator[tuple[int, str]]:

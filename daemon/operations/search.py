@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+from collections.abc import Callable
 from datetime import date
 from typing import Annotated, Any
 
@@ -10,11 +11,15 @@ from pydantic import BeforeValidator, Field
 
 from ...config.errors import DropdeskError
 from ...config.printable import valid_name
+from ...handlers.library.caveats import Gaps, freshness, why_nothing
+from ...handlers.library.excerpts import excerpt
+from ...handlers.library.suitability import query_language
 from ...handlers.reading.decoding import storable
 from ...state.database import now
 from ...state.index.passages import Passage
 from ...state.index.query import Filters, parse_query
-from ...state.index.ranking import Mode, rank
+from ...state.index.ranking import Hit, Mode, Ranking, rank
+from ...state.index.reranking import DEPTH, rerank, reranker_of
 from ...state.roots import Root
 from ...state.stores import Stores
 from .context import Context, Request, Result
@@ -46,18 +51,24 @@ class FilteredRequest(Request):
     """Only documents dated then or later."""
     before: Day | None = None
     """Only documents dated then or earlier."""
+    remember: bool = True
+    """Whether to note the query in the search history, if the desk keeps one."""
 
-    def parsed(self) -> tuple[str, Filters]:
+    def parsed(self, parse: Callable[[str, Filters], str] = parse_query) -> tuple[str, Filters]:
         if not self.query.strip():
             raise DropdeskError("The query is empty.", "Give a few words or a question.", error_type="request")
         before = self.before and (self.before + "-12-31"[len(self.before) - 4 :])  # to the end of its year or month
         filters = Filters(list(self.project), list(self.type), after=self.after, before=before)
-        return parse_query(self.query[:MOST_QUERY_CHARACTERS], filters), filters
+        return parse(self.query[:MOST_QUERY_CHARACTERS], filters), filters
 
 
 class SearchRequest(FilteredRequest):
     k: int = Field(10, ge=1, le=MOST_HITS)
     mode: Mode = "hybrid"
+    rerank: bool = False
+    """Have the cross-encoder look over the best hits, which is slower."""
+    excerpts: bool = False
+    """Give each hit an `excerpt`, for showing to a person."""
 
 
 class HitMetadata(Result):
@@ -75,6 +86,13 @@ class HitMetadata(Result):
     git_branch: str | None
 
 
+class Excerpt(Result):
+    text: str
+    marks: list[list[int]]
+    """Start and end, in characters of `text`, of each of the query's words."""
+    locator: dict[str, Any]
+
+
 class SearchHit(Result):
     rank: int
     score: float
@@ -84,34 +102,73 @@ class SearchHit(Result):
     metadata: HitMetadata
     copies: list[str]
     """Other files that hold the same passage."""
+    excerpt: Excerpt | None = None
+
+
+class Incomplete(Result):
+    """How many of the library's files are waiting to be read, waiting for their vectors, or in an offline folder."""
+
+    queued: int
+    unembedded: int
+    offline: int
 
 
 class SearchResult(Result):
     hits: list[SearchHit]
+    warnings: list[str]
+    incomplete: Incomplete
 
 
 def search(context: Context, request: SearchRequest) -> SearchResult:
     """Rank the library's passages by keyword and by meaning."""
     stores = context.stores
     text, filters = request.parsed()
+    gaps = Gaps.of(stores)
     meaning = stores.meaning() if request.mode != "keyword" and stores.passages.languages() else None
     with stores.database.snapshot():
         roots = stores.roots.all()
-        ranked = rank(stores.database, meaning, text, filters, request.mode, request.k).hits
-    hits = [
+        limit = max(request.k, DEPTH) if request.rerank else request.k
+        ranking = rank(stores.database, meaning, text, filters, request.mode, limit)
+    warnings = gaps.notices() + ([] if ranking.hits else why_nothing(stores, filters))
+    if request.rerank and text and ranking.hits:
+        ranking = ranking._replace(hits=_reranked(stores, text, ranking.hits, warnings.append))
+    hits = describe_hits(ranking, roots, request.k, request.excerpts)
+    if request.remember:
+        remember(stores, request.query, filters, len(hits))
+    return SearchResult(hits=hits, warnings=warnings, incomplete=Incomplete(**gaps._asdict()))
+
+
+def _reranked(stores: Stores, text: str, hits: list[Hit], warn: Callable[[str], None]) -> list[Hit]:
+    try:
+        reranker = reranker_of(stores).get(stores.settings)
+    except DropdeskError as error:
+        warn(f"{error.message} The hits were not reranked.")
+        return hits
+    languages = [hit.passage.language for hit in hits[:DEPTH]]
+    if reranker.reads(query_language(text) or "en", languages[0], max(languages, key=languages.count)):
+        return rerank(reranker, text, hits)
+    warn("The hits were not reranked, since the cross-encoder knows only English. `model.reranker` can name another.")
+    return hits
+
+
+def describe_hits(ranking: Ranking, roots: dict[int, Root], limit: int, excerpts: bool) -> list[SearchHit]:
+    return [
         SearchHit(
             rank=position,
             score=round(score, 6),
             id=passage.id,
-            title=passage.title or valid_name(os.path.basename(passage.path)),
+            title=title_of(passage),
             content=passage.content,
             metadata=metadata(passage, roots),
-            copies=list(dict.fromkeys(source_of(copy, roots) for copy in copies if copy.path != passage.path)),
+            copies=list(dict.fromkeys(source_of(c, roots) for c in copies if c.document_id != passage.document_id)),
+            excerpt=Excerpt(**excerpt(passage, ranking.matcher)._asdict()) if excerpts else None,
         )
-        for position, (passage, score, copies) in enumerate(ranked, 1)
+        for position, (passage, score, copies) in enumerate(ranking.hits[:limit], 1)
     ]
-    remember(stores, request.query, filters, len(hits))
-    return SearchResult(hits=hits)
+
+
+def title_of(passage: Passage) -> str:
+    return passage.title or valid_name(os.path.basename(passage.path))
 
 
 def source_of(passage: Passage, roots: dict[int, Root]) -> str:
@@ -126,13 +183,6 @@ def metadata(passage: Passage, roots: dict[int, Root]) -> HitMetadata:
         freshness=freshness(passage.source_date),
         **copied,
     )
-
-
-def freshness(source_date: str | None) -> str:
-    if not source_date:
-        return "UNKNOWN"
-    days = (date.today() - date.fromisoformat(source_date[:10])).days
-    return "HIGH" if days <= 30 else "MEDIUM" if days <= 90 else "LOW"
 
 
 def remember(stores: Stores, query: str, filters: Filters, results: int) -> None:

@@ -2,6 +2,7 @@
 
 import os
 
+from ...handlers.library.suitability import model_warnings
 from ...handlers.products import failed_products
 from ...state.files import State
 from ...state.roots import Root
@@ -103,6 +104,7 @@ def warnings(context: Context, roots: dict[int, Root]) -> list[str]:
     ]
     found += [f"{root.git_error} Its documents are kept as they were." for root in roots.values() if root.git_error]
     found += [f"The output `{key}` could not be made: {error}" for key, error in failed_products(stores).items()]
+    found += model_warnings(stores)
     if engine:
         unwatched = {root: reason for root, reason in dict(engine.watcher.unwatched).items() if root in roots}
         found += [f"{roots[root].path} is scanned instead of watched: {why}." for root, why in unwatched.items()]

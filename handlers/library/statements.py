@@ -1,13 +1,15 @@
 """A passage taken apart into what can be cited alone: its sentences, table rows and pieces of code."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...state.index.passages import Passage
 from ..sentences import Span, sentence_spans, trimmed
-from ..text import RANGES, Kind, Locator
+from ..text import RANGES, Kind, Locator, verify_span
 
 _RANGE_KEYS = {*RANGES, *RANGES.values()}
+_LINE = re.compile(r"\S(?:.*\S)?")
 _WHOLE = (Kind.CODE, Kind.TABLE_ROW, Kind.TABLE_HEADER)
 
 
@@ -23,6 +25,13 @@ class Statement(NamedTuple):
     @property
     def text(self) -> str:
         return self.passage.content[self.start : self.end]
+
+    @property
+    def quote(self) -> str:
+        """Its text, for citing."""
+        if not verify_span(self.passage.content, self.start, self.end, self.text):
+            raise ValueError(f"{self.start}:{self.end} is no span of chunk {self.passage.id}")
+        return self.text
 
     @property
     def kind(self) -> str:
@@ -42,6 +51,12 @@ class Statement(NamedTuple):
             locator["start_line"] += passage.content.count("\n", first_start, self.start)
             locator["end_line"] = last["start_line"] + passage.content.count("\n", last_start, self.end - 1)
         return locator
+
+    def lines(self) -> list["Statement"]:
+        content = self.passage.content
+        return [
+            self._replace(start=line.start(), end=line.end()) for line in _LINE.finditer(content, self.start, self.end)
+        ]
 
 
 def statements(passage: Passage) -> list[Statement]:

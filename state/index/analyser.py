@@ -22,6 +22,7 @@ _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\U
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3"  # which \w leaves out
 _WORD = rf"(?:[^\W_{_UNSPACED}]|[{_MARKS}])+"
 _TOKEN = re.compile(rf"[{_UNSPACED}]+|{_WORD}(?:(?:\+\+|#)(?!\w)|(?:[-_./@:+]{_WORD})*)")
+_SPAN = re.compile(rf"(?=([{_UNSPACED}]{{2}})).|[{_UNSPACED}]|{_WORD}")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
 _PARTS = re.compile(_WORD).findall
 _IS_IDENTIFIER = re.compile(r"[\d_./@:+#]").search
@@ -43,6 +44,11 @@ def flatten(text: str) -> str:
 
 def tokens(text: str) -> list[str]:
     return _TOKEN.findall(fold(text))
+
+
+def word_spans(text: str) -> list[tuple[int, int]]:
+    """Where each word stands in the text as it is, or each pair of characters in a script without spaces."""
+    return [word.span(1) if word[1] else word.span() for word in _SPAN.finditer(text)]
 
 
 def text_terms(text: str, language: str) -> list[str]:

@@ -9,6 +9,8 @@ from .analyser import flatten, query_terms
 from .keywords import Keywords
 from .query import Filters
 
+MOST_NAMED = 12
+
 
 def passing_chunks(database: Database, filters: Filters, languages: list[str]) -> set[int] | None:
     """None where nothing is filtered."""
@@ -24,6 +26,34 @@ def passing_chunks(database: Database, filters: Filters, languages: list[str]) -
         passing = set(database.column("SELECT id FROM chunks")) if passing is None else passing
         passing -= _holding(database, unwanted, languages, passing, any_form=unwanted.isalpha())
     return passing
+
+
+def idle_filters(database: Database, filters: Filters, languages: list[str]) -> list[str]:
+    """Why nothing passes the filters, if that is so: each that fails by itself, or else that they exclude each other."""
+
+    def fails(part: Filters) -> bool:
+        return passing_chunks(database, part, languages) == set()
+
+    def known(query: str) -> str:
+        names = database.column(f"{query} ORDER BY 1 LIMIT {MOST_NAMED + 1}")
+        return ", ".join([*names[:MOST_NAMED], *["…"][: len(names) > MOST_NAMED]]) or "none"
+
+    if not fails(filters):
+        return []
+    projects, types = (known(f"SELECT DISTINCT {column} FROM documents") for column in ("project", "source_type"))
+    tags = known("SELECT DISTINCT value FROM documents, json_each(tags)") if filters.tags else ""
+    dates = " and ".join(
+        f"{day} or {way}" for day, way in ((filters.after, "later"), (filters.before, "earlier")) if day
+    )
+    reasons = [
+        *((Filters(projects=[p]), f"There is no project `{p}`. There are: {projects}.") for p in filters.projects),
+        *((Filters(types=[t]), f"No document has the type `{t}`. There are: {types}.") for t in filters.types),
+        *((Filters(tags=[tag]), f"No document has the tag `{tag}`. There are: {tags}.") for tag in filters.tags),
+        *((Filters(paths=[path]), f"No document has `{path}` in its path.") for path in filters.paths),
+        *((Filters(phrases=[phrase]), f'No passage holds the phrase "{phrase}".') for phrase in filters.phrases),
+        (Filters(after=filters.after, before=filters.before), f"No document is dated {dates}."),
+    ]
+    return [reason for part, reason in reasons if fails(part)] or ["No passage passes all the filters together."]
 
 
 def _document_conditions(filters: Filters) -> tuple[list[str], list[Any]]:

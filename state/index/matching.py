@@ -6,12 +6,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .analyser import COMPOUNDING, SHORTEST_COMPOUND, SHORTEST_PART, compounds, query_words, text_terms, word_terms
+from .analyser import (
+    COMPOUNDING,
+    SHORTEST_COMPOUND,
+    SHORTEST_PART,
+    compounds,
+    query_words,
+    text_terms,
+    word_spans,
+    word_terms,
+)
 from .keywords import MOST_WORDS, Keywords, Postings
 
 PART_SHARE = 0.5
 """What Frist is worth to a query for Kündigungsfrist, and the other way round."""
 LONGEST_COMPOUND = 40
+IMAGINED_CHUNKS = 200
+"""Among five notes, a word in two of them would seem common. So rarity is judged as if there were these others too."""
 
 
 class Word(NamedTuple):
@@ -48,6 +59,18 @@ class Matcher:
         chunk_ids, sums = _summed([_scored(word) for word in self.words])
         return Postings(chunk_ids, sums / (sum(word.weight for word in self.words) or 1))
 
+    def importance(self) -> np.ndarray:
+        """Each word's share of the query, by rarity. Unlike a plain IDF, it means the same in a library of any size."""
+        size = self.library_size + IMAGINED_CHUNKS
+        weights = np.array([_idf(len(word.postings.chunk_ids), size) for word in self.words])
+        return weights / (weights.sum() or 1)
+
+    def marks(self, text: str, language: str) -> list[tuple[int, int]]:
+        """Where the words stand in the text, in any of their forms."""
+        spans = word_spans(text)
+        matching = {word for word in {text[start:end] for start, end in spans} if any(self.shares(word, language))}
+        return [(start, end) for start, end in spans if text[start:end] in matching]
+
     def shares(self, text: str, language: str) -> list[float]:
         """For each word, how much of it the text holds."""
         terms = set(text_terms(text, language))
@@ -56,19 +79,16 @@ class Matcher:
 
     def _word(self, text: str, divisible: bool) -> Word:
         terms = word_terms(text, self._languages)
-        lists = [self._keywords.holding(term) for term in terms]
+        lists = [_floored(self._keywords.holding(term), 1) for term in terms]
         stem, parts = "", ()
         if self._compounding and text.isalpha():
             stem = next((term for term in word_terms(text, [self._compounding]) if len(term) >= SHORTEST_PART), "")
             if stem:
-                within = self._keywords.holding_within_compounds(stem)
-                lists.append(Postings(within.chunk_ids, PART_SHARE * within.strengths))
+                lists.append(_floored(self._keywords.holding_within_compounds(stem), PART_SHARE))
             if divisible and SHORTEST_COMPOUND < len(text) <= LONGEST_COMPOUND:
                 parts = tuple(self._word(part, divisible=False) for part in self._halves(text, self._compounding))
         postings = _strongest(lists)
-        holders = len(postings.chunk_ids)
-        weight = math.log(1 + (self.library_size - holders + 0.5) / (holders + 0.5))
-        return Word(text, terms, stem, parts, postings, weight)
+        return Word(text, terms, stem, parts, postings, _idf(len(postings.chunk_ids), self.library_size))
 
     def _halves(self, word: str, language: str) -> tuple[str, ...]:
         """The cut that gives the two most common words. The stemmer takes care of a linking s, n or e."""
@@ -77,8 +97,19 @@ class Matcher:
             return sum(len(self._keywords.holding(term).chunk_ids) for term in word_terms(part, [language]))
 
         cuts = ((word[:cut], word[cut:]) for cut in range(SHORTEST_PART, len(word) - SHORTEST_PART + 1))
-        merit, halves = max(((count := holders(front)) and count * holders(back), (front, back)) for front, back in cuts)
+        merit, halves = max(
+            ((count := holders(front)) and count * holders(back), (front, back)) for front, back in cuts
+        )
         return halves if merit else ()
+
+
+def _idf(holders: int, size: int) -> float:
+    return math.log(1 + (size - holders + 0.5) / (holders + 0.5))
+
+
+def _floored(postings: Postings, share: float) -> Postings:
+    """Half the credit is for holding the word at all, so that more of the words beat one word many times (BM25+)."""
+    return Postings(postings.chunk_ids, share * (1 + postings.strengths) / 2)
 
 
 def _scored(word: Word) -> Postings:

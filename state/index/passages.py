@@ -120,6 +120,26 @@ class Passages:
             for row in rows
         }
 
+    def neighbours(self, chunk_ids: Iterable[int]) -> list[tuple[int, int]]:
+        """Pairs of one of these chunks and the chunk before or after it in its document."""
+        rows = self._database.rows(
+            "SELECT own.id, other.id FROM json_each(?) CROSS JOIN chunks AS own ON own.id = value "
+            "CROSS JOIN chunks AS other ON other.document_id = own.document_id "
+            "AND other.chunk_index IN (own.chunk_index - 1, own.chunk_index + 1)",
+            (json.dumps(list(chunk_ids)),),
+        )
+        return [(row[0], row[1]) for row in rows]
+
+    def around(self, passage: Passage, reach: int) -> list[Passage]:
+        """The passage with up to `reach` others on either side, in the order of their document."""
+        chunk_ids = self._database.column(
+            "SELECT id FROM chunks WHERE document_id = ? AND chunk_index BETWEEN ? AND ? ORDER BY chunk_index",
+            (passage.document_id, passage.chunk_index - reach, passage.chunk_index + reach),
+        )
+        found = self.get(chunk_ids)
+        # Its document may have been replaced since the passage was read.
+        return [found[chunk_id] for chunk_id in chunk_ids if chunk_id in found] if passage.id in found else [passage]
+
     def languages(self) -> list[str]:
         """The documents' languages, found by hopping along their index instead of reading every row."""
         found: list[str] = []

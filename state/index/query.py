@@ -39,3 +39,15 @@ def parse_query(typed: str, filters: Filters) -> str:
         return piece["phrase"] or ""
 
     return " ".join(_PIECE.sub(take, typed).split())
+
+
+def parse_question(typed: str, filters: Filters) -> str:
+    """Likewise, but quotation marks and dashes are the question's own: What does the "-v" flag do?"""
+
+    def take(piece: re.Match[str]) -> str:
+        if not piece["key"]:
+            return piece[0]
+        getattr(filters, piece["key"] + "s").append(piece["quoted_value"] or piece["value"].rstrip(",;?!"))
+        return ""
+
+    return " ".join(_PIECE.sub(take, typed).split())

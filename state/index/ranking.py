@@ -18,9 +18,10 @@ from .vectors import stored_vectors
 Mode = Literal["hybrid", "keyword", "semantic"]
 
 LEAST_POOL = 100
-KEYWORD_WEIGHT = 0.6
+KEYWORD_WEIGHT = 0.75
 FEEDBACK_WEIGHT = 0.5
 """Both beside a weight of 1 for closeness in meaning."""
+LEADERS = 30
 FEEDBACK_HITS = 10
 FEEDBACK_SOFTNESS = 0.1
 """A hit that scores this much less than the best has 1/e of its say, so a clear winner is not outvoted."""
@@ -91,6 +92,10 @@ def _blend(
     keyword = _scores_of(by_keyword, chunk_ids)
     rows = np.searchsorted(chunk_ids, embedded)
     near = closeness(meaning.embedder, vectors @ vector)
+    # A cut may have parted a passage from what it is about, so the leaders are also read with their neighbours.
+    leaders = np.argsort(-(near + KEYWORD_WEIGHT * keyword[rows]))[:LEADERS]
+    settings = _with_neighbours(database, [embedded[row] for row in leaders], vectors[leaders])
+    near[leaders] = (near[leaders] + closeness(meaning.embedder, settings @ vector)) / 2
     # Feedback: what resembles the best hits is likely to be relevant too, in whatever words.
     first = near + KEYWORD_WEIGHT * keyword[rows]
     best = np.argsort(-first)[:FEEDBACK_HITS]
@@ -100,6 +105,16 @@ def _blend(
     semantic[rows] = near
     scores = (semantic + KEYWORD_WEIGHT * keyword) / (1 + FEEDBACK_WEIGHT + KEYWORD_WEIGHT)
     return dict(zip(chunk_ids, scores.tolist(), strict=True))
+
+
+def _with_neighbours(database: Database, chunk_ids: list[int], vectors: np.ndarray) -> np.ndarray:
+    """For each chunk, the direction of its vector together with those of the chunks before and after it."""
+    neighbours = Passages(database).neighbours(chunk_ids)
+    beside = dict(zip(*stored_vectors(database, {other for _, other in neighbours}), strict=True))
+    sums, rows = vectors.copy(), {chunk_id: row for row, chunk_id in enumerate(chunk_ids)}
+    for chunk_id, other in neighbours:
+        sums[rows[chunk_id]] += beside.get(other, 0)
+    return sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12)
 
 
 def _scores_of(postings: Postings, chunk_ids: list[int]) -> np.ndarray:

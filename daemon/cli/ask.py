@@ -1,0 +1,44 @@
+"""`ask`."""
+
+import textwrap
+from typing import Any
+
+import click
+
+from .common import Reply, say
+from .listing import INDENT, Spot, remember, show_hits, show_place, show_text, show_warnings
+from .search import query_options, run_queries
+
+
+@click.command()
+@query_options
+def ask(**options: Any) -> None:
+    """Answer with the library's own sentences, or say that it does not know.
+
+    Within the question, project:P, path:PART, tag:T and type:T filter. Afterwards, `dropdesk open N` opens source N.
+
+    \b
+    dropdesk ask "When is the boiler serviced?"
+    """
+    run_queries("ask", show=_show, **options)
+
+
+def _show(result: Reply) -> None:
+    show_text(result["answer"], [])
+    if block := result["block"]:
+        say("\n" + textwrap.indent(block["text"], "    "))
+    say()
+    for number, citation in enumerate(citations := result["citations"], 1):
+        dated = f"{citation['source_date'][:10]}, " if citation["source_date"] else ""
+        note = f"({dated}freshness {citation['freshness']})"
+        show_place(f"[{number}]", citation["source"], citation["locator_type"], citation["locator"], note)
+        if result["worded_by"] is not None:
+            show_text(f"“{citation['quote']}”", [], INDENT + " ")
+    if citations:
+        remember([Spot.of(citation["source"], citation["locator"]) for citation in citations])
+    elif result["nearest"]:
+        say("The nearest passages, which do not seem to answer it:\n", dim=True)
+        show_hits(result["nearest"])
+    if result["worded_by"] is not None:
+        say(f"Worded from these quotes by the language model {result['worded_by']}".strip() + ".", dim=True)
+    show_warnings(result["warnings"])

@@ -1,0 +1,95 @@
+"""Numbered places on the terminal, and the memory of them that `open N` goes by."""
+
+import contextlib
+import hashlib
+import json
+import os
+import re
+import shutil
+import sys
+import textwrap
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+import click
+
+from ...config.paths import cache_folder
+from ...config.printable import for_terminal, one_line
+from ...handlers.places import place
+from .common import Reply, open_desk, short_path
+
+INDENT = "   "
+_MARK_ON, _MARK_OFF = "\x01", "\x02"  # stand-ins while lines are wrapped; `for_terminal` lets none through
+
+
+class Spot(NamedTuple):
+    path: str
+    line: int | None
+    page: int | None
+
+    @classmethod
+    def of(cls, path: str, locator: dict[str, Any]) -> "Spot":
+        return cls(path, locator.get("start_line"), locator.get("page"))
+
+    @property
+    def url(self) -> str:
+        return "file://" + quote(os.fsencode(self.path)) + (f"#page={self.page}" if self.page else "")
+
+
+def show_hits(hits: list[Reply]) -> None:
+    for hit in hits:
+        facts, excerpt = hit["metadata"], hit["excerpt"]
+        show_place(f"{hit['rank']}.", facts["source"], facts["locator_type"], excerpt["locator"])
+        show_text(excerpt["text"], excerpt["marks"], INDENT)
+        if copies := hit["copies"]:
+            more = f" and {len(copies) - 1:,} more" if len(copies) > 1 else ""
+            click.secho(f"{INDENT}also in {short_path(copies[0])}{more}", dim=True)
+        click.echo()
+    remember([Spot.of(hit["metadata"]["source"], hit["excerpt"]["locator"]) for hit in hits])
+
+
+def show_place(label: str, source: str, locator_type: str, locator: dict[str, Any], note: str = "") -> None:
+    """As path:line, which editors and most terminals can open, and as a hyperlink for the others."""
+    spot = Spot.of(source, locator)
+    name = click.style(short_path(source) + (f":{spot.line}" if spot.line else ""), fg="magenta", bold=True)
+    if sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "linux"):
+        name = f"\x1b]8;;{spot.url}\x1b\\{name}\x1b]8;;\x1b\\"
+    rest = place(locator_type, {key: value for key, value in locator.items() if key != "start_line"})
+    click.echo("  ".join([f"{label} {name}", *(click.style(part, fg="cyan") for part in (rest, note) if part)]))
+
+
+def show_text(text: str, marks: list[list[int]], indent: str = "") -> None:
+    text = for_terminal(re.sub(r"\s", " ", text))  # character for character, so the marks still fit
+    for start, end in sorted(marks, reverse=True):
+        text = f"{text[:start]}{_MARK_ON}{text[start:end]}{_MARK_OFF}{text[end:]}"
+    width = max(min(shutil.get_terminal_size().columns - 1, 110), 30)
+    wrapped = textwrap.fill(
+        " ".join(text.split()), width, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+    )
+    on, off = click.style("", fg="yellow", bold=True, reset=False), click.style("")
+    click.echo(wrapped.replace(_MARK_ON, on).replace(_MARK_OFF, off))
+
+
+def show_warnings(warnings: list[str]) -> None:
+    for warning in warnings:
+        click.secho(f"Note: {one_line(warning)}", fg="yellow")
+
+
+def remember(spots: list[Spot]) -> None:
+    file = _memory()
+    with contextlib.suppress(OSError):  # a search is worth showing even where nothing can be written
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        file.write_text(json.dumps(spots))
+
+
+def remembered() -> list[Spot]:
+    try:
+        return [Spot(*spot) for spot in json.loads(_memory().read_bytes())]
+    except (OSError, ValueError, TypeError):
+        return []
+
+
+def _memory() -> Path:
+    """Not in the desk's database: the numbers are those that this user last saw, not those of another door."""
+    return cache_folder() / "listings" / f"{hashlib.sha256(os.fsencode(open_desk().path)).hexdigest()[:20]}.json"

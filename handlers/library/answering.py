@@ -1,0 +1,90 @@
+"""Answer a question with the library's own sentences, or decline. `ask` and standing questions both come here."""
+
+import os
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...config.errors import DropdeskError
+from ...config.printable import valid_name
+from ...config.settings import Model
+from ...state.index.passages import Passage
+from ...state.index.query import Filters
+from ...state.index.ranking import Ranking, rank
+from ...state.index.reranking import reranker_of
+from ...state.models.reranker import Reranker
+from ...state.stores import Stores
+from ..endpoint import Complete
+from .caveats import Gaps, is_outdated, why_nothing
+from .choosing import Preference, choose
+from .composing import compose
+from .evidence import Weigher
+from .statements import Statement
+from .suitability import query_language
+from .wording import reword
+
+PASSAGES_JUDGED = 10
+NOT_FOUND = "Not found in sources."
+NOT_FOUND_SO_FAR = "Not found in sources so far."
+
+
+class Answer(NamedTuple):
+    text: str
+    cited: list[Statement]
+    """In the order of their numbers. Empty when the library does not know."""
+    block: list[Statement]
+    worded_by: str | None
+    """The endpoint's model, if the words are not the sources' own."""
+    warnings: list[str]
+    gaps: Gaps
+    ranking: Ranking
+
+
+def answer_question(
+    stores: Stores,
+    question: str,
+    filters: Filters,
+    preference: Preference | None = None,
+    complete: Complete | None = None,
+) -> Answer:
+    """`complete`, if given, words the answer."""
+    gaps = Gaps.of(stores)  # first, so that a file which is finished meanwhile is not missed without a word
+    meaning = stores.meaning() if stores.passages.languages() else None
+    ranking = rank(stores.database, meaning, question, filters, "hybrid", PASSAGES_JUDGED)
+    warnings = gaps.notices()
+    chosen = []
+    if not ranking.hits:
+        warnings += why_nothing(stores, filters)
+    elif ranking.matcher.words and ranking.vector is not None:
+        reranker = _reranker(stores, question, ranking, warnings.append)
+        chosen = choose(Weigher(stores, reranker, question, ranking).candidates(), preference)
+    if not chosen:
+        return Answer(NOT_FOUND_SO_FAR if any(gaps) else NOT_FOUND, [], [], None, warnings, gaps, ranking)
+    quotes, block = compose(question, [candidate.statement for candidate in chosen], ranking.matcher, stores.passages)
+    cited = [quote.statement for quote in quotes]
+    text, worded_by = " ".join(f"{quote.shown} [{number}]" for number, quote in enumerate(quotes, 1)), None
+    if complete:
+        try:
+            text, worded_by = reword(complete, question, cited), stores.settings.endpoint.model
+        except DropdeskError as error:
+            warnings.append(f"{error.message} The answer is quoted instead.")
+    warnings += dict.fromkeys(_outdated(s.passage) for s in cited if is_outdated(s.passage.source_date))
+    return Answer(text, cited, block, worded_by, warnings, gaps, ranking)
+
+
+def _reranker(stores: Stores, question: str, ranking: Ranking, warn: Callable[[str], None]) -> Reranker | None:
+    settings = stores.settings
+    is_english = query_language(question) in ("en", None) and any(h.passage.language == "en" for h in ranking.hits)
+    if not is_english and settings.model.reranker in (Model().reranker, ""):
+        return None  # it would have no say, so it is not even downloaded
+    try:
+        return reranker_of(stores).get(settings)
+    except DropdeskError as error:
+        warn(f"{error.message} Without a cross-encoder, answers are judged by words and meaning alone.")
+        return None
+
+
+def _outdated(passage: Passage) -> str:
+    name, day = valid_name(os.path.basename(passage.path)), (passage.source_date or "")[:10]
+    return (
+        f"{name} {'was last changed' if passage.date_origin == 'modified' else 'is dated'} {day}, and may be outdated."
+    )

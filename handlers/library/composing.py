@@ -1,0 +1,126 @@
+"""Make the chosen sentences readable: short enough, in order, with what they point back to and what they lead into."""
+
+import re
+import textwrap
+from typing import NamedTuple
+
+from ...state.index.matching import Matcher
+from ...state.index.passages import Passages
+from ..text import RANGES, Kind, Locator
+from .statements import Statement, statements
+
+MOST_WORDS = 70
+MOST_SENTENCES = 3
+BLOCK_REACH = 4
+"""How many passages further a list or a piece of code is followed."""
+
+_BLOCK_KINDS = (Kind.LIST_ITEM, Kind.CODE)
+_HOW_TO = re.compile(
+    r"\b(how (to|do|can|should|would)|steps?|procedure|instructions|ingredients|example|command|syntax"
+    r"|wie (kann|man|soll|muss|\w+ (ich|man|wir))|schritte|anleitung|zutaten|beispiel)\b",
+    re.I,
+)
+_POINTS_BACK = re.compile(r"(It|Its|This|These|That|They|Their|He|She|His|Her|Er|Sie|Dies\w*|Dabei|Dafür|Dort)\b")
+_WORD = re.compile(r"\S+")
+
+
+class Quote(NamedTuple):
+    statement: Statement
+    shown: str
+    """On one line, with an ellipsis where a sentence was cut."""
+
+
+class Composition(NamedTuple):
+    quotes: list[Quote]
+    block: list[Statement]
+    """The list or code that belongs to the answer: one stretch of each passage that it runs through."""
+
+
+def compose(question: str, chosen: list[Statement], matcher: Matcher, passages: Passages) -> Composition:
+    best, *rivals = chosen
+    lead, block = _block_of(best, passages, bool(_HOW_TO.search(question)))
+    first = lead or best
+    if block:  # the block is the rest of the answer, so only the words that lead into it are wanted
+        rivals = [rival for rival in rivals if _same_block(rival, first) and rival.kind not in _BLOCK_KINDS]
+    quotes = [_shortened(first, matcher)]
+    for other in filter(None, (_needed_before(first), *rivals)):
+        extra = _quote(other)
+        words = sum(len(quote.shown.split()) + 1 for quote in (*quotes, extra))  # each has its number after it
+        is_new = all(quote.statement != other for quote in quotes)
+        if is_new and other.kind != Kind.CODE and len(quotes) < MOST_SENTENCES and words <= MOST_WORDS:
+            quotes.append(extra)
+    order = list(dict.fromkeys(quote.statement.passage.id for quote in quotes))
+    return Composition(sorted(quotes, key=lambda q: (order.index(q.statement.passage.id), q.statement.start)), block)
+
+
+def block_text(block: list[Statement]) -> str:
+    lines = []
+    for stretch in block:
+        indent = stretch.passage.content[: stretch.start].rpartition("\n")[2]
+        lines.append((indent if indent.isspace() else "") + stretch.quote)
+    return textwrap.dedent("\n".join(lines))
+
+
+def block_locator(block: list[Statement]) -> Locator:
+    last = block[-1].locator
+    return block[0].locator | {closing: last[closing] for closing in RANGES.values() if closing in last}
+
+
+def _quote(statement: Statement) -> Quote:
+    return Quote(statement, " ".join(statement.quote.split()))
+
+
+def _shortened(statement: Statement, matcher: Matcher) -> Quote:
+    """An overlong sentence is cut to the stretch around most of the question's words."""
+    passage, room = statement.passage, MOST_WORDS - 1
+    words = [word.span() for word in _WORD.finditer(passage.content, statement.start, statement.end)]
+    if len(words) <= room:
+        return _quote(statement)
+    shares = [matcher.shares(passage.content[start:end], passage.language) for start, end in words]
+    importance = matcher.importance()
+    starts = range(len(words) - room + 1)
+    worths = [importance @ [max(column) for column in zip(*shares[s : s + room], strict=True)] for s in starts]
+    equals = [start for start, worth in zip(starts, worths, strict=True) if worth == max(worths)]
+    first = equals[len(equals) // 2]
+    quote = _quote(statement._replace(start=words[first][0], end=words[first + room - 1][1]))
+    return quote._replace(shown="…" * (first > 0) + quote.shown + "…" * (first + room < len(words)))
+
+
+def _needed_before(statement: Statement) -> Statement | None:
+    earlier = [other for other in statements(statement.passage) if other.end <= statement.start][::-1]
+    if statement.kind == Kind.TABLE_ROW:
+        return next((other for other in earlier if other.kind == Kind.TABLE_HEADER), None)
+    return earlier[0] if earlier and _same_block(earlier[0], statement) and _POINTS_BACK.match(statement.text) else None
+
+
+def _same_block(one: Statement, other: Statement) -> bool:
+    return (one.passage.id, one.block) == (other.passage.id, other.block)
+
+
+def _block_of(best: Statement, passages: Passages, how_to: bool) -> tuple[Statement | None, list[Statement]]:
+    """The list or code that `best` leads into or is part of. In the second case, also the sentence that leads in."""
+    inside = best.kind == Kind.CODE or (best.kind == Kind.LIST_ITEM and how_to)
+    if not (inside or how_to or best.text.endswith(":")):
+        return None, []
+    section = [other for other in passages.around(best.passage, BLOCK_REACH) if other.context == best.passage.context]
+    parts = [part for passage in section for part in statements(passage)]
+    start = position = parts.index(best)
+    if inside:
+        while start and parts[start - 1].kind in _BLOCK_KINDS and _adjoin(parts[start - 1], parts[start]):
+            start -= 1
+    else:
+        start += 1
+        while how_to and start < len(parts) and _same_block(parts[start], best):
+            start += 1
+    end = max(start, position + inside)
+    while end < len(parts) and parts[end].kind in _BLOCK_KINDS and _adjoin(parts[end - 1], parts[end]):
+        end += 1
+    stretches: dict[int, Statement] = {}
+    for part in parts[start:end]:
+        stretches[part.passage.id] = stretches.get(part.passage.id, part)._replace(end=part.end)
+    leads_in = inside and start and _adjoin(parts[start - 1], parts[start])
+    return parts[start - 1] if leads_in else None, list(stretches.values())
+
+
+def _adjoin(before: Statement, after: Statement) -> bool:
+    return after.passage.chunk_index - before.passage.chunk_index <= 1

@@ -1,0 +1,161 @@
+"""How well each sentence of the best passages answers a question, and whether that is well enough to say it.
+
+Ranking first proves nothing, so every sign that is weighed here is absolute: it would be the same in any library.
+"""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from ...state.index.closeness import closeness
+from ...state.index.passages import Passage, embedded_text
+from ...state.index.ranking import Ranking
+from ...state.index.vectors import stored_vectors
+from ...state.models.reranker import Reranker
+from ...state.stores import Stores
+from ..text import Kind
+from .statements import Statement, statements
+from .suitability import query_language
+
+PASSAGES_READ = 3
+"""Of those that are judged in one way, how many are read sentence by sentence."""
+HOPELESS_LOGIT = -7
+REFERENCE_PENALTY = 4
+"""A title in a list of references has all of a question's words, and states nothing."""
+
+_ASKS_FOR_NUMBER = re.compile(
+    r"\b(when|(what|which) (year|date|time|percent\w*)|how (many|much|long|old|far|big|large)"
+    r"|wann|wie (viele?|lange?|alt|hoch|groß|weit)|welche[ms] jahr)\b",
+    re.I,
+)
+_NUMBER = re.compile(
+    r"\d|\b(two|three|four|five|six|seven|eight|nine|ten|twelve|zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn|zwölf)\b",
+    re.I,
+)
+
+
+class Judge(NamedTuple):
+    """Weights of the signs, from logistic regression on questions with known answers (see docs/search.md)."""
+
+    name: str
+    relevance: Mapping[str, float]
+    confidence: Mapping[str, float]
+    bar: float
+
+
+CROSS_ENCODER = Judge(
+    "cross-encoder",
+    {"passage_logit": 0.6, "logit": 0.3, "own_words": 2, "words": 2, "number": 1},
+    {"passage_logit": 0.16, "logit": 0.16, "passage_words": 3},
+    1.8,
+)
+SAME_LANGUAGE = Judge(
+    "words and meaning",
+    {"passage_closeness": 5, "closeness": 4, "passage_words": 2, "own_words": 4.5, "words": 3, "number": 2},
+    {"passage_closeness": 2, "closeness": 4, "passage_words": 3.5, "words": 3},
+    5.7,
+)
+OTHER_LANGUAGE = Judge("meaning", SAME_LANGUAGE.relevance, {"passage_closeness": 3, "closeness": 7, "words": 3}, 5.7)
+"""For a passage in another language than the question, with which it can share names and numbers only."""
+
+
+class Candidate(NamedTuple):
+    statement: Statement
+    judge: Judge
+    signs: dict[str, float]
+
+    @property
+    def relevance(self) -> float:
+        """Log odds of being the answer, to be compared only with those from the same judge."""
+        return self._weighed(self.judge.relevance) - REFERENCE_PENALTY * (self.statement.kind == Kind.REFERENCE)
+
+    @property
+    def confidence(self) -> float:
+        """Above 0 where the evidence suffices."""
+        return self._weighed(self.judge.confidence) - self.judge.bar
+
+    def _weighed(self, weights: Mapping[str, float]) -> float:
+        return sum(weight * self.signs[name] for name, weight in weights.items())
+
+
+class Weigher:
+    def __init__(self, stores: Stores, reranker: Reranker | None, question: str, ranking: Ranking) -> None:
+        self._stores, self._reranker, self._question, self._ranking = stores, reranker, question, ranking
+        self._language = query_language(question)
+        self._importance = ranking.matcher.importance()
+
+    def candidates(self) -> list[Candidate]:
+        passages = [hit.passage for hit in self._ranking.hits]
+        found: list[Candidate] = []
+        for judge in (CROSS_ENCODER, SAME_LANGUAGE, OTHER_LANGUAGE):
+            judged = [passage for passage in passages if self._judge(passage) is judge]
+            for passage, signs in self._shortlist(judged, judge):
+                found += self._read(passage, judge, signs)
+        return found
+
+    def _judge(self, passage: Passage) -> Judge:
+        language = self._language or passage.language
+        if self._reranker and self._reranker.reads(language, passage.language):
+            return CROSS_ENCODER if language == passage.language else OTHER_LANGUAGE
+        return SAME_LANGUAGE if language == passage.language else OTHER_LANGUAGE
+
+    def _shortlist(self, passages: list[Passage], judge: Judge) -> list[tuple[Passage, dict[str, float]]]:
+        if judge is not CROSS_ENCODER:
+            return [(p, {"passage_closeness": self._passage_closeness(p)}) for p in passages[: PASSAGES_READ + 1]]
+        logits = self._logits([embedded_text(passage.context, passage.content) for passage in passages])
+        ranked = sorted(zip(passages, logits, strict=True), key=lambda pair: (_is_references(pair[0]), -pair[1]))
+        return [(p, {"passage_logit": logit}) for p, logit in ranked[:PASSAGES_READ] if logit > HOPELESS_LOGIT]
+
+    def _read(self, passage: Passage, judge: Judge, passage_signs: dict[str, float]) -> list[Candidate]:
+        parts = statements(passage)
+        texts = [embedded_text(passage.context, _with_lead(parts, position)) for position in range(len(parts))]
+        shares = np.array([self._ranking.matcher.shares(text, passage.language) for text in texts])
+        importance, wants_number = self._importance, bool(_ASKS_FOR_NUMBER.search(self._question))
+        columns = {
+            # With the sentence before, which a pronoun may point to.
+            "words": np.maximum(shares, np.vstack([shares[:1], shares[:-1]])) @ importance,
+            # A word that is in every sentence does not single one out.
+            "own_words": shares @ (importance / shares.sum(0).clip(1)),
+            "number": [wants_number and bool(_NUMBER.search(part.text)) for part in parts],
+            **({"logit": self._logits(texts)} if judge is CROSS_ENCODER else {"closeness": self._closeness(texts)}),
+        }
+        shared = passage_signs | {"passage_words": float(shares.max(0) @ importance)}
+        return [
+            Candidate(part, judge, shared | {name: float(column[position]) for name, column in columns.items()})
+            for position, part in enumerate(parts)
+            if not _is_question(part) and (part.kind != Kind.TABLE_HEADER or len(parts) == 1)
+        ]
+
+    def _logits(self, texts: list[str]) -> list[float]:
+        return self._reranker.logits(self._question, texts).tolist() if self._reranker else []
+
+    def _closeness(self, texts: list[str]) -> list[float]:
+        embedder = self._stores.meaning().embedder
+        return closeness(embedder, embedder.embed_passages(texts) @ self._ranking.vector).tolist()
+
+    def _passage_closeness(self, passage: Passage) -> float:
+        meaning = self._stores.meaning()
+        embedded, vectors = stored_vectors(self._stores.database, [passage.id] if meaning.index.is_current else [])
+        if not embedded:
+            return self._closeness([embedded_text(passage.context, passage.content)])[0]
+        return float(closeness(meaning.embedder, vectors @ self._ranking.vector)[0])
+
+
+def _with_lead(parts: list[Statement], position: int) -> str:
+    """A row means little without its table's header, and a reply without its question."""
+    part, earlier = parts[position], parts[:position][::-1]
+    if part.kind == Kind.TABLE_ROW:
+        lead = next((other for other in earlier if other.kind == Kind.TABLE_HEADER), None)
+    else:
+        lead = earlier[0] if earlier and _is_question(earlier[0]) else None
+    return f"{lead.text}\n{part.text}" if lead else part.text
+
+
+def _is_question(statement: Statement) -> bool:
+    return statement.kind not in (Kind.CODE, Kind.TABLE_ROW) and statement.text.rstrip("*_ ").endswith(("?", "？"))
+
+
+def _is_references(passage: Passage) -> bool:
+    return all(kind == Kind.REFERENCE for _, _, kind, _ in passage.blocks)

@@ -106,6 +106,8 @@ class Settings(Section):
     """Where the database, index and logs are kept. Move it if the desk lies on a synced or network folder."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     """The least important events that are printed. The log file always has `info` and above."""
+    manifest_version: Annotated[int, Field(ge=1, le=2)] = 2
+    """The format of `manifest.json`: 1 is a list of paths, and 2 adds each one's hash, id and time."""
     model: Model = Field(default_factory=Model)
     reading: Reading = Field(default_factory=Reading)
     limits: Limits = Field(default_factory=Limits)

@@ -1,7 +1,9 @@
 """The door for Python programs, which the command line uses too."""
 
+import json
 import os
 import threading
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -59,6 +61,10 @@ class Desk:
     def search(self, query: str, **options: Any) -> dict[str, Any]:
         return self.call("search", query=query, **options)
 
+    def db(self, request: dict[str, Any]) -> dict[str, Any]:
+        """One request of the storage contract. The reply is its envelope, for a refusal too."""
+        return self._envelope("db", request)
+
     def close(self) -> None:
         """Let go of the stores and the model, if this process opened them."""
         if self._context:
@@ -70,6 +76,12 @@ class Desk:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _envelope(self, operation: str, request: Any) -> dict[str, Any]:
+        try:
+            return {"ok": True, "result": self.call(operation, **_as_json(request))}
+        except DropdeskError as error:
+            return error.envelope()
 
     def _settings(self) -> tuple[DeskPaths, "Settings"]:
         from ..config.loading import load_settings
@@ -92,3 +104,24 @@ class Desk:
         from .operations.context import Context
 
         return Context(Stores(*self._settings()))
+
+
+def _as_json(request: Any) -> dict[str, Any]:
+    """A request as the socket would carry it, so that it means the same with a daemon and without."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, os.PathLike | date):
+            return value.isoformat() if isinstance(value, date) else os.fspath(value)
+        if hasattr(value, "model_dump"):
+            return value.model_dump(mode="json")
+        raise TypeError(f"it holds a {type(value).__name__}")
+
+    hint = 'Give an object of JSON values, such as {"op": "list"}.'
+    try:
+        fields = json.loads(json.dumps(request, default=plain))
+    except (TypeError, ValueError, RecursionError) as error:
+        cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
+        raise DropdeskError(f"The request is not JSON: {cause}.", hint, error_type="request") from None
+    if not isinstance(fields, dict):
+        raise DropdeskError("A request is a JSON object.", hint, error_type="request")
+    return fields

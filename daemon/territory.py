@@ -1,4 +1,4 @@
-"""What lies on disk under a root, and whether it is that root's to track. Nothing here touches a store."""
+"""What lies on disk under a root, and whether it is that root's to track. Nothing here changes a store."""
 
 import os
 import stat
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..config.paths import DeskPaths
 from ..config.settings import Settings
+from ..handlers.forwarding import forwarded_place
 from ..handlers.routes import SCANNED_FOLDERS, route
 from ..state.files import Place
 from ..state.roots import Root
@@ -35,7 +36,8 @@ class Territory:
         self.root = root
         self._patterns = settings.scan.ignore
         # The deepest root owns a file, and nothing that dropdesk writes may come back in as a document.
-        others = {str(path) for path in (*(other.path for other in roots), paths.state)}
+        owners = (other.path for other in roots if other.kind != "dispatched")
+        others = {str(path) for path in (*owners, paths.state)}
         prefix = os.path.join(root.path, "")
         self._foreign = {path[len(prefix) :] for path in others if path.startswith(prefix)} - {""}
         self._rules: dict[str, Rules | None] = {}
@@ -44,12 +46,23 @@ class Territory:
 
     def place(self, path: str) -> Place | None:
         """Where this path would be routed, if it is one that is tracked."""
+        if handler := self.root.forwarded.handler(path):
+            return forwarded_place(self.root, path, handler)
+        if self.root.kind == "dispatched":
+            return None
         rules = self._rules_in(os.path.dirname(path))
         found = route(self.root, path) if rules and not rules.ignores(path, False) else None
         return found if isinstance(found, Place) else None
 
     def walk(self, top: str, meanwhile: Callable[[], None]) -> Iterator[tuple[Place, os.stat_result | None]]:
         """Every tracked kind of file at or below a folder. The status is None where it could not be had."""
+        forwarded, prefix = self.root.forwarded.all(), os.path.join(top, "")
+        for path, handler in forwarded.items():
+            meanwhile()
+            if path.startswith(prefix) and (found := self._inspect_forwarded(path, handler)):
+                yield found
+        if self.root.kind == "dispatched":
+            return
         folders = [top] if top else list(SCANNED_FOLDERS[self.root.kind])
         while folders:
             meanwhile()
@@ -67,6 +80,8 @@ class Territory:
             for entry in entries:
                 path = f"{folder}/{entry.name}" if folder else entry.name
                 is_folder = os.path.isdir(entry) and not self._is_link(path) if entry.is_symlink() else entry.is_dir()
+                if path in forwarded and not is_folder:
+                    continue
                 if rules.ignores(path, is_folder):
                     self.skipped["hidden, temporary or ignored"] += 1
                 elif is_folder:
@@ -113,6 +128,17 @@ class Territory:
             return place, entry.stat()
         except OSError:
             return place, None
+
+    def _inspect_forwarded(self, path: str, handler: str) -> tuple[Place, os.stat_result | None] | None:
+        try:
+            status = os.stat(self.root.path / path)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError:
+            status = None
+        return (
+            None if status and not stat.S_ISREG(status.st_mode) else (forwarded_place(self.root, path, handler), status)
+        )
 
     def _listing(self, folder: str) -> set[str]:
         if folder not in self._listings:

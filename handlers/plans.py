@@ -1,10 +1,14 @@
 """The table of product kinds."""
 
 from .library.decisions.keeping import plan_links
+from .library.standing_answers import plan_answers
+from .manifest import plan_manifest
 from .problems import plan_problems
 from .products import Plan
 
 PLANS: list[Plan] = [
     plan_problems,
+    plan_answers,
     plan_links,
+    plan_manifest,
 ]

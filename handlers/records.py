@@ -4,6 +4,7 @@ No field of a content is required, and unknown ones are kept. A document holds i
 `JobPosting.model_validate(doc["content"])` is how to read one with every field present.
 """
 
+import json
 import math
 import re
 from datetime import UTC, datetime
@@ -170,6 +171,16 @@ class Metadata(Shape):
     role: str | None = None
 
 
+def source_name(source: Any) -> str:
+    """The contract's normal form of a source: a string as it is, anything else as JSON with sorted keys."""
+    return source if isinstance(source, str) else json.dumps(source, sort_keys=True, ensure_ascii=False)
+
+
+def _normal_source(source: dict[str, Any] | None) -> dict[str, Any] | None:
+    stated = {key: value for key, value in (source or {}).items() if value is not None}
+    return source and stated | ({"ref": source_name(stated["ref"])} if "ref" in stated else {})
+
+
 def _as_given(value: Any) -> Any:
     return value.model_dump(mode="json") if isinstance(value, BaseModel) else value
 
@@ -184,7 +195,7 @@ class StoredDocument(BaseModel):
     schema_version: Annotated[int, Field(ge=0, strict=True), AfterValidator(_readable_version)] = SCHEMA_VERSION
     created_at: Time | None = None
     updated_at: Time | None = None
-    source: Annotated[Fields | None, BeforeValidator(_as_given)] = None
+    source: Annotated[Fields | None, BeforeValidator(_as_given), AfterValidator(_normal_source)] = None
     content: Annotated[Fields, BeforeValidator(_as_given)]
     metadata: Annotated[Fields | None, BeforeValidator(_as_given)] = None
 

@@ -1,19 +1,26 @@
 """The one table that sends a file, by its root and its path, to a handler and a project."""
 
 import re
+from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 from ..config.printable import valid_name
 from ..state.files import Place
 from ..state.roots import Root, RootKind
+from .chats.handler import Chats
+from .chats.recognising import is_chat_history
 from .handler import Handler
 from .library.handler import Library
+from .library.questions import Questions
 from .reading.formats import is_supported
 
 DEFAULT_PROJECT = "default"
 
 HANDLERS: dict[str, Handler] = {
     "library": Library(),
+    "questions": Questions(),
+    "chats": Chats(),
 }
 
 
@@ -25,22 +32,27 @@ class Route(NamedTuple):
     """None for a folder that is kept for a handler that does not exist."""
     only_documents: bool = False
     """Pass over other files. In the inbox they fail instead, since someone put them there on purpose."""
+    only_if: Callable[[Path, str], bool] = lambda root, path: True
+    """For a kind of file that its name does not tell. Other files go on to the next route."""
 
 
 ROUTES = [
-    Route("desk", r"inbox/(questions|jobs|profile)/", None),
+    Route("desk", r"inbox/questions/", "questions"),
+    Route("desk", r"inbox/(jobs|profile)/", None),
+    Route("desk", r"inbox/(?:library/)?(?:(?P<project>[^/]+)/)?", "chats", only_if=is_chat_history),
     Route("desk", r"inbox/(?:library/)?(?:(?P<project>[^/]+)/)?", "library"),
+    Route("watched", r"", "chats", only_if=is_chat_history),
     Route("watched", r"", "library", only_documents=True),
     Route("git", r"(?i)readme(\.[a-z]+)?\Z|docs/|documentation/", "library", only_documents=True),
 ]
-SCANNED_FOLDERS = {"desk": ("inbox",), "watched": ("",), "git": ("",)}
+SCANNED_FOLDERS = {"desk": ("inbox",), "watched": ("",), "git": ("",), "dispatched": ("",)}
 """The folders of a root in which the routes can match."""
 
 
 def route(root: Root, path: str) -> Place | str:
     """Where a file goes, or why it is passed over."""
     for entry in ROUTES:
-        if entry.root == root.kind and (match := re.match(entry.pattern, path)):
+        if entry.root == root.kind and (match := re.match(entry.pattern, path)) and entry.only_if(root.path, path):
             if entry.handler is None:
                 return "in a folder that this version does not handle"
             if entry.only_documents and not is_supported(path):

@@ -16,7 +16,7 @@ PASSAGE_CHARACTERS = 480
 INDEXED_CHARACTERS = 100_000
 _TITLE_CHARACTERS = 120
 _TITLE_FIELDS = ("title", "name", "headline", "subject")
-# Labels and links say nothing of the subject, and a letter's claims and body repeat its full text.
+# Labels say nothing of the subject, and a letter's claims repeat its text.
 _UNREAD_FIELDS = {"id", "language", "tone", "claims"}
 
 
@@ -58,9 +58,10 @@ class RecordRows:
 
     def facets(self) -> set[bytes]:
         """A list, such as `tags`, matches by each of its entries."""
+        named = {"source": self.source["ref"]} if self.source.get("ref") else {}
         return {
             facet(key, entry)
-            for key, value in self.metadata.items()
+            for key, value in (named | self.metadata).items()
             for entry in (value if isinstance(value, list) and value else [value])
         }
 

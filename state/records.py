@@ -22,10 +22,12 @@ the open transaction, if there is one, and needs no model: vectors follow by the
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..config.printable import valid_name
 from .database import Database, now
+from .files import Files
 from .record_rows import Doc, RecordRows, digest_of, facet
 from .roots import Roots
 
@@ -90,6 +92,15 @@ class Records:
     def fetch(self, record_id: str) -> dict[str, Any] | None:
         return next(iter(self._documents("records.id = ? AND v.version = records.version", record_id)), None)
 
+    def as_given(self, record_id: str) -> dict[str, Any] | None:
+        """The parts of a record with nothing filled in, for an upsert to build on."""
+        with self.database.snapshot():
+            if not (doc := self.fetch(record_id)):
+                return None
+            query = "SELECT source, file_id FROM records JOIN record_versions USING (version) WHERE id = ?"
+            source, file_id = self.database.rows(query, (record_id,))[0]
+            return doc if file_id else doc | {"source": json.loads(source)}
+
     def of_file(self, file_id: int) -> list[dict[str, Any]]:
         return self._documents("file_id = ? ORDER BY position", file_id)
 
@@ -102,13 +113,44 @@ class Records:
 
     def page(self, filters: Mapping[str, Any], limit: int, offset: int) -> list[dict[str, Any]]:
         """The records that pass the filters, oldest first, without their content."""
-        tables, condition, order, parameters = matching(filters)
+        tables, condition, order, parameters = self.matching(filters)
         rows = self.database.rows(
             f"SELECT r.id, r.type, r.created_at, r.updated_at, (SELECT title FROM record_versions "
             f"WHERE version = r.version) AS title FROM {tables} WHERE {condition} ORDER BY {order} LIMIT ? OFFSET ?",
             [*parameters, limit, offset],
         )
         return list(map(dict, rows))
+
+    def matching(self, filters: Mapping[str, Any]) -> tuple[str, str, str, list[Any]]:
+        """Tables (`records` is `r`), condition, order and parameters. A list in a filter means any of its entries."""
+        tables, conditions, order, parameters = "records r", ["1"], "r.position", []
+        for key, wanted in filters.items():
+            values = wanted if isinstance(wanted, list) and wanted else [wanted]
+            marks = ", ".join("?" * len(values))
+            parameters += values if key == "type" else [facet(key, value) for value in values]
+            has_facet = f"EXISTS (SELECT 1 FROM record_facets WHERE version = r.version AND facet IN ({marks}))"
+            if key == "type":
+                conditions.append(f"r.type IN ({marks})")
+            elif key == "source":  # a file's path is kept nowhere but with the file
+                of_files = "SELECT version FROM record_versions WHERE file_id IN (SELECT value FROM json_each(?))"
+                conditions.append(f"({has_facet} OR r.version IN ({of_files}))")
+                parameters.append(json.dumps(self._files_at(values)))
+            elif order == "r.position" and len(values) == 1:  # along this facet, a page costs no more than its length
+                tables, order = "record_facets f CROSS JOIN records r", "f.position"
+                conditions.append("f.facet = ? AND r.position = f.position AND r.version = f.version")
+            else:
+                conditions.append(has_facet)
+        return tables, " AND ".join(conditions), order, parameters
+
+    def _files_at(self, names: list[Any]) -> list[int]:
+        paths = [Path(name) for name in names if isinstance(name, str)]
+        found = (
+            Files(self.database).at(root.id, str(path.relative_to(root.path)))
+            for root in self._roots.all().values()
+            for path in paths
+            if path.is_relative_to(root.path)
+        )
+        return [file.id for file in found if file]
 
     def _put(self, wanted: list[RecordRows], column: str, holder: int | str, rank: float) -> None:
         with self.database.transaction():
@@ -175,6 +217,7 @@ class Records:
             path = self._roots.get(row["root_id"]).path / os.fsdecode(row["path"])
             source |= {"kind": "file", "ref": valid_name(path)}
         source |= given
+        located = {"source": source["ref"]} if row["root_id"] and row["type"] == "message" else {}
         return {
             "id": row["id"],
             "type": row["type"],
@@ -183,24 +226,5 @@ class Records:
             "updated_at": row["updated_at"],
             "source": source | {"hash": source["hash"] or f"sha256:{digest_of(content)}"},
             "content": content,
-            "metadata": json.loads(row["metadata"]),
+            "metadata": located | json.loads(row["metadata"]),
         }
-
-
-def matching(filters: Mapping[str, Any]) -> tuple[str, str, str, list[Any]]:
-    """Tables (with `records` as `r`), condition, order and parameters. A list in a filter means any of its entries."""
-    tables, conditions, order, parameters = "records r", ["1"], "r.position", []
-    for key, wanted in filters.items():
-        values = wanted if isinstance(wanted, list) and wanted else [wanted]
-        marks = ", ".join("?" * len(values))
-        if key == "type":
-            conditions.append(f"r.type IN ({marks})")
-            parameters += values
-            continue
-        if order == "r.position" and len(values) == 1:  # walk along this facet, so that the cost is that of the page
-            tables, order = "record_facets f CROSS JOIN records r", "f.position"
-            conditions.append("f.facet = ? AND r.position = f.position AND r.version = f.version")
-        else:
-            conditions.append(f"EXISTS (SELECT 1 FROM record_facets WHERE version = r.version AND facet IN ({marks}))")
-        parameters += (facet(key, value) for value in values)
-    return tables, " AND ".join(conditions), order, parameters

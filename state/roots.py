@@ -2,15 +2,17 @@
 
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
 from ..config.paths import DeskPaths
 from ..config.printable import valid_name
 from .database import Database
+from .forwarded import Forwarded
 
-RootKind = Literal["desk", "watched", "git"]
+RootKind = Literal["desk", "watched", "git", "dispatched"]
+"""In a dispatched folder only the files that were forwarded are tracked."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Root:
     git_error: str | None
     label: str
     """How the root stands in the database's text columns: never the desk's own absolute path."""
+    forwarded: Forwarded = field(compare=False, repr=False)
 
     def source_path(self, relative: str) -> str:
         name = valid_name(relative)
@@ -47,7 +50,11 @@ class Roots:
     def add(self, kind: RootKind, path: Path, project: str, **columns: Any) -> Root:
         base = self._base(kind)
         stored = os.fsencode(path.relative_to(base) if path.is_relative_to(base) else path)
-        return self.get(self._database.insert("roots", kind=kind, path=stored, project=project, **columns))
+        with self._database.transaction():
+            root = self.get(self._database.insert("roots", kind=kind, path=stored, project=project, **columns))
+            if kind == "watched":
+                self._take_over_forwarded(root)
+            return root
 
     def update(self, root_id: int, **columns: Any) -> None:
         assignments = ", ".join(f"{name} = :{name}" for name in columns)
@@ -55,6 +62,15 @@ class Roots:
 
     def remove(self, root_id: int) -> None:
         self._database.write("DELETE FROM roots WHERE id = ?", (root_id,))
+
+    def _take_over_forwarded(self, root: Root) -> None:
+        """Files that were forwarded from within a new root are now its own. The scan moves them, as after a rename."""
+        for other in self.all().values():
+            if other.kind == "dispatched" or (other.id != root.id and root.path.is_relative_to(other.path)):
+                for name, handler in other.forwarded.all().items():
+                    if (path := other.path / name).is_relative_to(root.path):
+                        other.forwarded.remove(name)
+                        root.forwarded.add(path.relative_to(root.path), handler)
 
     def _base(self, kind: RootKind) -> Path:
         return self._paths.clones if kind == "git" else self._paths.root
@@ -65,6 +81,7 @@ class Roots:
             "path": self._base(row["kind"]) / stored,
             "offline": bool(row["offline"]),
             "skipped": json.loads(row["skipped"]),
+            "forwarded": Forwarded(self._database, row["id"]),
         }
         return Root(**row, label=without_credentials(row["git_url"]) if row["git_url"] else valid_name(stored))
 

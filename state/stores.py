@@ -12,6 +12,7 @@ from . import schema
 from .database import Database, damaged
 from .files import Files
 from .index.passages import Passages
+from .index.shelves import RECORDS
 from .records import Records
 from .roots import Roots
 from .tracker import Tracker
@@ -53,6 +54,7 @@ class Stores:
         self.passages = Passages(self.database)
         self.records = Records(self.database, self.roots)
         self._meaning: Meaning | None = None
+        self._record_meaning: Meaning | None = None
         self._loading = threading.Lock()
 
     def meaning(self, meanwhile: Callable[[], None] = lambda: None) -> "Meaning":
@@ -61,6 +63,17 @@ class Stores:
             with self._loading:
                 self._meaning = self._meaning or self._open_meaning(self.settings, meanwhile)
         return self._meaning
+
+    def record_meaning(self) -> "Meaning":
+        """The same model over the records' own index. After a change of model it starts afresh."""
+        from .index.meaning import Meaning
+
+        embedder = self.meaning().embedder
+        with self._loading:
+            if not (self._record_meaning and self._record_meaning.embedder is embedder):
+                index_file = self.paths.state / "VSM_records_Data" / self.paths.vector_index.name
+                self._record_meaning = Meaning(self.database, index_file, embedder, self.owner, RECORDS)
+            return self._record_meaning
 
     def adopt(self, settings: Settings, meanwhile: Callable[[], None]) -> None:
         """Switch to new settings. If their model cannot be had, this raises and the old ones stay."""
@@ -80,6 +93,8 @@ class Stores:
     def save_index(self) -> None:
         if self._meaning and self.owner:
             self._meaning.index.save()
+            if self._record_meaning:
+                self._record_meaning.index.save()
 
     def close(self) -> None:
         if self._meaning:

@@ -5,6 +5,7 @@ import time
 from ..config.logs import log
 from .database import now
 from .index.keywords import Keywords
+from .index.shelves import RECORDS
 from .stores import Stores
 
 _EXPIRING = {
@@ -32,13 +33,26 @@ def tidy(stores: Stores) -> None:
             database.write("DELETE FROM search_history")
         unused = database.write(
             "DELETE FROM vectors WHERE model != (SELECT value FROM meta WHERE key = 'model') "
-            "OR NOT EXISTS (SELECT 1 FROM chunks WHERE chunks.text_hash = vectors.text_hash) RETURNING 1"
+            "OR NOT EXISTS (SELECT 1 FROM chunks WHERE chunks.text_hash = vectors.text_hash) "
+            "AND NOT EXISTS (SELECT 1 FROM record_chunks WHERE record_chunks.text_hash = vectors.text_hash) RETURNING 1"
+        )
+        # A forwarded file that is gone may come back for a while; a folder without any is no longer watched.
+        database.write(
+            "DELETE FROM forwarded WHERE (root_id, path) NOT IN "
+            "(SELECT root_id, path FROM files UNION SELECT root_id, path FROM departed_files WHERE departed_at > ?)",
+            (now(days_ago=1),),
+        )
+        database.write(
+            "DELETE FROM roots WHERE kind = 'dispatched' "
+            "AND id NOT IN (SELECT root_id FROM forwarded UNION SELECT root_id FROM files)"
         )
     for old in (*stores.paths.log.parent.glob(f"{stores.paths.log.name}.*"), *stores.paths.state.rglob("*.damaged")):
         if old.stat().st_mtime < time.time() - history.keep_days * 86400:
             old.unlink()
     if unused:
         stores.meaning().index.rebuild()
+        if database.meta(RECORDS.digests):
+            stores.record_meaning().index.rebuild()
         stores.save_index()
     database.set_meta("upkeep_at", now())
     scrub(stores)
@@ -50,6 +64,7 @@ def scrub(stores: Stores) -> None:
     database = stores.database
     with database.transaction():
         Keywords(database).compact()
+        database.write("INSERT INTO record_terms (record_terms) VALUES ('optimize')")
         database.set_meta("scrub_due", None)
     with database.exclusively():
         database.rows("PRAGMA incremental_vacuum")

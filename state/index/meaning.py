@@ -1,7 +1,8 @@
 """One embedding model with its vectors: kept in SQLite by the hash of their text, so nothing is embedded twice."""
 
 import json
-from collections.abc import Collection, Iterable, Sequence
+import threading
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,33 +10,61 @@ import numpy as np
 from ..database import Database
 from ..models.embedder import Embedder
 from .passages import embedded_text
+from .shelves import LIBRARY, SHELVES, Shelf
 from .vectors import VectorIndex, stored_vectors
 
-_UNEMBEDDED = "NOT EXISTS (SELECT 1 FROM vectors WHERE model = :model AND vectors.text_hash = chunks.text_hash)"
+FILL_BATCH = 4
+_UNEMBEDDED = "NOT EXISTS (SELECT 1 FROM vectors WHERE model = :model AND vectors.text_hash = chunk.text_hash)"
 
 
 class Meaning:
-    def __init__(self, database: Database, index_file: Path, embedder: Embedder, owner: bool) -> None:
-        self._database = database
+    def __init__(
+        self, database: Database, index_file: Path, embedder: Embedder, owner: bool, shelf: Shelf = LIBRARY
+    ) -> None:
+        self._database, self._shelf = database, shelf
         self.embedder = embedder
         if owner and database.meta("model") != embedder.identity:
             with database.transaction():
                 database.set_meta("model", embedder.identity)
-                database.set_meta("index_digests", None)  # the saved index holds another model's vectors
-        self.index = VectorIndex(database, index_file, embedder.identity, embedder.dimension)
+                for each in SHELVES:
+                    database.set_meta(each.digests, None)  # the saved indexes hold another model's vectors
+        self.index = VectorIndex(database, index_file, embedder.identity, embedder.dimension, shelf)
         self.index.load(owner)
+        self._filled = 0  # every chunk up to this id has its vector
+        self._filling = threading.Lock()
 
     def unembedded(self, file_id: int) -> list[int]:
         return self._database.column(
-            "SELECT min(chunks.id) FROM chunks JOIN documents ON documents.id = document_id "
+            f"SELECT min(chunk.id) FROM {self._shelf.chunks} chunk {self._shelf.holders} "
             f"WHERE file_id = :file AND {_UNEMBEDDED} GROUP BY text_hash ORDER BY 1",
             {"file": file_id, "model": self.embedder.identity},
         )
 
+    def backlog(self, with_files_in_progress: bool = True) -> list[int]:
+        """All chunks that lack a vector, oldest first. Those that were found to have one are not looked at again."""
+        chunks = self._shelf.chunks
+        with self._database.snapshot():
+            rows = self._database.rows(
+                "SELECT chunk.id, EXISTS (SELECT 1 FROM files WHERE files.id = file_id AND stored = 1) "
+                f"FROM {chunks} chunk {self._shelf.holders} WHERE chunk.id > :filled AND {_UNEMBEDDED} ORDER BY 1",
+                {"filled": self._filled, "model": self.embedder.identity},
+            )
+            self._filled = rows[0][0] - 1 if rows else self._database.value(f"SELECT max(id) FROM {chunks}") or 0
+        return [chunk_id for chunk_id, in_progress in rows if with_files_in_progress or not in_progress]
+
+    def fill(self, chunk_ids: Sequence[int], go_on: Callable[[], bool] = lambda: True) -> None:
+        """Give these chunks their vectors. Threads that fill the same ones take turns, and repeat no work."""
+        for start in range(0, len(chunk_ids), FILL_BATCH):
+            if not go_on():
+                return
+            with self._filling:
+                if rows := self.embed(chunk_ids[start : start + FILL_BATCH]):
+                    self.keep(rows)
+
     def embed(self, chunk_ids: Sequence[int]) -> list[tuple[str, bytes, bytes]]:
         """Rows for `keep`, for those of the chunks that still exist and still lack a vector."""
         rows = self._database.rows(
-            "SELECT text_hash, context, content FROM chunks "
+            f"SELECT DISTINCT text_hash, context, content FROM {self._shelf.chunks} chunk "
             f"WHERE id IN (SELECT value FROM json_each(:ids)) AND {_UNEMBEDDED}",
             {"ids": json.dumps(chunk_ids), "model": self.embedder.identity},
         )
@@ -49,6 +78,6 @@ class Meaning:
         return self.index.nearest(vector, limit, among) if self.index.is_current else []
 
     def cosines(self, vector: np.ndarray, chunk_ids: Iterable[int]) -> dict[int, float]:
-        """For those of the chunks that have a vector yet."""
-        present, vectors = stored_vectors(self._database, chunk_ids if self.index.is_current else ())
+        """For those of the chunks that have a vector of this model yet."""
+        present, vectors = stored_vectors(self._database, chunk_ids, self._shelf, self.embedder.identity)
         return dict(zip(present, (vectors @ vector).tolist(), strict=True)) if present else {}

@@ -1,4 +1,4 @@
-"""The usearch index of chunks' vectors. It is only a cache of SQLite, and follows it by the `vector_changes` table."""
+"""The usearch index of chunks' vectors. It is only a cache of SQLite, and follows it by its table of changes."""
 
 import hashlib
 import json
@@ -13,30 +13,34 @@ from ...config.logs import log
 from ..database import Database
 from ..durable import set_aside, write_atomically
 from ..native import import_usearch
+from .shelves import LIBRARY, Shelf
 
 EXACT_BELOW = 20_000
 """Up to this size a full comparison takes about a millisecond, and misses nothing."""
 BATCH = 500
 
 
-def stored_vectors(database: Database, chunk_ids: Iterable[int]) -> tuple[list[int], np.ndarray]:
+def stored_vectors(
+    database: Database, chunk_ids: Iterable[int], shelf: Shelf = LIBRARY, model: str | None = None
+) -> tuple[list[int], np.ndarray]:
     """Those of the chunks that have a vector, and their vectors at full precision."""
     rows = database.rows(
-        "SELECT chunk_id, embedding FROM chunk_embeddings WHERE chunk_id IN (SELECT value FROM json_each(?))",
-        (json.dumps(list(chunk_ids)),),
+        f"SELECT chunk.id, embedding FROM {shelf.embedded} WHERE chunk.id IN (SELECT value FROM json_each(:ids))",
+        {"ids": json.dumps(list(chunk_ids)), "model": model},
     )
     values = np.frombuffer(b"".join(row[1] for row in rows), np.float32)
     return [row[0] for row in rows], values.reshape(len(rows), -1 if rows else 0)
 
 
-def is_ours(content: bytes, database: Database) -> bool:
+def is_ours(content: bytes, database: Database, shelf: Shelf = LIBRARY) -> bool:
     """Whether an index file is one that was saved from this database. usearch may crash on a damaged one."""
-    return hashlib.sha256(content).hexdigest() in (database.meta("index_digests") or "").split()
+    return hashlib.sha256(content).hexdigest() in (database.meta(shelf.digests) or "").split()
 
 
 class VectorIndex:
-    def __init__(self, database: Database, path: Path, model: str, dimension: int) -> None:
+    def __init__(self, database: Database, path: Path, model: str, dimension: int, shelf: Shelf = LIBRARY) -> None:
         self._database, self._path, self._model, self._dimension = database, path, model, dimension
+        self._shelf = shelf
         self._lock = threading.RLock()
         self._index = self._empty()
         self._sequence: int | None = None  # the last change that the index reflects
@@ -44,10 +48,10 @@ class VectorIndex:
 
     def load(self, owner: bool) -> None:
         """Start from the saved file, if it is sound. Without it, `catch_up` rebuilds the index from SQLite."""
-        if not (self.is_current and self._path.exists() and self._database.meta("index_digests")):
+        if not (self.is_current and self._path.exists() and self._database.meta(self._shelf.digests)):
             return
         content = self._path.read_bytes()
-        if is_ours(content, self._database):
+        if is_ours(content, self._database, self._shelf):
             self._index.load(content)
             self._index.expansion_search = 256
             self.unsaved = False
@@ -64,10 +68,11 @@ class VectorIndex:
 
     def catch_up(self, meanwhile: Callable[[], None] = lambda: None) -> None:
         with self._lock, self._database.snapshot():
-            last = self._database.value("SELECT seq FROM sqlite_sequence WHERE name = 'vector_changes'") or 0
+            table = self._shelf.changes
+            last = self._database.value("SELECT seq FROM sqlite_sequence WHERE name = ?", (table,)) or 0
             if (self._sequence is not None and last <= self._sequence) or not self.is_current:
                 return
-            changes = self._database.column("SELECT chunk_id FROM vector_changes WHERE sequence > ?", (self._sequence,))
+            changes = self._database.column(f"SELECT chunk_id FROM {table} WHERE sequence > ?", (self._sequence,))
             if self._sequence is None or len(changes) != last - self._sequence:  # just opened, or the rest was pruned
                 changes = self.differences()
             changed = sorted(set(changes))
@@ -79,7 +84,8 @@ class VectorIndex:
     def differences(self) -> set[int]:
         """The chunks that have a vector here or in SQLite, but not in both."""
         held = set(np.asarray(self._index.keys).tolist())
-        return held.symmetric_difference(self._database.column("SELECT chunk_id FROM chunk_embeddings"))
+        stored = self._database.column(f"SELECT chunk.id FROM {self._shelf.embedded}", {"model": None})
+        return held.symmetric_difference(stored)
 
     def nearest(self, vector: np.ndarray, limit: int, among: Collection[int] | None) -> list[int]:
         """Roughly the nearest chunks: the index holds int8, so callers score them again from `stored_vectors`."""
@@ -107,25 +113,25 @@ class VectorIndex:
                     return
                 # To memory, so that a full disk raises an OSError; usearch's own errors do not say why.
                 content, sequence = self._index.save(), self._sequence
-            digest, earlier = hashlib.sha256(content).hexdigest(), self._database.meta("index_digests") or ""
+            digest, earlier = hashlib.sha256(content).hexdigest(), self._database.meta(self._shelf.digests) or ""
             # Noted beside the last one before the rename, so that either file is recognised after a crash.
-            self._database.set_meta("index_digests", f"{digest} {earlier}")
+            self._database.set_meta(self._shelf.digests, f"{digest} {earlier}")
             write_atomically(self._path, content)
             with self._database.transaction():
-                self._database.set_meta("index_digests", digest)
-                self._database.write("DELETE FROM vector_changes WHERE sequence <= ?", (sequence,))
+                self._database.set_meta(self._shelf.digests, digest)
+                self._database.write(f"DELETE FROM {self._shelf.changes} WHERE sequence <= ?", (sequence,))
             with self._lock:
                 self.unsaved = sequence != self._sequence
 
     def rebuild(self) -> None:
         """Removal never shrinks a usearch index, nor takes the vector out of its file. Searches go on meanwhile."""
-        fresh = VectorIndex(self._database, self._path, self._model, self._dimension)
+        fresh = VectorIndex(self._database, self._path, self._model, self._dimension, self._shelf)
         fresh.catch_up()
         with self._lock:
             self._index, self._sequence, self.unsaved = fresh._index, fresh._sequence, True
 
     def _level(self, chunk_ids: list[int]) -> None:
-        present, vectors = stored_vectors(self._database, chunk_ids)
+        present, vectors = stored_vectors(self._database, chunk_ids, self._shelf)
         if gone := list(set(chunk_ids).difference(present)):
             self._index.remove(np.array(gone, np.uint64))
         if present:

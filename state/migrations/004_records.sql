@@ -28,6 +28,15 @@ CREATE INDEX record_versions_by_record ON record_versions (position);
 CREATE INDEX record_versions_by_file ON record_versions (file_id) WHERE file_id IS NOT NULL;
 CREATE INDEX record_versions_by_product ON record_versions (product) WHERE product IS NOT NULL;
 
+-- New after any change to a record, or to the name of a file that yields one. See `library_version`.
+INSERT INTO meta VALUES ('records_version', hex(randomblob(8)));
+
+CREATE TRIGGER record_file_moved AFTER UPDATE OF root_id, path ON files
+WHEN EXISTS (SELECT 1 FROM record_versions WHERE file_id = new.id)
+BEGIN
+    UPDATE meta SET value = hex(randomblob(8)) WHERE key = 'records_version';
+END;
+
 -- Inserting a record's position here elects its version afresh.
 CREATE VIEW record_elections AS SELECT NULL AS position;
 
@@ -42,6 +51,7 @@ BEGIN
         FROM record_versions WHERE position = new.position
         ORDER BY file_id IS NULL AND product IS NULL DESC, rank DESC, file_id, version DESC LIMIT 1
     ) WHERE position = new.position;
+    UPDATE meta SET value = hex(randomblob(8)) WHERE key = 'records_version';
 END;
 
 CREATE TRIGGER record_version_added AFTER INSERT ON record_versions
@@ -120,12 +130,8 @@ CREATE TABLE forwarded (
 
 -- What was handed to an agent outside dropdesk, which reports the end state itself.
 CREATE TABLE handoffs (
-    path BLOB PRIMARY KEY,               -- absolute, or relative to the desk
-    content_sha256 TEXT NOT NULL,
-    size INTEGER NOT NULL,
-    mtime_epoch INTEGER NOT NULL,
+    content_sha256 TEXT PRIMARY KEY,
     state TEXT NOT NULL CHECK (state IN ('new', 'queued', 'processing', 'processed', 'failed')),
     changed_at REAL NOT NULL,            -- epoch seconds
-    details TEXT NOT NULL DEFAULT '{}'   -- JSON: the agent, and any fields that the caller added
+    fields TEXT NOT NULL                 -- JSON: the rest of its tracking record, with any that the caller added
 ) WITHOUT ROWID;
-CREATE INDEX handoffs_by_content ON handoffs (content_sha256);

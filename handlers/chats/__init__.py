@@ -1,0 +1,1 @@
+"""Chat histories in JSON, kept as `message` records."""

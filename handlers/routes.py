@@ -11,6 +11,7 @@ from ..state.roots import Root, RootKind
 from .chats.handler import Chats
 from .chats.recognising import is_chat_history
 from .handler import Handler
+from .jobs.handler import Postings, Profiles
 from .library.handler import Library
 from .library.questions import Questions
 from .reading.formats import is_supported
@@ -21,6 +22,8 @@ HANDLERS: dict[str, Handler] = {
     "library": Library(),
     "questions": Questions(),
     "chats": Chats(),
+    "jobs": Postings(),
+    "profile": Profiles(),
 }
 
 
@@ -29,7 +32,7 @@ class Route(NamedTuple):
     pattern: str
     """Matched at the start of the relative path. A group named `project` overrides the root's project."""
     handler: str | None
-    """None for a folder that is kept for a handler that does not exist."""
+    """None for a form that the user fills in. Products read it where it lies."""
     only_documents: bool = False
     """Pass over other files. In the inbox they fail instead, since someone put them there on purpose."""
     only_if: Callable[[Path, str], bool] = lambda root, path: True
@@ -38,7 +41,9 @@ class Route(NamedTuple):
 
 ROUTES = [
     Route("desk", r"inbox/questions/", "questions"),
-    Route("desk", r"inbox/(jobs|profile)/", None),
+    Route("desk", r"inbox/jobs/", "jobs"),
+    Route("desk", r"inbox/profile/applicant\.toml\Z", None),
+    Route("desk", r"inbox/profile/", "profile"),
     Route("desk", r"inbox/(?:library/)?(?:(?P<project>[^/]+)/)?", "chats", only_if=is_chat_history),
     Route("desk", r"inbox/(?:library/)?(?:(?P<project>[^/]+)/)?", "library"),
     Route("watched", r"", "chats", only_if=is_chat_history),
@@ -54,7 +59,7 @@ def route(root: Root, path: str) -> Place | str:
     for entry in ROUTES:
         if entry.root == root.kind and (match := re.match(entry.pattern, path)) and entry.only_if(root.path, path):
             if entry.handler is None:
-                return "in a folder that this version does not handle"
+                return "a form, which is read when letters are written"
             if entry.only_documents and not is_supported(path):
                 return "not a kind of file that dropdesk reads"
             project = match.groupdict().get("project") or root.project or DEFAULT_PROJECT

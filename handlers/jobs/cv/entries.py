@@ -1,0 +1,210 @@
+"""Jobs, degrees and projects: each is a head (names, dates, a place, in any order) and what is said under it."""
+
+import re
+from dataclasses import dataclass, field
+
+from ...sentences import sentence_spans
+from ..content import Education, Job, Project
+from ..lines import Line
+from ..names import LEGAL_FORM, ORGANISATION_WORD, ROLE_WORD
+from ..places import is_place
+from .periods import DURATION, MONTHS_ONLY, Period, find_period
+from .skills import skills_in
+
+DEGREE = re.compile(
+    r"(?i:bachelor|master|diplom|doctor|doktor|promotion|magister|staatsexamen|associate (?:of|degree|in)|abitur|matura"
+    r"|hochschulreife|mittlere reife|schulabschluss|ausbildung|lehre\b|studium|apprenticeship|a.levels|gcses?|degree|meister"
+    r"|staatlich|examen)|\b(?:[BM]\.? ?(?:Sc|A|S|Eng|Ed|Tech)\b\.?|Ph\.? ?D\b\.?|MBA\b|LL\.?[BM]\b|BSN\b|HND\b|NVQ\b|Dipl\.|Dr\.)"
+)
+_SCHOOL = re.compile(r"(?i)universit|hochschule|college|school|schule|institut|a[ck]adem|gymnasium|kolleg|\b(?:TU|FH|ETH|IHK)\b")
+_JOINT = re.compile(rf" [|·•@] | [–—-]{{1,2}} |—| (?:at|bei der|bei|beim) (?=[A-ZÄÖÜ])|[,;] (?!{LEGAL_FORM})")
+_LABEL = re.compile(
+    r"(?i)(?:aufgaben|tätigkeiten|schwerpunkte?|responsibilities|(?:key )?achievements|erfolge|highlights|duties)(?:: ?|$)"
+)
+STACK = re.compile(r"(?i)(?:tech(?:nolog(?:ies|ien)|[ -]?stack)?(?: used)?|stack|tools|skills|built with|umgebung|environment): (.+)")
+_NAMED = re.compile(r"(?i)(position|rolle|role|title|funktion|beruf|arbeitgeber|firma|unternehmen|company|employer)(?::| \|)[ |]+(.+)")
+_KIND_OF_WORK = re.compile(r"(?i)full[- ]time|part[- ]time|vollzeit|teilzeit|hybrid|on-?site|contract|permanent|stadt|ort|city")
+_DOING = re.compile(
+    r"(?:[A-Z][a-z]+ed|Built|Led|Ran|Wrote|Responsible|I|Ich|Verantwortlich|Zuständig) [a-z\d]"
+    r"|[\w-]+(?:ung|ion|arbeit|pflege|bau)(?:,| und| von| de[rs]| eine[rs]| für| im| in)\b"
+)
+_UNFINISHED = re.compile(
+    r"(?i)expected|anticipated|in progress|candidate|voraussichtlich|angestrebt|ohne abschluss|abgebrochen|not completed"
+    r"|incomplete|no degree|dropped out|unfinished|coursework|nicht abgeschlossen"
+)
+
+
+@dataclass
+class Entry:
+    heads: list[str] = field(default_factory=list)
+    period: Period | None = None
+    body: list[str] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)
+
+
+def jobs_in(lines: list[Line]) -> list[Job]:
+    jobs: list[Job] = []
+    employer = None
+    entries = _entries(lines, ROLE_WORD)
+    pairs = [_role_and_company(entry.heads) for entry in entries]
+    for entry, (role, company) in zip(entries, pairs, strict=True):
+        # An employer that stands alone, with its total time, is that of the roles below it.
+        if company and not role and not entry.body:
+            employer = company
+            continue
+        employer = None if company else employer
+        period = entry.period
+        if role or company:
+            dates = {"period": period.text, "start": period.start, "end": period.end, "current": period.current} if period else {}
+            jobs.append(Job.model_validate({"company": company or employer, "role": role, "highlights": entry.body, **dates}))
+        elif jobs and not period:
+            jobs[-1].highlights += entry.body
+    return jobs
+
+
+def education_in(lines: list[Line]) -> list[Education]:
+    found: list[Education] = []
+    for entry in _entries(lines, DEGREE):
+        heads = [head for head in entry.heads if not re.match(r"(?i)gpa|note|grade|expected|voraussichtlich", head)]
+        degree = next((head for head in heads if DEGREE.search(head)), None)
+        school = next((head for head in heads if head != degree and _SCHOOL.search(head)), None)
+        rest = [head for head in heads if head not in (degree, school)]
+        if degree and not school and (both := re.fullmatch(rf"((?:{DEGREE.pattern})\.?) (.+)", degree)) and _SCHOOL.search(both[2]):
+            degree, school = both[1], both[2]
+        elif degree and not school and (both := re.fullmatch(r"(.+?) an der (.+)", degree)):
+            degree, school = both[1], both[2]
+        is_bare = degree and re.fullmatch(rf"(?:{DEGREE.pattern})(?: of (?:Applied )?(?:Arts|Science|Engineering))?", degree)
+        if is_bare and rest and (school or len(rest) > 1):
+            degree = f"{degree}, {rest.pop(0)}"
+        school = school or (rest[0] if rest and degree else None)
+        period = entry.period
+        if degree or school:
+            found.append(
+                Education(
+                    degree=degree or (rest[0] if rest else None),
+                    institution=school,
+                    period=period.text if period else None,
+                    end=period.end if period else None,
+                    ongoing=bool((period and period.current) or _UNFINISHED.search(" ".join(entry.lines))),
+                    details=entry.body,
+                )
+            )
+    return found
+
+
+def projects_in(lines: list[Line]) -> list[Project]:
+    projects: list[Project] = []
+    was_named = False
+    is_flat = all(line.is_item for line in lines)
+    for line in lines:
+        period = find_period(line.text)
+        stack = STACK.match(line.text)
+        is_name = line.is_heading or line.strong or (period and line.words <= 12 and not line.is_item)
+        is_name = is_name or (not line.is_item and not was_named and line.words <= 8 and not line.text.endswith("."))
+        name, *said = re.split(r" [|–—-] |: ", line.text.replace(period.text, "") if period and is_name else line.text, maxsplit=1)
+        if not stack and (is_name or (is_flat and said)) and (name := name.strip(" |,()")):
+            projects.append(Project(name=name, highlights=[text.strip(" |") for text in said if text.count(" ") > 3]))
+            was_named = True
+        elif projects and stack:
+            projects[-1].stack += [name for name, _ in skills_in(stack[1])]
+        elif projects and not is_name:
+            projects[-1].highlights += _statements(line)
+            was_named = False
+    for project in projects:
+        project.impact = next((text for text in project.highlights if re.search(r"\d", text)), None)
+        project.impact = project.impact or next(iter(project.highlights), None)
+    return projects
+
+
+def _entries(lines: list[Line], marker: re.Pattern[str]) -> list[Entry]:
+    entries = [Entry()]
+    for index, line in enumerate(lines):
+        if MONTHS_ONLY.fullmatch(line.text):
+            continue
+        entry, period = entries[-1], find_period(line.text)
+        if DURATION.fullmatch(line.text):
+            entries += [Entry()] if len(entry.heads) == 1 and not entry.period else []
+            continue
+        if _is_body(line, period, entry, lines[index + 1 : index + 3], marker):
+            entry.body += _statements(line)
+            entry.lines.append(line.text)
+            continue
+        heads = _heads(line.text.replace(period.text, " | ") if period else line.text)
+        is_marked = any(marker.search(head) and not ORGANISATION_WORD.search(head[-6:]) for head in heads)
+        is_full = len(entry.heads) >= 2 and any(map(marker.search, entry.heads))
+        is_second = (period and entry.period) or (is_full and (is_marked or line.is_heading) and (entry.period or line.is_heading))
+        if is_second or (heads and entry.body):
+            moved = entry.heads[2:] if period and not entry.body and is_full and len(heads) < 2 and not _opens(entry) else []
+            del entry.heads[len(entry.heads) - len(moved) :]
+            entries.append(entry := Entry(heads=moved))
+        entry.heads += heads
+        entry.period = entry.period or period
+        entry.lines.append(line.text)
+    return [entry for entry in entries if entry.heads or entry.body]
+
+
+def _opens(entry: Entry) -> bool:
+    """Whether its dates come before its names."""
+    return bool(entry.period and entry.lines and entry.lines[0].startswith(entry.period.text))
+
+
+def _is_body(line: Line, period: Period | None, entry: Entry, following: list[Line], marker: re.Pattern[str]) -> bool:
+    text = line.text
+    if line.is_heading or _NAMED.match(text):
+        return bool(_LABEL.match(text))
+    if _LABEL.match(text) or STACK.match(text) or re.match(r"(?i)(?:gpa|\w*note|grade|thesis|\w+arbeit|thema)\b.{0,3}:", text):
+        return True
+    if period and line.words <= 24 and (text.startswith(period.text) or (period.is_range and not _DOING.match(text))):
+        return False
+    if line.is_item:
+        return bool(entry.heads) and not (period and line.words <= 14 and marker.search(text) and not _DOING.match(text))
+    if line.strong or is_place(text):
+        return False
+    if line.words > 14 or (line.words > 5 and text.endswith(".") and not re.search(rf"{LEGAL_FORM}$|\.\w\.$", text)):
+        return True
+    is_named = ORGANISATION_WORD.search(text) or (marker.search(text) and not _DOING.match(text))
+    if _DOING.match(text) and not is_named and entry.heads:
+        return not (marker is DEGREE and marker.search(text))
+    if not entry.body and (len(entry.heads) < 2 or (marker.search(text) and not any(map(marker.search, entry.heads)))):
+        return False
+    # A further short line is the next head only if dates are at hand: on it, or just below and not as an opening.
+    dates_follow = any(find_period(later.text) and later.words <= 12 and not later.is_item for later in following)
+    return not (period or (dates_follow and not _opens(entry)) or (is_named and (entry.body or not entry.period or marker is DEGREE)))
+
+
+def _heads(text: str) -> list[str]:
+    if named := _NAMED.match(text):
+        return [named[2]]
+    heads: list[str] = []
+    for cell in re.split(r"(?:^| )[|·•](?: |$)", re.sub(r"\( *\| *\)", " | ", DURATION.sub("", text))):
+        pieces = [piece.strip(" ,:–—-|") for piece in _JOINT.split(cell.strip())]
+        pieces = [piece.strip("() ") if piece.count("(") != piece.count(")") or piece[:1] == "(" and piece[-1:] == ")" else piece for piece in pieces]
+        for index, piece in enumerate(pieces):
+            if is_place(", ".join(pieces[index:])) and (index or not ORGANISATION_WORD.search(piece)):
+                is_whole_name = not index and len(pieces) > 1 and not is_place(piece) and " " in piece and not re.fullmatch(r"[A-Z]{2}", pieces[-1])
+                heads += [piece] if is_whole_name else []
+                break
+            if any(map(str.isalpha, piece)) and not _KIND_OF_WORK.fullmatch(piece):
+                heads.append(piece)
+    return heads
+
+
+def _role_and_company(heads: list[str]) -> tuple[str | None, str | None]:
+    def is_role(head: str) -> bool:
+        return bool(ROLE_WORD.search(head)) and not re.search(rf" {LEGAL_FORM}", head)
+
+    roles = sorted(filter(is_role, heads), key=lambda head: bool(ORGANISATION_WORD.search(head)))
+    role = next(iter(roles), None)
+    others = [head for head in heads if head is not role]
+    company = next((head for head in others if ORGANISATION_WORD.search(head)), None)
+    if role:
+        return role, company or next(iter(others), None)
+    if company:
+        return next((head for head in heads if head is not company), None), company
+    return (heads[0], heads[1]) if len(heads) > 1 else (None, next(iter(heads), None))
+
+
+def _statements(line: Line) -> list[str]:
+    text = line.text[label.end() :] if (label := _LABEL.match(line.text)) else line.text
+    found = [text] if line.is_item and len(text) < 240 else [text[start:end] for start, end in sentence_spans(text)]
+    return [statement for statement in found if sum(map(str.isalpha, statement)) > 2]

@@ -1,0 +1,179 @@
+"""Which lines of a file are the CV, and which section each belongs to."""
+
+import re
+from enum import StrEnum
+
+from ...text import Kind
+from ..lines import Line
+
+
+class Topic(StrEnum):
+    PERSONAL = "personal"
+    SUMMARY = "summary"
+    EXPERIENCE = "experience"
+    EDUCATION = "education"
+    SKILLS = "skills"
+    LANGUAGES = "languages"
+    PROJECTS = "projects"
+    CERTIFICATES = "certificates"
+    OTHER = "other"
+    """Interests, aims, references: nothing there is evidence of a skill."""
+
+
+_TOPICS = {
+    Topic.OTHER: r"interests?|interessen|hobb(?:y|ys|ies)|freizeit|references?|referenzen|publications?|publikationen"
+    r"|veröffentlichungen|awards?|hono(?:u)?rs|auszeichnungen|patents?|patente|talks|vorträge|objective|ziele?|goals"
+    r"|stipendien|achievements|erfolge|memberships?|mitgliedschaften|affiliations|anlagen|presentations|learning|stärken",
+    Topic.PERSONAL: r"(?:persönliche|personal|contact) (?:daten|angaben|details|information|data|info)|kontakt(?:daten)?"
+    r"|contact|zur person|angaben zur person|persönliches|sonstiges|links|miscellaneous|additional information",
+    Topic.SUMMARY: r"summary|(?:kurz)?profile?|about(?: me)?|über mich|zusammenfassung|statement|overview",
+    Topic.LANGUAGES: r"(?<!programming )languages?(?: skills)?|(?:fremd)?sprachen|(?:fremd)?sprachkenntnisse",
+    Topic.CERTIFICATES: r"certifi(?:cations?|cates)|licen[cs]es|zertifi(?:kate|zierungen)|(?:weiter|fort)bildung(?:en)?"
+    r"|courses|training|kurse|seminare|führerscheine?|zusatzqualifikationen|professional development|registrations?",
+    Topic.PROJECTS: r"proje[ck]te?s?|projekterfahrung|portfolio|open source",
+    Topic.EDUCATION: r"education|academic background|(?:berufs|schul|hochschul)?(?:aus)?bildung|studium|bildungs(?:weg|gang)"
+    r"|schule|(?:schulischer|akademischer) werdegang|schullaufbahn|degrees",
+    Topic.EXPERIENCE: r"experiences?|employment(?: history)?|(?:work|career|job|professional) (?:history|background)|career"
+    r"|work|positions(?: held)?|internships|volunteer(?:ing)?(?: work)?|involvement|activities|(?:berufs|arbeits|praxis)?"
+    r"erfahrung(?:en)?|werdegang|tätigkeiten|berufspraxis|praktika|(?:berufs)?laufbahn|stationen|ehrenamt|engagement"
+    r"|nebenjobs|nebentätigkeiten|berufstätigkeit|where i(?:'|’)ve worked",
+    Topic.SKILLS: r"skills?(?:et)?|\w*kenntnisse|fähigkeiten|fertigkeiten|\w*kompetenzen|competenc(?:i?es|e)|technolog(?:ies|ien)"
+    r"|(?:tech )?stack|tools|toolbox|toolkit|expertise|proficiencies|qualifikationen|edv|programming languages",
+}
+_QUALIFIER = (
+    r"(?:(?:beruflich|praktisch|persönlich|besonder|weiter|ausgewählt|technisch|fachlich|ehrenamtlich|universitär|sozial"
+    r"|schulisch|akademisch|sonstig|relevant|bisherig|mein)e[rsn]?|work|working|professional|relevant|technical|key|core|top"
+    r"|selected|other|additional|personal|volunteer|research|teaching|industry|clinical|leadership|career|my|invited|it|edv"
+    r"|computer|hard|soft|side|academic|on campus|campus|community|areas of|recent|previous|executive|digital|software|aus|fort)"
+)
+_HEADING = {
+    topic: re.compile(rf"(?:{_QUALIFIER}[ –-]{{1,2}}){{0,2}}(?:{words})", re.IGNORECASE) for topic, words in _TOPICS.items()
+}
+CV_TITLE = re.compile(r"(?:tabellarischer )?lebenslauf|curriculum vitae|r[eé]sum[eé]|cv", re.IGNORECASE)
+LICENCE = re.compile(r"(?i)führerschein|fahrerlaubnis|driv(?:er['’]?s?|ing) licen[cs]e")
+_SALUTATION = re.compile(r"(?:Sehr geehrte|Dear |Guten Tag |To whom it may).{0,60}$")
+_ENCLOSURE_TITLE = re.compile(
+    r"(?i)(?:[\w-]+ )?(?:\w*zeugnis|zertifikat|\w*urkunde|\w*bescheinigung|\w*bestätigung|empfehlungsschreiben"
+    r"|referenzschreiben|certificate|diploma supplement|transcript|letter of (?:recommendation|reference)|reference letter)"
+    r"(?: (?:of|der|über|für|seite) .{1,40})?"
+)
+_CERTIFIES = re.compile(
+    r"(?i)certif(?:y|ies) that|(?:is|was|hereby) awarded|has (?:successfully )?completed|conferred|to whom it may concern"
+    r"|teilgenommen|hiermit (?:wird|bestätig|beschein)|bestanden|verleiht|volls?t?en zufriedenheit|wird bescheinigt|i recommend"
+)
+
+
+def topic_of(text: str) -> Topic | None:
+    if len(text) > 60:
+        return None
+    text = re.sub(r"^\d\d?\.? ", "", text).strip(" :_/#-")
+    halves = [half.strip() for half in re.split(r" ?[&/,+] ?| (?:and|und) ", text.replace("Aus- und Weiter", "Aus"))]
+    found = [next((topic for topic, pattern in _HEADING.items() if pattern.fullmatch(half)), None) for half in halves]
+    if Topic.SKILLS in found:  # "Languages & Tools", "Skills and interests"
+        return Topic.SKILLS
+    is_brief = all(topic or " " not in half for topic, half in zip(found, halves, strict=True))
+    return next(filter(None, found), None) if is_brief and (found[0] or len(halves) == 2) else None
+
+
+def cv_lines(lines: list[Line]) -> list[Line]:
+    """Of an application bundle, the CV alone: its cover, letter and certificates are no evidence."""
+    lines = [line for line in lines if line.kind is not Kind.RUNNING_HEAD or line.page <= 1]
+    start = 0
+    opening = next((n for n, line in enumerate(lines) if not line.is_item and _is_core_heading(line)), len(lines))
+    titles = [n for n, line in enumerate(lines) if CV_TITLE.fullmatch(line.text) and not line.is_item]
+    headed = [n for n in titles if lines[n].is_heading] or titles
+    letter = next((n for n, line in enumerate(lines) if _SALUTATION.match(line.text)), None)
+    if headed and (letter is not None and letter < headed[-1]):
+        start = _top_of_page(lines, next(n for n in headed if n > letter))
+    elif letter is not None and letter < opening < len(lines):
+        closing = (n + 1 for n in range(letter, opening) if re.search(r"(?i)grü(?:ß|ss)e|sincerely|regards", lines[n].text))
+        start = _top_of_page(lines, opening) if lines[opening].page > lines[letter].page else next(closing, opening)
+    has_begun = False
+    for index in range(start, len(lines)):
+        line = lines[index]
+        is_on_top = line.page > 1 and index - _top_of_page(lines, index) < 6
+        is_title = _ENCLOSURE_TITLE.fullmatch(line.text) and (is_on_top or (not line.page and line.level == 1))
+        is_other = _SALUTATION.match(line.text) or (is_title and not line.is_item and not _has_sections(lines, index))
+        if has_begun and is_other:
+            top = _top_of_page(lines, index)
+            return lines[start : top if top > start else index]
+        has_begun |= _is_core_heading(line)
+    return lines[start:]
+
+
+def sections_of(lines: list[Line]) -> list[tuple[Topic | None, list[Line]]]:
+    """The lines above the first heading have no topic."""
+    sections: list[tuple[Topic | None, list[Line]]] = [(None, [])]
+    level = 0
+    for line in lines:
+        current = sections[-1][0]
+        topic = None if line.is_item else topic_of(line.text)
+        is_plain = not (line.is_heading or line.strong or line.text.isupper()) and line.words == 1
+        is_label = is_plain or line.text.endswith(":") or (line.is_heading and 0 < level < line.level and not line.page)
+        # "Languages:" among the skills and "Technologies:" within a job are labels, and no new section.
+        if topic and is_label and current in (Topic.SKILLS, Topic.EXPERIENCE, Topic.PROJECTS):
+            is_inner = topic in (Topic.SKILLS, Topic.LANGUAGES, Topic.OTHER, Topic.PROJECTS, Topic.EXPERIENCE)
+            is_inner = is_inner and not (is_plain and line.page and re.search(r"(?i)sprach|kenntn|skills|hobb|interes", line.text))
+            topic = None if is_inner and _looks_different(lines, line) else topic
+        if topic:
+            sections.append((topic, []))
+            level = line.level
+        elif (head := _row_topic(line, current)) is not None:
+            sections.append((head[0], [head[1]]))
+        elif current and line.is_heading and 0 < line.level <= level and _is_unknown_heading(line, lines):
+            sections.append((Topic.OTHER, []))
+        else:
+            sections[-1][1].append(line)
+    return sections
+
+
+def is_enclosure(lines: list[Line]) -> bool:
+    titled = any(_ENCLOSURE_TITLE.fullmatch(line.text) for line in lines[:10])
+    return titled or any(_CERTIFIES.search(line.text) for line in lines[:60])
+
+
+def _looks_different(lines: list[Line], line: Line) -> bool:
+    """Whether this CV's real headings look different from this line. Some end every heading with a colon."""
+    looks = [
+        (each.text.endswith(":"), each.level, each.strong, each.text.isupper())
+        for each in (line, next(filter(_is_core_heading, lines), line))
+    ]
+    return looks[0] != looks[1]
+
+
+def _row_topic(line: Line, current: Topic | None) -> tuple[Topic, Line] | None:
+    """A heading in a table's first column, or before a colon, with the section's first line beside it."""
+    found = re.match(r"([^:|]{3,40})( \||:) (.+)", line.text)
+    topic = topic_of(found[1]) if found and not line.is_item else None
+    if not found or not topic or topic is current or (topic is Topic.CERTIFICATES and LICENCE.search(found[1])):
+        return None
+    is_within = current in (Topic.EXPERIENCE, Topic.PROJECTS, Topic.EDUCATION, Topic.SKILLS)
+    is_main = re.fullmatch(r"(?i)skills|kenntnisse|sprachen|sprachkenntnisse|ausbildung|education|berufserfahrung|hobbys|interessen|interests", found[1])
+    if (is_within and not is_main) or (current is Topic.SKILLS and topic is Topic.LANGUAGES):
+        return None
+    keeps_label = topic is Topic.CERTIFICATES
+    return topic, Line(line.text if keeps_label else found[3].removeprefix("| "), page=line.page)
+
+
+def _is_unknown_heading(line: Line, lines: list[Line]) -> bool:
+    """A heading that is set like the known ones. In some files, jobs are too, and then it tells nothing."""
+    peers = [other for other in lines if other.is_heading and other.level == line.level]
+    known = [other for other in peers if topic_of(other.text)]
+    is_alike = all(other.text.isupper() for other in known) <= line.text.isupper()
+    return is_alike and line.words <= 4 and not re.search(r"\d|[|,@]", line.text) and 2 * len(known) >= len(peers) + 1
+
+
+def _is_core_heading(line: Line) -> bool:
+    return not line.is_item and topic_of(line.text) in (Topic.EXPERIENCE, Topic.EDUCATION, Topic.SKILLS)
+
+
+def _has_sections(lines: list[Line], index: int) -> bool:
+    page = lines[index].page
+    return bool(page) and sum(line.page == page and _is_core_heading(line) for line in lines) > 1
+
+
+def _top_of_page(lines: list[Line], index: int) -> int:
+    page = lines[index].page
+    while page and index and lines[index - 1].page == page:
+        index -= 1
+    return index

@@ -1,0 +1,181 @@
+"""From a file in inbox/profile, or a text, to a profile or an enclosure."""
+
+import json
+import re
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from ...faults import FileFault
+from ...reading.decoding import decode
+from ...reading.formats import read_file
+from ...reading.language import detect_language
+from ...reading.source import Source
+from ...sentences import sentence_spans
+from ..content import Profile
+from ..handler import CV_PARSER
+from ..lines import Line, lines_of, lines_of_text, text_of
+from ..spoken import languages_in
+from ..terms import key_of, terms_in
+from . import json_resume, outline
+from .entries import STACK, education_in, jobs_in, projects_in
+from .outline import LICENCE, Topic
+from .person import find_person
+from .skills import DISOWNED, skills_in
+
+_PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
+_PICTURE_NAME = re.compile(r"(?i)signat|unterschrift|photo|foto|portr[aä]")
+_ENCLOSURE_NAME = re.compile(r"(?i)zeugnis|zertifi|urkunde|bescheinig|nachweis|certific|diplom|transcript|reference|recommend")
+_SIGNED = re.compile(r"[A-ZÄÖÜ][\w .-]{2,30}, (?:am |den )?\d\d?\. ?(?:\d\d?\.|\w+ )\d{4}")
+_JSON_MB = 5
+
+
+class Paper(BaseModel):
+    """What a file about the applicant turned out to be."""
+
+    kind: Literal["cv", "enclosure", "picture"]
+    profile: Profile = Field(default_factory=Profile)
+    title: str = ""
+    language: str = ""
+    depends_on: set[str] = Field(default_factory=set)
+    warnings: list[str] = Field(default_factory=list)
+
+
+def read_paper(source: Source) -> Paper:
+    name = source.path.name.lower()
+    if name.endswith(".json"):
+        return _read_resume(source)
+    if name.endswith(_PICTURES) and _PICTURE_NAME.search(name):
+        return Paper(kind="picture")
+    try:
+        document = read_file(source)
+    except FileFault as fault:
+        if fault.error_type == "no_text" and source.path.stat().st_size:
+            if _ENCLOSURE_NAME.search(name):
+                return Paper(kind="enclosure", depends_on=fault.depends_on)
+            if name.endswith(_PICTURES):
+                return Paper(kind="picture", depends_on=fault.depends_on)
+        raise
+    lines = lines_of(document)
+    paper = parse_lines(lines, source.options.language, document.title)
+    paper.depends_on, paper.warnings = document.depends_on, document.warnings
+    profile = paper.profile
+    parts = sum(map(bool, (profile.experience, profile.education, profile.skills, profile.projects, profile.languages)))
+    is_titled = any(outline.CV_TITLE.fullmatch(line.text) for line in lines[:10])
+    is_career = any(job.period for job in profile.experience) and (parts > 1 or profile.email)
+    if outline.is_enclosure(lines) and not is_career and not is_titled and not (parts > 1 and profile.email):
+        title = next((line.text for line in lines[:10] if _ENCLOSURE_NAME.search(line.text) and line.words <= 8), "")
+        return Paper(kind="enclosure", title=title, language=paper.language, depends_on=paper.depends_on)
+    if parts + bool(profile.email) + is_titled + bool(profile.name and (profile.skills or is_career)) >= 2 and parts:
+        return paper
+    if _ENCLOSURE_NAME.search(name):
+        return Paper(kind="enclosure", language=paper.language, depends_on=paper.depends_on)
+    cause = "is neither a CV nor a certificate: it has no sections such as Experience, Education or Skills"
+    advice = "Give a CV such headings. A posting belongs in inbox/jobs, other documents in inbox/library."
+    raise FileFault("not_a_cv", cause, advice, {CV_PARSER, *paper.depends_on})
+
+
+def parse_text(text: str, language: str) -> Paper:
+    if text.lstrip().startswith("{"):
+        try:
+            if json_resume.is_resume(data := json.loads(text)):
+                return _from_resume(data, language)
+        except (ValueError, RecursionError):
+            pass
+    return parse_lines(lines_of_text(text), language)
+
+
+def parse_lines(everything: list[Line], language: str, title: str = "") -> Paper:
+    lines = [line for line in outline.cv_lines(everything) if not _SIGNED.fullmatch(line.text)]
+    sections = outline.sections_of(lines)
+
+    def under(*topics: Topic | None) -> list[Line]:
+        return [line for topic, body in sections if topic in topics for line in body]
+
+    profile = find_person(under(None, Topic.PERSONAL), lines, title)
+    profile.raw_text = text_of(lines)
+    for topic, body in sections:
+        body = [line for line in body if not (profile.name and profile.name in line.text)]
+        profile.experience += jobs_in(body) if topic is Topic.EXPERIENCE else []
+        profile.education += education_in(body) if topic is Topic.EDUCATION else []
+        profile.projects += projects_in(body) if topic is Topic.PROJECTS else []
+    top = under(None)
+    top = top[: next((n for n, line in enumerate(top) if n > 2 and line.is_heading), None)]
+    prose = [*under(Topic.SUMMARY), *(line for line in top if line.words > 7 and "@" not in line.text)]
+    profile.summary = [line.text[start:end] for line in prose for start, end in sentence_spans(line.text)]
+    listing = under(Topic.SKILLS, Topic.LANGUAGES, Topic.PERSONAL, Topic.CERTIFICATES, None)
+    profile.languages = _languages(under(Topic.SKILLS, Topic.LANGUAGES, Topic.PERSONAL))
+    certified = [*under(Topic.CERTIFICATES), *(line for line in listing if LICENCE.search(line.text))]
+    profile.certificates = list(dict.fromkeys(line.text for line in certified if any(map(str.isalpha, line.text))))
+    _add_skills(profile, under(Topic.SKILLS, Topic.LANGUAGES))
+    profile.headline = profile.headline or next((job.role for job in profile.experience if job.current), None)
+    said = [text for job in profile.experience for text in job.highlights] + profile.summary
+    headings = " ".join(line.text for line in lines if outline.topic_of(line.text))
+    # A CV has few whole sentences, so its headings say more of its language than its words do.
+    by_headings = "de" if re.search(r"(?i)erfahrung|bildung|kenntnis|werdegang|sprachen", headings) else None
+    by_headings = by_headings or ("en" if re.search(r"(?i)experience|education|employment", headings) else language)
+    return Paper(kind="cv", profile=profile, language=detect_language(" ".join(said) or profile.raw_text, by_headings))
+
+
+def text_from_fields(profile: Profile) -> str:
+    """For a profile that came as data: every statement of it, a line each, so that it can be quoted."""
+    lines = [profile.name, profile.headline, profile.email, profile.phone, *profile.address, *profile.summary]
+    for job in profile.experience:
+        lines += [" | ".join(filter(None, (job.role, job.company, job.period))), *job.highlights]
+    for project in profile.projects:
+        lines += [project.name, *dict.fromkeys([project.impact, *project.highlights]), ", ".join(project.stack)]
+    for school in profile.education:
+        lines += [" | ".join(filter(None, (school.degree, school.institution, school.period))), *school.details]
+    return "\n".join(filter(None, [*lines, ", ".join(profile.skills), *profile.languages, *profile.certificates]))
+
+
+def _languages(lines: list[Line]) -> list[str]:
+    found: list[str] = []
+    for line, following in zip(lines, [*lines[1:], Line("")], strict=False):
+        if spoken := languages_in(line.text):
+            is_level_below = spoken[0].level is None and following.words <= 3 and not languages_in(following.text)
+            has_level = is_level_below and languages_in(f"{line.text} {following.text}")[0].level
+            found.append(f"{line.text} {following.text}" if has_level else line.text)
+    return found
+
+
+def _add_skills(profile: Profile, lines: list[Line]) -> None:
+    listed: list[tuple[str, bool]] = []
+    label = ""
+    for line in lines:
+        if line.text.endswith(":") or ((line.is_heading or line.strong) and not terms_in(line.text)):
+            label = line.text.rstrip(":") + ": "
+        elif not LICENCE.search(line.text):
+            listed += skills_in(line.text if ":" in line.text else label + line.text)
+    used = [text for entry in (*profile.experience, *profile.projects) for text in entry.highlights]
+    listed += [(name, False) for project in profile.projects for name in project.stack]
+    listed += [skill for text in used if (stack := STACK.match(text)) for skill in skills_in(stack[1])]
+    used = [text for text in (*used, *profile.summary) if not DISOWNED.search(text)]
+    if not listed:  # a CV with no list of skills still names what was used
+        listed = [(term.spelling, False) for text in used for term in terms_in(text) if term.is_known]
+    skills: dict[str, tuple[str, bool]] = {}
+    for name, is_basic in listed:
+        skills.setdefault(key_of(name), (name, is_basic))
+    profile.skills = [name for name, _ in skills.values()][:200]
+    profile.basic_skills = [name for name, is_basic in skills.values() if is_basic]
+
+
+def _read_resume(source: Source) -> Paper:
+    limit = min(_JSON_MB, source.options.limits.file_mb)
+    if source.path.stat().st_size > limit * 2**20:
+        raise FileFault("oversize", f"is over {limit:g} MB", "Remove any embedded picture.", ["limits.file_mb"])
+    try:
+        data = json.loads(decode(source.path.read_bytes())[0], strict=False)
+    except (ValueError, RecursionError) as error:
+        where = f" (line {error.lineno}: {error.msg})" if isinstance(error, json.JSONDecodeError) else ""
+        raise FileFault("parse_error", f"is not valid JSON{where}", "Mend it, or export it again.", [CV_PARSER]) from None
+    if not json_resume.is_resume(data):
+        raise FileFault("not_a_cv", "is not a JSON Resume: it has no `basics`", "See jsonresume.org/schema.", [CV_PARSER])
+    return _from_resume(data, source.options.language)
+
+
+def _from_resume(data: dict[str, Any], language: str) -> Paper:
+    profile = json_resume.profile_of(data)
+    profile.summary = [text[start:end] for text in profile.summary for start, end in sentence_spans(text)]
+    profile.raw_text = text_from_fields(profile)
+    return Paper(kind="cv", profile=profile, language=detect_language(profile.raw_text, language))

@@ -1,0 +1,60 @@
+"""The entries of a list of skills."""
+
+import re
+
+from ..terms import terms_in
+
+_BASIC = re.compile(r"(?i)grund(?:kenntnis|lagen)|basis|\bbasics?\b|beginner|elementary|anfänger|familiar|exposure|\bsome\b|erste erfahr|novice")
+DISOWNED = re.compile(
+    r"(?i)\b(?:no|without|little|lacks?|lacking) (?:\S+ ){0,4}?(?:experience|knowledge|skills?|background)|\bnever\b"
+    r"|\b(?:not|n['’]t) (?:yet )?(?:used|worked|know|familiar|experienced)|not yet|(?:want|like|plan|hop|eager|keen|look)\w* to\b"
+    r"|to learn|(?:currently|now|am|started) learning|^learning\b|interested in|looking for|seeking|wish ?list|\(none\)|: none"
+    r"|\bkeine?r?(?:lei)? (?:\S+ ){0,3}?\S*(?:erfahrung|kenntnis|führerschein)|noch nicht|noch nie|möchte|lernziel|geplant\b"
+    r"|interesse an|\bich suche\b|\(keine?\)|: keine|in vorbereitung|in progress|\(planned\)|expired|abgelaufen"
+)
+_LEVEL = (
+    r"(?:sehr |very )?(?:gute?s?|good|fundierte?|sichere?r?|erweiterte?|fortgeschritten|experte?|advanced|intermediate|proficient"
+    r"|fluent|native|basics?|beginner|strong|excellent|solid|working|experienced?|familiar|some|grundkenntnisse|grundlagen"
+    r"|basiskenntnisse|fließend|muttersprache|verhandlungssicher|[ABC][12]|\d+\+? (?:years?|jahre)|\d+ ?%|\d/\d)"
+)
+_LEAD = re.compile(rf"(?i)^(?:and |und |sowie )?(?:{_LEVEL} (?:(?:kenntnisse|knowledge|umgang|experience) )?(?:in|with|of|mit) |(?:kenntnisse|knowledge|experience|erfahrung) (?:in|with|of|mit) )?")
+_TAIL = re.compile(rf"(?i)(?:[ :–-]+{_LEVEL}(?: kenntnisse)?|[ ●○★☆■□•]+)+$")
+_LABEL = re.compile(r"(?:^|(?<= ))(?:[A-ZÄÖÜ][\w-]+|^[^:,()]{2,45}):(?: \|)?(?: |$)")
+
+
+def skills_in(text: str) -> list[tuple[str, bool]]:
+    """Each skill, and whether only its basics are claimed."""
+    if re.fullmatch(rf"(?i)[^:,|]+(?::| \|)[ |]+{_LEVEL}(?: kenntnisse)?", text):
+        text = re.sub(r"(?::| \|)[ |]+(.*)", r" (\1)", text)
+    elif len(cells := text.split(" | ")) == 2 and "," in cells[1] and "," not in cells[0] and not terms_in(cells[0]):
+        text = f"{cells[0].rstrip(':')}: {cells[1]}"
+    labels = ["", *_LABEL.findall(text)]
+    skills: list[tuple[str, bool]] = []
+    for label, listed in zip(labels, _LABEL.split(text), strict=True):
+        if DISOWNED.search(label) or re.search(r"(?i)interest|interesse|hobb|führerschein|licen[cs]e", label):
+            continue
+        all_basic = bool(_BASIC.search(label))
+        skills += [(term.spelling, all_basic) for term in terms_in(label) if term.is_known and listed and not DISOWNED.search(listed)]
+        for item in re.findall(r"(?:\([^()]*\)|[^,;|•·()])+", listed):
+            if DISOWNED.search(item):
+                if not re.search(r"\(.*\)", item):  # "No experience with Java, Go or Rust" covers the rest
+                    break
+                continue
+            all_basic |= bool(_BASIC.search(_LEAD.match(item.strip())[0]))  # pyright: ignore[reportOptionalSubscript]
+            skills += [(name, all_basic or bool(_BASIC.search(item))) for name in _names(item.strip())]
+    return skills
+
+
+def _names(item: str) -> list[str]:
+    inner = [piece.strip() for group in re.findall(r"\(([^()]*)\)", item) for piece in group.split(",")]
+    name = _TAIL.sub("", _LEAD.sub("", re.split(r"\(", item)[0].strip())).strip(" .")
+    known = [term.spelling for term in terms_in(name) if term.is_known]
+    pieces = re.split(r" ?/ ?| (?:and|und|&) ", name)
+    if name in known:
+        pieces = [name]
+    elif name.count(" ") > 4 or (len(known) > 2 and len(pieces) == 1):
+        pieces = known
+    elif not known:
+        pieces = [name]
+    pieces += [piece for piece in inner if terms_in(piece)]
+    return [piece for piece in pieces if any(map(str.isalpha, piece)) and len(piece) <= 60 and not re.fullmatch(rf"(?i){_LEVEL}", piece)]

@@ -1,0 +1,65 @@
+"""Postings, profiles and enclosures as the storage contract's StoredDocuments."""
+
+import hashlib
+import mimetypes
+from typing import Any
+
+from ...state.stores import Stores
+from .content import Posting
+from .cv.parser import Paper
+from .meaning import similarities
+from .posting import parser, parts
+from .posting.parts import Part
+
+Doc = dict[str, Any]
+NEAR_ENOUGH = 0.25
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
+
+
+def source_of(name: str, sha256: str) -> Doc:
+    return {"kind": "file", "hash": f"sha256:{sha256}", "mime": mimetypes.guess_type(name)[0] or "text/plain"}
+
+
+def finish_posting(stores: Stores, draft: parser.Draft) -> Posting:
+    meanings = [(part, text) for part, texts in parts.MEANINGS.items() for text in texts]
+
+    def nearest(text: str) -> Part | None:
+        scores = similarities(stores, [text], [meaning for _, meaning in meanings], draft.language == "en")
+        return meanings[int(scores[0].argmax())][0] if scores is not None and scores.max() >= NEAR_ENOUGH else None
+
+    return parser.finish(draft, nearest)
+
+
+def posting_document(posting: Posting, language: str, sha256: str, source: Doc) -> Doc:
+    known = {"language": language, "company": posting.company, "role": posting.title}
+    return {
+        "id": f"job_{sha256}",
+        "type": "job_posting",
+        "source": source,
+        "content": posting.model_dump(),
+        "metadata": {key: value for key, value in known.items() if value} | {"extraction_quality": posting.quality},
+    }
+
+
+def profile_document(paper: Paper, sha256: str, source: Doc) -> Doc:
+    email = paper.profile.email
+    return {
+        "id": f"profile_{digest(email.strip().lower()) if email else sha256}",
+        "type": "applicant_profile",
+        "source": source,
+        "content": paper.profile.model_dump(),
+        "metadata": {"language": paper.language, "extraction_quality": paper.profile.quality},
+    }
+
+
+def enclosure_document(paper: Paper, sha256: str, source: Doc) -> Doc:
+    return {
+        "id": f"artifact_{sha256}",
+        "type": "artifact",
+        "source": source,
+        "content": {"title": paper.title},
+        "metadata": {"kind": "enclosure"},
+    }

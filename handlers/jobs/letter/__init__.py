@@ -1,0 +1,1 @@
+"""Write a cover letter from what a CV says."""

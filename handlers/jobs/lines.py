@@ -1,0 +1,149 @@
+"""A document as the lines that a reader sees: no markup, no bullets, and wrapped lines joined again."""
+
+import html
+import re
+from dataclasses import dataclass, replace
+
+from ..text import Document, Kind
+
+LONGEST_LINE = 3000
+MOST_CHARACTERS = 200_000
+"""Far more than any posting or CV has. What lies beyond is not looked at."""
+
+_BULLET = re.compile(
+    r"(?:[•◦▪▫‣●○■□◆◇►▶▸›»➢➤➔→⇒✓✔✅☑❖·∙\ue000-\uf8ff]\ufe0f?\s*|[-–—*+o]\s+|-(?=[A-ZÄÖÜ][a-zäöü])|\d\d?[.)]\s+(?!"
+    r"(?:Jan|Feb|März|Apr|Mai|Jun|Jul|Aug|Sep|Okt|Nov|Dez)))"
+)
+_PICTURES = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\u2b50\ufe0f\u200d\ue000-\uf8ff]")
+_INVISIBLE = re.compile("[\xad\u200b\ufeff\ufffe®™\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_TAG = re.compile(r"</?(?:[a-z][a-z0-9]*)(?:\s[^<>]{0,300})?/?>", re.IGNORECASE)
+_LINK = re.compile(r"(!?)\[([^\[\]]{0,300})\]\(([^()\s]{0,500})[^()]{0,100}\)")
+_EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3}|_{1,3}|`)(?=\S)(.{1,400}?)(?<=[^\s\\])\1(?![\w*])")
+_ALL_STRONG = re.compile(r"(\*\*|__)(?:(?!\1).)+\1:?")
+_ESCAPE = re.compile(r"\\([\\`*_\[\]()#+.!|<>&~-])")
+_RULE = re.compile(r"[-=_*~#|: ]{3,}")
+_SPACED_YEAR = re.compile(r"\b([12]) ([09]) (\d) (\d)\b")
+_SPACED_WORD = re.compile(r"(?:[A-ZÄÖÜ] ){4,}[A-ZÄÖÜ]")
+_OPEN_END = re.compile(
+    r"(?:[,/&]|\b(?:and|or|of|the|to|with|in|for|an?|at|und|oder|sowie|der|die|das|des|von|mit|für|im|zur|zum|bzw\.))$"
+)
+_LABELLED = re.compile(r"[^\W\d][\w /&.-]{1,30}:\s|.{0,25}\b(?:19|20)\d\d\b")
+_ADDRESS = re.compile(r"\S*(?:@|www\.|://|\.com\b)")
+_WRAPPED = ("markdown", "text", "txt", "plaintext", "rst", "org", "email")
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    text: str
+    """The cells of a table's row are joined by " | "."""
+    kind: Kind = Kind.PARAGRAPH
+    level: int = 0
+    strong: bool = False
+    page: int = 0
+
+    @property
+    def is_item(self) -> bool:
+        return self.kind is Kind.LIST_ITEM
+
+    @property
+    def is_heading(self) -> bool:
+        return self.kind is Kind.HEADING
+
+    @property
+    def words(self) -> int:
+        return self.text.count(" ") + 1
+
+    @property
+    def cells(self) -> list[str]:
+        return self.text.split(" | ")
+
+
+def lines_of(document: Document) -> list[Line]:
+    lines: list[Line] = []
+    for block in document.blocks:
+        if block.start > MOST_CHARACTERS:
+            break
+        kind = block.kind if block.kind in (Kind.HEADING, Kind.LIST_ITEM, Kind.RUNNING_HEAD) else Kind.PARAGRAPH
+        first = Line("", kind, block.level, page=block.locator.get("page", 0))
+        lines += _split(document.of(block)[:MOST_CHARACTERS], first, document.source_type)
+    return lines
+
+
+def lines_of_text(text: str) -> list[Line]:
+    """Text that came in a request or a field, which may be Markdown."""
+    text = _COMMENT.sub("", text[:MOST_CHARACTERS].replace("\r\n", "\n").replace("\r", "\n"))
+    return [line for part in re.split(r"\n\s*\n", text) for line in _split(part, Line(""), "markdown")]
+
+
+def text_of(lines: list[Line]) -> str:
+    return "\n".join(line.text for line in lines)
+
+
+def tidy(text: str) -> str:
+    text = _PICTURES.sub(" ", _INVISIBLE.sub("", html.unescape(text)))
+    return " ".join(text.split())
+
+
+def _split(block: str, first: Line, source_type: str) -> list[Line]:
+    is_wrapped = source_type in _WRAPPED
+    lines: list[Line] = []
+    is_open = False
+    for raw in (_COMMENT.sub("", block) if is_wrapped else block).split("\n"):
+        line = _line(raw[:LONGEST_LINE], first if not lines else replace(first, kind=_later(first)), is_wrapped)
+        if not line:
+            is_open = False
+            continue
+        is_marked = bool(_BULLET.match(raw.strip())) or line.strong or (line.is_heading and not first.is_heading)
+        if is_open and not is_marked and (first.is_heading or _goes_on(lines[-1], line.text, raw, is_wrapped)):
+            lines[-1] = replace(lines[-1], text=f"{lines[-1].text} {line.text}")
+        else:
+            lines.append(line)
+        is_open = not (is_wrapped and raw.endswith(("\\", "  "))) and len(lines[-1].text) < LONGEST_LINE
+        is_open &= first.is_heading or not (line.is_heading or line.strong)
+    return lines
+
+
+def _later(first: Line) -> Kind:
+    return Kind.PARAGRAPH if first.is_item else first.kind
+
+
+def _line(raw: str, line: Line, is_wrapped: bool) -> Line | None:
+    text = raw.strip()
+    if is_wrapped:
+        text = text.lstrip("> ").removesuffix("\\").strip()
+        if _RULE.fullmatch(text):
+            return None
+        if marks := re.match(r"(#{1,6}) ", text):
+            text, line = text[marks.end() :], replace(line, kind=Kind.HEADING, level=len(marks[1]))
+    if (bullet := _BULLET.match(text)) and line.kind is not Kind.RUNNING_HEAD:
+        text, line = text[bullet.end() :], line if line.is_heading else replace(line, kind=Kind.LIST_ITEM)
+    if is_wrapped:
+        text = _TAG.sub(" ", text).strip()
+        line = replace(line, strong=bool(_ALL_STRONG.fullmatch(text)))
+        text = _LINK.sub(_link_text, text)
+        text = _ESCAPE.sub(r"\1", _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text)))
+    cells = map(tidy, re.split(r"\t|(?<!\S)\|(?!\S)" + ("| {3,}" if is_wrapped else ""), text))
+    text = _SPACED_YEAR.sub(r"\1\2\3\4", " | ".join(filter(None, cells)))
+    text = text.replace(" ", "") if _SPACED_WORD.fullmatch(text) else text
+    return replace(line, text=text) if any(map(str.isalnum, text)) else None
+
+
+def _link_text(link: re.Match[str]) -> str:
+    is_hidden_address = link[3].startswith("mailto:") and "@" not in link[2]
+    return "" if link[1] else f"{link[2]} {link[3].removeprefix('mailto:')}" if is_hidden_address else link[2]
+
+
+def _goes_on(before: Line, text: str, raw: str, is_wrapped: bool) -> bool:
+    if before.text.endswith(":") or " | " in before.text or " | " in text:
+        return False
+    if before.words > 3 and _OPEN_END.search(before.text[-12:]):
+        return True
+    if _ADDRESS.match(text) or _LABELLED.match(text):
+        return False
+    if text[0].islower() and len(before.text) > 30 and before.text[-1] not in ".!?":
+        return True
+    if before.is_item:
+        return is_wrapped and len(before.text) >= 55 and (raw[0].isspace() or before.text[-1] not in ".!?")
+    # A full line is a wrapped one, unless what follows opens as the entries of an unmarked list do.
+    return is_wrapped and 66 <= len(before.text.rpartition(". ")[2]) and before.text[-1] not in ".!?)"

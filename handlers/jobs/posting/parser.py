@@ -1,0 +1,217 @@
+"""From a file or a text to a posting. All but the last step needs no model, and runs in a worker."""
+
+import json
+import re
+from collections.abc import Callable
+from contextlib import suppress
+
+from pydantic import BaseModel, Field
+
+from ...faults import FileFault
+from ...reading.decoding import decode
+from ...reading.formats import read_file
+from ...reading.language import detect_language
+from ...reading.safe_yaml import YamlError, load_yaml
+from ...reading.source import Source
+from ...text import Document, Kind
+from ..content import Posting
+from ..handler import POSTING_PARSER
+from ..lines import Line, lines_of, lines_of_text, text_of
+from ..names import GENDER_MARK
+from ..terms import keywords
+from . import applying, head, parts
+from .employer import find_company
+from .parts import Part, Section
+from .structured import Stated, stated_in
+
+_OTHER_JOBS = re.compile(
+    r"(?i)(?:similar|related|more|other|featured|recommended) (?:jobs|searches|positions|vacancies)\b|people also viewed"
+    r"|jobs with similar|(?:ähnliche|weitere|andere) (?:jobs|stellen)|das könnte \w+ auch interessieren"
+)
+_JOB_WORDS = re.compile(
+    r"(?i)bewerb|bewirb|wir suchen|suchen wir|\bsucht\b|wir bieten|bieten wir|\bstelle\b|vollzeit|teilzeit|ihr profil"
+    r"|dein profil|\bapply\b|applicants?\b|we(?:'re|’re| are) (?:looking|hiring|seeking)|is (?:seeking|looking|hiring)"
+    r"|we offer|full[- ]time|part[- ]time|\bjob\b|\bposition\b|\brole\b|candidate|salary|benefits|qualifications"
+    r"|responsibilities|requirements|years of|you will|you['’]ll|berufserfahrung|aufgaben|anforderungen|about you"
+)
+_OWN_LETTER = re.compile(r"(?im)^(?:lebenslauf|curriculum vitae|r[eé]sum[eé]|bewerbung (?:als|um) .*|application for .*)$")
+_FRONT_MATTER = {
+    "title": ("job_title", "jobtitle", "position", "title"),
+    "company": ("company", "organization", "organisation", "employer", "firma", "arbeitgeber"),
+    "location": ("location", "ort", "standort"),
+}
+
+
+class Draft(BaseModel):
+    """A posting whose lists may still want a model's opinion."""
+
+    posting: Posting
+    language: str
+    sections: list[Section]
+    prose_tasks: list[str]
+    prose_requirements: list[str]
+    skills: list[str]
+    signs: int
+    """How many different signs of a job advertisement it has."""
+    depends_on: set[str] = Field(default_factory=set)
+    warnings: list[str] = Field(default_factory=list)
+
+
+def read_posting(source: Source) -> Draft:
+    try:
+        document = read_file(source)
+    except FileFault as fault:
+        # A page that scripts would fill shows nothing, and may still state its posting.
+        if fault.error_type != "no_text" or not source.path.suffix.lower().endswith(("htm", "html")):
+            raise
+        document = Document(source_type="html", text="", blocks=[], depends_on=fault.depends_on)
+        if not _stated(source, document).is_posting:
+            raise
+    lines = [*lines_of(document), *_front_matter_lines(document)]
+    draft = parse_lines(lines, source.options.language, document.title, _stated(source, document), document.front_matter)
+    draft.depends_on, draft.warnings = document.depends_on, document.warnings
+    return draft
+
+
+def parse_text(text: str, language: str) -> Draft:
+    return parse_lines(lines_of_text(text), language)
+
+
+def parse_lines(
+    everything: list[Line],
+    language: str,
+    page_title: str = "",
+    stated: Stated | None = None,
+    front_matter: dict[str, str] | None = None,
+) -> Draft:
+    stated = stated or Stated()
+    front = {key: next(filter(None, map((front_matter or {}).get, names)), None) for key, names in _FRONT_MATTER.items()}
+    lines = _own_lines([line for line in everything if line.kind is not Kind.RUNNING_HEAD])
+    sections = parts.sections_of(lines)
+    body = lines
+    # The description is the posting without the site around it, unless the site has cut it short.
+    described = parts.sections_of(stated.description)
+    if stated.description and _listed(described) >= 0.7 * _listed(sections):
+        body, sections = stated.description, described
+        seen = {line.text for line in lines}
+        lines = [*lines, *(line for line in body if line.text not in seen)]
+    for part, given in ((Part.TASKS, stated.responsibilities), (Part.REQUIRED, stated.requirements)):
+        if len(given) > len(parts.entries(sections, part)):
+            sections = [section for section in sections if section.part is not part]
+            sections.append(Section(heading="", part=part, entries=given, optional=list(filter(parts.is_optional, given))))
+            body = [*body, *(Line(entry, Kind.LIST_ITEM) for entry in given)]
+
+    listed = set(parts.entries(sections, Part.TASKS, Part.REQUIRED, Part.OPTIONAL))
+    headline, at = head.find_title(lines, page_title, listed)
+    if front["title"] and (not headline or head.ROLE_WORD.search(front["title"])):
+        headline, at = front["title"], 0
+    headline = stated.title or headline or ""
+    title, named_company, named_place = head.split_title(headline)
+    others = head.other_titles(body, title, listed)
+    sections = _first_vacancy(sections, others)
+    hints = [name for name in (named_company, front["company"], front["company"]) if name]
+    margins = [line for line in everything if line.kind is Kind.RUNNING_HEAD and line.page]
+    company = stated.company or find_company([*lines, *margins], at, title, page_title, hints, stated.site)
+    benefits = {entry for section in sections if section.part is Part.OTHER for entry in section.entries if section.is_list}
+    text = text_of([*lines, *margins])
+    posting = Posting(
+        title=title or None,
+        company=company,
+        location=stated.location or front["location"] or named_place or head.find_location(lines, at, page_title),
+        employment_type=head.find_employment_type(lines, at, headline, stated.employment_type, benefits),
+        contact_person=applying.find_contact(text, company),
+        postal_address=applying.find_postal_address(text, company),
+        reference=applying.find_reference(text) or stated.reference,
+        deadline=applying.find_deadline(text) or stated.deadline,
+        apply_to=applying.find_apply_to(lines),
+        asks_salary=applying.asks_salary(text),
+        asks_start_date=applying.asks_start_date(text),
+        other_titles=others,
+        raw_text=text_of(body if title in text_of(body) or not title else [Line(title), *body]),
+    )
+    signs = len({word.lower() for word in _JOB_WORDS.findall(text)}) + 2 * bool(GENDER_MARK.search(text))
+    is_application = _OWN_LETTER.search(text_of(lines[:12])) and not listed
+    core = " ".join(listed)
+    return Draft(
+        posting=posting,
+        # By the lists, since the site around a posting may be in another language.
+        language=detect_language(core if len(core) > 300 else text_of(body), detect_language(text, language)),
+        sections=sections,
+        prose_tasks=parts.from_prose(body, Part.TASKS),
+        prose_requirements=parts.from_prose(body, Part.REQUIRED),
+        skills=stated.skills,
+        signs=0 if is_application else signs + 9 * stated.is_posting,
+    )
+
+
+def finish(draft: Draft, nearest: Callable[[str], Part | None]) -> Posting:
+    """`nearest` tells what a list means, and is asked only if a part is still empty. Raises `FileFault`."""
+    sections = [section.model_copy() for section in draft.sections]
+    if draft.signs:
+        parts.place_by_meaning(sections, nearest)
+    required = parts.entries(sections, Part.REQUIRED, Part.OPTIONAL)
+    tasks = [task for task in parts.entries(sections, Part.TASKS) if task not in required]
+    has_lists = bool(required) + bool(tasks)
+    required = required or [entry for entry in draft.prose_requirements if entry not in tasks]
+    tasks = tasks or [task for task in draft.prose_tasks if task not in required]
+    has_title = bool(draft.posting.title)
+    if draft.signs + 2 * has_lists + bool(required or tasks) + has_title < 5 or not (has_title or has_lists) or not draft.signs:
+        advice = (
+            "If it is one, save the page once it shows the whole text, or paste the text into a .txt file. "
+            "A CV belongs in inbox/profile, other documents in inbox/library."
+        )
+        cause = "is not a job posting: it names no position with tasks or requirements"
+        raise FileFault("not_a_posting", cause, advice, {POSTING_PARSER, *draft.depends_on})
+    welcome = {entry for s in sections for entry in (s.entries if s.part is Part.OPTIONAL else s.optional)}
+    named = keywords([draft.posting.title or "", *required, *tasks])
+    return draft.posting.model_copy(
+        update={
+            "requirements": required,
+            "optional_requirements": [entry for entry in required if entry in welcome or parts.is_optional(entry)],
+            "responsibilities": tasks,
+            "keywords": list(dict.fromkeys([*named, *map(str.lower, draft.skills)]))[:40],
+        }
+    )
+
+
+def _stated(source: Source, document: Document) -> Stated:
+    return stated_in(decode(source.path.read_bytes())[0]) if document.source_type == "html" else Stated()
+
+
+def _listed(sections: list[Section]) -> int:
+    return len(parts.entries(sections, Part.TASKS, Part.REQUIRED, Part.OPTIONAL))
+
+
+def _own_lines(lines: list[Line]) -> list[Line]:
+    """Without the other jobs that a site lists below."""
+    has_body = False
+    for index, line in enumerate(lines):
+        if has_body and line.words <= 8 and _OTHER_JOBS.match(line.text):
+            return lines[:index]
+        has_body |= line.words <= 8 and parts.part_of(line.text) in (Part.TASKS, Part.REQUIRED)
+    return lines
+
+
+def _first_vacancy(sections: list[Section], other_titles: list[str]) -> list[Section]:
+    for index, section in enumerate(sections):
+        if section.heading in other_titles and _listed(sections[:index]):
+            return sections[:index]
+    return sections
+
+
+def _front_matter_lines(document: Document) -> list[Line]:
+    """Static job boards keep whole sections in a page's front matter."""
+    if not document.front_matter or not (block := re.match(r"\s*---\s*\n(.*?)\n---", document.text, re.DOTALL)):
+        return []
+    lines: list[Line] = []
+    with suppress(YamlError, ValueError, RecursionError):
+        values = load_yaml(block[1])
+        for key, value in values.items() if isinstance(values, dict) else ():
+            if isinstance(value, list):
+                value = "\n".join(f"- {item}" for item in value if isinstance(item, str))
+            label = str(key).replace("_", " ").capitalize()
+            if isinstance(value, str) and ("\n" in value or len(value) > 120):
+                lines += [Line(label, Kind.HEADING, 9), *lines_of_text(value)]
+            elif value and re.search(r"(?i)deadline|type|reference|apply|contact", label):
+                lines.append(Line(f"{label}: {json.dumps(value, default=str, ensure_ascii=False).strip(chr(34))}"))
+    return lines

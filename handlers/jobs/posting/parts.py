@@ -1,0 +1,358 @@
+"""Cut a posting into sections, and tell which hold the tasks and which the requirements.
+
+A section is known by its heading where a pattern fits, else by how its entries are worded, else by their meaning.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from enum import StrEnum
+from itertools import pairwise
+
+from pydantic import BaseModel, Field
+
+from ...sentences import sentence_spans
+from ..lines import Line
+from ..names import GENDER_MARK
+from ..places import EMAIL, URL
+
+LONGEST_ENTRY = 450
+MOST_ENTRIES = 60
+
+
+class Part(StrEnum):
+    TASKS = "tasks"
+    REQUIRED = "required"
+    OPTIONAL = "optional"
+    OTHER = "other"
+    UNKNOWN = "unknown"
+
+
+class Section(BaseModel):
+    heading: str
+    part: Part
+    entries: list[str] = Field(default_factory=list)
+    optional: list[str] = Field(default_factory=list)
+    is_list: bool = False
+    is_inferred: bool = False
+    """Whether only the wording of its entries placed it."""
+
+
+def _pattern(source: str) -> re.Pattern[str]:
+    return re.compile(source.replace("\n", ""), re.IGNORECASE)
+
+
+_YOU = r"(?:du|sie|dich|dir|ihnen|ihr|euch)"
+_HEADINGS = {
+    Part.OTHER: _pattern(
+        rf"""benefit|perks|\bwe(?:'ll| will| can)? (?:offer|provide|give|promise)|offers?\b|\bbiete[nt]\b|angebot
+|leistungen$|vorteile|\bfreuen\b|in it for you|you(?:'ll| will)? (?:get|receive|enjoy|gain)(?! to)|you can expect
+|^why (?!you$|you(?:'re| are))|^warum|gründe|compensation|salary|\bpay\b|vergütung|gehalt|konditionen
+|about us|who (?:we are|are we)|über uns|wer wir sind|das sind wir|uns aus|our (?:values|culture|story|company|mission)
+|^about (?!you|the (?:role|job|position|opportunity|work)|this|your)|^über (?!{_YOU}|die (?:rolle|stelle|position|aufg))
+|kontakt|contact|ansprech|bewerbung|bewirb|bewerben|to apply|apply (?:now|for)|application(?:s| process)?$
+|interess(?:e|iert|ted)\b.*\?|interested|neugierig|equal opp|diversity|(?:similar|related|more|other|featured) jobs
+|(?:ähnliche|weitere) (?:jobs|stellen|info)|also viewed|seniority level|employment type|job function|arbeitsort
+|(?:hiring|interview|recruitment|selection) process|next steps|datenschutz|privacy|cookie|important information
+|unternehmensprofil|firmenprofil|company (?:profile|description|overview)|^life at|rahmenbedingungen|hinweis
+|additional information|working (?:hours|conditions)|physical demands|\bbekomm|erhältst|erhalten sie|mehrwert"""
+    ),
+    Part.OPTIONAL: _pattern(
+        r"""nice.to.haves?|good.to.have|preferred|desired|desirable|bonus|\bplus(?:ses|es|punkte?)?\b|an advantage
+|advantageous|extra (?:credit|points)|stand out|even better|wünschenswert|von vorteil|idealerweise|^optional|kann-krit
+|ideally|would be (?:great|nice)|außerdem toll"""
+    ),
+    Part.REQUIRED: _pattern(
+        rf"""requirement|qualifi[ck]ation|to qualify|(?<!job )(?<!role )(?<!stellen)(?<!tätigkeits)profil|anforderung
+|voraussetzung|\bskills?\b|kenntnisse|kompetenzen|fähigkeiten|competenc|prerequisite|must.haves?|essential(?! (?:job|dut|fun))
+|about you|who you are|^you are$|^you have$|you(?:'ll| will| should| must| would)? (?:bring|need|have)\b|^required
+|(?:we(?:'re| are)?|are we) (?:looking|searching) for|we (?:expect|need|require|ask|want)|ideal candidate|the candidate
+|(?:good|great|right) (?:fit|match)|person specification|your (?:background|experience|expertise|strengths|toolkit)
+|^experience|^education|selection criteria|eligibility|what it takes|mitbring|bring\w* {_YOU}.* mit|{_YOU} bring\w+ mit
+|das (?:bist du|sind sie)|(?:macht|zeichnet) {_YOU} aus|{_YOU} aus(?:macht|zeichnet)|(?:wir (?:erwarten|wünschen))
+|(?:erwarten|wünschen) wir|erwartungen|wen wir suchen|(?:punkt|überzeug)e?\w+ {_YOU}|(?:deine|ihre) stärken|^über {_YOU}
+|wer (?:du bist|sie sind)|{_YOU} pass\w+ zu uns"""
+    ),
+    Part.TASKS: _pattern(
+        rf"""responsibilit|responsible for$|accountabilit|duties|\btasks?\b|deliverables|job functions|essential functions
+|you(?:'ll|'d| will| would)? (?:be )?(?:do|doing|work on|working on|own|build|achieve)\b|(?:will|would) you (?:be )?do
+|\b(?:the|your|this) (?:role|position|opportunity|mission|impact|challenge|job)$|day.to.day|typical day|day in the life
+|you(?:'ll| will)(?: be expected to)?$|role (?:overview|description|summary)|what role|scope of|aufgabe|tätigkeit
+|verantwortungsbereich|(?:deine|ihre) (?:rolle|mission|verantwortung|herausforderung\w*|beitrag|wirkung\w+)|dein job
+|über die (?:rolle|stelle|position)|darum geht|(?:position|stelle|job) aus|(?:beweg|mach|übernimm|übernehm)\w+ {_YOU}
+|(?:wirst du|werden sie)$|arbeitsalltag|arbeitsgebiet|was {_YOU} .*(?:machst|tust|machen|tun)\b|stellenbeschreibung"""
+    ),
+}
+_AWAITS = _pattern(rf"erwartet {_YOU}|{_YOU} erwartet|awaits you|what to expect")
+_ADDRESSED = re.compile(r"\b(?:[Dd]u|Sie|[Yy]ou)\b")
+_DESCRIPTION = _pattern(r"(?:full )?(?:job |position )?(?:description|summary|overview)|beschreibung|about the job")
+_CUES = {
+    Part.REQUIRED: _pattern(
+        r"""experience[d ]|knowledge|degree|\bskills?\b|ability|able to|proficien|familiar|fluen|understanding of|years
+|you have|you are|you're|they (?:are|have|can)|background in|passion|comfortable|licen[cs]e|willing|track record
+|erfahrung|kenntnis|abgeschlossen|studium|ausbildung (?:als|zu|i[mn])|fähigkeit|bereitschaft|führerschein|umgang mit
+|du (?:hast|bist|bringst|kannst|sprichst)|sie (?:haben|sind|verfügen|besitzen|bringen)|arbeitsweise|verständnis
+|freude an|spaß an|interesse an|deutsch|englisch|zuverlässig|belastbar"""
+    ),
+    Part.OTHER: _pattern(
+        r"""salary|vacation|holiday|\bpto\b|paid |insurance|pension|401|equity|bonus|flexible (?:work|hours)|discount
+|budget|\bfree |\bgym\b|parental|competitive|we offer|snacks|allowance|urlaub|vergütung|gehalt|altersvorsorge|rabatt
+|zuschuss|flexible arbeitszeit|gleitzeit|home-?office|jobrad|ticket\b|kostenlos|weiterbildungs|hierarchien|events?\b
+|unbefristet|arbeitsplatz|prämie|einarbeitung|wir bieten|erhältst|betriebsklima"""
+    ),
+    Part.TASKS: _pattern(
+        r"""^(?:you(?:'ll| will) |(?:design|build|develop|lead|manag|own|writ|maintain|creat|work|collaborat|support|driv
+|plan|ensur|implement|coordinat|prepar|analy[sz]|review|monitor|provid|deliver|assist|conduct|improv|defin|handl|run
+|perform|operat|mentor|partner|help|test|keep|answer|process|serv|organi[sz]|ship|teach|train|check)(?:e|ing|ning)?\b)
+|^(?:\w+e )?(?:\w+(?:ung|ation)|\w*pflege|\w*analyse|\w*arbeit|aufbau|betrieb|konzeption|montage|kontrolle)(?:,| und| von| de[rs]
+| bei| mit| eine| unsere)|^(?:du|sie) (?:entwickel|betreu|unterstütz|erstell|übern|plan|berät|berat|koordinier|führ|gestalt
+|verantwort|pfleg|analysier|bearbeit|leit|organisier|steuer|wart|prüf|kümmer|sorg)"""
+    ),
+}
+_OPTIONAL = _pattern(
+    r"""\b(?:a|big|strong|definite) (?:plus|bonus)|nice.to.have|preferred(?!\))|desirable|an (?:advantage|asset)|advantageous
+|beneficial|^(?:ideally|preferably|bonus|optional)|not (?:required|essential|a must)|wünschenswert|von vorteil|ein plus
+|vorteilhaft|^(?:idealerweise|möglichst|gerne? auch)|\bwären?\b|kein muss|hilfreich|nicht (?:zwingend|erforderlich)"""
+)
+_LEAVING = _pattern(
+    r"""bewerb(?:ung|en)|bewirb|wir (?:bieten|freuen)|vergütung|schwerbehindert|\bapply\b|your (?:application|cv|resume)
+|equal opportunit|we offer|salary|sind sie interessiert|interesse geweckt"""
+)
+_LABELLED = re.compile(r"([^\W\d][^:.|]{2,45}): ?(\S.*)")
+_FACT = _pattern(
+    r"""(?:job |employment |contract )?(?:type|id)|location|salary|date posted|start date|deadline|department|reference
+|arbeitsort|standort|arbeitszeit|beginn|gehalt|kennziffer|bewerbungsfrist|kontakt|contact|telefon|e-?mail"""
+)
+# German adjectives are in lower case within a sentence, so a capital shows where a bullet was lost.
+_LOST_BULLET = re.compile(
+    r"(?<=[\wäöüß)]) (?=(?:Sehr|Gute[rs]?|Hohe[rs]?|Erste|Sichere[rs]?|Fundierte[rs]?|Ausgeprägte[rs]?|Strukturierte"
+    r"|Selbst(?:st)?ändige[rs]?|Abgeschlossene[rs]?|Mehrjährige|Praktische|Analytische[rs]?|Enge|Idealerweise) \w)"
+    r"|(?<=vergleichbar) (?=[A-ZÄÖÜ])|(?<=[a-zäöü]) (?=[A-ZÄÖÜ][a-zäöü]+: (?:Sie|Du) )"
+)
+_TASK_SENTENCE = _pattern(
+    r"""\byou(?:'ll|’ll| will)\b(?! (?:have|need|get|receive|enjoy|find))|responsible for|this includes|role involves
+|verantwortlich|zuständig|aufgaben|schwerpunkt|konzentriert|umfasst|^(?:du|sie) (?!ha|bist|sind|bring|verfüg|such)"""
+)
+_DEMAND_SENTENCE = _pattern(
+    r"""you (?:should |must |will |'ll )?(?:have|need|bring|hold)|must (?:be|have|hold)|is required|are required|we expect
+|candidates? (?:will|should|has|must)|years of .*experience|(?:du hast|sie haben|sie verfügen|du bringst|sie bringen)(?! fragen)
+|voraussetzung|vorausgesetzt|setzen wir voraus|erforderlich|wir erwarten|sollte\w* (?:du|sie)|(?:du|sie) sollte"""
+)
+MEANINGS = {
+    Part.TASKS: ["Your tasks: you plan, build, organise and look after things in your daily work in this job."],
+    Part.REQUIRED: ["Your profile: the experience, education, knowledge and personal qualities that you must have."],
+    Part.OTHER: [
+        "What we offer: pay, holidays, flexible hours, training, a friendly team and other benefits.",
+        "About our company: its products, customers, history and values.",
+        "Sign in, share this page, create a job alert, see similar jobs, send your application.",
+    ],
+}
+
+
+def part_of(heading: str) -> Part:
+    heading = re.sub(r"[’´`]", "'", heading).strip(" :.…")
+    found = [part for part, pattern in _HEADINGS.items() if pattern.search(heading)]
+    if Part.TASKS in found and Part.REQUIRED in found:
+        return Part.UNKNOWN  # "Aufgabenprofil", "Tasks and requirements": the entries will tell
+    if found[:2] == [Part.OPTIONAL, Part.REQUIRED] and re.search(r"(?i)required|minimum|essential", heading):
+        return Part.REQUIRED
+    return found[0] if found else Part.UNKNOWN
+
+
+def is_optional(requirement: str) -> bool:
+    """Whether all of it is optional. In "German; English is a plus", the first half is not."""
+    clauses = re.split(r"[;.] |, (?=(?:gute|sehr|idealerweise|ideally|preferably)\b)", requirement)
+    return bool(_OPTIONAL.search(clauses[0]))
+
+
+def sections_of(lines: list[Line]) -> list[Section]:
+    sections: list[Section] = []
+    above: tuple[int, Part] | None = None
+    for heading, body in _groups(_with_labels_apart(lines)):
+        part = part_of(heading.text)
+        if heading.is_heading and above and heading.level <= above[0]:
+            above = None
+        if heading.is_heading and part is not Part.UNKNOWN and not above:
+            above = (heading.level, part)
+        inherited = above[1] if above and part is Part.UNKNOWN else None
+        if part is Part.UNKNOWN and sections and not heading.is_heading and not sections[-1].entries:
+            inherited = inherited or sections[-1].part  # a sentence that leads from a heading to its list
+        section = _section(heading.text, part, body)
+        if part is Part.UNKNOWN:
+            _infer(section, inherited or (Part.TASKS if _AWAITS.search(heading.text) else None))
+        elif part is Part.TASKS and _by_wording(section, least=0.75) is Part.REQUIRED:
+            section.part = Part.REQUIRED
+        sections.append(section)
+    _weigh_neighbours([section for section in sections if section.entries])
+    return sections
+
+
+def _infer(section: Section, inherited: Part | None) -> None:
+    worded = _by_wording(section)
+    if section.is_list and inherited and inherited is not Part.UNKNOWN:
+        is_overruled = worded is Part.OTHER or (inherited in (Part.TASKS, Part.OTHER) and worded is Part.REQUIRED)
+        is_overruled |= (inherited, worded) == (Part.OTHER, Part.TASKS)
+        if not is_overruled:
+            section.part = inherited
+            return
+    section.part, section.is_inferred = worded or Part.UNKNOWN, True
+
+
+def _weigh_neighbours(sections: list[Section]) -> None:
+    """Where a heading names a part, a list that only sounds like it counts if it stands next to that section."""
+    named = {section.part for section in sections if not section.is_inferred}
+    for index, section in enumerate(sections):
+        beside = [other.part for other in sections[max(index - 1, 0) : index + 2] if not other.is_inferred]
+        if section.is_inferred and section.part in named - {Part.OTHER} and not (section.is_list and section.part in beside):
+            section.part = Part.UNKNOWN
+    # Postings say what you will do, and then what you need for it.
+    for section, following in pairwise(sections):
+        addressed = sum(bool(_ADDRESSED.search(entry)) for entry in section.entries)
+        is_open = section.part is Part.UNKNOWN and section.is_list and following.part is Part.REQUIRED
+        if is_open and 2 * addressed > len(section.entries) and not entries(sections, Part.TASKS):
+            section.part = Part.TASKS
+
+
+def place_by_meaning(sections: list[Section], nearest: Callable[[str], Part | None]) -> None:
+    """Give the lists that nothing else has placed to a part that is still empty, if they mean that."""
+    for section in undecided(sections):
+        missing = _missing(sections)
+        part = nearest(f"{section.heading}: {'; '.join(section.entries[:6])}") if missing else None
+        if part in missing:
+            section.part = part
+
+
+def undecided(sections: list[Section]) -> list[Section]:
+    lists = [s for s in sections if s.part is Part.UNKNOWN and s.is_list and len(s.entries) >= 2 and s.heading]
+    return [s for s in lists if sum(e.count(" ") for e in s.entries) >= 2 * len(s.entries)][:8] if _missing(sections) else []
+
+
+def entries(sections: list[Section], *parts: Part) -> list[str]:
+    found = (entry for section in sections if section.part in parts for entry in section.entries)
+    return list(dict.fromkeys(found))[:MOST_ENTRIES]
+
+
+def from_prose(lines: list[Line], part: Part) -> list[str]:
+    """For a posting that has no such list: its sentences that speak of tasks, or of what is asked."""
+    wanted = _TASK_SENTENCE if part is Part.TASKS else _DEMAND_SENTENCE
+    found = [
+        sentence
+        for line in lines
+        if line.words > 6 and not line.is_item and not line.is_heading
+        for sentence in _sentences(line.text)
+        if wanted.search(sentence) and not _LEAVING.search(sentence) and not _CUES[Part.OTHER].search(sentence)
+        if 25 < len(sentence) <= LONGEST_ENTRY and sentence[-1] not in "?:!"
+    ]
+    return list(dict.fromkeys(found))[:10]
+
+
+def _missing(sections: list[Section]) -> list[Part]:
+    return [part for part in (Part.TASKS, Part.REQUIRED) if not entries(sections, part)]
+
+
+def _with_labels_apart(lines: list[Line]) -> list[Line]:
+    """ "Requirements: a degree in …" is a heading and an entry."""
+    result: list[Line] = []
+    for line in lines:
+        labelled = None if line.is_item else _LABELLED.fullmatch(line.text.replace(": | ", ": ").replace(" | ", ": ", 1))
+        if labelled and _FACT.fullmatch(labelled[1]):
+            result.append(Line(f"{labelled[1]}: {labelled[2]}"))
+        elif labelled and labelled[1].count(" ") < 4 and part_of(labelled[1]) is not Part.UNKNOWN:
+            if re.search(r"(?i)level|type|years|jahre", labelled[1]):
+                result.append(line)
+            else:
+                result += [Line(labelled[1] + ":"), Line(labelled[2])]
+        else:
+            result.append(line)
+    return result
+
+
+def _groups(lines: list[Line]) -> Iterator[tuple[Line, list[Line]]]:
+    heading, body = Line(""), []
+    for index, line in enumerate(lines):
+        following = lines[index + 1] if index + 1 < len(lines) else Line("")
+        if _opens_section(line, following, heading, body):
+            yield heading, body
+            heading, body = line, []
+        else:
+            body.append(line)
+    yield heading, body
+
+
+def _opens_section(line: Line, following: Line, heading: Line, body: list[Line]) -> bool:
+    if line.is_heading:
+        return True
+    if line.words > 14:
+        return False
+    text, is_known = line.text, part_of(line.text) is not Part.UNKNOWN
+    if line.is_item:  # a page may set its headings as items too, but then the list's other items are longer
+        return line.words <= 4 and is_known and text.endswith(":")
+    if line.strong or (text.isupper() and len(text) > 7):
+        return True
+    if text.endswith((":", "…", "...")):
+        return is_known or bool(body) or not heading.text
+    if following.is_item and not text.endswith(".") and (is_known or bool(body) or not heading.text):
+        return True
+    if body and body[-1].is_item and line.words <= 6 and is_known:
+        return True
+    # Among entries with no bullets, "Erfahrung im Vertrieb" is no heading, whatever words it has.
+    is_brief = line.words <= 4 or (line.words <= 8 and (text.endswith("?") or re.match(r"What|Who|Was|Das|Why", text)))
+    is_plain_entry = re.search(r"(?i)^(?:\w+e[rs]?|good|strong|excellent) \w*(?:kenntnis|skills|fähigk)|\b(?:in|with|mit|von|of) \w", text)
+    is_addressed = re.match(r"(?i)ihre?\b|deine?\b|unsere?\b|your|what|was\b|das\b|wir\b|we\b|key|about|required", text)
+    return bool(is_known and is_brief and not text.endswith(".") and (is_addressed or (line.words <= 2 and not is_plain_entry)))
+
+
+def _section(heading: str, part: Part, body: list[Line]) -> Section:
+    section = Section(heading=heading, part=part, is_list=any(line.is_item for line in body))
+    if _DESCRIPTION.fullmatch(heading.strip(": ")) and not section.is_list:
+        return section
+    is_welcome = False
+    for index, line in enumerate(body):
+        if section.is_list and not line.is_item:
+            if section.entries and not any(later.is_item for later in body[index : index + 2]):
+                break
+            continue
+        if not line.is_item and _ends_part(line):
+            if section.entries:
+                break
+            continue
+        if line.text.endswith(":"):
+            is_welcome = bool(_OPTIONAL.search(line.text))
+            continue
+        found = [entry for entry in _entries_in(line) if len(entry) > 1]
+        section.entries += found
+        section.optional += [entry for entry in found if is_welcome or is_optional(entry)]
+    if not section.is_list:
+        section.is_list = len(body) >= 3 and all(line.words < 30 and line.text[-1] not in ".!" for line in body[:3])
+    return section
+
+
+def _ends_part(line: Line) -> bool:
+    text = line.text
+    label = _LABELLED.match(text)
+    is_fact = label and (_FACT.fullmatch(label[1]) or re.search(r"(?i)statement|level|notice", label[1]))
+    return bool(is_fact or _LEAVING.search(text) or EMAIL.search(text) or URL.search(text) or _is_vacancy(line))
+
+
+def _is_vacancy(line: Line) -> bool:
+    return line.words < 5 and bool(GENDER_MARK.search(line.text)) and not _CUES[Part.REQUIRED].search(line.text)
+
+
+def _entries_in(line: Line) -> list[str]:
+    if line.is_item and len(line.text) <= LONGEST_ENTRY:
+        return [line.text.rstrip(",; ")]
+    pieces = [piece for sentence in _sentences(line.text) for piece in _LOST_BULLET.split(sentence)]
+    return [piece.rstrip(",; ")[:LONGEST_ENTRY] for piece in pieces if not piece.endswith(":")]
+
+
+def _sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]
+
+
+def _by_wording(section: Section, least: float = 0.5) -> Part | None:
+    """Prose must be plainer about it than a list, since an introduction speaks of everything."""
+    count = len(section.entries)
+    if count < 2 or not (section.is_list or section.heading):
+        return None
+    shares = {part: sum(bool(cue.search(entry)) for entry in section.entries) / count for part, cue in _CUES.items()}
+    best = max(shares, key=lambda part: (shares[part], part is Part.TASKS))
+    return best if shares[best] >= (least if section.is_list else max(least, 0.6)) else None

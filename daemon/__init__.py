@@ -6,11 +6,30 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ..config.errors import DropdeskError
     from .desk import Desk
+    from .tools import (
+        dispatch_files,
+        load_dispatcher_db,
+        memorydb,
+        route_to_agent,
+        save_dispatcher_db,
+        vectordb,
+        write_document,
+    )
 
-__all__ = ["Desk", "DropdeskError"]
+__all__ = [
+    "Desk",
+    "DropdeskError",
+    "dispatch_files",
+    "load_dispatcher_db",
+    "memorydb",
+    "route_to_agent",
+    "save_dispatcher_db",
+    "vectordb",
+    "write_document",
+]
 
 # Loaded when first asked for, so that a command which only talks to the daemon starts quickly.
-_HOMES = {"Desk": ".desk", "DropdeskError": "..config.errors"}
+_HOMES = dict.fromkeys(__all__, ".tools") | {"Desk": ".desk", "DropdeskError": "..config.errors"}
 
 
 def __getattr__(name: str) -> Any:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from ..config.settings import Settings
     from .operations.context import Context
 
+PathName = str | os.PathLike[str]
+
 
 class Desk:
     """A desk, whether or not its daemon runs. Each request goes to the daemon if there is one, else to the stores.
@@ -22,7 +24,7 @@ class Desk:
     Methods return what the command of the same name has as its `result`, and raise `DropdeskError`.
     """
 
-    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+    def __init__(self, path: PathName | None = None) -> None:
         self.path: Path = find_desk(path)
         self._context: Context | None = None
         self._opening = threading.Lock()
@@ -65,6 +67,46 @@ class Desk:
         """One request of the storage contract. The reply is its envelope, for a refusal too."""
         return self._envelope("db", request)
 
+    def vectordb(
+        self, query: str | dict[str, Any] | None = None, k: int | None = None, **fields: Any
+    ) -> dict[str, Any]:
+        """The envelope for a query in words, or for a whole request as a dict or as keywords."""
+        return self._envelope("vectordb", _request(query, k, fields))
+
+    def memorydb(
+        self, query: str | dict[str, Any] | None = None, k: int | None = None, **fields: Any
+    ) -> dict[str, Any]:
+        """As `vectordb`, on the session `session_id`, by default "default"."""
+        return self._envelope("memorydb", _request(query, k, fields))
+
+    def dispatch_files(self, scan_dir: PathName, db_path: PathName | None = None, **options: Any) -> dict[str, Any]:
+        """The options are those of the function `dispatch_files`."""
+        request = {"scan_dir": _absolute(scan_dir), "db_path": _absolute(db_path), **options}
+        return self.call("dispatch_files", **_as_json(request))
+
+    def load_dispatcher_db(self, db_path: PathName | None = None) -> dict[str, Any]:
+        return self.call("load_dispatcher_db", db_path=_absolute(db_path))
+
+    def save_dispatcher_db(self, db: Any, db_path: Any = None) -> dict[str, Any]:
+        """The two arguments may come in either order, since the contract gives none."""
+        db, db_path = (db_path, db) if isinstance(db_path, dict) else (db, db_path)
+        return self.call("save_dispatcher_db", **_as_json({"db": db, "db_path": _absolute(db_path)}))
+
+    def route_to_agent(
+        self, target_agent: str | dict[str, Any], message_text: Any = None, **link: Any
+    ) -> dict[str, Any]:
+        """Takes an agent's name and its payload, or one of a report's `handoff_messages`."""
+        named = {"target_agent": target_agent, "message_text": message_text}
+        return self.call(
+            "route_to_agent", **_as_json((target_agent if isinstance(target_agent, dict) else named) | link)
+        )
+
+    def write_document(
+        self, content: str, path: PathName | None = None, title: str | None = None, correlation_id: str | None = None
+    ) -> dict[str, Any]:
+        request = {"content": content, "path": path, "title": title, "correlation_id": correlation_id}
+        return self.call("write_document", **_as_json(request))
+
     def close(self) -> None:
         """Let go of the stores and the model, if this process opened them."""
         if self._context:
@@ -106,12 +148,23 @@ class Desk:
         return Context(Stores(*self._settings()))
 
 
+def _absolute(path: Any) -> Any:
+    """The daemon has another working directory. What is no path is left for the operation to refuse."""
+    return os.path.abspath(os.path.expanduser(path)) if path and isinstance(path, str | os.PathLike) else path
+
+
+def _request(query: Any, k: int | None, fields: dict[str, Any]) -> dict[str, Any]:
+    return (query if isinstance(query, dict) else {"query": query}) | ({} if k is None else {"k": k}) | fields
+
+
 def _as_json(request: Any) -> dict[str, Any]:
     """A request as the socket would carry it, so that it means the same with a daemon and without."""
 
     def plain(value: Any) -> Any:
         if isinstance(value, os.PathLike | date):
             return value.isoformat() if isinstance(value, date) else os.fspath(value)
+        if isinstance(value, set | frozenset):
+            return sorted(value)
         if hasattr(value, "model_dump"):
             return value.model_dump(mode="json")
         raise TypeError(f"it holds a {type(value).__name__}")

@@ -69,7 +69,9 @@ class Both:
         except FileFault as fault:
             if fault.passing:
                 raise
-            with interim(fault.depends_on, [f"It {fault.cause.rstrip('.')}. It stays in the library."]) as file:
+            # In a dispatched folder it came from a manifest, and no one said that it was for the second handler.
+            remark = [f"It {fault.cause.rstrip('.')}. It stays in the library."] * (job.root.kind != "dispatched")
+            with interim(fault.depends_on, remark) as file:
                 self._second.forget(job.stores, file)
 
         def commit(depends_on: Iterable[str], warnings: list[str]) -> Any:

@@ -13,5 +13,5 @@ def forwarded_place(root: Root, path: str, handler: str) -> Place:
     usual = route(root, path)
     if isinstance(usual, str):
         return Place(root.id, path, handler, root.project or DEFAULT_PROJECT)
-    both = f"{usual.handler}+{handler}"
+    both = f"{usual.handler}+{handler.removeprefix('library+')}"
     return usual._replace(handler=both) if both in HANDLERS else usual

@@ -5,7 +5,7 @@ import os
 import secrets
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from ..config.errors import DropdeskError
 from ..config.printable import valid_name
@@ -73,8 +73,8 @@ def render(items: list[dict[str, Any]], version: int) -> bytes:
     return json.dumps(manifest, ensure_ascii=False, indent=2).encode() + b"\n"
 
 
-def read_manifest(path: Path) -> Listed:
-    """The files that a manifest of either version names. A relative path starts at the manifest's folder."""
+def read_manifest(path: Path, base: Path) -> Listed:
+    """The files that a manifest of either version names. A relative path starts at `base`."""
     hint = 'A manifest is a JSON list of paths, or {"schema_version": 2, "items": [{"source": …}]}.'
     entries = read_json(path, hint)
     if isinstance(entries, dict):
@@ -85,10 +85,10 @@ def read_manifest(path: Path) -> Listed:
         raise DropdeskError(f"{path} is not a manifest: it has no list of sources.", hint)
     sources = [entry.get("source") if isinstance(entry, dict) else entry for entry in entries]
     names = [source for source in sources if _is_path(source)]
-    return Listed(sorted({path.parent / os.path.expanduser(name) for name in names}), len(sources) - len(names))
+    return Listed(sorted({base / os.path.expanduser(name) for name in names}), len(sources) - len(names))
 
 
-def _is_path(source: Any) -> bool:
+def _is_path(source: Any) -> TypeGuard[str]:
     if not isinstance(source, str) or not source.strip() or "\0" in source or "://" in source:
         return False
     try:

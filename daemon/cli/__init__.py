@@ -30,7 +30,9 @@ COMMANDS = {
     "decisions": "decisions",
     "health": "health",
     "coach": "coach",
+    "eval": "evals",
     "db": "records",
+    "dispatch": "dispatch",
     "logs": "logs",
     "doctor": "care",
     "backup": "care",
@@ -92,6 +94,14 @@ def _run() -> int:
     except Exception as error:
         if os.environ.get("DROPDESK_DEBUG"):
             raise
-        message = f"dropdesk met a fault: {type(error).__name__}: {error}"
-        report_error(DropdeskError(message, "Try `dropdesk doctor`. DROPDESK_DEBUG=1 shows where it happened."))
+        report_error(_explained(error))
     return 1
+
+
+def _explained(error: Exception) -> DropdeskError:
+    from ...state.durable import disk_refusal, is_write_refusal
+
+    if is_write_refusal(error):
+        return disk_refusal()
+    message = f"dropdesk met a fault: {type(error).__name__}: {error}"
+    return DropdeskError(message, "Try `dropdesk doctor`. DROPDESK_DEBUG=1 shows where it happened.")

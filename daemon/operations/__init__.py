@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from ...config.errors import DropdeskError
 from ...config.logs import log
 from ...state.database import damaged, is_damage
-from ...state.durable import is_write_refusal
+from ...state.durable import disk_refusal, is_write_refusal
 from .context import Context
 
 # By name, the module beside this one that has a function of that name. It is imported when first needed.
@@ -30,6 +30,12 @@ OPERATIONS = {
     "db": "records",
     "vectordb": "records",
     "memorydb": "records",
+    "dispatch_files": "dispatch",
+    "dispatch_manifest": "dispatch",
+    "dispatch_forget": "dispatch",
+    "load_dispatcher_db": "tracking",
+    "save_dispatcher_db": "tracking",
+    "write_document": "writing",
     "decisions": "decisions",
     "decision_set": "decisions",
     "decision_supersede": "decisions",
@@ -38,6 +44,7 @@ OPERATIONS = {
     "health": "health",
     "coach": "coach",
     "coach_dismiss": "coach",
+    "eval": "evals",
 }
 
 
@@ -58,7 +65,7 @@ def perform(context: Context, name: str, request: dict[str, Any]) -> dict[str, A
         if is_damage(error):
             raise damaged(context.stores.paths.database, error) from None
         if is_write_refusal(error):
-            raise DropdeskError("The disk is full or refuses writes.", "Make room and try again.") from None
+            raise disk_refusal() from None
         if isinstance(error, OSError) and error.filename:
             raise DropdeskError(f"{error.filename}: {error.strerror}.", "Check the path and its permissions.") from None
         log.error("operation_failed", operation=name, exc_info=True)

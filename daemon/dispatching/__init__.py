@@ -1,0 +1,1 @@
+"""What `dispatch_files` and the tools beside it are made of."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from .database import Database, now
+from .index.analyser import flatten
 
 Mode = Literal["boring", "coach"]
 NO_PROJECT = "all"
@@ -19,6 +20,17 @@ class Preferences:
     global_mode_default: Mode
     per_project_mode: dict[str, Mode]
     coach_cooldown_days: int
+
+    def mode_in(self, project: str) -> Mode:
+        return self.per_project_mode.get(self._spelling(project), self.global_mode_default)
+
+    def set_mode_in(self, project: str, mode: Mode | None) -> None:
+        self.per_project_mode.pop(self._spelling(project), None)
+        if mode:
+            self.per_project_mode[project] = mode
+
+    def _spelling(self, project: str) -> str:
+        return next((name for name in self.per_project_mode if flatten(name) == flatten(project)), project)
 
 
 class Coaching:
@@ -38,8 +50,8 @@ class Coaching:
 
     def cooling(self, project: str, days: int) -> set[str]:
         """The types that were shown or dismissed within so many days."""
-        query = "SELECT suggestion_type FROM coach_suggestion_log WHERE project = ? AND datetime > ?"
-        return set(self._database.column(query, (project, now(days))))
+        query = "SELECT project, suggestion_type FROM coach_suggestion_log WHERE datetime > ?"
+        return {kind for name, kind in self._database.rows(query, (now(days),)) if flatten(name) == flatten(project)}
 
     def log_shown(self, project: str, suggestion_type: str, fingerprint: str) -> None:
         self._database.write_aside(_LOG, (now(), project, suggestion_type, fingerprint, True))

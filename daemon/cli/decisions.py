@@ -96,7 +96,8 @@ def _show(item: Reply, in_full: bool = False) -> None:
     say(_standing(item), fg=_COLOURS[item["status"]], nl=False)
     say("".join(f"  {one_line(part)}" for part in (item["decision_date"], item["title"]) if part), bold=True)
     lines = item["decision_text"].replace("**", "").split("\n")
-    for line in lines if in_full else [textwrap.shorten(" ".join(lines), 180, placeholder="…")]:
+    running = " ".join(line if line.endswith(tuple(".:,;!?…")) else f"{line};" for line in lines).removesuffix(";")
+    for line in lines if in_full else [textwrap.shorten(running, 180, placeholder="…")]:
         _wrapped(line)
     if in_full and item["context"]:
         _wrapped(f"Context: {one_line(item['context'])}", dim=True)

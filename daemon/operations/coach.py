@@ -55,10 +55,10 @@ def coach(context: Context, request: CoachRequest) -> CoachSettings:
             preferences = coaching.preferences()
             mode = "coach" if request.mode == "on" else "boring"
             if request.mode == "auto":
-                preferences.per_project_mode.pop(project, None)
+                preferences.set_mode_in(project, None)
             elif request.mode and project:
-                preferences.per_project_mode[project] = mode
-                if project not in map(flatten, database.column("SELECT DISTINCT project FROM files")):
+                preferences.set_mode_in(project, mode)
+                if flatten(project) not in map(flatten, database.column("SELECT DISTINCT project FROM files")):
                     warnings.append(f"No project is called {project} yet. The mode holds once there is one.")
             elif request.mode:
                 preferences.global_mode_default = mode
@@ -84,4 +84,4 @@ def coach_dismiss(context: Context, request: DismissRequest) -> Dismissed:
 
 
 def _project(name: str | None) -> str:
-    return flatten(storable(name or ""))
+    return storable(name or "").strip()

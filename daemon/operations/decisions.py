@@ -180,7 +180,7 @@ def decisions_of_chunks(stores: Stores, chunk_ids: Iterable[int]) -> dict[int, l
     def describe(decision_id: int) -> PassageDecision:
         chain = chains[decision_id]
         first, last = (Successor(**vars(known[chain[end]])) if chain else None for end in (0, -1))
-        return PassageDecision(**vars(known[decision_id]) | {"superseded_by": first, "latest": last})
+        return PassageDecision.model_validate(vars(known[decision_id]) | {"superseded_by": first, "latest": last})
 
     return {chunk_id: list(map(describe, ids)) for chunk_id, ids in owners.items()}
 

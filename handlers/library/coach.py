@@ -8,7 +8,6 @@ from pydantic import BaseModel
 
 from ...state.coach import NO_PROJECT, Coaching, Preferences
 from ...state.decisions.lookup import decisions_by_id, ids_by_chunk
-from ...state.index.analyser import flatten
 from ...state.stores import Stores
 from .health.fixes import fix_queue
 from .health.survey import Survey
@@ -59,7 +58,7 @@ def suggest(
     preferences = coaching.preferences()
     if not (is_on(preferences, projects) if enabled is None else enabled):
         return []
-    project = flatten(projects[0]) if len(projects) == 1 else NO_PROJECT
+    project = projects[0] if len(projects) == 1 else NO_PROJECT
     taken = set() if show_anyway else coaching.cooling(project, preferences.coach_cooldown_days)
     sources = list({citation.id: citation for citation in citations}.values()) if found else []
     band = max((source.freshness for source in sources), key=_BANDS.index, default="UNKNOWN")
@@ -78,9 +77,7 @@ def suggest(
 
 def is_on(preferences: Preferences, projects: Sequence[str]) -> bool:
     """For a question within several projects, it must be on in each."""
-    default = preferences.global_mode_default
-    modes = [preferences.per_project_mode.get(flatten(project), default) for project in projects]
-    return set(modes or [default]) == {"coach"}
+    return (set(map(preferences.mode_in, projects)) or {preferences.global_mode_default}) == {"coach"}
 
 
 def fingerprint(suggestion_type: str, text: str) -> str:

@@ -111,7 +111,7 @@ class Links:
             successor = next((row for row in present if row and decision_id not in self.successors(row["id"])), None)
         status = "superseded" if successor and status != "obsolete" else status
         since = own["marked_at"] or own["stated_superseded_at"] or (successor and successor["decision_date"])
-        successor_id = successor and successor["id"]
+        successor_id = successor["id"] if successor else None
         database.write(
             "UPDATE decisions SET status = ?, superseded_by = ?, superseded_at = ? WHERE id = ?",
             (status, successor_id, since if status == "superseded" else None, decision_id),
@@ -130,7 +130,7 @@ class Links:
             "SELECT decisions.id FROM decision_links AS links CROSS JOIN decisions ON decisions.id = links.decision_id "
             "LEFT JOIN decision_marks AS marks ON marks.decision_id = decisions.id "
             "WHERE target_id = ? AND NOT to_successor "
-            "AND coalesce(marks.status, stated_status) IN ('decided', 'superseded') ORDER BY decision_date, decisions.id"
+            "AND coalesce(marks.status, stated_status) IN ('decided', 'superseded') ORDER BY decision_date, 1"
         )
         return [each for query in (named, naming) for each in self._database.column(query, (decision_id,))]
 

@@ -130,7 +130,7 @@ CREATE TABLE coach_suggestion_log (
     suggestion_fingerprint TEXT NOT NULL,
     was_shown INTEGER NOT NULL
 );
-CREATE INDEX coach_suggestion_log_by_project ON coach_suggestion_log (project, datetime);
+CREATE INDEX coach_suggestion_log_by_time ON coach_suggestion_log (datetime);
 
 CREATE TABLE eval_runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -4,7 +4,7 @@ import re
 
 from ...text import Document
 from .found import Findings, Found
-from .notes import Notes, is_meeting, is_paper
+from .notes import Notes, has_attendees, is_meeting, is_paper
 from .outline import Role, outline
 from .records import Source, find_records
 
@@ -33,10 +33,9 @@ def find_decisions(document: Document) -> Findings:
             findings.gaps.update(record.gaps(found.statement))
     if in_meeting or not (findings.decisions or is_paper(items)):
         findings.decisions += _outside(findings.decisions, Notes(source, items, in_meeting), findings)
-    has_attendees = any(item.role is Role.ATTENDEES for item in items[:15])
-    if in_meeting and (has_attendees or findings.decisions):
-        if not any(item.role is Role.ACTIONS for item in items) and not _NEXT_ACTIONS.search(lowered):
-            findings.gaps.add("next actions")
+    has_actions = any(item.role is Role.ACTIONS for item in items) or _NEXT_ACTIONS.search(lowered)
+    if in_meeting and (has_attendees(items) or findings.decisions) and not has_actions:
+        findings.gaps.add("next actions")
     own_date = document.source_date if document.date_origin in ("front_matter", "stated") else None
     is_log = sum(found.is_record for found in findings.decisions) > 1
     for found in findings.decisions:

@@ -2,52 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ...sentences import sentence_spans
 from ...text import Document, Kind
+from .cues import Setting, confidence_of, may_hold_cue
 from .found import Found, Standing
 from .outline import TABLE, TYPED_LEVEL, Item, Role, cells, role_of, section_end, words_of
 from .records import Source
-from .references import LINK, number_in
+from .references import LINK, is_record_title, number_in
 from .statuses import add_links, read_standing
-from .wording import LEAST_CHARACTERS, excerpt, gives_reason, readable, type_of
+from .wording import LEAST_CHARACTERS, excerpt, gives_reason, is_placeholder, readable, type_of
 
-
-class Cue(NamedTuple):
-    confidence: float
-    pattern: str
-    needs: str = "prose"
-    """Where it counts: in any `prose`, only in short `notes`, or only in those of a `meeting`."""
-
-
-_BODY = r"(?:team|board|committee|group|council|members|everyone|everybody|all|attendees|participants)"
-_ADVERB = r"(?:(?:all|also|have|had|has|now|then|therefore|finally|unanimously|jointly|ultimately) ){0,3}"
-_GREMIUM = r"(?:vorstand|team|gremium|\w*ausschuss|\w*versammlung|\w*rat|\w*leitung|\w*führung|runde|gruppe|\w*kreis)"
-_CUES = (
-    Cue(0.80, rf"\bwe(?:'ve)? {_ADVERB}decided\b(?! on\b)|\b(?:the|our) (?:final )?decision (?:is|was) (?:made )?(?:to|that)\b"),
-    Cue(0.80, rf"\b(?:it (?:was|has been|is)|{_BODY}) {_ADVERB}(?:decided|resolved (?=to|that)|voted (?=to|for))", "notes"),
-    Cue(0.80, r"\b(?:wir haben|haben wir)\b.{0,160}?\b(?:beschlossen|entschieden)\b|\bwir (?:beschließen|entscheiden uns)\b"),
-    Cue(0.80, rf"\b(?:wurden?|wird)\b.{{0,160}}?\bbeschlossen\b|\bes (?:wurde|wird)\b.{{0,40}}?\bentschieden\b|\b{_GREMIUM} (?:beschließt|beschloss|entschied|hat\b.{{0,120}}?\b(?:beschlossen|entschieden))\b", "notes"),
-    Cue(0.75, rf"\bwe(?:'ve)? {_ADVERB}(?:decided on|agreed(?! with| that .{{0,60}} (?:was|were)\b))\b"),
-    Cue(0.75, rf"\b(?:it (?:was|has been|is)|{_BODY}) {_ADVERB}agreed\b(?! with)|^(?:decided|agreed) (?:to|on|that)\b", "notes"),
-    Cue(0.75, r"\b(?:wir haben|haben wir|es wurde|es wird|man hat)\b.{0,160}?\b(?:vereinbart|geeinigt|festgelegt|verständigt)\b|\b(?:einigte|einigten|einigen) (?:sich|uns)\b", "notes"),
-    Cue(0.75, rf"\bdecided (?:to|on|that|against|not to)\b|\b{_BODY} {_ADVERB}(?:approved|adopted)\b|\bmotion\b.{{0,200}}\b(?:carried|passed)\b|\b(?:beschließt|beschließen)\b|\b(?:einstimmig|mehrheitlich) (?:angenommen|beschlossen|genehmigt)\b", "meeting"),
-    Cue(0.70, rf"\bwe(?:'ve)? {_ADVERB}(?:chose|chosen|opted|settled on)\b|\bwe(?: will|'ll) use\b.{{1,120}}\bfor\b|\bwe(?: will|'ll| are|'re) go(?:ing)? with\b|\bwir (?:setzen|nutzen|verwenden) (?:künftig|zukünftig|ab)\b", "notes"),
-    Cue(0.60, r"\b(?:going forward|from now on|ab sofort|von nun an|ab jetzt)\b", "notes"),
-    Cue(0.60, r"\b(?:künftig|zukünftig)\b", "meeting"),
-)  # fmt: skip
-_PATTERNS = [(cue, re.compile(cue.pattern)) for cue in _CUES]
-_CUE_WORD = re.compile(
-    r"deci[ds]|agreed|resolved|voted|chose|opted|settled|will use|'ll use| with|forward|now on|approved|adopted|motion"
-    r"|beschl|entsch|vereinbart|einig|festgelegt|verständigt|künftig|ab sofort|nun an|ab jetzt|wir |einstimmig|mehrheitl"
-)
-_UNREAL = re.compile(
-    r"\b(?:if|unless|until|once|whether|when|suppose|nobody|no one|not|never|wenn|falls|ob|sobald)\b[^,;:]*$"
-)
-_DENIED = re.compile(
-    r"\b(?:noch nicht|nichts|noch kein\w*|nicht (?:beschlossen|entschieden|vereinbart|geeinigt|festgelegt))\b"
-)
 _NONE = re.compile(
     r"(?:none|n a|nothing|no (?:\w+ )?decisions?|not yet|tb[dac]|to be (?:decided|made|determined)|pending|keine"
     r"|es wurden keine|kein beschluss|noch offen|steht noch aus)(?: \w+){0,5}"
@@ -65,13 +30,19 @@ _MEETING = re.compile(
 _LABELS = {Role.DECISION: 0.90, Role.DECISIONS: 0.90, Role.CHOSEN: 0.85, Role.AGREED: 0.85}
 _HEADING_CONFIDENCE, _PROPOSAL_CONFIDENCE = 0.95, 0.60
 _LONGEST_NOTES = 12_000
-_LONGEST_SENTENCE = 1200
 
 
 def is_meeting(document: Document, items: list[Item]) -> bool:
     title = document.title or items[0].text[:200].partition("\n")[0]
-    has_attendees = any(item.role is Role.ATTENDEES for item in items[:15])
-    return not is_paper(items) and (has_attendees or bool(_MEETING.search(f"{title} {' '.join(document.tags)}")))
+    # A record may list who took part, or be about "state sync" or "weekly reports".
+    sections = [item.role for item in items if item.level]
+    if is_record_title(title) or (sections.count(Role.DECISION) == 1 and Role.CONTEXT in sections) or is_paper(items):
+        return False
+    return has_attendees(items) or bool(_MEETING.search(f"{title} {' '.join(document.tags)}"))
+
+
+def has_attendees(items: list[Item]) -> bool:
+    return any(item.role is Role.ATTENDEES for item in items[:15])
 
 
 def is_paper(items: list[Item]) -> bool:
@@ -86,8 +57,7 @@ class Notes:
         self._source, self._items, self._in_meeting = source, items, in_meeting
         document = source.document
         is_short = len(document.text) <= _LONGEST_NOTES or document.source_type == "email"
-        settings = {"prose"} | ({"notes"} if is_short or in_meeting else set()) | ({"meeting"} if in_meeting else set())
-        self._cues = [entry for entry in _PATTERNS if entry[0].needs in settings]
+        self._setting = Setting.MEETING if in_meeting else Setting.NOTES if is_short else Setting.PROSE
         self._headings: list[tuple[Item, str | None]] = []  # those above the item in hand, each with its date
 
     def decisions(self) -> Iterator[Found]:
@@ -125,9 +95,9 @@ class Notes:
             return _LABELS[Role.DECISION] if self._in_meeting or name.isupper() else 0
         if item.role is Role.PROPOSAL:
             return _PROPOSAL_CONFIDENCE if self._in_meeting and item.value and not item.level else 0
-        if item.role not in _LABELS or (
-            item.role is Role.AGREED and item.level and not self._in_meeting and ":" not in name
-        ):
+        if item.role is None or item.role not in _LABELS:
+            return 0
+        if item.role is Role.AGREED and item.level and not self._in_meeting and ":" not in name:
             return 0
         if item.role is Role.DECISIONS and words_of(name).startswith("design") and not self._in_meeting:
             return 0  # a manual's chapter
@@ -178,24 +148,19 @@ class Notes:
             role = role_of(label[1]) or Role.DECISION
             yield from self._found(index, index + 1, [item.text[label.end() :]], _LABELS[role])
             return
-        if not self._cues or not _CUE_WORD.search(item.text.lower()) or item.text.startswith(">"):
+        if not may_hold_cue(item.text) or item.text.startswith(">"):  # a reply quotes what was said before
             return
         text = item.text.replace("\n", " ")
         for start, end in sentence_spans(text):
-            sentence = " ".join(text[start:end].lower().replace("’", "'").replace("*", "").split())
-            if len(sentence) > _LONGEST_SENTENCE or sentence.endswith("?") or _DENIED.search(sentence):
-                continue
-            for cue, pattern in self._cues:
-                if (match := pattern.search(sentence)) and not _UNREAL.search(sentence[: match.start()]):
-                    stop = index + 1
-                    while sentence.endswith(":") and self._is_listed_under(stop, item):
-                        stop += 1
-                    texts = [item.text[start:end], *(each.text for each in self._items[index + 1 : stop])]
-                    for found in self._found(index, stop, texts, cue.confidence):
-                        found.at = max(item.end - len(item.text) + start, item.start)
-                        found.extent = found.at, found.at + end - start if stop == index + 1 else found.extent[1]
-                        yield found
-                    break
+            if confidence := confidence_of(text[start:end], self._setting):
+                stop = index + 1
+                while text[start:end].endswith(":") and self._is_listed_under(stop, item):
+                    stop += 1
+                texts = [item.text[start:end], *(each.text for each in self._items[index + 1 : stop])]
+                for found in self._found(index, stop, texts, confidence):
+                    found.at = max(item.end - len(item.text) + start, item.start)
+                    found.extent = found.at, found.at + end - start if stop == index + 1 else found.extent[1]
+                    yield found
 
     def _is_listed_under(self, index: int, lead: Item) -> bool:
         item = self._items[index] if index < len(self._items) else None
@@ -243,6 +208,8 @@ class Notes:
         if statement.count("**") % 2:  # its partner went with the label
             statement = "".join(statement.rsplit("**", 1))
         if len(statement) < LEAST_CHARACTERS or _NONE.fullmatch(words_of(statement)) or statement.endswith("?"):
+            return
+        if is_placeholder(statement):
             return
         fields = [item for item in self._items[start:stop] if item.role]
         for item in self._items[stop : stop + 5]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from functools import lru_cache
 
+from ...reading.dates import find_dates
 from ...text import Block, Document, Kind
 
 TYPED_LEVEL = 9
@@ -92,13 +93,19 @@ _ASIDE = re.compile(r"\([^()]{0,60}\)|\{#[^{}]{0,60}\}")
 _NOT_WORD = re.compile(r"[\W_]+")
 BULLET = re.compile(r"[ \t>]*(?:[-*+•◦▪‣·●○■–]|\d{1,3}[.)]|\(?[a-z]\))[ \t]+(?:\[[ xX]\] )?")
 _LABEL = re.compile(
-    r"[\W_]{0,8}?(?:\[(?:!?)(?P<tag>\w[\w ]{2,20})\]:?|#(?P<hash>\w{4,20})\b:?"
-    r"|(?P<name>[^\W_][^:\n|]{1,60}?)(?:[*_]* ?::?(?!//)|\.[*_]{2}|[*_]* (?:[-–—]|->|=>|→)(?= )))(?:[*_]+(?=\s|$))?[ \t]*"
+    r"[\W_]{0,8}?(?:\[(?:!?)(?P<tag>\w[\w ]{2,20})\]:?|(?<!#)#(?P<hash>\w{4,20})\b:?"
+    r"|(?P<name>[^\W_][^:\n|]{1,60}?)"
+    r"(?:[*_]* ?::?(?!//)|\.[*_]{2}|[*_]* (?:[-–—]|->|=>|→)(?= )))(?:[*_]+(?=\s|$))?[ \t]*"
 )
+_RUN_IN = re.compile(r"\*\*([\w ]{4,30})\*\* +(?=[A-Z])")
 _BETWEEN_FIELDS = re.compile(
     r"(?: [·|•] |[ \t]{2,}|\t|<br ?/?>|[,;] | (?=\*\*))(?=[*_]{0,2}[A-ZÄÖÜ][\w -]{2,24}[*_]{0,2}:)"
 )
 _MARKED_HEADING = re.compile(r"(={1,6}|#{1,6}|h[1-6]\.) +(?=\S)")
+_AGENDA_ITEM = re.compile(r"\s*(?:(?:Zu )?TOP|Tagesordnungspunkt|(?:Agenda i|I)tem) ?\d[^\n]{0,80}$")
+_FIELD = re.compile(r"[*_]{0,2}\w[\w -]{1,30}[*_]{0,2}:")
+_GOES_ON = re.compile(r"(?:[,:]|\b(?:by|durch|von|the|an?|to|of|and|for|de[mnrs]|die|das|und|für|auf))$")
+_SHORT_LINE = 45
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _FIELD_ROLES = (Role.STATUS, Role.DATE, Role.CREATED, Role.UPDATED, Role.SUCCESSOR, Role.PREDECESSOR)
@@ -178,7 +185,7 @@ def _items(document: Document, block: Block) -> Iterator[Item]:
     elif block.kind in TABLE:
         name, *rest = [cell for cell in cells(text) if cell] or [""]
         is_field = len(rest) == 1 and role_of(rest[0][:80]) not in (Role.DATE, Role.STATUS, Role.DECISION, Role.OTHER)
-        role = role_of(name[:80]) if is_field else None
+        role = role_of(name[:80]) if is_field and words_of(name) != "proposed" else None
         yield Item(block.start, block.end, block.kind, text, role=role, value=rest[0] if role else "")
     else:
         before = document.text[max(block.start - 40, 0) : block.start].rpartition("\n")[2]
@@ -189,24 +196,26 @@ def _items(document: Document, block: Block) -> Iterator[Item]:
 
 
 def _parts(text: str) -> Iterator[tuple[int, int]]:
-    """A block, cut wherever a typed heading or a field begins."""
+    """A block, cut wherever a typed heading or a field begins or ends."""
     start = offset = 0
-    previous = ""
+    above, after_heading, in_field = "", False, False
     for line in text.split("\n"):
         bullet = BULLET.match(line)
         bare = line[bullet.end() if bullet else 0 :].strip()
         # A wrapped sentence may leave "decision." or "context" on a line of its own.
         role, value = _named(bare) if not bare[:1].islower() or ":" in bare[:30] or not offset else (None, "")
-        is_heading = bool(role and not value) or bool(_MARKED_HEADING.match(line))
-        if role or is_heading or previous == "heading" or (previous == "field" and _LABEL.match(bare)):
+        is_heading = bool((role and not value) or _MARKED_HEADING.match(line) or _AGENDA_ITEM.match(line))
+        is_unwrapped = above.endswith((".", "!")) or (len(above) < _SHORT_LINE and not _GOES_ON.search(above))
+        ends_field = in_field and not bare[:1].islower() and (is_unwrapped or bool(_FIELD.match(bare)))
+        if role or is_heading or after_heading or ends_field:
             yield start, offset
-            start = offset
+            start, in_field = offset, bool(role and value)
         if role and value:
             for gap in _BETWEEN_FIELDS.finditer(line, 0, 400):
                 if gap.start() > len(line) - len(line.lstrip()) and _named(line[gap.end() :])[0]:
                     yield start, offset + gap.start()
                     start = offset + gap.end()
-        previous = "heading" if is_heading else "field" if role else ""
+        above, after_heading = bare, is_heading
         offset += len(line) + 1
     yield start, len(text)
 
@@ -220,15 +229,25 @@ def _prose(text: str, block: Block, start: int, end: int, indent: int) -> Item:
     role, value = _named(text)
     if role and not value and not (bullet and not bullet[0].strip()[0].isdigit()):
         return Item(start, end, Kind.HEADING, text, TYPED_LEVEL, 0, role)
+    if not role and _AGENDA_ITEM.match(text):
+        return Item(start, end, Kind.HEADING, text, TYPED_LEVEL - 1)
     kind = Kind.LIST_ITEM if bullet else block.kind
     # A paragraph within a list item is as deep as that item's children.
     return Item(start, end, kind, text, 0, indent + (kind is Kind.LIST_ITEM and not bullet and indent > 0), role, value)
 
 
+def _is_date(text: str) -> bool:
+    return len(text) < 30 and any(date.start < 3 and date.end > len(text) - 3 for date in find_dates(text))
+
+
 def _named(text: str) -> tuple[Role | None, str]:
     """The role that a line's label gives it, and the rest of the line."""
+    if (run_in := _RUN_IN.match(text)) and (role := role_of(run_in[1])):
+        return role, text[run_in.end() :]
     if (label := _LABEL.match(text)) and (role := role_of(label["tag"] or label["hash"] or label["name"])):
         rest = text[label.end() :].strip()
+        if role in (Role.DECISION, Role.PROPOSAL) and _is_date(rest):  # "Decided: 2024-03-05"
+            return Role.DATE if role is Role.DECISION else Role.CREATED, rest
         if not (label["tag"] and rest[:1] in ("(", "[")):  # a link, as in a table of contents
             return role, rest
     if len(text) <= 70 and not text.endswith((".", "?", ",")) and "](" not in text:

@@ -10,7 +10,7 @@ from .found import Found, Standing
 from .outline import TABLE, TYPED_LEVEL, Item, Role, cells, header_fields, role_of, section_end, words_of
 from .references import definitions, is_record_title, number_in, references
 from .statuses import add_links, badge_status, read_standing
-from .wording import MOST_WORDS, excerpt, gives_reason, readable
+from .wording import MOST_WORDS, excerpt, gives_reason, is_placeholder, readable
 
 CONFIDENCE = 0.95
 CONFIDENCE_WITHOUT_DECISION_SECTION = 0.8
@@ -25,15 +25,12 @@ _COMMITMENT = re.compile(
     r"|chosen option|wir (?:werden|haben uns|entscheiden))\b",
     re.IGNORECASE,
 )
-_PLACEHOLDER = re.compile(
-    r"\W*(?:chosen option\W*)?(?:[{\[<](?:title of )?option|(?:this section|describe|what is the change)\b)"
-    r"|[{\[<][^{}\[\]<>]*[}\]>]\W*$",
-    re.IGNORECASE,
-)
 _UNDECIDED = re.compile(r"\W*(?:tb[dac]|todo|to be (?:decided|determined)|pending|none yet|(?:noch )?offen)\W*", re.I)
 _TEMPLATE_TITLE = re.compile(
     r"\bADR\W{0,2}(?:[NX]{3,4}|\{)|^\W*(?:ADR )?template\W*$|^[{\[<]short title", re.IGNORECASE
 )
+_NOT_WHOLLY = re.compile(r"\b(?:partial|partly|in part|teilweise|if a|optional|[nx]{3,4}\b)|^\W*[{<(]", re.IGNORECASE)
+_LATER_STEP = re.compile(r"super[sc]|replace|amend|deprecat|ersetzt|abgelöst", re.IGNORECASE)
 _HEAD_ITEMS = 40
 
 
@@ -97,10 +94,12 @@ class Record:
         named, has_status = is_record_title(self.title), bool(self.standing.status or self.standing.is_menu)
         parts = len(self.roles & {Role.CONTEXT, Role.OPTIONS, Role.CONSEQUENCES})
         deciding = [item for item in self.items if item.role in (Role.DECISION, Role.AGREED)]
-        if named and (confidence == CONFIDENCE or has_status or (parts and confidence)):
+        if named and (confidence == CONFIDENCE or has_status or (parts and number_in(self.title))):
             return True
         if confidence < CONFIDENCE:
-            return has_status and parts >= 2 and not in_meeting
+            is_in_series = number_in(self.title) or self.standing.successors or self.standing.predecessors
+            is_argued = parts + (Role.PROPOSAL in self.roles) >= 2
+            return has_status and bool(is_argued or (is_in_series and self.is_whole)) and not in_meeting
         if in_meeting:
             return has_status and parts > 0 and len(deciding) == 1
         if len(deciding) > 1 and not any(item.level and not item.value for item in deciding):
@@ -110,7 +109,7 @@ class Record:
         return has_status or parts >= 2 or not (deciding or Role.DECISIONS in self.roles)
 
     def _is_template(self, statement: str) -> bool:
-        is_prompt = _PLACEHOLDER.match(statement) and not self.standing.status
+        is_prompt = is_placeholder(statement) and not self.standing.status
         is_blank = self.standing.is_menu and not self.standing.status and statement.endswith("?")
         return bool(_TEMPLATE_TITLE.search(self.title) or is_prompt or is_blank)
 
@@ -193,19 +192,17 @@ class Record:
         defined = self.source.defined
         stated = (read_standing(lines, defined) for lines in islice(self._status_lines(), 10))
         standing = next((each for each in stated if each.status or each.is_menu or each.predecessors), Standing())
-        labelled = [(item.role, item.value or " ".join(each.text for each in self._under(index)[:5]))
-                    for index, item in enumerate(self.items) if item.role in (Role.SUCCESSOR, Role.PREDECESSOR)]  # fmt: skip
+        labelled = [
+            (item.role, item.value or " ".join(each.text for each in self._under(index)[:5] if item.level))
+            for index, item in enumerate(self.items)
+            if item.role in (Role.SUCCESSOR, Role.PREDECESSOR)
+        ]
         for role, value in (*self.fields, *labelled):
             if role is Role.PREDECESSOR:
                 add_links(standing, f"Supersedes {value}", defined)
-            elif (
-                role is Role.SUCCESSOR
-                and not _PLACEHOLDER.match(value.strip("[]"))
-                and (named := references(value, defined))
-            ):
-                if not re.search(r"\b(?:partial|partly|in part|teilweise)", value, re.IGNORECASE):
-                    standing.status = "superseded"
-                    standing.successors += named[:1]
+            elif role is Role.SUCCESSOR and not _NOT_WHOLLY.search(value) and (named := references(value, defined)):
+                standing.status = "superseded"
+                standing.successors += named[:1]
         # A banner at the top, or a line among the links at the end.
         links = [
             each
@@ -213,8 +210,14 @@ class Record:
             if item.role is Role.OTHER and item.level
             for each in self._under(index)[:20]
         ]
+        told = {
+            each.start
+            for index, item in enumerate(self.head)
+            if item.role is Role.STATUS and (item.level or not item.value)
+            for each in self._under(index)
+        }
         for item in (*self.head, *links):
-            if item.role in (None, Role.OTHER) and not item.level:
+            if item.role in (None, Role.OTHER) and not item.level and item.start not in told:
                 add_links(standing, item.text, defined, in_prose=True)
         standing.successors = list(dict.fromkeys(standing.successors))
         standing.predecessors = list(dict.fromkeys(standing.predecessors))
@@ -248,29 +251,28 @@ class Record:
 
     def _date(self) -> str | None:
         calendar = self.source.calendar
-        for role in (Role.DATE, Role.CREATED, Role.CHANGELOG, Role.STATUS, Role.UPDATED):
-            texts = [value for named, value in self.fields if named is role]
-            for index, item in enumerate(self.items):
-                if item.role is role and (
-                    item.level or index < len(self.head) or not self.is_whole or role is Role.DATE
-                ):
-                    texts += [item.value, *(each.text for each in self._under(index) if item.level or not item.value)]
-                    break
-            lines = [line for text in texts for line in text.split("\n")][:200]
-            if role is Role.STATUS:
-                lines = [
-                    re.split(r"(?i)super[sc]|replace|amend|deprecat|ersetzt|abgelöst", line)[0]
-                    for line in lines
-                    if not re.match(r"(?i)[\W\d]*(?:super[sc]|deprecat)", line)
-                ]
-            found = (
-                calendar.oldest(lines)
-                if role in (Role.CHANGELOG, Role.STATUS)
-                else next(filter(None, map(calendar.first, lines)), None)
-            )
-            if found:
-                return found
-        return calendar.first(self.title)
+        # In a status, only the dates up to the acceptance are the decision's own.
+        steps = [_LATER_STEP.split(line) for line in self._lines_with(Role.STATUS)]
+        own = [before for before, *later in steps if not later or re.search(r"[^\W\d]{4}", before)]
+        dates = (
+            *map(calendar.first, self._lines_with(Role.DATE) + self._lines_with(Role.CREATED)),
+            calendar.oldest(self._lines_with(Role.CHANGELOG)),
+            calendar.oldest(own),
+            *map(calendar.first, self._lines_with(Role.UPDATED)),
+            calendar.first(self.title),
+        )
+        return next(filter(None, dates), None)
+
+    def _lines_with(self, role: Role) -> list[str]:
+        """Those of the fields, and of the first section or label, with this role."""
+        # In front matter, `decided` holds a date.
+        named = (role, Role.DECISION) if role is Role.CREATED else (role,)
+        texts = [value for own, value in self.fields if own in named and (own is role or len(value) < 30)]
+        for index, item in enumerate(self.items):
+            if item.role is role and (item.level or index < len(self.head) or role in (Role.DATE, Role.STATUS)):
+                texts += [item.value, *(each.text for each in self._under(index) if item.level or not item.value)]
+                break
+        return [line for text in texts for line in text.split("\n")][:200]
 
 
 class Source:

@@ -16,8 +16,8 @@ _WORDS: dict[Status, str] = {
     r"|submitted|idea|last call|vorgeschlagen|vorschlag|entwurf|offen|in (?:prüfung|diskussion|arbeit|abstimmung"
     r"|bearbeitung)|vertagt|zurückgestellt|aufgeschoben|ausstehend",
     "obsolete": r"not (?:accepted|approved|adopted)|nicht (?:angenommen|akzeptiert)|no longer \w+|nicht mehr \w+"
-    r"|won t (?:do|fix|implement)|reject(?:ed)?|declined|depre[ci]+ated|obsolete|abandon(?:ed)?|withdrawn|retired|revoked"
-    r"|reverted|reversed|rescinded|cancell?ed|dropped|discarded|outdated|archived|dead|abgelehnt|verworfen|veraltet"
+    r"|won t (?:do|fix|implement)|reject(?:ed)?|declined|depre[ci]+ated|obsolete|abandon(?:ed)?|withdrawn|revoked"
+    r"|retired|reverted|reversed|rescinded|cancell?ed|dropped|discarded|outdated|archived|dead|abgelehnt|verworfen|veraltet"
     r"|zurückgezogen|hinfällig|obsolet|aufgehoben|widerrufen|ungültig",
     "decided": r"accept(?:ed)?|approved|implemented|adopted|decided|agreed|active|final|done|completed?|amended"
     r"|ratified|confirmed|in (?:force|effect|use)|akzeptiert|angenommen|beschlossen|entschieden|genehmigt|freigegeben"
@@ -27,7 +27,8 @@ _WORDS: dict[Status, str] = {
 _STATUS = re.compile("|".join(rf"\b(?P<{status}>{words})\b" for status, words in _WORDS.items()))
 _PROGRESS = ("proposed", "decided", "obsolete")
 _SUCCEEDED = re.compile(
-    rf"(?<![^\W_])(?:(?:{_REPLACED})(?![^\W_])|(?:deprecated|rejected|abandoned|withdrawn)(?= by \W*(?:ADR|\d)| by \[| in favou?r of))"
+    rf"(?<![^\W_])(?:(?:{_REPLACED})(?![^\W_])"
+    r"|(?:deprecated|rejected|abandoned|withdrawn)(?= by \W*(?:ADR|\d)| by \[| in favou?r of))"
     r"(?:[*_]*(?P<between>[^\[\n]{0,40}?)(?<![^\W_])(?P<by>by|with|in favou?r of|durch|von)(?![^\W_]))?[*_:]*",
     re.IGNORECASE,
 )
@@ -36,6 +37,11 @@ _PRECEDED = re.compile(
     r"\b(?:super[sc]ee?des|superseding|replaces|obsoletes|ersetzt(?! durch| von)|löst(?=.{1,200} ab\b))\b[*_:]*",
     re.IGNORECASE,
 )
+_SUPERSEDED = re.compile(r"super[sc]|abgelöst", re.IGNORECASE)
+_BY_ITSELF = re.compile(rf"(?:{_REPLACED})[\W\d_]*", re.IGNORECASE)
+_NO_SUCCESSOR = re.compile(r"\s*(?:this|diese[rsn]?|none|n/a)\b", re.IGNORECASE)
+_END_OF_PREDECESSORS = re.compile(r"(?<=\D)[.;] |(?<=\d\d)[.;] |\b(?i:super[sc]ee?ded|amend|see\b|relate|extend)")
+_A_PART = re.compile(r"\s*(?:the|die|den|das) (?!decision|entsch|beschluss)|.{0,40}?['’]s ", re.IGNORECASE)
 _QUALIFIED = re.compile(
     r"\b(?:partial\w*|partly|parts?|portions?|sections?|aspects?|some|not|never|may|might|will|would|could|to be|if"
     r"|until|unless|teilweise|teilen?|zum teil|abschnitt|nicht|soll|falls)\b"
@@ -64,8 +70,8 @@ def read_standing(lines: Iterable[str], defined: Mapping[str, str]) -> Standing:
     stated: list[tuple[Status, str | None]] = []
     for number, line in enumerate(kept):
         if _is_menu(line):
-            standing.is_menu = True
-            continue
+            picked = re.findall(r"\*\*(.+?)\*\*", line)
+            standing.is_menu, line = True, picked[0] if len(picked) == 1 else ""
         add_links(standing, line, defined)
         if standing.status and not standing.successors:  # "Superseded", and further on "See …"
             standing.successors = references(" ".join(kept[number:]), defined, by_title=False)[:1]
@@ -74,46 +80,34 @@ def read_standing(lines: Iterable[str], defined: Mapping[str, str]) -> Standing:
             if status := _status_in(step, anywhere=not stated):
                 stated.append((status, next((date.iso for date in find_dates(step)), None)))
     if not standing.status and stated:
-        if all(date for _, date in stated):
-            standing.status = max(stated, key=lambda entry: (entry[1], _PROGRESS.index(entry[0])))[0]
-        else:
-            standing.status = max((status for status, _ in stated), key=_PROGRESS.index)
+        # The latest entry or, where they are not all dated, the furthest along.
+        is_dated = all(date for _, date in stated)
+        standing.status = max(stated, key=lambda entry: (is_dated and entry[1], _PROGRESS.index(entry[0])))[0]
     return standing
 
 
 def add_links(standing: Standing, line: str, defined: Mapping[str, str], in_prose: bool = False) -> None:
     """Take in a line's "superseded by" and "supersedes". In prose they count only with a link or a number."""
     line = _SUCCEEDED_IN_GERMAN.sub(r"\3 \1 \2", " ".join(line[:1500].split()))
-    # The title within a link may hold any word, unless the link is the whole remark.
+    # A link's title may hold any word, so it is masked, unless the link is the whole remark.
     masked = LINK.sub(lambda link: link[0] if _SUCCEEDED.match(link[0], 1) else "[" * len(link[0]), line)
     for found in _SUCCEEDED.finditer(masked):
-        rest = _PRECEDED.split(line[found.end() :])[0]
-        qualifier = words_of(found["between"] or masked[found.end() : found.end() + 10])
-        if not _speaks_of_itself(masked[: found.start()]) or _QUALIFIED.search(qualifier):
-            continue
-        if re.match(r"\s*(?:this|diese)", rest) or (
-            found[0].lower().startswith("ersetzt") and rest.strip(" .") and not found["by"]
-        ):
-            continue
+        rest = line[found.end() :][: len(_PRECEDED.split(masked[found.end() :])[0])]
         named = references(rest, defined, by_title=not in_prose) if found["by"] else []
-        is_plain = found[0].lower().startswith(("super", "abgelöst"))
-        if named or (
-            is_plain and not (found["by"] and not words_of(rest).strip("none")) and not (in_prose and found["by"])
-        ):
+        # "Superseded" needs no more, but "replaced" and "deprecated" do.
+        is_bare = _BY_ITSELF.fullmatch(found[0] + rest) or (not in_prose and _SUPERSEDED.match(found[0]))
+        is_void = _QUALIFIED.search(words_of(found["between"] or rest[:10])) or _NO_SUCCESSOR.match(rest)
+        if (named or is_bare) and not is_void and _speaks_of_itself(masked[: found.start()]):
             standing.status = "superseded"
             standing.successors += named[:1]
-            standing.superseded_at = next((d.iso for d in find_dates(LINK.sub(" ", line))), standing.superseded_at)
+            dates = (date.iso for date in find_dates(LINK.sub(" ", line)))
+            standing.superseded_at = [standing.superseded_at, *dates][-1]
     for found in _PRECEDED.finditer(masked):
-        sentence = re.split(
-            r"(?<=\D)[.;] |(?<=\d\d)[.;] |\b(?i:super[sc]ee?ded|amend|see|relate)", masked[found.end() :]
-        )[0]
-        rest = line[found.end() : found.end() + len(sentence)]
+        sentence = _END_OF_PREDECESSORS.split(masked[found.end() :])[0]
         # "Supersedes the retry rules of ADR 3" leaves ADR 3 in force.
-        is_part = _QUALIFIED.search(words_of(sentence)) or re.match(
-            r"\s*(?:the|die|den|das) (?!decision|entsch)", sentence, re.I
-        )
+        is_part = _QUALIFIED.search(words_of(sentence)) or _A_PART.match(sentence)
         if _speaks_of_itself(masked[: found.start()]) and not is_part:
-            standing.predecessors += references(rest, defined, by_title=not in_prose)
+            standing.predecessors += references(line[found.end() :][: len(sentence)], defined, by_title=not in_prose)
 
 
 def _speaks_of_itself(before: str) -> bool:
@@ -127,7 +121,7 @@ def _speaks_of_itself(before: str) -> bool:
 
 def _status_in(text: str, anywhere: bool) -> Status | None:
     """After the first status, only a line that opens with one counts: the rest is comment."""
-    words = words_of(text)
+    words = re.sub(r"\b(?:th(?:is|e) (?:proposal|rfc|idea)|de[rn] (?:vorschlag|entwurf))\b", "", words_of(text))
     for found in _STATUS.finditer(words):
         if found.lastgroup == "superseded":  # `add_links` has judged it
             if _QUALIFIED.search(words) and anywhere:

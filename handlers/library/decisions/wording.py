@@ -16,6 +16,12 @@ _REASON = re.compile(
     r"|rationale|reason|weil|da (?:es|er|sie|wir|d\w\w)|denn|damit|wegen|aufgrund|begründung|um .{1,80} zu)\b",
     re.IGNORECASE,
 )
+_PLACEHOLDER = re.compile(
+    r"\W*(?:chosen option\W*)?(?:[{\[<](?:title of )?option"
+    r"|(?:this section (?:describes|should)|describe (?:the|your|here)|what is the change)\b)"
+    r"|[{\[<][^{}\[\]<>]*[}\]>]\W*$",
+    re.IGNORECASE,
+)
 _TYPES = {
     "architecture": r"architect\w*|design|structure|pattern|schema|api|interface|(?:micro)?services?|monolith\w*"
     r"|modules?|components?|\w*architektur|\w*schnittstelle\w*|modul|komponente\w*",
@@ -47,6 +53,11 @@ def excerpt(paragraphs: Iterable[str], most_words: int = MOST_WORDS) -> str:
         lines.append(" ".join(words))
         most_words -= len(words)
     return "\n".join(lines)[:_MOST_CHARACTERS]
+
+
+def is_placeholder(statement: str) -> bool:
+    """Whether a template's prompt stands where the decision would."""
+    return bool(_PLACEHOLDER.match(statement))
 
 
 def gives_reason(text: str) -> bool:

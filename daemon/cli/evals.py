@@ -1,0 +1,82 @@
+"""`eval`."""
+
+import os
+from typing import Any
+
+import click
+
+from ...config.errors import DropdeskError
+from ...config.printable import one_line
+from .common import Reply, common_options, counted, open_desk, print_json, report, report_error, say, wants_json
+
+
+@click.command()
+@click.argument("golden")
+@click.option("--baseline", is_flag=True, help="Hold later runs of this set to this one.")
+@click.option("-k", type=int, default=5, metavar="N", help="How many hits count.  [default: 5]")
+@click.option("--tolerance", type=float, default=0.05, show_default=True, help="By how much a mean may fall.")
+@common_options
+def eval(golden: str, **options: Any) -> int:
+    """Measure search and answers on a GOLDEN set. A regression against its baseline exits 1.
+
+    \b
+    The set has one question a line:
+      {"id": "rent", "question": "When is the rent due?", "file": "lease.pdf", "quote": "on the third day"}
+      {"id": "moon", "question": "How far is the moon?", "decline": true}
+    """
+    result = open_desk().call("eval", golden=os.path.abspath(golden), **options)
+    if not (regressions := result["regressions"]):
+        report(result, _show)
+        return 0
+    names = ", ".join(one_line(each["id"]) for each in regressions)
+    count = counted(len(regressions), "question")
+    error = DropdeskError(
+        f"{count} regressed against the baseline (run {result['compared_with']}): {names}.",
+        *(one_line(f"{each['id']}: {each['why']}.") for each in regressions),
+        "If the change is meant, run it again with --baseline.",
+        error_type="regression",
+    )
+    if wants_json():
+        print_json(error.envelope() | {"result": result})
+    else:
+        _show(result)
+        report_error(error)
+    return 1
+
+
+def _show(result: Reply) -> None:
+    for bad in result["bad_lines"]:
+        say(one_line(f"Line {bad['line']} was skipped: {bad['problem']}."), fg="yellow")
+    for question in result["questions"]:
+        if remarks := _remarks(question, result["k"]):
+            say("pass  " if question["passed"] else "FAIL  ", fg=None if question["passed"] else "red", nl=False)
+            say(one_line(f"{question['id']}: {'; '.join(remarks)}"))
+    say(f"{result['passed']:,} of {counted(result['total'], 'question')} passed.", bold=True)
+    if result["mrr"] is not None:
+        say("Recall@{k} {recall_at_k:.3f}, precision@{k} {precision_at_k:.3f}, MRR {mrr:.3f}".format(**result))
+    if result["baseline"]:
+        verdict = " is now the baseline."
+    elif result["compared_with"] is None:
+        verdict = " has no baseline to be compared with; --baseline makes one."
+    else:
+        verdict = "." if result["regressions"] else f" shows no regression against run {result['compared_with']}."
+    say(f"Run {result['run_id']} (configuration {result['config_hash'][:8]}){verdict}")
+    for warning in result["warnings"]:
+        say(one_line(warning), fg="yellow")
+
+
+def _remarks(question: Reply, k: int) -> list[str]:
+    remarks = list(question["problems"])
+    if question["must_decline"]:
+        remarks += [] if question["passed"] else [f"it must be declined, but was answered: {question['answer']}"]
+    elif not question["passed"] and not remarks:
+        remarks.append(
+            f"the right passage is at rank {question['rank']}" if question["rank"] else f"not in the top {k}"
+        )
+    elif question["passed"] and question["answer"] is None:
+        remarks.append("search finds the passage, but `ask` declines")
+    elif question["passed"] and question["has_expected_answer"] is False:
+        remarks.append("the answer lacks the expected words")
+    return remarks + [f"the answer differs from that of run {question['changed_since']}"] * bool(
+        question["changed_since"]
+    )

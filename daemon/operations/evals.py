@@ -1,0 +1,157 @@
+"""Run a golden set through `search` and `ask`, record the measures, and compare them with the baseline."""
+
+from pathlib import Path
+
+from pydantic import Field
+
+from ...config.printable import valid_name
+from ...handlers.library.caveats import Gaps
+from ...handlers.library.evals import scoring
+from ...handlers.library.evals.golden import Question, read_golden
+from ...handlers.library.evals.targets import Targets
+from ...state.evals import Evals, Run, Score
+from ...state.index.analyser import flatten
+from .ask import AskRequest, ask
+from .context import Context, Request, Result
+from .search import SearchRequest, search
+
+
+class EvalRequest(Request):
+    golden: str
+    """The golden set's path, absolute or from the desk."""
+    baseline: bool = False
+    """Make this run the one that later runs of the set are held to."""
+    k: int = Field(5, ge=scoring.PASSING_RANK, le=100)
+    tolerance: float = Field(0.05, ge=0, le=1)
+    """By how much a mean may fall."""
+
+
+class QuestionResult(Result):
+    id: str
+    question: str
+    category: str | None
+    difficulty: str | None
+    must_decline: bool
+    passed: bool
+    rank: int | None
+    """Of the first right passage."""
+    recall_at_k: float | None
+    precision_at_k: float | None
+    mrr: float | None
+    answer: str | None
+    """None if it was declined."""
+    has_expected_answer: bool | None
+    """Whether the answer holds the words of `expected_answer`."""
+    answer_hash: str
+    changed_since: str | None
+    """The run whose answer was another one."""
+    problems: list[str]
+    """Why what it expects is not on the desk."""
+
+
+class Regression(Result):
+    id: str
+    why: str
+
+
+class BadLine(Result):
+    line: int
+    problem: str
+
+
+class Evaluation(Result):
+    run_id: int
+    golden_set: str
+    config_hash: str
+    k: int
+    baseline: bool
+    compared_with: int | None
+    """The baseline's run. Without one there are no regressions, and drift is measured from the last run."""
+    passed: int
+    total: int
+    recall_at_k: float | None
+    precision_at_k: float | None
+    mrr: float | None
+    drifted: list[str]
+    regressions: list[Regression]
+    bad_lines: list[BadLine]
+    warnings: list[str]
+    questions: list[QuestionResult]
+
+
+def eval(context: Context, request: EvalRequest) -> Evaluation:
+    """Measure recall, precision, MRR and answer drift on a golden set."""
+    stores, evals = context.stores, Evals(context.stores.database)
+    path = (stores.paths.root / request.golden).resolve()
+    questions, bad_lines = read_golden(path)
+    name = valid_name(path.relative_to(stores.paths.root) if path.is_relative_to(stores.paths.root) else path)
+    config_hash, earlier = scoring.config_hash(stores.settings, request.k), evals.reference(name, request.k)
+    warnings = Gaps.of(stores).notices()
+    run_id = evals.start(name, config_hash, request.k)
+    try:
+        scores, results = _ask_all(context, questions, path.parent, request.k, earlier)
+        evals.complete(run_id, scores, request.baseline)
+    except BaseException:
+        evals.fail(run_id)
+        raise
+    held_to = earlier if earlier and earlier.baseline and not request.baseline else None
+    pairs = scoring.comparable(scores, held_to.scores if held_to else {})
+    if held_to and (lost := sorted(held_to.scores.keys() - {now.question_id for _, now in pairs})):
+        warnings.append(f"Not compared with the baseline, since they are gone or reworded: {', '.join(lost[:20])}.")
+    if held_to and held_to.config_hash != config_hash:
+        warnings.append("The models or settings differ from the baseline's.")
+    return Evaluation(
+        run_id=run_id,
+        golden_set=str(path),
+        config_hash=config_hash,
+        k=request.k,
+        baseline=request.baseline,
+        compared_with=held_to.id if held_to else None,
+        passed=sum(score.passed for score in scores),
+        total=len(scores),
+        **{measure: scoring.mean(scores, measure) for measure in scoring.MEASURES},
+        drifted=[score.question_id for score in scores if score.changed_since],
+        regressions=[Regression(**each._asdict()) for each in scoring.regressions(pairs, request.tolerance)],
+        bad_lines=[BadLine(**each._asdict()) for each in bad_lines],
+        warnings=warnings,
+        questions=results,
+    )
+
+
+def _ask_all(
+    context: Context, questions: list[Question], folder: Path, k: int, earlier: Run | None
+) -> tuple[list[Score], list[QuestionResult]]:
+    with context.stores.database.snapshot():
+        targets = Targets(context.stores, folder)
+        wanted = [targets.of(question) for question in questions]
+    scores: list[Score] = []
+    results: list[QuestionResult] = []
+    for question, (passages, problems) in zip(questions, wanted, strict=True):
+        hits, answer = _ask(context, question, k)
+        score = scoring.score(question, passages, hits, answer, k)
+        for before, _ in scoring.comparable([score], earlier.scores if earlier else {}):
+            if earlier and before.answer_hash != score.answer_hash:
+                score = score._replace(changed_since=str(earlier.id))
+        expected = question.expected_answer
+        scores.append(score)
+        results.append(
+            QuestionResult(
+                **score._asdict() | question.model_dump(include={"question", "category", "difficulty"}),
+                id=question.name,
+                must_decline=question.decline,
+                rank=round(1 / score.mrr) if score.mrr else None,
+                answer=answer,
+                has_expected_answer=flatten(expected) in flatten(answer or "") if expected else None,
+                problems=problems,
+            )
+        )
+    return scores, results
+
+
+def _ask(context: Context, question: Question, k: int) -> tuple[list[str], str | None]:
+    """The top passages and the answer. Neither leaves a trace in the history or starts a cooldown."""
+    request = {"query": question.question, "project": question.project, "remember": False}
+    hits = [] if question.decline else search(context, SearchRequest.model_validate(request | {"k": k})).hits
+    reply = ask(context, AskRequest.model_validate(request))
+    answer = "\n".join([reply.answer, *([reply.block.text] if reply.block else [])]) if reply.found else None
+    return [hit.content for hit in hits], answer

@@ -1,0 +1,72 @@
+"""The English and German phrases that make a sentence a decision, each with its confidence."""
+
+import re
+from enum import IntEnum
+
+
+class Setting(IntEnum):
+    """The more a document is like minutes, the more phrases count. In a manual, "we chose" is only a remark."""
+
+    PROSE = 0
+    NOTES = 1
+    MEETING = 2
+
+
+_ADVERBS = r"(?:(?:all|also|have|had|has|now|then|therefore|finally|unanimously|jointly|ultimately) ){0,3}"
+_WE = rf"we(?:'ve)? {_ADVERBS}"
+_GROUP = rf"(?:team|board|committee|group|council|members|everyone|everybody|all|attendees|participants) {_ADVERBS}"
+_THEY = rf"(?:it (?:was|has been|is) {_ADVERBS}|{_GROUP})"
+_WIR = r"(?:wir haben|haben wir)\b.{0,160}?"
+_GREMIUM = r"(?:vorstand|team|gremium|gruppe|runde|\w{0,30}(?:ausschuss|versammlung|rat|leitung|führung|kreis))"
+_AGREED = r"\b(?:vereinbart|geeinigt|festgelegt|verständigt)"
+_CUES = (
+    (0.80, Setting.PROSE, rf"{_WE}decided\b(?! on\b)"),
+    (0.80, Setting.PROSE, r"(?:the|our) (?:final )?decision (?:is|was) (?:made )?(?:to|that)"),
+    (0.80, Setting.PROSE, rf"{_WIR}\b(?:beschlossen|entschieden)|wir (?:beschließen|entscheiden uns)"),
+    (0.80, Setting.NOTES, rf"{_THEY}(?:decided|resolved (?:to|that)|voted (?:to|for))"),
+    (0.80, Setting.NOTES, r"(?:wurden?|wird)\b.{0,160}?\bbeschlossen|es (?:wurde|wird)\b.{0,40}?\bentschieden"),
+    (0.80, Setting.NOTES, r"beschlossen (?:wurde|wird)"),
+    (0.80, Setting.NOTES, rf"{_GREMIUM} (?:beschließt|beschloss|entschied|entscheidet sich)"),
+    (0.80, Setting.NOTES, rf"{_GREMIUM} hat\b.{{0,120}}?\b(?:beschlossen|entschieden)"),
+    (0.75, Setting.PROSE, rf"{_WE}(?:decided on|agreed(?! with))"),
+    (0.75, Setting.NOTES, rf"{_THEY}agreed(?! with)|^(?:decided|agreed) (?:to|on|that)"),
+    (0.75, Setting.NOTES, rf"{_WIR}{_AGREED}|(?:es wurde|es wird|man hat)\b.{{0,160}}?{_AGREED}"),
+    (0.75, Setting.NOTES, r"(?:einigten?|einigen|verständigten?) (?:sich|uns)"),
+    (0.75, Setting.MEETING, rf"decided (?:to|on|that|against|not to)|{_GROUP}(?:approved|adopted)"),
+    (0.75, Setting.MEETING, r"motion\b.{10,200}\b(?:carried|passed)|beschließt|beschließen"),
+    (0.75, Setting.MEETING, r"(?:einstimmig|mehrheitlich) (?:angenommen|beschlossen|genehmigt)"),
+    (0.70, Setting.NOTES, rf"{_WE}(?:chose|chosen|opted|settled on)"),
+    (0.70, Setting.NOTES, r"we(?: will|'ll) use\b.{1,120}\bfor|we(?: will|'ll| are|'re) go(?:ing)? with"),
+    (0.70, Setting.NOTES, r"wir (?:setzen|nutzen|verwenden) (?:künftig|zukünftig|ab)"),
+    (0.60, Setting.NOTES, r"going forward|from now on|ab sofort|von nun an|ab jetzt"),
+    (0.60, Setting.MEETING, r"künftig|zukünftig"),
+)
+_PATTERNS = [(confidence, least, re.compile(rf"\b(?:{pattern})\b")) for confidence, least, pattern in _CUES]
+_CUE_WORD = re.compile(
+    r"deci[ds]|agreed|resolved|voted|chose|opted|settled|ll use|go with|going|now on|approved|adopted|motion|beschl"
+    r"|entsch|vereinbart|einig|festgelegt|verständigt|künftig|ab sofort|nun an|ab jetzt|wir |einstimmig|mehrheitl"
+)
+_UNREAL = re.compile(
+    r"\b(?:if|unless|until|once|whether|when|suppose|nobody|no one|not|never|wenn|falls|ob|sobald)\b[^,;:]*$"
+)
+_DENIED = re.compile(
+    r"\b(?:noch nicht|nichts|noch kein\w*|nicht (?:beschlossen|entschieden|vereinbart|geeinigt|festgelegt)"
+    r"|decided nothing|(?:agreed|decided) on nothing)\b"
+)
+_LONGEST_SENTENCE = 1200
+
+
+def may_hold_cue(text: str) -> bool:
+    """A quick look, which spares most paragraphs being cut into sentences."""
+    return bool(_CUE_WORD.search(text.lower().replace("\n", " ")))
+
+
+def confidence_of(sentence: str, setting: Setting) -> float:
+    """0 unless the sentence reports a decision. A question, a condition or a denial does not."""
+    sentence = " ".join(sentence.lower().replace("’", "'").replace("*", "").split())
+    if len(sentence) > _LONGEST_SENTENCE or sentence.endswith("?") or _DENIED.search(sentence):
+        return 0
+    for confidence, least, pattern in _PATTERNS:
+        if setting >= least and (cue := pattern.search(sentence)) and not _UNREAL.search(sentence[: cue.start()]):
+            return confidence
+    return 0

@@ -1,0 +1,236 @@
+"""Decisions on a live desk: links between files, what users set, and what survives a file's changes."""
+
+import hashlib
+import itertools
+import os
+from pathlib import Path
+
+import pytest
+from desks import until
+from dropdesk.config.errors import DropdeskError
+from dropdesk.daemon.operations.decisions import decisions_of_chunks
+from dropdesk.state.decisions.identities import forget_departed
+from dropdesk.state.decisions.lookup import chunks_with_status
+
+
+def record(title, status="Accepted", statement=None):
+    statement = statement or f"We will go with {title.lower()}."
+    return f"# {title}\n\n## Status\n\n{status}\n\n## Context\n\nIt was time.\n\n## Decision\n\n{statement}\n"
+
+
+class Project:
+    """One project on a desk whose daemon runs."""
+
+    def __init__(self, desk, name):
+        self.desk, self.name, self.folder = desk, name, desk.root / "inbox/library" / name
+
+    def put(self, name, text):
+        """Save a file, and wait until this version is indexed."""
+        path = self.desk.put(f"inbox/library/{self.name}/{name}", text)
+        self.indexed(path)
+        return path
+
+    def indexed(self, path):
+        wanted = (str(path), "processed", hashlib.sha256(path.read_bytes()).hexdigest())
+        until(
+            lambda: wanted in [(f["path"], f["state"], f["correlation_id"]) for f in self.desk.call("files")["items"]]
+        )
+
+    def remove(self, name):
+        (self.folder / name).unlink()
+        until(lambda: str(self.folder / name) not in [file["path"] for file in self.desk.call("files")["items"]])
+
+    def rename(self, old, new):
+        (self.folder / new).parent.mkdir(exist_ok=True)
+        (self.folder / old).rename(self.folder / new)
+        self.indexed(self.folder / new)
+
+    def items(self, **filters):
+        return self.desk.call("decisions", project=self.name, **filters)["items"]
+
+    def __getitem__(self, name):
+        (item,) = [item for item in self.items() if item["source"] == str(self.folder / name)]
+        return item
+
+    def standing(self, name):
+        return self[name]["status"], self[name]["superseded_by"]
+
+
+@pytest.fixture(scope="module")
+def live(shared_desk):
+    shared_desk.configure("[scan]\nsettle_seconds = 0.02\n")
+    with shared_desk.daemon():
+        yield shared_desk
+
+
+@pytest.fixture
+def project(live, numbers=itertools.count()):  # noqa: B008
+    return Project(live, f"p{next(numbers)}")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("link", ["[the next](0002-queue.md)", "ADR-2", "Use a queue", "[x](0002-misspelt.html)"])
+def test_a_link_is_followed_whichever_file_arrives_first(project, link, order):
+    files = [("0001-files.md", record("Use files", f"Superseded by {link}")), ("0002-queue.md", record("Use a queue"))]
+    for name, text in files[::order]:
+        project.put(name, text)
+    assert project.standing("0001-files.md") == ("superseded", project["0002-queue.md"]["id"])
+
+
+def test_a_number_means_the_record_of_the_same_series(project):
+    project.put("a/0001-old.md", record("Old", "Superseded by ADR-2"))
+    project.put("b/0002-other.md", record("Other"))
+    assert project.standing("a/0001-old.md") == ("superseded", None)
+    assert project["a/0001-old.md"]["stated_successor"] == "ADR-2"
+    project.put("a/archive/0002-new.md", record("New"))
+    assert project["a/0001-old.md"]["superseded_by"] == project["a/archive/0002-new.md"]["id"]
+
+
+def test_links_and_ids_survive_renames_and_reindexing(project):
+    project.put("old.md", record("Old one", "Superseded by [it](new.md)"))
+    project.put("new.md", record("New one"))
+    ids = project["old.md"]["id"], project["new.md"]["id"]
+    project.rename("new.md", "elsewhere/newer.md")
+    project.rename("old.md", "attic/older.md")
+    chunk = project["attic/older.md"]["chunk_id"]
+    project.desk.call("reindex", paths=[str(project.folder)])
+    until(lambda: project["attic/older.md"]["chunk_id"] != chunk)
+    assert (project["attic/older.md"]["id"], project["attic/older.md"]["superseded_by"]) == ids
+
+
+def test_supersedes_counts_while_the_newer_record_is_there_and_accepted(project):
+    project.put("0001-a.md", record("First"))
+    project.put("0002-b.md", record("Second", "Proposed\n\nSupersedes ADR-1"))
+    assert project.standing("0001-a.md") == ("decided", None)
+    newer = project.desk.call("decision_set", id=project["0002-b.md"]["id"], status="decided")
+    assert project.standing("0001-a.md") == ("superseded", newer["id"])
+    older = project["0001-a.md"]["id"]
+    project.remove("0002-b.md")
+    until(lambda: project.desk.sql("SELECT status FROM decisions WHERE id = ?", (older,)) == [("decided",)])
+
+
+def test_files_that_supersede_each_other_make_no_cycle(project):
+    project.put("1.md", record("One", "Superseded by [2](2.md)"))
+    project.put("2.md", record("Two", "Superseded by [1](1.md)"))
+    assert sum(item["superseded_by"] is not None for item in project.items()) == 1
+    assert len(project.desk.call("decision_history", id=project["1.md"]["id"])["successors"]) <= 1
+
+
+def test_a_mark_survives_edits_atomic_saves_absence_and_damage(project):
+    text = record("Use pigeons")
+    path = project.put("a.md", text)
+    project.put("b.md", record("Use owls"))
+    old, new = project["a.md"]["id"], project["b.md"]["id"]
+    project.desk.call("decision_supersede", id=old, by=new, reason="Owls fly at night")
+
+    def holds():
+        return (project["a.md"]["id"], *project.standing("a.md")) == (old, "superseded", new)
+
+    project.put("a.md", record("Use doves", statement="Doves carry all the mail."))
+    assert holds()
+    os.replace(project.desk.put("draft", text), path)
+    project.indexed(path)
+    assert holds()
+    for name, content in (("a.md", text), ("b.md", record("Use owls"))):
+        project.remove(name)
+        project.put(name, content)
+        assert holds()
+    path.write_bytes(b"")
+    until(lambda: len(project.items()) == 1)
+    with pytest.raises(DropdeskError, match="is gone"):
+        project.desk.call("decision_history", id=old)
+    project.put("a.md", text)
+    assert holds()
+    events = project.desk.call("decision_history", id=old)["events"]
+    assert [(event["origin"], event["status"], event["reason"]) for event in events] == [
+        ("file", "decided", None),
+        ("user", "superseded", "Owls fly at night"),
+    ]
+
+
+def test_in_notes_a_mark_follows_its_statement(project):
+    def notes(*statements):
+        project.put("2024-03-05-notes.md", "# Meeting\n\n" + "".join(f"Decision: {each}\n\n" for each in statements))
+        return [(item["id"], item["status"]) for item in project.items()]
+
+    (first, _), (second, _) = notes("Buy the grean van.", "Rent the hall on 3 days.")
+    for each in (first, second):
+        project.desk.call("decision_reject", id=each)
+    after = notes("Paint the door.", "Rent the hall on 4 days.", "Buy the green van.")
+    assert [status for _, status in after] == ["decided", "decided", "obsolete"]
+    assert after[2][0] == first
+    assert notes("Rent the hall on 3 days.") == [(second, "obsolete")]
+    assert project.items()[0]["decision_date"] == "2024-03-05"
+
+
+def test_a_chain_has_a_history_and_refuses_a_cycle(project):
+    project.put("n.md", "Decision: Meet on Monday.\n\nDecision: Meet on Tuesday.\n\nDecision: Meet on Friday.\n")
+    a, b, c = (item["id"] for item in project.items())
+    call = project.desk.call
+    call("decision_supersede", id=a, by=b)
+    assert call("decision_supersede", id=b, by=c)["superseded_at"]
+    history = call("decision_history", id=b)
+    assert [[item["id"] for item in history[side]] for side in ("predecessors", "successors")] == [[a], [c]]
+    for old, new, message in (
+        (c, a, f"cycle: {c} → {a} → {b} → {c}"),
+        (c, c, "itself"),
+        (a, c, "already"),
+        (c, 0, "no"),
+    ):
+        with pytest.raises(DropdeskError, match=message):
+            call("decision_supersede", id=old, by=new)
+    assert [item["id"] for item in project.items(status="active")] == [c]
+    undone = call("decision_set", id=a, status="auto")
+    assert (undone["status"], undone["superseded_by"], undone["set_by_user"]) == ("decided", None, False)
+
+
+def test_every_passage_of_a_record_carries_its_status(project):
+    project.put("0001-a.md", record("First", "Superseded by ADR-2"))
+    project.put("0002-b.md", record("Second", "Superseded by ADR-3"))
+    project.put("0003-c.md", record("Third"))
+    project.put("notes.md", "# Lunch\n\nSoup was served.\n\n# Van\n\nDecision: Buy the van.\n")
+    stores = project.desk.api._local().stores
+    rows = project.desk.sql(
+        "SELECT chunks.id, source_path, content FROM chunks JOIN documents ON documents.id = document_id "
+        "WHERE project = ?",
+        (project.name,),
+    )
+    owners = decisions_of_chunks(stores, [row[0] for row in rows])
+    assert [content for chunk, _, content in rows if chunk not in owners] == ["Soup was served."]
+    first = {chunk for chunk, path, _ in rows if path.endswith("a.md")}
+    assert len(first) == 3
+    for (own,) in map(owners.get, first):
+        names = [Path(each.source).name for each in (own.superseded_by, own.latest)]
+        assert (own.status, names) == ("superseded", ["0002-b.md", "0003-c.md"])
+    assert first <= chunks_with_status(stores.database, ["superseded"])
+    assert not first & chunks_with_status(stores.database, ["active", "deprecated"])
+    with pytest.raises(DropdeskError, match="`fine` is not a decision status"):
+        chunks_with_status(stores.database, ["fine"])
+
+
+def test_a_deleted_file_leaves_no_text_and_in_time_no_mark(project):
+    project.put("a.md", record("Quokka plan", "Superseded by Wombat plan", "We will feed the quokka."))
+    marked = project.desk.call("decision_reject", id=project["a.md"]["id"])["id"]
+    project.remove("a.md")
+    tables = project.desk.sql("SELECT name FROM sqlite_schema WHERE type = 'table' AND name LIKE 'decision%'")
+    dump = str([project.desk.sql(f"SELECT * FROM {name}") for (name,) in tables]).lower()
+    assert "quokka" not in dump
+    assert "wombat" not in dump
+    database = project.desk.api._local().stores.database
+    for expected in ([(1,)], []):
+        forget_departed(database)
+        assert project.desk.sql("SELECT 1 FROM decision_marks WHERE decision_id = ?", (marked,)) == expected
+        project.desk.sql("DELETE FROM departed_files")
+
+
+def test_the_commands(project):
+    project.put("n.md", "Decision: Paint it \x1b[31mred.\n\nDecision: Paint it blue.\n")
+    a, b = (item["id"] for item in project.items())
+    desk = project.desk
+    assert desk.command("decisions", "supersede", a, b, "--reason", "too loud")["superseded_by"] == b
+    shown = desk.cli("decisions", "history", a).stdout
+    assert f"superseded by {b}, set by you: too loud" in shown
+    assert "\x1b" not in shown
+    assert "Paint it blue." in desk.cli("decisions", "--project", project.name, "--status", "decided").stdout
+    refused = desk.cli("decisions", "set", a, "fine")
+    assert (refused.returncode, "Use proposed" in refused.stderr) == (1, True)

@@ -57,8 +57,9 @@ class Limits(Section):
 
 
 class Scan(Section):
-    rescan_seconds: Seconds = 300
-    """How often every folder is compared with the index. This finds what the system did not report."""
+    rescan_seconds: Seconds = 60
+    """How often folders are compared with the index, for changes that the system did not report. A folder of many
+    thousand files is scanned less often, but at least hourly."""
     settle_seconds: Annotated[float, Field(ge=0, le=3600)] = 0.2
     """How long a file must keep still before it is read."""
     retry_seconds: list[Seconds] = Field(default_factory=lambda: [2.0, 10.0, 60.0, 600.0, 3600.0], min_length=1)

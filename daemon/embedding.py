@@ -9,10 +9,15 @@ import threading
 from dataclasses import dataclass, field
 from functools import partial
 
+from ..config.errors import DropdeskError
+from ..handlers.faults import FileFault
+from ..handlers.stamps import Stamps
+from ..state.database import is_damage
 from ..state.files import File
 from ..state.stores import Stores
 from ..state.tracker import Superseded
 from .gate import Bell, Gate, all_cores
+from .outcomes import record_failure
 from .pace import Pace
 
 BATCH = 4
@@ -53,14 +58,16 @@ class Embedding:
             self.bell.wait(heard, 60)
             return
         task, chunk_ids = taken
+        meaning = self._stores.meaning()
         try:
-            meaning = self._stores.meaning()
             rows = meaning.embed(chunk_ids)
-            self._gate.persist(lambda: meaning.keep(rows))
-            meaning.index.catch_up(self._gate.check)
-        except Exception:
-            self._put_back(task, chunk_ids)
-            raise
+        except Exception as error:
+            if is_damage(error):
+                raise
+            rows = []
+            self._gate.persist(partial(self._give_up, task, error))
+        self._gate.persist(lambda: meaning.keep(rows))
+        meaning.index.catch_up(self._gate.check)
         with self._lock:
             self._pace.chunks += len(rows)
             task.in_hand -= 1
@@ -73,23 +80,26 @@ class Embedding:
             if not self._tasks:
                 return None
             task = self._tasks[0]
-            if task.chunk_ids is None:
-                task.chunk_ids = self._stores.meaning().unembedded(task.file_id)[::-1] if self._file(task) else []
+            if not self._file(task):
+                task.chunk_ids = []
+            elif task.chunk_ids is None:
+                task.chunk_ids = self._stores.meaning().unembedded(task.file_id)[::-1]
             taken = [task.chunk_ids.pop() for _ in range(min(BATCH, len(task.chunk_ids)))]
             if not task.chunk_ids:
                 heapq.heappop(self._tasks)
             task.in_hand += 1
             return task, taken
 
-    def _put_back(self, task: _Task, chunk_ids: list[int]) -> None:
-        with self._lock:
-            if not task.chunk_ids and not any(listed is task for listed in self._tasks):
-                heapq.heappush(self._tasks, task)
-            task.chunk_ids = [*(task.chunk_ids or ()), *chunk_ids]
-            task.in_hand -= 1
+    def _give_up(self, task: _Task, error: Exception) -> None:
+        """Fail the file for now, so that it cannot hold up those behind it. Its keywords stay."""
+        with self._stores.database.transaction():
+            if file := self._file(task):
+                cause = error.message if isinstance(error, DropdeskError) else type(error).__name__
+                fault = FileFault("model", f"could not be embedded ({cause})", "dropdesk keeps trying.", passing=True)
+                record_failure(self._stores, file, fault, Stamps({}))
 
     def _file(self, task: _Task) -> File | None:
-        """None if it was changed or removed since it was stored."""
+        """None if it was changed, removed or given up since it was stored."""
         file = self._stores.files.get(task.file_id)
         return file if file and file.turn == task.turn and file.stored else None
 

@@ -19,7 +19,7 @@ from ..config.logs import configure_logging, log
 from ..config.paths import DeskPaths
 from ..config.scaffold import make_folders, write_settings
 from ..state.database import damaged
-from ..state.durable import is_write_refusal
+from ..state.durable import disk_refusal, is_write_refusal
 from ..state.stores import Stores, owning
 from . import control, operations
 from .engine import Engine
@@ -94,10 +94,7 @@ class Daemon:
 
     def _is_finished(self, engine: Engine) -> bool:
         if self._gate.disk_full:
-            raise DropdeskError(
-                f"The disk that holds {engine.stores.paths.state} is full or refuses writes.",
-                "Make room and run dropdesk again. Nothing is lost.",
-            )
+            raise disk_refusal()
         # Errands and files hand work to each other, so nothing may have changed while both were looked at.
         changed_at, errands = engine.changed_at, len(engine.reconciler.agenda)
         restless = time.monotonic() - changed_at > RESTLESS_SECONDS and errands <= len(engine.reconciler.settling())

@@ -5,7 +5,7 @@ import os
 import stat
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from ..config.logs import log
 from ..handlers.faults import FileFault
@@ -22,6 +22,7 @@ from .territory import Territory, fingerprint
 GRACE_SECONDS = 0.5
 """How long a missing file keeps its passages: an editor may be about to save it, or it may turn up renamed."""
 LONGEST_GRACE_SECONDS = 20
+LONGEST_SCAN_GAP_SECONDS = 3600
 _FIRST = float("inf")
 
 
@@ -35,6 +36,7 @@ class Reconciler:
         self._lock = threading.Lock()
         self._missing: dict[int, dict[str, float]] = {}  # by root and path, since when
         self._sighted: dict[tuple[int, str], Signature] = {}  # files that have yet to keep still
+        self._scanned: dict[int, tuple[float, float]] = {}  # by root, when its last scan ended and what it cost
         self._dropped_at: dict[tuple[int, str], float] = {}
 
     def file_changed(self, root_id: int, path: str) -> None:
@@ -56,6 +58,14 @@ class Reconciler:
         self.roots = self._stores.roots.all()
         for root_id in self.roots:
             self.scan(root_id)
+
+    def scan_on_schedule(self, root_ids: Iterable[int], busy_share: float) -> None:
+        """Scan these roots, but a large one so seldom that it takes at most this share of a core."""
+        self.stamps = current_stamps(self._stores)
+        for root_id in root_ids:
+            ended_at, cost = self._scanned.get(root_id, (0, 0))
+            if time.monotonic() - ended_at >= min(cost / busy_share, LONGEST_SCAN_GAP_SECONDS):
+                self.scan(root_id)
 
     def retry_due(self) -> None:
         for file in self._stores.files.where("retry_at <= ?", (time.time(),)):
@@ -90,7 +100,7 @@ class Reconciler:
     def _scan(self, root_id: int, folder: str) -> None:
         if not self.is_online(root_id) or not (root := self.roots.get(root_id)):
             return
-        territory, now = self._territory(root), time.time()
+        territory, now, started = self._territory(root), time.time(), time.thread_time()
         unseen = dict(self._stores.files.known_under(root_id, folder))
         for place, status in territory.walk(folder, self._gate.check):
             known = unseen.pop(place.path, None)
@@ -98,7 +108,10 @@ class Reconciler:
                 urgency = now if folder or not status else min(status.st_mtime, now)  # the newest first
                 self.agenda.add((self._look, root_id, place.path), urgency)
         self._note_missing(root_id, *unseen)
-        if not folder and territory.skipped != root.skipped:
+        if folder:
+            return
+        self._scanned[root_id] = time.monotonic(), time.thread_time() - started
+        if territory.skipped != root.skipped:
             self._stores.roots.update(root_id, skipped=json.dumps(territory.skipped))
             self.roots = self._stores.roots.all()
 

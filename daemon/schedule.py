@@ -46,7 +46,7 @@ class Schedule:
             (TICK_SECONDS, self._tick),
             (PROBE_SECONDS, self._probe),
             (UNWATCHED_SECONDS, self._scan_unwatched),
-            (settings.scan.rescan_seconds, engine.reconciler.scan_all),
+            (settings.scan.rescan_seconds, self._rescan),
             (settings.git.refresh_seconds, engine.fetch_repositories),
         ]
         for seconds, job in jobs:
@@ -77,6 +77,9 @@ class Schedule:
             log.info("cores_changed", cores=cores)
             engine.take_up_changes()
 
+    def _rescan(self) -> None:
+        self._engine.reconciler.scan_on_schedule(self._engine.reconciler.roots, busy_share=0.002)
+
     def _scan_unwatched(self) -> None:
-        for root_id in list(self._engine.watcher.unwatched):
-            self._engine.reconciler.scan(root_id)
+        if root_ids := list(self._engine.watcher.unwatched):
+            self._engine.reconciler.scan_on_schedule(root_ids, busy_share=0.02)

@@ -114,3 +114,11 @@ def test_a_stop_in_mid_file_leaves_no_worker_behind(desk, tmp_path, number):
     until(lambda: not any(map(is_running, family)))
     left = desk.files()["hang.txt"]
     assert (left["state"], left["attempts"]) == (("processing", 1) if number == signal.SIGKILL else ("queued", 0))
+
+
+def test_a_passage_that_the_model_cannot_take_holds_up_no_other_file(desk):
+    desk.sabotage("model")
+    desk.put("inbox/good.txt", GOOD)
+    desk.put("inbox/odd.txt", "POISON for the narwhal.")
+    desk.run_once()
+    assert errors(desk) == {"odd.txt": "model"} and desk.holding("walrus narwhal") == ["good.txt", "odd.txt"]

@@ -97,6 +97,13 @@ def wedge_the_lanes():
     dispatcher.Dispatcher._step = lambda *arguments: time.sleep(600)
 
 
+def spoil_the_model():
+    from dropdesk.state.models.embedder import Embedder
+
+    original = Embedder.embed_passages
+    Embedder.embed_passages = lambda self, texts: 1 / 0 if "POISON" in "".join(texts) else original(self, texts)
+
+
 def run_on_battery():
     import types
 
@@ -119,5 +126,7 @@ elif "run" in sys.orig_argv:
         drop_events()
     if "stuck" in WANTED:
         wedge_the_lanes()
+    if "model" in WANTED:
+        spoil_the_model()
     if "battery" in WANTED:
         run_on_battery()

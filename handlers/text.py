@@ -1,7 +1,10 @@
 """Text and span: a document is one text with blocks, and whatever is cited is a stretch of that text."""
 
-from bisect import bisect_right
+import re
+from array import array
+from bisect import bisect_left, bisect_right
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field, SkipValidation
@@ -68,9 +71,19 @@ class Document(BaseModel):
             if opening in locator and opening in last.locator:
                 locator[closing] = last.locator.get(closing, last.locator[opening])
         if "start_line" in locator and "start_line" in last.locator:
-            locator["start_line"] += self.text.count("\n", first.start, start)
-            locator["end_line"] = last.locator["start_line"] + self.text.count("\n", last.start, end - 1)
+            locator["start_line"] += self._breaks_between(first.start, start)
+            locator["end_line"] = last.locator["start_line"] + self._breaks_between(last.start, end - 1)
         return first.locator_type, locator
+
+    def _breaks_between(self, start: int, end: int) -> int:
+        # Counting from the start of a huge block, for each of its spans, would take quadratic time.
+        if end - start < 10_000:
+            return self.text.count("\n", start, end)
+        return bisect_left(self._breaks, end) - bisect_left(self._breaks, start)
+
+    @cached_property
+    def _breaks(self) -> "array[int]":
+        return array("q", (match.start() for match in re.finditer("\n", self.text)))
 
 
 def same_place(one: Block, other: Block) -> bool:

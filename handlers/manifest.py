@@ -85,14 +85,19 @@ def read_manifest(path: Path, base: Path) -> Listed:
         raise DropdeskError(f"{path} is not a manifest: it has no list of sources.", hint)
     sources = [entry.get("source") if isinstance(entry, dict) else entry for entry in entries]
     names = [source for source in sources if _is_path(source)]
-    return Listed(sorted({base / os.path.expanduser(name) for name in names}), len(sources) - len(names))
+    return Listed(sorted({base / os.path.expanduser(_on_disk(name)) for name in names}), len(sources) - len(names))
+
+
+def _on_disk(name: str) -> str:
+    """File names are UTF-8, even where a service runs without a locale."""
+    return os.fsdecode(name.encode("utf-8", "surrogateescape"))
 
 
 def _is_path(source: Any) -> TypeGuard[str]:
     if not isinstance(source, str) or not source.strip() or "\0" in source or "://" in source:
         return False
     try:
-        os.fsencode(source)
+        _on_disk(source)
         json.loads(source.removeprefix("+"))  # a number, or a source that was dumped as JSON
     except (UnicodeError, RecursionError):
         return False

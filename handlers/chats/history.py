@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -59,17 +60,23 @@ def messages_of(thread: str | None, entries: list[Entry]) -> Iterator[Message]:
     counts: Counter[str | None] = Counter()
     repeats: Counter[str] = Counter()
     opening = next((entry for entry in entries if _role(entry) not in ("system", "developer")), entries[0])
-    unnamed = f"thread_{digest_of([_text(opening['content']), *_moment(opening)])[:16]}"
+    unnamed = f"thread_{digest_of([_words(_text(opening['content'])), *_moment(opening)])[:16]}"
     for entry in entries:
         role, text, (date, time) = _role(entry), _text(entry["content"]), _moment(entry)
         stated = _label(entry, "threadid", "conversationid") or thread
         message_id = _label(entry, "messageid", "id")
-        chains[stated] = digest_of([chains.get(stated, stated), role, text])
-        key = digest_of([stated, message_id, date, time, role, text]) if message_id or time else chains[stated]
+        chains[stated] = digest_of([chains.get(stated, stated), role, _words(text)])
+        mark = message_id or (time and [date, time])
+        key = digest_of([stated, mark, role, _words(text)]) if mark else chains[stated]
         repeats[key] += 1
         key = digest_of([key, repeats[key]])
         yield Message(key, role, text, message_id or key[:16], stated or unnamed, date, time, counts[stated])
         counts[stated] += 1
+
+
+def _words(text: str) -> str:
+    """The same for two exports that differ only in white space or in how accents are encoded."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def _folded(entry: dict[str, Any]) -> Entry:
@@ -86,7 +93,8 @@ def _role(entry: Entry) -> str:
 
 
 def _label(fields: Entry, *names: str) -> str | None:
-    labels = (storable(str(fields[name])).strip() for name in names if isinstance(fields.get(name), str | int))
+    values = (int(v) if isinstance(v, float) and v.is_integer() else v for v in map(fields.get, names))
+    labels = (storable(str(value)).strip() for value in values if isinstance(value, str | int))
     return next(filter(None, labels), None)
 
 

@@ -1,0 +1,42 @@
+import json
+from pathlib import Path
+
+import pytest
+from dropdesk.handlers.record_schemas import schemas
+from dropdesk.handlers.records import StoredDocument
+from jsonschema import Draft202012Validator
+from pydantic import ValidationError
+
+FOLDER = Path(__file__).parents[2] / "docs/schemas"
+
+
+def test_the_published_schemas_are_those_of_the_models():
+    published = {file.name: json.loads(file.read_text("utf-8")) for file in FOLDER.iterdir()}
+    assert published == schemas(), "run: python -m dropdesk.handlers.record_schemas docs/schemas"
+    for schema in published.values():
+        Draft202012Validator.check_schema(schema)
+
+
+@pytest.mark.parametrize(
+    ("fields", "valid"),
+    [
+        ({}, True),
+        ({"content": {"title": None, "keywords": None, "own": [1]}, "metadata": {"own": 1}}, True),
+        ({"type": "report", "content": {"keywords": 3}}, True),
+        ({"content": {"keywords": 3}}, False),
+        ({"content": {"employment_type": "seasonal"}}, False),
+        ({"type": "applicant_profile", "content": {"projects": [{"stack": "oak"}]}}, False),
+        ({"type": "cover_letter", "content": {"claims": ["x"]}}, False),
+        ({"source": {"kind": "dream"}}, False),
+        ({"schema_version": 2}, False),
+        ({"own": 1}, False),
+    ],
+)
+def test_schema_and_model_agree(fields, valid):
+    doc = {"id": "a", "type": "job_posting", "content": {}} | fields
+    assert Draft202012Validator(schemas()["stored_document.schema.json"]).is_valid(doc) == valid
+    if valid:
+        assert StoredDocument.model_validate(doc).content == doc["content"]
+    else:
+        with pytest.raises(ValidationError):
+            StoredDocument.model_validate(doc)

@@ -7,10 +7,10 @@ import click
 
 from .common import Reply, say
 from .listing import INDENT, Spot, remember, show_hits, show_place, show_text, show_warnings
-from .search import query_options, run_queries
+from .search import QueryCommand, query_options, run_queries
 
 
-@click.command()
+@click.command(cls=QueryCommand)
 @query_options
 def ask(**options: Any) -> None:
     """Answer with the library's own sentences, or say that it does not know.

@@ -7,7 +7,6 @@ import os
 import re
 import shutil
 import sys
-import textwrap
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -64,9 +63,16 @@ def show_text(text: str, marks: list[list[int]], indent: str = "") -> None:
     for start, end in sorted(marks, reverse=True):
         text = f"{text[:start]}{_MARK_ON}{text[start:end]}{_MARK_OFF}{text[end:]}"
     width = max(min(shutil.get_terminal_size().columns - 1, 110), 30)
-    wrapped = textwrap.fill(
-        " ".join(text.split()), width, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
-    )
+    lines: list[str] = []
+    room = 0
+    for word in text.split():  # not textwrap, which would count the marks
+        length = len(word.replace(_MARK_ON, "").replace(_MARK_OFF, ""))
+        if length < room:
+            lines[-1], room = f"{lines[-1]} {word}", room - length - 1
+        else:
+            lines.append(indent + word)
+            room = width - len(indent) - length
+    wrapped = "\n".join(lines)
     on, off = click.style("", fg="yellow", bold=True, reset=False), click.style("")
     click.echo(wrapped.replace(_MARK_ON, on).replace(_MARK_OFF, off))
 

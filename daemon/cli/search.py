@@ -1,6 +1,7 @@
 """`search`, and the options and batches that it shares with other queries."""
 
 import json
+import re
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -11,6 +12,14 @@ import click
 from ...config.errors import DropdeskError
 from .common import F, Reply, common_options, open_desk, print_json, report, say, wants_json
 from .listing import show_hits, show_warnings
+
+_EXCLUSION = re.compile(r'-(?:[^\W\d_]{2}|")')
+
+
+class QueryCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """In `search boiler -invoice`, the last word is part of the query and no cluster of options."""
+        return super().parse_args(ctx, [f" {word}" if _EXCLUSION.match(word) else word for word in args])
 
 
 def query_options(function: F) -> F:
@@ -44,7 +53,7 @@ def run_queries(
             print_json(error.envelope())
 
 
-@click.command()
+@click.command(cls=QueryCommand)
 @click.option("-k", type=int, default=10, metavar="N", help="How many passages to show.  [default: 10]")
 @click.option("--mode", type=click.Choice(["hybrid", "keyword", "semantic"]), default="hybrid", show_default=True)
 @click.option("--rerank", is_flag=True, help="Have a cross-encoder look over the best hits. Slower.")

@@ -38,7 +38,7 @@ class Citation(Result):
 
 
 class AnswerBlock(Result):
-    kind: Literal["list", "code"]
+    kind: Literal["list", "code", "text"]
     text: str
     source: str
     locator_type: str
@@ -106,7 +106,7 @@ def _citation(statement: Statement, roots: dict[int, Root]) -> Citation:
 def _block(block: list[Statement], roots: dict[int, Root]) -> AnswerBlock:
     first = block[0]
     return AnswerBlock(
-        kind="code" if first.kind == Kind.CODE else "list",
+        kind="code" if first.kind == Kind.CODE else "list" if first.kind == Kind.LIST_ITEM else "text",
         text=block_text(block),
         source=source_of(first.passage, roots),
         locator_type=first.passage.locator_type,

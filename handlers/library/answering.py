@@ -22,7 +22,7 @@ from .statements import Statement
 from .suitability import query_language
 from .wording import reword
 
-PASSAGES_JUDGED = 10
+PASSAGES_JUDGED = 8
 NOT_FOUND = "Not found in sources."
 NOT_FOUND_SO_FAR = "Not found in sources so far."
 

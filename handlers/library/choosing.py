@@ -1,17 +1,17 @@
 """From weighed sentences to the one to three that make the answer."""
 
-import re
 from collections.abc import Callable
 
-from ...state.index.analyser import flatten
+from ...state.index.analyser import query_words, tokens
 from ...state.index.passages import Passage
 from .evidence import Candidate
+from .statements import Statement
 
 Preference = Callable[[Passage], float]
 """Added to the relevance of a passage's sentences, in log odds: -5 makes one give way to any other that answers."""
 
-RIVAL_GAP = 3
-"""A sentence that is this much less relevant than the best, in log odds, adds noise and no answer."""
+ALIKE_SHARE = 0.7
+"""A sentence with this share of its words in one already chosen says the same again."""
 
 
 def choose(candidates: list[Candidate], preference: Preference | None = None) -> list[Candidate]:
@@ -28,8 +28,19 @@ def choose(candidates: list[Candidate], preference: Preference | None = None) ->
     bonus = {chunk_id: preference(passage) if preference else 0 for chunk_id, passage in sound.items()}
     merits = [(c.relevance + bonus[c.statement.passage.id], c) for c in candidates if c.statement.passage.id in sound]
     merits.sort(key=lambda pair: -pair[0])
-    different: dict[str, Candidate] = {}
-    for merit, candidate in merits:
-        if merit > merits[0][0] - RIVAL_GAP:
-            different.setdefault(re.sub(r"\W+", " ", flatten(candidate.statement.text)), candidate)
-    return list(different.values())
+    best_merit, best = merits[0]
+    chosen = [best]
+    for merit, rival in merits[1:]:
+        # From another passage it comes without what stands around it, so it must be a closer rival.
+        gap = leader.judge.rival_gap / (1 if rival.statement.passage is best.statement.passage else 2)
+        if merit > best_merit - gap and not any(_repeats(rival.statement, other.statement) for other in chosen):
+            chosen.append(rival)
+    return chosen
+
+
+def _repeats(statement: Statement, earlier: Statement) -> bool:
+    """Another document that differs by a single word may well contradict the first, and that is worth seeing."""
+    words, known = (set(query_words(each.text)) for each in (statement, earlier))
+    if statement.passage.document_id != earlier.passage.document_id:
+        return set(tokens(statement.text)) == set(tokens(earlier.text))
+    return len(words & known) >= ALIKE_SHARE * len(words) and all(word.isalpha() for word in words - known)

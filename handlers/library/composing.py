@@ -1,5 +1,6 @@
 """Make the chosen sentences readable: short enough, in order, with what they point back to and what they lead into."""
 
+import operator
 import re
 import textwrap
 from typing import NamedTuple
@@ -21,6 +22,13 @@ _HOW_TO = re.compile(
     re.I,
 )
 _POINTS_BACK = re.compile(r"(It|Its|This|These|That|They|Their|He|She|His|Her|Er|Sie|Dies\w*|Dabei|Dafür|Dort)\b")
+_FENCED = re.compile(
+    r"\s*(?:(?P<fence>`{3,}+|~{3,}+).*\n(?P<fenced>(?:(?!\s*(?P=fence)).*\n)+)\s*(?P=fence)"
+    r"|\.\. [\w-]+::.*\n(?P<directed>(?:.*\n)*.+))"
+)
+_WHY = re.compile(r"\b(why|warum|wieso|weshalb)\b", re.I)
+_GIVES_REASON = re.compile(r"\W*(Rationale|Reasons?|Because|Th(is|at) is because|The reason|Begründung|Grund|Denn)\b")
+_BULLET = re.compile(r"^[-*+•] (?=\S)")
 _WORD = re.compile(r"\S+")
 
 
@@ -37,20 +45,47 @@ class Composition(NamedTuple):
 
 
 def compose(question: str, chosen: list[Statement], matcher: Matcher, passages: Passages) -> Composition:
-    best, *rivals = chosen
-    lead, block = _block_of(best, passages, bool(_HOW_TO.search(question)))
-    first = lead or best
-    if block:  # the block is the rest of the answer, so only the words that lead into it are wanted
-        rivals = [rival for rival in rivals if _same_block(rival, first) and rival.kind not in _BLOCK_KINDS]
+    chosen, block = _with_block(question, chosen, matcher, passages)
+    if _WHY.search(question) and not block:
+        following = [other for other in statements(chosen[0].passage) if other.start >= chosen[0].end][:1]
+        chosen[1:1] = [other for other in following if _GIVES_REASON.match(other.text)]
+    first, *rivals = chosen
     quotes = [_shortened(first, matcher)]
     for other in filter(None, (_needed_before(first), *rivals)):
         extra = _quote(other)
         words = sum(len(quote.shown.split()) + 1 for quote in (*quotes, extra))  # each has its number after it
         is_new = all(quote.statement != other for quote in quotes)
-        if is_new and other.kind != Kind.CODE and len(quotes) < MOST_SENTENCES and words <= MOST_WORDS:
+        if is_new and _suits(other, first) and len(quotes) < MOST_SENTENCES and words <= MOST_WORDS:
             quotes.append(extra)
-    order = list(dict.fromkeys(quote.statement.passage.id for quote in quotes))
-    return Composition(sorted(quotes, key=lambda q: (order.index(q.statement.passage.id), q.statement.start)), block)
+    return Composition(sorted(quotes, key=lambda quote: _turn(quote.statement, first, bool(block))), block)
+
+
+def _with_block(
+    question: str, chosen: list[Statement], matcher: Matcher, passages: Passages
+) -> tuple[list[Statement], list[Statement]]:
+    """The sentences to say, and their block. That is the rest of the answer, so few words are wanted beside it."""
+    best = chosen[0]
+    in_item, in_headings = (matcher.shares(text, best.passage.language) for text in (best.text, best.passage.context))
+    # If only its headings match the question, no one item is the answer.
+    wants_all = best.kind == Kind.LIST_ITEM and any(in_headings) and all(map(operator.le, in_item, in_headings))
+    how_to = wants_all or bool(_HOW_TO.search(question))
+    # Asked how, the sentence beside the best one may be the one that leads into the steps.
+    for anchor in [other for other in chosen if other.passage is best.passage] if how_to else [best]:
+        lead, block = _block_of(anchor, passages, how_to)
+        if block and wants_all and not lead:
+            items = (item for item in statements(block[0].passage) if block[0].start <= item.start < block[0].end)
+            return list(items), block
+        if block:
+            lead = lead or anchor
+            beside = (other for other in chosen if other.kind not in _BLOCK_KINDS)
+            return [lead, *(other for other in beside if other is best or _same_block(other, lead))], block
+    return list(chosen), []
+
+
+def _turn(statement: Statement, first: Statement, leads_in: bool) -> tuple[int, int, int]:
+    """The best sentence comes first, after what it needs. Before a block, all keep the order of their source."""
+    is_later = not leads_in and statement not in (first, _needed_before(first))
+    return is_later, statement.passage.id, statement.start
 
 
 def block_text(block: list[Statement]) -> str:
@@ -58,7 +93,10 @@ def block_text(block: list[Statement]) -> str:
     for stretch in block:
         indent = stretch.passage.content[: stretch.start].rpartition("\n")[2]
         lines.append((indent if indent.isspace() else "") + stretch.quote)
-    return textwrap.dedent("\n".join(lines))
+    text = "\n".join(lines)
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced["fenced"] or fenced["directed"]
+    return textwrap.dedent(text).strip("\n")
 
 
 def block_locator(block: list[Statement]) -> Locator:
@@ -66,8 +104,16 @@ def block_locator(block: list[Statement]) -> Locator:
     return block[0].locator | {closing: last[closing] for closing in RANGES.values() if closing in last}
 
 
+def _suits(other: Statement, first: Statement) -> bool:
+    """Code, a label or a row of bare figures cannot be read between sentences."""
+    if other.kind in (Kind.TABLE_HEADER, Kind.TABLE_ROW):
+        return first.kind == Kind.TABLE_ROW and other.passage is first.passage
+    is_label = other.text.isalpha() and other.text.isascii()
+    return other.kind != Kind.CODE and not is_label and 3 * sum(map(str.isalpha, other.text)) > len(other.text)
+
+
 def _quote(statement: Statement) -> Quote:
-    return Quote(statement, " ".join(statement.quote.split()))
+    return Quote(statement, _BULLET.sub("", " ".join(statement.quote.split())))
 
 
 def _shortened(statement: Statement, matcher: Matcher) -> Quote:
@@ -115,6 +161,9 @@ def _block_of(best: Statement, passages: Passages, how_to: bool) -> tuple[Statem
     end = max(start, position + inside)
     while end < len(parts) and parts[end].kind in _BLOCK_KINDS and _adjoin(parts[end - 1], parts[end]):
         end += 1
+    if end == start and parts[start - 1].text.endswith(":"):  # then the paragraph that follows is what it announces
+        while end < len(parts) and _same_block(parts[end], parts[start]) and _adjoin(parts[start - 1], parts[start]):
+            end += 1
     stretches: dict[int, Statement] = {}
     for part in parts[start:end]:
         stretches[part.passage.id] = stretches.get(part.passage.id, part)._replace(end=part.end)

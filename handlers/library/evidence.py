@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...state.index.analyser import fold
 from ...state.index.closeness import closeness
 from ...state.index.passages import Passage, embedded_text
 from ...state.index.ranking import Ranking
@@ -22,9 +23,11 @@ from .suitability import query_language
 PASSAGES_READ = 3
 """Of those that are judged in one way, how many are read sentence by sentence."""
 HOPELESS_LOGIT = -7
-REFERENCE_PENALTY = 4
-"""A title in a list of references has all of a question's words, and states nothing."""
+PENALTIES: dict[str, float] = {Kind.REFERENCE: 4, Kind.CODE: 1.5}
+"""A title in a list of references has all of a question's words, and states nothing. Code wants explaining."""
 
+_IDENTIFIER = re.compile(r"[^\W\d_]+[-_/]?\d[-\w./]{1,40}|\d+(\.\d+){2,4}")
+_ADDRESS = re.compile(r"https?://\S+")
 _ASKS_FOR_NUMBER = re.compile(
     r"\b(when|(what|which) (year|date|time|percent\w*)|how (many|much|long|old|far|big|large)"
     r"|wann|wie (viele?|lange?|alt|hoch|groß|weit)|welche[ms] jahr)\b",
@@ -43,21 +46,31 @@ class Judge(NamedTuple):
     relevance: Mapping[str, float]
     confidence: Mapping[str, float]
     bar: float
+    rival_gap: float
+    """A sentence that is this much less relevant than the best adds noise, and seldom the answer."""
 
 
 CROSS_ENCODER = Judge(
     "cross-encoder",
-    {"passage_logit": 0.6, "logit": 0.3, "own_words": 2, "words": 2, "number": 1},
-    {"passage_logit": 0.16, "logit": 0.16, "passage_words": 3},
-    1.8,
+    relevance={"passage_logit": 0.45, "logit": 0.25, "words": 3.3, "own_words": 1.6, "number": 1.5},
+    confidence={"passage_logit": 0.17, "logit": 0.17, "passage_words": 3.25},
+    bar=2.0,
+    rival_gap=2,
 )
 SAME_LANGUAGE = Judge(
     "words and meaning",
-    {"passage_closeness": 5, "closeness": 4, "passage_words": 2, "own_words": 4.5, "words": 3, "number": 2},
-    {"passage_closeness": 2, "closeness": 4, "passage_words": 3.5, "words": 3},
-    5.7,
+    relevance={"passage_closeness": 6, "closeness": 3.7, "passage_words": 2, "words": 3, "own_words": 4, "number": 2},
+    confidence={"passage_closeness": 0.75, "closeness": 6, "passage_words": 4.2, "words": 2.3},
+    bar=6.15,
+    rival_gap=3,
 )
-OTHER_LANGUAGE = Judge("meaning", SAME_LANGUAGE.relevance, {"passage_closeness": 3, "closeness": 7, "words": 3}, 5.7)
+OTHER_LANGUAGE = Judge(
+    "meaning",
+    relevance={"passage_closeness": 6.7, "closeness": 9, "words": 5, "own_words": 1, "number": 1.5},
+    confidence={"passage_closeness": 1, "closeness": 10, "passage_words": 5.4},
+    bar=6.7,
+    rival_gap=2,
+)
 """For a passage in another language than the question, with which it can share names and numbers only."""
 
 
@@ -69,7 +82,9 @@ class Candidate(NamedTuple):
     @property
     def relevance(self) -> float:
         """Log odds of being the answer, to be compared only with those from the same judge."""
-        return self._weighed(self.judge.relevance) - REFERENCE_PENALTY * (self.statement.kind == Kind.REFERENCE)
+        text = self.statement.text
+        kind = Kind.REFERENCE if len(_ADDRESS.sub("", text)) < len(text) / 5 else self.statement.kind
+        return self._weighed(self.judge.relevance) - PENALTIES.get(kind, 0)
 
     @property
     def confidence(self) -> float:
@@ -87,13 +102,28 @@ class Weigher:
         self._importance = ranking.matcher.importance()
 
     def candidates(self) -> list[Candidate]:
-        passages = [hit.passage for hit in self._ranking.hits]
+        passages = [hit.passage for hit in self._ranking.hits if not self._is_about_another(hit.passage)]
         found: list[Candidate] = []
         for judge in (CROSS_ENCODER, SAME_LANGUAGE, OTHER_LANGUAGE):
             judged = [passage for passage in passages if self._judge(passage) is judge]
             for passage, signs in self._shortlist(judged, judge):
                 found += self._read(passage, judge, signs)
         return found
+
+    def _is_about_another(self, passage: Passage) -> bool:
+        """To the models, INV-0042 is as good as INV-0043."""
+        names = [word for word in self._ranking.matcher.words if _IDENTIFIER.fullmatch(word.text)]
+        if not names:
+            return False
+        text = fold(f"{passage.path} {passage.context} {passage.content}")
+        for name in names:
+            pieces = re.findall(r"\d+|[^\W\d_]+", name.text)
+            same = r"[\W_]?".join(pieces)
+            alike = r"[\W_]?".join(r"\d+" if piece.isdigit() else piece for piece in pieces)
+            # A name that the library has may be stated elsewhere in the same document.
+            if not re.search(rf"{same}(?!\d)", text) and (re.search(alike, text) or not len(name.postings.chunk_ids)):
+                return True
+        return False
 
     def _judge(self, passage: Passage) -> Judge:
         language = self._language or passage.language

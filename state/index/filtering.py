@@ -29,7 +29,7 @@ def passing_chunks(database: Database, filters: Filters, languages: list[str]) -
 
 
 def idle_filters(database: Database, filters: Filters, languages: list[str]) -> list[str]:
-    """Why nothing passes the filters, if that is so: each that fails by itself, or else that they exclude each other."""
+    """Why nothing passes the filters, if that is so: each that fails by itself, or else all of them together."""
 
     def fails(part: Filters) -> bool:
         return passing_chunks(database, part, languages) == set()

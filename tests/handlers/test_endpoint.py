@@ -1,0 +1,45 @@
+import socket
+
+import pytest
+from chat_server import chat_server
+from dropdesk.config.errors import DropdeskError
+from dropdesk.config.settings import Endpoint
+from dropdesk.handlers.endpoint import complete, completer
+
+
+def test_there_is_none_by_default():
+    assert completer(Endpoint()) is None
+
+
+@pytest.mark.parametrize("path", ["", "/v1", "/v1/", "/v1/chat/completions"])
+def test_a_request_has_the_usual_shape(path):
+    with chat_server(" Hello. ") as server:
+        endpoint = Endpoint(url=server.url.removesuffix("/v1") + path, model="small", api_key="sesame")
+        assert complete(endpoint, "Be brief.", "Greet me.") == "Hello."
+    [request] = server.requests
+    assert (request["path"], request["headers"]["Authorization"]) == ("/v1/chat/completions", "Bearer sesame")
+    assert request["body"]["model"] == "small"
+    assert [message["content"] for message in request["body"]["messages"]] == ["Be brief.", "Greet me."]
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (401, "endpoint.api_key"),
+        (307, "status 307"),
+        (b"<html>", "other than a chat completion"),
+        (b'{"choices": []}', "other than a chat completion"),
+        (b'{"choices": [{"message": {"content": null}}]}', "other than a chat completion"),
+        (None, "did not answer within"),
+    ],
+)
+def test_a_failure_names_its_cause_and_no_redirect_is_followed(reply, cause):
+    with chat_server(reply) as server, pytest.raises(DropdeskError, match=cause) as failure:
+        complete(Endpoint(url=server.url, api_key="sesame", timeout_seconds=60 if reply else 0.3), "a", "b")
+    assert len(server.requests) <= 1 and "sesame" not in failure.value.message
+
+
+def test_a_server_that_is_not_running():
+    with socket.socket() as ours, pytest.raises(DropdeskError, match=r"could not be reached|did not answer"):
+        ours.bind(("127.0.0.1", 0))  # bound, so that the port is no one else's, but not listening
+        complete(Endpoint(url=f"http://127.0.0.1:{ours.getsockname()[1]}", timeout_seconds=2), "a", "b")

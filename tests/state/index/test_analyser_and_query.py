@@ -1,0 +1,106 @@
+"""Text and queries meet in the same terms, and nothing that a user types is a syntax error."""
+
+import pytest
+from dropdesk.state.index.analyser import compounds, flatten, query_terms, query_words, text_terms, word_spans
+from dropdesk.state.index.query import Filters, parse_query, parse_question
+from hypothesis import given
+from hypothesis import strategies as st
+
+
+def finds(query, text, language="en"):
+    terms = set(text_terms(text, language))
+    return all(terms.intersection(word) for word in query_terms(query, [language]))
+
+
+@pytest.mark.parametrize(
+    ("query", "text", "language"),
+    [
+        ("servicing boilers", "The boiler was serviced.", "en"),
+        ("finance", "ﬁnance", "en"),
+        ("cafe", "Café", "en"),
+        ("strasse", "Straße", "de"),
+        ("mueller", "Müller", "de"),
+        ("Müller", "Mueller", "en"),
+        ("haus", "Häuser", "de"),
+        ("INV-0042", "see inv-0042.", "en"),
+        ("0042", "INV-0042", "en"),
+        ("C++", "written in C++,", "en"),
+        ("known", "well-known", "en"),
+        ("termination", "termi\u00adnation", "en"),
+        ("会議", "東京の会議は来週です", "ja"),
+        ("walrus", "walrus", "xx"),
+    ],
+)
+def test_a_word_is_found_in_its_other_forms(query, text, language):
+    assert finds(query, text, language)
+
+
+@pytest.mark.parametrize(("query", "text"), [("2.4.10", "2.10.4"), ("C++", "C"), ("INV-0042", "INV 7, 0042")])
+def test_an_identifier_is_more_than_its_parts(query, text):
+    assert not finds(query, text)
+
+
+def test_stop_words_go_unless_they_are_all_there_is():
+    assert query_words("When is the war over?") == ["war", "over"]
+    assert query_words("Wann war die Wahl?") == ["wahl"]
+    assert query_words("The Who") == ["the", "who"]
+
+
+def test_only_languages_with_compounds_have_them():
+    assert compounds(["kundigungsfrist", "frist", "inv-0042"], "de") == ["kundigungsfrist"]
+    assert compounds(["understand"], "en") == []
+
+
+def test_words_are_located_in_the_text_as_it_stands():
+    text = "Die ﬁnale Straße, 会議は"
+    assert [text[start:end] for start, end in word_spans(text)] == ["Die", "ﬁnale", "Straße", "会議", "議は", "は"]
+
+
+def test_a_phrase_ignores_case_line_breaks_and_typography():
+    assert flatten("Müller’s\n  CAFÉ") == flatten("mueller's cafe")
+
+
+@given(st.text())
+def test_no_term_can_break_out_of_its_quotes(text):
+    terms = [*text_terms(text, "de"), *(term for word in query_terms(text, ["en", "de"]) for term in word)]
+    assert all(term and not set(term) & set('" \0') for term in terms)
+
+
+@pytest.mark.parametrize(
+    ("typed", "words", "filters"),
+    [
+        (
+            'boiler "annual service" -invoice',
+            "boiler annual service",
+            {"phrases": ["annual service"], "without": ["invoice"]},
+        ),
+        ('rent -"late fee"', "rent", {"without": ["late fee"]}),
+        (
+            'a project:home path:"my notes" tag:tax type:pdf',
+            "a",
+            {"projects": ["home"], "paths": ["my notes"], "tags": ["tax"], "types": ["pdf"]},
+        ),
+        ("well-known -5 --force a - b", "well-known -5 --force a - b", {}),
+        ('a 27" screen "', 'a 27" screen "', {}),
+        ("https://example.org/path:x path:", "https://example.org/path:x path:", {}),
+    ],
+)
+def test_query_syntax(typed, words, filters):
+    found = Filters()
+    assert (parse_query(typed, found), found) == (words, Filters(**filters))
+
+
+def test_a_question_keeps_its_quotation_marks_and_dashes():
+    filters = Filters()
+    assert (
+        parse_question('What does "dry run" -verbose do in project:tools?', filters)
+        == 'What does "dry run" -verbose do in'
+    )
+    assert filters == Filters(projects=["tools"])
+
+
+@given(st.text('ab "-:?') | st.text())
+def test_any_text_parses(typed):
+    filters = Filters()
+    assert set(parse_query(typed, filters)) <= set(typed + " ")
+    assert all(phrase in typed for phrase in filters.phrases + filters.without)

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from ..database import Database, now
 
+_MANY = 4
+
 
 class Link(NamedTuple):
     to_successor: bool
@@ -71,27 +73,31 @@ class Links:
             yield decision_id
 
     def _links_around(self, decision_id: int) -> list[sqlite3.Row]:
-        return self._database.rows(
-            "SELECT * FROM decision_links WHERE decision_id = :id OR target_id = :id OR id IN "
-            "(SELECT link_id FROM decision_names CROSS JOIN decision_link_names USING (name) WHERE decision_id = :id)",
-            {"id": decision_id},
-        )
+        """Its own, those that mean it, and those that may. A name that many bear settles nothing either way."""
+        database = self._database
+        found = database.rows("SELECT * FROM decision_links WHERE decision_id = ? OR target_id = ?", [decision_id] * 2)
+        for name in database.column("SELECT name FROM decision_names WHERE decision_id = ?", (decision_id,)):
+            if len(self._bearers(name, is_former=False, apart_from=decision_id)) < _MANY:
+                query = "SELECT links.* FROM decision_link_names CROSS JOIN decision_links AS links ON id = link_id"
+                found += database.rows(f"{query} WHERE name = ?", (name,))
+        return found
 
     def _resolve(self, link: sqlite3.Row) -> int | None:
         """The one decision that bears the link's surest name. Failing that, the one that it meant before."""
-        database, before = self._database, link["target_id"]
-        for name in database.column(
-            "SELECT name FROM decision_link_names WHERE link_id = ? ORDER BY rank", (link["id"],)
-        ):
-            for is_former in (0, 1):
-                bearers = database.column(
-                    "SELECT id FROM decision_names CROSS JOIN decisions ON id = decision_id "
-                    "WHERE name = ? AND is_former = ? AND id != ? LIMIT 5",
-                    (name, is_former, link["decision_id"]),
-                )
-                if len(bearers) == 1 or before in bearers:
-                    return bearers[0] if len(bearers) == 1 else before
+        own, before = link["decision_id"], link["target_id"]
+        query = "SELECT name FROM decision_link_names WHERE link_id = ? ORDER BY rank"
+        for name in self._database.column(query, (link["id"],)):
+            bearers = self._bearers(name, False, own) or self._bearers(name, True, own)
+            if len(bearers) == 1 or before in bearers:
+                return bearers[0] if len(bearers) == 1 else before
         return before
+
+    def _bearers(self, name: bytes, is_former: bool, apart_from: int) -> list[int]:
+        return self._database.column(
+            "SELECT id FROM decision_names CROSS JOIN decisions ON id = decision_id "
+            "WHERE name = ? AND is_former = ? AND id != ? LIMIT ?",
+            (name, is_former, apart_from, _MANY),
+        )
 
     def _refresh(self, decision_id: int) -> None:
         database = self._database
@@ -108,7 +114,7 @@ class Links:
             present = (
                 database.row("SELECT id, decision_date FROM decisions WHERE id = ?", (each,)) for each in candidates
             )
-            successor = next((row for row in present if row and decision_id not in self.successors(row["id"])), None)
+            successor = next((row for row in present if row and not self._leads_to(row["id"], decision_id)), None)
         status = "superseded" if successor and status != "obsolete" else status
         since = own["marked_at"] or own["stated_superseded_at"] or (successor and successor["decision_date"])
         successor_id = successor["id"] if successor else None
@@ -122,6 +128,10 @@ class Links:
         # A successor's absence is no event: it may be back in a moment.
         if not last or last["status"] != status or successor_id not in (None, last["successor_id"]):
             self.add_event(decision_id, "file", status, successor_id)
+
+    def _leads_to(self, start: int, decision_id: int) -> bool:
+        is_successor = self._database.value("SELECT 1 FROM decisions WHERE superseded_by = ? LIMIT 1", (decision_id,))
+        return bool(is_successor) and decision_id in self.successors(start)
 
     def _linked_successors(self, decision_id: int) -> list[int]:
         """Those that its file names, then those that name it. A proposal or a rejected one replaces nothing."""

@@ -132,7 +132,7 @@ def test_health_for_a_person(desk):
 
 def suggestions(desk, *names, freshness="HIGH", **options):
     """For an answer that cites these files."""
-    query = "SELECT chunks.id, source_date FROM chunks JOIN documents ON documents.id = document_id WHERE source_path LIKE ?"
+    query = "SELECT chunks.id, source_date FROM chunks JOIN documents d ON d.id = document_id WHERE source_path LIKE ?"
     rows = {name: desk.sql(query, (f"%/{name}.md",))[0] for name in names}
     cited = [
         SimpleNamespace(id=row[0], source=name, source_date=row[1], freshness=freshness) for name, row in rows.items()

@@ -1,6 +1,7 @@
 """From a document to its decisions."""
 
 import re
+from bisect import bisect_right
 
 from ...text import Document
 from .found import Findings, Found
@@ -12,6 +13,8 @@ VERSION = "1"
 """Part of each document's stamp: raise it with any change that alters what is found."""
 
 MOST_DECISIONS = 5000
+MOST_CHARACTERS = 4_000_000
+"""So that a huge export with a "status" column does not run into the time limit."""
 _WORTH_A_LOOK = re.compile(
     r"deci[ds]|agree|resol[uv]|chose|adr|status|we(?: will|.ll| are|.re| opted| settled)|going forward|from now on"
     r"|meeting|minutes|attend|present|entsch|beschl|vereinbar|einig|festge|festleg|gewählt|künftig|ab sofort|ab jetzt"
@@ -23,8 +26,8 @@ _NEXT_ACTIONS = re.compile(
 
 
 def find_decisions(document: Document) -> Findings:
-    findings, lowered = Findings(), document.text.lower()
-    if not _WORTH_A_LOOK.search(lowered) or not (items := outline(document)):
+    findings, lowered = Findings(), document.text[:MOST_CHARACTERS].lower()
+    if not _WORTH_A_LOOK.search(lowered) or not (items := outline(document, MOST_CHARACTERS)):
         return findings
     source, in_meeting = Source(document), is_meeting(document, items)
     for record, found in find_records(source, items, in_meeting):
@@ -36,6 +39,8 @@ def find_decisions(document: Document) -> Findings:
     has_actions = any(item.role is Role.ACTIONS for item in items) or _NEXT_ACTIONS.search(lowered)
     if in_meeting and (has_attendees(items) or findings.decisions) and not has_actions:
         findings.gaps.add("next actions")
+    if findings.decisions and len(document.text) > MOST_CHARACTERS:
+        findings.warnings.append(f"Decisions were sought only in its first {MOST_CHARACTERS:,} characters. Split it.")
     own_date = document.source_date if document.date_origin in ("front_matter", "stated") else None
     is_log = sum(found.is_record for found in findings.decisions) > 1
     for found in findings.decisions:
@@ -51,6 +56,7 @@ def _outside(records: list[Found], notes: Notes, findings: Findings) -> list[Fou
         if len(distinct) == MOST_DECISIONS:
             findings.warnings.append(f"Only its first {MOST_DECISIONS:,} decisions are tracked. Split it to track all.")
             break
-        if not any(record.extent[0] <= found.at < record.extent[1] for record in records):
+        before = bisect_right(records, found.at, key=lambda record: record.extent[0])
+        if not before or records[before - 1].extent[1] <= found.at:
             distinct.setdefault((found.statement.lower().rstrip("."), found.date), found)
     return list(distinct.values())

@@ -1,7 +1,8 @@
 """Decisions in meeting notes, e-mails and other prose: under a heading, after a label, in a table or in a sentence."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from ...sentences import sentence_spans
 from ...text import Document, Kind
@@ -28,6 +29,7 @@ _MEETING = re.compile(
     re.IGNORECASE,
 )
 _LABELS = {Role.DECISION: 0.90, Role.DECISIONS: 0.90, Role.CHOSEN: 0.85, Role.AGREED: 0.85}
+_DETAILS = (Role.RATIONALE, Role.STATUS, Role.OTHER, Role.SUCCESSOR, Role.PREDECESSOR, Role.CONTEXT)
 _HEADING_CONFIDENCE, _PROPOSAL_CONFIDENCE = 0.95, 0.60
 _LONGEST_NOTES = 12_000
 
@@ -56,7 +58,8 @@ class Notes:
     def __init__(self, source: Source, items: list[Item], in_meeting: bool) -> None:
         self._source, self._items, self._in_meeting = source, items, in_meeting
         document = source.document
-        is_short = len(document.text) <= _LONGEST_NOTES or document.source_type == "email"
+        is_short = len(document.text) <= _LONGEST_NOTES and document.source_type != "html"
+        is_short |= document.source_type == "email"
         self._setting = Setting.MEETING if in_meeting else Setting.NOTES if is_short else Setting.PROSE
         self._headings: list[tuple[Item, str | None]] = []  # those above the item in hand, each with its date
 
@@ -146,18 +149,22 @@ class Notes:
         item = self._items[index]
         if label := _INNER_LABEL.search(item.text):
             role = role_of(label[1]) or Role.DECISION
-            yield from self._found(index, index + 1, [item.text[label.end() :]], _LABELS[role])
+            yield from self._found(
+                index, index + 1, [item.text[label.end() :]], _LABELS[role], nearby=[item.text[: label.start() + 1]]
+            )
             return
         if not may_hold_cue(item.text) or item.text.startswith(">"):  # a reply quotes what was said before
             return
         text = item.text.replace("\n", " ")
-        for start, end in sentence_spans(text):
+        spans = sentence_spans(text)
+        for number, (start, end) in enumerate(spans):
             if confidence := confidence_of(text[start:end], self._setting):
                 stop = index + 1
                 while text[start:end].endswith(":") and self._is_listed_under(stop, item):
                     stop += 1
                 texts = [item.text[start:end], *(each.text for each in self._items[index + 1 : stop])]
-                for found in self._found(index, stop, texts, confidence):
+                nearby = [text[slice(*span)] for span in spans[max(number - 2, 0) : number + 2] if span[0] != start]
+                for found in self._found(index, stop, texts, confidence, nearby=nearby):
                     found.at = max(item.end - len(item.text) + start, item.start)
                     found.extent = found.at, found.at + end - start if stop == index + 1 else found.extent[1]
                     yield found
@@ -202,50 +209,35 @@ class Notes:
                 yield found
 
     def _found(
-        self, start: int, stop: int, texts: list[str], confidence: float, label: Item | None = None
+        self,
+        start: int,
+        stop: int,
+        texts: list[str],
+        confidence: float,
+        label: Item | None = None,
+        nearby: Sequence[str] = (),
     ) -> Iterator[Found]:
+        """The decision that `texts` state in these items, if they state one."""
         statement = excerpt(texts)
         if statement.count("**") % 2:  # its partner went with the label
             statement = "".join(statement.rsplit("**", 1))
-        if len(statement) < LEAST_CHARACTERS or _NONE.fullmatch(words_of(statement)) or statement.endswith("?"):
+        if _says_nothing(statement):
             return
-        if is_placeholder(statement):
-            return
-        fields = [item for item in self._items[start:stop] if item.role]
-        for item in self._items[stop : stop + 5]:
-            if item.role not in (
-                Role.RATIONALE,
-                Role.STATUS,
-                Role.OTHER,
-                Role.SUCCESSOR,
-                Role.PREDECESSOR,
-                Role.CONTEXT,
-            ):
-                break
-            fields.append(item)
-        before = self._items[start - 1] if start else None
-        topic = next(
-            (heading.text for heading, _ in reversed(self._headings) if heading.level and not heading.role), ""
-        )
-        around = (
-            [before.text]
-            if before and not before.level and before.role in (None, Role.CONTEXT) and before.kind is Kind.PARAGRAPH
-            else []
-        )
-        around += [self._items[start].text] if not label and readable(self._items[start].text) != statement else []
-        around += [item.text for item in fields if item.role in (Role.RATIONALE, Role.CONTEXT) and item.value]
-        first, last = self._items[start], self._items[stop - 1]
-        is_architecture = (
-            confidence == _HEADING_CONFIDENCE and label and label.role is Role.DECISION and not self._in_meeting
-        )
+        following = takewhile(lambda item: item.role in _DETAILS, self._items[stop : stop + 5])
+        fields = [*(item for item in self._items[start:stop] if item.role), *following]
+        topic = next((each.text for each, _ in reversed(self._headings) if each.level and not each.role), "")
+        above = [item for item in self._items[max(start - 1, 0) : start] if item.kind is Kind.PARAGRAPH]
+        context = [topic, *(nearby or (item.text for item in above if item.role in (None, Role.CONTEXT)))]
+        context += [item.text for item in fields if item.role in (Role.RATIONALE, Role.CONTEXT) and item.value]
+        is_section = label and label.role is Role.DECISION and confidence == _HEADING_CONFIDENCE
         yield Found(
             statement,
-            first.start,
-            (first.start, last.end),
+            self._items[start].start,
+            (self._items[start].start, self._items[stop - 1].end),
             confidence,
             title=readable(topic)[:300],
-            context=excerpt([topic, *around], 80),
-            type="architecture" if is_architecture else type_of(statement),
+            context=excerpt(context, 80),
+            type="architecture" if is_section and not self._in_meeting else type_of(statement),
             date=next((date for _, date in reversed(self._headings) if date), None),
             standing=self._standing(statement, texts, fields, label),
             has_rationale=gives_reason(statement) or any(item.role is Role.RATIONALE for item in fields),
@@ -266,6 +258,11 @@ class Notes:
         if (label and label.role is Role.PROPOSAL) or "propos" in name.lower() or _PUT_OFF.match(words_of(statement)):
             standing.status = standing.status or "proposed"
         return standing
+
+
+def _says_nothing(statement: str) -> bool:
+    is_open = statement.endswith("?") or bool(_NONE.fullmatch(words_of(statement)))
+    return len(statement) < LEAST_CHARACTERS or is_open or is_placeholder(statement)
 
 
 def _is_dated(heading: str) -> bool:

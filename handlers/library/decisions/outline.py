@@ -94,8 +94,8 @@ _NOT_WORD = re.compile(r"[\W_]+")
 BULLET = re.compile(r"[ \t>]*(?:[-*+•◦▪‣·●○■–]|\d{1,3}[.)]|\(?[a-z]\))[ \t]+(?:\[[ xX]\] )?")
 _LABEL = re.compile(
     r"[\W_]{0,8}?(?:\[(?:!?)(?P<tag>\w[\w ]{2,20})\]:?|(?<!#)#(?P<hash>\w{4,20})\b:?"
-    r"|(?P<name>[^\W_][^:\n|]{1,60}?)"
-    r"(?:[*_]* ?::?(?!//)|\.[*_]{2}|[*_]* (?:[-–—]|->|=>|→)(?= )))(?:[*_]+(?=\s|$))?[ \t]*"
+    r"|(?P<name>[^\W_][^:\n|]{1,60}?)(?<! )"
+    r"(?:[*_]*(?: (?=: ))?::?(?!//)|\.[*_]{2}|[*_]* (?:[-–—]|->|=>|→)(?= )))(?:[*_]+(?=\s|$))?[ \t]*"
 )
 _RUN_IN = re.compile(r"\*\*([\w ]{4,30})\*\* +(?=[A-Z])")
 _BETWEEN_FIELDS = re.compile(
@@ -141,11 +141,13 @@ def cells(row: str) -> list[str]:
     return [cell.strip() for cell in _CELL_BORDER.split(inner[1:].removesuffix("|") if inner[:1] == "|" else inner)]
 
 
-def outline(document: Document) -> list[Item]:
+def outline(document: Document, most_characters: int) -> list[Item]:
     items: list[Item] = []
     for block in document.blocks:
+        if block.start >= most_characters:
+            break
         if block.kind not in (Kind.CODE, Kind.REFERENCE, Kind.RUNNING_HEAD):
-            items += _items(document, block)
+            items += _items(document, block._replace(end=min(block.end, most_characters)))
     return items
 
 
@@ -250,7 +252,7 @@ def _named(text: str) -> tuple[Role | None, str]:
             return Role.DATE if role is Role.DECISION else Role.CREATED, rest
         if not (label["tag"] and rest[:1] in ("(", "[")):  # a link, as in a table of contents
             return role, rest
-    if len(text) <= 70 and not text.endswith((".", "?", ",")) and "](" not in text:
+    if len(text) <= 70 and not text.endswith((".", "?", ",")) and "](" not in text and text[:1] != "(":
         role = role_of(text)
         # By themselves, these are the value of a status.
         if words_of(text) not in (

@@ -97,8 +97,9 @@ class Record:
         if named and (confidence == CONFIDENCE or has_status or (parts and number_in(self.title))):
             return True
         if confidence < CONFIDENCE:
-            is_in_series = number_in(self.title) or self.standing.successors or self.standing.predecessors
+            is_in_series = number_in(self.title) or any(each.number for each in self.standing.successors)
             is_argued = parts + (Role.PROPOSAL in self.roles) >= 2
+            has_status &= Role.STATUS in self.roles or any(role is Role.STATUS for role, _ in self.fields)
             return has_status and bool(is_argued or (is_in_series and self.is_whole)) and not in_meeting
         if in_meeting:
             return has_status and parts > 0 and len(deciding) == 1
@@ -196,6 +197,8 @@ class Record:
             (item.role, item.value or " ".join(each.text for each in self._under(index)[:5] if item.level))
             for index, item in enumerate(self.items)
             if item.role in (Role.SUCCESSOR, Role.PREDECESSOR)
+            # In the body, "Replaced by: …" is mostly said of something other than the record.
+            and (index < len(self.head) or item.level or references(item.value, defined, by_title=False))
         ]
         for role, value in (*self.fields, *labelled):
             if role is Role.PREDECESSOR:

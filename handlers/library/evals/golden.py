@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
@@ -50,7 +50,7 @@ class Question(BaseModel):
     decline: bool = False
     project: Text | None = None
     expected_answer: Text | None = None
-    difficulty: Annotated[Literal["easy", "medium", "hard"] | None, BeforeValidator(lambda v: str(v).lower())] = None
+    difficulty: Text | None = None
     category: Text | None = None
 
     @model_validator(mode="after")
@@ -107,7 +107,7 @@ def _text_of(path: Path) -> str:
 
 def _entries(text: str) -> Iterator[tuple[int, Any]]:
     """Each value with its first line, or what is wrong there. An array of them and indented ones are read too."""
-    decoder, between = json.JSONDecoder(), re.compile(r"(?:[\s,\[\]\ufeff]|(?:#|//)[^\n]*)*+")
+    decoder, between = json.JSONDecoder(), re.compile(r"(?:[\s,\[\]\ufeff]|(?:#|//|```)[^\n]*)*+")
     position, number = 0, 1
     while (start := between.match(text, position).end()) < len(text):  # pyright: ignore[reportOptionalMemberAccess]
         number += text.count("\n", position, start)

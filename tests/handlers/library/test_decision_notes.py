@@ -2,6 +2,7 @@
 
 import pytest
 from document_maker import read
+from dropdesk.handlers.library.decisions import extractor
 from dropdesk.handlers.library.decisions.extractor import find_decisions
 
 
@@ -147,3 +148,11 @@ def test_a_paper_or_a_manual_describes_and_does_not_decide(found):
         "# Guide\n\n" + "This option sets the width of the page.\n\n" * 400 + "We will use a list for this example."
     )
     assert found(paper) == found(manual) == []
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MOST_DECISIONS", 1), ("MOST_CHARACTERS", 30)])
+def test_a_cut_off_is_reported(tmp_path, monkeypatch, limit, value):
+    monkeypatch.setattr(extractor, limit, value)
+    findings = find_decisions(read(tmp_path / "a.md", "Decision: Move to the attic.\n\nDecision: Paint the door."))
+    assert [each.statement for each in findings.decisions] == ["Move to the attic."]
+    assert "Split it" in findings.warnings[0]

@@ -136,6 +136,11 @@ def test_front_matter_names_both_neighbours(only):
     ]
 
 
+def test_what_the_body_replaces_is_not_the_record(only):
+    found = only(f"# Q\n\nStatus: accepted{BODY}\nThe old call is\nreplaced by :meth:`send`.\n\nReplaced by: a timer")
+    assert status(found) == "decided"
+
+
 def test_replacing_a_part_replaces_no_record(only):
     assert not only(f"# Q\n\nStatus: accepted. Supersedes the retry rule of ADR-2.{BODY}").standing.predecessors
 
@@ -244,8 +249,9 @@ def test_a_date_that_could_be_two_is_not_guessed(only):
         "# {short title}\n\n* Status: {proposed | rejected | accepted}\n\n## Context\n\n{…}\n\n## Decision Outcome\n\n"
         'Chosen option: "{title of option 1}", because {justification}.',
         "# Title\n\n## Status\n\nProposed, accepted, rejected, or superseded?\n\n## Decision\n\nWhat do we change?",
-        "# Architecture decision records\n\n| ADR | Decision | Status |\n|-|-|-|\n| [1](1.md) | Use one queue | Accepted |",
+        "# Architecture decision records\n\n| ADR | Decision | Status |\n|-|-|-|\n| [1](1.md) | Use a queue | Done |",
         "# Project\n\n## Status\n\nActive\n\n## Background\n\nIt sorts mail and does so quickly.",
+        "# 4. Archives\n\nThis page covers the old archive tool.\n\nSuperseded by [the new tool](new.md).",
         "# Trees\n\n## Decision trees\n\nA decision tree splits the data again and again.",
     ],
 )

@@ -1,4 +1,4 @@
-"""What follows from changes to files, each on a thread of its own: the tracking file, products, and upkeep."""
+"""What follows from changes to files, each on a thread of its own: tracking file, products, vectors, upkeep."""
 
 import threading
 import time
@@ -27,6 +27,7 @@ class Chores:
     def start(self) -> None:
         self._gate.start_thread("tracking", self._write_tracking)
         self._gate.start_thread("products", self._make_products)
+        self._gate.start_thread("records", self._follow_records)
         self._gate.start_thread("upkeep", self._keep_up)
 
     def note(self, file: File) -> None:
@@ -36,6 +37,17 @@ class Chores:
     def build_products(self) -> None:
         with self._building:
             self._gate.persist(lambda: build_due(self._stores, PLANS))
+
+    def embed_records(self) -> None:
+        """Those that no file brings along: upserted ones, letters, and all of them after a change of model."""
+
+        def go_on() -> bool:
+            self._gate.check()
+            return not self._gate.paused and meaning.embedder is self._stores.meaning().embedder
+
+        meaning = self._stores.record_meaning()
+        self._gate.persist(lambda: meaning.fill(meaning.backlog(with_files_in_progress=False), go_on))
+        meaning.index.catch_up(self._gate.check)
 
     def save_index(self) -> None:
         self._stores.meaning().index.catch_up()  # with deletions, which no embedding follows
@@ -63,6 +75,12 @@ class Chores:
             self.build_products()
         self._gate.sleep(min(max(0.1, 10 * (time.thread_time() - started)), 5))
         self.bell.wait(heard, 30)  # a product may be due for a retry, or its output may have been deleted
+
+    def _follow_records(self) -> None:
+        heard = self.bell.listen()
+        self.embed_records()
+        self._gate.sleep(0.5)  # a query embeds what it needs itself, so there is no hurry
+        self.bell.wait(heard, 60)
 
     def _keep_up(self) -> None:
         heard = self.bell.listen()

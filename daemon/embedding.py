@@ -8,6 +8,7 @@ import heapq
 import threading
 from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 from ..config.errors import DropdeskError
 from ..handlers.faults import FileFault
@@ -24,12 +25,17 @@ BATCH = 4
 """Chunks a step. A fresh drop, a pause and a stop each wait for at most one step."""
 
 
+class _Batch(NamedTuple):
+    of_records: bool
+    chunk_ids: list[int]
+
+
 @dataclass(order=True)
 class _Task:
     rank: float
     file_id: int
     turn: int
-    chunk_ids: list[int] | None = field(default=None, compare=False)
+    batches: list[_Batch] | None = field(default=None, compare=False)
     """Those not yet taken, last first. None until the file's time has come."""
     in_hand: int = field(default=0, compare=False)
 
@@ -57,8 +63,8 @@ class Embedding:
         if not (self._gate.admits(seat) and (taken := self._take())):
             self.bell.wait(heard, 60)
             return
-        task, chunk_ids = taken
-        meaning = self._stores.meaning()
+        task, (of_records, chunk_ids) = taken
+        meaning = self._stores.record_meaning() if of_records else self._stores.meaning()
         try:
             rows = meaning.embed(chunk_ids)
         except Exception as error:
@@ -71,24 +77,30 @@ class Embedding:
         with self._lock:
             self._pace.chunks += len(rows)
             task.in_hand -= 1
-            done = not task.in_hand and not task.chunk_ids
+            done = not task.in_hand and not task.batches
         if done:
             self._gate.persist(lambda: self._finish(task))
 
-    def _take(self) -> tuple[_Task, list[int]] | None:
+    def _take(self) -> tuple[_Task, _Batch] | None:
         with self._lock:
             if not self._tasks:
                 return None
             task = self._tasks[0]
             if not self._file(task):
-                task.chunk_ids = []
-            elif task.chunk_ids is None:
-                task.chunk_ids = self._stores.meaning().unembedded(task.file_id)[::-1]
-            taken = [task.chunk_ids.pop() for _ in range(min(BATCH, len(task.chunk_ids)))]
-            if not task.chunk_ids:
+                task.batches = []
+            elif task.batches is None:
+                task.batches = self._batches(task.file_id)[::-1]
+            taken = task.batches.pop() if task.batches else _Batch(False, [])
+            if not task.batches:
                 heapq.heappop(self._tasks)
             task.in_hand += 1
             return task, taken
+
+    def _batches(self, file_id: int) -> list[_Batch]:
+        """A file may have passages in the library, records, or both."""
+        shelves = {False: self._stores.meaning(), True: self._stores.record_meaning()}
+        due = {of_records: meaning.unembedded(file_id) for of_records, meaning in shelves.items()}
+        return [_Batch(kind, ids[at : at + BATCH]) for kind, ids in due.items() for at in range(0, len(ids), BATCH)]
 
     def _give_up(self, task: _Task, error: Exception) -> None:
         """Fail the file for now, so that it cannot hold up those behind it. Its keywords stay."""

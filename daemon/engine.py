@@ -39,6 +39,7 @@ class Engine:
 
     def start(self, first_worker: Worker) -> None:
         self.stores.tracker.on_change = self._file_changed
+        self.stores.records.on_change = self.chores.bell.ring
         self.gate.persist(self.dispatcher.recover)
         self.take_up_changes()
         if not self._once:

@@ -90,6 +90,7 @@ class Daemon:
             on_progress(stores)
             gate.sleep(0.02 if self._once else 0.25)
         engine.chores.build_products()
+        engine.chores.embed_records()
         engine.chores.tidy(thoroughly=True)
 
     def _is_finished(self, engine: Engine) -> bool:

@@ -1,5 +1,6 @@
 """Keep what is tracked level with what is on disk. Events and scans only say where to look; `_look` decides."""
 
+import contextlib
 import json
 import os
 import stat
@@ -13,9 +14,10 @@ from ..handlers.routes import HANDLERS
 from ..state.files import File, Known, Place, Signature
 from ..state.roots import Root
 from ..state.stores import Stores
+from ..state.tracker import Superseded
 from .agenda import Agenda
 from .gate import Gate
-from .hashing import Hasher, system_fault
+from .hashing import Hasher, system_fault, unavailable
 from .outcomes import current_stamps, record_failure
 from .territory import Territory, fingerprint
 
@@ -92,7 +94,16 @@ class Reconciler:
                 log.info("folder_online", path=str(root.path))
                 self.scan(root_id)
             self._on_root_change()
+        if found is None and root.kind == "dispatched":
+            self._fail_waiting(root)
         return found is not None
+
+    def _fail_waiting(self, root: Root) -> None:
+        """Whoever dispatched a file waits for its end state, and such a folder is often a temporary one."""
+        fault = unavailable("lies in a folder that is not there", "Bring it back, or use `dropdesk dispatch --forget`.")
+        for waiting in self._stores.files.where("state = 'queued' AND root_id = ?", (root.id,)):
+            with contextlib.suppress(Superseded), self._stores.tracker.holding(waiting) as file:
+                record_failure(self._stores, self._stores.tracker.claim(file), fault, self.stamps)
 
     def _territory(self, root: Root) -> Territory:
         return Territory(root, self.roots.values(), self._stores.paths, self._stores.settings)

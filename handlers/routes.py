@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..config.printable import valid_name
 from ..state.files import Place
 from ..state.roots import Root, RootKind
+from .both import Both
 from .chats.handler import Chats
 from .chats.recognising import is_chat_history
 from .handler import Handler
@@ -25,6 +26,8 @@ HANDLERS: dict[str, Handler] = {
     "jobs": Postings(),
     "profile": Profiles(),
 }
+# For a library document that `dispatch_files` forwards.
+HANDLERS |= {f"library+{name}": Both(HANDLERS["library"], HANDLERS[name]) for name in ("jobs", "profile")}
 
 
 class Route(NamedTuple):

@@ -93,7 +93,8 @@ class Stores:
     def save_index(self) -> None:
         if self._meaning and self.owner:
             self._meaning.index.save()
-            if self._record_meaning:
+            # A desk that never had a record gets no file for them.
+            if self._record_meaning and self.database.value("SELECT 1 FROM sqlite_sequence WHERE name = 'records'"):
                 self._record_meaning.index.save()
 
     def close(self) -> None:

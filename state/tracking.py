@@ -109,5 +109,8 @@ class TrackingFile:
         )
 
     def _set_aside_if_damaged(self) -> None:
-        if read_tracking_file(self._path) is None:
+        if (records := read_tracking_file(self._path)) is None:
             log.warning("store_rebuilt", path=str(self._path), kept_as=str(set_aside(self._path)))
+        elif not all(map(str.isdecimal, records)):  # the earlier system's, which is keyed by content hash
+            kept = self._path.replace(self._path.with_suffix(".earlier.json"))
+            log.info("store_rebuilt", path=str(self._path), kept_as=str(kept))

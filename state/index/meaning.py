@@ -23,7 +23,7 @@ class Meaning:
     ) -> None:
         self._database, self._shelf = database, shelf
         self.embedder = embedder
-        if owner and database.meta("model") != embedder.identity:
+        if owner and shelf is LIBRARY and database.meta("model") != embedder.identity:
             with database.transaction():
                 database.set_meta("model", embedder.identity)
                 for each in SHELVES:

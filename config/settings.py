@@ -100,6 +100,19 @@ class Endpoint(Section):
     """How long to wait for it, before going on without."""
 
 
+class Jobs(Section):
+    language: Literal["", "de", "en"] = ""
+    """The language of letters. Empty takes that of each posting."""
+    tone: Literal["professional", "modern", "formal"] = "professional"
+    """How letters greet, open and close."""
+    max_words: Annotated[int, Field(ge=50, le=1000)] = 350
+    """The most words in a letter, from the salutation to the name."""
+    include_enclosures: bool = True
+    """List the CV, and the certificates in inbox/profile, below the signature."""
+    profile: str = ""
+    """The CV to use, by its file name or e-mail address. Empty takes the newest one in the letter's language."""
+
+
 class Settings(Section):
     language: Annotated[str, Field(pattern=r"^[a-z]{2}$")] = "en"
     """The language of most of your documents, as a two-letter code. It picks the default embedding model."""
@@ -116,6 +129,7 @@ class Settings(Section):
     workers: Workers = Field(default_factory=Workers)
     history: History = Field(default_factory=History)
     git: Git = Field(default_factory=Git)
+    jobs: Jobs = Field(default_factory=Jobs)
     endpoint: Endpoint = Field(default_factory=Endpoint)
 
     @property

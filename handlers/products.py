@@ -23,6 +23,8 @@ class Product(NamedTuple):
     """Returns the content of each output, by its path in the desk."""
     pending: bool = False
     """Whether an input is still on its way, so that it is too early to build."""
+    correlation_id: str | None = None
+    """Of the file that it follows from, for the log."""
 
 
 Plan = Callable[[Stores], Iterable[Product]]
@@ -34,7 +36,7 @@ def build_due(stores: Stores, plans: Iterable[Plan]) -> None:
     recorded = {row["key"]: row for row in database.rows("SELECT * FROM products")}
     for product in (product for plan in plans for product in plan(stores)):
         last = recorded.pop(product.key, None)
-        fingerprint = hashlib.sha256(json.dumps(product.inputs, sort_keys=True).encode()).hexdigest()
+        fingerprint = _fingerprint(product)
         if not last or last["fingerprint"] != fingerprint:
             due = True
         else:
@@ -44,6 +46,17 @@ def build_due(stores: Stores, plans: Iterable[Plan]) -> None:
     for key in recorded:
         outputs.publish(key, {})
         database.write("DELETE FROM products WHERE key = ?", (key,))
+
+
+def build_now(stores: Stores, product: Product) -> None:
+    """Build one product, due or not, as the owner. Raises what the build met."""
+    _build(stores, Outputs(stores.database, stores.paths.root), product, _fingerprint(product))
+    if error := failed_products(stores).get(product.key):
+        raise DropdeskError(error)
+
+
+def _fingerprint(product: Product) -> str:
+    return hashlib.sha256(json.dumps(product.inputs, sort_keys=True).encode()).hexdigest()
 
 
 def failed_products(stores: Stores) -> dict[str, str]:
@@ -56,6 +69,7 @@ def _build(stores: Stores, outputs: Outputs, product: Product, fingerprint: str)
         stores.database.write("INSERT OR REPLACE INTO products VALUES (?, ?, ?, ?)", row)
 
     record("")  # so that, after a crash, outputs that are no longer wanted still have a product to be removed with
+    about = {"product": product.key} | ({"correlation_id": product.correlation_id} if product.correlation_id else {})
     try:
         outputs.publish(product.key, product.build())
     except Exception as error:
@@ -63,8 +77,8 @@ def _build(stores: Stores, outputs: Outputs, product: Product, fingerprint: str)
             raise
         expected = isinstance(error, DropdeskError | OSError)
         message = str(error) if expected else f"dropdesk has a fault ({type(error).__name__}); see `dropdesk logs`."
-        log.warning("product_failed", product=product.key, message=message, exc_info=not expected)
+        log.warning("product_failed", message=message, exc_info=not expected, **about)
         record(fingerprint, message)
     else:
         record(fingerprint)
-        log.info("product_built", product=product.key)
+        log.info("product_built", **about)

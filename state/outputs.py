@@ -1,5 +1,7 @@
 """The one way in which dropdesk writes a file for the user. It never overwrites or removes what the user changed."""
 
+import contextlib
+import glob
 import hashlib
 import os
 from collections.abc import Mapping
@@ -7,6 +9,27 @@ from pathlib import Path
 
 from .database import Database
 from .durable import write_atomically
+
+EDITABLE = ("inbox/profile/applicant.toml", "templates/*", "outbox/letters/*/job.toml", "outbox/letters/*/letter.md")
+"""Files that users edit to steer products. They are not tracked, so they are watched and backed up by these names."""
+
+
+class Form(bytes):
+    """An output that is there to be filled in. Once the user has, no newer version is put beside it."""
+
+
+def editable_files(desk: Path) -> dict[str, tuple[int, int]]:
+    """Each with its size and the time of its last change."""
+    found: dict[str, tuple[int, int]] = {}
+    for pattern in EDITABLE:
+        before, star, after = pattern.partition("*")
+        # One listing and one stat a file, since an idle daemon does this every few seconds.
+        names = [before + entry + after for entry in glob.glob("*", root_dir=desk / before)] if star else [pattern]
+        for name in names:
+            with contextlib.suppress(OSError):
+                status = os.stat(f"{desk}/{name}")
+                found[name] = (status.st_size, status.st_ctime_ns)
+    return found
 
 
 class Outputs:
@@ -19,6 +42,9 @@ class Outputs:
         for name in set(self._names(product)) - written:
             if self.is_ours(name):
                 (self._desk / name).unlink()
+                if name.startswith("outbox/") and name.count("/") > 1:
+                    with contextlib.suppress(OSError):  # it goes only if it is empty
+                        (self._desk / name).parent.rmdir()
             self._database.write("DELETE FROM outputs WHERE path = ?", (os.fsencode(name),))
 
     def any_missing(self, product: str) -> bool:
@@ -34,6 +60,11 @@ class Outputs:
 
     def _write(self, product: str, name: str, content: bytes) -> str:
         digest = hashlib.sha256(content).hexdigest()
+        if isinstance(content, Form) and os.path.lexists(self._desk / name) and not self.is_ours(name):
+            self._database.write(
+                "INSERT OR REPLACE INTO outputs VALUES (?, ?, ?, NULL)", (os.fsencode(name), product, digest)
+            )
+            return name
         while os.path.lexists(self._desk / name) and not self.is_ours(name) and self._digest(name) != digest:
             stem, ending = os.path.splitext(name)
             name = f"{stem}.new{ending}"

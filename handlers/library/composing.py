@@ -21,7 +21,9 @@ _HOW_TO = re.compile(
     r"|wie (kann|man|soll|muss|\w+ (ich|man|wir))|schritte|anleitung|zutaten|beispiel)\b",
     re.I,
 )
-_POINTS_BACK = re.compile(r"(It|Its|This|These|That|They|Their|He|She|His|Her|Er|Sie|Dies\w*|Dabei|Dafür|Dort)\b")
+_POINTS_BACK = re.compile(
+    r"(It|Its|This|These|That|They|Their|He|She|His|Her|If (that|so|not)|Er|Sie|Dies\w*|Dabei|Dafür|Dort)\b"
+)
 _FENCED = re.compile(
     r"\s*(?:(?P<fence>`{3,}+|~{3,}+).*\n(?P<fenced>(?:(?!\s*(?P=fence)).*\n)+)\s*(?P=fence)"
     r"|\.\. [\w-]+::.*\n(?P<directed>(?:.*\n)*.+))"

@@ -8,7 +8,7 @@ from .passages import embedded_text
 from .ranking import Hit
 
 DEPTH = 20
-LOGIT_WEIGHT = 0.01
+LOGIT_WEIGHT = 0.015
 """It is blended in: by itself, the cross-encoder orders texts unlike its training data worse than the hybrid does."""
 
 _rerankers: WeakKeyDictionary[Stores, LazyReranker] = WeakKeyDictionary()

@@ -7,11 +7,13 @@ from ..handlers.plans import PLANS
 from ..handlers.products import build_due
 from ..state import upkeep
 from ..state.files import File
+from ..state.outputs import editable_files
 from ..state.stores import Stores
 from ..state.tracking import TrackingFile
 from .gate import Bell, Gate
 
 QUIET_SECONDS = 2
+EDIT_SECONDS = 1.5
 SAVE_SECONDS = 300
 """During a backlog. Saving only spares the next start some work, since the vectors are safe in SQLite."""
 
@@ -21,7 +23,7 @@ class Chores:
         self._stores, self._gate = stores, gate
         self.tracking = TrackingFile(stores.paths.tracking, stores.files, stores.roots)
         self.bell = Bell()
-        self._building, self._tidying = threading.Lock(), threading.Lock()
+        self.building, self._tidying = threading.Lock(), threading.Lock()
         self._saved_at = self._scrub_from = time.monotonic()
 
     def start(self) -> None:
@@ -35,7 +37,7 @@ class Chores:
         self.bell.ring()
 
     def build_products(self) -> None:
-        with self._building:
+        with self.building:
             self._gate.persist(lambda: build_due(self._stores, PLANS))
 
     def embed_records(self) -> None:
@@ -71,10 +73,18 @@ class Chores:
 
     def _make_products(self) -> None:
         heard, started = self.bell.listen(), time.thread_time()
+        edits = editable_files(self._stores.paths.root)
+        looking = time.thread_time() - started
         if not self._gate.paused:
             self.build_products()
         self._gate.sleep(min(max(0.1, 10 * (time.thread_time() - started)), 5))
-        self.bell.wait(heard, 30)  # a product may be due for a retry, or its output may have been deleted
+        # In the end, a product may be due for a retry, or its output may have been deleted. Until then, edits are
+        # looked for, in a five-hundredth of the time at most.
+        deadline = time.monotonic() + 30
+        while not self.bell.wait(heard, min(max(EDIT_SECONDS, 500 * looking), 30)) and time.monotonic() < deadline:
+            if editable_files(self._stores.paths.root) != edits:
+                self._gate.sleep(self._stores.settings.scan.settle_seconds)
+                break
 
     def _follow_records(self) -> None:
         heard = self.bell.listen()

@@ -1,5 +1,6 @@
 """The table of product kinds."""
 
+from .jobs.plan import plan_letters
 from .library.decisions.keeping import plan_links
 from .library.standing_answers import plan_answers
 from .manifest import plan_manifest
@@ -10,5 +11,6 @@ PLANS: list[Plan] = [
     plan_problems,
     plan_answers,
     plan_links,
+    plan_letters,
     plan_manifest,
 ]

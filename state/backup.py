@@ -5,21 +5,26 @@ import json
 import re
 import shutil
 import time
+import zipfile
 from pathlib import Path
 from typing import Any
 
 from ..config.errors import DropdeskError, SettingsError
 from ..config.loading import load_settings
 from ..config.paths import SETTINGS_FILE, DeskPaths
+from ..config.printable import valid_name
 from ..config.scaffold import make_folders
 from ..config.settings import Settings
 from . import schema
 from .database import Database, damaged, now
 from .durable import replacing, write_atomically
+from .outputs import Outputs, editable_files
 from .stores import Stores, owning
 
 CONTENTS = "dropdesk-backup.json"
 DATABASE = "dropdesk.db"
+EDITS = "dropdesk.edits.zip"
+_EDITED_NAME = re.compile(r"inbox/profile/applicant\.toml|(?:templates|outbox/letters/[^/.][^/]*)/[^/.][^/]*")
 # The settings get another name, or the backup's folder would be taken for a desk.
 _DESK_FILES = {SETTINGS_FILE: "dropdesk.settings.toml", ".dropdeskignore": "dropdesk.ignore"}
 
@@ -43,6 +48,7 @@ def back_up(stores: Stores, folder: Path) -> dict[str, Any]:
             names.append(name)
         else:
             (folder / name).unlink(missing_ok=True)
+    names += _save_edits(stores, folder / EDITS)
     for name in names:
         (folder / name).chmod(0o600)  # documents' text and passwords
     contents = {"created_at": now(), "files": {name: _digest(folder / name) for name in names}}
@@ -72,16 +78,47 @@ def restore(desk: Path, folder: Path) -> dict[str, Any]:
                     shutil.copyfile(desk / original, kept / name)
                 content = (folder / name).read_bytes()
                 write_atomically(desk / original, _with_state_dir(content, state_dir) if "toml" in name else content)
+        if (folder / EDITS).exists():
+            _restore_edits(desk, folder / EDITS, kept)
         for cache in (paths.vector_index, paths.tracking):
             cache.unlink(missing_ok=True)
     return {"desk": str(desk), "created_at": created_at, "replaced_files_in": str(kept)}
+
+
+def _save_edits(stores: Stores, archive: Path) -> list[str]:
+    """Templates and corrections. A letter that the user has edited or marked goes whole: it cannot be made again."""
+    desk = stores.paths.root
+    outputs = Outputs(stores.database, desk)
+    edited = {desk / name for name in editable_files(desk) if not outputs.is_ours(name)}
+    edited |= {other for path in edited if path.is_relative_to(stores.paths.outbox) for other in path.parent.iterdir()}
+    if not (files := sorted(path for path in edited if path.is_file())):
+        archive.unlink(missing_ok=True)
+        return []
+    with (
+        replacing(archive) as draft,
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as target,
+    ):
+        for path in files:
+            target.write(path, valid_name(path.relative_to(desk)))
+    return [EDITS]
+
+
+def _restore_edits(desk: Path, archive: Path, kept: Path) -> None:
+    with zipfile.ZipFile(archive) as source:
+        for name in source.namelist():
+            if not _EDITED_NAME.fullmatch(name):
+                continue
+            content = source.read(name)
+            if (desk / name).is_file() and (present := (desk / name).read_bytes()) != content:
+                write_atomically(kept / name, present)
+            write_atomically(desk / name, content)
 
 
 def _verify(folder: Path) -> str | None:
     hint = "Name a folder that `dropdesk backup` wrote."
     try:
         contents = json.loads((folder / CONTENTS).read_bytes())
-        digests = {name: contents["files"].get(name) for name in (DATABASE, *_DESK_FILES.values())}
+        digests = {name: contents["files"].get(name) for name in (DATABASE, EDITS, *_DESK_FILES.values())}
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         raise DropdeskError(f"{folder} is not a backup: it has no readable {CONTENTS}.", hint) from None
     for name, digest in digests.items():

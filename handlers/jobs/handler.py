@@ -47,7 +47,9 @@ class Postings(_RecordHandler):
         from .documents import finish_posting, posting_document, source_of
 
         sha256 = job.file.correlation_id
-        doc = posting_document(finish_posting(job.stores, value), value.language, sha256, source_of(job.file.path, sha256))
+        doc = posting_document(
+            finish_posting(job.stores, value), value.language, sha256, source_of(job.file.path, sha256)
+        )
         with job.commit({*value.depends_on, POSTING_PARSER}, value.warnings) as file:
             job.stores.records.put_for_file(file.id, [doc])
 

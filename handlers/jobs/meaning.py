@@ -36,7 +36,9 @@ class Meanings:
             self._vectors = {}
         known = self._vectors
         if fresh := [text for text in dict.fromkeys([*rows, *columns]) if (embedder.identity, text) not in known]:
-            known.update(zip(((embedder.identity, text) for text in fresh), embedder.embed_passages(fresh), strict=True))
+            known.update(
+                zip(((embedder.identity, text) for text in fresh), embedder.embed_passages(fresh), strict=True)
+            )
         left, right = (np.array([known[embedder.identity, text] for text in texts]) for texts in (rows, columns))
         return left @ right.T
 

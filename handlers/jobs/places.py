@@ -63,7 +63,9 @@ ENGLISH_ADDRESS = re.compile(
 POSTCODE_TOWN = re.compile(rf"(?:^|[,|] )(?:(?:D|A|CH)-\d{{4,5}}|\d{{5}}) ({ANY_TOWN})(?=$|,| \|)", re.MULTILINE)
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}")
 URL = re.compile(r"(?:https?://|www\.)[^\s<>|\"]{3,300}(?<![.,;:!?)\]])")
-_PHONE = re.compile(r"(?<![\w/.-])(?:\+\d{1,3}[ .-]?|\(?0|\(?(?=\d{3}\)?[ .-]\d{3}[ .-]\d{4}))[\d() ./–-]{6,20}\d(?!\w)")
+_PHONE = re.compile(
+    r"(?<![\w/.-])(?:\+\d{1,3}[ .-]?|\(?0|\(?(?=\d{3}\)?[ .-]\d{3}[ .-]\d{4}))[\d() ./–-]{6,20}\d(?!\w)"
+)
 _DATE_LIKE = re.compile(r"\d\d?[./](?:\d\d?[./])?(?:19|20)\d\d\b")
 
 

@@ -21,7 +21,10 @@ _LEVELS = [
     (NATIVE, r"mutterspr|native|mother tongue|first language|bilingual"),
     *((index + 1, rf"\b{code}\b") for index, code in enumerate(("A1", "A2", "B1", "B2", "C1", "C2"))),
     (2, r"grund(?:kenntnis|lagen)|basic|beginner|elementary|anfänger|schulkenntnis"),
-    (5, r"verhandlungssicher|flie(?:ß|ss)end|fluen|excellent|exzellent|full professional|sehr gut|very good|advanced|proficient"),
+    (
+        5,
+        r"verhandlungssicher|flie(?:ß|ss)end|fluen|excellent|exzellent|full professional|sehr gut|very good|advanced|proficient",
+    ),
     (3, r"intermediate|conversational|limited working"),
     (4, r"\bgut|\bgood\b|\bsicher|professional|working|strong"),
 ]
@@ -32,6 +35,7 @@ class Spoken(NamedTuple):
     """In English."""
     level: int | None
     wording: str
+    """The words that give the level."""
 
 
 def languages_in(text: str) -> list[Spoken]:
@@ -39,7 +43,7 @@ def languages_in(text: str) -> list[Spoken]:
     spoken: dict[str, Spoken] = {}
     # Levels either all lead their languages ("fluent German, good English") or all follow them.
     levels_lead = bool(found) and level_of(text[: found[0].start()]) is not None
-    level = None
+    wording = ""
     for index, match in enumerate(found):
         before = text[found[index - 1].end() if index else 0 : match.start()]
         after = text[match.end() : found[index + 1].start() if index + 1 < len(found) else None]
@@ -47,11 +51,12 @@ def languages_in(text: str) -> list[Spoken]:
             coded = re.match(r"[^,;()]{0,25}\(?[^,;()]{0,25}\b[ABC][12]\b", after)
             is_shared = re.fullmatch(r"-? ?(?:,|and|und|or|oder|/|sowie) ?", before)
             before = re.sub(r"^[^,;]*?\b[ABC][12]\b", "", before) if index else before
-            level = level_of(coded[0] if coded else before) or (level if is_shared else None)
+            own = coded[0] if coded else before
+            wording = own if level_of(own) or not is_shared else wording
         else:
-            level = level_of(after[:60])
+            wording = after[:60]
         name = _ENGLISH_NAME[match[1].lower()]
-        spoken.setdefault(name, Spoken(name, level, text))
+        spoken.setdefault(name, Spoken(name, level_of(wording), wording))
     return list(spoken.values())
 
 
@@ -61,3 +66,13 @@ def level_of(text: str) -> int | None:
 
 def without_languages(text: str) -> str:
     return _LANGUAGE.sub(" ", text)
+
+
+def stated_level(spoken: Spoken) -> tuple[str, str]:
+    """The word and the code with which the CV itself gives this level. Either may be empty."""
+    words = re.findall(r"(?i)verhandlungssicher|fließend|fluent|sehr gut|\bgut", spoken.wording)
+    codes = re.findall(r"\b[ABC][12]\b", spoken.wording)
+    return (
+        next((word.lower() for word in words if level_of(word) == spoken.level or codes), ""),
+        next((code for code in codes if level_of(code) == spoken.level), ""),
+    )

@@ -70,8 +70,12 @@ def _bounded(spellings: Iterable[str], flags: int = 0) -> re.Pattern[str]:
 _KEYS = {spelling.lower(): key for spelling, key in (_table(_ANY_CASE) | _table(_EXACT)).items()}
 _KEYS |= {"node": "node.js", "rails": "ruby on rails"}
 _ANY_CASE_NAMES, _EXACT_NAMES = _bounded(_table(_ANY_CASE), re.IGNORECASE), _bounded(_table(_EXACT))
-_ORDINARY_AFTER = re.compile(r" (?:to|at|in|into|beyond|live|the|of|(?:19|20)\d\d)\b|-(?:to|[Ll]ive|[Ll]evel|[Ss]uite)\b|\. [A-Z]\w+$")
-_ORDINARY_BEFORE = re.compile(r"(?i)(?:klassen?|class|category|series|vitamin|hepatitis|führerschein|licen[cs]e|\b[AB],?) $")
+_ORDINARY_AFTER = re.compile(
+    r" (?:to|at|in|into|beyond|live|the|of|(?:19|20)\d\d)\b|-(?:to|[Ll]ive|[Ll]evel|[Ss]uite)\b|\. [A-Z]\w+$"
+)
+_ORDINARY_BEFORE = re.compile(
+    r"(?i)(?:klassen?|class|category|series|vitamin|hepatitis|führerschein|licen[cs]e|\b[AB],?) $"
+)
 
 
 def key_of(name: str) -> str:
@@ -84,12 +88,16 @@ def key_of(name: str) -> str:
 def terms_in(text: str, own: tuple[str, ...] = ()) -> tuple[Term, ...]:
     """In their order. `own` are the applicant's skills, which count as names whether or not any list has them."""
     text = GENDER_MARK.sub(lambda mark: " " * len(mark[0]), text)
-    found = [Term(_KEYS[m[0].lower()], m[0], m.start()) for m in _ANY_CASE_NAMES.finditer(text) if m[0].lower() in _KEYS]
+    found = [
+        Term(_KEYS[m[0].lower()], m[0], m.start()) for m in _ANY_CASE_NAMES.finditer(text) if m[0].lower() in _KEYS
+    ]
     found += [Term(_KEYS[m[0].lower()], m[0], m.start()) for m in _EXACT_NAMES.finditer(text) if _is_name(m)]
     if pattern := _own_pattern(own):
         found += [Term(key_of(m[0]), m[0], m.start()) for m in pattern.finditer(text)]
     if not text.isupper() or len(text) < 12:
-        shaped = (m for m in _SHAPED.finditer(text) if m[0].upper() not in _NO_TERMS and not m[0].endswith(("In", "Innen")))
+        shaped = (
+            m for m in _SHAPED.finditer(text) if m[0].upper() not in _NO_TERMS and not m[0].endswith(("In", "Innen"))
+        )
         found += [Term(key_of(m[0]), m[0], m.start(), False) for m in shaped]
     terms: dict[str, Term] = {}
     end = 0

@@ -16,14 +16,22 @@ DEGREE = re.compile(
     r"|hochschulreife|mittlere reife|schulabschluss|ausbildung|lehre\b|studium|apprenticeship|a.levels|gcses?|degree|meister"
     r"|staatlich|examen)|\b(?:[BM]\.? ?(?:Sc|A|S|Eng|Ed|Tech)\b\.?|Ph\.? ?D\b\.?|MBA\b|LL\.?[BM]\b|BSN\b|HND\b|NVQ\b|Dipl\.|Dr\.)"
 )
-_SCHOOL = re.compile(r"(?i)universit|hochschule|college|school|schule|institut|a[ck]adem|gymnasium|kolleg|\b(?:TU|FH|ETH|IHK)\b")
+_SCHOOL = re.compile(
+    r"(?i)universit|hochschule|college|school|schule|institut|a[ck]adem|gymnasium|kolleg|\b(?:TU|FH|ETH|IHK)\b"
+)
 _JOINT = re.compile(rf" [|·•@] | [–—-]{{1,2}} |—| (?:at|bei der|bei|beim) (?=[A-ZÄÖÜ])|[,;] (?!{LEGAL_FORM})")
 _LABEL = re.compile(
     r"(?i)(?:aufgaben|tätigkeiten|schwerpunkte?|responsibilities|(?:key )?achievements|erfolge|highlights|duties)(?:: ?|$)"
 )
-STACK = re.compile(r"(?i)(?:tech(?:nolog(?:ies|ien)|[ -]?stack)?(?: used)?|stack|tools|skills|built with|umgebung|environment): (.+)")
-_NAMED = re.compile(r"(?i)(position|rolle|role|title|funktion|beruf|arbeitgeber|firma|unternehmen|company|employer)(?::| \|)[ |]+(.+)")
-_KIND_OF_WORK = re.compile(r"(?i)full[- ]time|part[- ]time|vollzeit|teilzeit|hybrid|on-?site|contract|permanent|stadt|ort|city")
+STACK = re.compile(
+    r"(?i)(?:tech(?:nolog(?:ies|ien)|[ -]?stack)?(?: used)?|stack|tools|skills|built with|umgebung|environment): (.+)"
+)
+_NAMED = re.compile(
+    r"(?i)(position|rolle|role|title|funktion|beruf|arbeitgeber|firma|unternehmen|company|employer)(?::| \|)[ |]+(.+)"
+)
+_KIND_OF_WORK = re.compile(
+    r"(?i)full[- ]time|part[- ]time|vollzeit|teilzeit|hybrid|on-?site|contract|permanent|stadt|ort|city"
+)
 _DOING = re.compile(
     r"(?:[A-Z][a-z]+ed|Built|Led|Ran|Wrote|Responsible|I|Ich|Verantwortlich|Zuständig) [a-z\d]"
     r"|[\w-]+(?:ung|ion|arbeit|pflege|bau)(?:,| und| von| de[rs]| eine[rs]| für| im| in)\b"
@@ -55,8 +63,14 @@ def jobs_in(lines: list[Line]) -> list[Job]:
         employer = None if company else employer
         period = entry.period
         if role or company:
-            dates = {"period": period.text, "start": period.start, "end": period.end, "current": period.current} if period else {}
-            jobs.append(Job.model_validate({"company": company or employer, "role": role, "highlights": entry.body, **dates}))
+            dates = (
+                {"period": period.text, "start": period.start, "end": period.end, "current": period.current}
+                if period
+                else {}
+            )
+            jobs.append(
+                Job.model_validate({"company": company or employer, "role": role, "highlights": entry.body, **dates})
+            )
         elif jobs and not period:
             jobs[-1].highlights += entry.body
     return jobs
@@ -69,11 +83,18 @@ def education_in(lines: list[Line]) -> list[Education]:
         degree = next((head for head in heads if DEGREE.search(head)), None)
         school = next((head for head in heads if head != degree and _SCHOOL.search(head)), None)
         rest = [head for head in heads if head not in (degree, school)]
-        if degree and not school and (both := re.fullmatch(rf"((?:{DEGREE.pattern})\.?) (.+)", degree)) and _SCHOOL.search(both[2]):
+        if (
+            degree
+            and not school
+            and (both := re.fullmatch(rf"((?:{DEGREE.pattern})\.?) (.+)", degree))
+            and _SCHOOL.search(both[2])
+        ):
             degree, school = both[1], both[2]
         elif degree and not school and (both := re.fullmatch(r"(.+?) an der (.+)", degree)):
             degree, school = both[1], both[2]
-        is_bare = degree and re.fullmatch(rf"(?:{DEGREE.pattern})(?: of (?:Applied )?(?:Arts|Science|Engineering))?", degree)
+        is_bare = degree and re.fullmatch(
+            rf"(?:{DEGREE.pattern})(?: of (?:Applied )?(?:Arts|Science|Engineering))?", degree
+        )
         if is_bare and rest and (school or len(rest) > 1):
             degree = f"{degree}, {rest.pop(0)}"
         school = school or (rest[0] if rest and degree else None)
@@ -101,7 +122,9 @@ def projects_in(lines: list[Line]) -> list[Project]:
         stack = STACK.match(line.text)
         is_name = line.is_heading or line.strong or (period and line.words <= 12 and not line.is_item)
         is_name = is_name or (not line.is_item and not was_named and line.words <= 8 and not line.text.endswith("."))
-        name, *said = re.split(r" [|–—-] |: ", line.text.replace(period.text, "") if period and is_name else line.text, maxsplit=1)
+        name, *said = re.split(
+            r" [|–—-] |: ", line.text.replace(period.text, "") if period and is_name else line.text, maxsplit=1
+        )
         if not stack and (is_name or (is_flat and said)) and (name := name.strip(" |,()")):
             projects.append(Project(name=name, highlights=[text.strip(" |") for text in said if text.count(" ") > 3]))
             was_named = True
@@ -132,9 +155,15 @@ def _entries(lines: list[Line], marker: re.Pattern[str]) -> list[Entry]:
         heads = _heads(line.text.replace(period.text, " | ") if period else line.text)
         is_marked = any(marker.search(head) and not ORGANISATION_WORD.search(head[-6:]) for head in heads)
         is_full = len(entry.heads) >= 2 and any(map(marker.search, entry.heads))
-        is_second = (period and entry.period) or (is_full and (is_marked or line.is_heading) and (entry.period or line.is_heading))
+        is_second = (period and entry.period) or (
+            is_full and (is_marked or line.is_heading) and (entry.period or line.is_heading)
+        )
         if is_second or (heads and entry.body):
-            moved = entry.heads[2:] if period and not entry.body and is_full and len(heads) < 2 and not _opens(entry) else []
+            moved = (
+                entry.heads[2:]
+                if period and not entry.body and is_full and len(heads) < 2 and not _opens(entry)
+                else []
+            )
             del entry.heads[len(entry.heads) - len(moved) :]
             entries.append(entry := Entry(heads=moved))
         entry.heads += heads
@@ -152,12 +181,18 @@ def _is_body(line: Line, period: Period | None, entry: Entry, following: list[Li
     text = line.text
     if line.is_heading or _NAMED.match(text):
         return bool(_LABEL.match(text))
-    if _LABEL.match(text) or STACK.match(text) or re.match(r"(?i)(?:gpa|\w*note|grade|thesis|\w+arbeit|thema)\b.{0,3}:", text):
+    if (
+        _LABEL.match(text)
+        or STACK.match(text)
+        or re.match(r"(?i)(?:gpa|\w*note|grade|thesis|\w+arbeit|thema)\b.{0,3}:", text)
+    ):
         return True
     if period and line.words <= 24 and (text.startswith(period.text) or (period.is_range and not _DOING.match(text))):
         return False
     if line.is_item:
-        return bool(entry.heads) and not (period and line.words <= 14 and marker.search(text) and not _DOING.match(text))
+        return bool(entry.heads) and not (
+            period and line.words <= 14 and marker.search(text) and not _DOING.match(text)
+        )
     if line.strong or is_place(text):
         return False
     if line.words > 14 or (line.words > 5 and text.endswith(".") and not re.search(rf"{LEGAL_FORM}$|\.\w\.$", text)):
@@ -169,7 +204,11 @@ def _is_body(line: Line, period: Period | None, entry: Entry, following: list[Li
         return False
     # A further short line is the next head only if dates are at hand: on it, or just below and not as an opening.
     dates_follow = any(find_period(later.text) and later.words <= 12 and not later.is_item for later in following)
-    return not (period or (dates_follow and not _opens(entry)) or (is_named and (entry.body or not entry.period or marker is DEGREE)))
+    return not (
+        period
+        or (dates_follow and not _opens(entry))
+        or (is_named and (entry.body or not entry.period or marker is DEGREE))
+    )
 
 
 def _heads(text: str) -> list[str]:
@@ -178,10 +217,21 @@ def _heads(text: str) -> list[str]:
     heads: list[str] = []
     for cell in re.split(r"(?:^| )[|·•](?: |$)", re.sub(r"\( *\| *\)", " | ", DURATION.sub("", text))):
         pieces = [piece.strip(" ,:–—-|") for piece in _JOINT.split(cell.strip())]
-        pieces = [piece.strip("() ") if piece.count("(") != piece.count(")") or piece[:1] == "(" and piece[-1:] == ")" else piece for piece in pieces]
+        pieces = [
+            piece.strip("() ")
+            if piece.count("(") != piece.count(")") or piece[:1] == "(" and piece[-1:] == ")"
+            else piece
+            for piece in pieces
+        ]
         for index, piece in enumerate(pieces):
             if is_place(", ".join(pieces[index:])) and (index or not ORGANISATION_WORD.search(piece)):
-                is_whole_name = not index and len(pieces) > 1 and not is_place(piece) and " " in piece and not re.fullmatch(r"[A-Z]{2}", pieces[-1])
+                is_whole_name = (
+                    not index
+                    and len(pieces) > 1
+                    and not is_place(piece)
+                    and " " in piece
+                    and not re.fullmatch(r"[A-Z]{2}", pieces[-1])
+                )
                 heads += [piece] if is_whole_name else []
                 break
             if any(map(str.isalpha, piece)) and not _KIND_OF_WORK.fullmatch(piece):

@@ -56,7 +56,9 @@ def profile_of(data: dict[str, Any]) -> Profile:
             )
             for entry in _objects(data, "education")
         ],
-        languages=[": ".join(_texts(entry, "language") + _texts(entry, "fluency")) for entry in _objects(data, "languages")],
+        languages=[
+            ": ".join(_texts(entry, "language") + _texts(entry, "fluency")) for entry in _objects(data, "languages")
+        ],
         certificates=[name for entry in _objects(data, "certificates") for name in _texts(entry, "name")],
     )
 

@@ -47,7 +47,8 @@ _QUALIFIER = (
     r"|computer|hard|soft|side|academic|on campus|campus|community|areas of|recent|previous|executive|digital|software|aus|fort)"
 )
 _HEADING = {
-    topic: re.compile(rf"(?:{_QUALIFIER}[ –-]{{1,2}}){{0,2}}(?:{words})", re.IGNORECASE) for topic, words in _TOPICS.items()
+    topic: re.compile(rf"(?:{_QUALIFIER}[ –-]{{1,2}}){{0,2}}(?:{words})", re.IGNORECASE)
+    for topic, words in _TOPICS.items()
 }
 CV_TITLE = re.compile(r"(?:tabellarischer )?lebenslauf|curriculum vitae|r[eé]sum[eé]|cv", re.IGNORECASE)
 LICENCE = re.compile(r"(?i)führerschein|fahrerlaubnis|driv(?:er['’]?s?|ing) licen[cs]e")
@@ -86,7 +87,9 @@ def cv_lines(lines: list[Line]) -> list[Line]:
     if headed and (letter is not None and letter < headed[-1]):
         start = _top_of_page(lines, next(n for n in headed if n > letter))
     elif letter is not None and letter < opening < len(lines):
-        closing = (n + 1 for n in range(letter, opening) if re.search(r"(?i)grü(?:ß|ss)e|sincerely|regards", lines[n].text))
+        closing = (
+            n + 1 for n in range(letter, opening) if re.search(r"(?i)grü(?:ß|ss)e|sincerely|regards", lines[n].text)
+        )
         start = _top_of_page(lines, opening) if lines[opening].page > lines[letter].page else next(closing, opening)
     has_begun = False
     for index in range(start, len(lines)):
@@ -113,7 +116,9 @@ def sections_of(lines: list[Line]) -> list[tuple[Topic | None, list[Line]]]:
         # "Languages:" among the skills and "Technologies:" within a job are labels, and no new section.
         if topic and is_label and current in (Topic.SKILLS, Topic.EXPERIENCE, Topic.PROJECTS):
             is_inner = topic in (Topic.SKILLS, Topic.LANGUAGES, Topic.OTHER, Topic.PROJECTS, Topic.EXPERIENCE)
-            is_inner = is_inner and not (is_plain and line.page and re.search(r"(?i)sprach|kenntn|skills|hobb|interes", line.text))
+            is_inner = is_inner and not (
+                is_plain and line.page and re.search(r"(?i)sprach|kenntn|skills|hobb|interes", line.text)
+            )
             topic = None if is_inner and _looks_different(lines, line) else topic
         if topic:
             sections.append((topic, []))
@@ -148,7 +153,10 @@ def _row_topic(line: Line, current: Topic | None) -> tuple[Topic, Line] | None:
     if not found or not topic or topic is current or (topic is Topic.CERTIFICATES and LICENCE.search(found[1])):
         return None
     is_within = current in (Topic.EXPERIENCE, Topic.PROJECTS, Topic.EDUCATION, Topic.SKILLS)
-    is_main = re.fullmatch(r"(?i)skills|kenntnisse|sprachen|sprachkenntnisse|ausbildung|education|berufserfahrung|hobbys|interessen|interests", found[1])
+    is_main = re.fullmatch(
+        r"(?i)skills|kenntnisse|sprachen|sprachkenntnisse|ausbildung|education|berufserfahrung|hobbys|interessen|interests",
+        found[1],
+    )
     if (is_within and not is_main) or (current is Topic.SKILLS and topic is Topic.LANGUAGES):
         return None
     keeps_label = topic is Topic.CERTIFICATES

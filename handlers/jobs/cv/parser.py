@@ -25,7 +25,9 @@ from .skills import DISOWNED, skills_in
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
 _PICTURE_NAME = re.compile(r"(?i)signat|unterschrift|photo|foto|portr[aä]")
-_ENCLOSURE_NAME = re.compile(r"(?i)zeugnis|zertifi|urkunde|bescheinig|nachweis|certific|diplom|transcript|reference|recommend")
+_ENCLOSURE_NAME = re.compile(
+    r"(?i)zeugnis|zertifi|urkunde|bescheinig|nachweis|certific|diplom|transcript|reference|recommend"
+)
 _SIGNED = re.compile(r"[A-ZÄÖÜ][\w .-]{2,30}, (?:am |den )?\d\d?\. ?(?:\d\d?\.|\w+ )\d{4}")
 _JSON_MB = 5
 
@@ -168,9 +170,13 @@ def _read_resume(source: Source) -> Paper:
         data = json.loads(decode(source.path.read_bytes())[0], strict=False)
     except (ValueError, RecursionError) as error:
         where = f" (line {error.lineno}: {error.msg})" if isinstance(error, json.JSONDecodeError) else ""
-        raise FileFault("parse_error", f"is not valid JSON{where}", "Mend it, or export it again.", [CV_PARSER]) from None
+        raise FileFault(
+            "parse_error", f"is not valid JSON{where}", "Mend it, or export it again.", [CV_PARSER]
+        ) from None
     if not json_resume.is_resume(data):
-        raise FileFault("not_a_cv", "is not a JSON Resume: it has no `basics`", "See jsonresume.org/schema.", [CV_PARSER])
+        raise FileFault(
+            "not_a_cv", "is not a JSON Resume: it has no `basics`", "See jsonresume.org/schema.", [CV_PARSER]
+        )
     return _from_resume(data, source.options.language)
 
 

@@ -51,6 +51,8 @@ def _iso(date: str) -> str:
     if not year:
         return ""
     month = next((index + 1 for index, name in enumerate(_MONTHS) if re.search(rf"(?i)\b(?:{name})", date)), None)
-    if not month and (digits := re.search(r"(\d\d?) ?[./] ?$", date[: year.start()]) or re.match(r"[-/](\d\d)", date[year.end() :])):
+    if not month and (
+        digits := re.search(r"(\d\d?) ?[./] ?$", date[: year.start()]) or re.match(r"[-/](\d\d)", date[year.end() :])
+    ):
         month = int(digits[1])
     return f"{year[0]}-{month:02}" if month and 1 <= month <= 12 else year[0]

@@ -17,10 +17,18 @@ def find_person(own: list[Line], lines: list[Line], title: str) -> Profile:
     email = EMAIL.search(text) or EMAIL.search(text_of(lines))
     name = _name(own, lines, title, email[0] if email else "")
     addresses = find_addresses(text.replace(" | ", ", "))
-    cells = [re.sub(r"(?i)^(?:location|address|wohnort|ort):? ", "", cell) for line in own for cell in re.split(r" [|·•] |(?= \S+@)", line.text)]
+    cells = [
+        re.sub(r"(?i)^(?:location|address|wohnort|ort):? ", "", cell)
+        for line in own
+        for cell in re.split(r" [|·•] |(?= \S+@)", line.text)
+    ]
     place = next((cell for cell in cells if is_place(cell) and cell != name and "remote" not in cell.lower()), None)
     coded = POSTCODE_TOWN.search(text)
-    roles = (line.text for line in own[:8] if line.words <= 12 and ROLE_WORD.search(line.text) and not re.search(r"[@:]|\.$", line.text))
+    roles = (
+        line.text
+        for line in own[:8]
+        if line.words <= 12 and ROLE_WORD.search(line.text) and not re.search(r"[@:]|\.$", line.text)
+    )
     return Profile(
         name=name,
         headline=next((role for role in roles if not name or name.lower() not in role.lower()), None),
@@ -48,7 +56,11 @@ def _name(own: list[Line], lines: list[Line], title: str, email: str) -> str | N
             text = text.title() if text.isupper() else text
             words = ACADEMIC_TITLES.sub("", text).lower().split()
             is_other = ORGANISATION_WORD.search(text) or is_place(text) or CV_TITLE.fullmatch(text) or topic_of(text)
-            if FULL_NAME.fullmatch(text) and not is_other and not any(topic_of(w) or CV_TITLE.fullmatch(w) for w in words):
+            if (
+                FULL_NAME.fullmatch(text)
+                and not is_other
+                and not any(topic_of(w) or CV_TITLE.fullmatch(w) for w in words)
+            ):
                 in_address = sum(_ascii(word) in email.lower() for word in words if len(word) > 2)
                 score = 3 * in_address + 2 * (text.lower() in title.lower()) + 2 * line.is_heading + 2 * (line in own)
                 candidates.append((score - 4 * bool(ROLE_WORD.search(text)) - min(index, 20) / 10, text))

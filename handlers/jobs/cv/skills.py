@@ -4,7 +4,9 @@ import re
 
 from ..terms import terms_in
 
-_BASIC = re.compile(r"(?i)grund(?:kenntnis|lagen)|basis|\bbasics?\b|beginner|elementary|anfänger|familiar|exposure|\bsome\b|erste erfahr|novice")
+_BASIC = re.compile(
+    r"(?i)grund(?:kenntnis|lagen)|basis|\bbasics?\b|beginner|elementary|anfänger|familiar|exposure|\bsome\b|erste erfahr|novice"
+)
 DISOWNED = re.compile(
     r"(?i)\b(?:no|without|little|lacks?|lacking) (?:\S+ ){0,4}?(?:experience|knowledge|skills?|background)|\bnever\b"
     r"|\b(?:not|n['’]t) (?:yet )?(?:used|worked|know|familiar|experienced)|not yet|(?:want|like|plan|hop|eager|keen|look)\w* to\b"
@@ -17,7 +19,9 @@ _LEVEL = (
     r"|fluent|native|basics?|beginner|strong|excellent|solid|working|experienced?|familiar|some|grundkenntnisse|grundlagen"
     r"|basiskenntnisse|fließend|muttersprache|verhandlungssicher|[ABC][12]|\d+\+? (?:years?|jahre)|\d+ ?%|\d/\d)"
 )
-_LEAD = re.compile(rf"(?i)^(?:and |und |sowie )?(?:{_LEVEL} (?:(?:kenntnisse|knowledge|umgang|experience) )?(?:in|with|of|mit) |(?:kenntnisse|knowledge|experience|erfahrung) (?:in|with|of|mit) )?")
+_LEAD = re.compile(
+    rf"(?i)^(?:and |und |sowie )?(?:{_LEVEL} (?:(?:kenntnisse|knowledge|umgang|experience) )?(?:in|with|of|mit) |(?:kenntnisse|knowledge|experience|erfahrung) (?:in|with|of|mit) )?"
+)
 _TAIL = re.compile(rf"(?i)(?:[ :–-]+{_LEVEL}(?: kenntnisse)?|[ ●○★☆■□•]+)+$")
 _LABEL = re.compile(r"(?:^|(?<= ))(?:[A-ZÄÖÜ][\w-]+|^[^:,()]{2,45}):(?: \|)?(?: |$)")
 
@@ -34,7 +38,11 @@ def skills_in(text: str) -> list[tuple[str, bool]]:
         if DISOWNED.search(label) or re.search(r"(?i)interest|interesse|hobb|führerschein|licen[cs]e", label):
             continue
         all_basic = bool(_BASIC.search(label))
-        skills += [(term.spelling, all_basic) for term in terms_in(label) if term.is_known and listed and not DISOWNED.search(listed)]
+        skills += [
+            (term.spelling, all_basic)
+            for term in terms_in(label)
+            if term.is_known and listed and not DISOWNED.search(listed)
+        ]
         for item in re.findall(r"(?:\([^()]*\)|[^,;|•·()])+", listed):
             if DISOWNED.search(item):
                 if not re.search(r"\(.*\)", item):  # "No experience with Java, Go or Rust" covers the rest
@@ -57,4 +65,8 @@ def _names(item: str) -> list[str]:
     elif not known:
         pieces = [name]
     pieces += [piece for piece in inner if terms_in(piece)]
-    return [piece for piece in pieces if any(map(str.isalpha, piece)) and len(piece) <= 60 and not re.fullmatch(rf"(?i){_LEVEL}", piece)]
+    return [
+        piece
+        for piece in pieces
+        if any(map(str.isalpha, piece)) and len(piece) <= 60 and not re.fullmatch(rf"(?i){_LEVEL}", piece)
+    ]

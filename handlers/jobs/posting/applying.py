@@ -85,7 +85,9 @@ def find_deadline(text: str) -> str | None:
 
 def find_apply_to(lines: list[Line]) -> str | None:
     texts = [unmask(line.text) for line in lines]
-    if not any(re.search(r"(?i)keine bewerbungen per e-?mail|not accept applications (?:by|via) e-?mail", t) for t in texts):
+    if not any(
+        re.search(r"(?i)keine bewerbungen per e-?mail|not accept applications (?:by|via) e-?mail", t) for t in texts
+    ):
         kinds = (EMAIL, URL)
     else:
         kinds = (URL,)
@@ -97,7 +99,9 @@ def find_apply_to(lines: list[Line]) -> str | None:
                 if found := next(filter(None, (kind.search(near) for kind in kinds)), None):
                     return found[0]
     addresses = (address for text in texts for address in EMAIL.findall(text))
-    return next((each for each in addresses if re.match(r"(?i)bewerb|apply|jobs?\b|career|karriere|recruit|hr\b", each)), None)
+    return next(
+        (each for each in addresses if re.match(r"(?i)bewerb|apply|jobs?\b|career|karriere|recruit|hr\b", each)), None
+    )
 
 
 def asks_salary(text: str) -> bool:
@@ -110,7 +114,9 @@ def asks_start_date(text: str) -> bool:
 
 def _is_person(name: str, company: str | None) -> bool:
     last = name.rpartition(" ")[2]
-    is_thing = ORGANISATION_WORD.search(name) or is_place(name) or re.search(r"(?i)(?:stra(?:ß|ss)e|ungen|abteilung)$", name)
+    is_thing = (
+        ORGANISATION_WORD.search(name) or is_place(name) or re.search(r"(?i)(?:stra(?:ß|ss)e|ungen|abteilung)$", name)
+    )
     # Many surnames are trades (Koch, Fahrer), so only a long word counts as a job title.
     is_role = len(last) > 9 and ROLE_WORD.search(last)
     return not (_NO_PERSON.search(name) or is_thing or is_role or (company and name in company and " " in name))

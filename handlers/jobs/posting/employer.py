@@ -23,11 +23,26 @@ _ARTICLE = r"(?:(?:[Dd](?:ie|er|as|em)|[Tt]he) )?"
 _SIGNS = [
     (5, rf"\b[Ww]ir,? (?:sind )?{_ARTICLE}(?:{_NAME} der )?({_NAME}),"),
     (5, rf"\bsucht (?:die|der|das) ({_NAME}(?: \([A-Z]{{2,8}}\))?)"),
-    (5, rf"(?:^|[.!,] ){_ARTICLE}({_NAME}),? (?:is (?:\w+ly )?(?:seeking|looking|hiring|searching|recruiting)|seeks|sucht)\b"),
-    (3, rf"(?:^|[.!] ){_ARTICLE}({_NAME})(?: \([^()]{{2,20}}\))? (?:is (?:an?|the|one|on a|building)|ist (?:eine?[rs]?|d[eia][res]|seit|mit)|gehört|zählt|steht für|betreibt)\b"),
-    (2, rf"(?:^|[.!] ){_ARTICLE}({_NAME})(?: - [^.]{{5,80}}e\.V\.)?(?: \([^()]{{2,20}}\))? (?:makes|builds|helps|provides|offers|develops|was founded|vertritt|entwickelt|bietet)\b"),
-    (4, rf"^(?:About|Über|Why|Warum|Life at|Working at|Arbeiten bei|Welcome to|Willkommen bei) {_ARTICLE}({_NAME})[?:!]?$"),
-    (3, rf"\b(?:At|Here at|Wir bei|Wir von|We at|We are|We're|We’re|Bei) ({_NAME})(?=[,.]| we\b| our\b| you\b| [a-z]+en wir)"),
+    (
+        5,
+        rf"(?:^|[.!,] ){_ARTICLE}({_NAME}),? (?:is (?:\w+ly )?(?:seeking|looking|hiring|searching|recruiting)|seeks|sucht)\b",
+    ),
+    (
+        3,
+        rf"(?:^|[.!] ){_ARTICLE}({_NAME})(?: \([^()]{{2,20}}\))? (?:is (?:an?|the|one|on a|building)|ist (?:eine?[rs]?|d[eia][res]|seit|mit)|gehört|zählt|steht für|betreibt)\b",
+    ),
+    (
+        2,
+        rf"(?:^|[.!] ){_ARTICLE}({_NAME})(?: - [^.]{{5,80}}e\.V\.)?(?: \([^()]{{2,20}}\))? (?:makes|builds|helps|provides|offers|develops|was founded|vertritt|entwickelt|bietet)\b",
+    ),
+    (
+        4,
+        rf"^(?:About|Über|Why|Warum|Life at|Working at|Arbeiten bei|Welcome to|Willkommen bei) {_ARTICLE}({_NAME})[?:!]?$",
+    ),
+    (
+        3,
+        rf"\b(?:At|Here at|Wir bei|Wir von|We at|We are|We're|We’re|Bei) ({_NAME})(?=[,.]| we\b| our\b| you\b| [a-z]+en wir)",
+    ),
     (1.5, rf"\b(?:at|bei|beim|[Jj]oin|(?i:teil von|team von)) {_ARTICLE}({_NAME})"),
     (2, rf"©(?: ?\d{{4}})? ({_NAME})"),
 ]
@@ -114,7 +129,10 @@ def _beside_title(page_title: str, title: str) -> list[str]:
     if not own or own.casefold() not in bare.casefold():
         return []
     parts = re.split(r" [|–—·-] |: ", re.sub(re.escape(own), " | ", bare, flags=re.IGNORECASE))
-    names = (re.sub(r"(?i)^(?:careers?|karriere|jobs) (?:at|bei) | (?:careers?|karriere|jobs?)$", "", part.strip(" |–—:-")) for part in parts)
+    names = (
+        re.sub(r"(?i)^(?:careers?|karriere|jobs) (?:at|bei) | (?:careers?|karriere|jobs?)$", "", part.strip(" |–—:-"))
+        for part in parts
+    )
     return [name for name in names if name and not is_place(name) and not name.startswith("in ")][:1]
 
 

@@ -10,7 +10,9 @@ from ..places import ANY_TOWN, KNOWN_TOWN, PLACE, POSTCODE_TOWN, REMOTE, find_ad
 from .parts import Part, part_of
 
 _TITLE_LABEL = r"job ?title|position(?: title)?|role|stellentitel|stellenbezeichnung|stelle|vacancy|post"
-_PLACE_LABEL = r"(?:job |work |office |primary )?locations?|based in|(?:arbeits|einsatz|dienst|stand)orte?|ort|duty station"
+_PLACE_LABEL = (
+    r"(?:job |work |office |primary )?locations?|based in|(?:arbeits|einsatz|dienst|stand)orte?|ort|duty station"
+)
 _TYPE_LABEL = (
     r"(?:job|employment|contract|position|work|time) ?(?:type|form)|hours|working (?:hours|time)|type|arbeitszeit"
     r"|(?:anstellungs|beschäftigungs|vertrags)(?:art|umfang|verhältnis)|(?:stellen)?umfang|pensum"
@@ -31,8 +33,12 @@ _SOUGHT = re.compile(
 _SOUGHT_GERMAN = re.compile(
     r"(?:\beine?[*/:]?[nr]?|\bals) (?:[a-zäöü]+e[nr]? ){0,2}((?:[A-ZÄÖÜ][\w*:/-]* (?:(?:für|im|in der|/|und) )?){1,5})$"
 )
-_RANKED = re.compile(r"(?i)\b(?:senior|junior|lead|staff|principal|head of|chief) (?:[a-z-]+ ){0,2}?[a-z]+(?:er|or|ist|yst)\b")
-_HOURS = re.compile(r"(?i)\b(\d\d)(?:[.,]\d)?[ -]?(?:stunden|std\.?|h|hours|hrs)[ -]?(?:pro |per |a |/ ?|in der )?(?:woche|week)")
+_RANKED = re.compile(
+    r"(?i)\b(?:senior|junior|lead|staff|principal|head of|chief) (?:[a-z-]+ ){0,2}?[a-z]+(?:er|or|ist|yst)\b"
+)
+_HOURS = re.compile(
+    r"(?i)\b(\d\d)(?:[.,]\d)?[ -]?(?:stunden|std\.?|h|hours|hrs)[ -]?(?:pro |per |a |/ ?|in der )?(?:woche|week)"
+)
 _KINDS: dict[EmploymentType, str] = {
     "internship": r"praktik(?:um|ant)|\bintern(?:ship)?s?\b|co-op\b|praxissemester",
     "full-time": r"vollzeit|voll-? ?(?:und|oder|/) ?teilzeit|full[- ]?time|\b100 ?%(?! ?(?:remote|home|mobil))",
@@ -89,7 +95,9 @@ def split_title(title: str) -> tuple[str, str | None, str | None]:
         if is_place(rest):
             title, place = title[: joint.start()], rest
             break
-    if (found := re.fullmatch(r"(.{4,}?) (?:at|bei|@) (?:der |dem )?([A-ZÄÖÜ].{1,60})", title)) and ROLE_WORD.search(found[1]):
+    if (found := re.fullmatch(r"(.{4,}?) (?:at|bei|@) (?:der |dem )?([A-ZÄÖÜ].{1,60})", title)) and ROLE_WORD.search(
+        found[1]
+    ):
         title, company = found[1], found[2]
     hours = r"(?i)(?: [|–—-]|,)? (?:in )?(?:voll-? ?(?:und|oder|/) ?)?(?:vollzeit|teilzeit|full[- ]time|part[- ]time)$| gesucht$"
     return in_ordinary_case(re.sub(hours, "", title)).strip(" ,|–-:"), company, place
@@ -103,7 +111,11 @@ def other_titles(lines: list[Line], title: str, entries: set[str]) -> list[str]:
         for line in lines
         if line.words < 9 and GENDER_MARK.search(line.text) and line.text not in entries and line.text[0].isupper()
     )
-    others = [text for text in marked if (bare := without_gender_mark(text).casefold()) and own not in bare and bare not in own]
+    others = [
+        text
+        for text in marked
+        if (bare := without_gender_mark(text).casefold()) and own not in bare and bare not in own
+    ]
     return list(dict.fromkeys(others))[:10]
 
 
@@ -111,7 +123,9 @@ def find_location(lines: list[Line], at: int, page_title: str) -> str | None:
     for value in labelled(lines, _PLACE_LABEL):
         if addresses := find_addresses(value):
             return addresses[0][2]
-        if value.count(" ") < 12 and (is_place(value) or re.match(rf"(?:\d{{4,5}} )?{ANY_TOWN}(?:$|[,/;]| \(| o[rd])", value)):
+        if value.count(" ") < 12 and (
+            is_place(value) or re.match(rf"(?:\d{{4,5}} )?{ANY_TOWN}(?:$|[,/;]| \(| o[rd])", value)
+        ):
             return re.sub(r"^\d{4,5} ", "", value)
     for line in [*lines[at : at + 9], *reversed(lines[max(at - 3, 0) : at])]:
         if line.words <= 16 and (place := _place_in(line.text)):
@@ -147,7 +161,9 @@ def find_employment_type(
         if value.count(" ") < 12 and (kind := _kind(value) or _by_hours(value + " pro Woche")):
             return kind
     for line in lines[max(at - 3, 0) : at + 10]:
-        is_own = line.text not in benefits and not (GENDER_MARK.search(line.text) and without_gender_mark(headline) not in line.text)
+        is_own = line.text not in benefits and not (
+            GENDER_MARK.search(line.text) and without_gender_mark(headline) not in line.text
+        )
         kind = _kind(line.text) if line.words <= 10 and is_own else None
         if kind and (kind != "contract" or line.words <= 4):
             return kind
@@ -156,7 +172,9 @@ def find_employment_type(
         if re.search(pattern, prose, re.IGNORECASE):
             return kind
     # Among the benefits, part time is an option. Full time is named there only if that is what the job is.
-    return _by_hours(prose) or ("full-time" if re.search(_IN_PROSE["full-time"], "\n".join(benefits), re.I) else "unknown")
+    return _by_hours(prose) or (
+        "full-time" if re.search(_IN_PROSE["full-time"], "\n".join(benefits), re.I) else "unknown"
+    )
 
 
 def _kind(text: str) -> EmploymentType | None:
@@ -206,22 +224,33 @@ def _score(text: str, line: Line, page_title: str) -> float:
     has_role, is_marked = bool(ROLE_WORD.search(text)), bool(GENDER_MARK.search(text))
     score = 4 * is_marked + 3 * has_role + (2 + (line.level == 1)) * line.is_heading + 2 * line.strong
     score += 2.5 * (bare in without_gender_mark(page_title).casefold()) + 1.5 * (has_role and line.words <= 6)
-    score -= 6 * bool(_SLOGAN.search(text)) + 4 * text.endswith(".") + 3 * (line.words > 12) + 3 * (": " in text and not is_marked)
+    score -= (
+        6 * bool(_SLOGAN.search(text))
+        + 4 * text.endswith(".")
+        + 3 * (line.words > 12)
+        + 3 * (": " in text and not is_marked)
+    )
     score -= 6 * (part_of(text) is not Part.UNKNOWN and not is_marked and (not has_role or line.text.endswith(":")))
-    score -= 2 * (line.is_item and not is_marked) + 3 * bool(re.search(r"(?i)^(?:co-)?founder|recruit|talent|personalref", text) and not line.level == 1)
+    score -= 2 * (line.is_item and not is_marked) + 3 * bool(
+        re.search(r"(?i)^(?:co-)?founder|recruit|talent|personalref", text) and not line.level == 1
+    )
     return score - 5 * bool(re.search(rf"\b{LEGAL_FORM}$", text) and not has_role) - 5 * is_place(text)
 
 
 def _in_prose(lines: list[Line]) -> tuple[str, int] | None:
     for index, line in enumerate(lines[:80]):
-        if (mark := GENDER_MARK.search(line.text)) and (found := _SOUGHT_GERMAN.search(line.text[: mark.start()][-150:])):
+        if (mark := GENDER_MARK.search(line.text)) and (
+            found := _SOUGHT_GERMAN.search(line.text[: mark.start()][-150:])
+        ):
             return found[1] + mark[0], index
         for found in _SOUGHT.finditer(line.text):
             if ROLE_WORD.search(found[1]):
                 return found[1], index
         if (found := _RANKED.search(line.text)) and ROLE_WORD.search(found[0]):
             return found[0].title(), index
-        sought = re.search(r"(?:seeking|looking for|hiring) an? ((?:[a-z-]+ ){0,3}?[a-z]+)(?= (?:to|who|for|with)\b|[.,])", line.text)
+        sought = re.search(
+            r"(?:seeking|looking for|hiring) an? ((?:[a-z-]+ ){0,3}?[a-z]+)(?= (?:to|who|for|with)\b|[.,])", line.text
+        )
         if sought and ROLE_WORD.fullmatch(sought[1].rpartition(" ")[2]):
             return " ".join(sought[1].split()[-2:]).title(), index
     return None

@@ -34,7 +34,9 @@ _JOB_WORDS = re.compile(
     r"|we offer|full[- ]time|part[- ]time|\bjob\b|\bposition\b|\brole\b|candidate|salary|benefits|qualifications"
     r"|responsibilities|requirements|years of|you will|you['’]ll|berufserfahrung|aufgaben|anforderungen|about you"
 )
-_OWN_LETTER = re.compile(r"(?im)^(?:lebenslauf|curriculum vitae|r[eé]sum[eé]|bewerbung (?:als|um) .*|application for .*)$")
+_OWN_LETTER = re.compile(
+    r"(?im)^(?:lebenslauf|curriculum vitae|r[eé]sum[eé]|bewerbung (?:als|um) .*|application for .*)$"
+)
 _FRONT_MATTER = {
     "title": ("job_title", "jobtitle", "position", "title"),
     "company": ("company", "organization", "organisation", "employer", "firma", "arbeitgeber"),
@@ -68,7 +70,9 @@ def read_posting(source: Source) -> Draft:
         if not _stated(source, document).is_posting:
             raise
     lines = [*lines_of(document), *_front_matter_lines(document)]
-    draft = parse_lines(lines, source.options.language, document.title, _stated(source, document), document.front_matter)
+    draft = parse_lines(
+        lines, source.options.language, document.title, _stated(source, document), document.front_matter
+    )
     draft.depends_on, draft.warnings = document.depends_on, document.warnings
     return draft
 
@@ -85,7 +89,9 @@ def parse_lines(
     front_matter: dict[str, str] | None = None,
 ) -> Draft:
     stated = stated or Stated()
-    front = {key: next(filter(None, map((front_matter or {}).get, names)), None) for key, names in _FRONT_MATTER.items()}
+    front = {
+        key: next(filter(None, map((front_matter or {}).get, names)), None) for key, names in _FRONT_MATTER.items()
+    }
     lines = _own_lines([line for line in everything if line.kind is not Kind.RUNNING_HEAD])
     sections = parts.sections_of(lines)
     body = lines
@@ -98,7 +104,9 @@ def parse_lines(
     for part, given in ((Part.TASKS, stated.responsibilities), (Part.REQUIRED, stated.requirements)):
         if len(given) > len(parts.entries(sections, part)):
             sections = [section for section in sections if section.part is not part]
-            sections.append(Section(heading="", part=part, entries=given, optional=list(filter(parts.is_optional, given))))
+            sections.append(
+                Section(heading="", part=part, entries=given, optional=list(filter(parts.is_optional, given)))
+            )
             body = [*body, *(Line(entry, Kind.LIST_ITEM) for entry in given)]
 
     listed = set(parts.entries(sections, Part.TASKS, Part.REQUIRED, Part.OPTIONAL))
@@ -112,7 +120,9 @@ def parse_lines(
     hints = [name for name in (named_company, front["company"], front["company"]) if name]
     margins = [line for line in everything if line.kind is Kind.RUNNING_HEAD and line.page]
     company = stated.company or find_company([*lines, *margins], at, title, page_title, hints, stated.site)
-    benefits = {entry for section in sections if section.part is Part.OTHER for entry in section.entries if section.is_list}
+    benefits = {
+        entry for section in sections if section.part is Part.OTHER for entry in section.entries if section.is_list
+    }
     text = text_of([*lines, *margins])
     posting = Posting(
         title=title or None,
@@ -155,7 +165,11 @@ def finish(draft: Draft, nearest: Callable[[str], Part | None]) -> Posting:
     required = required or [entry for entry in draft.prose_requirements if entry not in tasks]
     tasks = tasks or [task for task in draft.prose_tasks if task not in required]
     has_title = bool(draft.posting.title)
-    if draft.signs + 2 * has_lists + bool(required or tasks) + has_title < 5 or not (has_title or has_lists) or not draft.signs:
+    if (
+        draft.signs + 2 * has_lists + bool(required or tasks) + has_title < 5
+        or not (has_title or has_lists)
+        or not draft.signs
+    ):
         advice = (
             "If it is one, save the page once it shows the whole text, or paste the text into a .txt file. "
             "A CV belongs in inbox/profile, other documents in inbox/library."

@@ -52,7 +52,7 @@ _HEADINGS = {
 |kontakt|contact|ansprech|bewerbung|bewirb|bewerben|to apply|apply (?:now|for)|application(?:s| process)?$
 |interess(?:e|iert|ted)\b.*\?|interested|neugierig|equal opp|diversity|(?:similar|related|more|other|featured) jobs
 |(?:ähnliche|weitere) (?:jobs|stellen|info)|also viewed|seniority level|employment type|job function|arbeitsort
-|(?:hiring|interview|recruitment|selection) process|next steps|datenschutz|privacy|cookie|important information
+|(?:hiring|interview|recruitment|selection) process|next steps|you need to do$|sign in|log in|create (?:a|your) |datenschutz|privacy|cookie|important information
 |unternehmensprofil|firmenprofil|company (?:profile|description|overview)|^life at|rahmenbedingungen|hinweis
 |additional information|working (?:hours|conditions)|physical demands|\bbekomm|erhältst|erhalten sie|mehrwert"""
     ),
@@ -83,8 +83,13 @@ _HEADINGS = {
     ),
 }
 _AWAITS = _pattern(rf"erwartet {_YOU}|{_YOU} erwartet|awaits you|what to expect")
+_ABOUT_US = re.compile(
+    r"(?:We|Our|At [A-Z]\w+|Wir|Unsere?)\b(?!.*\b(?:you|[Dd]u|Sie|someone|expect|erwarten|wünschen)\b)"
+)
 _ADDRESSED = re.compile(r"\b(?:[Dd]u|Sie|[Yy]ou)\b")
-_DESCRIPTION = _pattern(r"(?:full )?(?:job |position )?(?:description|summary|overview)|beschreibung|about the job")
+_DESCRIPTION = _pattern(
+    r"(?:full )?(?:job |position )?(?:description|summary|overview)|beschreibung|about th(?:e|is) job"
+)
 _CUES = {
     Part.REQUIRED: _pattern(
         r"""experience[d ]|knowledge|degree|\bskills?\b|ability|able to|proficien|familiar|fluen|understanding of|years
@@ -150,6 +155,8 @@ MEANINGS = {
 
 def part_of(heading: str) -> Part:
     heading = re.sub(r"[’´`]", "'", heading).strip(" :.…")
+    if heading.count(" ") > 13 or _DESCRIPTION.fullmatch(heading):
+        return Part.UNKNOWN
     found = [part for part, pattern in _HEADINGS.items() if pattern.search(heading)]
     if Part.TASKS in found and Part.REQUIRED in found:
         return Part.UNKNOWN  # "Aufgabenprofil", "Tasks and requirements": the entries will tell
@@ -182,7 +189,7 @@ def sections_of(lines: list[Line]) -> list[Section]:
         elif part is Part.TASKS and _by_wording(section, least=0.75) is Part.REQUIRED:
             section.part = Part.REQUIRED
         sections.append(section)
-    _weigh_neighbours([section for section in sections if section.entries])
+    _weigh_neighbours([section for section in sections if section.entries or section.part is Part.OTHER])
     return sections
 
 
@@ -202,8 +209,26 @@ def _weigh_neighbours(sections: list[Section]) -> None:
     named = {section.part for section in sections if not section.is_inferred}
     for index, section in enumerate(sections):
         beside = [other.part for other in sections[max(index - 1, 0) : index + 2] if not other.is_inferred]
-        if section.is_inferred and section.part in named - {Part.OTHER} and not (section.is_list and section.part in beside):
+        if (
+            section.is_inferred
+            and section.part in named - {Part.OTHER}
+            and not (section.is_list and section.part in beside)
+        ):
             section.part = Part.UNKNOWN
+    # A list is complete once the posting has moved on to other things. What follows belongs to the site.
+    complete: set[Part] = set()
+    for index, section in enumerate(sections):
+        if section.part is Part.OTHER:
+            lists = [earlier for earlier in sections[:index] if earlier.is_list and len(earlier.entries) >= 2]
+            complete = {earlier.part for earlier in lists if not earlier.is_inferred} & {Part.TASKS, Part.REQUIRED}
+        elif section.part in complete:
+            section.part = Part.UNKNOWN
+    for section in sections:
+        if section.part in (Part.TASKS, Part.REQUIRED) and not section.is_list:
+            has_list = any(other.is_list and other.part is section.part for other in sections)
+            cue = _TASK_SENTENCE if section.part is Part.TASKS else _CUES[Part.REQUIRED]
+            is_wordy = has_list or any(map(_ABOUT_US.match, section.entries))
+            section.entries = [e for e in section.entries if not is_wordy or (cue.search(e) and not _ABOUT_US.match(e))]
     # Postings say what you will do, and then what you need for it.
     for section, following in pairwise(sections):
         addressed = sum(bool(_ADDRESSED.search(entry)) for entry in section.entries)
@@ -223,7 +248,11 @@ def place_by_meaning(sections: list[Section], nearest: Callable[[str], Part | No
 
 def undecided(sections: list[Section]) -> list[Section]:
     lists = [s for s in sections if s.part is Part.UNKNOWN and s.is_list and len(s.entries) >= 2 and s.heading]
-    return [s for s in lists if sum(e.count(" ") for e in s.entries) >= 2 * len(s.entries)][:8] if _missing(sections) else []
+    return (
+        [s for s in lists if sum(e.count(" ") for e in s.entries) >= 2 * len(s.entries)][:8]
+        if _missing(sections)
+        else []
+    )
 
 
 def entries(sections: list[Section], *parts: Part) -> list[str]:
@@ -253,7 +282,9 @@ def _with_labels_apart(lines: list[Line]) -> list[Line]:
     """ "Requirements: a degree in …" is a heading and an entry."""
     result: list[Line] = []
     for line in lines:
-        labelled = None if line.is_item else _LABELLED.fullmatch(line.text.replace(": | ", ": ").replace(" | ", ": ", 1))
+        labelled = (
+            None if line.is_item else _LABELLED.fullmatch(line.text.replace(": | ", ": ").replace(" | ", ": ", 1))
+        )
         if labelled and _FACT.fullmatch(labelled[1]):
             result.append(Line(f"{labelled[1]}: {labelled[2]}"))
         elif labelled and labelled[1].count(" ") < 4 and part_of(labelled[1]) is not Part.UNKNOWN:
@@ -270,7 +301,8 @@ def _groups(lines: list[Line]) -> Iterator[tuple[Line, list[Line]]]:
     heading, body = Line(""), []
     for index, line in enumerate(lines):
         following = lines[index + 1] if index + 1 < len(lines) else Line("")
-        if _opens_section(line, following, heading, body):
+        is_sentence = line.is_heading and line.words > 7 and line.text.endswith(".")
+        if not is_sentence and _opens_section(line, following, heading, body):
             yield heading, body
             heading, body = line, []
         else:
@@ -296,9 +328,13 @@ def _opens_section(line: Line, following: Line, heading: Line, body: list[Line])
         return True
     # Among entries with no bullets, "Erfahrung im Vertrieb" is no heading, whatever words it has.
     is_brief = line.words <= 4 or (line.words <= 8 and (text.endswith("?") or re.match(r"What|Who|Was|Das|Why", text)))
-    is_plain_entry = re.search(r"(?i)^(?:\w+e[rs]?|good|strong|excellent) \w*(?:kenntnis|skills|fähigk)|\b(?:in|with|mit|von|of) \w", text)
+    is_plain_entry = re.search(
+        r"(?i)^(?:\w+e[rs]?|good|strong|excellent) \w*(?:kenntnis|skills|fähigk)|\b(?:in|with|mit|von|of) \w", text
+    )
     is_addressed = re.match(r"(?i)ihre?\b|deine?\b|unsere?\b|your|what|was\b|das\b|wir\b|we\b|key|about|required", text)
-    return bool(is_known and is_brief and not text.endswith(".") and (is_addressed or (line.words <= 2 and not is_plain_entry)))
+    return bool(
+        is_known and is_brief and not text.endswith(".") and (is_addressed or (line.words <= 2 and not is_plain_entry))
+    )
 
 
 def _section(heading: str, part: Part, body: list[Line]) -> Section:
@@ -323,6 +359,7 @@ def _section(heading: str, part: Part, body: list[Line]) -> Section:
         section.optional += [entry for entry in found if is_welcome or is_optional(entry)]
     if not section.is_list:
         section.is_list = len(body) >= 3 and all(line.words < 30 and line.text[-1] not in ".!" for line in body[:3])
+        section.is_list |= bool(body) and part is not Part.UNKNOWN and all(line.words < 22 for line in body[:3])
     return section
 
 

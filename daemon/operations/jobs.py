@@ -1,0 +1,188 @@
+"""List postings by fit, show what was understood, and write a letter again."""
+
+import contextlib
+from typing import Any, Literal
+
+from pydantic import Field
+
+from ...config.errors import DropdeskError
+from ...handlers.jobs import applications as desk
+from ...handlers.jobs import forms
+from ...handlers.jobs.generating import Papers
+from ...handlers.jobs.products import job_form_text, letter_product, print_product
+from ...handlers.products import build_now
+from ...handlers.reading.decoding import decode
+from ...state.durable import write_atomically
+from ...state.outputs import Outputs
+from ...state.stores import Stores, owning
+from .context import Context, Request, Result
+
+Shown = dict[str, Any]
+
+
+class JobsRequest(Request):
+    status: forms.Status | None = None
+
+
+class JobRequest(Request):
+    job_id: str = Field(min_length=1)
+    """A posting's id or the start of it, its folder's name, or words of its title and company."""
+
+
+class LetterRequest(JobRequest):
+    language: Literal["de", "en"] | None = None
+    tone: forms.Tone | None = None
+    max_words: forms.MaxWords | None = None
+
+
+class JobItem(Result):
+    id: str
+    short_id: str
+    title: str | None
+    company: str | None
+    location: str | None
+    deadline: str | None
+    fit: float | None
+    """From 0 to 1. None without a CV, or where the posting asks for nothing that a CV can show."""
+    status: str
+    duplicate_of: str | None
+    red_flags: list[str]
+    folder: str | None
+    letter_id: str | None
+    note: str
+
+
+class JobList(Result):
+    items: list[JobItem]
+
+
+class JobDetails(JobItem):
+    source: str | None
+    language: str
+    extraction_quality: str
+    posting: Shown
+    """With the corrections of job.toml."""
+    matched_requirements: list[str]
+
+
+class ProfileItem(Result):
+    id: str
+    source: str
+    language: str
+    extraction_quality: str
+    profile: Shown
+    """With the corrections of applicant.toml."""
+
+
+class ProfileList(Result):
+    items: list[ProfileItem]
+    corrections: str
+
+
+class WrittenLetter(Result):
+    id: str
+    job_id: str
+    folder: str
+    files: list[str]
+    kept_edits: bool
+    """The user has edited letter.md, so the new text is beside it, as letter.new.md."""
+    letter: Shown
+
+
+def jobs(context: Context, request: JobsRequest) -> JobList:
+    """Postings, the best fit first."""
+    return JobList(items=[item for item in _items(context.stores) if request.status in (None, item.status)])
+
+
+def job(context: Context, request: JobRequest) -> JobDetails:
+    """What was understood of one posting."""
+    stores = context.stores
+    found = desk.find_application(stores, request.job_id)
+    item = next(item for item in _items(stores) if item.id == found.id)
+    doc, letter = stores.records.fetch(found.id), stores.records.fetch(item.letter_id or "")
+    return JobDetails(
+        **item.model_dump(),
+        source=doc["source"].get("ref") if doc else None,
+        language=found.language,
+        extraction_quality=found.understood.quality,
+        posting=found.posting.model_dump(exclude={"raw_text"}),
+        matched_requirements=letter["content"]["matched_requirements"] if letter else [],
+    )
+
+
+def profile(context: Context, request: Request) -> ProfileList:
+    """What was understood of each CV, the newest first."""
+    papers = Papers(context.stores)
+    items = [
+        ProfileItem(
+            id=cv.id,
+            source=cv.name,
+            language=cv.language,
+            extraction_quality=cv.profile.quality,
+            profile=papers.applicant.correct(cv.profile, cv.language).model_dump(exclude={"raw_text"}),
+        )
+        for cv in papers.cvs
+    ]
+    return ProfileList(items=items, corrections=str(context.stores.paths.root / forms.APPLICANT_FILE))
+
+
+def letter(context: Context, request: LetterRequest) -> WrittenLetter:
+    """Write a posting's letter again, with today's date. Options that are given go into its job.toml, and so last."""
+    stores = context.stores
+    if not context.engine and stores.owner:
+        raise DropdeskError("dropdesk is still starting.", "Try again in a moment.", error_type="busy")
+    # Only the desk's owner writes outputs, and only one thing at a time.
+    with context.engine.chores.building if context.engine else owning(stores.paths):
+        found, papers = desk.find_application(stores, request.job_id), Papers(stores)
+        _check_writable(found, papers)
+        if options := request.model_dump(exclude={"job_id"}, exclude_none=True):
+            _keep_options(stores, papers, found, options)
+            found = desk.find_application(stores, found.id)
+        build_now(stores, letter_product(stores, papers, found, redate=True))
+        build_now(stores, print_product(stores, papers, found))
+    context.wake()
+    item = next(item for item in _items(stores) if item.id == found.id)
+    doc = stores.records.fetch(item.letter_id or "") or {}
+    folder = stores.paths.root / desk.LETTERS / found.folder
+    return WrittenLetter(
+        id=doc["id"],
+        job_id=found.id,
+        folder=str(folder),
+        files=sorted(str(path) for path in folder.iterdir() if not path.name.startswith(".")),
+        kept_edits=not Outputs(stores.database, stores.paths.root).is_ours(found.path("letter.md")),
+        letter=doc["content"],
+    )
+
+
+def _items(stores: Stores) -> list[JobItem]:
+    letters = stores.paths.root / desk.LETTERS
+    return [
+        JobItem(
+            **item | {"short_id": desk.short_id(item["id"]), "folder": item["folder"] and str(letters / item["folder"])}
+        )
+        for item in desk.listing(stores, desk.applications(stores))
+    ]
+
+
+def _check_writable(found: desk.Application, papers: Papers) -> None:
+    if found.error:
+        raise DropdeskError(found.error, error_type="form")
+    if found.is_frozen:
+        hint = f'To write it again, set status = "draft" in {found.path("job.toml")}.'
+        raise DropdeskError(f"This letter's status is {found.form.status}, so it is frozen.", hint, error_type="frozen")
+    if papers.is_pending:
+        raise DropdeskError(
+            "A CV is still being read.", "Try again once `dropdesk run` has read it.", error_type="busy"
+        )
+    if not papers.cvs:
+        raise DropdeskError(
+            "There is no CV to write from.", "Drop one in inbox/profile, and run `dropdesk run --once`."
+        )
+
+
+def _keep_options(stores: Stores, papers: Papers, found: desk.Application, options: Shown) -> None:
+    path = stores.paths.root / found.path("job.toml")
+    text = job_form_text(found, papers.order(found.id, found.posting, found.language, found.form))
+    with contextlib.suppress(FileNotFoundError):
+        text = decode(content)[0] if (content := path.read_bytes()) else text
+    write_atomically(path, forms.with_values(text, options).encode())

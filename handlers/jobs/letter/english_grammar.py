@@ -1,0 +1,164 @@
+"""Turn the fragments of English CVs and postings into parts of sentences. What is not certain gives None."""
+
+import re
+
+_VERBS = frozenset(
+    """administer advise analyse analyze answer architect assess assist audit automate build champion check coach
+    collaborate communicate complete conduct configure contribute coordinate create debug define deliver deploy design
+    develop diagnose direct document draft drive enable enforce ensure establish evaluate execute expand extend facilitate
+    foster grow guide handle help hire identify implement improve inspect install integrate investigate keep launch lead
+    liaise maintain manage mentor migrate monitor negotiate operate optimise optimize organise organize oversee own
+    participate partner perform plan prepare present process produce promote prototype provide reconcile record recruit
+    reduce repair research resolve respond review run scale schedule sell serve set shape ship solve supervise support
+    talk teach test track train translate troubleshoot update work write""".split()  # noqa: SIM905
+)
+_IRREGULAR = "built led ran wrote grew cut drove taught sold made set won oversaw took gave kept brought held spoke rebuilt rewrote began met saw drew chose found"  # noqa: E501
+_PAST = re.compile(rf"(?i)(?:co-|re-)?(?:[a-z]{{2,}}[a-df-z]ed|{_IRREGULAR.replace(' ', '|')})")
+# Words in -ed that open a description as often as a deed.
+_ADJECTIVES = {
+    "experienced",
+    "skilled",
+    "advanced",
+    "certified",
+    "distributed",
+    "embedded",
+    "detailed",
+    "dedicated",
+    "related",
+}
+_WAS = {
+    "promoted",
+    "awarded",
+    "selected",
+    "recognized",
+    "recognised",
+    "named",
+    "elected",
+    "appointed",
+    "involved",
+    "tasked",
+}
+_COUNTED = re.compile(
+    r"(?:limiter|pipeline|system|service|tool|platform|library|mechanism|framework|paper|dashboard|model|application|app|API"
+    r"|presentation|report|program|programme|website|portal|engine|algorithm|prototype|campaign|database|server|feature"
+    r"|module|process|workflow|strategy|plan|course|scheme|suite|interface|component|cluster|optimization|project|guide)"
+)
+_DEFINITE = re.compile(
+    r"(?:migration|development|implementation|design|rollout|redesign|launch|creation|adoption|integration|team)"
+)
+_DETERMINER = re.compile(
+    r"(?:an?|the|my|our|their|its|all|each|every|this|both|one|two|three|several|multiple|various|new|and|with|on|in|to|for|as|at|up)$"
+)
+_PHRASE_END = re.compile(
+    r"(?:of|for|to|with|in|on|at|by|from|that|which|and|across|using|via|accurately|\w{3,}ing|used|deployed|accepted)$"
+)
+_ACTIVITY = re.compile(r"[A-Z][a-z]+(?:ing|ment|tion|sion|ance|sis)\b(?:,| and| of| for| [a-z])")
+_CUT = re.compile(
+    r"(?<!\be\.g)(?<!\bi\.e)\. |;| \(|, (?:including|such as|e\.g|which|while|[a-z]+ing (?:[a-z]+,? ){1,2})| [–—-] "
+)
+
+
+def deed(highlight: str, is_current: bool) -> str | None:
+    """What follows "I": "Led migration of …" gives "led the migration of …"."""
+    text = re.sub(r"^I ", "", highlight.rstrip(".; "))
+    adverb = re.match(r"[A-Z][a-z]+ly ", text)
+    first, _, rest = text[adverb.end() if adverb else 0 :].partition(" ")
+    verb = first.lower().rstrip(",")
+    if not rest or ": " in text[:40] or re.search(r"[a-z]{3}\. [A-Z]", text) or verb in _ADJECTIVES:
+        return None
+    lead = (adverb[0].lower() if adverb else "") + first.lower()
+    if verb == "responsible" or (verb in _WAS and re.match(r"(?:to|as|for|in|with|the|employee)\b", rest, re.I)):
+        return f"{'am' if is_current and verb == 'responsible' else 'was'} {lead} {rest}"
+    if _PAST.fullmatch(verb):
+        is_passive = (
+            rest.startswith("by ")
+            or verb in ("featured", "used", "based", "cited", "invited")
+            and re.match(r"(?:in|on|to|[a-z]+ [a-z]+ in) ", rest)
+        )
+        return None if is_passive else f"{lead} {_with_article(rest)}"
+    if verb in _VERBS and not re.match(r"(?:of|and \w+(?:ment|tion|ance)|lead|owner|manager)\b", rest):
+        return f"{lead} {_with_article(rest)}" if is_current else None
+    return None
+
+
+def activity(highlight: str) -> str | None:
+    """What follows "My work included"."""
+    text = highlight.rstrip(".; ")
+    return text[0].lower() + text[1:] if _ACTIVITY.match(text) and ": " not in text else None
+
+
+def prospect(task: str) -> str | None:
+    """A task as "the chance to …" or "the prospect of …"."""
+    label, _, rest = task.partition(": ")
+    for text in (label, rest) if label.count(" ") >= 3 or not rest else (rest,):
+        text = re.sub(r"^(?:In this role, )?[Yy]ou(?: will|['’]ll) (?:also )?(?:be (?=\w+ing))?", "", text)
+        text = _CUT.split(text)[0].rstrip(".,! ")
+        if text.count(" ") > 20:
+            text = re.split(r", (?=[a-z]+ing )| to (?:ensure|drive|achieve|deliver|streamline) ", text)[0]
+        first, _, others = text.partition(" ")
+        verb = first.lower().rstrip(",")
+        if not 2 <= text.count(" ") <= 20 or re.search(
+            r"(?i)\b(?:you|we|us|it|them|this|these|are|is|fun)\b|\w/[a-z]", text
+        ):
+            continue
+        others = re.sub(r"\b(y?)our\b", lambda match: "my" if match[1] else "your", others)
+        if verb in _VERBS:
+            return f"the chance to {first.lower()} {others}"
+        if verb.endswith("ing") and {verb[:-3], verb[:-3] + "e", verb[:-4]} & _VERBS:
+            return f"the prospect of {first.lower()} {others}"
+    return None
+
+
+def a(noun: str) -> str:
+    first = noun.split()[0].replace(".", "")
+    is_spelt = first[:2].isupper() and len(first) <= 4
+    has_vowel = (
+        first[0] in "AEFHILMNORSX"
+        if is_spelt
+        else re.match(r"(?i)(?!uni|us[ae]|eu|one)[aeiou]|hour|hono|8|1[18]\b", first)
+    )
+    return f"{'an' if has_vowel else 'a'} {noun}"
+
+
+def as_role(role: str) -> str:
+    if re.match(r"(?i)(?:co-?)?founder|head of|chief|director of|vice|C[A-Z]O\b|VP\b|owner|president", role):
+        return role
+    return a(role.lower() if role.istitle() and " " not in role else role)
+
+
+def the(organisation: str) -> str:
+    return (
+        f"the {organisation}"
+        if re.match(r"(?:University|Institute|Department|Ministry|City|College|School) (?:of|for) ", organisation)
+        else organisation
+    )
+
+
+def _with_article(rest: str) -> str:
+    """CVs drop their articles. One is put back only before a noun that is known to need it."""
+    words = rest.split(" ")
+    if len(words) > 2 and words[0] == "and" and (_PAST.fullmatch(words[1]) or words[1] in _VERBS):
+        return f"and {words[1]} {_with_article(' '.join(words[2:]))}"
+    if _DETERMINER.match(words[0]) and words[0] != "new":
+        return rest
+    end = next(
+        (
+            n
+            for n, word in enumerate(words)
+            if n and _PHRASE_END.match(word) and not _COUNTED.fullmatch(" ".join(words[n + 1 : n + 2]))
+        ),
+        len(words),
+    )
+    end = min(end, next((n + 1 for n, word in enumerate(words) if word.endswith(",")), end))
+    head = words[end - 1].rstrip(",")
+    if (
+        end > 5
+        or words[end : end + 1] == ["and"]
+        or any(_DETERMINER.match(word) for word in words[1:end])
+        or words[0].endswith(("'s", "’s"))
+    ):
+        return rest
+    if _DEFINITE.fullmatch(head) and (head == "team" or words[end : end + 1] == ["of"]):
+        return a(rest) if head == "team" and words[end : end + 1] == ["of"] else f"the {rest}"
+    is_number = words[0][0].isdigit() and not re.match(r"\d+[ -](?:minute|hour|day|week|page)", rest)
+    return a(rest) if _COUNTED.fullmatch(head) and not is_number else rest

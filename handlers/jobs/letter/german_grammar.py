@@ -1,0 +1,193 @@
+"""Turn the noun phrases of German CVs and postings into parts of sentences. What is not certain gives None."""
+
+import re
+
+from ..names import LEGAL_FORM
+
+_PARTICIPLES = dict(
+    pair.split("=")
+    for pair in """Leitung=geleitet Entwicklung=entwickelt Weiterentwicklung=weiterentwickelt Einführung=eingeführt
+    Durchführung=durchgeführt Erstellung=erstellt Betreuung=betreut Wartung=gewartet Planung=geplant Umsetzung=umgesetzt
+    Senkung=gesenkt Steigerung=gesteigert Verbesserung=verbessert Verkürzung=verkürzt Erhöhung=erhöht Aufbau=aufgebaut
+    Ausbau=ausgebaut Konzeption=konzipiert Koordination=koordiniert Organisation=organisiert Analyse=analysiert
+    Migration=migriert Integration=integriert Administration=administriert Dokumentation=dokumentiert Führung=geführt
+    Installation=installiert Konfiguration=konfiguriert Beratung=beraten Schulung=geschult Bearbeitung=bearbeitet
+    Prüfung=geprüft Pflege=gepflegt Verwaltung=verwaltet Steuerung=gesteuert Gestaltung=gestaltet Anleitung=angeleitet
+    Überwachung=überwacht Unterstützung=unterstützt Vorbereitung=vorbereitet Auswertung=ausgewertet Montage=montiert
+    Versorgung=versorgt Einarbeitung=eingearbeitet Begleitung=begleitet Abwicklung=abgewickelt Reparatur=repariert
+    Entwurf=entworfen Anpassung=angepasst Ablösung=abgelöst Erarbeitung=erarbeitet Einrichtung=eingerichtet""".split()  # noqa: SIM905
+)
+_REGULAR = frozenset(
+    """Implementierung Reduzierung Optimierung Automatisierung Digitalisierung Programmierung Modernisierung Etablierung
+    Realisierung Koordinierung Standardisierung Konsolidierung Modellierung Validierung Kommissionierung Rekrutierung
+    Visualisierung Skalierung Stabilisierung Restrukturierung Evaluierung Konzipierung""".split()  # noqa: SIM905
+)
+_ACHIEVEMENT = re.compile(r"Reduzierung|Senkung|Steigerung|Verbesserung|Verkürzung|Erhöhung|Gewinnung")
+_GENDERS = [
+    (
+        "die",
+        r"(?:ung|ion|heit|keit|schaft|arbeit|pflege|analyse|montage|kontrolle|recherche|hilfe|nahme|reparatur|akquise|gabe)",
+    ),
+    (
+        "der",
+        r"(?:aufbau|ausbau|umbau|betrieb|entwurf|einsatz|verkauf|einkauf|vertrieb|support|versand|empfang|austausch)",
+    ),
+    ("das", r"(?:ing|ment|design|ieren|erstellen|führen|leiten|testen|planen|entwickeln|betreuen|prüfen|bearbeiten)"),
+]
+_HEADS = re.compile(r"((?:[a-zäöüßA-ZÄÖÜ][a-zäöüß]+e )?)([A-ZÄÖÜ][\w-]+)")
+_PREPOSITION = (
+    r"(?:mit|für|in|im|um|auf|an|am|bei|beim|zur|zum|zu|durch|nach|über|unter|aus|von|vom|inkl\.|gemäß|innerhalb)"
+)
+_SEPARABLE = re.compile(
+    r"(durch|um(?=setz|stell)|auf|aus|ein|mit|vor|an(?!aly|twort)|ab|weiter|sicher|bereit|zusammen|nach)(\w{4,})"
+)
+_PERSON = re.compile(
+    r"\b(?:[Dd](?:u|ich|ir|ein\w*)|Sie|Ihr\w*|Ihnen|[Ww]ir|uns|sich|dabei|hierbei|dies\w*|deren|dessen)\b"
+)
+_ADJECTIVE = re.compile(r"^(\w+(?:isch|lich)|Deutsch|Frei|Neu|Erst|Allgemein|Vereinigt)e[rs]?(?= [A-ZÄÖÜ])")
+_FEMININE = re.compile(
+    rf" (?!Inc|Ltd|LL|Corp|e\. ?V|Pt|Lim|s\.r){LEGAL_FORM}$|(?i:stadt|universität|schule|stiftung|bank|kasse|gruppe|klinik|kanzlei|praxis"
+    r"|agentur|akademie|gemeinde|alliance|gesellschaft|kita|apotheke)\b|\b(?:TU|FH|RWTH|ETH|LMU|IHK|HAW|DHBW)\b"
+)
+_NOT_FEMININE = re.compile(
+    r"(?i)(?:institute?|klinikum|zentrum|team|amt|verein|verband|haus|heim|dienst|ministerium|kreis|werk|verlag)\b"
+)
+
+
+def perfect(phrase: str) -> tuple[str, str] | None:
+    """ "Leitung der Entwicklung …" as ("die Entwicklung …", "geleitet"), for "habe ich … "."""
+    found = re.fullmatch(r"(\w+)(?: und (\w+))? (.+)", phrase.rstrip("."))
+    verbs = [_participle(noun) for noun in found.groups()[:2] if noun] if found else [None]
+    if not found or not all(verbs) or _has_second_head(found[3]) or re.search(r", |[;:]| [–-] ", found[3]):
+        return None
+    thing = _accusative(found[3])
+    return (thing, " und ".join(filter(None, verbs))) if thing else None
+
+
+def with_articles(phrase: str, accusative: bool = False) -> tuple[str, bool] | None:
+    """The phrase with an article before each of its head nouns, and whether there are several."""
+    phrase = phrase.rstrip(".")
+    first = _HEADS.match(phrase)
+    if not first or not _article(first[2]) or re.search(r"[:;]|\. [A-Z]\w+ [a-z]", phrase):
+        return None
+    heads = [first]
+    for joint in re.finditer(r"(?:,| und| sowie) ", phrase):
+        head = _HEADS.match(phrase, joint.end())
+        follows_head = joint.start() == heads[-1].end()
+        opens_phrase = head and re.match(
+            r" (?:von|de[rs]|eine[rs]|unsere[rs]|Ihre[rs]|[a-zäöü]+er)\b", phrase[head.end() :]
+        )
+        if head and _article(head[2]) and (follows_head or opens_phrase):
+            heads.append(head)
+        elif follows_head:
+            return None
+    for head in reversed(heads):
+        article = _article(head[2]) or ""
+        if head[1] and article != "die":
+            return None
+        article = "den" if accusative and article == "der" else article
+        phrase = f"{phrase[: head.start()]}{article} {head[1].lower()}{phrase[head.start(2) :]}"
+    return phrase, len(heads) > 1
+
+
+def is_achievement(phrase: str) -> bool:
+    return bool(_ACHIEVEMENT.match(phrase))
+
+
+def as_infinitive(task: str) -> str | None:
+    """ "Sie leiten IT-Projekte" or "IT-Projekte leiten" as "IT-Projekte zu leiten"."""
+    task = task.rstrip(".,")
+    verb = r"[a-zäöüß]{3,}(?:en|eln|ern)"
+    if found := re.fullmatch(rf"Sie ({verb})(?: und ({verb}))? ([^,]+ )?([A-ZÄÖÜ][\w-]+)", task):
+        verbs, rest = found.groups()[:2], (found[3] or "") + found[4]
+    elif found := re.fullmatch(r"Du ([a-zäöüß]{3,}st)(?: und ([a-zäöüß]{3,}st))? ([^,]+ )?([A-ZÄÖÜ][\w-]+)", task):
+        verbs, rest = [each and _from_second_person(each) for each in found.groups()[:2]], (found[3] or "") + found[4]
+    elif found := re.fullmatch(rf"([^,]*[A-ZÄÖÜ][\w-]+(?: [a-zäöü]+(?:lich|ig))?) ({verb})(?: und ({verb}))?", task):
+        verbs, rest = (
+            found.groups()[1:],
+            re.sub(r"^(?:Die|Das|Den|Eine?n?|Neue|Technische)\b", lambda m: m[0].lower(), found[1]),
+        )
+    else:
+        return None
+    # A second verb further on would keep its personal ending.
+    if re.search(r"\b(?:und|sowie|oder) (?!d(?:ie|as|e[nmr])\b|unser|Ihr)[a-zäöüß]+(?:en|st|ln|rn)\b", rest) or verbs[
+        0
+    ] in ("haben", "sein", "werden", "erhalten", "lernen", "", None):
+        return None
+    return f"{rest} " + " und ".join(
+        _with_zu(each, is_whole=found[0].startswith(("Sie ", "Du "))) for each in verbs if each
+    )
+
+
+def from_applicants_side(task: str) -> str | None:
+    """With "unser" as "Ihr". None if it speaks to or of anyone else."""
+    return None if _PERSON.search(task) else re.sub(r"\b[Uu]nser", "Ihr", task)
+
+
+def at(employer: str) -> str:
+    """ "bei der Muster GmbH", "beim Städtischen Klinikum", "bei Muster"."""
+    inflected = _ADJECTIVE.sub(r"\1en", employer)
+    if _FEMININE.search(employer):
+        return f"bei der {inflected}"
+    return f"beim {inflected}" if _NOT_FEMININE.search(employer) else f"bei {employer}"
+
+
+def at_school(school: str) -> str | None:
+    inflected = _ADJECTIVE.sub(r"\1en", school)
+    if re.search(r"(?i)universit|schule|akademie|school|\b(?:TU|FH|RWTH|ETH|LMU|HAW|DHBW)\b", school):
+        return f"an der {inflected.removeprefix('an der ')}"
+    return f"am {inflected}" if re.search(r"(?i)institut|kolleg|college|gymnasium", school) else None
+
+
+def _participle(noun: str) -> str | None:
+    return _PARTICIPLES.get(noun) or (noun.lower().removesuffix("ung") + "t" if noun in _REGULAR else None)
+
+
+def _article(noun: str) -> str | None:
+    return next((article for article, ending in _GENDERS if re.search(ending + "$", noun.lower())), None)
+
+
+def _has_second_head(rest: str) -> bool:
+    """Whether "und" brings in another activity, or a second object whose case would have to change too."""
+    return (
+        bool(
+            re.search(
+                r"\b(?:und|sowie) (?:de[rs] |eine[rs] |von |[a-zäöü]+e[rn] |\S+ (?:von|de[rs]|eine[rs]|[a-zäöü]+er) )",
+                rest,
+            )
+        )
+        or " sowie " in rest
+    )
+
+
+def _accusative(genitive: str) -> str | None:
+    noun = r"[A-ZÄÖÜ\d][\w/+#.-]*"
+    if found := re.fullmatch(rf"der ({noun}.*)", genitive):
+        return f"die {found[1]}"  # the same for a feminine noun and a plural, as long as no adjective stands between
+    if found := re.fullmatch(rf"einer ((?:[a-zäöüß]+en )*)({noun}.*)", genitive):
+        return f"eine {found[1].replace('en ', 'e ')}{found[2]}"
+    if found := re.fullmatch(
+        rf"((?:(?!d?er |über |unter |einer |unserer |zweier |dreier )[a-zäöüß]+er )+)({noun}.*)", genitive
+    ):
+        return f"{found[1].replace('er ', 'e ')}{found[2]}"
+    # After "von", only plurals that are the same in the dative.
+    same = r"[\w/+#.-]*(?:s|ungen|ionen|heiten|keiten|[Kk]unden|innen|enten|anten|[Aa]nlagen|[Dd]aten|[Ss]tellen|[Aa]nfragen)"
+    if found := re.fullmatch(
+        rf"von ((?:\d+ )?(?=[A-ZÄÖÜ]){same}(?: und (?=[A-ZÄÖÜ]){same})?(?: {_PREPOSITION} .+| \(.+)?)", genitive
+    ):
+        return found[1]
+    return None
+
+
+def _from_second_person(verb: str) -> str:
+    irregular = {"berätst": "beraten", "übernimmst": "übernehmen", "hilfst": "helfen", "entwirfst": "entwerfen"}
+    stem = re.sub(r"(?<=[tdn])est$|(?<=[sßzx])t$(?<!st)|st$", "", verb)
+    is_regular = re.search(r"(?:ier|eu|el|er|t|d|plan|führ|pfleg|prüf|stell)$", stem) and not re.search(
+        "hält|rät|bist|hast", verb
+    )
+    return irregular.get(verb) or (stem + ("n" if re.search(r"(?<!i)e[lr]$", stem) else "en") if is_regular else "")
+
+
+def _with_zu(verb: str, is_whole: bool) -> str:
+    found = None if is_whole else _SEPARABLE.fullmatch(verb)
+    return f"{found[1]}zu{found[2]}" if found else f"zu {verb}"

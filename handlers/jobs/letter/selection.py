@@ -1,0 +1,122 @@
+"""What of a CV is worth saying to this employer."""
+
+import re
+from dataclasses import dataclass
+
+from ..content import Job, Posting
+from ..cv.entries import STACK
+from ..evidence import Dossier, Statement
+from ..fields import Field, fields_named, fields_shown
+from ..matching import Assessment
+from ..spoken import languages_in
+from ..terms import Term, near_keys, terms_in
+from ..words import shared, stems
+
+RELEVANT = 1.5
+MOST_SKILLS = 4
+# What says something of a person in any trade.
+_WITH_PEOPLE = re.compile(
+    r"(?i)mentor|leitung|führung|schulung|betreuung|anleitung|\bled\b|train|taught|instruct|hired|team|communicat"
+)
+
+
+@dataclass(frozen=True)
+class Pick:
+    statement: Statement
+    relevance: float
+    appeal: float
+    """Relevance, and a little for figures and for being recent."""
+    answers: Term | Field | None
+    """What the posting's requirements name that this shows."""
+
+
+class Selection:
+    def __init__(self, posting: Posting, dossier: Dossier, assessment: Assessment) -> None:
+        self._dossier, self._assessment = dossier, assessment
+        self._demands = [match.requirement for match in assessment.matches if not match.hard]
+        self._required = [text for text in self._demands if text not in posting.optional_requirements]
+        self._all = [posting.title or "", *self._demands, *posting.responsibilities]
+        self._terms = {term.key for text in self._all for term in terms_in(text, dossier.skill_names)}
+        self._fields = {field for text in self._all for field in fields_named(text)}
+        self._stems = stems(" ".join(self._all))
+        highlights = [
+            s for s in dossier.of_sort("highlight") if not STACK.match(s.text) and 2 <= s.text.count(" ") <= 40
+        ]
+        self.picks = sorted(map(self._pick, highlights), key=lambda pick: -pick.appeal)
+
+    def kinship(self, task: str) -> float:
+        """How much of a task the applicant's deeds show. Negative if it names a tool that the CV lacks."""
+        terms = terms_in(task, self._dossier.skill_names)
+        if any(not self._dossier.naming(term.key) for term in terms):
+            return -1
+        shown = {field for s in self._dossier.of_sort("highlight", "role") for field in fields_shown(s.text)}
+        fields = fields_named(task)
+        return 0.5 * len(terms) + sum(0.6 if f.is_broad else 1 for f in fields & shown) * (0.5 if fields - shown else 1)
+
+    def skills(self, said: str) -> list[tuple[Term, Statement]]:
+        """Tools that the posting names or that answer it, unless the letter has named them already."""
+        dossier = self._dossier
+        texts = [*self._required, *self._all]
+        keys = [term.key for text in texts for term in terms_in(text, dossier.skill_names)]
+        keys += [near for key in keys if not dossier.naming(key) for near in near_keys(key)]
+        for field in sorted({f for text in self._demands for f in fields_named(text) if f.tools}, key=lambda f: f.en):
+            held = [
+                t.key
+                for s in dossier.of_sort("skill")
+                if field in fields_shown(s.text)
+                for t in dossier.terms_of(s)[:1]
+            ]
+            keys += [] if set(held) & set(keys) else held[:2]
+        done = {term.key for term in terms_in(said, dossier.skill_names)}
+        listed = (
+            next(
+                (
+                    (term, s)
+                    for term, s in dossier.naming(key)
+                    if s.sort in ("skill", "stack") and s.text == term.spelling
+                ),
+                None,
+            )
+            for key in dict.fromkeys(keys)
+            if key not in done
+        )
+        return [pair for pair in listed if pair and not languages_in(pair[0].spelling)][:MOST_SKILLS]
+
+    def is_named(self, term: Term) -> bool:
+        return term.key in self._terms
+
+    def certificates(self) -> list[Statement]:
+        def is_wanted(statement: Statement) -> bool:
+            named = {term.key for term in terms_in(statement.text) if term.is_known}
+            return bool(named & self._terms) or any(
+                statement in match.statements for match in self._assessment.having("met") if match.hard
+            )
+
+        return list(filter(is_wanted, self._dossier.of_sort("certificate")))
+
+    def _pick(self, statement: Statement) -> Pick:
+        terms = [term for term in self._dossier.terms_of(statement) if term.key in self._terms]
+        fields = fields_shown(statement.text) & self._fields
+        cited = sum(statement in match.statements for match in self._assessment.having("met", "partly met"))
+        relevance = 2 * len(terms) + sum(0.8 if field.is_broad else 1.6 for field in fields) + min(cited, 2)
+        relevance += 0.3 * min(len(shared(stems(statement.text), self._stems)), 4)
+        jobs = self._dossier.profile.experience
+        age = (
+            next((n for n, job in enumerate(jobs) if job is statement.entry), 2)
+            if isinstance(statement.entry, Job)
+            else 3
+        )
+        appeal = (
+            relevance + 0.7 * bool(re.search(r"\d", statement.text)) + 0.6 * bool(_WITH_PEOPLE.search(statement.text))
+        )
+        asked_terms = {term.key for text in self._required for term in terms_in(text, self._dossier.skill_names)}
+        asked_fields = {field for text in self._required for field in fields_named(text) if not field.is_broad}
+        answers = [
+            *(
+                term
+                for term in terms
+                if term.is_known and term.key in asked_terms and not self._dossier.is_basic(term.key)
+            ),
+            *sorted(fields & asked_fields, key=lambda field: (field not in fields_named(statement.text), field.en)),
+        ]
+        return Pick(statement, relevance, appeal - 0.35 * min(age, 4), answers[0] if answers else None)

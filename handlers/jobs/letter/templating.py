@@ -1,0 +1,83 @@
+"""Lay a letter out as Markdown, with a shipped template or the user's own. Templates run in Jinja's sandbox."""
+
+import re
+from functools import lru_cache
+from importlib import resources
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from jinja2 import StrictUndefined, Template, TemplateSyntaxError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from ....config.errors import DropdeskError
+from ....config.printable import for_terminal
+from ...reading.decoding import decode
+
+MOST_CHARACTERS = 100_000
+# Less than `for_markdown` escapes, since people edit this file: "GmbH & Co." must stay legible.
+_MARKUP = re.compile(
+    r"[\\`*\[\]<]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#>+-]|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )|~(?=~)"
+)
+
+
+class Layout(NamedTuple):
+    name: str
+    source: str
+
+
+def escape(text: str) -> str:
+    return _MARKUP.sub(lambda found: "\\" + found[0], for_terminal(re.sub(r"[^\S\xa0]+", " ", text).strip()))
+
+
+def find_layout(desk: Path, language: str, tone: str) -> Layout:
+    general = f"letter.{language}.md.template"
+    for name in (f"letter.{language}.{tone}.md.template", general) if tone.isalpha() else (general,):
+        if (path := desk / "templates" / name).is_file():
+            with path.open("rb") as stream:
+                return Layout(f"templates/{name}", decode(stream.read(MOST_CHARACTERS))[0])
+    return Layout(general, shipped(general))
+
+
+@lru_cache
+def shipped(name: str) -> str:
+    return (resources.files(f"{__package__}.templates") / name).read_text("utf-8")
+
+
+def render(layout: Layout, values: dict[str, Any]) -> str:
+    """Every text among the values is escaped first, so that nothing in a posting becomes markup."""
+    text = ""
+    try:
+        for piece in _compiled(layout.source).generate(_escaped(values)):
+            text += piece
+            if len(text) > MOST_CHARACTERS:
+                raise OverflowError("it gives far more text than a letter has")
+    except Exception as error:  # a template can raise whatever Python can
+        line = f", line {error.lineno}" if isinstance(error, TemplateSyntaxError) else ""
+        raise DropdeskError(
+            f"{layout.name}{line}: {str(error).rstrip('.')}. Mend the template, or remove it."
+        ) from None
+    return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset(("*", "**"))
+
+    def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
+        if operator == "**" or any(isinstance(side, int) and side > 1000 for side in (left, right)):
+            raise OverflowError(f"`{operator}` with such numbers is not allowed")
+        return super().call_binop(context, operator, left, right)
+
+
+@lru_cache(maxsize=16)
+def _compiled(source: str) -> Template:
+    sandbox = _Sandbox(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    sandbox.filters["lines"] = "  \n".join
+    return sandbox.from_string(source)
+
+
+def _escaped(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _escaped(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_escaped, value))
+    return escape(value) if isinstance(value, str) else "" if value is None else value

@@ -1,0 +1,208 @@
+"""Each requirement of a posting against what the applicant has said. In doubt, the lower verdict is given."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from . import credentials
+from .content import Posting
+from .credentials import Finding
+from .evidence import Dossier, Statement
+from .fields import Field, fields_named, fields_shown
+from .spoken import without_languages
+from .terms import Term, near_keys, terms_in
+from .words import listed, shared, stems
+
+if TYPE_CHECKING:
+    import numpy as np
+
+Verdict = Literal["met", "partly met", "missing", "not shown by a CV"]
+Similarities = Callable[[list[str], list[str]], "np.ndarray | None"]
+NEAR, SAME = 0.6, 0.8
+"""Cosines. Below the first, texts that merely share a trade are as near as those that say the same."""
+
+_PERSONAL = re.compile(
+    r"(?i)team(?:player|fähig|geist|work| player)|\b(?:im|in einem \w+|in an? (?:\w+ )?)[ ]?team\b|kommunika|communicat|interpersonal"
+    r"|motiv|passion|leidenschaft|begeister|enthusias|curio|neugier|freude|spaß|enjoy|interess|\binterest|initiative|engagement"
+    r"|selbst(?:st)?ändig|eigen(?:ständig|verantwort)|independent|self-|zuverlässig|reliable|belastbar|flexib|sorgf[aä]lt|detail"
+    r"|analyti(?:sch|cal)|problem.?(?:solv|lös)|denken|thinking|mindset|attitude|creativ|kreativ|empath|einfühl|freundlich|friendly"
+    r"|umgangsformen|auftreten|arbeitsweise|bereitschaft|willing|eager|keen|desire|organisations(?:talent|verm)|organi[sz]ed"
+    r"|proactive|collaborat|to learn|learn new|persönlich|fast-paced|pressure|available|verfügung|citizen|right to work|travel"
+    r"|ausdrucksfähig|verantwortungsbewusst|präsentationsfähig|^they (?:are|want|do|challenge|can)|formulieren|orientiert"
+    r"|^(?:the )?ability to|kannst$|können$"
+)
+_EXPERIENCE = re.compile(r"(?i)erfahrung|experience|kenntnis|knowledge|proficien")
+_ANY_OF = re.compile(
+    r"(?i)\b(?:or|oder|bzw|such as|like|e\.g|z\. ?B|bspw|wie|beispielsweise|one of|for example|u\.a|etc)\b| / "
+)
+_EXPERT = re.compile(r"(?i)basic|grund(?:kenntnis|lagen)|familiar|exposure|erste|elementary")
+_CLAUSE = re.compile(r"[;.] (?=[A-ZÄÖÜ][a-zäöü]+ )|; ")
+_WELCOME = re.compile(r"(?i)a plus|an asset|advantage|von vorteil|ein plus|wünschenswert")
+
+
+@dataclass(frozen=True)
+class Match:
+    requirement: str
+    verdict: Verdict
+    optional: bool
+    statements: tuple[Statement, ...] = ()
+    note: str = ""
+    hard: str = ""
+
+
+@dataclass(frozen=True)
+class Assessment:
+    matches: list[Match]
+    without_model: bool = False
+
+    @property
+    def fit(self) -> float | None:
+        """From 0 to 1. A hard requirement counts double, an optional one less than half, a personal quality not at all."""
+        counted = [match for match in self.matches if match.verdict != "not shown by a CV"]
+        weights = [0.4 if match.optional else 2 if match.hard else 1 for match in counted]
+        scores = [{"met": 1, "partly met": 0.5}.get(match.verdict, 0) for match in counted]
+        return round(sum(w * s for w, s in zip(weights, scores, strict=True)) / sum(weights), 2) if counted else None
+
+    def having(self, *verdicts: Verdict) -> list[Match]:
+        return [match for match in self.matches if match.verdict in verdicts]
+
+
+def assess(posting: Posting, dossier: Dossier, similarities: Similarities) -> Assessment:
+    findings = {text: _by_rules(_essential(text), dossier) for text in posting.requirements}
+    personal = {text for text, found in findings.items() if _is_personal(text, found)}
+    rest = [text for text, found in findings.items() if not found and text not in personal]
+    statements = dossier.of_sort("highlight", "role", "skill", "certificate", "summary", "own")[:300]
+    scores = similarities(rest, [s.text for s in statements]) if rest and statements else None
+    for index, text in enumerate(rest):
+        findings[text] = [_by_meaning(text, statements, None if scores is None else list(scores[index]))]
+    matches = [
+        Match(text, "not shown by a CV", optional) if text in personal else _verdict(text, optional, found)
+        for text, found in findings.items()
+        for optional in [text in posting.optional_requirements]
+    ]
+    return Assessment(matches, without_model=bool(rest and statements) and scores is None)
+
+
+def _essential(requirement: str) -> str:
+    """Without a last clause that is only welcome."""
+    first, *others = re.split(rf"{_CLAUSE.pattern}|, (?=gute )", requirement)
+    return "; ".join([first, *(clause for clause in others if not _WELCOME.search(clause))])
+
+
+def _is_personal(requirement: str, findings: list[Finding]) -> bool:
+    if any(finding.hard for finding in findings) or any(term.is_known for term in terms_in(requirement)):
+        return False
+    return (
+        bool(_PERSONAL.search(requirement))
+        and not _EXPERIENCE.search(requirement)
+        and not any(f.score for f in findings)
+    )
+
+
+def _by_rules(requirement: str, dossier: Dossier) -> list[Finding]:
+    degree = credentials.check_degree(requirement, dossier)
+    licence = None if degree else credentials.check_licence(requirement, dossier)
+    language = credentials.check_languages(requirement, dossier)
+    findings = [finding for finding in (degree, licence, language) if finding]
+    if degree or licence:
+        return findings
+    text = without_languages(requirement)
+    terms, fields = terms_in(text, dossier.skill_names), fields_named(text)
+    # A field that a name in the same words stands for is no second demand, and a broad one yields to any other.
+    fields = {
+        field for field in fields if not any(field.words.fullmatch(term.spelling) for term in terms if term.is_known)
+    }
+    terms = [term for term in terms if term.is_known or not fields_named(term.spelling)]
+    fields = {field for field in fields if not field.is_broad} or (set() if terms else fields)
+    is_choice = bool(_ANY_OF.search(text))
+    named = [_check_term(term, text, dossier) for term in terms]
+    shown = [_check_field(field, dossier) for field in sorted(fields, key=lambda field: field.en)]
+    if lacking := [term.spelling for term, found in zip(terms, named, strict=True) if not found.score]:
+        named[-1] = named[-1]._replace(note=f"{named[-1].note} Not in the CV: {listed(lacking, 'and')}.".strip())
+    # Where names are given, they decide: any cloud does not do for "cloud services on Azure".
+    if (
+        named
+        and not any(finding.score for finding in named)
+        and not re.search(r"(?i)similar|ähnlich|vergleichbar|such as|z\. ?B", text)
+    ):
+        shown = []
+    for group in (named, shown):
+        best = max((finding.score for finding in group), default=0)
+        findings += (
+            [finding._replace(note="") if best == 1 else finding for finding in group if finding.score == best]
+            if is_choice and best
+            else group
+        )
+    backing = [statement for finding in (*named, *shown) for statement in finding.statements]
+    if backing and (asked := credentials.years_asked(text)):
+        groups = [list(finding.statements) for finding in findings if finding.statements and not finding.hard]
+        years = min((credentials.check_years(asked, group) for group in groups), key=lambda finding: finding.score)
+        findings = [*findings, years] if years.score else [finding._replace(score=0) for finding in findings] + [years]
+    elif (
+        backing
+        and all(finding.score == 1 for finding in findings)
+        and len(_uncovered(text, terms, backing)) > 2 + 2 * is_choice
+    ):
+        findings.append(Finding(0.5, note="It asks for more than these lines show."))
+    return findings
+
+
+def _check_term(term: Term, requirement: str, dossier: Dossier) -> Finding:
+    if naming := tuple(statement for _, statement in dossier.naming(term.key)):
+        if dossier.is_basic(term.key) and not _EXPERT.search(requirement):
+            return Finding(0.5, naming, f"The CV claims only the basics of {term.spelling}.")
+        return Finding(1, naming)
+    for key in near_keys(term.key):
+        for near, statement in dossier.naming(key):
+            return Finding(0.5, (statement,), f"The CV names {near.spelling}, but not {term.spelling} itself.")
+    return Finding(0)
+
+
+def _check_field(field: Field, dossier: Dossier) -> Finding:
+    statements = dossier.of_sort("highlight", "role", "skill", "stack", "certificate", "summary", "own")
+    showing = tuple(s for s in statements if field in fields_shown(s.text) and not s.is_basic)
+    return Finding(1, showing) if showing else Finding(0, note=f"The CV shows no experience {field.en}.")
+
+
+def _uncovered(text: str, terms: list[Term], backing: list[Statement]) -> frozenset[str]:
+    for field in fields_named(text):
+        text = re.sub(rf"\w*(?:{field.words.pattern})\w*", " ", text, flags=re.IGNORECASE)
+    wanted = stems(re.sub(r"\([^()]*\)", "", text)) - stems(" ".join(term.spelling for term in terms))
+    return wanted - shared(wanted, stems(" ".join(statement.text for statement in backing)))
+
+
+def _by_meaning(requirement: str, statements: list[Statement], cosines: list[float] | None) -> Finding:
+    wanted = stems(requirement)
+    best, best_rank = Finding(0), 0.0
+    for statement, cosine in zip(statements, cosines or [0.0] * len(statements), strict=True):
+        share = len(shared(wanted, stems(statement.text))) / len(wanted) if wanted else 0
+        is_brief = statement.sort in ("skill", "role") and not share  # two short labels are always rather near
+        score = (
+            1
+            if share == 1 or (cosine >= SAME and not is_brief)
+            else 0.5
+            if share >= 0.6 or (cosine >= NEAR and not is_brief)
+            else 0
+        )
+        if score and score + cosine / 2 > best_rank:
+            best, best_rank = (
+                Finding(score, (statement,), "" if score == 1 else "Near in meaning; judge for yourself."),
+                score + cosine / 2,
+            )
+    if best.score and (asked := credentials.years_asked(requirement)):
+        years = credentials.check_years(asked, list(best.statements))
+        return best._replace(score=min(best.score, years.score), note=years.note or best.note)
+    return best
+
+
+def _verdict(requirement: str, optional: bool, findings: list[Finding]) -> Match:
+    scores = [finding.score for finding in findings]
+    failed = next((finding.hard for finding in findings if finding.hard and not finding.score), "")
+    verdict = "met" if min(scores) == 1 else "missing" if failed or not max(scores) else "partly met"
+    statements = tuple(dict.fromkeys(finding.statements[0] for finding in findings if finding.statements))
+    statements += tuple(s for finding in findings if finding.hard for s in finding.statements[1:])
+    notes = " ".join(dict.fromkeys(finding.note for finding in findings if finding.note))
+    return Match(
+        requirement, verdict, optional, statements, notes, failed or next((f.hard for f in findings if f.hard), "")
+    )

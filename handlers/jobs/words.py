@@ -1,0 +1,36 @@
+"""The words of a text that carry its meaning, cut down so that their forms compare equal."""
+
+import re
+from functools import lru_cache
+
+import Stemmer
+
+_EMPTY = """the and for with from that this these those into onto over under about across such other others also both any
+all one more most least well very good strong solid excellent deep basic proven demonstrated relevant related similar
+equivalent previous prior professional practical hands working work knowledge experience experienced understanding
+skills skill ability able familiarity familiar proficiency proficient comfortable years year including especially
+ideally preferably plus must have has are you your our their they will should can using use like etc level required
+preferred general elementary depth first tools areas area field fields record track least who which where was were been
+der die das den dem des ein eine einer eines einem einen und oder mit von für bei aus auf als auch sowie sehr gut gute
+guter gutes hast bist haben sind sie ihre ihr ihnen deine dein dich dir wir uns über verfügen verfügst besitzen bringen
+bringst erfahrung erfahrungen berufserfahrung berufserfahrungen kenntnisse kenntnis fundierte erste mehrjährige sicherer
+sichere sicheren umgang praktische bereich bereichen idealerweise wünschenswert vorteil vergleichbar vergleichbare jahre
+bereits mindestens gängigen ähnliche bzw bspw wie zum zur arbeit wort schrift einschlägige ausgeprägte wären ich habe"""
+_SKIPPED = frozenset(_EMPTY.split())
+_WORD = re.compile(r"[^\W\d_]{3,}")
+
+
+@lru_cache(maxsize=8192)
+def stems(text: str) -> frozenset[str]:
+    words = [word for word in _WORD.findall(text.lower()) if word not in _SKIPPED]
+    # Both languages' endings go, one after the other, so that a text needs no language of its own.
+    return frozenset(Stemmer.Stemmer("english").stemWords(Stemmer.Stemmer("german").stemWords(words)))
+
+
+def shared(wanted: frozenset[str], held: frozenset[str]) -> set[str]:
+    """Those of `wanted` that are held, be it as the head of a German compound."""
+    return {stem for stem in wanted if stem in held or (len(stem) > 6 and any(other.endswith(stem) for other in held))}
+
+
+def listed(names: list[str], joiner: str) -> str:
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} {joiner} {names[-1]}"

@@ -113,6 +113,15 @@ class Jobs(Section):
     """The CV to use, by its file name or e-mail address. Empty takes the newest one in the letter's language."""
 
 
+class Web(Section):
+    enabled: bool = True
+    """Serve the page and the HTTP API, on 127.0.0.1 only."""
+    port: Annotated[int, Field(ge=0, le=65535)] = 8642
+    """The port to serve on. 0 picks a free one, as does a port that is taken."""
+    dispatch_folders: list[str] = Field(default_factory=list)
+    """The folders under which HTTP and MCP clients may use `dispatch_files`. Empty allows none."""
+
+
 class Settings(Section):
     language: Annotated[str, Field(pattern=r"^[a-z]{2}$")] = "en"
     """The language of most of your documents, as a two-letter code. It picks the default embedding model."""
@@ -131,6 +140,7 @@ class Settings(Section):
     git: Git = Field(default_factory=Git)
     jobs: Jobs = Field(default_factory=Jobs)
     endpoint: Endpoint = Field(default_factory=Endpoint)
+    web: Web = Field(default_factory=Web)
 
     @property
     def embedding_model(self) -> str:

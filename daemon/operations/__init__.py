@@ -49,6 +49,13 @@ OPERATIONS = {
     "coach": "coach",
     "coach_dismiss": "coach",
     "eval": "evals",
+    "research_new": "research",
+    "research_status": "research",
+    "research_resume": "research",
+    "research_papers": "research",
+    "research_mark": "research",
+    "research_quotes": "research_results",
+    "research_report": "research_results",
 }
 
 

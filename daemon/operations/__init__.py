@@ -40,6 +40,7 @@ OPERATIONS = {
     "load_dispatcher_db": "tracking",
     "save_dispatcher_db": "tracking",
     "write_document": "writing",
+    "route_to_agent": "agents",
     "decisions": "decisions",
     "decision_set": "decisions",
     "decision_supersede": "decisions",

@@ -64,7 +64,7 @@ _TECHNICAL = (
 _DEGREE_WORDS = stems(
     "abgeschlossenes abgeschlossene abgeschlossen erfolgreich Studium Hochschulstudium Bachelorstudium Masterstudium Bachelor "
     "Master Diplom Ausbildung Berufsausbildung degree degrees university advanced higher completed einschlägiges gleichwertige "
-    "Fähigkeiten Qualifikation kürzlich enrolled program Hochschulabschluss Abschluss science arts"
+    "Fähigkeiten Qualifikation kürzlich enrolled German program Hochschulabschluss Abschluss science arts"
 )
 _REGISTERED = re.compile(
     r"(?i)staplerschein|approbation|security clearance|\blicen[cs]ed?\b|registration|registered \w+|certifi(?:ed|cat)|zertifi"
@@ -88,8 +88,9 @@ def is_under_way(school: Education) -> bool:
 
 
 def check_degree(requirement: str, dossier: Dossier) -> Finding | None:
-    if not _ASKS_DEGREE.search(requirement):
-        return None
+    asked = _ASKS_DEGREE.search(requirement)
+    if not asked or (_YEARS.search(requirement[: asked.start()]) and re.search(r" or | oder ", requirement)):
+        return None  # in "6 years, or 3 with a PhD", the years are what is asked for
     named = [level for level, pattern in _HELD if re.search(pattern, requirement)]
     is_academic = re.search(r"(?i)studi|degree|hochschul|universit", requirement)
     level = min([*named, BACHELOR] if is_academic and VOCATIONAL in named else named or [BACHELOR])
@@ -208,7 +209,7 @@ def _subject(requirement: str, degree: str) -> float:
     """1 for the subject that is asked for or where any will do, 0.5 for another where related ones are accepted."""
     if any(re.search(subject, requirement, re.I) and re.search(subject, degree, re.I) for subject in _SUBJECTS):
         return 1
-    wanted = stems(requirement) - _DEGREE_WORDS
+    wanted = stems(re.sub(r"\((?:remote|in |z\. ?B)[^()]*\)", "", requirement)) - _DEGREE_WORDS
     if (
         not wanted
         or shared(wanted, stems(degree))

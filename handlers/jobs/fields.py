@@ -75,7 +75,7 @@ FIELDS = [
            r"infrastructure.as.(?:a )?code|(?:config(?:uration)?|konfigurations)[ -]?management", r"\b(?:terraform|ansible|pulumi)\b"),
     _field("im Monitoring", "in monitoring and incident response",
            r"observability|alerting|on-call|incident|\btracing\b|system monitoring", r"\b(?:prometheus|grafana|datadog)\b"),
-    _field("in der Optimierung von Systemen", "in performance work",
+    _field("in der Optimierung von Systemen", "improving performance",
            r"performance (?:issues|optimi|tuning|profil)|optimi[sz]e code|latency|latenz|performance-?optimier|scalab|skalierbar",
            r"response time|serverkosten|speedup"),
     _field("mit Datenbanken", "with databases", r"datenbank|databases?\b", r"sql\b|\b(?:mongodb|postgres|oracle)\b"),

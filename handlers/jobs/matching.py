@@ -36,7 +36,8 @@ _EXPERIENCE = re.compile(r"(?i)erfahrung|experience|kenntnis|knowledge|proficien
 _ANY_OF = re.compile(
     r"(?i)\b(?:or|oder|bzw|such as|like|e\.g|z\. ?B|bspw|wie|beispielsweise|one of|for example|u\.a|etc)\b| / "
 )
-_EXPERT = re.compile(r"(?i)basic|grund(?:kenntnis|lagen)|familiar|exposure|erste|elementary")
+_EXAMPLES = re.compile(r"(?i)similar|ähnlich|vergleichbar|such as|z\. ?B")
+_BASICS_DO = re.compile(r"(?i)basic|grund(?:kenntnis|lagen)|familiar|exposure|erste|elementary")
 _CLAUSE = re.compile(r"[;.] (?=[A-ZÄÖÜ][a-zäöü]+ )|; ")
 _WELCOME = re.compile(r"(?i)a plus|an asset|advantage|von vorteil|ein plus|wünschenswert")
 
@@ -58,14 +59,23 @@ class Assessment:
 
     @property
     def fit(self) -> float | None:
-        """From 0 to 1. A hard requirement counts double, an optional one less than half, a personal quality not at all."""
+        """From 0 to 1. Personal qualities do not count."""
         counted = [match for match in self.matches if match.verdict != "not shown by a CV"]
-        weights = [0.4 if match.optional else 2 if match.hard else 1 for match in counted]
+        weights = list(map(_weight, counted))
         scores = [{"met": 1, "partly met": 0.5}.get(match.verdict, 0) for match in counted]
         return round(sum(w * s for w, s in zip(weights, scores, strict=True)) / sum(weights), 2) if counted else None
 
     def having(self, *verdicts: Verdict) -> list[Match]:
         return [match for match in self.matches if match.verdict in verdicts]
+
+
+def _weight(match: Match) -> float:
+    """A missing degree, licence or language rules one out. Having it only lets one in, as it does most others."""
+    if match.optional:
+        return 0.4
+    if match.hard:
+        return 2 if match.verdict == "missing" else 0.3 if match.hard == "language" else 0.7
+    return 1
 
 
 def assess(posting: Posting, dossier: Dossier, similarities: Similarities) -> Assessment:
@@ -96,7 +106,7 @@ def _is_personal(requirement: str, findings: list[Finding]) -> bool:
     return (
         bool(_PERSONAL.search(requirement))
         and not _EXPERIENCE.search(requirement)
-        and not any(f.score for f in findings)
+        and (all(field.is_broad for field in fields_named(requirement)) or not any(f.score for f in findings))
     )
 
 
@@ -114,18 +124,15 @@ def _by_rules(requirement: str, dossier: Dossier) -> list[Finding]:
         field for field in fields if not any(field.words.fullmatch(term.spelling) for term in terms if term.is_known)
     }
     terms = [term for term in terms if term.is_known or not fields_named(term.spelling)]
-    fields = {field for field in fields if not field.is_broad} or (set() if terms else fields)
+    are_examples = bool(_EXAMPLES.search(text))
+    fields = {field for field in fields if not field.is_broad} or (fields if are_examples or not terms else set())
     is_choice = bool(_ANY_OF.search(text))
     named = [_check_term(term, text, dossier) for term in terms]
     shown = [_check_field(field, dossier) for field in sorted(fields, key=lambda field: field.en)]
     if lacking := [term.spelling for term, found in zip(terms, named, strict=True) if not found.score]:
         named[-1] = named[-1]._replace(note=f"{named[-1].note} Not in the CV: {listed(lacking, 'and')}.".strip())
     # Where names are given, they decide: any cloud does not do for "cloud services on Azure".
-    if (
-        named
-        and not any(finding.score for finding in named)
-        and not re.search(r"(?i)similar|ähnlich|vergleichbar|such as|z\. ?B", text)
-    ):
+    if named and not any(finding.score for finding in named) and not are_examples:
         shown = []
     for group in (named, shown):
         best = max((finding.score for finding in group), default=0)
@@ -150,12 +157,15 @@ def _by_rules(requirement: str, dossier: Dossier) -> list[Finding]:
 
 def _check_term(term: Term, requirement: str, dossier: Dossier) -> Finding:
     if naming := tuple(statement for _, statement in dossier.naming(term.key)):
-        if dossier.is_basic(term.key) and not _EXPERT.search(requirement):
+        if dossier.is_basic(term.key) and not _BASICS_DO.search(requirement):
             return Finding(0.5, naming, f"The CV claims only the basics of {term.spelling}.")
         return Finding(1, naming)
     for key in near_keys(term.key):
         for near, statement in dossier.naming(key):
             return Finding(0.5, (statement,), f"The CV names {near.spelling}, but not {term.spelling} itself.")
+    for field in fields_named(term.spelling):  # such as CI/CD, which is a practice as much as a name
+        if field.words.fullmatch(term.spelling) and (found := _check_field(field, dossier)).score:
+            return found._replace(score=0.5, note=f"The CV does not name {term.spelling} itself.")
     return Finding(0)
 
 
@@ -177,6 +187,8 @@ def _by_meaning(requirement: str, statements: list[Statement], cosines: list[flo
     best, best_rank = Finding(0), 0.0
     for statement, cosine in zip(statements, cosines or [0.0] * len(statements), strict=True):
         share = len(shared(wanted, stems(statement.text))) / len(wanted) if wanted else 0
+        if not all(short in statement.text for short in re.findall(r"\b[A-Z]{2}\b", requirement)):
+            share /= 2  # an abbreviation is too short for a stem, and may be all that matters
         is_brief = statement.sort in ("skill", "role") and not share  # two short labels are always rather near
         score = (
             1

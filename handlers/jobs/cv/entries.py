@@ -248,7 +248,10 @@ def _role_and_company(heads: list[str]) -> tuple[str | None, str | None]:
     others = [head for head in heads if head is not role]
     company = next((head for head in others if ORGANISATION_WORD.search(head)), None)
     if role:
-        return role, company or next(iter(others), None)
+        # "Chess Club, University of X": the first name is the nearer one, unless another is plainly a firm.
+        firms = [head for head in others if re.search(rf" {LEGAL_FORM}", head)]
+        is_unit = others and re.match(r"(?i)(?:abteilung|bereich|team|department|station)\b", others[0])
+        return role, company if is_unit and company else next(iter([*firms, *others]), None)
     if company:
         return next((head for head in heads if head is not company), None), company
     return (heads[0], heads[1]) if len(heads) > 1 else (None, next(iter(heads), None))

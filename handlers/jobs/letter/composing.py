@@ -32,12 +32,15 @@ class Need(IntEnum):
     FRAME = 4
 
 
-@dataclass(frozen=True)
+@dataclass
 class Sentence:
     text: str
     need: Need
     statements: tuple[Statement, ...] = ()
     """What backs it. Empty for a sentence that says nothing about the applicant's past or abilities."""
+
+    def __post_init__(self) -> None:
+        self.text = re.sub(r"(?<!\.)\.\.$", ".", self.text)  # it may end with "Inc."
 
 
 @dataclass(frozen=True)
@@ -63,21 +66,23 @@ class Composer:
         return Sentence(self._voice.opening(None, None, None), Need.FRAME)
 
     def paragraphs(self, wishes: Wishes) -> list[list[Sentence]]:
-        voice, posting = self._voice, self._posting
-        tasks = [(self._selection.kinship(task), -n, task) for n, task in enumerate(posting.responsibilities[:15])]
-        tasks = [(kin, task) for kin, _, task in sorted(tasks, reverse=True) if kin >= 0 and voice.task(task)]
-        opening = voice.opening(short_title(posting.title), posting.company, voice.task(tasks[0][1]) if tasks else None)
-        first = [Sentence(opening, Need.FRAME), *(Sentence(s.text, Need.OWN, (s,)) for s in wishes.opening)]
+        voice, selection = self._voice, self._selection
+        tasks = [
+            task for task in map(selection.sayable, self._posting.responsibilities[:15]) if task and voice.task(task)
+        ]
+        # A posting names its main tasks first.
+        tasks = sorted(tasks, key=lambda task: 0.25 * tasks.index(task) - min(selection.kinship(task), 1.2))
+        opening = self._opening(tasks[0] if tasks else None)
+        first = [opening, *(Sentence(s.text, Need.OWN, (s,)) for s in wishes.opening)]
         if self._latest and (position := voice.position(self._portable(self._latest))):
             first.append(Sentence(position, Need.MAIN, (self._roles[id(self._latest)],)))
         deeds = self._deeds() if self._can_quote else []
-        said = " ".join(sentence.text for paragraph in deeds for sentence in paragraph)
-        abilities = self._abilities(said)
-        if not deeds:  # nothing would part two short paragraphs
-            first, abilities = [*first, *self._earlier_job()], abilities
+        first += [] if deeds else self._earlier_job()
+        said = [sentence for paragraph in ([opening], *deeds) for sentence in paragraph if sentence.statements]
+        abilities = self._abilities(" ".join(sentence.text for sentence in said))
         own = [Sentence(s.text, Need.OWN, (s,)) for s in wishes.general]
-        if deeds and len(tasks) > 1 and tasks[1][0] >= 1 and (outlook := voice.outlook(tasks[1][1])):
-            deeds[-1].append(Sentence(outlook, Need.EXTRA))
+        if len(tasks) > 1 and (outlook := voice.outlook(tasks[1], selection.kinship(tasks[1]) >= 1)):
+            own.append(Sentence(outlook, Need.EXTRA))
         terms = []
         if wishes.start:
             terms.append(
@@ -87,6 +92,18 @@ class Composer:
             terms.append(Sentence(voice.salary(wishes.salary.text), Need.OWN, (wishes.salary,)))
         return [paragraph for paragraph in (first, *deeds, [*abilities, *own], terms) if paragraph]
 
+    def _opening(self, task: str | None) -> Sentence:
+        """With a task of this job or, failing that, with what the applicant brings to it."""
+        voice, title, company = self._voice, short_title(self._posting.title), self._posting.company
+        skills = [
+            s
+            for term, s in self._selection.skills("")
+            if term.is_known and self._selection.is_named(term) and not s.is_basic
+        ]
+        if not task and (skills := [s for s in skills if terms_in(s.text)][:3]):
+            return Sentence(voice.opening_with(title, company, [s.text for s in skills]), Need.FRAME, tuple(skills))
+        return Sentence(voice.opening(title, company, voice.task(task) if task else None), Need.FRAME)
+
     def _deeds(self) -> list[list[Sentence]]:
         picks = [pick for pick in self._selection.picks if self._can_say(pick.statement)]
         relevant = [pick for pick in picks if pick.relevance >= RELEVANT]
@@ -95,10 +112,14 @@ class Composer:
             if id(pick.statement.entry) in groups or len(groups) < 3:
                 groups.setdefault(id(pick.statement.entry), []).append(pick)
         # The present job always has a word, and a thin letter is filled from the jobs that it names already.
-        wanted = 4 if relevant or (self._assessment.fit or 0) >= 0.3 else 2
+        wanted = 5 if relevant else 4 if (self._assessment.fit or 0) >= 0.2 else 2
         for pick in sorted(picks, key=lambda pick: pick.statement.entry is not self._latest):
             key, count = id(pick.statement.entry), sum(map(len, groups.values()))
-            is_due = count < wanted and len(groups.get(key, ())) < 2 and (key in groups or len(groups) < 2)
+            is_due = (
+                count < wanted
+                and len(groups.get(key, ())) < 2 + (pick.statement.entry is self._latest)
+                and (key in groups or len(groups) < 2)
+            )
             if (is_due or (pick.statement.entry is self._latest and key not in groups)) and pick not in groups.get(
                 key, ()
             ):
@@ -124,7 +145,12 @@ class Composer:
                 and isinstance(above, Job)
                 and bool(entry.end and above.start and entry.end <= above.start)
             )
-            setting = Setting(entry, entry is self._latest, is_earlier and not answer and bool(paragraphs))
+            setting = Setting(
+                entry,
+                entry is self._latest,
+                is_earlier and not answer and len(paragraphs) == 1 and above is self._latest,
+                bool(answer),
+            )
             need = Need.SUPPORT if paragraphs else Need.MAIN
             by_text = {pick.statement.text: pick.statement for pick in group}
             role = (self._roles[key],) if key in self._roles else ()
@@ -139,7 +165,7 @@ class Composer:
                 answered.append(answer.answers[0])
             if stack := [s for s in self._dossier.of_sort("stack") if s.entry is entry][:4]:
                 sentences.append(Sentence(self._voice.stack([s.text for s in stack]), Need.EXTRA, tuple(stack)))
-            if len(paragraphs) == 2 or (paragraphs and len(sentences) == 1 == len(paragraphs[-1])):
+            if paragraphs and not answer and len(sentences) + len(paragraphs[-1]) <= 2 + (len(paragraphs) > 1):
                 paragraphs[-1] += sentences
             else:
                 paragraphs.append(sentences)
@@ -228,7 +254,7 @@ def short_title(title: str | None) -> str | None:
         return None
     title = without_gender_mark(title)
     if title.count(" ") > 3:
-        title = re.split(r",? im Bereich | [–—|-] |, (?=\w+, )", title)[0]
+        title = re.split(r",? im Bereich | als | [–—|-] |, (?=\w+, )", title)[0]
     return re.sub(r" \((?=[^()]*\d)[^()]*\)$", "", title).replace("Hilfskräfte", "Hilfskraft") or None
 
 

@@ -6,6 +6,7 @@ import re
 from ..content import Education, Job, Project
 from ..credentials import degree_level
 from ..fields import Field
+from ..names import LEGAL_FORM
 from ..spoken import NATIVE, Spoken, stated_level
 from ..terms import Term
 from ..words import listed
@@ -23,16 +24,24 @@ class English:
     def task(self, text: str) -> str | None:
         return grammar.prospect(text)
 
-    def opening(self, title: str | None, company: str | None, task: str | None) -> str:
+    def opening_with(self, title: str | None, company: str | None, skills: list[str]) -> str:
+        return f"To {self._vacancy(title, company)} I would bring my skills in {listed(skills, 'and')}."
+
+    def _vacancy(self, title: str | None, company: str | None) -> str:
         word = "position" if self._tone == "formal" else "role"
-        post = (
-            f"the {title} {word}"
-            if title and title.count(" ") < 5 and "," not in title
-            else f"the {word} of {title}"
-            if title
-            else f"this {word}"
-        )
-        post += f" at {grammar.the(company)}" if company else ""
+        if not title:
+            post = f"this {word}"
+        else:
+            post = (
+                f"the {word} of {title}"
+                if title.count(" ") > 4 or re.search(",| for | of ", title)
+                else f"the {title} {word}"
+            )
+        # In running text, English leaves out the legal form.
+        return f"{post} at {grammar.the(re.sub(rf',? {LEGAL_FORM}$', '', company))}" if company else post
+
+    def opening(self, title: str | None, company: str | None, task: str | None) -> str:
+        post = self._vacancy(title, company)
         if not task:
             return f"I would like to put myself forward for {post}."
         if self._tone == "modern":
@@ -53,6 +62,7 @@ class English:
             if re.search(r"(?i)member|volunteer|founder", job.role or "")
             else f"worked {post}"
         )
+        verb = verb.replace("a member at", "a member of")
         return f"Since {_month(job.start)} I have {verb}." if job.start else f"I currently work {post}."
 
     def asked(self, what: Term | Field, again: bool) -> str:
@@ -72,6 +82,12 @@ class English:
             where = f"In the {entry.name} project," if entry.name else "In one project"
         elif setting.is_introduced:
             where = "In my current role" if is_current else "In that role"
+            if setting.answers and not is_current and entry.company:
+                where = (
+                    "In my freelance work"
+                    if _FREELANCE.fullmatch(entry.company)
+                    else f"At {grammar.the(entry.company)}"
+                )
         else:
             post = _post(entry) or "in an earlier role"
             where = f"Before that, {post}," if setting.is_earlier else f"{_capital(post)},"
@@ -102,10 +118,10 @@ class English:
 
     def skills(self, names: list[str], are_named: bool, is_first: bool) -> str:
         also = "" if is_first else " also"
+        if len(names) == 1:
+            return f"I{also} have skills in {names[0]}."
         if are_named:
-            which = ("which your posting names", "both of which you mention", "all of which you mention")[
-                min(len(names), 3) - 1
-            ]
+            which = f"{'both' if len(names) == 2 else 'all'} of which you mention"
             return f"My skills{also} include {listed(names, 'and')}, {which}."
         return f"My skills{also} include {listed(names, 'and')}."
 
@@ -130,7 +146,7 @@ class English:
 
     def certificates(self, names: list[str]) -> str:
         quoted = listed([f"“{name}”" for name in names], "and")
-        return f"My certifications include {quoted}."
+        return f"I have earned the certificate{'s' * (len(names) > 1)} {quoted}."
 
     def licence(self, text: str) -> str | None:
         return "I have a driver’s license." if self._american else "I hold a driving licence."
@@ -147,12 +163,14 @@ class English:
                 clauses.append(f"I speak {each.name} at level {code}")
         return listed(clauses, "and").replace(" and I speak", " and speak") + "." if clauses else None
 
-    def outlook(self, task: str) -> str | None:
+    def outlook(self, task: str, is_akin: bool) -> str | None:
         if not (prospect := grammar.prospect(task)):
             return None
         if prospect.startswith("the chance to "):
-            return f"I would like to use this experience to {prospect.removeprefix('the chance to ')}."
-        return f"I would like to bring this experience to {prospect.removeprefix('the prospect of ')}."
+            wish = "I would like to use my experience to" if is_akin else "I am just as keen to"
+            return f"{wish} {prospect.removeprefix('the chance to ')}."
+        wish = "I would like to bring my experience to" if is_akin else "I also look forward to"
+        return f"{wish} {prospect.removeprefix('the prospect of ')}."
 
     def start(self, when: datetime.date | str) -> str:
         if isinstance(when, datetime.date):

@@ -41,7 +41,7 @@ _WAS = {
 _COUNTED = re.compile(
     r"(?:limiter|pipeline|system|service|tool|platform|library|mechanism|framework|paper|dashboard|model|application|app|API"
     r"|presentation|report|program|programme|website|portal|engine|algorithm|prototype|campaign|database|server|feature"
-    r"|module|process|workflow|strategy|plan|course|scheme|suite|interface|component|cluster|optimization|project|guide)"
+    r"|module|process|workflow|strategy|plan|course|scheme|suite|interface|component|cluster|optimization|project|guide|speedup)"
 )
 _DEFINITE = re.compile(
     r"(?:migration|development|implementation|design|rollout|redesign|launch|creation|adoption|integration|team)"
@@ -54,7 +54,7 @@ _PHRASE_END = re.compile(
 )
 _ACTIVITY = re.compile(r"[A-Z][a-z]+(?:ing|ment|tion|sion|ance|sis)\b(?:,| and| of| for| [a-z])")
 _CUT = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)\. |;| \(|, (?:including|such as|e\.g|which|while|[a-z]+ing (?:[a-z]+,? ){1,2})| [–—-] "
+    r"(?<!\be\.g)(?<!\bi\.e)\. |;| \(| (?:or|and) are |, (?:including|such as|e\.g|which|while|[a-z]+ing (?:[a-z]+,? ){1,2})| [–—-] "
 )
 
 
@@ -93,14 +93,16 @@ def prospect(task: str) -> str | None:
     for text in (label, rest) if label.count(" ") >= 3 or not rest else (rest,):
         text = re.sub(r"^(?:In this role, )?[Yy]ou(?: will|['’]ll) (?:also )?(?:be (?=\w+ing))?", "", text)
         text = _CUT.split(text)[0].rstrip(".,! ")
+        text = re.sub(r"^((?:help )?[a-z]+)/(?=[a-z]+ )", r"\1 and ", text)
         if text.count(" ") > 20:
             text = re.split(r", (?=[a-z]+ing )| to (?:ensure|drive|achieve|deliver|streamline) ", text)[0]
         first, _, others = text.partition(" ")
         verb = first.lower().rstrip(",")
         if not 2 <= text.count(" ") <= 20 or re.search(
-            r"(?i)\b(?:you|we|us|it|them|this|these|are|is|fun)\b|\w/[a-z]", text
+            r"(?i)\b(?:you|we|us|it|them|this|these|are|is|fun)\b|\w/[a-z]|^\w+ and \w+, ", text
         ):
             continue
+        others = re.sub(r"^your (?!own)(?=[\w -]+s$)", "", others)
         others = re.sub(r"\b(y?)our\b", lambda match: "my" if match[1] else "your", others)
         if verb in _VERBS:
             return f"the chance to {first.lower()} {others}"
@@ -160,5 +162,5 @@ def _with_article(rest: str) -> str:
         return rest
     if _DEFINITE.fullmatch(head) and (head == "team" or words[end : end + 1] == ["of"]):
         return a(rest) if head == "team" and words[end : end + 1] == ["of"] else f"the {rest}"
-    is_number = words[0][0].isdigit() and not re.match(r"\d+[ -](?:minute|hour|day|week|page)", rest)
+    is_number = words[0][0].isdigit() and not re.match(r"\d+[ -](?:minute|hour|day|week|page)|[\d.]+x ", rest)
     return a(rest) if _COUNTED.fullmatch(head) and not is_number else rest

@@ -32,15 +32,20 @@ class German:
         return f"{one} mich {degree} die Aufgabe, {_to_them(infinitive)}" if infinitive else None
 
     def opening(self, title: str | None, company: str | None, task: str | None) -> str:
+        if task:
+            return f"An der {self._vacancy(title, company, 'en')} {task}."
+        return f"Gern stelle ich mich Ihnen für die {self._vacancy(title, company, 'e')} vor."
+
+    def opening_with(self, title: str | None, company: str | None, skills: list[str]) -> str:
+        return f"Für die {self._vacancy(title, company, 'e')} bringe ich Kenntnisse in {listed(skills, 'und')} mit."
+
+    def _vacancy(self, title: str | None, company: str | None, ending: str) -> str:
         word = {"formal": "Position", "modern": "Rolle"}.get(self._tone, "Stelle")
-        if title and re.match(r"(?i)praktikum|ausbildung|duales studium|volontariat|minijob|stelle", title):
+        if title and grammar.NO_PERSON.match(title):
             post = f"Ausschreibung „{title}“"
         else:
-            post = f"{word} als {title}" if title else f"ausgeschriebenen {word}"
-        post += f" {grammar.at(company)}" if company else ""
-        if task:
-            return f"An der {post} {task}."
-        return f"Gern stelle ich mich Ihnen für die {post.replace('ausgeschriebenen', 'ausgeschriebene')} vor."
+            post = f"{word} als {grammar.mid_sentence(title)}" if title else f"ausgeschrieben{ending} {word}"
+        return f"{post} {grammar.at(company)}" if company else post
 
     def position(self, job: Job) -> str | None:
         if not (post := _post(job)):
@@ -72,6 +77,8 @@ class German:
             where = _capital(_post(entry) or "in einer früheren Position")
         said: list[tuple[str, list[str]]] = []
         waiting = list(highlights)
+        if not setting.answers:  # a verb opens a paragraph better than a list of duties does
+            waiting.sort(key=lambda text: not grammar.perfect(text))
         while waiting:
             held = [waiting.pop(0)]
             if done := grammar.perfect(held[0]):
@@ -102,7 +109,7 @@ class German:
                     )
                     later = again if any("Aufgaben" in text for text, _ in said) else f"Zu meinen Aufgaben {verb} auch"
                     said.append(
-                        (f"{later} {phrase}." if said else f"{where} {verb} zu meinen Aufgaben {phrase}.", held)
+                        (f"{later} {phrase}." if said else f"{where} {verb} {phrase} zu meinen Aufgaben.", held)
                     )
             else:
                 introduction = "" if said or setting.is_introduced else f"{where} habe ich Erfahrung gesammelt: "
@@ -170,13 +177,15 @@ class German:
                 clauses.append(f"{name} spreche ich auf dem Niveau {code}")
         return ", ".join(clauses) + "." if clauses else None
 
-    def outlook(self, task: str) -> str | None:
+    def outlook(self, task: str, is_akin: bool) -> str | None:
         if not (text := _task(task)):
             return None
         if nouns := grammar.with_articles(text, accusative=True):
-            return f"Diese Erfahrung möchte ich bei Ihnen auch in {_to_them(nouns[0])} einbringen."
-        infinitive = grammar.as_infinitive(text)
-        return f"Diese Erfahrung möchte ich nutzen, um {_to_them(infinitive)}." if infinitive else None
+            subject = "Meine Erfahrung möchte ich" if is_akin else "Gern möchte ich mich"
+            return f"{subject} bei Ihnen auch in {_to_them(nouns[0])} einbringen."
+        if not (infinitive := grammar.as_infinitive(text)):
+            return None
+        return f"{'Meine Erfahrung möchte ich auch nutzen, um' if is_akin else 'Ebenso liegt mir daran,'} {_to_them(infinitive)}."
 
     def start(self, when: datetime.date | str) -> str:
         if isinstance(when, datetime.date):
@@ -212,7 +221,14 @@ def _to_them(text: str) -> str:
 def _post(job: Job) -> str | None:
     if job.company and _FREELANCE.fullmatch(job.company):
         return f"freiberuflich als {job.role}" if job.role else "freiberuflich"
-    return " ".join(filter(None, (job.role and f"als {job.role}", job.company and grammar.at(job.company)))) or None
+    return (
+        " ".join(
+            filter(
+                None, (job.role and f"als {grammar.mid_sentence(job.role)}", job.company and grammar.at(job.company))
+            )
+        )
+        or None
+    )
 
 
 def _month(start: str) -> str:

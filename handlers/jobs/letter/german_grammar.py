@@ -22,6 +22,8 @@ _REGULAR = frozenset(
     Realisierung Koordinierung Standardisierung Konsolidierung Modellierung Validierung Kommissionierung Rekrutierung
     Visualisierung Skalierung Stabilisierung Restrukturierung Evaluierung Konzipierung""".split()  # noqa: SIM905
 )
+NO_PERSON = re.compile(r"(?i)(?:praktikum|ausbildung|duales studium|volontariat|minijob|stelle)\b")
+"""A title that cannot follow "als"."""
 _ACHIEVEMENT = re.compile(r"Reduzierung|Senkung|Steigerung|Verbesserung|Verkürzung|Erhöhung|Gewinnung")
 _GENDERS = [
     (
@@ -52,6 +54,15 @@ _FEMININE = re.compile(
 _NOT_FEMININE = re.compile(
     r"(?i)(?:institute?|klinikum|zentrum|team|amt|verein|verband|haus|heim|dienst|ministerium|kreis|werk|verlag)\b"
 )
+
+
+def mid_sentence(title: str) -> str:
+    """ "Examinierte Pflegefachkraft" has its capital only because it opened a line."""
+    return re.sub(
+        r"^[A-ZÄÖÜ](?=[a-zäöüß]+(?:lich|isch|iert|end|aktisch|ell)(?:e[rs]?(?:[*:/]r)?)? )",
+        lambda letter: letter[0].lower(),
+        title,
+    )
 
 
 def perfect(phrase: str) -> tuple[str, str] | None:

@@ -44,11 +44,18 @@ class Selection:
         ]
         self.picks = sorted(map(self._pick, highlights), key=lambda pick: -pick.appeal)
 
+    def sayable(self, task: str) -> str:
+        """A task up to where it names a tool that the CV lacks. Even as a wish, that name would mislead a reader."""
+        for term in terms_in(task, self._dossier.skill_names):
+            if not self._dossier.naming(term.key):
+                joints = list(re.finditer(r" (?:in|mit|auf|using|with|on|across|gemäß|nach) | \(", task[: term.start]))
+                head = task[: joints[-1].start()] if joints else ""
+                return head if head.count(" ") >= 3 and not task.startswith(("Sie ", "Du ")) else ""
+        return task
+
     def kinship(self, task: str) -> float:
-        """How much of a task the applicant's deeds show. Negative if it names a tool that the CV lacks."""
+        """How much of a task the applicant's deeds show."""
         terms = terms_in(task, self._dossier.skill_names)
-        if any(not self._dossier.naming(term.key) for term in terms):
-            return -1
         shown = {field for s in self._dossier.of_sort("highlight", "role") for field in fields_shown(s.text)}
         fields = fields_named(task)
         return 0.5 * len(terms) + sum(0.6 if f.is_broad else 1 for f in fields & shown) * (0.5 if fields - shown else 1)
@@ -107,7 +114,9 @@ class Selection:
             else 3
         )
         appeal = (
-            relevance + 0.7 * bool(re.search(r"\d", statement.text)) + 0.6 * bool(_WITH_PEOPLE.search(statement.text))
+            relevance
+            + 0.7 * bool(re.search(r"\d", statement.text))
+            + 0.6 * bool(relevance < 1 and _WITH_PEOPLE.search(statement.text))
         )
         asked_terms = {term.key for text in self._required for term in terms_in(text, self._dossier.skill_names)}
         asked_fields = {field for text in self._required for field in fields_named(text) if not field.is_broad}

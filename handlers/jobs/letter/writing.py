@@ -19,6 +19,7 @@ from ..terms import terms_in
 from .composing import Composer, Need, Sentence, Wishes, as_day
 from .english import English
 from .german import German
+from .german_grammar import NO_PERSON, mid_sentence
 from .rewording import reword
 from .sheet import body_of, count_words, read_sheet
 from .templating import Layout, escape, render
@@ -183,9 +184,9 @@ def _values(posting: Posting, profile: Profile, options: Options, voice: Voice, 
         "contact": {"name": name, "form": gender, "surname": parts[1] + parts[2] if parts else ""},
         "city": options.city or (town[1] if town else profile.city),
         "date": voice.date(day) if day else options.date,
-        "title": title,
+        "title": mid_sentence(title) if is_german and not NO_PERSON.match(title) else title,
         "title_is_role": bool(title)
-        and not re.match(r"(?i)praktikum|ausbildung|duales|volontariat|minijob|stelle", title)
+        and not NO_PERSON.match(title)
         and bool(ROLE_WORD.search(title) or posting.title != title),
         "company": posting.company,
         "reference": posting.reference,

@@ -76,8 +76,10 @@ def _show_settings(result: Reply) -> None:
     say(f"Coach Mode is {words[result['global_mode_default']]}{' by default' * bool(result['per_project_mode'])}.")
     for project, mode in sorted(result["per_project_mode"].items()):
         say(f"It is {words[mode]} for questions within {one_line(project)}.")
-    say(
-        f"A type of suggestion rests for {counted(result['coach_cooldown_days'], 'day')} once it is shown or dismissed."
-    )
+    if "coach" in (result["global_mode_default"], *result["per_project_mode"].values()):
+        days = counted(result["coach_cooldown_days"], "day")
+        say(f"Up to three suggestions follow an answer of `dropdesk ask`. Each kind is shown at most once in {days}.")
+    else:
+        say("`dropdesk coach on` adds up to three suggestions after each answer, such as a gap in your notes.")
     for warning in result["warnings"]:
         say(one_line(warning), fg="yellow")

@@ -13,12 +13,23 @@ _INDENT = " " * 6
 _reason = click.option("--reason", metavar="TEXT", help="Why. It is kept in the decision's history.")
 
 
-@click.group(invoke_without_command=True)
+class _Decisions(click.Group):
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """`decisions 3` is short for `decisions history 3`."""
+        return super().resolve_command(ctx, ["history", *args] if args[0].isdecimal() else args)
+
+
+@click.group(cls=_Decisions, invoke_without_command=True)
 @click.option("--status", metavar="S", multiple=True, help="Only proposed, decided, superseded or obsolete ones.")
 @click.option("--project", metavar="P", multiple=True, help="Only this project.")
 @common_options
 def decisions(status: tuple[str, ...], project: tuple[str, ...]) -> None:
-    """List the decisions found in decision records and notes."""
+    """List the decisions found in decision records and notes.
+
+    The number before each is its ID, which is not the record's own number. `decisions ID` shows it in full.
+    """
     if click.get_current_context().invoked_subcommand:
         return
 
@@ -29,7 +40,7 @@ def decisions(status: tuple[str, ...], project: tuple[str, ...]) -> None:
         if result["items"]:
             say(f"{counted(len(result['items']), 'decision')}. `dropdesk decisions history ID` shows one in full.")
         elif status or project:
-            say("No decision passes these filters.")
+            say("No decision passes these filters. `dropdesk decisions` lists all, and `dropdesk health` the projects.")
         else:
             say('No decisions yet. They are found in decision records, and in notes with lines like "Decision: …".')
 
@@ -85,7 +96,7 @@ def _show_history(result: Reply) -> None:
             _show(item)
     say("\nChanges", bold=True)
     for event in result["events"]:
-        successor = f" by {event['superseded_by']}" if event["superseded_by"] else ""
+        successor = f" by id {event['superseded_by']}" if event["superseded_by"] else ""
         origin = "set by you" if event["origin"] == "user" else "from the files"
         reason = f": {one_line(event['reason'])}" if event["reason"] else ""
         say(f"{_INDENT}{event['at'][:10]}  {event['status']}{successor}, {origin}{reason}")
@@ -99,7 +110,7 @@ def _show(item: Reply, in_full: bool = False) -> None:
     running = " ".join(line if line.endswith(tuple(".:,;!?…")) else f"{line};" for line in lines).removesuffix(";")
     for line in lines if in_full else [textwrap.shorten(running, 180, placeholder="…")]:
         _wrapped(line)
-    if in_full and item["context"]:
+    if in_full and item["context"] and item["context"] != item["title"]:
         _wrapped(f"Context: {one_line(item['context'])}", dim=True)
     say(f"{_INDENT}{short_path(item['source'])}  {place(item['locator_type'], item['locator'])}", fg="cyan")
 
@@ -107,7 +118,7 @@ def _show(item: Reply, in_full: bool = False) -> None:
 def _standing(item: Reply) -> str:
     text = item["status"]
     if item["superseded_by"]:
-        text += f"{'' if text == 'superseded' else ', replaced'} by {item['superseded_by']}"
+        text += f"{'' if text == 'superseded' else ', replaced'} by id {item['superseded_by']}"
     elif text == "superseded" and item["stated_successor"]:
         text += f' by "{one_line(item["stated_successor"])}" (not found on this desk)'
     return text + " (set by you)" * item["set_by_user"]

@@ -54,6 +54,8 @@ def _show(result: Reply) -> None:
     say(f"{result['passed']:,} of {counted(result['total'], 'question')} passed.", bold=True)
     if result["mrr"] is not None:
         say("Recall@{k} {recall_at_k:.3f}, precision@{k} {precision_at_k:.3f}, MRR {mrr:.3f}".format(**result))
+    if result["bad_lines"]:
+        say("`dropdesk eval --help` shows what a line should look like.", fg="yellow")
     if result["baseline"]:
         verdict = " is now the baseline."
     elif result["compared_with"] is None:

@@ -44,6 +44,9 @@ def _show(result: Reply, everything: bool) -> None:
     section("Not found this week", [_question(question) for question in result["not_found"]])
     section("Asked again and again", [_question(question) for question in result["repeated"]])
     tasks = result["fix_queue"] if everything else result["fix_queue"][:MOST_TASKS]
+    if not (tasks or result["projects"]):
+        say("Nothing to fix: no documents are indexed. `dropdesk run --once` reads what is in the inbox.", bold=True)
+        return
     say("Fix queue (1 is the most urgent)" if tasks else "Nothing to fix.", bold=True)
     for task in tasks:
         _show_task(task, everything)
@@ -57,6 +60,8 @@ def _show_task(task: Reply, everything: bool) -> None:
     paths = task["files"] or [task["target"]] * (task["kind"] == "ingestion")
     for path in paths if everything else paths[:2]:
         say(f"     {short_path(path)}", dim=True)
+    if len(paths) > 2 and not everything:
+        say("     and more; see --all", dim=True)
 
 
 def _more(count: int) -> None:

@@ -229,7 +229,7 @@ def test_the_commands(project):
     desk = project.desk
     assert desk.command("decisions", "supersede", a, b, "--reason", "too loud")["superseded_by"] == b
     shown = desk.cli("decisions", "history", a).stdout
-    assert f"superseded by {b}, set by you: too loud" in shown
+    assert f"superseded by id {b}, set by you: too loud" in shown
     assert "\x1b" not in shown
     assert "Paint it blue." in desk.cli("decisions", "--project", project.name, "--status", "decided").stdout
     refused = desk.cli("decisions", "set", a, "fine")

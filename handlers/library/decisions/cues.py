@@ -33,7 +33,9 @@ _CUES = (
     (0.75, Setting.NOTES, rf"{_WIR}{_AGREED}|(?:es wurde|es wird|man hat)\b.{{0,160}}?{_AGREED}"),
     (0.75, Setting.NOTES, r"(?:einigten?|einigen|verständigten?) (?:sich|uns)"),
     (0.75, Setting.MEETING, rf"decided (?:to|on|that|against|not to)|{_GROUP}(?:approved|adopted)"),
-    (0.75, Setting.MEETING, r"motion\b.{10,200}\b(?:carried|passed)|beschließt|beschließen"),
+    (0.75, Setting.MEETING, r"motion\b.{10,200}\b(?:carried|passed)|beschließt"),
+    (0.75, Setting.MEETING, r"(?<!\bzu )beschließen(?! (?:zu|k[aö]nn|soll|m[uü]ss|lassen|w[eiou]|d[aü]rf)\w*|\.?$)"),
+    (0.75, Setting.MEETING, r"(?:accepted|approved|adopted|agreed) unanimously,? (?:that|to)"),
     (0.75, Setting.MEETING, r"(?:einstimmig|mehrheitlich) (?:angenommen|beschlossen|genehmigt)"),
     (0.70, Setting.NOTES, rf"{_WE}(?:chose|chosen|opted|settled on)"),
     (0.70, Setting.NOTES, r"we(?: will|'ll) use\b.{1,120}\bfor|we(?: will|'ll| are|'re) go(?:ing)? with"),
@@ -45,6 +47,7 @@ _PATTERNS = [(confidence, least, re.compile(rf"\b(?:{pattern})\b")) for confiden
 _CUE_WORD = re.compile(
     r"deci[ds]|agreed|resolved|voted|chose|opted|settled|ll use|go with|going|now on|approved|adopted|motion|beschl"
     r"|entsch|vereinbart|einig|festgelegt|verständigt|künftig|ab sofort|nun an|ab jetzt|wir |einstimmig|mehrheitl"
+    r"|unanim"
 )
 _UNREAL = re.compile(
     r"\b(?:if|unless|until|once|whether|when|suppose|nobody|no one|not|never|wenn|falls|ob|sobald)\b[^,;:]*$"

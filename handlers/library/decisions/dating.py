@@ -6,9 +6,16 @@ from functools import cached_property
 
 from ...reading.dates import find_dates, parse_date
 from ...text import Document
-from .references import LINK
+from .references import LINK, STRUCK
 
 _NUMERIC = re.compile(r"(?<![\w/.-])(\d\d?)([/-])(\d\d?)\2(\d{4}|\d\d)(?![\w/-])")
+_HYPHENS = str.maketrans("‐‑_", "-- ")
+# Spellings that would be too loose for running text, but are safe where a date is expected.
+_RESPELLINGS = (
+    (re.compile(r"(?<![\w-])((?:19|20)\d\d),?[ /-]([A-Za-zä]{3,9})\.?[ /-](\d\d?)(?:st|nd|rd|th)?\b"), r"\3 \2 \1"),
+    (re.compile(r"\b([A-Z][a-z]{2} \d\d?) \d\d:\d\d(?::\d\d)?(?: [A-Z]{3,4})? (\d{4})\b"), r"\1 \2"),
+    (re.compile(r"^(\d{4})[ –](\d\d)[ –](\d\d)\b"), r"\1-\2-\3"),
+)
 
 
 class Calendar:
@@ -16,7 +23,10 @@ class Calendar:
         self._document = document
 
     def first(self, text: str) -> str | None:
-        text = " ".join(text[:400].replace("_", " ").split())
+        text = " ".join(text[:400].translate(_HYPHENS).split())
+        text = STRUCK.sub("", text).strip() or text
+        for spelling, plainly in _RESPELLINGS:
+            text = spelling.sub(plainly, text)
         text = LINK.sub(lambda link: link["short_label"] or link["wiki"] or " ", text)
         for found in find_dates(text):
             return found.iso or self._ambiguous(text[found.start : found.end])

@@ -9,7 +9,7 @@ from .notes import Notes, has_attendees, is_meeting, is_paper
 from .outline import Role, outline
 from .records import Source, find_records
 
-VERSION = "1"
+VERSION = "2"
 """Part of each document's stamp: raise it with any change that alters what is found."""
 
 MOST_DECISIONS = 5000

@@ -7,11 +7,12 @@ from itertools import takewhile
 from ...sentences import sentence_spans
 from ...text import Document, Kind
 from .cues import Setting, confidence_of, may_hold_cue
-from .found import Found, Standing
+from .found import Found, Standing, Status
 from .outline import TABLE, TYPED_LEVEL, Item, Role, cells, role_of, section_end, words_of
 from .records import Source
 from .references import LINK, is_record_title, number_in
 from .statuses import add_links, read_standing
+from .votes import is_motion, result_of_vote
 from .wording import LEAST_CHARACTERS, excerpt, gives_reason, is_placeholder, readable, type_of
 
 _NONE = re.compile(
@@ -31,6 +32,8 @@ _MEETING = re.compile(
 _LABELS = {Role.DECISION: 0.90, Role.DECISIONS: 0.90, Role.CHOSEN: 0.85, Role.AGREED: 0.85}
 _DETAILS = (Role.RATIONALE, Role.STATUS, Role.OTHER, Role.SUCCESSOR, Role.PREDECESSOR, Role.CONTEXT)
 _HEADING_CONFIDENCE, _PROPOSAL_CONFIDENCE = 0.95, 0.60
+_VOTE_CONFIDENCE = 0.80
+_ITEMS_TO_VOTE = 8
 _LONGEST_NOTES = 12_000
 
 
@@ -62,6 +65,9 @@ class Notes:
         is_short |= document.source_type == "email"
         self._setting = Setting.MEETING if in_meeting else Setting.NOTES if is_short else Setting.PROSE
         self._headings: list[tuple[Item, str | None]] = []  # those above the item in hand, each with its date
+        # What a vote may be on: the last motion or decision under this heading, with its item's index.
+        self._motion: tuple[int, str] | None = None
+        self._latest: tuple[int, Found] | None = None
 
     def decisions(self) -> Iterator[Found]:
         index = 0
@@ -85,6 +91,8 @@ class Notes:
 
     def _follow_headings(self, item: Item) -> None:
         """A running log has a date in each meeting's heading, or in a field below it."""
+        if item.level and not item.role:
+            self._motion = self._latest = None
         if item.level:
             while self._headings and self._headings[-1][0].level >= item.level:
                 self._headings.pop()
@@ -153,12 +161,18 @@ class Notes:
                 index, index + 1, [item.text[label.end() :]], _LABELS[role], nearby=[item.text[: label.start() + 1]]
             )
             return
-        if not may_hold_cue(item.text) or item.text.startswith(">"):  # a reply quotes what was said before
-            return
         text = item.text.replace("\n", " ")
+        is_formal = self._in_meeting and (is_motion(text) or result_of_vote(text))
+        if not (is_formal or may_hold_cue(text)) or text.startswith(">"):  # a reply quotes what was said before
+            return
         spans = sentence_spans(text)
         for number, (start, end) in enumerate(spans):
-            if confidence := confidence_of(text[start:end], self._setting):
+            result = result_of_vote(text[start:end]) if is_formal else None
+            if is_formal and is_motion(text[start:end]):
+                self._motion = index, text[start:end]
+            if result and any(open_ and index - open_[0] <= _ITEMS_TO_VOTE for open_ in (self._motion, self._latest)):
+                yield from self._voted(index, text[start:end], result)
+            elif confidence := confidence_of(text[start:end], self._setting):
                 stop = index + 1
                 while text[start:end].endswith(":") and self._is_listed_under(stop, item):
                     stop += 1
@@ -168,6 +182,17 @@ class Notes:
                     found.at = max(item.end - len(item.text) + start, item.start)
                     found.extent = found.at, found.at + end - start if stop == index + 1 else found.extent[1]
                     yield found
+
+    def _voted(self, index: int, sentence: str, result: Status) -> Iterator[Found]:
+        """A vote's result is no decision by itself: it settles the motion or resolution before it."""
+        if self._motion:
+            start, motion = self._motion
+            for found in self._found(start, index + 1, list(dict.fromkeys([motion, sentence])), _VOTE_CONFIDENCE):
+                found.standing.status = result
+                yield found
+        elif self._latest and self._latest[1].standing.status != "superseded":
+            self._latest[1].standing.status = result
+        self._motion = self._latest = None
 
     def _is_listed_under(self, index: int, lead: Item) -> bool:
         item = self._items[index] if index < len(self._items) else None
@@ -230,7 +255,7 @@ class Notes:
         context = [topic, *(nearby or (item.text for item in above if item.role in (None, Role.CONTEXT)))]
         context += [item.text for item in fields if item.role in (Role.RATIONALE, Role.CONTEXT) and item.value]
         is_section = label and label.role is Role.DECISION and confidence == _HEADING_CONFIDENCE
-        yield Found(
+        found = Found(
             statement,
             self._items[start].start,
             (self._items[start].start, self._items[stop - 1].end),
@@ -242,6 +267,9 @@ class Notes:
             standing=self._standing(statement, texts, fields, label),
             has_rationale=gives_reason(statement) or any(item.role is Role.RATIONALE for item in fields),
         )
+        # Only what a label announces is put to the vote. A sentence such as "we agreed" is settled already.
+        self._motion, self._latest = None, (stop, found) if label else None
+        yield found
 
     def _standing(self, statement: str, texts: list[str], fields: list[Item], label: Item | None) -> Standing:
         name = label.text[: len(label.text) - len(label.value)] if label else ""

@@ -44,27 +44,31 @@ _AND_MORE = r"(?: (?:and|und) .{1,40})?"
 _NAMES = {
     Role.DECISION: r"(?:(?:the|our|final|proposed|architecture|architectural|design|die|getroffene) )?"
     r"(?:decision(?: (?:outcome|made|taken|statement|summary|details?|proposal|rationale and outcome))?|decided"
+    r"|decision (?:or )?(?:solution|resolution)"
     r"|entscheidung(?:sergebnis)?|ergebnis der entscheidung|entschieden|beschluss|beschluß|beschlussfassung"
     rf"|beschlossen)(?: (?:nr |no )?\d[\d ]*)?{_AND_MORE}|(?:context|status|solution|proposal) (?:and )?decision",
     Role.DECISIONS: r"(?:(?:key|main|final|design|getroffene|gefasste|wichtige) )?(?:decisions|decision s|agreements"
     rf"|resolutions|entscheidungen|beschlüsse|vereinbarungen|festlegungen)(?: made| taken| reached)?{_AND_MORE}"
     r"|what we (?:decided|agreed)",
     Role.AGREED: r"agreed|agreement|consensus|vereinbart|vereinbarung|festlegung|festgelegt|einigung",
-    Role.CHOSEN: r"(?:chosen|selected|choosen) (?:option|solution|alternative|approach)s?"
+    Role.CHOSEN: r"(?:the )?(?:chosen|selected|choosen|accepted|adopted) (?:option|solution|alternative|approach)s?"
     r"|(?:aus)?gewählte (?:option|lösung|alternative|variante)",
     Role.OUTCOME: r"outcome|resolution|resolved|conclusion|verdict|ergebnis|fazit",
     Role.PROPOSAL: r"proposal|proposed(?: (?:solution|design|approach|changes?))?|solution|recommendation|motion"
+    r"|(?:the|our) (?:proposal|solution)|(?:recommended|preferred) (?:option|solution|approach)"
     r"|(?:beschluss|lösungs)?vorschlag|lösung|empfehlung|antrag",
     Role.SUMMARY: r"summary|abstract|tl dr|overview|zusammenfassung",
     Role.STATUS: r"(?:(?:current|decision|adr|document|aktueller) )?(?:status|state)(?: history)?|zustand"
     r"|entscheidungsstatus|status (?:and |und )?(?:date|datum)",
-    Role.SUCCESSOR: r"(?:super[sc]ee?ded|replaced|obsoleted) ?by|successor|(?:ersetzt|abgelöst) (?:durch|von)"
+    Role.SUCCESSOR: r"(?:adr )?(?:super[sc]ee?ded|replaced|obsoleted) ?by|successor|(?:ersetzt|abgelöst) (?:durch|von)"
     r"|nachfolger",
-    Role.PREDECESSOR: r"super[sc]ee?des|replaces|obsoletes|ersetzt|löst ab|vorgänger",
+    Role.PREDECESSOR: r"(?:adr )?super[sc]ee?des|replaces|obsoletes|ersetzt|löst ab|vorgänger",
     Role.DATE: r"(?:(?:decision|meeting|adr) )?date|date (?:of decision|decided|accepted|and time)|decided on"
+    r"|date (?:approved|adopted|of approval)|(?:approval|acceptance|accepted|approved) date|.{1,20} entscheidungsdatum"
     r"|(?:entscheidungs|beschluss|sitzungs)?datum|(?:entschieden|beschlossen) am",
     Role.CREATED: r"created(?: on| at)?|creation date|date (?:created|proposed)|(?:start|proposal) date"
-    r"|erstellt(?: am)?",
+    r"|date (?:written|drafted|submitted|published)|(?:effective|proposed|created|original|submission) date|revdate"
+    r"|erstellt(?: am)?|erfasst am|erstell(?:ungs)?datum",
     Role.UPDATED: r"(?:last )?(?:updated?|modified|revised)|stand|(?:zuletzt )?(?:geändert|aktualisiert)(?: am)?",
     Role.CHANGELOG: r"change ?log|(?:(?:revision|version|change|document) )?history|revisions"
     r"|(?:änderungs|versions)?(?:historie|verlauf)",
@@ -108,6 +112,8 @@ _GOES_ON = re.compile(r"(?:[,:]|\b(?:by|durch|von|the|an?|to|of|and|for|de[mnrs]
 _SHORT_LINE = 45
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
+_HTML_FIELD = re.compile(r"<tr\b[^<>]{0,200}>\s*<t[dh]\b(.{1,200}?)</t[dh]>\s*<td\b(.{1,600}?)</td>\s*</tr>", re.DOTALL)
+_HTML_MARKUP = re.compile(r"^[^<>]*>|</?(?:b|strong|em|i|p|code)>")
 _FIELD_ROLES = (Role.STATUS, Role.DATE, Role.CREATED, Role.UPDATED, Role.SUCCESSOR, Role.PREDECESSOR)
 
 
@@ -189,12 +195,23 @@ def _items(document: Document, block: Block) -> Iterator[Item]:
         is_field = len(rest) == 1 and role_of(rest[0][:80]) not in (Role.DATE, Role.STATUS, Role.DECISION, Role.OTHER)
         role = role_of(name[:80]) if is_field and words_of(name) != "proposed" else None
         yield Item(block.start, block.end, block.kind, text, role=role, value=rest[0] if role else "")
+    elif text.startswith("<table") and (fields := list(_html_fields(text, block))):
+        yield from fields
     else:
         before = document.text[max(block.start - 40, 0) : block.start].rpartition("\n")[2]
         indent = 0 if before.strip() else len(before.expandtabs(4))
         for start, end in _parts(text):
             if part := text[start:end].strip():
                 yield _prose(part, block, block.start + start, block.start + end, indent)
+
+
+def _html_fields(table: str, block: Block) -> Iterator[Item]:
+    """The rows of a table of names and values that is typed as HTML within Markdown."""
+    for row in _HTML_FIELD.finditer(table):
+        name, value = (_HTML_MARKUP.sub("", cell).strip() for cell in row.groups())
+        if role := role_of(name[:80]):
+            start, end = block.start + row.start(), block.start + row.end()
+            yield Item(start, end, Kind.TABLE_ROW, f"| {name} | {value} |", role=role, value=value)
 
 
 def _parts(text: str) -> Iterator[tuple[int, int]]:

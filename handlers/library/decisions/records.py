@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from ...text import Document
+from ...text import Document, Kind
+from .banners import badges, is_about_the_record, noticed, title_tags
 from .dating import Calendar
-from .found import Found, Standing
+from .found import Found, Standing, Status
 from .outline import TABLE, TYPED_LEVEL, Item, Role, cells, header_fields, role_of, section_end, words_of
 from .references import definitions, is_record_title, number_in, references
-from .statuses import add_links, badge_status, read_standing
+from .statuses import add_links, read_standing
 from .wording import MOST_WORDS, excerpt, gives_reason, is_placeholder, readable
 
 CONFIDENCE = 0.95
@@ -31,7 +32,17 @@ _TEMPLATE_TITLE = re.compile(
 )
 _NOT_WHOLLY = re.compile(r"\b(?:partial|partly|in part|teilweise|if a|optional|[nx]{3,4}\b)|^\W*[{<(]", re.IGNORECASE)
 _LATER_STEP = re.compile(r"super[sc]|replace|amend|deprecat|ersetzt|abgelöst", re.IGNORECASE)
-_HEAD_ITEMS = 40
+# Such a heading is too common to make a record, but holds the decision of one that has no section for it.
+_DESIGN = re.compile(
+    r"(?:\d+ )?(?:the )?(?:what|proposals|(?:(?:detailed|technical|solution) )?(?:design|approach)|specification"
+    r"|implementation|ansatz|lösungsansatz|vorgehen|umsetzung)"
+)
+_NUMBERED_ADR = re.compile(r"\W*ADR[-_ ]?\d+\W{0,3}[:.–—-]\W+\w")
+_DATED_ACT = re.compile(
+    r"[\W_]*(?:decision (?:made|taken)|decided|accepted|approved|adopted|proposed|written|beschlossen|entschieden)\b",
+    re.IGNORECASE,
+)
+_HEAD_ITEMS, _BANNER_ITEMS = 40, 12
 
 
 class Record:
@@ -47,6 +58,9 @@ class Record:
         )
         self.head = items[: min(body, _HEAD_ITEMS)]
         self.fields += [(item.role, item.value) for item in header_fields(self.head) if item.role]
+        # From the text itself, since a picture written in HTML is no item.
+        top, below = 0 if is_whole else items[0].start, items[len(self.head) : len(self.head) + 1]
+        self.badges = list(badges(source.document.text[top : below[0].start if below else items[-1].end][:20_000]))
         self.title = self._title()
         self.standing = self._standing()
 
@@ -96,8 +110,12 @@ class Record:
         deciding = [item for item in self.items if item.role in (Role.DECISION, Role.AGREED)]
         if named and (confidence == CONFIDENCE or has_status or (parts and number_in(self.title))):
             return True
+        if self.is_whole and _NUMBERED_ADR.match(self.title) and not deciding:
+            # The shortest form is a title and a paragraph. A mail with such a subject only talks about a record.
+            return len(self.items) > 1 and self.source.document.source_type != "email"
         if confidence < CONFIDENCE:
             is_in_series = number_in(self.title) or any(each.number for each in self.standing.successors)
+            is_in_series = is_in_series or {Role.SUCCESSOR, Role.PREDECESSOR} <= self.roles
             is_argued = parts + (Role.PROPOSAL in self.roles) >= 2
             has_status &= Role.STATUS in self.roles or any(role is Role.STATUS for role, _ in self.fields)
             return has_status and bool(is_argued or (is_in_series and self.is_whole)) and not in_meeting
@@ -142,13 +160,26 @@ class Record:
                 return paragraphs[0][0], [text for _, text in paragraphs], CONFIDENCE
         if y_statement := self._y_statement():
             return y_statement[0].start, [item.text for item in y_statement], CONFIDENCE
-        for index in self._openings(Role.OUTCOME, Role.AGREED, Role.PROPOSAL, Role.SUMMARY)[:20]:
+        others = self._openings(Role.OUTCOME, Role.AGREED, Role.PROPOSAL, Role.SUMMARY)
+        others += [
+            i for i, item in enumerate(self.items) if i and item.level and _DESIGN.fullmatch(words_of(item.text))
+        ]
+        for index in others[:20]:
             if paragraphs := self._section(index):
                 return paragraphs[0][0], [text for _, text in paragraphs], CONFIDENCE_WITHOUT_DECISION_SECTION
-        prose = [item for item in self.items[1:] if not (item.level or item.role or item.kind in TABLE)]
-        prose = [item for item in prose if _COMMITMENT.search(item.text)] or [i for i in prose if " " in i.text[20:]]
+        prose = list(self._plain_prose())
+        prose = [item for item in prose if _COMMITMENT.search(item.text)] or [i for i in prose if i.text.count(" ") > 3]
         start = prose[0].start if prose else self.items[0].start
         return start, [] if deciding else [item.text for item in prose[:1]], CONFIDENCE if deciding else 0.7
+
+    def _plain_prose(self) -> Iterator[Item]:
+        """The paragraphs that are not about the record's own history."""
+        within: Role | None = None
+        for index, item in enumerate(self.items[1:], 1):
+            within = item.role if item.level else within
+            is_history = within is Role.CHANGELOG or (index < len(self.head) and noticed(item.text))
+            if not (item.level or item.role or item.kind in TABLE or is_history):
+                yield item
 
     def _openings(self, *roles: Role) -> list[int]:
         """Headings before fields, since a summary at the top may have a field of the same name; the title last."""
@@ -219,9 +250,18 @@ class Record:
             if item.role is Role.STATUS and (item.level or not item.value)
             for each in self._under(index)
         }
-        for item in (*self.head, *links):
+        remarks = [item for item in self.items[len(self.head) :] if is_about_the_record(item.text)]
+        for item in (*self.head, *links, *remarks):
             if item.role in (None, Role.OTHER) and not item.level and item.start not in told:
                 add_links(standing, item.text, defined, in_prose=True)
+        # Such a notice is mostly added later, by someone who leaves the status as it was.
+        banners = [item for item in self.head[1:_BANNER_ITEMS] if not item.role and item.kind is not Kind.LIST_ITEM]
+        notices: list[Status | None] = [noticed(item.text) for item in (*banners, *remarks) if not item.level]
+        if standing.status != "superseded" and "obsolete" in notices:
+            standing.status = "obsolete"
+        for notice in notices:
+            if not standing.status and notice != "decided":  # a page that says "Done" is not a record for it
+                standing.status = notice
         standing.successors = list(dict.fromkeys(standing.successors))
         standing.predecessors = list(dict.fromkeys(standing.predecessors))
         return standing
@@ -238,9 +278,8 @@ class Record:
             if item.role is Role.STATUS and is_own and (item.level or not within or within.role is not Role.OPTIONS):
                 yield self._lines_of_status(index)
             within = item if item.level else within
-        yield from ([status] for item in self.head if (status := badge_status(item.text)))
-        if tag := re.search(r"[\[(]([^\W\d]+)[\])]\s*$|^\[([^\W\d]+)\]", self.title):
-            yield [tag[1] or tag[2]]
+        yield from ([value] for role, value in self.badges if role is Role.STATUS)
+        yield title_tags(self.title)
 
     def _lines_of_status(self, index: int) -> list[str]:
         opening, text = self.items[index], self.source.document.text
@@ -261,10 +300,22 @@ class Record:
             *map(calendar.first, self._lines_with(Role.DATE) + self._lines_with(Role.CREATED)),
             calendar.oldest(self._lines_with(Role.CHANGELOG)),
             calendar.oldest(own),
+            *(calendar.first(item.text) for item in self.head if len(item.text) < 80 and _DATED_ACT.match(item.text)),
+            calendar.oldest(self._revision_dates()),
             *map(calendar.first, self._lines_with(Role.UPDATED)),
             calendar.first(self.title),
         )
         return next(filter(None, dates), None)
+
+    def _revision_dates(self) -> Iterator[str]:
+        """The date column of a table at the top, which is a change log without a heading."""
+        column = None
+        for item in self.head:
+            if item.kind is not Kind.TABLE_ROW:
+                roles = [role_of(name[:80]) for name in cells(item.text)] if item.kind is Kind.TABLE_HEADER else []
+                column = roles.index(Role.DATE) if Role.DATE in roles else None
+            elif column is not None:
+                yield from cells(item.text)[column : column + 1]
 
     def _lines_with(self, role: Role) -> list[str]:
         """Those of the fields, and of the first section or label, with this role."""
@@ -275,6 +326,7 @@ class Record:
             if item.role is role and (item.level or index < len(self.head) or role in (Role.DATE, Role.STATUS)):
                 texts += [item.value, *(each.text for each in self._under(index) if item.level or not item.value)]
                 break
+        texts += [value for own, value in self.badges if own is role]
         return [line for text in texts for line in text.split("\n")][:200]
 
 

@@ -14,7 +14,7 @@ _LEADING = re.compile(rf"[\W_]{{0,4}}{_DIGITS}(?:[.:_)\]-]| [-–—A-Z]|[*` ]*$
 _FILE_NUMBER = re.compile(r"(?:[a-z]{1,10}[-_ ]?){0,3}?(?!(?:19|20)\d\d[-_.]\d\d)0*(?P<number>\d{1,5})(?!\d)", re.I)
 LINK = re.compile(
     r"\[\[(?P<wiki>[^\[\]|]{1,300})(?:\|(?P<wiki_label>[^\[\]]{0,300}))?\]\]"
-    r"|\[(?P<label>[^\[\]]{0,300})\] ?\(<?(?P<inline>[^()<>\"]{1,600}?)>?(?: \"[^\"]{0,200}\")?\)"
+    r"|\[(?P<label>(?:[^\[\]]|\[[^\[\]]{0,40}\]){0,300})\] ?\(<?(?P<inline>[^()<>\"]{1,600}?)>?(?: \"[^\"]{0,200}\")?\)"
     r"|(?:xref|link):(?P<adoc>[^\s\[]{1,300})\[(?P<adoc_label>[^\]]{0,300})\]"
     r"|\[(?P<short_label>[^\[\]]{1,300})\](?:\[(?P<definition>[^\[\]]{0,100})\])?"
     r"|`(?P<rst_label>[^`<>]{0,300})<(?P<rst>[^`<>]{1,300})>`|:(?:doc|ref):`(?P<role>[^`<>]{1,300})`"
@@ -22,6 +22,10 @@ LINK = re.compile(
     r"|(?<![\w./-])(?P<bare>https?://[^\s<>)]{1,600}|[\w./-]{1,300}\.(?:md|markdown|rst|adoc|txt|html?|docx|pdf)\b"
     r"|\d{3,8}(?:-[^\W\d]\w{0,40}){2,20})"
 )
+STRUCK = re.compile(r"~~.{1,300}?~~|<(s|del|strike)>.{1,300}?</\1>")
+_SITE_TAG = re.compile(r"\{[{%][<%]? ?(?:relref|ref|link|post_url) \"?([^\s\"{}]{1,300})\"? ?[>%]?[%}]\}")
+_RST_TARGET = re.compile(r"^\.\. _`?([^:`\n]{1,200})`?: +(\S+)", re.MULTILINE)
+_RST_NAME = re.compile(r"`([^`<>]{1,200})`_")
 _DEFINITION = re.compile(r"\s*\[([^\]]+)\]:\s*<?([^\s>]+)")
 _NOTHING = re.compile(r"[\W_]*(?:none|nothing|n/?a|null|no|tbd|keine?[rs]?|nichts|adr[- ]?[nxy]{3,4})?[\W_]*", re.I)
 _END_OF_TITLE = re.compile(r"[.;,] |\.$| \(| (?:on|am|in|because|weil) (?=\d|[a-z]{4})")
@@ -29,14 +33,15 @@ _LONGEST_LABEL = 200
 
 
 def definitions(document: Document) -> dict[str, str]:
-    """The targets of Markdown's reference links, by label."""
+    """The targets of reference links in Markdown and reStructuredText, by label."""
     lines = (_DEFINITION.match(document.of(block)) for block in document.blocks if block.kind is Kind.REFERENCE)
-    return {line[1].lower(): line[2] for line in lines if line}
+    return {line[1].lower(): line[2] for line in (*lines, *_RST_TARGET.finditer(document.text)) if line}
 
 
 def is_record_title(title: str) -> bool:
     return bool(
-        _PREFIXED.match(title.lstrip("[*_` ")) or re.match(r"\W*(?:M?ADR\b|(?i:(?:\w+ )?decision record\b))", title)
+        _PREFIXED.match(title.lstrip("[*_` "))
+        or re.match(r"\W*(?:(?:[A-Z]{2,6}-)?M?ADR\b|(?i:(?:\w+ )?decision record\b))", title)
     )
 
 
@@ -59,7 +64,7 @@ def without_number(title: str) -> str:
 
 def references(text: str, defined: Mapping[str, str], by_title: bool = True) -> list[Reference]:
     """The decisions that the words after "superseded by" or "supersedes" name."""
-    text = " ".join(text[:1500].split())
+    text = _RST_NAME.sub(r"[\1]", _SITE_TAG.sub(r"\1", " ".join(text[:1500].split())))
     if _NOTHING.fullmatch(text) or re.match(r"[\W_]*(?:none|nothing|n/a|keine?|nichts)\b", text, re.IGNORECASE):
         return []
     found = [(link.start(), _linked(link, defined)) for link in LINK.finditer(text)]

@@ -6,18 +6,21 @@ from collections.abc import Iterable, Mapping
 from ...reading.dates import find_dates
 from .found import Standing, Status
 from .outline import words_of
-from .references import LINK, references
+from .references import LINK, STRUCK, references
 
-_REPLACED = r"super[sc]ee?ded|superseed|abgelöst|(?:replaced|obsoleted|overridden|ersetzt|überholt)"
+_REPLACED = r"super[sc]ee?ded|super[sc]ee?d|abgelöst|(?:replaced|obsoleted|overridden|ersetzt|überholt)"
 _WORDS: dict[Status, str] = {
     "proposed": r"not yet \w+|not implemented|noch nicht \w+|to be (?:decided|approved|accepted|discussed)"
     r"|(?:awaiting|pending|needs) \w+|propos\w+|draft\w*|pending|on hold|open|(?:in|under|for) (?:review|discussion"
     r"|consideration|progress)|review|discussion|wip|rfc|request for comments?|tbd|undecided|deferred|postponed"
+    r"|provisional|tentative|trial|paused|suspended|considering|evaluating|under evaluation|unaccepted|unapproved"
+    r"|vorläufig|pausiert|zur (?:diskussion|prüfung|abstimmung)"
     r"|submitted|idea|last call|vorgeschlagen|vorschlag|entwurf|offen|in (?:prüfung|diskussion|arbeit|abstimmung"
     r"|bearbeitung)|vertagt|zurückgestellt|aufgeschoben|ausstehend",
     "obsolete": r"not (?:accepted|approved|adopted)|nicht (?:angenommen|akzeptiert)|no longer \w+|nicht mehr \w+"
     r"|won t (?:do|fix|implement)|reject(?:ed)?|declined|depre[ci]+ated|obsolete|abandon(?:ed)?|withdrawn|revoked"
     r"|retired|reverted|reversed|rescinded|cancell?ed|dropped|discarded|outdated|archived|dead|abgelehnt|verworfen|veraltet"
+    r"|denied|refused|inactive|retracted|not (?:pursued|planned)|wontfix|inaktiv"
     r"|zurückgezogen|hinfällig|obsolet|aufgehoben|widerrufen|ungültig",
     "decided": r"accept(?:ed)?|approved|implemented|adopted|decided|agreed|active|final|done|completed?|amended"
     r"|ratified|confirmed|in (?:force|effect|use)|akzeptiert|angenommen|beschlossen|entschieden|genehmigt|freigegeben"
@@ -53,7 +56,20 @@ _ABOUT_ITSELF = re.compile(
     r"|inzwischen|vollständig|weitgehend|am|und|hinweis|\d+) )*"
 )
 _CLAUSE = re.compile(r"[.;:,(]\s|\(|\s[-–—]\s|->|→")
-_STRUCK = re.compile(r"~~.{1,300}?~~|<(s|del|strike)>.{1,300}?</\1>")
+_POINTS_ON = re.compile(r" ?[,.;(–—-] ?(?:see|siehe)\b", re.IGNORECASE)
+_ASIDE = re.compile(r"\b(?:see also|siehe auch|relate[ds]|amend(?:s|ed)|extends|follows)\b", re.IGNORECASE)
+_LIMITED = re.compile(
+    r"[\W\d_]*(?:ADR[\W\d_]*)?(?:partial\w*|partly|in part|regarding|with respect to"
+    r"|teilweise|hinsichtlich|bezüglich)\b",
+    re.IGNORECASE,
+)
+# A further step in the same line is marked by a word of time, or has a date of its own.
+_NEXT_STEP = re.compile(
+    r"->|→|=>|\b(?:then|later|now|subsequently|später|inzwischen)\b"
+    r"|[,;(] ?(?=\w+ (?:since|as of|seit)\b|\w+ [^,;()]{0,30}\d{4}-\d\d)",
+    re.IGNORECASE,
+)
+_OF_OPTIONS = re.compile(r" (?:option\w*|alternative\w*|approaches|ideas|variant\w*|parts)\b")
 _BADGE = re.compile(r"!\[[^\]]{0,200}\]\([^()]{0,200}?/badge/status-([^()-]{1,80})[^()]{0,200}\)", re.IGNORECASE)
 _MOST_LINES = 30
 
@@ -63,10 +79,16 @@ def badge_status(text: str) -> str:
     return badge[1].replace("%20", " ").replace("_", " ") if badge else ""
 
 
+def status_named(text: str) -> Status | None:
+    """The status, if the text is one and nothing more."""
+    found = _STATUS.fullmatch(words_of(text))
+    return next((status for status in _WORDS if found and status == found.lastgroup), None)
+
+
 def read_standing(lines: Iterable[str], defined: Mapping[str, str]) -> Standing:
     """What the lines of a status field or section amount to."""
     standing = Standing()
-    kept = [_STRUCK.sub("", badge_status(line) or " ".join(line[:1500].split())) for line in lines][:_MOST_LINES]
+    kept = [STRUCK.sub("", badge_status(line) or " ".join(line[:1500].split())) for line in lines][:_MOST_LINES]
     stated: list[tuple[Status, str | None]] = []
     for number, line in enumerate(kept):
         if _is_menu(line):
@@ -74,9 +96,9 @@ def read_standing(lines: Iterable[str], defined: Mapping[str, str]) -> Standing:
             standing.is_menu, line = True, picked[0] if len(picked) == 1 else ""
         add_links(standing, line, defined)
         if standing.status and not standing.successors:  # "Superseded", and further on "See …"
-            standing.successors = references(" ".join(kept[number:]), defined, by_title=False)[:1]
+            standing.successors = references(_ASIDE.split(" ".join(kept[number:]))[0], defined, by_title=False)[:1]
             standing.successors = [each for each in standing.successors if each not in standing.predecessors]
-        for step in re.split("->|→|=>", _PRECEDED.split(LINK.sub(" ", line))[0]):
+        for step in _NEXT_STEP.split(_PRECEDED.split(LINK.sub(_status_of_link, line))[0]):
             if status := _status_in(step, anywhere=not stated):
                 stated.append((status, next((date.iso for date in find_dates(step)), None)))
     if not standing.status and stated:
@@ -96,7 +118,11 @@ def add_links(standing: Standing, line: str, defined: Mapping[str, str], in_pros
         named = references(rest, defined, by_title=not in_prose) if found["by"] else []
         # "Superseded" needs no more, but "replaced" and "deprecated" do.
         is_bare = _BY_ITSELF.fullmatch(found[0] + rest) or (not in_prose and _SUPERSEDED.match(found[0]))
+        is_bare = is_bare or (not in_prose and _POINTS_ON.match(rest))
         is_void = _QUALIFIED.search(words_of(found["between"] or rest[:10])) or _NO_SUCCESSOR.match(rest)
+        is_void = (
+            is_void or _LIMITED.match(LINK.sub(" ", rest)) or (in_prose and _names_a_part(masked[: found.start()]))
+        )
         if (named or is_bare) and not is_void and _speaks_of_itself(masked[: found.start()]):
             standing.status = "superseded"
             standing.successors += named[:1]
@@ -108,6 +134,18 @@ def add_links(standing: Standing, line: str, defined: Mapping[str, str], in_pros
         is_part = _QUALIFIED.search(words_of(sentence)) or _A_PART.match(sentence)
         if _speaks_of_itself(masked[: found.start()]) and not is_part:
             standing.predecessors += references(line[found.end() :][: len(sentence)], defined, by_title=not in_prose)
+
+
+def _names_a_part(before: str) -> bool:
+    """As in "The retry rules: superseded by …". A shorter label is one like "Note:"."""
+    label = before.rstrip("*_ ")
+    return label.endswith(":") and len(re.findall(r"[^\W\d]{3,}", label)) > 2 and not _speaks_of_itself(label[:-1])
+
+
+def _status_of_link(link: re.Match[str]) -> str:
+    """A link's title may hold any word, so it counts only where it is a status by itself."""
+    label = link["label"] or link["short_label"] or ""
+    return label if status_named(label) else " "
 
 
 def _speaks_of_itself(before: str) -> bool:
@@ -126,6 +164,8 @@ def _status_in(text: str, anywhere: bool) -> Status | None:
         if found.lastgroup == "superseded":  # `add_links` has judged it
             if _QUALIFIED.search(words) and anywhere:
                 return "decided"
+        elif not anywhere and _OF_OPTIONS.match(words, found.end()):
+            return None
         elif len(re.sub(r"\d+", "", words[: found.start()]).split()) <= (8 if anywhere else 0):
             return next(status for status in _WORDS if status == found.lastgroup)
     return None

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 SETTINGS_FILE = "dropdesk.toml"
 INBOX_FOLDERS = ("library", "questions", "jobs", "profile")
+RUNS = "runs"
 
 
 def find_desk(named: str | os.PathLike[str] | None = None) -> Path:
@@ -54,6 +55,10 @@ class DeskPaths(NamedTuple):
     @property
     def outbox(self) -> Path:
         return self.root / "outbox"
+
+    @property
+    def runs(self) -> Path:
+        return self.root / RUNS
 
     @property
     def database(self) -> Path:

@@ -46,6 +46,6 @@ def write_settings(desk: Path, language: str | None) -> bool:
 
 
 def make_folders(paths: DeskPaths) -> None:
-    for folder in (*(paths.inbox / name for name in INBOX_FOLDERS), paths.outbox):
+    for folder in (*(paths.inbox / name for name in INBOX_FOLDERS), paths.outbox, paths.runs):
         folder.mkdir(parents=True, exist_ok=True)
     paths.state.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -9,6 +9,8 @@ MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v
 
 Positive = Annotated[int, Field(gt=0)]
 Seconds = Annotated[float, Field(gt=0, le=10**8)]
+Url = Annotated[str, Field(pattern=r"^$|^https?://[^\s/]+\S*$")]
+Key = Annotated[SecretStr, Field(validate_default=True)]
 
 
 class Section(BaseModel):
@@ -90,7 +92,7 @@ class Git(Section):
 
 
 class Endpoint(Section):
-    url: Annotated[str, Field(pattern=r"^$|^https?://[^\s/]+\S*$")] = ""
+    url: Url = ""
     """An OpenAI-compatible server that words answers, such as "http://localhost:11434/v1". Empty quotes them."""
     model: str = ""
     """The name under which that server knows its model."""
@@ -111,6 +113,57 @@ class Jobs(Section):
     """List the CV, and the certificates in inbox/profile, below the signature."""
     profile: str = ""
     """The CV to use, by its file name or e-mail address. Empty takes the newest one in the letter's language."""
+
+
+class Services(Section):
+    openalex: Url = "https://api.openalex.org"
+    """The base URL of each service. Empty does without it."""
+    crossref: Url = "https://api.crossref.org"
+    """Crossref also completes records by their DOI."""
+    semanticscholar: Url = "https://api.semanticscholar.org"
+    """Semantic Scholar, without /graph/v1."""
+    arxiv: Url = "https://export.arxiv.org"
+    """arXiv, without /api/query. Its PDFs are fetched from here too."""
+    pubmed: Url = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
+    """PubMed's E-utilities."""
+    europepmc: Url = "https://www.ebi.ac.uk/europepmc/webservices/rest"
+    """Europe PMC, without /search."""
+    europepmc_pdfs: Url = "https://europepmc.org"
+    """Where Europe PMC serves its open PDFs."""
+    unpaywall: Url = "https://api.unpaywall.org"
+    """Unpaywall, without /v2. It is asked only if `research.email` is set."""
+    dbis: Url = "https://dbis.ur.de"
+    """DBIS, a directory of databases and of the libraries that license them."""
+
+
+class ServiceKeys(Section):
+    openalex: Key = ""  # pyright: ignore[reportAssignmentType]
+    """A free key raises OpenAlex's daily allowance tenfold."""
+    semanticscholar: Key = ""  # pyright: ignore[reportAssignmentType]
+    """Without a key, all callers of Semantic Scholar share one allowance."""
+    pubmed: Key = ""  # pyright: ignore[reportAssignmentType]
+    """An NCBI key allows 10 requests a second instead of 3."""
+
+
+class Research(Section):
+    offline: bool = False
+    """Ask no service and fetch no PDF. Runs then work from imports/ and downloads/ alone."""
+    email: Annotated[str, Field(pattern=r"^$|^[!-~]+@[!-~]+$")] = ""
+    """Sent to Crossref and PubMed, which ask for it, and to Unpaywall, which answers no one without."""
+    proxy_prefix: Url = ""
+    """Your library's proxy, for the links in to_fetch.html, such as "https://login.proxy.example.edu/login?url="."""
+    openurl: Url = ""
+    """Your library's link resolver, for the same page."""
+    dbis_library: str = ""
+    """Your library's id in DBIS (`bib_id` in its address), for the access lights. Empty takes the general list."""
+    timeout_seconds: Seconds = 30
+    """How long a service may stay silent. A whole reply or PDF may take four times as long."""
+    pdf_mb: Annotated[float, Field(gt=0)] = 100
+    """The largest PDF that is fetched."""
+    allowed_hosts: list[str] = Field(default_factory=list)
+    """Private or loopback hosts from which PDFs may be fetched, as "host" or "host:port". The endpoints count too."""
+    endpoints: Services = Field(default_factory=Services)
+    keys: ServiceKeys = Field(default_factory=ServiceKeys)
 
 
 class Web(Section):
@@ -139,6 +192,7 @@ class Settings(Section):
     history: History = Field(default_factory=History)
     git: Git = Field(default_factory=Git)
     jobs: Jobs = Field(default_factory=Jobs)
+    research: Research = Field(default_factory=Research)
     endpoint: Endpoint = Field(default_factory=Endpoint)
     web: Web = Field(default_factory=Web)
 

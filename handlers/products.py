@@ -36,7 +36,7 @@ def build_due(stores: Stores, plans: Iterable[Plan]) -> None:
     recorded = {row["key"]: row for row in database.rows("SELECT * FROM products")}
     for product in (product for plan in plans for product in plan(stores)):
         last = recorded.pop(product.key, None)
-        fingerprint = _fingerprint(product)
+        fingerprint = fingerprint_of(product.inputs)
         if not last or last["fingerprint"] != fingerprint:
             due = True
         else:
@@ -50,13 +50,13 @@ def build_due(stores: Stores, plans: Iterable[Plan]) -> None:
 
 def build_now(stores: Stores, product: Product) -> None:
     """Build one product, due or not, as the owner. Raises what the build met."""
-    _build(stores, Outputs(stores.database, stores.paths.root), product, _fingerprint(product))
+    _build(stores, Outputs(stores.database, stores.paths.root), product, fingerprint_of(product.inputs))
     if error := failed_products(stores).get(product.key):
         raise DropdeskError(error)
 
 
-def _fingerprint(product: Product) -> str:
-    return hashlib.sha256(json.dumps(product.inputs, sort_keys=True).encode()).hexdigest()
+def fingerprint_of(inputs: Any) -> str:
+    return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()
 
 
 def failed_products(stores: Stores) -> dict[str, str]:

@@ -51,9 +51,26 @@ class Outputs:
         return not all(os.path.lexists(self._desk / name) for name in self._names(product))
 
     def is_ours(self, name: str) -> bool:
+        return (digest := self._digest(name)) is not None and self.wrote(name, digest)
+
+    def wrote(self, name: str, digest: str) -> bool:
         row = self._database.row("SELECT sha256, previous_sha256 FROM outputs WHERE path = ?", (os.fsencode(name),))
-        digest = self._digest(name)
-        return bool(row and digest) and digest in tuple(row or ())
+        return digest in tuple(row or ())
+
+    def under(self, folder: str) -> dict[str, tuple[str, str]]:
+        """The product and hash of each output whose product's key starts with `folder`, without that start."""
+        query = "SELECT path, product, sha256 FROM outputs WHERE substr(product, 1, length(?1)) = ?1"
+        rows = self._database.rows(query, (folder,))
+        return {os.fsdecode(path)[len(folder) :]: (key[len(folder) :], digest) for path, key, digest in rows}
+
+    def adopt(self, name: str, product: str, digest: str) -> None:
+        """Know a file as ours that we wrote in another place or on another desk."""
+        if not self.wrote(name, digest):
+            row = (os.fsencode(name), product, digest)
+            self._database.write("INSERT OR REPLACE INTO outputs VALUES (?, ?, ?, NULL)", row)
+
+    def forget_under(self, folder: str) -> None:
+        self._database.write("DELETE FROM outputs WHERE substr(product, 1, length(?1)) = ?1", (folder,))
 
     def _names(self, product: str) -> list[str]:
         return list(map(os.fsdecode, self._database.column("SELECT path FROM outputs WHERE product = ?", (product,))))

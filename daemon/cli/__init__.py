@@ -36,6 +36,7 @@ COMMANDS = {
     "jobs": "jobs",
     "letter": "jobs",
     "profile": "jobs",
+    "research": "research",
     "logs": "logs",
     "doctor": "care",
     "backup": "care",

@@ -1,0 +1,167 @@
+"""`run_config.json`, in both shapes that earlier tools wrote. Only the question is required."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
+
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from .models import Model, Texts, Year
+
+RECORDS_PER_DATABASE = {"quick": 100, "standard": 300, "deep": 500, "exhaustive": 2000}
+CITATION_STYLES = ("APA 7", "MLA", "Chicago", "IEEE", "Harvard")
+MOST_QUOTE_WORDS = 35
+_NOTES = re.compile(
+    r"(timestamp|version|run_id|\$schema|run_goal|mode|progress_tracking|metadata\..*|.*\.description"
+    r"|databases\.(searched|remaining|source|count)|output_preferences\.format)"
+)
+"""Keys that only describe a run, so that there is nothing to obey."""
+
+
+def _style(value: Any) -> Any:
+    first = re.match(r"\s*([a-z]*)", value.casefold()) if isinstance(value, str) else None
+    return next((name for name in CITATION_STYLES if first and name.split()[0].casefold() == first[1]), value)
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().casefold() if isinstance(value, str) else value
+
+
+def _upper_end(value: Any) -> Any:
+    """ "15-20" means 20."""
+    return numbers[-1] if isinstance(value, str) and (numbers := re.findall(r"\d+", value)) else value
+
+
+def _name(value: Any) -> Any:
+    return value.get("name") if isinstance(value, dict) else value
+
+
+Intensity = Literal["quick", "standard", "deep", "exhaustive"]
+Style = Annotated[Literal["APA 7", "MLA", "Chicago", "IEEE", "Harvard"], BeforeValidator(_style)]
+Amount = Annotated[int, Field(ge=1, le=100_000), BeforeValidator(_upper_end)]
+
+
+class Part(Model):
+    model_config = ConfigDict(extra="allow", populate_by_name=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, given: Any) -> Any:
+        return {key: value for key, value in given.items() if value is not None} if isinstance(given, dict) else given
+
+
+class TimePeriod(Part):
+    start_year: Year = None
+    end_year: Year = None
+
+    @model_validator(mode="after")
+    def _is_in_order(self) -> "TimePeriod":
+        if self.start_year and self.end_year and self.start_year > self.end_year:
+            raise ValueError("`start_year` lies after `end_year`")
+        return self
+
+    def holds(self, year: int | None) -> bool:
+        return year is None or (self.start_year or year) <= year <= (self.end_year or year)
+
+
+class Keywords(Part):
+    primary: Texts = Field(default_factory=list)
+    secondary: Texts = Field(default_factory=list, validation_alias=AliasChoices("secondary", "additional"))
+
+
+class SearchParameters(Part):
+    target_citations: Amount = Field(50, validation_alias=AliasChoices("target_citations", "target_total"))
+    """How many papers are wanted."""
+    target_quotes: Amount | None = None
+    search_intensity: Annotated[Intensity, BeforeValidator(_lower)] = "standard"
+    time_period: TimePeriod = Field(default_factory=TimePeriod)
+    keywords: Keywords = Field(default_factory=Keywords)
+    concept_groups: list[list[str]] = Field(default_factory=list)
+    """A paper must hold one term of each group. Where there are none, they are made from the keywords or question."""
+
+
+class QualityCriteria(Part):
+    peer_reviewed_only: bool = False
+    include_preprints: bool | None = None
+    """Unless it is given, preprints are taken where `peer_reviewed_only` is not set."""
+    min_citation_count: Annotated[int, Field(ge=0)] = 0
+
+    @property
+    def takes_preprints(self) -> bool:
+        return not self.peer_reviewed_only if self.include_preprints is None else self.include_preprints
+
+
+class DatabaseChoice(Part):
+    initial_ranking: list[Annotated[str, BeforeValidator(_name)]] = Field(default_factory=list)
+    """Names, or objects with a `name`."""
+    discipline: str = ""
+    auto_select: bool | None = None
+    """Whether dropdesk adds databases of its own choice. Unless it is given, it does if it can search none named."""
+
+
+class OutputPreferences(Part):
+    citation_style: Style = "APA 7"
+    max_words_per_quote: Annotated[int, Field(ge=1)] = MOST_QUOTE_WORDS
+
+
+class Context(Part):
+    field: str = ""
+    general_keywords: Texts = Field(default_factory=list)
+
+
+class Metadata(Part):
+    academic_context_snapshot: Context = Field(default_factory=Context)
+    seminal_papers: Texts = Field(default_factory=list)
+    """Papers that the search ought to find."""
+
+
+class Options(Part):
+    phases: list[Annotated[int, Field(ge=0, le=6)]] = Field(default_factory=lambda: list(range(7)))
+    """The phases that dropdesk runs. It validates the outputs of the others."""
+
+
+class RunConfig(Part):
+    research_question: Annotated[str, Field(pattern=r"\w", max_length=5000)]
+    project_name: str = ""
+    search_parameters: SearchParameters = Field(default_factory=SearchParameters)
+    quality_criteria: QualityCriteria = Field(default_factory=QualityCriteria)
+    databases: DatabaseChoice = Field(default_factory=DatabaseChoice)
+    output_preferences: OutputPreferences = Field(default_factory=OutputPreferences)
+    metadata: Metadata = Field(default_factory=Metadata)
+    dropdesk: Options = Field(default_factory=Options)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _shorter_forms(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        if isinstance(given.get("databases"), list):
+            given = given | {"databases": {"initial_ranking": given["databases"]}}
+        search, mode = given.get("search_parameters") or {}, given.get("mode")
+        if isinstance(search, dict):
+            if isinstance(search.get("keywords"), list):
+                search = search | {"keywords": {"primary": search["keywords"]}}
+            if isinstance(mode, dict) and str(mode.get("type")) in RECORDS_PER_DATABASE:
+                search = {"search_intensity": mode["type"]} | search
+        return given | {"search_parameters": search}
+
+    @property
+    def terms(self) -> list[str]:
+        """Every keyword and synonym, the main ones first."""
+        search = self.search_parameters
+        grouped = [term for group in search.concept_groups for term in group]
+        return list(dict.fromkeys([*search.keywords.primary, *grouped, *search.keywords.secondary]))
+
+    @property
+    def most_quote_words(self) -> int:
+        return min(self.output_preferences.max_words_per_quote, MOST_QUOTE_WORDS)
+
+    def unobeyed_keys(self) -> list[str]:
+        return [key for key in _extra_keys(self, "") if not _NOTES.fullmatch(key)]
+
+
+def _extra_keys(part: BaseModel, prefix: str) -> Iterator[str]:
+    yield from (prefix + key for key, value in (part.model_extra or {}).items() if value not in ([], {}, ""))
+    for name in type(part).model_fields:
+        if isinstance(inner := getattr(part, name), Part):
+            yield from _extra_keys(inner, f"{prefix}{name}.")

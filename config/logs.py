@@ -1,11 +1,15 @@
 """structlog, as JSON lines in the desk's log file and readably on standard error. Events hold no document text."""
 
+import contextlib
 import logging
 import logging.handlers
+import os
+import queue
 import sys
+import threading
 from datetime import datetime
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 import structlog
 from structlog.typing import EventDict, Processor
@@ -21,21 +25,53 @@ _STAMPS: list[Processor] = [structlog.stdlib.add_log_level, structlog.processors
 class _LogFile(logging.handlers.RotatingFileHandler):
     def shouldRollover(self, record: logging.LogRecord) -> bool:
         # The inherited test formats every record a second time.
-        return self.stream is not None and 0 < self.maxBytes <= self.stream.tell()
+        if self.stream is None:
+            return False
+        status = os.fstat(self.stream.fileno())
+        if not status.st_nlink:  # deleted, to make room
+            Path(self.baseFilename).parent.mkdir(exist_ok=True)
+            self.stream.close()
+            self.stream = self._open()
+        return bool(status.st_nlink) and 0 < self.maxBytes <= status.st_size
 
     def handleError(self, record: logging.LogRecord) -> None:
         """On a full disk the event is lost; the pause that follows is what tells the user."""
 
 
-class _Console(logging.StreamHandler[TextIO]):
+class _Console(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        self.stream = sys.stderr  # a progress bar swaps it, to keep itself below the log
-        super().emit(record)
+        self.show(self.format(record))
+
+    def show(self, line: str) -> None:
+        with contextlib.suppress(OSError, ValueError):
+            # Looked up each time, since a progress bar swaps the stream, to keep itself below the log.
+            sys.stderr.write(line + "\n")
+            sys.stderr.flush()
+
+
+class _QueuedConsole(_Console):
+    """A frozen terminal, or a pipe that no one reads, must not hold up the daemon. The file still gets every event."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: queue.Queue[str] = queue.Queue(10_000)
+        threading.Thread(target=self._show_all, name="console", daemon=True).start()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        with contextlib.suppress(queue.Full):
+            self.lines.put_nowait(self.format(record))
+
+    def _show_all(self) -> None:
+        while True:
+            self.show(self.lines.get())
+            self.lines.task_done()
 
 
 def readable(event: dict[str, Any], colour: bool) -> str:
     """One event as a line for a person."""
-    fields = {key: value for key, value in event.items() if value is not None and key != "exception"}
+    fields = {key: value for key, value in event.items() if value is not None}
+    if "exception" in fields:  # the whole traceback is in the file
+        fields["exception"] = str(fields["exception"]).strip().rpartition("\n")[2]
     time, level, name = (str(fields.pop(key, "")) for key in ("timestamp", "level", "event"))
     if name == "transition":
         name = f"{fields.pop('from', '')} → {fields.get('to')}".lstrip(" →")
@@ -69,7 +105,7 @@ def configure_logging(file: Path, console_level: str, owner: bool) -> None:
     def for_console(_logger: Any, _method: str, event: EventDict) -> str:
         return readable(dict(event), sys.stderr.isatty())
 
-    console = _Console()
+    console = _QueuedConsole() if owner else _Console()
     file.parent.mkdir(exist_ok=True)
     if owner:
         _end_last_line(file)
@@ -87,6 +123,14 @@ def set_console_level(level: str) -> None:
     for handler in logging.getLogger().handlers:
         if isinstance(handler, _Console):
             handler.setLevel(level.upper())
+
+
+def finish_console() -> None:
+    """Wait until all events so far are printed, and print no more."""
+    for handler in list(logging.getLogger().handlers):
+        if isinstance(handler, _QueuedConsole):
+            logging.getLogger().removeHandler(handler)
+            handler.lines.join()
 
 
 def _formatted(handler: logging.Handler, render: Processor) -> logging.Handler:

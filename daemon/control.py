@@ -19,6 +19,8 @@ from ..config.paths import socket_paths
 Envelope = dict[str, Any]
 MOST_REQUEST_BYTES = 64 * 2**20
 RECHECK_SECONDS = 2
+GREETING_SECONDS = 15
+"""A reply may take any time, but the owner greets at once."""
 
 
 def ask_owner(desk: Path, operation: str, request: dict[str, Any]) -> Envelope | None:
@@ -28,10 +30,24 @@ def ask_owner(desk: Path, operation: str, request: dict[str, Any]) -> Envelope |
         if _is_private(path.parent, user):
             with contextlib.suppress(OSError, ValueError), socket.socket(socket.AF_UNIX) as channel:
                 channel.connect(os.fspath(path))
+                _await_greeting(channel, desk)
                 channel.sendall(line)
                 with channel.makefile("rb") as stream:
                     return json.loads(stream.readline())
     return None
+
+
+def _await_greeting(channel: socket.socket, desk: Path) -> None:
+    channel.settimeout(GREETING_SECONDS)
+    try:
+        channel.recv(1)
+    except TimeoutError:
+        raise DropdeskError(
+            f"The daemon of {desk} does not answer.",
+            "If Ctrl-Z suspended it, type `fg` in its terminal. Otherwise end it and start it again.",
+            error_type="busy",
+        ) from None
+    channel.settimeout(None)
 
 
 @contextlib.contextmanager
@@ -41,6 +57,7 @@ def serving(desk: Path, answer: Callable[[str, dict[str, Any]], Envelope]) -> It
 
     def converse(channel: socket.socket) -> None:
         with contextlib.suppress(OSError, ValueError, KeyError, TypeError), channel, channel.makefile("rb") as stream:
+            channel.sendall(b" ")
             message = json.loads(stream.readline(MOST_REQUEST_BYTES))
             channel.sendall(json.dumps(answer(message["operation"], message["request"])).encode() + b"\n")
 

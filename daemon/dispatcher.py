@@ -172,4 +172,4 @@ class Dispatcher:
     def _hand_back(self, file: File) -> None:
         """An early read. The file waits, with no attempt counted, until the reconciler has seen it again."""
         with self._stores.tracker.holding(file) as current:
-            self._reconciler.look_again(self._stores.tracker.release(current, unconfirmed=True))
+            self._reconciler.read_too_early(self._stores.tracker.release(current, unconfirmed=True))

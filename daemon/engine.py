@@ -94,9 +94,7 @@ class Engine:
         try:
             settings = load_settings(self.stores.paths.root, self._flags)
             if settings.state_dir != former.state_dir:
-                raise DropdeskError(
-                    "`state_dir` cannot change while dropdesk runs: stop it, move the folder, start it."
-                )
+                raise DropdeskError("`state_dir` cannot change while dropdesk runs: stop it and start it again.")
             self.stores.adopt(settings, self.gate.check)
         except DropdeskError as error:
             self.settings_error = f"{error.message} The settings from before stay in force."
@@ -144,6 +142,7 @@ class Engine:
             self.dispatcher.bell.ring()
         elif file.state in ENDS:
             self.pace.files += 1
+            self.reconciler.read_whole(file)
             if not self.reconciler.stamps.is_current(file.stamp):  # the settings changed while it was being read
                 self.reconciler.look_again(file)
 

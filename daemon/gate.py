@@ -18,6 +18,10 @@ T = TypeVar("T")
 DISK_RETRY_SECONDS = 1
 STUCK_SECONDS = 900
 DISK_MESSAGE = "The disk is full or refuses writes. Work is paused, and resumes by itself once there is room."
+MOVED_MESSAGE = (
+    "The desk or its state folder was moved or deleted, so dropdesk has stopped.",
+    "Start it again where the desk is now. A moved desk has lost nothing.",
+)
 
 
 def all_cores() -> int:
@@ -45,6 +49,9 @@ class Gate:
         self.stopping = threading.Event()
         self.fatal: BaseException | None = None
         """What made the daemon stop by itself."""
+        self.faults = 0
+        """How many steps have failed."""
+        self.desk_is_present: Callable[[], bool] = lambda: True
         self.paused = False
         self.cores = 1
         self._refused = 0
@@ -83,6 +90,9 @@ class Gate:
         try:
             while True:
                 self.check()
+                if not self.desk_is_present():  # or its files would count as deleted, and its outputs be made again
+                    self.abort(DropdeskError(*MOVED_MESSAGE, error_type="moved"))
+                    raise Stopping
                 try:
                     return step()
                 except (OSError, sqlite3.Error) as error:
@@ -106,6 +116,7 @@ class Gate:
             if is_damage(error):
                 self.abort(error)
             elif not self.stopping.is_set():
+                self.faults += 1
                 known = isinstance(error, DropdeskError)
                 log.error("step_failed", message=str(error) if known else type(error).__name__, exc_info=not known)
                 self.stopping.wait(1)  # or a lasting fault would spin

@@ -1,12 +1,15 @@
 """Which files and folders are passed over: built-in litter, then the settings, then `.dropdeskignore` files."""
 
+import errno
 import os
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+from ..handlers.faults import FileFault
 from ..handlers.reading.decoding import decode
 
 IGNORE_FILE = ".dropdeskignore"
@@ -35,7 +38,10 @@ class Rules:
         file = os.path.join(root, folder, IGNORE_FILE)
         if not os.path.isfile(file):
             return self
-        lines = decode(Path(file).read_bytes()).text.splitlines()
+        try:
+            lines = decode(Path(file).read_bytes()).text.splitlines()
+        except FileFault:  # going on without it would index what the user meant to keep out
+            raise OSError(errno.EINVAL, f"its {IGNORE_FILE} is not plain text") from None
         return Rules([*self._layers, (folder and folder + "/", _compile(tuple(lines)))])
 
     def ignores(self, path: str, is_folder: bool) -> bool:
@@ -48,13 +54,13 @@ class Rules:
 
 @lru_cache(maxsize=256)
 def _compile(lines: tuple[str, ...]) -> GitIgnoreSpec:
-    return GitIgnoreSpec.from_lines(line.lower() for line in lines if _is_pattern(line))
+    return GitIgnoreSpec.from_lines(filter(_is_pattern, map(str.lower, lines)))
 
 
 def _is_pattern(line: str) -> bool:
     """git passes over a malformed line too."""
     try:
         GitIgnoreSpec.from_lines([line])
-    except ValueError:
+    except (ValueError, re.error):
         return False
     return True

@@ -15,12 +15,13 @@ from typing import Any
 
 from ..config.errors import DropdeskError, Stopping
 from ..config.loading import load_settings
-from ..config.logs import configure_logging, log
+from ..config.logs import configure_logging, finish_console, log
 from ..config.paths import DeskPaths
 from ..config.scaffold import make_folders, write_settings
 from ..state.database import damaged
 from ..state.durable import disk_refusal, is_write_refusal
-from ..state.stores import Stores, owning
+from ..state.location import owning, presence
+from ..state.stores import Stores
 from . import control, operations
 from .engine import Engine
 from .gate import Gate
@@ -30,6 +31,8 @@ from .worker import Worker
 
 RESTLESS_SECONDS = 60
 """How long `run --once` waits for files that never stop changing."""
+STOP_SECONDS = 4.5
+"""How long a stop may take. Past it the process just ends, and the next start recovers as after a crash."""
 CHECKED_BYTES = 200_000_000
 """Up to this size the whole database is checked at every start. `doctor` checks any."""
 
@@ -42,11 +45,15 @@ class Daemon:
         self._gate = Gate()
         self._notifier = Notifier()
         self._pinged_at = 0.0
+        self._interrupted = False
+        self._reload: Callable[[], None] = lambda: None
+        self._on_terminal = os.isatty(2) and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN  # not under nohup
 
     def run(self, on_progress: Callable[[Stores], None], console_level: str | None = None) -> dict[str, Any]:
         """Work until told to stop or, with `once`, until nothing is due. Returns the status at that moment."""
-        self._on_signal(self._gate.stopping.set, signal.SIGTERM, signal.SIGINT)
-        self._on_signal(lambda: None, signal.SIGHUP)
+        self._on_signal(self._terminate, signal.SIGTERM)
+        self._on_signal(self._interrupt, signal.SIGINT)
+        self._on_signal(self._hang_up, signal.SIGHUP)
         sys.setswitchinterval(0.001)  # the model's threads need the interpreter only for moments, but at once
         write_settings(self._desk, None)
         settings = load_settings(self._desk, self._flags)
@@ -54,21 +61,38 @@ class Daemon:
         with owning(paths):
             stores = Stores(paths, settings, owner=True)
             self._check_database(stores)
-            make_folders(paths)
+            with contextlib.suppress(FileExistsError):  # an inbox folder may be a link to a disk that is unplugged
+                make_folders(paths)
             configure_logging(paths.log, console_level or settings.log_level, owner=True)
-            context = Context(stores)
-            with control.serving(self._desk, partial(operations.answer, context)):
-                # Before the model, whose first download may take longer than systemd would wait.
-                self._notifier.send("READY=1")
-                try:
-                    with contextlib.suppress(Stopping):
-                        self._work(context, on_progress)
-                finally:
-                    self._stop(context)
-            if self._gate.fatal:
-                raise damaged(paths.database, self._gate.fatal)
+            self._gate.desk_is_present = presence(paths)
+            try:
+                self._serve(Context(stores), on_progress)
+                self._check_outcome(paths)
+            except DropdeskError as error:
+                finish_console()  # the command prints the error itself
+                log.error("run_failed", message=error.message)
+                raise
+            finish_console()
             stores.owner = False
             return operations.perform(Context(stores), "status", {})
+
+    def _serve(self, context: Context, on_progress: Callable[[Stores], None]) -> None:
+        with control.serving(self._desk, partial(operations.answer, context)):
+            # Before the model, whose first download may take longer than systemd would wait.
+            self._notifier.send("READY=1")
+            try:
+                with contextlib.suppress(Stopping):
+                    self._work(context, on_progress)
+            finally:
+                self._stop(context)
+
+    def _check_outcome(self, paths: DeskPaths) -> None:
+        if fatal := self._gate.fatal:
+            raise fatal if isinstance(fatal, DropdeskError) else damaged(paths.database, fatal)
+        if self._once and self._interrupted:
+            raise DropdeskError("Stopped before all was handled.", "Run it again to go on.", error_type="interrupted")
+        if self._once and self._gate.faults:
+            raise DropdeskError("A step of the work failed.", "`dropdesk logs --level error` shows which.")
 
     def _work(self, context: Context, on_progress: Callable[[Stores], None]) -> None:
         stores, gate = context.stores, self._gate
@@ -80,7 +104,7 @@ class Daemon:
         stores.meaning(self._meanwhile).index.catch_up(self._meanwhile)
         warming.join()
         context.engine = engine = Engine(stores, gate, self._flags, self._once)
-        self._on_signal(engine.reload_soon, signal.SIGHUP)
+        self._reload = engine.reload_soon
         engine.start(worker)
         log.info("ready", path=str(self._desk), pid=os.getpid())
         while not (self._once and self._is_finished(engine)):
@@ -126,6 +150,21 @@ class Daemon:
                 raise
         log.info("stopped")
 
+    def _terminate(self) -> None:
+        self._gate.stopping.set()
+        time.sleep(STOP_SECONDS)  # another program may hold the database, or a disk may hang
+        os._exit(int(self._once and self._interrupted))
+
+    def _interrupt(self) -> None:
+        self._interrupted = True
+        self._terminate()
+
+    def _hang_up(self) -> None:
+        """The signal asks for a reload, unless it says that the terminal has closed."""
+        if self._on_terminal and not os.isatty(2):
+            self._terminate()
+        self._reload()
+
     @staticmethod
     def _check_database(stores: Stores) -> None:
         path = stores.paths.database
@@ -133,7 +172,6 @@ class Daemon:
             raise damaged(path, problem)
 
     @staticmethod
-    def _on_signal(action: Callable[[], None], *numbers: signal.Signals) -> None:
+    def _on_signal(action: Callable[[], None], number: signal.Signals) -> None:
         # On a bare thread: a handler interrupts the main thread, which may hold the very lock that `action` needs.
-        for number in numbers:
-            signal.signal(number, lambda *_: _thread.start_new_thread(action, ()))
+        signal.signal(number, lambda *_: _thread.start_new_thread(action, ()))

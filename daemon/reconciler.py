@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from ..config.logs import log
 from ..handlers.faults import FileFault
 from ..handlers.routes import HANDLERS
-from ..state.files import File, Known, Place, Signature
+from ..state.files import File, Known, Place, Signature, State
 from ..state.roots import Root
 from ..state.stores import Stores
 from ..state.tracker import Superseded
@@ -25,6 +25,7 @@ GRACE_SECONDS = 0.5
 """How long a missing file keeps its passages: an editor may be about to save it, or it may turn up renamed."""
 LONGEST_GRACE_SECONDS = 20
 LONGEST_SCAN_GAP_SECONDS = 3600
+LONGEST_SETTLE_SECONDS = 120
 _FIRST = float("inf")
 
 
@@ -40,11 +41,26 @@ class Reconciler:
         self._sighted: dict[tuple[int, str], Signature] = {}  # files that have yet to keep still
         self._scanned: dict[int, tuple[float, float]] = {}  # by root, when its last scan ended and what it cost
         self._dropped_at: dict[tuple[int, str], float] = {}
+        self._renamed_from: dict[tuple[int, str], str] = {}
+        self._early_reads: dict[tuple[int, str], int] = {}  # in a row
 
     def file_changed(self, root_id: int, path: str) -> None:
         """An event: look at the file once it has settled, and hash it even if it seems the same."""
         self._dropped_at[root_id, path] = now = time.time()
         self.agenda.add((self._look, root_id, path), now, self._stores.settings.scan.settle_seconds)
+
+    def file_renamed(self, root_id: int, former: str, path: str) -> None:
+        """An event that lets a file keep its identity even if it is edited before it is next looked at."""
+        self._renamed_from[root_id, path] = self._renamed_from.pop((root_id, former), former)
+
+    def read_too_early(self, file: File) -> None:
+        """It changed while it was being read, so next time it must keep still for twice as long."""
+        key = file.root_id, file.path
+        self._early_reads[key] = self._early_reads.get(key, 0) + 1
+        self.look_again(file)
+
+    def read_whole(self, file: File) -> None:
+        self._early_reads.pop((file.root_id, file.path), None)
 
     def folder_changed(self, root_id: int, folder: str) -> None:
         self.agenda.add((self._scan, root_id, folder), time.time(), self._stores.settings.scan.settle_seconds)
@@ -142,8 +158,8 @@ class Reconciler:
         except OSError as error:
             fault = system_fault(error)
         if not place or not (fault or (status and stat.S_ISREG(status.st_mode))):
-            self._sighted.pop(key, None)
-            self._dropped_at.pop(key, None)
+            for hints in (self._sighted, self._dropped_at, self._renamed_from, self._early_reads):
+                hints.pop(key, None)
             if self._stores.files.at(root_id, path):
                 self._note_missing(root_id, path)
             return
@@ -164,9 +180,12 @@ class Reconciler:
             return
         self._track(root, place, signature, digest, fault, urgency)
         self._dropped_at.pop(key, None)
+        self._renamed_from.pop(key, None)
 
     def _time_to_settle(self, key: tuple[int, str], signature: Signature) -> float:
         settle, age = self._stores.settings.scan.settle_seconds, time.time() - signature.ctime_ns / 1e9
+        if early_reads := self._early_reads.get(key):
+            settle = max(settle, min(max(settle, 0.1) * 2 ** min(early_reads, 20), LONGEST_SETTLE_SECONDS))
         # A share's clock may be ahead of ours, so seeing the same signature twice counts too.
         if self._sighted.pop(key, None) == signature or age >= settle or not settle:
             return 0
@@ -231,6 +250,8 @@ class Reconciler:
         twins.sort(
             key=lambda twin: (twin.path not in self._missing.get(twin.root_id, ()), not twin.path.endswith(name))
         )
+        if former := self._renamed_from.get((place.root_id, place.path)):
+            twins[:0] = filter(None, [self._stores.files.at(place.root_id, former)])
         for twin in twins[:8]:  # a folder of many identical files must not cost their square
             root = self.roots.get(twin.root_id)
             if root and not self._territory(root).holds(twin.path, place.path) and self.is_online(root.id):
@@ -251,17 +272,30 @@ class Reconciler:
         deadline = time.monotonic() - grace - self._stores.settings.scan.settle_seconds
         with self._lock:
             due = [path for path, since in self._missing.get(root_id, {}).items() if since <= deadline]
-        if due and self.is_online(root_id):
-            territory = self._territory(self.roots[root_id])
-            for path in due:
-                self._gate.check()
-                if (file := self._stores.files.at(root_id, path)) and territory.is_gone(path):
-                    self._remove(file)
-        with self._lock:
-            for path in due:
-                del self._missing[root_id][path]
-            if self._missing.get(root_id):
-                self.agenda.add((self._purge, root_id), _FIRST, GRACE_SECONDS / 2)
+        try:
+            if due and self.is_online(root_id) and (root := self.roots.get(root_id)):
+                territory = self._territory(root)
+                for path in due:
+                    self._gate.check()
+                    if file := self._stores.files.at(root_id, path):
+                        self._remove(file) if territory.is_gone(path) else self._keep(root, file)
+        finally:  # after a fault too, or no later deletion would start a purge; the next scan finds these again
+            with self._lock:
+                for path in due:
+                    del self._missing[root_id][path]
+                if self._missing.get(root_id):
+                    self.agenda.add((self._purge, root_id), _FIRST, GRACE_SECONDS / 2)
+
+    def _keep(self, root: Root, file: File) -> None:
+        """A file that was not seen, but is not proven gone. If it waits to be read, it must not wait for ever."""
+        if file.state is not State.QUEUED and (file.retry_at is None or file.retry_at > time.time()):
+            return
+        with contextlib.suppress(OSError):
+            if self._territory(root).place(file.path) and signature_now(root, file.path):
+                self.look_again(file)
+                return
+        fault = unavailable("lies in a folder that cannot be read", "Check its disk and its permissions.")
+        self._track(root, file.place, Signature(0, 0, 0), None, fault, file.urgency)
 
     def _remove(self, file: File) -> None:
         with self._stores.database.transaction():

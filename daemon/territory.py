@@ -6,13 +6,18 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from ..config.paths import DeskPaths
+from ..config.paths import INBOX_FOLDERS, DeskPaths
+from ..config.printable import valid_name
 from ..config.settings import Settings
 from ..handlers.forwarding import forwarded_place
 from ..handlers.routes import SCANNED_FOLDERS, route
 from ..state.files import Place
 from ..state.roots import Root
 from .ignoring import Rules
+
+MOST_REASONS = 12
+_MAY_BE_LINKS = {*SCANNED_FOLDERS["desk"], *(f"inbox/{name}" for name in INBOX_FOLDERS)}
+"""The desk's own folders may be links, say to a scanner's share."""
 
 
 def fingerprint(root: Root) -> str | None:
@@ -75,7 +80,9 @@ class Territory:
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except OSError as error:
-                self.skipped[f"a folder that cannot be read ({error.strerror})"] += 1
+                named = len(self.skipped) < MOST_REASONS
+                which = f"the folder {valid_name(folder or '.')}, which" if named else "a folder that"
+                self.skipped[f"{which} cannot be read ({error.strerror})"] += 1
                 continue
             for entry in entries:
                 path = f"{folder}/{entry.name}" if folder else entry.name
@@ -111,7 +118,10 @@ class Territory:
                 folder = os.path.join(folder, name)
             return not stat.S_ISREG(os.stat(self.root.path / path).st_mode)
         except (FileNotFoundError, NotADirectoryError):
-            return self.root.path.is_dir()
+            # A link that leads nowhere is a disk that is unplugged.
+            folders = (self.root.path / name for name in _MAY_BE_LINKS if path.startswith(f"{name}/"))
+            unplugged = self.root.kind == "desk" and any(f.is_symlink() and not f.exists() for f in folders)
+            return self.root.path.is_dir() and not unplugged
         except OSError:
             return False
 
@@ -155,6 +165,5 @@ class Territory:
         return self._rules[folder]
 
     def _is_link(self, folder: str) -> bool:
-        # The desk's own folders may be links, say to a scanner's share.
-        own = self.root.kind == "desk" and folder.count("/") < 2
+        own = self.root.kind == "desk" and folder in _MAY_BE_LINKS
         return not own and Path(self.root.path, folder).is_symlink()

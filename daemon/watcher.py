@@ -26,6 +26,13 @@ _EVENTS: list[type[events.FileSystemEvent]] = [
 _LIMITS = {errno.ENOSPC: "fs.inotify.max_user_watches", errno.EMFILE: "fs.inotify.max_user_instances"}
 
 
+def _limits() -> list[str]:
+    try:
+        return [Path("/proc/sys", *name.split(".")).read_text() for name in _LIMITS.values()]
+    except OSError:
+        return []
+
+
 class _Hints(events.FileSystemEventHandler):
     def __init__(self, reconciler: Reconciler, root_id: int, folder: str, watched: Path) -> None:
         self._reconciler, self._root_id, self._folder = reconciler, root_id, folder
@@ -37,15 +44,20 @@ class _Hints(events.FileSystemEventHandler):
                 log.warning("events_lost", path=self._prefix, message="changed too fast to follow, so it is scanned.")
                 self._reconciler.scan(self._root_id)
                 return
-            for path in filter(None, map(os.fsdecode, (event.src_path, event.dest_path))):
-                self._hint(path, event.is_directory)
+            if isinstance(event, events.FileMovedEvent):
+                self._reconciler.file_renamed(self._root_id, *map(self._relative, (event.src_path, event.dest_path)))
+            for path in filter(None, (event.src_path, event.dest_path)):
+                self._hint(self._relative(path), event.is_directory)
         except Exception:  # it would end the observer's thread, for all roots
             log.error("event_failed", exc_info=True)
 
-    def _hint(self, absolute: str, is_folder: bool) -> None:
+    def _relative(self, name: bytes | str) -> str:
+        absolute = os.fsdecode(name)
         inner = absolute[len(self._prefix) :] if absolute.startswith(self._prefix) else ""
-        path = os.path.join(self._folder, inner).rstrip("/")
-        if is_folder or not inner:
+        return os.path.join(self._folder, inner).rstrip("/")
+
+    def _hint(self, path: str, is_folder: bool) -> None:
+        if is_folder or path == self._folder:
             self._reconciler.folder_changed(self._root_id, path)
         elif os.path.basename(path) == IGNORE_FILE:
             self._reconciler.folder_changed(self._root_id, os.path.dirname(path))
@@ -75,6 +87,7 @@ class Watcher:
         self._watches: dict[tuple[int, str], tuple[ObservedWatch | None, tuple[int, int]]] = {}
         self._lock = threading.RLock()
         self._warnings = _LimitWarnings(self)
+        self._limits = _limits()
         self.unwatched: dict[int, str] = {}
         """The roots for which events cannot be had, each with the reason. They are scanned more often."""
 
@@ -88,6 +101,9 @@ class Watcher:
 
     def follow(self, root: Root) -> bool:
         """Watch a root, afresh if its folder was replaced: watchdog would not notice. Returns whether it was."""
+        if self.unwatched and (limits := _limits()) != self._limits:  # the user has followed our advice
+            self._limits = limits
+            self.forget_others(set(self._reconciler.roots) - set(self.unwatched))
         folders = SCANNED_FOLDERS[root.kind] if root.kind != "git" else ()  # a clone changes only when we fetch
         return any([self._follow(root, folder) for folder in folders])  # noqa: C419  (each must be followed)
 

@@ -4,8 +4,11 @@ import os
 import re
 import shutil
 import subprocess
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
+from ..config.child import Child
 from ..config.errors import DropdeskError
 from ..state.roots import without_credentials
 
@@ -45,18 +48,11 @@ def _git(url: str, clone: Path | None, *words: str) -> str:
     inherited = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
     environment = inherited | {"GIT_TERMINAL_PROMPT": "0", "GIT_LFS_SKIP_SMUDGE": "1"}
     command = ["git", *(word for setting in _SAFE for word in ("-c", setting)), *words]
+    run = partial(subprocess.run, cwd=clone, env=environment, capture_output=True, timeout=GIT_SECONDS)
     try:
-        done = subprocess.run(
-            command,
-            cwd=clone,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=GIT_SECONDS,
-            start_new_session=True,  # without a terminal, ssh fails instead of asking for a password
-        )
+        # In a child, git ends when we do, and ssh has no terminal on which to ask for a password.
+        with closing(Child()) as child:
+            done = child.call(partial(run, command, encoding="utf-8", errors="replace"))
     except subprocess.TimeoutExpired:
         raise DropdeskError(f"{shown} did not answer within {GIT_SECONDS} s.", "Check the network.") from None
     if done.returncode:

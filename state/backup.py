@@ -1,9 +1,12 @@
 """Copy what cannot be rebuilt from the user's files, and bring it back."""
 
+import contextlib
 import hashlib
 import json
 import re
 import shutil
+import sqlite3
+import tempfile
 import time
 import zipfile
 from pathlib import Path
@@ -18,8 +21,9 @@ from ..config.settings import Settings
 from . import schema
 from .database import Database, damaged, now
 from .durable import replacing, write_atomically
+from .location import owning
 from .outputs import Outputs, editable_files
-from .stores import Stores, owning
+from .stores import Stores
 
 CONTENTS = "dropdesk-backup.json"
 DATABASE = "dropdesk.db"
@@ -80,9 +84,30 @@ def restore(desk: Path, folder: Path) -> dict[str, Any]:
                 write_atomically(desk / original, _with_state_dir(content, state_dir) if "toml" in name else content)
         if (folder / EDITS).exists():
             _restore_edits(desk, folder / EDITS, kept)
+        _recognise_outputs(paths, kept)
         for cache in (paths.vector_index, paths.tracking):
             cache.unlink(missing_ok=True)
     return {"desk": str(desk), "created_at": created_at, "replaced_files_in": str(kept)}
+
+
+def _recognise_outputs(paths: DeskPaths, kept: Path) -> None:
+    """What dropdesk has written since the backup must not pass for the user's edits, which are never replaced."""
+    with contextlib.suppress(FileNotFoundError):  # even if the replaced database cannot vouch for it
+        shutil.move(paths.outbox / "problems.md", kept)
+    if not (kept / DATABASE).exists():
+        return
+    with contextlib.suppress(sqlite3.DatabaseError), tempfile.TemporaryDirectory(dir=kept) as scratch:
+        for file in kept.glob(f"{DATABASE}*"):  # opening the original would fold its write-ahead log into it
+            shutil.copyfile(file, Path(scratch, file.name))
+        with contextlib.closing(Database(Path(scratch, DATABASE))) as replaced:
+            rows = list(map(tuple, replaced.rows("SELECT path, product, sha256 FROM outputs")))
+        with contextlib.closing(Database(paths.database)) as restored, restored.transaction():
+            restored.write_many(
+                "INSERT INTO outputs (path, product, sha256) VALUES (?, ?, ?) "
+                "ON CONFLICT (path) DO UPDATE SET previous_sha256 = excluded.sha256",
+                rows,
+            )
+            restored.write("UPDATE products SET fingerprint = ''")
 
 
 def _save_edits(stores: Stores, archive: Path) -> list[str]:

@@ -1,8 +1,7 @@
 """A desk's stores, opened together. Any process may open them; only the owner processes files."""
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..config.errors import DropdeskError
@@ -13,6 +12,7 @@ from .database import Database, damaged
 from .files import Files
 from .index.passages import Passages
 from .index.shelves import RECORDS
+from .location import owning, settle
 from .records import Records
 from .roots import Roots
 from .tracker import Tracker
@@ -21,32 +21,11 @@ if TYPE_CHECKING:
     from .index.meaning import Meaning
 
 
-@contextmanager
-def owning(paths: DeskPaths, patience_seconds: float = 2) -> Iterator[None]:
-    """Hold the desk's lock. The system lets go of it when the process ends, however that happens."""
-    import filelock
-
-    paths.state.mkdir(mode=0o700, parents=True, exist_ok=True)
-    lock = filelock.FileLock(paths.lock, thread_local=False)
-    try:
-        lock.acquire(timeout=patience_seconds)  # a command may hold it for a moment, to migrate
-    except TimeoutError:
-        raise DropdeskError(
-            f"Another dropdesk is running on {paths.root}.",
-            "`dropdesk status` shows its process id. Other commands work while it runs.",
-            error_type="busy",
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
 class Stores:
     def __init__(self, paths: DeskPaths, settings: Settings, owner: bool = False) -> None:
         self.paths, self.settings, self.owner = paths, settings, owner
         self.database = Database(paths.database)
-        if not schema.is_current(self.database):
+        if not schema.is_current(self.database) or owner:
             self._migrate()
         self.roots = Roots(self.database, paths)
         self.files = Files(self.database)
@@ -107,10 +86,12 @@ class Stores:
         if self.paths.database.exists() and not self.paths.database.stat().st_size and self.paths.tracking.exists():
             raise damaged(self.paths.database, "it is empty")
         if self.owner:
+            settle(self.paths)
             schema.migrate(self.database)
             return
         try:
             with owning(self.paths):
+                settle(self.paths)
                 schema.migrate(self.database)
         except DropdeskError:
             if not schema.is_current(self.database):  # else a daemon that was just starting has seen to it

@@ -11,6 +11,7 @@ from typing import BinaryIO
 
 import click
 
+from ...config.errors import SettingsError
 from .common import Reply, common_options, open_desk, print_json, report, wants_json
 
 LEVELS = ["debug", "info", "warning", "error", "critical"]
@@ -27,7 +28,7 @@ def logs(follow: bool, lines: int, level: str, path: str, correlation_id: str) -
     """Show the log."""
     from ...config.logs import readable
 
-    file = open_desk().paths().log
+    file = _log_file()
     part = os.path.abspath(path) if path.startswith(".") and os.path.exists(path) else path
 
     def wanted(line: bytes) -> Iterator[Reply]:
@@ -60,6 +61,16 @@ def logs(follow: bool, lines: int, level: str, path: str, correlation_id: str) -
             print_json({"ok": True, "result": event}) if wants_json() else show({"items": [event]})
         time.sleep(0.2)
         events = [event for line in tail.read() for event in wanted(line)]
+
+
+def _log_file() -> Path:
+    desk = open_desk()
+    try:
+        return desk.paths().log
+    except SettingsError:  # which is just when one wants to see the log
+        from ...state.location import last_used
+
+        return last_used(desk.path).log
 
 
 class _Tail:

@@ -26,8 +26,11 @@ def run(once: bool, workers: int | None, log_level: str | None, service: bool) -
     from ..process import Daemon
 
     flags = {"workers": workers and {"count": workers}, "log_level": log_level}
-    daemon = Daemon(open_desk().path, {key: value for key, value in flags.items() if value}, once)
+    desk = open_desk()
+    daemon = Daemon(desk.path, {key: value for key, value in flags.items() if value}, once)
     try:
+        if service:
+            desk.paths()  # refuses a missing desk instead of making one: it was moved, or its disk is not there yet
         with _progress_bar(once and sys.stderr.isatty()) as on_progress:
             result = daemon.run(on_progress, "warning" if once and wants_json() and not log_level else None)
     except DropdeskError as error:

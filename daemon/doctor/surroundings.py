@@ -68,7 +68,7 @@ def state_folder(context: Context) -> Finding:
     folder = context.stores.paths.state
     mounts = [mount for mount in psutil.disk_partitions(all=True) if folder.is_relative_to(mount.mountpoint)]
     system = max(reversed(mounts), key=lambda mount: len(mount.mountpoint)).fstype if mounts else ""
-    advice = "which can damage the database. Stop dropdesk, move it to a local disk, and name that in `state_dir`."
+    advice = "which can damage the database. Stop dropdesk, and name a folder on a local disk in `state_dir`."
     if _NETWORK_SYSTEMS.match(system):
         return Finding("warning", f"{folder} is on a network disk ({system}), {advice}")
     for parent in set(folder.parents) - {Path.home()}:  # Dropbox keeps its own settings in ~/.dropbox

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...config.errors import DropdeskError
 from ...state.backup import back_up
-from ...state.stores import owning
+from ...state.location import owning
 from ..doctor import agreement, surroundings
 from .context import Context, Request, Result
 

@@ -31,6 +31,9 @@ def spoil_the_text_reader():
         if order == "BUSY" and os.path.exists(words[0]):
             raise OSError(errno.EIO, os.strerror(errno.EIO))
         document = original(source)
+        if order == "APPEND":
+            with source.path.open("a") as stream:
+                stream.write(" more")
         if order == "WAIT":
             open(words[0] + ".reached", "w").close()
             while os.path.exists(words[0]):
@@ -104,6 +107,12 @@ def spoil_the_model():
     Embedder.embed_passages = lambda self, texts: 1 / 0 if "POISON" in "".join(texts) else original(self, texts)
 
 
+def lose_patience():
+    from dropdesk.daemon import process
+
+    process.RESTLESS_SECONDS = 1
+
+
 def run_on_battery():
     import types
 
@@ -128,5 +137,7 @@ elif "run" in sys.orig_argv:
         wedge_the_lanes()
     if "model" in WANTED:
         spoil_the_model()
+    if "restless" in WANTED:
+        lose_patience()
     if "battery" in WANTED:
         run_on_battery()

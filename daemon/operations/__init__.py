@@ -1,12 +1,14 @@
 """Each operation is defined once, as a function from a request to a result. Every door goes through here."""
 
 import inspect
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, Stopping
 from ...config.logs import log
 from ...state.database import damaged, is_damage
 from ...state.durable import disk_refusal, is_write_refusal
@@ -57,22 +59,53 @@ OPERATIONS = {
     "research_mark": "research",
     "research_quotes": "research_results",
     "research_report": "research_results",
+    "passage": "sources",
+    "page_picture": "sources",
+    "catalog": "overview",
+    "recent_files": "overview",
+    "eval_history": "overview",
+    "application": "application",
+    "read_records": "remote",
+    "page_link": "remote",
+    "on_behalf": "remote",
 }
+
+
+def function_of(name: str) -> Callable[[Context, Any], BaseModel]:
+    if name not in OPERATIONS:
+        raise DropdeskError(f"There is no operation `{name}`.", f"There are: {', '.join(OPERATIONS)}.")
+    return getattr(import_module(f".{OPERATIONS[name]}", __package__), name)
+
+
+def models_of(name: str) -> tuple[type[BaseModel], type[BaseModel]]:
+    """What an operation takes, and what it returns."""
+    annotations = inspect.get_annotations(function_of(name))
+    return annotations["request"], annotations["return"]
+
+
+def checked(name: str, request: dict[str, Any]) -> BaseModel:
+    try:
+        return models_of(name)[0].model_validate(request)
+    except ValidationError as error:
+        raise refusal(name, error) from None
 
 
 def perform(context: Context, name: str, request: dict[str, Any]) -> dict[str, Any]:
     """The result as plain data. Whatever goes wrong is raised as a `DropdeskError`."""
-    if name not in OPERATIONS:
-        raise DropdeskError(f"There is no operation `{name}`.", f"There are: {', '.join(OPERATIONS)}.")
-    function = getattr(import_module(f".{OPERATIONS[name]}", __package__), name)
+    function, valid = function_of(name), checked(name, request)
+    with explained(context, name):
+        return function(context, valid).model_dump()
+
+
+@contextmanager
+def explained(context: Context, name: str) -> Iterator[None]:
+    """Turn whatever goes wrong into a `DropdeskError`."""
     try:
-        checked = inspect.get_annotations(function)["request"].model_validate(request)
-    except ValidationError as error:
-        raise refusal(name, error) from None
-    try:
-        return function(context, checked).model_dump()
+        yield
     except DropdeskError:
         raise
+    except Stopping:
+        raise DropdeskError("dropdesk is stopping.", "Try again in a moment.", error_type="busy") from None
     except Exception as error:
         if is_damage(error):
             raise damaged(context.stores.paths.database, error) from None
@@ -82,7 +115,7 @@ def perform(context: Context, name: str, request: dict[str, Any]) -> dict[str, A
             raise DropdeskError(f"{error.filename}: {error.strerror}.", "Check the path and its permissions.") from None
         log.error("operation_failed", operation=name, exc_info=True)
         message = f"`{name}` met a fault in dropdesk ({type(error).__name__})."
-        raise DropdeskError(message, f"The details are in {context.stores.paths.log}.") from error
+        raise DropdeskError(message, f"The details are in {context.stores.paths.log}.", error_type="fault") from error
 
 
 def answer(context: Context, name: str, request: dict[str, Any]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from ...state.stores import Stores
 
 if TYPE_CHECKING:
     from ..engine import Engine
+    from ..web import Web
 
 
 class Request(BaseModel):
@@ -24,6 +25,8 @@ class Context:
     stores: Stores
     engine: "Engine | None" = None
     """None outside the daemon. Work is then left in the database, for the next `run`."""
+    web: "Web | None" = None
+    """None outside the daemon, and under `run --once`."""
 
     def wake(self, rescan: bool = False) -> None:
         """Have the daemon, if this is it, act on what was just written to the database."""

@@ -17,7 +17,8 @@ MOST_LISTED = 5
 class DaemonStatus(Result):
     running: bool
     pid: int | None
-    url: str | None = None
+    url: str | None
+    """Of the page. It signs a browser in, so it is as secret as the token."""
     ready: bool
     """False while it loads its model."""
 
@@ -64,7 +65,12 @@ def status(context: Context, request: Request) -> Status:
         expected_chunks = unembedded + unread * chunks / max(documents, 1)
         return Status(
             desk=str(stores.paths.root),
-            daemon=DaemonStatus(running=stores.owner, pid=os.getpid() if stores.owner else None, ready=bool(engine)),
+            daemon=DaemonStatus(
+                running=stores.owner,
+                pid=os.getpid() if stores.owner else None,
+                url=context.web and context.web.url,
+                ready=bool(engine),
+            ),
             paused=bool(stores.database.meta("paused")),
             counts=counts,
             documents=documents,

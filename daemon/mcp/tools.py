@@ -1,0 +1,106 @@
+"""The operations that are tools, each with what a language model needs to know to choose it."""
+
+from typing import NamedTuple
+
+from mcp import types
+
+from .. import operations
+from ..remote import project
+from ..remote.offers import OFFERS, without_fields
+
+_FOR_THE_PAGE = ("excerpts", "remember", "layout", "coach_show_anyway")
+
+
+class Use(NamedTuple):
+    title: str
+    description: str
+    destroys: bool = False
+    """Whether it can remove or replace what was there."""
+    goes_online: bool = False
+
+
+TOOLS = {
+    "search": Use(
+        "Search documents",
+        "Find passages in the user's documents, by keyword and by meaning. Each hit has its text, its file and its "
+        'page or lines. The query may hold "a phrase", -unwanted, path:part and tag:name. Use `passage` with a '
+        "hit's `id` to read on.",
+    ),
+    "ask": Use(
+        "Ask the documents",
+        "Answer one factual question with verbatim, cited sentences from the user's documents. If `found` is false, "
+        "the documents do not say: tell the user so, or look at `nearest` or try `search`.",
+    ),
+    "passage": Use(
+        "Read around a citation",
+        "Read the text before and after a hit or citation. Give its `id`, or a document's `source` path with a "
+        "`quote` or `page`. To read on, call it again with the last passage's id.",
+    ),
+    "catalog": Use("List projects", "List the projects and types of document by which a search can be filtered."),
+    "status": Use("Show the desk's state", "How many files are indexed, waiting or failed, and what needs attention."),
+    "decisions": Use(
+        "List decisions", "List the decisions that the documents state: proposed, decided, superseded or obsolete."
+    ),
+    "decision_history": Use(
+        "Trace a decision", "What a decision replaced, what replaced it, and its changes of status."
+    ),
+    "decision_set": Use("Set a decision's status", "Set a decision's status. `auto` goes by its file again."),
+    "decision_supersede": Use("Supersede a decision", "Record that the decision `by` replaces the decision `id`."),
+    "jobs": Use("List job postings", "List job postings, the best fit with the user's CV first."),
+    "application": Use(
+        "Show an application",
+        "One posting with its match against the CV, requirement by requirement, and its cover letter with the "
+        "evidence for each claim.",
+    ),
+    "letter": Use(
+        "Write a letter again",
+        "Write a posting's cover letter again, perhaps in another language, tone or length. The user's edits are kept.",
+    ),
+    "read_records": Use(
+        "Read stored records",
+        "Query (by meaning), fetch or list stored postings, profiles, letters, reports and messages. "
+        "The user's documents are not among them: use `search` for those.",
+    ),
+    "vectordb": Use(
+        "Persistent record store",
+        "The persistent store of records. By default it queries by meaning (`query`, `k`); `op` may be upsert, fetch, "
+        "list or delete.",
+        destroys=True,
+    ),
+    "memorydb": Use("Session record store", "As `vectordb`, on a store that is kept in memory only.", destroys=True),
+    "dispatch_files": Use(
+        "Dispatch a folder",
+        "Scan a folder and forward its new and failed files to a parser. It works only under the folders that the "
+        "user has listed as web.dispatch_folders.",
+    ),
+    "load_dispatcher_db": Use("Load tracking records", "The tracking record of every file, by its content's hash."),
+    "save_dispatcher_db": Use("Save tracking records", "Save what `load_dispatcher_db` returned, with your changes."),
+    "route_to_agent": Use(
+        "Run a parser or the letter writer",
+        'Parse a posting or a CV from a hand-off or from {"text": …}, or write a letter from the two results.',
+    ),
+    "write_document": Use(
+        "Write a document",
+        "Write a text file into the user's outbox. It replaces an earlier one of yours, but never the user's.",
+        destroys=True,
+    ),
+}
+
+
+def offered(read_only: bool, one_project: bool) -> dict[str, types.Tool]:
+    names = (name for name in TOOLS if not one_project or name in project.OPERATIONS)
+    return {name: _tool(name, one_project) for name in names if OFFERS[name].reads_only or not read_only}
+
+
+def _tool(name: str, one_project: bool) -> types.Tool:
+    use, offer = TOOLS[name], OFFERS[name]
+    hidden = (*offer.withheld, *_FOR_THE_PAGE, *(("project", "coach") if one_project else ()))
+    return types.Tool(
+        name=name,
+        title=use.title,
+        description=use.description,
+        input_schema=without_fields(operations.models_of(name)[0].model_json_schema(), hidden),
+        annotations=types.ToolAnnotations(
+            read_only_hint=offer.reads_only, destructive_hint=use.destroys, open_world_hint=use.goes_online
+        ),
+    )

@@ -1,0 +1,124 @@
+"""Short lists for a screen: what the library holds, which files moved last, and how evaluations went."""
+
+import os
+from typing import Literal
+
+from pydantic import Field
+
+from ...config.paths import INBOX_FOLDERS
+from .context import Context, Request, Result
+from .files import FileItem, describe
+from .search import Text
+
+MOST_FOLDERS = 500
+
+
+class Count(Result):
+    name: str
+    documents: int
+
+
+class Catalog(Result):
+    projects: list[Count]
+    types: list[Count]
+    folders: list[str]
+    """The inbox's folders, from the desk."""
+    file_mb: float
+    """The largest file that is read."""
+
+
+class RecentRequest(Request):
+    state: Literal["new", "queued", "processing", "processed", "failed"] | None = None
+    name: Text = Field("", max_length=500)
+    """A part of the path."""
+    limit: int = Field(50, ge=1, le=1000)
+
+
+class RecentFile(FileItem):
+    handler: str
+    size: int | None
+    """None while it is still changing."""
+    started_at: float | None
+    """When it was last taken up, in epoch seconds."""
+
+
+class RecentFiles(Result):
+    items: list[RecentFile]
+    total: int
+
+
+class EvalRun(Result):
+    id: int
+    golden_set: str
+    started_at: str
+    baseline: bool
+    k: int
+    passed: int
+    total: int
+    drifted: int
+    recall_at_k: float | None
+    precision_at_k: float | None
+    mrr: float | None
+
+
+class EvalHistoryRequest(Request):
+    limit: int = Field(200, ge=1, le=1000)
+
+
+class EvalHistory(Result):
+    runs: list[EvalRun]
+    """The oldest first."""
+
+
+def catalog(context: Context, request: Request) -> Catalog:
+    """The library's projects and types of document, and the folders into which files can be dropped."""
+    stores = context.stores
+
+    def counts(column: str) -> list[Count]:
+        query = f"SELECT {column} AS name, count(*) AS documents FROM documents GROUP BY 1 ORDER BY 1 COLLATE NOCASE"
+        return [Count(**row) for row in stores.database.rows(query)]
+
+    library = stores.paths.inbox / "library"
+    names = sorted(os.listdir(library), key=str.casefold) if library.is_dir() else []
+    folders = [name for name in names if name[0] not in ".@" and (library / name).is_dir()][:MOST_FOLDERS]
+    return Catalog(
+        projects=counts("project"),
+        types=counts("source_type"),
+        folders=[*(f"inbox/{name}" for name in INBOX_FOLDERS), *(f"inbox/library/{name}" for name in folders)],
+        file_mb=stores.settings.limits.file_mb,
+    )
+
+
+def recent_files(context: Context, request: RecentRequest) -> RecentFiles:
+    """The files in hand, then those that are next, then those handled last."""
+    stores = context.stores
+    condition = "(:state IS NULL OR state = :state) AND instr(lower(CAST(path AS TEXT)), lower(:name))"
+    order = (
+        "state = 'processing' DESC, state IN ('new', 'queued') DESC, iif(state = 'queued', urgency, claimed_at) DESC"
+    )
+    parameters = request.model_dump()
+    with stores.database.snapshot():
+        listed = stores.files.where(f"{condition} ORDER BY {order} LIMIT :limit", parameters)
+        items = [
+            RecentFile(
+                **dict(item),
+                handler=file.handler,
+                size=file.size if file.size >= 0 else None,
+                started_at=file.claimed_at,
+            )
+            for file, item in zip(listed, describe(stores, listed), strict=True)
+        ]
+        total = stores.database.value(f"SELECT count(*) FROM files WHERE {condition}", parameters)
+    return RecentFiles(items=items, total=total)
+
+
+def eval_history(context: Context, request: EvalHistoryRequest) -> EvalHistory:
+    """The measures of the last runs of `eval`."""
+    rows = context.stores.database.rows(
+        "SELECT runs.id, golden_set, started_at, baseline, k, sum(passed) AS passed, count(*) AS total, "
+        "count(changed_since) AS drifted, avg(recall_at_k) AS recall_at_k, avg(precision_at_k) AS precision_at_k, "
+        "avg(mrr) AS mrr FROM eval_runs AS runs JOIN eval_results ON eval_run_id = runs.id "
+        "WHERE status = 'completed' GROUP BY runs.id ORDER BY runs.id DESC LIMIT ?",
+        (request.limit,),
+    )
+    return EvalHistory(runs=[EvalRun(**row) for row in reversed(rows)])

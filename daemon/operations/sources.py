@@ -1,0 +1,230 @@
+"""Show the source of a citation: the text around it, or its page as a picture."""
+
+import base64
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from ...config.errors import DropdeskError
+from ...config.printable import valid_name
+from ...handlers.pictures.wishes import Wish
+from ...state.files import File
+from ...state.index.keywords import Keywords
+from ...state.index.matching import Matcher
+from ...state.index.passages import Passage
+from ...state.index.query import Filters, parse_query
+from ...state.stores import Stores
+from ..easel import Easel
+from .context import Context, Request, Result
+from .decisions import Id
+from .search import Text, source_of, title_of
+
+MOST_REACH = 50
+MOST_QUOTE_CHARACTERS = 5000
+_SCANS = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
+_EASEL = Easel()
+
+Quote = Annotated[Text, Field(max_length=MOST_QUOTE_CHARACTERS)]
+Page = Annotated[int, Field(ge=1, le=10**6)]
+
+
+class PassageRequest(Request):
+    id: Id | None = None
+    """The `id` of a hit or a citation, or a decision's `chunk_id`."""
+    source: str | None = None
+    """A document's path, for when there is no `id` or the document has been read again since."""
+    quote: Quote = ""
+    """Words to find in it."""
+    page: Page | None = None
+    """With `source`, the page on which to look."""
+    before: int = Field(2, ge=0, le=MOST_REACH)
+    """How many passages to give before it."""
+    after: int = Field(2, ge=0, le=MOST_REACH)
+    """How many to give after it."""
+    query: Quote = ""
+    """Words to mark, in any of their forms."""
+    layout: bool = False
+    """Give each passage its `blocks`."""
+
+
+class NearPassage(Result):
+    id: int
+    headings: str
+    content: str
+    locator_type: str
+    locator: dict[str, Any]
+    marks: list[list[int]]
+    """Start and end, in characters of `content`, of each word of `query`."""
+    blocks: list[tuple[int, int, str]] | None
+    """Start, end and kind of each paragraph, list item, table row or piece of code."""
+
+
+class Surroundings(Result):
+    id: int
+    """The passage that was asked for."""
+    source: str
+    title: str
+    project: str
+    source_type: str
+    source_date: str | None
+    has_pictures: bool
+    """Whether `page_picture` can draw its pages."""
+    quote_span: list[int] | None
+    """Where `quote` stands in that passage's `content`."""
+    passages: list[NearPassage]
+    more_before: bool
+    more_after: bool
+
+
+class PictureRequest(Request):
+    source: str
+    """The path of a tracked PDF or scan."""
+    page: Page = 1
+    """The physical page, from 1."""
+    passage: Quote = ""
+    """A text to find on the page."""
+    quote: Quote = ""
+    """Another, such as one sentence of the first."""
+    width: int = Field(1400, ge=100, le=2400)
+    """In pixels."""
+    ocr: bool = False
+    """Find the texts by OCR, which takes some seconds."""
+
+
+class Picture(Result):
+    media_type: Literal["image/jpeg"] = "image/jpeg"
+    base64: str
+    width: int
+    height: int
+    page: int
+    pages: int
+    passage: list[list[float]]
+    """Left, top, right and bottom of each of its lines, in shares of the picture."""
+    quote: list[list[float]]
+    ocr_may_help: bool
+    """Neither text is in the page's text layer, and OCR is to be had."""
+
+
+def passage(context: Context, request: PassageRequest) -> Surroundings:
+    """The text around a hit or a citation."""
+    stores = context.stores
+    with stores.database.snapshot():
+        found = _find(stores, request)
+        reach = max(request.before, request.after) + 1
+        near = stores.passages.around(found, reach)
+        first, last = found.chunk_index - request.before, found.chunk_index + request.after
+        words = parse_query(request.query, Filters())
+        matcher = Matcher(Keywords(stores.database), words, stores.passages.languages()) if words else None
+        source = source_of(found, stores.roots.all())
+    return Surroundings(
+        id=found.id,
+        source=source,
+        title=title_of(found),
+        project=found.project,
+        source_type=found.source_type,
+        source_date=found.source_date,
+        has_pictures=found.locator_type == "page" and _picture_kind(found.source_type, found.path) is not None,
+        quote_span=_span_of(request.quote, found.content),
+        passages=[_near(each, matcher, request.layout) for each in near if first <= each.chunk_index <= last],
+        more_before=near[0].chunk_index < first,
+        more_after=near[-1].chunk_index > last,
+    )
+
+
+def page_picture(context: Context, request: PictureRequest) -> Picture:
+    """A page of a PDF or a scan as a picture, with the places where a passage and a quote stand on it."""
+    stores = context.stores
+    file = _tracked(stores, request.source)
+    read_as = stores.database.value("SELECT source_type FROM documents WHERE file_id = ?", (file.id,))
+    if not (kind := _picture_kind(read_as, file.path)):
+        message = f"{valid_name(request.source)} is neither a PDF nor a scan."
+        raise DropdeskError(message, "`passage` gives its text.", error_type="unsupported")
+    wish = Wish(kind == "pdf", request.page, request.width, request.passage, request.quote, request.ocr)
+    drawn = _EASEL.draw(stores.roots.get(file.root_id).path / file.path, wish, stores.settings)
+    return Picture(
+        base64=base64.b64encode(drawn.jpeg).decode(),
+        width=drawn.width,
+        height=drawn.height,
+        page=request.page,
+        pages=drawn.pages,
+        passage=list(map(list, drawn.passage)),
+        quote=list(map(list, drawn.quote)),
+        ocr_may_help=drawn.ocr_may_help,
+    )
+
+
+def tracked_file(stores: Stores, name: str) -> File | None:
+    """By its path as results give it, or from the desk. The disk is not asked, so no link or `..` leads elsewhere."""
+    path = stores.paths.root / name
+    for root in stores.roots.all().values():
+        if path.is_relative_to(root.path) and (file := stores.files.at(root.id, str(path.relative_to(root.path)))):
+            return file
+    return None
+
+
+def _tracked(stores: Stores, name: str) -> File:
+    if not (file := tracked_file(stores, name)):
+        message = f"{valid_name(name[:500])} is not a file that this desk tracks."
+        raise DropdeskError(message, "It may have been moved or removed. Search again.", error_type="not_found")
+    return file
+
+
+def _picture_kind(source_type: str | None, path: str) -> str | None:
+    """By what it was read as. A repository's files, postings and CVs have no such type, so they go by their names."""
+    if source_type not in (None, "git"):
+        return source_type if source_type in ("pdf", "image") else None
+    ending = Path(path).suffix.lower()
+    return "pdf" if ending == ".pdf" else "image" if ending in _SCANS else None
+
+
+def _find(stores: Stores, request: PassageRequest) -> Passage:
+    if request.id is None and not request.source:
+        raise DropdeskError("`id` or `source` is needed.", "Give the `id` of a hit or citation.", error_type="request")
+    if request.id is not None and (found := stores.passages.get([request.id]).get(request.id)):
+        return found
+    if not request.source:
+        raise no_passage(request.id)
+    chunk_id = _search_file(stores, _tracked(stores, request.source), request.quote, request.page)
+    if chunk_id is None:
+        message = f"{valid_name(request.source)} has no text in the library."
+        raise DropdeskError(message, "It may have failed, or be a posting, CV or question.", error_type="not_found")
+    return stores.passages.get([chunk_id])[chunk_id]
+
+
+def no_passage(passage_id: int | None) -> DropdeskError:
+    hint = "Its document may have been changed or removed. Search again."
+    return DropdeskError(f"There is no passage {passage_id}.", hint, error_type="not_found")
+
+
+def _search_file(stores: Stores, file: File, quote: str, page: int | None) -> int | None:
+    """The first chunk that holds the quote, or else the first of the page, or of the file."""
+    rows = stores.database.connection.execute(
+        "SELECT chunks.id, content FROM documents CROSS JOIN chunks ON document_id = documents.id WHERE file_id = ? "
+        "ORDER BY coalesce(json_extract(locator_value, '$.page') >= ?, 0) DESC, chunk_index",
+        (file.id, page),
+    )
+    first = None
+    for chunk_id, content in rows:
+        first = first or chunk_id
+        if not quote.strip() or _span_of(quote, content):
+            return chunk_id
+    return first
+
+
+def _span_of(quote: str, content: str) -> list[int] | None:
+    found = re.search(r"\s+".join(map(re.escape, words)), content) if (words := quote.split()) else None
+    return list(found.span()) if found else None
+
+
+def _near(each: Passage, matcher: Matcher | None, layout: bool) -> NearPassage:
+    return NearPassage(
+        id=each.id,
+        headings=each.context,
+        content=each.content,
+        locator_type=each.locator_type,
+        locator=each.locator,
+        marks=list(map(list, matcher.marks(each.content, each.language))) if matcher else [],
+        blocks=[(start, end, kind) for start, end, kind, _ in each.blocks] if layout else None,
+    )

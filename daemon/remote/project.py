@@ -1,0 +1,84 @@
+"""A connection that sees one project of the library, and no sign of anything else on the desk."""
+
+import os
+import re
+from functools import cache
+from typing import Any
+
+from ...config.errors import DropdeskError
+from ...state.decisions.lookup import decisions_by_id
+from ...state.index.analyser import flatten
+from ...state.index.query import Filters, parse_query, parse_question
+from .. import operations
+from ..operations.context import Context
+from ..operations.sources import no_passage, tracked_file
+from .offers import Data, forbidden
+
+OPERATIONS = ("search", "ask", "passage", "decisions", "decision_history")
+_LISTING = re.compile(r" There are: .*", re.S)
+"""How a warning names the desk's projects, types or tags."""
+
+
+class Project:
+    def __init__(self, context: Context, name: str) -> None:
+        self._context, self._stores, self._name = context, context.stores, name
+        self._holds = cache(self._holds_file)
+        self._hidden: set[str] = set()
+
+    def perform(self, operation: str, fields: Data) -> Data:
+        if operation not in OPERATIONS:
+            raise forbidden(f"This connection sees only the documents of the project {self._name}.")
+        request = operations.checked(operation, fields)
+        narrow = {"passage": self._own_passage, "decision_history": self._own_decision}.get(operation, self._filtered)
+        narrowed = fields | narrow(request) | ({"coach": False} if operation == "ask" else {})
+        result = self._pruned(operations.perform(self._context, operation, narrowed))
+        if result is None:  # it moved to another project meanwhile
+            raise DropdeskError("That is not in this project.", "Search again.", error_type="not_found")
+        if "warnings" in result:
+            result["warnings"] = self._own_warnings(result["warnings"])
+        result.pop("incomplete", None)  # it counts the whole library's files
+        return result
+
+    def _is_own(self, project: str) -> bool:
+        return flatten(project) == flatten(self._name)
+
+    def _holds_file(self, source: str) -> bool:
+        file = tracked_file(self._stores, source)
+        return file is not None and self._is_own(file.project)
+
+    def _filtered(self, request: Any) -> Data:
+        """Projects may be named in the query too, and any one of them would do for a hit."""
+        filters = Filters(list(request.project))
+        for parse in (parse_query, parse_question):
+            parse(getattr(request, "query", ""), filters)
+        if not all(map(self._is_own, filters.projects)):
+            raise forbidden(f"This connection sees only the project {self._name}.", "Name no other.")
+        return {"project": [self._name]}
+
+    def _own_passage(self, request: Any) -> Data:
+        found = self._stores.passages.get([request.id]).get(request.id)
+        if found and self._is_own(found.project):
+            return {"source": None}
+        if request.source and self._holds(request.source):
+            return {"id": None}
+        raise no_passage(request.id)
+
+    def _own_decision(self, request: Any) -> Data:
+        found = decisions_by_id(self._stores.database, self._stores.roots.all(), [request.id]).get(request.id)
+        if not (found and self._is_own(found.project)):
+            raise DropdeskError(f"There is no decision {request.id}.", "List them first.", error_type="not_found")
+        return {}
+
+    def _pruned(self, value: Any) -> Any:
+        """Without whatever has its source elsewhere, such as a decision's successor in another project."""
+        if isinstance(value, list):
+            return [kept for each in value if (kept := self._pruned(each)) is not None]
+        if not isinstance(value, dict):
+            return value
+        if isinstance(source := value.get("source"), str) and not self._holds(source):
+            self._hidden.add(os.path.basename(source))
+            return None
+        return {key: self._pruned(each) for key, each in value.items()}
+
+    def _own_warnings(self, warnings: list[str]) -> list[str]:
+        return [_LISTING.sub("", text) for text in warnings if not any(name in text for name in self._hidden)]

@@ -1,0 +1,50 @@
+"""Run the application under uvicorn, on this thread, until a socket is closed."""
+
+import asyncio
+import logging
+import socket
+
+import uvicorn
+
+from ..operations.context import Context
+from .app import application
+from .events import Events
+from .keys import Keys
+
+MOST_CONNECTIONS = 200
+MOST_HEADER_BYTES = 64 * 1024
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, closing: socket.socket, events: Events) -> None:
+        super().__init__(config)
+        self._closing, self._events = closing, events
+
+    async def main_loop(self) -> None:
+        """The inherited one wakes ten times a second to see whether it should stop."""
+        self._closing.setblocking(False)
+        await asyncio.get_running_loop().sock_recv(self._closing, 1)
+        self._events.end()
+
+
+def serve(context: Context, keys: Keys, listener: socket.socket, closing: socket.socket) -> None:
+    # Its warnings are about what clients sent, so anyone on the machine could fill the log with them.
+    logging.getLogger("uvicorn").setLevel(logging.CRITICAL)
+    events = Events()
+    config = uvicorn.Config(
+        application(context, keys, events),
+        loop="asyncio",
+        http="h11",
+        ws="none",
+        lifespan="off",
+        log_config=None,
+        access_log=False,  # which would hold the token
+        proxy_headers=False,
+        server_header=False,
+        date_header=False,
+        limit_concurrency=MOST_CONNECTIONS,
+        h11_max_incomplete_event_size=MOST_HEADER_BYTES,
+        timeout_keep_alive=30,
+        timeout_graceful_shutdown=1,
+    )
+    _Server(config, closing, events).run([listener])

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ..text import Document
-from .decoding import decode, storable
+from .decoding import decode
 from .sheets import Workbook
 from .source import Source
 
@@ -30,7 +30,7 @@ def read(source: Source) -> Document:
         workbook.add_row(number, dict(enumerate(cells)))
     if unbalanced:
         warnings.append(f"The quotation marks in line {unbalanced[0]} do not pair up, so it was read by itself.")
-    workbook.end_sheet(storable(source.path.stem), shows_name=False)
+    workbook.end_sheet("")  # not the file's name, since a renamed file is not read again
     return workbook.document("csv", warnings=warnings)
 
 

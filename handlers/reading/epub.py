@@ -1,5 +1,9 @@
 """EPUB books: their chapters in reading order."""
 
+import contextlib
+
+from lxml import etree
+
 from ..faults import FileFault
 from ..text import Document, TextBuilder
 from . import flow
@@ -12,8 +16,8 @@ def read(source: Source) -> Document:
     builder = TextBuilder()
     warnings: list[str] = []
     with Package(source) as package:
-        index = package.xml("META-INF/container.xml").findall(".//{*}rootfile")[0].get("full-path", "")
-        book = package.xml(index)
+        index = package.sloppy_xml("META-INF/container.xml").findall(".//{*}rootfile")[0].get("full-path", "")
+        book = package.sloppy_xml(index)
         items = {item.get("id"): resolve(index, item.get("href", "")) for item in book.iter("{*}item")}
         chapters = list(dict.fromkeys(items.get(entry.get("idref"), "") for entry in book.iter("{*}itemref")))
         _refuse_drm(package, chapters)
@@ -47,7 +51,10 @@ def _chapter_names(package: Package, contents: list[str]) -> dict[str, str]:
     """From the table of contents, for books whose headings are only styled paragraphs."""
     names: dict[str, str] = {}
     for part in contents:
-        for point in package.optional(part).iter("{*}navPoint"):
+        points = ()
+        with contextlib.suppress(KeyError, FileFault, etree.XMLSyntaxError):  # the text does not depend on it
+            points = package.sloppy_xml(part).iter("{*}navPoint")
+        for point in points:
             for target in point.iterfind("{*}content"):
                 label = " ".join((point.findtext("{*}navLabel/{*}text") or "").split())
                 names.setdefault(resolve(part, target.get("src", "").partition("#")[0]), label)

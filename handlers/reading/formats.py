@@ -40,14 +40,14 @@ FORMATS = {
     "xls": Format("xls", 1, "an Excel workbook", ".xls"),
     "excel_xml": Format("excel_xml", 1, "an Excel workbook", ""),
     "ods": Format("ods", 1, "an OpenDocument spreadsheet", ".ods"),
-    "csv": Format("delimited", 1, "a table", ".csv .tsv .tab"),
+    "csv": Format("delimited", 2, "a table", ".csv .tsv .tab"),
     "powerpoint": Format("powerpoint", 1, "a PowerPoint presentation", ".pptx .pptm .ppsx .ppt"),
     "odp": Format("odp", 1, "an OpenDocument presentation", ".odp"),
-    "epub": Format("epub", 1, "an EPUB book", ".epub"),
+    "epub": Format("epub", 2, "an EPUB book", ".epub"),
     "html": Format("html", 1, "a web page", ".html .htm .xhtml"),
     "email": Format("mail", 1, "an e-mail", ".eml .mht .mhtml"),
     "recipe": Format("recipe", 1, "a recipe", ".recipe.yaml .recipe.yml .recipe.json"),
-    "pdf": Format("pdf", 1, "PDF", ".pdf"),
+    "pdf": Format("pdf", 2, "PDF", ".pdf"),
     "image": Format("image", 1, "an image", ".png .jpg .jpeg .tif .tiff"),
 }
 _BY_ENDING = {ending: name for name, known in FORMATS.items() for ending in known.endings.split()}

@@ -1,6 +1,10 @@
 """Zipped XML formats, opened within the limits. No entity is expanded and no link is followed."""
 
+import contextlib
+import html
 import posixpath
+import re
+import unicodedata
 import zipfile
 from collections.abc import Iterator
 from typing import IO, Any, Self
@@ -9,6 +13,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from ..faults import FileFault
+from .decoding import decode
 from .source import Source
 
 Element = etree._Element
@@ -20,13 +25,18 @@ _SAFE: dict[str, Any] = {
     "remove_comments": True,
     "remove_pis": True,
 }
+_MARKS = ("[content_types].xml", "meta-inf/container.xml", "meta-inf/manifest.xml")
+"""By one of these, the top of a package is known."""
+_NAME_IS_UTF8 = 0x800
+_MOST_TYPED_BYTES = 8 * 2**20
+_DECLARATION = re.compile(r"\A\s*(?:<\?xml[^>]*>)?")
+_AMPERSAND = re.compile(r"&(?:#?\w{1,32};)?")
 
 
 class Package:
     def __init__(self, source: Source) -> None:
         self._archive = zipfile.ZipFile(source.path)
-        # Office ignores the case of part names, and some writers use backslashes.
-        self._members = {info.filename.replace("\\", "/").lstrip("/").lower(): info for info in self._archive.filelist}
+        self._members = _members(self._archive)
         self._limit = source.options.limits.unpacked_mb
         self._unpacked = 0
         # zipfile never yields more than a member declares, so these sizes can be trusted.
@@ -41,10 +51,10 @@ class Package:
         self._archive.close()
 
     def __contains__(self, name: str) -> bool:
-        return name.lower() in self._members
+        return _key(name) in self._members
 
     def open(self, name: str) -> IO[bytes]:
-        info = self._members[name.lower()]
+        info = self._members[_key(name)]
         if info.flag_bits & 1:
             raise locked()
         # A part counts each time it is read, since any number of others can point at it.
@@ -59,7 +69,25 @@ class Package:
 
     def xml(self, name: str) -> Element:
         with self.open(name) as member:
-            root = etree.parse(member, etree.XMLParser(**_SAFE)).getroot()
+            try:
+                root = etree.parse(member, etree.XMLParser(**_SAFE)).getroot()
+            except OSError as error:
+                if error.errno is not None:  # lxml reports bytes outside the encoding as an OSError too
+                    raise
+                raise etree.XMLSyntaxError("wrong encoding", 0, 0, 0) from None
+        _refuse_entities(root)
+        return root
+
+    def sloppy_xml(self, name: str) -> Element:
+        """As `xml`, for a part that may have been typed: mislabelled, after a blank line, or with HTML's entities."""
+        try:
+            return self.xml(name)
+        except etree.XMLSyntaxError:
+            if self._members[_key(name)].file_size > _MOST_TYPED_BYTES:
+                raise
+        text = _DECLARATION.sub("", decode(self.read(name)).text)
+        text = _AMPERSAND.sub(lambda found: html.escape(html.unescape(found[0])), text)
+        root = etree.fromstring(text, etree.XMLParser(**_SAFE))
         _refuse_entities(root)
         return root
 
@@ -73,6 +101,26 @@ class Package:
     def stream(self, name: str, *tags: str) -> Iterator[Element]:
         with self.open(name) as member:
             yield from stream_xml(member, *tags)
+
+
+def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    members = {_key(_name(info)): info for info in archive.filelist if not info.is_dir()}
+    # Whoever unpacks a file and zips it again easily gets its folder too.
+    tops = (name.removesuffix(mark) for mark in _MARKS for name in members if f"/{name}".endswith(f"/{mark}"))
+    top = min(tops, key=len, default="")
+    return {name.removeprefix(top): info for name, info in members.items()}
+
+
+def _name(info: zipfile.ZipInfo) -> str:
+    if not info.flag_bits & _NAME_IS_UTF8:  # many writers use it without saying so
+        with contextlib.suppress(UnicodeError):
+            return info.filename.encode("cp437").decode("utf-8")
+    return info.filename
+
+
+def _key(name: str) -> str:
+    """Office ignores the case of part names, some writers use backslashes, and macOS takes accents apart."""
+    return unicodedata.normalize("NFC", posixpath.normpath(name.replace("\\", "/")).lstrip("/").lower())
 
 
 def stream_xml(file: IO[bytes], *tags: str) -> Iterator[Element]:

@@ -50,11 +50,11 @@ class Workbook:
         if self._characters + characters > self._limits.unpacked_mb * 2**20:
             raise too_much_unpacked(self._limits.unpacked_mb)
 
-    def end_sheet(self, name: str, extras: list[Piece] | None = None, shows_name: bool = True) -> None:
+    def end_sheet(self, name: str, extras: list[Piece] | None = None) -> None:
         """`extras` is the text beside the cells: comments, text boxes, the page header."""
         rows, add = self._rows, self._builder.add
         place = {"sheet_name": name, "row_count": len(rows)}
-        if rows and shows_name and not _STOCK_NAME.fullmatch(name):
+        if rows and name and not _STOCK_NAME.fullmatch(name):
             add(name, Kind.HEADING, "sheet", place | {"start_row": rows[0][0], "end_row": rows[0][0]}, 1)
         start, has_header = self._table_start()
         patterns = _patterns({shape for _, shape, _ in rows[start:]})

@@ -29,8 +29,13 @@ def test_a_title_is_not_the_header(tmp_path):
     content = "Dues, 2024\nAccount:;4711\n\nName;Town;Sum\nMüller;Köln;1,5\nLee;;2,25\n"
     document = read(tmp_path / "dues.csv", content)
     assert outline(document) == [("heading", "Dues, 2024"), ("paragraph", "Account: | 4711"), *TABLE]
-    assert document.blocks[3].locator == {"sheet_name": "dues", "row_count": 5, "start_row": 5, "end_row": 5}
+    assert document.blocks[3].locator == {"sheet_name": "", "row_count": 5, "start_row": 5, "end_row": 5}
     assert document.title == "Dues, 2024"
+
+
+def test_a_csv_files_name_is_not_in_what_is_read(tmp_path):
+    one, other = (read(tmp_path / name, "Name,Sum\nLee,2\n") for name in ("dues.csv", "renamed.csv"))
+    assert one.blocks == other.blocks and one.title == other.title
 
 
 def test_figures_are_no_header_and_a_second_table_has_its_own(tmp_path):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ..config.errors import DropdeskError
+    from ..handlers.records import ApplicantProfile, CoverLetter, JobPosting, StoredDocument
     from .desk import Desk
     from .tools import (
         dispatch_files,
@@ -17,8 +18,12 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
+    "ApplicantProfile",
+    "CoverLetter",
     "Desk",
     "DropdeskError",
+    "JobPosting",
+    "StoredDocument",
     "dispatch_files",
     "load_dispatcher_db",
     "memorydb",
@@ -29,7 +34,12 @@ __all__ = [
 ]
 
 # Loaded when first asked for, so that a command which only talks to the daemon starts quickly.
-_HOMES = dict.fromkeys(__all__, ".tools") | {"Desk": ".desk", "DropdeskError": "..config.errors"}
+_HOMES = {name: ".tools" if name.islower() else "..handlers.records" for name in __all__}
+_HOMES |= {"Desk": ".desk", "DropdeskError": "..config.errors"}
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def __getattr__(name: str) -> Any:

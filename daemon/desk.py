@@ -2,7 +2,6 @@
 
 import json
 import os
-import threading
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -10,12 +9,16 @@ from typing import TYPE_CHECKING, Any, Self
 from ..config.errors import DropdeskError
 from ..config.paths import SETTINGS_FILE, DeskPaths, find_desk
 from .control import ask_owner
+from .opening import KeptOpen
 
 if TYPE_CHECKING:
     from ..config.settings import Settings
     from .operations.context import Context
 
 PathName = str | os.PathLike[str]
+
+# A session that began in this process stays here, even if a daemon starts meanwhile.
+_own_sessions: set[tuple[Path, str | None]] = set()
 
 
 class Desk:
@@ -26,16 +29,19 @@ class Desk:
 
     def __init__(self, path: PathName | None = None) -> None:
         self.path: Path = find_desk(path)
-        self._context: Context | None = None
-        self._opening = threading.Lock()
+        self._kept = KeptOpen(self.path)
 
     def call(self, operation: str, /, **request: Any) -> dict[str, Any]:
         """Perform any operation by name."""
-        reply = ask_owner(self.path, operation, request)
+        session = (self.path, _session_id(operation, request))
+        reply = None if session in _own_sessions else ask_owner(self.path, operation, request)
         if reply is None:
             from . import operations
 
-            return operations.perform(self._local(), operation, request)
+            result = operations.perform(self._local(), operation, request)
+            if session[1] and request.get("op") == "upsert":
+                _own_sessions.add(session)
+            return result
         if not reply["ok"]:
             raise DropdeskError(reply["error"], *reply["hints"], error_type=reply.get("error_type"))
         return reply["result"]
@@ -62,6 +68,9 @@ class Desk:
 
     def search(self, query: str, **options: Any) -> dict[str, Any]:
         return self.call("search", query=query, **options)
+
+    def ask(self, query: str, **options: Any) -> dict[str, Any]:
+        return self.call("ask", query=query, **options)
 
     def db(self, request: dict[str, Any]) -> dict[str, Any]:
         """One request of the storage contract. The reply is its envelope, for a refusal too."""
@@ -109,15 +118,20 @@ class Desk:
 
     def close(self) -> None:
         """Let go of the stores and the model, if this process opened them."""
-        if self._context:
-            self._context.stores.close()
-            self._context = None
+        self._kept.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Path]]:
+        """So that it can be passed to another process."""
+        return type(self), (self.path,)
+
+    def __repr__(self) -> str:
+        return f"Desk({str(self.path)!r})"
 
     def _envelope(self, operation: str, request: Any) -> dict[str, Any]:
         try:
@@ -137,9 +151,7 @@ class Desk:
         return paths, settings
 
     def _local(self) -> "Context":
-        with self._opening:
-            self._context = self._context or self._open()
-            return self._context
+        return self._kept.context(self._open)
 
     def _open(self) -> "Context":
         from ..state.stores import Stores
@@ -151,6 +163,11 @@ class Desk:
 def _absolute(path: Any) -> Any:
     """The daemon has another working directory. What is no path is left for the operation to refuse."""
     return os.path.abspath(os.path.expanduser(path)) if path and isinstance(path, str | os.PathLike) else path
+
+
+def _session_id(operation: str, request: dict[str, Any]) -> str | None:
+    in_session = operation == "memorydb" or request.get("store") == "session"
+    return str(request.get("session_id") or "default") if in_session else None
 
 
 def _request(query: Any, k: int | None, fields: dict[str, Any]) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 That is `$DROPDESK_DESK`, else the nearest one upward, else `~/Dropdesk`. For another, use the methods of `Desk`.
 """
 
-import os
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -72,10 +71,10 @@ def write_document(
 
 
 def _desk() -> Desk:
-    return _opened(find_desk(), os.getpid())
+    return _opened(find_desk())
 
 
 @cache
-def _opened(path: Path, _process: int) -> Desk:
-    """Kept, so that the model is loaded once; but by process, since a connection must not cross a fork."""
+def _opened(path: Path) -> Desk:
+    """Kept, so that the model is loaded once."""
     return Desk(path)

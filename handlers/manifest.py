@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeGuard
@@ -85,7 +86,14 @@ def read_manifest(path: Path, base: Path) -> Listed:
         raise DropdeskError(f"{path} is not a manifest: it has no list of sources.", hint)
     sources = [entry.get("source") if isinstance(entry, dict) else entry for entry in entries]
     names = [source for source in sources if _is_path(source)]
-    return Listed(sorted({base / os.path.expanduser(_on_disk(name)) for name in names}), len(sources) - len(names))
+    return Listed(sorted({_located(base, name) for name in names}), len(sources) - len(names))
+
+
+def _located(base: Path, name: str) -> Path:
+    """A manifest from macOS may spell accents otherwise than the file system that the files were copied to."""
+    spellings = (name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name))
+    paths = [base / os.path.expanduser(_on_disk(spelling)) for spelling in spellings]
+    return next(filter(os.path.exists, paths), paths[0])
 
 
 def _on_disk(name: str) -> str:

@@ -71,6 +71,12 @@ def _readable_version(value: int) -> int:
     return SCHEMA_VERSION  # no field has changed its meaning yet, so an older document is read as it stands
 
 
+def _whole(value: Any) -> Any:
+    """JSON does not tell 1 from 1.0."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+Version = Annotated[int, Field(ge=0, strict=True), BeforeValidator(_whole), AfterValidator(_readable_version)]
 RecordId = Annotated[str, Field(min_length=1, max_length=MOST_ID_CHARACTERS), AfterValidator(_record_id)]
 Time = Annotated[str, AfterValidator(_utc), Field(json_schema_extra={"format": "date-time"})]
 Fields = Annotated[dict[str, Any], AfterValidator(check_json)]
@@ -192,7 +198,7 @@ class StoredDocument(BaseModel):
 
     id: RecordId
     type: RecordType
-    schema_version: Annotated[int, Field(ge=0, strict=True), AfterValidator(_readable_version)] = SCHEMA_VERSION
+    schema_version: Version = SCHEMA_VERSION
     created_at: Time | None = None
     updated_at: Time | None = None
     source: Annotated[Fields | None, BeforeValidator(_as_given), AfterValidator(_normal_source)] = None

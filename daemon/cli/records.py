@@ -1,6 +1,7 @@
 """`db`: the storage contract, a request a line."""
 
 import codecs
+import contextlib
 import io
 import json
 import sys
@@ -45,10 +46,21 @@ def _lines() -> Iterator[str]:
     return io.TextIOWrapper(stream, "utf-16" if wide else "utf-8", "replace" if wide else "surrogateescape")
 
 
+def _decoded(line: str) -> str:
+    """A line that is not UTF-8 is taken only if it is plainly Windows-1252: a wrong guess would be stored."""
+    with contextlib.suppress(UnicodeError):
+        return line.encode().decode()
+    from ...handlers.reading.legacy_encodings import decode_legacy
+
+    text, guesses = decode_legacy(line.encode("utf-8", "surrogateescape"), is_utf8=False)
+    if guesses:
+        raise UnicodeError
+    return text
+
+
 def _request(number: int, line: str) -> Any:
     try:
-        line.encode()
-        return json.loads(line.lstrip("\ufeff"))
+        return json.loads(_decoded(line).lstrip("\ufeff"))
     except UnicodeError:
         cause = "is not UTF-8"
     except json.JSONDecodeError as error:

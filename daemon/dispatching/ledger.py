@@ -49,4 +49,8 @@ def live_records(stores: Stores) -> dict[str, dict[str, Any]]:
                 records[digest] = record | {"processing_state": state, "record_id": record_id}
             else:
                 records.setdefault(digest, record)
-        return records | {record["content_sha256"]: record for record in Handoffs(stores.database).all()}
+        for record in Handoffs(stores.database).all():
+            # One that was only saved, such as from another system's file, yields once dropdesk has the content itself.
+            if record["agent"] or record["content_sha256"] not in records:
+                records[record["content_sha256"]] = record
+        return records

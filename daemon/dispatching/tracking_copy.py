@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -41,7 +42,7 @@ class TrackingCopy:
         keyed = (
             (record.get("content_sha256") or (key if self._by_content else None), record) for key, record in listed
         )
-        return {digest: record | {"content_sha256": digest} for digest, record in keyed if isinstance(digest, str)}
+        return {digest: _normal(digest, record) for digest, record in keyed if isinstance(digest, str)}
 
     def write_back(self, records: Iterable[Record]) -> None:
         """Other records, and fields that dropdesk does not know, are kept."""
@@ -60,6 +61,15 @@ class TrackingCopy:
         write_atomically(self.path, json.dumps(self._tables, indent=2 if self._by_content else None).encode())
         if mode:
             self.path.chmod(mode)
+
+
+def _normal(digest: str, record: Record) -> Record:
+    """The state may have been typed."""
+    state = record.get("processing_state")
+    folded = (
+        {"processing_state": unicodedata.normalize("NFKC", state).strip(" .").lower()} if type(state) is str else {}
+    )
+    return record | {"content_sha256": digest} | folded
 
 
 def copy_path(stores: Stores, db_path: str | None) -> Path | None:

@@ -13,8 +13,6 @@ from ..dispatching.ledger import PARSERS
 from ..dispatching.queueing import Queue
 from .context import Context, Request
 
-_TYPES = {"jobs": "job_posting", "profile": "applicant_profile"}
-
 
 def _payload(given: Any) -> Any:
     """The contract's first version sent it as a string."""
@@ -42,7 +40,7 @@ def route_to_agent(context: Context, request: RouteRequest) -> AgentResult:
     stores, payload = context.stores, request.message_text
     result = AGENTS[request.target_agent](stores, payload)
     if handler := PARSERS.get(request.target_agent):
-        _leave_with_file(stores, payload, handler)
+        _leave_with_file(stores, payload, handler, result.get("job_posting_id") or result["profile_id"])
     # A letter is logged under its posting, so that one id leads from the drop to the last output.
     job = payload.get("job_posting_result")
     traced = request.correlation_id or (job if isinstance(job, dict) else result).get("correlation_id")
@@ -50,7 +48,7 @@ def route_to_agent(context: Context, request: RouteRequest) -> AgentResult:
     return AgentResult(result)
 
 
-def _leave_with_file(stores: Stores, payload: dict[str, Any], handler: str) -> None:
+def _leave_with_file(stores: Stores, payload: dict[str, Any], handler: str, record_id: str) -> None:
     """An agent upserts. For a file that was forwarded, its record should instead follow that file and go with it."""
     path = (payload.get("file") or {}).get("path")
     if not isinstance(path, str) or payload.get("defaults"):  # defaults are the caller's word, which the file lacks
@@ -60,9 +58,8 @@ def _leave_with_file(stores: Stores, payload: dict[str, Any], handler: str) -> N
         file = Queue(stores).tracked(Path(path))
         if not file or handler not in file.handler.split("+"):
             return
-        for summary in records.summaries(_TYPES[handler]):
-            doc = None if summary.file_id or summary.product else records.fetch(summary.id)
-            if doc and (doc["source"]["ref"], doc["source"]["hash"]) == (path, f"sha256:{file.content_sha256}"):
-                if not records.of_file(file.id):
-                    records.put_for_file(file.id, [doc], rank=file.mtime_ns / 1e9)
-                records.delete(summary.id)
+        doc = records.fetch(record_id)
+        if doc and (doc["source"]["ref"], doc["source"]["hash"]) == (path, f"sha256:{file.content_sha256}"):
+            if not records.of_file(file.id):
+                records.put_for_file(file.id, [doc], rank=file.mtime_ns / 1e9)
+            records.delete(record_id)

@@ -64,7 +64,8 @@ def save_dispatcher_db(context: Context, request: SaveRequest) -> Saved:
     with tracking_copy.opened(stores, path) as copy, stores.database.transaction():
         for digest, record in changed.items():
             state, handed = record["processing_state"], handoffs.get(digest)
-            if handed or not (files := stores.files.where("content_sha256 = ?", (digest,))):
+            files = stores.files.where("content_sha256 = ?", (digest,))
+            if not files or (handed and handed["agent"]):
                 merged = {"agent": None} | (handed or {}) | record
                 if state != State.FAILED:
                     merged.pop("error_type", None)

@@ -21,7 +21,8 @@ MOST_NAME_BYTES = 200
 MOST_DEPTH = 8
 _HINT = "Give a name within the outbox, such as reports/summary.md."
 # What products write. A document under such a name would be replaced by theirs, or would displace it.
-_RESERVED = re.compile(r"(?i)problems\.md\Z|letters/index\.md\Z")
+_RESERVED = re.compile(r"(?i)problems\.md\Z|letters/index\.md\Z|answers/")
+_NOT_TEXT = {".pdf", ".doc", ".docx", ".odt", ".xls", ".xlsx", ".ods", ".pptx", ".zip", ".png", ".jpg"}
 
 
 class WriteRequest(Request):
@@ -72,8 +73,12 @@ def _name(stores: Stores, given: str) -> str:
     if any(part.startswith(".") for part in path.parts):
         raise _refusal(given, "would be hidden")
     path = path if path.suffix else path.with_name(f"{path.name}.md")
+    if path.suffix.lower() in _NOT_TEXT:
+        raise _refusal(given, "would hold plain text, which no program opens under that ending")
     if _RESERVED.match(str(path)):
-        raise _refusal(given, "is a file that dropdesk keeps up to date itself")
+        raise _refusal(given, "is a name that dropdesk keeps for its own outputs")
+    if (outbox / path).is_dir() or any((outbox / folder).is_file() for folder in path.parents):
+        raise _refusal(given, "takes a folder for a file, or a file for a folder")
     if not Path(os.path.realpath(outbox / path)).is_relative_to(outbox.resolve()):
         raise _refusal(given, "leads out of the outbox through a link")
     return f"{outbox.name}/{path}"

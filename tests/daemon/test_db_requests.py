@@ -199,16 +199,26 @@ def test_an_id_is_never_a_path(desk):
 
 
 def test_the_command_answers_every_line_as_it_comes(desk):
-    lines = [b'\xef\xbb\xbf{"op": "list"}\r', b"{", b"[" * 100_000, b'{"op": "fetch", "id": "\xff"}', b"7", b"9" * 5000]
+    lines = [
+        b'\xef\xbb\xbf{"op": "list"}\r',
+        b"{",
+        b"[" * 100_000,
+        b'{"op": "fetch", "id": "\xff\x81\x8d"}',
+        b"7",
+        b"9" * 5000,
+    ]
     lines.append(b"\n" + json.dumps(upsert("r", {"text": "a\u2028b"}), ensure_ascii=False).encode())
+    windows = upsert("w", {"text": "Grüße für 3 €"}, schema_version=1.0)
+    lines.append(json.dumps(windows, ensure_ascii=False).encode("cp1252"))
     command = [*PROGRAM, "db", "--desk", desk.root]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
         replies = []
         for line in lines:
             process.stdin.write(line + b"\n")
             replies.append(json.loads(process.stdout.readline()))
-    assert [reply["ok"] for reply in replies] == [True, False, False, False, False, False, True]
-    assert "Line 2" in replies[1]["error"] and all(reply["hints"] for reply in replies[1:-1])
+    assert [reply["ok"] for reply in replies] == [True, False, False, False, False, False, True, True]
+    assert "Line 2" in replies[1]["error"] and all(reply["hints"] for reply in replies[1:-2])
+    assert "not UTF-8" in replies[3]["error"] and fetch(desk, "w")["content"] == {"text": "Grüße für 3 €"}
     assert fetch(desk, "r")["content"] == {"text": "a\u2028b"}
 
 

@@ -293,7 +293,7 @@ def test_the_state_of_dropdesks_own_file_cannot_be_made_up(desk):
 
 def test_the_earlier_systems_file_is_read_and_written_back_in_its_format(desk):
     path, digest = posting(desk, "../postings/a.pdf")
-    records = {digest: {"processing_state": "processed", "id": "x"}, "f" * 64: {"processing_state": "failed"}}
+    records = {digest: {"processing_state": "Processed ", "id": "x"}, "f" * 64: {"processing_state": "failed"}}
     earlier = json.dumps({"schema": "dispatcher_doc_db_v1", "documents": records})
     file = desk.put("../earlier.json", earlier)
     desk.put("AppData/dispatcher_doc_db.json", earlier)
@@ -304,6 +304,13 @@ def test_the_earlier_systems_file_is_read_and_written_back_in_its_format(desk):
     assert written["documents"][digest].items() >= {"processing_state": "queued", "id": "x"}.items()
     assert set(desk.api.load_dispatcher_db(file)["documents"]) == set(records)
     assert (desk.root / "AppData/dispatcher_doc_db.earlier.json").read_text() == earlier
+
+
+def test_a_state_that_was_only_saved_yields_to_dropdesks_own(desk):
+    path, digest = posting(desk, "../postings/a.pdf")
+    assert desk.api.save_dispatcher_db({"documents": {digest: {"processing_state": "failed"}}})["saved"] == 1
+    dispatch(desk, path.parent)
+    assert desk.api.load_dispatcher_db()["documents"][digest]["processing_state"] == "queued"
 
 
 def test_agents_take_the_contracts_payloads_through_to_a_letter(desk):
@@ -329,7 +336,17 @@ def test_agents_take_the_contracts_payloads_through_to_a_letter(desk):
 def test_a_manifest_is_queued_and_ours_is_derived(desk):
     note, (path, digest) = desk.put("../old/Übersicht.md", MINUTES), posting(desk, "../old/a.pdf")
     ours = desk.root / "AppData/VSM_main_Data/manifest.json"
-    sources = [str(note), str(note), str(path), "/no/such.pdf", "-4711", 4711, '{"a": "b"}', {"a": "b"}, None]
+    sources = [
+        str(note).replace("Ü", "U\u0308"),
+        str(note).replace("Ü", "U\u0308"),
+        str(path),
+        "/no/such.pdf",
+        "-4711",
+        4711,
+        '{"a": "b"}',
+        {"a": "b"},
+        None,
+    ]
     desk.put(ours, json.dumps(sources))
     report = desk.command("dispatch", "--manifest", ours)
     assert counts(report) == {"new": 2} and report["skipped"] == {"junk": 5, "missing": 1, "unsupported": 0}

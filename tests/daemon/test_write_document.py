@@ -14,6 +14,8 @@ def test_a_document_is_written_and_rewritten_but_the_users_changes_stay(desk, mo
     assert path.read_text() == "Third" and desk.events("document_written")[0]["correlation_id"] == "c1"
     path.write_text("Mine")
     assert Path(write_document("Fourth", "reports/may.md")["path"]).name == "may.new.md" and path.read_text() == "Mine"
+    with pytest.raises(DropdeskError, match="a file for a folder"):
+        write_document("x", "reports/may.md/more.md")
     titled = Path(write_document("x", title="../My: Report")["path"])
     assert titled.parent == desk.root / "outbox/documents" and titled.name.startswith("my-report-")
 
@@ -31,6 +33,8 @@ def test_a_document_is_written_and_rewritten_but_the_users_changes_stay(desk, mo
         "x/",
         "a\0",
         "problems.md",
+        "answers/a.md",
+        "a.DOCX",
         "a" * 300,
     ],
 )

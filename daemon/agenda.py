@@ -8,6 +8,7 @@ import heapq
 import itertools
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Hashable
 from functools import partial
 
@@ -29,6 +30,7 @@ class Agenda:
         self._later: list[tuple[float, int, Errand]] = []
         self._due: list[tuple[float, int, Errand]] = []
         self._running: dict[Errand, float] = {}
+        self._kinds: Counter[Callable[..., None]] = Counter()
         self._tickets = itertools.count()
         self._threads = 0
 
@@ -36,6 +38,7 @@ class Agenda:
         """Do an errand after `delay`. If it is already listed, it is put off until then."""
         with self._condition:
             ticket = next(self._tickets)
+            self._kinds[errand[0]] += errand not in self._wanted
             self._wanted[errand] = (ticket, urgency)
             heapq.heappush(self._later, (time.monotonic() + delay, ticket, errand))
             if self._later[0][1] == ticket:
@@ -47,6 +50,11 @@ class Agenda:
         """Whether other errands than the caller's are running or overdue."""
         with self._condition:
             return len(self._running) > 1 or bool(self._due)
+
+    def count(self, function: Callable[..., None]) -> int:
+        """How many errands of one kind wait."""
+        with self._condition:
+            return self._kinds[function]
 
     def __len__(self) -> int:
         with self._condition:
@@ -99,6 +107,7 @@ class Agenda:
                 continue
             if errand not in self._running:
                 del self._wanted[errand]
+                self._kinds[errand[0]] -= 1
                 return errand
             heapq.heappush(self._later, (now + SLOW_SECONDS, ticket, errand))
         return None

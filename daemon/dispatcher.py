@@ -172,4 +172,5 @@ class Dispatcher:
     def _hand_back(self, file: File) -> None:
         """An early read. The file waits, with no attempt counted, until the reconciler has seen it again."""
         with self._stores.tracker.holding(file) as current:
-            self._reconciler.read_too_early(self._stores.tracker.release(current, unconfirmed=True))
+            self._reconciler.hints.read_too_early((current.root_id, current.path))
+            self._reconciler.look_again(self._stores.tracker.release(current, unconfirmed=True))

@@ -142,7 +142,7 @@ class Engine:
             self.dispatcher.bell.ring()
         elif file.state in ENDS:
             self.pace.files += 1
-            self.reconciler.read_whole(file)
+            self.reconciler.hints.read_whole((file.root_id, file.path))
             if not self.reconciler.stamps.is_current(file.stamp):  # the settings changed while it was being read
                 self.reconciler.look_again(file)
 

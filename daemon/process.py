@@ -36,6 +36,9 @@ STOP_SECONDS = 4.5
 CHECKED_BYTES = 200_000_000
 """Up to this size the whole database is checked at every start. `doctor` checks any."""
 
+Progress = Callable[[int], None] | None
+"""Is told how many files are left."""
+
 
 class Daemon:
     """Signal handlers are installed, so it must run on the main thread."""
@@ -49,7 +52,7 @@ class Daemon:
         self._reload: Callable[[], None] = lambda: None
         self._on_terminal = os.isatty(2) and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN  # not under nohup
 
-    def run(self, on_progress: Callable[[Stores], None], console_level: str | None = None) -> dict[str, Any]:
+    def run(self, on_progress: Progress, console_level: str | None = None) -> dict[str, Any]:
         """Work until told to stop or, with `once`, until nothing is due. Returns the status at that moment."""
         self._on_signal(self._terminate, signal.SIGTERM)
         self._on_signal(self._interrupt, signal.SIGINT)
@@ -76,7 +79,7 @@ class Daemon:
             stores.owner = False
             return operations.perform(Context(stores), "status", {})
 
-    def _serve(self, context: Context, on_progress: Callable[[Stores], None]) -> None:
+    def _serve(self, context: Context, on_progress: Progress) -> None:
         with control.serving(self._desk, partial(operations.answer, context)):
             # Before the model, whose first download may take longer than systemd would wait.
             self._notifier.send("READY=1")
@@ -94,7 +97,7 @@ class Daemon:
         if self._once and self._gate.faults:
             raise DropdeskError("A step of the work failed.", "`dropdesk logs --level error` shows which.")
 
-    def _work(self, context: Context, on_progress: Callable[[Stores], None]) -> None:
+    def _work(self, context: Context, on_progress: Progress) -> None:
         stores, gate = context.stores, self._gate
         if self._once and stores.database.meta("paused"):
             raise DropdeskError("This desk is paused.", "Run `dropdesk resume` first.")
@@ -111,7 +114,8 @@ class Daemon:
             self._meanwhile()
             engine.reconciler.agenda.relieve()
             engine.timed.relieve()
-            on_progress(stores)
+            if on_progress:
+                on_progress(stores.files.pending() + engine.reconciler.unseen())
             gate.sleep(0.02 if self._once else 0.25)
         engine.chores.build_products()
         engine.chores.embed_records()

@@ -19,13 +19,13 @@ from .agenda import Agenda
 from .gate import Gate
 from .hashing import Hasher, system_fault, unavailable
 from .outcomes import current_stamps, record_failure
+from .settling import Settling
 from .territory import Territory, fingerprint
 
 GRACE_SECONDS = 0.5
 """How long a missing file keeps its passages: an editor may be about to save it, or it may turn up renamed."""
 LONGEST_GRACE_SECONDS = 20
 LONGEST_SCAN_GAP_SECONDS = 3600
-LONGEST_SETTLE_SECONDS = 120
 _FIRST = float("inf")
 
 
@@ -38,29 +38,13 @@ class Reconciler:
         self._hasher = Hasher(gate.check)
         self._lock = threading.Lock()
         self._missing: dict[int, dict[str, float]] = {}  # by root and path, since when
-        self._sighted: dict[tuple[int, str], Signature] = {}  # files that have yet to keep still
         self._scanned: dict[int, tuple[float, float]] = {}  # by root, when its last scan ended and what it cost
-        self._dropped_at: dict[tuple[int, str], float] = {}
-        self._renamed_from: dict[tuple[int, str], str] = {}
-        self._early_reads: dict[tuple[int, str], int] = {}  # in a row
+        self.hints = Settling()
 
     def file_changed(self, root_id: int, path: str) -> None:
         """An event: look at the file once it has settled, and hash it even if it seems the same."""
-        self._dropped_at[root_id, path] = now = time.time()
+        self.hints.dropped_at[root_id, path] = now = time.time()
         self.agenda.add((self._look, root_id, path), now, self._stores.settings.scan.settle_seconds)
-
-    def file_renamed(self, root_id: int, former: str, path: str) -> None:
-        """An event that lets a file keep its identity even if it is edited before it is next looked at."""
-        self._renamed_from[root_id, path] = self._renamed_from.pop((root_id, former), former)
-
-    def read_too_early(self, file: File) -> None:
-        """It changed while it was being read, so next time it must keep still for twice as long."""
-        key = file.root_id, file.path
-        self._early_reads[key] = self._early_reads.get(key, 0) + 1
-        self.look_again(file)
-
-    def read_whole(self, file: File) -> None:
-        self._early_reads.pop((file.root_id, file.path), None)
 
     def folder_changed(self, root_id: int, folder: str) -> None:
         self.agenda.add((self._scan, root_id, folder), time.time(), self._stores.settings.scan.settle_seconds)
@@ -92,7 +76,11 @@ class Reconciler:
 
     def settling(self) -> list[tuple[int, str]]:
         """The files that were still being written when last seen."""
-        return list(self._sighted)
+        return self.hints.files()
+
+    def unseen(self) -> int:
+        """How many files a scan or an event has found that are yet to be looked at, and so have no state."""
+        return self.agenda.count(self._look)
 
     def is_online(self, root_id: int) -> bool:
         """Look whether a root is there, and record it if that has changed."""
@@ -158,14 +146,13 @@ class Reconciler:
         except OSError as error:
             fault = system_fault(error)
         if not place or not (fault or (status and stat.S_ISREG(status.st_mode))):
-            for hints in (self._sighted, self._dropped_at, self._renamed_from, self._early_reads):
-                hints.pop(key, None)
+            self.hints.gone(key)
             if self._stores.files.at(root_id, path):
                 self._note_missing(root_id, path)
             return
         signature, digest = Signature.of(status) if status else Signature(0, 0, 0), None
-        urgency = self._dropped_at.get(key) or min(signature.mtime_ns / 1e9, time.time())
-        if wait := self._time_to_settle(key, signature):
+        urgency = self.hints.dropped_at.get(key) or min(signature.mtime_ns / 1e9, time.time())
+        if wait := self.hints.seconds_to_wait(key, signature, self._stores.settings.scan.settle_seconds):
             self.agenda.add((self._look, root_id, path), urgency, wait)
             return
         if status:
@@ -179,18 +166,7 @@ class Reconciler:
         if (fault or root.offline) and not self.is_online(root_id):
             return
         self._track(root, place, signature, digest, fault, urgency)
-        self._dropped_at.pop(key, None)
-        self._renamed_from.pop(key, None)
-
-    def _time_to_settle(self, key: tuple[int, str], signature: Signature) -> float:
-        settle, age = self._stores.settings.scan.settle_seconds, time.time() - signature.ctime_ns / 1e9
-        if early_reads := self._early_reads.get(key):
-            settle = max(settle, min(max(settle, 0.1) * 2 ** min(early_reads, 20), LONGEST_SETTLE_SECONDS))
-        # A share's clock may be ahead of ours, so seeing the same signature twice counts too.
-        if self._sighted.pop(key, None) == signature or age >= settle or not settle:
-            return 0
-        self._sighted[key] = signature
-        return min(settle - age, settle)
+        self.hints.tracked(key)
 
     def _track(
         self,
@@ -250,7 +226,7 @@ class Reconciler:
         twins.sort(
             key=lambda twin: (twin.path not in self._missing.get(twin.root_id, ()), not twin.path.endswith(name))
         )
-        if former := self._renamed_from.get((place.root_id, place.path)):
+        if former := self.hints.renamed_from.get((place.root_id, place.path)):
             twins[:0] = filter(None, [self._stores.files.at(place.root_id, former)])
         for twin in twins[:8]:  # a folder of many identical files must not cost their square
             root = self.roots.get(twin.root_id)

@@ -45,7 +45,7 @@ class _Hints(events.FileSystemEventHandler):
                 self._reconciler.scan(self._root_id)
                 return
             if isinstance(event, events.FileMovedEvent):
-                self._reconciler.file_renamed(self._root_id, *map(self._relative, (event.src_path, event.dest_path)))
+                self._reconciler.hints.renamed(self._root_id, *map(self._relative, (event.src_path, event.dest_path)))
             for path in filter(None, (event.src_path, event.dest_path)):
                 self._hint(self._relative(path), event.is_directory)
         except Exception:  # it would end the observer's thread, for all roots

@@ -3,16 +3,12 @@
 import contextlib
 import sys
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 import click
 
 from ...config.errors import NO_RESTART_STATUS, DropdeskError, SettingsError
 from .common import common_options, open_desk, report, report_error, wants_json
 from .status import show_status
-
-if TYPE_CHECKING:
-    from ...state.stores import Stores
 
 
 @click.command()
@@ -43,9 +39,9 @@ def run(once: bool, workers: int | None, log_level: str | None, service: bool) -
 
 
 @contextlib.contextmanager
-def _progress_bar(wanted: bool) -> Iterator[Callable[["Stores"], None]]:
+def _progress_bar(wanted: bool) -> Iterator[Callable[[int], None] | None]:
     if not wanted:
-        yield lambda stores: None
+        yield None
         return
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
@@ -54,9 +50,8 @@ def _progress_bar(wanted: bool) -> Iterator[Callable[["Stores"], None]]:
     task = bar.add_task("Files", total=None)
     most = 0
 
-    def update(stores: "Stores") -> None:
+    def update(pending: int) -> None:
         nonlocal most
-        pending = stores.files.pending()
         most += max(pending - (most - int(bar.tasks[0].completed)), 0)
         bar.start()  # only now, since a model's download draws its own bars
         bar.update(task, total=most or None, completed=most - pending)

@@ -135,8 +135,8 @@ def source(folder, name, text):
     return Source(path, ReadOptions.of(Settings()))
 
 
-def posting_in(folder, name, text, nearest=lambda text: None):
-    return finish(read_posting(source(folder, name, text)), nearest)
+def posting_in(folder, name, text, judge=lambda entries: []):
+    return finish(read_posting(source(folder, name, text)), judge)
 
 
 def paper_in(folder, name, text):

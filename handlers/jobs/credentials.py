@@ -28,10 +28,10 @@ _HELD = [
         MASTER,
         r"(?i:(?<!scrum )master|magister|staatsexamen|diplom(?!a|ier)(?!.*\(FH\))|advanced (?:university )?degree)|\bM\.? ?(?:Sc|Eng)\b|\bM\.[AS]\.|\bMBA\b|^M[AS]\b",
     ),
-    (BACHELOR, r"(?i:bachelor|diplom(?!a|ier))|\bB\.? ?(?:Sc|A|S|Eng|SN|Tech)\b"),
+    (BACHELOR, r"(?i:bachelor|diplom(?!a|ier))|\bB\.? ?(?:Sc|A|S|Eng|Ed|SN|Tech|[BF]\.?A)\b"),
     (
         VOCATIONAL,
-        r"(?i:ausbildung|\blehre\b|apprenticeship|associate(?:['’]s)? (?:of|degree|in)|examiniert|staatlich (?:anerk|gepr)|vocational)",
+        r"(?i:ausbildung|\blehre\b|apprenticeship|associate(?:['’]s)? (?:of|degree|in)|examiniert|staatlich (?:anerk|gepr)|vocational|fachangestellte|kauf(?:mann|frau)|geselle)",
     ),
 ]
 _ASKS_DEGREE = re.compile(

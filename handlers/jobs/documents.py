@@ -2,17 +2,17 @@
 
 import hashlib
 import mimetypes
+from functools import partial
 from typing import Any
 
 from ...state.stores import Stores
 from .content import Posting
 from .cv.parser import Paper
 from .meaning import similarities
-from .posting import parser, parts
-from .posting.parts import Part
+from .posting import parser
+from .posting.examples import judge_by
 
 Doc = dict[str, Any]
-NEAR_ENOUGH = 0.25
 
 
 def digest(text: str) -> str:
@@ -24,13 +24,7 @@ def source_of(name: str, sha256: str) -> Doc:
 
 
 def finish_posting(stores: Stores, draft: parser.Draft) -> Posting:
-    meanings = [(part, text) for part, texts in parts.MEANINGS.items() for text in texts]
-
-    def nearest(text: str) -> Part | None:
-        scores = similarities(stores, [text], [meaning for _, meaning in meanings], draft.language == "en")
-        return meanings[int(scores[0].argmax())][0] if scores is not None and scores.max() >= NEAR_ENOUGH else None
-
-    return parser.finish(draft, nearest)
+    return parser.finish(draft, judge_by(partial(similarities, stores, english=draft.language == "en"), draft.language))
 
 
 def posting_document(posting: Posting, language: str, sha256: str, source: Doc) -> Doc:

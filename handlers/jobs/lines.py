@@ -11,7 +11,7 @@ MOST_CHARACTERS = 200_000
 """Far more than any posting or CV has. What lies beyond is not looked at."""
 
 _BULLET = re.compile(
-    r"(?:[•◦▪▫‣●○■□◆◇►▶▸›»➢➤➔→⇒✓✔✅☑❖·∙\ue000-\uf8ff]\ufe0f?\s*|[-–—*+o]\s+|-(?=[A-ZÄÖÜ][a-zäöü])|\d\d?[.)]\s+(?!"
+    r"(?:[•◦▪▫‣●○■□◆◇►▶▸›»➢➤➔→⇒✓✔✅☑❖·∙\ue000-\uf8ff]\ufe0f?\s*|[-–—*+o]\s+|-(?=[A-ZÄÖÜ]\w|\d+\+? ?[a-z])|\d\d?[.)]\s+(?!"
     r"(?:Jan|Feb|März|Apr|Mai|Jun|Jul|Aug|Sep|Okt|Nov|Dez)))"
 )
 _PICTURES = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\u2b50\ufe0f\u200d\ue000-\uf8ff]")
@@ -146,4 +146,4 @@ def _goes_on(before: Line, text: str, raw: str, is_wrapped: bool) -> bool:
     if before.is_item:
         return is_wrapped and len(before.text) >= 55 and (raw[0].isspace() or before.text[-1] not in ".!?")
     # A full line is a wrapped one, unless what follows opens as the entries of an unmarked list do.
-    return is_wrapped and 66 <= len(before.text.rpartition(". ")[2]) and before.text[-1] not in ".!?)"
+    return is_wrapped and len(before.text) >= 66 and before.text[-1] not in ".!?)"

@@ -1,24 +1,20 @@
 """Each requirement of a posting against what the applicant has said. In doubt, the lower verdict is given."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from . import credentials
 from .content import Posting
 from .credentials import Finding
 from .evidence import Dossier, Statement
 from .fields import Field, fields_named, fields_shown
+from .meaning import Similarities
 from .spoken import without_languages
 from .terms import Term, near_keys, terms_in
 from .words import listed, shared, stems
 
-if TYPE_CHECKING:
-    import numpy as np
-
 Verdict = Literal["met", "partly met", "missing", "not shown by a CV"]
-Similarities = Callable[[list[str], list[str]], "np.ndarray | None"]
 NEAR, SAME = 0.6, 0.8
 """Cosines. Below the first, texts that merely share a trade are as near as those that say the same."""
 

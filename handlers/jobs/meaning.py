@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
     from ...state.models.embedder import Embedder
 
+Similarities = Callable[[list[str], list[str]], "np.ndarray | None"]
 RETRY_SECONDS = 600
 REMEMBERED = 5000
 

@@ -49,7 +49,7 @@ _HAS_TOWN = re.compile(rf"\b{KNOWN_TOWN}|\b{REMOTE}")
 _WAY = r"(?:[Ss]tra(?:ß|ss)e|[Ss]tr\.|[Ww]eg|[Pp]latz|[Aa]llee|[Gg]asse|[Rr]ing|[Dd]amm|[Uu]fer|[Mm]arkt|[Cc]haussee)"
 _NUMBER = r" ?\d{1,4}(?: ?[a-z]\b)?(?:[-–/]\d{1,4})?\b"
 STREET = (
-    rf"(?:(?:(?:Alte|Neue|Große|Kleine|Obere|Untere) )?(?:{NAME}er (?=[A-Z])|[A-ZÄÖÜ][\w.-]{{1,40}}?)?{_WAY}{_NUMBER}"
+    rf"(?:(?:(?:Alte|Neue|Große|Kleine|Obere|Untere) )?(?:{NAME}er? (?=[A-Z])|[A-ZÄÖÜ][\w.-]{{1,40}}?)?{_WAY}{_NUMBER}"
     rf"|(?:Am|An de[rn]|Auf de[rm]|Im|In de[rn]|Zu[mr]|Unter den)(?: {NAME}){{1,2}}{_NUMBER}|Postfach [\d ]{{2,8}}\d)"
 )
 GERMAN_ADDRESS = re.compile(
@@ -61,10 +61,11 @@ ENGLISH_ADDRESS = re.compile(
     rf"(?P<town>{NAME}(?: {NAME}){{0,2}})(?P<code>,? (?:[A-Z]{{1,2}}\d\w? \d[A-Z]{{2}}|[A-Z]{{2}}(?: \d{{5}})?)\b)"
 )
 POSTCODE_TOWN = re.compile(rf"(?:^|[,|] )(?:(?:D|A|CH)-\d{{4,5}}|\d{{5}}) ({ANY_TOWN})(?=$|,| \|)", re.MULTILINE)
+BRITISH_TOWN = re.compile(rf"(?m)(?:^|, )({NAME}(?: {NAME})?)(?:, {NAME})?[,\n ]{{1,2}}[A-Z]{{1,2}}\d\w? \d[A-Z]{{2}}\b")
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}")
 URL = re.compile(r"(?:https?://|www\.)[^\s<>|\"]{3,300}(?<![.,;:!?)\]])")
 _PHONE = re.compile(
-    r"(?<![\w/.-])(?:\+\d{1,3}[ .-]?|\(?0|\(?(?=\d{3}\)?[ .-]\d{3}[ .-]\d{4}))[\d() ./–-]{6,20}\d(?!\w)"
+    r"(?<![\w/.-])(?:\(?\+\d{1,3}[ .-]?|\(?0|\(?(?=\d{3}\)?[ .-]\d{3}[ .-]\d{4}))[\d() ./–-]{6,20}\d(?!\w)"
 )
 _DATE_LIKE = re.compile(r"\d\d?[./](?:\d\d?[./])?(?:19|20)\d\d\b")
 

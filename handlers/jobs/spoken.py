@@ -54,7 +54,9 @@ def languages_in(text: str) -> list[Spoken]:
             own = coded[0] if coded else before
             wording = own if level_of(own) or not is_shared else wording
         else:
-            wording = after[:60]
+            # In "German and Turkish (native)", one level is for both.
+            is_shared = re.fullmatch(r" (?:and|und|&) ", after)
+            wording = text[found[index + 1].end() :].partition(",")[0][:30] if is_shared and index + 1 < len(found) else after[:60]
         name = _ENGLISH_NAME[match[1].lower()]
         spoken.setdefault(name, Spoken(name, level_of(wording), wording))
     return list(spoken.values())

@@ -17,6 +17,19 @@ bringst erfahrung erfahrungen berufserfahrung berufserfahrungen kenntnisse kennt
 sichere sicheren umgang praktische bereich bereichen idealerweise wünschenswert vorteil vergleichbar vergleichbare jahre
 bereits mindestens gängigen ähnliche bzw bspw wie zum zur arbeit wort schrift einschlägige ausgeprägte wären ich habe"""
 _SKIPPED = frozenset(_EMPTY.split())
+_VERBS = """administer advise align analyse analyze answer architect arrange assemble assess assist attend audit author
+automate balance book build calculate carry champion check clean close coach code collaborate collect communicate
+compile complete conduct configure contribute cook coordinate create debug define deliver deploy design develop diagnose
+direct document draft drive edit educate enable enforce engage enhance ensure establish evaluate execute expand explain
+explore extend facilitate fix forecast foster gather generate greet grow guide handle help hire identify implement
+improve inspect install integrate interview investigate keep launch lead liaise load maintain manage measure mentor
+migrate monitor negotiate onboard operate optimise optimize order organise organize oversee own pack participate partner
+perform pick plan prepare present prioritise prioritize process produce program promote propose prototype provide
+publish receive recommend reconcile record recruit reduce repair report represent research resolve respond review run
+scale schedule sell serve set shape ship solve streamline supervise support talk teach test track train translate treat
+troubleshoot update validate verify visit work write"""
+VERBS = frozenset(_VERBS.split())
+"""What people do at work, in English."""
 _WORD = re.compile(r"[^\W\d_]{3,}")
 
 
@@ -30,6 +43,14 @@ def stems(text: str) -> frozenset[str]:
 def shared(wanted: frozenset[str], held: frozenset[str]) -> set[str]:
     """Those of `wanted` that are held, be it as the head of a German compound."""
     return {stem for stem in wanted if stem in held or (len(stem) > 6 and any(other.endswith(stem) for other in held))}
+
+
+def base_verb(word: str) -> str | None:
+    """ "manage" for "Manage", "manages" and "managing"."""
+    word = word.lower().rstrip(",")
+    forms = [word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)]
+    forms += [word[:-3], word[:-3] + "e", word[:-4]] if word.endswith("ing") else []
+    return next((form for form in forms if form in VERBS), None)
 
 
 def listed(names: list[str], joiner: str) -> str:

@@ -6,16 +6,11 @@ from dataclasses import dataclass, field
 from ...sentences import sentence_spans
 from ..content import Education, Job, Project
 from ..lines import Line
-from ..names import LEGAL_FORM, ORGANISATION_WORD, ROLE_WORD
-from ..places import is_place
+from ..names import DEGREE, LEGAL_FORM, ORGANISATION_WORD, ROLE_WORD
+from ..places import NAME, is_place
 from .periods import DURATION, MONTHS_ONLY, Period, find_period
 from .skills import skills_in
 
-DEGREE = re.compile(
-    r"(?i:bachelor|master|diplom|doctor|doktor|promotion|magister|staatsexamen|associate (?:of|degree|in)|abitur|matura"
-    r"|hochschulreife|mittlere reife|schulabschluss|ausbildung|lehre\b|studium|apprenticeship|a.levels|gcses?|degree|meister"
-    r"|staatlich|examen)|\b(?:[BM]\.? ?(?:Sc|A|S|Eng|Ed|Tech)\b\.?|Ph\.? ?D\b\.?|MBA\b|LL\.?[BM]\b|BSN\b|HND\b|NVQ\b|Dipl\.|Dr\.)"
-)
 _SCHOOL = re.compile(
     r"(?i)universit|hochschule|college|school|schule|institut|a[ck]adem|gymnasium|kolleg|\b(?:TU|FH|ETH|IHK)\b"
 )
@@ -29,6 +24,7 @@ STACK = re.compile(
 _NAMED = re.compile(
     r"(?i)(position|rolle|role|title|funktion|beruf|arbeitgeber|firma|unternehmen|company|employer)(?::| \|)[ |]+(.+)"
 )
+_RUN_TOGETHER = re.compile(r"(?i)(.+?) ((?:stadt|landkreis|gemeinde|universität|klinikum|university of|city of) .+)")
 _KIND_OF_WORK = re.compile(
     r"(?i)full[- ]time|part[- ]time|vollzeit|teilzeit|hybrid|on-?site|contract|permanent|stadt|ort|city"
 )
@@ -83,18 +79,12 @@ def education_in(lines: list[Line]) -> list[Education]:
         degree = next((head for head in heads if DEGREE.search(head)), None)
         school = next((head for head in heads if head != degree and _SCHOOL.search(head)), None)
         rest = [head for head in heads if head not in (degree, school)]
-        if (
-            degree
-            and not school
-            and (both := re.fullmatch(rf"((?:{DEGREE.pattern})\.?) (.+)", degree))
-            and _SCHOOL.search(both[2])
-        ):
-            degree, school = both[1], both[2]
-        elif degree and not school and (both := re.fullmatch(r"(.+?) an der (.+)", degree)):
-            degree, school = both[1], both[2]
+        if degree and not school:
+            degree, school = _degree_and_school(degree)
         is_bare = degree and re.fullmatch(
             rf"(?:{DEGREE.pattern})(?: of (?:Applied )?(?:Arts|Science|Engineering))?", degree
         )
+        rest = [head for head in rest if not DEGREE.fullmatch(head)]  # "Bachelor of Arts - BA"
         if is_bare and rest and (school or len(rest) > 1):
             degree = f"{degree}, {rest.pop(0)}"
         school = school or (rest[0] if rest and degree else None)
@@ -111,6 +101,12 @@ def education_in(lines: list[Line]) -> list[Education]:
                 )
             )
     return found
+
+
+def _degree_and_school(head: str) -> tuple[str, str | None]:
+    both = re.fullmatch(rf"((?:{DEGREE.pattern})\.?) (.+)", head)
+    both = both if both and _SCHOOL.search(both[2]) else re.fullmatch(r"(.+?) an der (.+)", head)
+    return (both[1], both[2]) if both else (head, None)
 
 
 def projects_in(lines: list[Line]) -> list[Project]:
@@ -217,10 +213,11 @@ def _heads(text: str) -> list[str]:
     heads: list[str] = []
     for cell in re.split(r"(?:^| )[|·•](?: |$)", re.sub(r"\( *\| *\)", " | ", DURATION.sub("", text))):
         pieces = [piece.strip(" ,:–—-|") for piece in _JOINT.split(cell.strip())]
+        if partners := re.match(rf"{NAME}(?:, {NAME})+ & {NAME}(?:,? {LEGAL_FORM})?", cell.strip()):
+            is_firm = re.search(LEGAL_FORM, partners[0]) and not ROLE_WORD.search(pieces[0])
+            pieces = [partners[0], *pieces[len(_JOINT.split(partners[0])) :]] if is_firm else pieces
         pieces = [
-            piece.strip("() ")
-            if piece.count("(") != piece.count(")") or piece[:1] == "(" and piece[-1:] == ")"
-            else piece
+            piece.strip("() ") if piece.count("(") != piece.count(")") or re.fullmatch(r"\(.*\)", piece) else piece
             for piece in pieces
         ]
         for index, piece in enumerate(pieces):
@@ -243,6 +240,8 @@ def _role_and_company(heads: list[str]) -> tuple[str | None, str | None]:
     def is_role(head: str) -> bool:
         return bool(ROLE_WORD.search(head)) and not re.search(rf" {LEGAL_FORM}", head)
 
+    if len(heads) == 1 and heads[0].isupper() and (both := _RUN_TOGETHER.fullmatch(heads[0])) and is_role(both[1]):
+        return both[1], both[2]
     roles = sorted(filter(is_role, heads), key=lambda head: bool(ORGANISATION_WORD.search(head)))
     role = next(iter(roles), None)
     others = [head for head in heads if head is not role]

@@ -5,6 +5,8 @@ from enum import StrEnum
 
 from ...text import Kind
 from ..lines import Line
+from ..names import DEGREE, ORGANISATION_WORD, ROLE_WORD
+from .periods import find_period
 
 
 class Topic(StrEnum):
@@ -25,24 +27,25 @@ _TOPICS = {
     r"|veröffentlichungen|awards?|hono(?:u)?rs|auszeichnungen|patents?|patente|talks|vorträge|objective|ziele?|goals"
     r"|stipendien|achievements|erfolge|memberships?|mitgliedschaften|affiliations|anlagen|presentations|learning|stärken",
     Topic.PERSONAL: r"(?:persönliche|personal|contact) (?:daten|angaben|details|information|data|info)|kontakt(?:daten)?"
-    r"|contact|zur person|angaben zur person|persönliches|sonstiges|links|miscellaneous|additional information",
+    r"|contact|zur person|angaben zur person|persönliches|sonstiges|other|links|miscellaneous|additional information",
     Topic.SUMMARY: r"summary|(?:kurz)?profile?|about(?: me)?|über mich|zusammenfassung|statement|overview",
     Topic.LANGUAGES: r"(?<!programming )languages?(?: skills)?|(?:fremd)?sprachen|(?:fremd)?sprachkenntnisse",
     Topic.CERTIFICATES: r"certifi(?:cations?|cates)|licen[cs]es|zertifi(?:kate|zierungen)|(?:weiter|fort)bildung(?:en)?"
     r"|courses|training|kurse|seminare|führerscheine?|zusatzqualifikationen|professional development|registrations?",
     Topic.PROJECTS: r"proje[ck]te?s?|projekterfahrung|portfolio|open source",
     Topic.EDUCATION: r"education|academic background|(?:berufs|schul|hochschul)?(?:aus)?bildung|studium|bildungs(?:weg|gang)"
-    r"|schule|(?:schulischer|akademischer) werdegang|schullaufbahn|degrees",
+    r"|schule|(?:schulischer|akademischer) werdegang|schullaufbahn|degrees|allgemeine und berufliche bildung|educational \w+",
     Topic.EXPERIENCE: r"experiences?|employment(?: history)?|(?:work|career|job|professional) (?:history|background)|career"
     r"|work|positions(?: held)?|internships|volunteer(?:ing)?(?: work)?|involvement|activities|(?:berufs|arbeits|praxis)?"
     r"erfahrung(?:en)?|werdegang|tätigkeiten|berufspraxis|praktika|(?:berufs)?laufbahn|stationen|ehrenamt|engagement"
     r"|nebenjobs|nebentätigkeiten|berufstätigkeit|where i(?:'|’)ve worked",
     Topic.SKILLS: r"skills?(?:et)?|\w*kenntnisse|fähigkeiten|fertigkeiten|\w*kompetenzen|competenc(?:i?es|e)|technolog(?:ies|ien)"
-    r"|(?:tech )?stack|tools|toolbox|toolkit|expertise|proficiencies|qualifikationen|edv|programming languages",
+    r"|(?:tech )?stack|tools|toolbox|toolkit|expertise|proficiencies|qualifikationen|edv|programming languages"
+    r"|\w*wissen|know-?how|was ich kann|what i (?:know|use|do best)|(?:core|key|technical) strengths|abilities|software",
 }
 _QUALIFIER = (
     r"(?:(?:beruflich|praktisch|persönlich|besonder|weiter|ausgewählt|technisch|fachlich|ehrenamtlich|universitär|sozial"
-    r"|schulisch|akademisch|sonstig|relevant|bisherig|mein)e[rsn]?|work|working|professional|relevant|technical|key|core|top"
+    r"|schulisch|akademisch|digital|sonstig|relevant|bisherig|mein)e[rsn]?|work|working|professional|relevant|technical|key|core|top"
     r"|selected|other|additional|personal|volunteer|research|teaching|industry|clinical|leadership|career|my|invited|it|edv"
     r"|computer|hard|soft|side|academic|on campus|campus|community|areas of|recent|previous|executive|digital|software|aus|fort)"
 )
@@ -68,6 +71,8 @@ def topic_of(text: str) -> Topic | None:
     if len(text) > 60:
         return None
     text = re.sub(r"^\d\d?\.? ", "", text).strip(" :_/#-")
+    if whole := next((topic for topic, pattern in _HEADING.items() if pattern.fullmatch(text)), None):
+        return whole
     halves = [half.strip() for half in re.split(r" ?[&/,+] ?| (?:and|und) ", text.replace("Aus- und Weiter", "Aus"))]
     found = [next((topic for topic, pattern in _HEADING.items() if pattern.fullmatch(half)), None) for half in halves]
     if Topic.SKILLS in found:  # "Languages & Tools", "Skills and interests"
@@ -107,6 +112,7 @@ def cv_lines(lines: list[Line]) -> list[Line]:
 def sections_of(lines: list[Line]) -> list[tuple[Topic | None, list[Line]]]:
     """The lines above the first heading have no topic."""
     sections: list[tuple[Topic | None, list[Line]]] = [(None, [])]
+    unknown: list[int] = []
     level = 0
     for line in lines:
         current = sections[-1][0]
@@ -125,11 +131,26 @@ def sections_of(lines: list[Line]) -> list[tuple[Topic | None, list[Line]]]:
             level = line.level
         elif (head := _row_topic(line, current)) is not None:
             sections.append((head[0], [head[1]]))
-        elif current and line.is_heading and 0 < line.level <= level and _is_unknown_heading(line, lines):
-            sections.append((Topic.OTHER, []))
+        elif _is_unknown_heading(line, lines) and (current or line not in lines[:3]):
+            unknown.append(len(sections))
+            sections.append((Topic.OTHER, [line]))
         else:
             sections[-1][1].append(line)
+    for index in unknown:
+        heading, *body = sections[index][1]
+        sections[index] = _topic_by_content(heading.text, body), body
     return sections
+
+
+def _topic_by_content(heading: str, body: list[Line]) -> Topic:
+    """Dated entries are jobs or degrees. An undated list may be wishes, so only its heading can make it skills."""
+    dated = [period for line in body if not line.is_item and (period := find_period(line.text))]
+    if any(DEGREE.search(line.text) for line in body[:3]) and not any(line.is_item for line in body[:1] if not dated):
+        return Topic.EDUCATION
+    if any(period.is_range for period in dated) and any(ROLE_WORD.search(line.text) for line in body[:4]):
+        return Topic.EXPERIENCE
+    is_ability = re.search(r"(?i)skill|kenntnis|kompetenz|competenc|qualifications|expertise|tool|technolog", heading)
+    return Topic.SKILLS if is_ability and not re.search(r"(?i)learn|lern|want|next|wish|interes", heading) else Topic.OTHER
 
 
 def is_enclosure(lines: list[Line]) -> bool:
@@ -165,10 +186,19 @@ def _row_topic(line: Line, current: Topic | None) -> tuple[Topic, Line] | None:
 
 def _is_unknown_heading(line: Line, lines: list[Line]) -> bool:
     """A heading that is set like the known ones. In some files, jobs are too, and then it tells nothing."""
-    peers = [other for other in lines if other.is_heading and other.level == line.level]
+    look = _look(line)
+    if not any(look) or line.is_item or line.words > 4 or len(line.text) < 7 or re.search(r"\d|[|,@]", line.text):
+        return False
+    peers = [other for other in lines if _look(other) == look and not other.is_item]
     known = [other for other in peers if topic_of(other.text)]
-    is_alike = all(other.text.isupper() for other in known) <= line.text.isupper()
-    return is_alike and line.words <= 4 and not re.search(r"\d|[|,@]", line.text) and 2 * len(known) >= len(peers) + 1
+    if not line.is_heading and (ROLE_WORD.search(line.text) or ORGANISATION_WORD.search(line.text)):
+        return False
+    is_plain_capitals = not (line.is_heading or line.strong)  # as skills and names of firms may be, too
+    return len(known) >= 2 and 2 * len(known) >= len(peers) + is_plain_capitals
+
+
+def _look(line: Line) -> tuple[int, bool, bool]:
+    return line.level if line.is_heading else 0, line.strong, line.text.isupper()
 
 
 def _is_core_heading(line: Line) -> bool:

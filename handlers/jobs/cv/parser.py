@@ -29,6 +29,7 @@ _ENCLOSURE_NAME = re.compile(
     r"(?i)zeugnis|zertifi|urkunde|bescheinig|nachweis|certific|diplom|transcript|reference|recommend"
 )
 _SIGNED = re.compile(r"[A-ZÄÖÜ][\w .-]{2,30}, (?:am |den )?\d\d?\. ?(?:\d\d?\.|\w+ )\d{4}")
+_CREDENTIAL = re.compile(r"(?:Certified|Licensed|Registered|Chartered) [A-Z]")
 _JSON_MB = 5
 
 
@@ -95,6 +96,8 @@ def parse_lines(everything: list[Line], language: str, title: str = "") -> Paper
         return [line for topic, body in sections if topic in topics for line in body]
 
     profile = find_person(under(None, Topic.PERSONAL), lines, title)
+    if _move_header(sections, profile.name):
+        profile = find_person(under(None, Topic.PERSONAL), lines, title)
     profile.raw_text = text_of(lines)
     for topic, body in sections:
         body = [line for line in body if not (profile.name and profile.name in line.text)]
@@ -109,6 +112,7 @@ def parse_lines(everything: list[Line], language: str, title: str = "") -> Paper
     profile.languages = _languages(under(Topic.SKILLS, Topic.LANGUAGES, Topic.PERSONAL))
     certified = [*under(Topic.CERTIFICATES), *(line for line in listing if LICENCE.search(line.text))]
     profile.certificates = list(dict.fromkeys(line.text for line in certified if any(map(str.isalpha, line.text))))
+    profile.certificates += [line.text for line in under(Topic.EDUCATION) if _CREDENTIAL.match(line.text)]
     _add_skills(profile, under(Topic.SKILLS, Topic.LANGUAGES))
     profile.headline = profile.headline or next((job.role for job in profile.experience if job.current), None)
     said = [text for job in profile.experience for text in job.highlights] + profile.summary
@@ -117,6 +121,19 @@ def parse_lines(everything: list[Line], language: str, title: str = "") -> Paper
     by_headings = "de" if re.search(r"(?i)erfahrung|bildung|kenntnis|werdegang|sprachen", headings) else None
     by_headings = by_headings or ("en" if re.search(r"(?i)experience|education|employment", headings) else language)
     return Paper(kind="cv", profile=profile, language=detect_language(" ".join(said) or profile.raw_text, by_headings))
+
+
+def _move_header(sections: list[tuple[Topic | None, list[Line]]], name: str | None) -> bool:
+    """Where a side column is read first, the name and what stands under it follow that column's last section."""
+    if not name or any(name.lower() in line.text.lower() for line in sections[0][1]):
+        return False
+    for topic, body in sections[1:]:
+        start = next((n for n, line in enumerate(body) if line.text.lower() == name.lower()), None)
+        if start is not None and topic is not Topic.PERSONAL and len(body) - start <= 6:
+            sections[0][1].extend(body[start:])
+            del body[start:]
+            return True
+    return False
 
 
 def text_from_fields(profile: Profile) -> str:

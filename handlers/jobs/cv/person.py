@@ -18,7 +18,7 @@ def find_person(own: list[Line], lines: list[Line], title: str) -> Profile:
     name = _name(own, lines, title, email[0] if email else "")
     addresses = find_addresses(text.replace(" | ", ", "))
     cells = [
-        re.sub(r"(?i)^(?:location|address|wohnort|ort):? ", "", cell)
+        re.sub(r"(?i)^(?:location|address|wohnort|ort):? |(?<=, [A-Z]{2}) \d{5}$", "", cell)
         for line in own
         for cell in re.split(r" [|·•] |(?= \S+@)", line.text)
     ]

@@ -2,6 +2,7 @@
 
 import re
 
+from ..spoken import languages_in
 from ..terms import terms_in
 
 _BASIC = re.compile(
@@ -62,11 +63,11 @@ def _names(item: str) -> list[str]:
         pieces = [name]
     elif name.count(" ") > 4 or (len(known) > 2 and len(pieces) == 1):
         pieces = known
-    elif not known:
+    elif not known and not all(map(languages_in, pieces)):
         pieces = [name]
     pieces += [piece for piece in inner if terms_in(piece)]
     return [
         piece
         for piece in pieces
-        if any(map(str.isalpha, piece)) and len(piece) <= 60 and not re.fullmatch(rf"(?i){_LEVEL}", piece)
+        if any(map(str.isalpha, piece)) and len(piece) <= 60 and not re.fullmatch(rf"(?i){_LEVEL}|.*sprachen?", piece)
     ]

@@ -2,16 +2,8 @@
 
 import re
 
-_VERBS = frozenset(
-    """administer advise analyse analyze answer architect assess assist audit automate build champion check coach
-    collaborate communicate complete conduct configure contribute coordinate create debug define deliver deploy design
-    develop diagnose direct document draft drive enable enforce ensure establish evaluate execute expand extend facilitate
-    foster grow guide handle help hire identify implement improve inspect install integrate investigate keep launch lead
-    liaise maintain manage mentor migrate monitor negotiate operate optimise optimize organise organize oversee own
-    participate partner perform plan prepare present process produce promote prototype provide reconcile record recruit
-    reduce repair research resolve respond review run scale schedule sell serve set shape ship solve supervise support
-    talk teach test track train translate troubleshoot update work write""".split()  # noqa: SIM905
-)
+from ..words import VERBS, base_verb
+
 _IRREGULAR = "built led ran wrote grew cut drove taught sold made set won oversaw took gave kept brought held spoke rebuilt rewrote began met saw drew chose found"  # noqa: E501
 _PAST = re.compile(rf"(?i)(?:co-|re-)?(?:[a-z]{{2,}}[a-df-z]ed|{_IRREGULAR.replace(' ', '|')})")
 # Words in -ed that open a description as often as a deed.
@@ -76,7 +68,7 @@ def deed(highlight: str, is_current: bool) -> str | None:
             and re.match(r"(?:in|on|to|[a-z]+ [a-z]+ in) ", rest)
         )
         return None if is_passive else f"{lead} {_with_article(rest)}"
-    if verb in _VERBS and not re.match(r"(?:of|and \w+(?:ment|tion|ance)|lead|owner|manager)\b", rest):
+    if verb in VERBS and not re.match(r"(?:of|and \w+(?:ment|tion|ance)|lead|owner|manager)\b", rest):
         return f"{lead} {_with_article(rest)}" if is_current else None
     return None
 
@@ -104,9 +96,9 @@ def prospect(task: str) -> str | None:
             continue
         others = re.sub(r"^your (?!own)(?=[\w -]+s$)", "", others)
         others = re.sub(r"\b(y?)our\b", lambda match: "my" if match[1] else "your", others)
-        if verb in _VERBS:
+        if verb in VERBS:
             return f"the chance to {first.lower()} {others}"
-        if verb.endswith("ing") and {verb[:-3], verb[:-3] + "e", verb[:-4]} & _VERBS:
+        if verb.endswith("ing") and base_verb(verb):
             return f"the prospect of {first.lower()} {others}"
     return None
 
@@ -139,7 +131,7 @@ def the(organisation: str) -> str:
 def _with_article(rest: str) -> str:
     """CVs drop their articles. One is put back only before a noun that is known to need it."""
     words = rest.split(" ")
-    if len(words) > 2 and words[0] == "and" and (_PAST.fullmatch(words[1]) or words[1] in _VERBS):
+    if len(words) > 2 and words[0] == "and" and (_PAST.fullmatch(words[1]) or words[1] in VERBS):
         return f"and {words[1]} {_with_article(' '.join(words[2:]))}"
     if _DETERMINER.match(words[0]) and words[0] != "new":
         return rest

@@ -12,7 +12,8 @@ from ...endpoint import Complete
 from ...reading.language import detect_language
 from ..content import Posting, Profile
 from ..evidence import Dossier, Statement
-from ..matching import Assessment, Similarities, assess
+from ..matching import Assessment, assess
+from ..meaning import Similarities
 from ..names import ROLE_WORD, without_gender_mark
 from ..places import POSTCODE_TOWN
 from ..terms import terms_in

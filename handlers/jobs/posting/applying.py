@@ -27,15 +27,15 @@ _NO_PERSON = re.compile(
 )
 _REFERENCE = re.compile(
     r"(?i:\b(?:kennziffer|kennzahl|kennnummer|referenz(?:-?n(?:umme)?r|code)?|ref(?:erence)?(?:[ .-]{0,2}(?:no|nr|number|code|id))?"
-    r"|(?:job|stellen|projekt|ausschreibungs|requisition|req|vacancy|posting)[ -]?(?:id|n(?:umme)?r|no|number|code|ref))\b)"
+    r"|(?:job|stellen|projekt|\w*ausschreibungs?|requisition|req|vacancy|posting)[ -]?(?:id|n(?:umme)?r|no|number|code|ref))\b)"
     r"[.:# |\n]{1,5}[„\"]?((?=[\w/.-]{0,24}\d)[A-Z0-9][\w/.-]{1,28}[A-Za-z0-9])"
 )
 _DEADLINE = re.compile(
     r"(?i)bewerbungs(?:frist|schluss|ende)|einsendeschluss|deadline|closing date|apply (?:by|before|until)"
-    r"|applications? (?:close|(?:are|is) due|must be)|(?:bewerb|bewirb|appl(?:y|ication)|unterlagen|\bsend\b)"
+    r"|applications? (?:close|(?:are|is) due|must be)|(?:bewerb|bewirb|appl(?:y|ication)|unterlagen|\bsend\b|returned|submit)"
     r"(?:[^.\n]|\.(?! [A-Z])){0,220}?\b(?:bis|by|until|no later than)\b"
 )
-_APPLY = re.compile(r"(?i)bewerb|bewirb|appl(?:y|ication)|\bcv\b|resume|lebenslauf|unterlagen|send ")
+_APPLY = re.compile(r"(?i)bewerb|bewirb|appl(?:y|ication)|\bcv\b|resume|lebenslauf|unterlagen|dossier|send |returned|^e-?mail ")
 _ASKS_SALARY = re.compile(
     r"(?i)(?:gehalts|vergütungs|lohn)(?:vorstellung|wunsch|erwartung)|(?:salary|financial|compensation|pay) "
     r"(?:expectation|requirement)|(?:expected|desired) (?:salary|compensation)|wunschgehalt"

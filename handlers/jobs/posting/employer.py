@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..lines import Line
 from ..names import GENDER_MARK, LEGAL_FORM, ORGANISATION_WORD, ROLE_WORD, without_gender_mark
-from ..places import EMAIL, KNOWN_TOWN, URL, is_place, unmask
+from ..places import EMAIL, KNOWN_TOWN, STREET, URL, is_place, unmask
 from .head import labelled
 from .parts import Part, part_of
 
@@ -17,7 +17,7 @@ _BOARDS = re.compile(
     r"|ziprecruiter|jobware|kununu|ashby|agentur für arbeit|\bjobs?\b|stellen|\.(?:com|de|io|org|net)$(?<!\.NET)|wellfound"
 )
 _WORD = r"(?:[A-ZÀ-ÞČŠŽ0-9][\w&+'’-]*(?:\.\w+)*|[a-z]+[A-Z]\w*)"
-_NAME = rf"{_WORD}(?: (?:(?:&|\+|of|für|for|und|de|am) )?{_WORD}){{0,5}}"
+_NAME = rf"{_WORD}(?: (?:(?:&|\+|of|für|for|und|de|am|zum) )?{_WORD}){{0,5}}"
 _WITH_FORM = re.compile(rf"(?<![\w.-])({_NAME}|[a-z][\w.-]{{2,20}}),? ({LEGAL_FORM})")
 _ARTICLE = r"(?:(?:[Dd](?:ie|er|as|em)|[Tt]he) )?"
 _SIGNS = [
@@ -33,7 +33,7 @@ _SIGNS = [
     ),
     (
         2,
-        rf"(?:^|[.!] ){_ARTICLE}({_NAME})(?: - [^.]{{5,80}}e\.V\.)?(?: \([^()]{{2,20}}\))? (?:makes|builds|helps|provides|offers|develops|was founded|vertritt|entwickelt|bietet)\b",
+        rf"(?:^|[.!] ){_ARTICLE}({_NAME})(?: - [^.]{{5,80}}e\.V\.)?(?: \([^()]{{2,20}}\))? (?:makes|builds|helps|provides|offers|develops|was founded|has (?:been|served)|serves|operates|versorg(?:t|en)|fertigt|betreut|vertritt|entwickelt|bietet)\b",
     ),
     (
         4,
@@ -44,6 +44,8 @@ _SIGNS = [
         rf"\b(?:At|Here at|Wir bei|Wir von|We at|We are|We're|We’re|Bei) ({_NAME})(?=[,.]| we\b| our\b| you\b| [a-z]+en wir)",
     ),
     (1.5, rf"\b(?:at|bei|beim|[Jj]oin|(?i:teil von|team von)) {_ARTICLE}({_NAME})"),
+    (5, rf"^(?:Beim|Bei der|An der|Am|Im) ({_NAME}) (?:ist|sind) [^.]{{0,250}}?(?:Stellen?|zu besetzen)\b"),
+    (3, rf"^({_NAME})(?:, |\n){STREET}"),
     (2, rf"©(?: ?\d{{4}})? ({_NAME})"),
 ]
 _SIGN_PATTERNS = [(weight, re.compile(pattern, re.MULTILINE)) for weight, pattern in _SIGNS]
@@ -97,6 +99,10 @@ def _signs(
     for value in labelled(lines, _LABEL):
         yield (8 if re.search(rf"(?im)^(?:{_LABEL})(?::| \|)[ |]*{re.escape(value)}", text) else 3), value
     yield from ((4, name) for name in _beside_title(page_title, title))
+    if own_site := re.fullmatch(r"(.{2,40}) (?:Karriere|Careers)", re.split(r" [|–—-] ", page_title)[-1]):
+        yield 5, own_site[1]
+    if lines and len(cells := lines[at].cells) > 2 and title in cells[1]:  # "Acme | Engineer | Delft"
+        yield 4, cells[0]
     for name, form in dict.fromkeys(_WITH_FORM.findall(text)):
         name = re.sub(rf"^.*(?:{GENDER_MARK.pattern}|\b(?:für|for) (?=\S+ \S))", "", name)
         if not (name.islower() and re.search(rf"\b{re.escape(name)} [a-zäöü]", text) and len(name) < 8):
@@ -112,8 +118,8 @@ def _signs(
     for weight, pattern in _SIGN_PATTERNS:
         for name, count in Counter(pattern.findall(text)).items():
             # In German every noun has a capital, so "bei Problemen" must not count as "at Acme" does.
-            if name.count(" ") and weight == 3:  # "The Acme Care Team is a …" is seldom anything but the employer
-                yield 1, name
+            if name.count(" ") and weight in (2, 3):  # "The Acme Care Team is a …" is seldom anything but the employer
+                yield 4 - weight, name
             is_noun = weight < 4 and " " not in name and re.search(r"(?:ung|ion|heit|keit|en|schaft)$", name)
             if not is_noun:
                 yield weight * min(count, 2) + 1.5 * bool(ORGANISATION_WORD.search(name)), name
@@ -124,7 +130,7 @@ def _beside_title(page_title: str, title: str) -> list[str]:
     bare, own = without_gender_mark(page_title), without_gender_mark(title)
     if found := re.match(r"(.{2,60}?) (?:hiring|sucht|is hiring) ", bare):
         return [found[1]]
-    if found := re.search(r" (?:at|bei|@) (.{2,70}?)(?: [|–—-] | in |$)", bare):
+    if found := re.search(r" (?:at|bei|@) (?:der Firma )?(.{2,70}?)(?: [|–—-] | in |$)", bare):
         return [found[1]]
     if not own or own.casefold() not in bare.casefold():
         return []
@@ -138,6 +144,8 @@ def _beside_title(page_title: str, title: str) -> list[str]:
 
 def _may_be_name(name: str, title: str) -> bool:
     if not 1 < len(name) <= 70 or name.count(" ") > 7 or _NO_NAME.fullmatch(name) or _BOARDS.search(name):
+        return False
+    if name.count("(") != name.count(")") or name.startswith("("):
         return False
     if re.search(rf"\S {LEGAL_FORM}$", name):
         return True

@@ -5,21 +5,21 @@ from collections.abc import Iterator
 
 from ..content import EmploymentType
 from ..lines import Line
-from ..names import GENDER_MARK, LEGAL_FORM, ROLE_WORD, in_ordinary_case, without_gender_mark
-from ..places import ANY_TOWN, KNOWN_TOWN, PLACE, POSTCODE_TOWN, REMOTE, find_addresses, is_place
+from ..names import GENDER_MARK, LEGAL_FORM, ORGANISATION_WORD, ROLE_WORD, in_ordinary_case, without_gender_mark
+from ..places import ANY_TOWN, BRITISH_TOWN, KNOWN_TOWN, PLACE, POSTCODE_TOWN, REMOTE, find_addresses, is_place
 from .parts import Part, part_of
 
 _TITLE_LABEL = r"job ?title|position(?: title)?|role|stellentitel|stellenbezeichnung|stelle|vacancy|post"
 _PLACE_LABEL = (
-    r"(?:job |work |office |primary )?locations?|based in|(?:arbeits|einsatz|dienst|stand)orte?|ort|duty station"
+    r"(?:job |work |office |primary )?locations?|based in|(?:arbeits|einsatz|dienst|stand|ausbildungs|beschäftigungs)orte?|ort|duty station"
 )
 _TYPE_LABEL = (
-    r"(?:job|employment|contract|position|work|time) ?(?:type|form)|hours|working (?:hours|time)|type|arbeitszeit"
+    r"(?:job|employment|contract|position|work|time) ?(?:type|form)|hours|work(?:ing)? (?:hours|time|pattern|schedule)|type|arbeitszeit"
     r"|(?:anstellungs|beschäftigungs|vertrags)(?:art|umfang|verhältnis)|(?:stellen)?umfang|pensum"
 )
 _SLOGAN = re.compile(
     r"(?i)^(?:wir|we|we're|join|working at|become|werde|komm|jetzt|apply|bewirb|sign in|are you|du|sie|dear|hey|see|als"
-    r"|zur|für|i|ich|our|unsere?)\b|[!?]$|\bjobs\b"
+    r"|zur|für|i|ich|our|unsere?)\b|[!?]$|\bjobs\b|^(?:stellen\w+|karriere\w*|careers?|job advert)$"
 )
 _ANNOUNCED = re.compile(
     r"(?i)^(?:(?:stellen(?:angebot|ausschreibung|anzeige)|ausschreibung|job(?: description| posting| offer)?|vacancy"
@@ -38,6 +38,7 @@ _RANKED = re.compile(
 )
 _HOURS = re.compile(
     r"(?i)\b(\d\d)(?:[.,]\d)?[ -]?(?:stunden|std\.?|h|hours|hrs)[ -]?(?:pro |per |a |/ ?|in der )?(?:woche|week)"
+    r"|(?:wochenarbeitszeit|wöchentlichen? arbeitszeit)(?: von| beträgt|:)? (\d\d)\b|\b(\d\d)(?:,\d)? wochenstunden"
 )
 _KINDS: dict[EmploymentType, str] = {
     "internship": r"praktik(?:um|ant)|\bintern(?:ship)?s?\b|co-op\b|praxissemester",
@@ -73,7 +74,7 @@ def find_title(lines: list[Line], page_title: str, entries: set[str]) -> tuple[s
     scored = [
         (_score(text, line, page_title) - min(index, 60) / 40, -index, text)
         for index, line in enumerate(lines[:400])
-        if line.words <= 18 and line.text not in entries and (text := _bare(_whole(lines, index)))
+        if line.words <= 18 + 2 * len(line.cells[1:]) and line.text not in entries and (text := _bare(_whole(lines, index)))
     ]
     score, place, text = max(scored, default=(0, 0, ""))
     if score >= 4:
@@ -100,6 +101,7 @@ def split_title(title: str) -> tuple[str, str | None, str | None]:
     ):
         title, company = found[1], found[2]
     hours = r"(?i)(?: [|–—-]|,)? (?:in )?(?:voll-? ?(?:und|oder|/) ?)?(?:vollzeit|teilzeit|full[- ]time|part[- ]time)$| gesucht$"
+    title = re.sub(r",? \(?(?:\d\d ?%? ?[-–] ?)?\d\d0? ?%\)?$", "", title)  # a Swiss workload
     return in_ordinary_case(re.sub(hours, "", title)).strip(" ,|–-:"), company, place
 
 
@@ -123,6 +125,8 @@ def find_location(lines: list[Line], at: int, page_title: str) -> str | None:
     for value in labelled(lines, _PLACE_LABEL):
         if addresses := find_addresses(value):
             return addresses[0][2]
+        if ORGANISATION_WORD.search(value):
+            continue
         if value.count(" ") < 12 and (
             is_place(value) or re.match(rf"(?:\d{{4,5}} )?{ANY_TOWN}(?:$|[,/;]| \(| o[rd])", value)
         ):
@@ -134,10 +138,17 @@ def find_location(lines: list[Line], at: int, page_title: str) -> str | None:
         if is_place(part):
             return part
     text = "\n".join(line.text for line in lines)
+    # A town that no list has: it stands alone below the title, and elsewhere after "in" or a postcode.
+    for cell in (cell for line in lines[at + 1 : at + 6] for cell in re.split(r" [|·•] ", line.text)):
+        found = re.fullmatch(rf"(\d{{4,5}} )?({ANY_TOWN})", cell)
+        is_town = found and (found[1] or re.search(rf"(?:\bin|\d{{4}}) {re.escape(cell)}\b", f"{page_title}\n{text}"))
+        if found and is_town and not _kind(cell) and not re.search(r"(?i)anstellung|euro?$|stunden", cell):
+            return found[2]
     cues = (
         rf"(?:Standort(?:en?)?|Dienstort|Arbeitsort|Einsatzort)(?: ist)?(?: in)? ({PLACE.pattern}|{ANY_TOWN})",
         rf"(?:based|located|office|offices|team|position|role|on-?site|Büro\w*|Team|Sitz|Stelle|Filiale|Praxis|Werk) in ({PLACE.pattern})",
         rf"(?:[Ff]ür unser\w* [\w -]{{3,40}}|Sitz|Filiale|Niederlassung) in ({ANY_TOWN})",
+        rf"(?:[Bb]etrieb|[Uu]nternehmen) (?:aus|in) ({ANY_TOWN})",
         rf"\b(?:in|In) ({KNOWN_TOWN})",
         rf"(?:is|are) (?:an? )?({REMOTE})\b|\b({REMOTE}) (?:position|role|job)",
     )
@@ -146,7 +157,7 @@ def find_location(lines: list[Line], at: int, page_title: str) -> str | None:
             return found[1] or found[2]
     if addresses := find_addresses(text):
         return addresses[0][2]
-    return found[1] if (found := POSTCODE_TOWN.search(text)) else None
+    return found[1] if (found := POSTCODE_TOWN.search(text) or BRITISH_TOWN.search(text)) else None
 
 
 def find_employment_type(
@@ -183,7 +194,7 @@ def _kind(text: str) -> EmploymentType | None:
 
 def _by_hours(text: str) -> EmploymentType | None:
     found = _HOURS.search(text)
-    return None if not found else "full-time" if int(found[1]) >= 35 else "part-time"
+    return None if not found else "full-time" if int(found[1] or found[2] or found[3]) >= 35 else "part-time"
 
 
 def _place_in(text: str) -> str | None:
@@ -202,9 +213,10 @@ def _place_in(text: str) -> str | None:
 
 def _whole(lines: list[Line], index: int) -> str:
     """A headline with the lines that it runs on to."""
-    line, text = lines[index], lines[index].cells[0]
+    line = lines[index]
+    text = next(filter(ROLE_WORD.search, line.cells[: 2 if len(line.cells) > 2 else 1]), line.cells[0])
     for later in lines[index + 1 : index + 3]:
-        is_open = re.search(r"(?i)(?:[/&,–-]|\b(?:und|and|für|for|im|in|of|bereich|schwerpunkt))$", text)
+        is_open = re.search(r"(?i)(?:[/&,–-]| (?:und|and|für|for|im|in|of|bereich|schwerpunkt))$", text)
         is_alike = line.page and later.is_heading and later.level == line.level and part_of(later.text) is Part.UNKNOWN
         is_alike = is_alike and text.isupper() and later.text.isupper()
         if later.words > 10 or not (is_open or is_alike or GENDER_MARK.match(later.text)):
@@ -223,16 +235,16 @@ def _score(text: str, line: Line, page_title: str) -> float:
         return -9
     has_role, is_marked = bool(ROLE_WORD.search(text)), bool(GENDER_MARK.search(text))
     score = 4 * is_marked + 3 * has_role + (2 + (line.level == 1)) * line.is_heading + 2 * line.strong
-    score += 2.5 * (bare in without_gender_mark(page_title).casefold()) + 1.5 * (has_role and line.words <= 6)
+    score += 2.5 * (bare in without_gender_mark(page_title).casefold()) + 1.5 * (has_role and text.count(" ") < 6)
     score -= (
         6 * bool(_SLOGAN.search(text))
         + 4 * text.endswith(".")
-        + 3 * (line.words > 12)
+        + 3 * (text.count(" ") >= 12)
         + 3 * (": " in text and not is_marked)
     )
     score -= 6 * (part_of(text) is not Part.UNKNOWN and not is_marked and (not has_role or line.text.endswith(":")))
     score -= 2 * (line.is_item and not is_marked) + 3 * bool(
-        re.search(r"(?i)^(?:co-)?founder|recruit|talent|personalref", text) and not line.level == 1
+        re.search(r"(?i)^(?:co-)?founder|recruit|talent|personalref", text) and line.level != 1
     )
     return score - 5 * bool(re.search(rf"\b{LEGAL_FORM}$", text) and not has_role) - 5 * is_place(text)
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Callable
 from contextlib import suppress
 
 from pydantic import BaseModel, Field
@@ -27,12 +26,14 @@ from .structured import Stated, stated_in
 _OTHER_JOBS = re.compile(
     r"(?i)(?:similar|related|more|other|featured|recommended) (?:jobs|searches|positions|vacancies)\b|people also viewed"
     r"|jobs with similar|(?:ähnliche|weitere|andere) (?:jobs|stellen)|das könnte \w+ auch interessieren"
+    r"|(?:diese|these) jobs|you m(?:ay|ight) also like"
 )
 _JOB_WORDS = re.compile(
     r"(?i)bewerb|bewirb|wir suchen|suchen wir|\bsucht\b|wir bieten|bieten wir|\bstelle\b|vollzeit|teilzeit|ihr profil"
     r"|dein profil|\bapply\b|applicants?\b|we(?:'re|’re| are) (?:looking|hiring|seeking)|is (?:seeking|looking|hiring)"
     r"|we offer|full[- ]time|part[- ]time|\bjob\b|\bposition\b|\brole\b|candidate|salary|benefits|qualifications"
     r"|responsibilities|requirements|years of|you will|you['’]ll|berufserfahrung|aufgaben|anforderungen|about you"
+    r"|gesucht|verstärkung|ab sofort|dossier|vacancy|closing date|\bappoint|per (?:hour|annum)|gehalt|vergütung"
 )
 _OWN_LETTER = re.compile(
     r"(?im)^(?:lebenslauf|curriculum vitae|r[eé]sum[eé]|bewerbung (?:als|um) .*|application for .*)$"
@@ -154,11 +155,11 @@ def parse_lines(
     )
 
 
-def finish(draft: Draft, nearest: Callable[[str], Part | None]) -> Posting:
-    """`nearest` tells what a list means, and is asked only if a part is still empty. Raises `FileFault`."""
+def finish(draft: Draft, judge: parts.Judge) -> Posting:
+    """Raises `FileFault` if it is no posting."""
     sections = [section.model_copy() for section in draft.sections]
     if draft.signs:
-        parts.place_by_meaning(sections, nearest)
+        parts.place_by_meaning(sections, judge)
     required = parts.entries(sections, Part.REQUIRED, Part.OPTIONAL)
     tasks = [task for task in parts.entries(sections, Part.TASKS) if task not in required]
     has_lists = bool(required) + bool(tasks)
@@ -166,7 +167,7 @@ def finish(draft: Draft, nearest: Callable[[str], Part | None]) -> Posting:
     tasks = tasks or [task for task in draft.prose_tasks if task not in required]
     has_title = bool(draft.posting.title)
     if (
-        draft.signs + 2 * has_lists + bool(required or tasks) + has_title < 5
+        draft.signs + 2 * has_lists + bool(required) + bool(tasks) + has_title < 5 + bool(required and tasks and has_lists)
         or not (has_title or has_lists)
         or not draft.signs
     ):
@@ -200,9 +201,11 @@ def _own_lines(lines: list[Line]) -> list[Line]:
     """Without the other jobs that a site lists below."""
     has_body = False
     for index, line in enumerate(lines):
-        if has_body and line.words <= 8 and _OTHER_JOBS.match(line.text):
+        if has_body and line.words <= 10 and _OTHER_JOBS.match(line.text):
             return lines[:index]
-        has_body |= line.words <= 8 and parts.part_of(line.text) in (Part.TASKS, Part.REQUIRED)
+        has_body |= (line.words <= 8 and parts.part_of(line.text) in (Part.TASKS, Part.REQUIRED)) or (
+            line.is_item and line.words > 6
+        )
     return lines
 
 

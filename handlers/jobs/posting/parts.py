@@ -11,9 +11,11 @@ from itertools import pairwise
 from pydantic import BaseModel, Field
 
 from ...sentences import sentence_spans
+from ...text import Kind
 from ..lines import Line
 from ..names import GENDER_MARK
 from ..places import EMAIL, URL
+from ..words import base_verb
 
 LONGEST_ENTRY = 450
 MOST_ENTRIES = 60
@@ -44,7 +46,7 @@ def _pattern(source: str) -> re.Pattern[str]:
 _YOU = r"(?:du|sie|dich|dir|ihnen|ihr|euch)"
 _HEADINGS = {
     Part.OTHER: _pattern(
-        rf"""benefit|perks|\bwe(?:'ll| will| can)? (?:offer|provide|give|promise)|offers?\b|\bbiete[nt]\b|angebot
+        rf"""benefit|perks|\bwe(?:'ll| will| can)? (?:offer|provide|give|promise)|\boffers?\b|\bbiete[nt]\b|angebot
 |leistungen$|vorteile|\bfreuen\b|in it for you|you(?:'ll| will)? (?:get|receive|enjoy|gain)(?! to)|you can expect
 |^why (?!you$|you(?:'re| are))|^warum|gründe|compensation|salary|\bpay\b|vergütung|gehalt|konditionen
 |about us|who (?:we are|are we)|über uns|wer wir sind|das sind wir|uns aus|our (?:values|culture|story|company|mission)
@@ -54,12 +56,12 @@ _HEADINGS = {
 |(?:ähnliche|weitere) (?:jobs|stellen|info)|also viewed|seniority level|employment type|job function|arbeitsort
 |(?:hiring|interview|recruitment|selection) process|next steps|you need to do$|sign in|log in|create (?:a|your) |datenschutz|privacy|cookie|important information
 |unternehmensprofil|firmenprofil|company (?:profile|description|overview)|^life at|rahmenbedingungen|hinweis
-|additional information|working (?:hours|conditions)|physical demands|\bbekomm|erhältst|erhalten sie|mehrwert"""
+|take care of you|in return|gut zu wissen|good to know|work environment|additional information|working (?:hours|conditions)|physical demands|\bbekomm|erhältst|erhalten sie|mehrwert"""
     ),
     Part.OPTIONAL: _pattern(
         r"""nice.to.haves?|good.to.have|preferred|desired|desirable|bonus|\bplus(?:ses|es|punkte?)?\b|an advantage
 |advantageous|extra (?:credit|points)|stand out|even better|wünschenswert|von vorteil|idealerweise|^optional|kann-krit
-|ideally|would be (?:great|nice)|außerdem toll"""
+|ideally|(?:would|'d) be (?:great|nice|a \w+)|außerdem toll|wäre (?:\w+ )?(?:schön|toll|super)|(?:schön|toll|super) wäre"""
     ),
     Part.REQUIRED: _pattern(
         rf"""requirement|qualifi[ck]ation|to qualify|(?<!job )(?<!role )(?<!stellen)(?<!tätigkeits)profil|anforderung
@@ -70,6 +72,8 @@ _HEADINGS = {
 |^experience|^education|selection criteria|eligibility|what it takes|mitbring|bring\w* {_YOU}.* mit|{_YOU} bring\w+ mit
 |das (?:bist du|sind sie)|(?:macht|zeichnet) {_YOU} aus|{_YOU} aus(?:macht|zeichnet)|(?:wir (?:erwarten|wünschen))
 |(?:erwarten|wünschen) wir|erwartungen|wen wir suchen|(?:punkt|überzeug)e?\w+ {_YOU}|(?:deine|ihre) stärken|^über {_YOU}
+|vorausgesetzt|werden erwartet|successful (?:candidate|applicant)|^certific|^licen[cs]es|is this you|sounds? like you
+|(?:thrive|succeed|excel|love this \w+|for you)(?: \w+){{0,3}},? if|(?:richtig|passt|passen)(?: \w+){{0,3}}, wenn
 |wer (?:du bist|sie sind)|{_YOU} pass\w+ zu uns"""
     ),
     Part.TASKS: _pattern(
@@ -79,7 +83,7 @@ _HEADINGS = {
 |you(?:'ll| will)(?: be expected to)?$|role (?:overview|description|summary)|what role|scope of|aufgabe|tätigkeit
 |verantwortungsbereich|(?:deine|ihre) (?:rolle|mission|verantwortung|herausforderung\w*|beitrag|wirkung\w+)|dein job
 |über die (?:rolle|stelle|position)|darum geht|(?:position|stelle|job) aus|(?:beweg|mach|übernimm|übernehm)\w+ {_YOU}
-|(?:wirst du|werden sie)$|arbeitsalltag|arbeitsgebiet|was {_YOU} .*(?:machst|tust|machen|tun)\b|stellenbeschreibung"""
+|(?:role|post|job|position) (?:involves|includes|entails)|^the work$|(?:wirst du|werden sie)$|arbeitsalltag|arbeitsgebiet|was {_YOU} .*(?:machst|tust|machen|tun)\b|stellenbeschreibung"""
     ),
 }
 _AWAITS = _pattern(rf"erwartet {_YOU}|{_YOU} erwartet|awaits you|what to expect")
@@ -93,7 +97,8 @@ _DESCRIPTION = _pattern(
 _CUES = {
     Part.REQUIRED: _pattern(
         r"""experience[d ]|knowledge|degree|\bskills?\b|ability|able to|proficien|familiar|fluen|understanding of|years
-|you have|you are|you're|they (?:are|have|can)|background in|passion|comfortable|licen[cs]e|willing|track record
+|you have|you are|you['’](?:re|ve)|you can|you know|certif|qualifi|diploma|\byrs\b|^(?:hold|have|be|possess)\b|required\b
+|abschluss|^lehre als|\babitur|mittlere reife|\bnoten\b|affinität|teamgeist|they (?:are|have|can)|background in|passion|comfortable|licen[cs]e|willing|track record
 |erfahrung|kenntnis|abgeschlossen|studium|ausbildung (?:als|zu|i[mn])|fähigkeit|bereitschaft|führerschein|umgang mit
 |du (?:hast|bist|bringst|kannst|sprichst)|sie (?:haben|sind|verfügen|besitzen|bringen)|arbeitsweise|verständnis
 |freude an|spaß an|interesse an|deutsch|englisch|zuverlässig|belastbar"""
@@ -102,15 +107,15 @@ _CUES = {
         r"""salary|vacation|holiday|\bpto\b|paid |insurance|pension|401|equity|bonus|flexible (?:work|hours)|discount
 |budget|\bfree |\bgym\b|parental|competitive|we offer|snacks|allowance|urlaub|vergütung|gehalt|altersvorsorge|rabatt
 |zuschuss|flexible arbeitszeit|gleitzeit|home-?office|jobrad|ticket\b|kostenlos|weiterbildungs|hierarchien|events?\b
-|unbefristet|arbeitsplatz|prämie|einarbeitung|wir bieten|erhältst|betriebsklima"""
+|ferien|tarif|weihnachtsgeld|leasing|days off|dental|unbefristet|arbeitsplatz|prämie|einarbeitung|wir bieten|erhältst|betriebsklima"""
     ),
     Part.TASKS: _pattern(
-        r"""^(?:you(?:'ll| will) |(?:design|build|develop|lead|manag|own|writ|maintain|creat|work|collaborat|support|driv
-|plan|ensur|implement|coordinat|prepar|analy[sz]|review|monitor|provid|deliver|assist|conduct|improv|defin|handl|run
-|perform|operat|mentor|partner|help|test|keep|answer|process|serv|organi[sz]|ship|teach|train|check)(?:e|ing|ning)?\b)
-|^(?:\w+e )?(?:\w+(?:ung|ation)|\w*pflege|\w*analyse|\w*arbeit|aufbau|betrieb|konzeption|montage|kontrolle)(?:,| und| von| de[rs]
-| bei| mit| eine| unsere)|^(?:du|sie) (?:entwickel|betreu|unterstütz|erstell|übern|plan|berät|berat|koordinier|führ|gestalt
-|verantwort|pfleg|analysier|bearbeit|leit|organisier|steuer|wart|prüf|kümmer|sorg)"""
+        r"""^you(?:['’]ll| will) (?!have|need|get|receive|enjoy)|^(?:\w+e )?(?!erfahrung|ausbildung|vergütung)
+(?:\w+(?:ung|ation|ieren)|\w*pflege|\w*analyse|\w*arbeit|\w*hilfe|aufbau|betrieb|konzeption|montage|kontrolle)
+(?:,| und| von| de[rs]| bei| mit| eine| unsere)|^\w+en (?:von|de[rs]|unsere[rs]) |^(?:du|sie) (?:entwickel|betreu
+|unterstütz|erstell|übern|plan|berät|berat|koordinier|führ|gestalt|verantwort|pfleg|analysier|bearbeit|leit|organisier
+|steuer|wart|prüf|kümmer|sorg)|\w (?-i:[a-zäöü]+ieren|\w*(?:stellen|führen|arbeiten|leiten|setzen)|schreiben|beraten
+|betreuen|planen|prüfen|pflegen|entwickeln|gestalten|unterstützen)\.?$"""
     ),
 }
 _OPTIONAL = _pattern(
@@ -134,28 +139,23 @@ _LOST_BULLET = re.compile(
     r"|(?<=vergleichbar) (?=[A-ZÄÖÜ])|(?<=[a-zäöü]) (?=[A-ZÄÖÜ][a-zäöü]+: (?:Sie|Du) )"
 )
 _TASK_SENTENCE = _pattern(
-    r"""\byou(?:'ll|’ll| will)\b(?! (?:have|need|get|receive|enjoy|find))|responsible for|this includes|role involves
-|verantwortlich|zuständig|aufgaben|schwerpunkt|konzentriert|umfasst|^(?:du|sie) (?!ha|bist|sind|bring|verfüg|such)"""
+    r"""\byou(?:['’]ll|['’]d| will| would)\b(?! (?:like|have|need|get|receive|enjoy|find))|responsible for|this includes|role involves
+|verantwortlich|zuständig|aufgaben|schwerpunkt|konzentriert|umfasst|kümmer\w+ (?:du|sie)
+|^(?:du|sie) (?!ha|bist|sind|bring|verfüg|such|brauch|benötig|sollt|erh[aä]lt|bekomm|möcht|will|woll)"""
 )
 _DEMAND_SENTENCE = _pattern(
     r"""you (?:should |must |will |'ll )?(?:have|need|bring|hold)|must (?:be|have|hold)|is required|are required|we expect
 |candidates? (?:will|should|has|must)|years of .*experience|(?:du hast|sie haben|sie verfügen|du bringst|sie bringen)(?! fragen)
+|(?:du|sie) (?:brauch|benötig)|someone (?:with|who)|is a plus|von vorteil|kein muss
 |voraussetzung|vorausgesetzt|setzen wir voraus|erforderlich|wir erwarten|sollte\w* (?:du|sie)|(?:du|sie) sollte"""
 )
-MEANINGS = {
-    Part.TASKS: ["Your tasks: you plan, build, organise and look after things in your daily work in this job."],
-    Part.REQUIRED: ["Your profile: the experience, education, knowledge and personal qualities that you must have."],
-    Part.OTHER: [
-        "What we offer: pay, holidays, flexible hours, training, a friendly team and other benefits.",
-        "About our company: its products, customers, history and values.",
-        "Sign in, share this page, create a job alert, see similar jobs, send your application.",
-    ],
-}
+Judge = Callable[[list[str]], list[Part]]
+"""Tells by their meaning which part each of these entries belongs to. Empty if there is no model to ask."""
 
 
 def part_of(heading: str) -> Part:
     heading = re.sub(r"[’´`]", "'", heading).strip(" :.…")
-    if heading.count(" ") > 13 or _DESCRIPTION.fullmatch(heading):
+    if heading.count(" ") > 13 or GENDER_MARK.search(heading) or _DESCRIPTION.fullmatch(heading):
         return Part.UNKNOWN
     found = [part for part, pattern in _HEADINGS.items() if pattern.search(heading)]
     if Part.TASKS in found and Part.REQUIRED in found:
@@ -188,6 +188,8 @@ def sections_of(lines: list[Line]) -> list[Section]:
             _infer(section, inherited or (Part.TASKS if _AWAITS.search(heading.text) else None))
         elif part is Part.TASKS and _by_wording(section, least=0.75) is Part.REQUIRED:
             section.part = Part.REQUIRED
+        elif part is Part.REQUIRED and heading.words > 3 and _by_wording(section, least=0.75) is Part.TASKS:
+            section.part = Part.TASKS  # "The successful candidate will:" leads to either
         sections.append(section)
     _weigh_neighbours([section for section in sections if section.entries or section.part is Part.OTHER])
     return sections
@@ -237,22 +239,32 @@ def _weigh_neighbours(sections: list[Section]) -> None:
             section.part = Part.TASKS
 
 
-def place_by_meaning(sections: list[Section], nearest: Callable[[str], Part | None]) -> None:
-    """Give the lists that nothing else has placed to a part that is still empty, if they mean that."""
-    for section in undecided(sections):
-        missing = _missing(sections)
-        part = nearest(f"{section.heading}: {'; '.join(section.entries[:6])}") if missing else None
-        if part in missing:
+def place_by_meaning(sections: list[Section], judge: Judge) -> None:
+    """Place the lists that nothing else has: in a part that is still empty, or beside a list of their own kind."""
+    filled = [section for section in sections if section.entries or section.part is Part.OTHER]
+    missing = [part for part in (Part.TASKS, Part.REQUIRED) if not entries(sections, part)]
+    for index in [n for n, section in enumerate(filled) if _is_undecided(section)][:12]:
+        section = filled[index]
+        before = filled[index - 1].part if index else None
+        after = filled[index + 1].part if index + 1 < len(filled) else None
+        beside = {before, after} & {Part.TASKS, Part.REQUIRED}
+        votes = judge(section.entries[:8]) if missing or beside else []
+        part = max(dict.fromkeys(votes), key=votes.count, default=None)
+        share = votes.count(part) / len(votes) if part else 0
+        if part and ((part in missing and share >= 0.5) or (part in beside and share >= 0.75)):
             section.part = part
+            missing = [other for other in missing if other is not part]
 
 
-def undecided(sections: list[Section]) -> list[Section]:
-    lists = [s for s in sections if s.part is Part.UNKNOWN and s.is_list and len(s.entries) >= 2 and s.heading]
-    return (
-        [s for s in lists if sum(e.count(" ") for e in s.entries) >= 2 * len(s.entries)][:8]
-        if _missing(sections)
-        else []
-    )
+def _is_undecided(section: Section) -> bool:
+    count = len(section.entries)
+    is_wordy = sum(entry.count(" ") for entry in section.entries) >= 1.5 * count  # a menu is not
+    is_list = section.is_list and count >= 2 and bool(section.heading)
+    return section.part is Part.UNKNOWN and is_list and is_wordy and not _is_chatter(section)
+
+
+def _is_chatter(section: Section) -> bool:
+    return 2 * sum(entry.endswith(("?", "!")) for entry in section.entries) > len(section.entries)
 
 
 def entries(sections: list[Section], *parts: Part) -> list[str]:
@@ -269,25 +281,21 @@ def from_prose(lines: list[Line], part: Part) -> list[str]:
         if line.words > 6 and not line.is_item and not line.is_heading
         for sentence in _sentences(line.text)
         if wanted.search(sentence) and not _LEAVING.search(sentence) and not _CUES[Part.OTHER].search(sentence)
-        if 25 < len(sentence) <= LONGEST_ENTRY and sentence[-1] not in "?:!"
+        if 12 < len(sentence) <= LONGEST_ENTRY and sentence[-1] not in "?:!"
     ]
     return list(dict.fromkeys(found))[:10]
-
-
-def _missing(sections: list[Section]) -> list[Part]:
-    return [part for part in (Part.TASKS, Part.REQUIRED) if not entries(sections, part)]
 
 
 def _with_labels_apart(lines: list[Line]) -> list[Line]:
     """ "Requirements: a degree in …" is a heading and an entry."""
     result: list[Line] = []
-    for line in lines:
+    for line in (piece for each in lines for piece in _unflattened(each)):
         labelled = (
             None if line.is_item else _LABELLED.fullmatch(line.text.replace(": | ", ": ").replace(" | ", ": ", 1))
         )
         if labelled and _FACT.fullmatch(labelled[1]):
             result.append(Line(f"{labelled[1]}: {labelled[2]}"))
-        elif labelled and labelled[1].count(" ") < 4 and part_of(labelled[1]) is not Part.UNKNOWN:
+        elif labelled and re.fullmatch(r"(?:[^ \d]+ ?){1,4}", labelled[1]) and part_of(labelled[1]) is not Part.UNKNOWN:
             if re.search(r"(?i)level|type|years|jahre", labelled[1]):
                 result.append(line)
             else:
@@ -297,11 +305,25 @@ def _with_labels_apart(lines: list[Line]) -> list[Line]:
     return result
 
 
+def _unflattened(line: Line) -> list[Line]:
+    """A text that has lost its line breaks, but not its bullets: "Tasks: • plan • build Profile: • a degree"."""
+    lead, *items = line.text.split(" • ")
+    if len(items) < 2 or not lead.endswith(":"):
+        return [line]
+    lines: list[Line] = []
+    for index, text in enumerate([lead, *items]):
+        label = re.search(r"(?:(?:Ihre?|Deine?|Your|Key|Wir|We|What|Nice) (?:[a-z'’]+ ){0,3})?[\w'’]+:$", text)
+        if rest := text[: label.start() if label else None].strip():
+            lines.append(Line(rest, Kind.LIST_ITEM if index else Kind.PARAGRAPH))
+        lines += [Line(label[0])] if label else []
+    return lines
+
+
 def _groups(lines: list[Line]) -> Iterator[tuple[Line, list[Line]]]:
     heading, body = Line(""), []
     for index, line in enumerate(lines):
         following = lines[index + 1] if index + 1 < len(lines) else Line("")
-        is_sentence = line.is_heading and line.words > 7 and line.text.endswith(".")
+        is_sentence = line.is_heading and line.words > 7 and line.text.endswith(".") and not following.is_item
         if not is_sentence and _opens_section(line, following, heading, body):
             yield heading, body
             heading, body = line, []
@@ -315,6 +337,8 @@ def _opens_section(line: Line, following: Line, heading: Line, body: list[Line])
         return True
     if line.words > 14:
         return False
+    if following.is_item and re.search(r"(?i)the following|folgende", line.text) and not line.is_item:
+        return True
     text, is_known = line.text, part_of(line.text) is not Part.UNKNOWN
     if line.is_item:  # a page may set its headings as items too, but then the list's other items are longer
         return line.words <= 4 and is_known and text.endswith(":")
@@ -385,11 +409,17 @@ def _sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in sentence_spans(text)]
 
 
+def _sounds_like(part: Part, entry: str) -> bool:
+    first, _, rest = entry.partition(" ")
+    is_deed = part is Part.TASKS and base_verb(first) and rest and not re.match(r"knowledge|experience|skills", rest)
+    return bool(is_deed or _CUES[part].search(entry))
+
+
 def _by_wording(section: Section, least: float = 0.5) -> Part | None:
     """Prose must be plainer about it than a list, since an introduction speaks of everything."""
     count = len(section.entries)
-    if count < 2 or not (section.is_list or section.heading):
+    if count < 2 or _is_chatter(section) or not (section.is_list or section.heading):
         return None
-    shares = {part: sum(bool(cue.search(entry)) for entry in section.entries) / count for part, cue in _CUES.items()}
+    shares = {part: sum(_sounds_like(part, entry) for entry in section.entries) / count for part in _CUES}
     best = max(shares, key=lambda part: (shares[part], part is Part.TASKS))
     return best if shares[best] >= (least if section.is_list else max(least, 0.6)) else None

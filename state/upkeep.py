@@ -3,7 +3,9 @@
 import time
 
 from ..config.logs import log
+from .coach import Coaching
 from .database import now
+from .decisions.identities import forget_departed
 from .index.keywords import Keywords
 from .index.shelves import RECORDS
 from .stores import Stores
@@ -29,6 +31,10 @@ def tidy(stores: Stores) -> None:
     with database.transaction():
         for table, column in _EXPIRING.items():
             database.write(f"DELETE FROM {table} WHERE {column} < ?", (now(history.keep_days),))
+        forget_departed(database)
+        # A cooldown that is longer than the history must still run its course.
+        resting_days = max(history.keep_days, Coaching(database).preferences().coach_cooldown_days)
+        database.write("DELETE FROM coach_suggestion_log WHERE datetime < ?", (now(resting_days),))
         if not history.searches:
             database.write("DELETE FROM search_history")
         unused = database.write(

@@ -10,7 +10,7 @@ import Stemmer
 
 from .stop_words import STOP_WORDS
 
-VERSION = "2"
+VERSION = "3"
 """Part of each document's stamp: raise it with any change that alters a text's terms."""
 
 LONGEST_TERM = 80
@@ -27,6 +27,7 @@ _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
 _PARTS = re.compile(_WORD).findall
 _IS_IDENTIFIER = re.compile(r"[\d_./@:+#]").search
 _TYPOGRAPHY = str.maketrans("\u2010\u2011\u2018\u2019\u201c\u201d\u201e", '--\'\'"""', "\u00ad\u200b\u2060\ufeff")
+_CONTRACTION = re.compile(r"\b[a-z]{2,6}n't\b|'(?:ll|ve|re|d|m)\b")  # stop words, though "doesn" would seem rare
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _stemmers = threading.local()  # they keep state, so each thread has its own
@@ -62,9 +63,9 @@ def compounds(terms: Iterable[str], language: str) -> list[str]:
 
 def query_words(text: str, keep_stop_words: bool = False) -> list[str]:
     """The different words of a query. Its stop words are left out, unless it has no others."""
-    words = list(dict.fromkeys(word for token in tokens(text) for word in _query_words(token)))
     if keep_stop_words:
-        return words
+        return _different_words(text)
+    words = _different_words(_CONTRACTION.sub(" ", fold(text))) or _different_words(text)
     common = max(STOP_WORDS.values(), key=lambda stop_words: len(stop_words.intersection(words)))
     return [word for word in words if word not in common] or words
 
@@ -80,6 +81,10 @@ def word_terms(word: str, languages: Iterable[str]) -> tuple[str, ...]:
 def query_terms(text: str, languages: Iterable[str], keep_stop_words: bool = False) -> list[tuple[str, ...]]:
     languages = list(languages)
     return [word_terms(word, languages) for word in query_words(text, keep_stop_words)]
+
+
+def _different_words(text: str) -> list[str]:
+    return list(dict.fromkeys(word for token in tokens(text) for word in _query_words(token)))
 
 
 def _query_words(token: str) -> list[str]:
@@ -104,8 +109,8 @@ def _words(token: str) -> Iterator[str]:
 def _forms(word: str, language: str) -> tuple[str, ...]:
     if _IS_IDENTIFIER(word) or _IS_UNSPACED(word):
         return (_without_accents(word)[:LONGEST_TERM],)
-    # Müller is also spelt Mueller and Muller.
-    spellings = (word,) if word.isascii() else (word, word.translate(_UMLAUTS))
+    # Müller is also spelt Mueller and Muller. Each is stemmed by itself, since "cafe" loses its e and "café" does not.
+    spellings = (word,) if word.isascii() else dict.fromkeys((word, word.translate(_UMLAUTS), _without_accents(word)))
     stems = (_without_accents(_stem(spelling, language))[:LONGEST_TERM] for spelling in spellings)
     return tuple(filter(None, dict.fromkeys(stems)))
 

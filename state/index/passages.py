@@ -59,10 +59,11 @@ class PreparedChunks:
     """Chunks as rows. Making them takes far longer than writing them, so it is done before the transaction."""
 
     def __init__(self, chunks: Sequence[Chunk], language: str) -> None:
+        self.texts = [embedded_text(chunk.context, chunk.content) for chunk in chunks]
         self.rows = [
             (
                 position,
-                hashlib.sha256(embedded_text(chunk.context, chunk.content).encode()).digest()[:16],
+                hashlib.sha256(self.texts[position].encode()).digest()[:16],
                 chunk.token_count,
                 chunk.start,
                 chunk.end,
@@ -85,6 +86,8 @@ class Passages:
         """Make this the file's one document. `columns` are those of `documents`. Returns the document's id."""
         database, time = self._database, now()
         with database.transaction():
+            if self._loses_text(file_id, chunks):
+                database.set_meta("scrub_due", "1")
             former = database.write("DELETE FROM documents WHERE file_id = ? RETURNING id, indexed_at", (file_id,))
             kept = dict(former[0]) if former else {"indexed_at": time}
             document_id = database.insert("documents", file_id=file_id, updated_at=time, **kept, **columns)
@@ -97,13 +100,26 @@ class Passages:
             Keywords(database).add(dict(zip(ids, chunks.terms, strict=True)))
             return document_id
 
+    def _loses_text(self, file_id: int, chunks: PreparedChunks) -> bool:
+        """Scrubbing is costly, so it is spared where a file is only read again or added to at its end."""
+        stored = self._database.rows(
+            "SELECT context, content FROM documents CROSS JOIN chunks ON document_id = documents.id "
+            "WHERE file_id = ? ORDER BY chunk_index",
+            (file_id,),
+        )
+        return len(stored) > len(chunks.texts) or not all(
+            text.startswith(embedded_text(*row)) for row, text in zip(stored, chunks.texts, strict=False)
+        )
+
     def move(self, file_id: int, source_path: str, project: str) -> None:
         self._database.write(
             "UPDATE documents SET source_path = ?, project = ? WHERE file_id = ?", (source_path, project, file_id)
         )
 
     def remove(self, file_id: int) -> None:
-        self._database.write("DELETE FROM documents WHERE file_id = ?", (file_id,))
+        with self._database.transaction():
+            if self._database.write("DELETE FROM documents WHERE file_id = ? RETURNING 1", (file_id,)):
+                self._database.set_meta("scrub_due", "1")
 
     def get(self, chunk_ids: Iterable[int]) -> dict[int, Passage]:
         rows = self._database.rows(
@@ -139,6 +155,11 @@ class Passages:
         found = self.get(chunk_ids)
         # Its document may have been replaced since the passage was read.
         return [found[chunk_id] for chunk_id in chunk_ids if chunk_id in found] if passage.id in found else [passage]
+
+    def beside(self, passages: Iterable[Passage]) -> list[int]:
+        """The ids of all the chunks of these passages' documents."""
+        query = "SELECT id FROM chunks WHERE document_id IN (SELECT value FROM json_each(?))"
+        return self._database.column(query, (json.dumps([passage.document_id for passage in passages]),))
 
     def languages(self) -> list[str]:
         """The documents' languages, found by hopping along their index instead of reading every row."""

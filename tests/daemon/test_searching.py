@@ -74,6 +74,23 @@ def test_copies_are_folded_after_the_filters(library):
     assert (names([hit]), hit["copies"]) == (["copy of boiler.md"], [])
 
 
+def test_a_copy_at_the_same_path_in_another_folder_is_named(desk):
+    paths = [desk.put(f"../{folder}/boiler.md", BOILER) for folder in ("home", "laptop")]
+    for path in paths:
+        desk.command("watch", path.parent)
+    desk.run_once()
+    [hit] = desk.hits("boiler", mode="keyword")
+    assert sorted([hit["metadata"]["source"], *hit["copies"]]) == list(map(str, paths))
+
+
+def test_what_an_edit_removes_leaves_the_stores(desk):
+    for text in ("The safe opens with quokkabicycle.", "The safe has a key."):
+        desk.put("inbox/library/safe.md", f"# Safe\n\n{text}")
+        desk.run_once()
+        holds = any(b"quokkabicycl" in path.read_bytes() for path in desk.root.glob("AppData/*.db*"))
+        assert holds == ("quokka" in text)
+
+
 @pytest.mark.parametrize("mode", ["keyword", "semantic", "hybrid"])
 def test_filters_come_before_the_cut(library, mode):
     assert names(library.hits("walrus ledger entry", project="zoo", mode=mode)) == ["seal.txt"]

@@ -26,7 +26,7 @@ def badges(text: str) -> Iterator[tuple[Role, str]]:
     """The fields that are drawn as badges, whose addresses end in "label-value-colour" and double a real hyphen."""
     for found in _BADGE.finditer(text):
         label, value = (unquote(part).replace("--", "-").replace("_", " ") for part in found.groups())
-        if (role := role_of(label)) in (Role.STATUS, Role.DATE, Role.CREATED, Role.UPDATED):
+        if (role := role_of(label)) and role in (Role.STATUS, Role.DATE, Role.CREATED, Role.UPDATED):
             yield role, value
 
 
@@ -43,4 +43,7 @@ def is_about_the_record(text: str) -> bool:
 def noticed(text: str) -> Status | None:
     """The status in a remark such as "This decision is deprecated", or in an admonition's title."""
     names = (found[found.lastindex or 0] for notice in _NOTICES for found in notice.finditer(text[:600]))
-    return next(filter(None, map(status_named, names)), None)
+    for name in names:
+        if status := status_named(name):
+            return status
+    return None

@@ -18,6 +18,8 @@ def finds(query, text, language="en"):
         ("servicing boilers", "The boiler was serviced.", "en"),
         ("finance", "ﬁnance", "en"),
         ("cafe", "Café", "en"),
+        ("cafe", "Café", "de"),
+        ("resume", "résumé", "en"),
         ("strasse", "Straße", "de"),
         ("mueller", "Müller", "de"),
         ("Müller", "Mueller", "en"),
@@ -54,6 +56,11 @@ def test_only_languages_with_compounds_have_them():
 def test_words_are_located_in_the_text_as_it_stands():
     text = "Die ﬁnale Straße, 会議は"
     assert [text[start:end] for start, end in word_spans(text)] == ["Die", "ﬁnale", "Straße", "会議", "議は", "は"]
+
+
+def test_contractions_are_stop_words_but_in_a_phrase():
+    assert query_words("Why doesn’t the lamp I've bought work?") == ["lamp", "bought", "work"]
+    assert query_words("doesn't") and query_words("doesn't", keep_stop_words=True) == ["doesn", "t"]
 
 
 def test_a_phrase_ignores_case_line_breaks_and_typography():

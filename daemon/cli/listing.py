@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import sys
+import textwrap
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -41,11 +42,23 @@ def show_hits(hits: list[Reply]) -> None:
         facts, excerpt = hit["metadata"], hit["excerpt"]
         show_place(f"{hit['rank']}.", facts["source"], facts["locator_type"], excerpt["locator"])
         show_text(excerpt["text"], excerpt["marks"], INDENT)
+        for decision in hit["decisions"]:
+            _show_decision(decision)
         if copies := hit["copies"]:
             more = f" and {len(copies) - 1:,} more" if len(copies) > 1 else ""
             click.secho(f"{INDENT}also in {short_path(copies[0])}{more}", dim=True)
         click.echo()
     remember([Spot.of(hit["metadata"]["source"], hit["excerpt"]["locator"]) for hit in hits])
+
+
+def _show_decision(decision: Reply) -> None:
+    """Notes may state several in one passage, so there each is named by its words."""
+    words = "" if decision["is_record"] else f" (“{textwrap.shorten(decision['decision_text'], 50, placeholder='…')}”)"
+    line = f"decision {decision['id']}{words}: {decision['status']}"
+    if latest := decision["latest"]:
+        line += f"; see decision {latest['id']} in {short_path(latest['source'])}"
+    is_in_force = decision["status"] == "decided"
+    click.secho(INDENT + one_line(line), fg=None if is_in_force else "yellow", dim=is_in_force)
 
 
 def show_place(label: str, source: str, locator_type: str, locator: dict[str, Any], note: str = "") -> None:

@@ -61,8 +61,8 @@ def run_queries(
 def search(**options: Any) -> None:
     """Find passages by keyword and by meaning.
 
-    Within the query, "a phrase" must appear and -word must not, and project:P, path:PART, tag:T and type:T filter.
-    Afterwards, `dropdesk open N` opens hit N.
+    Within the query, "a phrase" must appear and -word must not, and project:P, path:PART, tag:T, type:T and
+    decision:STATUS filter. Afterwards, `dropdesk open N` opens hit N.
 
     \b
     dropdesk search 'boiler "annual service" -invoice path:house'

@@ -2,24 +2,28 @@
 
 from typing import Any, Literal
 
-from pydantic import Field
-
 from ...handlers.endpoint import completer
 from ...handlers.library.answering import answer_question
 from ...handlers.library.caveats import freshness, is_outdated, worst_freshness
+from ...handlers.library.coach import Suggestion, suggest
 from ...handlers.library.composing import block_locator, block_text
 from ...handlers.library.statements import Statement
 from ...handlers.text import Kind
+from ...state.decisions.passages import Lineage
 from ...state.index.query import parse_question
 from ...state.roots import Root
 from .context import Context, Result
+from .decisions import PassageDecision, describe_lineage
 from .search import FilteredRequest, Incomplete, SearchHit, describe_hits, remember, source_of, title_of
 
 MOST_NEAREST = 3
 
 
 class AskRequest(FilteredRequest):
-    pass
+    coach: bool | None = None
+    """Whether to add Coach Mode's suggestions. By default as set for the project, or globally."""
+    coach_show_anyway: bool = False
+    """Add them even where their type is resting."""
 
 
 class Citation(Result):
@@ -35,6 +39,8 @@ class Citation(Result):
     date_is_guess: bool
     freshness: str
     outdated: bool
+    decision: PassageDecision | None
+    """The one that the quote belongs to."""
 
 
 class AnswerBlock(Result):
@@ -60,7 +66,8 @@ class AskResult(Result):
     """When nothing was found."""
     warnings: list[str]
     incomplete: Incomplete
-    suggestions: list[Any] = Field(default_factory=list)
+    suggestions: list[Suggestion]
+    """Coach Mode's. A question that is not remembered gets none, since showing one starts its cooldown."""
 
 
 def ask(context: Context, request: AskRequest) -> AskResult:
@@ -71,22 +78,28 @@ def ask(context: Context, request: AskRequest) -> AskResult:
     answer = answer_question(stores, question, filters, complete=completer(stores.settings.endpoint))
     roots |= stores.roots.all()
     cited = answer.cited
+    citations = [_citation(*pair, roots) for pair in zip(cited, answer.decisions, strict=True)]
+    suggestions = []
     if request.remember:
         remember(stores, request.query, filters, len(cited))
+        suggestions = suggest(
+            stores, bool(cited), citations, filters.projects, request.coach, request.coach_show_anyway
+        )
     return AskResult(
         found=bool(cited),
         answer=answer.text,
         block=_block(answer.block, roots) if answer.block else None,
-        citations=[_citation(statement, roots) for statement in cited],
+        citations=citations,
         freshness=worst_freshness(statement.passage.source_date for statement in cited) if cited else None,
         worded_by=answer.worded_by,
-        nearest=[] if cited else describe_hits(answer.ranking, roots, MOST_NEAREST, excerpts=True),
+        nearest=[] if cited else describe_hits(stores, answer.ranking, roots, MOST_NEAREST, excerpts=True),
         warnings=answer.warnings,
         incomplete=Incomplete(**answer.gaps._asdict()),
+        suggestions=suggestions,
     )
 
 
-def _citation(statement: Statement, roots: dict[int, Root]) -> Citation:
+def _citation(statement: Statement, lineage: Lineage | None, roots: dict[int, Root]) -> Citation:
     passage = statement.passage
     return Citation(
         id=passage.id,
@@ -100,6 +113,7 @@ def _citation(statement: Statement, roots: dict[int, Root]) -> Citation:
         date_is_guess=passage.date_origin == "modified",
         freshness=freshness(passage.source_date),
         outdated=is_outdated(passage.source_date),
+        decision=describe_lineage(lineage) if lineage else None,
     )
 
 

@@ -8,8 +8,9 @@ from pydantic import BeforeValidator, Field
 
 from ...handlers.reading.decoding import storable
 from ...state.decisions.links import Links
-from ...state.decisions.lookup import Decision, decisions_by_id, decisions_where, ids_by_chunk, status_named, unknown
+from ...state.decisions.lookup import Decision, decisions_by_id, decisions_where, status_named, unknown
 from ...state.decisions.marks import mark
+from ...state.decisions.passages import Lineage, lineages
 from ...state.index.analyser import flatten
 from ...state.stores import Stores
 from .context import Context, Request, Result
@@ -125,17 +126,17 @@ def decisions(context: Context, request: DecisionsRequest) -> DecisionList:
 def decision_set(context: Context, request: SetRequest) -> DecisionItem:
     """Set a decision's status, whatever its file says."""
     status = None if request.status.lower() == AS_STATED else status_named(request.status)
-    return _marked(context.stores, request, status)
+    return _marked(context, request, status)
 
 
 def decision_supersede(context: Context, request: SupersedeRequest) -> DecisionItem:
     """Record that a newer decision replaces this one. A cycle is refused."""
-    return _marked(context.stores, request, "superseded", request.by)
+    return _marked(context, request, "superseded", request.by)
 
 
 def decision_reject(context: Context, request: MarkRequest) -> DecisionItem:
     """Turn a decision down, which makes it obsolete."""
-    return _marked(context.stores, request, "obsolete")
+    return _marked(context, request, "obsolete")
 
 
 def decision_history(context: Context, request: DecisionRequest) -> History:
@@ -169,26 +170,21 @@ def decision_history(context: Context, request: DecisionRequest) -> History:
 
 def decisions_of_chunks(stores: Stores, chunk_ids: Iterable[int]) -> dict[int, list[PassageDecision]]:
     """The decisions that each of some passages belongs to. A passage with none is left out. It only reads."""
-    database, links = stores.database, Links(stores.database)
-    with database.snapshot():
-        if not (owners := ids_by_chunk(database, chunk_ids)):
-            return {}
-        chains = {each: list(links.successors(each)) for each in {each for ids in owners.values() for each in ids}}
-        wanted = {each for own, chain in chains.items() for each in (own, *chain[:1], *chain[-1:])}
-        known = decisions_by_id(database, stores.roots.all(), wanted)
-
-    def describe(decision_id: int) -> PassageDecision:
-        chain = chains[decision_id]
-        first, last = (Successor(**vars(known[chain[end]])) if chain else None for end in (0, -1))
-        return PassageDecision.model_validate(vars(known[decision_id]) | {"superseded_by": first, "latest": last})
-
-    return {chunk_id: list(map(describe, ids)) for chunk_id, ids in owners.items()}
+    return {chunk_id: list(map(describe_lineage, near)) for chunk_id, near in lineages(stores, chunk_ids).items()}
 
 
-def _marked(stores: Stores, request: MarkRequest, status: str | None, successor: int | None = None) -> DecisionItem:
+def describe_lineage(lineage: Lineage) -> PassageDecision:
+    first, last = (Successor(**vars(each)) if each else None for each in (lineage.successor, lineage.latest))
+    return PassageDecision.model_validate(vars(lineage.decision) | {"superseded_by": first, "latest": last})
+
+
+def _marked(context: Context, request: MarkRequest, status: str | None, successor: int | None = None) -> DecisionItem:
+    stores = context.stores
     with stores.database.transaction():
         mark(stores.database, request.id, status, successor, storable(request.reason or "").strip() or None)
-        return _item(decisions_by_id(stores.database, stores.roots.all(), [request.id])[request.id])
+        item = _item(decisions_by_id(stores.database, stores.roots.all(), [request.id])[request.id])
+    context.wake()  # standing answers may cite it
+    return item
 
 
 def _item(decision: Decision) -> DecisionItem:

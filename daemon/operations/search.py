@@ -23,6 +23,7 @@ from ...state.index.reranking import DEPTH, rerank, reranker_of
 from ...state.roots import Root
 from ...state.stores import Stores
 from .context import Context, Request, Result
+from .decisions import Names, PassageDecision, decisions_of_chunks
 
 MOST_HITS = 10_000
 MOST_QUERY_CHARACTERS = 20_000
@@ -39,7 +40,6 @@ def _day(value: Any) -> str:
 
 
 Day = Annotated[str, BeforeValidator(_day)]
-Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value or [])]
 Text = Annotated[str, BeforeValidator(lambda value: storable(value) if isinstance(value, str) else value)]
 
 
@@ -102,6 +102,8 @@ class SearchHit(Result):
     metadata: HitMetadata
     copies: list[str]
     """Other files that hold the same passage."""
+    decisions: list[PassageDecision]
+    """Those that the passage states or, in a decision record, belongs to."""
     excerpt: Excerpt | None = None
 
 
@@ -132,7 +134,7 @@ def search(context: Context, request: SearchRequest) -> SearchResult:
     warnings = gaps.notices() + ([] if ranking.hits else why_nothing(stores, filters))
     if request.rerank and text and ranking.hits:
         ranking = ranking._replace(hits=_reranked(stores, text, ranking.hits, warnings.append))
-    hits = describe_hits(ranking, roots, request.k, request.excerpts)
+    hits = describe_hits(stores, ranking, roots, request.k, request.excerpts)
     if request.remember:
         remember(stores, request.query, filters, len(hits))
     return SearchResult(hits=hits, warnings=warnings, incomplete=Incomplete(**gaps._asdict()))
@@ -151,7 +153,10 @@ def _reranked(stores: Stores, text: str, hits: list[Hit], warn: Callable[[str], 
     return hits
 
 
-def describe_hits(ranking: Ranking, roots: dict[int, Root], limit: int, excerpts: bool) -> list[SearchHit]:
+def describe_hits(
+    stores: Stores, ranking: Ranking, roots: dict[int, Root], limit: int, excerpts: bool
+) -> list[SearchHit]:
+    decisions = decisions_of_chunks(stores, (hit.passage.id for hit in ranking.hits[:limit]))
     return [
         SearchHit(
             rank=position,
@@ -161,6 +166,7 @@ def describe_hits(ranking: Ranking, roots: dict[int, Root], limit: int, excerpts
             content=passage.content,
             metadata=metadata(passage, roots),
             copies=list(dict.fromkeys(source_of(c, roots) for c in copies if c.document_id != passage.document_id)),
+            decisions=decisions.get(passage.id, []),
             excerpt=Excerpt(**excerpt(passage, ranking.matcher)._asdict()) if excerpts else None,
         )
         for position, (passage, score, copies) in enumerate(ranking.hits[:limit], 1)

@@ -3,18 +3,17 @@
 from collections.abc import Callable
 
 from ...state.index.analyser import query_words, tokens
-from ...state.index.passages import Passage
 from .evidence import Candidate
 from .statements import Statement
 
-Preference = Callable[[Passage], float]
-"""Added to the relevance of a passage's sentences, in log odds: -5 makes one give way to any other that answers."""
+Preference = Callable[[Statement], float]
+"""Added to a sentence's relevance, in log odds."""
 
 ALIKE_SHARE = 0.7
 """A sentence with this share of its words in one already chosen says the same again."""
 
 
-def choose(candidates: list[Candidate], preference: Preference | None = None) -> list[Candidate]:
+def choose(candidates: list[Candidate], preference: Preference) -> list[Candidate]:
     """The best first, then its close rivals. None if the evidence does not suffice, whatever the preference."""
     leaders: dict[str, Candidate] = {}
     for candidate in sorted(candidates, key=lambda candidate: -candidate.relevance):
@@ -24,9 +23,8 @@ def choose(candidates: list[Candidate], preference: Preference | None = None) ->
         return []
     candidates = [candidate for candidate in candidates if candidate.judge is leader.judge]
     # Each passage that is cited must have been able to answer by itself.
-    sound = {c.statement.passage.id: c.statement.passage for c in candidates if c.confidence > 0}
-    bonus = {chunk_id: preference(passage) if preference else 0 for chunk_id, passage in sound.items()}
-    merits = [(c.relevance + bonus[c.statement.passage.id], c) for c in candidates if c.statement.passage.id in sound]
+    sound = {c.statement.passage.id for c in candidates if c.confidence > 0}
+    merits = [(c.relevance + preference(c.statement), c) for c in candidates if c.statement.passage.id in sound]
     merits.sort(key=lambda pair: -pair[0])
     best_merit, best = merits[0]
     chosen = [best]

@@ -3,17 +3,24 @@
 import operator
 import re
 import textwrap
+from itertools import takewhile
 from typing import NamedTuple
 
+from ...state.index.analyser import query_words
 from ...state.index.matching import Matcher
-from ...state.index.passages import Passages
+from ...state.index.passages import Passage, Passages
 from ..text import RANGES, Kind, Locator
+from .markup import without_markup
 from .statements import Statement, statements
 
 MOST_WORDS = 70
 MOST_SENTENCES = 3
 BLOCK_REACH = 4
 """How many passages further a list or a piece of code is followed."""
+SAME_QUESTION = 0.75
+"""A heading that has this share of the question's words asks the same."""
+OWN_WORDS = 0.3
+"""Further down under such a heading, a sentence must have this share by itself."""
 
 _BLOCK_KINDS = (Kind.LIST_ITEM, Kind.CODE)
 _HOW_TO = re.compile(
@@ -32,6 +39,7 @@ _WHY = re.compile(r"\b(why|warum|wieso|weshalb)\b", re.I)
 _GIVES_REASON = re.compile(r"\W*(Rationale|Reasons?|Because|Th(is|at) is because|The reason|Begründung|Grund|Denn)\b")
 _BULLET = re.compile(r"^[-*+•] (?=\S)")
 _WORD = re.compile(r"\S+")
+_LEANS = re.compile(r"\b(this|these|such) (?!paper|study|work|document|year|month|week)")
 
 
 class Quote(NamedTuple):
@@ -47,11 +55,12 @@ class Composition(NamedTuple):
 
 
 def compose(question: str, chosen: list[Statement], matcher: Matcher, passages: Passages) -> Composition:
-    chosen, block = _with_block(question, chosen, matcher, passages)
+    chosen, block = _with_block(question, _from_the_top(chosen, matcher, passages), matcher, passages)
     if _WHY.search(question) and not block:
         following = [other for other in statements(chosen[0].passage) if other.start >= chosen[0].end][:1]
         chosen[1:1] = [other for other in following if _GIVES_REASON.match(other.text)]
-    first, *rivals = chosen
+    first, *others = chosen
+    rivals = [other for other in others if _stands_alone(other, first)]
     quotes = [_shortened(first, matcher)]
     for other in filter(None, (_needed_before(first), *rivals)):
         extra = _quote(other)
@@ -59,7 +68,42 @@ def compose(question: str, chosen: list[Statement], matcher: Matcher, passages: 
         is_new = all(quote.statement != other for quote in quotes)
         if is_new and _suits(other, first) and len(quotes) < MOST_SENTENCES and words <= MOST_WORDS:
             quotes.append(extra)
-    return Composition(sorted(quotes, key=lambda quote: _turn(quote.statement, first, bool(block))), block)
+    quotes.sort(key=lambda quote: _turn(quote.statement, first, bool(block)))
+    return Composition([_for_reading(quote, question) for quote in quotes], block)
+
+
+def _for_reading(quote: Quote, question: str) -> Quote:
+    return quote if quote.statement.kind == Kind.CODE else quote._replace(shown=without_markup(quote.shown, question))
+
+
+def _from_the_top(chosen: list[Statement], matcher: Matcher, passages: Passages) -> list[Statement]:
+    """Under a heading that asks the question, any sentence seems to answer it. The answer is how the section begins."""
+    passage, importance = chosen[0].passage, matcher.importance()
+
+    def share(text: str) -> float:
+        return float(importance @ matcher.shares(text, passage.language))
+
+    heading = passage.context.rpartition(" > ")[2]
+    if not heading.endswith("?") or share(heading) < SAME_QUESTION or len(query_words(heading)) > 2 * len(importance):
+        return chosen
+    section = _section(passage, passages)
+    opening = list(takewhile(lambda part: part.kind == Kind.PARAGRAPH and not part.text.endswith(":"), section[:2]))
+    telling = [other for other in chosen if other in section and share(other.text) >= OWN_WORDS]
+    return [*opening, *telling] if opening else chosen
+
+
+def _section(passage: Passage, passages: Passages) -> list[Statement]:
+    near = passages.around(passage, BLOCK_REACH)
+    return [part for other in near if other.context == passage.context for part in statements(other)]
+
+
+def _stands_alone(other: Statement, first: Statement) -> bool:
+    """Beside the best sentence, one is of no use that announces, continues or points to something not shown."""
+    earlier = [part for part in statements(other.passage) if part.end <= other.start]
+    goes_on_after_code = other.text[0].islower() and bool(earlier) and earlier[-1].kind == Kind.CODE
+    if goes_on_after_code or other.text.endswith(":") or other.text.startswith(("See also", "Siehe auch")):
+        return False
+    return other.passage.id == first.passage.id or not _LEANS.search(other.text)
 
 
 def _with_block(
@@ -72,7 +116,7 @@ def _with_block(
     wants_all = best.kind == Kind.LIST_ITEM and any(in_headings) and all(map(operator.le, in_item, in_headings))
     how_to = wants_all or bool(_HOW_TO.search(question))
     # Asked how, the sentence beside the best one may be the one that leads into the steps.
-    for anchor in [other for other in chosen if other.passage is best.passage] if how_to else [best]:
+    for anchor in [other for other in chosen if other.passage.id == best.passage.id] if how_to else [best]:
         lead, block = _block_of(anchor, passages, how_to)
         if block and wants_all and not lead:
             items = (item for item in statements(block[0].passage) if block[0].start <= item.start < block[0].end)
@@ -85,8 +129,8 @@ def _with_block(
 
 
 def _turn(statement: Statement, first: Statement, leads_in: bool) -> tuple[int, int, int]:
-    """The best sentence comes first, after what it needs. Before a block, all keep the order of their source."""
-    is_later = not leads_in and statement not in (first, _needed_before(first))
+    """The best sentence's passage comes first, and each keeps its own order. Before a block, all keep their order."""
+    is_later = not leads_in and statement.passage.id != first.passage.id
     return is_later, statement.passage.id, statement.start
 
 
@@ -109,7 +153,7 @@ def block_locator(block: list[Statement]) -> Locator:
 def _suits(other: Statement, first: Statement) -> bool:
     """Code, a label or a row of bare figures cannot be read between sentences."""
     if other.kind in (Kind.TABLE_HEADER, Kind.TABLE_ROW):
-        return first.kind == Kind.TABLE_ROW and other.passage is first.passage
+        return first.kind == Kind.TABLE_ROW and other.passage.id == first.passage.id
     is_label = other.text.isalpha() and other.text.isascii()
     return other.kind != Kind.CODE and not is_label and 3 * sum(map(str.isalpha, other.text)) > len(other.text)
 
@@ -150,8 +194,7 @@ def _block_of(best: Statement, passages: Passages, how_to: bool) -> tuple[Statem
     inside = best.kind == Kind.CODE or (best.kind == Kind.LIST_ITEM and how_to)
     if not (inside or how_to or best.text.endswith(":")):
         return None, []
-    section = [other for other in passages.around(best.passage, BLOCK_REACH) if other.context == best.passage.context]
-    parts = [part for passage in section for part in statements(passage)]
+    parts = _section(best.passage, passages)
     start = position = parts.index(best)
     if inside:
         while start and parts[start - 1].kind in _BLOCK_KINDS and _adjoin(parts[start - 1], parts[start]):

@@ -27,6 +27,7 @@ PENALTIES: dict[str, float] = {Kind.REFERENCE: 4, Kind.CODE: 1.5}
 """A title in a list of references has all of a question's words, and states nothing. Code wants explaining."""
 
 _IDENTIFIER = re.compile(r"[^\W\d_]+[-_/]?\d[-\w./]{1,40}|\d+(\.\d+){2,4}")
+_OPTION = re.compile(r"(?<![\w-])(?:-[A-Za-z]|--[a-z][\w-]*\w)(?![\w-])")
 _ADDRESS = re.compile(r"https?://\S+")
 _ASKS_FOR_NUMBER = re.compile(
     r"\b(when|(what|which) (year|date|time|percent\w*)|how (many|much|long|old|far|big|large)"
@@ -101,17 +102,21 @@ class Weigher:
         self._language = query_language(question)
         self._importance = ranking.matcher.importance()
 
-    def candidates(self) -> list[Candidate]:
-        passages = [hit.passage for hit in self._ranking.hits if not self._is_about_another(hit.passage)]
+    def candidates(self, best: list[Passage], besides: Mapping[int, Passage]) -> list[Candidate]:
+        """The sentences of the most promising of the `best` passages, and of all those `besides`."""
+        passages = [p for p in ({p.id: p for p in best} | dict(besides)).values() if not self._is_about_another(p)]
         found: list[Candidate] = []
         for judge in (CROSS_ENCODER, SAME_LANGUAGE, OTHER_LANGUAGE):
             judged = [passage for passage in passages if self._judge(passage) is judge]
-            for passage, signs in self._shortlist(judged, judge):
+            groups = [[p for p in judged if p.id not in besides], *([p] for p in judged if p.id in besides)]
+            for passage, signs in (pair for group in groups for pair in self._shortlist(group, judge)):
                 found += self._read(passage, judge, signs)
         return found
 
     def _is_about_another(self, passage: Passage) -> bool:
-        """To the models, INV-0042 is as good as INV-0043."""
+        """To the models, INV-0042 is as good as INV-0043, and the option -Z as good as -z."""
+        if not set(_OPTION.findall(self._question)) <= set(_OPTION.findall(f"{passage.context} {passage.content}")):
+            return True
         names = [word for word in self._ranking.matcher.words if _IDENTIFIER.fullmatch(word.text)]
         if not names:
             return False

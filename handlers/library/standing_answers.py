@@ -15,7 +15,7 @@ from ...state.stores import Stores
 from ..products import Product
 from .caveats import Gaps
 
-VERSION = 1
+VERSION = 2
 PATIENCE_SECONDS = 20
 """How long a new question waits for a backlog to end, before it is answered from what is there so far."""
 
@@ -31,7 +31,9 @@ def plan_answers(stores: Stores) -> Iterator[Product]:
             return
         busy = stores.files.any_in_progress()
         gaps = None if busy else Gaps.of(stores)
-        library = [database.meta("library_version"), database.meta("model"), gaps]
+        # A status that a user sets changes no document, but leaves an event.
+        decided = database.value("SELECT max(id) FROM decision_events")
+        library = [database.meta("library_version"), decided, database.meta("model"), gaps]
     # The day is an input because sources age. An answer that comes out the same is not written again.
     options = [VERSION, str(date.today()), settings.model.model_dump(), settings.endpoint.model_dump(mode="json")]
     taken: set[str] = set()

@@ -41,14 +41,17 @@ class Decision:
 
 
 def status_named(name: str) -> str:
-    status = _OTHER_NAMES.get(name.strip().lower(), name.strip().lower())
-    if status not in STATUSES:
+    if (status := _usual(name)) not in STATUSES:
         raise DropdeskError(
             f"`{name[:40]}` is not a decision status.",
             "Use proposed, decided (or active), superseded or obsolete (or deprecated).",
             error_type="request",
         )
     return status
+
+
+def _usual(name: str) -> str:
+    return _OTHER_NAMES.get(name.strip().lower(), name.strip().lower())
 
 
 def unknown(database: Database, decision_id: int) -> DropdeskError:
@@ -94,9 +97,9 @@ def ids_by_chunk(database: Database, chunk_ids: Iterable[int]) -> dict[int, list
 
 
 def chunks_with_status(database: Database, names: Iterable[str]) -> set[int]:
-    """The chunks that pass `decision:<status>` for any of these. An unknown status is refused."""
+    """The chunks that pass `decision:<status>` for any of these. None passes a status that does not exist."""
     query = (
         "SELECT decision_chunks.chunk_id FROM decisions CROSS JOIN decision_chunks ON decision_id = id "
         "WHERE status IN (SELECT value FROM json_each(?))"
     )
-    return set(database.column(query, (json.dumps([status_named(name) for name in names]),)))
+    return set(database.column(query, (json.dumps([_usual(name) for name in names]),)))

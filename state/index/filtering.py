@@ -4,7 +4,9 @@ import json
 import re
 from typing import Any
 
+from ...config.errors import DropdeskError
 from ..database import Database
+from ..decisions.lookup import chunks_with_status, status_named
 from .analyser import flatten, query_terms
 from .keywords import Keywords
 from .query import Filters
@@ -20,6 +22,9 @@ def passing_chunks(database: Database, filters: Filters, languages: list[str]) -
         database.connection.create_function("flatten", 1, flatten, deterministic=True)
         joined = "SELECT chunks.id FROM documents CROSS JOIN chunks ON document_id = documents.id WHERE "
         passing = set(database.column(joined + " AND ".join(conditions), parameters))
+    if filters.decisions:
+        with_status = chunks_with_status(database, filters.decisions)
+        passing = with_status if passing is None else passing & with_status
     for phrase in filters.phrases:
         passing = _holding(database, phrase, languages, passing)
     for unwanted in filters.without:
@@ -51,9 +56,17 @@ def idle_filters(database: Database, filters: Filters, languages: list[str]) -> 
         *((Filters(tags=[tag]), f"No document has the tag `{tag}`. There are: {tags}.") for tag in filters.tags),
         *((Filters(paths=[path]), f"No document has `{path}` in its path.") for path in filters.paths),
         *((Filters(phrases=[phrase]), f'No passage holds the phrase "{phrase}".') for phrase in filters.phrases),
+        *((Filters(decisions=[status]), _no_decision(status)) for status in filters.decisions),
         (Filters(after=filters.after, before=filters.before), f"No document is dated {dates}."),
     ]
     return [reason for part, reason in reasons if fails(part)] or ["No passage passes all the filters together."]
+
+
+def _no_decision(name: str) -> str:
+    try:
+        return f"No decision is {status_named(name)}."
+    except DropdeskError as error:
+        return " ".join([error.message, *error.hints])
 
 
 def _document_conditions(filters: Filters) -> tuple[list[str], list[Any]]:

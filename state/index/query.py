@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 _QUOTED = r'"(?P<{0}>[^"]+)"'
 _PIECE = re.compile(
-    rf"(?<!\S)(?P<key>project|path|tag|type):(?:{_QUOTED.format('quoted_value')}|(?P<value>[^\s\"]\S*))"
+    rf"(?<!\S)(?P<key>project|path|tag|type|decision):(?:{_QUOTED.format('quoted_value')}|(?P<value>[^\s\"]\S*))"
     # A minus excludes only at the start of a word: not in well-known, -5 or --force.
     rf"|(?<!\S)-(?:{_QUOTED.format('without_phrase')}|(?P<without_word>[^\W\d_]\S*))"
     rf"|(?<!\w){_QUOTED.format('phrase')}(?!\w)"
@@ -24,6 +24,8 @@ class Filters:
     before: str | None = None
     phrases: list[str] = field(default_factory=list)
     without: list[str] = field(default_factory=list)
+    decisions: list[str] = field(default_factory=list)
+    """Statuses."""
 
 
 def parse_query(typed: str, filters: Filters) -> str:

@@ -5,11 +5,7 @@ from pathlib import Path
 
 import pytest
 from chat_server import chat_server
-from dropdesk.config.paths import DeskPaths
 from dropdesk.config.settings import Settings
-from dropdesk.handlers.library.answering import answer_question
-from dropdesk.state.index.query import Filters
-from dropdesk.state.stores import Stores
 from pdf_maker import make_pdf
 
 WHEN = "When is the boiler serviced?"
@@ -46,6 +42,10 @@ FILES = {
     "club/meeting.md": "# Meeting\n\nWe chose the church hall for the concert.\nRationale: it is free.\n\n"
     "## Next actions\n\n- Print the posters.\n- Tune the piano.\n",
     "club/facts.txt": "Door code: 4711\nInvoice INV-0042 is due on 1 March.\n",
+    "club/kiln.md": "# Pottery\n\n## Why isn't there a timer on the kiln?\n\nEach firing is different. It has to be "
+    "watched by a person.\n\nBring a book. That is because the wait is long, and nothing can be switched off.",
+    "tools/loom.txt": "The ``-q`` option makes :func:`weave` quiet, as `the loom manual <https://example.org/a>`_ "
+    "explains.\n",
     "club/old.md": "The choir rehearses on Mondays.",
     "club/new.md": "The choir rehearses on Thursdays.",
 }
@@ -105,6 +105,7 @@ def test_answers(library, question, words):
         "How much is the rent?",
         "xqzv plorp",
         "When is INV-0043 due?",
+        "What does the -Q option of the loom do?",
         "?",
         "Wie hoch ist die Kaution?",
     ],
@@ -153,14 +154,33 @@ def test_freshness(library, question, band, warned):
     assert any("may be outdated" in warning for warning in result["warnings"]) == warned
 
 
-def test_documents_that_disagree_are_both_cited_unless_one_is_preferred(library):
-    question = "When does the choir rehearse?"
-    assert len(ask(library, question)["citations"]) == 2
-    stores = Stores(DeskPaths.of(library.root, "AppData"), Settings())
-    for shunned, day in (("old.md", "Thursdays"), ("new.md", "Mondays")):
-        answer = answer_question(stores, question, Filters(), lambda p, name=shunned: -5 * p.path.endswith(name))
-        assert answer.text == f"The choir rehearses on {day}. [1]"
-    stores.close()
+def test_documents_that_disagree_are_both_cited(library):
+    assert len(ask(library, "When does the choir rehearse?")["citations"]) == 2
+
+
+def test_under_a_heading_that_asks_the_question_the_answer_is_how_the_section_begins(library):
+    result = ask(library, "Why doesn't the kiln have a timer?")
+    assert result["answer"].startswith("Each firing is different. [1] It has to be watched by a person. [2]")
+
+
+def test_markup_is_left_out_of_the_answer_but_not_of_its_quote(library):
+    result = ask(library, "What does the -q option of the loom do?")
+    assert result["answer"] == "The `-q` option makes weave quiet, as the loom manual explains. [1]"
+    assert ":func:`weave`" in result["citations"][0]["quote"]
+
+
+@pytest.mark.parametrize(
+    ("question", "name"),
+    [
+        ("How do I restore the photos from a snapshot with borg?", "borg"),
+        ("How do I restore the Photos from a snapshot?", None),
+        ("How do I restore the photos with snap?", None),
+    ],
+)
+def test_a_name_that_the_sources_lack_is_pointed_out(library, question, name):
+    result = ask(library, question)
+    assert result["found"]
+    assert result["warnings"] == [f"Nothing cited mentions “{name}”, so this may be about something else."] * bool(name)
 
 
 @pytest.mark.parametrize(("reranker", "cause"), [("", "is empty"), ("./missing", "does not exist")])
@@ -175,9 +195,9 @@ def test_it_does_without_the_cross_encoder_and_says_so(library, configure, reran
 @pytest.mark.parametrize(
     ("change", "gap", "notice"),
     [
-        ("files SET state = 'queued', stored = 0", "queued", "12 files are still waiting to be read"),
-        ("files SET state = 'processing', stored = 1", "unembedded", "12 files are not embedded yet"),
-        ("roots SET offline = 1", "offline", "12 files are in a folder that is offline"),
+        ("files SET state = 'queued', stored = 0", "queued", f"{len(FILES)} files are still waiting to be read"),
+        ("files SET state = 'processing', stored = 1", "unembedded", f"{len(FILES)} files are not embedded yet"),
+        ("roots SET offline = 1", "offline", f"{len(FILES)} files are in a folder that is offline"),
     ],
 )
 def test_an_incomplete_desk_says_so(library, change, gap, notice):
@@ -188,7 +208,9 @@ def test_an_incomplete_desk_says_so(library, change, gap, notice):
         library.sql("UPDATE files SET state = 'processed', stored = 0")
         library.sql("UPDATE roots SET offline = 0")
     assert declined["answer"] == "Not found in sources so far."
-    assert all(result["incomplete"][gap] == 12 and notice in result["warnings"][0] for result in (declined, searched))
+    assert all(
+        result["incomplete"][gap] == len(FILES) and notice in result["warnings"][0] for result in (declined, searched)
+    )
 
 
 @pytest.mark.parametrize(

@@ -204,8 +204,6 @@ def test_every_passage_of_a_record_carries_its_status(project):
         assert (own.status, names) == ("superseded", ["0002-b.md", "0003-c.md"])
     assert first <= chunks_with_status(stores.database, ["superseded"])
     assert not first & chunks_with_status(stores.database, ["active", "deprecated"])
-    with pytest.raises(DropdeskError, match="`fine` is not a decision status"):
-        chunks_with_status(stores.database, ["fine"])
 
 
 def test_a_deleted_file_leaves_no_text_and_in_time_no_mark(project):

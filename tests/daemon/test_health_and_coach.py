@@ -158,6 +158,37 @@ def test_the_request_wins_over_the_project_and_that_over_the_default(desk):
     assert "No project is called" in desk.call("coach", mode="on", project="typo")["warnings"][0]
 
 
+def test_ask_adds_suggestions_and_leaves_the_answer_alone(desk):
+    def ask(**request):
+        return desk.call("ask", query="Does the roof leak?", **request)
+
+    plain = ask()
+    assert plain["found"] and plain["suggestions"] == ask(coach=True, remember=False)["suggestions"] == []
+    coached = ask(coach=True)
+    assert [each["type"] for each in coached["suggestions"]] == ["coverage_gaps"]
+    assert coached | {"suggestions": []} == plain == ask(coach=True)  # the second time, it is resting
+    desk.call("coach", mode="on", project="old")
+    assert not ask(project="old", coach=False)["suggestions"] and ask(project="old")["suggestions"]
+    shown = desk.cli("ask", "Does the roof leak?", "--coach-anyway").stdout
+    assert shown.index("The roof leaks.") < shown.index("Suggestions (Coach Mode):") < shown.index("Why:")
+
+
+def test_upkeep_forgets_suggestions_once_they_are_old_and_have_rested(desk):
+    for days in (1, 1000, 3000):
+        desk.sql(
+            "INSERT INTO coach_suggestion_log (datetime, project, suggestion_type, suggestion_fingerprint, was_shown) "
+            "VALUES (?, 'all', ?, '', 1)",
+            (now(days), str(days)),
+        )
+    desk.sql("INSERT INTO decision_identities (file_id, keys) VALUES (9999, '{}')")
+    for cooldown, left in ((2000, [("1",), ("1000",)]), (7, [("1",)])):
+        desk.call("coach", cooldown_days=cooldown)
+        desk.sql("INSERT OR REPLACE INTO meta VALUES ('upkeep_at', '2001-01-01T00:00:00Z')")
+        desk.run_once()
+        assert desk.sql("SELECT suggestion_type FROM coach_suggestion_log ORDER BY id") == left
+    assert desk.sql("SELECT id FROM decision_identities WHERE file_id = 9999") == []
+
+
 def test_gates(desk):
     anyway = {"show_anyway": True}
     assert types(desk, **anyway) == types(desk, "roof", freshness="LOW", **anyway) == ["coverage_gaps"]

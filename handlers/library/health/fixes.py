@@ -39,18 +39,18 @@ class _Chore(NamedTuple):
 
 
 _STALE = f"older than {STALE_DAYS[0]} days"
-_STALE_NOTES = _Chore("staleness", "note", _STALE, "Update the notes that still matter, and remove the others.")
+_STALE_NOTES = _Chore("staleness", "note", _STALE, "Update the old notes that still matter, and remove the others.")
 _STALE_DECISIONS = _Chore(
     "staleness",
     "decision",
     f"open or in force and {_STALE}",
-    "Review them: `dropdesk decisions set ID decided` confirms one, `supersede` or `reject` retires it.",
+    "Review old decisions: `dropdesk decisions set ID decided` confirms one, `supersede` or `reject` retires it.",
 )
 _UNDATED = _Chore(
     "metadata",
     "note",
     "without a date, so freshness is a guess",
-    'Add a line such as "Date: 2026-03-31" near the top of each.',
+    'Add a line such as "Date: 2026-03-31" near the top of each undated note.',
     3,
 )
 _LOST_SUCCESSORS = _Chore(
@@ -109,7 +109,7 @@ def _questions(survey: Survey) -> Iterator[Task]:
     if missed := survey.not_found():
         misses, total = sum(row["not_found"] for row in survey.searches), len(survey.searches)
         reason = f"{misses} of {total} questions in the last {LOOK_BACK_DAYS} days found nothing."
-        action = f'Add documents that answer them, first "{missed[0].query}".'
+        action = f'Add documents on what was not found, first "{missed[0].query}".'
         yield task(by_count(10 * misses / total), "not_found", missed[0].query, missed[0].project, reason, action)
     for question in survey.repeated():
         reason = f'"{question.query}" was asked {question.count} times in {24 * REPEAT_DAYS} hours.'
@@ -144,11 +144,11 @@ def _coverage(survey: Survey) -> Iterator[Task]:
         name = each.project
         if each.hit_rate is not None and each.searches >= LEAST_SEARCHES and each.hit_rate < LEAST_HIT_RATE:
             reason = f"Only {each.hit_rate:.0%} of {each.searches} searches in {name} found something."
-            action = "Add documents on what is asked there, or search without the project filter."
+            action = f"Add documents on what is asked in {name}, or search without the project filter."
             yield task(by_count(10 * (1 - each.hit_rate / LEAST_HIT_RATE)), "low_hit_rate", name, name, reason, action)
         if each.documents < LEAST_DOCUMENTS:
             reason = f"The project {name} has only {_counted(each.documents, 'document')}."
-            action = "Add more of its documents, or move these into another project."
+            action = f"Add more documents to {name}, or move those it has into another project."
             yield task(by_count(LEAST_DOCUMENTS - each.documents), "low_volume", name, name, reason, action)
 
 

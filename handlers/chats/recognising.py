@@ -15,7 +15,8 @@ PARSED_BYTES = 2**20
 """A larger file is judged by its start, since this runs in the daemon and under no limit."""
 _ROLE = re.compile(rf'"role"\s*:\s*"(?:{"|".join(ROLES)})"', re.IGNORECASE)
 _CONTENT = re.compile(r'"content"\s*:', re.IGNORECASE)
-_START = re.compile(r"\s*[\[{]")
+_START = re.compile(r"\s*(?:[\[{]|```|//)")
+"""With a code fence or a comment it is no JSON, but its owner should hear that, and not that its kind is unknown."""
 _DATALESS = 0x40000000  # macOS marks an online-only file so
 
 

@@ -111,3 +111,9 @@ def test_a_history_is_kept_grows_moves_and_leaves(desk):
         assert ids(messages()) == ids(before)
     desk.run_once()
     assert not any(b"quokkabicycle" in path.read_bytes() for path in desk.root.rglob("*") if path.is_file())
+
+
+@pytest.mark.parametrize("opening", ["```json\n", "// saved on Monday\n"])
+def test_a_pasted_history_is_recognised_so_that_its_fault_is_named(tmp_path, opening):
+    (tmp_path / "a.json").write_text(opening + '[{"role": "user", "content": "Hello"}]')
+    assert is_chat_history(tmp_path, "a.json")

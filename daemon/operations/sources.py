@@ -69,6 +69,7 @@ class Surroundings(Result):
     project: str
     source_type: str
     source_date: str | None
+    date_is_guess: bool
     has_pictures: bool
     """Whether `page_picture` can draw its pages."""
     quote_span: list[int] | None
@@ -125,6 +126,7 @@ def passage(context: Context, request: PassageRequest) -> Surroundings:
         project=found.project,
         source_type=found.source_type,
         source_date=found.source_date,
+        date_is_guess=found.date_origin == "modified",
         has_pictures=found.locator_type == "page" and _picture_kind(found.source_type, found.path) is not None,
         quote_span=_span_of(request.quote, found.content),
         passages=[_near(each, matcher, request.layout) for each in near if first <= each.chunk_index <= last],

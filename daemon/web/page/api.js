@@ -1,0 +1,39 @@
+// The daemon's operations. The browser's cookie signs each request.
+
+export class Refusal extends Error {
+  constructor({ error, hints = [], error_type }) {
+    super(error);
+    this.hints = hints;
+    this.type = error_type;
+  }
+}
+
+export function call(operation, request = {}) {
+  return send(`/api/${operation}`, JSON.stringify(request));
+}
+
+export function upload(path, file) {
+  return send(`/api/upload?path=${encoded(path)}&modified=${Math.max(file.lastModified / 1000, 0)}`, file);
+}
+
+export function downloadAddress(path) {
+  return `/api/download?path=${encoded(path)}`;
+}
+
+async function send(address, body) {
+  let envelope;
+  try {
+    envelope = await (await fetch(address, { method: "POST", body })).json();
+  } catch {
+    const hints = ["If it has stopped, start it with `dropdesk run`."];
+    throw new Refusal({ error: "dropdesk does not answer.", hints, error_type: "unreachable" });
+  }
+  if (!envelope.ok) throw new Refusal(envelope);
+  return envelope.result;
+}
+
+/** A byte of a file's name that is not UTF-8 arrives as a lone surrogate, and goes back as that byte. */
+function encoded(path) {
+  const byte = (character) => `%${(character.charCodeAt(0) & 0xff).toString(16).padStart(2, "0")}`;
+  return [...path].map((each) => (/^[\ud800-\udfff]$/u.test(each) ? byte(each) : encodeURIComponent(each))).join("");
+}

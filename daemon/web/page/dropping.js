@@ -1,0 +1,137 @@
+// Files come in by dragging them onto the page, or through a form.
+
+import { Refusal, call, upload } from "./api.js";
+import { fill, h } from "./dom.js";
+import { icon } from "./icons.js";
+import { changed } from "./live.js";
+import { ask, field, select, toast } from "./widgets.js";
+import { counted, plain } from "./words.js";
+
+const LIBRARY = "inbox/library";
+const NEW_PROJECT = "new";
+const MOST_NAMED = 3;
+const PURPOSES = {
+  [LIBRARY]: ["file", "Library", "Documents and notes to search"],
+  "inbox/questions": ["question", "Questions", "One question a file, kept answered"],
+  "inbox/jobs": ["jobs", "Job postings", "Each gets a match and a letter"],
+  "inbox/profile": ["person", "Profile", "Your CV and certificates"],
+};
+
+/** What the view in front adds: `folder` to suggest, and `targets` of its own. */
+export const here = { folder: LIBRARY, targets: [] };
+
+async function targets() {
+  const { folders } = await call("catalog");
+  const inbox = folders.map((folder) => {
+    const [symbol, name, purpose] = PURPOSES[folder] ?? ["folder", plain(folder.slice(LIBRARY.length + 1)), "Project"];
+    return { folder, symbol, name, purpose };
+  });
+  return [...here.targets, ...inbox];
+}
+
+export function addButton(folder, label = "Add files", selector = "button") {
+  return h(selector, { type: "button", key: `add ${folder}`, onclick: () => choose(folder) }, icon("plus"), h("span", label));
+}
+
+/** Ask where the files go and, unless some were dropped, which they are. */
+async function choose(folder = here.folder, dropped = null) {
+  const known = await targets().catch((error) => void toast(error.message, "bad"));
+  if (!known) return;
+  const choices = known.map((each) => [each.folder, each.purpose === "Project" ? `Library › ${each.name}` : each.name]);
+  const name = h("input", { name: "project", maxlength: 80, pattern: "[^.\\/][^\\/]*", title: "A folder's name" });
+  const naming = field("The new project's name", name);
+  const where = select({ name: "folder", value: folder, onchange: follow }, [...choices, [NEW_PROJECT, "A new project…"]]);
+  const picker = h("input", { type: "file", multiple: true, required: true });
+  function follow() {
+    name.required = where.value === NEW_PROJECT;
+    name.disabled = naming.hidden = !name.required;
+  }
+  follow();
+  const title = dropped ? `Add ${dropped.length > 1 ? counted(dropped.length, "file") : plain(dropped[0][0])}` : "Add files";
+  ask(title, [field("Where to", where), naming, !dropped && field("Files", picker)], "Add", (values) => {
+    const files = dropped ?? [...picker.files].map((file) => [file.name, file]);
+    send(values.folder === NEW_PROJECT ? `${LIBRARY}/${values.project.trim()}` : values.folder, files);
+  });
+}
+
+async function send(folder, files) {
+  const progress = toast("", "info");
+  const refusals = [];
+  let [added, known] = [0, 0];
+  const limit = await call("catalog").then((catalog) => catalog.file_mb, () => Infinity);
+  for (const [index, [name, file]] of files.entries()) {
+    progress.show(`Adding ${plain(name)}${files.length > 1 ? ` (${index + 1} of ${files.length})` : ""}…`);
+    try {
+      // Checked here too, since a browser shows no reply that comes while it is still sending.
+      if (file.size > limit * 2 ** 20) throw new Refusal({ error: `${plain(name)} is over the limit of ${limit} MB.` });
+      (await upload(`${folder}/${name}`, file)).already_there ? known++ : added++;
+    } catch (error) {
+      refusals.push([error.message, ...error.hints].join(" "));
+    }
+  }
+  progress.remove();
+  const news = [added && `Added ${counted(added, "file")} to ${plain(folder)}.`, known && `${counted(known, "file")} already there.`];
+  if (added || known) toast(news.filter(Boolean).join(" "));
+  for (const text of refusals.slice(0, MOST_NAMED)) toast(text, "bad");
+  if (refusals.length > MOST_NAMED) toast(`${counted(refusals.length - MOST_NAMED, "more file")} could not be added.`, "bad");
+  changed();
+}
+
+/** Pairs of a relative name and a file. Folders are walked, and their hidden files left out. */
+async function filesOf(transfer) {
+  const items = [...transfer.items].filter((item) => item.kind === "file");
+  const walks = items.map((item) => {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    return entry?.isDirectory ? walk(entry) : [[file.name, file]];
+  });
+  return (await Promise.all(walks)).flat();
+}
+
+async function walk(entry) {
+  if (!entry.isDirectory) return [[entry.fullPath.slice(1), await new Promise((...settle) => entry.file(...settle))]];
+  const [reader, found] = [entry.createReader(), []];
+  for (let batch; (batch = await new Promise((...settle) => reader.readEntries(...settle))).length; ) {
+    for (const child of batch.filter((each) => !each.name.startsWith("."))) found.push(...(await walk(child)));
+  }
+  return found;
+}
+
+function tile({ folder, symbol, name, purpose }) {
+  return h(".target", { "data-folder": folder }, icon(symbol), h("strong", name), h("small", purpose));
+}
+
+export function acceptDrops() {
+  const tiles = h(".targets");
+  const hint = h("p", "Or drop anywhere else to choose, or to start a new project.");
+  const sheet = h(".dropsheet", { hidden: true }, h("", h("h2", "Drop onto a folder"), tiles, hint));
+  document.body.append(sheet);
+  let depth = 0;
+  const on = (name, handle) =>
+    addEventListener(name, (event) => {
+      // In an open form, the browser's own file field takes the drop.
+      if (!event.dataTransfer?.types.includes("Files") || event.target.type === "file") return;
+      event.preventDefault();
+      handle(event);
+    });
+  on("dragenter", async () => {
+    depth++;
+    if (!sheet.hidden || document.querySelector(":modal")) return;
+    sheet.hidden = false;
+    fill(tiles, (await targets().catch(() => [])).map(tile));
+  });
+  on("dragover", ({ target }) => {
+    for (const each of tiles.children) each.classList.toggle("over", each.contains(target));
+  });
+  on("dragleave", () => {
+    depth = Math.max(depth - 1, 0);
+    sheet.hidden ||= !depth;
+  });
+  on("drop", async ({ target, dataTransfer }) => {
+    [depth, sheet.hidden] = [0, true];
+    const folder = target.closest?.("[data-folder]")?.dataset.folder;
+    const files = await filesOf(dataTransfer).catch(() => []);
+    if (!files.length) toast("There is no file in that which the browser can read.", "bad");
+    else if (folder) send(folder, files);
+    else choose(here.folder, files);
+  });
+}

@@ -1,0 +1,100 @@
+// Keeps what is shown current. Events only say that something changed; the operations say what.
+
+import { call } from "./api.js";
+import { redraw } from "./dom.js";
+import { problem } from "./widgets.js";
+
+const LEAST_PAUSE_MS = 300;
+const BUSY_POLL_MS = 1500;
+const IDLE_POLL_MS = 15000;
+const EVENTS = ["transition", "moved", "removed", "product_built", "product_failed", "ready", "settings_reloaded", "missed"];
+
+/** The last `status`, and why there is no newer one. */
+export const desk = { status: null, error: null };
+const followers = new Set();
+let stream, poll;
+
+/**
+ * Show `draw(await load())` in `element`, now and after each change, for as long as it is in the document.
+ * Returns a function that refreshes it at once.
+ */
+export function live(element, load, draw) {
+  let shown, failed;
+  const update = newest(load, (data, error) => {
+    // While the daemon is away the banner says so, and what was shown stays.
+    if (error?.type === "unreachable" && shown && !failed) return;
+    const print = JSON.stringify(error ? error.message : data);
+    if (print !== shown) redraw(element, error ? problem(error) : draw(data));
+    [shown, failed] = [print, Boolean(error)];
+  });
+  followers.add({ element, update: paced(update) });
+  update();
+  return update;
+}
+
+/** Of loads that overlap, only the one started last counts. */
+export function newest(load, use) {
+  let turn = 0;
+  return async (...parts) => {
+    const own = ++turn;
+    const [data, error] = await load(...parts).then(
+      (result) => [result],
+      (refusal) => [null, refusal],
+    );
+    if (own === turn) use(data, error);
+  };
+}
+
+/** A load that takes long is repeated seldom, so that an open page does not slow a backlog. */
+function paced(update) {
+  let running = false;
+  let again = false;
+  return async () => {
+    again = true;
+    if (running) return;
+    running = true;
+    try {
+      while (again) {
+        again = false;
+        const started = performance.now();
+        await update();
+        await new Promise((done) => setTimeout(done, Math.max(LEAST_PAUSE_MS, 5 * (performance.now() - started))));
+      }
+    } finally {
+      running = false;
+    }
+  };
+}
+
+export async function readStatus() {
+  try {
+    Object.assign(desk, { status: await call("status"), error: null });
+  } catch (error) {
+    desk.error = error;
+  }
+}
+
+export const changed = paced(async () => {
+  await readStatus();
+  for (const follower of followers) {
+    if (follower.element.isConnected) follower.update();
+    else followers.delete(follower);
+  }
+  clearTimeout(poll);
+  if (document.hidden) return;
+  const isBusy = desk.error || !desk.status.daemon.ready || (backlog() && !desk.status.paused);
+  poll = setTimeout(changed, isBusy ? BUSY_POLL_MS : IDLE_POLL_MS);
+  if (!desk.error && stream?.readyState === EventSource.CLOSED) listen();
+});
+
+export function backlog(status = desk.status) {
+  return status ? status.counts.new + status.counts.queued + status.counts.processing : 0;
+}
+
+/** A hidden tab lets go of its stream, since a browser keeps only six connections to one server. */
+export function listen() {
+  stream?.close();
+  if (document.hidden) return;
+  stream = new EventSource("/api/events");
+  for (const name of [...EVENTS, "open", "error"]) stream.addEventListener(name, changed);
+}

@@ -1,0 +1,93 @@
+// The frame: navigation, the daemon's state, the theme and the keys.
+
+import { fill, h, message } from "./dom.js";
+import { acceptDrops, addButton, here } from "./dropping.js";
+import { icon } from "./icons.js";
+import { backlog, desk, listen, live, readStatus } from "./live.js";
+import { current } from "./routing.js";
+import { closeSource } from "./viewer.js";
+import { decisionsView } from "./views/decisions.js";
+import { deskView } from "./views/desk.js";
+import { healthView } from "./views/health.js";
+import { jobsView } from "./views/jobs.js";
+import { runsView } from "./views/runs.js";
+import { searchView } from "./views/search.js";
+import { iconButton } from "./widgets.js";
+import { counted, number } from "./words.js";
+
+const VIEWS = {
+  search: ["Search", searchView],
+  desk: ["Desk", deskView],
+  decisions: ["Decisions", decisionsView],
+  health: ["Health", healthView],
+  jobs: ["Jobs", jobsView],
+  runs: ["Literature", runsView],
+};
+const THEMES = { auto: "as the system", light: "light", dark: "dark" };
+const [main, nav, foot, banner, skip] = ["view", "nav", "foot", "banner", "skip"].map((id) => document.getElementById(id));
+
+function route() {
+  const { view: named, item, options } = current();
+  const name = Object.hasOwn(VIEWS, named) ? named : "search";
+  const [title, view] = VIEWS[name];
+  closeSource();
+  Object.assign(here, { folder: "inbox/library", targets: [] });
+  document.title = `${title} – dropdesk`;
+  for (const link of nav.children) link.ariaCurrent = link.hash === `#/${name}` ? "page" : null;
+  fill(main, view(options, item));
+  scrollTo(0, 0);
+  (main.querySelector("[autofocus]") ?? main).focus({ preventScroll: true });
+}
+
+function state({ status, error }) {
+  if (error || !status) return ["bad", "Not connected"];
+  if (!status.daemon.ready) return ["info", "Starting"];
+  if (status.paused) return ["warn", "Paused"];
+  return backlog() ? ["info", `${counted(backlog(), "file")} to go`] : ["good", "Up to date"];
+}
+
+function themeButton() {
+  const theme = document.documentElement.dataset.theme;
+  const names = Object.keys(THEMES);
+  const shown = names.includes(theme) ? theme : "auto";
+  function onclick({ currentTarget }) {
+    const next = (document.documentElement.dataset.theme = names[(names.indexOf(shown) + 1) % names.length]);
+    const successor = themeButton();
+    currentTarget.replaceWith(successor);
+    successor.focus();
+    localStorage.setItem("theme", next);
+  }
+  return iconButton(shown, `Theme: ${THEMES[shown]}`, { onclick });
+}
+
+function drawFrame() {
+  const [failed, pulse] = [h("span.count"), h("a.pulse", { href: "#/desk" })];
+  const link = ([name, [title]]) => h("a", { href: `#/${name}` }, icon(name), h("span", title), name === "desk" && failed);
+  fill(nav, Object.entries(VIEWS).map(link));
+  fill(foot, addButton(undefined, "Add files", "button.add"), h(".side-state", pulse, themeButton()));
+  const failures = (count) => count > 0 && h("span.badge.bad", { title: `${number(count)} failed` }, number(count));
+  live(failed, async () => desk.status?.counts.failed, failures);
+  live(pulse, async () => state(desk), ([tone, words]) => [h(`span.dot.${tone}`), h("span", words)]);
+  const trouble = async () => desk.error && [desk.error.message, desk.error.hints.at(-1)].join(" ");
+  live(banner, trouble, (words) => words && h("p", message(words)));
+}
+
+function onKey(event) {
+  const isTyping = event.target.matches("input, select, textarea");
+  if (event.key !== "/" || isTyping || event.ctrlKey || event.metaKey || document.querySelector(":modal")) return;
+  event.preventDefault();
+  const box = document.getElementById("query");
+  if (!box) location.hash = "#/search";
+  box?.focus();
+  box?.select();
+}
+
+await readStatus();
+drawFrame();
+route();
+acceptDrops();
+listen();
+skip.addEventListener("click", () => main.focus());
+addEventListener("hashchange", route);
+addEventListener("keydown", onKey);
+document.addEventListener("visibilitychange", listen);

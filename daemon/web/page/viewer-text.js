@@ -1,0 +1,54 @@
+// A document as the text that dropdesk read, scrolled to the citation.
+
+import { call } from "./api.js";
+import { fill, h, layered } from "./dom.js";
+import { action } from "./widgets.js";
+
+const MORE = 30;
+const KINDS = { code: "pre", list_item: "p.item", table_header: "p.row.head", table_row: "p.row", caption: "p.muted" };
+
+export function text(body, found, request, isCitation) {
+  let { passages, more_before: moreBefore, more_after: moreAfter } = found;
+
+  async function extend(backwards) {
+    const edge = passages.at(backwards ? 0 : -1).id;
+    const reach = backwards ? { before: MORE, after: 0 } : { before: 0, after: MORE };
+    const next = await call("passage", { id: edge, query: request.query, layout: true, ...reach });
+    const added = next.passages.filter((each) => each.id !== edge);
+    passages = backwards ? [...added, ...passages] : [...passages, ...added];
+    [moreBefore, moreAfter] = backwards ? [next.more_before, moreAfter] : [moreBefore, next.more_after];
+    draw();
+    body.querySelector(`[data-passage="${edge}"]`).scrollIntoView({ block: backwards ? "center" : "nearest" });
+    body.closest(".viewer-body").focus({ preventScroll: true });
+  }
+
+  function draw() {
+    const earlier = moreBefore && action("button.more", {}, () => extend(true), "Show what comes before");
+    const later = moreAfter && action("button.more", {}, () => extend(false), "Show what follows");
+    fill(body, h("article.reading", earlier, passages.map((each, index) => passage(each, passages[index - 1])), later));
+  }
+
+  function passage(each, previous) {
+    const isCited = isCitation && each.id === found.id;
+    const layers = [["mark.quoted", isCited && found.quote_span ? [found.quote_span] : []], ["mark", each.marks]];
+    const characters = [...each.content];
+    // A table's header is repeated in each of its passages, so that each makes sense alone.
+    const isRepeated = ([, , kind], index) => !index && kind === "table_header" && previous?.blocks.at(-1)[2] === "table_row";
+    const blocks = each.blocks.filter((block, index) => isCited || !isRepeated(block, index));
+    const drawn = blocks.map(([start, end, kind]) => h(KINDS[kind] ?? "p", { dir: "auto" }, layered(characters, layers, start, end)));
+    return [
+      each.locator.page !== previous?.locator.page && each.locator.page && h("p.break", `Page ${each.locator.page}`),
+      headings(each, previous),
+      h(isCited ? ".passage.cited" : ".passage", { "data-passage": each.id }, drawn),
+    ];
+  }
+
+  function headings(each, previous) {
+    const [own, before] = [each.headings, previous?.headings ?? found.title].map((path) => path.split(" > "));
+    const fresh = own.filter((name) => name && !before.includes(name) && !found.title.startsWith(name));
+    return fresh.map((name) => h("h3", { dir: "auto" }, name));
+  }
+
+  draw();
+  (body.querySelector("mark.quoted") ?? body.querySelector(".cited"))?.scrollIntoView({ block: "center" });
+}

@@ -1,0 +1,84 @@
+// The panel that shows a citation in its source.
+
+import { call, downloadAddress } from "./api.js";
+import { fill, h, redraw } from "./dom.js";
+import { icon } from "./icons.js";
+import { pages } from "./viewer-pages.js";
+import { text } from "./viewer-text.js";
+import { iconButton, problem } from "./widgets.js";
+import { baseName, day, joined, shortPath } from "./words.js";
+
+const MOST_QUOTE = 2400;
+const REACH = 12;
+const panel = document.getElementById("viewer");
+const wide = matchMedia("(min-width: 1100px)");
+let opener;
+let turn = 0;
+
+/** A control that opens a citation: `{id, source, quote, page, query}`, of which `id` or `source` is enough. */
+export function cite(selector, citation, attributes, ...label) {
+  const onclick = ({ currentTarget }) => openSource(citation, currentTarget);
+  return h(selector, { type: "button", key: `cite ${citation.id ?? citation.source}`, ...attributes, onclick }, label);
+}
+
+export function closeSource() {
+  turn++;
+  panel.close();
+}
+
+async function openSource(citation, from) {
+  const own = ++turn;
+  opener?.classList.remove("opened");
+  (opener = from).classList.add("opened");
+  const body = h(".viewer-body", { tabindex: 0, role: "region", "aria-label": "The source's content" }, h("p.loading", "Opening…"));
+  const [title, tools] = [h("", h("h2", baseName(citation.source))), h(".viewer-tools")];
+  const save = h("a.button.quiet.square", { href: downloadAddress(citation.source), download: true }, icon("download"));
+  save.title = save.ariaLabel = "Download the file";
+  fill(panel, h(".viewer-head", title, save, iconButton("close", "Close the source", { onclick: closeSource })), tools, body);
+  if (!panel.open) wide.matches ? panel.show() : panel.showModal();
+  body.focus();
+  const [quote, query] = [citation.quote, citation.query].map((words) => [...(words ?? "")].slice(0, MOST_QUOTE).join(""));
+  const request = { id: citation.id, source: citation.source, page: citation.page, quote, query, layout: true };
+  let found;
+  try {
+    found = await call("passage", { ...request, before: REACH, after: REACH });
+  } catch (error) {
+    // A PDF that is not in the library, such as a posting, has pages all the same.
+    if (own !== turn) return;
+    if (!/\.pdf$/i.test(citation.source)) return fill(body, problem(error));
+    return pages(body, tools, { source: citation.source, page: citation.page ?? 1, quote });
+  }
+  if (own !== turn) return;
+  fill(title, h("h2", { dir: "auto" }, found.title), h("p.muted", joined(shortPath(found.source), !found.date_is_guess && day(found.source_date))));
+  const cited = found.passages.find((each) => each.id === found.id);
+  const isCitation = citation.id != null || found.quote_span != null;
+  const wish = { source: found.source, page: citation.page ?? cited.locator.page, quote, passage: isCitation ? cited.content : "" };
+  const ways = {
+    Page: (within, controls) => pages(within, controls, wish),
+    Text: (within) => text(within, found, request, isCitation),
+  };
+  function show(way) {
+    const [within, controls] = [h(""), h(".pager")];
+    const choice = (name) => h("button", { key: name, "aria-pressed": name === way, onclick: () => show(name) }, name);
+    if (found.has_pictures) redraw(tools, h(".segments", Object.keys(ways).map(choice)), controls);
+    fill(body, within);
+    ways[way](within, controls);
+  }
+  show(found.has_pictures ? "Page" : "Text");
+}
+
+panel.addEventListener("close", () => {
+  if (panel.open) return;
+  opener?.classList.remove("opened");
+  const isLost = document.activeElement === document.body || panel.contains(document.activeElement);
+  if (isLost) opener?.focus();
+  fill(panel);
+});
+addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && panel.open && !document.querySelector(":modal")) closeSource();
+});
+wide.addEventListener("change", () => {
+  if (!panel.open) return;
+  panel.close();
+  wide.matches ? panel.show() : panel.showModal();
+});

@@ -1,0 +1,55 @@
+// Numbers, times, paths and places, as people say them.
+
+import { desk } from "./live.js";
+
+export const number = (value) => value.toLocaleString("en");
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const percent = (share) => (share == null ? "–" : `${Math.round(share * 100)}%`);
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const spaced = (name) => name.replaceAll("_", " ");
+export const joined = (...parts) => parts.flat().filter(Boolean).join(" · ");
+
+/** Control characters are invisible, and the bidirectional ones could make "gpj.exe" read as a picture. */
+export const plain = (name) => name.replace(/[\0-\x1f\x7f\u202a-\u202e\u2066-\u2069]/g, "\ufffd");
+export const baseName = (path) => plain(path.slice(path.lastIndexOf("/") + 1));
+
+export function shortPath(path) {
+  const root = `${desk.status?.desk}/`;
+  return plain(path.startsWith(root) ? path.slice(root.length) : path);
+}
+
+export const folderOf = (path) => shortPath(path).replace(/\/?[^/]*$/, "");
+
+export function day(iso) {
+  if (!iso || !/^\d{4}-\d\d-\d\d/.test(iso)) return iso ?? "";
+  const date = new Date(iso.length > 10 ? iso : `${iso}T12:00`);
+  return isNaN(date) ? iso : date.toLocaleDateString("en-GB", { day: "numeric", month: "short", year: "numeric" });
+}
+
+export function moment(iso) {
+  return `${day(iso)}, ${new Date(iso).toLocaleTimeString("en-GB", { hour: "2-digit", minute: "2-digit" })}`;
+}
+
+export function duration(seconds) {
+  if (seconds < 90) return counted(Math.max(Math.round(seconds), 1), "second");
+  return seconds < 5400 ? counted(Math.round(seconds / 60), "minute") : counted(Math.round(seconds / 3600), "hour");
+}
+
+export function size(bytes) {
+  if (bytes == null) return "";
+  return bytes < 1000 ? `${bytes} B` : bytes < 1e6 ? `${Math.round(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+export function place(locator) {
+  const between = (noun, low, high) => low != null && (high == null || high === low ? `${noun} ${low}` : `${noun}s ${low}–${high}`);
+  const printed = locator.page_label ? ` (printed ${locator.page_label})` : "";
+  return [
+    locator.page && `page ${locator.page}${printed}`,
+    locator.heading ?? locator.parent_heading ?? locator.sheet_name ?? locator.section,
+    between("line", locator.start_line, locator.end_line),
+    between("row", locator.start_row, locator.end_row),
+    between("paragraph", locator.paragraph_index, locator.end_paragraph_index),
+  ]
+    .filter(Boolean)
+    .join(", ");
+}

@@ -16,7 +16,7 @@ from .content import Posting
 from .documents import digest
 from .forms import FROZEN, JobForm, read_form
 from .generating import language_of
-from .names import LEGAL_FORM, without_gender_mark
+from .names import LEGAL_FORM, without_gender_mark, without_legal_form
 from .words import stems
 
 LETTERS = "outbox/letters"
@@ -173,7 +173,7 @@ def _inherited(stores: Stores, summary: Summary, stem: str, folders: set[str], l
 
 
 def _stem(posting: Posting) -> str:
-    company = re.sub(rf",? {LEGAL_FORM}$", "", posting.company or "")
+    company = without_legal_form(posting.company or "")
     role = re.sub(r"[*:_]in\b", "", without_gender_mark(posting.title or ""))
     return f"{_slug(company, 30) or 'unknown'}-{_slug(role, 45) or 'job'}"
 

@@ -36,7 +36,7 @@ _HELD = [
 ]
 _ASKS_DEGREE = re.compile(
     r"(?i)studium|studierst|studieren|hochschulabschluss|\bdegrees?\b(?! of)|bachelor|master['’]s|masterabschluss|\bph\.?d\b|promotion in"
-    r"|abgeschlossene\w* (?:\S+ ){0,3}\S*ausbildung|ausbildung (?:als|zu[mr]|i[mn])\b|berufsausbildung|examiniert|apprenticeship"
+    r"|abgeschlossene\w* (?:\S+ ){0,3}\S*ausbildung|(?:ausbildung|\blehre|\babschluss) (?:als|zu[mr]|i[mn])\b|berufsausbildung|examiniert|apprenticeship"
     r"|enrolled|immatrikuliert|eingeschrieben|\b[BM]Sc\b"
 )
 _ENROLLED = re.compile(
@@ -73,8 +73,8 @@ _CLASSES = re.compile(r"\b(?:AM|A[12]?|BE?|C1?E?|D1?E?)\b")
 _NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "ten": 10}
 _NUMBERS |= {"ein": 1, "zwei": 2, "drei": 3, "vier": 4, "fünf": 5, "sechs": 6, "sieben": 7, "acht": 8, "zehn": 10}
 _YEARS = re.compile(
-    rf"(?i)\b(\d\d?|{'|'.join(_NUMBERS)})\+?(?: ?(?:[-–~]|to|bis) ?\w+\+?)?(?: or more| additional)?[ -]?(?:years?['’]?|yrs|jahre?n?\b|jährige\w*)"
-    r"(?! (?:old|alt|of age))|\b(mehrjährige\w*|several years|langjährige\w*|many years)"
+    rf"(?i)\b(\d\d?|{'|'.join(_NUMBERS)})(?: \(\d+\))?\+?(?: ?(?:[-–~]|to|bis) ?\w+\+?)?(?: or more| additional)?[ -]?(?:years?['’]?|yrs|jahre?n?\b|jährige\w*)"
+    r"(?! (?:old|alt|of age))|\b(mehrjährige\w*|(?:einige|mehrere) jahre|several years|langjährige\w*|many years)"
 )
 
 
@@ -170,7 +170,10 @@ def check_licence(requirement: str, dossier: Dossier) -> Finding | None:
     ranked = sorted(papers, key=lambda paper: -len(shared(wanted_stems, stems(paper.text))))
     share = len(shared(wanted_stems, stems(ranked[0].text))) / len(wanted_stems) if ranked and wanted_stems else 0
     if share >= 0.5:
-        return Finding(1 if share == 1 else 0.5, (ranked[0],), hard="licence")
+        # The profession that it is for may stand elsewhere: "registered nurse" in the summary.
+        around = " ".join(s.text for s in (ranked[0], *dossier.of_sort("role", "summary")))
+        is_whole = shared(wanted_stems, stems(around)) == wanted_stems
+        return Finding(1 if is_whole else 0.5, (ranked[0],), hard="licence")
     return Finding(0, note="The CV names no such certificate or licence.", hard="licence")
 
 

@@ -30,18 +30,18 @@ def _field(de: str, en: str, words: str, tools: str = "", is_broad: bool = False
 
 # fmt: off
 FIELDS = [
-    _field("in der Führung von Teams", "leading a team",
+    _field("in der Führung von Teams", "in leading a team",
            r"(?:team|personal|mitarbeiter)(?:leitung|führung|verantwortung)|führungserfahrung|(?:leitung|führung|koordination) "
            r"(?:\w+ ){0,3}[\w-]*(?:teams?|mitarbeite\w+)\b|\b(?:lead(?:ing)?|led|manag(?:e|ed|ing)|supervis\w+|scaled|hired)\b"
            r"(?:,? (?:[\w-]+,? ){0,5}?| )(?:teams?|people|staff)\b(?! (?:obj|vel|goal|meet))|people management|team lead"),
-    _field("in der Anleitung von Kolleginnen und Kollegen", "mentoring others",
+    _field("in der Anleitung von Kolleginnen und Kollegen", "in mentoring others",
            r"\bmentor(?:ing|ed|s)?\b|\bcoach(?:ing|ed)?\b|einarbeitung (?:von|neuer)|anleitung von|praxisanleit"),
-    _field("mit Schulungen", "teaching and training",
+    _field("mit Schulungen", "in teaching and training",
            r"schulung|unterricht|\btrainings\b|\b(?:teach(?:ing)?|taught|tutor(?:ing|ed)?|instructed|workshops)\b"
            r"|\btrain(?:ed|ing)? (?:\w+ )?(?:staff|users|employees|colleagues|new)"),
     _field("in der Personalauswahl", "in hiring",
            r"recruit(?:ing|ment|ed)|\bhir(?:ed|ing)\b|interviewing|vorstellungsgespräch|personalauswahl|bewerbermanagement"),
-    _field("in der Leitung von Projekten", "leading projects",
+    _field("in der Leitung von Projekten", "in leading projects",
            r"projekt(?:management|leitung|steuerung|koordination)|project manag|(?:leit|steuer)\w+ (?:\w+ ){0,3}[\w-]*projekte"
            r"|\b(?:lead(?:ing)?|led|manag\w+) (?:[\w-]+ ){0,5}projects?\b",
            r"leitung der (?:entwicklung|einführung|migration|architektur)|\bled (?:the )?(?:migration|development|rollout)"),
@@ -75,8 +75,8 @@ FIELDS = [
            r"infrastructure.as.(?:a )?code|(?:config(?:uration)?|konfigurations)[ -]?management", r"\b(?:terraform|ansible|pulumi)\b"),
     _field("im Monitoring", "in monitoring and incident response",
            r"observability|alerting|on-call|incident|\btracing\b|system monitoring", r"\b(?:prometheus|grafana|datadog)\b"),
-    _field("in der Optimierung von Systemen", "improving performance",
-           r"performance (?:issues|optimi|tuning|profil)|optimi[sz]e code|latency|latenz|performance-?optimier|scalab|skalierbar",
+    _field("in der Optimierung von Systemen", "in performance tuning",
+           r"performance (?:issues|optimi|tuning|profil)|optimi[sz]e code|latency|latenz|performance-?optimier",
            r"response time|serverkosten|speedup"),
     _field("mit Datenbanken", "with databases", r"datenbank|databases?\b", r"sql\b|\b(?:mongodb|postgres|oracle)\b"),
     _field("mit Datenpipelines", "with data pipelines",
@@ -92,7 +92,7 @@ FIELDS = [
            r"system.?administr|(?:linux|server|windows)-?administr|netzwerk-?(?:technik|admin|infra)|firewall|virtuali[sz]"),
     _field("im IT-Support", "in IT support", r"IT-support|help.?desk|service.?desk|anwender(?:support|betreuung)|level.support"),
     _field("in der IT-Sicherheit", "in security",
-           r"IT-sicherheit|informationssicherheit|(?:cyber|information|application|network) ?security|authentication"),
+           r"IT-sicherheit|informationssicherheit|(?:cyber|information|application|network) ?security"),
     _field("mit agilen Methoden", "with agile methods", r"\bagile?[nrms]?\b", r"\b(?:scrum|kanban)\b"),
     _field("mit Open Source", "in open source", r"open.source|quelloffen"),
     _field("in der Automatisierung", "in automation", r"\bautomat(?:e|ed|ing|ions?)\b(?! test)|automatisierung"),
@@ -102,14 +102,15 @@ FIELDS = [
     _field("in der Kundenbetreuung", "in customer service",
            r"kunden(?:betreuung|service|beratung|kontakt|anfragen)|(?:betreuung|beratung) (?:von|der) \w*kund|customer (?:service|support|care|success)"
            r"|client.facing|customer.facing|guest service"),
-    _field("im Vertrieb", "in sales", r"vertrieb|verkauf|akquise|\bsales\b(?! (?:dash|data|rep))|business development|account manag"),
+    _field("im Vertrieb", "in sales", r"vertrieb|verkauf|akquise|\bsales\b(?! (?:dash|data|rep))|business development|account manag", r"verkäufer"),
     _field("im Marketing", "in marketing",
            r"marketing|\bSEO\b|kampagne|campaigns?\b|social.media|öffentlichkeitsarbeit|pressearbeit|public relations"),
-    _field("in der Organisation von Veranstaltungen", "organising events",
+    _field("in der Organisation von Veranstaltungen", "in organising events",
            r"veranstaltung|event ?(?:management|planning)|(?:organi[sz]|plan)\w* (?:[\w-]+ ){0,4}events\b"),
     _field("in der Buchhaltung", "in accounting",
-           r"buchhalt|buchführung|rechnungswesen|(?:jahres|monats)abschl|accounting|bookkeeping|accounts (?:pay|rec)|month-end|reconcil"),
-    _field("im Controlling", "with budgets", r"controlling|budget|forecast|\bP&L\b|kostenrechnung"),
+           r"buchhalt|buchführung|rechnungswesen|(?:jahres|monats)abschl|accounting|bookkeeping|accounts (?:pay|rec)|month-end|reconcil",
+           r"accountant|bookkeeper"),
+    _field("im Controlling", "in budgeting", r"controlling|budget|forecast|\bP&L\b|kostenrechnung"),
     _field("in der Lohnabrechnung", "in payroll", r"payroll|(?:lohn|gehalts|entgelt)abrechnung"),
     _field("im Einkauf", "in purchasing", r"einkauf|beschaffung|procurement|purchasing|(?:vendor|supplier) (?:manag|negot)|lieferanten"),
     _field("in der Logistik", "in logistics and stock control",
@@ -118,18 +119,26 @@ FIELDS = [
            r"büro(?:organisation|management)|sekretariat|termin(?:planung|koordination)|korrespondenz|office (?:admin|manag)|diary manag"),
     _field("in der Dienstplanung", "in staff scheduling", r"dienstpl[aä]n|schichtplan|einsatzplan|\brotas?\b|\bscheduling\b"),
     _field("in der Pflege", "in patient care",
-           r"(?:kranken|alten|grund|behandlungs|intensiv|ambulanten?|stationären?) ?pflege|pflegefach|patienten|wundversorgung|nursing|patient care"),
+           r"(?:kranken|alten|grund|behandlungs|intensiv|ambulanten?|stationären?) ?pflege|pflegefach|patienten|wundversorgung|nursing|patient care",
+           r"\bnurse\b"),
     _field("in der Pflegedokumentation", "with care records", r"pflege(?:dokumentation|planung|prozess)|care (?:plan|record)"),
-    _field("in der Arbeit mit Kindern", "working with children",
-           r"\bkinder|\bkita\b|jugendliche|pädagogi|childcare|\bchildren\b|early years"),
+    _field("in der Arbeit mit Kindern", "in working with children",
+           r"\bkinder|\bkita\b|jugendliche|pädagogi|childcare|\bchildren\b|early years", r"erzieher"),
     _field("in der Instandhaltung", "in maintenance and repair",
            r"instand(?:halt|setz)|reparatur|wartung (?:\w+ ){0,3}\w*(?:anlagen|maschinen)|störungs(?:beh|bes)|preventive maintenance|\brepair"),
     _field("in der Elektrotechnik", "in electrical work",
-           r"elektro(?:installation|technik|montage)|schalt(?:schr[aä]nk|pl[aä]n)|\bSPS\b|\bPLC\b|electrical (?:install|system)|wiring"),
+           r"elektro(?:installation|technik|montage)|schalt(?:schr[aä]nk|pl[aä]n)|\bSPS\b|\bPLC\b|electrical (?:install|system)|wiring",
+           r"elektri(?:ker|cian)|electrician|elektroniker"),
     _field("im Qualitätsmanagement", "in quality management", r"qualitäts(?:management|sicherung|kontrolle)|quality (?:management|control)|\baudits?\b"),
-    _field("in der Gastronomie", "in hospitality", r"gastronomie|hotellerie|hospitality|restaurant|catering"),
+    _field("in der Gastronomie", "in hospitality", r"gastronomie|hotellerie|hospitality|restaurant|catering",
+           r"\bk[oö]ch(?:in)?\b|chef de|cuisine|kellner|barista|bartender|waiter|waitress"),
 ]
 # fmt: on
+_FOR_OTHERS = re.compile(
+    r"(?i)\b(?:for|with|by|to|für|mit) (?:[\w&,-]+ ){0,4}?[\w-]*(?:teams?|departments?|businesses|clients|companies|firms?"
+    r"|industry|sector|abteilung(?:en)?|unternehmen|branche)\b|(?<!responsible )(?<!zuständig )(?<!verantwortlich )"
+    r"\b(?:for|für) (?:the |an? |de[nr] |die |das |einen? )?\w+(?=$|[,.])"
+)
 
 
 @lru_cache(maxsize=4096)
@@ -138,5 +147,11 @@ def fields_named(text: str) -> frozenset[Field]:
 
 
 @lru_cache(maxsize=4096)
+def fields_practised(text: str) -> frozenset[Field]:
+    """Whom a thing was done for is not the doer's field: a tool for the marketing team is no marketing."""
+    return fields_named(_FOR_OTHERS.sub(" ", text))
+
+
+@lru_cache(maxsize=4096)
 def fields_shown(text: str) -> frozenset[Field]:
-    return fields_named(text) | {field for field in FIELDS if field.tools and field.tools.search(text)}
+    return fields_practised(text) | {field for field in FIELDS if field.tools and field.tools.search(text)}

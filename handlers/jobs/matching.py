@@ -28,11 +28,21 @@ _PERSONAL = re.compile(
     r"|ausdrucksfähig|verantwortungsbewusst|präsentationsfähig|^they (?:are|want|do|challenge|can)|formulieren|orientiert"
     r"|^(?:the )?ability to|kannst$|können$"
 )
+_QUALITIES = """You stay calm and keep an overview under pressure|You are open, honest and easy to get on with
+You take responsibility and get things done|You like new challenges|You care about people and listen to them
+You work carefully and in a structured way|You have a sense of humour and a positive outlook
+You are committed to our values""".replace("\n", "|").split("|")
+_ABILITIES = """You have worked in this industry before|You can use the usual software and equipment
+You hold a professional qualification|You know the relevant laws and standards|You can write technical documents
+You can build and operate complex systems|You have a command of the methods of the trade
+You have managed accounts and budgets""".replace("\n", "|").split("|")
 _EXPERIENCE = re.compile(r"(?i)erfahrung|experience|kenntnis|knowledge|proficien")
 _ANY_OF = re.compile(
     r"(?i)\b(?:or|oder|bzw|such as|like|e\.g|z\. ?B|bspw|wie|beispielsweise|one of|for example|u\.a|etc)\b| / "
 )
-_EXAMPLES = re.compile(r"(?i)similar|ähnlich|vergleichbar|such as|z\. ?B")
+_EXAMPLES = re.compile(
+    r"(?i)similar|ähnlich|vergleichbar|such as|z\. ?B|\boder (?:eine|andere)|\bor (?:any|another|other)\b"
+)
 _BASICS_DO = re.compile(r"(?i)basic|grund(?:kenntnis|lagen)|familiar|exposure|erste|elementary")
 _CLAUSE = re.compile(r"[;.] (?=[A-ZÄÖÜ][a-zäöü]+ )|; ")
 _WELCOME = re.compile(r"(?i)a plus|an asset|advantage|von vorteil|ein plus|wünschenswert")
@@ -82,6 +92,7 @@ def assess(posting: Posting, dossier: Dossier, similarities: Similarities) -> As
     scores = similarities(rest, [s.text for s in statements]) if rest and statements else None
     for index, text in enumerate(rest):
         findings[text] = [_by_meaning(text, statements, None if scores is None else list(scores[index]))]
+    personal |= _personal_by_meaning([text for text in rest if not findings[text][0].score], similarities)
     matches = [
         Match(text, "not shown by a CV", optional) if text in personal else _verdict(text, optional, found)
         for text, found in findings.items()
@@ -104,6 +115,16 @@ def _is_personal(requirement: str, findings: list[Finding]) -> bool:
         and not _EXPERIENCE.search(requirement)
         and (all(field.is_broad for field in fields_named(requirement)) or not any(f.score for f in findings))
     )
+
+
+def _personal_by_meaning(unmet: list[str], similarities: Similarities) -> set[str]:
+    """For qualities that are put in words which no pattern has."""
+    texts = [text for text in unmet if not _EXPERIENCE.search(text) and not credentials.years_asked(text)]
+    cosines = similarities(texts, [*_QUALITIES, *_ABILITIES]) if texts else None
+    if cosines is None:
+        return set()
+    margins = cosines[:, : len(_QUALITIES)].mean(axis=1) - cosines[:, len(_QUALITIES) :].mean(axis=1)
+    return {text for text, margin in zip(texts, margins, strict=True) if margin > 0.03}
 
 
 def _by_rules(requirement: str, dossier: Dossier) -> list[Finding]:
@@ -140,7 +161,9 @@ def _by_rules(requirement: str, dossier: Dossier) -> list[Finding]:
     backing = [statement for finding in (*named, *shown) for statement in finding.statements]
     if backing and (asked := credentials.years_asked(text)):
         groups = [list(finding.statements) for finding in findings if finding.statements and not finding.hard]
-        years = min((credentials.check_years(asked, group) for group in groups), key=lambda finding: finding.score)
+        years = (max if is_choice else min)(
+            (credentials.check_years(asked, group) for group in groups), key=lambda finding: finding.score
+        )
         findings = [*findings, years] if years.score else [finding._replace(score=0) for finding in findings] + [years]
     elif (
         backing

@@ -67,6 +67,10 @@ def without_gender_mark(title: str) -> str:
     return re.sub(r"\s+([,;])", r"\1", " ".join(GENDER_MARK.sub(" ", title).split())).strip(" ,-–|")
 
 
+def without_legal_form(company: str) -> str:
+    return re.sub(rf",? {LEGAL_FORM}$", "", company)
+
+
 def in_ordinary_case(text: str) -> str:
     """A line that was set in capitals, as one would write it in a sentence. Short words may be abbreviations."""
     if not text.isupper():

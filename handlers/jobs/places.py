@@ -61,7 +61,9 @@ ENGLISH_ADDRESS = re.compile(
     rf"(?P<town>{NAME}(?: {NAME}){{0,2}})(?P<code>,? (?:[A-Z]{{1,2}}\d\w? \d[A-Z]{{2}}|[A-Z]{{2}}(?: \d{{5}})?)\b)"
 )
 POSTCODE_TOWN = re.compile(rf"(?:^|[,|] )(?:(?:D|A|CH)-\d{{4,5}}|\d{{5}}) ({ANY_TOWN})(?=$|,| \|)", re.MULTILINE)
-BRITISH_TOWN = re.compile(rf"(?m)(?:^|, )({NAME}(?: {NAME})?)(?:, {NAME})?[,\n ]{{1,2}}[A-Z]{{1,2}}\d\w? \d[A-Z]{{2}}\b")
+BRITISH_TOWN = re.compile(
+    rf"(?m)(?:^|, )({NAME}(?: {NAME})?)(?:, {NAME})?[,\n ]{{1,2}}[A-Z]{{1,2}}\d\w? \d[A-Z]{{2}}\b"
+)
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}")
 URL = re.compile(r"(?:https?://|www\.)[^\s<>|\"]{3,300}(?<![.,;:!?)\]])")
 _PHONE = re.compile(

@@ -56,7 +56,11 @@ def languages_in(text: str) -> list[Spoken]:
         else:
             # In "German and Turkish (native)", one level is for both.
             is_shared = re.fullmatch(r" (?:and|und|&) ", after)
-            wording = text[found[index + 1].end() :].partition(",")[0][:30] if is_shared and index + 1 < len(found) else after[:60]
+            wording = (
+                text[found[index + 1].end() :].partition(",")[0][:30]
+                if is_shared and index + 1 < len(found)
+                else after[:60]
+            )
         name = _ENGLISH_NAME[match[1].lower()]
         spoken.setdefault(name, Spoken(name, level_of(wording), wording))
     return list(spoken.values())

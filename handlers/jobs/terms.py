@@ -108,6 +108,11 @@ def terms_in(text: str, own: tuple[str, ...] = ()) -> tuple[Term, ...]:
     return tuple(terms.values())
 
 
+def is_tool(name: str) -> bool:
+    """Whether it is a name, which reads the same in any language."""
+    return any(term.is_known for term in terms_in(name))
+
+
 def near_keys(key: str) -> list[str]:
     """Names that show a part of this one, as PostgreSQL does of SQL. They never count as the thing itself."""
     return [name.replace("_", " ") for name in _PART_OF.get(key, "").split()]

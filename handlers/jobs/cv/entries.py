@@ -84,7 +84,7 @@ def education_in(lines: list[Line]) -> list[Education]:
         is_bare = degree and re.fullmatch(
             rf"(?:{DEGREE.pattern})(?: of (?:Applied )?(?:Arts|Science|Engineering))?", degree
         )
-        rest = [head for head in rest if not DEGREE.fullmatch(head)]  # "Bachelor of Arts - BA"
+        rest = [head for head in rest if not DEGREE.fullmatch(head.rstrip("."))]  # "Bachelor of Arts - BA"
         if is_bare and rest and (school or len(rest) > 1):
             degree = f"{degree}, {rest.pop(0)}"
         school = school or (rest[0] if rest and degree else None)
@@ -252,7 +252,9 @@ def _role_and_company(heads: list[str]) -> tuple[str | None, str | None]:
         is_unit = others and re.match(r"(?i)(?:abteilung|bereich|team|department|station)\b", others[0])
         return role, company if is_unit and company else next(iter([*firms, *others]), None)
     if company:
-        return next((head for head in heads if head is not company), None), company
+        after = heads[heads.index(company) + 1 :][:1]  # a single word there is the town, if there is another name
+        others.sort(key=lambda head: head in after and " " not in head)
+        return next((head for head in others if head is not company), None), company
     return (heads[0], heads[1]) if len(heads) > 1 else (None, next(iter(heads), None))
 
 

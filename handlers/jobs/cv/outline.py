@@ -131,7 +131,7 @@ def sections_of(lines: list[Line]) -> list[tuple[Topic | None, list[Line]]]:
             level = line.level
         elif (head := _row_topic(line, current)) is not None:
             sections.append((head[0], [head[1]]))
-        elif _is_unknown_heading(line, lines) and (current or line not in lines[:3]):
+        elif _is_unknown_heading(line, lines) and (current or line not in lines[:2]):
             unknown.append(len(sections))
             sections.append((Topic.OTHER, [line]))
         else:
@@ -150,7 +150,9 @@ def _topic_by_content(heading: str, body: list[Line]) -> Topic:
     if any(period.is_range for period in dated) and any(ROLE_WORD.search(line.text) for line in body[:4]):
         return Topic.EXPERIENCE
     is_ability = re.search(r"(?i)skill|kenntnis|kompetenz|competenc|qualifications|expertise|tool|technolog", heading)
-    return Topic.SKILLS if is_ability and not re.search(r"(?i)learn|lern|want|next|wish|interes", heading) else Topic.OTHER
+    return (
+        Topic.SKILLS if is_ability and not re.search(r"(?i)learn|lern|want|next|wish|interes", heading) else Topic.OTHER
+    )
 
 
 def is_enclosure(lines: list[Line]) -> bool:

@@ -10,11 +10,13 @@ from ..content import Education, Job, Posting, Project
 from ..credentials import degree_level, is_under_way
 from ..cv.outline import LICENCE
 from ..evidence import Dossier, Statement
+from ..fields import Field, fields_named
 from ..matching import Assessment
-from ..names import without_gender_mark
+from ..names import in_ordinary_case, without_gender_mark
 from ..spoken import languages_in
-from ..terms import terms_in
-from .selection import RELEVANT, Pick, Selection
+from ..terms import Term, is_tool
+from ..words import shared, stems
+from .selection import Pick, Selection
 from .voice import Setting, Voice
 
 _GERMAN_WORDS = re.compile(
@@ -38,6 +40,8 @@ class Sentence:
     need: Need
     statements: tuple[Statement, ...] = ()
     """What backs it. Empty for a sentence that says nothing about the applicant's past or abilities."""
+    closes: bool = False
+    """It opens the template's last paragraph."""
 
     def __post_init__(self) -> None:
         self.text = re.sub(r"(?<!\.)\.\.$", ".", self.text)  # it may end with "Inc."
@@ -57,6 +61,7 @@ class Composer:
     def __init__(self, posting: Posting, dossier: Dossier, assessment: Assessment, voice: Voice, language: str) -> None:
         self._posting, self._dossier, self._assessment, self._voice = posting, dossier, assessment, voice
         self._language, self._can_quote = language, dossier.language == language
+        self._has_looked_back = False
         self._selection = Selection(posting, dossier, assessment)
         self._roles = {id(statement.entry): statement for statement in dossier.of_sort("role")}
         jobs = [job for job in dossier.profile.experience if id(job) in self._roles]
@@ -66,111 +71,96 @@ class Composer:
         return Sentence(self._voice.opening(None, None, None), Need.FRAME)
 
     def paragraphs(self, wishes: Wishes) -> list[list[Sentence]]:
+        """Why this job; what the applicant did, job by job; what else they have; what they look forward to."""
+        tasks = self._tasks()
+        answered: list[Term | Field] = []
+        career = self._career(answered)
+        first = self._opening(tasks[0] if tasks else None, answered)
+        first[1:1] = [Sentence(s.text, Need.OWN, (s,)) for s in wishes.opening]
+        said = " ".join(s.text for paragraph in (first, *career) for s in paragraph if s.statements)
+        abilities = [*self._abilities(said), *(Sentence(s.text, Need.OWN, (s,)) for s in wishes.general)]
+        if len(career) == 1 == len(career[0]):  # a lone sentence is no paragraph
+            first += career.pop()
+        return [each for each in (first, *career, abilities, self._terms(wishes), self._outlook(tasks)) if each]
+
+    def _tasks(self) -> list[str]:
+        """Those that can be put into a sentence, the most fitting first. A posting names its main tasks first."""
+        sayable = map(self._selection.sayable, self._posting.responsibilities[:15])
+        tasks = [task for task in sayable if task and self._voice.task(task)]
+        return sorted(tasks, key=lambda task: 0.25 * tasks.index(task) - min(self._selection.kinship(task), 1.2))
+
+    def _opening(self, task: str | None, answered: list[Term | Field]) -> list[Sentence]:
+        """With a task of this job and what the applicant brings to it, or with whichever of them there is."""
         voice, selection = self._voice, self._selection
-        tasks = [
-            task for task in map(selection.sayable, self._posting.responsibilities[:15]) if task and voice.task(task)
-        ]
-        # A posting names its main tasks first.
-        tasks = sorted(tasks, key=lambda task: 0.25 * tasks.index(task) - min(selection.kinship(task), 1.2))
-        opening = self._opening(tasks[0] if tasks else None)
-        first = [opening, *(Sentence(s.text, Need.OWN, (s,)) for s in wishes.opening)]
-        if self._latest and (position := voice.position(self._portable(self._latest))):
-            first.append(Sentence(position, Need.MAIN, (self._roles[id(self._latest)],)))
-        deeds = self._deeds() if self._can_quote else []
-        first += [] if deeds else self._earlier_job()
-        said = [sentence for paragraph in ([opening], *deeds) for sentence in paragraph if sentence.statements]
-        abilities = self._abilities(" ".join(sentence.text for sentence in said))
-        own = [Sentence(s.text, Need.OWN, (s,)) for s in wishes.general]
-        if len(tasks) > 1 and (outlook := voice.outlook(tasks[1], selection.kinship(tasks[1]) >= 1)):
-            own.append(Sentence(outlook, Need.EXTRA))
-        terms = []
-        if wishes.start:
-            terms.append(
-                Sentence(voice.start(as_day(wishes.start.text) or wishes.start.text), Need.OWN, (wishes.start,))
-            )
-        if wishes.salary:
-            terms.append(Sentence(voice.salary(wishes.salary.text), Need.OWN, (wishes.salary,)))
-        return [paragraph for paragraph in (first, *deeds, [*abilities, *own], terms) if paragraph]
+        title, company = short_title(self._posting.title), self._posting.company
+        practised = selection.practised(task or "")
+        spoken_for = " ".join(each.spelling for each in answered if isinstance(each, Term))
+        told = {*answered, *fields_named(spoken_for)}
+        # A broad field says little, so it is named only where nothing else is.
+        fresh = [pair for pair in practised if pair[0] not in told and not (pair[0].is_broad and answered and task)]
+        fields, backing = [each for each, _ in fresh[:2]], tuple(s for _, s in fresh[:2])
+        if task:
+            opening = Sentence(voice.opening(title, company, voice.task(task)), Need.FRAME)
+            return [opening, Sentence(voice.brings(fields), Need.SUPPORT, backing)] if fields else [opening]
+        named = [s for term, s in selection.skills(spoken_for) if selection.is_named(term) and not s.is_basic]
+        skills = [s for s in named if self._can_quote or is_tool(s.text)][: 3 - len(fields)]
+        if fields or skills:
+            text = voice.opening_with(title, company, fields, [s.text for s in skills])
+            return [Sentence(text, Need.FRAME, (*backing, *skills))]
+        return [Sentence(voice.opening(title, company, None), Need.FRAME)]
 
-    def _opening(self, task: str | None) -> Sentence:
-        """With a task of this job or, failing that, with what the applicant brings to it."""
-        voice, title, company = self._voice, short_title(self._posting.title), self._posting.company
-        skills = [
-            s
-            for term, s in self._selection.skills("")
-            if term.is_known and self._selection.is_named(term) and not s.is_basic
-        ]
-        if not task and (skills := [s for s in skills if terms_in(s.text)][:3]):
-            return Sentence(voice.opening_with(title, company, [s.text for s in skills]), Need.FRAME, tuple(skills))
-        return Sentence(voice.opening(title, company, voice.task(task) if task else None), Need.FRAME)
-
-    def _deeds(self) -> list[list[Sentence]]:
-        picks = [pick for pick in self._selection.picks if self._can_say(pick.statement)]
-        relevant = [pick for pick in picks if pick.relevance >= RELEVANT]
-        groups: dict[int, list[Pick]] = {}
-        for pick in relevant[:6]:
-            if id(pick.statement.entry) in groups or len(groups) < 3:
-                groups.setdefault(id(pick.statement.entry), []).append(pick)
-        # The present job always has a word, and a thin letter is filled from the jobs that it names already.
-        wanted = 5 if relevant else 4 if (self._assessment.fit or 0) >= 0.2 else 2
-        for pick in sorted(picks, key=lambda pick: pick.statement.entry is not self._latest):
-            key, count = id(pick.statement.entry), sum(map(len, groups.values()))
-            is_due = (
-                count < wanted
-                and len(groups.get(key, ())) < 2 + (pick.statement.entry is self._latest)
-                and (key in groups or len(groups) < 2)
-            )
-            if (is_due or (pick.statement.entry is self._latest and key not in groups)) and pick not in groups.get(
-                key, ()
-            ):
-                groups.setdefault(key, []).append(pick)
-        order = [
-            id(entry) for entry in (self._latest, *self._dossier.profile.experience, *self._dossier.profile.projects)
-        ]
+    def _career(self, answered: list[Term | Field]) -> list[list[Sentence]]:
+        """A paragraph for each job or project that has something to show. `answered` collects the demands they meet."""
+        groups = self._selection.deeds(self._latest, self._can_say) if self._can_quote else []
         paragraphs: list[list[Sentence]] = []
-        answered: list[object] = []
-        above: Job | Project | None = self._latest
-        for key in sorted(groups, key=order.index)[:3]:
-            group = groups[key][:3]
-            entry = group[0].statement.entry
-            assert isinstance(entry, Job | Project)
-            answer = (
-                next((p for p in group if p.answers and p.answers[0] not in answered), None)
-                if len(answered) < 2
-                else None
-            )
-            group.sort(key=lambda pick: pick is not answer)
-            is_earlier = (
-                isinstance(entry, Job)
-                and isinstance(above, Job)
-                and bool(entry.end and above.start and entry.end <= above.start)
-            )
-            setting = Setting(
-                entry,
-                entry is self._latest,
-                is_earlier and not answer and len(paragraphs) == 1 and above is self._latest,
-                bool(answer),
-            )
-            need = Need.SUPPORT if paragraphs else Need.MAIN
-            by_text = {pick.statement.text: pick.statement for pick in group}
-            role = (self._roles[key],) if key in self._roles else ()
-            sentences = [
-                Sentence(text, Need(max(need - bool(n), 0)), (*(by_text[each] for each in held), *role[: not n]))
-                for n, (text, held) in enumerate(self._voice.deeds(setting, list(by_text)))
-            ]
-            if answer and answer.answers:
-                sentences.insert(
-                    0, Sentence(self._voice.asked(answer.answers, bool(answered)), Need(need - 1), (answer.statement,))
-                )
-                answered.append(answer.answers[0])
-            if stack := [s for s in self._dossier.of_sort("stack") if s.entry is entry][:4]:
-                sentences.append(Sentence(self._voice.stack([s.text for s in stack]), Need.EXTRA, tuple(stack)))
-            if paragraphs and not answer and len(sentences) + len(paragraphs[-1]) <= 2 + (len(paragraphs) > 1):
+        if self._latest and not (groups and groups[0][0].statement.entry is self._latest):
+            paragraphs += [positions] if (positions := self._positions(self._latest, not groups)) else []
+        for group in groups:
+            answer = next((pick for pick in group if pick.answers and _is_new(pick.answers, answered)), None)
+            answer = answer if len(answered) < 2 else None
+            answered += [answer.answers] if answer and answer.answers else []
+            sentences = self._station(group, answer, Need.SUPPORT if paragraphs else Need.MAIN, len(answered) > 1)
+            if paragraphs and not answer and _fit_together(paragraphs[-1], sentences):
                 paragraphs[-1] += sentences
             else:
                 paragraphs.append(sentences)
-            above = entry
         return paragraphs
+
+    def _station(self, group: list[Pick], answer: Pick | None, need: Need, again: bool) -> list[Sentence]:
+        voice, entry, latest = self._voice, group[0].statement.entry, self._latest
+        assert isinstance(entry, Job | Project)
+        role = (self._roles[id(entry)],) if id(entry) in self._roles else ()
+        shown = self._portable(entry) if isinstance(entry, Job) else entry
+        if answer and answer.answers:
+            lead = voice.answer(answer.answers, shown, again)
+        else:
+            lead = voice.position(shown) if entry is latest and isinstance(shown, Job) else None
+        sentences = [Sentence(lead, need, (*role, *([answer.statement] if answer else [])))] if lead else []
+        is_earlier = isinstance(entry, Job) and latest and entry.end and entry.end <= (latest.start or "")
+        setting = Setting(shown, bool(lead), bool(is_earlier) and not self._has_looked_back, bool(answer))
+        self._has_looked_back |= entry is not latest
+        by_text = {pick.statement.text: pick.statement for pick in sorted(group, key=lambda pick: pick is not answer)}
+        for index, (text, held) in enumerate(voice.deeds(setting, list(by_text))):
+            backing = (*(by_text[each] for each in held), *(() if index else role))
+            sentences.append(Sentence(text, Need(need - bool(index)), backing))
+        if stack := [s for s in self._dossier.of_sort("stack") if s.entry is entry][:4]:
+            sentences.append(Sentence(voice.stack([s.text for s in stack]), Need.EXTRA, tuple(stack)))
+        return sentences
+
+    def _outlook(self, tasks: list[str]) -> list[Sentence]:
+        """One more task, unless it would repeat the opening."""
+        for task in tasks[1:]:
+            is_new = 2 * len(shared(stems(task), stems(tasks[0]))) < len(stems(task))
+            if is_new and (text := self._voice.outlook(task, self._selection.kinship(task) >= 1)):
+                return [Sentence(text, Need.EXTRA, closes=True)]
+        return []
+
+    def _terms(self, wishes: Wishes) -> list[Sentence]:
+        start, salary, voice = wishes.start, wishes.salary, self._voice
+        return [
+            *([Sentence(voice.start(as_day(start.text) or start.text), Need.OWN, (start,))] if start else []),
+            *([Sentence(voice.salary(salary.text), Need.OWN, (salary,))] if salary else []),
+        ]
 
     def _abilities(self, said: str) -> list[Sentence]:
         voice, dossier = self._voice, self._dossier
@@ -182,7 +172,7 @@ class Composer:
         skills = self._selection.skills(said)
         if not skills and not said and not self._posting.requirements:
             skills = [(dossier.terms_of(s)[0], s) for s in dossier.of_sort("skill") if not languages_in(s.text)][:3]
-        skills = [(term, s) for term, s in skills if self._can_quote or any(t.is_known for t in terms_in(s.text))]
+        skills = [(term, s) for term, s in skills if self._can_quote or is_tool(s.text)]
         if firm := [(term, s) for term, s in skills if not dossier.is_basic(term.key)]:
             are_named = all(self._selection.is_named(term) for term, _ in firm)
             say(voice.skills([s.text for _, s in firm], are_named, not said), Need.MAIN, [s for _, s in firm])
@@ -212,15 +202,15 @@ class Composer:
             say(voice.licence(statement.text), Need.SUPPORT, [statement])
         return sentences
 
-    def _earlier_job(self) -> list[Sentence]:
-        """Where no deed can be quoted, one more position says at least where the applicant has been."""
-        latest = self._latest
-        for job in self._dossier.profile.experience:
-            is_earlier = latest and job is not latest and job.end and latest.start and job.end <= latest.start
-            if is_earlier and id(job) in self._roles and (text := self._voice.position(self._portable(job))):
-                text = re.sub(r"^Most recently", "Before that", re.sub(r"^Zuletzt", "Zuvor", text))
-                return [Sentence(text, Need.SUPPORT, (self._roles[id(job)],))]
-        return []
+    def _positions(self, latest: Job, with_earlier: bool) -> list[Sentence]:
+        """Where no deed can be quoted, positions say at least where the applicant has been."""
+        jobs = (job for job in self._dossier.profile.experience if id(job) in self._roles and job is not latest)
+        earlier = next((job for job in jobs if with_earlier and job.end and job.end <= (latest.start or "")), None)
+        return [
+            Sentence(text, need, (self._roles[id(job)],))
+            for job, need in ((latest, Need.MAIN), (earlier, Need.SUPPORT))
+            if job and (text := self._voice.position(self._portable(job), job is earlier))
+        ]
 
     def _can_say(self, statement: Statement) -> bool:
         entry = statement.entry
@@ -236,7 +226,9 @@ class Composer:
 
     def _portable(self, job: Job) -> Job:
         role = without_gender_mark(job.role) if job.role and self._needs_no_translation(job.role) else None
-        return job.model_copy(update={"role": role})
+        is_shouted = job.company and re.search(r"[A-ZÄÖÜ]{5} [A-ZÄÖÜ]{5}", job.company)  # one word may be a brand
+        company = in_ordinary_case(job.company) if job.company and is_shouted else job.company
+        return job.model_copy(update={"role": role and in_ordinary_case(role), "company": company})
 
     def _portable_degree(self, school: Education) -> Education | None:
         if self._can_quote:
@@ -248,14 +240,24 @@ class Composer:
         return school.model_copy(update={"degree": bare[0]}) if bare else None
 
 
+def _fit_together(above: list[Sentence], below: list[Sentence]) -> bool:
+    return min(len(above), len(below)) == 1 and sum(len(sentence.text) for sentence in (*above, *below)) < 480
+
+
+def _is_new(demand: Term | Field, answered: list[Term | Field]) -> bool:
+    return all(demand[0] != other[0] for other in answered)  # one term may stand at several places
+
+
 def short_title(title: str | None) -> str | None:
     """For the running text. The subject line has all of it."""
     if not title:
         return None
     title = without_gender_mark(title)
-    if title.count(" ") > 3:
-        title = re.split(r",? im Bereich | als | [–—|-] |, (?=\w+, )", title)[0]
-    return re.sub(r" \((?=[^()]*\d)[^()]*\)$", "", title).replace("Hilfskräfte", "Hilfskraft") or None
+    if title.count(" ") > 2:
+        title = re.split(r" als | [–—|-] |, (?=\w+, )" + "|,? im Bereich " * (title.count(" ") > 4), title)[0]
+    if " / " in title:  # several titles, of which only the applicant can choose one
+        return None
+    return re.sub(r" \((?=[^()]*\d)[^()]*\)$| 20\d\d$", "", title).replace("Hilfskräfte", "Hilfskraft") or None
 
 
 def as_day(text: str) -> datetime.date | None:
@@ -266,4 +268,5 @@ def as_day(text: str) -> datetime.date | None:
 
 
 def _without_date(name: str) -> str:
-    return re.sub(r"^[\d/. –-]+\|? ?|[ ,|(–-]+(?:\d\d/)?(?:19|20)\d\d\)?$", "", name)
+    name = re.sub(r"^[\d/. –-]+[|:]? ?|[ ,|(–-]+(?:\d\d/)?(?:19|20)\d\d\)?$| \(current\)$", "", name)
+    return re.split(r" [|–—] |(?<=\)), ", name)[0]

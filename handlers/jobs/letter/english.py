@@ -6,15 +6,14 @@ import re
 from ..content import Education, Job, Project
 from ..credentials import degree_level
 from ..fields import Field
-from ..names import LEGAL_FORM
+from ..names import LEGAL_FORM, without_legal_form
 from ..spoken import NATIVE, Spoken, stated_level
-from ..terms import Term
+from ..terms import Term, is_tool
 from ..words import listed
 from . import english_grammar as grammar
-from .voice import Setting
+from .voice import FREELANCE, Setting
 
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
-_FREELANCE = re.compile(r"(?i)freelancer?|self-employed|independent|freiberuflich|selbst(?:st)?ändig")
 
 
 class English:
@@ -24,8 +23,13 @@ class English:
     def task(self, text: str) -> str | None:
         return grammar.prospect(text)
 
-    def opening_with(self, title: str | None, company: str | None, skills: list[str]) -> str:
-        return f"To {self._vacancy(title, company)} I would bring my skills in {listed(skills, 'and')}."
+    def opening_with(self, title: str | None, company: str | None, fields: list[Field], skills: list[str]) -> str:
+        parts = [_experience(fields)] if fields else []
+        parts += [f"knowledge of {_named(skills)}"] if skills else []
+        return f"I would bring {' as well as '.join(parts)} to {self._vacancy(title, company)}."
+
+    def brings(self, fields: list[Field]) -> str:
+        return f"For this I can draw on {_experience(fields)}."
 
     def _vacancy(self, title: str | None, company: str | None) -> str:
         word = "position" if self._tone == "formal" else "role"
@@ -38,7 +42,7 @@ class English:
                 else f"the {title} {word}"
             )
         # In running text, English leaves out the legal form.
-        return f"{post} at {grammar.the(re.sub(rf',? {LEGAL_FORM}$', '', company))}" if company else post
+        return f"{post} at {grammar.the(without_legal_form(company))}" if company else post
 
     def opening(self, title: str | None, company: str | None, task: str | None) -> str:
         post = self._vacancy(title, company)
@@ -52,52 +56,40 @@ class English:
             else f"What draws me to {post} is {task}."
         )
 
-    def position(self, job: Job) -> str | None:
+    def position(self, job: Job, is_earlier: bool = False) -> str | None:
         if not (post := _post(job)):
             return None
         if not job.current:
-            return f"Most recently I worked {post}." if job.end else f"I have worked {post}."
+            lead = "Before that I" if is_earlier else "Most recently I" if job.end else "I have"
+            return f"{lead} worked {post}."
+        is_honorary = job.role and re.search(r"(?i)member|volunteer|founder", job.role)
         verb = (
-            f"been {post.removeprefix('as ')}"
-            if re.search(r"(?i)member|volunteer|founder", job.role or "")
+            f"been {post.removeprefix('as ').replace('a member at', 'a member of')}"
+            if is_honorary
             else f"worked {post}"
         )
-        verb = verb.replace("a member at", "a member of")
         return f"Since {_month(job.start)} I have {verb}." if job.start else f"I currently work {post}."
 
-    def asked(self, what: Term | Field, again: bool) -> str:
-        experience = f"experience with {what.spelling}" if isinstance(what, Term) else f"experience {what.en}"
-        if again:
-            return f"You also ask for {experience}."
-        return (
-            f"You want someone with {experience}." if self._tone == "modern" else f"You are looking for {experience}."
-        )
+    def answer(self, what: Term | Field, entry: Job | Project, again: bool) -> str:
+        experience = f"experience with {what.spelling}" if isinstance(what, Term) else _experience([what])
+        wanted = f"the {experience} that you {'are after' if self._tone == 'modern' else 'ask for'}"
+        if isinstance(entry, Job) and entry.current and not again and (position := self.position(entry)):
+            return f"{position[:-1]}, which has given me {wanted}."
+        source = _project(entry) if isinstance(entry, Project) else f"my work {_post(entry) or 'in an earlier role'}"
+        return f"My {experience} comes from {source}." if again else f"{_capital(wanted)} comes from {source}."
 
     def can_say(self, highlight: str, entry: Job | Project) -> bool:
-        return bool(grammar.deed(highlight, _is_current(entry)) or grammar.activity(highlight))
+        return bool(grammar.deed(highlight, isinstance(entry, Job) and entry.current) or grammar.activity(highlight))
 
     def deeds(self, setting: Setting, highlights: list[str]) -> list[tuple[str, list[str]]]:
-        entry, is_current = setting.entry, _is_current(setting.entry)
-        if isinstance(entry, Project):
-            where = f"In the {entry.name} project," if entry.name else "In one project"
-        elif setting.is_introduced:
-            where = "In my current role" if is_current else "In that role"
-            if setting.answers and not is_current and entry.company:
-                where = (
-                    "In my freelance work"
-                    if _FREELANCE.fullmatch(entry.company)
-                    else f"At {grammar.the(entry.company)}"
-                )
-        else:
-            post = _post(entry) or "in an earlier role"
-            where = f"Before that, {post}," if setting.is_earlier else f"{_capital(post)},"
+        is_current, where = setting.is_current, _where(setting)
         said: list[tuple[str, list[str]]] = []
         waiting = list(highlights)
         while waiting:
             held = [waiting.pop(0)]
             if not (done := grammar.deed(held[0], is_current)):
                 verb = "includes" if is_current else "included"
-                opener = f"My work there also {verb}" if said else f"{where} my work {verb}"
+                opener = f"My work also {verb}" if said else f"{where} my work {verb}"
                 said.append((f"{opener} {grammar.activity(held[0])}.", held))
                 continue
             partner = grammar.deed(waiting[0], is_current) if waiting else None
@@ -105,12 +97,7 @@ class English:
                 held.append(waiting.pop(0))
                 done += f"{',' * (' and ' in partner)} and {partner}"
             also = re.sub(r"^(?:(am|was) )?", lambda verb: f"{verb[0]}also ", done, count=1)
-            said.append(
-                (
-                    f"{where} I {done}." if not said else f"I {also}." if len(said) == 1 else f"Beyond that, I {done}.",
-                    held,
-                )
-            )
+            said.append(((f"{where} I {done}.", f"I {also}.", f"Beyond that, I {done}.")[min(len(said), 2)], held))
         return said
 
     def stack(self, names: list[str]) -> str:
@@ -118,19 +105,18 @@ class English:
 
     def skills(self, names: list[str], are_named: bool, is_first: bool) -> str:
         also = "" if is_first else " also"
-        if len(names) == 1:
-            return f"I{also} have skills in {names[0]}."
-        if are_named:
-            which = f"{'both' if len(names) == 2 else 'all'} of which you mention"
-            return f"My skills{also} include {listed(names, 'and')}, {which}."
-        return f"My skills{also} include {listed(names, 'and')}."
+        if are_named and all(map(is_tool, names)):
+            if len(names) == 1:
+                return f"I{also} know {names[0]}, which you mention."
+            return f"Of the tools that you name, I{also} know {listed(names, 'and')}."
+        return f"My skills{also} include {_named(names)}."
 
     def basics(self, names: list[str]) -> str:
         return f"I know the basics of {listed(names, 'and')}."
 
     def degree(self, school: Education, under_way: bool) -> str | None:
         name = re.sub(
-            r"^((?:[BM]\.?(?:Sc|S|A|Eng)\.?|Ph\.?D\.?)) (?=[A-Z][a-z])",
+            r"^((?:[BM]\.?(?:Sc|S|A|Eng)\.?|Ph\.?D\.?)(?: \(Hons\))?) (?=[A-Z][a-z])",
             r"\1 in ",
             (school.degree or "").replace(", ", " in ", 1),
         )
@@ -146,30 +132,36 @@ class English:
 
     def certificates(self, names: list[str]) -> str:
         quoted = listed([f"“{name}”" for name in names], "and")
-        return f"I have earned the certificate{'s' * (len(names) > 1)} {quoted}."
+        return f"My qualifications include {quoted}."
 
     def licence(self, text: str) -> str | None:
-        return "I have a driver’s license." if self._american else "I hold a driving licence."
+        return f"I have the {'driver’s license' if self._american else 'driving licence'} that you ask for."
 
     def languages(self, spoken: list[Spoken]) -> str | None:
         clauses: list[str] = []
         if native := [each.name for each in spoken if each.level == NATIVE]:
-            clauses.append(f"I am a native speaker of {listed(native, 'and')}")
+            clauses.append(
+                f"{listed(native, 'and')} {'are my first languages' if native[1:] else 'is my first language'}"
+            )
         for each in spoken:
             word, code = stated_level(each)
             if each.level != NATIVE and word in ("fluent", "fließend", "verhandlungssicher"):
                 clauses.append(f"I speak fluent {each.name}" + (f" ({code})" if code else ""))
             elif each.level != NATIVE and code:
                 clauses.append(f"I speak {each.name} at level {code}")
-        return listed(clauses, "and").replace(" and I speak", " and speak") + "." if clauses else None
+        return listed(clauses, "and") + "." if clauses else None
 
     def outlook(self, task: str, is_akin: bool) -> str | None:
         if not (prospect := grammar.prospect(task)):
             return None
         if prospect.startswith("the chance to "):
-            wish = "I would like to use my experience to" if is_akin else "I am just as keen to"
+            wish = (
+                "In your team I would like to use this experience to"
+                if is_akin
+                else "In your team I would also be glad to"
+            )
             return f"{wish} {prospect.removeprefix('the chance to ')}."
-        wish = "I would like to bring my experience to" if is_akin else "I also look forward to"
+        wish = "I would like to bring this experience to" if is_akin else "In your team I also look forward to"
         return f"{wish} {prospect.removeprefix('the prospect of ')}."
 
     def start(self, when: datetime.date | str) -> str:
@@ -189,14 +181,40 @@ class English:
         return f"{month} {day.day}, {day.year}" if self._american else f"{day.day} {month} {day.year}"
 
 
-def _is_current(entry: Job | Project) -> bool:
-    return isinstance(entry, Job) and entry.current
+def _experience(fields: list[Field]) -> str:
+    first, *others = (each.en for each in fields)
+    preposition = first.partition(" ")[0] + " "
+    rest = [each if " and " in first + each else each.removeprefix(preposition) for each in others]
+    return f"experience {listed([first, *rest], 'and')}"
+
+
+def _named(skills: list[str]) -> str:
+    """A list has capitals where a sentence has none: "Wound assessment"."""
+    is_plain = re.compile(r"[A-Z][a-z]+(?:(?: [A-Za-z][a-z]+)+|ing|tion|ment|ure)").fullmatch
+    return listed([name.lower() if is_plain(name) and not is_tool(name) else name for name in skills], "and")
+
+
+def _project(project: Project) -> str:
+    return f"the {project.name} project" if project.name else "one of my projects"
+
+
+def _where(setting: Setting) -> str:
+    entry = setting.entry
+    if setting.answers and setting.is_current:
+        return "For example,"
+    if setting.is_introduced:
+        return "There" if setting.is_at_employer or isinstance(entry, Project) else "In that role"
+    if isinstance(entry, Project):
+        return f"In {_project(entry)},"
+    post = _post(entry) or "in an earlier role"
+    return f"Earlier, {post}," if setting.is_earlier else f"{_capital(post)},"
 
 
 def _post(job: Job) -> str | None:
-    if job.company and _FREELANCE.fullmatch(job.company):
+    if job.company and FREELANCE.fullmatch(job.company):
         return f"as a freelance {re.sub(r' [(].*[)]$', '', job.role)}" if job.role else "as a freelancer"
-    parts = (job.role and f"as {grammar.as_role(job.role)}", job.company and f"at {grammar.the(job.company)}")
+    company = job.company and re.sub(rf", {LEGAL_FORM}$", "", job.company)
+    parts = (job.role and f"as {grammar.as_role(job.role)}", company and f"at {grammar.the(company)}")
     return " ".join(filter(None, parts)) or None
 
 

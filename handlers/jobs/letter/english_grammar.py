@@ -30,6 +30,7 @@ _WAS = {
     "involved",
     "tasked",
 }
+_PLACED = ("featured", "used", "based", "cited", "invited")
 _COUNTED = re.compile(
     r"(?:limiter|pipeline|system|service|tool|platform|library|mechanism|framework|paper|dashboard|model|application|app|API"
     r"|presentation|report|program|programme|website|portal|engine|algorithm|prototype|campaign|database|server|feature"
@@ -42,7 +43,7 @@ _DETERMINER = re.compile(
     r"(?:an?|the|my|our|their|its|all|each|every|this|both|one|two|three|several|multiple|various|new|and|with|on|in|to|for|as|at|up)$"
 )
 _PHRASE_END = re.compile(
-    r"(?:of|for|to|with|in|on|at|by|from|that|which|and|across|using|via|accurately|\w{3,}ing|used|deployed|accepted)$"
+    r"(?:of|for|to|with|in|on|at|by|from|that|which|and|across|using|via|over|into|through|accurately|\w{3,}ing|used|deployed|accepted)$"
 )
 _ACTIVITY = re.compile(r"[A-Z][a-z]+(?:ing|ment|tion|sion|ance|sis)\b(?:,| and| of| for| [a-z])")
 _CUT = re.compile(
@@ -62,12 +63,13 @@ def deed(highlight: str, is_current: bool) -> str | None:
     if verb == "responsible" or (verb in _WAS and re.match(r"(?:to|as|for|in|with|the|employee)\b", rest, re.I)):
         return f"{'am' if is_current and verb == 'responsible' else 'was'} {lead} {rest}"
     if _PAST.fullmatch(verb):
-        is_passive = (
-            rest.startswith("by ")
-            or verb in ("featured", "used", "based", "cited", "invited")
-            and re.match(r"(?:in|on|to|[a-z]+ [a-z]+ in) ", rest)
+        is_placed = verb in _PLACED and re.match(r"(?:in|on|to|[a-z]+ [a-z]+ in) ", rest)
+        is_thing = verb == "automated" and re.match(
+            r"(?:[\w-]+ ){0,4}(?:toolkit|tool|framework|library|platform)\b", rest
         )
-        return None if is_passive else f"{lead} {_with_article(rest)}"
+        return None if is_placed or is_thing or rest.startswith("by ") else f"{lead} {_with_article(rest)}"
+    if verb.endswith("s") and (base := base_verb(verb)) and is_current and _is_object(rest):
+        return f"{lead.removesuffix(verb)}{base} {_with_article(rest)}"  # "Manages payroll"
     if verb in VERBS and not re.match(r"(?:of|and \w+(?:ment|tion|ance)|lead|owner|manager)\b", rest):
         return f"{lead} {_with_article(rest)}" if is_current else None
     return None
@@ -76,7 +78,15 @@ def deed(highlight: str, is_current: bool) -> str | None:
 def activity(highlight: str) -> str | None:
     """What follows "My work included"."""
     text = highlight.rstrip(".; ")
-    return text[0].lower() + text[1:] if _ACTIVITY.match(text) and ": " not in text else None
+    first, _, rest = text.partition(" ")
+    if ": " in text:
+        return None
+    if (
+        (base := base_verb(first)) and not first.endswith(("ing", ",")) and _is_object(rest)
+    ):  # present tense in a past job
+        stem = base + base[-1] if base in ("plan", "run", "set", "ship", "program", "debug") else base
+        return f"{re.sub('(?<=[^e])e$', '', stem)}ing {_with_article(rest)}"
+    return text[0].lower() + text[1:] if _ACTIVITY.match(text) else None
 
 
 def prospect(task: str) -> str | None:
@@ -96,10 +106,13 @@ def prospect(task: str) -> str | None:
             continue
         others = re.sub(r"^your (?!own)(?=[\w -]+s$)", "", others)
         others = re.sub(r"\b(y?)our\b", lambda match: "my" if match[1] else "your", others)
-        if verb in VERBS:
+        others = others.replace("~", "about ")
+        if verb in VERBS and not others.startswith("of "):
             return f"the chance to {first.lower()} {others}"
+        if verb.endswith("s") and (base := base_verb(verb)) and _is_object(others):
+            return f"the chance to {base} {others}"
         if verb.endswith("ing") and base_verb(verb):
-            return f"the prospect of {first.lower()} {others}"
+            return f"the prospect of {first.lower()} {others.removeprefix('of ')}"
     return None
 
 
@@ -126,6 +139,13 @@ def the(organisation: str) -> str:
         if re.match(r"(?:University|Institute|Department|Ministry|City|College|School) (?:of|for) ", organisation)
         else organisation
     )
+
+
+def _is_object(rest: str) -> bool:
+    """Whether this can follow a verb, and holds no second one whose form would have to change too."""
+    others = re.findall(r"(?:^and|,| and) (\w+)", rest)
+    is_noun_phrase = re.match(r"(?:of|on|for|to|and|lead|owner|manager|coordinator|assistant|engineer)\b", rest)
+    return bool(rest) and not is_noun_phrase and not any(map(base_verb, others))
 
 
 def _with_article(rest: str) -> str:

@@ -10,10 +10,9 @@ from ..spoken import GERMAN_NAME, NATIVE, Spoken, stated_level
 from ..terms import Term
 from ..words import listed
 from . import german_grammar as grammar
-from .voice import Setting
+from .voice import FREELANCE, Setting
 
 _MONTHS = "Januar Februar März April Mai Juni Juli August September Oktober November Dezember".split()  # noqa: SIM905
-_FREELANCE = re.compile(r"(?i)freelancer?|freiberuflich|selbst(?:st)?ändig|self-employed")
 
 
 class German:
@@ -36,45 +35,44 @@ class German:
             return f"An der {self._vacancy(title, company, 'en')} {task}."
         return f"Gern stelle ich mich Ihnen für die {self._vacancy(title, company, 'e')} vor."
 
-    def opening_with(self, title: str | None, company: str | None, skills: list[str]) -> str:
-        return f"Für die {self._vacancy(title, company, 'e')} bringe ich Kenntnisse in {listed(skills, 'und')} mit."
+    def opening_with(self, title: str | None, company: str | None, fields: list[Field], skills: list[str]) -> str:
+        parts = [_experience(fields)] if fields else []
+        parts += [f"Kenntnisse in {listed(skills, 'und')}"] if skills else []
+        return f"Für die {self._vacancy(title, company, 'e')} bringe ich {' sowie '.join(parts)} mit."
+
+    def brings(self, fields: list[Field]) -> str:
+        return f"Dafür kann ich auf {_experience(fields)} zurückgreifen."
 
     def _vacancy(self, title: str | None, company: str | None, ending: str) -> str:
         word = {"formal": "Position", "modern": "Rolle"}.get(self._tone, "Stelle")
         if title and grammar.NO_PERSON.match(title):
-            post = f"Ausschreibung „{title}“"
+            post = f"Stelle „{title}“"
         else:
             post = f"{word} als {grammar.mid_sentence(title)}" if title else f"ausgeschrieben{ending} {word}"
         return f"{post} {grammar.at(company)}" if company else post
 
-    def position(self, job: Job) -> str | None:
+    def position(self, job: Job, is_earlier: bool = False) -> str | None:
         if not (post := _post(job)):
             return None
         if not job.current:
-            return f"Zuletzt war ich {post} tätig." if job.end else f"Ich war {post} tätig."
+            return (
+                f"{'Zuvor' if is_earlier else 'Zuletzt'} war ich {post} tätig." if job.end else f"Ich war {post} tätig."
+            )
         since = f"Seit {_month(job.start)}" if job.start else "Derzeit"
         return f"{since} bin ich {post} tätig." if self._tone == "formal" else f"{since} arbeite ich {post}."
 
-    def asked(self, what: Term | Field, again: bool) -> str:
-        experience = f"Erfahrung mit {what.spelling}" if isinstance(what, Term) else f"Erfahrung {what.de}"
-        if again:
-            return f"Auch {experience} bringe ich mit."
-        return (
-            f"Sie suchen jemanden mit {experience}." if self._tone == "modern" else f"Sie legen Wert auf {experience}."
-        )
+    def answer(self, what: Term | Field, entry: Job | Project, again: bool) -> str:
+        experience = f"Erfahrung mit {what.spelling}" if isinstance(what, Term) else _experience([what])
+        wanted = f"Auch {experience}" if again else f"Die {experience}, die Sie suchen,"
+        if isinstance(entry, Job) and entry.current and not again and (position := self.position(entry)):
+            return f"{position[:-1]} und habe dabei die {experience} gesammelt, die Sie suchen."
+        return f"{wanted} habe ich {_where(entry)} gesammelt."
 
     def can_say(self, highlight: str, entry: Job | Project) -> bool:
-        return bool(grammar.perfect(highlight) or grammar.with_articles(highlight) or _is_sentence(highlight))
+        forms = (grammar.perfect, grammar.with_articles, grammar.in_charge, _is_sentence)
+        return any(form(highlight) for form in forms)
 
     def deeds(self, setting: Setting, highlights: list[str]) -> list[tuple[str, list[str]]]:
-        entry = setting.entry
-        is_current = isinstance(entry, Job) and entry.current
-        if isinstance(entry, Project):
-            where = f"Im Projekt „{entry.name}“" if entry.name else "In einem Projekt"
-        elif setting.is_introduced:
-            where = "In meiner jetzigen Position" if is_current else "In dieser Position"
-        else:
-            where = _capital(_post(entry) or "in einer früheren Position")
         said: list[tuple[str, list[str]]] = []
         waiting = list(highlights)
         if not setting.answers:  # a verb opens a paragraph better than a list of duties does
@@ -82,48 +80,24 @@ class German:
         while waiting:
             held = [waiting.pop(0)]
             if done := grammar.perfect(held[0]):
-                clauses = [" ".join(done)]
-                partner = next((text for text in waiting if grammar.perfect(text)), None)
-                if (
-                    partner
-                    and not said
-                    and " und " not in f"{clauses[0]} {partner}"
-                    and len(clauses[0] + partner) < 190
-                ):
+                partner = next((text for text in waiting if grammar.perfect(text)), "")
+                if partner and not said and " und " not in f"{done} {partner}" and len(done + partner) < 190:
                     waiting.remove(partner)
-                    held.append(partner)
-                    clauses.append(" ".join(grammar.perfect(partner) or ()))
-                opener = ("Außerdem habe ich", "Zudem habe ich")[len(said) % 2 - 1] if said else f"{where} habe ich"
-                if not said and setting.is_earlier:
-                    opener = f"Zuvor habe ich {where[0].lower()}{where[1:]}"
-                said.append((f"{opener} {' und '.join(clauses)}.", held))
-            elif nouns := grammar.with_articles(held[0]):
-                phrase, plural = nouns
-                if grammar.is_achievement(held[0]):
-                    verb = f"{'gelangen' if plural else 'gelang'} mir"
-                    said.append((f"{'Zudem' if said else where} {verb} {phrase}.", held))
-                else:
-                    verb = "gehör" + (("en" if plural else "t") if is_current else ("ten" if plural else "te"))
-                    again = "Hinzu " + (
-                        ("kommen" if plural else "kommt") if is_current else ("kamen" if plural else "kam")
-                    )
-                    later = again if any("Aufgaben" in text for text, _ in said) else f"Zu meinen Aufgaben {verb} auch"
-                    said.append(
-                        (f"{later} {phrase}." if said else f"{where} {verb} {phrase} zu meinen Aufgaben.", held)
-                    )
+                    held, done = [*held, partner], f"{done} und {grammar.perfect(partner)}"
+                text = _clause(setting, len(said), "habe", done)
             else:
-                introduction = "" if said or setting.is_introduced else f"{where} habe ich Erfahrung gesammelt: "
-                said.append((introduction + held[0].rstrip(".") + ".", held))
-        return [(re.sub(r"(\d)%", "\\1\xa0%", text), held) for text, held in said]
+                text = _duty(setting, held[0], [text for text, _ in said])
+            said.append((re.sub(r"(\d)%", "\\1\xa0%", text), held))
+        return said
 
     def stack(self, names: list[str]) -> str:
         return f"Dabei {'kamen' if len(names) > 1 else 'kam'} {listed(names, 'und')} zum Einsatz."
 
     def skills(self, names: list[str], are_named: bool, is_first: bool) -> str:
-        also = "" if is_first else " ebenfalls"
         if are_named:
-            return f"Kenntnisse in {listed(names, 'und')}, die Sie in Ihrer Anzeige nennen, bringe ich{also} mit."
-        return f"Fachlich bringe ich{'' if is_first else ' außerdem'} Kenntnisse in {listed(names, 'und')} mit."
+            return f"Die gewünschten Kenntnisse in {listed(names, 'und')} bringe ich{'' if is_first else ' ebenfalls'} mit."
+        verb = "zählen" if len(names) > 1 else "zählt"
+        return f"Zu meinen Fachkenntnissen {verb}{'' if is_first else ' außerdem'} {listed(names, 'und')}."
 
     def basics(self, names: list[str]) -> str:
         return f"In {listed(names, 'und')} habe ich Grundkenntnisse."
@@ -132,12 +106,20 @@ class German:
         name = school.degree or ""
         level, place = degree_level(name), grammar.at_school(school.institution or "")
         year = f" {school.end[:4]}" if school.end else ""
-        if level == VOCATIONAL and (found := re.match(r"(?:Berufsa|A)usbildung (?:zu[mr]|als) .+", name)):
+        if level == VOCATIONAL and (
+            found := re.match(r"(?:Berufsausbildung|Ausbildung|Lehre) (?:zu[mr]|als) .+", name)
+        ):
             return (
                 f"Derzeit mache ich eine {found[0]}."
                 if under_way
                 else f"Meine {found[0]} habe ich{year} abgeschlossen."
             )
+        if (
+            level == VOCATIONAL
+            and re.fullmatch(r"[\w -]*(?:angestellter?|kauf(?:mann|frau)[\w ]*)", name)
+            and not under_way
+        ):
+            return f"Meine Ausbildung als {name} habe ich{year} abgeschlossen."
         if level < BACHELOR or "..." in name:
             return None
         where = f" {place}" if place else ""
@@ -156,7 +138,7 @@ class German:
 
     def certificates(self, names: list[str]) -> str:
         quoted = listed([f"„{name}“" for name in names], "und")
-        return f"Ich habe {'die Zertifikate' if len(names) > 1 else 'das Zertifikat'} {quoted} erworben."
+        return f"Nachweisen kann ich {'die Qualifikationen' if len(names) > 1 else 'die Qualifikation'} {quoted}."
 
     def licence(self, text: str) -> str | None:
         classes = re.findall(r"\b(?:AM|A[12]?|BE?|C1?E?|D1?E?)\b", text[1:])
@@ -181,11 +163,13 @@ class German:
         if not (text := _task(task)):
             return None
         if nouns := grammar.with_articles(text, accusative=True):
-            subject = "Meine Erfahrung möchte ich" if is_akin else "Gern möchte ich mich"
-            return f"{subject} bei Ihnen auch in {_to_them(nouns[0])} einbringen."
+            if grammar.TAKING_PART.match(text):
+                return None
+            lead = "Mit dieser Erfahrung übernehme ich bei Ihnen gern" if is_akin else "Gern übernehme ich bei Ihnen"
+            return f"{lead} auch {_to_them(nouns[0])}."
         if not (infinitive := grammar.as_infinitive(text)):
             return None
-        return f"{'Meine Erfahrung möchte ich auch nutzen, um' if is_akin else 'Ebenso liegt mir daran,'} {_to_them(infinitive)}."
+        return f"{'Meine Erfahrung möchte ich bei Ihnen auch nutzen, um' if is_akin else 'Mir liegt auch daran,'} {_to_them(infinitive)}."
 
     def start(self, when: datetime.date | str) -> str:
         if isinstance(when, datetime.date):
@@ -203,8 +187,57 @@ class German:
         return f"{day.day}. {_MONTHS[day.month - 1]} {day.year}"
 
 
+def _experience(fields: list[Field]) -> str:
+    return f"Erfahrung {listed([each.de for each in fields], 'und')}"
+
+
+def _where(entry: Job | Project) -> str:
+    if isinstance(entry, Project):
+        return f"im Projekt „{entry.name}“" if entry.name else "in einem Projekt"
+    return _post(entry) or "in einer früheren Position"
+
+
+def _there(setting: Setting) -> str:
+    return "So" if setting.answers else "Dort" if setting.is_at_employer else "Dabei"
+
+
+def _clause(setting: Setting, number: int, verb: str, rest: str) -> str:
+    """A paragraph's sentence about "ich", with the verb second. The first says where, and later ones follow on."""
+    if number:
+        return f"{('Zudem', 'Außerdem')[number % 2]} {verb} ich {rest}."
+    if setting.is_introduced:
+        return f"{_there(setting)} {verb} ich {rest}."
+    where = _where(setting.entry)
+    return f"Zuvor {verb} ich {where} {rest}." if setting.is_earlier else f"{_capital(where)} {verb} ich {rest}."
+
+
+def _duty(setting: Setting, highlight: str, said: list[str]) -> str:
+    """A highlight that gives no verb: a noun phrase, which keeps its case, or a whole sentence."""
+    is_current, is_first = setting.is_current, not said and not setting.is_introduced
+    if charge := grammar.in_charge(highlight):
+        return _clause(setting, len(said), "bin" if is_current else "war", charge)
+    if not (nouns := grammar.with_articles(highlight)):
+        lead = f"{_capital(_where(setting.entry))} habe ich Erfahrung gesammelt: " if is_first else ""
+        return f"{lead}{highlight.rstrip('.')}."
+    phrase, plural = nouns
+    where = _capital(_where(setting.entry)) if is_first else _there(setting)
+    if grammar.is_achievement(highlight):
+        return f"{'Zudem' if said else where} {'gelangen' if plural else 'gelang'} mir {phrase}."
+    duty = grammar.with_articles(highlight, accusative=True)
+    if is_first and duty and not grammar.TAKING_PART.match(highlight):
+        return _clause(setting, 0, "bin" if is_current else "war", f"für {duty[0]} zuständig")
+    belongs, comes = (("gehörte", "kam"), ("gehörten", "kamen"), ("gehört", "kommt"), ("gehören", "kommen"))[
+        2 * is_current + plural
+    ]
+    if not said:
+        return f"{where} {belongs} {phrase} zu meinen Aufgaben."
+    is_told = any("Aufgaben" in text for text in said)
+    return f"Hinzu {comes} {phrase}." if is_told else f"Zu meinen Aufgaben {belongs} auch {phrase}."
+
+
 def _task(text: str) -> str | None:
-    text = re.sub(r"^[\w -]{3,30}: (?=Sie |Du )| \([^()]*\)", "", text).rstrip(".,")
+    text = re.sub(r"^[\w* -]{3,30}: (?=Sie |Du )| \([^()]*\)", "", text).rstrip(".,")
+    text = re.split(r",? (?:mit|dank|durch) (?:Ihre|[Dd]eine)| und (?:bist|sind) |, (?:bspw|z\. ?B)\b", text)[0]
     if text.count(" ") > 14:  # what follows is detail
         text = re.split(
             r"(?<!-), (?:um|die|der|das|insbesondere|bspw|z\. ?B)\b| (?:sowie|einschließlich|inkl\.|mit Fokus|gemäß|zur Sicherstellung|betreffend) ",
@@ -219,7 +252,7 @@ def _to_them(text: str) -> str:
 
 
 def _post(job: Job) -> str | None:
-    if job.company and _FREELANCE.fullmatch(job.company):
+    if job.company and FREELANCE.fullmatch(job.company):
         return f"freiberuflich als {job.role}" if job.role else "freiberuflich"
     return (
         " ".join(

@@ -22,19 +22,26 @@ _REGULAR = frozenset(
     Realisierung Koordinierung Standardisierung Konsolidierung Modellierung Validierung Kommissionierung Rekrutierung
     Visualisierung Skalierung Stabilisierung Restrukturierung Evaluierung Konzipierung""".split()  # noqa: SIM905
 )
-NO_PERSON = re.compile(r"(?i)(?:praktikum|ausbildung|duales studium|volontariat|minijob|stelle)\b")
+NO_PERSON = re.compile(r"(?i)(?:praktikum|ausbildung|duales studium|volontariat|minijob|stelle|\w*bearbeitung)\b")
 """A title that cannot follow "als"."""
+TAKING_PART = re.compile(
+    r"(?:\w+e )?\w*(?:[Mm]it(?:arbeit|hilfe|wirkung)|Zusammenarbeit|Teilnahme|Unterstützung|Beteiligung)"
+)
+"""Work that one shares in, and so is neither in charge of nor takes over."""
 _ACHIEVEMENT = re.compile(r"Reduzierung|Senkung|Steigerung|Verbesserung|Verkürzung|Erhöhung|Gewinnung")
 _GENDERS = [
     (
         "die",
-        r"(?:ung|ion|heit|keit|schaft|arbeit|pflege|analyse|montage|kontrolle|recherche|hilfe|nahme|reparatur|akquise|gabe)",
+        r"(?:ung|ion|heit|keit|schaft|arbeit|pflege|analyse|montage|kontrolle|recherche|hilfe|nahme|reparatur|akquise|gabe|suche|ablage|abfrage|aufsicht|inventur|assistenz|korrespondenz)",
     ),
     (
         "der",
-        r"(?:aufbau|ausbau|umbau|betrieb|entwurf|einsatz|verkauf|einkauf|vertrieb|support|versand|empfang|austausch)",
+        r"(?:aufbau|ausbau|umbau|betrieb|entwurf|einsatz|verkauf|einkauf|vertrieb|support|versand|empfang|austausch|transport|unterricht|service)",
     ),
-    ("das", r"(?:ing|ment|design|ieren|erstellen|führen|leiten|testen|planen|entwickeln|betreuen|prüfen|bearbeiten)"),
+    (
+        "das",
+        r"(?:ing|ment|wesen|design|ieren|erstellen|führen|leiten|testen|planen|entwickeln|betreuen|prüfen|bearbeiten)",
+    ),
 ]
 _HEADS = re.compile(r"((?:[a-zäöüßA-ZÄÖÜ][a-zäöüß]+e )?)([A-ZÄÖÜ][\w-]+)")
 _PREPOSITION = (
@@ -53,6 +60,7 @@ _FEMININE = re.compile(
 )
 _NOT_FEMININE = re.compile(
     r"(?i)(?:institute?|klinikum|zentrum|team|amt|verein|verband|haus|heim|dienst|ministerium|kreis|werk|verlag)\b"
+    r"|^(?:hotel|restaurant|café)\b"
 )
 
 
@@ -65,14 +73,24 @@ def mid_sentence(title: str) -> str:
     )
 
 
-def perfect(phrase: str) -> tuple[str, str] | None:
-    """ "Leitung der Entwicklung …" as ("die Entwicklung …", "geleitet"), for "habe ich … "."""
+def perfect(phrase: str) -> str | None:
+    """ "Leitung der Entwicklung …" as "die Entwicklung … geleitet", to follow "habe ich"."""
+    if _ends_with_participle(phrase.rstrip(".")):
+        return phrase.rstrip(".")
     found = re.fullmatch(r"(\w+)(?: und (\w+))? (.+)", phrase.rstrip("."))
     verbs = [_participle(noun) for noun in found.groups()[:2] if noun] if found else [None]
     if not found or not all(verbs) or _has_second_head(found[3]) or re.search(r", |[;:]| [–-] ", found[3]):
         return None
     thing = _accusative(found[3])
-    return (thing, " und ".join(filter(None, verbs))) if thing else None
+    # The amount goes next to its verb: "die Kosten durch Umbau um 40 % gesenkt".
+    thing = thing and re.sub(r" (um \d+ ?%) (durch .+)", r" \2 \1", thing)
+    return f"{thing} {' und '.join(filter(None, verbs))}" if thing else None
+
+
+def in_charge(phrase: str) -> str | None:
+    """ "Zuständig für den Einkauf" as "für den Einkauf zuständig", to follow "bin ich"."""
+    found = re.fullmatch(r"(Zuständig|Verantwortlich) (für [^:;]+?)\.?", phrase)
+    return f"{found[2]} {found[1].lower()}" if found and not re.search(r", (?:die|der|das|um)\b", phrase) else None
 
 
 def with_articles(phrase: str, accusative: bool = False) -> tuple[str, bool] | None:
@@ -92,8 +110,13 @@ def with_articles(phrase: str, accusative: bool = False) -> tuple[str, bool] | N
             heads.append(head)
         elif follows_head:
             return None
-    for head in reversed(heads):
+    if len(heads) > 1 and phrase[: heads[-1].start()].endswith(", "):  # a list needs no "und", but a sentence does
+        return with_articles(f"{phrase[: heads[-1].start() - 2]} sowie {phrase[heads[-1].start() :]}", accusative)
+    is_one_gender = len({_article(head[2]) for head in heads}) == 1
+    for before, head in reversed(list(zip([None, *heads], heads, strict=False))):
         article = _article(head[2]) or ""
+        if before and head.start() - before.end() <= 5 and is_one_gender and not head[1]:
+            continue  # "die Planung und Durchführung"
         if head[1] and article != "die":
             return None
         article = "den" if accusative and article == "der" else article
@@ -109,6 +132,11 @@ def as_infinitive(task: str) -> str | None:
     """ "Sie leiten IT-Projekte" or "IT-Projekte leiten" as "IT-Projekte zu leiten"."""
     task = task.rstrip(".,")
     verb = r"[a-zäöüß]{3,}(?:en|eln|ern)"
+    if found := re.fullmatch(
+        r"((?:Sie|Du) [a-zäöüß]+ (?!und )[^,]+) (durch|um|auf|aus|ein|mit|vor|ab|weiter|sicher)", task
+    ):
+        rest, _, infinitive = (as_infinitive(found[1]) or "").rpartition(" zu ")
+        return f"{rest} {found[2]}zu{infinitive}" if rest else None
     if found := re.fullmatch(rf"Sie ({verb})(?: und ({verb}))? ([^,]+ )?([A-ZÄÖÜ][\w-]+)", task):
         verbs, rest = found.groups()[:2], (found[3] or "") + found[4]
     elif found := re.fullmatch(r"Du ([a-zäöüß]{3,}st)(?: und ([a-zäöüß]{3,}st))? ([^,]+ )?([A-ZÄÖÜ][\w-]+)", task):
@@ -148,6 +176,15 @@ def at_school(school: str) -> str | None:
     if re.search(r"(?i)universit|schule|akademie|school|\b(?:TU|FH|RWTH|ETH|LMU|HAW|DHBW)\b", school):
         return f"an der {inflected.removeprefix('an der ')}"
     return f"am {inflected}" if re.search(r"(?i)institut|kolleg|college|gymnasium", school) else None
+
+
+def _ends_with_participle(phrase: str) -> bool:
+    """ "Anträge geprüft". Only a verb that takes "haben", after what is plainly a noun or a number."""
+    found = re.fullmatch(r"(?:\d|[A-ZÄÖÜ][\w-]+ [a-zäöü\d])[^,:;]*? ?([a-zäöüß]+)(?: und [a-zäöüß]+(?:t|en))?", phrase)
+    is_noun_first = not re.match(
+        r"(?:Ich|Mit|Für|In|Im|Als|Bei|Von|Zu[mr]?|Eine?|D(?:ie|er|as)|\w+(?:lich|ig|end))\b", phrase
+    )
+    return bool(found and is_noun_first and found[1] in _PARTICIPLES.values())
 
 
 def _participle(noun: str) -> str | None:

@@ -1,14 +1,16 @@
 """Let the optional language model word the letter, and keep only the sentences that the CV bears out."""
 
 import re
+from collections.abc import Callable
 
 from ...endpoint import Complete
 from ...reading.language import detect_language
 from ...sentences import sentence_spans
-from ..content import Posting
-from ..evidence import Dossier
+from ..content import Job, Posting
+from ..evidence import Dossier, Statement
 from ..fields import fields_named, fields_shown
 from ..lines import tidy
+from ..names import without_legal_form
 from ..spoken import languages_in
 from ..terms import terms_in
 from ..words import shared, stems
@@ -32,12 +34,31 @@ _COURTESY = stems(
     before previously recently since then later while during addition additionally furthermore moreover particularly
     especially most above because why what how when part include included includes involved involves looking seek ask need
     mention time help helped able also worked same than its look forward discuss conversation background
+    drawn attracted eager delighted hope offer draw gained gave given comes example instance now joining joined
+    that there where further another other not only just much very so such way meant means along alongside
     Stelle Position Rolle Aufgabe Aufgaben Team Unternehmen Anzeige Ausschreibung Möglichkeit Gelegenheit Interesse reizt
     interessiert spricht anspricht gern gerne möchte einbringen beitragen derzeit aktuell heute zuvor vorher davor seit
     außerdem zudem darüber hinaus dort hier dabei besonders allem weil deshalb daher diese dieser dieses meine meiner
     meinen mein mich mir bin war konnte kann suchen wünschen nennen tätig arbeite gearbeitet gehört gehören gehörte Zeit
-    Tätigkeit Ihrem Ihrer Ihren Ihres unter anderem ebenso genau Gespräch freue ist hatte"""
+    Tätigkeit Ihrem Ihrer Ihren Ihres unter anderem ebenso genau Gespräch freue ist hatte
+    gesammelt sammeln zurückgreifen Beispiel etwa zuletzt früher ebenfalls gleichzeitig daneben vor wurde nun nicht nur
+    sondern dass bringe überzeugt zunächst später inzwischen"""
 )
+_WISH = re.compile(
+    r"(?i)would|['’]d |chance|opportunity|prospect|draws|appeals|interests|attracts|excite|keen|glad|look forward"
+    r"|reiz|interessier|spricht|möchte|gern|freue|liegt"
+)
+_PAST = re.compile(
+    r"(?i)\b(?:I(?: have|['’]ve| had| was| am an?\b| \w+ed\b| led| built)|habe ich|ich habe|war ich|ich war"
+    r"|experience (?:in|with|of)|erfahrung (?:in|im|mit)|skill|kenntnis)"
+)
+# Too common to count as a text's meaning, or too short, and yet each would add a claim.
+_GRADE = re.compile(
+    r"(?i:\b(?:strong|solid|excellent|deep|proven|proficien|good|very|fundiert|sehr|gut|sicher|ausgeprägt|einschlägig))"
+    r"|\b[A-Z]\.?[A-Z]\b"
+)
+_FOLLOWS_ON = re.compile(r"(?:There|Here|In (?:that|this)|For example|Dort|Hier|Dabei|So|In dieser)\b")
+_FRAME = re.compile(r"(?i)dear |sehr geehrte|guten tag|sincerely|kind regards|best regards|yours |mit freundlichen")
 
 
 def reword(
@@ -48,76 +69,103 @@ def reword(
     language: str,
     tone: str,
     words: int,
-) -> tuple[list[list[Sentence]] | None, int]:
-    """The new paragraphs, or None if too little of them holds; and how many sentences were dropped."""
-    kept_apart = [[s for s in paragraph if s.need is Need.OWN] for paragraph in paragraphs]  # the user's own words stay
-    draft = [[s for s in paragraph if s.need is not Need.OWN] for paragraph in paragraphs]
+) -> tuple[list[list[Sentence]], int]:
+    """The new paragraphs, and how many sentences were dropped. A paragraph of which nothing holds stays as it was."""
+    draft = [[s for s in paragraph if s.need is not Need.OWN] for paragraph in paragraphs]  # the user's words stay
     material = "\n\n".join(" ".join(s.text for s in paragraph) for paragraph in draft if paragraph)
     name = {"de": "German", "en": "English"}[language]
     reply = complete(_INSTRUCTIONS.format(language=name, tone=tone, words=words), material)
-    sources = [sentence for paragraph in draft for sentence in paragraph]
-    result: list[list[Sentence]] = []
+    rows = {id(sentence): row for row, paragraph in enumerate(draft) for sentence in paragraph}
+    # The user's own sentences are no source, and of the CV only what the draft would say in the same words.
+    quotable = (s for s in dossier.of_sort("highlight", "role", "skill") if not s.is_basic)
+    sources = [*(s for each in draft for s in each), *(Sentence(s.text, Need.SUPPORT, (s,)) for s in quotable)]
+    placed: list[tuple[int, list[Sentence]]] = []
+    covered: set[int] = set()
     dropped = 0
-    for part in re.split(r"\n\s*\n", reply[:20_000]):
-        text = tidy(part)
-        if (
-            re.match(r"(?i)dear |sehr geehrte|guten tag|sincerely|kind regards|yours |mit freundlichen", text)
-            and len(text) < 80
-        ):
+    for part in map(tidy, re.split(r"\n\s*\n", reply[:20_000])):
+        if _FRAME.match(part) and len(part) < 80:
             continue
-        checked = [
-            _borne_out(text[start:end], sources, posting, dossier, language) for start, end in sentence_spans(text)
-        ]
-        dropped += checked.count(None)
-        result += [kept] if (kept := [sentence for sentence in checked if sentence]) else []
-    claims = [sum(bool(s.statements) for paragraph in each for s in paragraph) for each in (result, draft)]
-    if not result or 3 * claims[0] < claims[1]:
-        return None, dropped
-    result[0] += kept_apart[0]
-    return [*result, *filter(None, kept_apart[1:])], dropped
+        texts = [part[start:end] for start, end in sentence_spans(part)]
+        kept = _kept(texts, lambda text: _basis(text, sources, posting, dossier, language))
+        dropped += len(texts) - len(kept)
+        used = {rows[id(source)] for _, basis in kept for source in basis if id(source) in rows}
+        covered |= used
+        if kept:
+            row = max(min(used, default=1), placed[-1][0] if placed else 0)  # the model's own order holds
+            placed.append((row, [_reworded(text, basis) for text, basis in kept]))
+    for row, paragraph in enumerate(paragraphs):
+        placed.append((row, [s for s in paragraph if row not in covered or s.need is Need.OWN]))
+    return [paragraph for _, paragraph in sorted(placed, key=lambda pair: pair[0]) if paragraph], dropped
 
 
-def _borne_out(
-    text: str, sources: list[Sentence], posting: Posting, dossier: Dossier, language: str
-) -> Sentence | None:
-    bare = text.replace(posting.company, " ") if posting.company else text
-    for title in filter(None, (posting.title, short_title(posting.title))):  # as the job's name, and not as one's own
-        name = re.escape(title)
-        bare = re.sub(
-            rf"{name}(?= (?:role|position))|(?:role of|position of|(?:Stelle|Position|Rolle) als) {name}", " ", bare
-        )
-    wanted = stems(bare) - _COURTESY
-    # Each fact must come from the few sentences that this one rewords, or a true number could move to another deed.
-    basis: list[Sentence] = []
-    while len(basis) < 3 and (rest := wanted - shared(wanted, stems(" ".join(s.text for s in basis)))):
-        best = max(sources, key=lambda source: len(shared(rest, stems(source.text))))
-        if not shared(rest, stems(best.text)):
-            return None
-        basis.append(best)
-    said = " ".join(source.text for source in basis)
-    is_wish = any(not source.statements for source in basis)
-    claims_past = re.search(
-        r"(?i)\b(?:I(?: have|['’]ve| had| was| am an?\b| \w+ed\b| led| built)|habe ich|ich habe|war ich|ich war|experience|erfahr|skill|kenntnis)",
-        bare,
-    )
+def _kept(texts: list[str], basis_of: Callable[[str], list[Sentence]]) -> list[tuple[str, list[Sentence]]]:
+    kept: list[tuple[str, list[Sentence]]] = []
+    follows_gap = False
+    for text in texts:
+        # After a dropped sentence, "there" would point at the wrong employer.
+        basis = [] if follows_gap and _FOLLOWS_ON.match(text) else basis_of(text)
+        kept += [(text, basis)] if basis else []
+        follows_gap = not basis
+    return kept
+
+
+def _reworded(text: str, basis: list[Sentence]) -> Sentence:
     statements = tuple(dict.fromkeys(statement for source in basis for statement in source.statements))
+    return Sentence(text, max(source.need for source in basis), statements)
+
+
+def _basis(text: str, sources: list[Sentence], posting: Posting, dossier: Dossier, language: str) -> list[Sentence]:
+    """The few sentences that this one rewords, or none if it says more than they do."""
+    bare = _without_vacancy(text, posting)
+    wanted = stems(bare) - _COURTESY
+    basis: list[Sentence] = []
+    # Each fact must come from those few, or a true number could move to another deed.
+    while rest := wanted - shared(wanted, stems(" ".join(s.text for s in basis))):
+        best = max(sources, key=lambda source: len(shared(rest, stems(source.text))))
+        if len(basis) == 3 or not shared(rest, stems(best.text)):
+            return []
+        basis.append(best)
+    basis = basis or [sources[0]]
+    said = " ".join(source.text for source in basis)
+    statements = [statement for source in basis for statement in source.statements]
     backing = " ".join(source.text for source in basis if source.statements)
+    is_backed = bool(statements) and wanted <= shared(wanted, stems(backing))
     checks = (
-        wanted <= shared(wanted, stems(backing if claims_past and is_wish else said)),
-        {number.lower() for number in _NUMBER.findall(bare)} <= {number.lower() for number in _NUMBER.findall(said)},
+        is_backed or (_WISH.search(bare) and not _PAST.search(bare)),  # a task of the job is no deed of the applicant
+        all(_found(pattern, bare) <= _found(pattern, said) for pattern in (_NUMBER, _GRADE)),
         all(dossier.naming(term.key) for term in terms_in(bare, dossier.skill_names)),
-        fields_named(bare) <= fields_shown(said),
+        fields_named(bare) <= fields_shown(said) | fields_named(said),
         {(s.name, s.level) for s in languages_in(bare)} <= {(s.name, s.level) for s in languages_in(said)},
+        not any(s.is_basic for s in statements) or re.search(r"(?i)basic|grund", bare),
+        not _moves_a_deed(text, statements, posting, dossier),
         detect_language(text, language) == language,
-        bool(statements) or not claims_past,
-        not (
-            posting.company
-            and posting.company in text
-            and claims_past
-            and re.search(rf"(?:at|bei(?: der)?) {re.escape(posting.company)},? (?:I|habe|war)", text, re.I)
-        ),
         not re.search(r"[\[\]{}<>]", text),
     )
-    return (
-        Sentence(text, max((source.need for source in basis), default=Need.EXTRA), statements) if all(checks) else None
-    )
+    return basis if all(checks) else []
+
+
+def _found(pattern: re.Pattern[str], text: str) -> set[str]:
+    return {each.lower() for each in pattern.findall(text)}
+
+
+def _without_vacancy(text: str, posting: Posting) -> str:
+    """Without the job's name, where it stands as that and not as the applicant's own title."""
+    for company in filter(None, (posting.company, without_legal_form(posting.company or ""))):
+        text = text.replace(company, " ")
+    for title in filter(None, (posting.title, short_title(posting.title))):
+        name = re.escape(title)
+        text = re.sub(
+            rf"{name}(?= (?:role|position))|(?:role of|position of|(?:Stelle|Position|Rolle) als) {name}", " ", text
+        )
+    return text
+
+
+def _moves_a_deed(text: str, statements: list[Statement], posting: Posting, dossier: Dossier) -> bool:
+    """Whether it puts what was done at one employer down to another."""
+    employers = {job.company for job in dossier.profile.experience if job.company}
+    named = {name for name in employers if without_legal_form(name) in text}
+    deeds = [s for s in statements if s.sort == "highlight" and shared(stems(text), stems(s.text))]
+    places = {s.entry.company if isinstance(s.entry, Job) else None for s in deeds}
+    hiring = without_legal_form(posting.company or "")
+    at_hiring = hiring and hiring in text and posting.company not in employers and not _WISH.search(text)
+    return bool((named and not places <= named) or (at_hiring and (statements or _PAST.search(text))))

@@ -1,12 +1,13 @@
 """What of a CV is worth saying to this employer."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..content import Job, Posting
 from ..cv.entries import STACK
 from ..evidence import Dossier, Statement
-from ..fields import Field, fields_named, fields_shown
+from ..fields import Field, fields_named, fields_practised, fields_shown
 from ..matching import Assessment
 from ..spoken import languages_in
 from ..terms import Term, near_keys, terms_in
@@ -14,6 +15,7 @@ from ..words import shared, stems
 
 RELEVANT = 1.5
 MOST_SKILLS = 4
+_VAGUE = re.compile(r"(?:Collaborated|Worked|Participated|Attended|Took on|Zusammenarbeit|Teilnahme)\b\D*")
 # What says something of a person in any trade.
 _WITH_PEOPLE = re.compile(
     r"(?i)mentor|leitung|führung|schulung|betreuung|anleitung|\bled\b|train|taught|instruct|hired|team|communicat"
@@ -30,6 +32,10 @@ class Pick:
     """What the posting's requirements name that this shows."""
 
 
+def _by_name(field: Field) -> str:
+    return field.en
+
+
 class Selection:
     def __init__(self, posting: Posting, dossier: Dossier, assessment: Assessment) -> None:
         self._dossier, self._assessment = dossier, assessment
@@ -43,6 +49,42 @@ class Selection:
             s for s in dossier.of_sort("highlight") if not STACK.match(s.text) and 2 <= s.text.count(" ") <= 40
         ]
         self.picks = sorted(map(self._pick, highlights), key=lambda pick: -pick.appeal)
+
+    def deeds(self, latest: Job | None, can_say: Callable[[Statement], bool]) -> list[list[Pick]]:
+        """By job or project, in the CV's order: at most three of them, with at most three deeds each."""
+        picks = [pick for pick in self.picks if can_say(pick.statement)]
+        relevant = [pick for pick in picks if pick.relevance >= RELEVANT][:6]
+        groups: dict[int, list[Pick]] = {}
+        for pick in relevant:
+            if id(pick.statement.entry) in groups or len(groups) < 3:
+                groups.setdefault(id(pick.statement.entry), []).append(pick)
+        # The present job always has a word, and a thin letter is filled from the jobs that it names already.
+        wanted = 5 if relevant or (self._assessment.fit or 0) >= 0.2 else 3
+        telling = [pick for pick in picks if not _VAGUE.fullmatch(pick.statement.text)] or picks
+        for pick in sorted(telling, key=lambda pick: pick.statement.entry is not latest):
+            key, is_latest = id(pick.statement.entry), pick.statement.entry is latest
+            held = groups.get(key, [])
+            has_room = sum(map(len, groups.values())) < wanted and len(held) < 2 + (is_latest and wanted > 3)
+            if pick not in held and ((has_room and (held or len(groups) < 2)) or (is_latest and not held)):
+                groups[key] = [*held, pick]
+        profile = self._dossier.profile
+        order = [id(entry) for entry in (latest, *profile.experience, *profile.projects)]
+        return [groups[key][:3] for key in sorted(groups, key=order.index)[:3]]
+
+    def practised(self, task: str) -> list[tuple[Field, Statement]]:
+        """The fields that this task or a requirement names, and that a deed or a job's title names too."""
+        statements = self._dossier.of_sort("highlight", "role")
+        named = (
+            field
+            for text in (task, *self._required, self._all[0])
+            for field in sorted(fields_named(text), key=_by_name)
+        )
+        found = [
+            (field, statement)
+            for field in dict.fromkeys(named)
+            if (statement := next((s for s in statements if field in fields_practised(s.text)), None))
+        ]
+        return [pair for pair in found if not pair[0].is_broad] or found
 
     def sayable(self, task: str) -> str:
         """A task up to where it names a tool that the CV lacks. Even as a wish, that name would mislead a reader."""
@@ -66,7 +108,7 @@ class Selection:
         texts = [*self._required, *self._all]
         keys = [term.key for text in texts for term in terms_in(text, dossier.skill_names)]
         keys += [near for key in keys if not dossier.naming(key) for near in near_keys(key)]
-        for field in sorted({f for text in self._demands for f in fields_named(text) if f.tools}, key=lambda f: f.en):
+        for field in sorted({f for text in self._demands for f in fields_named(text) if f.tools}, key=_by_name):
             held = [
                 t.key
                 for s in dossier.of_sort("skill")

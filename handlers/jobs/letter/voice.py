@@ -1,6 +1,7 @@
 """What a language must be able to say. Each method returns None for what it cannot put into a sound sentence."""
 
 import datetime
+import re
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -9,6 +10,8 @@ from ..fields import Field
 from ..spoken import Spoken
 from ..terms import Term
 
+FREELANCE = re.compile(r"(?i)freelancer?|self-employed|independent|freiberuflich|selbst(?:st)?ändig")
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -16,19 +19,33 @@ class Setting:
 
     entry: Job | Project
     is_introduced: bool
-    """The opening has named this job already."""
+    """The sentence before has named it."""
     is_earlier: bool
-    """It ended before the job of the paragraph above began."""
+    """It is the first to be named that ended before the latest job began."""
     answers: bool
     """The first deed answers the sentence before it, and must stay first."""
+
+    @property
+    def is_current(self) -> bool:
+        return isinstance(self.entry, Job) and self.entry.current
+
+    @property
+    def is_at_employer(self) -> bool:
+        """Whether "there" has something to refer to."""
+        entry = self.entry
+        return isinstance(entry, Job) and bool(entry.company and not FREELANCE.fullmatch(entry.company))
 
 
 class Voice(Protocol):
     def task(self, text: str) -> str | None: ...
     def opening(self, title: str | None, company: str | None, task: str | None) -> str: ...
-    def opening_with(self, title: str | None, company: str | None, skills: list[str]) -> str: ...
-    def position(self, job: Job) -> str | None: ...
-    def asked(self, what: Term | Field, again: bool) -> str: ...
+    def opening_with(self, title: str | None, company: str | None, fields: list[Field], skills: list[str]) -> str: ...
+    def brings(self, fields: list[Field]) -> str: ...
+    def position(self, job: Job, is_earlier: bool = False) -> str | None: ...
+    def answer(self, what: Term | Field, entry: Job | Project, again: bool) -> str:
+        """Names a demand of the posting, and where the applicant has met it."""
+        ...
+
     def can_say(self, highlight: str, entry: Job | Project) -> bool: ...
     def deeds(self, setting: Setting, highlights: list[str]) -> list[tuple[str, list[str]]]:
         """Sentences, each with the highlights that it holds. None needs a later one."""

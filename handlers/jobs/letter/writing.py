@@ -90,22 +90,21 @@ def write_letter(
     flags = _flags(posting, posting_language, dossier, assessment, options)
     if complete:
         try:
-            reworded, dropped = reword(
-                paragraphs, posting, dossier, complete, language, options.tone, options.max_words - 40
-            )
+            words = max(options.max_words - 40, 30)
+            paragraphs, dropped = reword(paragraphs, posting, dossier, complete, language, options.tone, words)
         except DropdeskError as error:
             flags.append(f"{error.message} The letter is worded without it.")
         else:
-            paragraphs = reworded or paragraphs
-            if dropped or not reworded:
-                outcome = "They were dropped" if reworded else "The letter is worded without it"
-                flags.append(f"The CV did not bear out {dropped} of the language model's sentences. {outcome}.")
+            flags += [f"The CV did not bear out {dropped} of the language model's sentences, so they were dropped."] * (
+                dropped > 0
+            )
     values = _values(posting, profile, options, voice, american)
     while True:
-        texts = [" ".join(sentence.text for sentence in paragraph) for paragraph in paragraphs if paragraph]
+        texts = [text for paragraph in paragraphs if (text := " ".join(s.text for s in paragraph if not s.closes))]
+        outlook = " ".join(s.text for paragraph in paragraphs for s in paragraph if s.closes)
         if language == "de" and texts:
             texts[0] = _after_salutation(texts[0])
-        markdown = render(layout, values | {"paragraphs": texts})
+        markdown = render(layout, values | {"paragraphs": texts, "outlook": outlook})
         body = body_of(markdown)
         if count_words(body) <= options.max_words:
             break
@@ -158,7 +157,7 @@ def _shorten(paragraphs: list[list[Sentence]], short_opening: Sentence, flags: l
 def _after_salutation(text: str) -> str:
     """The salutation ends with a comma, so only a noun or "Sie" keeps its capital."""
     return re.sub(
-        r"^(?:An|Gern|Gerne|Ich|Mit|Die|Der|Das|Als|Seit|Für|In|Bei|Besonders|Mich|Derzeit)\b",
+        r"^(?:An|Gern|Gerne|Ich|Mit|Die|Der|Das|Als|Seit|Für|In|Bei|Besonders|Mich|Derzeit|Zuletzt|Zuvor|Dort|Auch|Dafür)\b",
         lambda word: word[0].lower(),
         text,
     )

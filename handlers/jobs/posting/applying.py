@@ -4,7 +4,7 @@ import re
 
 from ...reading.dates import find_dates
 from ..lines import Line
-from ..names import LEGAL_FORM, ORGANISATION_WORD, PERSON, ROLE_WORD, SURNAME
+from ..names import LEGAL_FORM, ORGANISATION_WORD, PERSON, ROLE_WORD, SURNAME, without_legal_form
 from ..places import EMAIL, STREET, URL, find_addresses, is_place, unmask
 
 _ADDRESSED = re.compile(rf"\b(Frau|Herrn?|Mrs?\.?|Ms\.?) ({PERSON}|{SURNAME})")
@@ -35,7 +35,9 @@ _DEADLINE = re.compile(
     r"|applications? (?:close|(?:are|is) due|must be)|(?:bewerb|bewirb|appl(?:y|ication)|unterlagen|\bsend\b|returned|submit)"
     r"(?:[^.\n]|\.(?! [A-Z])){0,220}?\b(?:bis|by|until|no later than)\b"
 )
-_APPLY = re.compile(r"(?i)bewerb|bewirb|appl(?:y|ication)|\bcv\b|resume|lebenslauf|unterlagen|dossier|send |returned|^e-?mail ")
+_APPLY = re.compile(
+    r"(?i)bewerb|bewirb|appl(?:y|ication)|\bcv\b|resume|lebenslauf|unterlagen|dossier|send |returned|^e-?mail "
+)
 _ASKS_SALARY = re.compile(
     r"(?i)(?:gehalts|vergütungs|lohn)(?:vorstellung|wunsch|erwartung)|(?:salary|financial|compensation|pay) "
     r"(?:expectation|requirement)|(?:expected|desired) (?:salary|compensation)|wunschgehalt"
@@ -62,7 +64,7 @@ def find_contact(text: str, company: str | None) -> str | None:
 def find_postal_address(text: str, company: str | None) -> list[str]:
     """The one that follows the employer's name or a call to apply, or the only one."""
     addresses = find_addresses(text)
-    core = re.sub(rf",? {LEGAL_FORM}$", "", company or "\0")
+    core = without_legal_form(company or "\0")
     for start, lines, _ in addresses:
         before = text[max(start - 120, 0) : start]
         if (core in before or _APPLY.search(before)) and not re.search(r"(?i)(?:arbeits|einsatz)orte?\W*$", before):

@@ -10,9 +10,7 @@ from ..places import ANY_TOWN, BRITISH_TOWN, KNOWN_TOWN, PLACE, POSTCODE_TOWN, R
 from .parts import Part, part_of
 
 _TITLE_LABEL = r"job ?title|position(?: title)?|role|stellentitel|stellenbezeichnung|stelle|vacancy|post"
-_PLACE_LABEL = (
-    r"(?:job |work |office |primary )?locations?|based in|(?:arbeits|einsatz|dienst|stand|ausbildungs|beschäftigungs)orte?|ort|duty station"
-)
+_PLACE_LABEL = r"(?:job |work |office |primary )?locations?|based in|(?:arbeits|einsatz|dienst|stand|ausbildungs|beschäftigungs)orte?|ort|duty station"
 _TYPE_LABEL = (
     r"(?:job|employment|contract|position|work|time) ?(?:type|form)|hours|work(?:ing)? (?:hours|time|pattern|schedule)|type|arbeitszeit"
     r"|(?:anstellungs|beschäftigungs|vertrags)(?:art|umfang|verhältnis)|(?:stellen)?umfang|pensum"
@@ -74,7 +72,9 @@ def find_title(lines: list[Line], page_title: str, entries: set[str]) -> tuple[s
     scored = [
         (_score(text, line, page_title) - min(index, 60) / 40, -index, text)
         for index, line in enumerate(lines[:400])
-        if line.words <= 18 + 2 * len(line.cells[1:]) and line.text not in entries and (text := _bare(_whole(lines, index)))
+        if line.words <= 18 + 2 * len(line.cells[1:])
+        and line.text not in entries
+        and (text := _bare(_whole(lines, index)))
     ]
     score, place, text = max(scored, default=(0, 0, ""))
     if score >= 4:

@@ -167,7 +167,8 @@ def finish(draft: Draft, judge: parts.Judge) -> Posting:
     tasks = tasks or [task for task in draft.prose_tasks if task not in required]
     has_title = bool(draft.posting.title)
     if (
-        draft.signs + 2 * has_lists + bool(required) + bool(tasks) + has_title < 5 + bool(required and tasks and has_lists)
+        draft.signs + 2 * has_lists + bool(required) + bool(tasks) + has_title
+        < 5 + bool(required and tasks and has_lists)
         or not (has_title or has_lists)
         or not draft.signs
     ):

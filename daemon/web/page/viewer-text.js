@@ -35,7 +35,11 @@ export function text(body, found, request, isCitation) {
     // A table's header is repeated in each of its passages, so that each makes sense alone.
     const isRepeated = ([, , kind], index) => !index && kind === "table_header" && previous?.blocks.at(-1)[2] === "table_row";
     const blocks = each.blocks.filter((block, index) => isCited || !isRepeated(block, index));
-    const drawn = blocks.map(([start, end, kind]) => h(KINDS[kind] ?? "p", { dir: "auto" }, layered(characters, layers, start, end)));
+    const drawn = blocks.map(([start, end, kind]) => {
+      const cells = kind.startsWith("table_") && cellsOf(characters, start, end);
+      const content = cells ? cells.map((span) => h("span", layered(characters, layers, ...span))) : layered(characters, layers, start, end);
+      return h(KINDS[kind] ?? "p", { dir: "auto" }, content);
+    });
     return [
       each.locator.page !== previous?.locator.page && each.locator.page && h("p.break", `Page ${each.locator.page}`),
       headings(each, previous),
@@ -51,4 +55,13 @@ export function text(body, found, request, isCitation) {
 
   draw();
   (body.querySelector("mark.quoted") ?? body.querySelector(".cited"))?.scrollIntoView({ block: "center" });
+}
+
+/** The spans between a row's bars. Markdown also puts one at either end. */
+function cellsOf(characters, start, end) {
+  const isFramed = characters[start] === "|" && characters[end - 1] === "|" && end - start > 1;
+  const [first, last] = isFramed ? [start + 1, end - 1] : [start, end];
+  const isBar = (at) => characters[at] === "|" && (isFramed ? characters[at - 1] !== "\\" : at === first || characters[at - 1] === " ");
+  const bars = Array.from({ length: last - first }, (_, index) => first + index).filter(isBar);
+  return [first - 1, ...bars].map((bar, index) => [bar + 1, bars[index] ?? last]);
 }

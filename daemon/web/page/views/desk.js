@@ -77,12 +77,15 @@ function retryButton(paths, label, name = label) {
   return action("button", { key: `retry ${paths}`, "aria-label": name }, retry, icon("retry"), label);
 }
 
+/** The message begins with the file's name, which stands above it already. */
+const cause = (path, error) => plain(error.message).replace(`${baseName(path)} `, "It ");
+
 function drawFailures({ items, total }, narrow) {
   if (!total) return null;
   const failure = ({ path, error }) =>
     h(
       "li",
-      h("", h("p", h("strong", baseName(path)), " ", badge(spaced(error.type), "bad"), " ", h("span.muted", folderOf(path))), h("p", message(plain(error.message)))),
+      h("", h("p", h("strong", baseName(path)), " ", badge(spaced(error.type), "bad"), " ", h("span.muted", folderOf(path))), h("p.soft", message(cause(path, error)))),
       retryButton([path], "Retry", `Retry ${baseName(path)}`),
     );
   const rest = total > items.length && h("button.more", { onclick: () => narrow({ state: "failed", limit: STEP }) }, `List all ${number(total)} below`);
@@ -98,7 +101,7 @@ function drawFiles(items, activities) {
       [
         isReadable ? cite("button.link.name", { source: path }, {}, baseName(path)) : h("span.name", baseName(path)),
         h("small", folderOf(path)),
-        [error?.message, ...remarks].filter(Boolean).map((text) => h(error ? "small.bad" : "small.warn", message(plain(text)))),
+        [error && cause(path, error), ...remarks].filter(Boolean).map((text) => h(error ? "small.bad" : "small.warn", message(plain(text)))),
       ],
       [badge(state), doing && h("small", doing), error && retryButton([path], "Retry", `Try ${baseName(path)} again`)],
       size(bytes),

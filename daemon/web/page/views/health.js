@@ -71,7 +71,7 @@ function drawFacts({ projects, not_found: unanswered, index_runs: runs }, settin
   const run = (each) => [joined(moment(each.started_at), each.project && plain(each.project)), number(each.files_indexed), number(each.files_failed), badge(each.status)];
   const listing = (title, columns, rows) => rows.length > 0 && section(title, null, table(columns, rows));
   return [
-    listing("Projects", [["Project", "main"], ["Documents", "figure"], ["Searches this week", "figure"], ["Found", "figure"], "Coach Mode"], projects.map(coverage)),
+    listing("Projects", [["Project", "main"], ["Documents", "figure"], ["Searches this week", "figure"], ["Found", "figure"], ["Coach Mode", "figure"]], projects.map(coverage)),
     listing("Asked, but not found", [["Question", "main"], ["Times", "figure"], ["Last asked", "figure"]], unanswered.map(question)),
     listing("Index runs", [["Started", "main"], ["Read", "figure"], ["Failed", "figure"], "Status"], runs.slice(0, 5).map(run)),
   ];

@@ -90,7 +90,7 @@ function drawLetter({ full_text: text, claims, language }) {
   };
   const evidence = (claim, sentence) => {
     const mark = () => h("span.ref", String(claims.indexOf(claim) + 1));
-    const element = h(".evidence", mark(), h("", claim.quotes.map((quote) => h("blockquote", quote)), h("small", joined(claim.evidence))));
+    const element = h(".evidence", mark(), h("", claim.quotes.map((quote) => [h("q", quote), " "]), h("small", joined(claim.evidence))));
     sentence?.append(mark());
     const pair = [element, sentence].filter(Boolean);
     for (const each of pair) each.onmouseenter = each.onmouseleave = ({ type }) => pair.forEach((part) => part.classList.toggle("lit", type === "mouseenter"));

@@ -14,7 +14,9 @@ from ...reading.source import Source
 from ...sentences import sentence_spans
 from ..content import Profile
 from ..handler import CV_PARSER
+from ..hiring import signs_of_hiring
 from ..lines import Line, lines_of, lines_of_text, text_of
+from ..names import ROLE_WORD
 from ..spoken import languages_in
 from ..terms import key_of, terms_in
 from . import json_resume, outline
@@ -62,20 +64,35 @@ def read_paper(source: Source) -> Paper:
     lines = lines_of(document)
     paper = parse_lines(lines, source.options.language, document.title)
     paper.depends_on, paper.warnings = document.depends_on, document.warnings
-    profile = paper.profile
-    parts = sum(map(bool, (profile.experience, profile.education, profile.skills, profile.projects, profile.languages)))
-    is_titled = any(outline.CV_TITLE.fullmatch(line.text) for line in lines[:10])
-    is_career = any(job.period for job in profile.experience) and (parts > 1 or profile.email)
-    if outline.is_enclosure(lines) and not is_career and not is_titled and not (parts > 1 and profile.email):
+    if _is_cv(paper.profile, lines):
+        return paper
+    if outline.is_enclosure(lines):
         title = next((line.text for line in lines[:10] if _ENCLOSURE_NAME.search(line.text) and line.words <= 8), "")
         return Paper(kind="enclosure", title=title, language=paper.language, depends_on=paper.depends_on)
-    if parts + bool(profile.email) + is_titled + bool(profile.name and (profile.skills or is_career)) >= 2 and parts:
-        return paper
     if _ENCLOSURE_NAME.search(name):
         return Paper(kind="enclosure", language=paper.language, depends_on=paper.depends_on)
     cause = "is neither a CV nor a certificate: it has no sections such as Experience, Education or Skills"
     advice = "Give a CV such headings. A posting belongs in inbox/jobs, other documents in inbox/library."
     raise FileFault("not_a_cv", cause, advice, {CV_PARSER, *paper.depends_on})
+
+
+def _is_cv(profile: Profile, lines: list[Line]) -> bool:
+    """Strictly, since the newest CV is what every letter is written from."""
+    parts = sum(map(bool, (profile.experience, profile.education, profile.skills, profile.projects, profile.languages)))
+    is_titled = any(outline.CV_TITLE.fullmatch(line.text) for line in lines[:10])
+    is_reachable = bool(profile.email or profile.phone)
+    has_career = any(job.period and (job.role or job.highlights) for job in profile.experience)
+    has_degree = any(school.period and school.degree and school.institution for school in profile.education)
+    if is_titled or (has_career and (parts > 1 or is_reachable)):
+        return parts > 0
+    if signs_of_hiring(profile.raw_text) > 2 or len(profile.raw_text) > 15_000:
+        return False
+    if outline.is_enclosure(lines):
+        return parts > 1 and bool(profile.email)
+    has_role = any(job.role and ROLE_WORD.search(job.role) for job in profile.experience)
+    has_list = bool(profile.skills) and any(outline.topic_of(line.text.partition(":")[0]) for line in lines)
+    is_named = bool(profile.name)
+    return (has_career or has_degree or has_role) + has_list + is_reachable + is_named >= 3 or (has_career and is_named)
 
 
 def parse_text(text: str, language: str) -> Paper:

@@ -29,7 +29,7 @@ class English:
         return f"I would bring {' as well as '.join(parts)} to {self._vacancy(title, company)}."
 
     def brings(self, fields: list[Field]) -> str:
-        return f"For this I can draw on {_experience(fields)}."
+        return f"I can offer you {_experience(fields)}."
 
     def _vacancy(self, title: str | None, company: str | None) -> str:
         word = "position" if self._tone == "formal" else "role"

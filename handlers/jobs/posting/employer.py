@@ -44,7 +44,7 @@ _SIGNS = [
         rf"\b(?:At|Here at|Wir bei|Wir von|We at|We are|We're|We’re|Bei) ({_NAME})(?=[,.]| we\b| our\b| you\b| [a-z]+en wir)",
     ),
     (1.5, rf"\b(?:at|bei|beim|[Jj]oin|(?i:teil von|team von)) {_ARTICLE}({_NAME})"),
-    (5, rf"^(?:Beim|Bei der|An der|Am|Im) ({_NAME}) (?:ist|sind) [^.]{{0,250}}?(?:Stellen?|zu besetzen)\b"),
+    (5, rf"^(?:Beim|Bei der|An der|Am|Im) ({_NAME}) (?:ist|sind) .{{0,250}}?(?:Stellen?|zu besetzen)\b"),
     (3, rf"^({_NAME})(?:, |\n){STREET}"),
     (2, rf"©(?: ?\d{{4}})? ({_NAME})"),
 ]

@@ -14,9 +14,12 @@ from ...reading.safe_yaml import YamlError, load_yaml
 from ...reading.source import Source
 from ...text import Document, Kind
 from ..content import Posting
+from ..cv.outline import Topic, topic_of
+from ..cv.periods import find_period
 from ..handler import POSTING_PARSER
+from ..hiring import signs_of_hiring
 from ..lines import Line, lines_of, lines_of_text, text_of
-from ..names import GENDER_MARK
+from ..names import GENDER_MARK, ROLE_WORD
 from ..terms import keywords
 from . import applying, head, parts
 from .employer import find_company
@@ -27,13 +30,6 @@ _OTHER_JOBS = re.compile(
     r"(?i)(?:similar|related|more|other|featured|recommended) (?:jobs|searches|positions|vacancies)\b|people also viewed"
     r"|jobs with similar|(?:ähnliche|weitere|andere) (?:jobs|stellen)|das könnte \w+ auch interessieren"
     r"|(?:diese|these) jobs|you m(?:ay|ight) also like"
-)
-_JOB_WORDS = re.compile(
-    r"(?i)bewerb|bewirb|wir suchen|suchen wir|\bsucht\b|wir bieten|bieten wir|\bstelle\b|vollzeit|teilzeit|ihr profil"
-    r"|dein profil|\bapply\b|applicants?\b|we(?:'re|’re| are) (?:looking|hiring|seeking)|is (?:seeking|looking|hiring)"
-    r"|we offer|full[- ]time|part[- ]time|\bjob\b|\bposition\b|\brole\b|candidate|salary|benefits|qualifications"
-    r"|responsibilities|requirements|years of|you will|you['’]ll|berufserfahrung|aufgaben|anforderungen|about you"
-    r"|gesucht|verstärkung|ab sofort|dossier|vacancy|closing date|\bappoint|per (?:hour|annum)|gehalt|vergütung"
 )
 _OWN_LETTER = re.compile(
     r"(?im)^(?:lebenslauf|curriculum vitae|r[eé]sum[eé]|bewerbung (?:als|um) .*|application for .*)$"
@@ -56,6 +52,8 @@ class Draft(BaseModel):
     skills: list[str]
     signs: int
     """How many different signs of a job advertisement it has."""
+    is_application: bool
+    """It is an applicant's letter or CV."""
     depends_on: set[str] = Field(default_factory=set)
     warnings: list[str] = Field(default_factory=list)
 
@@ -112,7 +110,7 @@ def parse_lines(
 
     listed = set(parts.entries(sections, Part.TASKS, Part.REQUIRED, Part.OPTIONAL))
     headline, at = head.find_title(lines, page_title, listed)
-    if front["title"] and (not headline or head.ROLE_WORD.search(front["title"])):
+    if front["title"] and (not headline or ROLE_WORD.search(front["title"])):
         headline, at = front["title"], 0
     headline = stated.title or headline or ""
     title, named_company, named_place = head.split_title(headline)
@@ -140,8 +138,7 @@ def parse_lines(
         other_titles=others,
         raw_text=text_of(body if title in text_of(body) or not title else [Line(title), *body]),
     )
-    signs = len({word.lower() for word in _JOB_WORDS.findall(text)}) + 2 * bool(GENDER_MARK.search(text))
-    is_application = _OWN_LETTER.search(text_of(lines[:12])) and not listed
+    is_own = (_OWN_LETTER.search(text_of(lines[:12])) and not listed) or (_has_career(lines) and not stated.is_posting)
     core = " ".join(listed)
     return Draft(
         posting=posting,
@@ -151,7 +148,8 @@ def parse_lines(
         prose_tasks=parts.from_prose(body, Part.TASKS),
         prose_requirements=parts.from_prose(body, Part.REQUIRED),
         skills=stated.skills,
-        signs=0 if is_application else signs + 9 * stated.is_posting,
+        signs=signs_of_hiring(text) + 9 * stated.is_posting,
+        is_application=bool(is_own),
     )
 
 
@@ -165,13 +163,14 @@ def finish(draft: Draft, judge: parts.Judge) -> Posting:
     has_lists = bool(required) + bool(tasks)
     required = required or [entry for entry in draft.prose_requirements if entry not in tasks]
     tasks = tasks or [task for task in draft.prose_tasks if task not in required]
-    has_title = bool(draft.posting.title)
-    if (
-        draft.signs + 2 * has_lists + bool(required) + bool(tasks) + has_title
-        < 5 + bool(required and tasks and has_lists)
-        or not (has_title or has_lists)
-        or not draft.signs
-    ):
+    title = draft.posting.title or ""
+    headed = {s.part for s in draft.sections if s.entries and not s.is_inferred} & {Part.TASKS, Part.REQUIRED}
+    is_role = bool(ROLE_WORD.search(title) or GENDER_MARK.search(title))
+    weight = draft.signs + is_role + len(headed) + bool(required and tasks)
+    # The longer a text, the more of this it has by chance.
+    length = len(draft.posting.raw_text)
+    needed = 6 if length > 25_000 else 2 if length < 2000 and is_role and headed else 4
+    if weight < needed or not (title or has_lists) or not (draft.signs or is_role) or draft.is_application:
         advice = (
             "If it is one, save the page once it shows the whole text, or paste the text into a .txt file. "
             "A CV belongs in inbox/profile, other documents in inbox/library."
@@ -192,6 +191,13 @@ def finish(draft: Draft, judge: parts.Judge) -> Posting:
 
 def _stated(source: Source, document: Document) -> Stated:
     return stated_in(decode(source.path.read_bytes())[0]) if document.source_type == "html" else Stated()
+
+
+def _has_career(lines: list[Line]) -> bool:
+    """Whether dated entries follow a CV's headings."""
+    headings = [n for n, line in enumerate(lines) if topic_of(line.text) in (Topic.EXPERIENCE, Topic.EDUCATION)]
+    periods = (find_period(line.text) for n in headings for line in lines[n + 1 : n + 5] if line.words < 25)
+    return any(period and period.is_range for period in periods)
 
 
 def _listed(sections: list[Section]) -> int:

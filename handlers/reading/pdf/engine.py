@@ -2,7 +2,8 @@
 
 import math
 import os
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from enum import Enum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -16,6 +17,7 @@ from . import forms, pdfium_text, pypdf_text
 from .catalog import Catalog, forgiving
 from .model import Frame, Page
 from .pdfium_text import PageText
+from .printed import PrintedPage
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -82,6 +84,17 @@ class OpenPdf:
             if _has_entries(handle):
                 self._fill_in(page, index, frame)
             return page, trouble
+
+    @contextmanager
+    def printed(self, index: int) -> Iterator[PrintedPage | None]:
+        """None for a page that PDFium cannot load."""
+        with ExitStack() as stack:
+            page = None
+            if self._pdf is not None:
+                with suppress(pypdfium2.PdfiumError):
+                    handle = stack.enter_context(closing(self._pdf[index]))
+                    page = PrintedPage(stack.enter_context(closing(handle.get_textpage())).raw)
+            yield page
 
     def render(self, index: int) -> Picture | None:
         if self._pdf is None:

@@ -18,6 +18,7 @@ _NAMED = re.compile(r"(?i)\b(?:page|seite|pagina|página)\s?(\d{1,5})\b")
 _FOLIO = re.compile(
     r"(?i)[-–—|\[(]?\s?(?:(?:page|seite|s\.|p\.)\s?)?(\d{1,5}|[ivx]{1,6})(?:\s?(?:of|von|/)\s?\d+)?\s?[-–—|\])]?"
 )
+_OF_ALL = re.compile(r"(?i)\b\d{1,3} (?:of|von) \d{1,3}\b|(?:^| )\d{1,3} ?/ ?\d{1,3}$")
 _JOURNAL_PAGE = re.compile(r"(?!(?:19|20)\d\d$)\d{2,5}")
 _NUMERALS = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx"
 _ROMAN: dict[str, int] = {numeral: value for value, numeral in enumerate(_NUMERALS.split(), 1)}
@@ -174,7 +175,10 @@ def _number_the_rest(pages: list[Page], offsets: dict[int, int]) -> None:
         if 2 * count < len(pages):
             return
         agreeing = [number for number in arabic if arabic[number] == offset]
-        for number in range(max(agreeing[0] - 1, 1), agreeing[-1] + 1):
+        # "Page 9 of 11" counts from the title page, so if the file is behind that count, pages were left out.
+        first = pages[agreeing[0] - 1]
+        is_excerpt = offset > 0 and any(_OF_ALL.search(text) for text in first.heads + first.feet)
+        for number in range(max(agreeing[0] - (not is_excerpt), 1), agreeing[-1] + 1):
             page = pages[number - 1]
             if number not in offsets and number + offset > 0 and (not page.label or page.label.isdecimal()):
                 page.label = str(number + offset)

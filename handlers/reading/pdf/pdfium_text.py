@@ -44,7 +44,7 @@ class _Span(NamedTuple):
 
 
 def read_page(textpage: Any, frame: Frame) -> PageText:
-    text = _characters(textpage, 0, max(pdfium.FPDFText_CountChars(textpage), 0))
+    text = drawn_text(textpage)
     ruler = _Ruler(textpage, frame, place_accents(textpage, text))
     spans = [span for found in _LINE.finditer(ruler.text) if (span := ruler.span(*found.span()))]
     split = _split_at_gaps(spans, ruler)
@@ -53,6 +53,11 @@ def read_page(textpage: Any, frame: Frame) -> PageText:
         lines.setdefault(span.sheet, []).extend(split.get(index) or (span.line,))
     sheets = [frame.sheet(found, key % _SLANTED, key < _SLANTED) for key, found in lines.items()]
     return PageText(main_first(sheets), is_garbled(text), ruler.vertical > 0.3 * len(text))
+
+
+def drawn_text(textpage: Any) -> str:
+    """A page's characters in the order of drawing, at PDFium's own indices."""
+    return _characters(textpage, 0, max(pdfium.FPDFText_CountChars(textpage), 0))
 
 
 def _characters(textpage: Any, start: int, count: int) -> str:

@@ -1,0 +1,186 @@
+"""The worker's half of phase 5: every sentence of a PDF that could be quoted, whatever the question."""
+
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import groupby
+from statistics import median
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from ...faults import FileFault
+from ...reading.formats import read_file
+from ...reading.pdf.engine import OpenPdf
+from ...reading.pdf.printed import PrintedPage
+from ...reading.source import Source
+from ...sentences import sentence_spans
+from ...text import Block, Document, Kind, verify_span
+from . import wording
+from .models import Part, Statement
+from .pages import Numbering, numbering_of
+from .proofing import Proof, Vocabulary, prove
+from .sections import ABSTRACT, LABEL, Prose, Section, part_named, prose_of
+
+Copy = Literal["published", "preprint", "manuscript"]
+
+_OPENING_WORDS = 170
+_MOST_SENTENCES = 20_000
+# Reference marks that follow the stop, as in "stroke.12,13 The". They are no part of the sentence.
+_MARK_AFTER = re.compile(
+    r"(?:(?<=[^\W\d]{2}\.)|(?<=[)%]\.)|(?<=\.[”\"]))(?<!Fig\.)(?<!No\.)"
+    r"(?:\d{1,3}(?: ?[,–-] ?\d{1,3})*|(?:\[[\d,–\- ]{1,20}\])+)(?= [A-ZÄÖÜ]|$)"
+)
+_MARK_WITHIN = re.compile(r"[a-z]{3}[,;]?[⁰¹²³⁴-⁹]")
+_PREPRINT = re.compile(
+    r"(?i)\barXiv:[\w./-]+v\d+\s+\[|\b(?:bio|med|chem|psya|socar)rxiv preprint"
+    r"|not (?:been )?(?:certified by )?peer[ -]review"
+    r"|^preprint\b|\bpreprint submitted to|\bthis (?:is a )?preprint|ssrn\.com/abstract|under review as a"
+)
+_MANUSCRIPT = re.compile(
+    r"(?i)\b(?:accepted|author['’]?s?) manuscript\b|\bauthors?['’]?s? (?:accepted|final) version|journal pre-proof"
+    r"|uncorrected proof|\bpost-?print\b"
+)
+_RETRACTED = re.compile(r"^\W*(?:RETRACTED|WITHDRAWN)\b|^Retracted(?: article)?(?::|$)|This article has been retracted")
+
+
+class Sentence(BaseModel):
+    text: str
+    page: int
+    heading: str
+    part: Part
+    statement: Statement
+    other_work: bool
+    scanned: bool
+
+
+class Harvest(BaseModel):
+    sentences: list[Sentence]
+    numbering: Numbering
+    opening: str
+    """Its first prose, which tells the subject where the record has no abstract."""
+    language: str
+    version: Copy
+    retracted: bool
+    """Whether the publisher has stamped it so."""
+    warnings: list[str]
+    depends_on: set[str]
+
+
+class _Found(NamedTuple):
+    text: str
+    page: int
+    section: Section
+    has_mark: bool
+    among_others: bool
+    """Whether the text around it is about other people's work."""
+
+
+def extract(source: Source) -> Harvest:
+    document = read_file(source)
+    if document.source_type != "pdf":
+        raise FileFault("unsupported", "is not a PDF", "Download it again.", document.depends_on)
+    return _harvest(source, document)
+
+
+def _harvest(source: Source, document: Document) -> Harvest:
+    prose = list(prose_of(document))
+    vocabulary = Vocabulary(document.text)
+    found = [one for paragraph in prose for one in _sentences(document, paragraph)][:_MOST_SENTENCES]
+    proven: list[tuple[_Found, Proof]] = []
+    with closing(OpenPdf(source)) as pdf:
+        numbering = numbering_of(document, pdf.page_count, pdf.catalog.labels(pdf.page_count))
+        for number, on_page in groupby(found, lambda one: one.page):
+            with pdf.printed(number - 1) as page:
+                proofs = ((one, _prove(one.text, page, vocabulary)) for one in on_page)
+                proven += [(one, proof) for one, proof in proofs if proof]
+    cites_by_marks = len(_MARK_AFTER.findall(document.text)) + sum(
+        bool(_MARK_WITHIN.search(proof.text)) for _, proof in proven
+    ) > sum(wording.cites(document.of(paragraph.block)) for paragraph in prose)
+    front = [document.of(block) for block in document.blocks if _is_front(block)]
+    return Harvest(
+        sentences=[_describe(one, proof, cites_by_marks) for one, proof in _in_main_type(proven)],
+        numbering=numbering,
+        opening=" ".join(" ".join(document.of(one.block) for one in prose[:8]).split()[:_OPENING_WORDS]),
+        language=document.language,
+        version=_version(front),
+        retracted=any(map(_RETRACTED.search, front)),
+        warnings=document.warnings,
+        depends_on=document.depends_on,
+    )
+
+
+def _is_front(block: Block) -> bool:
+    return block.locator["page"] <= 2 and block.kind is not Kind.REFERENCE
+
+
+def _version(front: list[str]) -> Copy:
+    """By the stamps and notes on its first pages. Long paragraphs are its text, which may speak of preprints."""
+    notes = [text for text in front if len(text) < 400]
+    if any(map(_PREPRINT.search, notes)):
+        return "preprint"
+    return "manuscript" if any(map(_MANUSCRIPT.search, notes)) else "published"
+
+
+def _sentences(document: Document, prose: Prose) -> Iterator[_Found]:
+    block, section = prose.block, prose.section
+    text = document.of(block)
+    if wording.is_testimony(text):
+        return
+    unmarked = _MARK_AFTER.sub(lambda mark: " " * len(mark[0]), text)
+    others_until = -1
+    for index, (start, end) in enumerate(sentence_spans(unmarked)):
+        if wording.introduces_other_work(text[start:end]) and section.heading != ABSTRACT:
+            others_until = index + 2
+        elif wording.is_own(text[start:end]):
+            others_until = -1
+        if label := LABEL.match(unmarked, start):
+            if section.heading == ABSTRACT:
+                section = section._replace(part=part_named(label[1]) if label[1].lower() != "abstract" else None)
+            start = min(label.end(), end)
+        elif index == 0 and not prose.starts_whole:
+            continue
+        sentence = " ".join(text[start:end].split())
+        is_quoted = text.count("“", 0, start) > text.count("”", 0, start) + text.count("„", 0, start)
+        if is_quoted or not verify_span(document.text, block.start + start, block.start + end, sentence):
+            continue
+        if wording.stands_alone(sentence):
+            has_mark = bool(_MARK_AFTER.match(text, end))
+            yield _Found(sentence, block.locator["page"], section, has_mark, section.reviews or index <= others_until)
+
+
+def _prove(sentence: str, page: PrintedPage | None, vocabulary: Vocabulary) -> Proof | None:
+    if page is None:
+        return None
+    if not page.text.strip():  # we read it by OCR ourselves
+        return Proof(0, sentence, 0, True) if vocabulary.confirms(sentence) else None
+    proof = prove(sentence, page, vocabulary)
+    return proof if proof and (not proof.start or wording.stands_alone(sentence[proof.start :])) else None
+
+
+def _in_main_type(proven: list[tuple[_Found, Proof]]) -> list[tuple[_Found, Proof]]:
+    """Smaller type is a footnote's, a legend's or a block quotation's, though an abstract has it too."""
+    sizes = [proof.size for _, proof in proven if not proof.scanned]
+    usual = median(sizes) if sizes else 0
+    return [
+        (one, proof)
+        for one, proof in proven
+        if proof.scanned or proof.size >= (0.75 if one.section.heading == ABSTRACT else 0.93) * usual
+    ]
+
+
+def _describe(found: _Found, proof: Proof, cites_by_marks: bool) -> Sentence:
+    section, text = found.section, proof.text
+    has_mark = cites_by_marks and (found.has_mark or bool(_MARK_WITHIN.search(text)))
+    other_work = wording.reports_other_work(text, found.among_others, has_mark)
+    statement = wording.statement_of(text, section.part not in ("intro", "methods"))
+    part = section.part or ("results" if statement == "finding" else "intro")
+    return Sentence(
+        text=text,
+        page=found.page,
+        heading=section.heading,
+        part=part,
+        statement=statement,
+        other_work=other_work,
+        scanned=proof.scanned,
+    )

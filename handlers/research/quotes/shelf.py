@@ -1,0 +1,72 @@
+"""What was read from each PDF, kept with the run, so that a new PDF costs only its own reading."""
+
+import contextlib
+import json
+
+from pydantic import BaseModel, ValidationError
+
+from ...faults import FileFault
+from ...reading import formats
+from ...reading.source import ReadOptions
+from ..layout import MEMORY, PDFS
+from ..run import Run
+from . import VERSION, harvest
+from .harvest import Harvest
+from .weighing import Closeness, Scale
+
+_FOLDER = f"{MEMORY}/sentences"
+
+
+class Entry(BaseModel):
+    stamp: dict[str, str]
+    paper: Harvest | None = None
+    fault: str | None = None
+    weighed_for: str = ""
+    closeness: Closeness | None = None
+
+
+class Shelf:
+    def __init__(self, run: Run) -> None:
+        self._run, self._digests = run, run.pdfs()
+        self._factors = formats.factors(ReadOptions.of(run.settings)) | {"quotes": VERSION}
+
+    def entry(self, filename: str) -> Entry:
+        with contextlib.suppress(OSError, ValidationError):
+            entry = Entry.model_validate_json((self._run.path / self._name(filename)).read_bytes())
+            if entry.stamp == self._stamp(*entry.stamp):
+                return entry
+        try:
+            paper = self._run.read(harvest.extract, self._run.path / PDFS / filename)
+            entry = Entry(stamp=self._stamp(*paper.depends_on), paper=paper)
+        except FileFault as fault:
+            entry = Entry(stamp=self._stamp(*fault.depends_on), fault=f"{fault.cause}. {fault.advice}")
+            if fault.passing or fault.error_type in ("crashed", "unreadable"):
+                return entry
+        self._keep(filename, entry)
+        return entry
+
+    def closeness(self, filename: str, entry: Entry, title: str, scale: Scale) -> Closeness:
+        assert entry.paper
+        purpose = json.dumps([scale.identity, title])
+        if entry.closeness is None or entry.weighed_for != purpose:
+            entry.closeness, entry.weighed_for = scale.closeness(title, entry.paper), purpose
+            self._keep(filename, entry)
+        return entry.closeness
+
+    def tidy(self) -> None:
+        """Forget the text of PDFs that are gone."""
+        present = set(self._digests.values())
+        for path in (self._run.path / _FOLDER).glob("*.json"):
+            if path.stem not in present:
+                path.unlink(missing_ok=True)
+
+    def _stamp(self, *names: str) -> dict[str, str]:
+        return {name: self._factors.get(name, "") for name in {"quotes", "reader.pdf", *names}}
+
+    def _name(self, filename: str) -> str:
+        return f"{_FOLDER}/{self._digests[filename]}.json"
+
+    def _keep(self, filename: str, entry: Entry) -> None:
+        # A file that changed while it was read must not leave its text under the former hash.
+        if self._run.digest(f"{PDFS}/{filename}") == self._digests[filename]:
+            self._run.write(self._name(filename), entry.model_dump_json().encode())

@@ -1,0 +1,124 @@
+"""How much a paper, and each sentence of it, bears on the question."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ....config.settings import ENGLISH_MODEL
+from ....state.index import analyser
+from ....state.index.closeness import closeness
+from ....state.stores import Stores
+from ...reading.language import detect_language
+from ..run_config import RunConfig
+from .harvest import Harvest, Sentence
+from .sections import ABSTRACT
+from .wording import leans_on_context
+
+LEAST_SUBJECT = 0.32
+"""Below this, a paper is off the subject."""
+
+_LEAST_RELEVANCE = 0.4
+_LEAST_WORTH = 0.47
+_CENTRAL = 0.45
+_LEAST_FOR_MAIN_FINDING = 0.3
+"""In a paper that is central. Its main findings name its own method or drug, and so seem further off than they are."""
+_MOST_WEIGHED = 250
+_BATCH = 16
+_KEYWORD_SHARE = 0.2
+_WORTH = {"finding": 0.12, "definition": 0.08, "contribution": 0.05, "claim": 0.05, "description": -0.12}
+_PLACE = {"conclusion": 0.04, "results": 0.02, "discussion": 0.02, "intro": 0.0, "methods": -0.07}
+
+
+class Closeness(NamedTuple):
+    """The model's part, which is slow and is therefore kept."""
+
+    paper: float
+    sentences: list[float]
+
+
+class Weighed(NamedTuple):
+    sentence: Sentence
+    relevance: float
+    worth: float
+    """Its relevance, with what makes a sentence useful in a thesis."""
+    keywords: list[str]
+
+
+class Scale:
+    def __init__(self, stores: Stores, config: RunConfig, check: Callable[[], None]) -> None:
+        self._embedder, self._check = stores.meaning(check).embedder, check
+        self._english_only = stores.settings.embedding_model == ENGLISH_MODEL
+        self._question, self._terms = config.research_question, config.terms
+        self._language = detect_language(self._question, stores.settings.language)
+        self._words = analyser.query_words(self._question)
+        self.identity = [self._embedder.identity, self._question, self._terms]
+
+    def closeness(self, title: str, paper: Harvest) -> Closeness:
+        queries = [self._question]
+        if self._terms and paper.language != self._language:  # the keywords are then the question's translation
+            queries.append(" ".join(self._terms[:12]))
+        asked = np.array([self._embedder.embed_query(query) for query in queries]).T
+
+        def measure(texts: Sequence[str]) -> list[float]:
+            self._check()
+            return closeness(self._embedder, (self._embedder.embed_passages(texts) @ asked).max(axis=1)).tolist()
+
+        values, chosen = [0.0] * len(paper.sentences), self._most_promising(paper)
+        for start in range(0, len(chosen), _BATCH):
+            batch = chosen[start : start + _BATCH]
+            for index, value in zip(batch, measure([paper.sentences[at].text for at in batch]), strict=True):
+                values[index] = round(value, 3)
+        best = sorted(values)[-5:] or [0.0]
+        whole = measure([f"{title}. {paper.opening}"])[0]
+        return Closeness(round(0.4 * whole + 0.6 * sum(best) / len(best), 3), values)
+
+    def weigh(self, paper: Harvest, close: Closeness) -> list[Weighed]:
+        """The sentences that bear on the question, best first."""
+        # To an English model, any two German texts are alike.
+        needs_keyword = self._english_only and paper.language != "en"
+        weighed = []
+        for sentence, value in zip(paper.sentences, close.sentences, strict=True):
+            least = _LEAST_FOR_MAIN_FINDING if close.paper >= _CENTRAL and _is_main(sentence) else _LEAST_RELEVANCE
+            if value + _KEYWORD_SHARE < least:
+                continue
+            keywords, share = self._matches(sentence.text, paper.language)
+            relevance = min(value + _KEYWORD_SHARE * share, 1)
+            worth = relevance + _usefulness(sentence)
+            if relevance >= least and worth >= _LEAST_WORTH and (keywords or not needs_keyword):
+                weighed.append(Weighed(sentence, round(relevance, 2), worth, keywords))
+        return sorted(weighed, key=lambda one: -one.worth)
+
+    def _most_promising(self, paper: Harvest) -> list[int]:
+        """Of a book or a thesis, only so many sentences are embedded."""
+        indices = list(range(len(paper.sentences)))
+        if len(indices) > _MOST_WEIGHED:
+            promise = [self._matches(one.text, paper.language)[1] + _usefulness(one) for one in paper.sentences]
+            indices.sort(key=lambda index: -promise[index])
+        return indices[:_MOST_WEIGHED]
+
+    def _matches(self, text: str, language: str) -> tuple[list[str], float]:
+        """The keywords and words of the question that a sentence has, and what share of the question they make."""
+        stems = set(analyser.text_terms(text, language))
+
+        def has(term: str) -> bool:
+            words = analyser.query_terms(term, [language])
+            return bool(words) and all(stems.intersection(forms) for forms in words)
+
+        terms, words = list(filter(has, self._terms)), list(filter(has, self._words))
+        covered = {form for term in terms for forms in analyser.query_terms(term, [language]) for form in forms}
+        others = [word for word in words if not covered.intersection(analyser.word_terms(word, [language]))]
+        share = max(len(words), len(terms) + len(others)) / max(len(self._words), 1)
+        return terms + others, min(share, 1)
+
+
+def _is_main(sentence: Sentence) -> bool:
+    return sentence.statement == "finding" and (sentence.heading == ABSTRACT or sentence.part == "conclusion")
+
+
+def _usefulness(sentence: Sentence) -> float:
+    place = 0.04 if sentence.heading == ABSTRACT and sentence.part != "methods" else _PLACE[sentence.part]
+    doubts = 0.08 * sentence.other_work + 0.05 * leans_on_context(sentence.text) + 0.03 * sentence.scanned
+    is_measured = sentence.statement == "finding" and "%" in sentence.text
+    place += 0.05 * _is_main(sentence) + 0.03 * is_measured
+    return _WORTH[sentence.statement] + place - doubts - 0.05 * (sentence.text.count(" ") < 11)

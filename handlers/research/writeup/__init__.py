@@ -1,0 +1,4 @@
+"""Phase 6: the quote library, the bibliography and the report on the search."""
+
+VERSION = "1"
+"""Raise it with any change that alters these files."""

@@ -1,0 +1,61 @@
+"""`Annotated_Bibliography.md`: each source with its abstract, its standing and its quotes."""
+
+from collections.abc import Iterator, Mapping
+
+from ....config.printable import for_markdown
+from ..models import Paper, RankedPaper
+from ..quotes.models import PaperOutcome
+from .models import Library, LibraryQuote, Source
+from .remarks import place_of
+
+_ABSTRACT_LETTERS = 500
+_KINDS = {"conference": "conference paper", "other": "", "unknown": ""}
+
+
+def annotated_bibliography(
+    library: Library, papers: Mapping[str, Paper], outcomes: list[PaperOutcome], project: str, date: str
+) -> str:
+    reasons = {outcome.source_id: outcome.reason for outcome in outcomes}
+    lines = [
+        f"# Annotated bibliography{f': {for_markdown(project)}' if project else ''}",
+        f"**Question:** {for_markdown(library.research_question)}",
+        f"{date}. Sources: {len(library.sources)}, best first. Quotes: {len(library.quotes)}."
+        f" Style: {library.citation_style}.",
+    ]
+    if not library.sources:
+        lines.append("The search found no paper to list. search_report.md says what was searched.")
+    for number, source in enumerate(library.sources, 1):
+        quotes = [quote for quote in library.quotes if quote.source_id == source.source_id]
+        lines += _entry(number, source, papers[source.source_id])
+        lines += map(_quoted, quotes)
+        if not quotes:
+            known = "None were given." if not outcomes and library.quotes else "Its PDF is not in downloads/."
+            lines.append(f"**No quotes.** {for_markdown(reasons.get(source.source_id) or known)}")
+    return "\n\n".join(lines) + "\n"
+
+
+def _entry(number: int, source: Source, paper: Paper) -> Iterator[str]:
+    yield f"## {number}. {for_markdown(source.title)}"
+    yield source.citation_markdown
+    facts = [source.source_id, f"`{source.bibtex_key}`", _KINDS.get(paper.kind, paper.kind)]
+    if isinstance(paper, RankedPaper):
+        facts.append(f"relevance {paper.scores.relevance:.2f}, score {paper.total_score:.2f} of 5")
+        facts.append("marked in by you" if paper.decision == "in" else "")
+    facts.append("" if paper.citations is None else f"citations: {paper.citations:,}")
+    if found_in := [name for name in paper.sources or [paper.source_db] if name != "unknown"]:
+        facts.append(f"found in {for_markdown(', '.join(found_in))}")
+    yield " · ".join(filter(None, facts))
+    if paper.retracted:
+        yield "**This paper is retracted.**"
+    if source.missing:
+        yield f"**The reference lacks:** {', '.join(source.missing)}."
+    if paper.abstract:
+        is_long = len(paper.abstract) > _ABSTRACT_LETTERS
+        text = paper.abstract[:_ABSTRACT_LETTERS].rsplit(" ", 1)[0] + " …" if is_long else paper.abstract
+        yield f"**Abstract.** {for_markdown(text)}"
+
+
+def _quoted(quote: LibraryQuote) -> str:
+    page = f"{'PDF page' if quote.page_basis == 'pdf' else 'p.'} {quote.cited_page}" if quote.cited_page else "no page"
+    remark = "; ".join([f"{quote.quote_id}, {page}, from {place_of(quote)}", *quote.notes])
+    return f"> “{for_markdown(quote.quote_text)}”\n>\n> {for_markdown(remark)}."

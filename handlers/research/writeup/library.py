@@ -1,0 +1,130 @@
+"""Joins quotes to their records, and gives both their ids, keys and citations."""
+
+import re
+
+from ..identifiers import folded
+from ..models import Paper, RankedPaper
+from ..quotes.ids import QuoteIds
+from ..quotes.models import Quote
+from ..run_config import RunConfig
+from ..sanitising import has_injection
+from ..source_ids import SourceIds
+from . import remarks
+from .bibtex import new_key
+from .citing import Citation, format_references
+from .models import Library, LibraryQuote, Source
+from .references import csl_item, missing_fields
+
+
+class Names:
+    """All that drafts may cite. A run keeps it, and each build only adds to it."""
+
+    def __init__(self, sources: SourceIds, quotes: QuoteIds, keys: dict[str, str]) -> None:
+        self.sources, self.quotes, self.keys = sources, quotes, keys
+
+    def key(self, source_id: str, paper: Paper) -> str:
+        if source_id not in self.keys:
+            self.keys[source_id] = new_key(paper, self.keys.values())
+        return self.keys[source_id]
+
+
+def wanted(ranked: list[RankedPaper], config: RunConfig) -> list[RankedPaper]:
+    """The papers that the run is about. Where the ranking does not say which, the best ones."""
+    kept = [paper for paper in ranked if paper.decision != "out" and (paper.decision or not set_aside(paper))]
+    if all("selected" in paper.model_fields_set for paper in ranked):
+        return [paper for paper in kept if paper.selected or paper.decision]
+    return kept[: config.search_parameters.target_citations]
+
+
+def set_aside(paper: RankedPaper) -> str | None:
+    """Why dropdesk left it out by itself."""
+    return "retracted" if paper.retracted else paper.excluded
+
+
+def compile_library(
+    quotes: list[Quote], ranked: list[RankedPaper], config: RunConfig, names: Names
+) -> tuple[Library, dict[str, Paper]]:
+    """The library, and the record of each of its sources."""
+    notices: list[str] = []
+    records: dict[str, Paper] = {paper.source_id: paper for paper in ranked}
+    quotes = [quote.model_copy() for quote in quotes]
+    _place(quotes, records, names.sources, notices)
+    quotes = [quote for quote in quotes if _is_fit(quote, records[quote.source_id], notices)]
+    names.quotes.assign(quotes)
+    quotes = list({quote.quote_id: quote for quote in quotes}.values())
+    listed = {paper.source_id for paper in wanted(ranked, config)} | {quote.source_id for quote in quotes}
+    papers = {source_id: paper for source_id, paper in records.items() if source_id in listed}
+    style = config.output_preferences.citation_style
+    formatted = format_references([csl_item(paper) for paper in papers.values()], style)
+    citations = dict(zip(papers, formatted.citations, strict=True))
+    library = Library(
+        research_question=config.research_question,
+        citation_style=style,
+        citation_processor=formatted.processor,
+        quotes=[_entry(quote, citations[quote.source_id], config) for quote in quotes],
+        sources=[_source(key, paper, citations[key], quotes, names) for key, paper in papers.items()],
+        notices=[*notices, *filter(None, [formatted.notice])],
+    )
+    return library, papers
+
+
+def _place(quotes: list[Quote], records: dict[str, Paper], ids: SourceIds, notices: list[str]) -> None:
+    """Give each quote its paper's id. A paper that the ranking lacks is added from what the quote says of it."""
+    titles = {key: folded(paper.title) for key, paper in records.items()}
+    for quote in quotes:
+        title = folded(quote.paper_title)
+        same = [key for key, paper in records.items() if quote.doi and paper.doi == quote.doi] or [
+            key for key, paper in records.items() if titles[key] == title and not (quote.doi and paper.doi)
+        ]
+        if not same:
+            paper = Paper(doi=quote.doi, title=quote.paper_title, authors=quote.authors, year=quote.year)
+            ids.known |= {key: [] for key in records.keys() - ids.known.keys() if re.fullmatch(r"S\d+", key)}
+            same = ids.assign([paper])
+            if same[0] not in records:
+                records[same[0]], titles[same[0]] = paper, title
+                notices.append(f"“{paper.title}” is quoted but not ranked, so little is known for its reference.")
+        if quote.source_id not in same:
+            quote.source_id = next((key for key in same if records[key].year == quote.year), same[0])
+
+
+def _is_fit(quote: Quote, paper: Paper, notices: list[str]) -> bool:
+    """For the quotes of other programs. Those of phase 5 always are."""
+    fault = "is retracted" if paper.retracted else "gives orders to a model" if has_injection(quote.quote_text) else ""
+    if fault:
+        notices.append(
+            f"A quote from {quote.source_id} is left out: {'the paper' if paper.retracted else 'it'} {fault}."
+        )
+    return not fault
+
+
+def _entry(quote: Quote, citation: Citation, config: RunConfig) -> LibraryQuote:
+    notes, words, most = remarks.notes_on(quote), quote.quote_text.split(), config.most_quote_words
+    if len(words) > most:
+        words = [*words[: most - 1], "[…]"]
+        notes.append(f"it is cut to {most} words, and quotes.json has the rest")
+    if "keywords_matched" not in quote.model_fields_set:
+        quote.keywords_matched = [term for term in config.terms if term.casefold() in quote.quote_text.casefold()]
+    return LibraryQuote(
+        **quote.model_dump(exclude={"quote_text"}),
+        quote_text=" ".join(words),
+        verified=quote.is_verified,
+        context_sentence=remarks.context_of(quote, notes),
+        relevance_sentence=remarks.relevance_of(quote),
+        notes=notes,
+        full_citation=citation.text,
+    )
+
+
+def _source(source_id: str, paper: Paper, citation: Citation, quotes: list[Quote], names: Names) -> Source:
+    key = names.key(source_id, paper)
+    return Source(
+        source_id=source_id,
+        rank=paper.rank if isinstance(paper, RankedPaper) else None,
+        bibtex_key=key,
+        **paper.model_dump(include={"title", "authors", "year", "doi"}),
+        citation=citation.text,
+        citation_markdown=citation.markdown,
+        missing=missing_fields(paper),
+        quote_ids=[quote.quote_id for quote in quotes if quote.source_id == source_id],
+        csl={"id": key} | csl_item(paper),
+    )

@@ -1,0 +1,105 @@
+"""The PRISMA 2020 flow of a run. Only what the user has marked counts as screened."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from ..models import Candidates, Downloads, RankedPaper
+from ..quotes.models import PaperOutcome
+from .library import set_aside
+from .models import Box, Library, Step
+
+_ORIGINS = {"service": "From databases", "export": "From your exports", "pdfs": "From your PDFs"}
+
+
+def flow(
+    candidates: Candidates | None,
+    ranked: list[RankedPaper],
+    wanted: list[RankedPaper],
+    downloads: Downloads | None,
+    outcomes: list[PaperOutcome],
+    library: Library,
+) -> list[Step]:
+    """Each step's count is that of the step before, less what was removed there."""
+    quoted = {quote.source_id for quote in library.quotes}
+    held = quoted | {outcome.source_id for outcome in outcomes} | _downloaded(ranked, downloads)
+    automatic = [paper for paper in ranked if not paper.decision and set_aside(paper) and paper.source_id not in quoted]
+    remaining = _without(ranked, automatic)
+    out = [paper for paper in remaining if paper.decision == "out"]
+    pursued = held | {paper.source_id for paper in wanted}
+    below = [paper for paper in _without(remaining, out) if paper.source_id not in pursued]
+    sought = _without(remaining, [*out, *below])
+    retrieved = [paper for paper in sought if paper.source_id in held]
+    used = [paper for paper in retrieved if paper.source_id in quoted]
+    statuses = {outcome.source_id: outcome.status for outcome in outcomes}
+    unused = Counter(_why_unused(statuses.get(paper.source_id)) for paper in _without(retrieved, used))
+    return [
+        _identified(candidates, len(ranked), automatic),
+        Step(
+            stage="Screening",
+            label="Records for screening",
+            count=len(remaining),
+            details=_screening(remaining, "Screened by you"),
+            removed=[
+                Box(label="Excluded by you", count=len(out)),
+                Box(label="Not screened, ranked too low to be sought", count=len(below)),
+            ],
+        ),
+        Step(
+            stage="Screening",
+            label="Reports sought for retrieval",
+            count=len(sought),
+            removed=[Box(label="Reports not retrieved", count=len(sought) - len(retrieved))],
+        ),
+        Step(
+            stage="Screening",
+            label="Reports retrieved",
+            count=len(retrieved),
+            removed=[Box(label="Not quoted, decided automatically", count=unused.total(), details=dict(unused))],
+        ),
+        Step(stage="Included", label="Reports quoted", count=len(used), details=_screening(used, "Included by you")),
+    ]
+
+
+def _identified(candidates: Candidates | None, records: int, automatic: list[RankedPaper]) -> Step:
+    duplicates = candidates.duplicates_removed if candidates else 0
+    origins: Counter[str] = Counter()
+    for search in candidates.searches if candidates else ():
+        origins[_ORIGINS[search.origin]] += search.records
+    count = max(origins.total(), max(len(candidates.candidates) if candidates else 0, records) + duplicates)
+    reasons = Counter(_reason(set_aside(paper) or "") for paper in automatic)
+    removed = [
+        Box(label="Duplicates removed", count=duplicates),
+        Box(label="Marked ineligible automatically", count=len(automatic), details=dict(reasons.most_common())),
+    ]
+    if others := count - duplicates - records:
+        removed.append(Box(label="Removed for other reasons", count=others))
+    return Step(stage="Identification", label="Records identified", count=count, details=+origins, removed=removed)
+
+
+def _reason(excluded: str) -> str:
+    """Without what is particular to one record, such as its year."""
+    reason = re.sub(r"\s*\(.*\)", "", excluded)
+    return reason[:1].upper() + reason[1:]
+
+
+def _downloaded(ranked: list[RankedPaper], downloads: Downloads | None) -> set[str]:
+    won = [one for one in downloads.downloads if one.status == "success"] if downloads else []
+    keys = {one.source_id or one.doi for one in won} - {None}
+    return {paper.source_id for paper in ranked if paper.source_id in keys or paper.doi in keys}
+
+
+def _screening(papers: list[RankedPaper], label: str) -> dict[str, int]:
+    marked = sum(paper.decision is not None for paper in papers)
+    return {label: marked, "Not yet screened": len(papers) - marked}
+
+
+def _why_unused(status: str | None) -> str:
+    return {"unreadable": "PDF unreadable", "left_out": "Off the subject or retracted"}.get(
+        status or "", "No fit quote"
+    )
+
+
+def _without(papers: list[RankedPaper], others: Iterable[RankedPaper]) -> list[RankedPaper]:
+    ids = {paper.source_id for paper in others}
+    return [paper for paper in papers if paper.source_id not in ids]

@@ -1,0 +1,50 @@
+"""What the outputs say about a quote, in words."""
+
+from ..quotes.models import Mark, Quote
+
+_STATEMENTS = {
+    "finding": "A finding",
+    "definition": "A definition",
+    "claim": "A claim",
+    "contribution": "The paper's contribution",
+}
+_PARTS = {"intro": "introduction"}
+_MARKS: dict[Mark, str] = {
+    "other_work": "it reports or cites other work, so credit the original",
+    "preprint": "it is from a preprint, whose words and pages may differ from a published version's",
+    "manuscript": "it is from an author's manuscript, whose words and pages may differ from the published version's",
+    "other_pagination": "the published version numbers its pages otherwise",
+    "ocr": "it was read by OCR, so compare it with the page",
+}
+
+
+def page_of(quote: Quote) -> str:
+    return f"{quote.cited_page} (PDF page)" if quote.page_basis == "pdf" else quote.cited_page
+
+
+def notes_on(quote: Quote) -> list[str]:
+    notes = [_MARKS[mark] for mark in quote.marks]
+    if quote.page_basis == "pdf":
+        notes.append("the page is the PDF's, since no printed one is known")
+    return notes if quote.is_verified else [*notes, "dropdesk has not verified it against its page"]
+
+
+def place_of(quote: Quote) -> str:
+    part = _PARTS.get(quote.context, quote.context)
+    if quote.section == "Abstract":
+        return "the abstract"
+    # The heading is a fact. The part, where a heading does not name it, is a guess.
+    return f"the section “{quote.section}”" if quote.section else f"the {part}"
+
+
+def context_of(quote: Quote, notes: list[str]) -> str:
+    kind = _STATEMENTS.get(quote.statement or "", "A statement")
+    return "; ".join([f"{kind}, from {place_of(quote)}", *notes]) + "."
+
+
+def relevance_of(quote: Quote) -> str:
+    score = quote.relevance_score
+    degree = "directly" if score >= 0.6 else "closely" if score >= 0.45 else "in part"
+    words = [f"“{word}”" for word in quote.keywords_matched[:4]]
+    listed = " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+    return f"Bears on the question {degree} ({score:.2f} of 1){f', and speaks of {listed}' if words else ''}."

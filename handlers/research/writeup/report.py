@@ -1,0 +1,200 @@
+"""`search_report.md`: what was searched, what came of it, and what is left for the user to do."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from ....config.printable import for_markdown, one_line
+from ..models import Candidates, Databases, Downloads, RankedPaper, Search, SearchStrings
+from ..quotes.models import Quotes
+from ..run_config import RunConfig
+from .library import set_aside
+from .models import Library
+
+_MOST_LISTED = 200
+_STATUS = {"ok": "searched", "empty": "no hits", "failed": "failed", "skipped": "not searched"}
+
+
+@dataclass(frozen=True)
+class Facts:
+    config: RunConfig
+    databases: Databases | None
+    strings: SearchStrings | None
+    candidates: Candidates | None
+    ranked: list[RankedPaper]
+    downloads: Downloads | None
+    quotes: Quotes
+    key_papers: dict[str, RankedPaper | None]
+    """For each that the user named, the record under which the search found it."""
+
+
+def search_report(facts: Facts, library: Library) -> str:
+    parts = [
+        "# Search report",
+        f"**Question:** {for_markdown(library.research_question)}",
+        *_summary(facts, library),
+        *_searches(facts),
+        *_by_hand(facts),
+        *_flow(library),
+        *_key_papers(facts),
+        *_downloads(facts),
+        *_quotes(facts, library),
+        *_references(library),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def _summary(facts: Facts, library: Library) -> Iterator[str]:
+    first, *_, retrieved, quoted = library.prisma
+    yield (
+        f"Records found: {first.count:,}. Duplicates removed: {first.removed[0].count:,}. Papers ranked:"
+        f" {len(facts.ranked):,}. PDFs: {retrieved.count:,}. Papers quoted: {quoted.count:,}."
+        f" Quotes: {len(library.quotes):,}."
+    )
+    searches = facts.candidates.searches if facts.candidates else []
+    cautions = [
+        *(f"{one.database} failed, so its papers are missing." for one in searches if one.status == "failed"),
+        *(f"The search of {one.database} was cut short." for one in searches if one.cut_short),
+        *(f"The search missed a key paper: {name}" for name in library.missed_key_papers),
+        *library.notices,
+    ]
+    if cautions:
+        yield "**Before you rely on it**"
+        yield _listed(cautions)
+
+
+def _searches(facts: Facts) -> Iterator[str]:
+    yield "## Searches"
+    period, quality = facts.config.search_parameters.time_period, facts.config.quality_criteria
+    years = (
+        f"{period.start_year or 'any'} to {period.end_year or 'any'}" if period.start_year or period.end_year else "all"
+    )
+    yield (
+        f"Years: {years}. Peer-reviewed only: {'yes' if quality.peer_reviewed_only else 'no'}. Preprints:"
+        f" {'yes' if quality.takes_preprints else 'no'}. Least citations: {quality.min_citation_count}."
+    )
+    candidates = facts.candidates
+    if not candidates or not candidates.searches:
+        named = ", ".join(candidates.databases_searched) if candidates else ""
+        yield (
+            f"candidates.json names {for_markdown(named)}, without their hits." if named else "No search is on record."
+        )
+        for name, query in facts.strings.databases.items() if facts.strings and named else ():
+            yield f"**{for_markdown(name)}**\n\n{_code(query)}"
+        return
+    yield _table(["Source", "Outcome", "Date", "Hits", "Records taken"], map(_row, candidates.searches))
+    for search in candidates.searches:
+        if search.query or search.error or search.cut_short:
+            yield f"### {for_markdown(search.database)}"
+        if search.query:
+            yield _code(search.query)
+        if search.cut_short:
+            yield f"**Cut short:** {for_markdown(search.cut_short)}"
+        if search.error:
+            yield f"**{'Not searched' if search.status == 'skipped' else 'Error'}:** {for_markdown(search.error)}"
+    if candidates.set_aside:
+        yield "### Set aside"
+        yield _listed(candidates.set_aside)
+
+
+def _row(search: Search) -> list[object]:
+    is_read = search.origin != "service" and search.status == "ok"
+    outcome = ("imported" if is_read else _STATUS[search.status]) + (", cut short" if search.cut_short else "")
+    return [search.database, outcome, (search.searched_at or "")[:10], search.hits, search.records]
+
+
+def _by_hand(facts: Facts) -> Iterator[str]:
+    listed = facts.databases.databases if facts.databases else []
+    if names := [database.name for database in listed if database.searched_by == "you"]:
+        yield "### For you to search"
+        yield (
+            f"dropdesk cannot search {for_markdown(', '.join(names))}. metadata/search_strings.json has the queries to"
+            " paste there; drop the exports in imports/."
+        )
+
+
+def _flow(library: Library) -> Iterator[str]:
+    yield "## PRISMA flow"
+    yield "![PRISMA flow diagram](prisma.svg)"
+    lines = []
+    for step in library.prisma:
+        for indent, box in [("", step), *(("  ", removed) for removed in step.removed)]:
+            details = "; ".join(f"{for_markdown(label.lower())}: {count:,}" for label, count in box.details.items())
+            lines.append(f"{indent}- {box.label}: {box.count:,}" + (f" ({details})" if details else ""))
+    yield "\n".join(lines)
+    yield "A record counts as screened only once you have marked it in screening.csv. Ranking is not screening."
+
+
+def _key_papers(facts: Facts) -> Iterator[str]:
+    def outcome(paper: RankedPaper | None) -> str:
+        if paper is None:
+            return "missed by the search"
+        reason = set_aside(paper)
+        return f"found: {paper.source_id}, rank {paper.rank}" + (f", but left out: {reason}" if reason else "")
+
+    yield "## Key papers"
+    if facts.key_papers:
+        yield _table(["Paper", "Outcome"], ([name, outcome(paper)] for name, paper in facts.key_papers.items()))
+    else:
+        yield "None were named. List papers that you know under `metadata.seminal_papers`, to test the search by them."
+
+
+def _downloads(facts: Facts) -> Iterator[str]:
+    yield "## Downloads"
+    if not facts.downloads:
+        yield "No downloads are on record."
+        return
+    won = [one for one in facts.downloads.downloads if one.status == "success"]
+    lost = [one for one in facts.downloads.downloads if one.status == "failed"]
+    dropped = sum(one.origin == "dropped" for one in won)
+    advice = " [to_fetch.html](to_fetch.html) links to them." if any(one.source_id for one in lost) else ""
+    yield f"Won: {len(won):,}, of which you dropped {dropped:,}. Lost: {len(lost):,}.{advice}"
+    if lost:
+        papers = {key: paper for paper in facts.ranked for key in (paper.source_id, paper.doi) if key}
+        rows = (
+            [paper.source_id, paper.title, one.reason] if paper else ["", one.doi, one.reason]
+            for one in lost[:_MOST_LISTED]
+            for paper in [papers.get(one.source_id or one.doi or "")]
+        )
+        yield _table(["Id", "Paper", "Why it was lost"], rows)
+        if len(lost) > _MOST_LISTED:
+            yield f"downloads/downloads.json has the other {len(lost) - _MOST_LISTED:,}."
+
+
+def _quotes(facts: Facts, library: Library) -> Iterator[str]:
+    yield "## Quotes"
+    verified = sum(quote.verified for quote in library.quotes)
+    physical = sum(quote.page_basis == "pdf" for quote in library.quotes)
+    yield (
+        f"Verified against their page: {verified:,} of {len(library.quotes):,}."
+        + (f" With the PDF's page, since no printed one is known: {physical:,}." if physical else "")
+        if library.quotes
+        else "There are none."
+    )
+    if facts.quotes.papers:
+        rows = ([one.source_id, one.filename, one.quotes, one.reason] for one in facts.quotes.papers)
+        yield _table(["Id", "PDF", "Quotes", "Why none"], rows)
+
+
+def _references(library: Library) -> Iterator[str]:
+    yield "## Incomplete references"
+    rows = [[one.source_id, one.title, ", ".join(one.missing)] for one in library.sources if one.missing]
+    yield _table(["Id", "Paper", "Lacks"], rows) if rows else "None."
+    if rows:
+        yield "An export in imports/ that has the missing fields completes them."
+
+
+def _table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    def cell(value: object) -> str:
+        return "" if value is None else f"{value:,}" if isinstance(value, int) else for_markdown(str(value))
+
+    lines = [head, ["---"] * len(head), *([cell(value) for value in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _listed(texts: Sequence[str]) -> str:
+    rest = [f"and {len(texts) - _MOST_LISTED:,} more"] * (len(texts) > _MOST_LISTED)
+    return "\n".join(f"- {for_markdown(text)}" for text in [*texts[:_MOST_LISTED], *rest])
+
+
+def _code(text: str) -> str:
+    return f"    {one_line(text)}"

@@ -1,0 +1,70 @@
+"""Builds all the files of phase 6."""
+
+from pydantic import BaseModel
+
+from ..layout import CANDIDATES, DATABASES, DOWNLOADS, SEARCH_STRINGS
+from ..models import Candidates, Paper, RankedPaper
+from ..quotes import ids
+from ..quotes.models import QUOTES
+from ..run import Run
+from . import bibtex, prisma
+from .annotated import annotated_bibliography
+from .diagram import draw
+from .key_papers import find_key_paper
+from .library import Names, compile_library, wanted
+from .models import ANNOTATED, BIBTEX, DIAGRAM, LIBRARY, REPORT, TABLE
+from .report import Facts, search_report
+from .table import quote_table
+
+_KEYS = "bibtex_keys"
+
+
+def write_up(run: Run) -> dict[str, bytes | BaseModel]:
+    facts = _facts(run)
+    config, ranked, outcomes = facts.config, facts.ranked, facts.quotes.papers
+    names = Names(run.source_ids(), ids.QuoteIds(run.recall(ids.MEMORY, {})), run.recall(_KEYS, {}))
+    library, papers = compile_library(facts.quotes.quotes, ranked, config, names)
+    run.remember("source_ids", names.sources.known)
+    run.remember(ids.MEMORY, names.quotes.known)
+    run.remember(_KEYS, names.keys)
+    library.prisma = prisma.flow(facts.candidates, ranked, wanted(ranked, config), facts.downloads, outcomes, library)
+    library.missed_key_papers = [name for name, paper in facts.key_papers.items() if paper is None]
+    for notice in library.notices:
+        run.warn(notice)
+    texts = {
+        BIBTEX: _bibliography(papers, ranked, names),
+        ANNOTATED: annotated_bibliography(library, papers, outcomes, config.project_name, facts.quotes.timestamp[:10]),
+        REPORT: search_report(facts, library),
+        DIAGRAM: draw(library.prisma),
+    }
+    return {LIBRARY.path: library, TABLE: quote_table(library)} | {path: text.encode() for path, text in texts.items()}
+
+
+def _facts(run: Run) -> Facts:
+    ranked, candidates, quotes = run.ranked(), run.load(CANDIDATES), run.load(QUOTES)
+    assert quotes
+    searched = _found_by_searching(ranked, candidates)
+    return Facts(
+        config=run.config,
+        databases=run.load(DATABASES),
+        strings=run.load(SEARCH_STRINGS),
+        candidates=candidates,
+        ranked=ranked,
+        downloads=run.load(DOWNLOADS),
+        quotes=quotes,
+        key_papers={name: find_key_paper(name, searched) for name in run.config.metadata.seminal_papers},
+    )
+
+
+def _found_by_searching(ranked: list[RankedPaper], candidates: Candidates | None) -> list[RankedPaper]:
+    """A paper that is here only because the user dropped its PDF is one that the search missed."""
+    dropped = {search.database for search in candidates.searches if search.origin == "pdfs"} if candidates else set()
+    return [paper for paper in ranked if set(paper.sources or [paper.source_db]) - dropped]
+
+
+def _bibliography(papers: dict[str, Paper], ranked: list[RankedPaper], names: Names) -> str:
+    """An entry stays when better papers overtake it, since a draft may cite it. Only marking it out removes it."""
+    former = {paper.source_id: paper for paper in ranked if paper.source_id in names.keys and paper.decision != "out"}
+    entries = sorted((names.keys[source_id], paper) for source_id, paper in (former | papers).items())
+    head = "% Written by dropdesk. The keys never change within a run.\n"
+    return "\n".join([head, *(bibtex.entry(key, paper) for key, paper in entries)])

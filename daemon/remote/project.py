@@ -1,11 +1,12 @@
 """A connection that sees one project of the library, and no sign of anything else on the desk."""
 
 import os
-import re
 from functools import cache
+from itertools import takewhile
 from typing import Any
 
 from ...config.errors import DropdeskError
+from ...config.printable import valid_name
 from ...state.decisions.lookup import decisions_by_id
 from ...state.index.analyser import flatten
 from ...state.index.query import Filters, parse_query, parse_question
@@ -15,7 +16,7 @@ from ..operations.sources import no_passage, tracked_file
 from .offers import Data, forbidden
 
 OPERATIONS = ("search", "ask", "passage", "decisions", "decision_history")
-_LISTING = re.compile(r" There are: .*", re.S)
+_LISTING = "There are: "
 """How a warning names the desk's projects, types or tags."""
 
 
@@ -76,9 +77,15 @@ class Project:
         if not isinstance(value, dict):
             return value
         if isinstance(source := value.get("source"), str) and not self._holds(source):
-            self._hidden.add(os.path.basename(source))
+            self._hidden.update(valid_name(os.path.basename(source)).split(". "))
             return None
         return {key: self._pruned(each) for key, each in value.items()}
 
     def _own_warnings(self, warnings: list[str]) -> list[str]:
-        return [_LISTING.sub("", text) for text in warnings if not any(name in text for name in self._hidden)]
+        """Each up to the sentence that lists the desk's projects, or names a file that was left out."""
+
+        def is_own(sentence: str) -> bool:
+            return not any(words in sentence for words in (_LISTING, *self._hidden))
+
+        kept = (". ".join(takewhile(is_own, text.removesuffix(".").split(". "))) for text in warnings)
+        return [f"{text}." for text in kept if text]

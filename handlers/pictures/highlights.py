@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 SHORTEST_PIECE = 14
 """Letters. A shorter match could be anywhere."""
+SHORTEST_REST = 4
 MOST_CANDIDATES = 50
 
 
@@ -41,16 +42,16 @@ class Lettering:
 
     def find(self, text: str, near: int = 0) -> list[range]:
         """The stretches of the page's letters that make up `text`. Of equal ones, the first from `near` on wins."""
-        wanted, position, found = _letters(text), 0, list[range]()
+        wanted, position, covered, found = _letters(text), 0, 0, list[range]()
         least = min(SHORTEST_PIECE, len(wanted))
         while least and position + least <= len(wanted):
             starts = self._occurrences(wanted[position : position + least], near)
             piece = max((self._extended(start, wanted, position) for start in starts), key=len, default=None)
             if piece:
-                found.append(piece)
-                near = piece.stop
+                found += [*self._unique(wanted[covered:position]), piece]
+                near, covered = piece.stop, position + len(piece)
             position += len(piece) if piece else 1
-        return found
+        return found + self._unique(wanted[covered:]) if found else []
 
     def boxes(self, stretches: Iterable[range]) -> list[Box]:
         """One for each line of each stretch."""
@@ -62,6 +63,11 @@ class Lettering:
                 else:
                     lines.append(glyph.box)
         return [Box(*(round(min(max(side, 0), 1), 4) for side in line)) for line in lines]
+
+    def _unique(self, rest: str) -> list[range]:
+        """What is left between two pieces may be short, such as the end of a line, if it can be nothing else."""
+        is_sure = len(rest) >= SHORTEST_REST and self._text.count(rest) == 1
+        return [range(start := self._text.find(rest), start + len(rest))] if is_sure else []
 
     def _occurrences(self, piece: str, near: int) -> Iterator[int]:
         for start, end in ((near, len(self._text)), (0, near + len(piece) - 1)):

@@ -1,0 +1,131 @@
+"""What HTTP and MCP clients may reach. Both go through `on_behalf`."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from dropdesk.config.errors import DropdeskError
+from dropdesk.daemon import operations
+from dropdesk.daemon.remote.offers import OFFERS
+from pdf_maker import make_pdf
+
+POSTING = (Path(__file__).parents[2] / "examples/jobs/posting.md").read_text("utf-8")
+HIDDEN = re.compile(r"(?i)hush|zeppelin|Erika|sealed")
+
+
+@pytest.fixture(scope="module")
+def desk(shared_desk):
+    put = shared_desk.put
+    shared_desk.configure('[web]\ndispatch_folders = ["../allowed", "."]\n')
+    put("inbox/library/club/minutes.md", "# Minutes\n\nDecision: We will travel to the fair by train.\n")
+    put("inbox/library/hush/plan.md", "---\ntags: [sealed]\n---\nDecision: We will travel to the fair by zeppelin.\n")
+    put("inbox/profile/cv.md", "# Erika Example\n\nerika@example.org\n\n## Skills\n\nTravel planning\n")
+    put("../allowed/jobs/posting.md", POSTING)
+    put("../allowed-not/private.md", POSTING + "- A private wish\n")
+    put("../allowed-not/private.pdf", make_pdf(["A private page."]))
+    shared_desk.run_once()
+    return shared_desk
+
+
+def remote(desk, operation, request=None, **limits):
+    return desk.call("on_behalf", operation=operation, request=request or {}, **limits)
+
+
+def refusal(*arguments, **limits):
+    with pytest.raises(DropdeskError) as caught:
+        remote(*arguments, **limits)
+    return caught.value.error_type
+
+
+def test_each_field_that_could_name_a_file_is_withheld_or_guarded():
+    """So that a field which is added to an operation later is not let through unseen."""
+    confined = {("write_document", "path"), ("research_report", "file"), ("dispatch_files", "max_files")}
+    guarded = {"paths", "scan_dir", "source"}
+    loose = [
+        (name, field)
+        for name, offer in OFFERS.items()
+        for field in operations.models_of(name)[0].model_fields
+        if re.search(r"path|dir|file|folder|url|manifest|golden|^source$", field)
+        and not (field in offer.withheld or (offer.guard and field in guarded) or (name, field) in confined)
+    ]
+    assert loose == []
+
+
+@pytest.mark.parametrize(
+    "name", ["watch", "unwatch", "git_add", "backup", "eval", "dispatch_manifest", "page_link", "on_behalf"]
+)
+def test_operations_that_reach_further_are_not_offered(desk, name):
+    assert refusal(desk, name) == "forbidden"
+
+
+def test_dispatch_works_only_under_the_allowed_folders(desk):
+    allowed, other = desk.root.parent / "allowed", desk.root.parent / "allowed-not"
+    options = {"extensions": ["md", "toml"], "dry_run": True}
+    assert remote(desk, "dispatch_files", {"scan_dir": f"{allowed}/jobs", **options})["summary"]["new"] == 1
+    (allowed / "folder-link").symlink_to(other)
+    (allowed / "links").mkdir()
+    (allowed / "links/file.md").symlink_to(other / "private.md")
+    folders = (other, allowed / "../allowed-not", allowed / "folder-link", allowed / "links", desk.root.parent / "none")
+    for folder in (*folders, desk.root / "AppData", desk.root):
+        assert refusal(desk, "dispatch_files", {"scan_dir": str(folder), **options}) == "forbidden", folder
+    tracking = {"db_path": str(allowed / "tracking.json")}
+    assert refusal(desk, "dispatch_files", {"scan_dir": f"{allowed}/jobs", **tracking}) == "forbidden"
+    assert refusal(desk, "load_dispatcher_db", tracking) == "forbidden"
+    assert refusal(desk, "save_dispatcher_db", {"db": {"documents": {}}, **tracking}) == "forbidden"
+
+
+def test_no_untracked_file_is_parsed_or_shown(desk):
+    private = desk.root.parent / "allowed-not/private"
+    for path in (f"{private}.md", "../allowed-not/private.md", "inbox/../../allowed-not/private.md"):
+        for payload in ({"file": {"path": path}}, json.dumps({"file": {"path": path}})):
+            request = {"target_agent": "_job_posting_parser", "message_text": payload}
+            assert refusal(desk, "route_to_agent", request) == "forbidden"
+        assert refusal(desk, "passage", {"source": path}) == "not_found"
+    assert refusal(desk, "page_picture", {"source": f"{private}.pdf"}) == "not_found"
+    request = {"target_agent": "_job_posting_parser", "message_text": {"file": {"path": "../allowed/jobs/posting.md"}}}
+    assert remote(desk, "route_to_agent", request)["job_posting"]["title"] == "Senior Python Developer"
+
+
+def test_a_read_only_client_changes_nothing(desk):
+    upsert = {"op": "upsert", "doc": {"id": "a", "type": "report", "content": {}}}
+    assert refusal(desk, "vectordb", upsert, read_only=True) == "forbidden"
+    assert refusal(desk, "read_records", upsert, read_only=True) == "forbidden"
+    assert refusal(desk, "read_records", {"op": "delete", "id": "a"}, read_only=True) == "request"
+    assert refusal(desk, "doctor", {"repair": True}, read_only=True) == "forbidden"
+    assert remote(desk, "search", {"query": "unheard train", "remember": True}, read_only=True)["hits"]
+    assert desk.sql("SELECT * FROM search_history WHERE query LIKE 'unheard%'") == []
+
+
+def test_a_project_shows_no_sign_of_the_rest(desk):
+    decisions = {each["project"]: each for each in desk.call("decisions")["items"]}
+    own, other = decisions["club"], decisions["hush"]
+    desk.call("decision_supersede", id=own["id"], by=other["id"])
+    desk.call("coach", mode="on")
+    question = {"query": "How will we travel to the fair?"}
+    assert HIDDEN.search(json.dumps(desk.call("ask", project="club", **question)))
+    for operation, request in [
+        ("search", question),
+        ("search", {"query": "travel tag:none"}),
+        ("search", {"query": "travel", "project": "CLUB"}),
+        ("ask", question),
+        ("passage", {"id": own["chunk_id"]}),
+        ("passage", {"id": other["chunk_id"], "source": own["source"]}),
+        ("decisions", {}),
+        ("decision_history", {"id": own["id"]}),
+    ]:
+        shown = json.dumps(remote(desk, operation, request, project="club"))
+        assert not HIDDEN.search(shown) and "plan.md" not in shown, (operation, shown)
+        assert "train" in shown or "tag `none`" in shown
+    assert "superseded" in remote(desk, "ask", question, project="club")["warnings"][0]
+    assert not HIDDEN.search(json.dumps(remote(desk, "search", {"query": "travel"}, project="default")))
+    for operation, request, expected in [
+        ("search", {"query": "travel project:hush"}, "forbidden"),
+        ("ask", {"query": "How do we travel project:hush?"}, "forbidden"),
+        ("decisions", {"project": "hush"}, "forbidden"),
+        ("passage", {"id": other["chunk_id"]}, "not_found"),
+        ("passage", {"source": other["source"]}, "not_found"),
+        ("decision_history", {"id": other["id"]}, "not_found"),
+        *((name, {}, "forbidden") for name in ("status", "files", "profile", "jobs", "read_records", "health")),
+    ]:
+        assert refusal(desk, operation, request, project="club") == expected, (operation, request)

@@ -1,6 +1,6 @@
 """Every setting, with its default and its meaning. `loading.py` fills them from the file, environment and flags."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr
 
@@ -10,7 +10,10 @@ MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v
 Positive = Annotated[int, Field(gt=0)]
 Seconds = Annotated[float, Field(gt=0, le=10**8)]
 Url = Annotated[str, Field(pattern=r"^$|^https?://[^\s/]+\S*$")]
-Key = Annotated[SecretStr, Field(validate_default=True)]
+
+
+def _no_key() -> Any:
+    return Field("", validate_default=True)  # a text by default, which the settings file can show
 
 
 class Section(BaseModel):
@@ -96,7 +99,7 @@ class Endpoint(Section):
     """An OpenAI-compatible server that words answers, such as "http://localhost:11434/v1". Empty quotes them."""
     model: str = ""
     """The name under which that server knows its model."""
-    api_key: SecretStr = Field("", validate_default=True)  # pyright: ignore[reportAssignmentType]
+    api_key: SecretStr = _no_key()
     """Sent as a bearer token, if the server wants one."""
     timeout_seconds: Seconds = 60
     """How long to wait for it, before going on without."""
@@ -137,11 +140,11 @@ class Services(Section):
 
 
 class ServiceKeys(Section):
-    openalex: Key = ""  # pyright: ignore[reportAssignmentType]
+    openalex: SecretStr = _no_key()
     """A free key raises OpenAlex's daily allowance tenfold."""
-    semanticscholar: Key = ""  # pyright: ignore[reportAssignmentType]
+    semanticscholar: SecretStr = _no_key()
     """Without a key, all callers of Semantic Scholar share one allowance."""
-    pubmed: Key = ""  # pyright: ignore[reportAssignmentType]
+    pubmed: SecretStr = _no_key()
     """An NCBI key allows 10 requests a second instead of 3."""
 
 

@@ -1,4 +1,4 @@
-"""What follows from changes to files, each on a thread of its own: tracking file, products, vectors, upkeep."""
+"""What follows from changes to files, each on a thread of its own: tracking file, products, runs, vectors, upkeep."""
 
 import threading
 import time
@@ -6,11 +6,13 @@ import time
 from ..handlers.plans import PLANS
 from ..handlers.products import build_due
 from ..state import upkeep
+from ..state.durable import disk_refusal
 from ..state.files import File
 from ..state.outputs import editable_files
 from ..state.stores import Stores
 from ..state.tracking import TrackingFile
 from .gate import Bell, Gate
+from .research import Research
 
 QUIET_SECONDS = 2
 EDIT_SECONDS = 1.5
@@ -23,12 +25,14 @@ class Chores:
         self._stores, self._gate = stores, gate
         self.tracking = TrackingFile(stores.paths.tracking, stores.files, stores.roots)
         self.bell = Bell()
+        self.research = Research(stores, gate, self.bell)
         self.building, self._tidying = threading.Lock(), threading.Lock()
         self._saved_at = self._scrub_from = time.monotonic()
 
     def start(self) -> None:
         self._gate.start_thread("tracking", self._write_tracking)
         self._gate.start_thread("products", self._make_products)
+        self._gate.start_thread("research", self.research.follow)
         self._gate.start_thread("records", self._follow_records)
         self._gate.start_thread("upkeep", self._keep_up)
 
@@ -37,6 +41,14 @@ class Chores:
         self.bell.ring()
 
     def build_products(self) -> None:
+        """All that is due, at the end of `run --once`. A literature run may bring files that the others wait for."""
+        while self.research.look() or (self._stores.files.any_in_progress() and not self._gate.paused):
+            if self._gate.disk_full:
+                raise disk_refusal()
+            self._gate.sleep(0.05)
+        self._build_due()
+
+    def _build_due(self) -> None:
         with self.building:
             self._gate.persist(lambda: build_due(self._stores, PLANS))
 
@@ -76,7 +88,7 @@ class Chores:
         edits = editable_files(self._stores.paths.root)
         looking = time.thread_time() - started
         if not self._gate.paused:
-            self.build_products()
+            self._build_due()
         self._gate.sleep(min(max(0.1, 10 * (time.thread_time() - started)), 5))
         # In the end, a product may be due for a retry, or its output may have been deleted. Until then, edits are
         # looked for, in a five-hundredth of the time at most.

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 from ..config.errors import DropdeskError, Stopping
 from ..config.logs import log
+from ..config.paths import RUNS
 from ..state.durable import is_write_refusal
 from ..state.outputs import Outputs
+from ..state.phases import PhaseRecords
 from ..state.stores import Stores
 
 RETRY_SECONDS = 60
@@ -60,7 +62,12 @@ def fingerprint_of(inputs: Any) -> str:
 
 
 def failed_products(stores: Stores) -> dict[str, str]:
-    return dict(map(tuple, stores.database.rows("SELECT key, error FROM products WHERE error IS NOT NULL")))
+    """With the literature runs that have stopped, whose phases are products with a table of their own."""
+    states = PhaseRecords(stores.database).states()
+    runs = {
+        f"{RUNS}/{name}": " ".join(state["errors"]) for name, state in states.items() if state["status"] == "failed"
+    }
+    return dict(map(tuple, stores.database.rows("SELECT key, error FROM products WHERE error IS NOT NULL"))) | runs
 
 
 def _build(stores: Stores, outputs: Outputs, product: Product, fingerprint: str) -> None:

@@ -16,8 +16,10 @@ from .jobs.handler import Postings, Profiles
 from .library.handler import Library
 from .library.questions import Questions
 from .reading.formats import is_supported
+from .research.handler import Exports, ResearchQuestions
 
 DEFAULT_PROJECT = "default"
+UNTRACKED = "a form or a file of a literature run, which is read where it lies"
 
 HANDLERS: dict[str, Handler] = {
     "library": Library(),
@@ -25,6 +27,8 @@ HANDLERS: dict[str, Handler] = {
     "chats": Chats(),
     "jobs": Postings(),
     "profile": Profiles(),
+    "research": ResearchQuestions(),
+    "exports": Exports(),
 }
 # For a library document that `dispatch_files` forwards.
 HANDLERS |= {f"library+{name}": Both(HANDLERS["library"], HANDLERS[name]) for name in ("jobs", "profile")}
@@ -35,7 +39,7 @@ class Route(NamedTuple):
     pattern: str
     """Matched at the start of the relative path. A group named `project` overrides the root's project."""
     handler: str | None
-    """None for a form that the user fills in. Products read it where it lies."""
+    """None for a form that the user fills in, or an output. Products read it where it lies."""
     only_documents: bool = False
     """Pass over other files. In the inbox they fail instead, since someone put them there on purpose."""
     only_if: Callable[[Path, str], bool] = lambda root, path: True
@@ -49,11 +53,15 @@ ROUTES = [
     Route("desk", r"inbox/profile/", "profile"),
     Route("desk", r"inbox/(?:library/)?(?:(?P<project>[^/]+)/)?", "chats", only_if=is_chat_history),
     Route("desk", r"inbox/(?:library/)?(?:(?P<project>[^/]+)/)?", "library"),
+    Route("desk", r"(?i)runs/(?!readme\.)[^/]+\.(?:md|markdown|txt)\Z", "research"),
+    Route("desk", r"runs/(?P<project>[^/]+)/imports/", "exports"),
+    Route("desk", r"runs/(?P<project>[^/]+)/downloads/[^/]+\.(?i:pdf)\Z", "library"),
+    Route("desk", r"runs/", None),
     Route("watched", r"", "chats", only_if=is_chat_history),
     Route("watched", r"", "library", only_documents=True),
     Route("git", r"(?i)readme(\.[a-z]+)?\Z|docs/|documentation/", "library", only_documents=True),
 ]
-SCANNED_FOLDERS = {"desk": ("inbox",), "watched": ("",), "git": ("",), "dispatched": ("",)}
+SCANNED_FOLDERS = {"desk": ("inbox", "runs"), "watched": ("",), "git": ("",), "dispatched": ("",)}
 """The folders of a root in which the routes can match."""
 
 
@@ -62,7 +70,7 @@ def route(root: Root, path: str) -> Place | str:
     for entry in ROUTES:
         if entry.root == root.kind and (match := re.match(entry.pattern, path)) and entry.only_if(root.path, path):
             if entry.handler is None:
-                return "a form, which is read when letters are written"
+                return UNTRACKED
             if entry.only_documents and not is_supported(path):
                 return "not a kind of file that dropdesk reads"
             project = match.groupdict().get("project") or root.project or DEFAULT_PROJECT

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -52,10 +52,10 @@ class PhaseRecords:
         )
         return sorted(row[0] for row in rows)
 
-    def forget_others(self, runs: Collection[str]) -> list[str]:
+    def forget(self, is_gone: Callable[[str], bool]) -> list[str]:
         """Returns the runs that were forgotten."""
         known = self._database.column("SELECT run FROM run_phases UNION SELECT run FROM run_states")
-        for run in (gone := [run for run in known if run not in runs]):
+        for run in (gone := list(filter(is_gone, known))):
             for table in ("run_phases", "run_states"):
                 self._database.write(f"DELETE FROM {table} WHERE run = ?", (run,))
         return gone

@@ -103,10 +103,10 @@ class _Engine:
         except Exception as error:
             if isinstance(error, Stopping | RunGone) or is_write_refusal(error):
                 raise
-            record = PhaseRecord("failed", fingerprint, warnings=run.warnings)
+            # Where the phase has reported its causes, they say whether trying again can help.
+            passing = run.worth_retrying if run.errors else bool(fingerprint) and not isinstance(error, InvalidFile)
             run.report(self._explained(error))
-            record.errors.extend(run.errors)
-            passing = bool(fingerprint) and not isinstance(error, InvalidFile)
+            record = PhaseRecord("failed", fingerprint, errors=run.errors, warnings=run.warnings)
         if retried and passing and attempts < len(RETRY_SECONDS):
             record = replace(record, attempts=attempts + 1, retry_at=time.time() + RETRY_SECONDS[attempts])
             run.note(f"will be tried again in {RETRY_SECONDS[attempts]} s")

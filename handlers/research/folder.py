@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,28 +17,18 @@ from ...state.durable import write_atomically
 from ...state.files import Signature
 from ...state.outputs import Outputs
 from ...state.stores import Stores
-from .layout import CONFIG, MEMORY, PDFS, RANKED, JsonFile
+from .layout import CONFIG, MEMORY, PDFS, RANKED, REPLIES, JsonFile
+from .listing import run_names, signatures
 from .models import RankedPaper
 from .source_ids import SourceIds
 from .validation import Checked, InvalidFile, check, read_value
 
 M = TypeVar("M", bound=BaseModel)
-_LITTER = (".part", ".partial", ".crdownload", ".download", ".tmp", ".lock", "~", "thumbs.db", "desktop.ini")
-
-
-def run_names(stores: Stores) -> list[str]:
-    try:
-        names = os.listdir(stores.paths.runs)
-    except OSError:
-        return []
-    # A name that is not valid Unicode could stand in no output.
-    usable = (name for name in names if not name.startswith(".") and valid_name(name) == name)
-    return sorted(name for name in usable if os.path.isfile(f"{stores.paths.runs}/{name}/{CONFIG.path}"))
 
 
 def find_run(stores: Stores, name: str | None) -> "RunFolder":
     """The run of this name, or of a name that starts so. Without one, the run that was set up last."""
-    names = run_names(stores)
+    names = run_names(stores.paths)
     if not names:
         raise DropdeskError("This desk has no literature run.", "Start one with `dropdesk research new`.")
     if not name:
@@ -96,12 +87,7 @@ class RunFolder:
 
     def listing(self, folder: str) -> list[str]:
         """The files at any depth in one of the run's folders, by their path within it."""
-        found = []
-        for parent, folders, names in os.walk(self.path / folder):
-            folders[:] = [name for name in folders if not name.startswith((".", "@", "__MACOSX"))]
-            paths = (os.path.join(parent, name) for name in names if not _is_litter(name))
-            found += [os.path.relpath(path, self.path / folder) for path in paths if os.path.isfile(path)]
-        return sorted(found)
+        return sorted(signatures(self.path / folder))
 
     def pdfs(self) -> dict[str, str]:
         """The hash of each PDF in downloads/, by its name."""
@@ -129,6 +115,13 @@ class RunFolder:
         self.must_exist()
         write_atomically(self.path / path, content)
 
+    def shelve_replies(self) -> None:
+        """Set the services' replies aside, as the record of an earlier search, so that they are asked afresh."""
+        shelf = self.path / REPLIES / f"until-{datetime.now():%Y-%m-%d_%H-%M-%S}"
+        for folder in [each for each in (self.path / REPLIES).glob("*") if not each.name.startswith("until-")]:
+            shelf.mkdir(exist_ok=True)
+            folder.replace(shelf / folder.name)
+
     def must_exist(self) -> None:
         """Before each write, which would bring back a folder that was just deleted or renamed."""
         if not self.path.is_dir():
@@ -137,10 +130,6 @@ class RunFolder:
 
 class RunGone(DropdeskError):
     pass
-
-
-def _is_litter(name: str) -> bool:
-    return name.startswith((".", "~$")) or name.lower().endswith(_LITTER)
 
 
 @lru_cache(maxsize=20_000)

@@ -70,7 +70,7 @@ class Keywords(Part):
 
 
 class SearchParameters(Part):
-    target_citations: Amount = Field(50, validation_alias=AliasChoices("target_citations", "target_total"))
+    target_citations: Amount = Field(default=50, validation_alias=AliasChoices("target_citations", "target_total"))
     """How many papers are wanted."""
     target_quotes: Amount | None = None
     search_intensity: Annotated[Intensity, BeforeValidator(_lower)] = "standard"
@@ -78,6 +78,11 @@ class SearchParameters(Part):
     keywords: Keywords = Field(default_factory=Keywords)
     concept_groups: list[list[str]] = Field(default_factory=list)
     """A paper must hold one term of each group. Where there are none, they are made from the keywords or question."""
+
+
+class SearchStrategy(Part):
+    adaptive_expansion: bool = True
+    """Try broader variations where a service has fewer hits than papers are wanted."""
 
 
 class QualityCriteria(Part):
@@ -124,6 +129,7 @@ class RunConfig(Part):
     research_question: Annotated[str, Field(pattern=r"\w", max_length=5000)]
     project_name: str = ""
     search_parameters: SearchParameters = Field(default_factory=SearchParameters)
+    search_strategy: SearchStrategy = Field(default_factory=SearchStrategy)
     quality_criteria: QualityCriteria = Field(default_factory=QualityCriteria)
     databases: DatabaseChoice = Field(default_factory=DatabaseChoice)
     output_preferences: OutputPreferences = Field(default_factory=OutputPreferences)

@@ -11,9 +11,9 @@ class SourceIds:
         self.known = known
         """By id, every key under which the paper was ever seen."""
 
-    def assign(self, papers: Sequence[Paper]) -> list[str]:
-        """An id for each paper, new ones in this order."""
-        ids = self.find(papers)
+    def assign(self, papers: Sequence[Paper], found: Sequence[str] | None = None) -> list[str]:
+        """An id for each paper, new ones in this order. `found` is what `find` gave, if it was called."""
+        ids = list(found or self.find(papers))
         last = max((int(source_id[1:]) for source_id in self.known), default=0)
         for number, paper in enumerate(papers):
             if not ids[number]:

@@ -1,0 +1,260 @@
+"""Start a literature run, see how far it has come, resume it, and mark its papers."""
+
+import time
+from typing import Any, Literal
+
+from pydantic import Field, ValidationError
+
+from ...config.errors import DropdeskError
+from ...handlers.research import form, marks
+from ...handlers.research.folder import RunFolder, find_run
+from ...handlers.research.identifiers import bare_doi
+from ...handlers.research.layout import CANDIDATES, DOWNLOADS, IMPORTS, PDFS
+from ...handlers.research.listing import run_names
+from ...handlers.research.models import Download, RankedPaper, Search
+from ...handlers.research.phases import PHASES
+from ...handlers.research.run_config import RunConfig
+from ...handlers.research.setting_up import config_warnings, effective_config, form_problems
+from ...handlers.research.starting import config_data, start_run
+from ...handlers.research.to_fetch import links
+from ...handlers.research.validation import InvalidFile
+from ...state.phases import PhaseRecord, PhaseRecords
+from .context import Context, Request, Result
+
+_SEARCH_PHASES = (0, 2, 4)
+_CONFIG_KEYS = {
+    "question": form.QUESTION,
+    "title": form.TITLE,
+    "groups": form.GROUPS,
+    "keywords": form.PRIMARY,
+    "databases": form.DATABASES,
+    "start_year": form.START,
+    "end_year": form.END,
+    "discipline": "databases.discipline",
+    "intensity": "search_parameters.search_intensity",
+    "papers": "search_parameters.target_citations",
+    "peer_reviewed_only": "quality_criteria.peer_reviewed_only",
+    "include_preprints": "quality_criteria.include_preprints",
+    "min_citations": "quality_criteria.min_citation_count",
+    "citation_style": "output_preferences.citation_style",
+}
+
+
+class NewRequest(Request):
+    question: str = Field(pattern=r"\w", max_length=5000)
+    title: str = ""
+    groups: list[list[str]] = Field(default_factory=list)
+    """Concept groups: a paper must hold one term of each."""
+    keywords: list[str] = Field(default_factory=list)
+    start_year: int | None = None
+    end_year: int | None = None
+    intensity: Literal["quick", "standard", "deep", "exhaustive"] | None = None
+    papers: int | None = None
+    """How many are wanted."""
+    databases: list[str] = Field(default_factory=list)
+    discipline: str = ""
+    peer_reviewed_only: bool | None = None
+    include_preprints: bool | None = None
+    min_citations: int | None = None
+    citation_style: str | None = None
+
+
+class RunRequest(Request):
+    run: str | None = None
+    """The name of its folder, or the start of it. By default the run that was set up last."""
+
+
+class StatusRequest(Request):
+    run: str | None = None
+    """A run to show with its phases, searches and files. Without one, all are listed briefly."""
+
+
+class ResumeRequest(RunRequest):
+    search_again: bool = False
+    """Ask the services afresh, for papers that have appeared since. The kept replies move to a dated folder."""
+
+
+class PapersRequest(RunRequest):
+    limit: int = Field(50, ge=1, le=100_000)
+    offset: int = Field(0, ge=0)
+    only: Literal["selected", "unmarked", "in", "out", "to_fetch"] | None = None
+
+
+class MarkRequest(RunRequest):
+    papers: list[str] = Field(min_length=1)
+    """Source ids or DOIs."""
+    decision: Literal["in", "out"] | None
+    """Null takes a mark back."""
+
+
+class PhaseItem(Result):
+    number: int
+    name: str
+    status: str
+    """waiting, running, done, supplied (its output is someone else's), skipped or failed."""
+    output: str
+    retry_in_seconds: int | None
+
+
+class RunItem(Result):
+    run_id: str
+    path: str
+    question: str | None
+    status: Literal["new", "running", "completed", "failed"]
+    current_phase: int = 0
+    last_update: str | None = None
+    errors: list[str] = Field(default_factory=list)
+    warnings: list[str] = Field(default_factory=list)
+    phases: list[PhaseItem]
+    counts: dict[str, int] = Field(default_factory=dict)
+    searches: list[Search] = Field(default_factory=list)
+    files: list[str] = Field(default_factory=list)
+    """Within the run's folder."""
+
+
+class Runs(Result):
+    items: list[RunItem]
+    daemon_running: bool
+
+
+class Started(Result):
+    run_id: str
+    path: str
+    warnings: list[str]
+    daemon_running: bool
+
+
+class Resumed(Result):
+    run_id: str
+    phases: list[int]
+    """Those that are tried again. -1 is the set-up."""
+    daemon_running: bool
+
+
+class PaperItem(RankedPaper):
+    download: Download | None
+    links: dict[str, str]
+
+
+class Papers(Result):
+    run_id: str
+    total: int
+    items: list[PaperItem]
+
+
+class Marked(Result):
+    run_id: str
+    source_ids: list[str]
+    decision: Literal["in", "out"] | None
+
+
+def research_new(context: Context, request: NewRequest) -> Started:
+    """Start a literature run on a question."""
+    values = {_CONFIG_KEYS[name]: value for name, value in request.model_dump(exclude_defaults=True).items()}
+    try:
+        config = config_data(values)
+    except ValidationError as error:
+        raise DropdeskError(f"{form_problems(error)}.", "Change that and try again.", error_type="request") from None
+    run = start_run(context.stores, config)
+    context.wake()
+    warnings = config_warnings(RunConfig.model_validate(config))
+    return Started(run_id=run.name, path=str(run.path), warnings=warnings, daemon_running=context.stores.owner)
+
+
+def research_status(context: Context, request: StatusRequest) -> Runs:
+    """The literature runs and how far each has come, the newest name first."""
+    stores = context.stores
+    states = PhaseRecords(stores.database).states()
+    if request.run:
+        run = find_run(stores, request.run)
+        items = [_with_details(run, _item(run, states))]
+    else:
+        items = [_item(RunFolder(stores, name), states) for name in reversed(run_names(stores.paths))]
+    return Runs(items=items, daemon_running=stores.owner)
+
+
+def research_resume(context: Context, request: ResumeRequest) -> Resumed:
+    """Try again whatever failed in a run: a phase, a service or a download."""
+    run = find_run(context.stores, request.run)
+    also = list(_SEARCH_PHASES) if request.search_again else []
+    if request.search_again:
+        run.shelve_replies()
+    if run.recall("dead_links", {}).get("links"):
+        run.remember("dead_links", {})
+        also.append(4)
+    phases = PhaseRecords(context.stores.database).resume(run.name, also)
+    context.wake()
+    return Resumed(run_id=run.name, phases=phases, daemon_running=context.stores.owner)
+
+
+def research_papers(context: Context, request: PapersRequest) -> Papers:
+    """A run's papers, best first, with their scores, marks and PDFs."""
+    run = find_run(context.stores, request.run)
+    papers, decisions = run.ranked(), marks.decisions(run, marks.read_sheets(run))
+    listing = run.load(DOWNLOADS)
+    downloads = {each.source_id: each for each in (listing.downloads if listing else ())}
+    for paper in papers:  # a new mark shows at once, before the ranking has followed
+        paper.decision = decisions.get(paper.source_id)
+    papers = [paper for paper in papers if _is_among(request.only, paper, downloads.get(paper.source_id))]
+    settings = context.stores.settings.research
+    items = [
+        PaperItem(**dict(paper), download=downloads.get(paper.source_id), links=links(paper, settings))
+        for paper in papers[request.offset : request.offset + request.limit]
+    ]
+    return Papers(run_id=run.name, total=len(papers), items=items)
+
+
+def research_mark(context: Context, request: MarkRequest) -> Marked:
+    """Mark papers in or out. The others are then ranked by what these have in common."""
+    run = find_run(context.stores, request.run)
+    known = {key: paper.source_id for paper in run.ranked() for key in (paper.source_id, paper.doi)}
+    source_ids = [known.get(bare_doi(name) or name.strip().upper(), "") for name in request.papers]
+    if not all(source_ids):
+        problem = f"The run {run.name} has no paper `{request.papers[source_ids.index('')]}`."
+        raise DropdeskError(problem, "`dropdesk research papers` lists them.", error_type="not_found")
+    with context.stores.database.transaction():  # two marks at once must not lose each other
+        marks.mark(run, dict.fromkeys(source_ids, request.decision))
+    context.wake()
+    return Marked(run_id=run.name, source_ids=source_ids, decision=request.decision)
+
+
+def _is_among(only: str | None, paper: RankedPaper, download: Download | None) -> bool:
+    if only == "to_fetch":
+        return bool(download and download.status == "failed")
+    return paper.selected if only == "selected" else only in (None, paper.decision or "unmarked")
+
+
+def _item(run: RunFolder, states: dict[str, dict[str, Any]]) -> RunItem:
+    records, phases = PhaseRecords(run.stores.database).of(run.name), []
+    for phase in PHASES:
+        record = records.get(phase.number, PhaseRecord("waiting"))
+        wait = None if record.retry_at is None else max(round(record.retry_at - time.time()), 0)
+        about = {"number": phase.number, "name": phase.name, "output": phase.output.path}
+        phases.append(PhaseItem(**about, status=record.status, retry_in_seconds=wait))
+    try:
+        question = effective_config(run).research_question
+    except InvalidFile:
+        question = None
+    state = states.get(run.name, {"run_id": run.name, "status": "new"})
+    return RunItem(**state, path=str(run.path), question=question, phases=phases)
+
+
+def _with_details(run: RunFolder, item: RunItem) -> RunItem:
+    item.files = [name for name in run.listing("") if not name.startswith(f"{IMPORTS}/") and not _is_paper(name)]
+    try:
+        if found := run.load(CANDIDATES):
+            item.searches = found.searches
+            item.counts |= {"candidates": len(found.candidates), "duplicates_removed": found.duplicates_removed}
+        if papers := run.ranked():
+            item.counts["selected"] = sum(paper.selected for paper in papers)
+            item.counts["marked"] = sum(bool(paper.decision) for paper in papers)
+        if listing := run.load(DOWNLOADS):
+            won = sum(each.status == "success" for each in listing.downloads)
+            item.counts |= {"pdfs": won, "to_fetch": len(listing.downloads) - won}
+    except InvalidFile:
+        pass  # the run's errors name it
+    return item
+
+
+def _is_paper(name: str) -> bool:
+    return name.startswith(f"{PDFS}/") and name != DOWNLOADS.path

@@ -1,0 +1,49 @@
+"""Which addresses a PDF may be fetched from. Links come from strangers, and must not reach into the user's network."""
+
+import ipaddress
+import socket
+from collections.abc import Callable
+
+import httpx
+
+from ...config.settings import Research
+from .transfers import TransferError
+
+_CARRYING_IPV4 = [ipaddress.ip_network(each) for each in ("64:ff9b::/96", "::/96")]
+
+
+def resolve(host: str) -> list[str]:
+    return [str(found[4][0]) for found in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
+
+
+def is_public(address: str) -> bool:
+    parsed = ipaddress.ip_address(address.partition("%")[0])
+    if isinstance(parsed, ipaddress.IPv6Address):
+        if parsed.is_site_local:
+            return False
+        carried = ipaddress.IPv4Address(int(parsed) & 0xFFFFFFFF) if any(parsed in n for n in _CARRYING_IPV4) else None
+        parsed = parsed.ipv4_mapped or parsed.sixtofour or carried or parsed
+    return parsed.is_global and not parsed.is_multicast
+
+
+class Guard:
+    def __init__(self, settings: Research, resolve: Callable[[str], list[str]] = resolve) -> None:
+        self._resolve = resolve
+        endpoints = (httpx.URL(url) for _, url in settings.endpoints if url)
+        self._allowed = {name.casefold() for name in settings.allowed_hosts} | set(map(_host_and_port, endpoints))
+
+    def addresses(self, url: httpx.URL) -> list[str]:
+        """Those to connect to. Asking the resolver a second time might give another answer."""
+        if url.scheme not in ("http", "https") or not url.host:
+            raise TransferError("is not an http or https address")
+        try:
+            found = self._resolve(url.raw_host.decode("ascii"))
+        except OSError as error:
+            raise TransferError("could not be found", passing=error.errno == socket.EAI_AGAIN) from None
+        if not self._allowed & {url.host, _host_and_port(url)} and not all(map(is_public, found)):
+            raise TransferError("is a private address, which `research.allowed_hosts` does not name")
+        return list(dict.fromkeys(found))
+
+
+def _host_and_port(url: httpx.URL) -> str:
+    return f"{url.host}:{url.port or (443 if url.scheme == 'https' else 80)}"

@@ -1,0 +1,63 @@
+"""Complete the records of exports and of dropped PDFs by their DOIs, which also shows the retracted ones."""
+
+from contextlib import closing
+
+from rapidfuzz import fuzz
+
+from .merging import best_of, title_key
+from .models import Paper
+from .run import Run
+from .services import crossref, openalex
+from .services.client import Client, NotAsked
+from .transfers import TransferError
+
+MOST_LOOK_UPS = 2000
+_KNOWS_RETRACTIONS = {"OpenAlex", "Crossref", "PubMed", "Europe PMC"}
+
+
+def complete(run: Run, papers: list[Paper], own_sources: set[str]) -> list[Paper]:
+    """OpenAlex has abstracts and open copies. Crossref is asked for what a reference then still lacks."""
+    papers = list(papers)
+    wanted = [
+        number
+        for number, paper in enumerate(papers)
+        if paper.doi and own_sources & set(paper.sources) and not _KNOWS_RETRACTIONS & set(paper.sources)
+    ]
+    wanted.sort(key=lambda number: (papers[number].title != "unknown", papers[number].abstract is not None))
+    if len(wanted) > MOST_LOOK_UPS and not run.settings.research.offline:
+        run.warn(f"Of {len(wanted):,} imported records, the {MOST_LOOK_UPS:,} least complete were looked up by DOI.")
+    wanted = wanted[:MOST_LOOK_UPS]
+    answered = _look_up(run, "OpenAlex", papers, wanted)
+    _look_up(run, "Crossref", papers, [n for n in wanted if n not in answered or _lacks_much(papers[n])])
+    return papers
+
+
+def _lacks_much(paper: Paper) -> bool:
+    return not (paper.authors and "," in paper.authors[0] and paper.year and paper.venue)
+
+
+def _look_up(run: Run, name: str, papers: list[Paper], wanted: list[int]) -> set[int]:
+    service, answered = {"OpenAlex": openalex, "Crossref": crossref}[name], set()
+    with closing(Client(run, name.lower())) as client:
+        for number in wanted:
+            run.check()
+            paper = papers[number]
+            try:
+                found = service.look_up(client, paper.doi)
+            except NotAsked:
+                continue
+            except TransferError as error:
+                run.report(f"{name} {error}, so some imported records were not completed by DOI.", error.passing)
+                break
+            if found and _is_same(found, paper):
+                origin = {"source_db": paper.source_db, "sources": paper.sources, "doi": paper.doi}
+                papers[number] = best_of([paper, found]).model_copy(update=origin)
+                answered.add(number)
+            elif found:
+                run.note(f"{name} has another title under {paper.doi}, so the record was left as it is")
+    return answered
+
+
+def _is_same(found: Paper, paper: Paper) -> bool:
+    titles = title_key(found.title), title_key(paper.title)
+    return not all(titles) or fuzz.partial_ratio(*titles) >= 80

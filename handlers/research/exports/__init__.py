@@ -1,0 +1,1 @@
+"""Exports of databases and reference managers, dropped in a run's imports/."""

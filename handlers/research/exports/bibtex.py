@@ -1,0 +1,65 @@
+"""BibTeX and BibLaTeX."""
+
+import re
+from collections.abc import Iterator
+
+from bibtexparser.entrypoint import parse_string
+from bibtexparser.middlewares.names import split_multiple_persons_names
+from bibtexparser.model import DuplicateBlockKeyBlock, DuplicateFieldKeyBlock, Entry, ParsingFailedBlock
+from pylatexenc.latex2text import LatexNodes2Text
+
+from .reading import Fields
+from .tagged import cited_by
+
+_FIELDS = {
+    "title": "title",
+    "year": "year date",
+    "abstract": "abstract",
+    "venue": "journal journaltitle booktitle",
+    "volume": "volume",
+    "issue": "number issue",
+    "pages": "pages art_number",
+    "publisher": "publisher school institution",
+    "pmid": "pmid pubmed_id",
+}
+_LATEX = LatexNodes2Text(strict_latex_spaces=True)
+
+
+def bibtex(text: str) -> Iterator[Fields]:
+    for block in parse_string(text).blocks:
+        if isinstance(block, DuplicateBlockKeyBlock | DuplicateFieldKeyBlock):  # Scopus gives two papers one key
+            block = block.ignore_error_block
+        if isinstance(block, Entry):
+            yield _fields(block)
+        elif isinstance(block, ParsingFailedBlock):
+            yield {"problem": f"(line {(block.start_line or 0) + 1}) is not valid BibTeX"}
+
+
+def _fields(entry: Entry) -> Fields:
+    raw = {field.key.casefold(): re.sub(r'(?s)\A"(.*)"\Z', r"\1", str(field.value)) for field in entry.fields}
+    fields = {key: _plain(next(filter(None, map(raw.get, names.split())), "")) for key, names in _FIELDS.items()}
+    links = {key: re.sub(r"[\\{}]", "", raw.get(key, "")) for key in ("doi", "url", "eprint")}
+    authors = split_multiple_persons_names(" ".join(_unwrapped(raw.get("author", "")).split()))
+    return fields | {
+        "doi": links["doi"] or (links["url"] if "doi.org/10." in links["url"] else ""),
+        "url": links["url"],
+        "arxiv": f"arXiv:{links['eprint']}",
+        "authors": [_plain(name) for name in authors if name != "others"],
+        "kind": "preprint" if entry.entry_type == "misc" and links["eprint"] else entry.entry_type,
+        "publication_types": _plain(raw.get("document_type") or raw.get("type", "")).split(";"),
+        "keywords": re.split("[;,]", _plain(raw.get("author_keywords") or raw.get("keywords", ""))),
+        "citations": _plain(raw.get("times-cited", "")) or cited_by(raw.get("note", "")),
+    }
+
+
+def _unwrapped(value: str) -> str:
+    """Web of Science doubles its braces, which would make one author of many."""
+    return value[1:-1] if re.fullmatch(r"(?s)\{[^{}]*,[^{}]*\sand\s[^{}]*\}", value) else value
+
+
+def _plain(value: str) -> str:
+    if not re.search(r"[\\$]|--|``|''|\w~\w", value):
+        return value.replace("{", "").replace("}", "")
+    # Databases do not escape these, and LaTeX would drop the rest of the line, or take two prices for a formula.
+    value = re.sub(r"(?<!\\)([%&#]|\$(?=\d[\d,.]* ))", r"\\\1", value)
+    return _LATEX.latex_to_text(value).replace("\xa0", " ")

@@ -1,0 +1,69 @@
+"""Tell an export's format by its content, and read it. This runs in a worker."""
+
+import re
+from collections.abc import Callable, Iterable
+from importlib import import_module
+from typing import Any
+
+from pydantic import BaseModel
+
+from ...faults import FileFault
+from ...reading.decoding import decode, storable
+from ...reading.source import Source
+from ..drafting import draft
+from ..models import Paper
+
+MOST_RECORDS = 100_000
+Fields = dict[str, Any]
+"""One record, in the terms of `draft`."""
+
+# The first whose sign is found wins. Each is a module beside this one and its function from text to `Fields`.
+_FORMATS = (
+    (r"\A\s*(?:<\?xml[^>]*>\s*)?(?:<xml>\s*)?<records\b", "structured", "endnote_xml"),
+    (r'\A\s*(?:\[\s*[{\]]|\{\s*")', "structured", "csl_json"),
+    (r"(?m)^[ \t]*TY[ \t]{1,2}- ?\w", "tagged", "ris"),
+    (r"(?m)^PMID- ?\d", "tagged", "nbib"),
+    (r"(?m)^PT [A-Z]\b", "tagged", "web_of_science"),
+    (r"(?m)^%0 \w", "tagged", "endnote_tagged"),
+    (r"(?m)^[ \t]*@[A-Za-z]+[ \t]*[{(]", "bibtex", "bibtex"),
+    (r"", "columns", "table"),
+)
+_ADVICE = "Export it as RIS, BibTeX, nbib, Web of Science text, CSV, EndNote XML or CSL-JSON."
+
+
+class Export(BaseModel):
+    papers: list[Paper]
+    set_aside: list[str]
+    warnings: list[str]
+
+
+def read_export(source: Source) -> Export:
+    limit = source.options.limits.file_mb
+    if source.path.stat().st_size > limit * 2**20:
+        raise FileFault("oversize", f"is over the limit of {limit:g} MB", "Export it in parts.", ["limits.file_mb"])
+    data = source.path.read_bytes()
+    if data.startswith(b"%PDF-"):
+        raise FileFault("unsupported", "is a PDF, not an export", "Move it to the run's downloads folder.")
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise FileFault("unsupported", "is a workbook or an archive", "Save it as CSV, or unpack it.")
+    text, warnings = decode(data)
+    if not text.strip():
+        raise FileFault("no_text", "is empty", "Export it again, or remove it.")
+    papers, set_aside = [], []
+    for number, fields in enumerate(_reader(text)(storable(text).replace("\ufeff", "")), 1):
+        if number > MOST_RECORDS:
+            raise FileFault("oversize", f"has more than {MOST_RECORDS:,} records", "Narrow the search.")
+        if paper := draft("import", **fields):
+            papers.append(paper)
+        else:
+            set_aside.append(f"record {number} {fields.get('problem') or 'has neither a title nor a DOI'}")
+    if not papers:
+        cause = "holds no record with a title or a DOI" if set_aside else "is no export that dropdesk knows"
+        raise FileFault("parse_error" if set_aside else "unsupported", cause, _ADVICE, ["exports"])
+    return Export(papers=papers, set_aside=set_aside, warnings=warnings)
+
+
+def _reader(text: str) -> Callable[[str], Iterable[Fields]]:
+    head = text[:200_000]
+    module, function = next((module, function) for sign, module, function in _FORMATS if re.search(sign, head))
+    return getattr(import_module(f".{module}", __package__), function)

@@ -27,6 +27,7 @@ from .engine import Engine
 from .gate import Gate
 from .notify import Notifier
 from .operations.context import Context
+from .web import Web
 from .worker import Worker
 
 RESTLESS_SECONDS = 60
@@ -83,6 +84,9 @@ class Daemon:
         with control.serving(self._desk, partial(operations.answer, context)):
             # Before the model, whose first download may take longer than systemd would wait.
             self._notifier.send("READY=1")
+            if not self._once:
+                context.web = Web(context)
+                context.web.follow_settings()
             try:
                 with contextlib.suppress(Stopping):
                     self._work(context, on_progress)
@@ -114,6 +118,8 @@ class Daemon:
             self._meanwhile()
             engine.reconciler.agenda.relieve()
             engine.timed.relieve()
+            if context.web:
+                context.web.follow_settings()
             if on_progress:
                 on_progress(stores.files.pending() + engine.reconciler.unseen())
             gate.sleep(0.02 if self._once else 0.25)
@@ -152,6 +158,8 @@ class Daemon:
         except (OSError, sqlite3.Error) as error:
             if not is_write_refusal(error):  # on a full disk, the next start recovers as after a crash
                 raise
+        if context.web:  # last, since saving matters more than a tidy end to its connections
+            context.web.close()
         log.info("stopped")
 
     def _terminate(self) -> None:

@@ -56,6 +56,29 @@ TOOLS = {
         "Write a letter again",
         "Write a posting's cover letter again, perhaps in another language, tone or length. The user's edits are kept.",
     ),
+    "research_new": Use(
+        "Start a literature run",
+        "Start a literature search on a research question. Its terms are sent to scholarly services, unless the user "
+        "has turned that off. It takes minutes and needs the daemon: follow it with `research_status`.",
+        goes_online=True,
+    ),
+    "research_status": Use("List literature runs", "List the literature runs or, with `run`, show one in detail."),
+    "research_resume": Use("Resume a literature run", "Try again whatever failed in a run.", goes_online=True),
+    "research_papers": Use(
+        "List a run's papers", "A run's papers, best first, with abstracts and scores. Ask for a few at a time."
+    ),
+    "research_mark": Use(
+        "Mark papers in or out",
+        "Mark a run's papers in or out, which ranks the others anew. The report counts these marks as the user's "
+        "screening, so make only those that the user asks for.",
+        goes_online=True,
+    ),
+    "research_quotes": Use(
+        "List a run's quotes", "Verbatim quotes from a run's papers, each with its citation and the page to cite."
+    ),
+    "research_report": Use(
+        "Read a run's report", "A run's search report with its PRISMA counts, or, with `file`, its bibliography."
+    ),
     "read_records": Use(
         "Read stored records",
         "Query (by meaning), fetch or list stored postings, profiles, letters, reports and messages. "

@@ -1,6 +1,8 @@
 """Each operation is defined once, as a function from a request to a result. Every door goes through here."""
 
 import inspect
+import json
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -94,7 +96,13 @@ def perform(context: Context, name: str, request: dict[str, Any]) -> dict[str, A
     """The result as plain data. Whatever goes wrong is raised as a `DropdeskError`."""
     function, valid = function_of(name), checked(name, request)
     with explained(context, name):
-        return function(context, valid).model_dump()
+        try:
+            return function(context, valid).model_dump()
+        except UnicodeEncodeError:
+            if not re.search("[\ud800-\udfff]", json.dumps(request, ensure_ascii=False, default=str)):
+                raise
+            hint = "Send it in UTF-8, with no half of a surrogate pair."
+            raise DropdeskError("The request holds text that is not Unicode.", hint, error_type="request") from None
 
 
 @contextmanager

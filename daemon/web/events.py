@@ -7,10 +7,13 @@ from collections import deque
 from collections.abc import AsyncIterator
 from typing import Any
 
-STREAMED = ("transition", "moved", "removed", "product_built", "product_failed", "ready", "settings_reloaded")
+STREAMED = (
+    *("transition", "moved", "removed", "product_built", "product_failed"),
+    *("phase_ended", "run_completed", "run_failed", "ready", "settings_reloaded"),
+)
 _FIELDS = (
     *("event", "timestamp", "path", "was", "correlation_id", "from", "to"),
-    *("handler", "duration_ms", "error_type", "error", "product"),
+    *("handler", "duration_ms", "error_type", "error", "product", "run", "phase", "status"),
 )
 MOST_WAITING = 5000
 """A client that falls further behind is told that it has missed some."""

@@ -71,7 +71,7 @@ class Guard:
 def _foreign(request: Request) -> Response | None:
     if not (host := _HOST.fullmatch(request.headers.get("host", ""))):
         message = "The Host header must be 127.0.0.1 or localhost."
-        return failure(DropdeskError(message, "Use the address that `dropdesk status` gives.", error_type="forbidden"))
+        return failure(DropdeskError(message, "Use http://127.0.0.1 and the port.", error_type="forbidden"))
     own = {f"http://{name}{host['port'] or ''}" for name in ("127.0.0.1", "localhost")}
     if not own.issuperset(request.headers.getlist("origin")):
         message = "Requests from other web pages are refused."

@@ -8,6 +8,7 @@ import secrets
 import time
 from pathlib import Path
 
+from ...handlers.faults import FileFault
 from ...handlers.reading.decoding import decode
 
 TICKET_SECONDS = 120
@@ -47,7 +48,7 @@ def _same(given: str, secret: str) -> bool:
 
 def _token(file: Path) -> str:
     """It outlasts a restart, so that scripts and browsers stay signed in. One that is too weak is replaced."""
-    with contextlib.suppress(FileNotFoundError):
+    with contextlib.suppress(FileNotFoundError, FileFault):
         if _TOKEN.fullmatch(token := decode(file.read_bytes() or b" ").text.strip()):
             with contextlib.suppress(PermissionError):  # some file systems have no modes
                 file.chmod(0o600)

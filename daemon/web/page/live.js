@@ -7,7 +7,10 @@ import { problem } from "./widgets.js";
 const LEAST_PAUSE_MS = 300;
 const BUSY_POLL_MS = 1500;
 const IDLE_POLL_MS = 15000;
-const EVENTS = ["transition", "moved", "removed", "product_built", "product_failed", "ready", "settings_reloaded", "missed"];
+const EVENTS = [
+  ...["transition", "moved", "removed", "product_built", "product_failed"],
+  ...["phase_ended", "run_completed", "run_failed", "ready", "settings_reloaded", "missed"],
+];
 
 /** The last `status`, and why there is no newer one. */
 export const desk = { status: null, error: null };

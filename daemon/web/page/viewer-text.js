@@ -49,7 +49,7 @@ export function text(body, found, request, isCitation) {
 
   function headings(each, previous) {
     const [own, before] = [each.headings, previous?.headings ?? found.title].map((path) => path.split(" > "));
-    const fresh = own.filter((name) => name && !before.includes(name) && !found.title.startsWith(name));
+    const fresh = own.filter((name, depth) => !before.includes(name) && (depth || !found.title.startsWith(name)));
     return fresh.map((name) => h("h3", { dir: "auto" }, name));
   }
 

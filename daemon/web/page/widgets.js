@@ -6,8 +6,8 @@ import { icon } from "./icons.js";
 
 const TOAST_MS = 6000;
 const TONES = {
-  good: ["processed", "decided", "met", "completed", "done", "offer", "interview"],
-  warn: ["superseded", "partly met", "paused", "waiting"],
+  good: ["processed", "decided", "met", "completed", "ok", "offer", "interview"],
+  warn: ["superseded", "partly met"],
   bad: ["failed", "missing", "rejected"],
   info: ["processing", "proposed", "running", "sent"],
 };
@@ -66,6 +66,11 @@ export function download(path, label) {
 
 export function iconButton(symbol, label, attributes) {
   return h("button.quiet.square", { type: "button", title: label, "aria-label": label, key: label, ...attributes }, icon(symbol));
+}
+
+export function copyButton(text, label) {
+  const copy = () => navigator.clipboard.writeText(text).then(() => toast("Copied."));
+  return action("button.quiet.square", { key: label, title: label, "aria-label": label }, copy, icon("copy"));
 }
 
 /** A button that does something slow. It ignores a second press, and reports a refusal. */

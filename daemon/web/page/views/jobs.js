@@ -20,7 +20,7 @@ export function jobsView(options, id) {
   const body = h("");
   if (!id) {
     live(body, () => Promise.all([call("jobs"), call("profile").then(({ items }) => items.map((cv) => cv.source))]), drawList);
-    return [heading("Jobs", "Postings by how well your CV meets them.", addButton("inbox/profile", "CV"), addButton("inbox/jobs", "Posting")), body];
+    return [heading("Jobs", "Postings by how well your CV meets them.", addButton("inbox/profile", "Add a CV"), addButton("inbox/jobs", "Add postings")), body];
   }
   const refresh = live(body, () => call("application", { job_id: id }), (found) => drawApplication(found, refresh));
   return [h("a.back", { href: address("jobs") }, icon("left"), "Jobs"), body];

@@ -1,0 +1,215 @@
+"""The HTTP door: who gets in, the envelope, files in and out, events, and the port."""
+
+import json
+import os
+import socket
+import sys
+
+import pytest
+from desks import until
+from web_clients import Client, serving
+
+ROUTES = [
+    ("GET", "/"),
+    ("GET", "/page/main.js"),
+    ("GET", "/openapi.json"),
+    ("GET", "/api/events"),
+    ("GET", "/api/download?path=inbox/library/garden.md"),
+    ("POST", "/api/upload?path=inbox/library/intruder.md"),
+    ("POST", "/api/search"),
+    ("POST", "/api/pause"),
+    ("OPTIONS", "/api/search"),
+    ("GET", "/nowhere"),
+]
+NOTE = "The quince tree needs pruning every February.\n"
+
+
+@pytest.fixture(scope="module")
+def client(shared_desk):
+    shared_desk.configure("[limits]\nfile_mb = 1\n")
+    shared_desk.put("inbox/library/garden.md", NOTE)
+    with serving(shared_desk) as client:
+        shared_desk.wait_for("garden.md")
+        yield client
+
+
+def sign_in(client, url=None):
+    reply = client.send("GET", (url or client.url).removeprefix(client.address), headers={})
+    return reply, {"Cookie": reply.headers.get("set-cookie", "").partition(";")[0]}
+
+
+def test_an_operation_gives_what_the_other_doors_give(client):
+    request = {"query": "quince", "remember": False}
+    assert client.post("search", **request).json() == {"ok": True, "result": client.desk.call("search", **request)}
+    assert client.send("POST", "/api/files").json()["result"]["items"]
+
+
+@pytest.mark.parametrize(("method", "path"), ROUTES)
+def test_every_route_wants_the_token_a_local_host_and_no_foreign_origin(client, method, path):
+    mine = client.signed
+    for status, headers in [
+        (401, {}),
+        (401, {"Authorization": "Bearer wrong"}),
+        (401, {"Authorization": "Bearer é"}),
+        (401, {"Authorization": f"Basic {client.token}"}),
+        (403, mine | {"Host": "other.example"}),
+        (403, mine | {"Host": f"127.0.0.1.other.example:{client.port}"}),
+        (403, mine | {"Origin": "https://other.example"}),
+        (403, mine | {"Origin": "null"}),
+        (403, mine | {"Origin": f"http://127.0.0.1:{client.port + 1}"}),
+    ]:
+        reply = client.send(method, path, b'{"query": "quince"}' if method == "POST" else None, headers)
+        assert (reply.status, reply.json()["ok"]) == (status, False), headers
+        assert "access-control-allow-origin" not in reply.headers
+    assert not client.call("status")["paused"] and not (client.desk.root / "inbox/library/intruder.md").exists()
+
+
+def test_the_address_gives_a_browser_a_cookie_that_only_the_page_can_use(client):
+    reply, cookie = sign_in(client)
+    assert reply.status == 200 and "HttpOnly; SameSite=Strict" in reply.headers["set-cookie"]
+    assert client.token not in reply.headers["set-cookie"]
+    assert "default-src 'none'" in (policy := reply.headers["content-security-policy"]) and "unsafe" not in policy
+
+    def status(headers):
+        return client.send("POST", "/api/status", headers=headers).status
+
+    assert status(cookie | {"Origin": client.address, "Sec-Fetch-Site": "same-origin"}) == 200
+    assert status(cookie | {"Sec-Fetch-Site": "same-site"}) == 401
+    assert status({"Authorization": "Bearer " + cookie["Cookie"].partition("=")[2]}) == 401
+    assert client.send("POST", f"/api/status?token={client.token}", headers={}).status == 401
+
+
+def test_the_page_command_gives_an_address_that_is_good_once(client):
+    url = client.desk.cli("page", "--print").stdout.strip()
+    assert client.token not in url
+    assert [sign_in(client, url)[0].status for _ in range(2)] == [200, 401]
+    assert b"dropdesk page" in client.send("GET", "/", headers={"Accept": "text/html"}).body
+
+
+def test_the_token_is_private_and_in_no_log_or_reply(client):
+    sign_in(client)
+    state = client.desk.root / "AppData"
+    assert (state / "token").stat().st_mode & 0o777 == 0o600
+    assert client.token not in (state / "logs/dropdesk.jsonl").read_text()
+    assert client.call("status")["daemon"]["url"] == f"{client.address}/"
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body", "status", "words"),
+    [
+        ("POST", "/api/search", b"{}", 400, "`query`"),
+        ("POST", "/api/search", b'{"query": "a", "k": NaN}', 400, "NaN"),
+        ("POST", "/api/search", b"query=a", 400, "not a JSON object"),
+        ("POST", "/api/search", b"[1]", 400, "not a JSON object"),
+        ("POST", "/api/search", b'{"query": "\xe9"}', 400, "UTF-8"),
+        pytest.param("POST", "/api/search", b"[" * 100_000, 400, "nested", id="deep"),
+        ("POST", "/api/decision_history", b'{"id": 999}', 404, "no decision 999"),
+        ("POST", "/api/retry", b'{"paths": ["a\\u0000"]}', 400, "not a path"),
+        ("POST", "/api/serch", b"{}", 404, "no operation `serch`"),
+        ("POST", "/api/backup", b'{"path": "copy"}', 403, "not offered"),
+        ("GET", "/api/search", None, 405, "does not take GET"),
+        ("GET", "/page/../app.py", None, 404, "no such route"),
+    ],
+)
+def test_errors_come_in_the_envelope(client, method, path, body, status, words):
+    reply = client.send(method, path, body)
+    assert (reply.status, reply.json()["ok"]) == (status, False)
+    assert words in reply.json()["error"] and reply.json()["hints"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_request_may_be_a_file_that_windows_saved(client, encoding):
+    assert client.send("POST", "/api/search", '{"query": "quince"}\r\n'.encode(encoding)).json()["result"]["hits"]
+
+
+def test_sizes_are_limited_whether_or_not_they_are_announced(client):
+    announced = client.signed | {"Content-Length": str(2**30)}
+    for path in ("/api/search", "/api/upload?path=inbox/library/big.txt"):
+        assert client.send("POST", path, headers=announced).status == 413
+    assert client.send("POST", "/api/search", iter([b" " * 2**20] * 17)).status == 413
+    assert client.upload("inbox/library/big.txt", iter([b"a" * 2**19] * 3)).status == 413
+    assert [name for name in os.listdir(client.desk.root / "inbox/library") if "big" in name or name[0] == "."] == []
+
+
+def test_an_upload_is_read_and_never_replaces_a_file(client):
+    contents = (b"The walrus is grey.", b"The walrus is grey.", b"The walrus is brown.")
+    results = [client.upload("inbox/library/zoo/wal rus é.md", content).json()["result"] for content in contents]
+    assert [(os.path.basename(each["path"]), each["already_there"]) for each in results] == [
+        ("wal rus é.md", False),
+        ("wal rus é.md", True),
+        ("wal rus é (2).md", False),
+    ]
+    until(lambda: len(client.desk.holding("walrus", project="zoo")) == 2)
+    assert client.download(results[0]["path"]).body == contents[0]
+
+
+def test_an_upload_stays_in_the_inbox(client):
+    root = client.desk.root
+    elsewhere = root.parent / "elsewhere"
+    elsewhere.mkdir()
+    (root / "inbox/library/linked").symlink_to(elsewhere)
+    for path in [
+        *("dropdesk.toml", "templates/a.md", "AppData/a.md", "outbox/a.md", "runs/a/config/run_config.json"),
+        *("inbox/../a.md", f"{elsewhere}/a.md", "inbox/library/linked/a.md", "runs/../downloads/a.md"),
+        *("inbox/.dropdeskignore", "inbox/profile/applicant.toml", "inbox/library/a.part", "inbox/library/"),
+        *("inbox/a\nb.md", "inbox/a\0.md", "inbox/" + "a" * 300, "inbox/library/garden.md/a.md"),
+    ]:
+        assert 400 <= client.upload(path, b"stray").status < 500, path
+    files = (path for path in root.parent.rglob("*") if path.is_file() and path.stat().st_size == 5)
+    assert [path for path in files if path.read_bytes() == b"stray"] == []
+
+
+def test_only_tracked_files_and_outputs_can_be_fetched(client):
+    desk = client.desk
+    written = client.call("write_document", content="<script>1</script>", path="page.html")["path"]
+    reply = client.download(written)
+    assert reply.body == b"<script>1</script>" and reply.headers["content-disposition"].startswith("attachment")
+    assert reply.headers["content-type"] == "application/octet-stream"
+    secret = desk.put("../secret.txt", "secret")
+    os.remove(written)
+    os.symlink(secret, written)
+    untracked = (desk.put("outbox/mine.txt", "secret"), desk.put("inbox/library/.hidden.txt", "secret"))
+    for path in (secret, written, *untracked, "AppData/token", "dropdesk.toml", "inbox/../../secret.txt", "inbox"):
+        assert client.download(path).status == 404, path
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS allows only UTF-8 in names")
+def test_a_name_that_is_not_utf_8_goes_out_and_comes_back(client):
+    client.desk.put(os.fsdecode(b"inbox/library/caf\xe9.txt"), "The narwhal has one tusk.")
+    source = until(lambda: client.call("search", query="narwhal", mode="keyword")["hits"])[0]["metadata"]["source"]
+    assert "tusk" in client.call("passage", source=source)["passages"][0]["content"]
+    assert b"tusk" in client.download(source).body
+
+
+def test_the_event_stream_tells_each_transition_in_order(client):
+    with client.opened("GET", "/api/events") as stream:
+        assert stream.readline().startswith(b"retry:")
+        path, moves = client.desk.put("inbox/library/streamed.md", "The okapi is shy."), []
+        while moves[-1:] != ["processed"]:
+            line = stream.readline()
+            assert line and b"okapi" not in line
+            if line.startswith(b"data:") and (event := json.loads(line[5:])).get("path") == str(path):
+                moves.append(event["to"])
+    assert moves == client.desk.moves("streamed.md") and moves[0] == "new"
+
+
+def test_a_taken_port_a_changed_port_and_a_stop_with_open_streams(desk):
+    desk.put("AppData/token", "\ufeffa-token-of-the-users-own\r\n")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        desk.configure(f"[web]\nport = {port}\n")
+        with desk.daemon() as process:
+            assert Client(desk).port != port and Client(desk).url.endswith("=a-token-of-the-users-own")
+            desk.configure("[web]\nenabled = false\n")
+            until(lambda: desk.call("status")["daemon"]["url"] is None)
+            assert "turned off" in desk.envelope("page")["error"]
+            desk.configure("[web]\nport = 0\n")
+            until(lambda: desk.call("status")["daemon"]["url"])
+            signed = {"Authorization": "Bearer a-token-of-the-users-own"}
+            with Client(desk).opened("GET", "/api/events", headers=signed) as stream:
+                assert stream.readline().startswith(b"retry:")
+                process.terminate()
+                stream.read()  # which raises if the stream is cut and not ended
+            assert process.wait(60) == 0 and desk.events("stopped")
+    served = len(desk.events("page_served"))
+    assert desk.run_once()["daemon"]["url"] is None and len(desk.events("page_served")) == served

@@ -1,0 +1,220 @@
+"""The page in a real Chromium, used as a person would use it."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from desks import until
+from pdf_maker import make_pdf
+from playwright.sync_api import expect, sync_playwright
+from web_clients import serving
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+EXAMPLES = Path(__file__).parents[2] / "examples"
+VIEWS = ("search", "desk", "decisions", "health", "jobs", "runs")
+PATIENCE_MS = 90_000
+MARKUP = '<img src=x onerror="window.broken=1"><script>window.broken=1</script><b>bold</b>'
+
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed (on Debian: apt install chromium)")
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="module")
+def client(shared_desk):
+    shutil.copytree(EXAMPLES / "library", shared_desk.root / "inbox/library", dirs_exist_ok=True)
+    shutil.copy(EXAMPLES / "jobs/cv.md", shared_desk.root / "inbox/profile")
+    shutil.copy(EXAMPLES / "jobs/posting.md", shared_desk.root / "inbox/jobs")
+    pages = ["The boiler stands in the cellar.", "Some words come first.\n\nThe 2 ferrets sleep in the hayloft."]
+    shared_desk.put("inbox/library/farm/animals.pdf", make_pdf(pages))
+    log = (
+        f"## Day {day}\n\nThe weather was {'volcanic 🌋 and ashen' if day == 40 else 'mild'}.\n" for day in range(80)
+    )
+    shared_desk.put("inbox/library/farm/log.md", "\n".join(log))
+    with serving(shared_desk) as client:
+        until(lambda: shared_desk.states() and set(shared_desk.states().values()) == {"processed"}, 600)
+        yield client
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def page(browser, client):
+    """Signed in. No script may fail, the policy may block nothing, and nothing may be asked of another host."""
+    with browser.new_context(viewport={"width": 1300, "height": 800}) as context:
+        page, troubles = context.new_page(), []
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", troubles.append)
+        page.on(
+            "console", lambda said: said.type == "error" and "status of 4" not in said.text and troubles.append(said)
+        )
+        page.on("request", lambda sent: sent.url.startswith((client.address, "data:")) or troubles.append(sent.url))
+        page.goto(client.url)
+        expect(page.get_by_role("searchbox")).to_be_focused()
+        assert client.token not in page.url
+        yield page
+        assert troubles == []
+
+
+def go(page, name):
+    page.get_by_role("navigation").get_by_role("link", name=name).click()
+
+
+def search(page, words):
+    go(page, "Search")
+    page.get_by_role("searchbox", name="Search, or ask").fill(words)
+    page.keyboard.press("Enter")
+
+
+def drop(page, name, content, onto):
+    make = "([name, content]) => { const d = new DataTransfer(); d.items.add(new File([content], name)); return d }"
+    event = {"dataTransfer": page.evaluate_handle(make, [name, content])}
+    page.dispatch_event("main", "dragenter", event)
+    page.locator(".dropsheet").get_by_text(onto, exact=True).dispatch_event("drop", event)
+
+
+def test_a_dropped_file_moves_through_its_states_and_is_found(page, client):
+    go(page, "Desk")
+    page.get_by_role("button", name="Pause").click()
+    expect(page.get_by_role("button", name="Resume")).to_be_visible()
+    drop(page, "bees.txt", "The bees swarmed in May.", onto="farm")
+    row = page.get_by_role("row").filter(has_text="bees.txt")
+    expect(row).to_contain_text("queued")
+    page.get_by_role("button", name="Resume").click()
+    expect(row).to_contain_text("processed")
+    assert (client.desk.root / "inbox/library/farm/bees.txt").read_text() == "The bees swarmed in May."
+    search(page, "swarming")
+    expect(page.locator(".hit mark").first).to_have_text("swarmed")
+    page.get_by_label("Project").select_option("home")
+    expect(page.locator(".hit").first).to_contain_text("home")
+    expect(page.locator(".hit mark")).to_have_count(0)
+
+
+def test_a_citation_opens_its_pdf_page_with_the_passage_marked_by_keyboard_alone(page):
+    page.keyboard.type("Where do the ferrets sleep?\n")
+    expect(page.get_by_label("Answer")).to_contain_text("sleep in the hayloft")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    source = page.get_by_role("dialog", name="Source")
+    expect(source.get_by_role("img", name="Page 2")).to_be_visible()
+    expect(source.locator(".strong span")).to_have_count(1)
+    expect(source.locator(".strong span")).to_be_in_viewport()
+    page.keyboard.press("Escape")
+    expect(page.locator(".source").first).to_be_focused()
+
+
+def test_a_hit_opens_its_text_scrolled_to_the_place(page):
+    search(page, "ashen")
+    expect(page.locator(".hit mark").first).to_have_text("ashen")  # after a character that JavaScript counts twice
+    page.locator(".hit-title").first.click()
+    expect(page.locator("mark.quoted")).to_have_text("The weather was volcanic 🌋 and ashen.")
+    expect(page.locator("mark.quoted")).to_be_in_viewport()
+    page.get_by_role("button", name="Show what comes before").click()
+    expect(page.locator(".reading h3").first).to_have_text("Day 1")
+
+
+def test_a_failure_shows_its_cause_and_can_be_retried(page, client):
+    go(page, "Desk")
+    path = client.desk.put("inbox/library/torn.pdf", b"%PDF-1.7\nand no more")
+    expect(page.locator(".failures")).to_contain_text("cut short")
+    page.get_by_role("button", name="Retry torn.pdf").click()
+    expect(page.locator(".toast")).to_contain_text("Queued 1 file")
+    until(lambda: client.desk.moves("torn.pdf").count("failed") == 2)
+    os.remove(path)
+    expect(page.locator(".failures")).to_have_count(0)
+
+
+def test_markup_in_documents_and_names_stays_text(page, client):
+    name, desk = MARKUP.replace("/", ""), client.desk
+    desk.put(
+        f"inbox/library/{name}/{name}.txt", f"Gremlins {MARKUP}\n\nDecision: We will feed gremlins {MARKUP} daily."
+    )
+    desk.put(f"inbox/library/{name}.pdf", b"%PDF-1.7\n")
+    desk.wait_for(f"{name}.txt")
+    desk.wait_for(f"{name}.pdf", "failed")
+
+    def expect_text(where, text):
+        expect(page.locator(where).first).to_contain_text(text)
+        assert page.locator("body script, body b, img[src=x]").count() == 0 and not page.evaluate("window.broken")
+
+    search(page, f"gremlins {MARKUP}")
+    expect_text(".excerpt", MARKUP)
+    page.locator(".hit-title").first.click()
+    expect_text(".reading", MARKUP)
+    for view, where in (("Desk", ".failures"), ("Decisions", ".items"), ("Health", ".items")):
+        go(page, view)
+        expect_text(where, name)
+
+
+def test_a_decision_is_superseded_and_its_history_says_so(page):
+    go(page, "Decisions")
+    page.get_by_role("link", name="lend the shredder").click()
+    page.get_by_role("button", name="Supersede…").click()
+    page.get_by_role("radio", name="water meter").check()
+    page.get_by_label("Why").fill("The shredder was sold")
+    page.keyboard.press("Enter")
+    expect(page.locator(".timeline").last).to_contain_text("You marked it superseded by “Each row")
+    expect(page.locator(".timeline").last).to_contain_text("The shredder was sold")
+
+
+def test_health_shows_evaluations_and_switches_the_coach(page, client):
+    golden = client.desk.put("golden.jsonl", '{"question": "When is the quince pruned?", "file": "garden.md"}\n')
+    client.desk.call("eval", golden=str(golden))
+    go(page, "Health")
+    expect(page.locator(".legends")).to_contain_text("Recall 100%")
+    page.get_by_role("switch", name="Coach Mode").click()
+    expect(page.get_by_role("switch", name="Coach Mode")).to_be_checked()
+    assert client.call("coach")["global_mode_default"] == "coach"
+
+
+def test_a_posting_shows_its_match_and_each_claims_evidence(page, client):
+    go(page, "Jobs")
+    expect(page.get_by_role("meter", name="Fit")).to_be_visible()
+    page.get_by_role("link", name="Senior Python Developer").click()
+    expect(page.get_by_role("row").filter(has_text="Kubernetes")).to_contain_text("missing")
+    expect(page.get_by_role("row").filter(has_text="PostgreSQL or MySQL")).to_contain_text("Tuned PostgreSQL queries")
+    claims = client.call("application", job_id="python")["letter"]["claims"]
+    assert claims
+    expect(page.locator(".claim")).to_contain_text([claim["claim"] for claim in claims])
+    expect(page.locator(".evidence")).to_contain_text([claim["quotes"][0] for claim in claims])
+    with page.expect_download() as download:
+        page.get_by_role("link", name="PDF").click()
+    assert download.value.path().read_bytes().startswith(b"%PDF")
+
+
+def test_a_run_is_started_fed_screened_and_quoted(page, client):
+    example = EXAMPLES / "research/flower-strips"
+    go(page, "Literature")
+    page.get_by_role("button", name="New run").first.click()
+    page.get_by_label("Research question").fill("How do flower strips affect wild bees on farmland?")
+    page.get_by_role("button", name="Start").click()
+    for button, file in (("Add exports", "imports/export.ris"), ("Add PDFs", "downloads/quill-2021.pdf")):
+        page.get_by_role("button", name=button).click()
+        page.get_by_label("Files", exact=True).set_input_files(example / file)
+        page.get_by_role("button", name="Add", exact=True).click()
+    paper = page.locator(".papers > li").filter(has_text="Quill")
+    paper.get_by_role("button", name=re.compile("Mark .* in")).click()
+    expect(paper.get_by_role("button", pressed=True)).to_have_text("In")
+    assert [each["year"] for each in client.call("research_papers", only="in")["items"]] == [2021]
+    page.get_by_role("button", name="Quotes").click()
+    page.locator(".quote").first.click()
+    expect(page.locator(".strong span").first).to_be_in_viewport()
+    page.get_by_role("button", name="Report").click()
+    expect(page.locator(".prisma")).to_contain_text("Screened by you (n = 1)")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="BibTeX").click()
+    assert b"Quill" in download.value.path().read_bytes()
+
+
+def test_no_view_is_wider_than_a_narrow_window(page, client):
+    page.set_viewport_size({"width": 340, "height": 700})
+    for view, sign in zip(VIEWS, (".chip", ".rows", ".items", ".rows", ".items", ".empty, .items"), strict=True):
+        page.goto(f"{client.address}/#/{view}")
+        expect(page.locator(f"nav [href='#/{view}'][aria-current]")).to_be_visible()
+        expect(page.locator("main").locator(sign).first).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 340, view

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, field
 
 from ...products import fingerprint_of
+from ..drafting import is_retracted
 from ..layout import DOWNLOADS
 from ..models import Download, RankedPaper
 from ..pdf_matching import Matcher, facts_of
@@ -33,7 +34,7 @@ class _Pdf:
 
 def extract_quotes(run: Run) -> Quotes:
     shelf = Shelf(run)
-    pdfs, strays = _pdfs(run)
+    pdfs, strays = _pdfs(run, shelf.digests)
     scale = Scale(run.stores, run.config, run.check) if pdfs else None
     for pdf in pdfs:
         run.check()
@@ -53,16 +54,16 @@ def extract_quotes(run: Run) -> Quotes:
     )
 
 
-def _pdfs(run: Run) -> tuple[list[_Pdf], list[PaperOutcome]]:
+def _pdfs(run: Run, present: dict[str, str]) -> tuple[list[_Pdf], list[PaperOutcome]]:
     """One PDF for each record that has any, best first, and the PDFs that belong to none."""
     ranked, downloads = run.ranked(), run.load(DOWNLOADS)
     listed = {one.filename: one for one in downloads.downloads if one.status == "success"} if downloads else {}
     found: dict[str, _Pdf] = {}
-    strays, present = [], run.pdfs()
+    strays = []
     records = {name: _listed_record(listed[name], ranked) for name in present if name in listed}
-    reasons = dict(downloads.unmatched if downloads else {})
+    reasons = {name: f"It {reason}" for name, reason in downloads.unmatched.items()} if downloads else {}
     if unplaced := [name for name in present if not records.get(name) and name not in reasons]:
-        records |= _own_records(run, unplaced, ranked, reasons)
+        records |= _own_records(run, present, unplaced, ranked, reasons)
     for name in sorted(listed.keys() - present.keys(), key=str):
         run.report(f"downloads.json names {name}, which is not in downloads/. Put it there to have it quoted.")
     # Of two copies, the published one has the pages to cite.
@@ -87,10 +88,10 @@ def _listed_record(download: Download, ranked: list[RankedPaper]) -> RankedPaper
 
 
 def _own_records(
-    run: Run, names: list[str], ranked: list[RankedPaper], reasons: dict[str, str]
+    run: Run, present: dict[str, str], names: list[str], ranked: list[RankedPaper], reasons: dict[str, str]
 ) -> dict[str, RankedPaper]:
     """By their titles and DOIs, for PDFs that another program's downloads.json does not place."""
-    records, matcher, facts = {}, Matcher(ranked), facts_of(run, run.pdfs())
+    records, matcher, facts = {}, Matcher(ranked), facts_of(run, present)
     for name in names:
         if isinstance(said := facts[name], str):
             reasons[name] = f"It {said}"
@@ -131,7 +132,7 @@ def _read(run: Run, pdf: _Pdf, shelf: Shelf, scale: Scale) -> None:
 
 
 def _exclusion(record: RankedPaper) -> str | None:
-    if record.retracted:
+    if record.retracted or is_retracted(record.title, record.publication_types):
         return "The paper is retracted."
     if record.decision == "out":
         return "You marked it `out`."

@@ -17,10 +17,10 @@ from ...reading.source import Source
 from ...sentences import sentence_spans
 from ...text import Block, Document, Kind, verify_span
 from . import wording
-from .models import Part, Statement
+from .models import ABSTRACT, Part, Statement
 from .pages import Numbering, numbering_of
 from .proofing import Proof, Vocabulary, prove
-from .sections import ABSTRACT, LABEL, Prose, Section, part_named, prose_of
+from .sections import LABEL, Prose, Section, part_named, prose_of
 
 Copy = Literal["published", "preprint", "manuscript"]
 
@@ -41,7 +41,10 @@ _MANUSCRIPT = re.compile(
     r"(?i)\b(?:accepted|author['’]?s?) manuscript\b|\bauthors?['’]?s? (?:accepted|final) version|journal pre-proof"
     r"|uncorrected proof|\bpost-?print\b"
 )
-_RETRACTED = re.compile(r"^\W*(?:RETRACTED|WITHDRAWN)\b|^Retracted(?: article)?(?::|$)|This article has been retracted")
+_RETRACTED = re.compile(
+    r"^(?:(?:RETRACTED|WITHDRAWN)(?: ARTICLE)? ?)+(?::|$)|^Retracted(?: [Aa]rticle)?:"
+    r"|^This (?:article|paper) (?:has been|was) retracted"
+)
 
 
 class Sentence(BaseModel):

@@ -13,6 +13,10 @@ Statement = Literal["finding", "definition", "claim", "contribution", "descripti
 Basis = Literal["printed", "label", "record", "pdf"]
 Mark = Literal["other_work", "preprint", "manuscript", "other_pagination", "ocr"]
 
+ABSTRACT = "Abstract"
+MAIN_TEXT = "Main text"
+"""The section of what has no heading."""
+
 
 def _unknown_is_null(value: Any) -> Any:
     return None if value == "unknown" else value

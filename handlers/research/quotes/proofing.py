@@ -43,8 +43,11 @@ class Vocabulary:
         left, right = left.lower(), right.lower()
         if hyphen:
             return self._parts[f"{left}-{right}"] < 2 and not (self._parts[left] > 1 and self._parts[right] > 1)
-        looks_compound = min(len(left), len(right)) >= _SHORTEST_WORD and self._parts[left] and self._parts[right]
-        return bool(looks_compound) and self._parts[left + right] < 2
+        if self._parts[left + right] > 1 or min(len(left), len(right)) < _SHORTEST_WORD:
+            return False
+        words = [half for half in (left, right) if self._parts[half]]
+        is_participle = len(left) > _SHORTEST_WORD and len(right) > 6 and right.endswith(("ed", "ing"))
+        return len(words) == 2 or any(len(word) > _SHORTEST_WORD for word in words) or is_participle
 
     @cached_property
     def _parts(self) -> Counter[str]:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ...reading.pdf.marks import ends_sentence
 from ...text import Block, Document, Kind
-from .models import Part
+from .models import ABSTRACT, MAIN_TEXT, Part
 
-ABSTRACT = "Abstract"
 _NUMBER = re.compile(r"^(?:\d{1,2}(?:\.\d{1,2})*\.?|[IVX]{1,4}\.|[A-Z]\.(?:\d\.?)*)\s*(?:\|\s*)?")
+_CHAPTER = re.compile(r"(?i)(?:(?:chapter|kapitel) )?\d{1,2}\b")
 _ABSTRACT = re.compile(r"(?i)(?:a ?b ?s ?t ?r ?a ?c ?t|summary|zusammenfassung|kurzfassung)\b")
 _REVIEW = re.compile(
     r"(?i)(?:related|previous|prior) (?:work|research|literature|studies)|literature review"
@@ -47,7 +47,7 @@ _END_MATTER = re.compile(
     r"|availability of data[\w ]*|ethics (?:approval|statement)[\w ]*|(?:list of )?abbreviations|declarations?"
     r"|disclosures?|additional (?:files?|information[\w ]*)|publisher['’]s note|references?(?: cited| and notes| list)?"
     r"|bibliogra(?:phy|phie|fie)|works cited|literature cited|literatur(?:verzeichnis)?|quellen(?:verzeichnis)?"
-    r"|(?:end)?notes|(?:table of )?contents|inhalt(?:sverzeichnis)?|danksagung|interessenkonflikte?"
+    r"|(?:end)?notes|(?:table of )?contents|inhalt(?:sverzeichnis)?|danksagung(?:en)?|interessenkonflikte?"
     r"|anmerkungen)\s*[:.]?"
 )
 _SUPPLEMENT = re.compile(r"(?i)(?:[A-Z] )?(?:appendi(?:x|ces)|supplementa(?:ry|l)|supporting information|anhang)\b")
@@ -66,6 +66,8 @@ _IMPRINT = re.compile(
 )
 _FOOTNOTE = re.compile(r"[∗*†‡§¶]|\d{1,2} ?[A-ZÄÖÜ][a-zäöü ]|\d{1,2} ?http")
 _LEAST_WORDS = 8
+_ABSTRACT_WORDS = {False: 80, True: 150}
+"""After how many words an abstract is over if no heading ends it, by whether a heading began it."""
 
 
 class Section(NamedTuple):
@@ -98,7 +100,7 @@ def prose_of(document: Document) -> Iterator[Prose]:
             broken_on = None
         elif block.kind in (Kind.PARAGRAPH, Kind.LIST_ITEM) and not (_FOOTNOTE.match(text) or _is_imprint(text)):
             is_prose = text.count(" ") >= _LEAST_WORDS - 1
-            if is_prose and (section := outline.section(page)):
+            if is_prose and (section := outline.section(text)):
                 yield Prose(block, section, broken_on is None)
             if broken_on and (text[0].islower() or (is_prose and page > broken_on)):
                 broken_on = None
@@ -121,16 +123,18 @@ def _runs_on(text: str) -> bool:
 class _Outline:
     def __init__(self) -> None:
         self._current = Section(ABSTRACT, None)
-        self._abstract_page = 1
+        self._abstract_words, self._abstract_headed = 0, False
         self._top: tuple[int, Section] | None = None
         """The last heading that named a part, with its level."""
         self._in_end_matter = self._in_supplement = False
 
-    def section(self, page: int) -> Section | None:
+    def section(self, paragraph: str) -> Section | None:
         if self._in_end_matter or self._in_supplement:
             return None
-        if self._current.heading == ABSTRACT and page > self._abstract_page + 1:  # an essay without headings
-            return Section("", "discussion")
+        if self._current.heading == ABSTRACT:
+            if self._abstract_words > _ABSTRACT_WORDS[self._abstract_headed] and not LABEL.match(paragraph):
+                self._current = Section(MAIN_TEXT, "intro")
+            self._abstract_words += paragraph.count(" ") * ends_sentence(paragraph)
         return self._current
 
     def enter(self, heading: str, level: int, page: int) -> None:
@@ -143,10 +147,17 @@ class _Outline:
         elif _END_MATTER.fullmatch(name):
             self._in_end_matter = self._top is not None or page > 1 or "ref" in name.lower()
         elif _ABSTRACT.fullmatch(name) and (self._top is None or name.lower() == "abstract"):
-            self._current, self._abstract_page, self._in_end_matter = Section(ABSTRACT, None), page, False
-        elif self._in_end_matter and not (part and (self._top is None or _is_chapter(heading, part))):
+            self._current, self._in_end_matter = Section(ABSTRACT, None), False
+            self._abstract_words, self._abstract_headed = 0, True
+        elif self._in_end_matter and not (_opens_chapter(heading, part) or (part and self._top is None)):
             return
-        elif part or self._top or name != heading.strip(" :") or page > self._abstract_page + 1:
+        elif (
+            part
+            or self._top
+            or self._in_end_matter
+            or name != heading.strip(" :")
+            or self._abstract_words > _LEAST_WORDS
+        ):  # else the title
             self._in_end_matter = False
             self._current = self._place(name, part, reviews, level)
 
@@ -160,6 +171,6 @@ class _Outline:
         return section
 
 
-def _is_chapter(heading: str, part: Part) -> bool:
-    """Whether the text goes on after end matter, as a book's does. An appendix has letters for numbers."""
-    return heading[0].isdigit() or (part != "methods" and " " not in heading)
+def _opens_chapter(heading: str, part: Part | None) -> bool:
+    """Whether the text goes on, as a thesis does after its contents. An appendix has letters for numbers."""
+    return bool(_CHAPTER.match(heading)) or (part not in (None, "methods") and " " not in heading)

@@ -27,7 +27,7 @@ class Entry(BaseModel):
 
 class Shelf:
     def __init__(self, run: Run) -> None:
-        self._run, self._digests = run, run.pdfs()
+        self._run, self.digests = run, run.pdfs()
         self._factors = formats.factors(ReadOptions.of(run.settings)) | {"quotes": VERSION}
 
     def entry(self, filename: str) -> Entry:
@@ -55,7 +55,7 @@ class Shelf:
 
     def tidy(self) -> None:
         """Forget the text of PDFs that are gone."""
-        present = set(self._digests.values())
+        present = set(self.digests.values())
         for path in (self._run.path / _FOLDER).glob("*.json"):
             if path.stem not in present:
                 path.unlink(missing_ok=True)
@@ -64,9 +64,9 @@ class Shelf:
         return {name: self._factors.get(name, "") for name in {"quotes", "reader.pdf", *names}}
 
     def _name(self, filename: str) -> str:
-        return f"{_FOLDER}/{self._digests[filename]}.json"
+        return f"{_FOLDER}/{self.digests[filename]}.json"
 
     def _keep(self, filename: str, entry: Entry) -> None:
         # A file that changed while it was read must not leave its text under the former hash.
-        if self._run.digest(f"{PDFS}/{filename}") == self._digests[filename]:
+        if self._run.digest(f"{PDFS}/{filename}") == self.digests[filename]:
             self._run.write(self._name(filename), entry.model_dump_json().encode())

@@ -12,7 +12,7 @@ from ....state.stores import Stores
 from ...reading.language import detect_language
 from ..run_config import RunConfig
 from .harvest import Harvest, Sentence
-from .sections import ABSTRACT
+from .models import ABSTRACT
 from .wording import leans_on_context
 
 LEAST_SUBJECT = 0.32

@@ -19,7 +19,7 @@ _THE_WORK = (
 _POINTS_ELSEWHERE = _any(
     r"\b(?:tables?|fig(?:ure)?s?|eq(?:uation|n)?s?|sec(?:tion)?s?|chapters?|appendix|algorithm|theorem|lemma|panel|box"
     r"|step|phase|scheme|file|experiment|study|model|hypothesis|row|column|line|tab(?:elle)?|abb(?:ildung)?|kapitel"
-    r"|abschnitt)\.? ?\(?(?-i:[A-Z]?\d{1,2}\b(?![,.]?\d{3}|%)|[IVX]+\b|[A-H]\b)",
+    r"|abschnitt)\.? ?\(?(?-i:[A-Z]?\d{1,2}[A-Ha-h]?\b(?![,.]?\d{3}|%)|[IVX]+\b|[A-H]\b)",
     r"§|\bsupplementa|\bappendix|\b(?:see|cf|siehe|vgl)\b\.? (?!(?:that|a|an|no|how)\b)",
     r"\b(?:above|below|earlier|previously|later)\s?[,.;)]|\bthe (?:above|former|latter|following|rest|remainder)\b",
     r"\baforemention|\babove-?mention|\bas follows\b|\bas (?:\w+ )?(?:mentioned|described|discussed"
@@ -70,7 +70,7 @@ _PLURAL = re.compile(
 # Formulas lose their shape as text, and some fonts give ¼ for = and þ for +. A sign after a semicolon could not
 # stand unchanged in a spreadsheet.
 _ODD_SIGN = re.compile(
-    r"[^\w\s.,;:!?'\"‘’“”„«»()\[\]%‰&/+=<>≤≥±×°$€£~∼≈–—−·®™-]|[¼½¾þðÞ_]|\s[,.;!?]|\+−|;\W?[=+-]|\(\s|\s\)"
+    r"[^\w\s.,;:!?'\"‘’“”„«»()\[\]%‰&/+=<>≤≥±×°$€£~∼≈–—−·®™-]|[¼½¾þðÞ_ˆˇ]|\s[,.;!?]|\+−|;\W?[=+-]|\(\s|\s\)"
 )
 _FORMULA = re.compile(r"(?<![\w’'.-])(?![aAIpPnNrRtFd]\b)[^\W\d]\b(?![.’'-])|\w\(\w[,)]")
 _SPEAKER = re.compile(r"\([^()]*\b(?:[PRI]\d{1,3}|[Pp]articipant|[Ii]nterview(?:ee)?|[Rr]espondent)\b[^()]*\)\.?$")

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container
+from itertools import count
 from urllib.parse import quote
 
 from pylatexenc.latexencode import UnicodeToLatexEncoder
@@ -27,8 +28,8 @@ _ENTRIES = {
 _SPECIAL = {
     **{sign: f"\\{sign}" for sign in "&%$#_"},
     **{"{": r"{\textbraceleft}", "}": r"{\textbraceright}", "\\": r"{\textbackslash}", '"': "{''}"},
-    **{"~": r"{\textasciitilde}", "^": r"{\textasciicircum}", "<": r"{\textless}", ">": r"{\textgreater}"},
-    **{"|": r"{\textbar}", "–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''", "‐": "-", "‑": "-"},
+    **{"~": r"{\textasciitilde}", "^": r"{\textasciicircum}", "<": r"\ensuremath{<}", ">": r"\ensuremath{>}"},
+    **{"|": r"\ensuremath{|}", "–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''", "‐": "-", "‑": "-"},
     **{sign: f"\\textsubscript{{{value}}}" for value, sign in enumerate("₀₁₂₃₄₅₆₇₈₉")},
     **{sign: f"\\textsuperscript{{{value}}}" for value, sign in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
 }
@@ -45,7 +46,7 @@ _ENCODER = UnicodeToLatexEncoder(
 _SMALL_WORDS = frozenset("a an the on of in for to how what why do does is are der die das ein eine".split())  # noqa: SIM905
 
 
-def new_key(paper: Paper, taken: Iterable[str]) -> str:
+def new_key(paper: Paper, taken: Container[str]) -> str:
     """Such as quill2020sleep."""
 
     def plain(text: str) -> str:
@@ -54,8 +55,7 @@ def new_key(paper: Paper, taken: Iterable[str]) -> str:
     names = parse_names(paper.authors[:20])
     word = next((plain(word) for word in paper.title.split() if plain(word) not in {"", *_SMALL_WORDS}), "")
     stem = f"{(plain(names[0].surname) if names else '') or 'anon'}{paper.year or ''}{word}"
-    used = set(taken)
-    return next(key for key in (stem, *(f"{stem}-{number}" for number in range(2, len(used) + 3))) if key not in used)
+    return next(key for number in count(1) if (key := stem if number == 1 else f"{stem}-{number}") not in taken)
 
 
 def entry(key: str, paper: Paper) -> str:
@@ -112,7 +112,8 @@ def _name(name: Name) -> str:
 def _protected(title: str) -> str:
     """Styles lower a title's capitals, so those that belong to a word go in braces: {DNA}, {Malawi}, German nouns."""
     capitals_count = not (has_headline_case(title) and is_english(title))
-    parts = re.split(r"(\w+)", unicodedata.normalize("NFC", " ".join(title.split())))
+    title = re.sub(r'(?<![^\s(])"', "“", re.sub(r"(?<![^\s(])'", "‘", " ".join(title.split())))
+    parts = re.split(r"(\w+)", unicodedata.normalize("NFC", title))
     for index, part in enumerate(parts):
         is_first = index == 1 or (index > 1 and ":" in parts[index - 1])
         is_name = part[:1].isupper() and not is_first and (capitals_count or (len(part) == 1 and part != "A"))

@@ -2,6 +2,7 @@
 
 import re
 
+from ....state.index.stop_words import STOP_WORDS
 from ...reading.language import detect_language
 
 _MINOR = frozenset(
@@ -13,7 +14,10 @@ _AFTER_BREAK = re.compile(r"(?:^|[:?!—]|(?<=\w\w\w)\.)\W*$")
 
 
 def is_english(title: str) -> bool:
-    return detect_language(title, "en") == "en"
+    """A title is short, so one word of another language decides where no English one stands against it."""
+    words = set(_WORD.findall(title.lower()))
+    foreign = {word for word in words if len(word) > 2} & STOP_WORDS["de"]
+    return detect_language(title, "en") == "en" and bool(words & STOP_WORDS["en"] or not foreign)
 
 
 def in_headline_case(title: str) -> str:

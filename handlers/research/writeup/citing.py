@@ -11,13 +11,15 @@ from typing import NamedTuple
 
 import lxml.html
 
-from ....config.printable import for_markdown, one_line
+from ....config.printable import one_line
 from .casing import in_headline_case, is_english, with_capital_subtitle
+from .markup import shown
 from .pandoc import find_pandoc
 from .references import Item
 
 _STYLES = Path(__file__).with_name("styles")
 _SECONDS = 120
+_ITALICS, _LESS, _AMPERSAND = "\ue000", "\ue001", "\ue002"
 _INSTALL = "pandoc 2.11 or later is more exact with unusual records: see https://pandoc.org/installing.html."
 
 
@@ -91,10 +93,11 @@ def _by_citeproc_py(items: list[Item], file: Path) -> list[Citation]:
     style, citations = citeproc.CitationStylesStyle(str(file), validate=False), []
     for item in items:
         try:
+            source = json.loads(json.dumps([item]).replace("<", _LESS).replace("&", _AMPERSAND))  # it escapes neither
             with warnings.catch_warnings(action="ignore"):
-                listing = citeproc.CitationStylesBibliography(style, CiteProcJSON([item]), citeproc.formatter.html)
+                listing = citeproc.CitationStylesBibliography(style, CiteProcJSON(source), citeproc.formatter.html)
                 listing.register(citeproc.Citation([citeproc.CitationItem(item["id"])]))
-                markup = _tidied(str(listing.bibliography()[0]))
+                markup = _tidied(str(listing.bibliography()[0])).replace(_LESS, "&lt;").replace(_AMPERSAND, "&amp;")
         except Exception:  # it raises errors of every class on odd fields, and one record must not cost the others
             markup = html.escape(_bare(item))
         citations.append(_citation(lxml.html.fragment_fromstring(markup, create_parent="div")))
@@ -121,5 +124,5 @@ def _bare(item: Item) -> str:
 def _citation(entry: lxml.html.HtmlElement) -> Citation:
     text = one_line(entry.text_content())
     for italics in entry.iter("i", "em"):
-        italics.text, italics.tail = "\ue000" + (italics.text or ""), "\ue000" + (italics.tail or "")
-    return Citation(text, for_markdown(entry.text_content()).replace("\ue000", "*"))
+        italics.text, italics.tail = _ITALICS + (italics.text or ""), _ITALICS + (italics.tail or "")
+    return Citation(text, shown(entry.text_content()).replace(_ITALICS, "*"))

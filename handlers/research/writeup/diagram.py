@@ -17,7 +17,7 @@ def draw(steps: Sequence[Step]) -> str:
     shapes, spans, top = [], [], 12
     for number, step in enumerate(steps, 1):
         main, side = _lines([step]), _lines(step.removed)
-        height = max(len(main), len(side), 3) * _LINE + 2 * _PAD
+        height = max(len(main), len(side), 4) * _LINE + 2 * _PAD
         shapes.append(_box(_LEFT, top, height, main))
         if side:
             shapes += [_box(_RIGHT, top, height, side), _arrow(_LEFT + _WIDTH, top + height // 2, across=True)]

@@ -42,7 +42,7 @@ def flow(
             details=_screening(remaining, "Screened by you"),
             removed=[
                 Box(label="Excluded by you", count=len(out)),
-                Box(label="Not screened, ranked too low to be sought", count=len(below)),
+                Box(label="Not screened, ranked too low", count=len(below)),
             ],
         ),
         Step(

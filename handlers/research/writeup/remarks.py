@@ -1,6 +1,6 @@
 """What the outputs say about a quote, in words."""
 
-from ..quotes.models import Mark, Quote
+from ..quotes.models import ABSTRACT, MAIN_TEXT, Mark, Quote
 
 _STATEMENTS = {
     "finding": "A finding",
@@ -31,8 +31,8 @@ def notes_on(quote: Quote) -> list[str]:
 
 def place_of(quote: Quote) -> str:
     part = _PARTS.get(quote.context, quote.context)
-    if quote.section == "Abstract":
-        return "the abstract"
+    if quote.section in (ABSTRACT, MAIN_TEXT):
+        return f"the {quote.section.lower()}"
     # The heading is a fact. The part, where a heading does not name it, is a guess.
     return f"the section “{quote.section}”" if quote.section else f"the {part}"
 

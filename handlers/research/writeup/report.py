@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ....config.printable import for_markdown, one_line
+from ....config.printable import one_line
 from ..models import Candidates, Databases, Downloads, RankedPaper, Search, SearchStrings
 from ..quotes.models import Quotes
 from ..run_config import RunConfig
 from .library import set_aside
+from .markup import message, shown
 from .models import Library
 
 _MOST_LISTED = 200
@@ -30,7 +31,7 @@ class Facts:
 def search_report(facts: Facts, library: Library) -> str:
     parts = [
         "# Search report",
-        f"**Question:** {for_markdown(library.research_question)}",
+        f"**Question:** {shown(library.research_question)}",
         *_summary(facts, library),
         *_searches(facts),
         *_by_hand(facts),
@@ -47,11 +48,13 @@ def _summary(facts: Facts, library: Library) -> Iterator[str]:
     first, *_, retrieved, quoted = library.prisma
     yield (
         f"Records found: {first.count:,}. Duplicates removed: {first.removed[0].count:,}. Papers ranked:"
-        f" {len(facts.ranked):,}. PDFs: {retrieved.count:,}. Papers quoted: {quoted.count:,}."
+        f" {len(facts.ranked):,}. Retrieved: {retrieved.count:,}. Papers quoted: {quoted.count:,}."
         f" Quotes: {len(library.quotes):,}."
     )
     searches = facts.candidates.searches if facts.candidates else []
+    only_files = searches and all(one.origin != "service" or one.status == "skipped" for one in searches)
     cautions = [
+        *(["No database was searched by dropdesk: all records come from your own files."] if only_files else []),
         *(f"{one.database} failed, so its papers are missing." for one in searches if one.status == "failed"),
         *(f"The search of {one.database} was cut short." for one in searches if one.cut_short),
         *(f"The search missed a key paper: {name}" for name in library.missed_key_papers),
@@ -75,22 +78,23 @@ def _searches(facts: Facts) -> Iterator[str]:
     candidates = facts.candidates
     if not candidates or not candidates.searches:
         named = ", ".join(candidates.databases_searched) if candidates else ""
-        yield (
-            f"candidates.json names {for_markdown(named)}, without their hits." if named else "No search is on record."
-        )
+        yield (f"candidates.json names {shown(named)}, without their hits." if named else "No search is on record.")
         for name, query in facts.strings.databases.items() if facts.strings and named else ():
-            yield f"**{for_markdown(name)}**\n\n{_code(query)}"
+            yield f"**{shown(name)}**\n\n{_code(query)}"
         return
     yield _table(["Source", "Outcome", "Date", "Hits", "Records taken"], map(_row, candidates.searches))
-    for search in candidates.searches:
+    skipped = [search for search in candidates.searches if search.status == "skipped"]
+    if any(search.error for search in skipped):
+        yield _listed([search.error for search in skipped if search.error])
+    for search in (search for search in candidates.searches if search.status != "skipped"):
         if search.query or search.error or search.cut_short:
-            yield f"### {for_markdown(search.database)}"
+            yield f"### {shown(search.database)}"
         if search.query:
             yield _code(search.query)
         if search.cut_short:
-            yield f"**Cut short:** {for_markdown(search.cut_short)}"
+            yield f"**Cut short:** {message(search.cut_short)}"
         if search.error:
-            yield f"**{'Not searched' if search.status == 'skipped' else 'Error'}:** {for_markdown(search.error)}"
+            yield f"**Error:** {message(search.error)}"
     if candidates.set_aside:
         yield "### Set aside"
         yield _listed(candidates.set_aside)
@@ -107,7 +111,7 @@ def _by_hand(facts: Facts) -> Iterator[str]:
     if names := [database.name for database in listed if database.searched_by == "you"]:
         yield "### For you to search"
         yield (
-            f"dropdesk cannot search {for_markdown(', '.join(names))}. metadata/search_strings.json has the queries to"
+            f"dropdesk cannot search {shown(', '.join(names))}. metadata/search_strings.json has the queries to"
             " paste there; drop the exports in imports/."
         )
 
@@ -118,7 +122,7 @@ def _flow(library: Library) -> Iterator[str]:
     lines = []
     for step in library.prisma:
         for indent, box in [("", step), *(("  ", removed) for removed in step.removed)]:
-            details = "; ".join(f"{for_markdown(label.lower())}: {count:,}" for label, count in box.details.items())
+            details = "; ".join(f"{shown(label.lower())}: {count:,}" for label, count in box.details.items())
             lines.append(f"{indent}- {box.label}: {box.count:,}" + (f" ({details})" if details else ""))
     yield "\n".join(lines)
     yield "A record counts as screened only once you have marked it in screening.csv. Ranking is not screening."
@@ -185,7 +189,7 @@ def _references(library: Library) -> Iterator[str]:
 
 def _table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     def cell(value: object) -> str:
-        return "" if value is None else f"{value:,}" if isinstance(value, int) else for_markdown(str(value))
+        return "" if value is None else f"{value:,}" if isinstance(value, int) else message(str(value))
 
     lines = [head, ["---"] * len(head), *([cell(value) for value in row] for row in rows)]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
@@ -193,7 +197,7 @@ def _table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 def _listed(texts: Sequence[str]) -> str:
     rest = [f"and {len(texts) - _MOST_LISTED:,} more"] * (len(texts) > _MOST_LISTED)
-    return "\n".join(f"- {for_markdown(text)}" for text in [*texts[:_MOST_LISTED], *rest])
+    return "\n".join(f"- {message(text)}" for text in [*texts[:_MOST_LISTED], *rest])
 
 
 def _code(text: str) -> str:

@@ -141,6 +141,13 @@ def test_running_heads_interrupt_no_sentence_and_give_the_printed_page(read):
     assert document.blocks[-1].locator == {"page": 3, "total_pages": 3, "page_label": "43"}
 
 
+def test_the_title_page_of_an_excerpt_is_not_counted_back_from_a_later_page(read):
+    body = lines_at(72, 120, ["The harbour was dredged twice in that year."])
+    document = read(build_pdf([body, *(body + text_at(480, 40, f"Page {number} of 11") for number in (9, 10, 11))]))
+    labels = {block.locator["page"]: block.locator.get("page_label") for block in document.blocks}
+    assert labels == {1: None, 2: "9", 3: "10", 4: "11"}
+
+
 def test_a_repeated_table_header_and_a_page_of_one_line_are_no_running_heads(read):
     table = text_at(72, 60, "Item") + text_at(300, 60, "Price")
     pages = [table + text_at(72, 73, name) + text_at(300, 73, "9.00") for name in ("Oak", "Tar", "Rope")]

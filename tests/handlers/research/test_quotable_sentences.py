@@ -1,0 +1,292 @@
+"""What may be quoted from a PDF, in which words, and on which page."""
+
+import pytest
+from dropdesk.handlers.faults import Unfinished
+from dropdesk.handlers.reading.source import Source
+from dropdesk.handlers.research.quotes import wording
+from dropdesk.handlers.research.quotes.choosing import choose
+from dropdesk.handlers.research.quotes.harvest import Sentence, extract
+from dropdesk.handlers.research.quotes.pages import cited_page, page_range
+from dropdesk.handlers.research.quotes.weighing import Weighed
+from pdf_maker import build_pdf, lines_at, make_pdf, text_at
+from pdf_reading import needs_tesseract, options, picture, saved
+
+FINDING = "We found that hedges reduced the loss of soil on steep fields."
+OTHER = "Terraces improved the yield of barley in every dry summer."
+THIRD = "Cover crops lowered the cost of weeding on most of the farms."
+
+
+@pytest.fixture
+def harvest(tmp_path):
+    def read(data):
+        (tmp_path / "paper.pdf").write_bytes(data)
+        carried = None
+        while True:
+            try:
+                return extract(Source(tmp_path / "paper.pdf", options(), carried))
+            except Unfinished as step:
+                carried = step.carried
+
+    return read
+
+
+def texts(paper):
+    return [sentence.text for sentence in paper.sentences]
+
+
+def in_a_row(*pieces, y=200):
+    """One line, of pieces with a font, a size and a rise above the baseline."""
+    parts = (f"/{font} {size} Tf {rise} Ts ({text}) Tj" for text, font, size, rise in pieces)
+    return f"BT 1 0 0 1 72 {792 - y} Tm {' '.join(parts)} 0 Ts ET\n".encode()
+
+
+def plain(text):
+    return text, "regular", 10, 0
+
+
+def raised(text):
+    return text, "regular", 6.5, 3.5
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        FINDING,
+        "This study shows that hedges keep the soil of steep fields in place.",
+        "Erosion is defined as the removal of soil by wind or by water.",
+        "Yields rose by 12% where hedges were planted (p < 0.05, n = 30).",
+        "Farmers planted more hedges when they were paid for their upkeep.",
+        "Hecken verringerten den Abtrag des Bodens auf steilen Feldern deutlich.",
+    ],
+)
+def test_sentences_that_stand_on_their_own(sentence):
+    assert wording.stands_alone(sentence)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "As shown in Table 2, hedges reduced the loss of soil on steep fields.",
+        "Hedges reduced the loss of soil on steep fields (Fig. 3a).",
+        "The reasons for the loss of soil are discussed below.",
+        "This reduced the loss of soil on steep fields by half.",
+        "These hedges reduced the loss of soil on steep fields.",
+        "However, it reduced the loss of soil on steep fields.",
+        "Starting from our model, they show that soil can be saved.",
+        "For example, hedges reduced the loss of soil on steep fields.",
+        "reduced the loss of soil on steep fields by about a half.",
+        "Hedges reduced the loss of soil on steep fields by about",
+        "Hedges reduced the loss of soil (as on the steep fields.",
+        "Do hedges reduce the loss of soil on steep fields?",
+        "Hedges reduced the loss of soil on steep fields (p ¼ 0.01).",
+        "Hedges reduced the loss of s\ufffdil on all of the steep fields.",
+        "The loss is then given by x = k y for each of the fields.",
+        "I felt that the hedge had saved the soil of my field.",
+        "Hedges work well.",
+        "Hedges reduced the loss of soil " + "and of water " * 10 + "too.",
+    ],
+)
+def test_sentences_that_do_not(sentence):
+    assert not wording.stands_alone(sentence)
+
+
+def test_only_the_papers_own_prose_is_taken_each_sentence_with_its_section(harvest):
+    def page(*paragraphs):
+        return "Soil Letters says that hedges are the best friends of soil.\n\n\n\n\n\n\n\n" + "\n\n".join(paragraphs)
+
+    paper = harvest(
+        make_pdf(
+            [
+                page("# Abstract", f"Background: Soil is lost faster than it forms on most farms. Results: {FINDING}"),
+                page(
+                    *("# 2 Results", OTHER, "Figure 1: Hedges reduced the loss of soil in all of the years."),
+                    *("# 2.1 Costs", THIRD, "3 Weeding was cheaper in the north than it was in the south."),
+                ),
+                page(
+                    *("# Acknowledgements", "The farmers were more patient than anyone could have hoped."),
+                    *("# References", "Ash, B. (2001). Hedges reduce the loss of soil on steep fields. Elm Press."),
+                ),
+            ]
+        )
+    )
+    assert [(one.text, one.page, one.heading, one.part) for one in paper.sentences] == [
+        ("Soil is lost faster than it forms on most farms.", 1, "Abstract", "intro"),
+        (FINDING, 1, "Abstract", "results"),
+        (OTHER, 2, "Results", "results"),
+        (THIRD, 2, "Costs", "results"),
+    ]
+
+
+def test_the_text_after_an_abstract_is_not_called_the_abstract_for_want_of_a_heading(harvest):
+    paper = harvest(
+        make_pdf([f"# Hedges and soil\n\n{' '.join([FINDING] * 8)}\n\n{OTHER}\n\n# Why weeds matter\n\n{THIRD}"])
+    )
+    sections = {one.text: one.heading for one in paper.sentences}
+    assert sections == {FINDING: "Abstract", OTHER: "Main text", THIRD: "Why weeds matter"}
+
+
+def test_a_thesis_goes_on_after_its_thanks_and_ends_at_its_appendix(harvest):
+    pages = ["# Preface", "# Acknowledgements", "# 1 Hedges", "# 2 Conclusion", "# Appendix A"]
+    sentences = [OTHER, THIRD, FINDING, OTHER, THIRD]
+    paper = harvest(make_pdf([f"{head}\n\n{text}" for head, text in zip(pages, sentences, strict=True)]))
+    assert [one.page for one in paper.sentences] == [1, 3, 4]
+
+
+def test_a_sentence_that_runs_over_a_page_is_quoted_from_neither(harvest):
+    first = f"{FINDING} No trial has so far been able to show that the farmers of"
+    assert texts(harvest(make_pdf([first, f"Norway gained anything from the planting of new hedges. {OTHER}"]))) == [
+        FINDING,
+        OTHER,
+    ]
+
+
+def test_small_white_and_spoken_text_is_not_the_authors_prose(harvest):
+    spoken = "The hedge was the best thing on the whole farm. I was glad of it. (Participant 4)"
+    page = lines_at(72, 120, [FINDING, "", OTHER, "", spoken])
+    page += b"1 g\n" + text_at(72, 300, "Hedges are better than any other method known to science.") + b"0 g\n"
+    assert texts(harvest(build_pdf([page + text_at(72, 600, THIRD, size=8)]))) == [FINDING, OTHER]
+
+
+def test_raised_and_lowered_figures_stay_so(harvest):
+    count = in_a_row(plain("Each gram of soil held about 10"), raised("6"), plain(" cells after the first year."))
+    gas = in_a_row(
+        plain("Hedges reduced the release of CO"), ("2", "regular", 6.5, -2), plain(" from the soil."), y=240
+    )
+    rate = in_a_row(plain("The loss of soil fell to 3 t ha"), raised("-1"), plain(" under the oldest hedges."), y=280)
+    assert texts(harvest(build_pdf([count + gas + rate]))) == [
+        "Each gram of soil held about 10⁶ cells after the first year.",
+        "Hedges reduced the release of CO₂ from the soil.",
+        "The loss of soil fell to 3 t ha⁻¹ under the oldest hedges.",
+    ]
+
+
+def test_a_raised_reference_ends_its_sentence_and_marks_it(harvest):
+    line = in_a_row(
+        plain("Hedges slow the wind over the fields behind them."), raised("12,13"), plain(" Soil is rare.")
+    )
+    paper = harvest(build_pdf([line + text_at(72, 240, OTHER)]))
+    assert [(one.text, one.other_work) for one in paper.sentences] == [
+        ("Hedges slow the wind over the fields behind them.", True),
+        (OTHER, False),
+    ]
+
+
+def test_a_heading_that_is_run_in_is_no_part_of_the_quote(harvest):
+    assert texts(harvest(build_pdf([in_a_row(("Steep Fields ", "bold", 10, 0), plain(FINDING))]))) == [FINDING]
+
+
+def test_a_word_whose_hyphen_is_in_doubt_costs_its_sentence(harvest):
+    sure = ["The loss of soil was far smaller under all of the old ter-", "races than under the newer terraces."]
+    unsure = ["The loss of soil was far smaller behind each of the hand-", "engineered walls of the valley."]
+    assert texts(harvest(build_pdf([lines_at(72, 120, [*sure, "", *unsure])]))) == [
+        "The loss of soil was far smaller under all of the old terraces than under the newer terraces."
+    ]
+
+
+def test_a_sign_that_the_font_does_not_name_costs_its_sentence(harvest):
+    dose = in_a_row(plain("The best dose for the barley was 5 \\002g in every litre of water."))
+    assert texts(harvest(build_pdf([dose + text_at(72, 240, OTHER)]))) == [OTHER]
+
+
+def test_a_manuscripts_line_numbers_are_neither_words_nor_pages(harvest):
+    lines = [
+        "Hedges reduced the loss of soil on each of the steep",
+        "fields that the farmers had planted with barley.",
+    ] * 8
+    page = b"".join(
+        text_at(40, 120 + 20 * n, str(n + 1)) + text_at(72, 120 + 20 * n, line) for n, line in enumerate(lines)
+    )
+    paper = harvest(build_pdf([page]))
+    assert set(texts(paper)) == {" ".join(lines[:2])}
+    assert cited_page(1, paper.numbering, None, True).basis == "pdf"
+
+
+def test_text_from_ocr_counts_only_if_each_word_was_read_the_same_elsewhere(harvest):
+    misread = FINDING.replace("loss", "lass")
+    paper = harvest(build_pdf([b"3 Tr\n" + lines_at(72, 120, [FINDING, "", misread, "", FINDING])]))
+    assert {(one.text, one.scanned) for one in paper.sentences} == {(FINDING, True)}
+
+
+@needs_tesseract
+def test_a_scan_gives_marked_quotes(harvest):
+    scan = picture(FINDING, "", FINDING.replace("We found that hedges", "Hedges"), "", "We found that.")
+    paper = harvest(saved([scan], "PDF", resolution=300))
+    assert (FINDING, True) in {(one.text, one.scanned) for one in paper.sentences}
+
+
+def test_other_peoples_work_is_marked_also_where_the_source_stands_a_sentence_earlier(harvest):
+    discussion = (
+        "Hedges lowered the speed of the wind over open fields [4]. Terraces were dearer than hedges on all the farms."
+        f" Ash et al. (2001) followed forty farms over a period of ten years. {THIRD} {FINDING} {OTHER}"
+    )
+    paper = harvest(make_pdf([f"# 4 Discussion\n\n{discussion}"]))
+    assert [one.other_work for one in paper.sentences] == [True, False, True, True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("note", "version", "retracted"),
+    [
+        ("arXiv:2101.00001v2 [cs.CL] 4 Jan 2021", "preprint", False),
+        ("Author manuscript; available in 2022", "manuscript", False),
+        ("RETRACTED ARTICLE: Hedges and soil", "published", True),
+        ("Retraction rates in soil science", "published", False),
+    ],
+)
+def test_what_the_first_page_says_of_the_copy(harvest, note, version, retracted):
+    paper = harvest(make_pdf([f"{note}\n\n{FINDING}"]))
+    assert (paper.version, paper.retracted) == (version, retracted)
+
+
+def labelled(style):
+    return f"/PageLabels << /Nums [0 << {style} >>] >>"
+
+
+@pytest.mark.parametrize(
+    ("feet", "catalog", "record", "published", "expected"),
+    [
+        (["", "212", "213", "214"], "", None, True, ["211 printed", "212 printed", "213 printed", "214 printed"]),
+        (["1", "2", "3"], "", None, True, ["1 printed", "2 printed", "3 printed"]),
+        (["1", "2", "3"], "", "211-213", True, ["1 printed differs", "2 printed differs", "3 printed differs"]),
+        (["", ""], labelled("/S /D /St 77"), None, True, ["77 label", "78 label"]),
+        (["", ""], labelled("/S /D /P (S) /St 9"), "S9-S10", True, ["S9 label", "S10 label"]),
+        (["", "2", "3"], labelled("/S /D /St 40"), None, True, ["1 printed", "2 printed", "3 printed"]),
+        (["", ""], labelled("/S /D"), "2279-80", True, ["2279 record", "2280 record"]),
+        (["", ""], "", "2279-81", True, ["1 pdf", "2 pdf"]),
+        (["", ""], "", "2279-80", False, ["1 pdf", "2 pdf"]),
+        (["Volume 2", "Volume 2"], "", None, True, ["1 pdf", "2 pdf"]),
+        (["In Soil Days, pages 61–62", ""], "", None, True, ["61 printed", "62 printed"]),
+        (["", "Page 9 of 11", "Page 10 of 11", "Page 11 of 11"], "", None, True, ["1 pdf", "9 printed"]),
+    ],
+)
+def test_the_page_to_cite(harvest, feet, catalog, record, published, expected):
+    pages = [text_at(72, 200, FINDING) + (text_at(300, 750, foot) if foot else b"") for foot in feet]
+    numbering = harvest(build_pdf(pages, catalog=catalog)).numbering
+    cited = [cited_page(page, numbering, record, published) for page in range(1, len(expected) + 1)]
+    assert [f"{page.label} {page.basis}{' differs' * page.differs}" for page in cited] == expected
+
+
+def test_page_ranges_as_databases_write_them():
+    assert page_range(" 98 – 101") == ["98", "99", "100", "101"]
+    assert page_range("1199-201") == ["1199", "1200", "1201"]
+    assert page_range("e1234") == page_range("12-9x") == page_range(None) == []
+
+
+def weighed(*sentences):
+    fields = {"page": 1, "heading": "", "part": "results", "statement": "finding", "other_work": False}
+    return [Weighed(Sentence(text=text, scanned=False, **fields), 0.5, -at, []) for at, text in enumerate(sentences)]
+
+
+def chosen(papers, wanted=None, given=()):
+    choice = choose([weighed(*paper) for paper in papers], wanted, lambda _, one: one.sentence.text in given)
+    return [[one.sentence.text for one in paper] for paper in choice]
+
+
+def test_near_repeats_are_left_out_within_a_paper_and_between_papers():
+    again = "Hedges reduce soil loss on steep fields."
+    assert chosen([[FINDING, again, OTHER], [again, THIRD]]) == [[FINDING, OTHER], [THIRD]]
+
+
+def test_papers_take_turns_and_a_late_one_pushes_no_quote_out():
+    late = "Ditches carried less silt after the second winter."
+    assert chosen([[FINDING, OTHER], [THIRD]], wanted=2) == [[FINDING], [THIRD]]
+    assert chosen([[late, OTHER], [FINDING], [THIRD]], 2, given=(FINDING, THIRD)) == [[late], [FINDING], [THIRD]]

@@ -1,7 +1,10 @@
 """Fictional postings and CVs, in layouts that differ from each other as much as possible."""
 
+# ruff: noqa: E501
+import tomllib
 from pathlib import Path
 
+import numpy as np
 from dropdesk.config.settings import Settings
 from dropdesk.handlers.jobs.cv.parser import read_paper
 from dropdesk.handlers.jobs.letter.templating import find_layout
@@ -10,6 +13,8 @@ from dropdesk.handlers.jobs.posting.parser import finish, read_posting
 from dropdesk.handlers.reading.source import ReadOptions, Source
 
 EXAMPLES = Path(__file__).parent.parent / "examples/jobs"
+FILES = Path(__file__).with_name("job_files")
+EXPECTED = tomllib.loads((FILES / "expected.toml").read_text("utf-8"))
 CV = (EXAMPLES / "cv.md").read_text("utf-8")
 POSTING = (EXAMPLES / "posting.md").read_text("utf-8")
 
@@ -141,6 +146,10 @@ def posting_in(folder, name, text, judge=lambda entries: []):
 
 def paper_in(folder, name, text):
     return read_paper(source(folder, name, text))
+
+
+def similarities_by(embedder):
+    return lambda rows, columns: np.array(embedder.embed_passages(rows)) @ np.array(embedder.embed_passages(columns)).T
 
 
 def letter_for(posting, paper, language=None, complete=None, **options):

@@ -34,7 +34,8 @@ def jobs(job_id: str | None, status: str | None) -> None:
         for item in result["items"]:
             name = textwrap.shorten(_name(item), room, placeholder="…")
             say(
-                f"{item['short_id']:<10}{_percent(item['fit']):>4}  {one_line(item['deadline'] or '–')[:11]:<12}{item['status']:<11}{name}"
+                f"{item['short_id']:<10}{_percent(item['fit']):>4}  "
+                f"{one_line(item['deadline'] or '–')[:11]:<12}{item['status']:<11}{name}"
             )
             if item["note"]:
                 say(f"{'':<39}{one_line(item['note'])}", fg="yellow")

@@ -26,27 +26,33 @@ _HELD = [
     (DOCTOR, r"(?i:doctor|doktor|promotion|promoviert)|\bPh\.? ?D\b"),
     (
         MASTER,
-        r"(?i:(?<!scrum )master|magister|staatsexamen|diplom(?!a|ier)(?!.*\(FH\))|advanced (?:university )?degree)|\bM\.? ?(?:Sc|Eng)\b|\bM\.[AS]\.|\bMBA\b|^M[AS]\b",
+        r"(?i:(?<!scrum )master|magister|staatsexamen|diplom(?!a|ier)(?!.*\(FH\))|advanced (?:university )?degree)"
+        r"|\bM\.? ?(?:Sc|Eng)\b|\bM\.[AS]\.|\bMBA\b|^M[AS]\b",
     ),
     (BACHELOR, r"(?i:bachelor|diplom(?!a|ier))|\bB\.? ?(?:Sc|A|S|Eng|Ed|SN|Tech|[BF]\.?A)\b"),
     (
         VOCATIONAL,
-        r"(?i:ausbildung|\blehre\b|apprenticeship|associate(?:['’]s)? (?:of|degree|in)|examiniert|staatlich (?:anerk|gepr)|vocational|fachangestellte|kauf(?:mann|frau)|geselle)",
+        r"(?i:ausbildung|\blehre\b|apprenticeship|associate(?:['’]s)? (?:of|degree|in)|examiniert"
+        r"|staatlich (?:anerk|gepr)|vocational|fachangestellte|kauf(?:mann|frau)|geselle)",
     ),
 ]
 _ASKS_DEGREE = re.compile(
-    r"(?i)studium|studierst|studieren|hochschulabschluss|\bdegrees?\b(?! of)|bachelor|master['’]s|masterabschluss|\bph\.?d\b|promotion in"
-    r"|abgeschlossene\w* (?:\S+ ){0,3}\S*ausbildung|(?:ausbildung|\blehre|\babschluss) (?:als|zu[mr]|i[mn])\b|berufsausbildung|examiniert|apprenticeship"
+    r"(?i)studium|studierst|studieren|hochschulabschluss|\bdegrees?\b(?! of)|bachelor|master['’]s|masterabschluss"
+    r"|\bph\.?d\b|promotion in"
+    r"|abgeschlossene\w* (?:\S+ ){0,3}\S*ausbildung|(?:ausbildung|\blehre|\babschluss) (?:als|zu[mr]|i[mn])\b"
+    r"|berufsausbildung|examiniert|apprenticeship"
     r"|enrolled|immatrikuliert|eingeschrieben|\b[BM]Sc\b"
 )
 _ENROLLED = re.compile(
-    r"(?i)enrolled|currently (?:studying|pursuing)|immatrikuliert|eingeschrieben|studierst|studieren|laufendes|befinde\w+ (?:sich|dich) im"
+    r"(?i)enrolled|currently (?:studying|pursuing)|immatrikuliert|eingeschrieben|studierst|studieren|laufendes"
+    r"|befinde\w+ (?:sich|dich) im"
 )
 _OR_EQUAL = re.compile(
     r"(?i)vergleichbar|gleichwertig|ähnlich|verwandt|equivalent|related|similar|comparable|relevant field"
 )
 _SUBJECTS = [
-    r"informatik|computer (?:science|engineering)|computing|software engineering|information (?:technology|systems)|\bIT\b",
+    r"informatik|computer (?:science|engineering)|computing|software engineering|information (?:technology"
+    r"|systems)|\bIT\b",
     r"wirtschaft(?!sinformatik)|\b[BV]WL\b|business|economics|finance|accounting|kaufm|kauffrau",
     r"mathemati|statisti",
     r"physi[kc]",
@@ -62,18 +68,22 @@ _TECHNICAL = (
     re.compile(r"(?i)informatik|comput|engineer|ingenieur|technik|physi[kc]"),
 )
 _DEGREE_WORDS = stems(
-    "abgeschlossenes abgeschlossene abgeschlossen erfolgreich Studium Hochschulstudium Bachelorstudium Masterstudium Bachelor "
-    "Master Diplom Ausbildung Berufsausbildung degree degrees university advanced higher completed einschlägiges gleichwertige "
+    "abgeschlossenes abgeschlossene abgeschlossen erfolgreich Studium Hochschulstudium Bachelorstudium "
+    "Masterstudium Bachelor "
+    "Master Diplom Ausbildung Berufsausbildung degree degrees university advanced higher completed einschlägiges "
+    "gleichwertige "
     "Fähigkeiten Qualifikation kürzlich enrolled German program Hochschulabschluss Abschluss science arts"
 )
 _REGISTERED = re.compile(
-    r"(?i)staplerschein|approbation|security clearance|\blicen[cs]ed?\b|registration|registered \w+|certifi(?:ed|cat)|zertifi"
+    r"(?i)staplerschein|approbation|security clearance|\blicen[cs]ed?\b|registration|registered \w+|certifi(?:ed"
+    r"|cat)|zertifi"
 )
 _CLASSES = re.compile(r"\b(?:AM|A[12]?|BE?|C1?E?|D1?E?)\b")
 _NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "ten": 10}
 _NUMBERS |= {"ein": 1, "zwei": 2, "drei": 3, "vier": 4, "fünf": 5, "sechs": 6, "sieben": 7, "acht": 8, "zehn": 10}
 _YEARS = re.compile(
-    rf"(?i)\b(\d\d?|{'|'.join(_NUMBERS)})(?: \(\d+\))?\+?(?: ?(?:[-–~]|to|bis) ?\w+\+?)?(?: or more| additional)?[ -]?(?:years?['’]?|yrs|jahre?n?\b|jährige\w*)"
+    rf"(?i)\b(\d\d?|{'|'.join(_NUMBERS)})(?: \(\d+\))?\+?(?: ?(?:[-–~]|to|bis) ?\w+\+?)?(?: or more"
+    r"| additional)?[ -]?(?:years?['’]?|yrs|jahre?n?\b|jährige\w*)"
     r"(?! (?:old|alt|of age))|\b(mehrjährige\w*|(?:einige|mehrere) jahre|several years|langjährige\w*|many years)"
 )
 

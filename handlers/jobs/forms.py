@@ -157,7 +157,7 @@ def job_form(posting: Posting, options: dict[str, Any]) -> str:
             "# For this letter only. To set one, remove its #.",
             *(_commented(_entry(key, value)) for key, value in options.items()),
             "",
-            '# What was understood of the posting. Write "Frau", "Herr", "Ms" or "Mr" before a contact\'s name if you know.',
+            "# What was understood of the posting. If you know it, put Frau, Herr, Ms or Mr before the contact.",
             *(_entry(key, value) for key, value in shown.items()),
             "",
         ]
@@ -165,7 +165,7 @@ def job_form(posting: Posting, options: dict[str, Any]) -> str:
 
 
 def applicant_form(profiles: dict[str, Profile]) -> str:
-    """`profiles` are by language, the newest first. What they say stands in comments, so that a newer CV still counts."""
+    """`profiles` are by language, the newest first. What they say stands in comments, so that a newer CV counts."""
     newest = next(iter(profiles.values()))
     person = {key: getattr(newest, key) for key in ("name", "email", "phone", "address", "city")}
     lines = [

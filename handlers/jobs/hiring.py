@@ -12,7 +12,8 @@ _SIGNS = [
     r"|your (?:application|cv|resume|résumé)\b|closing date",
     r"wir suchen|suchen wir|\bsucht\b|gesucht|verstärkung|zu besetzen|we(?:['’]re| are) (?:looking for|hiring|seeking)"
     r"|(?:is|are) (?:seeking|looking for|hiring)|\bwanted$|to appoint|join (?:us|our|the team)",
-    r"wir bieten|bieten wir|we (?:can )?offer|^(?:benefits|perks)\b|paid (?:holiday|time off|leave)|tage urlaub|401\(?k",
+    r"wir bieten|bieten wir|we (?:can )?offer|^(?:benefits|perks)\b|paid (?:holiday|time off|leave)"
+    r"|tage urlaub|401\(?k",
     r"vollzeit|teilzeit|minijob|unbefristet|festanstellung|ab sofort|full[- ]time|part[- ]time|fixed[- ]term",
     r"salary|compensation:|per (?:hour|annum)|gehalt\b|vergütung|entgeltgruppe",
     r"(?:ihr|dein) profil|(?:ihre|deine) aufgaben|about you|your (?:profile|tasks|responsibilities)|who you are"
@@ -20,7 +21,8 @@ _SIGNS = [
     r"job (?:description|type|summary|title)|about the (?:role|job)|th(?:is|e) (?:role|position) (?:is|will)|vacancy"
     r"|stellen(?:angebot|anzeige|ausschreibung|beschreibung)|equal opportunit",
     r"(?:years?|yrs)['’]? (?:of |in )?(?:\w+ ){0,3}experience|\d\+ (?:years|yrs)|berufserfahrung (?:in|im|als)"
-    r"|abgeschlossene[sn]? \w*(?:studium|ausbildung|lehre)|degree in|experience (?:with|in|of)|erfahrung(?:en)? (?:mit|in|im)",
+    r"|abgeschlossene[sn]? \w*(?:studium|ausbildung|lehre)|degree in|experience (?:with|in|of)"
+    r"|erfahrung(?:en)? (?:mit|in|im)",
     GENDER_MARK.pattern,
 ]
 _PATTERNS = [re.compile(sign, re.IGNORECASE | re.MULTILINE) for sign in _SIGNS]

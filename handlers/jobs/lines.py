@@ -11,9 +11,12 @@ MOST_CHARACTERS = 200_000
 """Far more than any posting or CV has. What lies beyond is not looked at."""
 
 _BULLET = re.compile(
-    r"(?:[•◦▪▫‣●○■□◆◇►▶▸›»➢➤➔→⇒✓✔✅☑❖·∙\ue000-\uf8ff]\ufe0f?\s*|[-–—*+o]\s+|-(?=[A-ZÄÖÜ]\w|\d+\+? ?[a-z])|\d\d?[.)]\s+(?!"
+    r"(?:[•◦▪▫‣●○■□◆◇►▶▸›»➢➤➔→⇒✓✔✅☑❖·∙\ue000-\uf8ff]\ufe0f?\s*|[-–—*+o]\s+|-(?=[A-ZÄÖÜ]\w|\d+\+? ?[a-z])"
+    r"|[a-h]\)\s+|\d\.\d\d?\.?\s+(?=[A-Z][a-z]+ )|\d\d?[.)]\s+(?!"
     r"(?:Jan|Feb|März|Apr|Mai|Jun|Jul|Aug|Sep|Okt|Nov|Dez)))"
 )
+_NUMBER = re.compile(r"\d\d?[.)] ")
+_NUMBERED_TITLE = re.compile(r"\d\d?\. [A-ZÄÖÜ][\w'’-]+(?: [\w&/'’-]+){0,4}")
 _PICTURES = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\u2b50\ufe0f\u200d\ue000-\uf8ff]")
 _INVISIBLE = re.compile("[\xad\u200b\ufeff\ufffe®™\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
@@ -41,6 +44,8 @@ class Line:
     level: int = 0
     strong: bool = False
     page: int = 0
+    leads: bool = False
+    """It is the first of several lines that stand together."""
 
     @property
     def is_item(self) -> bool:
@@ -60,20 +65,29 @@ class Line:
 
 
 def lines_of(document: Document) -> list[Line]:
+    blocks = [block for block in document.blocks if block.start <= MOST_CHARACTERS]
+    texts = [document.of(block)[:MOST_CHARACTERS] for block in blocks]
+    width = _wrap_width(texts) if document.source_type in _WRAPPED else None
     lines: list[Line] = []
-    for block in document.blocks:
-        if block.start > MOST_CHARACTERS:
-            break
+    for index, (block, text) in enumerate(zip(blocks, texts, strict=True)):
         kind = block.kind if block.kind in (Kind.HEADING, Kind.LIST_ITEM, Kind.RUNNING_HEAD) else Kind.PARAGRAPH
         first = Line("", kind, block.level, page=block.locator.get("page", 0))
-        lines += _split(document.of(block)[:MOST_CHARACTERS], first, document.source_type)
+        # "2. Your tasks", with no other number beside it, heads a section and is no item of a list.
+        if (
+            _NUMBERED_TITLE.fullmatch(text)
+            and sum(bool(_NUMBER.match(t)) for t in texts[max(index - 1, 0) : index + 2]) == 1
+        ):
+            first = replace(first, kind=Kind.HEADING, level=2)
+        lines += _split(text, first, width)
     return lines
 
 
 def lines_of_text(text: str) -> list[Line]:
     """Text that came in a request or a field, which may be Markdown."""
     text = _COMMENT.sub("", text[:MOST_CHARACTERS].replace("\r\n", "\n").replace("\r", "\n"))
-    return [line for part in re.split(r"\n\s*\n", text) for line in _split(part, Line(""), "markdown")]
+    parts = re.split(r"\n\s*\n", text)
+    width = _wrap_width(parts)
+    return [line for part in parts for line in _split(part, Line(""), width)]
 
 
 def text_of(lines: list[Line]) -> str:
@@ -85,22 +99,38 @@ def tidy(text: str) -> str:
     return " ".join(text.split())
 
 
-def _split(block: str, first: Line, source_type: str) -> list[Line]:
-    is_wrapped = source_type in _WRAPPED
+def _wrap_width(texts: list[str]) -> int:
+    """Where a plain text's lines were broken. In a pasted page they were not, and each line is an entry."""
+    broken = sorted(len(line.rstrip()) for text in texts for line in text.split("\n")[:-1] if 60 <= len(line) <= 130)
+    full = [length for n, length in enumerate(broken) if n >= 2 and length - broken[n - 2] <= 6]
+    return max(full, default=LONGEST_LINE)
+
+
+def _split(block: str, first: Line, width: int | None) -> list[Line]:
+    """`width` is None for a format whose lines are not typed by hand."""
+    is_wrapped = width is not None
     lines: list[Line] = []
-    is_open = False
+    is_open, room = False, 0
     for raw in (_COMMENT.sub("", block) if is_wrapped else block).split("\n"):
         line = _line(raw[:LONGEST_LINE], first if not lines else replace(first, kind=_later(first)), is_wrapped)
         if not line:
             is_open = False
             continue
         is_marked = bool(_BULLET.match(raw.strip())) or line.strong or (line.is_heading and not first.is_heading)
-        if is_open and not is_marked and (first.is_heading or _goes_on(lines[-1], line.text, raw, is_wrapped)):
+        was_full = is_wrapped and len(line.text.partition(" ")[0]) + 4 >= room
+        if (
+            is_open
+            and not is_marked
+            and (first.is_heading or _goes_on(lines[-1], line.text, raw, is_wrapped, was_full))
+        ):
             lines[-1] = replace(lines[-1], text=f"{lines[-1].text} {line.text}")
         else:
             lines.append(line)
+        room = (width or 0) - len(raw.rstrip())
         is_open = not (is_wrapped and raw.endswith(("\\", "  "))) and len(lines[-1].text) < LONGEST_LINE
         is_open &= first.is_heading or not (line.is_heading or line.strong)
+    if len(lines) > 2:
+        lines[0] = replace(lines[0], leads=True)
     return lines
 
 
@@ -134,7 +164,7 @@ def _link_text(link: re.Match[str]) -> str:
     return "" if link[1] else f"{link[2]} {link[3].removeprefix('mailto:')}" if is_hidden_address else link[2]
 
 
-def _goes_on(before: Line, text: str, raw: str, is_wrapped: bool) -> bool:
+def _goes_on(before: Line, text: str, raw: str, is_wrapped: bool, was_full: bool) -> bool:
     if before.text.endswith(":") or " | " in before.text or " | " in text:
         return False
     if before.words > 3 and _OPEN_END.search(before.text[-12:]):
@@ -145,5 +175,5 @@ def _goes_on(before: Line, text: str, raw: str, is_wrapped: bool) -> bool:
         return True
     if before.is_item:
         return is_wrapped and len(before.text) >= 55 and (raw[0].isspace() or before.text[-1] not in ".!?")
-    # A full line is a wrapped one, unless what follows opens as the entries of an unmarked list do.
-    return is_wrapped and len(before.text) >= 66 and before.text[-1] not in ".!?)"
+    is_prose = is_wrapped and len(before.text) >= 60 and (". " in before.text or text.endswith("."))
+    return (was_full or is_prose) and before.text[-1] not in ".!?)"

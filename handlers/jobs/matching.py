@@ -19,13 +19,20 @@ NEAR, SAME = 0.6, 0.8
 """Cosines. Below the first, texts that merely share a trade are as near as those that say the same."""
 
 _PERSONAL = re.compile(
-    r"(?i)team(?:player|fähig|geist|work| player)|\b(?:im|in einem \w+|in an? (?:\w+ )?)[ ]?team\b|kommunika|communicat|interpersonal"
-    r"|motiv|passion|leidenschaft|begeister|enthusias|curio|neugier|freude|spaß|enjoy|interess|\binterest|initiative|engagement"
-    r"|selbst(?:st)?ändig|eigen(?:ständig|verantwort)|independent|self-|zuverlässig|reliable|belastbar|flexib|sorgf[aä]lt|detail"
-    r"|analyti(?:sch|cal)|problem.?(?:solv|lös)|denken|thinking|mindset|attitude|creativ|kreativ|empath|einfühl|freundlich|friendly"
-    r"|umgangsformen|auftreten|arbeitsweise|bereitschaft|willing|eager|keen|desire|organisations(?:talent|verm)|organi[sz]ed"
-    r"|proactive|collaborat|to learn|learn new|persönlich|fast-paced|pressure|available|verfügung|citizen|right to work|travel"
-    r"|ausdrucksfähig|verantwortungsbewusst|präsentationsfähig|^they (?:are|want|do|challenge|can)|formulieren|orientiert"
+    r"(?i)team(?:player|fähig|geist|work| player)|\b(?:im|in einem \w+|in an? (?:\w+ )?)[ ]?team\b|kommunika"
+    r"|communicat|interpersonal"
+    r"|motiv|passion|leidenschaft|begeister|enthusias|curio|neugier|freude|spaß|enjoy|interess|\binterest"
+    r"|initiative|engagement"
+    r"|selbst(?:st)?ändig|eigen(?:ständig|verantwort)|independent|self-|zuverlässig|reliable|belastbar|flexib"
+    r"|sorgf[aä]lt|detail"
+    r"|analyti(?:sch|cal)|problem.?(?:solv|lös)|denken|thinking|mindset|attitude|creativ|kreativ|empath|einfühl"
+    r"|freundlich|friendly"
+    r"|umgangsformen|auftreten|arbeitsweise|bereitschaft|willing|eager|keen|desire|organisations(?:talent|verm)"
+    r"|organi[sz]ed"
+    r"|proactive|collaborat|to learn|learn new|persönlich|fast-paced|pressure|available|verfügung|citizen"
+    r"|right to work|travel"
+    r"|ausdrucksfähig|verantwortungsbewusst|präsentationsfähig|^they (?:are|want|do|challenge|can)"
+    r"|formulieren|orientiert"
     r"|^(?:the )?ability to|kannst$|können$"
 )
 _QUALITIES = """You stay calm and keep an overview under pressure|You are open, honest and easy to get on with
@@ -40,9 +47,8 @@ _EXPERIENCE = re.compile(r"(?i)erfahrung|experience|kenntnis|knowledge|proficien
 _ANY_OF = re.compile(
     r"(?i)\b(?:or|oder|bzw|such as|like|e\.g|z\. ?B|bspw|wie|beispielsweise|one of|for example|u\.a|etc)\b| / "
 )
-_EXAMPLES = re.compile(
-    r"(?i)similar|ähnlich|vergleichbar|such as|z\. ?B|\boder (?:eine|andere)|\bor (?:any|another|other)\b"
-)
+_EXAMPLES = re.compile(r"(?i)similar|ähnlich|vergleichbar|such as|z\. ?B")
+_ALTERNATIVE = re.compile(r"(?i)\boder (?:eine|andere)|\bor (?:any|another|other)\b")
 _BASICS_DO = re.compile(r"(?i)basic|grund(?:kenntnis|lagen)|familiar|exposure|erste|elementary")
 _CLAUSE = re.compile(r"[;.] (?=[A-ZÄÖÜ][a-zäöü]+ )|; ")
 _WELCOME = re.compile(r"(?i)a plus|an asset|advantage|von vorteil|ein plus|wünschenswert")
@@ -141,7 +147,7 @@ def _by_rules(requirement: str, dossier: Dossier) -> list[Finding]:
         field for field in fields if not any(field.words.fullmatch(term.spelling) for term in terms if term.is_known)
     }
     terms = [term for term in terms if term.is_known or not fields_named(term.spelling)]
-    are_examples = bool(_EXAMPLES.search(text))
+    are_examples = bool(_EXAMPLES.search(text) or _ALTERNATIVE.search(text))
     fields = {field for field in fields if not field.is_broad} or (fields if are_examples or not terms else set())
     is_choice = bool(_ANY_OF.search(text))
     named = [_check_term(term, text, dossier) for term in terms]
@@ -151,6 +157,8 @@ def _by_rules(requirement: str, dossier: Dossier) -> list[Finding]:
     # Where names are given, they decide: any cloud does not do for "cloud services on Azure".
     if named and not any(finding.score for finding in named) and not are_examples:
         shown = []
+    elif _ALTERNATIVE.search(text) and any(finding.score == 1 for finding in shown):
+        named = [finding for finding in named if finding.score == 1]
     for group in (named, shown):
         best = max((finding.score for finding in group), default=0)
         findings += (

@@ -20,7 +20,7 @@ strategist marketer producer artist illustrator librarian paramedic midwife memb
 generalist freelancer contractor machinist fitter installer inspector surveyor dispatcher guard cleaner handler
 salesperson keeper practitioner economist chemist biologist statistician actuary dentist veterinarian sre steward
 attendant aide counselor counsellor principal photographer copywriter maintainer contributor student ambassador
-hygienist optician pilot porter labourer laborer picker packer stylist baker butcher painter roofer gardener
+ranger hygienist optician pilot porter labourer laborer picker packer stylist baker butcher painter roofer gardener
 nanny housekeeper concierge teller broker underwriter trader appraiser estimator drafter foreman superintendent
 curator scheduler merchandiser psychologist dietitian radiographer technologist phlebotomist solicitor interpreter"""
 _GERMAN_ROLES = """entwickler ingenieur informatiker programmierer techniker mechaniker mechatroniker elektroniker
@@ -39,20 +39,25 @@ ROLE_WORD = re.compile(
     re.IGNORECASE,
 )
 LEGAL_FORM = (
-    r"(?:g?GmbH(?: & Co\.? ?KG(?:aA)?)?|GMBH|mbH|(?:AG|SE)(?: & Co\.? ?KG(?:aA)?)?|KGaA|KG|OHG|GbR|eG|AöR|e\. ?V\.|e\. ?K\."
-    r"|UG(?: \(haftungsbeschränkt\))?|(?:Pte\.? |Pty\.? )?Ltd\.?|LTD\.?|Limited|Inc\.?|INC\.?|Co\.|LLC|LLP|PLC|plc|Corp\.?|Corporation"
+    r"(?:g?GmbH(?: & Co\.? ?KG(?:aA)?)?|GMBH|mbH|(?:AG|SE)(?: & Co\.? ?KG(?:aA)?)?|KGaA|KG|OHG|GbR|eG|AöR"
+    r"|e\. ?V\.|e\. ?K\."
+    r"|UG(?: \(haftungsbeschränkt\))?|(?:Pte\.? |Pty\.? )?Ltd\.?|LTD\.?|Limited|Inc\.?|INC\.?|Co\.|LLC|LLP|PLC|plc"
+    r"|Corp\.?|Corporation"
     r"|s\.r\.o\.|a\.s\.|B\.V\.|N\.V\.|S\.A\.|S\.L\.|ApS|Oy)(?![\w-])"
 )
 ORGANISATION_WORD = re.compile(
     rf"\b{LEGAL_FORM}|(?i:universit|hochschule|institut|college|school|schule|academy|akademie|klinik|krankenhaus"
     r"|hospital|clinic\b|stiftung|foundation|verein\b|verband\b|\bbank\b|sparkasse|\bgroup\b|gruppe\b|\bstadt\b"
     r"|stadtwerke|landkreis|gemeinde|\bcouncil\b|\btrust\b|ministeri|\w+amt\b|agentur|agency|\blabs?\b|kanzlei|praxis\b"
-    r"|zentrum|\bcent(?:er|re)\b|technologies|solutions\b|company|gymnasium|kolleg\b|hotel\b|restaurant\b|gasthaus|spedition|autohaus|apotheke|\bkita\b|university|studios?\b)"
+    r"|zentrum|\bcent(?:er|re)\b|technologies|solutions\b|company|gymnasium|kolleg\b|hotel\b|restaurant\b"
+    r"|department of|hospice|gasthaus|spedition|autohaus|apotheke|\bkita\b|university|studios?\b)"
 )
 DEGREE = re.compile(
     r"(?i:bachelor|master|diplom|doctor|doktor|promotion|magister|staatsexamen|associate (?:of|degree|in)|abitur|matura"
-    r"|hochschulreife|mittlere reife|schulabschluss|ausbildung|lehre\b|studium|apprenticeship|a.levels|gcses?|degree|meister"
-    r"|staatlich|examen)|\b(?:[BM]\.? ?(?:Sc|A|S|Eng|Ed|Tech)\b\.?|Ph\.? ?D\b\.?|MBA\b|B\.?[BF]\.?A\b\.?|LL\.?[BM]\b|BSN\b|HND\b|NVQ\b|Dipl\.|Dr\.)"
+    r"|hochschulreife|mittlere reife|schulabschluss|ausbildung|lehre\b|studium|apprenticeship|a.levels|gcses?"
+    r"|degree|meister"
+    r"|staatlich|examen)|\b(?:[BM]\.? ?(?:Sc|A|S|Eng|Ed|Tech)\b\.?|Ph\.? ?D\b\.?|MBA\b|B\.?[BF]\.?A\b\.?"
+    r"|LL\.?[BM]\b|BSN\b|HND\b|NVQ\b|Dipl\.|Dr\.)"
 )
 _ACADEMIC = r"(?:(?:Prof|Dr|Dipl|Mag|med|rer|nat|phil|h\.c|mult)\.(?:-\w+\.)? ?)"
 _PARTICLE = r"(?:(?:von|van|de|der|den|zu|da|di|del|la|bin|al) )"

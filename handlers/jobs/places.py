@@ -35,11 +35,17 @@ def either(words: str) -> str:
 
 
 NAME = r"[A-ZÀ-ÞČŠŽŁŘ][^\W\d_]+(?:[-'’][^\W\d_]+){0,3}"
-_RIVER = rf"(?: (?:am|an der|im|ob der) (?:Main|Rhein|Neckar|Ruhr|Lahn|Breisgau|Donau|Oder|Saale|Inn|See)| a\. ?M\b\.?|/{NAME})"  # noqa: E501
+_RIVER = (
+    r"(?: (?:am|an der|im|ob der) (?:Main|Rhein|Neckar|Ruhr|Lahn|Breisgau|Donau|Oder|Saale|Inn|See)"
+    rf"| a\. ?M\b\.?|/{NAME})"
+)
 ANY_TOWN = rf"(?:(?:Bad|St\.|Sankt|Neu|San|Santa|New|Los|Las|La|Fort) )?{NAME}{_RIVER}?"
 KNOWN_TOWN = rf"{either(_TOWNS)}\b(?:-{NAME})?{_RIVER}?"
 REGION = either(_REGIONS) + r"\b"
-REMOTE = r"(?i:anywhere(?: in the world)?|(?:100 ?% |fully |full |voll )?remote|worldwide|home-?office|deutschlandweit|bundesweit)"
+REMOTE = (
+    r"(?i:anywhere(?: in the world)?|(?:100 ?% |fully |full |voll )?remote|worldwide|home-?office|deutschlandweit"
+    r"|bundesweit)"
+)
 _ONE_PLACE = rf"(?:{NAME}(?: {NAME}){{0,2}}(?:, {REGION}){{1,2}}|{KNOWN_TOWN}(?:, {REGION})?|{REMOTE}|{REGION})"
 _JOINER = r"(?:,? (?:or|oder|und|and|&) |, | ?/ ?| [-–] )"
 PLACE = re.compile(rf"{_ONE_PLACE}(?:{_JOINER}{_ONE_PLACE}){{0,12}}(?: \([^()]{{2,30}}\))?")

@@ -1,4 +1,4 @@
-"""The products of job applications. Every daemon imports this module; the rest is loaded once there is a posting or CV."""
+"""The products of job applications. Every daemon imports this; the rest is loaded once there is a posting or CV."""
 
 from collections.abc import Iterator
 

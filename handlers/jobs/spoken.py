@@ -23,7 +23,8 @@ _LEVELS = [
     (2, r"grund(?:kenntnis|lagen)|basic|beginner|elementary|anfänger|schulkenntnis"),
     (
         5,
-        r"verhandlungssicher|flie(?:ß|ss)end|fluen|excellent|exzellent|full professional|sehr gut|very good|advanced|proficient",
+        r"verhandlungssicher|flie(?:ß|ss)end|fluen|excellent|exzellent|full professional|sehr gut|very good"
+        r"|advanced|proficient",
     ),
     (3, r"intermediate|conversational|limited working"),
     (4, r"\bgut|\bgood\b|\bsicher|professional|working|strong"),

@@ -9,30 +9,31 @@ from .fields import FIELDS
 from .names import GENDER_MARK
 
 # Spellings of one name are joined by "=", and "_" stands for a space.
-_ANY_CASE = """Python Java JavaScript=JS=ECMAScript TypeScript C++ C#=C_# F# PHP Ruby Perl Kotlin Scala Haskell Elixir
-Erlang Clojure Lua MATLAB Simulink Fortran COBOL ABAP VBA Bash PowerShell Solidity Objective-C Groovy Verilog VHDL CUDA
-HTML=HTML5 CSS=CSS3 Sass SQL NoSQL T-SQL PL/SQL GraphQL gRPC JSON XML YAML .NET=dotnet ASP.NET Node.js=NodeJS
-Vue.js=Vue=VueJS Angular AngularJS Svelte Next.js=NextJS Nuxt NestJS jQuery Redux Tailwind Bootstrap Webpack React_Native
-Django Flask FastAPI Spring_Boot Hibernate Laravel Symfony Ruby_on_Rails Flutter Qt PySide6 PyQt Android iOS WordPress
-TYPO3 Drupal Shopware Shopify Magento PostgreSQL=Postgres MySQL MariaDB SQLite MongoDB Redis Cassandra DynamoDB Oracle
-SQL_Server=MSSQL=MS_SQL Elasticsearch OpenSearch Kafka RabbitMQ Hadoop Airflow dbt Snowflake Databricks BigQuery Redshift
-pandas NumPy SciPy Matplotlib scikit-learn=sklearn PyTorch TensorFlow Keras JAX ONNX OpenCV LangChain Tableau
-Power_BI=PowerBI Looker Looker_Studio Qlik Cognos SPSS Stata Google_Analytics AWS=Amazon_Web_Services Azure
-GCP=Google_Cloud=Google_Cloud_Platform Docker Kubernetes=K8s OpenShift Terraform Pulumi CloudFormation Ansible Jenkins
-CircleCI GitLab GitHub GitHub_Actions Git GitOps Prometheus Grafana Splunk Datadog OpenTelemetry Nginx Linux Unix Debian
-Ubuntu Windows macOS=Mac_OS VMware Citrix Cisco Active_Directory CI/CD=CICD TCP/IP Selenium Cypress Playwright JUnit
-pytest Maven Gradle Jira Confluence Scrum Kanban ITIL PRINCE2 Six_Sigma Figma Photoshop Illustrator InDesign Canva Blender
-AutoCAD SolidWorks CATIA Revit Creo EPLAN LabVIEW SAP DATEV Lexware Navision Salesforce HubSpot ServiceNow Zendesk
-QuickBooks Xero Mailchimp PowerPoint=Power_Point SharePoint LaTeX OpenOffice LibreOffice Zapier
+_ANY_CASE = """Python Java JavaScript=JS=ECMAScript TypeScript C++ C#=C_# F# PHP Ruby Perl Kotlin Scala Haskell
+Elixir Erlang Clojure Lua MATLAB Simulink Fortran COBOL ABAP VBA Bash PowerShell Solidity Objective-C Groovy Verilog
+VHDL CUDA HTML=HTML5 CSS=CSS3 Sass SQL NoSQL T-SQL PL/SQL GraphQL gRPC JSON XML YAML .NET=dotnet ASP.NET
+Node.js=NodeJS Vue.js=Vue=VueJS Angular AngularJS Svelte Next.js=NextJS Nuxt NestJS jQuery Redux Tailwind Bootstrap
+Webpack React_Native Django Flask FastAPI Spring_Boot Hibernate Laravel Symfony Ruby_on_Rails Flutter Qt PySide6
+PyQt Android iOS WordPress TYPO3 Drupal Shopware Shopify Magento PostgreSQL=Postgres MySQL MariaDB SQLite MongoDB
+Redis Cassandra DynamoDB Oracle SQL_Server=MSSQL=MS_SQL Elasticsearch OpenSearch Kafka RabbitMQ Hadoop Airflow dbt
+Snowflake Databricks BigQuery Redshift pandas NumPy SciPy Matplotlib scikit-learn=sklearn PyTorch TensorFlow Keras
+JAX ONNX OpenCV LangChain Tableau Power_BI=PowerBI Looker Looker_Studio Qlik Cognos SPSS Stata Google_Analytics
+AWS=Amazon_Web_Services Azure GCP=Google_Cloud=Google_Cloud_Platform Docker Kubernetes=K8s OpenShift Terraform
+Pulumi CloudFormation Ansible Jenkins CircleCI GitLab GitHub GitHub_Actions Git GitOps Prometheus Grafana Splunk
+Datadog OpenTelemetry Nginx Linux Unix Debian Ubuntu Windows macOS=Mac_OS VMware Citrix Cisco Active_Directory
+CI/CD=CICD TCP/IP Selenium Cypress Playwright JUnit pytest Maven Gradle Jira Confluence Scrum Kanban ITIL PRINCE2
+Six_Sigma Figma Photoshop Illustrator InDesign Canva Blender AutoCAD SolidWorks CATIA Revit Creo EPLAN LabVIEW SAP
+DATEV Lexware Navision Salesforce HubSpot ServiceNow Zendesk QuickBooks Xero Mailchimp PowerPoint=Power_Point
+SharePoint LaTeX OpenOffice LibreOffice Zapier
 MS_Office=MS-Office=Microsoft_Office=Office_365=Microsoft_365=Office-Anwendungen=Office-Paket=Office-Programme"""
 # These are ordinary words too, so their case and their neighbours must show that they are names.
 _EXACT = """Go=Golang C R Rust Swift Dart Julia React=React.js=ReactJS Spark Helm Puppet Unity Sketch Excel Word Outlook
 Access Spring Express Node Rails Shell REST=RESTful Razor Ray Triton"""
 _SHAPED = re.compile(r"(?<![\w.])(?:[A-Z][A-Z\d]{1,7}(?=s?\b)|[A-Z][a-z]+[A-Z][A-Za-z\d]*|ISO ?\d{4,5})(?!\w\w)")
 _NO_TERMS = frozenset(
-    """IT US USA UK EU UN EDV MS BS BA MA MSC BSC PHD MBA BENG MENG AND OR THE UND CV HR OK PC A1 A2 B1 B2 C1 C2 GMBH AG KG
-    SE CEO CTO CFO GPA II III IV PKW LKW FH TU IHK CI CD API UI AI KI ML QA UX BI DEVOPS SAAS B2B B2C CE BE HW SW WE YOU
-    NOT EG STEM MINT BWL VWL PDF DU""".split()  # noqa: SIM905
+    """IT US USA UK EU UN EDV MS BS BA MA MSC BSC PHD MBA BENG MENG AND OR THE UND CV HR OK PC A1 A2 B1 B2 C1 C2
+    GMBH AG KG SE CEO CTO CFO GPA II III IV PKW LKW FH TU IHK CI CD API UI AI KI ML QA UX BI DEVOPS SAAS B2B B2C CE
+    BE HW SW WE YOU NOT EG STEM MINT BWL VWL PDF DU""".split()  # noqa: SIM905
 )
 _PART_OF = {
     "sql": "postgresql mysql mariadb sqlite t-sql pl/sql",

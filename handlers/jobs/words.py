@@ -5,17 +5,18 @@ from functools import lru_cache
 
 import Stemmer
 
-_EMPTY = """the and for with from that this these those into onto over under about across such other others also both any
-all one more most least well very good strong solid excellent deep basic proven demonstrated relevant related similar
-equivalent previous prior professional practical hands working work knowledge experience experienced understanding
-skills skill ability able familiarity familiar proficiency proficient comfortable years year including especially
-ideally preferably plus must have has are you your our their they will should can using use like etc level required
-preferred general elementary depth first tools areas area field fields record track least who which where was were been
-der die das den dem des ein eine einer eines einem einen und oder mit von für bei aus auf als auch sowie sehr gut gute
-guter gutes hast bist haben sind sie ihre ihr ihnen deine dein dich dir wir uns über verfügen verfügst besitzen bringen
-bringst erfahrung erfahrungen berufserfahrung berufserfahrungen kenntnisse kenntnis fundierte erste mehrjährige sicherer
-sichere sicheren umgang praktische bereich bereichen idealerweise wünschenswert vorteil vergleichbar vergleichbare jahre
-bereits mindestens gängigen ähnliche bzw bspw wie zum zur arbeit wort schrift einschlägige ausgeprägte wären ich habe"""
+_EMPTY = """the and for with from that this these those into onto over under about across such other others also
+both any all one more most least well very good strong solid excellent deep basic proven demonstrated relevant
+related similar equivalent previous prior professional practical hands working work knowledge experience experienced
+understanding skills skill ability able familiarity familiar proficiency proficient comfortable years year including
+especially ideally preferably plus must have has are you your our their they will should can using use like etc
+level required preferred general elementary depth first tools areas area field fields record track least who which
+where was were been der die das den dem des ein eine einer eines einem einen und oder mit von für bei aus auf als
+auch sowie sehr gut gute guter gutes hast bist haben sind sie ihre ihr ihnen deine dein dich dir wir uns über
+verfügen verfügst besitzen bringen bringst erfahrung erfahrungen berufserfahrung berufserfahrungen kenntnisse
+kenntnis fundierte erste mehrjährige sicherer sichere sicheren umgang praktische bereich bereichen idealerweise
+wünschenswert vorteil vergleichbar vergleichbare jahre bereits mindestens gängigen ähnliche bzw bspw wie zum zur
+arbeit wort schrift einschlägige ausgeprägte wären ich habe"""
 _SKIPPED = frozenset(_EMPTY.split())
 _VERBS = """administer advise align analyse analyze answer architect arrange assemble assess assist attend audit author
 automate balance book build calculate carry champion check clean close coach code collaborate collect communicate

@@ -16,7 +16,8 @@ _SCHOOL = re.compile(
 )
 _JOINT = re.compile(rf" [|·•@] | [–—-]{{1,2}} |—| (?:at|bei der|bei|beim) (?=[A-ZÄÖÜ])|[,;] (?!{LEGAL_FORM})")
 _LABEL = re.compile(
-    r"(?i)(?:aufgaben|tätigkeiten|schwerpunkte?|responsibilities|(?:key )?achievements|erfolge|highlights|duties)(?:: ?|$)"
+    r"(?i)(?:aufgaben|tätigkeiten|schwerpunkte?|responsibilities|(?:key )?achievements|erfolge|highlights"
+    r"|duties)(?:: ?|$)"
 )
 STACK = re.compile(
     r"(?i)(?:tech(?:nolog(?:ies|ien)|[ -]?stack)?(?: used)?|stack|tools|skills|built with|umgebung|environment): (.+)"
@@ -33,7 +34,8 @@ _DOING = re.compile(
     r"|[\w-]+(?:ung|ion|arbeit|pflege|bau)(?:,| und| von| de[rs]| eine[rs]| für| im| in)\b"
 )
 _UNFINISHED = re.compile(
-    r"(?i)expected|anticipated|in progress|candidate|voraussichtlich|angestrebt|ohne abschluss|abgebrochen|not completed"
+    r"(?i)expected|anticipated|in progress|candidate|voraussichtlich|angestrebt|ohne abschluss|abgebrochen"
+    r"|not completed"
     r"|incomplete|no degree|dropped out|unfinished|coursework|nicht abgeschlossen"
 )
 
@@ -212,7 +214,7 @@ def _heads(text: str) -> list[str]:
         return [named[2]]
     heads: list[str] = []
     for cell in re.split(r"(?:^| )[|·•](?: |$)", re.sub(r"\( *\| *\)", " | ", DURATION.sub("", text))):
-        pieces = [piece.strip(" ,:–—-|") for piece in _JOINT.split(cell.strip())]
+        pieces = [piece.strip(" ,:–—-|/") for piece in _JOINT.split(cell.strip())]
         if partners := re.match(rf"{NAME}(?:, {NAME})+ & {NAME}(?:,? {LEGAL_FORM})?", cell.strip()):
             is_firm = re.search(LEGAL_FORM, partners[0]) and not ROLE_WORD.search(pieces[0])
             pieces = [partners[0], *pieces[len(_JOINT.split(partners[0])) :]] if is_firm else pieces

@@ -5,7 +5,7 @@ from typing import Any
 from ..content import Education, Job, Profile, Project
 from ..lines import tidy
 from .periods import find_period
-from .skills import skills_in
+from .skills import BASIC, skills_in
 
 
 def is_resume(data: Any) -> bool:
@@ -20,7 +20,7 @@ def profile_of(data: dict[str, Any]) -> Profile:
     code_first = _text(place, "countryCode") in ("DE", "AT", "CH")
     town = " ".join(filter(None, (code, city) if code_first else (city and city + ",", _text(place, "region"), code)))
     skills = [
-        (name, is_basic or bool(skills_in(f"x ({_text(group, 'level')})")[0][1]))
+        (name, is_basic or bool(BASIC.search(_text(group, "level") or "")))
         for group in _objects(data, "skills")
         for text in _texts(group, "keywords") or _texts(group, "name")
         for name, is_basic in skills_in(text)

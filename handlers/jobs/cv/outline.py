@@ -25,29 +25,38 @@ class Topic(StrEnum):
 _TOPICS = {
     Topic.OTHER: r"interests?|interessen|hobb(?:y|ys|ies)|freizeit|references?|referenzen|publications?|publikationen"
     r"|veröffentlichungen|awards?|hono(?:u)?rs|auszeichnungen|patents?|patente|talks|vorträge|objective|ziele?|goals"
-    r"|stipendien|achievements|erfolge|memberships?|mitgliedschaften|affiliations|anlagen|presentations|learning|stärken",
-    Topic.PERSONAL: r"(?:persönliche|personal|contact) (?:daten|angaben|details|information|data|info)|kontakt(?:daten)?"
-    r"|contact|zur person|angaben zur person|persönliches|sonstiges|other|links|miscellaneous|additional information",
+    r"|stipendien|achievements|erfolge|memberships?|mitgliedschaften|affiliations|anlagen|presentations|learning"
+    r"|stärken",
+    Topic.PERSONAL: r"(?:persönliche|personal|contact) (?:daten|angaben|details|information|data|info)"
+    r"|kontakt(?:daten)?|contact|get in touch|zur person|angaben zur person|persönliches|sonstiges|other|links"
+    r"|miscellaneous|additional information",
     Topic.SUMMARY: r"summary|(?:kurz)?profile?|about(?: me)?|über mich|zusammenfassung|statement|overview",
     Topic.LANGUAGES: r"(?<!programming )languages?(?: skills)?|(?:fremd)?sprachen|(?:fremd)?sprachkenntnisse",
-    Topic.CERTIFICATES: r"certifi(?:cations?|cates)|licen[cs]es|zertifi(?:kate|zierungen)|(?:weiter|fort)bildung(?:en)?"
-    r"|courses|training|kurse|seminare|führerscheine?|zusatzqualifikationen|professional development|registrations?",
+    Topic.CERTIFICATES: r"certifi(?:cations?|cates)|licen[cs]es|zertifi(?:kate|zierungen)|(?:weiter"
+    r"|fort)bildung(?:en)?|courses|training|kurse|seminare|führerscheine?|zusatzqualifikationen"
+    r"|professional development|registrations?",
     Topic.PROJECTS: r"proje[ck]te?s?|projekterfahrung|portfolio|open source",
-    Topic.EDUCATION: r"education|academic background|(?:berufs|schul|hochschul)?(?:aus)?bildung|studium|bildungs(?:weg|gang)"
-    r"|schule|(?:schulischer|akademischer) werdegang|schullaufbahn|degrees|allgemeine und berufliche bildung|educational \w+",
-    Topic.EXPERIENCE: r"experiences?|employment(?: history)?|(?:work|career|job|professional) (?:history|background)|career"
-    r"|work|positions(?: held)?|internships|volunteer(?:ing)?(?: work)?|involvement|activities|(?:berufs|arbeits|praxis)?"
-    r"erfahrung(?:en)?|werdegang|tätigkeiten|berufspraxis|praktika|(?:berufs)?laufbahn|stationen|ehrenamt|engagement"
-    r"|nebenjobs|nebentätigkeiten|berufstätigkeit|where i(?:'|’)ve worked",
-    Topic.SKILLS: r"skills?(?:et)?|\w*kenntnisse|fähigkeiten|fertigkeiten|\w*kompetenzen|competenc(?:i?es|e)|technolog(?:ies|ien)"
-    r"|(?:tech )?stack|tools|toolbox|toolkit|expertise|proficiencies|qualifikationen|edv|programming languages"
-    r"|\w*wissen|know-?how|was ich kann|what i (?:know|use|do best)|(?:core|key|technical) strengths|abilities|software",
+    Topic.EDUCATION: r"education|academic background|(?:berufs|schul|hochschul)?(?:aus)?bildung|studium"
+    r"|bildungs(?:weg|gang)|schule|(?:schulischer|akademischer) werdegang|schullaufbahn|degrees"
+    r"|allgemeine und berufliche bildung|educational \w+",
+    Topic.EXPERIENCE: r"experiences?|employment(?: history)?|(?:work|career|job|professional) (?:history|background)"
+    r"|career|work|positions(?: held)?|internships|volunteer(?:ing)?(?: work)?|involvement|activities|(?:berufs"
+    r"|arbeits|praxis)?erfahrung(?:en)?|werdegang|tätigkeiten|berufspraxis|praktika|(?:berufs)?laufbahn|stationen"
+    r"|ehrenamt|engagement|nebenjobs|nebentätigkeiten|berufstätigkeit|where i(?:'|’)ve worked",
+    Topic.SKILLS: r"skills?(?:et)?|\w*kenntnisse|fähigkeiten|fertigkeiten|\w*kompetenzen|competenc(?:i?es|e)"
+    r"|technolog(?:ies|ien)|(?:tech )?stack|tools|toolbox|toolkit|expertise|proficiencies|qualifikationen|edv"
+    r"|programming languages|\w*wissen|know-?how|was ich kann|what i (?:know|use|do best)|(?:core|key"
+    r"|technical) strengths|abilities|software",
 }
 _QUALIFIER = (
-    r"(?:(?:beruflich|praktisch|persönlich|besonder|weiter|ausgewählt|technisch|fachlich|ehrenamtlich|universitär|sozial"
-    r"|schulisch|akademisch|digital|sonstig|relevant|bisherig|mein)e[rsn]?|work|working|professional|relevant|technical|key|core|top"
-    r"|selected|other|additional|personal|volunteer|research|teaching|industry|clinical|leadership|career|my|invited|it|edv"
-    r"|computer|hard|soft|side|academic|on campus|campus|community|areas of|recent|previous|executive|digital|software|aus|fort)"
+    r"(?:(?:beruflich|praktisch|persönlich|besonder|weiter|ausgewählt|technisch|fachlich|ehrenamtlich"
+    r"|universitär|sozial"
+    r"|schulisch|akademisch|digital|sonstig|relevant|bisherig|mein)e[rsn]?|work|working|professional|relevant"
+    r"|technical|key|core|top"
+    r"|selected|other|additional|personal|volunteer|research|teaching|industry|clinical|leadership|career|my"
+    r"|invited|it|edv"
+    r"|computer|hard|soft|side|academic|on campus|campus|community|areas of|recent|previous|executive|digital"
+    r"|software|aus|fort)"
 )
 _HEADING = {
     topic: re.compile(rf"(?:{_QUALIFIER}[ –-]{{1,2}}){{0,2}}(?:{words})", re.IGNORECASE)
@@ -58,12 +67,15 @@ LICENCE = re.compile(r"(?i)führerschein|fahrerlaubnis|driv(?:er['’]?s?|ing) l
 _SALUTATION = re.compile(r"(?:Sehr geehrte|Dear |Guten Tag |To whom it may).{0,60}$")
 _ENCLOSURE_TITLE = re.compile(
     r"(?i)(?:[\w-]+ )?(?:\w*zeugnis|zertifikat|\w*urkunde|\w*bescheinigung|\w*bestätigung|empfehlungsschreiben"
-    r"|referenzschreiben|certificate|diploma supplement|transcript|letter of (?:recommendation|reference)|reference letter)"
+    r"|referenzschreiben|certificate|diploma supplement|transcript|letter of (?:recommendation|reference)"
+    r"|reference letter)"
     r"(?: (?:of|der|über|für|seite) .{1,40})?"
 )
 _CERTIFIES = re.compile(
-    r"(?i)certif(?:y|ies) that|(?:is|was|hereby) awarded|has (?:successfully )?completed|conferred|to whom it may concern"
-    r"|teilgenommen|hiermit (?:wird|bestätig|beschein)|bestanden|verleiht|volls?t?en zufriedenheit|wird bescheinigt|i recommend"
+    r"(?i)certif(?:y|ies) that|(?:is|was|hereby) awarded|has (?:successfully )?completed|conferred"
+    r"|to whom it may concern"
+    r"|teilgenommen|hiermit (?:wird|bestätig|beschein)|bestanden|verleiht|volls?t?en zufriedenheit"
+    r"|wird bescheinigt|i recommend"
 )
 
 
@@ -73,7 +85,9 @@ def topic_of(text: str) -> Topic | None:
     text = re.sub(r"^\d\d?\.? ", "", text).strip(" :_/#-")
     if whole := next((topic for topic, pattern in _HEADING.items() if pattern.fullmatch(text)), None):
         return whole
-    halves = [half.strip() for half in re.split(r" ?[&/,+] ?| (?:and|und) ", text.replace("Aus- und Weiter", "Aus"))]
+    halves = [
+        half.strip() for half in re.split(r"(?i) ?[&/,+] ?| (?:and|und) ", text.replace("Aus- und Weiter", "Aus"))
+    ]
     found = [next((topic for topic, pattern in _HEADING.items() if pattern.fullmatch(half)), None) for half in halves]
     if Topic.SKILLS in found:  # "Languages & Tools", "Skills and interests"
         return Topic.SKILLS
@@ -149,7 +163,11 @@ def _topic_by_content(heading: str, body: list[Line]) -> Topic:
         return Topic.EDUCATION
     if any(period.is_range for period in dated) and any(ROLE_WORD.search(line.text) for line in body[:4]):
         return Topic.EXPERIENCE
-    is_ability = re.search(r"(?i)skill|kenntnis|kompetenz|competenc|qualifications|expertise|tool|technolog", heading)
+    if any(re.search(r"(?i)licen[cs]e|certifi|zertifi|schein\b", line.text) for line in body[:3]):
+        return Topic.CERTIFICATES
+    is_ability = re.search(
+        r"(?i)schwerpunkte|speciali|skill|kenntnis|kompetenz|competenc|qualifications|expertise|tool|technolog", heading
+    )
     return (
         Topic.SKILLS if is_ability and not re.search(r"(?i)learn|lern|want|next|wish|interes", heading) else Topic.OTHER
     )
@@ -177,7 +195,8 @@ def _row_topic(line: Line, current: Topic | None) -> tuple[Topic, Line] | None:
         return None
     is_within = current in (Topic.EXPERIENCE, Topic.PROJECTS, Topic.EDUCATION, Topic.SKILLS)
     is_main = re.fullmatch(
-        r"(?i)skills|kenntnisse|sprachen|sprachkenntnisse|ausbildung|education|berufserfahrung|hobbys|interessen|interests",
+        r"(?i)skills|kenntnisse|sprachen|sprachkenntnisse|ausbildung|education|berufserfahrung|hobbys"
+        r"|interessen|interests",
         found[1],
     )
     if (is_within and not is_main) or (current is Topic.SKILLS and topic is Topic.LANGUAGES):
@@ -199,8 +218,8 @@ def _is_unknown_heading(line: Line, lines: list[Line]) -> bool:
     return len(known) >= 2 and 2 * len(known) >= len(peers) + is_plain_capitals
 
 
-def _look(line: Line) -> tuple[int, bool, bool]:
-    return line.level if line.is_heading else 0, line.strong, line.text.isupper()
+def _look(line: Line) -> tuple[int, bool, bool, bool]:
+    return line.level if line.is_heading else 0, line.strong, line.text.isupper(), line.text.endswith(":")
 
 
 def _is_core_heading(line: Line) -> bool:

@@ -4,7 +4,10 @@ import re
 from typing import NamedTuple
 
 _MONTHS = "jan|jän feb mar|mär|mrz apr may|mai jun jul aug sep oct|okt nov dec|dez".split()  # noqa: SIM905
-_MONTH = r"(?:j[aä]n(?:uary?|ner)?|feb(?:ruary?)?|m[aä]r(?:ch|z)?|mrz|apr(?:il)?|ma[iy]|ju[nl][eiy]?|aug(?:ust)?|sep(?:t|tember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?)\b\.?"  # noqa: E501
+_MONTH = (
+    r"(?:j[aä]n(?:uary?|ner)?|feb(?:ruary?)?|m[aä]r(?:ch|z)?|mrz|apr(?:il)?|ma[iy]|ju[nl][eiy]?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?)\b\.?"
+)
 _SEASON = r"(?:spring|summer|fall|autumn|winter|sommer|frühjahr|herbst)"
 _YEAR = r"(?:19[5-9]\d|20\d\d)"
 _DATE = (
@@ -13,7 +16,8 @@ _DATE = (
 )
 _NOW = r"(?:present|current(?:ly)?|now|today|ongoing|date|heute|jetzt|aktuell|dato|laufend|derzeit)"
 _PERIOD = re.compile(
-    rf"(?<![\w/.])(?P<since>(?:seit|since|ab) )?(?:(?:von|from) )?(?P<start>{_DATE}|{_MONTH}(?= ?[-–—] ?{_MONTH} {_YEAR}))"
+    rf"(?<![\w/.])(?P<since>(?:seit|since|ab) )?(?:(?:von|from) )?(?P<start>{_DATE}"
+    rf"|{_MONTH}(?= ?[-–—] ?{_MONTH} {_YEAR}))"
     rf"(?: ?(?:[-–—−‒]{{1,2}}|to|bis|until|till) ?(?:(?P<end>{_DATE})|(?P<now>{_NOW}))|, {_YEAR})?(?![\w%])",
     re.IGNORECASE,
 )

@@ -5,23 +5,30 @@ import re
 from ..spoken import languages_in
 from ..terms import terms_in
 
-_BASIC = re.compile(
-    r"(?i)grund(?:kenntnis|lagen)|basis|\bbasics?\b|beginner|elementary|anfänger|familiar|exposure|\bsome\b|erste erfahr|novice"
+BASIC = re.compile(
+    r"(?i)grund(?:kenntnis|lagen)|basis|\bbasics?\b|beginner|elementary|anfänger|familiar|exposure|\bsome\b"
+    r"|erste erfahr|novice"
 )
 DISOWNED = re.compile(
     r"(?i)\b(?:no|without|little|lacks?|lacking) (?:\S+ ){0,4}?(?:experience|knowledge|skills?|background)|\bnever\b"
-    r"|\b(?:not|n['’]t) (?:yet )?(?:used|worked|know|familiar|experienced)|not yet|(?:want|like|plan|hop|eager|keen|look)\w* to\b"
-    r"|to learn|(?:currently|now|am|started) learning|^learning\b|interested in|looking for|seeking|wish ?list|\(none\)|: none"
-    r"|\bkeine?r?(?:lei)? (?:\S+ ){0,3}?\S*(?:erfahrung|kenntnis|führerschein)|noch nicht|noch nie|möchte|lernziel|geplant\b"
+    r"|\b(?:not|n['’]t) (?:yet )?(?:used|worked|know|familiar|experienced)|not yet|(?:want|like|plan|hop|eager"
+    r"|keen|look)\w* to\b"
+    r"|to learn|(?:currently|now|am|started) learning|^learning\b|interested in|looking for|seeking|wish ?list"
+    r"|\(none\)|: none"
+    r"|\bkeine?r?(?:lei)? (?:\S+ ){0,3}?\S*(?:erfahrung|kenntnis|führerschein)|noch nicht|noch nie|möchte"
+    r"|lernziel|geplant\b"
     r"|interesse an|\bich suche\b|\(keine?\)|: keine|in vorbereitung|in progress|\(planned\)|expired|abgelaufen"
 )
 _LEVEL = (
-    r"(?:sehr |very )?(?:gute?s?|good|fundierte?|sichere?r?|erweiterte?|fortgeschritten|experte?|advanced|intermediate|proficient"
-    r"|fluent|native|basics?|beginner|strong|excellent|solid|working|experienced?|familiar|some|grundkenntnisse|grundlagen"
+    r"(?:sehr |very )?(?:gute?s?|good|fundierte?|sichere?r?|erweiterte?|fortgeschritten|experte?|advanced"
+    r"|intermediate|proficient"
+    r"|fluent|native|basics?|beginner|strong|excellent|solid|working|experienced?|familiar|some"
+    r"|grundkenntnisse|grundlagen"
     r"|basiskenntnisse|fließend|muttersprache|verhandlungssicher|[ABC][12]|\d+\+? (?:years?|jahre)|\d+ ?%|\d/\d)"
 )
 _LEAD = re.compile(
-    rf"(?i)^(?:and |und |sowie )?(?:{_LEVEL} (?:(?:kenntnisse|knowledge|umgang|experience) )?(?:in|with|of|mit) |(?:kenntnisse|knowledge|experience|erfahrung) (?:in|with|of|mit) )?"
+    rf"(?i)^(?:and |und |sowie )?(?:{_LEVEL} (?:(?:kenntnisse|knowledge|umgang|experience) )?(?:in|with|of|mit) "
+    r"|(?:kenntnisse|knowledge|experience|erfahrung) (?:in|with|of|mit) )?"
 )
 _TAIL = re.compile(rf"(?i)(?:[ :–-]+{_LEVEL}(?: kenntnisse)?|[ ●○★☆■□•]+)+$")
 _LABEL = re.compile(r"(?:^|(?<= ))(?:[A-ZÄÖÜ][\w-]+|^[^:,()]{2,45}):(?: \|)?(?: |$)")
@@ -31,6 +38,8 @@ def skills_in(text: str) -> list[tuple[str, bool]]:
     """Each skill, and whether only its basics are claimed."""
     if re.fullmatch(rf"(?i)[^:,|]+(?::| \|)[ |]+{_LEVEL}(?: kenntnisse)?", text):
         text = re.sub(r"(?::| \|)[ |]+(.*)", r" (\1)", text)
+    elif found := re.fullmatch(rf"(?i)([^:|]+,[^:|]+)(?::| \|)[ |]+({_LEVEL}(?: kenntnisse)?)", text):
+        text = f"{found[2]}: {found[1]}"  # one level for the whole list
     elif len(cells := text.split(" | ")) == 2 and "," in cells[1] and "," not in cells[0] and not terms_in(cells[0]):
         text = f"{cells[0].rstrip(':')}: {cells[1]}"
     labels = ["", *_LABEL.findall(text)]
@@ -38,7 +47,7 @@ def skills_in(text: str) -> list[tuple[str, bool]]:
     for label, listed in zip(labels, _LABEL.split(text), strict=True):
         if DISOWNED.search(label) or re.search(r"(?i)interest|interesse|hobb|führerschein|licen[cs]e", label):
             continue
-        all_basic = bool(_BASIC.search(label))
+        all_basic = bool(BASIC.search(label))
         skills += [
             (term.spelling, all_basic)
             for term in terms_in(label)
@@ -49,8 +58,8 @@ def skills_in(text: str) -> list[tuple[str, bool]]:
                 if not re.search(r"\(.*\)", item):  # "No experience with Java, Go or Rust" covers the rest
                     break
                 continue
-            all_basic |= bool(_BASIC.search(_LEAD.match(item.strip())[0]))  # pyright: ignore[reportOptionalSubscript]
-            skills += [(name, all_basic or bool(_BASIC.search(item))) for name in _names(item.strip())]
+            all_basic |= bool(BASIC.search(_LEAD.match(item.strip())[0]))  # pyright: ignore[reportOptionalSubscript]
+            skills += [(name, all_basic or bool(BASIC.search(item))) for name in _names(item.strip())]
     return skills
 
 

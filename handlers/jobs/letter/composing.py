@@ -20,7 +20,8 @@ from .selection import Pick, Selection
 from .voice import Setting, Voice
 
 _GERMAN_WORDS = re.compile(
-    r"(?i)[äöüß]|\b(?:und|für|der|im|zu[mr])\b|(?:ung|ik|schaft|leiter|wickler|kraft|kauf\w+|arbeiter|berater|erin|[a-z]ent)\b|pfleg|techniker|ingenieur"
+    r"(?i)[äöüß]|\b(?:und|für|der|im|zu[mr])\b|(?:ung|ik|schaft|leiter|wickler|kraft|kauf\w+|arbeiter|berater|erin"
+    r"|[a-z]ent)\b|pfleg|techniker|ingenieur"
 )
 
 

@@ -13,7 +13,7 @@ from ..words import listed
 from . import english_grammar as grammar
 from .voice import FREELANCE, Setting
 
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_MONTHS = ("January February March April May June July August September October November December").split()  # noqa: SIM905
 
 
 class English:
@@ -96,7 +96,7 @@ class English:
             if partner and not re.search(r",| and ", done) and len(done + partner) < 150:
                 held.append(waiting.pop(0))
                 done += f"{',' * (' and ' in partner)} and {partner}"
-            also = re.sub(r"^(?:(am|was) )?", lambda verb: f"{verb[0]}also ", done, count=1)
+            also = re.sub(r"^(?:(am|was|have) )?", lambda verb: f"{verb[0]}also ", done, count=1)
             said.append(((f"{where} I {done}.", f"I {also}.", f"Beyond that, I {done}.")[min(len(said), 2)], held))
         return said
 

@@ -4,7 +4,10 @@ import re
 
 from ..words import VERBS, base_verb
 
-_IRREGULAR = "built led ran wrote grew cut drove taught sold made set won oversaw took gave kept brought held spoke rebuilt rewrote began met saw drew chose found"  # noqa: E501
+_IRREGULAR = (
+    "built led ran wrote grew cut drove taught sold made set won oversaw took gave kept brought held spoke "
+    "rebuilt rewrote began met saw drew chose found"
+)
 _PAST = re.compile(rf"(?i)(?:co-|re-)?(?:[a-z]{{2,}}[a-df-z]ed|{_IRREGULAR.replace(' ', '|')})")
 # Words in -ed that open a description as often as a deed.
 _ADJECTIVES = {
@@ -32,22 +35,27 @@ _WAS = {
 }
 _PLACED = ("featured", "used", "based", "cited", "invited")
 _COUNTED = re.compile(
-    r"(?:limiter|pipeline|system|service|tool|platform|library|mechanism|framework|paper|dashboard|model|application|app|API"
+    r"(?:limiter|pipeline|system|service|tool|platform|library|mechanism|framework|paper|dashboard|model"
+    r"|application|app|API"
     r"|presentation|report|program|programme|website|portal|engine|algorithm|prototype|campaign|database|server|feature"
-    r"|module|process|workflow|strategy|plan|course|scheme|suite|interface|component|cluster|optimization|project|guide|speedup)"
+    r"|module|process|workflow|strategy|plan|course|scheme|suite|interface|component|cluster|optimization|project"
+    r"|guide|speedup)"
 )
 _DEFINITE = re.compile(
     r"(?:migration|development|implementation|design|rollout|redesign|launch|creation|adoption|integration|team)"
 )
 _DETERMINER = re.compile(
-    r"(?:an?|the|my|our|their|its|all|each|every|this|both|one|two|three|several|multiple|various|new|and|with|on|in|to|for|as|at|up)$"
+    r"(?:an?|the|my|our|their|its|all|each|every|this|both|one|two|three|several|multiple|various|new|and|with|on"
+    r"|in|to|for|as|at|up)$"
 )
 _PHRASE_END = re.compile(
-    r"(?:of|for|to|with|in|on|at|by|from|that|which|and|across|using|via|over|into|through|accurately|\w{3,}ing|used|deployed|accepted)$"
+    r"(?:of|for|to|with|in|on|at|by|from|that|which|and|across|using|via|over|into|through|accurately|\w{3,}ing"
+    r"|used|deployed|accepted)$"
 )
-_ACTIVITY = re.compile(r"[A-Z][a-z]+(?:ing|ment|tion|sion|ance|sis)\b(?:,| and| of| for| [a-z])")
+_ACTIVITY = re.compile(r"[A-Za-z][a-z]+(?:ing|ment|tion|sion|ance|sis)\b(?:,| and| of| for| [a-z])")
 _CUT = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)\. |;| \(| (?:or|and) are |, (?:including|such as|e\.g|which|while|[a-z]+ing (?:[a-z]+,? ){1,2})| [–—-] "
+    r"(?<!\be\.g)(?<!\bi\.e)\. |;| \(| (?:or|and) are |, (?:including|such as|e\.g|which|while"
+    r"|[a-z]+ing (?:[a-z]+,? ){1,2})| [–—-] "
 )
 
 
@@ -60,6 +68,8 @@ def deed(highlight: str, is_current: bool) -> str | None:
     if not rest or ": " in text[:40] or re.search(r"[a-z]{3}\. [A-Z]", text) or verb in _ADJECTIVES:
         return None
     lead = (adverb[0].lower() if adverb else "") + first.lower()
+    if highlight.startswith("I ") and verb in ("have", "am", "was"):
+        return text
     if verb == "responsible" or (verb in _WAS and re.match(r"(?:to|as|for|in|with|the|employee)\b", rest, re.I)):
         return f"{'am' if is_current and verb == 'responsible' else 'was'} {lead} {rest}"
     if _PAST.fullmatch(verb):

@@ -95,7 +95,10 @@ class German:
 
     def skills(self, names: list[str], are_named: bool, is_first: bool) -> str:
         if are_named:
-            return f"Die gewünschten Kenntnisse in {listed(names, 'und')} bringe ich{'' if is_first else ' ebenfalls'} mit."
+            return (
+                f"Die gewünschten Kenntnisse in {listed(names, 'und')} bringe "
+                f"ich{'' if is_first else ' ebenfalls'} mit."
+            )
         verb = "zählen" if len(names) > 1 else "zählt"
         return f"Zu meinen Fachkenntnissen {verb}{'' if is_first else ' außerdem'} {listed(names, 'und')}."
 
@@ -169,7 +172,10 @@ class German:
             return f"{lead} auch {_to_them(nouns[0])}."
         if not (infinitive := grammar.as_infinitive(text)):
             return None
-        return f"{'Meine Erfahrung möchte ich bei Ihnen auch nutzen, um' if is_akin else 'Mir liegt auch daran,'} {_to_them(infinitive)}."
+        return (
+            f"{'Meine Erfahrung möchte ich bei Ihnen auch nutzen, um' if is_akin else 'Mir liegt auch daran,'} "
+            f"{_to_them(infinitive)}."
+        )
 
     def start(self, when: datetime.date | str) -> str:
         if isinstance(when, datetime.date):
@@ -181,7 +187,10 @@ class German:
 
     def salary(self, amount: str) -> str:
         amount = f"{int(amount):,}".replace(",", ".") if amount.isdecimal() else amount
-        return f"Meine Gehaltsvorstellung liegt bei {amount}{'' if re.search(r'[a-zäöü]{4}', amount.replace('Euro', '')) else ' brutto im Jahr'}."
+        return (
+            "Meine Gehaltsvorstellung liegt bei "
+            f"{amount}{'' if re.search(r'[a-zäöü]{4}', amount.replace('Euro', '')) else ' brutto im Jahr'}."
+        )
 
     def date(self, day: datetime.date) -> str:
         return f"{day.day}. {_MONTHS[day.month - 1]} {day.year}"
@@ -240,7 +249,8 @@ def _task(text: str) -> str | None:
     text = re.split(r",? (?:mit|dank|durch) (?:Ihre|[Dd]eine)| und (?:bist|sind) |, (?:bspw|z\. ?B)\b", text)[0]
     if text.count(" ") > 14:  # what follows is detail
         text = re.split(
-            r"(?<!-), (?:um|die|der|das|insbesondere|bspw|z\. ?B)\b| (?:sowie|einschließlich|inkl\.|mit Fokus|gemäß|zur Sicherstellung|betreffend) ",
+            r"(?<!-), (?:um|die|der|das|insbesondere|bspw|z\. ?B)\b| (?:sowie|einschließlich|inkl\.|mit Fokus"
+            r"|gemäß|zur Sicherstellung|betreffend) ",
             text,
         )[0]
     is_fit = 2 <= text.count(" ") <= 17 and not re.search(r"[/;:]| [-–] |, (?:die|der|das|um|wo|was)\b", text)

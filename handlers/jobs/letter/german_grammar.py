@@ -32,11 +32,13 @@ _ACHIEVEMENT = re.compile(r"Reduzierung|Senkung|Steigerung|Verbesserung|Verkürz
 _GENDERS = [
     (
         "die",
-        r"(?:ung|ion|heit|keit|schaft|arbeit|pflege|analyse|montage|kontrolle|recherche|hilfe|nahme|reparatur|akquise|gabe|suche|ablage|abfrage|aufsicht|inventur|assistenz|korrespondenz)",
+        r"(?:ung|ion|heit|keit|schaft|arbeit|pflege|analyse|montage|kontrolle|recherche|hilfe|nahme|reparatur"
+        r"|akquise|gabe|suche|ablage|abfrage|aufsicht|inventur|assistenz|korrespondenz)",
     ),
     (
         "der",
-        r"(?:aufbau|ausbau|umbau|betrieb|entwurf|einsatz|verkauf|einkauf|vertrieb|support|versand|empfang|austausch|transport|unterricht|service)",
+        r"(?:aufbau|ausbau|umbau|betrieb|entwurf|einsatz|verkauf|einkauf|vertrieb|support|versand|empfang"
+        r"|austausch|transport|unterricht|service)",
     ),
     (
         "das",
@@ -55,7 +57,8 @@ _PERSON = re.compile(
 )
 _ADJECTIVE = re.compile(r"^(\w+(?:isch|lich)|Deutsch|Frei|Neu|Erst|Allgemein|Vereinigt)e[rs]?(?= [A-ZÄÖÜ])")
 _FEMININE = re.compile(
-    rf" (?!Inc|Ltd|LL|Corp|e\. ?V|Pt|Lim|s\.r){LEGAL_FORM}$|(?i:stadt|universität|schule|stiftung|bank|kasse|gruppe|klinik|kanzlei|praxis"
+    rf" (?!Inc|Ltd|LL|Corp|e\. ?V|Pt|Lim|s\.r){LEGAL_FORM}$|(?i:stadt|universität|schule|stiftung|bank|kasse|gruppe"
+    r"|klinik|kanzlei|praxis"
     r"|agentur|akademie|gemeinde|alliance|gesellschaft|kita|apotheke)\b|\b(?:TU|FH|RWTH|ETH|LMU|IHK|HAW|DHBW)\b"
 )
 _NOT_FEMININE = re.compile(
@@ -166,9 +169,14 @@ def from_applicants_side(task: str) -> str | None:
 def at(employer: str) -> str:
     """ "bei der Muster GmbH", "beim Städtischen Klinikum", "bei Muster"."""
     inflected = _ADJECTIVE.sub(r"\1en", employer)
-    if _FEMININE.search(employer):
+    feminine, other = _FEMININE.search(employer), _NOT_FEMININE.search(employer)
+    has_form = feminine and re.search(rf" {LEGAL_FORM}$", employer)
+    if not has_form and (plural := re.match(r"[\w-]+(?:werke|betriebe)\b", inflected)):
+        return f"bei den {plural[0]}n{inflected[plural.end() :]}"
+    # The first such noun decides: in "Klinikum Neustadt", the second is only the town.
+    if feminine and (has_form or not other or feminine.end() < other.end()):
         return f"bei der {inflected}"
-    return f"beim {inflected}" if _NOT_FEMININE.search(employer) else f"bei {employer}"
+    return f"beim {inflected}" if other else f"bei {employer}"
 
 
 def at_school(school: str) -> str | None:
@@ -219,7 +227,10 @@ def _accusative(genitive: str) -> str | None:
     ):
         return f"{found[1].replace('er ', 'e ')}{found[2]}"
     # After "von", only plurals that are the same in the dative.
-    same = r"[\w/+#.-]*(?:s|ungen|ionen|heiten|keiten|[Kk]unden|innen|enten|anten|[Aa]nlagen|[Dd]aten|[Ss]tellen|[Aa]nfragen)"
+    same = (
+        r"[\w/+#.-]*(?:s|ungen|ionen|heiten|keiten|[Kk]unden|innen|enten|anten|[Aa]nlagen|[Dd]aten|[Ss]tellen"
+        r"|[Aa]nfragen)"
+    )
     if found := re.fullmatch(
         rf"von ((?:\d+ )?(?=[A-ZÄÖÜ]){same}(?: und (?=[A-ZÄÖÜ]){same})?(?: {_PREPOSITION} .+| \(.+)?)", genitive
     ):

@@ -88,12 +88,19 @@ class Selection:
 
     def sayable(self, task: str) -> str:
         """A task up to where it names a tool that the CV lacks. Even as a wish, that name would mislead a reader."""
-        for term in terms_in(task, self._dossier.skill_names):
-            if not self._dossier.naming(term.key):
-                joints = list(re.finditer(r" (?:in|mit|auf|using|with|on|across|gemäß|nach) | \(", task[: term.start]))
-                head = task[: joints[-1].start()] if joints else ""
-                return head if head.count(" ") >= 3 and not task.startswith(("Sie ", "Du ")) else ""
-        return task
+        dossier = self._dossier
+        starts = [term.start for term in terms_in(task, dossier.skill_names) if not dossier.naming(term.key)]
+        # A name that no list of tools has shows itself by being required, and absent from the CV.
+        for found in re.finditer(r"\b(?:with|using|in|on|mit|auf) ([A-Z][\w+#]+)", task):
+            is_required = any(found[1] in text for text in self._demands)
+            starts += (
+                [found.start(1)] if is_required and not any(found[1] in s.text for s in dossier.statements) else []
+            )
+        if not starts:
+            return task
+        joints = list(re.finditer(r" (?:in|mit|auf|using|with|on|across|gemäß|nach) | \(", task[: min(starts)]))
+        head = task[: joints[-1].start()] if joints else ""
+        return head if head.count(" ") >= 3 and not task.startswith(("Sie ", "Du ")) else ""
 
     def kinship(self, task: str) -> float:
         """How much of a task the applicant's deeds show."""

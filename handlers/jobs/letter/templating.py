@@ -16,7 +16,7 @@ from ...reading.decoding import decode
 MOST_CHARACTERS = 100_000
 # Less than `for_markdown` escapes, since people edit this file: "GmbH & Co." must stay legible.
 _MARKUP = re.compile(
-    r"[\\`*\[\]<]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#>+-]|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )|~(?=~)"
+    r"[\\`*\[\]<]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#>]|^[+-](?= |$|-)|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )|~(?=~)"
 )
 
 
@@ -56,6 +56,7 @@ def render(layout: Layout, values: dict[str, Any]) -> str:
         raise DropdeskError(
             f"{layout.name}{line}: {str(error).rstrip('.')}. Mend the template, or remove it."
         ) from None
+    text = re.sub(r"(?<=, )(\d\d?)\\\.", r"\1.", text)  # a date would begin a list only at the start of a line
     return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
 
 

@@ -157,7 +157,8 @@ def _shorten(paragraphs: list[list[Sentence]], short_opening: Sentence, flags: l
 def _after_salutation(text: str) -> str:
     """The salutation ends with a comma, so only a noun or "Sie" keeps its capital."""
     return re.sub(
-        r"^(?:An|Gern|Gerne|Ich|Mit|Die|Der|Das|Als|Seit|Für|In|Bei|Besonders|Mich|Derzeit|Zuletzt|Zuvor|Dort|Auch|Dafür)\b",
+        r"^(?:An|Gern|Gerne|Ich|Mit|Die|Der|Das|Als|Seit|Für|In|Bei|Besonders|Mich|Derzeit|Zuletzt|Zuvor|Dort"
+        r"|Auch|Dafür)\b",
         lambda word: word[0].lower(),
         text,
     )
@@ -221,17 +222,18 @@ def _flags(
         "Your name was not found in the CV. Add `name` to applicant.toml.": not dossier.profile.name,
         "The CV has no full postal address. Add `address` to applicant.toml.": options.language == "de"
         and len(dossier.profile.address) < 2,
-        f"The CV is in {written_in} and the letter in {_LANGUAGES[options.language]}, so it uses only what needs no translation: "
+        f"The CV is in {written_in} and the letter in {_LANGUAGES[options.language]}, so it uses only what needs "
+        "no translation: "
         "employers, titles, tools and dates. A CV in the letter's language gives a fuller one.": dossier.language
         != options.language,
-        "The CV shows little of what this posting asks for. Say why you apply under `sentences` in job.toml.": assessment.fit
-        is not None
-        and assessment.fit < 0.25,
+        "The CV shows little of what this posting asks for. Say why you apply under `sentences` "
+        "in job.toml.": assessment.fit is not None and assessment.fit < 0.25,
         "The model for matching by meaning could not be loaded (see `dropdesk logs`), so requirements were matched by "
         "their words alone. Once it can, run `dropdesk letter` for this job.": assessment.without_model,
-        f"The file holds further vacancies ({'; '.join(posting.other_titles)}). This letter is for the first.": posting.other_titles,
-        f"There is no tone `{options.tone}`, so the letter is professional. There are: {', '.join(TONES)}.": options.tone
-        not in TONES,
+        f"The file holds further vacancies ({'; '.join(posting.other_titles)}). This letter is "
+        "for the first.": posting.other_titles,
+        f"There is no tone `{options.tone}`, so the letter is professional. There are: "
+        f"{', '.join(TONES)}.": options.tone not in TONES,
         "The posting is in neither German nor English, so little of it may have been understood.": posting_language
         not in _LANGUAGES,
     }

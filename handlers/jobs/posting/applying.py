@@ -11,7 +11,8 @@ _ADDRESSED = re.compile(rf"\b(Frau|Herrn?|Mrs?\.?|Ms\.?) ({PERSON}|{SURNAME})")
 _CONTACTS = [
     re.compile(pattern)
     for pattern in (
-        rf"(?i:ansprechpartner\w*|ansprechperson|kontakt(?:person)?|contact(?: person)?|hiring manager|recruiter|z\. ?hd?\.|attn)"
+        r"(?i:ansprechpartner\w*|ansprechperson|kontakt(?:person)?|contact(?: person)?|hiring manager|recruiter"
+        r"|z\. ?hd?\.|attn)"
         rf"(?:[*:/]in)?(?: ist| is)?[:.]?(?:[ |]{{1,3}}|(?<=:)\n)({PERSON})",
         rf"(?i:fragen|questions|wende|melde|bewerbung|application|contact|reach out)[^.\n]{{0,160}}?"
         rf"\b(?:an|bei|to|contact|Kollegin|Kollegen?|gerne?|Ihnen|[Dd]ir) ({PERSON})",
@@ -22,29 +23,36 @@ _CONTACTS = [
     )
 ]
 _NO_PERSON = re.compile(
-    r"(?i)\b(?:ihre?|deine?|unsere?|the|our|your|us|e-?mail|telefon|phone|team|human|resources|personal\w*|information\w*"
-    r"|sie|wir|bitte|please|online|per|fragen|bewerbung\w*|frau|herr|stelle|adresse|portal|form|details|key|about|job|responsibilities|requirements|career\w*|page)\b"
+    r"(?i)\b(?:ihre?|deine?|unsere?|the|our|your|us|e-?mail|telefon|phone|team|human|resources|personal\w*"
+    r"|information\w*"
+    r"|sie|wir|bitte|please|online|per|fragen|bewerbung\w*|frau|herr|stelle|adresse|portal|form|details|key|about"
+    r"|job|responsibilities|requirements|career\w*|page)\b"
 )
 _REFERENCE = re.compile(
-    r"(?i:\b(?:kennziffer|kennzahl|kennnummer|referenz(?:-?n(?:umme)?r|code)?|ref(?:erence)?(?:[ .-]{0,2}(?:no|nr|number|code|id))?"
-    r"|(?:job|stellen|projekt|\w*ausschreibungs?|requisition|req|vacancy|posting)[ -]?(?:id|n(?:umme)?r|no|number|code|ref))\b)"
+    r"(?i:\b(?:kennziffer|kennzahl|kennnummer|referenz(?:-?n(?:umme)?r|code)?|ref(?:erence)?(?:[ .-]{0,2}(?:no|nr"
+    r"|number|code|id))?"
+    r"|(?:job|stellen|projekt|\w*ausschreibungs?|announcement|requisition|req|vacancy|posting)[ -]?(?:id"
+    r"|n(?:umme)?r|no|number|code|ref))\b)"
     r"[.:# |\n]{1,5}[„\"]?((?=[\w/.-]{0,24}\d)[A-Z0-9][\w/.-]{1,28}[A-Za-z0-9])"
 )
 _DEADLINE = re.compile(
     r"(?i)bewerbungs(?:frist|schluss|ende)|einsendeschluss|deadline|closing date|apply (?:by|before|until)"
-    r"|applications? (?:close|(?:are|is) due|must be)|(?:bewerb|bewirb|appl(?:y|ication)|unterlagen|\bsend\b|returned|submit)"
+    r"|applications? (?:close|(?:are|is) due|must be)|(?:bewerb|bewirb|appl(?:y|ication)|unterlagen|\bsend\b"
+    r"|returned|submit)"
     r"(?:[^.\n]|\.(?! [A-Z])){0,220}?\b(?:bis|by|until|no later than)\b"
 )
 _APPLY = re.compile(
-    r"(?i)bewerb|bewirb|appl(?:y|ication)|\bcv\b|resume|lebenslauf|unterlagen|dossier|send |returned|^e-?mail "
+    r"(?i)bewerb|bewirb|appl(?:y|ication)|\bcv\b|resume|lebenslauf|unterlagen|dossier|send |schick|returned|^e-?mail "
 )
 _ASKS_SALARY = re.compile(
     r"(?i)(?:gehalts|vergütungs|lohn)(?:vorstellung|wunsch|erwartung)|(?:salary|financial|compensation|pay) "
     r"(?:expectation|requirement)|(?:expected|desired) (?:salary|compensation)|wunschgehalt"
 )
 _ASKS_START = re.compile(
-    r"(?i)(?:frühe\w+|möglichen?|ihre[ms]?|deine[ms]?|des|,) (?:möglichen )?(?:eintritts|start|einstiegs)(?:termin|datum)"
-    r"|kündigungsfrist|(?:earliest|possible|your|preferred|available) (?:possible )?start(?:ing)? date|your notice period"
+    r"(?i)(?:frühe\w+|möglichen?|ihre[ms]?|deine[ms]?|des|,) (?:möglichen )?(?:eintritts|start"
+    r"|einstiegs)(?:termin|datum)"
+    r"|kündigungsfrist|(?:earliest|possible|your|preferred|available) (?:possible )?start(?:ing)? date"
+    r"|your notice period"
     r"|your availability|(?:ihrer|deiner) verfügbarkeit"
 )
 
@@ -79,8 +87,10 @@ def find_reference(text: str) -> str | None:
 def find_deadline(text: str) -> str | None:
     """Only a whole date that can be read one way."""
     for cue in _DEADLINE.finditer(text):
-        for date in find_dates(" ".join(text[cue.end() : cue.end() + 60].split())):
-            if date.has_day and date.iso and date.start < 32:
+        near = " ".join(text[cue.end() : cue.end() + 70].split())
+        for date in find_dates(near):
+            opens_range = re.match(r" ?(?:to|bis|until|[-–]) ?(?:\d\d?[./]|\d* ?[A-Z][a-z]{2})", near[date.end :])
+            if date.has_day and date.iso and date.start < 32 and not opens_range:
                 return date.iso
     return None
 

@@ -14,7 +14,8 @@ ENOUGH = 4
 _LABEL = r"company(?: name)?|employer|organi[sz]ation|hiring company|arbeitgeber(?:in)?|unternehmen|firma|einrichtung"
 _BOARDS = re.compile(
     r"(?i)linkedin|indeed|stepstone|xing|monster|glassdoor|greenhouse|lever\b|workable|personio|smartrecruiters|workday"
-    r"|ziprecruiter|jobware|kununu|ashby|agentur für arbeit|\bjobs?\b|stellen|\.(?:com|de|io|org|net)$(?<!\.NET)|wellfound"
+    r"|ziprecruiter|jobware|kununu|ashby|agentur für arbeit|\bjobs?\b|stellen|\.(?:com|de|io|org"
+    r"|net)$(?<!\.NET)|wellfound"
 )
 _WORD = r"(?:[A-ZÀ-ÞČŠŽ0-9][\w&+'’-]*(?:\.\w+)*|[a-z]+[A-Z]\w*)"
 _NAME = rf"{_WORD}(?: (?:(?:&|\+|of|für|for|und|de|am|zum) )?{_WORD}){{0,5}}"
@@ -25,23 +26,29 @@ _SIGNS = [
     (5, rf"\bsucht (?:die|der|das) ({_NAME}(?: \([A-Z]{{2,8}}\))?)"),
     (
         5,
-        rf"(?:^|[.!,] ){_ARTICLE}({_NAME}),? (?:is (?:\w+ly )?(?:seeking|looking|hiring|searching|recruiting)|seeks|sucht)\b",
+        rf"(?:^|[.!,] ){_ARTICLE}({_NAME}),? (?:is (?:\w+ly )?(?:seeking|looking|hiring|searching|recruiting)"
+        r"|seeks|sucht)\b",
     ),
     (
         3,
-        rf"(?:^|[.!] ){_ARTICLE}({_NAME})(?: \([^()]{{2,20}}\))? (?:is (?:an?|the|one|on a|building)|ist (?:eine?[rs]?|d[eia][res]|seit|mit)|gehört|zählt|steht für|betreibt)\b",
+        rf"(?:^|[.!] ){_ARTICLE}({_NAME})(?: \([^()]{{2,20}}\))? (?:is (?:an?|the|one|on a|building)"
+        r"|ist (?:eine?[rs]?|d[eia][res]|seit|mit)|gehört|zählt|steht für|betreibt)\b",
     ),
     (
         2,
-        rf"(?:^|[.!] ){_ARTICLE}({_NAME})(?: - [^.]{{5,80}}e\.V\.)?(?: \([^()]{{2,20}}\))? (?:makes|builds|helps|provides|offers|develops|was founded|has (?:been|served)|serves|operates|versorg(?:t|en)|fertigt|betreut|vertritt|entwickelt|bietet)\b",
+        rf"(?:^|[.!] ){_ARTICLE}({_NAME})(?: - [^.]{{5,80}}e\.V\.)?(?: \([^()]{{2,20}}\))? (?:makes|builds|helps"
+        r"|provides|offers|develops|was founded|has (?:been|served)|serves|operates|versorg(?:t|en)|fertigt"
+        r"|betreut|vertritt|entwickelt|bietet)\b",
     ),
     (
         4,
-        rf"^(?:About|Über|Why|Warum|Life at|Working at|Arbeiten bei|Welcome to|Willkommen bei) {_ARTICLE}({_NAME})[?:!]?$",
+        r"^(?:About|Über|Why|Warum|Life at|Working at|Arbeiten bei|Welcome to"
+        rf"|Willkommen bei) {_ARTICLE}({_NAME})[?:!]?$",
     ),
     (
         3,
-        rf"\b(?:At|Here at|Wir bei|Wir von|We at|We are|We're|We’re|Bei) ({_NAME})(?=[,.]| we\b| our\b| you\b| [a-z]+en wir)",
+        rf"\b(?:At|Here at|Wir bei|Wir von|We at|We are|We're|We’re|Bei) ({_NAME})(?=[,.]| we\b| our\b| you\b"
+        r"| [a-z]+en wir)",
     ),
     (1.5, rf"\b(?:at|bei|beim|[Jj]oin|(?i:teil von|team von)) {_ARTICLE}({_NAME})"),
     (5, rf"^(?:Beim|Bei der|An der|Am|Im) ({_NAME}) (?:ist|sind) .{{0,250}}?(?:Stellen?|zu besetzen)\b"),
@@ -55,9 +62,11 @@ _OPENERS = re.compile(
 )
 _NO_NAME = re.compile(
     r"(?i)(?:we|wir|uns|us|you|sie|du|dich|ihnen|it|this|that|there|es|dies\w*|das|die|der|the|who|what|here|our|he|she"
-    r"|team|role|position|job|company|unternehmen|firma|stelle|projekt|project|fragen|interesse|bedarf|rückfragen|eignung"
+    r"|team|role|position|job|company|unternehmen|firma|stelle|projekt|project|fragen|interesse|bedarf"
+    r"|rückfragen|eignung"
     r"|home|careers?|karriere|apply|save|share|new|description|beschreibung|overview|mission|ziel|arbeit|bewerbung|\d+)"
-    r"(?: (?:role|team|job|position|now|company|details))?|.*\b(?:ago|posted|vollzeit|teilzeit|full-time|part-time|sofort)\b.*"
+    r"(?: (?:role|team|job|position|now|company|details))?|.* (?:role|position|job)|.*\b(?:ago|posted|vollzeit"
+    r"|teilzeit|full-time|part-time|sofort)\b.*"
 )
 
 
@@ -101,6 +110,8 @@ def _signs(
     yield from ((4, name) for name in _beside_title(page_title, title))
     if own_site := re.fullmatch(r"(.{2,40}) (?:Karriere|Careers)", re.split(r" [|–—-] ", page_title)[-1]):
         yield 5, own_site[1]
+    headings = (line.text for line in lines[:5] if line.is_heading and line.text in page_title)
+    yield from ((5, name) for name in headings if ORGANISATION_WORD.search(name))
     if lines and len(cells := lines[at].cells) > 2 and title in cells[1]:  # "Acme | Engineer | Delft"
         yield 4, cells[0]
     for name, form in dict.fromkeys(_WITH_FORM.findall(text)):

@@ -10,9 +10,13 @@ from ..places import ANY_TOWN, BRITISH_TOWN, KNOWN_TOWN, PLACE, POSTCODE_TOWN, R
 from .parts import Part, part_of
 
 _TITLE_LABEL = r"job ?title|position(?: title)?|role|stellentitel|stellenbezeichnung|stelle|vacancy|post"
-_PLACE_LABEL = r"(?:job |work |office |primary )?locations?|based in|(?:arbeits|einsatz|dienst|stand|ausbildungs|beschäftigungs)orte?|ort|duty station"
+_PLACE_LABEL = (
+    r"(?:job |work |office |primary )?locations?|based in|(?:arbeits|einsatz|dienst|stand|ausbildungs"
+    r"|beschäftigungs)orte?|ort|wo|base|duty station"
+)
 _TYPE_LABEL = (
-    r"(?:job|employment|contract|position|work|time) ?(?:type|form)|hours|work(?:ing)? (?:hours|time|pattern|schedule)|type|arbeitszeit"
+    r"(?:job|employment|contract|position|work|time) ?(?:type|form)|hours|work(?:ing)? (?:hours|time|pattern"
+    r"|schedule)|type|arbeitszeit"
     r"|(?:anstellungs|beschäftigungs|vertrags)(?:art|umfang|verhältnis)|(?:stellen)?umfang|pensum"
 )
 _SLOGAN = re.compile(
@@ -22,7 +26,8 @@ _SLOGAN = re.compile(
 _ANNOUNCED = re.compile(
     r"(?i)^(?:(?:stellen(?:angebot|ausschreibung|anzeige)|ausschreibung|job(?: description| posting| offer)?|vacancy"
     r"|wanted|gesucht|(?:we(?:'re|’re| are)|now) hiring|wir suchen|job application for)\s*[:–-]\s*"
-    r"|(?:wir suchen|we(?:'re|’re| are) (?:hiring|looking for)) (?:an? |(?:dich|sie) als )?|eine?[*/:]?[nr]?(?:/eine?n?)? )"
+    r"|(?:wir suchen|we(?:'re|’re| are) (?:hiring|looking for)) (?:an? |(?:dich|sie) als )?"
+    r"|eine?[*/:]?[nr]?(?:/eine?n?)? )"
 )
 _SOUGHT = re.compile(
     r"(?:seeking|looking for|hiring|searching for|recruiting|[Aa]s) (?:an?|our(?: new| next)?) (?:[a-z-]+,? ){0,3}"
@@ -35,20 +40,30 @@ _RANKED = re.compile(
     r"(?i)\b(?:senior|junior|lead|staff|principal|head of|chief) (?:[a-z-]+ ){0,2}?[a-z]+(?:er|or|ist|yst)\b"
 )
 _HOURS = re.compile(
-    r"(?i)\b(\d\d)(?:[.,]\d)?[ -]?(?:stunden|std\.?|h|hours|hrs)[ -]?(?:pro |per |a |/ ?|in der )?(?:woche|week)"
+    r"(?i)\b(\d\d)(?:[.,]\d)?[ -]?(?:stunden|std\.?|h|hours|hrs|(?=per ))[ -]?(?:pro |per |a |/ ?"
+    r"|in der )?(?:woche|week)"
     r"|(?:wochenarbeitszeit|wöchentlichen? arbeitszeit)(?: von| beträgt|:)? (\d\d)\b|\b(\d\d)(?:,\d)? wochenstunden"
 )
 _KINDS: dict[EmploymentType, str] = {
     "internship": r"praktik(?:um|ant)|\bintern(?:ship)?s?\b|co-op\b|praxissemester",
     "full-time": r"vollzeit|voll-? ?(?:und|oder|/) ?teilzeit|full[- ]?time|\b100 ?%(?! ?(?:remote|home|mobil))",
-    "part-time": r"teilzeit|part[- ]?time|halbtags|minijob|aushilfe|werkstud|studentische|working student|hilfskr[aä]ft",
+    "part-time": (
+        r"teilzeit|part[- ]?time|halbtags|minijob|aushilfe|werkstud|studentische|working student"
+        r"|hilfskr[aä]ft"
+    ),
     "contract": r"freiberuf|freelance|werkvertrag|contractor|fixed[- ]term|\bcontract\b|honorarbasis|temporary",
 }
 _IN_PROSE: dict[EmploymentType, str] = {
     "full-time": r"vollzeit(?:stelle|tätigkeit|position|beschäftigung)?\b|voll-? ?(?:und|oder|/) ?teilzeit"
     r"|full[- ]?time(?! employees)",
-    "part-time": r"\bin teilzeit|teilzeit(?:stelle|position|beschäftigung)\b|part[- ]time,? (?:\w+ )?(?:position|role|job|post|basis)",
-    "contract": r"(?:freelance|fixed[- ]term|contract) (?:position|role|basis|contract|post)|freiberuflich|month contract",
+    "part-time": (
+        r"\bin teilzeit|teilzeit(?:stelle|position|beschäftigung)\b|part[- ]time,? (?:\w+ )?(?:position|role|job"
+        r"|post|basis)"
+    ),
+    "contract": (
+        r"(?:freelance|fixed[- ]term|contract) (?:position|role|basis|contract|post)|freiberuflich"
+        r"|month contract"
+    ),
 }
 
 
@@ -77,9 +92,11 @@ def find_title(lines: list[Line], page_title: str, entries: set[str]) -> tuple[s
         and (text := _bare(_whole(lines, index)))
     ]
     score, place, text = max(scored, default=(0, 0, ""))
-    if score >= 4:
+    named = _in_prose(lines)
+    is_mere_headline = not ROLE_WORD.search(text) and not GENDER_MARK.search(text)
+    if score >= 4 and not (is_mere_headline and named and GENDER_MARK.search(named[0])):
         return text, -place
-    if named := _in_prose(lines):
+    if named:
         return named
     page_title = _bare(re.split(r" [|–—-] | at | bei ", _bare(page_title))[0])
     if ROLE_WORD.search(page_title) and not _SLOGAN.search(page_title):
@@ -100,7 +117,10 @@ def split_title(title: str) -> tuple[str, str | None, str | None]:
         found[1]
     ):
         title, company = found[1], found[2]
-    hours = r"(?i)(?: [|–—-]|,)? (?:in )?(?:voll-? ?(?:und|oder|/) ?)?(?:vollzeit|teilzeit|full[- ]time|part[- ]time)$| gesucht$"
+    hours = (
+        r"(?i)(?: [|–—-]|,)? (?:in )?(?:voll-? ?(?:und|oder|/) ?)?(?:vollzeit|teilzeit|full[- ]time|part[- ]time)$"
+        r"| (?:gesucht|wanted|needed)$"
+    )
     title = re.sub(r",? \(?(?:\d\d ?%? ?[-–] ?)?\d\d0? ?%\)?$", "", title)  # a Swiss workload
     return in_ordinary_case(re.sub(hours, "", title)).strip(" ,|–-:"), company, place
 
@@ -146,7 +166,8 @@ def find_location(lines: list[Line], at: int, page_title: str) -> str | None:
             return found[2]
     cues = (
         rf"(?:Standort(?:en?)?|Dienstort|Arbeitsort|Einsatzort)(?: ist)?(?: in)? ({PLACE.pattern}|{ANY_TOWN})",
-        rf"(?:based|located|office|offices|team|position|role|on-?site|Büro\w*|Team|Sitz|Stelle|Filiale|Praxis|Werk) in ({PLACE.pattern})",
+        r"(?:based|located|office|offices|team|position|role|on-?site|Büro\w*|Team|Sitz|Stelle|Filiale|Praxis"
+        rf"|Werk) in ({PLACE.pattern})",
         rf"(?:[Ff]ür unser\w* [\w -]{{3,40}}|Sitz|Filiale|Niederlassung) in ({ANY_TOWN})",
         rf"(?:[Bb]etrieb|[Uu]nternehmen) (?:aus|in) ({ANY_TOWN})",
         rf"\b(?:in|In) ({KNOWN_TOWN})",

@@ -27,7 +27,8 @@ from .parts import Part, Section
 from .structured import Stated, stated_in
 
 _OTHER_JOBS = re.compile(
-    r"(?i)(?:similar|related|more|other|featured|recommended) (?:jobs|searches|positions|vacancies)\b|people also viewed"
+    r"(?i)(?:similar|related|more|other|featured|recommended) (?:jobs|searches|positions|vacancies)\b"
+    r"|people also viewed"
     r"|jobs with similar|(?:ähnliche|weitere|andere) (?:jobs|stellen)|das könnte \w+ auch interessieren"
     r"|(?:diese|these) jobs|you m(?:ay|ight) also like"
 )
@@ -170,7 +171,7 @@ def finish(draft: Draft, judge: parts.Judge) -> Posting:
     # The longer a text, the more of this it has by chance.
     length = len(draft.posting.raw_text)
     needed = 6 if length > 25_000 else 2 if length < 2000 and is_role and headed else 4
-    if weight < needed or not (title or has_lists) or not (draft.signs or is_role) or draft.is_application:
+    if weight < needed or not (title or has_lists) or not (draft.signs > 1 or is_role) or draft.is_application:
         advice = (
             "If it is one, save the page once it shows the whole text, or paste the text into a .txt file. "
             "A CV belongs in inbox/profile, other documents in inbox/library."

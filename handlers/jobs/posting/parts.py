@@ -48,89 +48,100 @@ _HEADINGS = {
     Part.OTHER: _pattern(
         rf"""benefit|perks|\bwe(?:'ll| will| can)? (?:offer|provide|give|promise)|\boffers?\b|\bbiete[nt]\b|angebot
 |leistungen$|vorteile|\bfreuen\b|in it for you|you(?:'ll| will)? (?:get|receive|enjoy|gain)(?! to)|you can expect
-|^why (?!you$|you(?:'re| are))|^warum|gründe|compensation|salary|\bpay\b|vergütung|gehalt|konditionen
-|about us|who (?:we are|are we)|über uns|wer wir sind|das sind wir|uns aus|our (?:values|culture|story|company|mission)
-|^about (?!you|the (?:role|job|position|opportunity|work)|this|your)|^über (?!{_YOU}|die (?:rolle|stelle|position|aufg))
-|kontakt|contact|ansprech|bewerbung|bewirb|bewerben|to apply|apply (?:now|for)|application(?:s| process)?$
+|^why (?!you$|you(?:'re| are))|^warum|gründe|compensation|salary|\bpay\b|vergütung|gehalt|konditionen|about us
+|who (?:we are|are we)|über uns|wer wir sind|das sind wir|uns aus|our (?:values|culture|story|company|mission)
+|^about (?!you|the (?:role|job|position|opportunity|work)|this|your)|^über (?!{_YOU}|die (?:rolle|stelle|position
+|aufg))|kontakt|contact|ansprech|bewerbung|bewirb|bewerben|to apply|apply (?:now|for)|application(?:s| process)?$
 |interess(?:e|iert|ted)\b.*\?|interested|neugierig|equal opp|diversity|(?:similar|related|more|other|featured) jobs
 |(?:ähnliche|weitere) (?:jobs|stellen|info)|also viewed|seniority level|employment type|job function|arbeitsort
-|(?:hiring|interview|recruitment|selection) process|next steps|you need to do$|sign in|log in|create (?:a|your) |datenschutz|privacy|cookie|important information
-|unternehmensprofil|firmenprofil|company (?:profile|description|overview)|^life at|rahmenbedingungen|hinweis
-|take care of you|in return|gut zu wissen|good to know|work environment|additional information|working (?:hours|conditions)|physical demands|\bbekomm|erhältst|erhalten sie|mehrwert"""
+|(?:hiring|interview|recruitment|selection) process|next steps|you need to do$|sign in|log in|create (?:a|your)\b
+|datenschutz|privacy|cookie|important information|unternehmensprofil|firmenprofil|company (?:profile|description
+|overview)|^life at|rahmenbedingungen|hinweis|\bdocuments\b|unterlagen|evaluated|^our process|goodies|wir (?:sie
+|dich) überzeugen|take care of you|in return|gut zu wissen|good to know|work environment|additional information
+|working (?:hours|conditions)|physical demands|\bbekomm|erhältst|erhalten sie|mehrwert"""
     ),
     Part.OPTIONAL: _pattern(
         r"""nice.to.haves?|good.to.have|preferred|desired|desirable|bonus|\bplus(?:ses|es|punkte?)?\b|an advantage
-|advantageous|extra (?:credit|points)|stand out|even better|wünschenswert|von vorteil|idealerweise|^optional|kann-krit
-|ideally|(?:would|'d) be (?:great|nice|a \w+)|außerdem toll|wäre (?:\w+ )?(?:schön|toll|super)|(?:schön|toll|super) wäre"""
+|advantageous|extra (?:credit|points)|stand out|even better|wünschenswert|von vorteil|idealerweise|^optional
+|kann-krit|ideally|(?:would|'d) be (?:great|nice|a \w+)|außerdem toll|wäre (?:\w+ )?(?:schön|toll|super)|(?:schön
+|toll|super) wäre"""
     ),
     Part.REQUIRED: _pattern(
-        rf"""requirement|qualifi[ck]ation|to qualify|(?<!job )(?<!role )(?<!stellen)(?<!tätigkeits)profil|anforderung
-|voraussetzung|\bskills?\b|kenntnisse|kompetenzen|fähigkeiten|competenc|prerequisite|must.haves?|essential(?! (?:job|dut|fun))
-|about you|who you are|^you are$|^you have$|you(?:'ll| will| should| must| would)? (?:bring|need|have)\b|^required
-|(?:we(?:'re| are)?|are we) (?:looking|searching) for|we (?:expect|need|require|ask|want)|ideal candidate|the candidate
-|(?:good|great|right) (?:fit|match)|person specification|your (?:background|experience|expertise|strengths|toolkit)
-|^experience|^education|selection criteria|eligibility|what it takes|mitbring|bring\w* {_YOU}.* mit|{_YOU} bring\w+ mit
-|das (?:bist du|sind sie)|(?:macht|zeichnet) {_YOU} aus|{_YOU} aus(?:macht|zeichnet)|(?:wir (?:erwarten|wünschen))
-|(?:erwarten|wünschen) wir|erwartungen|wen wir suchen|(?:punkt|überzeug)e?\w+ {_YOU}|(?:deine|ihre) stärken|^über {_YOU}
-|vorausgesetzt|werden erwartet|successful (?:candidate|applicant)|^certific|^licen[cs]es|is this you|sounds? like you
-|(?:thrive|succeed|excel|love this \w+|for you)(?: \w+){{0,3}},? if|(?:richtig|passt|passen)(?: \w+){{0,3}}, wenn
-|wer (?:du bist|sie sind)|{_YOU} pass\w+ zu uns"""
+        rf"""requirement|qualifi[ck]ation|to qualify|(?<!job )(?<!role )(?<!stellen)(?<!tätigkeits)profil
+|anforderung|voraussetzung|\bskills?\b|kenntnisse|kompetenzen|fähigkeiten|competenc|prerequisite|must.haves?
+|essential(?! (?:job|dut|fun))|about you|who you are|^you are$|^you have$|you(?:'ll| will| should| must
+| would)? (?:bring|need|have)\b|^required|(?:we(?:'re| are)?|are we) (?:looking|searching) for|we (?:expect|need
+|require|ask|want)|ideal candidate|the candidate|(?:good|great|right) (?:fit|match)|person specification
+|your (?:background|experience|expertise|strengths|toolkit)|^experience|^education|selection criteria|eligibility
+|what it takes|mitbring|bring\w* {_YOU}.* mit|{_YOU} bring\w+ mit|das (?:bist du|sind sie)|(?:macht
+|zeichnet) {_YOU} aus|{_YOU} aus(?:macht|zeichnet)|(?:wir (?:erwarten|wünschen))|(?:erwarten|wünschen) wir
+|erwartungen|wen wir suchen|(?:punkt|überzeug)e?\w+ {_YOU}|(?:deine|ihre) stärken|^über {_YOU}|\b(?:if you|wenn du
+|wenn sie)$|vorausgesetzt|werden erwartet|successful (?:candidate|applicant)|^certific|^licen[cs]es|is this you
+|sounds? like you|(?:thrive|succeed|excel|love this \w+|for you)(?: \w+){{0,3}},? if|(?:richtig|passt
+|passen)(?: \w+){{0,3}}, wenn|wer (?:du bist|sie sind)|{_YOU} pass\w+ zu uns"""
     ),
     Part.TASKS: _pattern(
-        rf"""responsibilit|responsible for$|accountabilit|duties|\btasks?\b|deliverables|job functions|essential functions
-|you(?:'ll|'d| will| would)? (?:be )?(?:do|doing|work on|working on|own|build|achieve)\b|(?:will|would) you (?:be )?do
-|\b(?:the|your|this) (?:role|position|opportunity|mission|impact|challenge|job)$|day.to.day|typical day|day in the life
-|you(?:'ll| will)(?: be expected to)?$|role (?:overview|description|summary)|what role|scope of|aufgabe|tätigkeit
-|verantwortungsbereich|(?:deine|ihre) (?:rolle|mission|verantwortung|herausforderung\w*|beitrag|wirkung\w+)|dein job
-|über die (?:rolle|stelle|position)|darum geht|(?:position|stelle|job) aus|(?:beweg|mach|übernimm|übernehm)\w+ {_YOU}
-|(?:role|post|job|position) (?:involves|includes|entails)|^the work$|(?:wirst du|werden sie)$|arbeitsalltag|arbeitsgebiet|was {_YOU} .*(?:machst|tust|machen|tun)\b|stellenbeschreibung"""
+        rf"""responsibilit|responsible for$|accountabilit|duties|\btasks?\b|deliverables|job functions
+|essential functions|you(?:'ll|'d| will| would| might| may| get to)? (?:be )?(?:do|doing|work on|working on|own
+|build|achieve)\b|(?:will|would) you (?:be )?do|\b(?:the|your|this) (?:role|position|opportunity|mission|impact
+|challenge|job)$|day.to.day|typical day|day in the life|you(?:'ll| will)(?: be expected to)?$|role (?:overview
+|description|summary)|what role|scope of|aufgabe|tätigkeit|verantwortungsbereich|(?:deine|ihre) (?:rolle|mission
+|verantwortung|herausforderung\w*|beitrag|wirkung\w+)|dein job|to-?dos?\b|result areas|worum (?:es )?geht
+|über die (?:rolle|stelle|position)|darum geht|(?:position|stelle|job) aus|(?:beweg|mach|übernimm
+|übernehm)\w+ {_YOU}|(?:role|post|job|position) (?:involves|includes|entails)|^the work$|(?:wirst du|werden sie)$
+|arbeitsalltag|arbeitsgebiet|was {_YOU} .*(?:machst|tust|machen|tun)\b|stellenbeschreibung"""
     ),
 }
+_OURS = _pattern(r"^unsere? \w+$|^our \w+$|\bwir (?:dir|ihnen|euch)\b")
 _AWAITS = _pattern(rf"erwartet {_YOU}|{_YOU} erwartet|awaits you|what to expect")
 _ABOUT_US = re.compile(
     r"(?:We|Our|At [A-Z]\w+|Wir|Unsere?)\b(?!.*\b(?:you|[Dd]u|Sie|someone|expect|erwarten|wünschen)\b)"
 )
+_YOURS = re.compile(r"(?:Deine?|Ihre?|Unsere?|Your|Our) \w+")
 _ADDRESSED = re.compile(r"\b(?:[Dd]u|Sie|[Yy]ou)\b")
 _DESCRIPTION = _pattern(
     r"(?:full )?(?:job |position )?(?:description|summary|overview)|beschreibung|about th(?:e|is) job"
 )
 _CUES = {
     Part.REQUIRED: _pattern(
-        r"""experience[d ]|knowledge|degree|\bskills?\b|ability|able to|proficien|familiar|fluen|understanding of|years
-|you have|you are|you['’](?:re|ve)|you can|you know|certif|qualifi|diploma|\byrs\b|^(?:hold|have|be|possess)\b|required\b
-|abschluss|^lehre als|\babitur|mittlere reife|\bnoten\b|affinität|teamgeist|they (?:are|have|can)|background in|passion|comfortable|licen[cs]e|willing|track record
-|erfahrung|kenntnis|abgeschlossen|studium|ausbildung (?:als|zu|i[mn])|fähigkeit|bereitschaft|führerschein|umgang mit
-|du (?:hast|bist|bringst|kannst|sprichst)|sie (?:haben|sind|verfügen|besitzen|bringen)|arbeitsweise|verständnis
-|freude an|spaß an|interesse an|deutsch|englisch|zuverlässig|belastbar"""
+        r"""experience[d ]|knowledge|degree|\bskills?\b|ability|able to|proficien|familiar|fluen|understanding of
+|years|you have|you are|you['’](?:re|ve)|you can|you know|certif|qualifi|diploma|\byrs\b|^(?:hold|have|be|possess)\b
+|required\b|\d jahre|abschluss|^lehre als|\babitur|mittlere reife|\bnoten\b|affinität|teamgeist|they (?:are|have
+|can)|background in|passion|comfortable|licen[cs]e|willing|track record|erfahrung|kenntnis|abgeschlossen|studium
+|ausbildung (?:als|zu|i[mn])|fähigkeit|bereitschaft|führerschein|umgang mit|du (?:hast|bist|bringst|kannst|sprichst)
+|sie (?:haben|sind|verfügen|besitzen|bringen)|arbeitsweise|verständnis|freude an|spaß an|interesse an|deutsch
+|englisch|zuverlässig|belastbar"""
     ),
     Part.OTHER: _pattern(
-        r"""salary|vacation|holiday|\bpto\b|paid |insurance|pension|401|equity|bonus|flexible (?:work|hours)|discount
-|budget|\bfree |\bgym\b|parental|competitive|we offer|snacks|allowance|urlaub|vergütung|gehalt|altersvorsorge|rabatt
-|zuschuss|flexible arbeitszeit|gleitzeit|home-?office|jobrad|ticket\b|kostenlos|weiterbildungs|hierarchien|events?\b
-|ferien|tarif|weihnachtsgeld|leasing|days off|dental|unbefristet|arbeitsplatz|prämie|einarbeitung|wir bieten|erhältst|betriebsklima"""
+        r"""salary|vacation|holiday|\bpto\b|paid |insurance|pension|401|equity|bonus|flexible (?:work|hours)
+|discount|budget|\bfree |\bgym\b|parental|competitive|we offer|snacks|allowance|urlaub|vergütung|gehalt
+|altersvorsorge|rabatt|zuschuss|flexible arbeitszeit|gleitzeit|home-?office|jobrad|ticket\b|kostenlos|weiterbildungs
+|hierarchien|events?\b|ferien|tarif|weihnachtsgeld|leasing|days off|dental|unbefristet|arbeitsplatz|prämie
+|einarbeitung|wir bieten|erhältst|betriebsklima"""
     ),
     Part.TASKS: _pattern(
-        r"""^you(?:['’]ll| will) (?!have|need|get|receive|enjoy)|^(?:\w+e )?(?!erfahrung|ausbildung|vergütung)
-(?:\w+(?:ung|ation|ieren)|\w*pflege|\w*analyse|\w*arbeit|\w*hilfe|aufbau|betrieb|konzeption|montage|kontrolle)
-(?:,| und| von| de[rs]| bei| mit| eine| unsere)|^\w+en (?:von|de[rs]|unsere[rs]) |^(?:du|sie) (?:entwickel|betreu
-|unterstütz|erstell|übern|plan|berät|berat|koordinier|führ|gestalt|verantwort|pfleg|analysier|bearbeit|leit|organisier
-|steuer|wart|prüf|kümmer|sorg)|\w (?-i:[a-zäöü]+ieren|\w*(?:stellen|führen|arbeiten|leiten|setzen)|schreiben|beraten
-|betreuen|planen|prüfen|pflegen|entwickeln|gestalten|unterstützen)\.?$"""
+        r"""^you(?:['’]ll| will) (?!have|need|get|receive|enjoy)|^(?:\w+e )?(?!erfahrung|ausbildung
+|vergütung)(?:\w+(?:ung|ation|ieren)|\w*pflege|\w*analyse|\w*arbeit|\w*hilfe|aufbau|betrieb|konzeption|montage
+|kontrolle)(?:,| und| von| de[rs]| bei| mit| eine| unsere)|^\w+en (?:von|de[rs]|unsere[rs]) |^(?:du
+|sie) (?:entwickel|betreu|unterstütz|erstell|übern|plan|berät|berat|koordinier|führ|gestalt|verantwort|pfleg
+|analysier|bearbeit|leit|organisier|steuer|wart|prüf|kümmer|sorg)|\w (?-i:[a-zäöü]+ieren|\w*(?:stellen|führen
+|arbeiten|leiten|setzen)|schreiben|beraten|betreuen|planen|prüfen|pflegen|entwickeln|gestalten|unterstützen)\.?$"""
     ),
 }
 _OPTIONAL = _pattern(
-    r"""\b(?:a|big|strong|definite) (?:plus|bonus)|nice.to.have|preferred(?!\))|desirable|an (?:advantage|asset)|advantageous
-|beneficial|^(?:ideally|preferably|bonus|optional)|not (?:required|essential|a must)|wünschenswert|von vorteil|ein plus
-|vorteilhaft|^(?:idealerweise|möglichst|gerne? auch)|\bwären?\b|kein muss|hilfreich|nicht (?:zwingend|erforderlich)"""
+    r"""\b(?:a|big|strong|definite) (?:plus|bonus)|nice.to.have|preferred(?!\))|desirable|an (?:advantage|asset)
+|advantageous|beneficial|^(?:ideally|preferably|bonus|optional)|not (?:required|essential|a must)|wünschenswert
+|von vorteil|ein plus|vorteilhaft|^(?:idealerweise|möglichst|gerne? auch)|\bwären?\b|kein muss|(?:ist
+|sind) willkommen|hilfreich|nicht (?:zwingend|erforderlich)"""
 )
 _LEAVING = _pattern(
-    r"""bewerb(?:ung|en)|bewirb|wir (?:bieten|freuen)|vergütung|schwerbehindert|\bapply\b|your (?:application|cv|resume)
-|equal opportunit|we offer|salary|sind sie interessiert|interesse geweckt"""
+    r"""bewerb(?:ung|en)|bewirb|wir (?:bieten|freuen)|vergütung|schwerbehindert|\bapply\b|your (?:application|cv
+|resume)|equal opportunit|we offer|salary|sind sie interessiert|interesse geweckt"""
 )
 _LABELLED = re.compile(r"([^\W\d][^:.|]{2,45}): ?(\S.*)")
 _FACT = _pattern(
-    r"""(?:job |employment |contract )?(?:type|id)|location|salary|date posted|start date|deadline|department|reference
-|arbeitsort|standort|arbeitszeit|beginn|gehalt|kennziffer|bewerbungsfrist|kontakt|contact|telefon|e-?mail"""
+    r"""(?:job |employment |contract )?(?:type|id)|location|salary|date posted|start date|deadline|department
+|reference|arbeitsort|standort|arbeitszeit|beginn|gehalt|kennziffer|bewerbungsfrist|kontakt|contact|telefon|e-?mail"""
 )
 # German adjectives are in lower case within a sentence, so a capital shows where a bullet was lost.
 _LOST_BULLET = re.compile(
@@ -139,15 +150,16 @@ _LOST_BULLET = re.compile(
     r"|(?<=vergleichbar) (?=[A-ZÄÖÜ])|(?<=[a-zäöü]) (?=[A-ZÄÖÜ][a-zäöü]+: (?:Sie|Du) )"
 )
 _TASK_SENTENCE = _pattern(
-    r"""\byou(?:['’]ll|['’]d| will| would)\b(?! (?:like|have|need|get|receive|enjoy|find))|responsible for|this includes|role involves
-|verantwortlich|zuständig|aufgaben|schwerpunkt|konzentriert|umfasst|kümmer\w+ (?:du|sie)
+    r"""\byou(?:['’]ll|['’]d| will| would)\b(?! (?:like|have|need|get|receive|enjoy|find))|responsible for
+|this includes|role involves|verantwortlich|zuständig|aufgaben|schwerpunkt|konzentriert|umfasst|kümmer\w+ (?:du|sie)
 |^(?:du|sie) (?!ha|bist|sind|bring|verfüg|such|brauch|benötig|sollt|erh[aä]lt|bekomm|möcht|will|woll)"""
 )
 _DEMAND_SENTENCE = _pattern(
-    r"""you (?:should |must |will |'ll )?(?:have|need|bring|hold)|must (?:be|have|hold)|is required|are required|we expect
-|candidates? (?:will|should|has|must)|years of .*experience|(?:du hast|sie haben|sie verfügen|du bringst|sie bringen)(?! fragen)
-|(?:du|sie) (?:brauch|benötig)|someone (?:with|who)|is a plus|von vorteil|kein muss
-|voraussetzung|vorausgesetzt|setzen wir voraus|erforderlich|wir erwarten|sollte\w* (?:du|sie)|(?:du|sie) sollte"""
+    r"""you (?:should |must |will |'ll )?(?:have|need|bring|hold)|must (?:be|have|hold)|is required|are required
+|we expect|candidates? (?:will|should|has|must)|years of .*experience|(?:du hast|sie haben|sie verfügen|du bringst
+|sie bringen)(?! fragen)|(?:du|sie) (?:brauch|benötig)|someone (?:with|who)|is a plus|von vorteil|kein muss
+|(?:erfahrung|kenntnis).* (?:willkommen|erwünscht|wünschenswert)|voraussetzung|vorausgesetzt|setzen wir voraus
+|erforderlich|wir erwarten|sollte\w* (?:du|sie)|(?:du|sie) sollte"""
 )
 Judge = Callable[[list[str]], list[Part]]
 """Tells by their meaning which part each of these entries belongs to. Empty if there is no model to ask."""
@@ -185,9 +197,12 @@ def sections_of(lines: list[Line]) -> list[Section]:
             inherited = inherited or sections[-1].part  # a sentence that leads from a heading to its list
         section = _section(heading.text, part, body)
         if part is Part.UNKNOWN:
-            _infer(section, inherited or (Part.TASKS if _AWAITS.search(heading.text) else None))
+            hinted = Part.TASKS if _AWAITS.search(heading.text) else Part.OTHER if _OURS.search(heading.text) else None
+            _infer(section, inherited or hinted)
         elif part is Part.TASKS and _by_wording(section, least=0.75) is Part.REQUIRED:
             section.part = Part.REQUIRED
+        elif part is Part.OPTIONAL and _by_wording(section, least=0.6) is Part.OTHER:
+            section.part = Part.OTHER  # "Bonus" and "Your plus" head either
         elif part is Part.REQUIRED and heading.words > 3 and _by_wording(section, least=0.75) is Part.TASKS:
             section.part = Part.TASKS  # "The successful candidate will:" leads to either
         sections.append(section)
@@ -248,18 +263,23 @@ def place_by_meaning(sections: list[Section], judge: Judge) -> None:
         before = filled[index - 1].part if index else None
         after = filled[index + 1].part if index + 1 < len(filled) else None
         beside = {before, after} & {Part.TASKS, Part.REQUIRED}
-        votes = judge(section.entries[:8]) if missing or beside else []
-        part = max(dict.fromkeys(votes), key=votes.count, default=None)
-        share = votes.count(part) / len(votes) if part else 0
-        if part and ((part in missing and share >= 0.5) or (part in beside and share >= 0.75)):
+        if not (missing or beside) or not (votes := judge(section.entries[:8])):
+            continue
+        part = max(dict.fromkeys(votes), key=votes.count)
+        share = votes.count(part) / len(votes)
+        # Tasks come before requirements, so a list in that place needs only to be no offer.
+        usual = Part.TASKS if after is Part.REQUIRED else Part.REQUIRED if before is Part.TASKS else None
+        if section.is_list and usual in missing and 2 * votes.count(Part.OTHER) < len(votes) and usual in votes:
+            section.part = usual or part
+        elif (part in missing and share > 0.6) or (section.is_list and part in beside and share >= 0.75):
             section.part = part
-            missing = [other for other in missing if other is not part]
+        missing = [other for other in missing if other is not section.part]
 
 
 def _is_undecided(section: Section) -> bool:
     count = len(section.entries)
     is_wordy = sum(entry.count(" ") for entry in section.entries) >= 1.5 * count  # a menu is not
-    is_list = section.is_list and count >= 2 and bool(section.heading)
+    is_list = count >= 2 and bool(section.heading) and (section.is_list or count <= 8)
     return section.part is Part.UNKNOWN and is_list and is_wordy and not _is_chatter(section)
 
 
@@ -295,7 +315,11 @@ def _with_labels_apart(lines: list[Line]) -> list[Line]:
         )
         if labelled and _FACT.fullmatch(labelled[1]):
             result.append(Line(f"{labelled[1]}: {labelled[2]}"))
-        elif labelled and re.fullmatch(r"(?:[^ \d]+ ?){1,4}", labelled[1]) and part_of(labelled[1]) is not Part.UNKNOWN:
+        elif (
+            labelled
+            and re.fullmatch(r"[^ \d]+(?: [^ \d]+){0,3} ?", labelled[1])
+            and part_of(labelled[1]) is not Part.UNKNOWN
+        ):
             if re.search(r"(?i)level|type|years|jahre", labelled[1]):
                 result.append(line)
             else:
@@ -347,6 +371,9 @@ def _opens_section(line: Line, following: Line, heading: Line, body: list[Line])
     if text.endswith((":", "…", "...")):
         return is_known or bool(body) or not heading.text
     if following.is_item and not text.endswith(".") and (is_known or bool(body) or not heading.text):
+        return True
+    is_title_like = line.words <= 6 and not re.search(r"[\d|,@]|[.;]$", text)
+    if is_title_like and body and ((line.leads and following.words > 2) or _YOURS.fullmatch(text)):
         return True
     if body and body[-1].is_item and line.words <= 6 and is_known:
         return True
@@ -410,7 +437,7 @@ def _sentences(text: str) -> list[str]:
 
 
 def _sounds_like(part: Part, entry: str) -> bool:
-    first, _, rest = entry.partition(" ")
+    first, _, rest = re.sub(r"^To |^[\w -]{3,25}: ", "", entry).partition(" ")
     is_deed = part is Part.TASKS and base_verb(first) and rest and not re.match(r"knowledge|experience|skills", rest)
     return bool(is_deed or _CUES[part].search(entry))
 

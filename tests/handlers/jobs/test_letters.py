@@ -1,0 +1,188 @@
+"""A letter claims only what the CV says, in sound sentences, on one page."""
+
+import io
+import re
+
+import docx
+import pypdfium2
+import pytest
+from dropdesk.handlers.jobs.content import Posting
+from dropdesk.handlers.jobs.cv.parser import parse_text
+from dropdesk.handlers.jobs.letter import english_grammar, german_grammar
+from dropdesk.handlers.jobs.letter.pdf import write_pdf
+from dropdesk.handlers.jobs.letter.sheet import read_sheet
+from dropdesk.handlers.jobs.letter.word import write_word
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from job_samples import CV, EXPECTED, FILES, NURSE_CV, NURSE_POSTING, POSTING, letter_for, paper_in, posting_in
+
+TONES = ("professional", "modern", "formal")
+# Names that contain or resemble each other, and some that no list of tools has.
+SKILLS = [
+    *("Java", "JavaScript", "TypeScript", "C", "C++", "C#", "Go", "Google Cloud", "R", "Ruby", "Rust", "React"),
+    *("React Native", "SQL", "MySQL", "NoSQL", "Git", "GitLab", "Excel", "SAP", "AWS", "Zorblat", "Quuxify"),
+]
+ANY_SKILL = re.compile(rf"(?<![\w+#])({'|'.join(map(re.escape, sorted(SKILLS, key=len, reverse=True)))})(?![\w+#])")
+CV_FORMS = {
+    "en": (
+        "# Kim Example\n\nkim@example.org\n\n## Experience\n\n### Developer, Acme Ltd\n2019 – present\n\n{deeds}\n\n"
+        "## Skills\n\n{skills}\n\n{denial}\n\n## Interests\n\n{hobby}\n",
+        "- Built a booking service with {}",
+        ("No experience with {}", "Want to learn: {}", "{} (planned)"),
+    ),
+    "de": (
+        "# Kim Beispiel\n\nkim@example.org\n\n## Berufserfahrung\n\n### Entwickler, Acme GmbH\nseit 2019\n\n{deeds}\n\n"
+        "## Kenntnisse\n\n{skills}\n\n{denial}\n\n## Interessen\n\n{hobby}\n",
+        "- Entwicklung einer Buchungsplattform mit {}",
+        ("Keine Erfahrung mit {}", "Lernziel: {}", "{} (geplant)"),
+    ),
+}
+POSTING_FORMS = {
+    "en": (("Experience with {} and {}", "5+ years of {} or {}", "{}, {}"), "Build our services with {}"),
+    "de": (("Erfahrung mit {} und {}", "5 Jahre {} oder {}", "{}, {}"), "Entwicklung unserer Dienste mit {}"),
+}
+languages, skill = st.sampled_from(("de", "en")), st.sampled_from(SKILLS)
+
+
+def assert_founded(letter, cv_text):
+    """Each claim is in the letter, and each of its quotes in the CV."""
+    for claim in letter.content["claims"]:
+        assert claim["evidence"] and claim["quotes"]
+        assert claim["claim"][1:] in letter.content["full_text"]
+        assert all(quote in " ".join(cv_text.split()) for quote in claim["quotes"])
+
+
+@settings(max_examples=120)
+@given(st.permutations(SKILLS), st.integers(1, 8), st.lists(st.tuples(skill, skill), min_size=1, max_size=5), st.data())
+def test_no_letter_credits_a_skill_that_the_cv_lacks(shuffled, count, asked, data):
+    held, (denied, hobby) = shuffled[:count], shuffled[-2:]
+    cv_language, language = data.draw(languages), data.draw(languages)
+    form, deed, denials = CV_FORMS[cv_language]
+    denial = data.draw(st.sampled_from(denials)).format(denied)
+    text = form.format(deeds="\n".join(map(deed.format, held[:2])), skills=", ".join(held), denial=denial, hobby=hobby)
+    demands, task = POSTING_FORMS[language]
+    posting = Posting(
+        title="Engineer",
+        requirements=[data.draw(st.sampled_from(demands)).format(*pair) for pair in [*asked, (denied, hobby)]],
+        responsibilities=[task.format(name) for name, _ in asked],
+    )
+    paper = parse_text(text, cv_language)
+    tone, most = data.draw(st.sampled_from(TONES)), data.draw(st.integers(50, 350))
+    letter = letter_for(posting, paper, language, tone=tone, max_words=most)
+    assert set(ANY_SKILL.findall(letter.content["body_markdown"])) <= set(held)
+    assert set(letter.content["highlighted_skills"]) <= set(held)
+    assert posting.requirements[-1] not in letter.content["matched_requirements"]
+    assert letter.content["word_count"] <= most
+    assert_founded(letter, paper.profile.raw_text)
+
+
+@pytest.mark.parametrize("cv", EXPECTED["cvs"])
+def test_every_sample_cv_gives_a_founded_letter_for_every_sample_posting(tmp_path, cv):
+    paper = paper_in(tmp_path, cv, (FILES / "cvs" / cv).read_bytes())
+    for name in EXPECTED["postings"]:
+        posting = posting_in(tmp_path, name, (FILES / "postings" / name).read_bytes())
+        letter = letter_for(posting, paper, name[:2])
+        assert_founded(letter, paper.profile.raw_text)
+        body = letter.content["body_markdown"]
+        assert not re.search(r"None|[{}\[\]]|  |\.\.| ,|m/w/d|\b(\w{3,}) \1\b", body), body
+        assert letter.content["claims"]
+
+
+def test_an_english_letter(tmp_path):
+    letter = letter_for(posting_in(tmp_path, "a.md", POSTING), paper_in(tmp_path, "b.md", CV), date="2031-05-02")
+    text = letter.content["full_text"]
+    assert "2 May 2031\n\nApplication for Senior Python Developer (reference PY-204)\n\nDear Ms Sample," in text
+    assert "the chance to design and build the APIs behind your smart tariffs." in text
+    assert "I built a route-planning API in Python that handles 40,000 requests a day." in text
+    assert not re.search("Kubernetes|Java|salary", text)
+    assert letter.content["red_flags"][0] == "Missing: Experience running services on Kubernetes"
+    assert "salary expectation" in letter.content["red_flags"][1]
+    assert ["experience: Specimen Books"] in [claim["evidence"] for claim in letter.content["claims"]]
+
+
+def test_a_german_letter_with_the_users_own_words(tmp_path):
+    posting, paper = posting_in(tmp_path, "a.txt", NURSE_POSTING), paper_in(tmp_path, "b.txt", NURSE_CV)
+    own = "Ich wohne seit Kurzem ganz in der Nähe Ihres Hauses."
+    other = "I would like to work with you and with all of the team."
+    letter = letter_for(posting, paper, start_date="2099-04-01", salary="48000 €", general_sentences=[own, other])
+    text = letter.content["full_text"]
+    assert "Herrn Dr. Jan von Muster\nAm Hang 3" in text and "Sehr geehrter Herr Dr. von Muster,\n\nan der" in text
+    assert "als examinierte Pflegefachkraft beim Städtischen Klinikum Musterstadt" in text
+    assert "der 1. April 2099." in text and own in text and other not in text
+    assert {"claim": own, "evidence": ["applicant.toml: sentences"], "quotes": [own]} in letter.content["claims"]
+    assert letter.content["red_flags"] == []
+
+
+def test_a_cv_in_the_other_language_gives_only_what_needs_no_translation(tmp_path):
+    letter = letter_for(posting_in(tmp_path, "a.md", POSTING), paper_in(tmp_path, "b.txt", NURSE_CV), "en")
+    assert "Klinikum Musterstadt" in letter.content["body_markdown"]
+    assert not re.search("Pflegefachkraft|Versorgung|Ausbildung", letter.content["body_markdown"])
+    assert any("The CV is in German" in flag for flag in letter.content["red_flags"])
+
+
+def test_what_is_unknown_is_flagged_and_not_written(tmp_path):
+    posting = Posting(requirements=["Python"], asks_salary=True, asks_start_date=True)
+    letter = letter_for(posting, paper_in(tmp_path, "b.md", CV))
+    for word in ("company", "title", "salary", "start"):
+        assert any(word in flag for flag in letter.content["red_flags"])
+        assert word not in letter.content["body_markdown"]
+
+
+def test_tones_differ_and_a_postings_text_stays_text(tmp_path):
+    posting, paper = Posting(title="Cook [x](y)", company="<b>A*B*</b> {{ 7 * 7 }}"), paper_in(tmp_path, "b.md", CV)
+    letters = [letter_for(posting, paper, tone=tone) for tone in TONES]
+    assert len({letter.markdown for letter in letters}) == 3
+    sheet = read_sheet(letters[0].markdown)
+    assert (sheet.recipient, sheet.subject) == ([posting.company], "Application for Cook [x](y)")
+    assert posting.company in page_of(write_pdf(sheet, None).content)[1].get_text_range()
+
+
+@pytest.mark.parametrize(
+    ("function", "given", "expected"),
+    [
+        (german_grammar.perfect, "Leitung einer kleinen Abteilung", "eine kleine Abteilung geleitet"),
+        (german_grammar.perfect, "Senkung der Kosten um 9 % durch Umbau", "die Kosten durch Umbau um 9 % gesenkt"),
+        (german_grammar.perfect, "Anträge auf Wohngeld geprüft", "Anträge auf Wohngeld geprüft"),
+        (german_grammar.perfect, "Betreuung von Kindern", None),
+        (german_grammar.perfect, "Aufbau des Vertriebs", None),
+        (german_grammar.with_articles, "Aufbau des Vertriebs", ("der Aufbau des Vertriebs", False)),
+        (german_grammar.with_articles, "Planung und Prüfung von Netzen", ("die Planung und Prüfung von Netzen", True)),
+        (german_grammar.with_articles, "Einkauf und Mahnwesen", ("der Einkauf und das Mahnwesen", True)),
+        (german_grammar.in_charge, "Zuständig für den Einkauf", "für den Einkauf zuständig"),
+        (german_grammar.as_infinitive, "Du führst Prüfungen durch", "Prüfungen durchzuführen"),
+        (german_grammar.as_infinitive, "Sie planen und leiten Projekte", "Projekte zu planen und zu leiten"),
+        (german_grammar.at, "Technische Universität Probe", "bei der Technischen Universität Probe"),
+        (german_grammar.at, "Klinikum Neustadt", "beim Klinikum Neustadt"),
+        (german_grammar.at, "Stadtwerke Neustadt", "bei den Stadtwerken Neustadt"),
+        (english_grammar.activity, "Manage payroll for 24 staff", "managing payroll for 24 staff"),
+        (english_grammar.activity, "Plan and teach lessons", None),
+        (english_grammar.prospect, "Prepares monthly accounts.", "the chance to prepare monthly accounts"),
+        (lambda text: english_grammar.deed(text, True), "Leads month-end close", "lead month-end close"),
+        (lambda text: english_grammar.deed(text, False), "Led migration of a shop", "led the migration of a shop"),
+        (lambda text: english_grammar.deed(text, False), "Used by 40 teams", None),
+    ],
+)
+def test_fragments_become_sound_clauses_or_none(function, given, expected):
+    assert function(given) == expected
+
+
+def page_of(content):
+    document = pypdfium2.PdfDocument(content)
+    assert len(document) == 1
+    return document[0], document[0].get_textpage()
+
+
+def test_a_long_german_letter_keeps_to_one_page_and_to_din_5008(tmp_path):
+    own = ["Für Łukasz Dvořák habe ich dort über viele Jahre hinweg gern gearbeitet."] * 15
+    posting, paper = posting_in(tmp_path, "a.txt", NURSE_POSTING), paper_in(tmp_path, "b.txt", NURSE_CV)
+    letter = letter_for(posting, paper, sentences=own, enclosures=["reference"])
+    assert letter.content["word_count"] > 320
+    sheet = read_sheet(letter.markdown)
+    printed = write_pdf(sheet, None)
+    page, text = page_of(printed.content)
+    assert [round(side / 72 * 25.4) for side in page.get_size()] == [210, 297]
+    assert "Łukasz Dvořák" in text.get_text_range()
+    left, right, top, bottom = (millimetres / 25.4 * 72 for millimetres in (24.5, 105, 297 - 62.7, 297 - 90))
+    assert text.get_text_bounded(left, bottom, right, top).split("\r\n") == sheet.recipient
+    paragraphs = [each.text for each in docx.Document(io.BytesIO(write_word(sheet, None, printed.size))).paragraphs]
+    assert paragraphs[-3:] == ["Mit freundlichen Grüßen", "Mira Beispiel", "Anlagen: Lebenslauf, Zeugnisse"]

@@ -1,0 +1,212 @@
+"""From drops to letters, with the corrections that a user makes on the way. One daemon serves them all."""
+
+import io
+import shutil
+
+import docx
+import pypdfium2
+import pytest
+from chat_server import chat_server
+from desks import DeskDriver, until
+from dropdesk.config.errors import DropdeskError
+from job_samples import CERTIFICATE, CV, POSTING
+from PIL import Image
+
+
+@pytest.fixture(scope="module")
+def running(shared_desk):
+    with shared_desk.daemon():
+        yield shared_desk
+
+
+@pytest.fixture
+def desk(running):
+    """Empty, but for what the daemon keeps for itself."""
+    yield running
+    for folder in ("inbox/jobs", "inbox/profile", "templates"):
+        for path in list((running.root / folder).glob("*")):
+            path.unlink(missing_ok=True)
+    running.wait_until_idle(0)
+    shutil.rmtree(running.root / "outbox/letters", ignore_errors=True)
+    until(lambda: not stored(running, "cover_letter"))
+
+
+def stored(desk, kind):
+    listed = desk.api.db({"op": "list", "filters": {"type": kind}})["result"]["items"]
+    return [desk.api.db({"op": "fetch", "id": item["id"]}).get("result", {}).get("doc") for item in listed]
+
+
+def text_of(path):
+    try:
+        content = path.read_bytes()
+    except FileNotFoundError:
+        return ""
+    if path.suffix == ".pdf":
+        return " ".join(pypdfium2.PdfDocument(content)[0].get_textpage().get_text_range().split())
+    if path.suffix == ".docx":
+        return "\n".join(paragraph.text for paragraph in docx.Document(io.BytesIO(content)).paragraphs)
+    return content.decode()
+
+
+def says(folder, phrase, names=("letter.md", "letter.docx", "letter.pdf")):
+    until(lambda: all(phrase in text_of(folder / name) for name in names))
+
+
+def change(path, old, new, encoding="utf-8"):
+    text = until(lambda: text_of(path))
+    assert old in text
+    path.write_bytes(text.replace(old, new, 1).encode(encoding))
+
+
+def folder_of(desk, company="fictional-energy"):
+    return until(lambda: next(desk.root.glob(f"outbox/letters/{company}-*/letter.docx"), None)).parent
+
+
+def apply(desk):
+    desk.put("inbox/profile/cv.md", CV)
+    desk.put("inbox/jobs/posting.md", POSTING)
+    return folder_of(desk)
+
+
+def test_a_posting_waits_for_a_cv_and_a_newer_cv_renews_its_letter(desk):
+    desk.put("inbox/jobs/posting.md", POSTING)
+    desk.put("inbox/profile/course.md", CERTIFICATE)
+    desk.wait_until_idle(2)
+    says(desk.root / "outbox/letters", "waiting for a CV", ["index.md"])
+    assert stored(desk, "applicant_profile") == []
+    with pytest.raises(DropdeskError, match="no CV"):
+        desk.call("letter", job_id="python")
+
+    desk.put("inbox/profile/cv.md", CV)
+    folder = folder_of(desk)
+    says(folder, "CV, certificates", ["letter.pdf"])
+    assert {path.name for path in folder.iterdir()} == {
+        "letter.md",
+        "letter.docx",
+        "letter.pdf",
+        "match.md",
+        "job.toml",
+    }
+    assert "Kubernetes" not in text_of(folder / "letter.md")  # which only the certificate names
+
+    desk.put("inbox/profile/newer.md", CV.replace("Git, ", "Kubernetes, "))
+    says(folder, "Kubernetes")
+    [profile], [letter] = stored(desk, "applicant_profile"), stored(desk, "cover_letter")
+    assert letter["content"]["profile_id"] == profile["id"] and profile["metadata"]["extraction_quality"] == "high"
+
+
+def test_corrections_enter_the_letter_and_outlast_a_new_cv_and_a_posting_saved_again(desk):
+    folder = apply(desk)
+    picture = io.BytesIO()
+    Image.new("RGB", (300, 80), "blue").save(picture, "PNG")
+    desk.put("inbox/profile/signature.png", picture.getvalue())
+    applicant = desk.root / "inbox/profile/applicant.toml"
+    change(applicant, 'salary = ""', 'salary = "£61,000"')
+    change(applicant, 'signature = ""', 'signature = "signature.png"')
+    change(applicant, '# skills = ["Python",', 'skills = ["Java", "Python",', "utf-16")
+    change(folder / "job.toml", '"Ms Robin Sample"', "“Mr Sam Other”", "utf-8-sig")
+    for phrase in ("£61,000", "Dear Mr Other", "Java"):
+        says(folder, phrase)
+    until(lambda: docx.Document(folder / "letter.docx").inline_shapes)
+
+    desk.put("inbox/profile/cv.md", CV.replace("40,000", "50,000"))
+    desk.put("inbox/jobs/posting.md", POSTING + "\nPosted today.\n")
+    desk.wait_until_idle(3)
+    for phrase in ("50,000", "£61,000", "Dear Mr Other"):
+        says(folder, phrase)
+    assert desk.call("job", job_id="python")["posting"]["contact_person"] == "Mr Sam Other"
+    assert "Java" in desk.call("profile")["items"][0]["profile"]["skills"]
+
+
+def test_a_faulty_form_is_named_and_costs_no_letter(desk):
+    folder = apply(desk)
+    letter = text_of(folder / "letter.md")
+    change(folder / "job.toml", "notes =", "compny =")
+    says(folder.parent, "unknown key", ["index.md"])
+    assert "job.toml has an unknown key `compny`" in desk.call("jobs")["items"][0]["note"]
+    assert text_of(folder / "letter.md") == letter
+    change(folder / "job.toml", "compny =", "notes =")
+    until(lambda: not desk.call("jobs")["items"][0]["note"])
+
+
+def test_an_edited_letter_is_printed_and_kept(desk):
+    folder = apply(desk)
+    change(folder / "letter.md", "Dear Ms Sample,", "Dear Robin,")
+    says(folder, "Dear Robin,")
+    desk.put("inbox/profile/cv.md", CV.replace("40,000", "50,000"))
+    says(folder, "50,000", ["letter.new.md"])
+    says(folder, "40,000")
+
+
+def test_a_sent_letter_is_frozen_and_outlives_its_posting(desk):
+    folder = apply(desk)
+    change(folder / "job.toml", 'status = "draft"', 'status = "Sent"')
+    says(folder.parent, "| sent |", ["index.md"])
+    sent = {path.name: path.read_bytes() for path in folder.iterdir()}
+    with pytest.raises(DropdeskError, match="frozen"):
+        desk.call("letter", job_id=folder.name, tone="modern")
+    desk.put("inbox/profile/cv.md", CV.replace("40,000", "50,000"))
+    (desk.root / "inbox/jobs/posting.md").unlink()
+    desk.put("inbox/jobs/other.md", POSTING.replace("Fictional", "Invented"))
+    says(folder_of(desk, "invented-energy"), "50,000")
+    until(lambda: "Fictional" not in text_of(folder.parent / "index.md"))
+    assert {path.name: path.read_bytes() for path in folder.iterdir()} == sent
+
+
+def test_postings_are_listed_by_fit_with_duplicates_and_failures_named(desk):
+    apply(desk)
+    desk.put("inbox/jobs/again.txt", POSTING.replace("#", "") + "\nShare this job\n")
+    desk.put("inbox/jobs/cook.md", "# Cook\n\n## Requirements\n\n- Experience in catering\n")
+    desk.put("inbox/jobs/list.txt", "Milk, eggs and a new bulb for the hall.")
+    desk.wait_until_idle(5)
+    until(lambda: all(item["letter_id"] for item in desk.call("jobs")["items"]))
+    first, again, cook = desk.call("jobs")["items"]
+    assert (first["deadline"], again["duplicate_of"], cook["fit"]) == ("2031-06-30", first["id"], 0)
+    assert desk.files()["list.txt"]["error"]["type"] == "not_a_posting"
+    assert f"duplicate of {first['short_id']}" in desk.cli("jobs").stdout
+    assert "Django (optional) (met)" in desk.cli("jobs", first["short_id"]).stdout
+    assert "Placeholder Freight Ltd" in desk.cli("profile").stdout
+
+
+def test_options_of_the_letter_command_last(desk):
+    folder = apply(desk)
+    letter = desk.command("letter", folder.name[-8:], "--tone", "modern", "--max-words", "90")["letter"]
+    assert letter["word_count"] <= 90 and "Best regards," in letter["body_markdown"]
+    desk.put("inbox/profile/cv.md", CV.replace("Alex Example", "Alex Married"))
+    says(folder, "Best regards,\n\nAlex Married", ["letter.md"])
+
+
+def test_the_language_or_a_setting_chooses_among_cvs(desk):
+    folder = apply(desk)
+    german = "# Alex Deutsch\n\nde@example.org\n\n## Berufserfahrung\n\n2019 – 2022: Entwickler, Probe GmbH\n"
+    desk.put("inbox/profile/lebenslauf.md", german)
+    desk.wait_until_idle(3)
+    assert "Alex Example" in desk.call("letter", job_id=folder.name)["letter"]["full_text"]
+    assert "Alex Deutsch" in desk.call("letter", job_id=folder.name, language="de")["letter"]["full_text"]
+    change(folder / "job.toml", '# profile = "cv.md"', 'profile = "nobody.md"')
+    until(lambda: "the CVs are: lebenslauf.md, cv.md" in desk.call("jobs")["items"][0]["note"])
+
+
+def test_a_users_template_is_used_and_its_faults_are_named(desk):
+    folder = apply(desk)
+    template = "templates/letter.en.md.template"
+    desk.put(template, "## {{ title }}\r\n\r\nAhoy {{ company }}!\r\n\r\n{{ paragraphs[0] }}\r\n".encode("utf-16"))
+    says(folder, "Ahoy Fictional Energy Ltd!")
+    for fault, message in (("{{ nmae }}", "'nmae' is undefined"), ("a\n{% if %}", "line 2")):
+        desk.put(template, fault)
+        until(lambda message=message: message in desk.call("jobs")["items"][0]["note"])
+    says(folder, "Ahoy")
+
+
+def test_an_upserted_posting_gets_a_letter_worded_by_the_endpoint(tmp_path):
+    desk = DeskDriver(tmp_path / "desk")
+    desk.put("inbox/profile/cv.md", CV)
+    with chat_server("Previously I tuned PostgreSQL queries. I also know Kubernetes.") as server:
+        desk.configure(f'[endpoint]\nurl = "{server.url}"\nmodel = "any"\n')
+        content = {"title": "Database Developer", "company": "Acme", "requirements": ["PostgreSQL"]}
+        assert desk.api.db({"op": "upsert", "doc": {"id": "job_1", "type": "job_posting", "content": content}})["ok"]
+        desk.api.close()
+        desk.run_once()
+    letter = text_of(folder_of(desk, "acme") / "letter.pdf")
+    assert "Previously I tuned PostgreSQL queries." in letter and "Kubernetes" not in letter
+    desk.close()

@@ -1,12 +1,12 @@
 """One application as it lies in its folder: the match table, the letter with its evidence, and the files."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
+from pydantic import Field
 
 from ...handlers.reading.decoding import decode
 from ...state.outputs import Outputs
@@ -16,16 +16,17 @@ from .jobs import JobDetails, JobRequest, job
 
 MOST_REPORT_BYTES = 2**20
 _OPTIONAL = " (optional)"
+_UNJUDGED = "not shown by a CV"
 
 
 class MatchRow(Result):
     group: str
     requirement: str
-    optional: bool
+    optional: bool = False
     verdict: str
-    quotes: list[str]
+    quotes: list[str] = Field(default_factory=list)
     """From the CV."""
-    note: str
+    note: str = ""
 
 
 class Application(Result):
@@ -61,24 +62,27 @@ def _rows(report: Path) -> Iterator[MatchRow]:
     """From the report and not from a new match, since a letter that was sent keeps the match that it was written on."""
     with report.open("rb") as stream:
         text = decode(stream.read(MOST_REPORT_BYTES)).text
-    group = ""
-    for node in SyntaxTreeNode(
-        MarkdownIt("zero").enable(["heading", "table", "emphasis", "escape"]).parse(text)
-    ).walk():
+    group, markdown = "", MarkdownIt("zero").enable(["heading", "table", "list", "emphasis", "escape"])
+    for node in SyntaxTreeNode(markdown.parse(text)).walk():
         if node.type == "heading":
             group = _text(node)
         elif node.type == "tr" and [cell.type for cell in node.children] == ["td"] * 3:
-            requirement, verdict, shown = node.children
-            note = " ".join(_text(each) for each in shown.walk() if each.type == "em")
-            quotes = _text(shown).removesuffix(note).strip().removeprefix("“").removesuffix("”")
-            yield MatchRow(
-                group=group,
-                requirement=_text(requirement).removesuffix(_OPTIONAL),
-                optional=_text(requirement).endswith(_OPTIONAL),
-                verdict=_text(verdict),
-                quotes=list(filter(None, re.split("” “", quotes))),
-                note=note,
-            )
+            yield _row(group, *node.children)
+        elif node.type == "list_item" and group.casefold() == _UNJUDGED.casefold():
+            yield MatchRow(group=group, requirement=_text(node), verdict=_UNJUDGED)
+
+
+def _row(group: str, requirement: SyntaxTreeNode, verdict: SyntaxTreeNode, shown: SyntaxTreeNode) -> MatchRow:
+    note = " ".join(_text(each) for each in shown.walk() if each.type == "em")
+    quotes = _text(shown).removesuffix(note).strip().removeprefix("“").removesuffix("”")
+    return MatchRow(
+        group=group,
+        requirement=_text(requirement).removesuffix(_OPTIONAL),
+        optional=_text(requirement).endswith(_OPTIONAL),
+        verdict=_text(verdict),
+        quotes=list(filter(None, quotes.split("” “"))),
+        note=note,
+    )
 
 
 def _text(node: SyntaxTreeNode) -> str:

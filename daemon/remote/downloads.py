@@ -18,6 +18,8 @@ def _is_output(stores: Stores, path: Path) -> bool:
     folder = next((desk / name for name in _OUTPUT_FOLDERS if path.is_relative_to(desk / name)), None)
     if not folder or not Path(os.path.realpath(path)).is_relative_to(folder.resolve()):
         return False
-    # Once the user has edited an output, it is our newer version beside it that is on record.
+    # Once the user has edited an output, it is our newer version beside it that is on record. That does not count
+    # for `write_document`, with which a client could put such a name beside any file of the user's.
     names = [os.fsencode(each.relative_to(desk)) for each in (path, path.with_name(f"{path.stem}.new{path.suffix}"))]
-    return bool(stores.database.value("SELECT 1 FROM outputs WHERE path IN (?, ?)", names))
+    query = "SELECT 1 FROM outputs WHERE path = ? OR (path = ? AND product NOT LIKE 'document:%')"
+    return bool(stores.database.value(query, names))

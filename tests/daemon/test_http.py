@@ -169,6 +169,7 @@ def test_only_tracked_files_and_outputs_can_be_fetched(client):
     os.remove(written)
     os.symlink(secret, written)
     untracked = (desk.put("outbox/mine.txt", "secret"), desk.put("inbox/library/.hidden.txt", "secret"))
+    assert client.call("write_document", content="Beside it", path="mine.txt")["path"].endswith("mine.new.txt")
     for path in (secret, written, *untracked, "AppData/token", "dropdesk.toml", "inbox/../../secret.txt", "inbox"):
         assert client.download(path).status == 404, path
 

@@ -122,7 +122,7 @@ def test_a_failure_shows_its_cause_and_can_be_retried(page, client):
     go(page, "Desk")
     path = client.desk.put("inbox/library/torn.pdf", b"%PDF-1.7\nand no more")
     expect(page.locator(".failures")).to_contain_text("cut short")
-    page.get_by_role("button", name="Retry torn.pdf").click()
+    page.locator(".failures").get_by_role("button", name="Retry torn.pdf").click()
     expect(page.locator(".toast")).to_contain_text("Queued 1 file")
     until(lambda: client.desk.moves("torn.pdf").count("failed") == 2)
     os.remove(path)
@@ -178,6 +178,7 @@ def test_a_posting_shows_its_match_and_each_claims_evidence(page, client):
     page.get_by_role("link", name="Senior Python Developer").click()
     expect(page.get_by_role("row").filter(has_text="Kubernetes")).to_contain_text("missing")
     expect(page.get_by_role("row").filter(has_text="PostgreSQL or MySQL")).to_contain_text("Tuned PostgreSQL queries")
+    expect(page.get_by_role("row").filter(has_text="a calm head")).to_contain_text("not shown by a CV")
     claims = client.call("application", job_id="python")["letter"]["claims"]
     assert claims
     expect(page.locator(".claim")).to_contain_text([claim["claim"] for claim in claims])

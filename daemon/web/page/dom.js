@@ -4,7 +4,7 @@
 export function h(selector, attributes, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag || "div");
-  element.classList.add(...classes);
+  if (classes.length) element.classList.add(...classes);
   return furnish(element, attributes, children);
 }
 
@@ -25,7 +25,11 @@ function furnish(element, attributes, children) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name === "style") Object.assign(element.style, value);
     else if (name === "value" && "value" in element) element.value = value;
-    else element.setAttribute(name === "key" ? "data-key" : name, value === true && !name.startsWith("aria-") ? "" : value);
+    else
+      element.setAttribute(
+        name === "key" ? "data-key" : name,
+        value === true && !name.startsWith("aria-") ? "" : value,
+      );
   }
   return element;
 }
@@ -34,17 +38,20 @@ function nodes(children) {
   return children.flat(Infinity).filter((child) => child != null && child !== false && child !== "");
 }
 
+export function keyed(within, key) {
+  return [...within.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key);
+}
+
 /** Replace what is in `element`, and keep the focus and the open sections of those parts that have a `key`. */
 export function redraw(element, ...children) {
-  const keyed = (key) => [...element.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key);
   const hadFocus = element.contains(document.activeElement);
   const focused = document.activeElement?.dataset?.key;
   const opened = [...element.querySelectorAll("details[data-key]")].map((each) => [each.dataset.key, each.open]);
   fill(element, children);
-  for (const [key, open] of opened) keyed(key)?.toggleAttribute("open", open);
+  for (const [key, open] of opened) keyed(element, key)?.toggleAttribute("open", open);
   if (!hadFocus) return;
   element.tabIndex = -1;
-  (keyed(focused) ?? element).focus({ preventScroll: true });
+  (keyed(element, focused) ?? element).focus({ preventScroll: true });
 }
 
 /**

@@ -30,7 +30,12 @@ async function targets() {
 }
 
 export function addButton(folder, label = "Add files", selector = "button") {
-  return h(selector, { type: "button", key: `add ${folder}`, onclick: () => choose(folder) }, icon("plus"), h("span", label));
+  return h(
+    selector,
+    { type: "button", key: `add ${folder}`, onclick: () => choose(folder) },
+    icon("plus"),
+    h("span", label),
+  );
 }
 
 /** Ask where the files go and, unless some were dropped, which they are. */
@@ -40,14 +45,19 @@ async function choose(folder = here.folder, dropped = null) {
   const choices = known.map((each) => [each.folder, each.purpose === "Project" ? `Library › ${each.name}` : each.name]);
   const name = h("input", { name: "project", maxlength: 80, pattern: "[^.\\/][^\\/]*", title: "A folder's name" });
   const naming = field("The new project's name", name);
-  const where = select({ name: "folder", value: folder, onchange: follow }, [...choices, [NEW_PROJECT, "A new project…"]]);
+  const where = select({ name: "folder", value: folder, onchange: follow }, [
+    ...choices,
+    [NEW_PROJECT, "A new project…"],
+  ]);
   const picker = h("input", { type: "file", multiple: true, required: true });
   function follow() {
     name.required = where.value === NEW_PROJECT;
     name.disabled = naming.hidden = !name.required;
   }
   follow();
-  const title = dropped ? `Add ${dropped.length > 1 ? counted(dropped.length, "file") : plain(dropped[0][0])}` : "Add files";
+  const title = dropped
+    ? `Add ${dropped.length > 1 ? counted(dropped.length, "file") : plain(dropped[0][0])}`
+    : "Add files";
   ask(title, [field("Where to", where), naming, !dropped && field("Files", picker)], "Add", (values) => {
     const files = dropped ?? [...picker.files].map((file) => [file.name, file]);
     send(values.folder === NEW_PROJECT ? `${LIBRARY}/${values.project.trim()}` : values.folder, files);
@@ -58,7 +68,10 @@ async function send(folder, files) {
   const progress = toast("", "info");
   const refusals = [];
   let [added, known] = [0, 0];
-  const limit = await call("catalog").then((catalog) => catalog.file_mb, () => Infinity);
+  const limit = await call("catalog").then(
+    (catalog) => catalog.file_mb,
+    () => Infinity,
+  );
   for (const [index, [name, file]] of files.entries()) {
     progress.show(`Adding ${plain(name)}${files.length > 1 ? ` (${index + 1} of ${files.length})` : ""}…`);
     try {
@@ -70,10 +83,14 @@ async function send(folder, files) {
     }
   }
   progress.remove();
-  const news = [added && `Added ${counted(added, "file")} to ${plain(folder)}.`, known && `${counted(known, "file")} already there.`];
+  const news = [
+    added && `Added ${counted(added, "file")} to ${plain(folder)}.`,
+    known && `${counted(known, "file")} already there.`,
+  ];
   if (added || known) toast(news.filter(Boolean).join(" "));
   for (const text of refusals.slice(0, MOST_NAMED)) toast(text, "bad");
-  if (refusals.length > MOST_NAMED) toast(`${counted(refusals.length - MOST_NAMED, "more file")} could not be added.`, "bad");
+  if (refusals.length > MOST_NAMED)
+    toast(`${counted(refusals.length - MOST_NAMED, "more file")} could not be added.`, "bad");
   changed();
 }
 
@@ -90,7 +107,7 @@ async function filesOf(transfer) {
 async function walk(entry) {
   if (!entry.isDirectory) return [[entry.fullPath.slice(1), await new Promise((...settle) => entry.file(...settle))]];
   const [reader, found] = [entry.createReader(), []];
-  for (let batch; (batch = await new Promise((...settle) => reader.readEntries(...settle))).length; ) {
+  for (let batch; (batch = await new Promise((...settle) => reader.readEntries(...settle))).length;) {
     for (const child of batch.filter((each) => !each.name.startsWith("."))) found.push(...(await walk(child)));
   }
   return found;

@@ -5,6 +5,7 @@ import { redraw } from "./dom.js";
 import { problem } from "./widgets.js";
 
 const LEAST_PAUSE_MS = 300;
+const LONGEST_PRESS_MS = 1000;
 const BUSY_POLL_MS = 1500;
 const IDLE_POLL_MS = 15000;
 const EVENTS = [
@@ -15,7 +16,15 @@ const EVENTS = [
 /** The last `status`, and why there is no newer one. */
 export const desk = { status: null, error: null };
 const followers = new Set();
-let stream, poll;
+let stream, poll, released;
+
+// A button that is replaced between press and release gets no click, so nothing is redrawn meanwhile.
+addEventListener("pointerdown", () => {
+  released = new Promise((done) => {
+    addEventListener("pointerup", () => setTimeout(done), { once: true });
+    setTimeout(done, LONGEST_PRESS_MS);
+  });
+});
 
 /**
  * Show `draw(await load())` in `element`, now and after each change, for as long as it is in the document.
@@ -23,13 +32,18 @@ let stream, poll;
  */
 export function live(element, load, draw) {
   let shown, failed;
-  const update = newest(load, (data, error) => {
-    // While the daemon is away the banner says so, and what was shown stays.
-    if (error?.type === "unreachable" && shown && !failed) return;
-    const print = JSON.stringify(error ? error.message : data);
-    if (print !== shown) redraw(element, error ? problem(error) : draw(data));
-    [shown, failed] = [print, Boolean(error)];
-  });
+  element.classList.add("waiting");
+  const update = newest(
+    () => load().finally(() => released),
+    (data, error) => {
+      element.classList.remove("waiting");
+      // While the daemon is away the banner says so, and what was shown stays.
+      if (error?.type === "unreachable" && shown && !failed) return;
+      const print = JSON.stringify(error ? error.message : data);
+      if (print !== shown) redraw(element, error ? problem(error) : draw(data));
+      [shown, failed] = [print, Boolean(error)];
+    },
+  );
   followers.add({ element, update: paced(update) });
   update();
   return update;

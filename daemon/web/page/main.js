@@ -24,7 +24,9 @@ const VIEWS = {
   runs: ["Literature", runsView],
 };
 const THEMES = { auto: "as the system", light: "light", dark: "dark" };
-const [main, nav, foot, banner, skip] = ["view", "nav", "foot", "banner", "skip"].map((id) => document.getElementById(id));
+const [main, nav, foot, banner, skip] = ["view", "nav", "foot", "banner", "skip"].map((id) =>
+  document.getElementById(id),
+);
 
 function route() {
   const { view: named, item, options } = current();
@@ -62,12 +64,17 @@ function themeButton() {
 
 function drawFrame() {
   const [failed, pulse] = [h("span.count"), h("a.pulse", { href: "#/desk" })];
-  const link = ([name, [title]]) => h("a", { href: `#/${name}` }, icon(name), h("span", title), name === "desk" && failed);
+  const link = ([name, [title]]) =>
+    h("a", { href: `#/${name}` }, icon(name), h("span", title), name === "desk" && failed);
   fill(nav, Object.entries(VIEWS).map(link));
   fill(foot, addButton(undefined, "Add files", "button.add"), h(".side-state", pulse, themeButton()));
   const failures = (count) => count > 0 && h("span.badge.bad", { title: `${number(count)} failed` }, number(count));
   live(failed, async () => desk.status?.counts.failed, failures);
-  live(pulse, async () => state(desk), ([tone, words]) => [h(`span.dot.${tone}`), h("span", words)]);
+  live(
+    pulse,
+    async () => state(desk),
+    ([tone, words]) => [h(`span.dot.${tone}`), h("span", words)],
+  );
   const trouble = async () => desk.error && [desk.error.message, desk.error.hints.at(-1)].join(" ");
   live(banner, trouble, (words) => words && h("p", message(words)));
 }

@@ -27,13 +27,20 @@ export function pages(body, controls, wish) {
   function remark(picture) {
     const isWanted = picture.page === wish.page && (wish.passage || wish.quote);
     if (!isWanted || picture.passage.length || picture.quote.length) return null;
-    const words = picture.ocr_may_help ? "Finding the passage on this scan…" : "The passage is on this page, but could not be marked.";
+    const words = picture.ocr_may_help
+      ? "Finding the passage on this scan…"
+      : "The passage is on this page, but could not be marked.";
     return h("p.remark", { role: "status" }, words);
   }
 
   function sheet(picture) {
     const { width, height } = picture;
-    const image = h("img", { src: `data:${picture.media_type};base64,${picture.base64}`, alt: `Page ${picture.page}`, width, height });
+    const image = h("img", {
+      src: `data:${picture.media_type};base64,${picture.base64}`,
+      alt: `Page ${picture.page}`,
+      width,
+      height,
+    });
     const [faint, strong] = picture.quote.length ? [picture.passage, picture.quote] : [[], picture.passage];
     const boxes = [h(".boxes.faint", faint.map(box)), h(".boxes.strong", strong.map(box))];
     return h(zoomed ? ".sheet.zoomed" : ".sheet", image, boxes);
@@ -41,11 +48,22 @@ export function pages(body, controls, wish) {
 
   function drawControls({ page, pages: last }) {
     const step = (symbol, label, to) =>
-      iconButton(symbol, label, { "aria-disabled": to < 1 || to > last, onclick: () => to >= 1 && to <= last && turnTo(to) });
-    const back = page !== wish.page && h("button.link", { onclick: () => turnTo(wish.page) }, `Back to page ${wish.page}`);
+      iconButton(symbol, label, {
+        "aria-disabled": to < 1 || to > last,
+        onclick: () => to >= 1 && to <= last && turnTo(to),
+      });
+    const back =
+      page !== wish.page && h("button.link", { onclick: () => turnTo(wish.page) }, `Back to page ${wish.page}`);
     const zoom = iconButton("zoom", "Zoom", { "aria-pressed": zoomed, onclick: toggleZoom });
     const position = h("span", { "aria-live": "polite" }, `Page ${page} of ${last}`);
-    redraw(controls, back, step("left", "Previous page", page - 1), position, step("right", "Next page", page + 1), zoom);
+    redraw(
+      controls,
+      back,
+      step("left", "Previous page", page - 1),
+      position,
+      step("right", "Next page", page + 1),
+      zoom,
+    );
   }
 
   function toggleZoom({ currentTarget }) {
@@ -66,5 +84,7 @@ export function pages(body, controls, wish) {
 
 function box([left, top, right, bottom]) {
   const share = (value) => `${value * 100}%`;
-  return h("span", { style: { left: share(left), top: share(top), width: share(right - left), height: share(bottom - top) } });
+  return h("span", {
+    style: { left: share(left), top: share(top), width: share(right - left), height: share(bottom - top) },
+  });
 }

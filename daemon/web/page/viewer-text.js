@@ -25,19 +25,33 @@ export function text(body, found, request, isCitation) {
   function draw() {
     const earlier = moreBefore && action("button.more", {}, () => extend(true), "Show what comes before");
     const later = moreAfter && action("button.more", {}, () => extend(false), "Show what follows");
-    fill(body, h("article.reading", earlier, passages.map((each, index) => passage(each, passages[index - 1])), later));
+    fill(
+      body,
+      h(
+        "article.reading",
+        earlier,
+        passages.map((each, index) => passage(each, passages[index - 1])),
+        later,
+      ),
+    );
   }
 
   function passage(each, previous) {
     const isCited = isCitation && each.id === found.id;
-    const layers = [["mark.quoted", isCited && found.quote_span ? [found.quote_span] : []], ["mark", each.marks]];
+    const layers = [
+      ["mark.quoted", isCited && found.quote_span ? [found.quote_span] : []],
+      ["mark", each.marks],
+    ];
     const characters = [...each.content];
     // A table's header is repeated in each of its passages, so that each makes sense alone.
-    const isRepeated = ([, , kind], index) => !index && kind === "table_header" && previous?.blocks.at(-1)[2] === "table_row";
+    const isRepeated = ([, , kind], index) =>
+      !index && kind === "table_header" && previous?.blocks.at(-1)[2] === "table_row";
     const blocks = each.blocks.filter((block, index) => isCited || !isRepeated(block, index));
     const drawn = blocks.map(([start, end, kind]) => {
       const cells = kind.startsWith("table_") && cellsOf(characters, start, end);
-      const content = cells ? cells.map((span) => h("span", layered(characters, layers, ...span))) : layered(characters, layers, start, end);
+      const content = cells
+        ? cells.map((span) => h("span", layered(characters, layers, ...span)))
+        : layered(characters, layers, start, end);
       return h(KINDS[kind] ?? "p", { dir: "auto" }, content);
     });
     return [
@@ -61,7 +75,8 @@ export function text(body, found, request, isCitation) {
 function cellsOf(characters, start, end) {
   const isFramed = characters[start] === "|" && characters[end - 1] === "|" && end - start > 1;
   const [first, last] = isFramed ? [start + 1, end - 1] : [start, end];
-  const isBar = (at) => characters[at] === "|" && (isFramed ? characters[at - 1] !== "\\" : at === first || characters[at - 1] === " ");
+  const isBar = (at) =>
+    characters[at] === "|" && (isFramed ? characters[at - 1] !== "\\" : at === first || characters[at - 1] === " ");
   const bars = Array.from({ length: last - first }, (_, index) => first + index).filter(isBar);
   return [first - 1, ...bars].map((bar, index) => [bar + 1, bars[index] ?? last]);
 }

@@ -1,7 +1,7 @@
 // The panel that shows a citation in its source.
 
 import { call, downloadAddress } from "./api.js";
-import { fill, h, redraw } from "./dom.js";
+import { fill, h, keyed, redraw } from "./dom.js";
 import { icon } from "./icons.js";
 import { pages } from "./viewer-pages.js";
 import { text } from "./viewer-text.js";
@@ -30,14 +30,25 @@ async function openSource(citation, from) {
   const own = ++turn;
   opener?.classList.remove("opened");
   (opener = from).classList.add("opened");
-  const body = h(".viewer-body", { tabindex: 0, role: "region", "aria-label": "The source's content" }, h("p.loading", "Opening…"));
+  const body = h(
+    ".viewer-body",
+    { tabindex: 0, role: "region", "aria-label": "The source's content" },
+    h("p.loading", "Opening…"),
+  );
   const [title, tools] = [h("", h("h2", baseName(citation.source))), h(".viewer-tools")];
   const save = h("a.button.quiet.square", { href: downloadAddress(citation.source), download: true }, icon("download"));
   save.title = save.ariaLabel = "Download the file";
-  fill(panel, h(".viewer-head", title, save, iconButton("close", "Close the source", { onclick: closeSource })), tools, body);
+  fill(
+    panel,
+    h(".viewer-head", title, save, iconButton("close", "Close the source", { onclick: closeSource })),
+    tools,
+    body,
+  );
   if (!panel.open) wide.matches ? panel.show() : panel.showModal();
   body.focus();
-  const [quote, query] = [citation.quote, citation.query].map((words) => [...(words ?? "")].slice(0, MOST_QUOTE).join(""));
+  const [quote, query] = [citation.quote, citation.query].map((words) =>
+    [...(words ?? "")].slice(0, MOST_QUOTE).join(""),
+  );
   const request = { id: citation.id, source: citation.source, page: citation.page, quote, query, layout: true };
   let found;
   try {
@@ -49,10 +60,19 @@ async function openSource(citation, from) {
     return pages(body, tools, { source: citation.source, page: citation.page ?? 1, quote });
   }
   if (own !== turn) return;
-  fill(title, h("h2", { dir: "auto" }, found.title), h("p.muted", joined(shortPath(found.source), !found.date_is_guess && day(found.source_date))));
+  fill(
+    title,
+    h("h2", { dir: "auto" }, found.title),
+    h("p.muted", joined(shortPath(found.source), !found.date_is_guess && day(found.source_date))),
+  );
   const cited = found.passages.find((each) => each.id === found.id);
   const isCitation = citation.id != null || found.quote_span != null;
-  const wish = { source: found.source, page: citation.page ?? cited.locator.page, quote, passage: isCitation ? cited.content : "" };
+  const wish = {
+    source: found.source,
+    page: citation.page ?? cited.locator.page,
+    quote,
+    passage: isCitation ? cited.content : "",
+  };
   const ways = {
     Page: (within, controls) => pages(within, controls, wish),
     Text: (within) => text(within, found, request, isCitation),
@@ -71,7 +91,7 @@ panel.addEventListener("close", () => {
   if (panel.open) return;
   opener?.classList.remove("opened");
   const isLost = document.activeElement === document.body || panel.contains(document.activeElement);
-  if (isLost) opener?.focus();
+  if (isLost) (opener?.isConnected ? opener : keyed(document, opener?.dataset.key))?.focus();
   fill(panel);
 });
 addEventListener("keydown", (event) => {

@@ -49,7 +49,11 @@ export function field(label, control, hint) {
 
 /** `choices` are pairs of a value and its label. */
 export function select(attributes, choices) {
-  return h("select", attributes, choices.map(([value, label]) => h("option", { value }, label)));
+  return h(
+    "select",
+    attributes,
+    choices.map(([value, label]) => h("option", { value }, label)),
+  );
 }
 
 /** A column is its heading, or a pair of that and the class of its cells. */
@@ -57,15 +61,34 @@ export function table(columns, rows) {
   const [names, kinds] = [0, 1].map((part) => columns.map((column) => [column].flat()[part]));
   const cells = (row) => row.map((cell, index) => h("td", { class: kinds[index], "data-label": names[index] }, cell));
   const head = names.map((name, index) => h("th", { scope: "col", class: kinds[index] }, name));
-  return h(".card", h("table.rows", h("thead", h("tr", head)), h("tbody", rows.map((row) => h("tr", cells(row))))));
+  return h(
+    ".card",
+    h(
+      "table.rows",
+      h("thead", h("tr", head)),
+      h(
+        "tbody",
+        rows.map((row) => h("tr", cells(row))),
+      ),
+    ),
+  );
 }
 
 export function download(path, label) {
-  return h("a.button", { href: downloadAddress(path), download: true, key: `download ${path}` }, icon("download"), label);
+  return h(
+    "a.button",
+    { href: downloadAddress(path), download: true, key: `download ${path}` },
+    icon("download"),
+    label,
+  );
 }
 
 export function iconButton(symbol, label, attributes) {
-  return h("button.quiet.square", { type: "button", title: label, "aria-label": label, key: label, ...attributes }, icon(symbol));
+  return h(
+    "button.quiet.square",
+    { type: "button", title: label, "aria-label": label, key: label, ...attributes },
+    icon(symbol),
+  );
 }
 
 export function copyButton(text, label) {

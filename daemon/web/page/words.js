@@ -5,7 +5,7 @@ import { desk } from "./live.js";
 export const number = (value) => value.toLocaleString("en");
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const percent = (share) => (share == null ? "–" : `${Math.round(share * 100)}%`);
-export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const capital = (text) => text.replace(/^(?!dropdesk)./, (first) => first.toUpperCase());
 export const spaced = (name) => name.replaceAll("_", " ");
 export const joined = (...parts) => parts.flat().filter(Boolean).join(" · ");
 
@@ -41,7 +41,8 @@ export function size(bytes) {
 }
 
 export function place(locator) {
-  const between = (noun, low, high) => low != null && (high == null || high === low ? `${noun} ${low}` : `${noun}s ${low}–${high}`);
+  const between = (noun, low, high) =>
+    low != null && (high == null || high === low ? `${noun} ${low}` : `${noun}s ${low}–${high}`);
   const printed = locator.page_label ? ` (printed ${locator.page_label})` : "";
   return [
     locator.page && `page ${locator.page}${printed}`,

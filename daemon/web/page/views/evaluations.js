@@ -14,21 +14,48 @@ const SERIES = [
 
 export function evaluations(runs) {
   const sets = Map.groupBy(runs, (run) => `${run.k} ${run.golden_set}`);
-  const advice = "No evaluation yet. List questions with the files that answer them, and run `dropdesk eval golden.jsonl` to follow search quality here.";
-  return section("Evaluations", null, runs.length ? [...sets].reverse().map(drawSet) : h("p.card.padded.muted", message(advice)));
+  const advice =
+    "No evaluation yet. List questions with the files that answer them, and run `dropdesk eval golden.jsonl` to follow search quality here.";
+  return section(
+    "Evaluations",
+    null,
+    runs.length ? [...sets].reverse().map(drawSet) : h("p.card.padded.muted", message(advice)),
+  );
 }
 
 function drawSet([key, all]) {
   const [runs, last] = [all.slice(-MOST_DRAWN), all.at(-1)];
-  const legend = SERIES.map(([name, of], index) => h(`span.legend.series-${index}`, `${name} `, h("strong", percent(of(last)))));
-  const row = (run) => [[moment(run.started_at), " ", run.baseline && badge("baseline", "info")], ...SERIES.map(([, of]) => percent(of(run))), String(run.drifted)];
-  const columns = [["Run", "main"], ...[...SERIES.map(([name]) => name), "Answers changed"].map((name) => [name, "figure"])];
+  const legend = SERIES.map(([name, of], index) =>
+    h(`span.legend.series-${index}`, `${name} `, h("strong", percent(of(last)))),
+  );
+  const row = (run) => [
+    [moment(run.started_at), " ", run.baseline && badge("baseline", "info")],
+    ...SERIES.map(([, of]) => percent(of(run))),
+    String(run.drifted),
+  ];
+  const columns = [
+    ["Run", "main"],
+    ...[...SERIES.map(([name]) => name), "Answers changed"].map((name) => [name, "figure"]),
+  ];
   return h(
     ".card.padded.evaluation",
-    h(".section-head", h("p", h("strong", baseName(last.golden_set)), h("span.muted", ` · ${counted(last.total, "question")} · top ${last.k}`)), h(".legends", legend)),
+    h(
+      ".section-head",
+      h(
+        "p",
+        h("strong", baseName(last.golden_set)),
+        h("span.muted", ` · ${counted(last.total, "question")} · top ${last.k}`),
+      ),
+      h(".legends", legend),
+    ),
     chart(runs),
     h(".axis", h("span", day(runs[0].started_at)), runs.length > 1 && h("span", day(last.started_at))),
-    h("details", { key }, h("summary", { key: `runs ${key}` }, `${counted(all.length, "run")} as a table`), table(columns, all.toReversed().map(row))),
+    h(
+      "details",
+      { key },
+      h("summary", { key: `runs ${key}` }, `${counted(all.length, "run")} as a table`),
+      table(columns, all.toReversed().map(row)),
+    ),
   );
 }
 
@@ -40,12 +67,18 @@ function chart(runs) {
     svg("line", { class: "rule", x1: 0, x2: "100%", y1: y(share), y2: y(share) }),
     svg("text", { x: -10, y: y(share), dy: 4, "text-anchor": "end" }, percent(share)),
   ];
-  const baseline = (run, index) => run.baseline && svg("line", { class: "baseline", x1: x(index), x2: x(index), y1: 0, y2: "100%" }, svg("title", "Baseline"));
+  const baseline = (run, index) =>
+    run.baseline &&
+    svg("line", { class: "baseline", x1: x(index), x2: x(index), y1: 0, y2: "100%" }, svg("title", "Baseline"));
   const series = ([name, of], order) => {
     const points = runs.map((run, index) => ({ run, index, value: of(run) })).filter(({ value }) => value != null);
     const marks = points.map(({ run, index, value }, position) => {
       const before = points[position - 1];
-      const dot = svg("circle", { cx: x(index), cy: y(value), r: 3.5 }, svg("title", `${name} ${percent(value)}, ${moment(run.started_at)}`));
+      const dot = svg(
+        "circle",
+        { cx: x(index), cy: y(value), r: 3.5 },
+        svg("title", `${name} ${percent(value)}, ${moment(run.started_at)}`),
+      );
       return [before && svg("line", { x1: x(before.index), y1: y(before.value), x2: x(index), y2: y(value) }), dot];
     });
     return svg("g", { class: `series-${order}` }, marks);

@@ -6,10 +6,28 @@ import { addButton, here } from "../dropping.js";
 import { icon } from "../icons.js";
 import { live } from "../live.js";
 import { address } from "../routing.js";
-import { ask, badge, download, empty, field, heading, meter, notice, section, select, table, toast } from "../widgets.js";
+import {
+  ask,
+  badge,
+  download,
+  empty,
+  field,
+  heading,
+  meter,
+  notice,
+  section,
+  select,
+  table,
+  toast,
+} from "../widgets.js";
 import { baseName, capital, counted, day, joined, percent, plain } from "../words.js";
 
-const DOWNLOADS = { "letter.pdf": "PDF", "letter.docx": "Word", "letter.md": "Markdown", "letter.new.md": "Newer text" };
+const DOWNLOADS = {
+  "letter.pdf": "PDF",
+  "letter.docx": "Word",
+  "letter.md": "Markdown",
+  "letter.new.md": "Newer text",
+};
 const TONES = ["professional", "modern", "formal"].map((tone) => [tone, capital(tone)]);
 
 const titleOf = (job) => job.title ?? "Untitled job";
@@ -19,10 +37,26 @@ export function jobsView(options, id) {
   here.folder = "inbox/jobs";
   const body = h("");
   if (!id) {
-    live(body, () => Promise.all([call("jobs"), call("profile").then(({ items }) => items.map((cv) => cv.source))]), drawList);
-    return [heading("Jobs", "Postings by how well your CV meets them.", addButton("inbox/profile", "Add a CV"), addButton("inbox/jobs", "Add postings")), body];
+    live(
+      body,
+      () => Promise.all([call("jobs"), call("profile").then(({ items }) => items.map((cv) => cv.source))]),
+      drawList,
+    );
+    return [
+      heading(
+        "Jobs",
+        "Postings by how well your CV meets them.",
+        addButton("inbox/profile", "Add a CV"),
+        addButton("inbox/jobs", "Add postings"),
+      ),
+      body,
+    ];
   }
-  const refresh = live(body, () => call("application", { job_id: id }), (found) => drawApplication(found, refresh));
+  const refresh = live(
+    body,
+    () => call("application", { job_id: id }),
+    (found) => drawApplication(found, refresh),
+  );
   return [h("a.back", { href: address("jobs") }, icon("left"), "Jobs"), body];
 }
 
@@ -38,7 +72,12 @@ function drawList([{ items }, cvs]) {
   }
   const row = (job) => {
     const link = h("a.row-link", { href: address("jobs", job.short_id), key: job.id, dir: "auto" }, titleOf(job));
-    return h("li.linked", fit(job.fit), h("", link, h("p.facts", factsOf(job)), job.note && h("p.facts.warn", message(capital(job.note)))), badge(job.status));
+    return h(
+      "li.linked",
+      fit(job.fit),
+      h("", link, h("p.facts", factsOf(job)), job.note && h("p.facts.warn", message(capital(job.note)))),
+      badge(job.status),
+    );
   };
   return [
     !cvs.length && notice("info", "Drop your CV into Profile, and each posting gets its match and its letter."),
@@ -48,16 +87,38 @@ function drawList([{ items }, cvs]) {
 }
 
 function drawApplication({ job, matches, letter, edited, files }, refresh) {
-  const links = Object.entries(DOWNLOADS).flatMap(([name, label]) => files.filter((path) => baseName(path) === name).map((path) => download(path, label)));
+  const links = Object.entries(DOWNLOADS).flatMap(([name, label]) =>
+    files.filter((path) => baseName(path) === name).map((path) => download(path, label)),
+  );
   const flags = job.red_flags.filter((flag) => !flag.startsWith("Missing"));
   const count = (verdict) => `${matches.filter((each) => each.verdict === verdict).length} ${verdict}`;
-  const again = letter && h("button", { key: "again", onclick: () => rewrite(job, letter, refresh) }, icon("retry"), "Write again…");
+  const again =
+    letter &&
+    h("button", { key: "again", onclick: () => rewrite(job, letter, refresh) }, icon("retry"), "Write again…");
   return [
     heading(titleOf(job), [badge(job.status), " ", factsOf(job)], job.fit != null && fit(job.fit)),
     job.note && notice("warn", message(capital(job.note))),
-    flags.length > 0 && notice("warn", h("strong", "Before you send it"), h("ul", flags.map((flag) => h("li", message(flag))))),
-    matches.length > 0 && section("Match", h("span.muted", joined(["met", "partly met", "missing"].map(count))), matchTable(matches)),
-    !matches.length && job.posting.requirements.length > 0 && section("What it asks for", null, h("ul.card.items", job.posting.requirements.map((text) => h("li", text)))),
+    flags.length > 0 &&
+      notice(
+        "warn",
+        h("strong", "Before you send it"),
+        h(
+          "ul",
+          flags.map((flag) => h("li", message(flag))),
+        ),
+      ),
+    matches.length > 0 &&
+      section("Match", h("span.muted", joined(["met", "partly met", "missing"].map(count))), matchTable(matches)),
+    !matches.length &&
+      job.posting.requirements.length > 0 &&
+      section(
+        "What it asks for",
+        null,
+        h(
+          "ul.card.items",
+          job.posting.requirements.map((text) => h("li", text)),
+        ),
+      ),
     letter &&
       section(
         "Letter",
@@ -82,7 +143,10 @@ function matchTable(matches) {
 function drawLetter({ full_text: text, claims, language }) {
   const unplaced = new Set(claims);
   const paragraph = (words) => {
-    const spans = claims.filter((claim) => unplaced.has(claim)).map((claim) => [spanOf(claim.claim, words), claim]).filter(([span]) => span);
+    const spans = claims
+      .filter((claim) => unplaced.has(claim))
+      .map((claim) => [spanOf(claim.claim, words), claim])
+      .filter(([span]) => span);
     spans.sort(([one], [other]) => one[0] - other[0]).forEach(([, claim]) => unplaced.delete(claim));
     const marked = h("p", layered(words.split(""), [["span.claim", spans.map(([span]) => span)]]));
     const notes = spans.map(([, claim], index) => evidence(claim, marked.querySelectorAll(".claim")[index]));
@@ -90,15 +154,31 @@ function drawLetter({ full_text: text, claims, language }) {
   };
   const evidence = (claim, sentence) => {
     const mark = () => h("span.ref", String(claims.indexOf(claim) + 1));
-    const element = h(".evidence", mark(), h("", claim.quotes.map((quote) => [h("q", quote), " "]), h("small", joined(claim.evidence))));
+    const element = h(
+      ".evidence",
+      mark(),
+      h(
+        "",
+        claim.quotes.map((quote) => [h("q", quote), " "]),
+        h("small", joined(claim.evidence)),
+      ),
+    );
     sentence?.append(mark());
     const pair = [element, sentence].filter(Boolean);
-    for (const each of pair) each.onmouseenter = each.onmouseleave = ({ type }) => pair.forEach((part) => part.classList.toggle("lit", type === "mouseenter"));
+    for (const each of pair)
+      each.onmouseenter = each.onmouseleave = ({ type }) =>
+        pair.forEach((part) => part.classList.toggle("lit", type === "mouseenter"));
     return element;
   };
   const rows = text.split(/\n{2,}/).map(paragraph);
   const rest = [...unplaced].map((claim) => h(".letter-row", h("p.soft", claim.claim), h("aside", evidence(claim))));
-  return h(".card.letter", { lang: language }, h(".letter-row.captions", h("p"), h("aside", "What backs each claim")), rows, rest);
+  return h(
+    ".card.letter",
+    { lang: language },
+    h(".letter-row.captions", h("p"), h("aside", "What backs each claim")),
+    rows,
+    rest,
+  );
 }
 
 /** After a German salutation, a sentence loses its capital. */
@@ -110,13 +190,21 @@ function spanOf(sentence, words) {
 function rewrite(job, letter, refresh) {
   const fields = h(
     ".fields",
-    field("Language", select({ name: "language", value: letter.language }, [["en", "English"], ["de", "German"]])),
+    field(
+      "Language",
+      select({ name: "language", value: letter.language }, [
+        ["en", "English"],
+        ["de", "German"],
+      ]),
+    ),
     field("Tone", select({ name: "tone", value: letter.tone }, TONES)),
     field("Most words", h("input", { name: "words", type: "number", min: 50, max: 1000, placeholder: "As before" })),
   );
   ask("Write the letter again", fields, "Write", async ({ language, tone, words }) => {
     const written = await call("letter", { job_id: job.id, language, tone, max_words: Number(words) || null });
-    toast(written.kept_edits ? "Your edited letter.md is kept. The new text is letter.new.md." : "The letter is written.");
+    toast(
+      written.kept_edits ? "Your edited letter.md is kept. The new text is letter.new.md." : "The letter is written.",
+    );
     refresh();
   });
 }

@@ -12,7 +12,11 @@ import { baseName, counted, day, joined, number, place, plain } from "../words.j
 
 const STEP = 15;
 const QUESTION = /\?\s*$|^(who|what|when|where|why|which|how|wer|was|wann|wo|warum|welche[mnrs]?|wie)\s/i;
-const MODES = [["", "Words and meaning"], ["keyword", "Words only"], ["semantic", "Meaning only"]];
+const MODES = [
+  ["", "Words and meaning"],
+  ["keyword", "Words only"],
+  ["semantic", "Meaning only"],
+];
 const TIPS = [
   ['"notice period"', "an exact phrase"],
   ["rent -garage", "leave a word out"],
@@ -24,11 +28,26 @@ const TIPS = [
 export function searchView(options) {
   const results = h(".results");
   const said = h("p.unseen", { role: "status" });
-  const box = h("input", { id: "query", name: "q", type: "search", value: options.q, dir: "auto", autocomplete: "off", autofocus: true });
+  const box = h("input", {
+    id: "query",
+    name: "q",
+    type: "search",
+    value: options.q,
+    dir: "auto",
+    autocomplete: "off",
+    autofocus: true,
+  });
   box.placeholder = box.ariaLabel = "Search, or ask a question";
-  const [searching, asking] = ["Search", "Ask"].map((verb) => h("button", { type: "button", onclick: () => submit(verb === "Ask") }, verb));
+  const [searching, asking] = ["Search", "Ask"].map((verb) =>
+    h("button", { type: "button", onclick: () => submit(verb === "Ask") }, verb),
+  );
   const filters = h(".filters", { onchange: () => submit(Boolean(options.ask)) });
-  const form = h("form", { role: "search", onsubmit: (event) => event.preventDefault() }, h(".searchbox", icon("search"), box, searching, asking), filters);
+  const form = h(
+    "form",
+    { role: "search", onsubmit: (event) => event.preventDefault() },
+    h(".searchbox", icon("search"), box, searching, asking),
+    filters,
+  );
 
   /** The button that Enter would press stands out. */
   function emphasise(isQuestion = QUESTION.test(box.value)) {
@@ -52,16 +71,25 @@ export function searchView(options) {
     (found, error) => {
       results.classList.remove("waiting");
       said.textContent = found ? (found.answer?.answer ?? `${counted(found.hits.length, "passage")} found`) : "";
-      const more = found?.hits.length === found?.k && action("button.more", { key: "more" }, () => run(found.k + 2 * STEP, false), "More passages");
+      const more =
+        found?.hits.length === found?.k &&
+        action("button.more", { key: "more" }, () => run(found.k + 2 * STEP, false), "More passages");
       redraw(results, error ? problem(error) : found ? [drawFound(found, options.q), more] : welcome());
     },
   );
 
   box.addEventListener("input", () => emphasise());
-  box.addEventListener("keydown", ({ key, isComposing }) => key === "Enter" && !isComposing && submit(QUESTION.test(box.value)));
+  box.addEventListener(
+    "keydown",
+    ({ key, isComposing }) => key === "Enter" && !isComposing && submit(QUESTION.test(box.value)),
+  );
   form.addEventListener("keydown", moveFocus);
   results.addEventListener("keydown", moveFocus);
-  live(filters, async () => names(await call("catalog")), (catalog) => drawFilters(catalog, options));
+  live(
+    filters,
+    async () => names(await call("catalog")),
+    (catalog) => drawFilters(catalog, options),
+  );
   emphasise(Boolean(options.ask));
   run(STEP, false); // coming back to a search is not asking it again
   return [h("h1.unseen", "Search"), form, said, results];
@@ -79,7 +107,9 @@ function moveFocus(event) {
 }
 
 async function find({ q: query, ask, project, type, after, before, mode }, k, remember) {
-  const request = Object.fromEntries(Object.entries({ query, project, type, after, before }).filter(([, value]) => value));
+  const request = Object.fromEntries(
+    Object.entries({ query, project, type, after, before }).filter(([, value]) => value),
+  );
   const [answer, found] = await Promise.all([
     ask && call("ask", { ...request, remember }),
     call("search", { ...request, k, mode: mode || "hybrid", excerpts: true, remember: remember && !ask }),
@@ -90,7 +120,10 @@ async function find({ q: query, ask, project, type, after, before, mode }, k, re
 function drawFilters([projects, types], options) {
   const choice = (name, all, known) => {
     const values = [...new Set([...known, options[name]])].filter(Boolean);
-    return select({ name, key: name, value: options[name] ?? "" }, [["", all], ...values.map((value) => [value, plain(value)])]);
+    return select({ name, key: name, value: options[name] ?? "" }, [
+      ["", all],
+      ...values.map((value) => [value, plain(value)]),
+    ]);
   };
   const date = (name) => h("input", { name, key: name, type: "date", value: options[name], max: "9999-12-31" });
   return [
@@ -107,13 +140,39 @@ function welcome() {
   const load = async () => [desk.status?.documents, backlog() > 0, (await call("catalog")).projects];
   live(element, load, ([documents, isReading, projects]) => {
     if (!documents && isReading) return empty("desk", "Reading your first files", "They can be searched in a moment.");
-    const invitation = "Drag PDFs, Word files, notes, e-mails or a whole folder onto this page. To search a folder where it lies, run `dropdesk watch DIR`.";
-    if (!documents) return empty("file", "Drop a document to begin", invitation, addButton("inbox/library", "Add files", "button.primary"));
-    const project = (each) => h("a.chip", { href: address("search", null, { project: each.name }) }, icon("folder"), plain(each.name), h("span.muted", number(each.documents)));
+    const invitation =
+      "Drag PDFs, Word files, notes, e-mails or a whole folder onto this page. To search a folder where it lies, run `dropdesk watch DIR`.";
+    if (!documents)
+      return empty(
+        "file",
+        "Drop a document to begin",
+        invitation,
+        addButton("inbox/library", "Add files", "button.primary"),
+      );
+    const project = (each) =>
+      h(
+        "a.chip",
+        { href: address("search", null, { project: each.name }) },
+        icon("folder"),
+        plain(each.name),
+        h("span.muted", number(each.documents)),
+      );
     const tips = TIPS.map(([typed, meaning]) => h("", h("dt", h("code", typed)), h("dd", meaning)));
     return [
-      section(`${counted(documents, "document")} in ${counted(projects.length, "project")}`, null, h(".chips", projects.map(project))),
-      section("Ways to ask", null, h("p.muted", "A question gets an answer in your documents' own words. Each hit and citation opens its source at that place."), h("dl.tips", tips)),
+      section(
+        `${counted(documents, "document")} in ${counted(projects.length, "project")}`,
+        null,
+        h(".chips", projects.map(project)),
+      ),
+      section(
+        "Ways to ask",
+        null,
+        h(
+          "p.muted",
+          "A question gets an answer in your documents' own words. Each hit and citation opens its source at that place.",
+        ),
+        h("dl.tips", tips),
+      ),
     ];
   });
   return element;
@@ -126,7 +185,12 @@ function drawFound({ answer, hits, warnings }, query) {
     warnings.map((warning) => notice("warn", message(warning))),
     answer?.suggestions.map(drawSuggestion),
     hits.length > 0 && answer && h("h2.label", answer.found ? "Related passages" : "The nearest passages"),
-    hits.length ? h("ol.hits", hits.map((hit) => drawHit(hit, query))) : !answer && nothing,
+    hits.length
+      ? h(
+          "ol.hits",
+          hits.map((hit) => drawHit(hit, query)),
+        )
+      : !answer && nothing,
   ];
 }
 
@@ -140,7 +204,14 @@ function drawAnswer({ answer, block, citations, worded_by: wordedBy }, query) {
   const source = (citation, index) =>
     h(
       "li",
-      cite("button.source", target(citation), { key: `source ${index}` }, h("span.ref", String(index + 1)), h("strong", plain(citation.title)), h("span.muted", where(citation))),
+      cite(
+        "button.source",
+        target(citation),
+        { key: `source ${index}` },
+        h("span.ref", String(index + 1)),
+        h("strong", plain(citation.title)),
+        h("span.muted", where(citation)),
+      ),
       citation.outdated && badge("may be outdated", "warn"),
       decisionBadge(citation.decision),
       wordedBy && h("blockquote", { dir: "auto" }, citation.quote),
@@ -156,7 +227,11 @@ function drawAnswer({ answer, block, citations, worded_by: wordedBy }, query) {
 }
 
 function drawDeclined({ answer }) {
-  return h("section.card.answer.declined", { "aria-label": "Answer" }, h("p.answer-text", answer || "Your documents do not answer this."));
+  return h(
+    "section.card.answer.declined",
+    { "aria-label": "Answer" },
+    h("p.answer-text", answer || "Your documents do not answer this."),
+  );
 }
 
 function drawSuggestion({ id, text, why }) {
@@ -164,25 +239,41 @@ function drawSuggestion({ id, text, why }) {
     await call("coach_dismiss", { suggestion: id });
     element.remove();
   };
-  const element = notice("info", h("p", message(text)), h("p.muted", why, " ", action("button.link", {}, dismiss, "Dismiss")));
+  const element = notice(
+    "info",
+    h("p", message(text)),
+    h("p.muted", why, " ", action("button.link", {}, dismiss, "Dismiss")),
+  );
   return element;
 }
 
 function where({ source, title, locator, source_date: date, date_is_guess: isGuess }) {
   const name = baseName(source);
-  return joined(name !== title && name, place({ ...locator, heading: locator.heading === title ? "" : locator.heading }), !isGuess && day(date));
+  return joined(
+    name !== title && name,
+    place({ ...locator, heading: locator.heading === title ? "" : locator.heading }),
+    !isGuess && day(date),
+  );
 }
 
 function decisionBadge(decision) {
   if (!decision) return null;
   const label = `decision: ${decision.status}`;
-  return h("a", { href: address("decisions", decision.id) }, badge(label, decision.status === "decided" ? "good" : "warn"));
+  return h(
+    "a",
+    { href: address("decisions", decision.id) },
+    badge(label, decision.status === "decided" ? "good" : "warn"),
+  );
 }
 
 function drawHit({ id, title, metadata, excerpt, copies, decisions }, query) {
   const quote = excerpt.text.replace(/^… | …$/g, "");
   const target = { id, source: metadata.source, page: metadata.locator.page, quote, query };
-  const facts = joined(plain(metadata.project), where({ ...metadata, title, locator: excerpt.locator }), copies.length && `also in ${counted(copies.length, "other file")}`);
+  const facts = joined(
+    plain(metadata.project),
+    where({ ...metadata, title, locator: excerpt.locator }),
+    copies.length && `also in ${counted(copies.length, "other file")}`,
+  );
   return h(
     "li.hit",
     h("h3", cite("button.hit-title", target, { dir: "auto" }, plain(title)), decisionBadge(decisions[0])),

@@ -1,11 +1,12 @@
 """How well `search` ranks and `ask` answers, on any folder in BEIR layout (corpus.jsonl, queries.jsonl, qrels.tsv).
 
     python benchmarks/quality.py ranking FOLDER [--language de] [--ways keyword semantic hybrid rerank]
-    python benchmarks/quality.py answers FOLDER [--language de]
+    python benchmarks/quality.py answers FOLDER [--language de] [--small-desks N]
 
 `ranking` makes each document a Markdown file, and prints the mean nDCG@10 of the documents in the order of their best
 passages. `answers` needs a list of `answers` with each query. It withholds every second document, so the questions to
 decline are about subjects that the desk does cover. An answer is right if it holds one of the strings verbatim.
+With `--small-desks`, it does the same on that many desks of five documents, each with the questions on its own ten.
 """
 
 import argparse
@@ -81,14 +82,31 @@ def plain(text):
     return " ".join(unicodedata.normalize("NFKC", text).split())
 
 
+def put_questions(desk, options, corpus, queries, grades, positions):
+    """Each query on these documents, with its reply and whether the desk holds its answer."""
+    fill(desk, options.language, {f"{n}.txt": corpus[n]["text"] + "\n" for n in positions[::2]})
+    for query in queries:
+        if homes := grades[query["_id"]].keys() & positions:
+            yield query, desk.call("ask", query=query["text"], remember=False), not homes.isdisjoint(positions[::2])
+
+
+def on_small_desks(options, corpus, queries, grades):
+    step = max(len(corpus) // options.small_desks, 10)
+    for start in range(0, len(corpus) - 9, step)[: options.small_desks]:
+        with tempfile.TemporaryDirectory() as scratch, Desk(Path(scratch, "desk")) as desk:
+            yield from put_questions(desk, options, corpus, queries, grades, range(start, start + 10))
+
+
 def measure_answers(desk, options, corpus, queries, grades):
     if not all("answers" in query for query in queries):
         sys.exit("these queries have no `answers`")
-    fill(desk, options.language, {f"{n}.txt": d["text"] + "\n" for n, d in enumerate(corpus) if n % 2 == 0})
+    if options.small_desks:
+        replies = on_small_desks(options, corpus, queries, grades)
+    else:
+        replies = put_questions(desk, options, corpus, queries, grades, range(len(corpus)))
     answered, right, declined, words = [], [], [], []
-    for query in queries:
-        reply = desk.call("ask", query=query["text"], remember=False)
-        if any(position % 2 == 0 for position in grades[query["_id"]]):
+    for query, reply, is_held in replies:
+        if is_held:
             answered.append(reply["found"])
             right.append(reply["found"] and any(plain(gold) in plain(reply["answer"]) for gold in query["answers"]))
             words += [len(reply["answer"].split())] * reply["found"]
@@ -106,6 +124,7 @@ def main():
     parser.add_argument("--ways", nargs="+", choices=WAYS, default=["keyword", "semantic", "hybrid"])
     parser.add_argument("--most", type=int, help="use only so many of the judged queries, from the top")
     parser.add_argument("--half", choices=["even", "odd"], help="use only every second query, counted from 0")
+    parser.add_argument("--small-desks", type=int, metavar="N", help="ask on N desks of five documents each")
     parser.add_argument("--desk", type=Path, help="keep the desk here, so that the next run embeds nothing again")
     options = parser.parse_args()
 

@@ -42,7 +42,7 @@ class Chores:
 
     def build_products(self) -> None:
         """All that is due, at the end of `run --once`. A literature run may bring files that the others wait for."""
-        while self.research.look() or (self._stores.files.any_in_progress() and not self._gate.paused):
+        while not self.research.is_finished() or (self._stores.files.any_in_progress() and not self._gate.paused):
             if self._gate.disk_full:
                 raise disk_refusal()
             self._gate.sleep(0.05)

@@ -4,23 +4,28 @@ Runs wait for the network and embed thousands of abstracts, so they stay off the
 """
 
 import contextlib
+import math
 import os
 import threading
 import time
+from collections import Counter
 from functools import partial
 
+from ..config.errors import DropdeskError
 from ..config.paths import RUNS
 from ..handlers.research.listing import MARKS, run_names, signatures
-from ..handlers.routes import route
-from ..state.files import Place, Signature
+from ..state.files import Signature
 from ..state.outputs import Outputs
 from ..state.phases import PhaseRecords
 from ..state.stores import Stores
 from .gate import Bell, Gate
+from .territory import Territory
 from .worker import Worker
 
 MOST_AT_ONCE = 3
 LOOK_SECONDS = 1
+PATIENCE_SECONDS = 3
+MOST_TURNS = 30
 
 
 class Research:
@@ -30,6 +35,8 @@ class Research:
         self._seen: dict[str, object] = {}
         """By run, its files and the settings as they were when it was last taken up."""
         self._active: set[str] = set()
+        self._turns: Counter[str] = Counter()
+        self._restless_since: dict[str, float] = {}
         self._names: list[str] | None = None
         self._lock = threading.Lock()
 
@@ -41,7 +48,11 @@ class Research:
         self._gate.sleep(min(max(0.1, 10 * cost), 5))
         self._bell.wait(heard, 0.1 if busy else min(max(LOOK_SECONDS, 500 * cost), 30))
 
-    def look(self) -> bool:
+    def is_finished(self) -> bool:
+        """For `run --once`, which gives up on a run whose files never stop changing."""
+        return not self.look(MOST_TURNS)
+
+    def look(self, most_turns: float = math.inf) -> bool:
         """Take up the runs that are due. Returns whether any is at work or waiting for its turn."""
         with self._lock:
             names = run_names(self._stores.paths)
@@ -51,10 +62,13 @@ class Research:
                 return bool(self._active)
             due, waiting = self._records.due(), False
             for name in (name for name in reversed(names) if name not in self._active):
+                if self._turns[name] >= most_turns:
+                    continue
                 files = self._files(name)
                 if name in due or (files, self._stores.settings) != self._seen.get(name):
                     waiting = True
-                    if len(self._active) < MOST_AT_ONCE and self._has_settled(files):
+                    if len(self._active) < MOST_AT_ONCE and self._has_settled(name, files):
+                        self._turns[name] += 1
                         self._seen[name] = files, self._stores.settings
                         self._active.add(name)
                         threading.Thread(target=self._work, args=(name,), name="research run", daemon=True).start()
@@ -66,10 +80,17 @@ class Research:
             files[MARKS] = Signature.of(os.stat(folder / MARKS))
         return files
 
-    def _has_settled(self, files: dict[str, Signature]) -> bool:
+    def _has_settled(self, name: str, files: dict[str, Signature]) -> bool:
         settle, moment = self._stores.settings.scan.settle_seconds, time.time()
         # A share's clock may be ahead of ours, and then the age says nothing.
-        return not any(0 <= moment - signature.ctime_ns / 1e9 < settle for signature in files.values())
+        restless = any(0 <= moment - signature.ctime_ns / 1e9 < settle for signature in files.values())
+        if (
+            restless
+            and time.monotonic() - self._restless_since.setdefault(name, time.monotonic()) < settle + PATIENCE_SECONDS
+        ):
+            return False
+        self._restless_since.pop(name, None)
+        return True
 
     def _forget_others(self, names: list[str]) -> None:
         self._names, self._seen = names, {name: seen for name, seen in self._seen.items() if name in names}
@@ -96,15 +117,18 @@ class Research:
 
         run = Run(self._stores, name, self._gate.check, worker.run, self._gate.cores)
         advance(run, lambda: not self._gate.paused)
-        for entry in fetched_pdfs(run).values():
-            if run.digest(f"downloads/{entry.filename}") == entry.sha256:
-                self._hand_to_library(run.in_desk(f"downloads/{entry.filename}"), entry.sha256)
+        with contextlib.suppress(DropdeskError, PermissionError):  # which the run has reported
+            for entry in fetched_pdfs(run).values():
+                if run.digest(f"downloads/{entry.filename}") == entry.sha256:
+                    self._hand_to_library(run.in_desk(f"downloads/{entry.filename}"), entry.sha256)
 
     def _hand_to_library(self, path: str, digest: str) -> None:
         """`run --once` watches no folder, and would end without having seen a PDF that it fetched."""
         stores = self._stores
-        desk = next(root for root in stores.roots.all().values() if root.kind == "desk")
+        roots = stores.roots.all().values()
+        desk = next(root for root in roots if root.kind == "desk")
+        territory = Territory(desk, roots, stores.paths, stores.settings)
         with contextlib.suppress(FileNotFoundError), stores.database.transaction():
-            if isinstance(place := route(desk, path), Place) and not stores.files.at(desk.id, path):
+            if (place := territory.place(path)) and not stores.files.at(desk.id, path):
                 signature = Signature.of(os.stat(desk.path / path))
                 stores.tracker.queue(stores.tracker.discover(place, signature, digest), time.time())

@@ -10,7 +10,7 @@ from ..config.paths import INBOX_FOLDERS, DeskPaths
 from ..config.printable import valid_name
 from ..config.settings import Settings
 from ..handlers.forwarding import forwarded_place
-from ..handlers.routes import SCANNED_FOLDERS, route
+from ..handlers.routes import SCANNED_FOLDERS, UNTRACKED, has_no_routes, route
 from ..state.files import Place
 from ..state.roots import Root
 from .ignoring import Rules
@@ -87,7 +87,7 @@ class Territory:
             for entry in entries:
                 path = f"{folder}/{entry.name}" if folder else entry.name
                 is_folder = os.path.isdir(entry) and not self._is_link(path) if entry.is_symlink() else entry.is_dir()
-                if path in forwarded and not is_folder:
+                if has_no_routes(self.root, path) if is_folder else path in forwarded:
                     continue
                 if rules.ignores(path, is_folder):
                     self.skipped["hidden, temporary or ignored"] += 1
@@ -132,7 +132,8 @@ class Territory:
         elif not entry.is_file():
             place = "not a regular file"
         if isinstance(place, str):
-            self.skipped[place] += 1
+            if place != UNTRACKED:
+                self.skipped[place] += 1
             return None
         try:
             return place, entry.stat()

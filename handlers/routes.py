@@ -65,6 +65,11 @@ SCANNED_FOLDERS = {"desk": ("inbox", "runs"), "watched": ("",), "git": ("",), "d
 """The folders of a root in which the routes can match."""
 
 
+def has_no_routes(root: Root, folder: str) -> bool:
+    """Whether a scan can spare this folder: a run may keep thousands of replies."""
+    return root.kind == "desk" and bool(re.match(r"runs/[^/]+/(?!(?:imports|downloads)(?:/|\Z))", folder))
+
+
 def route(root: Root, path: str) -> Place | str:
     """Where a file goes, or why it is passed over."""
     for entry in ROUTES:

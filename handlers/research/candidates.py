@@ -15,13 +15,12 @@ from .layout import CANDIDATES, IMPORTS, PDFS
 from .merging import best_of, merge
 from .models import Candidates, Paper, Search
 from .pdf_facts import PdfFacts
-from .pdf_matching import Matcher, facts_of, reading_stamp
+from .pdf_matching import Matcher, facts_of, is_about_another, reading_stamp
 from .run import Run
 from .sanitising import sanitised
 from .searching import Found, search_services
 
 VERSION = 1
-MOST_NAMED = 10
 
 
 def inputs(run: Run) -> object:
@@ -41,15 +40,15 @@ def build(run: Run) -> dict[str, Candidates]:
     for found in (results := results + exports):
         _log(run, found)
     records = _sanitised(run, [paper for found in results for paper in found.papers])
-    own_sources = {"PDF", *(found.search.database for found in exports)}
-    papers = complete(run, merge(records), own_sources)
+    answered = {found.search.database for found in results if found.search.status in ("ok", "empty")}
+    papers = complete(run, merge(records), hits_too="OpenAlex" in answered)
     unmatched = _sanitised(run, _attach_pdfs(run, papers, set_aside))
     if unmatched:
         search = Search(database=f"{PDFS}/", origin="pdfs", status="ok", records=len(unmatched))
         results.append(Found(search, unmatched))
-        papers += complete(run, unmatched, own_sources)
-    # Again, since a completed record may now have the title by which it is another's duplicate.
-    papers = merge(_sanitised(run, papers))
+    # Again, since a completed record may now have the title by which it is another's duplicate. The PDFs stay apart:
+    # they were compared with every record, by more than a merge knows.
+    papers = merge(_sanitised(run, papers)) + merge(_sanitised(run, complete(run, unmatched)))
     duplicates = len(records) + len(unmatched) - len(papers)
     set_aside += [f"{paper.doi} from {paper.source_db} has no title." for paper in papers if paper.title == "unknown"]
     papers = [paper for paper in papers if paper.title != "unknown"]
@@ -103,14 +102,16 @@ def _sanitised(run: Run, papers: list[Paper]) -> list[Paper]:
 
 def _attach_pdfs(run: Run, papers: list[Paper], set_aside: list[str]) -> list[Paper]:
     """Give each dropped PDF to its record. Returns new records for those that have none."""
-    matcher, unmatched = Matcher(papers), []
+    matcher, unmatched, dois = Matcher(papers), [], {paper.doi for paper in papers}
     for name, facts in facts_of(run, dropped_pdfs(run)).items():
         if isinstance(facts, str):
             continue  # phase 4 reports it
         if not (own := _paper_of(facts, name)):
             set_aside.append(f"{PDFS}/{name} shows neither a title nor a DOI.")
         elif (number := matcher.match(facts)) is None:
-            unmatched.append(own)
+            # A correction or a comment prints the DOI of the paper that it is about.
+            is_borrowed = own.doi in dois or is_about_another(own.title)
+            unmatched.append(own.model_copy(update={"doi": None}) if is_borrowed else own)
         else:
             paper = papers[number]
             missing = {key: getattr(own, key) for key in ("filename", "abstract") if not getattr(paper, key)}
@@ -130,10 +131,7 @@ def _conclude(run: Run, papers: list[Paper], searches: list[Search], set_aside: 
     statuses = {search.status for search in searches}
     if "failed" in statuses and not papers and "empty" not in statuses:
         raise DropdeskError("No source could be read, so there are no candidates.")
-    for number, problem in enumerate(set_aside):
-        (run.warn if number < MOST_NAMED else run.note)(f"Set aside: {problem}")
-    if len(set_aside) > MOST_NAMED:
-        run.warn(f"{len(set_aside) - MOST_NAMED:,} more are set aside, and named in {CANDIDATES.path}.")
+    run.warn_of_some([f"Set aside: {problem}" for problem in set_aside])
     if not papers:
         advice = "Add synonyms or remove a cluster in config/" if "empty" in statuses else "No service was asked"
         run.warn(f"No paper was found. {advice}; you can also drop exports in imports/ and PDFs in downloads/.")

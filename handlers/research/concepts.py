@@ -49,7 +49,7 @@ def phrases(question: str) -> list[list[str]]:
             if phrase:
                 found.append([*(found.pop() if joins and found else ()), phrase])
                 gap = []
-        run, gap = [], [*gap, word.casefold()]
+        run, gap = [], [] if is_whole else [*gap, word.casefold()]
     return found
 
 

@@ -50,7 +50,7 @@ def _disciplines(run: Run) -> list[str]:
     question = embedder.embed_query(f"{config.research_question} {', '.join(config.terms[:20])}")
     closeness = vectors @ (question + 2 * embedder.embed_query(_field(config)) if _field(config) else question)
     ranked = sorted(zip(closeness.tolist(), known, strict=True), reverse=True)
-    return [name for value, name in ranked[:2] if value >= 0.8 * ranked[0][0] > 0]
+    return [name for value, name in ranked[:2] if value >= 0.85 * ranked[0][0] > 0]
 
 
 def _chosen(run: Run, disciplines: list[str]) -> list[Database]:

@@ -44,8 +44,7 @@ def build(run: Run) -> dict[str, bytes | BaseModel]:
     wanted = [paper for paper in _wanted(run, papers) if paper.source_id not in results]
     results |= _Fetching(run).fetch_all(wanted)
     downloads = [results[paper.source_id] for paper in papers if paper.source_id in results]
-    for name, reason in unmatched.items():
-        run.warn(f"{PDFS}/{name} {reason}")
+    run.warn_of_some([f"{PDFS}/{name} {reason}" for name, reason in unmatched.items()])
     lacking = [(paper, results[paper.source_id].reason or "") for paper in wanted if results[paper.source_id].reason]
     run.note(f"{len(downloads) - len(lacking)} PDFs are in hand, and {len(lacking)} are left to fetch")
     listing = Downloads(

@@ -13,7 +13,7 @@ _KINDS: tuple[tuple[Kind, str], ...] = (
     ("preprint", r"preprint|posted.content|^unpb$|unpublished|^ppr$"),
     ("conference", r"conf|proceedings|^cpaper$|congress"),
     ("chapter", r"chap|book.?section|inbook|incollection"),
-    ("thesis", r"thes|dissert"),
+    ("thesis", r"^thes|(?:\b|phd|masters)thesis|dissert"),
     ("report", r"report|^rprt$|working.paper"),
     ("article", r"jour|article|review|letter|editorial|^j$|magazine|standard"),
     ("book", r"book|monograph|^b$"),

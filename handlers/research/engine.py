@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from ...config.errors import DropdeskError, Stopping
 from ...config.logs import log
+from ...state.database import is_damage
 from ...state.durable import is_write_refusal
 from ...state.phases import PhaseRecord, PhaseRecords
 from ..products import fingerprint_of
@@ -27,6 +28,27 @@ def advance(run: Run, go_on: Callable[[], bool] = lambda: True) -> None:
         _Engine(run).advance(go_on)
     except RunGone:
         log.info("run_gone", run=run.name)
+    except Exception as error:
+        if isinstance(error, Stopping) or is_write_refusal(error) or is_damage(error):
+            raise
+        # Not even its state or its log can be written, so only `status` can tell.
+        records, message = PhaseRecords(run.stores.database), _explained(run, error)
+        for number, record in records.of(run.name).items():
+            if record.retry_at is not None or record.status == "running":
+                records.keep(run.name, number, PhaseRecord("waiting"))
+        records.keep(run.name, SET_UP, PhaseRecord("failed", errors=[message]))
+        state = {"run_id": run.name, "current_phase": max(run.phase, 0), "status": "failed", "errors": [message]}
+        records.keep_state(run.name, state)
+        log.warning("run_failed", run=run.name, phase=run.phase)
+
+
+def _explained(run: Run, error: Exception) -> str:
+    if isinstance(error, DropdeskError):
+        return " ".join([error.message, *error.hints])
+    if isinstance(error, OSError):
+        return f"{error.filename or 'A file'}: {error.strerror}. Check its permissions, then resume the run."
+    log.error("phase_failed", run=run.name, phase=run.phase, exc_info=True)
+    return f"dropdesk has a fault ({type(error).__name__}); see `dropdesk logs`."
 
 
 class _Engine:
@@ -101,11 +123,11 @@ class _Engine:
             record = PhaseRecord(work(), fingerprint, errors=run.errors, warnings=run.warnings)
             passing = run.worth_retrying
         except Exception as error:
-            if isinstance(error, Stopping | RunGone) or is_write_refusal(error):
+            if isinstance(error, Stopping | RunGone) or is_write_refusal(error) or is_damage(error):
                 raise
             # Where the phase has reported its causes, they say whether trying again can help.
             passing = run.worth_retrying if run.errors else bool(fingerprint) and not isinstance(error, InvalidFile)
-            run.report(self._explained(error))
+            run.report(_explained(run, error))
             record = PhaseRecord("failed", fingerprint, errors=run.errors, warnings=run.warnings)
         if retried and passing and attempts < len(RETRY_SECONDS):
             record = replace(record, attempts=attempts + 1, retry_at=time.time() + RETRY_SECONDS[attempts])
@@ -119,22 +141,15 @@ class _Engine:
             return True
         return last.status == "done" and self._run.outputs.any_missing(self._product(number))
 
-    def _explained(self, error: Exception) -> str:
-        if isinstance(error, DropdeskError):
-            return " ".join([error.message, *error.hints])
-        if isinstance(error, OSError):
-            return f"{error.filename or 'A file'}: {error.strerror}. Check its permissions, then resume the run."
-        log.error("phase_failed", run=self._run.name, phase=self._run.phase, exc_info=True)
-        return f"dropdesk has a fault ({type(error).__name__}); see `dropdesk logs`."
-
     def _accept(self, phase: Phase) -> str:
         run = self._run
         if checked := run.checked(phase.output):
             run.note(f"{phase.output.path} was not written by dropdesk. It is valid, and is used as it is.")
             for place, text in checked.originals.items():
                 run.note_original(place, text)
-            for problem in checked.set_aside:
-                run.warn(problem)
+            run.warn_of_some(checked.set_aside)
+            if phase.output.path in run.recall("written", {}):
+                run.warn(f"{phase.output.path} was edited, so dropdesk leaves it as it is. Delete it to get a new one.")
         return "supplied"
 
     def _build(self, phase: Phase) -> str:

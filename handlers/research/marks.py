@@ -5,7 +5,6 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ...state.outputs import Form
 from ..faults import FileFault
 from ..reading.decoding import decode
 from .folder import RunFolder
@@ -34,6 +33,7 @@ _WORDS: dict[str, Decision | None] = {
     **dict.fromkeys(("out", "exclude", "excluded", "no", "n", "0", "false", "nein", "falsch", "irrelevant"), "out"),
     **dict.fromkeys(("", "maybe", "?", "-1"), None),
 }
+_LAST_READ = "sheet"
 
 
 class Sheet(NamedTuple):
@@ -53,7 +53,9 @@ def edited_sheets(run: RunFolder) -> list[str]:
 def read_sheets(run: RunFolder) -> Sheet:
     sheet, ids = Sheet({}, set(), []), run.source_ids().known
     by_doi = {key[4:]: source_id for source_id, keys in ids.items() for key in keys if key.startswith("doi:")}
-    for name in edited_sheets(run):
+    if not (names := edited_sheets(run)):  # marks outlive the sheet, which is then written afresh with them
+        sheet.marks.update(run.recall(_LAST_READ, {}))
+    for name in names:
         for number, row in enumerate(_rows(run, name), 2):
             word = next((row[column] for column in _DECISION_COLUMNS if row.get(column)), "")
             source_id = row.get("sourceid", "").upper() or by_doi.get(bare_doi(row.get("doi")) or "", "")
@@ -65,6 +67,10 @@ def read_sheets(run: RunFolder) -> Sheet:
             elif decision:
                 sheet.marks[source_id] = decision
     return sheet
+
+
+def keep_marks(run: RunFolder, sheet: Sheet) -> None:
+    run.remember(_LAST_READ, sheet.marks)
 
 
 def _rows(run: RunFolder, name: str) -> list[dict[str, str]]:
@@ -102,4 +108,4 @@ def screening_sheet(papers: Sequence[RankedPaper], sheet: Sheet) -> dict[str, by
         for paper in papers
     )
     is_complete = all(paper.source_id in sheet.listed for paper in papers)
-    return {SCREENING: (Form if is_complete else bytes)(table_bytes(_COLUMNS, rows))}
+    return {} if sheet.listed and is_complete else {SCREENING: table_bytes(_COLUMNS, rows)}

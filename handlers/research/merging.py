@@ -17,6 +17,8 @@ _LEAST_TRUSTED = ("OpenAlex", "Semantic Scholar", "arXiv", "PDF")
 
 
 class _Group:
+    __slots__ = ("doi", "into", "papers", "pmid", "position")
+
     def __init__(self, paper: Paper, position: int) -> None:
         self.papers, self.position = [paper], position
         self.doi = None if is_preprint_doi(paper.doi) else paper.doi
@@ -116,7 +118,9 @@ def best_of(papers: Sequence[Paper]) -> Paper:
         fields[name] = union(value for paper in papers for value in getattr(paper, name))
     if fields["kind"] != "preprint":
         fields["publication_types"] = [name for name in fields["publication_types"] if name.casefold() != "preprint"]
-    return Paper.model_construct(**fields)
+    return papers[0].model_copy(
+        update={name: value for name, value in fields.items() if value is not getattr(papers[0], name)}
+    )
 
 
 def _distrust(paper: Paper) -> tuple[bool, int]:

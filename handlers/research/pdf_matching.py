@@ -61,10 +61,14 @@ class Matcher:
         return -number if score else None
 
 
+def is_about_another(title: str) -> bool:
+    return bool(_ABOUT_ANOTHER.match(title))
+
+
 def certainty(facts: PdfFacts, paper: Paper) -> float:
     """0 if this is not that paper. Of several records, the one with the highest value is."""
     title = title_key(paper.title)
-    if bool(_ABOUT_ANOTHER.match(facts.title)) != bool(_ABOUT_ANOTHER.match(paper.title)):
+    if is_about_another(facts.title) != is_about_another(paper.title):
         return 0  # a correction or a comment prints the title and the DOI of the paper that it is about
     likeness = fuzz.ratio(title, title_key(facts.title)) / 100 if title else 0
     if (facts.doi and facts.doi == paper.doi) or (facts.arxiv_id and facts.arxiv_id == paper.arxiv_id):

@@ -9,7 +9,7 @@ from .drafting import is_retracted
 from .handing_on import ranking_csv, ranking_ris
 from .layout import CANDIDATES, RANKED
 from .listing import MARKS
-from .marks import decisions, edited_sheets, read_sheets, screening_sheet
+from .marks import decisions, edited_sheets, keep_marks, read_sheets, screening_sheet
 from .models import Decision, Paper, RankedPaper, Ranking
 from .relevance import judge
 from .run import Run
@@ -31,8 +31,8 @@ def inputs(run: Run) -> object:
 def build(run: Run) -> dict[str, bytes | BaseModel]:
     papers = found.candidates if (found := run.load(CANDIDATES)) else []
     ids, sheet = run.source_ids(), read_sheets(run)
-    for problem in sheet.problems[:10]:
-        run.warn(problem)
+    run.warn_of_some(sheet.problems)
+    keep_marks(run, sheet)
     marks = decisions(run, sheet)
     ranked = _rank(run, papers, ids.find(papers), marks)
     for paper, source_id in zip(ranked, ids.assign(ranked, [paper.source_id for paper in ranked]), strict=True):

@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
@@ -21,6 +21,7 @@ from .run_config import RunConfig
 
 T = TypeVar("T")
 SET_UP = -1
+MOST_NAMED = 10
 LOG_BYTES = 20_000_000
 
 
@@ -93,6 +94,13 @@ class Run(RunFolder):
         """Something that the user should know. It stands in the run's state until the phase is built again."""
         self.warnings.append(one_line(message))
         self.note(f"warning: {message}")
+
+    def warn_of_some(self, messages: Sequence[str]) -> None:
+        """Where there may be thousands. All stand in the log."""
+        for number, message in enumerate(messages):
+            (self.warn if number < MOST_NAMED else self.note)(message)
+        if len(messages) > MOST_NAMED:
+            self.warn(f"{len(messages) - MOST_NAMED:,} more like these are in logs/phase_{self.phase}.log.")
 
     def report(self, error: str, passing: bool = False) -> None:
         """A failure that costs only a part of the phase's result. After a passing one, the phase is retried."""

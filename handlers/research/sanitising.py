@@ -72,8 +72,8 @@ def without_markup(text: str) -> str:
         if "&" in text:
             text = _UNSEEN.sub("", _ENTITY.sub(lambda found: html.unescape(found[0]), text))
         if "<" in text:
-            text = _HEADING_END.sub(":", _HIDDEN.sub(" ", text))
-            text = _BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", text))
+            text = _HIDDEN.sub(" ", _INLINE_TAG.sub("", text))
+            text = _BLOCK_TAG.sub(" ", _HEADING_END.sub(":", text))
         if text == before:
             return " ".join(text.split())
     return " ".join(text.replace("<", " ").replace("&", " ").split())

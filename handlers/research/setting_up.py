@@ -7,7 +7,6 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ...state.outputs import Form
 from ..faults import FileFault
 from ..reading.decoding import decode
 from ..reading.language import detect_language
@@ -51,9 +50,8 @@ def set_up(run: Run) -> dict[str, bytes]:
     run.note(f"concept groups: {values[GROUPS]}")
     # Beside a form that was edited, another is put only when that one no longer says what is in force.
     is_current = all(_same(values.get(key, value), value) for key, value in stated.items())
-    content = (Form if is_current else bytes)(form_text(values).encode())
     name = re.sub(r"(\.new)+\.md$", ".md", form) if form else f"config/{project_name(config)}_Config.md"
-    return {name: content, _IN_FORCE.path: json_bytes(config)}
+    return {_IN_FORCE.path: json_bytes(config)} | ({} if form and is_current else {name: form_text(values).encode()})
 
 
 def project_name(config: RunConfig) -> str:

@@ -26,7 +26,10 @@ def proxy_for(url: httpx.URL) -> str | None:
     """The one that the environment or the system names. This machine itself is never reached through one."""
     if url.host in ("localhost", "127.0.0.1", "::1") or urllib.request.proxy_bypass(url.host):
         return None
-    return urllib.request.getproxies().get(url.scheme)
+    proxy = urllib.request.getproxies().get(url.scheme)
+    if proxy and "://" in proxy and not proxy.startswith(("http://", "https://")):
+        raise TransferError("was not asked: the system's proxy is no HTTP proxy")
+    return proxy if not proxy or "://" in proxy else f"http://{proxy}"
 
 
 def open_client(url: httpx.URL, seconds: float) -> httpx.Client:

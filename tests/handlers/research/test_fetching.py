@@ -1,0 +1,137 @@
+"""Phase 4. The guard is asked about addresses without any connection being made."""
+
+import httpx
+import pytest
+from dropdesk.config.settings import Research
+from dropdesk.handlers.research.addresses import Guard
+from dropdesk.handlers.research.transfers import TransferError
+from lxml import html
+from scholarly import Reply, Server, Work, works
+
+
+def configure(study, **config):
+    study.configure(databases=["OpenAlex"], search_strategy={"adaptive_expansion": False}, **config)
+
+
+def rows(study):
+    return html.fromstring(study.text("outputs/to_fetch.html")).xpath("//tbody/tr")
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        *("127.0.0.1", "10.1.2.3", "172.16.0.9", "192.168.1.1", "169.254.1.1", "100.64.0.1", "0.0.0.0", "224.0.0.1"),
+        *("::1", "::", "fe80::1%eth0", "fd00::1", "fec0::1", "::ffff:10.0.0.1", "64:ff9b::a00:1", "2002:a00:1::"),
+    ],
+)
+def test_a_host_with_any_private_address_is_refused(address):
+    with pytest.raises(TransferError, match="private address"):
+        Guard(Research(), lambda host: ["93.184.216.34", address]).addresses(httpx.URL("https://papers.example/a.pdf"))
+
+
+def test_only_web_addresses_pass_and_private_ones_only_by_name():
+    settings = Research(
+        allowed_hosts=["Repo.example", "other.example:8080"], endpoints={"arxiv": "http://m.example:81"}
+    )
+    guard = Guard(settings, lambda host: ["10.0.0.5"])
+    for link in ("https://repo.example/a", "http://other.example:8080/a", "http://m.example:81/pdf/1"):
+        assert guard.addresses(httpx.URL(link)) == ["10.0.0.5"]
+    for link in ("http://other.example/a", "http://m.example:82/", "ftp://repo.example/a", "file:///a.pdf"):
+        with pytest.raises(TransferError):
+            guard.addresses(httpx.URL(link))
+    assert Guard(Research(), lambda host: ["93.184.216.34"]).addresses(httpx.URL("https://papers.example/"))
+
+
+def test_only_that_papers_pdf_is_kept_and_the_rest_are_listed(online, server):
+    unnamed = Server()  # another port, which the settings do not name
+    papers = server.works["openalex"] = works(11)
+    meta = '<meta content="/files/landing.pdf" name="citation_pdf_url">'
+    replies = [
+        Reply(papers[0].pdf(), headers={"Content-Type": "text/html"}),
+        Reply("", 302, {"Location": "/files/moved.pdf"}),
+        Reply(f"<html><head>{meta}</head></html>"),
+        Reply("<html>Please sign in</html>", headers={"Content-Type": "application/pdf"}),
+        Reply(Work(99, "Tuning the harpsichord", family="Verrick").pdf(f"{papers[4].title}. doi:{papers[4].doi}")),
+        Reply(papers[5].pdf()[:300]),
+        Reply(papers[6].pdf() + b" " * 200_000),
+        Reply("", 302, {"Location": f"{unnamed.url}/files/a.pdf"}),
+        Reply("", 302, {"Location": "/files/9.pdf"}),
+        Reply("Forbidden", 403),
+        Reply("", 302, {"Location": "ftp://files.invalid/a.pdf"}),
+    ]
+    for paper, reply in zip(papers, replies, strict=True):
+        paper.pdf_url, server.files[f"/files/{paper.number}.pdf"] = f"{server.url}/files/{paper.number}.pdf", reply
+    server.files |= {"/files/moved.pdf": Reply(papers[1].pdf()), "/files/landing.pdf": Reply(papers[2].pdf())}
+    online.set(pdf_mb=0.1)
+    configure(online)
+    assert online.advance()["errors"] == []
+    unnamed.close()
+    results = [online.downloads()[paper.doi] for paper in papers]
+    for paper, result in zip(papers[:3], results, strict=False):
+        assert (online.path / "downloads" / result["filename"]).read_bytes() == paper.pdf()
+    reasons = [
+        "a web page",
+        "not this paper",
+        "cut short",
+        "more than 0.1 MB",
+        "private",
+        "too often",
+        "403",
+        "not an http",
+    ]
+    for words, result in zip(reasons, results[3:], strict=True):
+        assert words in result["reason"]
+    assert sorted(path.name for path in online.path.glob("downloads/*.pdf")) == [f"paper_00{n}.pdf" for n in (1, 2, 3)]
+    assert unnamed.requests == [] and len(rows(online)) == 8
+
+    asked = len(server.requests)
+    online.put("downloads/fulltext (1).PDF", papers[3].pdf(references=f"{papers[9].title}. doi:{papers[9].doi}"))
+    online.advance()
+    assert online.downloads()[papers[3].doi]["filename"] == "fulltext (1).PDF" and len(rows(online)) == 7
+    assert [online.downloads()[paper.doi] for paper in papers[:3]] == results[:3]
+    assert len(server.requests) == asked and len(online.candidates()) == 11
+
+
+def test_unpaywall_europe_pmc_and_arxiv_are_tried(online, server):
+    first, second, third = works(3)
+    server.works |= {"openalex": [first, third], "europepmc": [second], "arxiv": [third]}
+    server.open_copies[first.doi] = f"{server.url}/files/open.pdf"
+    server.files["/files/open.pdf"] = Reply(first.pdf())
+    server.files["/europepmc_pdfs/articles/PMC2"] = Reply(second.pdf())
+    server.files["/arxiv/pdf/2101.00003"] = Reply(third.pdf(doi=False))
+    online.set(email="ada@example.org")
+    online.configure(databases=["OpenAlex", "Europe PMC", "arXiv"], search_strategy={"adaptive_expansion": False})
+    online.advance()
+    results = [online.downloads()[paper.doi] for paper in (first, second, third)]
+    assert [(each["status"], each["preprint_copy"]) for each in results] == [("success", n == 2) for n in range(3)]
+
+
+def test_a_passing_fault_is_retried_and_a_name_is_never_given_twice(online, server):
+    papers = server.works["openalex"] = works(2)
+    for paper in papers:
+        paper.pdf_url = f"{server.url}/files/{paper.number}.pdf"
+        server.files[f"/files/{paper.number}.pdf"] = Reply(paper.pdf())
+    server.script["/files/1.pdf"] = [Reply("", 503)]
+    online.put("downloads/paper_001.pdf", Work(50, "Bumblebee nests at the foot of old hedges").pdf())
+    configure(online)
+    online.advance()
+    assert [online.downloads()[paper.doi]["filename"] for paper in papers] == [None, "paper_002.pdf"]
+    (online.path / "downloads/paper_002.pdf").unlink()
+    online.stores.database.write("UPDATE run_phases SET retry_at = 1 WHERE retry_at IS NOT NULL")
+    online.advance()
+    assert [online.downloads()[paper.doi]["filename"] for paper in papers] == ["paper_003.pdf", "paper_002.pdf"]
+    assert online.downloads()["10.5555/bees.50"]["filename"] == "paper_001.pdf"
+
+
+def test_the_page_lists_the_wanted_best_first_with_links_through_the_library(study):
+    near = Work(1, 'Hedgerows & "wild bees" on farmland: a<b')
+    far = Work(2, "Pollinators of gardens", "Bees visit flowers in towns.")
+    study.put("imports/a.ris", far.ris() + near.ris() + Work(3, "Moths of gardens", "Moths visit flowers.").ris())
+    study.set(proxy_prefix="https://proxy.example/login?url=", openurl="https://sfx.example/lib?sid=x")
+    study.configure(search_parameters={"target_citations": 2})
+    study.advance()
+    assert [row.xpath("string(.//strong)") for row in rows(study)] == [near.title, far.title]
+    proxy, resolver, *_ = rows(study)[0].xpath(".//a/@href")
+    assert proxy == "https://proxy.example/login?url=https://doi.org/10.5555/bees.1"
+    query = httpx.URL(resolver).params
+    assert (query["sid"], query["rft_id"], query["rft.atitle"]) == ("x", "info:doi/10.5555/bees.1", near.title)

@@ -1,0 +1,46 @@
+import json
+from pathlib import Path
+
+import jsonschema
+import pytest
+from dropdesk.config.errors import DropdeskError
+from dropdesk.handlers.research.gate import FILES, pass_gate
+from dropdesk.handlers.research.schemas import schemas
+from scholarly import works
+
+PUBLISHED = Path(__file__).parents[3] / "docs/schemas"
+
+
+def test_the_published_schemas_are_current_and_a_runs_files_meet_them(study):
+    study.put("imports/a.ris", works(1)[0].ris())
+    study.configure()
+    study.advance()
+    assert {name: json.loads((PUBLISHED / name).read_bytes()) for name in schemas()} == schemas()
+    written = {name: file.path for name, file in FILES.items() if (study.path / file.path).exists()}
+    assert len(written) == 7
+    for name, path in written.items():
+        jsonschema.validate(study.json(path), schemas()[f"{name}.schema.json"])
+
+
+def test_the_command_takes_the_earlier_gates_flags(desk):
+    file = desk.put("out.json", json.dumps({"candidates": [{"title": "<b>Bees</b>, p<0.05 and n>30", "own": 1}]}))
+    flags = ("research", "validate", "--agent", "browser-agent", "--phase", 2, "--output-file", file, "--run-id", "r")
+    done = desk.cli(*flags, "--schema", PUBLISHED / "candidates.schema.json", "--write-sanitized")
+    clean = {"candidates": [{"title": "Bees, p<0.05 and n>30", "own": 1}]}
+    assert (done.returncode, json.loads(done.stdout), json.loads(file.read_bytes())) == (0, clean, clean)
+    assert "candidates[0].title" in done.stderr
+    desk.put("out.json", json.dumps({"candidates": [{"title": "Bees"}, {"title": 7, "year": []}]}))
+    done = desk.cli(*flags)
+    assert (done.returncode, done.stdout) == (1, "") and "`candidates[1].year`" in done.stderr
+    assert desk.cli("research", "validate", "--phase", "two").returncode == 2
+
+
+def test_any_schema_will_do_but_nothing_is_fetched_for_it(tmp_path, server):
+    (file := tmp_path / "a.json").write_text('{"total": "many"}')
+    (schema := tmp_path / "schema.json").write_text('{"properties": {"total": {"type": "integer"}}}')
+    with pytest.raises(DropdeskError, match="`total`: 'many' is not of type"):
+        pass_gate(file, schema, None, False)
+    schema.write_text(json.dumps({"$ref": f"{server.url}/files/schema.json"}))
+    with pytest.raises(DropdeskError, match="stands alone"):
+        pass_gate(file, schema, None, False)
+    assert server.requests == []

@@ -1,0 +1,111 @@
+import csv
+import io
+
+import pytest
+from dropdesk.config.settings import Settings
+from dropdesk.handlers.reading.source import ReadOptions, Source
+from dropdesk.handlers.research.exports.reading import read_export
+from dropdesk.handlers.research.folder import RunFolder
+from dropdesk.handlers.research.marks import mark
+from scholarly import Work, works
+
+ON_IT = {"title": "Hedgerows raise the numbers of wild bees on farmland", "abstract": "We counted bees on ten farms."}
+
+
+def rank(study, *papers, **config):
+    numbered = [ON_IT | {"doi": f"10.5555/{number}"} | paper for number, paper in enumerate(papers)]
+    study.put("metadata/candidates.json", {"candidates": numbered})
+    study.configure(3, **config)
+    assert study.advance()["errors"] == []
+    return sorted(study.ranked(), key=lambda paper: int(paper["doi"][8:]))
+
+
+def test_a_famous_paper_off_the_subject_ranks_below_a_modest_one_on_it(study):
+    famous = {"citations": 90_000, "year": 2999, "pdf_url": "https://papers.example/1.pdf"}
+    famous |= {"abstract": "A meta-analysis of randomized trials."}
+    near, far, modest = rank(
+        study,
+        famous | {"title": "Honey bees and pesticides"},
+        famous | {"title": "Aspirin"},
+        {"citations": 0, "year": 1995},
+    )
+    assert (modest["rank"], near["rank"], far["rank"]) == (1, 2, 3) and far["total_score"] > modest["total_score"]
+    assert (far["excluded"], far["selected"], modest["selected"]) == ("off the subject", False, True)
+    assert far["total_score"] == pytest.approx(sum(far["scores"].values()))
+
+
+def test_an_unknown_value_is_not_a_bad_one(study):
+    criteria = {"quality_criteria": {"min_citation_count": 5, "peer_reviewed_only": True}}
+    period = {"search_parameters": {"time_period": {"start_year": 2000}}}
+    papers = (
+        {"citations": None, "year": "unknown"},
+        {"citations": 0, "year": 2010},
+        {"year": 1980},
+        {"kind": "preprint"},
+    )
+    unknown, *others = rank(study, *papers, {"title": f"RETRACTED: {ON_IT['title']}"}, **criteria, **period)
+    assert unknown["scores"]["citation_impact"] == unknown["scores"]["recency"] == 0.5
+    assert (unknown["rank"], unknown["excluded"]) == (1, None)
+    assert [paper["excluded"] for paper in others] == [
+        "too few citations",
+        "outside the years",
+        "a preprint",
+        "retracted",
+    ]
+
+
+def two_schools():
+    genes = "We sequenced the genomes of wild bees from hedgerows, and found gene flow and alleles at site {}."
+    money = "Subsidies pay farmers for hedgerows with wild bees, and we estimate the costs and profits at site {}."
+    return [Work(n, f"Wild bees of farm {n}", (genes, money)[n % 2].format(n)) for n in range(24)]
+
+
+@pytest.mark.parametrize("wanted", [0, 1])
+def test_marks_saved_by_a_german_excel_sharpen_the_rest(study, wanted):
+    papers = two_schools()
+    study.put("imports/a.ris", "".join(paper.ris() for paper in papers))
+    study.configure(3)
+    study.advance()
+    ids = {paper["doi"]: paper["source_id"] for paper in study.ranked()}
+    header, *rows = csv.reader(io.StringIO(study.text("screening.csv")))
+    marks = {papers[wanted].doi: " Ja", papers[1 - wanted].doi: "OUT", papers[5].doi: "perhaps"}
+    saved = io.StringIO()
+    csv.writer(saved, delimiter=";").writerows([header, *([marks.get(row[7], ""), *row[1:]] for row in rows)])
+    study.put("screening.csv", sheet := saved.getvalue().encode("cp1252"))
+    assert "`perhaps` is neither" in str(study.advance()["warnings"])
+    ranked = study.ranked()
+    assert (ranked[0]["doi"], ranked[-1]["doi"]) == (papers[wanted].doi, papers[1 - wanted].doi)
+    assert {paper["doi"] for paper in ranked[:12]} == {paper.doi for paper in papers[wanted::2]}
+    assert {paper["doi"]: paper["source_id"] for paper in ranked} == ids
+    assert [path.read_bytes() for path in study.path.glob("screening*")] == [sheet]
+
+    study.put("imports/b.ris", works(1, 30)[0].ris())
+    mark(RunFolder(study.stores, study.name), {ids[papers[wanted].doi]: None, ids[papers[9].doi]: "in"})
+    study.advance()
+    rows = list(csv.DictReader(io.StringIO(study.text("screening.new.csv"))))
+    assert {row["doi"]: row["decision"] for row in rows if row["decision"]} == {
+        papers[9].doi: "in",
+        papers[1 - wanted].doi: "out",
+    }
+    assert len(rows) == 25 and (study.path / "screening.csv").read_bytes() == sheet
+
+
+def test_the_ranking_can_be_read_back_and_runs_no_formula(study):
+    first = {"authors": ["Müller, Ada"], "year": 2020, "pages": "11-19"}
+    rank(study, {"title": '=HYPERLINK("x") bees;+1', "abstract": None}, first)
+    for name in ("outputs/ranking.ris", "outputs/ranking.csv"):
+        best, _ = read_export(Source(study.path / name, ReadOptions.of(Settings()))).papers
+        assert (best.title, best.authors, best.year, best.doi) == (ON_IT["title"], ["Müller, Ada"], 2020, "10.5555/1")
+    for name in ("screening.csv", "outputs/ranking.csv"):
+        assert list(csv.DictReader(io.StringIO(study.text(name))))[1]["title"] == "'=HYPERLINK(\"x\") bees;'+1"
+
+
+def test_marks_outlive_their_sheet(study):
+    rank(study, {}, {"title": "Bees of hedges"})
+    study.put("screening.csv", "DOI,included\n10.5555/0,0\n")
+    for _ in range(2):
+        study.advance()
+        assert [paper["decision"] for paper in study.ranked()] == [None, "out"]
+        (study.path / "screening.csv").unlink()
+    study.advance()
+    assert "out,S001" in study.text("screening.csv") and not (study.path / "screening.new.csv").exists()

@@ -244,7 +244,12 @@ def test_after_other_programs_phases_an_unreadable_pdf_costs_only_its_own_quotes
 def test_another_programs_quotes_are_cited_and_never_passed_off_as_verified(run):
     quote = contract_files(run)
     texts = ['=HYPERLINK("x")', "word " * 40, ORDER]
-    stranger = quote | {"doi": None, "paper_title": "@Unranked | paper", "quote_text": "Bees fly."}
+    stranger = quote | {
+        "doi": None,
+        "paper_title": "@Unranked | paper",
+        "quote_text": "Bees fly.",
+        "context": "Introduction",
+    }
     run.save("outputs/quotes.json", {"quotes": [*(quote | {"quote_text": text} for text in texts), stranger]})
     assert run.advance()["status"] == "completed"
     rows = table(run.path / "Quote_Library.csv")

@@ -7,8 +7,9 @@ from ....state.index import analyser
 from ....state.index.stop_words import STOP_WORDS
 from .weighing import Weighed
 
-PER_PAPER = 5
-_ONCE = ("contribution", "description")
+_PER_PAPER = 5
+_USUAL_TOTAL = 16
+"""Where few papers bear on the question, each may give more, up to half of this."""
 _SAME_WORDS = 0.7
 _COMMON = frozenset().union(*STOP_WORDS.values())
 
@@ -27,9 +28,7 @@ def choose(
     def take(index: int, one: Weighed) -> bool:
         words = _content(one.sentence.text)
         # A paper says what it proposes in its abstract, its introduction and its conclusion.
-        again = one.sentence.statement in _ONCE and any(
-            other.sentence.statement == one.sentence.statement for other in chosen[index]
-        )
+        again = _proposes(one) and any(map(_proposes, chosen[index]))
         if again or any(_repeats(words, other) for other in said):
             return False
         said.append(words)
@@ -42,13 +41,21 @@ def choose(
                 take(index, one)
     is_late = bool(said)
     waiting = [iter(sentences) for sentences in papers]
-    rounds = max(PER_PAPER, ceil(1.5 * (wanted or 0) / max(sum(map(bool, papers)), 1)))
-    for held in range(rounds):
+    for held in range(_most_per_paper(sum(map(bool, papers)), wanted)):
         for index, sentences in enumerate(waiting):
             has_room = wanted is None or len(said) < wanted or (is_late and held == 0)
             if has_room and len(chosen[index]) == held:
                 any(take(index, one) for one in sentences)
     return [sorted(sentences, key=lambda one: -one.worth) for sentences in chosen]
+
+
+def _most_per_paper(papers: int, wanted: int | None) -> int:
+    share = 1.5 * wanted / max(papers, 1) if wanted else _USUAL_TOTAL / max(papers, 2)
+    return max(_PER_PAPER, ceil(share))
+
+
+def _proposes(one: Weighed) -> bool:
+    return one.sentence.statement == "contribution"
 
 
 def _content(text: str) -> frozenset[str]:

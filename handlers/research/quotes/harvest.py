@@ -101,8 +101,9 @@ def _harvest(source: Source, document: Document) -> Harvest:
         bool(_MARK_WITHIN.search(proof.text)) for _, proof in proven
     ) > sum(wording.cites(document.of(paragraph.block)) for paragraph in prose)
     front = [document.of(block) for block in document.blocks if _is_front(block)]
+    described = (_describe(one, proof, cites_by_marks) for one, proof in _in_main_type(proven))
     return Harvest(
-        sentences=[_describe(one, proof, cites_by_marks) for one, proof in _in_main_type(proven)],
+        sentences=list(filter(None, described)),
         numbering=numbering,
         opening=" ".join(" ".join(document.of(one.block) for one in prose[:8]).split()[:_OPENING_WORDS]),
         language=document.language,
@@ -172,11 +173,13 @@ def _in_main_type(proven: list[tuple[_Found, Proof]]) -> list[tuple[_Found, Proo
     ]
 
 
-def _describe(found: _Found, proof: Proof, cites_by_marks: bool) -> Sentence:
+def _describe(found: _Found, proof: Proof, cites_by_marks: bool) -> Sentence | None:
     section, text = found.section, proof.text
     has_mark = cites_by_marks and (found.has_mark or bool(_MARK_WITHIN.search(text)))
     other_work = wording.reports_other_work(text, found.among_others, has_mark)
     statement = wording.statement_of(text, section.part not in ("intro", "methods"))
+    if statement is None:
+        return None
     part = section.part or ("results" if statement == "finding" else "intro")
     return Sentence(
         text=text,

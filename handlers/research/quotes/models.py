@@ -9,7 +9,7 @@ from ..layout import JsonFile
 from ..models import Doi, Model, Output, Share, Text, Texts, Year
 
 Part = Literal["intro", "methods", "results", "discussion", "conclusion"]
-Statement = Literal["finding", "definition", "claim", "contribution", "description"]
+Statement = Literal["finding", "definition", "claim", "contribution", "other"]
 Basis = Literal["printed", "label", "record", "pdf"]
 Mark = Literal["other_work", "preprint", "manuscript", "other_pagination", "ocr"]
 
@@ -20,6 +20,12 @@ MAIN_TEXT = "Main text"
 
 def _unknown_is_null(value: Any) -> Any:
     return None if value == "unknown" else value
+
+
+def _part(value: Any) -> Any:
+    """As people and models also write it: "Introduction", "Conclusions"."""
+    name = value.strip().lower() if isinstance(value, str) else ""
+    return next((part for part in Part.__args__ if name.startswith(part.rstrip("s"))), value)
 
 
 class Quote(Model):
@@ -41,7 +47,7 @@ class Quote(Model):
     filename: Text = None
     """The PDF in downloads/."""
     quote_text: Annotated[str, Field(pattern=r"\S")]
-    context: Part
+    context: Annotated[Part, BeforeValidator(_part)]
     section: Text = None
     """The heading that it stands under."""
     statement: Statement | None = None

@@ -26,7 +26,7 @@ _LEAST_FOR_MAIN_FINDING = 0.3
 _MOST_WEIGHED = 250
 _BATCH = 16
 _KEYWORD_SHARE = 0.2
-_WORTH = {"finding": 0.12, "definition": 0.08, "contribution": 0.05, "claim": 0.05, "description": -0.12}
+_WORTH = {"finding": 0.12, "definition": 0.08, "contribution": 0.05, "claim": 0.05, "other": 0.0}
 _PLACE = {"conclusion": 0.04, "results": 0.02, "discussion": 0.02, "intro": 0.0, "methods": -0.07}
 
 
@@ -70,7 +70,7 @@ class Scale:
             for index, value in zip(batch, measure([paper.sentences[at].text for at in batch]), strict=True):
                 values[index] = round(value, 3)
         best = sorted(values)[-5:] or [0.0]
-        whole = measure([f"{title}. {paper.opening}"])[0]
+        whole = measure([f"{title}. {paper.opening}"])[0] + _KEYWORD_SHARE * self._matches(title, paper.language)[1]
         return Closeness(round(0.4 * whole + 0.6 * sum(best) / len(best), 3), values)
 
     def weigh(self, paper: Harvest, close: Closeness) -> list[Weighed]:

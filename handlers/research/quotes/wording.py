@@ -27,7 +27,7 @@ _POINTS_ELSEWHERE = _any(
     r"\b(?:this|next|previous|last) (?:section|chapter|table|figure)|\bthe (?:table|figure)\b"
     r"|\b(?:oben|unten|folgende\w*)\b",
     r"\b(?:is|are) (?:\w+ly )?(?:shown|given|listed|presented|summari[sz]ed|described|reported|provided) in\b",
-    r"\b(?:mentioned|described|discussed|noted|defined|listed) (?:above|below|earlier|before|here)\b",
+    r"\b(?:mentioned|described|discussed|noted|defined|listed|provided) (?:above|below|earlier|before|here)\b",
     r"\bbefore we\b|\bwe (?:now|next|first|then|briefly|start|begin|turn)\b|, they (?:show|f[io]u?nd|report|propose)",
     r"https?:|www\.|\w@\w|\bdoi\b|\bavailable (?:at|from|online|on)\b|\bwe (?:thank|release)\b",
 )
@@ -44,7 +44,7 @@ _LEANS_BACK = _any(
     r"^(?:first|second|third|fourth|last)(?:ly)?,|^in (?:contrast|comparison),",
     r"^(?:\w+, )?it\b(?! (?:is|was|has been|may be|seems|appears|remains) (?:\w+ ){1,2}(?:that|to|whether)\b)",
     r"^(?:\w+(?: \w+)?, )(?:they|their|its|he|she)\b",
-    r"^(?:although|while|because|since|if|when|as|we (?:\w+ ){1,2}that) (?:it|they|their|its)\b",
+    r"^(?:(?:al|even )?though|while|because|since|(?:even )?if|when|as|we (?:\w+ ){1,2}that) (?:it|they|their|its)\b",
     r"^(?:dies(?:e[mnrs]?)?(?! (?:studie|arbeit|beitrag))|er|sie|dabei|dazu|daher|damit|deshalb|dadurch|hierbei|dort"
     r"|solche\w*|zudem|außerdem|auch|letztere\w*)\b",
 )
@@ -113,7 +113,8 @@ _SHOWS = _any(
     r"\b(?:we|our \w+|results?|findings|data|experiments?|analys[ie]s|study|evidence) (?:\w+ ){0,2}?(?:show(?:s|ed|n)?"
     r"|f(?:ind|ound)|demonstrate[sd]?|suggest(?:s|ed)?|indicate[sd]?|reveal(?:s|ed)?|conclude[sd]?|observed?"
     r"|confirm(?:s|ed)?|identified|highlights?)\b",
-    r"\b(?:was|were|and) (?:(?:found|observed) to|identified as)\b|\b(?:zeig(?:t|en|te|ten)"
+    r"\b(?:was|were|and) (?:(?:found|observed) to|identified as|able to|successful)\b|\bproved\b",
+    r"\b(?:zeig(?:t|en|te|ten)"
     r"|beleg(?:t|en)|ergab(?:en)?)\b",
 )
 _DEFINES = _any(
@@ -139,6 +140,9 @@ _ASSERTS = _any(
     r"\b(?:is|are|was|were|becomes?|ist|sind) (?:\w+ ){0,3}?(?:essential|crucial|critical|important"
     r"|necessary|effective|key|major"
     r"|main|difficult|safe|common|sufficient|limited|promising|recommended|vital|wichtig|entscheidend)\b",
+)
+_WAS_DONE = _any(
+    r"^to \w|\b(?:is|are|was|were) (?:then |first )\w+ed\b|\b(?:was|were) (?:\w+ly )?\w+ed\b|\b(?:we|our)\b"
 )
 _HAS_EFFECT = _any(_EFFECT)
 _PURPOSE = re.compile(r"\b[Tt]o \w+")
@@ -179,8 +183,8 @@ def leans_on_context(sentence: str) -> bool:
     return bool(_CONNECTIVE.search(sentence) or _POINTS_BACK.search(sentence))
 
 
-def statement_of(sentence: str, reports_results: bool) -> Statement:
-    """`reports_results`: it stands where a paper says what it found."""
+def statement_of(sentence: str, reports_results: bool) -> Statement | None:
+    """None if it only tells what was done. `reports_results`: it stands where a paper says what it found."""
     if _SHOWS.search(sentence):
         return "finding"
     if _CONTRIBUTES.search(sentence):
@@ -188,10 +192,12 @@ def statement_of(sentence: str, reports_results: bool) -> Statement:
     if _DEFINES.search(sentence):
         return "definition"
     if _PROCEDURE.search(sentence):
-        return "description"
+        return None
     if _HAS_EFFECT.search(_PURPOSE.sub("", sentence)):
         return "finding" if reports_results and not _HEDGES.search(sentence) else "claim"
-    return "claim" if _ASSERTS.search(sentence) else "description"
+    if _ASSERTS.search(sentence):
+        return "claim"
+    return None if _WAS_DONE.search(sentence) else "other"
 
 
 def cites(sentence: str) -> bool:

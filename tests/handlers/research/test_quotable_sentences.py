@@ -132,6 +132,11 @@ def test_a_thesis_goes_on_after_its_thanks_and_ends_at_its_appendix(harvest):
     assert [one.page for one in paper.sentences] == [1, 3, 4]
 
 
+def test_what_was_merely_done_is_no_quote(harvest):
+    done = "The soil of each field was sampled twice in every year. We measured the height of all hedges with a pole."
+    assert texts(harvest(make_pdf([f"{done} {FINDING}"]))) == [FINDING]
+
+
 def test_a_sentence_that_runs_over_a_page_is_quoted_from_neither(harvest):
     first = f"{FINDING} No trial has so far been able to show that the farmers of"
     assert texts(harvest(make_pdf([first, f"Norway gained anything from the planting of new hedges. {OTHER}"]))) == [

@@ -184,5 +184,5 @@ def _keep_options(stores: Stores, papers: Papers, found: desk.Application, optio
     path = stores.paths.root / found.path("job.toml")
     text = job_form_text(found, papers.order(found.id, found.posting, found.language, found.form))
     with contextlib.suppress(FileNotFoundError):
-        text = decode(content)[0] if (content := path.read_bytes()) else text
+        text = decode(path.read_bytes())[0]
     write_atomically(path, forms.with_values(text, options).encode())

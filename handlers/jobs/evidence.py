@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Literal
 
 from ..text import verify_span
@@ -10,6 +11,7 @@ from .cv.parser import text_from_fields
 from .cv.skills import DISOWNED
 from .terms import Term, key_of, terms_in
 
+MOST_JOBS = 100
 Sort = Literal["role", "highlight", "skill", "stack", "degree", "study", "certificate", "language", "summary", "own"]
 
 
@@ -66,7 +68,7 @@ class Dossier:
             if piece and piece.strip()
         ]
         for text in self._texts:
-            found = [list(pattern.finditer(text)) for pattern in wanted]
+            found = [list(islice(pattern.finditer(text), 30)) for pattern in wanted]
             if not found or not all(found):
                 continue
             owned = [match for match in found[0] if not DISOWNED.search(text[slice(*_line_of(text, match))])]
@@ -85,7 +87,7 @@ class Dossier:
             if text and (sort in ("skill", "stack") or not DISOWNED.search(text)):
                 found.append(Statement(sort, text, label, self.quote(text), entry, text in profile.basic_skills))
 
-        for job in profile.experience:
+        for job in profile.experience[:MOST_JOBS]:
             label = f"experience: {job.company or job.role}"
             for text in job.highlights:
                 add("highlight", text, label, job)

@@ -14,6 +14,7 @@ from ...config.errors import DropdeskError
 from ...config.printable import one_line
 from ..reading.decoding import decode
 from .content import Education, EmploymentType, Job, Posting, Profile
+from .cv.periods import as_day
 
 APPLICANT_FILE = "inbox/profile/applicant.toml"
 MOST_BYTES = 2**20
@@ -101,6 +102,7 @@ class JobForm(_Form):
     def correct(self, posting: Posting) -> Posting:
         values = _shown(posting) | {key: value for key in _shown(posting) if (value := getattr(self, key)) is not None}
         values["requirements"] = list(dict.fromkeys([*values["requirements"], *values["optional_requirements"]]))
+        values["deadline"] = day.isoformat() if (day := as_day(values["deadline"])) else values["deadline"]
         if set(values["requirements"]) == set(posting.requirements):
             values["requirements"] = posting.requirements
         return posting.model_copy(update={key: None if value == "" else value for key, value in values.items()})
@@ -121,6 +123,8 @@ def read_form(desk: Path, name: str, model: type[Filled]) -> Filled:
     if len(content) > MOST_BYTES:
         raise _refusal(name, "is over 1 MB")
     text = decode(content)[0] if content else ""
+    if not text.strip():  # as it is for a moment while an editor saves it, which must not thaw a sent letter
+        raise _refusal(name, "is empty")
     try:
         values = tomllib.loads(text)
     except (ValueError, RecursionError) as error:

@@ -139,7 +139,7 @@ class Papers:
         chosen = settings.jobs
         language = form.language or chosen.language or (posting_language if posting_language in ("de", "en") else "en")
         cv = cv or self.choose(language, form.profile or chosen.profile)
-        tone = tone or form.tone or cv.defaults.get("tone") or chosen.tone
+        tone = str(tone or form.tone or cv.defaults.get("tone") or chosen.tone)
         encloses = chosen.include_enclosures if form.include_enclosures is None else form.include_enclosures
         options = Options(
             language=language,

@@ -2,12 +2,13 @@
 
 import html
 import re
+import unicodedata
 from dataclasses import dataclass, replace
 
 from ..text import Document, Kind
 
 LONGEST_LINE = 3000
-MOST_CHARACTERS = 200_000
+MOST_CHARACTERS, MOST_LINES = 200_000, 2000
 """Far more than any posting or CV has. What lies beyond is not looked at."""
 
 _BULLET = re.compile(
@@ -66,7 +67,7 @@ class Line:
 
 def lines_of(document: Document) -> list[Line]:
     blocks = [block for block in document.blocks if block.start <= MOST_CHARACTERS]
-    texts = [document.of(block)[:MOST_CHARACTERS] for block in blocks]
+    texts = [_plain(document.of(block)[:MOST_CHARACTERS]) for block in blocks]
     width = _wrap_width(texts) if document.source_type in _WRAPPED else None
     lines: list[Line] = []
     for index, (block, text) in enumerate(zip(blocks, texts, strict=True)):
@@ -79,15 +80,15 @@ def lines_of(document: Document) -> list[Line]:
         ):
             first = replace(first, kind=Kind.HEADING, level=2)
         lines += _split(text, first, width)
-    return lines
+    return lines[:MOST_LINES]
 
 
 def lines_of_text(text: str) -> list[Line]:
     """Text that came in a request or a field, which may be Markdown."""
-    text = _COMMENT.sub("", text[:MOST_CHARACTERS].replace("\r\n", "\n").replace("\r", "\n"))
+    text = _COMMENT.sub("", _plain(text[:MOST_CHARACTERS]).replace("\r\n", "\n").replace("\r", "\n"))
     parts = re.split(r"\n\s*\n", text)
     width = _wrap_width(parts)
-    return [line for part in parts for line in _split(part, Line(""), width)]
+    return [line for part in parts for line in _split(part, Line(""), width)][:MOST_LINES]
 
 
 def text_of(lines: list[Line]) -> str:
@@ -95,13 +96,23 @@ def text_of(lines: list[Line]) -> str:
 
 
 def tidy(text: str) -> str:
-    text = _PICTURES.sub(" ", _INVISIBLE.sub("", html.unescape(text)))
+    text = _PICTURES.sub(" ", _INVISIBLE.sub("", html.unescape(_plain(text))))
     return " ".join(text.split())
+
+
+def without_tags(text: str) -> str:
+    return _TAG.sub(" ", text).strip()
+
+
+def _plain(text: str) -> str:
+    """Without what one cannot see but a pattern would: split accents, hard spaces and a terminal's colours."""
+    return re.sub(r"\x1b\[[\d;]*m", "", unicodedata.normalize("NFC", text)).replace("\xa0", " ")
 
 
 def _wrap_width(texts: list[str]) -> int:
     """Where a plain text's lines were broken. In a pasted page they were not, and each line is an entry."""
-    broken = sorted(len(line.rstrip()) for text in texts for line in text.split("\n")[:-1] if 60 <= len(line) <= 130)
+    lines = (line.rstrip() for text in texts for line in text.split("\n")[:-1])
+    broken = sorted(len(line) for line in lines if 60 <= len(line) <= 130 and not re.search(r"\t|\S {3}", line))
     full = [length for n, length in enumerate(broken) if n >= 2 and length - broken[n - 2] <= 6]
     return max(full, default=LONGEST_LINE)
 
@@ -149,7 +160,7 @@ def _line(raw: str, line: Line, is_wrapped: bool) -> Line | None:
     if (bullet := _BULLET.match(text)) and line.kind is not Kind.RUNNING_HEAD:
         text, line = text[bullet.end() :], line if line.is_heading else replace(line, kind=Kind.LIST_ITEM)
     if is_wrapped:
-        text = _TAG.sub(" ", text).strip()
+        text = without_tags(text)
         line = replace(line, strong=bool(_ALL_STRONG.fullmatch(text)))
         text = _LINK.sub(_link_text, text)
         text = _ESCAPE.sub(r"\1", _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text)))

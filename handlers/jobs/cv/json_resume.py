@@ -1,9 +1,10 @@
 """JSON Resume (jsonresume.org)."""
 
+import re
 from typing import Any
 
 from ..content import Education, Job, Profile, Project
-from ..lines import tidy
+from ..lines import tidy, without_tags
 from .periods import find_period
 from .skills import BASIC, skills_in
 
@@ -77,7 +78,8 @@ def _job(entry: dict[str, Any]) -> Job:
 
 
 def _month(entry: dict[str, Any], key: str) -> str | None:
-    period = find_period((_text(entry, key) or "")[:10])
+    # Of 2/1/2020, only the year is certain.
+    period = find_period(re.sub(r"^\d\d?/\d\d?/", "", _text(entry, key) or "")[:10])
     return period.start if period else None
 
 
@@ -89,7 +91,9 @@ def _objects(data: dict[str, Any], key: str) -> list[dict[str, Any]]:
 def _texts(entry: dict[str, Any], key: str) -> list[str]:
     value = entry.get(key)
     values = (each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str | int))
-    return [text for each in values if (text := tidy(str(each).encode("utf-8", "replace").decode())[:3000])]
+    return [
+        text for each in values if (text := tidy(without_tags(str(each).encode("utf-8", "replace").decode()))[:3000])
+    ]
 
 
 def _text(entry: dict[str, Any], key: str) -> str | None:

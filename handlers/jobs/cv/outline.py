@@ -1,7 +1,9 @@
 """Which lines of a file are the CV, and which section each belongs to."""
 
 import re
+from collections import Counter
 from enum import StrEnum
+from functools import lru_cache
 
 from ...text import Kind
 from ..lines import Line
@@ -79,6 +81,11 @@ _CERTIFIES = re.compile(
 )
 
 
+Look = tuple[int, bool, bool, bool]
+"""A line's level as a heading, and whether it is bold, in capitals, and ends with a colon."""
+
+
+@lru_cache(maxsize=4096)
 def topic_of(text: str) -> Topic | None:
     if len(text) > 60:
         return None
@@ -127,6 +134,7 @@ def sections_of(lines: list[Line]) -> list[tuple[Topic | None, list[Line]]]:
     """The lines above the first heading have no topic."""
     sections: list[tuple[Topic | None, list[Line]]] = [(None, [])]
     unknown: list[int] = []
+    looks, first = _heading_looks(lines), next(filter(_is_core_heading, lines), None)
     level = 0
     for line in lines:
         current = sections[-1][0]
@@ -139,13 +147,13 @@ def sections_of(lines: list[Line]) -> list[tuple[Topic | None, list[Line]]]:
             is_inner = is_inner and not (
                 is_plain and line.page and re.search(r"(?i)sprach|kenntn|skills|hobb|interes", line.text)
             )
-            topic = None if is_inner and _looks_different(lines, line) else topic
+            topic = None if is_inner and first and _look(line) != _look(first) else topic
         if topic:
             sections.append((topic, []))
             level = line.level
         elif (head := _row_topic(line, current)) is not None:
             sections.append((head[0], [head[1]]))
-        elif _is_unknown_heading(line, lines) and (current or line not in lines[:2]):
+        elif _is_unknown_heading(line, looks) and (current or line not in lines[:2]):
             unknown.append(len(sections))
             sections.append((Topic.OTHER, [line]))
         else:
@@ -178,15 +186,6 @@ def is_enclosure(lines: list[Line]) -> bool:
     return titled or any(_CERTIFIES.search(line.text) for line in lines[:60])
 
 
-def _looks_different(lines: list[Line], line: Line) -> bool:
-    """Whether this CV's real headings look different from this line. Some end every heading with a colon."""
-    looks = [
-        (each.text.endswith(":"), each.level, each.strong, each.text.isupper())
-        for each in (line, next(filter(_is_core_heading, lines), line))
-    ]
-    return looks[0] != looks[1]
-
-
 def _row_topic(line: Line, current: Topic | None) -> tuple[Topic, Line] | None:
     """A heading in a table's first column, or before a colon, with the section's first line beside it."""
     found = re.match(r"([^:|]{3,40})( \||:) (.+)", line.text)
@@ -205,20 +204,26 @@ def _row_topic(line: Line, current: Topic | None) -> tuple[Topic, Line] | None:
     return topic, Line(line.text if keeps_label else found[3].removeprefix("| "), page=line.page)
 
 
-def _is_unknown_heading(line: Line, lines: list[Line]) -> bool:
-    """A heading that is set like the known ones. In some files, jobs are too, and then it tells nothing."""
-    look = _look(line)
-    if not any(look) or line.is_item or line.words > 4 or len(line.text) < 7 or re.search(r"\d|[|,@]", line.text):
-        return False
-    peers = [other for other in lines if _look(other) == look and not other.is_item]
-    known = [other for other in peers if topic_of(other.text)]
-    if not line.is_heading and (ROLE_WORD.search(line.text) or ORGANISATION_WORD.search(line.text)):
-        return False
-    is_plain_capitals = not (line.is_heading or line.strong)  # as skills and names of firms may be, too
-    return len(known) >= 2 and 2 * len(known) >= len(peers) + is_plain_capitals
+def _heading_looks(lines: list[Line]) -> set[Look]:
+    """How the known headings are set. In some files, jobs are set like that too, and then it tells nothing."""
+    every = Counter(_look(line) for line in lines if not line.is_item)
+    known = Counter(_look(line) for line in lines if not line.is_item and topic_of(line.text))
+    # Skills and firms may be in capitals as well, so those alone need a clear majority.
+    return {
+        look
+        for look, count in known.items()
+        if any(look) and count >= 2 and 2 * count >= every[look] + (not any(look[:2]))
+    }
 
 
-def _look(line: Line) -> tuple[int, bool, bool, bool]:
+def _is_unknown_heading(line: Line, looks: set[Look]) -> bool:
+    if _look(line) not in looks or line.is_item or line.words > 4 or len(line.text) < 7:
+        return False
+    is_name = not line.is_heading and (ROLE_WORD.search(line.text) or ORGANISATION_WORD.search(line.text))
+    return not is_name and not re.search(r"\d|[|,@]", line.text)
+
+
+def _look(line: Line) -> Look:
     return line.level if line.is_heading else 0, line.strong, line.text.isupper(), line.text.endswith(":")
 
 

@@ -1,7 +1,10 @@
 """The spans of time in a CV: "03/2019 – heute", "seit 2020", "Jan 2022 – Present", "Summer 2021"."""
 
+import datetime
 import re
 from typing import NamedTuple
+
+from ...reading.dates import find_dates
 
 _MONTHS = "jan|jän feb mar|mär|mrz apr may|mai jun jul aug sep oct|okt nov dec|dez".split()  # noqa: SIM905
 _MONTH = (
@@ -12,7 +15,7 @@ _SEASON = r"(?:spring|summer|fall|autumn|winter|sommer|frühjahr|herbst)"
 _YEAR = r"(?:19[5-9]\d|20\d\d)"
 _DATE = (
     rf"(?:(?:\d\d?\. ?)?{_MONTH},? ?{_YEAR}|{_SEASON} {_YEAR}|(?:\d\d?[./])?\d\d? ?[./] ?{_YEAR}"
-    rf"|{_YEAR}[-/](?:0[1-9]|1[0-2])(?:-\d\d)?(?![\d/.])|{_YEAR})"
+    rf"|{_YEAR}[-/](?:0[1-9]|1[0-2])(?:[-/]\d\d(?!\d))?(?![\d/.])|{_YEAR})"
 )
 _NOW = r"(?:present|current(?:ly)?|now|today|ongoing|date|heute|jetzt|aktuell|dato|laufend|derzeit)"
 _PERIOD = re.compile(
@@ -42,6 +45,13 @@ def find_period(text: str) -> Period | None:
     start = _iso(found["start"] if has_year else f"{found['start']} {_iso(found['end'] or '')[:4]}")
     end = None if current else _iso(found["end"]) if found["end"] else start
     return Period(found[0], start, end, current, current or bool(found["end"]))
+
+
+def as_day(text: str) -> datetime.date | None:
+    """If the text is one whole date."""
+    found = next(find_dates(text), None)
+    is_whole = found and found.has_day and (found.start, found.end) == (0, len(text))
+    return datetime.date.fromisoformat(found.iso) if found and found.iso and is_whole else None
 
 
 def months(start: str, end: str) -> range:

@@ -1,14 +1,13 @@
 """The paragraphs of a letter. Every sentence about the applicant is made from statements, and carries them along."""
 
-import datetime
 import re
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from ...reading.dates import find_dates
 from ..content import Education, Job, Posting, Project
 from ..credentials import degree_level, is_under_way
 from ..cv.outline import LICENCE
+from ..cv.periods import as_day
 from ..evidence import Dossier, Statement
 from ..fields import Field, fields_named
 from ..matching import Assessment
@@ -253,19 +252,12 @@ def short_title(title: str | None) -> str | None:
     """For the running text. The subject line has all of it."""
     if not title:
         return None
-    title = without_gender_mark(title)
-    if title.count(" ") > 2:
-        title = re.split(r" als | [–—|-] |, (?=\w+, )" + "|,? im Bereich " * (title.count(" ") > 4), title)[0]
-    if " / " in title:  # several titles, of which only the applicant can choose one
+    short = without_gender_mark(title)
+    if short.count(" ") > 2:
+        short = re.split(r" als | [–—|-] |, (?=\w+, )" + "|,? im Bereich " * (short.count(" ") > 4), short)[0]
+    if " / " in short:  # several titles, of which only the applicant can choose one
         return None
-    return re.sub(r" \((?=[^()]*\d)[^()]*\)$| 20\d\d$", "", title).replace("Hilfskräfte", "Hilfskraft") or None
-
-
-def as_day(text: str) -> datetime.date | None:
-    """If the text is one whole date."""
-    found = next(find_dates(text), None)
-    is_whole = found and found.has_day and (found.start, found.end) == (0, len(text))
-    return datetime.date.fromisoformat(found.iso) if found and found.iso and is_whole else None
+    return re.sub(r" \((?=[^()]*\d)[^()]*\)$| 20\d\d$", "", short).replace("Hilfskräfte", "Hilfskraft") or None
 
 
 def _without_date(name: str) -> str:

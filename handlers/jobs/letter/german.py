@@ -21,7 +21,7 @@ class German:
 
     def task(self, text: str) -> str | None:
         """As the subject of "reizt mich", with that verb."""
-        if not (text := _task(text)):
+        if not (text := _task(text) or ""):
             return None
         one, many = {"formal": ("interessiert", "interessieren")}.get(self._tone, ("reizt", "reizen"))
         degree = "vor allem" if self._tone == "modern" else "besonders"

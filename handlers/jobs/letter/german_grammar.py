@@ -4,8 +4,8 @@ import re
 
 from ..names import LEGAL_FORM
 
-_PARTICIPLES = dict(
-    pair.split("=")
+_PARTICIPLES: dict[str, str] = {
+    pair.partition("=")[0]: pair.partition("=")[2]
     for pair in """Leitung=geleitet Entwicklung=entwickelt Weiterentwicklung=weiterentwickelt Einführung=eingeführt
     Durchführung=durchgeführt Erstellung=erstellt Betreuung=betreut Wartung=gewartet Planung=geplant Umsetzung=umgesetzt
     Senkung=gesenkt Steigerung=gesteigert Verbesserung=verbessert Verkürzung=verkürzt Erhöhung=erhöht Aufbau=aufgebaut
@@ -16,7 +16,7 @@ _PARTICIPLES = dict(
     Überwachung=überwacht Unterstützung=unterstützt Vorbereitung=vorbereitet Auswertung=ausgewertet Montage=montiert
     Versorgung=versorgt Einarbeitung=eingearbeitet Begleitung=begleitet Abwicklung=abgewickelt Reparatur=repariert
     Entwurf=entworfen Anpassung=angepasst Ablösung=abgelöst Erarbeitung=erarbeitet Einrichtung=eingerichtet""".split()  # noqa: SIM905
-)
+}
 _REGULAR = frozenset(
     """Implementierung Reduzierung Optimierung Automatisierung Digitalisierung Programmierung Modernisierung Etablierung
     Realisierung Koordinierung Standardisierung Konsolidierung Modellierung Validierung Kommissionierung Rekrutierung

@@ -51,6 +51,11 @@ def plain(paragraph: Paragraph) -> str:
     return "".join(run.text for run in paragraph)
 
 
+def soft_marks(markdown: str) -> str:
+    """A Mac types a no-break space if Option is still held after "#", and Markdown then sees no heading."""
+    return re.sub(r"(?m)^(#+|[-*])\xa0", r"\1 ", markdown)
+
+
 def body_of(markdown: str) -> str:
     """From the salutation to the name."""
     subject = re.search(r"(?m)^#{1,6} .*\n", markdown)
@@ -65,6 +70,7 @@ def read_sheet(markdown: str) -> Sheet:
     head: list[Paragraph] = []
     body: list[Paragraph] = []
     subject, marker = None, ""
+    markdown = soft_marks(markdown)
     tokens = _PARSER.parse(for_terminal(re.sub(r"(?s)<!--.*?-->|\r", "", markdown)))
     for before, token in zip([tokens[-1], *tokens] if tokens else [], tokens, strict=False):
         if token.type == "list_item_open":

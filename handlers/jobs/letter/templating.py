@@ -12,6 +12,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from ....config.errors import DropdeskError
 from ....config.printable import for_terminal
 from ...reading.decoding import decode
+from .sheet import soft_marks
 
 MOST_CHARACTERS = 100_000
 # Less than `for_markdown` escapes, since people edit this file: "GmbH & Co." must stay legible.
@@ -56,8 +57,10 @@ def render(layout: Layout, values: dict[str, Any]) -> str:
         raise DropdeskError(
             f"{layout.name}{line}: {str(error).rstrip('.')}. Mend the template, or remove it."
         ) from None
+    if not text.strip():
+        raise DropdeskError(f"{layout.name} gives an empty letter. Mend the template, or remove it.")
     text = re.sub(r"(?<=, )(\d\d?)\\\.", r"\1.", text)  # a date would begin a list only at the start of a line
-    return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
+    return re.sub(r"\n{3,}", "\n\n", soft_marks(text)).strip() + "\n"
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
@@ -73,7 +76,7 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 def _compiled(source: str) -> Template:
     sandbox = _Sandbox(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     sandbox.filters["lines"] = "  \n".join
-    return sandbox.from_string(source)
+    return sandbox.from_string(re.sub(r"(?m)(?<=%\})[ \t]+(?=\r?$)", "", source))
 
 
 def _escaped(value: Any) -> Any:

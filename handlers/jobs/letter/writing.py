@@ -11,13 +11,14 @@ from ....config.errors import DropdeskError
 from ...endpoint import Complete
 from ...reading.language import detect_language
 from ..content import Posting, Profile
+from ..cv.periods import as_day
 from ..evidence import Dossier, Statement
 from ..matching import Assessment, assess
 from ..meaning import Similarities
 from ..names import ROLE_WORD, without_gender_mark
 from ..places import POSTCODE_TOWN
 from ..terms import terms_in
-from .composing import Composer, Need, Sentence, Wishes, as_day
+from .composing import Composer, Need, Sentence, Wishes
 from .english import English
 from .german import German
 from .german_grammar import NO_PERSON, mid_sentence

@@ -79,7 +79,7 @@ def find_company(
         name = _OPENERS.sub("", name.strip(" ,:–-"))
         if _may_be_name(name, title):
             weights[name] += weight  # pyright: ignore[reportArgumentType]
-    if site in weights and len(weights) > 1:  # a board is named in its pages' titles, as an employer is
+    if site and site in weights and len(weights) > 1:  # a board is named in its pages' titles, as an employer is
         weights[site] -= 2
     domains = _domains(text)
     weights.update({name: 3 for domain in domains if (name := _spelt(domain, text)) and _may_be_name(name, title)})

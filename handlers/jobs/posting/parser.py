@@ -167,7 +167,7 @@ def finish(draft: Draft, judge: parts.Judge) -> Posting:
     title = draft.posting.title or ""
     headed = {s.part for s in draft.sections if s.entries and not s.is_inferred} & {Part.TASKS, Part.REQUIRED}
     is_role = bool(ROLE_WORD.search(title) or GENDER_MARK.search(title))
-    weight = draft.signs + is_role + len(headed) + bool(required and tasks)
+    weight = draft.signs + is_role + bool(GENDER_MARK.search(title)) + len(headed) + bool(required and tasks)
     # The longer a text, the more of this it has by chance.
     length = len(draft.posting.raw_text)
     needed = 6 if length > 25_000 else 2 if length < 2000 and is_role and headed else 4

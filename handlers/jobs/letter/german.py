@@ -240,6 +240,8 @@ def _duty(setting: Setting, highlight: str, said: list[str]) -> str:
     ]
     if not said:
         return f"{where} {belongs} {phrase} zu meinen Aufgaben."
+    if said[-1].startswith("Hinzu"):
+        return f"Auch {phrase} {belongs} dazu."
     is_told = any("Aufgaben" in text for text in said)
     return f"Hinzu {comes} {phrase}." if is_told else f"Zu meinen Aufgaben {belongs} auch {phrase}."
 

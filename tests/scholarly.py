@@ -61,8 +61,10 @@ class Reply:
 class Server(ThreadingHTTPServer):
     """`works` is what each service has. `script` holds replies to send first, by service or by path."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.works = {name: [] for name in SEARCHED}
         self.files, self.script, self.open_copies, self.requests = {}, {}, {}, []

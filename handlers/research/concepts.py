@@ -24,8 +24,8 @@ def concept_groups(config: RunConfig, closeness: Closeness) -> tuple[list[list[s
     if groups := [terms for group in search.concept_groups if (terms := [t for t in group if re.search(r"\w", t)])]:
         grouped = {term.casefold() for group in groups for term in group}
         return groups, [term for term in config.terms if term.casefold() not in grouped]
-    if search.keywords.primary:
-        groups, further = _from_primary(search.keywords.primary, closeness)
+    if primary := [term for term in search.keywords.primary if re.search(r"\w", term)]:
+        groups, further = _from_primary(primary, closeness)
     else:
         groups, further = _from_question(config.research_question)
     for term in search.keywords.secondary:

@@ -52,7 +52,7 @@ def draft(source: str, **fields: Any) -> Paper | None:
         authors=[_author(name) for name in _labels(fields.get("authors"), 300)][:MOST_AUTHORS],
         year=int(year[1]) if year else None,
         abstract=text.get("abstract"),
-        citations=int(citations) if re.fullmatch(r"[0-9]{1,9}", citations) else None,
+        citations=_count(citations),
         kind=kind,
         pages=_pages(sanitised(text.get("pages", "")), sanitised(text.get("last_page", ""))),
         url=text.get("url"),
@@ -73,7 +73,14 @@ def is_retracted(title: str, types: Iterable[str]) -> bool:
 
 def _text(value: Any) -> str:
     text = " ".join(str(value).split()) if isinstance(value, str | int) else ""
+    if re.fullmatch(r"[0-9]+[.,]00?", text):  # a whole number that went through a spreadsheet
+        return re.split("[.,]", text)[0]
     return "" if _NO_VALUE.fullmatch(text) else text
+
+
+def _count(text: str) -> int | None:
+    digits = re.sub(r"(?<=\d)[.,' ](?=\d{3}(?!\d))", "", text)
+    return int(digits) if re.fullmatch(r"\d{1,9}", digits) else None
 
 
 def _labels(values: Any, longest: int = 200) -> list[str]:

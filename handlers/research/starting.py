@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from ...config.printable import one_line
 from ...state.stores import Stores
 from ..faults import FileFault
 from ..reading.decoding import decode
@@ -56,7 +57,7 @@ def read_question(source: Source) -> Question:
     values, unknown, prose = parse_form(text)
     if not values.get(QUESTION) and prose:
         asked = [paragraph for paragraph in prose if "?" in paragraph] or [max(prose[:2], key=len)]
-        values[QUESTION] = re.sub(r"\*\*|__|`", "", asked[0])
+        values[QUESTION] = one_line(re.sub(r"\*\*|__|`", "", asked[0]))
         if prose[0] != asked[0] and text.lstrip().startswith("#"):
             values.setdefault(TITLE, prose[0])
     if not re.search(r"\w", values.get(QUESTION, "")):

@@ -22,9 +22,14 @@ def read_table(text: str, wanted: Collection[str]) -> list[dict[str, str]] | Non
             # Web of Science quotes nothing, so a title there may begin with a quotation mark.
             quoting = csv.QUOTE_NONE if sign == "\t" and "\tUT" in line else csv.QUOTE_MINIMAL
             rows = csv.reader(io.StringIO("\n".join(lines[number + 1 :])), delimiter=sign, quoting=quoting)
-            filled = ([cell.strip() for cell in row] for row in rows if any(map(str.strip, row)))
+            filled = ([cell.strip() for cell in row] for row in rows if _is_data(row))
             return [dict(reversed(list(zip(headers[sign], row, strict=False)))) for row in filled]
     return None
+
+
+def _is_data(row: list[str]) -> bool:
+    """Not an empty row, a sum, or the end of a code fence."""
+    return folded(next(filter(str.strip, row), "")) not in ("total", "sum", "summe") and bool(folded("".join(row)))
 
 
 def table_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

@@ -58,7 +58,11 @@ def read_export(source: Source) -> Export:
         else:
             set_aside.append(f"record {number} {fields.get('problem') or 'has neither a title nor a DOI'}")
     if not papers:
-        cause = "holds no record with a title or a DOI" if set_aside else "is no export that dropdesk knows"
+        cause = (
+            "holds no record with a title or a DOI"
+            if set_aside
+            else "is no export that dropdesk knows, or has no records"
+        )
         raise FileFault("parse_error" if set_aside else "unsupported", cause, _ADVICE, ["exports"])
     return Export(papers=papers, set_aside=set_aside, warnings=warnings)
 

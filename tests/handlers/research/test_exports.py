@@ -91,6 +91,11 @@ def test_authors_are_told_apart(read, cell, authors):
     assert read(f'Item Title,Item DOI,Authors\nBees,,"{cell}"\n').papers[0].authors == authors
 
 
+@pytest.mark.parametrize("cell", ["1234", "1,234", "1.234", "1\u00a0234", "1234.0", "1234,00"])
+def test_a_count_is_read_as_spreadsheets_write_it(read, cell):
+    assert [paper.citations for paper in read(f"Title;Cited by\nBees;{cell}\nTotal;{cell}\n").papers] == [1234]
+
+
 @pytest.mark.parametrize(
     ("content", "words"),
     [

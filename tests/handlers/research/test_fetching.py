@@ -1,8 +1,15 @@
 """Phase 4. The guard is asked about addresses without any connection being made."""
 
+import ssl
+from datetime import datetime
+
 import httpx
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
 from dropdesk.config.settings import Research
+from dropdesk.handlers.research import fetching, transfers
 from dropdesk.handlers.research.addresses import Guard
 from dropdesk.handlers.research.transfers import TransferError
 from lxml import html
@@ -40,6 +47,34 @@ def test_only_web_addresses_pass_and_private_ones_only_by_name():
         with pytest.raises(TransferError):
             guard.addresses(httpx.URL(link))
     assert Guard(Research(), lambda host: ["93.184.216.34"]).addresses(httpx.URL("https://papers.example/"))
+
+
+def certificate_for(host, path):
+    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string(f"CN={host}")
+    draft = x509.CertificateBuilder(name, name, key.public_key(), 1, datetime(2000, 1, 1), datetime(2999, 1, 1))
+    signed = draft.add_extension(x509.SubjectAlternativeName([x509.DNSName(host)]), False).sign(key, hashes.SHA256())
+    pem = serialization.Encoding.PEM
+    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    path.write_bytes(secret + signed.public_bytes(pem))
+    return path
+
+
+def test_the_checked_address_is_used_under_the_hosts_own_name_with_its_cookies(tmp_path, monkeypatch):
+    pem, tls = certificate_for("www.papers.test", tmp_path / "a.pem"), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(pem)
+    monkeypatch.setattr(transfers, "_certificates", lambda: ssl.create_default_context(cafile=pem))
+    monkeypatch.setenv("no_proxy", "*")
+    server, settings = Server(tls), Research(allowed_hosts=["www.papers.test", "other.test"])
+    server.files["/files/a"] = Reply("", 302, {"Location": "b", "Set-Cookie": "seen=1; Domain=papers.test; Path=/"})
+    server.files["/files/b"] = Reply(b"%PDF-1.4")
+    fetcher = fetching.Fetcher(settings, lambda: None, Guard(settings, lambda host: ["127.0.0.1"]))
+    fetcher.fetch(f"https://www.papers.test:{server.server_port}/files/a", tmp_path / "a.pdf")
+    with pytest.raises(TransferError, match="could not be reached"):
+        fetcher.fetch(f"https://other.test:{server.server_port}/files/a", tmp_path / "b.pdf")
+    server.close()
+    _, second = (request["headers"] for request in server.requests)
+    assert (second["Host"], second["Cookie"]) == (f"www.papers.test:{server.server_port}", "seen=1")
+    assert (tmp_path / "a.pdf").read_bytes() == b"%PDF-1.4"
 
 
 def test_only_that_papers_pdf_is_kept_and_the_rest_are_listed(online, server):

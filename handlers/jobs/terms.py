@@ -10,7 +10,8 @@ from .names import GENDER_MARK
 
 # Spellings of one name are joined by "=", and "_" stands for a space.
 _ANY_CASE = """Python Java JavaScript=JS=ECMAScript TypeScript C++ C#=C_# F# PHP Ruby Perl Kotlin Scala Haskell
-Elixir Erlang Clojure Lua MATLAB Simulink Fortran COBOL ABAP VBA Bash PowerShell Solidity Objective-C Groovy Verilog
+Elixir Erlang Clojure Lua MATLAB Simulink Fortran COBOL ABAP VBA Visual_Basic
+Bash PowerShell Solidity Objective-C Groovy Verilog
 VHDL CUDA HTML=HTML5 CSS=CSS3 Sass SQL NoSQL T-SQL PL/SQL GraphQL gRPC JSON XML YAML .NET=dotnet ASP.NET
 Node.js=NodeJS Vue.js=Vue=VueJS Angular AngularJS Svelte Next.js=NextJS Nuxt NestJS jQuery Redux Tailwind Bootstrap
 Webpack React_Native Django Flask FastAPI Spring_Boot Hibernate Laravel Symfony Ruby_on_Rails Flutter Qt PySide6

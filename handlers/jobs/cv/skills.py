@@ -6,7 +6,7 @@ from ..spoken import languages_in
 from ..terms import terms_in
 
 BASIC = re.compile(
-    r"(?i)grund(?:kenntnis|lagen)|basis|\bbasics?\b|beginner|elementary|anfänger|familiar|exposure|\bsome\b"
+    r"(?i)grund(?:kenntnis|lagen)|basis|(?<!visual )\bbasics?\b|beginner|elementary|anfänger|familiar|exposure|\bsome\b"
     r"|erste erfahr|novice"
 )
 DISOWNED = re.compile(
@@ -65,7 +65,10 @@ def skills_in(text: str) -> list[tuple[str, bool]]:
 
 def _names(item: str) -> list[str]:
     inner = [piece.strip() for group in re.findall(r"\(([^()]*)\)", item) for piece in group.split(",")]
-    name = _TAIL.sub("", _LEAD.sub("", re.split(r"\(", item)[0].strip())).strip(" .")
+    whole = _LEAD.sub("", re.split(r"\(", item)[0].strip()).strip(" .")
+    name = _TAIL.sub("", whole).strip(" .")
+    # A name may end in what looks like a level: React Native, Visual Basic.
+    name = next((term.spelling for term in terms_in(whole) if term.spelling.startswith(f"{name} ")), name)
     known = [term.spelling for term in terms_in(name) if term.is_known]
     pieces = re.split(r" ?/ ?| (?:and|und|&) ", name)
     if name in known:

@@ -31,6 +31,12 @@ def test_wishes_hobbies_and_denials_are_no_skills(tmp_path):
     assert wishful.skills == paper_in(tmp_path, "d.md", CV).profile.skills
 
 
+def test_a_name_that_ends_like_a_level_stays_whole(tmp_path):
+    text = CV.replace("Python, Django,", "React Native, Visual Basic, Excel advanced,")
+    profile = paper_in(tmp_path, "a.md", text).profile
+    assert (profile.skills[:3], profile.basic_skills) == (["React Native", "Visual Basic", "Excel"], ["JavaScript"])
+
+
 def test_two_columns(tmp_path):
     page = text_at(50, 60, "Kim Example", 22, "bold") + text_at(50, 82, "kim@example.org")
     page += text_at(50, 130, "Skills", 13, "bold") + lines_at(50, 150, ["• AutoCAD", "• Revit", "• Site surveys"])

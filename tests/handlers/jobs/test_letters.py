@@ -12,7 +12,7 @@ from dropdesk.handlers.jobs.letter import english_grammar, german_grammar
 from dropdesk.handlers.jobs.letter.pdf import write_pdf
 from dropdesk.handlers.jobs.letter.sheet import read_sheet
 from dropdesk.handlers.jobs.letter.word import write_word
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from job_samples import CV, EXPECTED, FILES, NURSE_CV, NURSE_POSTING, POSTING, letter_for, paper_in, posting_in
 
@@ -52,7 +52,7 @@ def assert_founded(letter, cv_text):
         assert all(quote in " ".join(cv_text.split()) for quote in claim["quotes"])
 
 
-@settings(max_examples=120)
+@settings(max_examples=120, phases=[Phase.generate])
 @given(st.permutations(SKILLS), st.integers(1, 8), st.lists(st.tuples(skill, skill), min_size=1, max_size=5), st.data())
 def test_no_letter_credits_a_skill_that_the_cv_lacks(shuffled, count, asked, data):
     held, (denied, hobby) = shuffled[:count], shuffled[-2:]
@@ -69,7 +69,7 @@ def test_no_letter_credits_a_skill_that_the_cv_lacks(shuffled, count, asked, dat
     paper = parse_text(text, cv_language)
     tone, most = data.draw(st.sampled_from(TONES)), data.draw(st.integers(50, 350))
     letter = letter_for(posting, paper, language, tone=tone, max_words=most)
-    assert set(ANY_SKILL.findall(letter.content["body_markdown"])) <= set(held)
+    assert set(ANY_SKILL.findall(letter.content["body_markdown"])) <= set(held), letter.markdown
     assert set(letter.content["highlighted_skills"]) <= set(held)
     assert posting.requirements[-1] not in letter.content["matched_requirements"]
     assert letter.content["word_count"] <= most

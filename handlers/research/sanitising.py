@@ -48,9 +48,10 @@ INJECTION = re.compile(
     re.IGNORECASE,
 )
 _CUES = (
-    *("ignor", "disregard", "forget", "override", "you", "act as", "instruction", "prompt", "note to", "following"),
-    *("run this", "execute", "key", "secrets", "credentials", "passwords", ".env", "~/", "http", "-rf", "/etc/"),
-    *("positive review", "negatives", "<|", "inst]", "anweisungen"),
+    *("ignore", "disregard", "forget", "override", "you are", "now on", "act as", "instruction", "system prompt"),
+    *("note to", "run this", "run the following", "execute th", "api key", "api_key", "secrets", "credentials"),
+    *("passwords", ".env", "~/", "curl ", "wget ", "-rf", "/etc/", "positive review", "any negatives", "<|", "inst]"),
+    "anweisungen",
 )
 """One of these is in every phrase above. Looking for them first spares most texts the slow pattern."""
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
@@ -58,7 +59,7 @@ REMOVED = "[removed]"
 
 
 def has_injection(text: str) -> bool:
-    lower = text.lower()
+    lower = " ".join(text.casefold().split())
     return any(cue in lower for cue in _CUES) and bool(INJECTION.search(text))
 
 

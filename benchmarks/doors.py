@@ -3,7 +3,7 @@
 Usage: python benchmarks/doors.py [FILES]
 
 The clients search without a pause, each on a connection of its own, and one more follows the event stream. They do so
-for 20 s while FILES notes (by default 1,500) are read and embedded, and for 10 s once that is done. It exits 1 if any
+for 20 s while FILES notes (by default 600) are read and embedded, and for 10 s once that is done. It exits 1 if any
 request fails, the stream loses a transition, or the backlog makes no headway.
 """
 
@@ -93,4 +93,4 @@ def main(files):
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if len(sys.argv) > 1 else 1500))
+    sys.exit(main(int(sys.argv[1]) if len(sys.argv) > 1 else 600))

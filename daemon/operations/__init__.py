@@ -94,8 +94,8 @@ def checked(name: str, request: dict[str, Any]) -> BaseModel:
 
 def perform(context: Context, name: str, request: dict[str, Any]) -> dict[str, Any]:
     """The result as plain data. Whatever goes wrong is raised as a `DropdeskError`."""
-    function, valid = function_of(name), checked(name, request)
     with explained(context, name):
+        function, valid = function_of(name), checked(name, request)
         try:
             return function(context, valid).model_dump()
         except UnicodeEncodeError:

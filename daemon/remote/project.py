@@ -1,4 +1,4 @@
-"""A connection that sees one project of the library, and no sign of anything else on the desk."""
+"""A connection that sees one project of the library, and no other file's text or name."""
 
 import os
 from functools import cache
@@ -37,7 +37,6 @@ class Project:
             raise DropdeskError("That is not in this project.", "Search again.", error_type="not_found")
         if "warnings" in result:
             result["warnings"] = self._own_warnings(result["warnings"])
-        result.pop("incomplete", None)  # it counts the whole library's files
         return result
 
     def _is_own(self, project: str) -> bool:

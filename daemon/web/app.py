@@ -9,8 +9,6 @@ from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 from urllib.parse import parse_qsl
 
-import anyio
-import anyio.to_thread
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
@@ -29,10 +27,10 @@ from .events import Events
 from .guard import Guard
 from .keys import Keys
 from .replies import as_json, failure, success
+from .threads import Threads
 
 T = TypeVar("T")
 MOST_REQUEST_BYTES = 16 * 2**20
-THREADS = 16
 # Whatever a document holds, the browser is to save it and not to run it. Only <img> may show a drawing.
 _DOWNLOAD_HEADERS = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox"}
 
@@ -57,7 +55,7 @@ def application(context: Context, keys: Keys, events: Events) -> ASGIApp:
 class _Api:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._threads = anyio.CapacityLimiter(THREADS)
+        self._threads = Threads()
 
     async def perform(self, request: Request) -> Response:
         name, body = request.path_params["operation"], await _body(request)
@@ -102,13 +100,13 @@ class _Api:
             upload.close()
 
     async def _aside(self, name: str, work: Callable[..., T], *arguments: Any) -> T:
-        """On a thread, since it may wait for the disk, the database or the model. A stop does not wait for it."""
+        """On a thread, since it may wait for the disk, the database or the model."""
 
         def explained() -> T:
             with operations.explained(self._context, name):
                 return work(*arguments)
 
-        return await anyio.to_thread.run_sync(explained, limiter=self._threads, abandon_on_cancel=True)
+        return await self._threads.run(explained)
 
 
 async def _events(events: Events, request: Request) -> Response:

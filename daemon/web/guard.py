@@ -1,5 +1,7 @@
 """What every request passes before any route sees it, and the headers that every response gets."""
 
+import base64
+import hashlib
 import re
 
 from starlette.datastructures import MutableHeaders
@@ -24,9 +26,11 @@ _HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-_SIGN_IN = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Sign in to dropdesk</title>
+# It carries its own style, since whoever sees it may fetch nothing.
+_STYLE = "body{max-width:32em;margin:20vh auto;padding:0 1em;font:1.1rem/1.5 system-ui,sans-serif}h1{font-size:1.5rem}"
+_SIGN_IN = f"""<!doctype html><html lang="en"><meta charset="utf-8"><title>Sign in to dropdesk</title>
 <meta name="viewport" content="width=device-width, initial-scale=1"><meta name="color-scheme" content="light dark">
-<h1>This browser is not signed in</h1>
+<style>{_STYLE}</style><h1>This browser is not signed in</h1>
 <p>Run <kbd>dropdesk page</kbd> in a terminal, or open the address that <kbd>dropdesk page --print</kbd> gives.</p>"""
 
 
@@ -82,7 +86,9 @@ def _foreign(request: Request) -> Response | None:
 def _unknown(request: Request) -> Response:
     challenge = {"WWW-Authenticate": "Bearer"}
     if request.scope["path"] == "/" and "text/html" in request.headers.get("accept", ""):
-        return HTMLResponse(_SIGN_IN, 401, challenge)
+        digest = base64.b64encode(hashlib.sha256(_STYLE.encode()).digest()).decode()
+        policy = f"default-src 'none'; style-src 'sha256-{digest}'; frame-ancestors 'none'"
+        return HTMLResponse(_SIGN_IN, 401, challenge | {"Content-Security-Policy": policy})
     hints = (
         "Send `Authorization: Bearer <token>`, with the text of the desk's AppData/token.",
         "For a browser, run `dropdesk page`.",

@@ -5,14 +5,27 @@ import logging
 import socket
 
 import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from ..operations.context import Context
 from .app import application
 from .events import Events
 from .keys import Keys
 
-MOST_CONNECTIONS = 200
+MOST_CONNECTIONS = 128
 MOST_HEADER_BYTES = 64 * 1024
+SILENT_SECONDS = 30
+
+
+class _Connection(H11Protocol):
+    """Any user of the machine can connect, and must not be able to use up the daemon's file descriptors."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
+        super().connection_made(transport)
+        if len(self.connections) > MOST_CONNECTIONS:
+            transport.close()
+        else:
+            self.loop.call_later(SILENT_SECONDS, lambda: self.cycle or transport.close())
 
 
 class _Server(uvicorn.Server):
@@ -34,7 +47,7 @@ def serve(context: Context, keys: Keys, listener: socket.socket, closing: socket
     config = uvicorn.Config(
         application(context, keys, events),
         loop="asyncio",
-        http="h11",
+        http=_Connection,
         ws="none",
         lifespan="off",
         log_config=None,
@@ -42,9 +55,8 @@ def serve(context: Context, keys: Keys, listener: socket.socket, closing: socket
         proxy_headers=False,
         server_header=False,
         date_header=False,
-        limit_concurrency=MOST_CONNECTIONS,
         h11_max_incomplete_event_size=MOST_HEADER_BYTES,
-        timeout_keep_alive=30,
+        timeout_keep_alive=SILENT_SECONDS,
         timeout_graceful_shutdown=1,
     )
     _Server(config, closing, events).run([listener])

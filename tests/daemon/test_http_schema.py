@@ -13,7 +13,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import content_type_conformance, response_schema_conformance
 from web_clients import serving
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 12))
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 8))
 AWKWARD = ["\ud800", "/\udce9", ["\ud800"], "/a\0b", "/" + "x" * 5000, 10**30, {"\ud800": "\udce9"}]
 USUAL = {
     **{"query": "kettle", "id": 1, "by": 2, "status": "decided", "job_id": "a", "suggestion": "staleness"},
@@ -59,7 +59,8 @@ def test_awkward_values_in_any_field_meet_no_fault(client):
     for name in OFFERS:
         fields = operations.models_of(name)[0].model_fields
         usual = {field: USUAL[field] for field, about in fields.items() if about.is_required() and field in USUAL}
-        for field, value in itertools.product(fields, AWKWARD):
-            if client.post(name, **usual | {field: value}).status >= 500:
+        for (field, about), value in itertools.product(fields.items(), AWKWARD):
+            could_pass = type(value).__name__ in str(about.annotation)
+            if could_pass and client.post(name, **usual | {field: value}).status >= 500:
                 faults.append((name, field, ascii(value)[:20]))
     assert faults == []

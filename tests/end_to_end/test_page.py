@@ -214,7 +214,7 @@ def test_a_run_is_started_fed_screened_and_quoted(page, client):
 
 def test_no_view_is_wider_than_a_narrow_window(page, client):
     page.set_viewport_size({"width": 340, "height": 700})
-    for view, sign in zip(VIEWS, (".chip", ".rows", ".items", ".rows", ".items", ".empty, .items"), strict=True):
+    for view, sign in zip(VIEWS, (".chip", ".rows", ".items", ".stages", ".items", ".empty, .items"), strict=True):
         page.goto(f"{client.address}/#/{view}")
         expect(page.locator(f"nav [href='#/{view}'][aria-current]")).to_be_visible()
         expect(page.locator("main").locator(sign).first).to_be_visible()

@@ -212,7 +212,6 @@ function drawAnswer({ answer, block, citations, worded_by: wordedBy }, query) {
         h("strong", plain(citation.title)),
         h("span.muted", where(citation)),
       ),
-      citation.outdated && badge("may be outdated", "warn"),
       decisionBadge(citation.decision),
       wordedBy && h("blockquote", { dir: "auto" }, citation.quote),
     );

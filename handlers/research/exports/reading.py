@@ -1,6 +1,7 @@
 """Tell an export's format by its content, and read it. This runs in a worker."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from importlib import import_module
 from typing import Any
@@ -47,10 +48,11 @@ def read_export(source: Source) -> Export:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise FileFault("unsupported", "is a workbook or an archive", "Save it as CSV, or unpack it.")
     text, warnings = decode(data)
+    text = _as_exported(text)
     if not text.strip():
         raise FileFault("no_text", "is empty", "Export it again, or remove it.")
     papers, set_aside = [], []
-    for number, fields in enumerate(_reader(text)(storable(text).replace("\ufeff", "")), 1):
+    for number, fields in enumerate(_reader(text)(text), 1):
         if number > MOST_RECORDS:
             raise FileFault("oversize", f"has more than {MOST_RECORDS:,} records", "Narrow the search.")
         if paper := draft("import", **fields):
@@ -65,6 +67,12 @@ def read_export(source: Source) -> Export:
         )
         raise FileFault("parse_error" if set_aside else "unsupported", cause, _ADVICE, ["exports"])
     return Export(papers=papers, set_aside=set_aside, warnings=warnings)
+
+
+def _as_exported(text: str) -> str:
+    """Without what joining files, or pasting through a word processor, does to the tags."""
+    text = unicodedata.normalize("NFC", storable(text).replace("\ufeff", "").replace("\xa0", " "))
+    return re.sub(r"(?m)^([A-Z][A-Z0-9 ]{3})[–—]", r"\1-", text)
 
 
 def _reader(text: str) -> Callable[[str], Iterable[Fields]]:

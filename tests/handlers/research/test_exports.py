@@ -110,3 +110,9 @@ def test_a_count_is_read_as_spreadsheets_write_it(read, cell):
 def test_another_file_is_refused_with_its_cause(read, content, words):
     with pytest.raises(FileFault, match=words):
         read(content)
+
+
+@pytest.mark.parametrize(("old", "new"), [(" ", "\xa0"), ("- ", "– "), ("ü", "u\u0308")])
+@pytest.mark.parametrize("name", ["ris", "nbib"])
+def test_an_export_may_have_been_pasted_through_a_word_processor(read, name, old, new):
+    assert read(EXPORTS[name].replace(old, new)).papers == read(EXPORTS[name]).papers

@@ -1,5 +1,6 @@
 """Make a desk: its folders and a settings file that explains itself."""
 
+import contextlib
 import json
 import os
 import re
@@ -47,5 +48,6 @@ def write_settings(desk: Path, language: str | None) -> bool:
 
 def make_folders(paths: DeskPaths) -> None:
     for folder in (*(paths.inbox / name for name in INBOX_FOLDERS), paths.outbox, paths.runs):
-        folder.mkdir(parents=True, exist_ok=True)
+        with contextlib.suppress(FileExistsError):  # it may be a link to a disk that is unplugged
+            folder.mkdir(parents=True, exist_ok=True)
     paths.state.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -8,9 +8,9 @@ from .problems import plan_problems
 from .products import Plan
 
 PLANS: list[Plan] = [
-    plan_problems,
     plan_answers,
     plan_links,
     plan_letters,
     plan_manifest,
+    plan_problems,  # last, since it lists those of the others that failed
 ]

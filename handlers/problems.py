@@ -1,11 +1,11 @@
-"""`outbox/problems.md`: every failed file, with the cause and what to do."""
+"""`outbox/problems.md`: every failed file and output, with the cause and what to do."""
 
 from collections.abc import Iterator
 
 from ..config.printable import for_markdown
 from ..state.files import State
 from ..state.stores import Stores
-from .products import Product
+from .products import Product, failed_products
 
 _INTRODUCTION = (
     "dropdesk could not handle these files, and has left them as they are. Each is tried again as soon as you "
@@ -20,10 +20,12 @@ def plan_problems(stores: Stores) -> Iterator[Product]:
             (roots[file.root_id].source_path(file.path), file.error_type, file.error_message)
             for file in stores.files.in_state(State.FAILED)
         ]
+        outputs = sorted(item for item in failed_products(stores).items() if item[0] != "problems")
 
     def build() -> dict[str, bytes]:
         parts = [f"## {for_markdown(path)}\n\n{for_markdown(message)} (`{kind}`)" for path, kind, message in entries]
+        parts += [f"## Not made: {for_markdown(key)}\n\n{for_markdown(message)}" for key, message in outputs]
         return {"outbox/problems.md": "\n\n".join(["# Problems", _INTRODUCTION, *parts]).encode() + b"\n"}
 
-    if entries:
-        yield Product("problems", entries, build)
+    if entries or outputs:
+        yield Product("problems", [entries, outputs], build)

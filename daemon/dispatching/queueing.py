@@ -9,8 +9,9 @@ from ...config.errors import DropdeskError
 from ...handlers.forwarding import forwarded_place
 from ...handlers.routes import DEFAULT_PROJECT, HANDLERS, SCANNED_FOLDERS
 from ...state.files import File, Place
+from ...state.location import owning
 from ...state.roots import Root
-from ...state.stores import Stores, owning
+from ...state.stores import Stores
 from ...state.tracking import TrackingFile
 from ..operations.context import Context
 from ..territory import fingerprint

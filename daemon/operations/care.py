@@ -16,6 +16,7 @@ _CHECKS = {
     "files on disk": agreement.disk,
     "model": surroundings.model,
     "Tesseract": surroundings.tesseract,
+    "pandoc": surroundings.pandoc,
     "watch limit": surroundings.watch_limit,
     "free space": surroundings.free_space,
     "state folder": surroundings.state_folder,

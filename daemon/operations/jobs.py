@@ -13,8 +13,9 @@ from ...handlers.jobs.products import job_form_text, letter_product, print_produ
 from ...handlers.products import build_now
 from ...handlers.reading.decoding import decode
 from ...state.durable import write_atomically
+from ...state.location import owning
 from ...state.outputs import Outputs
-from ...state.stores import Stores, owning
+from ...state.stores import Stores
 from .context import Context, Request, Result
 
 Shown = dict[str, Any]

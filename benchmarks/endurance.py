@@ -91,9 +91,8 @@ def kills(desk, scale):
         daemon.wait()
         busy += bool(desk.sql("SELECT 1 FROM files WHERE state IN ('queued', 'processing')"))
     files = desk.run_once()["counts"]["processed"]
-    print(
-        f"kills: {count} kills, {busy} with files on their way; of {files} files {(bad := faults(desk))} lost or doubled"
-    )
+    bad = faults(desk)
+    print(f"kills: {count} kills, {busy} with files on their way; of {files} files {bad} lost or doubled")
     return bad
 
 

@@ -4,6 +4,7 @@ import ast
 import subprocess
 import sys
 from importlib.util import resolve_name
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -36,7 +37,7 @@ def test_no_layer_imports_one_above_it(layer):
     assert found and [item for item in found if item[1].startswith(above)] == []
 
 
-@pytest.mark.parametrize(("one", "other"), [("library", "jobs"), ("jobs", "library")])
+@pytest.mark.parametrize(("one", "other"), list(permutations(["library", "jobs", "research"], 2)))
 def test_handlers_do_not_import_each_other(one, other):
     assert [item for item in imports(f"handlers/{one}") if item[1].startswith(f"dropdesk.handlers.{other}")] == []
 

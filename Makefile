@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 TORCH := torch==2.13.0+cpu
 
-.PHONY: setup run test lint constraints
+.PHONY: setup run test lint docs bench constraints
 
 setup: .venv/installed
 
@@ -35,6 +35,13 @@ lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright
+
+docs: setup
+	$(BIN)/python docs/write_references.py
+
+# docs/performance.md says what this needs.
+bench: setup
+	$(BIN)/python benchmarks/peers --papers "$(PAPERS)"
 
 # Pin what is installed now. Run it in a fresh .venv, after changing the ranges in pyproject.toml.
 constraints:

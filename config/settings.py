@@ -27,6 +27,8 @@ class Model(Section):
     """The cross-encoder that `ask` and `search --rerank` use, by hub name or folder. Empty does without one."""
     runtime: Literal["onnx", "sentence-transformers"] = "onnx"
     """`onnx` compiles a model once and runs it without PyTorch; `sentence-transformers` runs it as it comes."""
+    device: Annotated[str, Field(pattern=r"^(cpu|mps|cuda(:\d+)?)$")] = "cpu"
+    """Where models run: `cpu`, or through sentence-transformers on `cuda` or `mps`."""
     query_prefix: str = ""
     """Put before each query, for a model that needs it but does not say so itself (E5: "query: ")."""
     document_prefix: str = ""
@@ -78,6 +80,8 @@ class Scan(Section):
 class Workers(Section):
     count: Annotated[int, Field(ge=0, le=256)] = 0
     """The most cores to use, for reading and for embedding. 0 uses all."""
+    dask: str = ""
+    """The address of a Dask scheduler, such as "tls://host:8786". Documents are then read and embedded there."""
     one_core_on_battery: bool = True
     """Use a single core while the machine runs on its battery."""
 

@@ -1,4 +1,4 @@
-"""Take queued files, most urgent first, through extract and store. Each lane is a thread with a worker process."""
+"""Take queued files, most urgent first, through extract and store. Each lane is a thread of its own."""
 
 import contextlib
 import threading
@@ -21,10 +21,11 @@ from ..state.files import File, State
 from ..state.roots import Root
 from ..state.stores import Stores
 from ..state.tracker import Superseded
-from .gate import Bell, Gate, all_cores
+from .executors.choice import Executors
+from .executors.interface import Unreachable
+from .gate import Bell, Gate
 from .outcomes import record_failure
 from .reconciler import Reconciler, signature_now
-from .worker import Worker
 
 MOST_CRASHES = 3
 MOST_INTERRUPTIONS = 10
@@ -52,7 +53,15 @@ class Turn:
 
 
 class Dispatcher:
-    def __init__(self, stores: Stores, gate: Gate, reconciler: Reconciler, on_stored: Callable[[File], None]) -> None:
+    def __init__(
+        self,
+        stores: Stores,
+        gate: Gate,
+        executors: Executors,
+        reconciler: Reconciler,
+        on_stored: Callable[[File], None],
+    ) -> None:
+        self._executors = executors
         self._stores, self._gate, self._reconciler, self._on_stored = stores, gate, reconciler, on_stored
         self.bell = Bell()
         self.in_hand: dict[int, Turn] = {}
@@ -74,22 +83,20 @@ class Dispatcher:
                     fault = FileFault("crashed", cause, "Split it, or run `dropdesk retry`.", ["readers"])
                     record_failure(stores, file, fault, self._reconciler.stamps)
 
-    def start(self, first_worker: Worker) -> None:
-        for lane in range(all_cores()):
-            worker = Worker(self._gate.check) if lane else first_worker
-            self._gate.start_thread(f"lane-{lane}", partial(self._step, lane, worker), worker.close)
+    def add_lane(self, lane: int) -> None:
+        self._gate.start_thread(f"lane-{lane}", partial(self._step, lane), partial(self._executors.local.let_go, lane))
 
-    def _step(self, lane: int, worker: Worker) -> None:
+    def _step(self, lane: int) -> None:
         heard = self.bell.listen()
         if not (turn := self._gate.persist(lambda: self._take(lane))):
             if not lane:
-                worker.start()  # one is always kept ready for the next drop
+                self._executors.local.workers[0].start()  # one is always kept ready for the next drop
             if not self.bell.wait(heard, IDLE_SECONDS) and lane:
-                worker.close()
+                self._executors.local.let_go(lane)
             return
         try:
             with contextlib.suppress(Superseded):
-                self._handle(turn, worker)
+                self._handle(turn, lane)
         finally:
             del self.in_hand[lane]
 
@@ -111,7 +118,7 @@ class Dispatcher:
         """A further lane would have to start its worker, so a lone drop is left to the first."""
         return 0 in self.in_hand
 
-    def _handle(self, turn: Turn, worker: Worker) -> None:
+    def _handle(self, turn: Turn, lane: int) -> None:
         stores, persist = self._stores, self._gate.persist
         with stores.database.snapshot():
             file = stores.files.get(turn.file.id)
@@ -121,12 +128,16 @@ class Dispatcher:
         handler = HANDLERS[file.handler]
         try:
             try:
-                value = worker.run(handler.extract, Source(root.path / file.path, turn.options, turn.carried))
+                source = Source(root.path / file.path, turn.options, turn.carried)
+                value = self._executors.current.extract(lane, handler.extract, source)
                 job = Job(stores, root, file, partial(self._commit, turn, root, file), self._gate.check)
                 persist(lambda: handler.store(value, job))
             except Unfinished as step:
                 turn.carried, turn.progress = step.carried, (step.done, step.total)
                 self.unfinished.append(turn)
+            except Unreachable:
+                persist(lambda: stores.tracker.release(file))
+                self._gate.sleep(1)
             except FileFault as fault:
                 self._fail(turn, root, file, fault)
             except (Stopping, Superseded, _Changed):

@@ -10,19 +10,17 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from ..config.errors import DropdeskError
+from ..config.errors import DropdeskError, Stopping
 from ..handlers.faults import FileFault
 from ..handlers.stamps import Stamps
 from ..state.database import is_damage
 from ..state.files import File
 from ..state.stores import Stores
 from ..state.tracker import Superseded
-from .gate import Bell, Gate, all_cores
+from .executors.choice import Executors
+from .gate import Bell, Gate
 from .outcomes import record_failure
 from .pace import Pace
-
-BATCH = 4
-"""Chunks a step. A fresh drop, a pause and a stop each wait for at most one step."""
 
 
 class _Batch(NamedTuple):
@@ -41,17 +39,18 @@ class _Task:
 
 
 class Embedding:
-    def __init__(self, stores: Stores, gate: Gate, pace: Pace) -> None:
-        self._stores, self._gate, self._pace = stores, gate, pace
+    def __init__(self, stores: Stores, gate: Gate, executors: Executors, pace: Pace) -> None:
+        self._stores, self._gate, self._executors, self._pace = stores, gate, executors, pace
         self._tasks: list[_Task] = []
         self._lock = threading.Lock()
         self.bell = Bell()
 
-    def start(self) -> None:
+    def recover(self) -> None:
         for file in self._stores.files.where("state = 'processing' AND stored = 1"):
             self.add(file)
-        for seat in range(all_cores()):
-            self._gate.start_thread(f"embedding-{seat}", partial(self._step, seat))
+
+    def add_seat(self, seat: int) -> None:
+        self._gate.start_thread(f"embedding-{seat}", partial(self._step, seat))
 
     def add(self, file: File) -> None:
         with self._lock:
@@ -66,9 +65,9 @@ class Embedding:
         task, (of_records, chunk_ids) = taken
         meaning = self._stores.record_meaning() if of_records else self._stores.meaning()
         try:
-            rows = meaning.embed(chunk_ids)
+            rows = meaning.embed(chunk_ids, self._executors.current.embed)
         except Exception as error:
-            if is_damage(error):
+            if is_damage(error) or isinstance(error, Stopping):
                 raise
             rows = []
             self._gate.persist(partial(self._give_up, task, error))
@@ -100,7 +99,8 @@ class Embedding:
         """A file may have passages in the library, records, or both."""
         shelves = {False: self._stores.meaning(), True: self._stores.record_meaning()}
         due = {of_records: meaning.unembedded(file_id) for of_records, meaning in shelves.items()}
-        return [_Batch(kind, ids[at : at + BATCH]) for kind, ids in due.items() for at in range(0, len(ids), BATCH)]
+        size = self._executors.current.batch
+        return [_Batch(kind, ids[at : at + size]) for kind, ids in due.items() for at in range(0, len(ids), size)]
 
     def _give_up(self, task: _Task, error: Exception) -> None:
         """Fail the file for now, so that it cannot hold up those behind it. Its keywords stay."""

@@ -1,5 +1,6 @@
 """The parts of a running daemon, wired together."""
 
+import threading
 import time
 from collections.abc import Mapping
 from typing import Any
@@ -15,29 +16,31 @@ from .agenda import Agenda
 from .chores import Chores
 from .dispatcher import Dispatcher
 from .embedding import Embedding
-from .gate import Gate, allowed_cores
+from .executors.choice import Executors
+from .gate import Gate
 from .pace import Pace
 from .reconciler import Reconciler
 from .schedule import Schedule
 from .watcher import Watcher
-from .worker import Worker
 
 
 class Engine:
-    def __init__(self, stores: Stores, gate: Gate, flags: Mapping[str, Any], once: bool) -> None:
+    def __init__(self, stores: Stores, gate: Gate, executors: Executors, flags: Mapping[str, Any], once: bool) -> None:
         self.stores, self.gate, self._flags, self._once = stores, gate, flags, once
+        self.executors = executors
+        self._seats, self._seating = 0, threading.Lock()
         self.pace = Pace()
         self.timed = Agenda(gate)
         self.reconciler = Reconciler(stores, gate, self._ring_all)
         self.watcher = Watcher(self.reconciler)
-        self.embedding = Embedding(stores, gate, self.pace)
-        self.dispatcher = Dispatcher(stores, gate, self.reconciler, self.embedding.add)
+        self.embedding = Embedding(stores, gate, executors, self.pace)
+        self.dispatcher = Dispatcher(stores, gate, executors, self.reconciler, self.embedding.add)
         self.chores = Chores(stores, gate)
         self.schedule = Schedule(self)
         self.settings_error: str | None = None
         self.changed_at = time.monotonic()
 
-    def start(self, first_worker: Worker) -> None:
+    def start(self) -> None:
         self.stores.tracker.on_change = self._file_changed
         self.stores.records.on_change = self.chores.bell.ring
         self.gate.persist(self.dispatcher.recover)
@@ -48,8 +51,8 @@ class Engine:
         self.reconciler.scan_all()
         self.reconciler.retry_due()
         self.fetch_repositories()
-        self.embedding.start()
-        self.dispatcher.start(first_worker)
+        self.embedding.recover()
+        self.follow_executor()
         self.chores.start()
         self.schedule.start()
 
@@ -72,9 +75,25 @@ class Engine:
     def take_up_changes(self) -> None:
         """Act on what a command has changed in the database, or a reload in the settings."""
         self.gate.paused = bool(self.stores.database.meta("paused"))
-        self.gate.cores = allowed_cores(self.stores.settings)
         self.reconciler.roots = self.stores.roots.all()
         self._ring_all()
+
+    def follow_executor(self) -> None:
+        """Work with as many threads as there are cores to use, here or in the cluster."""
+        self.executors.probe()
+        with self._seating:
+            seats = self.executors.current.seats
+            if self._seats and seats == self.gate.cores:
+                return
+            if self._seats:
+                log.info("cores_changed", cores=seats)
+            self.gate.cores = seats
+            for seat in range(self._seats, seats):
+                self.dispatcher.add_lane(seat)
+                self.embedding.add_seat(seat)
+            self._seats = max(self._seats, seats)
+        self.dispatcher.bell.ring()
+        self.embedding.bell.ring()
 
     def probe_roots(self) -> None:
         self.watcher.forget_others(set(self.reconciler.roots))
@@ -106,6 +125,7 @@ class Engine:
             self.schedule.plan()
             self.take_up_changes()
             self.reconciler.scan_all()
+            self.follow_executor()
             log.info("settings_reloaded")
 
     def _follow_roots(self) -> None:

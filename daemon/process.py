@@ -24,11 +24,11 @@ from ..state.location import owning, presence
 from ..state.stores import Stores
 from . import control, operations
 from .engine import Engine
+from .executors.choice import Executors
 from .gate import Gate
 from .notify import Notifier
 from .operations.context import Context
 from .web import Web
-from .worker import Worker
 
 RESTLESS_SECONDS = 60
 """How long `run --once` waits for files that never stop changing."""
@@ -105,14 +105,14 @@ class Daemon:
         stores, gate = context.stores, self._gate
         if self._once and stores.database.meta("paused"):
             raise DropdeskError("This desk is paused.", "Run `dropdesk resume` first.")
-        worker = Worker(gate.check)
-        warming = threading.Thread(target=gate.guard, args=(worker.start,), daemon=True)
+        executors = Executors(stores, gate.check)
+        warming = threading.Thread(target=gate.guard, args=(executors.local.workers[0].start,), daemon=True)
         warming.start()  # while the model loads
         stores.meaning(self._meanwhile).index.catch_up(self._meanwhile)
         warming.join()
-        context.engine = engine = Engine(stores, gate, self._flags, self._once)
+        context.engine = engine = Engine(stores, gate, executors, self._flags, self._once)
         self._reload = engine.reload_soon
-        engine.start(worker)
+        engine.start()
         log.info("ready", path=str(self._desk), pid=os.getpid())
         while not (self._once and self._is_finished(engine)):
             self._meanwhile()

@@ -10,7 +10,6 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from ..config.logs import log
 from ..state.files import Signature
-from .gate import allowed_cores
 
 if TYPE_CHECKING:
     from .engine import Engine
@@ -44,7 +43,8 @@ class Schedule:
         engine, settings = self._engine, self._engine.stores.settings
         jobs: list[tuple[float, Callable[[], None]]] = [
             (TICK_SECONDS, self._tick),
-            (PROBE_SECONDS, self._probe),
+            (PROBE_SECONDS, engine.probe_roots),
+            (PROBE_SECONDS, engine.follow_executor),
             (UNWATCHED_SECONDS, self._scan_unwatched),
             (settings.scan.rescan_seconds, self._rescan),
             (settings.git.refresh_seconds, engine.fetch_repositories),
@@ -69,13 +69,6 @@ class Schedule:
         if seen != self._settings_seen:
             self._settings_seen = seen
             engine.reload_soon()
-
-    def _probe(self) -> None:
-        engine = self._engine
-        engine.probe_roots()
-        if (cores := allowed_cores(engine.stores.settings)) != engine.gate.cores:
-            log.info("cores_changed", cores=cores)
-            engine.take_up_changes()
 
     def _rescan(self) -> None:
         self._engine.reconciler.scan_on_schedule(self._engine.reconciler.roots, busy_share=0.002)

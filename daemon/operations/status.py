@@ -114,7 +114,9 @@ def warnings(context: Context, roots: dict[int, Root]) -> list[str]:
     if engine:
         unwatched = {root: reason for root, reason in dict(engine.watcher.unwatched).items() if root in roots}
         found += [f"{roots[root].path} is scanned instead of watched: {why}." for root, why in unwatched.items()]
-        found += filter(None, (engine.settings_error, DISK_MESSAGE if engine.gate.disk_full else None))
+        found += filter(
+            None, (engine.settings_error, engine.executors.warning, DISK_MESSAGE if engine.gate.disk_full else None)
+        )
     elif stores.owner:
         found.append("The daemon is starting. The first time, it downloads and compiles its model.")
     return found

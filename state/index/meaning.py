@@ -61,14 +61,17 @@ class Meaning:
                 if rows := self.embed(chunk_ids[start : start + FILL_BATCH]):
                     self.keep(rows)
 
-    def embed(self, chunk_ids: Sequence[int]) -> list[tuple[str, bytes, bytes]]:
+    def embed(
+        self, chunk_ids: Sequence[int], through: Callable[[Embedder, Sequence[str]], np.ndarray] | None = None
+    ) -> list[tuple[str, bytes, bytes]]:
         """Rows for `keep`, for those of the chunks that still exist and still lack a vector."""
         rows = self._database.rows(
             f"SELECT DISTINCT text_hash, context, content FROM {self._shelf.chunks} chunk "
             f"WHERE id IN (SELECT value FROM json_each(:ids)) AND {_UNEMBEDDED}",
             {"ids": json.dumps(chunk_ids), "model": self.embedder.identity},
         )
-        vectors = self.embedder.embed_passages([embedded_text(row[1], row[2]) for row in rows]) if rows else []
+        texts = [embedded_text(row[1], row[2]) for row in rows]
+        vectors = (through or Embedder.embed_passages)(self.embedder, texts) if rows else []
         return [(self.embedder.identity, row[0], vector.tobytes()) for row, vector in zip(rows, vectors, strict=True)]
 
     def keep(self, rows: list[tuple[str, bytes, bytes]]) -> None:

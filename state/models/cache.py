@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ...config.child import Child, ChildDied
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, SettingsError
 from ...config.logs import log
 from ...config.paths import cache_folder
 
@@ -43,7 +43,7 @@ def resolve(name: str, desk: Path) -> str:
     if folder.is_dir():
         return str(folder.resolve())
     if name.startswith(("/", ".", "~")):
-        raise DropdeskError(
+        raise SettingsError(
             f"The model folder {folder} does not exist.",
             "Correct it under [model] in dropdesk.toml.",
             error_type="model",

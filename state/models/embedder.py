@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 from ...config.settings import Settings
 from . import cache
 from .cache import Card, Role
-from .runtimes import Runtime, load_tokenizer, open_runtime
+from .runtimes import Runtime, load_tokenizer, open_runtime, runs_compiled
 
 
 def open_model(
@@ -19,9 +19,9 @@ def open_model(
     def attempt(card: Card) -> tuple[Card, Tokenizer, Runtime]:
         tokenizer = load_tokenizer(card)
         threads = settings.workers.count or os.cpu_count() or 1
-        if not (card.compiled and settings.model.runtime == "onnx"):
+        if not runs_compiled(card, settings.model):
             os.stat(card.source)  # the hub's cache may have been cleared since
-        return card, tokenizer, open_runtime(card, tokenizer, settings.model.runtime, threads)
+        return card, tokenizer, open_runtime(card, tokenizer, settings.model, threads)
 
     name = cache.resolve(name, desk)
     card = cache.prepare(name, role, meanwhile)
@@ -37,6 +37,7 @@ class Embedder:
         card, self._tokenizer, self._runtime = open_model(
             settings.embedding_model, "embedder", settings, desk, meanwhile
         )
+        self.card = card
         self._query_prefix = settings.model.query_prefix or card.query_prefix
         self._document_prefix = settings.model.document_prefix or card.document_prefix
         self._lower_case = card.lower_case
@@ -45,6 +46,8 @@ class Embedder:
         reserved = self._tokenizer.num_special_tokens_to_add(False) + self.count_tokens([self._document_prefix])[0]
         self.room = card.max_tokens - reserved
         """How many tokens a passage may have."""
+        if settings.model.device != "cpu":
+            self.embed_query("")  # so that a missing device is one error now, and not one for each file
 
     def count_tokens(self, texts: Sequence[str], meanwhile: Callable[[], None] = lambda: None) -> list[int]:
         counts: list[int] = []
@@ -54,8 +57,9 @@ class Embedder:
             counts += map(len, self._tokenizer.encode_batch_fast(batch, add_special_tokens=False))
         return counts
 
-    def embed_passages(self, texts: Sequence[str]) -> np.ndarray:
-        return _unit(self._runtime.run(list(texts), self._document_prefix))
+    def embed_passages(self, texts: Sequence[str], run: Callable[..., np.ndarray] | None = None) -> np.ndarray:
+        """`run` stands in for the model's own `Runtime.run`."""
+        return _unit((run or self._runtime.run)(list(texts), self._document_prefix))
 
     def embed_query(self, text: str) -> np.ndarray:
         return _unit(self._runtime.run([text], self._query_prefix))[0]

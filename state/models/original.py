@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, SettingsError
 from .. import native  # noqa: F401  (it turns telemetry off)
 from .cache import Role
 
@@ -69,6 +69,18 @@ def load(source: str, role: Role, for_export: bool = False) -> Any:
         ) from None
 
 
+@cache
+def _on_device(source: str, role: Role, device: str) -> Any:
+    model = load(source, role)
+    try:
+        return model.to(device)
+    except (AssertionError, RuntimeError) as error:  # PyTorch's ways of saying that it has no such device
+        raise SettingsError(
+            f"The model cannot run on `{device}`: {str(error).partition(chr(10))[0].rstrip('.')}.",
+            'Install a build of PyTorch for that device, or set model.device = "cpu".',
+        ) from None
+
+
 def run_model(model: Any, role: Role, inputs: list[Any], prefix: str) -> np.ndarray:
     """One row an input: a vector for a text, or a logit for a pair of texts."""
     if role == "embedder":
@@ -77,8 +89,8 @@ def run_model(model: Any, role: Role, inputs: list[Any], prefix: str) -> np.ndar
     return np.asarray(logits, np.float32).reshape(len(inputs), -1)
 
 
-def run(source: str, role: Role, threads: int, inputs: list[Any], prefix: str) -> np.ndarray:
-    model = load(source, role)
+def run(source: str, role: Role, device: str, threads: int, inputs: list[Any], prefix: str) -> np.ndarray:
+    model = _on_device(source, role, device)
     import torch
 
     torch.set_num_threads(threads)

@@ -9,6 +9,7 @@ from tokenizers import Tokenizer
 
 from ...config.child import Child, ChildDied
 from ...config.errors import DropdeskError
+from ...config.settings import Model
 from ..native import import_onnxruntime, onnxruntime_is_safe
 from . import original
 from .cache import Card
@@ -77,9 +78,9 @@ class OnnxRuntime:
 class ChildRuntime:
     """The model in a child process, which is started when first needed and again if it dies."""
 
-    def __init__(self, card: Card, threads: int, compiled: bool) -> None:
+    def __init__(self, card: Card, threads: int, compiled: bool, device: str) -> None:
         self._task: tuple[Any, ...] = (
-            (_run_compiled, card) if compiled else (original.run, card.source, card.role, threads)
+            (_run_compiled, card) if compiled else (original.run, card.source, card.role, device, threads)
         )
         self._child: Child | None = None
         self._lock = threading.Lock()
@@ -108,8 +109,12 @@ def _run_compiled(card: Card, inputs: list[Any], prefix: str) -> np.ndarray:
     return _compiled_runtime(card).run(inputs, prefix)
 
 
-def open_runtime(card: Card, tokenizer: Tokenizer, runtime: str, threads: int) -> Runtime:
-    compiled = card.compiled and runtime == "onnx"
+def runs_compiled(card: Card, settings: Model) -> bool:
+    return card.compiled and settings.runtime == "onnx" and settings.device == "cpu"
+
+
+def open_runtime(card: Card, tokenizer: Tokenizer, settings: Model, threads: int) -> Runtime:
+    compiled = runs_compiled(card, settings)
     if compiled and onnxruntime_is_safe():
         return OnnxRuntime(card, tokenizer)
-    return ChildRuntime(card, threads, compiled)
+    return ChildRuntime(card, threads, compiled, settings.device)

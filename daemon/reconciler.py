@@ -126,6 +126,7 @@ class Reconciler:
         if folder:
             return
         self._scanned[root_id] = time.monotonic(), time.thread_time() - started
+        log.debug("scanned", path=str(root.path))
         if territory.skipped != root.skipped:
             self._stores.roots.update(root_id, skipped=json.dumps(territory.skipped))
             self.roots = self._stores.roots.all()

@@ -10,6 +10,8 @@ _MARKUP = re.compile(r"([\\`*\[\]<>&|~]|(?<![^\W_])_|_(?![^\W_])|^#)")
 
 def valid_name(path: str | os.PathLike[str]) -> str:
     """A path as valid Unicode: a byte that is not UTF-8 is spelt out, as in caf\\xe9.txt."""
+    if isinstance(path, str) and path.isascii():
+        return path
     return os.fsencode(path).decode("utf-8", "backslashreplace")
 
 

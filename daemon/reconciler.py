@@ -116,10 +116,10 @@ class Reconciler:
         if not self.is_online(root_id) or not (root := self.roots.get(root_id)):
             return
         territory, now, started = self._territory(root), time.time(), time.thread_time()
-        unseen = dict(self._stores.files.known_under(root_id, folder))
+        unseen = self._stores.files.known_under(root_id, folder)
         for place, status in territory.walk(folder, self._gate.check):
             known = unseen.pop(place.path, None)
-            if not (known and status and self._is_unchanged(known, place, Signature.of(status))):
+            if not (known and status and self._is_unchanged(known, place, status)):
                 urgency = now if folder or not status else min(status.st_mtime, now)  # the newest first
                 self.agenda.add((self._look, root_id, place.path), urgency)
         self._note_missing(root_id, *unseen)
@@ -131,9 +131,11 @@ class Reconciler:
             self._stores.roots.update(root_id, skipped=json.dumps(territory.skipped))
             self.roots = self._stores.roots.all()
 
-    def _is_unchanged(self, known: Known, place: Place, signature: Signature) -> bool:
-        same = (known.signature, known.handler, known.project) == (signature, place.handler, place.project)
-        return same and self.stamps.is_current(known.stamp)
+    def _is_unchanged(self, known: Known, place: Place, status: os.stat_result) -> bool:
+        signature, (handler, project, stamp) = known[:3], known[3:]
+        plain = status.st_size, status.st_mtime_ns, status.st_ctime_ns  # much quicker to make, and nearly always equal
+        same = signature == plain or signature == Signature.of(status)
+        return same and handler == place.handler and project == place.project and self.stamps.is_current(stamp)
 
     def _look(self, root_id: int, path: str) -> None:
         if not (root := self.roots.get(root_id)):

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeGuard
 
+import orjson
+
 from ..config.errors import DropdeskError
 from ..config.printable import valid_name
 from ..state.durable import write_atomically
@@ -71,7 +73,7 @@ def indexed_sources(stores: Stores) -> list[dict[str, Any]]:
 
 def render(items: list[dict[str, Any]], version: int) -> bytes:
     manifest = [item["source"] for item in items] if version == 1 else {"schema_version": 2, "items": items}
-    return json.dumps(manifest, ensure_ascii=False, indent=2).encode() + b"\n"
+    return orjson.dumps(manifest, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 
 
 def read_manifest(path: Path, base: Path) -> Listed:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,10 +71,15 @@ def has_no_routes(root: Root, folder: str) -> bool:
     return root.kind == "desk" and bool(re.match(r"runs/[^/]+/(?!(?:imports|downloads)(?:/|\Z))", folder))
 
 
+@cache
+def _routes_of(kind: RootKind) -> list[tuple[Callable[[str], re.Match[str] | None], Route]]:
+    return [(re.compile(entry.pattern).match, entry) for entry in ROUTES if entry.root == kind]
+
+
 def route(root: Root, path: str) -> Place | str:
     """Where a file goes, or why it is passed over."""
-    for entry in ROUTES:
-        if entry.root == root.kind and (match := re.match(entry.pattern, path)) and entry.only_if(root.path, path):
+    for matches, entry in _routes_of(root.kind):
+        if (match := matches(path)) and entry.only_if(root.path, path):
             if entry.handler is None:
                 return UNTRACKED
             if entry.only_documents and not is_supported(path):

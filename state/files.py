@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import sqlite3
-from collections.abc import Iterator
+import sys
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -104,13 +104,8 @@ def describe_fault(path: str | os.PathLike[str], cause: str, advice: str) -> str
     return f"{valid_name(os.path.basename(path))} {cause.rstrip('.')}. {advice}".rstrip()
 
 
-class Known(NamedTuple):
-    """As much of a file as a scan compares."""
-
-    signature: Signature
-    stamp: str
-    handler: str
-    project: str
+Known = tuple[int, int, int, str, str, str]
+"""As much of a file as a scan compares: its signature, handler and project, then its stamp. Plain, for speed."""
 
 
 class Files:
@@ -119,6 +114,12 @@ class Files:
 
     def where(self, condition: str, parameters: Parameters = ()) -> list[File]:
         return [File.of(row) for row in self._database.rows(f"SELECT * FROM files WHERE {condition}", parameters)]
+
+    def columns(self, names: str, condition: str, parameters: Parameters = ()) -> sqlite3.Cursor:
+        """Plain tuples, for work on every file: making a `File` takes several times as long as reading its row."""
+        cursor = self._database.connection.cursor()
+        cursor.row_factory = None
+        return cursor.execute(f"SELECT {names} FROM files WHERE {condition}", parameters)
 
     def get(self, file_id: int) -> File | None:
         return next(iter(self.where("id = ?", (file_id,))), None)
@@ -132,15 +133,17 @@ class Files:
     def in_state(self, state: State) -> list[File]:
         return self.where("state = ? ORDER BY root_id, path", (state,))
 
-    def known_under(self, root_id: int, folder: str) -> Iterator[tuple[str, Known]]:
+    def known_under(self, root_id: int, folder: str) -> dict[str, Known]:
         # "0" is the character after "/", and no UTF-8 name starts with four 0xFF bytes.
         low, high = (os.fsencode(folder + end) for end in "/0") if folder else (b"", b"\xff" * 4)
-        for path, size, mtime, ctime, *rest in self._database.connection.execute(
-            "SELECT path, size, mtime_ns, ctime_ns, stamp, handler, project FROM files "
-            "WHERE root_id = ? AND path >= ? AND path < ?",
-            (root_id, low, high),
-        ):
-            yield os.fsdecode(path), Known(Signature(size, mtime, ctime), *rest)
+        names, encoding = "path, size, mtime_ns, ctime_ns, handler, project, stamp", sys.getfilesystemencoding()
+        cursor = self.columns(names, "root_id = ? AND path >= ? AND path < ?", (root_id, low, high))
+        alike: dict[str, str] = {}  # most files share these, and a copy for each would double a scan's memory
+        same = alike.setdefault
+        return {
+            path.decode(encoding, "surrogateescape"): (size, mtime, ctime, same(a, a), same(b, b), same(c, c))
+            for path, size, mtime, ctime, a, b, c in cursor
+        }
 
     def counts(self) -> dict[str, int]:
         counted = self._database.rows("SELECT state, count(*) FROM files GROUP BY state")

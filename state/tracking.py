@@ -5,14 +5,17 @@ when it is large and fatal in a crash; here changes are gathered and the file is
 """
 
 import json
+import os
+import sys
 import threading
 import time
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 import orjson
-from tinydb import Storage, TinyDB
-from tinydb.table import Document
+from tinydb import Storage
+from tinydb.table import Document, Table
 
 from ..config.logs import log
 from ..config.printable import valid_name
@@ -21,8 +24,10 @@ from .files import File, Files
 from .roots import Root, Roots
 
 Tables = dict[str, dict[str, Any]]
+_COLUMNS = "id, root_id, path, content_sha256, size, mtime_ns, state, error_type"
 LEAST_PAUSE_SECONDS = 0.1
-BUSY_SHARE = 0.1
+LONGEST_PAUSE_SECONDS = 3
+BUSY_SHARE = 0.03
 """The share of the time that writing may take, which makes writes rarer as the file grows."""
 
 
@@ -31,7 +36,7 @@ class AtomicStorage(Storage):
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._tables: Tables = {}
+        self._tables: Tables = {"documents": {}}
 
     def read(self) -> Tables:
         return self._tables
@@ -40,9 +45,16 @@ class AtomicStorage(Storage):
         self._tables = data
 
     def flush(self) -> None:
-        content = orjson.dumps(self._tables)
-        # Stock TinyDB opens the file in the locale's encoding, so only ASCII is safe.
-        write_atomically(self._path, content if content.isascii() else json.dumps(self._tables).encode())
+        write_atomically(self._path, orjson.dumps(self._tables))
+
+
+class InPlaceTable(Table):
+    """A stock table is copied twice at every change, which makes a burst of drops cost their number times its size."""
+
+    document_id_class = str  # pyright: ignore[reportAssignmentType]
+
+    def _update_table(self, updater: Callable[[Any], None]) -> None:
+        updater((self._storage.read() or {})[self.name])
 
 
 def read_tracking_file(path: Path) -> dict[str, Any] | None:
@@ -57,21 +69,36 @@ def read_tracking_file(path: Path) -> dict[str, Any] | None:
 
 
 def tracking_record(file: File, root: Root) -> dict[str, Any]:
+    path = f"{root.path}/{file.path}"
+    return _record(path, file.content_sha256, file.size, file.mtime_ns, file.state.value, file.error_type)
+
+
+def _record(path: str, digest: str | None, size: int, mtime_ns: int, state: str, error: str | None) -> dict[str, Any]:
     record = {
-        "source_path": valid_name(f"{root.path}/{file.path}"),
-        "content_sha256": file.content_sha256,
-        "file_size_bytes": file.size,
-        "mtime_epoch": file.mtime_ns // 10**9,
-        "processing_state": file.state.value,
+        "source_path": valid_name(path),
+        "content_sha256": digest,
+        "file_size_bytes": size,
+        "mtime_epoch": mtime_ns // 10**9,
+        "processing_state": sys.intern(state),
     }
-    return record | {"error_type": file.error_type} if file.error_type else record
+    return record | {"error_type": error} if error else record
+
+
+def _in_ascii(record: dict[str, Any]) -> dict[str, Any]:
+    """Stock TinyDB opens the file in the locale's encoding, so only ASCII is safe."""
+    path = record["source_path"]
+    return record if path.isascii() else record | {"source_path": orjson.Fragment(json.dumps(path))}
+
+
+def _ids(file_ids: Iterable[int]) -> list[Any]:
+    return list(map(str, file_ids))
 
 
 class TrackingFile:
     def __init__(self, path: Path, files: Files, roots: Roots) -> None:
         self._path, self._files, self._roots = path, files, roots
-        self._store = TinyDB(path, storage=AtomicStorage)
-        self._table = self._store.table("documents", cache_size=0)
+        self._storage = AtomicStorage(path)
+        self._table = InPlaceTable(self._storage, "documents", cache_size=0)
         self._changed: set[int] = set()
         self._loaded = False
         self._changes_lock, self._flush_lock = threading.Lock(), threading.Lock()
@@ -91,21 +118,22 @@ class TrackingFile:
             if whole:
                 self._set_aside_if_damaged()
                 self._table.truncate()
-                self._insert(self._files.all())
+                self._insert("1")
             elif changed:
-                self._table.remove(doc_ids=[key for key in changed if self._table.contains(doc_id=key)])
-                self._insert(self._files.where("id IN (SELECT value FROM json_each(?))", (json.dumps([*changed]),)))
+                self._table.remove(doc_ids=[key for key in _ids(changed) if self._table.contains(doc_id=key)])
+                self._insert("id IN (SELECT value FROM json_each(?))", json.dumps([*changed]))
             if whole or changed:
-                storage = self._store.storage
-                assert isinstance(storage, AtomicStorage)
-                storage.flush()
+                self._storage.flush()
             self._loaded = True
-            self.pause_seconds = max(LEAST_PAUSE_SECONDS, (time.thread_time() - started) / BUSY_SHARE)
+            pause = (time.thread_time() - started) / BUSY_SHARE
+            self.pause_seconds = min(max(pause, LEAST_PAUSE_SECONDS), LONGEST_PAUSE_SECONDS)
 
-    def _insert(self, files: list[File]) -> None:
-        roots = self._roots.all()
+    def _insert(self, condition: str, *parameters: str) -> None:
+        folders = {root.id: str(root.path) for root in self._roots.all().values()}
         self._table.insert_multiple(
-            Document(tracking_record(file, roots[file.root_id]), file.id) for file in files if file.root_id in roots
+            Document(_in_ascii(_record(f"{folders[root_id]}/{os.fsdecode(path)}", *rest)), *_ids([file_id]))
+            for file_id, root_id, path, *rest in self._files.columns(_COLUMNS, condition, parameters)
+            if root_id in folders
         )
 
     def _set_aside_if_damaged(self) -> None:

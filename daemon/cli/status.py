@@ -19,7 +19,7 @@ def show_status(result: Reply) -> None:
     _row("Daemon", running + ("; paused until `dropdesk resume`" if result["paused"] else ""))
     _row("Library", f"{counted(result['documents'], 'document')}, {counted(result['chunks'], 'passage')}")
     _row("Files", ", ".join(f"{count:,} {state}" for state, count in counts.items() if count) or "none yet")
-    if backlog := counts["new"] + counts["queued"] + counts["processing"]:
+    if backlog := result["unseen_files"] + counts["new"] + counts["queued"] + counts["processing"]:
         embedding = f", {counted(result['unembedded_chunks'], 'passage')} to embed" * bool(result["unembedded_chunks"])
         _row("Backlog", f"{counted(backlog, 'file')}{embedding}{_time_left(result['seconds_left'])}")
     _rows("Now", [f"{short_path(activity['path'])}: {activity['doing']}" for activity in result["working_on"]])

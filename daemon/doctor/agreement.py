@@ -101,11 +101,11 @@ def disk(context: Context) -> Finding:
     differing = 0
     for root in online:
         territory = Territory(root, roots.values(), stores.paths, stores.settings)
-        unseen = dict(stores.files.known_under(root.id, ""))
+        unseen = stores.files.known_under(root.id, "")
         for place, status in territory.walk("", lambda: None):
             known = unseen.pop(place.path, None)
             is_fresh = context.engine and status and time.time() - status.st_ctime < 5  # the daemon is getting to it
-            differing += bool(status and not is_fresh and not (known and known.signature == Signature.of(status)))
+            differing += bool(status and not is_fresh and not (known and known[:3] == Signature.of(status)))
         differing += sum(map(territory.is_gone, unseen))
     if differing:
         message = f"{differing} files were added, changed or removed since the last scan."

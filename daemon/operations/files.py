@@ -101,7 +101,8 @@ def _queue(context: Context, paths: list[str], states: tuple[State, ...]) -> Que
     stores = context.stores
     with stores.database.transaction():
         named = {file.id: file for path in paths for file in _at_or_under(stores, path)}.values()
-        chosen = [file for file in (named if paths else stores.files.all()) if file.state in states]
+        listed = named if paths else [file for state in states for file in stores.files.in_state(state)]
+        chosen = [file for file in listed if file.state in states]
         for file in chosen:
             stores.tracker.queue(file, file.urgency, **UNCONFIRMED._asdict())
     context.wake(rescan=True)

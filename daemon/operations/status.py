@@ -42,6 +42,8 @@ class Status(Result):
     daemon: DaemonStatus
     paused: bool
     counts: dict[str, int]
+    unseen_files: int
+    """Found by a scan or an event, and yet to be compared with what is tracked."""
     documents: int
     chunks: int
     unembedded_chunks: int
@@ -60,7 +62,8 @@ def status(context: Context, request: Request) -> Status:
         roots, counts = stores.roots.all(), stores.files.counts()
         documents, chunks = stores.passages.counts()
         unembedded = stores.passages.unembedded()
-        unread = counts["new"] + counts["queued"]
+        unseen = engine.reconciler.unseen() if engine else 0
+        unread = unseen + counts["new"] + counts["queued"]
         pending = unread + counts["processing"]
         expected_chunks = unembedded + unread * chunks / max(documents, 1)
         return Status(
@@ -73,6 +76,7 @@ def status(context: Context, request: Request) -> Status:
             ),
             paused=bool(stores.database.meta("paused")),
             counts=counts,
+            unseen_files=unseen,
             documents=documents,
             chunks=chunks,
             unembedded_chunks=unembedded,

@@ -17,7 +17,7 @@ def stores(tmp_path):
 
 
 def discover(stores, name):
-    return stores.tracker.discover(Place(1, f"inbox/{name}", "library", "default"), Signature(1, 2, 3), name)
+    return stores.tracker.discover(Place(1, f"inbox/{name}", "library", "default"), Signature(1, 2, 3), ascii(name))
 
 
 def test_a_state_cannot_be_skipped(stores):

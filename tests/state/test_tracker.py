@@ -17,7 +17,7 @@ def stores(tmp_path):
 
 
 def discover(stores, name):
-    return stores.tracker.discover(Place(1, f"inbox/{name}", "library", "default"), Signature(1, 2, 3), ascii(name))
+    return stores.tracker.discover(Place(1, f"inbox/{name}", "library", "default"), Signature(1, 2, 3), ascii(name)[1:-1])
 
 
 def test_a_state_cannot_be_skipped(stores):
@@ -63,7 +63,7 @@ def test_the_tracking_file_takes_many_changes_in_one_write(stores, monkeypatch):
     file.flush()
     file.flush()
     records = tracking.read_tracking_file(stores.paths.tracking).values()
-    assert sorted((each["content_sha256"], each["processing_state"]) for each in records) == [
+    assert sorted((each["source_path"][-1], each["processing_state"]) for each in records) == [
         ("c", "queued"),
         ("ä", "queued"),
     ]

@@ -65,8 +65,7 @@ class Daemon:
         with owning(paths):
             stores = Stores(paths, settings, owner=True)
             self._check_database(stores)
-            with contextlib.suppress(FileExistsError):  # an inbox folder may be a link to a disk that is unplugged
-                make_folders(paths)
+            make_folders(paths)
             configure_logging(paths.log, console_level or settings.log_level, owner=True)
             self._gate.desk_is_present = presence(paths)
             try:

@@ -60,8 +60,9 @@ class Dispatcher:
         executors: Executors,
         reconciler: Reconciler,
         on_stored: Callable[[File], None],
+        embedding_bell: Bell,
     ) -> None:
-        self._executors = executors
+        self._executors, self._embedding_bell = executors, embedding_bell
         self._stores, self._gate, self._reconciler, self._on_stored = stores, gate, reconciler, on_stored
         self.bell = Bell()
         self.in_hand: dict[int, Turn] = {}
@@ -88,7 +89,12 @@ class Dispatcher:
 
     def _step(self, lane: int) -> None:
         heard = self.bell.listen()
-        if not (turn := self._gate.persist(lambda: self._take(lane))):
+        turn = None
+        try:
+            turn = self._gate.persist(lambda: self._take(lane))
+        finally:
+            self._share_core(lane, turn)
+        if not turn:
             if not lane:
                 self._executors.local.workers[0].start()  # one is always kept ready for the next drop
             if not self.bell.wait(heard, IDLE_SECONDS) and lane:
@@ -99,6 +105,13 @@ class Dispatcher:
                 self._handle(turn, lane)
         finally:
             del self.in_hand[lane]
+
+    def _share_core(self, lane: int, turn: Turn | None) -> None:
+        """Embedding does not wait for OCR, which may take days, nor where it has a device of its own."""
+        if turn and not (turn.carried or self.unfinished) and self._stores.settings.model.device == "cpu":
+            self._gate.backlog.reading(lane, turn.file.urgency)
+        elif self._gate.backlog.resting(lane):
+            self._embedding_bell.ring()
 
     def _take(self, lane: int) -> Turn | None:
         if not self._gate.admits(lane) or (lane and not self._is_needed()):
@@ -128,7 +141,7 @@ class Dispatcher:
         handler = HANDLERS[file.handler]
         try:
             try:
-                source = Source(root.path / file.path, turn.options, turn.carried)
+                source = Source(root.path / file.path, turn.options, turn.carried, ruler=stores.meaning().embedder.ruler)
                 value = self._executors.current.extract(lane, handler.extract, source)
                 job = Job(stores, root, file, partial(self._commit, turn, root, file), self._gate.check)
                 persist(lambda: handler.store(value, job))

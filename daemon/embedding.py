@@ -59,7 +59,7 @@ class Embedding:
 
     def _step(self, seat: int) -> None:
         heard = self.bell.listen()
-        if not (self._gate.admits(seat) and (taken := self._take())):
+        if not (self._gate.admits(seat) and (taken := self._take(seat))):
             self.bell.wait(heard, 60)
             return
         task, (of_records, chunk_ids) = taken
@@ -80,9 +80,9 @@ class Embedding:
         if done:
             self._gate.persist(lambda: self._finish(task))
 
-    def _take(self) -> tuple[_Task, _Batch] | None:
+    def _take(self, seat: int) -> tuple[_Task, _Batch] | None:
         with self._lock:
-            if not self._tasks:
+            if not self._tasks or self._gate.backlog.holds_back(seat, -self._tasks[0].rank):
                 return None
             task = self._tasks[0]
             if not self._file(task):

@@ -34,7 +34,7 @@ class Engine:
         self.reconciler = Reconciler(stores, gate, self._ring_all)
         self.watcher = Watcher(self.reconciler)
         self.embedding = Embedding(stores, gate, executors, self.pace)
-        self.dispatcher = Dispatcher(stores, gate, executors, self.reconciler, self.embedding.add)
+        self.dispatcher = Dispatcher(stores, gate, executors, self.reconciler, self.embedding.add, self.embedding.bell)
         self.chores = Chores(stores, gate)
         self.schedule = Schedule(self)
         self.settings_error: str | None = None

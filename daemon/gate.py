@@ -13,6 +13,7 @@ from ..config.logs import log
 from ..config.settings import Settings
 from ..state.database import is_damage
 from ..state.durable import is_write_refusal
+from .backlog import Backlog
 
 T = TypeVar("T")
 DISK_RETRY_SECONDS = 1
@@ -54,6 +55,7 @@ class Gate:
         self.desk_is_present: Callable[[], bool] = lambda: True
         self.paused = False
         self.cores = 1
+        self.backlog = Backlog()
         self._refused = 0
         self._beats: dict[str, float] = {}
         self._lock = threading.Lock()

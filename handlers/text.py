@@ -5,6 +5,7 @@ from array import array
 from bisect import bisect_left, bisect_right
 from enum import StrEnum
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field, SkipValidation
@@ -14,6 +15,7 @@ Locator = dict[str, Any]
 # The keys that vary from block to block within one page, sheet or section, each with the key that closes its range.
 RANGES = {"start_line": "end_line", "start_row": "end_row", "paragraph_index": "end_paragraph_index"}
 _RANGE_KEYS = {*RANGES, *RANGES.values()}
+_START = attrgetter("start")
 
 
 class Kind(StrEnum):
@@ -61,7 +63,7 @@ class Document(BaseModel):
         return self.text[block.start : block.end]
 
     def block_at(self, offset: int) -> Block:
-        return self.blocks[max(bisect_right(self.blocks, offset, key=lambda block: block.start) - 1, 0)]
+        return self.blocks[max(bisect_right(self.blocks, offset, key=_START) - 1, 0)]
 
     def locate(self, start: int, end: int) -> tuple[str, Locator]:
         """Where a span lies, as narrowly as its blocks allow."""
@@ -90,6 +92,8 @@ def same_place(one: Block, other: Block) -> bool:
     """Whether two blocks share a page, sheet or section, so that one locator can cite both."""
     if one.locator is other.locator:
         return True
+    if _RANGE_KEYS.issuperset(one.locator) and _RANGE_KEYS.issuperset(other.locator):
+        return one.locator_type == other.locator_type
     keys = (one.locator.keys() | other.locator.keys()) - _RANGE_KEYS
     return one.locator_type == other.locator_type and all(one.locator.get(k) == other.locator.get(k) for k in keys)
 

@@ -7,11 +7,11 @@ cuts near it, so the other chunks keep their vectors.
 
 import re
 import zlib
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import NamedTuple
-
-import numpy as np
 
 from ...state.index.passages import Chunk, embedded_text
 from ..sentences import Span, sentence_spans, trimmed
@@ -28,6 +28,8 @@ CHARACTERS_PER_TOKEN = 12
 
 CountTokens = Callable[[Sequence[str]], list[int]]
 _BETWEEN_BLOCKS, _BETWEEN_SENTENCES, _WITHIN_SENTENCE = 2, 1, 0
+_RANGE_KEYS = [key for pair in RANGES.items() for key in pair]
+_UNLIKE_PROSE = (Kind.CODE, Kind.TABLE_ROW, Kind.TABLE_HEADER)
 
 
 class _Piece(NamedTuple):
@@ -128,11 +130,12 @@ class _Cutter:
             attached = before.kind is Kind.TABLE_HEADER or self._text[before.end - 1] == ":"
             attached = attached or block.kind is before.kind is Kind.LIST_ITEM
             boundary = _BETWEEN_SENTENCES if attached else _BETWEEN_BLOCKS
-            prose = block.kind not in (Kind.CODE, Kind.TABLE_ROW, Kind.TABLE_HEADER)
-            splitters = (
-                (sentence_spans, _lines, _words, _slices) if prose else (_lines, sentence_spans, _words, _slices)
-            )
-            yield from self._fitting(_Piece(block.start, block.end, tokens, boundary, number, header), splitters)
+            piece = _Piece(block.start, block.end, tokens, boundary, number, header)
+            if tokens <= self._budget:
+                yield piece
+            else:
+                first = (_lines, sentence_spans) if block.kind in _UNLIKE_PROSE else (sentence_spans, _lines)
+                yield from self._fitting(piece, (*first, _words, _slices))
             header = block if block.kind is Kind.TABLE_HEADER else header
 
     def _fitting(self, piece: _Piece, splitters: Sequence[Callable[[str, int, int], list[Span]]]) -> Iterator[_Piece]:
@@ -153,10 +156,10 @@ class _Cutter:
         return [max(pair) for pair in zip(self._count(texts), floors, strict=True)]
 
     def _groups(self, pieces: list[_Piece]) -> list[list[_Piece]]:
-        offsets = np.cumsum([0, *(max(piece.tokens, 1) for piece in pieces)])
+        offsets = list(accumulate((piece.tokens or 1 for piece in pieces), initial=0))
         if offsets[-1] <= self._budget:
             return [pieces] if pieces else []
-        merits = np.array([(p.boundary << 32) + zlib.crc32(self._text[p.start : p.end].encode()) for p in pieces])
+        merits = [(p.boundary << 32) + zlib.crc32(self._text[p.start : p.end].encode()) for p in pieces]
         groups, stack = [], [(0, len(pieces))]
         while stack:
             low, high = stack.pop()
@@ -167,14 +170,14 @@ class _Cutter:
                 stack += [(cut, high), (low, cut)]
         return groups
 
-    def _best_cut(self, offsets: np.ndarray, merits: np.ndarray, low: int, high: int) -> int:
+    def _best_cut(self, offsets: list[int], merits: list[int], low: int, high: int) -> int:
         least = max(int(self._budget * LEAST_SHARE), 1)
-        first = int(offsets.searchsorted(offsets[low] + least))
-        last = int(offsets.searchsorted(offsets[high] - least, "right"))
+        first, last = bisect_left(offsets, offsets[low] + least), bisect_right(offsets, offsets[high] - least)
         if first >= last:  # no cut leaves enough on both sides
-            return low + 1 + int(np.abs(2 * offsets[low + 1 : high] - offsets[low] - offsets[high]).argmin())
-        best = np.flatnonzero(merits[first:last] == merits[first:last].max())
-        return first + int(best[len(best) // 2])  # the middle one, or repeated text would take quadratic time
+            return min(range(low + 1, high), key=lambda cut: abs(2 * offsets[cut] - offsets[low] - offsets[high]))
+        highest = max(merits[first:last])
+        best = [cut for cut in range(first, last) if merits[cut] == highest]
+        return best[len(best) // 2]  # the middle one, or repeated text would take quadratic time
 
     def _chunks(self, groups: list[list[_Piece]]) -> list[Chunk]:
         """Tokens do not quite add up across pieces, so each chunk is counted again as the model will see it."""
@@ -207,7 +210,7 @@ class _Cutter:
 
 
 def _range(locator: dict[str, object]) -> dict[str, object]:
-    return {key: locator[key] for pair in RANGES.items() for key in pair if key in locator}
+    return {key: locator[key] for key in _RANGE_KEYS if key in locator}
 
 
 def _matches(pattern: str) -> Callable[[str, int, int], list[Span]]:

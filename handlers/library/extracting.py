@@ -1,17 +1,27 @@
-"""The worker's half of indexing a document. It is apart from the handler, so that a worker imports no store."""
+"""The worker's half of indexing a document. It is apart from the handler, so that a worker opens no store."""
 
-from pydantic import BaseModel, SkipValidation
+from pydantic import BaseModel, ConfigDict, SkipValidation
 
+from ...state.index.passages import PreparedChunks
+from ...state.models.counting import Ruler, counter_for
 from ..reading.formats import read_file
 from ..reading.source import Source
 from ..text import Document
+from .chunking import CountTokens, chunk_document
 from .decisions.extractor import find_decisions
 from .decisions.found import Findings
 
+MOST_CHARACTERS = 2_000_000
+"""The daemon cuts a longer text itself, so that this counts towards no limit on reading."""
+
 
 class Extracted(BaseModel):
+    model_config = ConfigDict(arbitrary_types_allowed=True)
+
     document: SkipValidation[Document]
     findings: SkipValidation[Findings]
+    chunks: SkipValidation[dict[Ruler | None, PreparedChunks]]
+    """By the ruler that they were cut to, if any: the model may change before they are stored."""
 
 
 def extract(source: Source) -> Extracted:
@@ -22,4 +32,11 @@ def extract(source: Source) -> Extracted:
         raise
     except Exception as error:  # the document is worth having without them
         findings = Findings(warnings=[f"Its decisions could not be extracted ({type(error).__name__})."])
-    return Extracted(document=document, findings=findings)
+    chunks: dict[Ruler | None, PreparedChunks] = {}
+    if (ruler := source.ruler) and len(document.text) <= MOST_CHARACTERS and (counter := counter_for(ruler)):
+        chunks[ruler] = prepare(document, counter.count, ruler.room)
+    return Extracted(document=document, findings=findings, chunks=chunks)
+
+
+def prepare(document: Document, count_tokens: CountTokens, room: int) -> PreparedChunks:
+    return PreparedChunks(chunk_document(document, count_tokens, room), document.language)

@@ -6,11 +6,11 @@ from typing import Any
 
 from ...state.files import File
 from ...state.index import analyser
-from ...state.index.passages import Chunk, PreparedChunks
 from ...state.roots import Root
 from ...state.stores import Stores
 from ..handler import Job
 from ..repositories import checked_out_commit
+from ..text import Locator
 from . import chunking, extracting
 from .decisions import extractor, keeping
 
@@ -21,7 +21,7 @@ class Library:
     def store(self, value: extracting.Extracted, job: Job) -> None:
         document, findings, database = value.document, value.findings, job.stores.database
         embedder = job.stores.meaning().embedder
-        chunks = chunking.chunk_document(
+        chunks = value.chunks.get(embedder.ruler) or extracting.prepare(
             document, partial(embedder.count_tokens, meanwhile=job.meanwhile), embedder.room
         )
         columns: dict[str, Any] = document.model_dump(
@@ -29,18 +29,17 @@ class Library:
         )
         if job.root.kind == "git":
             commit = checked_out_commit(job.root.path)
-            chunks = [_in_repository(chunk, job.root.source_path(job.file.path), commit) for chunk in chunks]
+            chunks.relocate(partial(_in_repository, job.root.source_path(job.file.path), commit))
             columns |= {"source_type": "git", "git_repo": job.root.label, "git_commit": commit}
             columns |= {"git_branch": job.root.git_branch}
         warnings = (
-            document.warnings if chunks else [*document.warnings, "It holds only a heading, so it has no passage."]
+            document.warnings if chunks.rows else [*document.warnings, "It holds only a heading, so it has no passage."]
         )
-        prepared = PreparedChunks(chunks, document.language)
         with job.commit({*document.depends_on, *self.factors(job.stores)}, warnings + findings.warnings) as file:
             former = keeping.statements(database, file)
             document_id = job.stores.passages.replace(
                 file.id,
-                prepared,
+                chunks,
                 source_path=job.stores.roots.get(file.root_id).source_path(file.path),
                 project=file.project,
                 content_hash=file.content_sha256,
@@ -65,7 +64,7 @@ class Library:
         }
 
 
-def _in_repository(chunk: Chunk, source_path: str, commit: str) -> Chunk:
+def _in_repository(source_path: str, commit: str, locator_type: str, locator: Locator) -> tuple[str, Locator]:
     """Cite the file and the commit, by line where the format has lines."""
-    locator = chunk.locator | {"git_file": source_path.partition("#")[2], "git_commit": commit[:8]}
-    return chunk._replace(locator=locator, locator_type="line" if "start_line" in locator else chunk.locator_type)
+    locator = locator | {"git_file": source_path.partition("#")[2], "git_commit": commit[:8]}
+    return "line" if "start_line" in locator else locator_type, locator

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ...config.settings import Limits, Reading, Settings
+from ...state.models.counting import Ruler
 
 
 @dataclass(frozen=True)
@@ -28,3 +29,5 @@ class Source:
     """What the last step's `Unfinished` carried, if this read goes on from one."""
     depth: int = 0
     """How many attachments deep this file lies."""
+    ruler: Ruler | None = None
+    """With this, the worker can cut the document into passages too."""

@@ -5,6 +5,7 @@ import threading
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 
 import Stemmer
 
@@ -16,12 +17,15 @@ VERSION = "3"
 LONGEST_TERM = 80
 COMPOUNDING = frozenset({"de", "nl", "sv", "da", "no", "fi"})
 """Languages that write a compound as one word."""
+MOST_REMEMBERED = 30_000
+"""Tokens in each of the last few languages, at about 200 bytes each."""
 SHORTEST_PART = 4
 SHORTEST_COMPOUND = 7
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\U00020000-\U0002fa1f"  # Thai, Lao, CJK
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3"  # which \w leaves out
-_WORD = rf"(?:[^\W_{_UNSPACED}]|[{_MARKS}])+"
+_WORD = rf"(?:[^\W_{_UNSPACED}]+|[{_MARKS}])+"
 _TOKEN = re.compile(rf"[{_UNSPACED}]+|{_WORD}(?:(?:\+\+|#)(?!\w)|(?:[-_./@:+]{_WORD})*)")
+_ASCII_TOKEN = re.compile(r"[a-z0-9]+(?:(?:\+\+|#)(?!\w)|(?:[-_./@:+][a-z0-9]+)*)")  # the same, but much quicker
 _SPAN = re.compile(rf"(?=([{_UNSPACED}]{{2}})).|[{_UNSPACED}]|{_WORD}")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
 _PARTS = re.compile(_WORD).findall
@@ -44,7 +48,8 @@ def flatten(text: str) -> str:
 
 
 def tokens(text: str) -> list[str]:
-    return _TOKEN.findall(fold(text))
+    text = fold(text)
+    return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text)
 
 
 def word_spans(text: str) -> list[tuple[int, int]]:
@@ -53,7 +58,7 @@ def word_spans(text: str) -> list[tuple[int, int]]:
 
 
 def text_terms(text: str, language: str) -> list[str]:
-    return [term for token in tokens(text) for term in _terms(token, language)]
+    return list(chain.from_iterable(map(_lexicon(language).__getitem__, tokens(text))))
 
 
 def compounds(terms: Iterable[str], language: str) -> list[str]:
@@ -91,11 +96,28 @@ def _query_words(token: str) -> list[str]:
     return (_bigrams(token) or [token]) if _IS_UNSPACED(token) else list(_words(token))
 
 
-@lru_cache(maxsize=20_000)
-def _terms(token: str, language: str) -> tuple[str, ...]:
-    if _IS_UNSPACED(token):  # no spaces show where its words end, and some words have one character
-        return (*_bigrams(token), *token)
-    return tuple(term for word in _words(token) for term in _forms(word, language))
+class _Lexicon(dict[str, tuple[str, ...]]):
+    """The terms of each token, in one language."""
+
+    def __init__(self, language: str) -> None:
+        self._language = language
+
+    def __missing__(self, token: str) -> tuple[str, ...]:
+        if _IS_UNSPACED(token):  # no spaces show where its words end, and some words have one character
+            return (*_bigrams(token), *token)
+        if token.isalnum() or (parts := _PARTS(token)) == [token]:
+            terms = _forms(token, self._language)
+        else:
+            whole = _forms(token, self._language) if _IS_IDENTIFIER(token) else ()
+            terms = (*whole, *chain.from_iterable(map(self.__getitem__, parts)))
+        if len(self) >= MOST_REMEMBERED:
+            self.clear()
+        if len(token) <= LONGEST_TERM:
+            self[token] = terms
+        return terms
+
+
+_lexicon = lru_cache(maxsize=3)(_Lexicon)
 
 
 def _words(token: str) -> Iterator[str]:
@@ -109,8 +131,10 @@ def _words(token: str) -> Iterator[str]:
 def _forms(word: str, language: str) -> tuple[str, ...]:
     if _IS_IDENTIFIER(word) or _IS_UNSPACED(word):
         return (_without_accents(word)[:LONGEST_TERM],)
+    if word.isascii():
+        return (stem[:LONGEST_TERM],) if (stem := _stem(word, language)) else ()
     # Müller is also spelt Mueller and Muller. Each is stemmed by itself, since "cafe" loses its e and "café" does not.
-    spellings = (word,) if word.isascii() else dict.fromkeys((word, word.translate(_UMLAUTS), _without_accents(word)))
+    spellings = dict.fromkeys((word, word.translate(_UMLAUTS), _without_accents(word)))
     stems = (_without_accents(_stem(spelling, language))[:LONGEST_TERM] for spelling in spellings)
     return tuple(filter(None, dict.fromkeys(stems)))
 

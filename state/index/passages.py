@@ -3,12 +3,15 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..database import Database, now
 from .keywords import Keywords, index_entry
+
+_locator_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+_blocks_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Chunk(NamedTuple):
@@ -55,27 +58,45 @@ def embedded_text(context: str, content: str) -> str:
     return f"{context}\n{content}" if context else content
 
 
+class _Row(NamedTuple):
+    chunk_index: int
+    text_hash: bytes
+    token_count: int
+    span_start: int
+    span_end: int
+    locator_type: str
+    locator_value: str
+    context: str
+    blocks: str
+    content: str
+
+
 class PreparedChunks:
     """Chunks as rows. Making them takes far longer than writing them, so it is done before the transaction."""
 
     def __init__(self, chunks: Sequence[Chunk], language: str) -> None:
-        self.texts = [embedded_text(chunk.context, chunk.content) for chunk in chunks]
         self.rows = [
-            (
+            _Row(
                 position,
-                hashlib.sha256(self.texts[position].encode()).digest()[:16],
+                hashlib.sha256(embedded_text(chunk.context, chunk.content).encode()).digest()[:16],
                 chunk.token_count,
                 chunk.start,
                 chunk.end,
                 chunk.locator_type,
-                json.dumps(chunk.locator, ensure_ascii=False),
+                _locator_json(chunk.locator),
                 chunk.context,
-                json.dumps(chunk.blocks, separators=(",", ":")),
+                _blocks_json(chunk.blocks),
                 chunk.content,
             )
             for position, chunk in enumerate(chunks)
         ]
         self.terms = [index_entry(chunk.content, chunk.headings, language) for chunk in chunks]
+
+    def relocate(self, change: Callable[[str, dict[str, Any]], tuple[str, dict[str, Any]]]) -> None:
+        """Change each chunk's type of locator, and its locator."""
+        for position, row in enumerate(self.rows):
+            locator_type, locator = change(row.locator_type, json.loads(row.locator_value))
+            self.rows[position] = row._replace(locator_type=locator_type, locator_value=_locator_json(locator))
 
 
 class Passages:
@@ -107,8 +128,9 @@ class Passages:
             "WHERE file_id = ? ORDER BY chunk_index",
             (file_id,),
         )
-        return len(stored) > len(chunks.texts) or not all(
-            text.startswith(embedded_text(*row)) for row, text in zip(stored, chunks.texts, strict=False)
+        return len(stored) > len(chunks.rows) or not all(
+            embedded_text(new.context, new.content).startswith(embedded_text(*old))
+            for old, new in zip(stored, chunks.rows, strict=False)
         )
 
     def move(self, file_id: int, source_path: str, project: str) -> None:

@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 from ...config.settings import Settings
 from . import cache
 from .cache import Card, Role
+from .counting import Ruler, TokenCounter
 from .runtimes import Runtime, load_tokenizer, open_runtime, runs_compiled
 
 
@@ -40,22 +41,19 @@ class Embedder:
         self.card = card
         self._query_prefix = settings.model.query_prefix or card.query_prefix
         self._document_prefix = settings.model.document_prefix or card.document_prefix
-        self._lower_case = card.lower_case
+        self._counter = TokenCounter(self._tokenizer, card.lower_case)
         self.identity = f"{card.identity} {self._document_prefix}".rstrip()
         self.dimension = card.dimension
         reserved = self._tokenizer.num_special_tokens_to_add(False) + self.count_tokens([self._document_prefix])[0]
         self.room = card.max_tokens - reserved
         """How many tokens a passage may have."""
+        self.ruler = Ruler(card.folder / "tokenizer.json", card.lower_case, self.room) if self._counter.by_word else None
+        """None for other tokenizers than BERT's, which may take hundreds of megabytes in each worker."""
         if settings.model.device != "cpu":
             self.embed_query("")  # so that a missing device is one error now, and not one for each file
 
     def count_tokens(self, texts: Sequence[str], meanwhile: Callable[[], None] = lambda: None) -> list[int]:
-        counts: list[int] = []
-        for start in range(0, len(texts), 512):  # encodings are large, so few are held at once
-            meanwhile()
-            batch = [text.lower() if self._lower_case else text for text in texts[start : start + 512]]
-            counts += map(len, self._tokenizer.encode_batch_fast(batch, add_special_tokens=False))
-        return counts
+        return self._counter.count(texts, meanwhile)
 
     def embed_passages(self, texts: Sequence[str], run: Callable[..., np.ndarray] | None = None) -> np.ndarray:
         """`run` stands in for the model's own `Runtime.run`."""

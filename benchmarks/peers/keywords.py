@@ -1,0 +1,63 @@
+"""A folder of documents until all are searchable by keyword, beside Recoll.
+
+dropdesk's daemon is running and idle, and the clock runs from `watch` until the last file's passages are committed.
+Recoll is a whole `recollindex` on a new index, without its spelling dictionary, and the better of its runs with and
+without threads counts. Each side is the median of its runs, on files that are in the page cache.
+"""
+
+import os
+import shutil
+import statistics
+import sys
+import time
+from contextlib import closing
+
+from common import run, text_corpus, timed, within
+from desks import DeskDriver
+
+WAITING = "SELECT EXISTS (SELECT 1 FROM files WHERE state IN ('new', 'queued', 'processing') AND stored = 0)"
+CORES = len(os.sched_getaffinity(0))
+THREADS = ("thrQSizes = -1 -1 -1", f"thrQSizes = 2 2 2\nthrTCounts = {CORES} {CORES} 1")
+
+
+def recoll_seconds(folder, configuration, threads):
+    shutil.rmtree(configuration, ignore_errors=True)
+    configuration.mkdir()
+    (configuration / "recoll.conf").write_text(f"topdirs = {folder}\nnoaspell = 1\nloglevel = 0\n{threads}\n")
+    return timed(lambda: run("recollindex", "-c", configuration))
+
+
+def our_seconds(folder, root, count):
+    with closing(DeskDriver(root)) as desk, desk.daemon():
+        desk.call("status")  # so that this process has its own imports behind it
+        time.sleep(2)
+        start = time.perf_counter()
+        desk.call("watch", path=str(folder))
+        while desk.sql(WAITING) != [(0,)] or desk.sql("SELECT count(*) FROM files") != [(count,)]:
+            time.sleep(0.02 + (time.perf_counter() - start) / 200)  # looking takes a core from the daemon
+        seconds = time.perf_counter() - start
+        assert desk.sql("SELECT count(*) FROM documents")[0][0] >= 0.99 * count
+    shutil.rmtree(root)
+    return seconds
+
+
+def compare(scratch, kind, files, repeats):
+    for name, content in files.items():
+        (path := scratch / kind / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    folder, ours, theirs = scratch / kind, [], {threads: [] for threads in THREADS}
+    for _ in range(repeats):
+        for threads, times in theirs.items():
+            times.append(recoll_seconds(folder, scratch / "recoll", threads))
+        ours.append(our_seconds(folder, scratch / "desk", len(files)))
+    work = f"{len(files):,} {kind} ({sum(map(len, files.values())) / 1e6:.0f} MB) to searchable by keyword"
+    return within(work, statistics.median(ours), "Recoll", min(map(statistics.median, theirs.values())), 1.25)
+
+
+def measure(scratch, options):
+    if not (shutil.which("recollindex") and shutil.which("pdftotext")):
+        sys.exit("This part needs Debian's recollcmd and poppler-utils.")
+    if options.papers:
+        papers = sorted(options.papers.glob("*.pdf"))[:: round(1 / options.scale)]
+        yield compare(scratch, "PDFs", {paper.name: paper.read_bytes() for paper in papers}, 3)
+    yield compare(scratch, "text files", text_corpus(options.scale), 1)

@@ -1,0 +1,102 @@
+"""The sizes of texts in a model's tokens, without the model.
+
+A tokenizer takes longer over a document than all the rest of reading it. BERT's cuts at spaces and punctuation before it
+looks at a word, so there a text's size is the sum of its words' sizes, and those can be remembered.
+"""
+
+import re
+import string
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:  # a worker that is waiting for its first file does without it
+    from tokenizers import Tokenizer
+
+MOST_WORDS = 50_000
+LONGEST_WORD = 40
+"""In bytes. A longer one is not remembered, since it seldom comes again."""
+_PUNCTUATION = string.punctuation.encode()
+
+
+class Ruler(NamedTuple):
+    """What another process needs to cut passages for a model."""
+
+    tokenizer_file: Path
+    lower_case: bool
+    room: int
+
+
+class TokenCounter:
+    def __init__(self, tokenizer: "Tokenizer", lower_case: bool) -> None:
+        self._tokenizer, self._lower_case = tokenizer, lower_case
+        self._words = _WordSizes(tokenizer) if _cuts_like_bert(tokenizer) else None
+
+    @property
+    def by_word(self) -> bool:
+        return self._words is not None
+
+    def count(self, texts: Sequence[str], meanwhile: Callable[[], None] = lambda: None) -> list[int]:
+        counts: list[int] = []
+        for start in range(0, len(texts), 512):  # encodings are large, so few are held at once
+            meanwhile()
+            batch = texts[start : start + 512]
+            batch = [text.lower() for text in batch] if self._lower_case else batch
+            if self._words is None:
+                counts += map(len, self._tokenizer.encode_batch_fast(batch, add_special_tokens=False))
+            else:
+                counts += map(self._words.total, batch)
+        return counts
+
+
+@lru_cache(maxsize=1)
+def counter_for(ruler: Ruler) -> TokenCounter | None:
+    """None where the model's files are not to be had, as on another machine."""
+    from tokenizers import Tokenizer
+
+    try:
+        tokenizer = Tokenizer.from_file(str(ruler.tokenizer_file))
+    except Exception:  # the library raises no narrower type
+        return None
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    return TokenCounter(tokenizer, ruler.lower_case)
+
+
+def _cuts_like_bert(tokenizer: "Tokenizer") -> bool:
+    normalizer: Any = tokenizer.normalizer
+    parts = [type(part).__name__ for part in (normalizer, tokenizer.pre_tokenizer, tokenizer.model)]
+    return (
+        parts == ["BertNormalizer", "BertPreTokenizer", "WordPiece"]
+        and normalizer.clean_text
+        and not any(token.normalized for token in tokenizer.get_added_tokens_decoder().values())
+    )
+
+
+class _WordSizes(dict[bytes, int]):
+    def __init__(self, tokenizer: Any) -> None:
+        self._tokenizer, self._pieces = tokenizer, tokenizer.model.tokenize
+        added = [re.escape(token.content) for token in tokenizer.get_added_tokens_decoder().values()]
+        self._holds_added_token = re.compile("|".join(added) or "(?!)").search
+        # Python splits at these two control codes, whereas BERT drops them, as it does the one that they become.
+        table = bytes.maketrans(_PUNCTUATION + b"\v\f", b" " * len(_PUNCTUATION) + b"\0\0")
+        self._table = table.lower() if tokenizer.normalizer.lowercase else table
+
+    def total(self, text: str) -> int:
+        if self._holds_added_token(text):
+            return self._encoded(text)
+        data = text.encode()
+        marks = len(data) - len(data.translate(None, _PUNCTUATION))
+        return marks + sum(map(self.__getitem__, data.translate(self._table).split()))
+
+    def __missing__(self, word: bytes) -> int:
+        size = len(self._pieces(word.decode())) if word.isalnum() else self._encoded(word.decode())
+        if len(self) >= MOST_WORDS:
+            self.clear()
+        if len(word) <= LONGEST_WORD:
+            self[word] = size
+        return size
+
+    def _encoded(self, text: str) -> int:
+        return len(self._tokenizer.encode_batch_fast([text], add_special_tokens=False)[0])

@@ -1,12 +1,15 @@
 """structlog, as JSON lines in the desk's log file and readably on standard error. Events hold no document text."""
 
 import contextlib
+import json
 import logging
 import logging.handlers
 import os
 import queue
 import sys
 import threading
+import time
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -19,7 +22,28 @@ from .printable import one_line
 ROTATE_BYTES = 10_000_000
 ROTATED_FILES = 9
 
-_STAMPS: list[Processor] = [structlog.stdlib.add_log_level, structlog.processors.TimeStamper(fmt="iso")]
+# format_exc_info, since structlog's richer tracebacks include local variables, and so documents' text.
+_STEPS: list[Processor] = [
+    structlog.stdlib.add_log_level,
+    structlog.processors.TimeStamper(fmt="iso"),
+    structlog.processors.format_exc_info,
+]
+
+
+class _Formatter(logging.Formatter):
+    """structlog's own copies each record and runs the steps again for each handler."""
+
+    def __init__(self, render: Callable[[dict[str, Any]], str]) -> None:
+        super().__init__()
+        self._render = render
+
+    def format(self, record: logging.LogRecord) -> str:
+        if record.name == "dropdesk" and isinstance(record.msg, dict):
+            return self._render(record.msg)
+        event: Any = {"event": record.getMessage(), "exc_info": record.exc_info}  # a library's
+        for step in _STEPS:
+            event = step(None, record.levelname.lower(), event)
+        return self._render(event)
 
 
 class _LogFile(logging.handlers.RotatingFileHandler):
@@ -63,8 +87,11 @@ class _QueuedConsole(_Console):
 
     def _show_all(self) -> None:
         while True:
-            self.show(self.lines.get())
-            self.lines.task_done()
+            lines = [self.lines.get(), *(self.lines.get() for _ in range(self.lines.qsize()))]
+            self.show("\n".join(lines))
+            for _ in lines:
+                self.lines.task_done()
+            time.sleep(0.02)  # waking for each line of a burst would cost more than making it
 
 
 def readable(event: dict[str, Any], colour: bool) -> str:
@@ -72,7 +99,7 @@ def readable(event: dict[str, Any], colour: bool) -> str:
     fields = {key: value for key, value in event.items() if value is not None}
     if "exception" in fields:  # the whole traceback is in the file
         fields["exception"] = str(fields["exception"]).strip().rpartition("\n")[2]
-    time, level, name = (str(fields.pop(key, "")) for key in ("timestamp", "level", "event"))
+    when, level, name = (str(fields.pop(key, "")) for key in ("timestamp", "level", "event"))
     if name == "transition":
         name = f"{fields.pop('from', '')} → {fields.get('to')}".lstrip(" →")
         tint = {"processed": "32", "failed": "31"}.get(fields.pop("to", ""), "36")
@@ -84,7 +111,7 @@ def readable(event: dict[str, Any], colour: bool) -> str:
     subject = " ".join(str(fields.pop(key)) for key in ("path", "message") if key in fields)
     details = " ".join(f"{key}={value}" for key, value in fields.items())
     parts = (
-        (_local(time), "2"),
+        (_local(when), "2"),
         (one_line(name).ljust(22 if subject or details else 0), tint),
         (one_line(subject), "0"),
         (one_line(details), "2"),
@@ -102,20 +129,16 @@ def _local(timestamp: str) -> str:
 def configure_logging(file: Path, console_level: str, owner: bool) -> None:
     """Send our events, and libraries' warnings, to standard error and to `file`, which only the owner rotates."""
 
-    def for_console(_logger: Any, _method: str, event: EventDict) -> str:
-        return readable(dict(event), sys.stderr.isatty())
-
     console = _QueuedConsole() if owner else _Console()
     file.parent.mkdir(exist_ok=True)
     if owner:
         _end_last_line(file)
     log_file = _LogFile(file, maxBytes=ROTATE_BYTES * owner, backupCount=ROTATED_FILES, encoding="utf-8", delay=True)
-    handlers = [_formatted(console, for_console), _formatted(log_file, structlog.processors.JSONRenderer())]
-    logging.basicConfig(handlers=handlers, level=logging.WARNING, force=True)
+    console.setFormatter(_Formatter(lambda event: readable(event, sys.stderr.isatty())))
+    log_file.setFormatter(_Formatter(json.JSONEncoder(default=repr).encode))
+    logging.basicConfig(handlers=[console, log_file], level=logging.WARNING, force=True)
     set_console_level(console_level)
-    structlog.configure(
-        processors=[structlog.stdlib.filter_by_level, *_STAMPS, structlog.stdlib.ProcessorFormatter.wrap_for_formatter]
-    )
+    structlog.configure(processors=[structlog.stdlib.filter_by_level, *_STEPS, _as_message])
 
 
 def set_console_level(level: str) -> None:
@@ -133,11 +156,8 @@ def finish_console() -> None:
             handler.lines.join()
 
 
-def _formatted(handler: logging.Handler, render: Processor) -> logging.Handler:
-    # format_exc_info, since structlog's richer tracebacks include local variables, and so documents' text.
-    steps = [structlog.stdlib.ProcessorFormatter.remove_processors_meta, structlog.processors.format_exc_info, render]
-    handler.setFormatter(structlog.stdlib.ProcessorFormatter(processors=steps, foreign_pre_chain=_STAMPS))
-    return handler
+def _as_message(_logger: Any, _method: str, event: EventDict) -> tuple[tuple[EventDict], dict[str, Any]]:
+    return (event,), {}
 
 
 def _end_last_line(file: Path) -> None:

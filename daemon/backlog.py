@@ -1,4 +1,4 @@
-"""Reading a backlog goes before embedding it, since it takes a small part of the time and makes all of it searchable."""
+"""Reading a backlog goes before embedding it, since that is far quicker and makes all of it searchable."""
 
 import math
 import time
@@ -15,10 +15,12 @@ class Backlog:
         self._reading: set[int] = set()
         self._latest = self._newest = -math.inf
 
-    def reading(self, lane: int, urgency: float) -> None:
+    def reading(self, lane: int, urgency: float) -> bool:
+        """Returns whether the lane has gone on to another drop, so that the last one may wait no longer."""
         same_drop = abs(urgency - self._latest) <= TOGETHER_SECONDS
         self._latest, self._newest = urgency, max(urgency, self._newest) if same_drop else urgency
         self._reading.add(lane)
+        return not same_drop
 
     def resting(self, lane: int) -> bool:
         """Returns whether the lane was reading."""

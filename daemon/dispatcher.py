@@ -95,9 +95,10 @@ class Dispatcher:
         finally:
             self._share_core(lane, turn)
         if not turn:
+            first = self._executors.local.workers[0]
             if not lane:
-                self._executors.local.workers[0].start()  # one is always kept ready for the next drop
-            if not self.bell.wait(heard, IDLE_SECONDS) and lane:
+                first.stand_by()
+            if not self.bell.wait(heard, IDLE_SECONDS) and (lane or first.is_used):
                 self._executors.local.let_go(lane)
             return
         try:
@@ -109,8 +110,10 @@ class Dispatcher:
     def _share_core(self, lane: int, turn: Turn | None) -> None:
         """Embedding does not wait for OCR, which may take days, nor where it has a device of its own."""
         if turn and not (turn.carried or self.unfinished) and self._stores.settings.model.device == "cpu":
-            self._gate.backlog.reading(lane, turn.file.urgency)
-        elif self._gate.backlog.resting(lane):
+            changed = self._gate.backlog.reading(lane, turn.file.urgency)
+        else:
+            changed = self._gate.backlog.resting(lane)
+        if changed:
             self._embedding_bell.ring()
 
     def _take(self, lane: int) -> Turn | None:
@@ -141,7 +144,9 @@ class Dispatcher:
         handler = HANDLERS[file.handler]
         try:
             try:
-                source = Source(root.path / file.path, turn.options, turn.carried, ruler=stores.meaning().embedder.ruler)
+                source = Source(
+                    root.path / file.path, turn.options, turn.carried, ruler=stores.meaning().embedder.ruler
+                )
                 value = self._executors.current.extract(lane, handler.extract, source)
                 job = Job(stores, root, file, partial(self._commit, turn, root, file), self._gate.check)
                 persist(lambda: handler.store(value, job))

@@ -24,8 +24,18 @@ class Worker:
         self._child: Child | None = None
         self._tasks = 0
 
+    @property
+    def is_used(self) -> bool:
+        """Whether its child has read a file, and so holds more memory than a new one."""
+        return bool(self._child and self._tasks)
+
+    def stand_by(self) -> None:
+        """Have a child ready with all that a note needs, so that the next one does not wait."""
+        if not (self._child and self._child.alive):
+            self.start().call(_expect_note, meanwhile=self._meanwhile)
+
     def start(self) -> Child:
-        """Have a child ready, so that a file does not wait for one, and its start counts towards no limit."""
+        """Apart from the first task, so that it counts towards no limit."""
         if not (self._child and self._child.alive):
             self.close()
             self._child, self._tasks = Child(), 0
@@ -51,7 +61,8 @@ class Worker:
                 cause = f"took more than {limits.seconds_per_file:g} s to read"
                 advice = "Split it or save it again, or raise limits.seconds_per_file."
                 raise FileFault("timeout", cause, advice, ["limits.seconds_per_file"])
-            if _megabytes(child.pid, with_children=True) > limits.memory_mb:
+            # Finding its children means listing every process, which is too costly for each of many quick files.
+            if _megabytes(child.pid, with_children=stopwatch.read() > 1) > limits.memory_mb:
                 raise too_big
 
         try:
@@ -65,7 +76,8 @@ class Worker:
             raise system_fault(error) from None
         finally:
             self._tasks += 1
-            if self._tasks >= MOST_TASKS or _megabytes(child.pid) > MOST_IDLE_MB:
+            may_have_grown = stopwatch.read() > 0.05 or not self._tasks % 50
+            if self._tasks >= MOST_TASKS or (may_have_grown and _megabytes(child.pid) > MOST_IDLE_MB):
                 self.close()
 
     def close(self) -> None:
@@ -87,9 +99,15 @@ def _megabytes(pid: int, with_children: bool = False) -> float:
 def _get_ready() -> None:
     logging.disable()  # parsers' warnings quote the file
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each worker has one core
+    os.environ["TOKENIZERS_PARALLELISM"] = "false"
     with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "w") as score:
         score.write("500")  # when memory runs out, Linux should end a worker and not the daemon
-    from ..handlers.reading import formats, markdown, plain  # noqa: F401
+    from ..handlers.reading import formats  # noqa: F401
+
+
+def _expect_note() -> None:
+    from ..handlers.library import extracting  # noqa: F401
+    from ..handlers.reading import markdown, plain  # noqa: F401
 
 
 def _contained(extract: Callable[["Source"], T], source: "Source") -> T:

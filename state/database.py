@@ -56,6 +56,7 @@ class Database:
             for pragma in ("foreign_keys = ON", "synchronous = NORMAL", "secure_delete = ON"):
                 connection.execute(f"PRAGMA {pragma}")
             connection.execute("PRAGMA journal_size_limit = 16000000")
+            connection.execute("PRAGMA wal_autocheckpoint = 3500")  # pages; each checkpoint waits for the disk
             self._thread.connection = connection
         return self._thread.connection
 

@@ -17,7 +17,7 @@ VERSION = "3"
 LONGEST_TERM = 80
 COMPOUNDING = frozenset({"de", "nl", "sv", "da", "no", "fi"})
 """Languages that write a compound as one word."""
-MOST_REMEMBERED = 30_000
+MOST_REMEMBERED = 20_000
 """Tokens in each of the last few languages, at about 200 bytes each."""
 SHORTEST_PART = 4
 SHORTEST_COMPOUND = 7

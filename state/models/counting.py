@@ -1,7 +1,7 @@
 """The sizes of texts in a model's tokens, without the model.
 
-A tokenizer takes longer over a document than all the rest of reading it. BERT's cuts at spaces and punctuation before it
-looks at a word, so there a text's size is the sum of its words' sizes, and those can be remembered.
+A tokenizer takes longer over a document than all the rest of reading it. BERT's cuts at spaces and punctuation before
+it looks at a word, so there a text's size is the sum of its words' sizes, and those can be remembered.
 """
 
 import re

@@ -47,7 +47,9 @@ class Embedder:
         reserved = self._tokenizer.num_special_tokens_to_add(False) + self.count_tokens([self._document_prefix])[0]
         self.room = card.max_tokens - reserved
         """How many tokens a passage may have."""
-        self.ruler = Ruler(card.folder / "tokenizer.json", card.lower_case, self.room) if self._counter.by_word else None
+        self.ruler = (
+            Ruler(card.folder / "tokenizer.json", card.lower_case, self.room) if self._counter.by_word else None
+        )
         """None for other tokenizers than BERT's, which may take hundreds of megabytes in each worker."""
         if settings.model.device != "cpu":
             self.embed_query("")  # so that a missing device is one error now, and not one for each file

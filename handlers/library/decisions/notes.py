@@ -155,7 +155,7 @@ class Notes:
 
     def _sentences(self, index: int) -> Iterator[Found]:
         item = self._items[index]
-        if label := _INNER_LABEL.search(item.text):
+        if ":" in item.text and (label := _INNER_LABEL.search(item.text)):
             role = role_of(label[1]) or Role.DECISION
             yield from self._found(
                 index, index + 1, [item.text[label.end() :]], _LABELS[role], nearby=[item.text[: label.start() + 1]]

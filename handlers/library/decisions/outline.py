@@ -94,13 +94,14 @@ _NAMES = {
 _ROLE = re.compile("|".join(f"(?P<{role}>{pattern})" for role, pattern in _NAMES.items()))
 _NUMBERING = re.compile(r"^(?:\d+ |[ivx]+ ){1,3}")
 _ASIDE = re.compile(r"\([^()]{0,60}\)|\{#[^{}]{0,60}\}")
-_NOT_WORD = re.compile(r"[\W_]+")
+_WORD = re.compile(r"[^\W_]+")
 BULLET = re.compile(r"[ \t>]*(?:[-*+•◦▪‣·●○■–]|\d{1,3}[.)]|\(?[a-z]\))[ \t]+(?:\[[ xX]\] )?")
 _LABEL = re.compile(
     r"[\W_]{0,8}?(?:\[(?:!?)(?P<tag>\w[\w ]{2,20})\]:?|(?<!#)#(?P<hash>\w{4,20})\b:?"
     r"|(?P<name>[^\W_][^:\n|]{1,60}?)(?<! )"
     r"(?:[*_]*(?: (?=: ))?::?(?!//)|\.[*_]{2}|[*_]* (?:[-–—]|->|=>|→)(?= )))(?:[*_]+(?=\s|$))?[ \t]*"
 )
+_ENDS_LABEL = re.compile(r"[:\[#*_\-–—=→]")  # one of these is in every label, and is much quicker to look for
 _RUN_IN = re.compile(r"\*\*([\w ]{4,30})\*\* +(?=[A-Z])")
 _BETWEEN_FIELDS = re.compile(
     r"(?: [·|•] |[ \t]{2,}|\t|<br ?/?>|[,;] | (?=\*\*))(?=[*_]{0,2}[A-ZÄÖÜ][\w -]{2,24}[*_]{0,2}:)"
@@ -133,7 +134,7 @@ class Item:
 
 
 def words_of(text: str) -> str:
-    return _NOT_WORD.sub(" ", text).strip().lower()
+    return " ".join(_WORD.findall(text)).lower()
 
 
 @lru_cache(maxsize=4096)
@@ -153,7 +154,7 @@ def outline(document: Document, most_characters: int) -> list[Item]:
         if block.start >= most_characters:
             break
         if block.kind not in (Kind.CODE, Kind.REFERENCE, Kind.RUNNING_HEAD):
-            items += _items(document, block._replace(end=min(block.end, most_characters)))
+            items += _items(document, block if block.end <= most_characters else block._replace(end=most_characters))
     return items
 
 
@@ -224,8 +225,7 @@ def _parts(text: str) -> Iterator[tuple[int, int]]:
         # A wrapped sentence may leave "decision." or "context" on a line of its own.
         role, value = _named(bare) if not bare[:1].islower() or ":" in bare[:30] or not offset else (None, "")
         is_heading = bool((role and not value) or _MARKED_HEADING.match(line) or _AGENDA_ITEM.match(line))
-        is_unwrapped = above.endswith((".", "!")) or (len(above) < _SHORT_LINE and not _GOES_ON.search(above))
-        ends_field = in_field and not bare[:1].islower() and (is_unwrapped or bool(_FIELD.match(bare)))
+        ends_field = in_field and not bare[:1].islower() and (_is_unwrapped(above) or bool(_FIELD.match(bare)))
         if role or is_heading or after_heading or ends_field:
             yield start, offset
             start, in_field = offset, bool(role and value)
@@ -237,6 +237,10 @@ def _parts(text: str) -> Iterator[tuple[int, int]]:
         above, after_heading = bare, is_heading
         offset += len(line) + 1
     yield start, len(text)
+
+
+def _is_unwrapped(line: str) -> bool:
+    return line.endswith((".", "!")) or (len(line) < _SHORT_LINE and not _GOES_ON.search(line))
 
 
 def _prose(text: str, block: Block, start: int, end: int, indent: int) -> Item:
@@ -263,7 +267,8 @@ def _named(text: str) -> tuple[Role | None, str]:
     """The role that a line's label gives it, and the rest of the line."""
     if (run_in := _RUN_IN.match(text)) and (role := role_of(run_in[1])):
         return role, text[run_in.end() :]
-    if (label := _LABEL.match(text)) and (role := role_of(label["tag"] or label["hash"] or label["name"])):
+    label = _ENDS_LABEL.search(text, 0, 75) and _LABEL.match(text)
+    if label and (role := role_of(label["tag"] or label["hash"] or label["name"])):
         rest = text[label.end() :].strip()
         if role in (Role.DECISION, Role.PROPOSAL) and _is_date(rest):  # "Decided: 2024-03-05"
             return Role.DATE if role is Role.DECISION else Role.CREATED, rest
@@ -272,7 +277,7 @@ def _named(text: str) -> tuple[Role | None, str]:
     if len(text) <= 70 and not text.endswith((".", "?", ",")) and "](" not in text and text[:1] != "(":
         role = role_of(text)
         # By themselves, these are the value of a status.
-        if words_of(text) not in (
+        if role and words_of(text) not in (
             "proposed",
             "decided",
             "agreed",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice, pairwise
 
 from ...text import Document, Kind
@@ -16,6 +17,7 @@ from .wording import MOST_WORDS, excerpt, gives_reason, is_placeholder, readable
 CONFIDENCE = 0.95
 CONFIDENCE_WITHOUT_DECISION_SECTION = 0.8
 _BODY = (Role.CONTEXT, Role.DECISION, Role.DECISIONS, Role.OPTIONS, Role.CONSEQUENCES, Role.PROPOSAL)
+_DECIDING = (Role.DECISION, Role.DECISIONS, Role.CHOSEN)
 _AFTER_STATEMENT = (Role.CONSEQUENCES, Role.STATUS, Role.CHANGELOG, Role.CONTEXT, Role.OPTIONS, Role.ACTIONS)
 _Y_STATEMENT = re.compile(
     r"\bin the context of\b.{1,900}?\bfacing\b.{1,900}?\bwe (?:have )?(?:decided|chose)\b"
@@ -62,9 +64,10 @@ class Record:
         top, below = 0 if is_whole else items[0].start, items[len(self.head) : len(self.head) + 1]
         self.badges = list(badges(source.document.text[top : below[0].start if below else items[-1].end][:20_000]))
         self.title = self._title()
-        self.standing = self._standing()
 
     def found(self, in_meeting: bool) -> Found | None:
+        if not self._may_be_record():
+            return None
         start, paragraphs, confidence = self._statement()
         if not self._is_record(confidence, in_meeting):
             return None
@@ -103,6 +106,12 @@ class Record:
             yield "evidence"
         if Role.OPTIONS not in self.roles and not re.search(r"alternativ|option|instead of|rather than|statt ", prose):
             yield "rejected options"
+
+    def _may_be_record(self) -> bool:
+        """A quick look for the least that `_is_record` asks for, which spares most documents the rest."""
+        roles = self.roles | {role for role, _ in self.fields}
+        is_named = is_record_title(self.title) or _NUMBERED_ADR.match(self.title)
+        return bool(is_named or roles & {*_DECIDING, Role.STATUS} or self._y_statement())
 
     def _is_record(self, confidence: float, in_meeting: bool) -> bool:
         named, has_status = is_record_title(self.title), bool(self.standing.status or self.standing.is_menu)
@@ -154,7 +163,7 @@ class Record:
 
     def _statement(self) -> tuple[int, list[str], float]:
         """Where it starts, its paragraphs, and how surely they are the decision."""
-        deciding = self._openings(Role.DECISION, Role.DECISIONS, Role.CHOSEN)
+        deciding = self._openings(*_DECIDING)
         for index in deciding[:20]:
             if paragraphs := self._section(index):
                 return paragraphs[0][0], [text for _, text in paragraphs], CONFIDENCE
@@ -220,7 +229,8 @@ class Record:
                     return clauses
         return []
 
-    def _standing(self) -> Standing:
+    @cached_property
+    def standing(self) -> Standing:
         defined = self.source.defined
         stated = (read_standing(lines, defined) for lines in islice(self._status_lines(), 10))
         standing = next((each for each in stated if each.status or each.is_menu or each.predecessors), Standing())
@@ -336,7 +346,10 @@ class Source:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.calendar = Calendar(document)
-        self.defined = definitions(document)
+
+    @cached_property
+    def defined(self) -> dict[str, str]:
+        return definitions(self.document)
 
 
 def find_records(source: Source, items: list[Item], in_meeting: bool) -> list[tuple[Record, Found]]:

@@ -22,7 +22,7 @@ def read(source: Source) -> Document:
         found = [pdf.read_page(index) for index in range(pdf.page_count)]
         pages = [page for page, _ in found]
         troubles = {index: trouble for index, (_, trouble) in enumerate(found) if trouble}
-        if progress is None and not ocr.obstacle(options) and (wanted := _for_ocr(troubles, options)):
+        if troubles and progress is None and not ocr.obstacle(options) and (wanted := _for_ocr(troubles, options)):
             progress = scans.step(Progress(wanted), pdf.render, options)
 
         depends_on = set(pdf.depends_on)

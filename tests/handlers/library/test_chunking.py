@@ -5,8 +5,11 @@ import re
 
 import pytest
 from document_maker import read
+from dropdesk.config.settings import Settings
+from dropdesk.handlers.library import extracting
 from dropdesk.handlers.library.chunking import chunk_document
 from dropdesk.handlers.library.statements import statements
+from dropdesk.handlers.reading.source import ReadOptions, Source
 from dropdesk.handlers.text import Kind
 from dropdesk.state.index.passages import Passage, embedded_text
 from hypothesis import given, settings
@@ -109,3 +112,12 @@ def test_a_passage_has_its_headings_and_a_row_its_header(folder, embedder):
     assert all(
         chunk.context == "House > Boiler" and chunk.content.startswith("| part | pressure |") for chunk in chunks
     )
+
+
+def test_a_worker_cuts_as_the_daemon_would_and_leaves_it_a_huge_text(folder, embedder, monkeypatch):
+    document = read(folder / "a.md", markdown(7))
+    source = Source(folder / "a.md", ReadOptions.of(Settings()), ruler=embedder.ruler)
+    expected = extracting.prepare(document, embedder.count_tokens, embedder.room)
+    assert expected.rows and vars(extracting.extract(source).chunks[embedder.ruler]) == vars(expected)
+    monkeypatch.setattr(extracting, "MOST_CHARACTERS", 10)
+    assert extracting.extract(source).chunks == {}

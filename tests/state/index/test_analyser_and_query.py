@@ -1,6 +1,7 @@
 """Text and queries meet in the same terms, and nothing that a user types is a syntax error."""
 
 import pytest
+from dropdesk.state.index import analyser
 from dropdesk.state.index.analyser import compounds, flatten, query_terms, query_words, text_terms, word_spans
 from dropdesk.state.index.query import Filters, parse_query, parse_question
 from hypothesis import given
@@ -111,3 +112,14 @@ def test_any_text_parses(typed):
     filters = Filters()
     assert set(parse_query(typed, filters)) <= set(typed + " ")
     assert all(phrase in typed for phrase in filters.phrases + filters.without)
+
+
+@given(st.text("ab1 +#-_./@:'\n") | st.text("aü1 +#-_.会\u0301\u093e") | st.text(), st.sampled_from(["en", "de"]))
+def test_the_quick_way_to_terms_equals_the_plain_one(text, language):
+    plainly = []
+    for token in analyser._TOKEN.findall(analyser.fold(text)):
+        if analyser._IS_UNSPACED(token):
+            plainly += [*analyser._bigrams(token), *token]
+        else:
+            plainly += [term for word in analyser._words(token) for term in analyser.word_terms(word, [language])]
+    assert text_terms(text, language) == plainly

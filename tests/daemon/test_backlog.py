@@ -1,0 +1,46 @@
+"""A backlog is read before it is embedded, and a fresh drop does not wait for it."""
+
+import os
+import time
+
+from desks import until
+from dropdesk.daemon.backlog import Backlog
+
+
+def test_old_files_wait_only_on_a_core_that_reads():
+    backlog, now = Backlog(), time.time()
+    backlog.reading(0, now - 9000)
+    assert backlog.holds_back(0, now - 3000)
+    assert not backlog.holds_back(1, now - 3000)
+    assert backlog.resting(0) and not backlog.resting(0)
+    assert not backlog.holds_back(0, now - 3000)
+
+
+def test_a_fresh_file_waits_only_for_the_rest_of_its_own_drop():
+    backlog, now = Backlog(), time.time()
+    for tenths in range(50, 90):  # a folder that took four seconds to copy, newest first
+        backlog.reading(0, now - tenths / 10)
+    assert backlog.holds_back(0, now - 5)
+    backlog.reading(0, now)
+    backlog.reading(0, now - 9)
+    assert not backlog.holds_back(0, now)
+
+
+def test_embedding_waits_for_the_backlog_but_a_drop_is_embedded_meanwhile(desk, tmp_path):
+    desk.configure("[workers]\ncount = 1\n")
+    desk.sabotage("reader")
+    holds = [tmp_path / "first", tmp_path / "second"]
+    for age, text in enumerate(["The walrus ledger.", *(f"WAIT {hold}" for hold in holds)], 1):
+        os.utime(desk.put(f"inbox/{age}.txt", text), (time.time() - 1000 * age,) * 2)
+    for hold in holds:
+        hold.touch()
+    with desk.daemon():
+        until(holds[0].with_suffix(".reached").exists)
+        desk.put("inbox/note.txt", "The narwhal diary.")
+        desk.wait_for("note.txt", "queued")
+        holds[0].unlink()
+        desk.wait_for("note.txt")
+        assert desk.holding("walrus") == ["1.txt"]
+        assert desk.states()["3.txt"] != "processed"
+        holds[1].unlink()
+        desk.wait_until_idle(4)

@@ -1,0 +1,28 @@
+"""Our events and libraries' warnings reach the file as JSON and the console as lines."""
+
+import json
+import subprocess
+import sys
+
+PROGRAM = """
+import logging, pathlib, sys
+from dropdesk.config.logs import configure_logging, finish_console, log
+configure_logging(pathlib.Path(sys.argv[1]), "info", owner=True)
+log.debug("unseen")
+log.info("moved", path="100%s.md", was=b"a")
+for say in (log.error, logging.getLogger("library").error):
+    try:
+        1 / 0
+    except ZeroDivisionError:
+        say("failed", exc_info=True)
+finish_console()
+"""
+
+
+def test_events_reach_the_file_and_the_console(tmp_path):
+    done = subprocess.run([sys.executable, "-P", "-c", PROGRAM, tmp_path / "log"], capture_output=True, text=True)
+    moved, *failures = map(json.loads, (tmp_path / "log").read_text().splitlines())
+    assert moved.pop("timestamp") and moved == {"event": "moved", "level": "info", "path": "100%s.md", "was": "b'a'"}
+    assert [sorted(each) for each in failures] == [["event", "exception", "level", "timestamp"]] * 2
+    assert all(each["level"] == "error" and "Traceback" in each["exception"] for each in failures)
+    assert [line.split()[2] for line in done.stderr.splitlines()] == ["moved", "failed", "failed"]

@@ -9,6 +9,7 @@ import compileall
 import os
 import shutil
 import statistics
+import subprocess
 import sys
 import time
 from contextlib import closing
@@ -25,8 +26,10 @@ THREADS = ("thrQSizes = -1 -1 -1", f"thrQSizes = 2 2 2\nthrTCounts = {CORES} {CO
 def recoll_seconds(folder, configuration, threads):
     shutil.rmtree(configuration, ignore_errors=True)
     configuration.mkdir()
-    (configuration / "recoll.conf").write_text(f"topdirs = {folder}\nnoaspell = 1\nloglevel = 0\n{threads}\n")
-    return timed(lambda: run("recollindex", "-c", configuration))
+    (configuration / "recoll.conf").write_text(f'topdirs = "{folder}"\nnoaspell = 1\nloglevel = 0\n{threads}\n')
+    seconds = timed(lambda: run("recollindex", "-c", configuration))
+    assert subprocess.check_output(["recollq", "-b", "-c", configuration, "the"], stderr=subprocess.DEVNULL).strip()
+    return seconds
 
 
 def our_seconds(folder, root, count):

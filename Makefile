@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 TORCH := torch==2.13.0+cpu
 
-.PHONY: setup run test lint docs bench constraints
+.PHONY: setup run bytecode test lint docs bench constraints
 
 setup: .venv/installed
 
@@ -28,7 +28,11 @@ run: setup
 	  'Ctrl-C stops the daemon.' ''
 	@exec $(BIN)/dropdesk run --desk "$(DESK)"
 
-test: setup
+# The tests start hundreds of processes, which need not each compile the source where Python may not save it.
+bytecode: setup
+	$(BIN)/python -m compileall -q daemon handlers state config
+
+test: bytecode
 	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 lint: setup
@@ -40,7 +44,7 @@ docs: setup
 	$(BIN)/python docs/write_references.py
 
 # docs/performance.md says what this needs.
-bench: setup
+bench: bytecode
 	$(BIN)/python benchmarks/peers --papers "$(PAPERS)"
 
 # Pin what is installed now. Run it in a fresh .venv, after changing the ranges in pyproject.toml.

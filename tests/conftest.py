@@ -2,7 +2,7 @@ import os
 
 import pytest
 from desks import DeskDriver
-from dropdesk.config.settings import Settings
+from dropdesk.config.settings import ENGLISH_MODEL, MULTILINGUAL_MODEL, Settings
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -13,6 +13,16 @@ settings.load_profile("seeded")
 # The settings of whoever runs the tests must not reach them.
 for name in [name for name in os.environ if name.startswith("DROPDESK_") and name != "DROPDESK_CACHE"]:
     del os.environ[name]
+
+
+def pytest_sessionstart(session):
+    """Download and compile the models once, so that no test's deadline has to cover that."""
+    if not hasattr(session.config, "workerinput"):
+        from dropdesk.state.models.cache import prepare
+
+        prepare(ENGLISH_MODEL, "embedder")
+        prepare(MULTILINGUAL_MODEL, "embedder")
+        prepare(Settings().model.reranker, "reranker")
 
 
 @pytest.fixture

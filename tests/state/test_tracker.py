@@ -17,7 +17,8 @@ def stores(tmp_path):
 
 
 def discover(stores, name):
-    return stores.tracker.discover(Place(1, f"inbox/{name}", "library", "default"), Signature(1, 2, 3), ascii(name)[1:-1])
+    place, digest = Place(1, f"inbox/{name}", "library", "default"), ascii(name)[1:-1]
+    return stores.tracker.discover(place, Signature(1, 2, 3), digest)
 
 
 def test_a_state_cannot_be_skipped(stores):

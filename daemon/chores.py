@@ -8,6 +8,7 @@ from ..handlers.products import build_due
 from ..state import upkeep
 from ..state.durable import disk_refusal
 from ..state.files import File
+from ..state.index import packing
 from ..state.outputs import editable_files
 from ..state.stores import Stores
 from ..state.tracking import TrackingFile
@@ -27,7 +28,7 @@ class Chores:
         self.bell = Bell()
         self.research = Research(stores, gate, self.bell)
         self.building, self._tidying = threading.Lock(), threading.Lock()
-        self._saved_at = self._scrub_from = time.monotonic()
+        self._saved_at = self._scrub_from = self._pack_from = time.monotonic()
 
     def start(self) -> None:
         self._gate.start_thread("tracking", self._write_tracking)
@@ -76,6 +77,10 @@ class Chores:
                 started = time.monotonic()
                 upkeep.scrub(self._stores)
                 self._scrub_from = started + 100 * (time.monotonic() - started)
+            if (thoroughly or time.monotonic() > self._pack_from) and packing.is_due(self._stores.database):
+                started = time.monotonic()
+                packing.pack(self._stores.database, self._gate.check)
+                self._pack_from = started + 20 * (time.monotonic() - started)
 
     def _write_tracking(self) -> None:
         heard = self.bell.listen()

@@ -1,10 +1,9 @@
-"""The keyword index: which chunks hold a term, and how strongly. Nothing outside this module knows that it is FTS5."""
+"""The keyword index: which chunks hold a term, and how strongly. It is FTS5, with its long lists also packed."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
-from weakref import WeakKeyDictionary
 
 from ..database import Database
 from .analyser import compounds, text_terms
@@ -12,10 +11,11 @@ from .analyser import compounds, text_terms
 if TYPE_CHECKING:  # every command opens the stores, and most have no use for numpy
     import numpy as np
 
+    from .packing import PackedLists
+
 MOST_WORDS = 200
-HEADING_WEIGHT = 2.0
-MOST_REMEMBERED = 2_000_000
-"""Postings kept in memory, at 12 bytes each."""
+K1, B = 1.2, 0.75
+"""The constants of FTS5's BM25."""
 
 
 class Entry(NamedTuple):
@@ -31,19 +31,6 @@ class Postings(NamedTuple):
     """BM25 without its IDF: 1 for a single mention in a chunk of average length, and never above 2.2."""
 
 
-@dataclass
-class _Memory:
-    """What has been read from one version of a library."""
-
-    version: str | None
-    sizes: dict[str, int] = field(default_factory=dict)
-    postings: dict[tuple[str, str], Postings] = field(default_factory=dict)
-    held: int = 0
-
-
-_memories: WeakKeyDictionary[Database, _Memory] = WeakKeyDictionary()
-
-
 def index_entry(content: str, headings: str, language: str) -> Entry:
     inner, outer = text_terms(content, language), text_terms(headings, language)
     return Entry(" ".join(inner), " ".join(outer), " ".join(compounds([*inner, *outer], language)))
@@ -54,7 +41,7 @@ class Keywords:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._memory: _Memory | None = None
+        self._known: dict[str, Postings] = {}
 
     def add(self, entries: Mapping[int, Entry]) -> None:
         """Index chunks by their ids. Triggers remove the entries with the chunk."""
@@ -68,13 +55,17 @@ class Keywords:
         )
 
     def size(self) -> int:
-        return self._size("chunk_terms")
+        return self._totals[0]
 
     def holding(self, term: str) -> Postings:
-        return self._postings("chunk_terms", term, f"1, {HEADING_WEIGHT}")
+        if term not in self._known:
+            self._known[term] = self._holding(term)
+        return self._known[term]
 
     def holding_within_compounds(self, stem: str) -> Postings:
-        return self._postings("chunk_compounds", stem, "1")
+        from .packing import totals
+
+        return self._matches("chunk_compounds", stem, "1", totals(self._database, "chunk_compounds")[0])
 
     def holding_all(self, words: Sequence[Sequence[str]]) -> list[int]:
         """The chunks that hold each word, as any one of its terms."""
@@ -85,40 +76,50 @@ class Keywords:
         """Merge the index, which is when deleted chunks' terms really leave it."""
         for table in ("chunk_terms", "chunk_compounds"):
             self._database.write(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
+        self._packed.drop_removed()
 
-    def _postings(self, table: str, term: str, weights: str) -> Postings:
+    def _holding(self, term: str) -> Postings:
         import numpy as np
 
-        memory = self._remembered()
-        if (known := memory.postings.get((table, term))) is not None:
-            return known
+        from .packing import HEADING_WEIGHT
+
+        size, terms = self._totals
+        mentions, last_chunk_id = self._packed.get(term)
+        later = self._matches("chunk_terms", term, f"1, {HEADING_WEIGHT}", size, last_chunk_id, len(mentions))
+        if not len(mentions):
+            return later
+        counts = mentions["count"].astype(np.float64)
+        strengths = counts * (K1 + 1) / (counts + K1 * (1 - B) + K1 * B * size / terms * mentions["length"])
+        return Postings(
+            np.concatenate([mentions["chunk_id"], later.chunk_ids]),
+            np.concatenate([strengths, later.strengths], dtype=np.float32),
+        )
+
+    def _matches(self, table: str, term: str, weights: str, size: int, after: int = 0, earlier: int = 0) -> Postings:
+        """From FTS5, among the chunks `after` an id. `earlier` is how many others hold the term."""
+        import numpy as np
+
         cursor = self._database.connection.cursor()
         cursor.row_factory = None
-        query = f"SELECT rowid, bm25({table}, {weights}) FROM {table} WHERE {table} MATCH ? ORDER BY rowid"
-        rows = np.fromiter(cursor.execute(query, (_any_of([term]),)), [("id", np.int64), ("score", np.float64)])
+        query = f"SELECT rowid, bm25({table}, {weights}) FROM {table} WHERE {table} MATCH ? AND rowid > ? ORDER BY 1"
+        rows = np.fromiter(cursor.execute(query, (_any_of([term]), after)), [("id", np.int64), ("score", np.float64)])
         # FTS5's own IDF is next to nothing for a word in half the chunks, which on a small desk is any word.
         # So it is divided out here, by the formula in SQLite's manual.
-        idf = math.log((self._size(table) - len(rows) + 0.5) / (len(rows) + 0.5))
-        found = Postings(rows["id"].copy(), (rows["score"] / -(idf if idf > 0 else 1e-6)).astype(np.float32))
-        if memory.held > MOST_REMEMBERED:
-            memory.postings, memory.held = {}, 0
-        memory.postings[table, term] = found
-        memory.held += len(rows) + 50  # an empty list takes room too
-        return found
+        holders = earlier + len(rows)
+        idf = math.log((max(size - holders, 0) + 0.5) / (holders + 0.5))
+        return Postings(rows["id"].copy(), (rows["score"] / -(idf if idf > 0 else 1e-6)).astype(np.float32))
 
-    def _size(self, table: str) -> int:
-        sizes = self._remembered().sizes
-        if table not in sizes:
-            sizes[table] = self._database.value(f"SELECT count(*) FROM {table}_docsize")
-        return sizes[table]
+    @cached_property
+    def _packed(self) -> "PackedLists":
+        from .packing import PackedLists
 
-    def _remembered(self) -> _Memory:
-        if self._memory is None:
-            version, memory = self._database.meta("library_version"), _memories.get(self._database)
-            if memory is None or memory.version != version:
-                memory = _memories[self._database] = _Memory(version)
-            self._memory = memory
-        return self._memory
+        return PackedLists(self._database)
+
+    @cached_property
+    def _totals(self) -> tuple[int, int]:
+        from .packing import totals
+
+        return totals(self._database, "chunk_terms")
 
 
 def _any_of(terms: Iterable[str]) -> str:

@@ -1,0 +1,119 @@
+"""Packed lists give what FTS5 gives, whatever has happened since they were packed."""
+
+import itertools
+import random
+
+import numpy as np
+import pytest
+from dropdesk.state import schema
+from dropdesk.state.database import Database
+from dropdesk.state.index import packing
+from dropdesk.state.index.keywords import Keywords
+from dropdesk.state.index.passages import Chunk, Passages, PreparedChunks
+
+WORDS = ["walrus", "quinc", "ledger", "c++", "inv-0042", "猫", "cellar", "tusk"]
+
+
+class Library:
+    def __init__(self, path):
+        self.database, self.chance = Database(path), random.Random(0)
+        schema.migrate(self.database)
+
+    def put(self, number, texts=None):
+        database = self.database
+        texts = texts or [self._text(self.chance.choice([1, 5, 200])) for _ in range(30)]
+        chunks = [Chunk(text, "", self._text(2), 0, 1, "line", {}, [], 1) for text in texts]
+        database.write(
+            "INSERT OR IGNORE INTO files (id, root_id, path, handler, project, state, size, mtime_ns, ctime_ns) "
+            "VALUES (?1, 1, ?1, 'library', '', 'processed', 0, 0, 0)",
+            (number,),
+        )
+        columns = dict.fromkeys(("source_path", "source_type", "project", "title", "tags", "content_hash"), number)
+        Passages(database).replace(number, PreparedChunks(chunks, "en"), language="en", **columns)
+
+    def remove(self, number):
+        Passages(self.database).remove(number)
+
+    def packed_terms(self):
+        return self.database.column("SELECT term FROM packed_postings")
+
+    def check(self):
+        with self.database.snapshot():
+            found = [Keywords(self.database).holding(term) for term in [*WORDS, "absent"]]
+            assert Keywords(self.database).size() == self.database.value("SELECT count(*) FROM chunks")
+            with pytest.MonkeyPatch.context() as patch:
+                patch.setattr(packing.PackedLists, "get", lambda *_: (np.zeros(0, packing.MENTION), 0))
+                expected = [Keywords(self.database).holding(term) for term in [*WORDS, "absent"]]
+        for ours, theirs in zip(found, expected, strict=True):
+            assert ours.chunk_ids.tolist() == theirs.chunk_ids.tolist()
+            np.testing.assert_allclose(ours.strengths, theirs.strengths, rtol=1e-6)
+
+    def _text(self, length):
+        return " ".join(self.chance.choices(WORDS, [2**-rank for rank in range(len(WORDS))], k=length))
+
+
+@pytest.fixture
+def library(tmp_path):
+    library = Library(tmp_path / "dropdesk.db")
+    library.check()
+    for number in range(1, 9):
+        library.put(number)
+    yield library
+    library.database.close()
+
+
+def test_they_equal_fts5_through_edits_removals_and_scrubs(library):
+    packing.pack(library.database)
+    assert set(WORDS) <= set(library.packed_terms())
+    steps = [library.put] * 4 + [library.remove] * 3
+    steps += [lambda _: packing.pack(library.database), lambda _: Keywords(library.database).compact()]
+    for _ in range(60):
+        library.chance.choice(steps)(library.chance.randint(1, 10))
+        library.check()
+    for number in range(1, 11):
+        library.remove(number)
+        library.check()
+
+
+@pytest.mark.parametrize("stop_at", [2, 5, None])
+def test_edits_may_come_while_they_are_packed_and_the_work_may_be_cut_short(library, stop_at):
+    turns = itertools.count(1)
+
+    def meanwhile():
+        library.check()
+        if (turn := next(turns)) == stop_at:
+            raise InterruptedError
+        library.put(turn % 3 + 1)
+
+    if stop_at:
+        with pytest.raises(InterruptedError):
+            packing.pack(library.database, meanwhile)
+    else:
+        packing.pack(library.database, meanwhile)
+    library.remove(8)
+    assert library.packed_terms()
+    library.check()
+
+
+def test_a_count_too_large_to_pack_is_left_to_fts5(library):
+    library.put(9, ["walrus " * 70_000])
+    packing.pack(library.database)
+    assert "walrus" not in library.packed_terms()
+    library.check()
+
+
+def test_a_removed_files_words_leave_with_the_scrub(library):
+    library.put(9, ["zanzibar"] * 100)
+    packing.pack(library.database)
+    assert "zanzibar" in library.packed_terms()
+    library.remove(9)
+    Keywords(library.database).compact()
+    library.database.checkpoint()
+    assert b"zanzibar" not in library.database.path.read_bytes()
+
+
+def test_the_daemon_packs_a_large_library_by_itself(desk):
+    desk.put("inbox/library/a.md", "## Walrus\n\nThe tusk.\n\n" * 1200)
+    desk.run_once()
+    assert {"walrus", "tusk"} <= {term for (term,) in desk.sql("SELECT term FROM packed_postings")}
+    assert desk.holding("tusks") == ["a.md"]

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,9 +32,13 @@ def socket_paths(desk: Path, user: int) -> list[Path]:
 
 def cache_folder() -> Path:
     """Compiled models, which all desks of one user share."""
+    if named := os.environ.get("DROPDESK_CACHE"):
+        return Path(named)
+    if sys.platform == "linux" and "XDG_CACHE_HOME" not in os.environ:  # the import is a twentieth of a search's time
+        return Path(os.path.expanduser("~/.cache/dropdesk"))
     import platformdirs
 
-    return Path(os.environ.get("DROPDESK_CACHE") or platformdirs.user_cache_dir("dropdesk"))
+    return Path(platformdirs.user_cache_dir("dropdesk"))
 
 
 class DeskPaths(NamedTuple):

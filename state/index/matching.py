@@ -1,7 +1,7 @@
 """A query's words against the library: how rare each is, which chunks hold it, and how much of the query a text has."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -36,10 +36,10 @@ class Word(NamedTuple):
     weight: float
     """Its IDF."""
 
-    def share_in(self, terms: Collection[str], long_terms: str) -> float:
-        if any(term in terms for term in self.terms) or (self.stem and self.stem in long_terms):
+    def share_in(self, terms: set[str], long_terms: str) -> float:
+        if not terms.isdisjoint(self.terms) or (self.stem and self.stem in long_terms):
             return 1.0
-        return PART_SHARE * sum(part.share_in(terms, long_terms) for part in self.parts)
+        return PART_SHARE * sum(part.share_in(terms, long_terms) for part in self.parts) if self.parts else 0.0
 
 
 class Matcher:
@@ -67,8 +67,15 @@ class Matcher:
 
     def marks(self, text: str, language: str) -> list[tuple[int, int]]:
         """Where the words stand in the text, in any of their forms."""
+        wanted = [each for word in self.words for each in (word, *word.parts)]
+        terms, stems = {term for word in wanted for term in word.terms}, [word.stem for word in wanted if word.stem]
+
+        def is_wanted(written: str) -> bool:
+            own = text_terms(written, language)
+            return not terms.isdisjoint(own) or any(stem in long for long in compounds(own, language) for stem in stems)
+
         spans = word_spans(text)
-        matching = {word for word in {text[start:end] for start, end in spans} if any(self.shares(word, language))}
+        matching = set(filter(is_wanted, {text[start:end] for start, end in spans}))
         return [(start, end) for start, end in spans if text[start:end] in matching]
 
     def shares(self, text: str, language: str) -> list[float]:

@@ -1,5 +1,6 @@
 """Rank chunks by keyword, by meaning, or by a blend of both."""
 
+import json
 from collections.abc import Collection
 from typing import Literal, NamedTuple
 
@@ -13,7 +14,6 @@ from .matching import Matcher
 from .meaning import Meaning
 from .passages import Passage, Passages
 from .query import Filters
-from .vectors import stored_vectors
 
 Mode = Literal["hybrid", "keyword", "semantic"]
 
@@ -44,13 +44,12 @@ class Ranking(NamedTuple):
 def rank(database: Database, meaning: Meaning | None, text: str, filters: Filters, mode: Mode, limit: int) -> Ranking:
     """The best passages for `text`. `meaning` may be None in keyword mode."""
     vector = meaning.embedder.embed_query(text) if meaning and mode != "keyword" and text else None
-    passages = Passages(database)
     with database.snapshot():
-        languages = passages.languages()
+        languages = Passages(database).languages()
         among = passing_chunks(database, filters, languages)
         matcher = Matcher(Keywords(database), text, languages)
         if not text:  # only filters were given, so list what passes them
-            return Ranking(_fold(passages, dict.fromkeys(sorted(among or ()), 0.0), limit), matcher, None)
+            return Ranking(_fold(database, dict.fromkeys(sorted(among or ()), 0.0), limit), matcher, None)
         by_keyword = _within(matcher.scores(), () if mode == "semantic" else among)
         pool = max(LEAST_POOL, 2 * limit)
         while True:
@@ -58,7 +57,7 @@ def rank(database: Database, meaning: Meaning | None, text: str, filters: Filter
             if meaning and vector is not None and meaning.index.is_current:
                 nearest = meaning.nearest(vector, pool, among)
                 scores = _blend(database, meaning, vector, by_keyword, sorted({*scores, *nearest}), mode)
-            hits = _fold(passages, scores, limit)
+            hits = _fold(database, scores, limit)
             if len(hits) == limit or max(len(by_keyword.chunk_ids), len(nearest)) < pool:
                 return Ranking(hits, matcher, vector)
             pool *= 4  # copies of a few passages filled the pool
@@ -84,7 +83,7 @@ def _blend(
     database: Database, meaning: Meaning, vector: np.ndarray, by_keyword: Postings, chunk_ids: list[int], mode: Mode
 ) -> dict[int, float]:
     """Both scores are absolute, not scaled to the best hit, so the half that has found little has little say."""
-    embedded, vectors = stored_vectors(database, chunk_ids)
+    embedded, vectors = meaning.index.rows.vectors(chunk_ids)
     if not embedded:
         return _best(by_keyword, len(chunk_ids))
     if mode == "semantic":
@@ -94,7 +93,7 @@ def _blend(
     near = closeness(meaning.embedder, vectors @ vector)
     # A cut may have parted a passage from what it is about, so the leaders are also read with their neighbours.
     leaders = np.argsort(-(near + KEYWORD_WEIGHT * keyword[rows]))[:LEADERS]
-    settings = _with_neighbours(database, [embedded[row] for row in leaders], vectors[leaders])
+    settings = _with_neighbours(database, meaning, [embedded[row] for row in leaders], vectors[leaders])
     near[leaders] = (near[leaders] + closeness(meaning.embedder, settings @ vector)) / 2
     # Feedback: what resembles the best hits is likely to be relevant too, in whatever words.
     first = near + KEYWORD_WEIGHT * keyword[rows]
@@ -107,10 +106,10 @@ def _blend(
     return dict(zip(chunk_ids, scores.tolist(), strict=True))
 
 
-def _with_neighbours(database: Database, chunk_ids: list[int], vectors: np.ndarray) -> np.ndarray:
+def _with_neighbours(database: Database, meaning: Meaning, chunk_ids: list[int], vectors: np.ndarray) -> np.ndarray:
     """For each chunk, the direction of its vector together with those of the chunks before and after it."""
     neighbours = Passages(database).neighbours(chunk_ids)
-    beside = dict(zip(*stored_vectors(database, {other for _, other in neighbours}), strict=True))
+    beside = dict(zip(*meaning.index.rows.vectors({other for _, other in neighbours}), strict=True))
     sums, rows = vectors.copy(), {chunk_id: row for row, chunk_id in enumerate(chunk_ids)}
     for chunk_id, other in neighbours:
         sums[rows[chunk_id]] += beside.get(other, 0)
@@ -124,18 +123,19 @@ def _scores_of(postings: Postings, chunk_ids: list[int]) -> np.ndarray:
     return np.where(postings.chunk_ids[places] == chunk_ids, postings.strengths[places], 0.0)
 
 
-def _fold(passages: Passages, scores: dict[int, float], limit: int) -> list[Hit]:
+def _fold(database: Database, scores: dict[int, float], limit: int) -> list[Hit]:
     """The best passages, with each identical text once."""
-    ranked = sorted(scores, key=lambda chunk_id: (-scores[chunk_id], chunk_id))
-    hits: dict[tuple[str, str], Hit] = {}
+    ranked = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
+    alike: dict[bytes, list[int]] = {}
     for start in range(0, len(ranked), step := 2 * limit + 10):
-        batch = passages.get(ranked[start : start + step])
-        for passage in filter(None, map(batch.get, ranked[start : start + step])):
-            key = (passage.context, passage.content)
-            if key in hits:
-                hits[key].copies.append(passage)
-            elif len(hits) < limit:
-                hits[key] = Hit(passage, scores[passage.id], [])
-        if len(hits) == limit:
+        for chunk_id, text_hash in database.rows(
+            "SELECT chunks.id, text_hash FROM json_each(?) CROSS JOIN chunks ON chunks.id = value ORDER BY key",
+            (json.dumps(ranked[start : start + step]),),
+        ):
+            if text_hash in alike or len(alike) < limit:
+                alike.setdefault(text_hash, []).append(chunk_id)
+        if len(alike) == limit:
             break
-    return list(hits.values())
+    found = Passages(database).get(chunk_id for chunk_ids in alike.values() for chunk_id in chunk_ids)
+    groups = ([found[chunk_id] for chunk_id in chunk_ids if chunk_id in found] for chunk_ids in alike.values())
+    return [Hit(first, scores[first.id], copies) for first, *copies in filter(None, groups)]

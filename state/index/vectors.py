@@ -14,6 +14,7 @@ from ..database import Database
 from ..durable import set_aside, write_atomically
 from ..native import import_usearch
 from .shelves import LIBRARY, Shelf
+from .vector_rows import VectorRows
 
 EXACT_BELOW = 20_000
 """Up to this size a full comparison takes about a millisecond, and misses nothing."""
@@ -45,6 +46,8 @@ class VectorIndex:
         self._index = self._empty()
         self._sequence: int | None = None  # the last change that the index reflects
         self.unsaved = True
+        self.rows = VectorRows(database, shelf)
+        """As of the last `catch_up`."""
 
     def load(self, owner: bool) -> None:
         """Start from the saved file, if it is sound. Without it, `catch_up` rebuilds the index from SQLite."""
@@ -75,20 +78,21 @@ class VectorIndex:
             changes = self._database.column(f"SELECT chunk_id FROM {table} WHERE sequence > ?", (self._sequence,))
             if self._sequence is None or len(changes) != last - self._sequence:  # just opened, or the rest was pruned
                 changes = self.differences()
+            else:
+                self.rows.read_again(changes)
             changed = sorted(set(changes))
             for start in range(0, len(changed), BATCH):
                 meanwhile()
                 self._level(changed[start : start + BATCH])
             self._sequence = last
 
-    def differences(self) -> set[int]:
+    def differences(self) -> list[int]:
         """The chunks that have a vector here or in SQLite, but not in both."""
-        held = set(np.asarray(self._index.keys).tolist())
-        stored = self._database.column(f"SELECT chunk.id FROM {self._shelf.embedded}", {"model": None})
-        return held.symmetric_difference(stored)
+        self.rows.read_all()
+        return np.setxor1d(np.asarray(self._index.keys).astype(np.int64), self.rows.chunk_ids()).tolist()
 
     def nearest(self, vector: np.ndarray, limit: int, among: Collection[int] | None) -> list[int]:
-        """Roughly the nearest chunks: the index holds int8, so callers score them again from `stored_vectors`."""
+        """Roughly the nearest chunks: the index holds int8, so callers score them again from `rows`."""
         with self._lock:
             self.catch_up()
             if among is None:
@@ -129,6 +133,7 @@ class VectorIndex:
         fresh.catch_up()
         with self._lock:
             self._index, self._sequence, self.unsaved = fresh._index, fresh._sequence, True
+            self.rows = fresh.rows
 
     def _level(self, chunk_ids: list[int]) -> None:
         present, vectors = stored_vectors(self._database, chunk_ids, self._shelf)

@@ -1,39 +1,15 @@
 """Packed lists give what FTS5 gives, whatever has happened since they were packed."""
 
 import itertools
-import random
 
 import numpy as np
 import pytest
-from dropdesk.state import schema
-from dropdesk.state.database import Database
 from dropdesk.state.index import packing
 from dropdesk.state.index.keywords import Keywords
-from dropdesk.state.index.passages import Chunk, Passages, PreparedChunks
-
-WORDS = ["walrus", "quinc", "ledger", "c++", "inv-0042", "猫", "cellar", "tusk"]
+from libraries import WORDS, Library
 
 
-class Library:
-    def __init__(self, path):
-        self.database, self.chance = Database(path), random.Random(0)
-        schema.migrate(self.database)
-
-    def put(self, number, texts=None):
-        database = self.database
-        texts = texts or [self._text(self.chance.choice([1, 5, 200])) for _ in range(30)]
-        chunks = [Chunk(text, "", self._text(2), 0, 1, "line", {}, [], 1) for text in texts]
-        database.write(
-            "INSERT OR IGNORE INTO files (id, root_id, path, handler, project, state, size, mtime_ns, ctime_ns) "
-            "VALUES (?1, 1, ?1, 'library', '', 'processed', 0, 0, 0)",
-            (number,),
-        )
-        columns = dict.fromkeys(("source_path", "source_type", "project", "title", "tags", "content_hash"), number)
-        Passages(database).replace(number, PreparedChunks(chunks, "en"), language="en", **columns)
-
-    def remove(self, number):
-        Passages(self.database).remove(number)
-
+class PackedLibrary(Library):
     def packed_terms(self):
         return self.database.column("SELECT term FROM packed_postings")
 
@@ -48,13 +24,10 @@ class Library:
             assert ours.chunk_ids.tolist() == theirs.chunk_ids.tolist()
             np.testing.assert_allclose(ours.strengths, theirs.strengths, rtol=1e-6)
 
-    def _text(self, length):
-        return " ".join(self.chance.choices(WORDS, [2**-rank for rank in range(len(WORDS))], k=length))
-
 
 @pytest.fixture
 def library(tmp_path):
-    library = Library(tmp_path / "dropdesk.db")
+    library = PackedLibrary(tmp_path / "dropdesk.db")
     library.check()
     for number in range(1, 9):
         library.put(number)

@@ -1,0 +1,33 @@
+"""A library's tables with passages of random words in them, and no desk around."""
+
+import random
+
+from dropdesk.state import schema
+from dropdesk.state.database import Database
+from dropdesk.state.index.passages import Chunk, Passages, PreparedChunks
+
+WORDS = ["walrus", "quinc", "ledger", "c++", "inv-0042", "猫", "cellar", "tusk"]
+
+
+class Library:
+    def __init__(self, path):
+        self.database, self.chance = Database(path), random.Random(0)
+        schema.migrate(self.database)
+
+    def put(self, number, texts=None):
+        database = self.database
+        texts = texts or [self._text(self.chance.choice([1, 5, 200])) for _ in range(30)]
+        chunks = [Chunk(text, "", self._text(2), 0, 1, "line", {}, [], 1) for text in texts]
+        database.write(
+            "INSERT OR IGNORE INTO files (id, root_id, path, handler, project, state, size, mtime_ns, ctime_ns) "
+            "VALUES (?1, 1, ?1, 'library', '', 'processed', 0, 0, 0)",
+            (number,),
+        )
+        columns = dict.fromkeys(("source_path", "source_type", "project", "title", "tags", "content_hash"), number)
+        Passages(database).replace(number, PreparedChunks(chunks, "en"), language="en", **columns)
+
+    def remove(self, number):
+        Passages(self.database).remove(number)
+
+    def _text(self, length):
+        return " ".join(self.chance.choices(WORDS, [2**-rank for rank in range(len(WORDS))], k=length))

@@ -10,12 +10,14 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from ..config.logs import log
 from ..state.files import Signature
+from .memory import give_back
 
 if TYPE_CHECKING:
     from .engine import Engine
 
 TICK_SECONDS = 1
 PROBE_SECONDS = 5
+MEMORY_SECONDS = 5
 UNWATCHED_SECONDS = 15
 """How often a root is scanned when the system gives no events for it."""
 SLEEP_SECONDS = 30
@@ -45,6 +47,7 @@ class Schedule:
             (TICK_SECONDS, self._tick),
             (PROBE_SECONDS, engine.probe_roots),
             (PROBE_SECONDS, engine.follow_executor),
+            (MEMORY_SECONDS, self._give_memory_back),
             (UNWATCHED_SECONDS, self._scan_unwatched),
             (settings.scan.rescan_seconds, self._rescan),
             (settings.git.refresh_seconds, engine.fetch_repositories),
@@ -69,6 +72,9 @@ class Schedule:
         if seen != self._settings_seen:
             self._settings_seen = seen
             engine.reload_soon()
+
+    def _give_memory_back(self) -> None:
+        give_back(self._engine.stores)
 
     def _rescan(self) -> None:
         self._engine.reconciler.scan_on_schedule(self._engine.reconciler.roots, busy_share=0.002)

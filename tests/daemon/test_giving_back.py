@@ -1,0 +1,17 @@
+"""What an idle daemon lets go of is there again when it is needed."""
+
+import weakref
+
+from dropdesk.config.settings import Settings
+from dropdesk.state.index.reranking import PassingReranker
+
+
+def test_the_cross_encoder_is_let_go_only_once_idle_and_comes_back(tmp_path):
+    holder, question = PassingReranker(tmp_path), ("Where is the ledger?", ["The ledger is in the cellar."])
+    loaded = weakref.ref(holder.get(Settings()))
+    before = loaded().logits(*question).tolist()
+    holder.let_go(idle_seconds=3600)
+    assert loaded()
+    holder.let_go(idle_seconds=0)
+    assert not loaded()
+    assert holder.get(Settings()).logits(*question).tolist() == before

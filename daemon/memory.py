@@ -1,6 +1,8 @@
 """Give back the memory that a burst of work has left behind."""
 
 import ctypes
+import gc
+import time
 from collections.abc import Callable
 from functools import cache
 
@@ -8,12 +10,25 @@ from ..state.index.reranking import reranker_of
 from ..state.stores import Stores
 
 IDLE_SECONDS = 45
+BUSY_SECONDS = 0.1
+"""Processor time between two looks, above which the daemon has been at work."""
 
 
-def give_back(stores: Stores) -> None:
-    reranker_of(stores).let_go(IDLE_SECONDS)
-    if trim := _malloc_trim():
-        trim(0)
+class Memory:
+    def __init__(self, stores: Stores) -> None:
+        self._stores, self._spent, self._has_garbage = stores, 0.0, False
+
+    def give_back(self) -> None:
+        reranker_of(self._stores).let_go(IDLE_SECONDS)
+        self._stores.let_go(IDLE_SECONDS)
+        is_busy = time.process_time() - self._spent > BUSY_SECONDS
+        # An ended thread's connection, with its page cache, waits for a full collection, which an idle Python
+        # never gets round to. It holds up all threads for a moment, so it is done once, after the work.
+        if self._has_garbage and not is_busy:
+            gc.collect()
+        if trim := _malloc_trim():
+            trim(0)
+        self._spent, self._has_garbage = time.process_time(), is_busy
 
 
 @cache

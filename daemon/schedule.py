@@ -10,7 +10,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from ..config.logs import log
 from ..state.files import Signature
-from .memory import give_back
+from .memory import Memory
 
 if TYPE_CHECKING:
     from .engine import Engine
@@ -29,6 +29,7 @@ class Schedule:
         self._engine = engine
         # By default a job that is over a second late is dropped, as it would be after every sleep.
         self._scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+        self._memory = Memory(engine.stores)
         self._last_tick = time.time()
         self._settings_seen: Signature | None = None
 
@@ -47,7 +48,7 @@ class Schedule:
             (TICK_SECONDS, self._tick),
             (PROBE_SECONDS, engine.probe_roots),
             (PROBE_SECONDS, engine.follow_executor),
-            (MEMORY_SECONDS, self._give_memory_back),
+            (MEMORY_SECONDS, self._memory.give_back),
             (UNWATCHED_SECONDS, self._scan_unwatched),
             (settings.scan.rescan_seconds, self._rescan),
             (settings.git.refresh_seconds, engine.fetch_repositories),
@@ -72,9 +73,6 @@ class Schedule:
         if seen != self._settings_seen:
             self._settings_seen = seen
             engine.reload_soon()
-
-    def _give_memory_back(self) -> None:
-        give_back(self._engine.stores)
 
     def _rescan(self) -> None:
         self._engine.reconciler.scan_on_schedule(self._engine.reconciler.roots, busy_share=0.002)

@@ -17,6 +17,9 @@ class VectorRows:
         # In rising order, a chunk's id above the bits of its row. It is replaced whole, so readers need no lock.
         self._pairs = np.zeros(0, np.int64)
 
+    def __len__(self) -> int:
+        return len(self._pairs)
+
     def chunk_ids(self) -> np.ndarray:
         return self._pairs >> _BITS
 

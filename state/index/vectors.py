@@ -1,17 +1,20 @@
 """The usearch index of chunks' vectors. It is only a cache of SQLite, and follows it by its table of changes."""
 
+import contextlib
 import hashlib
 import json
+import os
 import threading
+import time
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from ...config.logs import log
 from ..database import Database
-from ..durable import set_aside, write_atomically
+from ..durable import replacing, set_aside
 from ..native import import_usearch
 from .shelves import LIBRARY, Shelf
 from .vector_rows import VectorRows
@@ -19,6 +22,8 @@ from .vector_rows import VectorRows
 EXACT_BELOW = 20_000
 """Up to this size a full comparison takes about a millisecond, and misses nothing."""
 BATCH = 500
+BREADTH = 160
+"""How many candidates a search of the graph keeps in hand."""
 
 
 def stored_vectors(
@@ -35,7 +40,17 @@ def stored_vectors(
 
 def is_ours(content: bytes, database: Database, shelf: Shelf = LIBRARY) -> bool:
     """Whether an index file is one that was saved from this database. usearch may crash on a damaged one."""
-    return hashlib.sha256(content).hexdigest() in (database.meta(shelf.digests) or "").split()
+    return _is_noted(hashlib.sha256(content).hexdigest(), database, shelf)
+
+
+def _is_noted(digest: str, database: Database, shelf: Shelf) -> bool:
+    return digest in (database.meta(shelf.digests) or "").split()
+
+
+def _name_of(file: BinaryIO) -> str:
+    """For usearch, which takes only names in UTF-8. This one stays the same file if another takes its place."""
+    file.seek(0)
+    return f"/dev/fd/{file.fileno()}"
 
 
 class VectorIndex:
@@ -45,6 +60,7 @@ class VectorIndex:
         self._lock = threading.RLock()
         self._index = self._empty()
         self._sequence: int | None = None  # the last change that the index reflects
+        self._used_at, self._is_put_away = time.monotonic(), False
         self.unsaved = True
         self.rows = VectorRows(database, shelf)
         """As of the last `catch_up`."""
@@ -53,13 +69,33 @@ class VectorIndex:
         """Start from the saved file, if it is sound. Without it, `catch_up` rebuilds the index from SQLite."""
         if not (self.is_current and self._path.exists() and self._database.meta(self._shelf.digests)):
             return
-        content = self._path.read_bytes()
-        if is_ours(content, self._database, self._shelf):
-            self._index.load(content)
-            self._index.expansion_search = 256
-            self.unsaved = False
-        elif owner:
+        with open(self._path, "rb", buffering=0) as file:
+            if is_sound := _is_noted(hashlib.file_digest(file, "sha256").hexdigest(), self._database, self._shelf):
+                self._index.load(_name_of(file))
+                self._index.expansion_search = BREADTH
+                self.unsaved = False
+        if owner and not is_sound:
             log.warning("store_rebuilt", path=str(self._path), kept_as=str(set_aside(self._path)))
+
+    def let_go(self, idle_seconds: float) -> None:
+        """Leave a large index to its file until it is next needed, if it is saved and has not been used for so long."""
+        if self._lock.acquire(blocking=False):
+            try:
+                is_idle = time.monotonic() - self._used_at >= idle_seconds
+                if is_idle and not self.unsaved and len(self._index) >= EXACT_BELOW:
+                    self._index, self._is_put_away = self._empty(), True
+            finally:
+                self._lock.release()
+
+    def _take_out(self) -> None:
+        if self._is_put_away:
+            self.unsaved = True
+            with contextlib.suppress(OSError):
+                self.load(owner=False)
+            self._is_put_away = False
+            if self.unsaved:  # the file has gone or is damaged
+                self._sequence = None
+        self._used_at = time.monotonic()
 
     @property
     def is_current(self) -> bool:
@@ -67,7 +103,7 @@ class VectorIndex:
         return self._database.meta("model") == self._model
 
     def __len__(self) -> int:
-        return len(self._index)
+        return len(self.rows) if self._is_put_away else len(self._index)
 
     def catch_up(self, meanwhile: Callable[[], None] = lambda: None) -> None:
         with self._lock, self._database.snapshot():
@@ -75,6 +111,7 @@ class VectorIndex:
             last = self._database.value("SELECT seq FROM sqlite_sequence WHERE name = ?", (table,)) or 0
             if (self._sequence is not None and last <= self._sequence) or not self.is_current:
                 return
+            self._take_out()
             changes = self._database.column(f"SELECT chunk_id FROM {table} WHERE sequence > ?", (self._sequence,))
             if self._sequence is None or len(changes) != last - self._sequence:  # just opened, or the rest was pruned
                 changes = self.differences()
@@ -84,16 +121,18 @@ class VectorIndex:
             for start in range(0, len(changed), BATCH):
                 meanwhile()
                 self._level(changed[start : start + BATCH])
-            self._sequence = last
+            self._sequence, self._used_at = last, time.monotonic()
 
     def differences(self) -> list[int]:
         """The chunks that have a vector here or in SQLite, but not in both."""
+        self._take_out()
         self.rows.read_all()
         return np.setxor1d(np.asarray(self._index.keys).astype(np.int64), self.rows.chunk_ids()).tolist()
 
     def nearest(self, vector: np.ndarray, limit: int, among: Collection[int] | None) -> list[int]:
         """Roughly the nearest chunks: the index holds int8, so callers score them again from `rows`."""
         with self._lock:
+            self._take_out()
             self.catch_up()
             if among is None:
                 if not len(self._index):
@@ -112,15 +151,17 @@ class VectorIndex:
     def save(self) -> None:
         """For the owner only."""
         with self._database.exclusively():
-            with self._lock:
-                if not (self.unsaved and self.is_current):
-                    return
-                # To memory, so that a full disk raises an OSError; usearch's own errors do not say why.
-                content, sequence = self._index.save(), self._sequence
-            digest, earlier = hashlib.sha256(content).hexdigest(), self._database.meta(self._shelf.digests) or ""
-            # Noted beside the last one before the rename, so that either file is recognised after a crash.
-            self._database.set_meta(self._shelf.digests, f"{digest} {earlier}")
-            write_atomically(self._path, content)
+            if not (self.unsaved and self.is_current):
+                return
+            with replacing(self._path) as draft, open(draft, "w+b") as file:
+                with self._lock:
+                    self._write(file)
+                    sequence = self._sequence
+                file.seek(0)
+                digest = hashlib.file_digest(file, "sha256").hexdigest()
+                # Noted beside the last one before the rename, so that either file is recognised after a crash.
+                earlier = self._database.meta(self._shelf.digests) or ""
+                self._database.set_meta(self._shelf.digests, f"{digest} {earlier}")
             with self._database.transaction():
                 self._database.set_meta(self._shelf.digests, digest)
                 self._database.write(f"DELETE FROM {self._shelf.changes} WHERE sequence <= ?", (sequence,))
@@ -133,7 +174,17 @@ class VectorIndex:
         fresh.catch_up()
         with self._lock:
             self._index, self._sequence, self.unsaved = fresh._index, fresh._sequence, True
-            self.rows = fresh.rows
+            self.rows, self._is_put_away = fresh.rows, False
+
+    def _write(self, file: BinaryIO) -> None:
+        with contextlib.suppress(RuntimeError):
+            self._index.save(_name_of(file))
+            if file.seek(0, os.SEEK_END) == self._index.serialized_length:
+                return
+        # Again by way of memory, so that a full disk raises an OSError; usearch's own errors do not say why.
+        file.seek(0)
+        file.write(self._index.save())
+        file.truncate()
 
     def _level(self, chunk_ids: list[int]) -> None:
         present, vectors = stored_vectors(self._database, chunk_ids, self._shelf)
@@ -147,5 +198,5 @@ class VectorIndex:
 
     def _empty(self) -> Any:
         return import_usearch().Index(
-            ndim=self._dimension, metric="cos", dtype="i8", expansion_add=128, expansion_search=256
+            ndim=self._dimension, metric="cos", dtype="i8", expansion_add=128, expansion_search=BREADTH
         )

@@ -1,0 +1,72 @@
+"""The index of vectors stays level with SQLite, by its short ways too."""
+
+import os
+import random
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from dropdesk.state.index.vectors import VectorIndex, is_ours, stored_vectors
+from libraries import Library
+
+LINUX = sys.platform == "linux"
+
+
+def test_they_follow_edits_late_vectors_and_pruning(tmp_path):
+    library, chance = Library(tmp_path / "dropdesk.db"), random.Random(1)
+    database = library.database
+    database.set_meta("model", "toy")
+    index = VectorIndex(database, tmp_path / "index.usearch", "toy", 8)
+
+    def embed_some(_):
+        for text_hash in database.column("SELECT text_hash FROM chunks"):
+            if chance.random() < 0.5:
+                row = text_hash, np.array([chance.random() for _ in range(8)], np.float32).tobytes()
+                database.write("INSERT OR IGNORE INTO vectors (model, text_hash, embedding) VALUES ('toy', ?, ?)", row)
+
+    def prune(_):  # after which rows' ids are used again
+        database.write("DELETE FROM vectors WHERE text_hash NOT IN (SELECT text_hash FROM chunks)")
+
+    steps, seen = [library.put, library.put, library.remove, embed_some, prune, lambda _: index.rebuild()], 0
+    for _ in range(80):
+        chance.choice(steps)(chance.randint(1, 4))
+        if chance.random() < 0.7:
+            index.catch_up()
+            wanted = chance.sample(range(1000), 700)
+            (ids, vectors), (expected_ids, expected) = index.rows.vectors(wanted), stored_vectors(database, wanted)
+            assert ids == expected_ids and np.array_equal(vectors, expected)
+            assert len(index) == len(index.rows.chunk_ids())
+            seen += len(ids)
+    assert seen
+    database.close()
+
+
+@pytest.mark.parametrize("mishap", [lambda _: None, Path.unlink, lambda path: path.write_bytes(b"junk")])
+@pytest.mark.parametrize("edited", [False, True])
+def test_an_index_that_was_let_go_comes_back_whatever_became_of_its_file(tmp_path, monkeypatch, mishap, edited):
+    monkeypatch.setattr("dropdesk.state.index.vectors.EXACT_BELOW", 10)
+    library, path = Library(tmp_path / "dropdesk.db"), tmp_path / os.fsdecode(b"caf\xe9" if LINUX else b"a") / "index"
+    database = library.database
+    database.set_meta("model", "toy")
+    for number in (1, 2):
+        library.put(number)
+    for text_hash in database.column("SELECT DISTINCT text_hash FROM chunks"):
+        row = text_hash, np.frombuffer(text_hash[:8], np.int8).astype(np.float32).tobytes()
+        database.write("INSERT INTO vectors (model, text_hash, embedding) VALUES ('toy', ?, ?)", row)
+    index = VectorIndex(database, path, "toy", 8)
+    index.catch_up()
+    index.save()
+    index.let_go(idle_seconds=0)
+    assert (len(index._index), len(index)) == (0, 60)
+    mishap(path)
+    if edited:
+        library.remove(1)
+        index.catch_up()
+    index.save()
+    assert sorted(index.nearest(np.ones(8, np.float32), 100, None)) == database.column(
+        "SELECT id FROM chunks ORDER BY 1"
+    )
+    index.save()
+    assert is_ours(path.read_bytes(), database)
+    database.close()

@@ -85,7 +85,9 @@ class Keywords:
 
         size, terms = self._totals
         mentions, last_chunk_id = self._packed.get(term)
-        later = self._matches("chunk_terms", term, f"1, {HEADING_WEIGHT}", size, last_chunk_id, len(mentions))
+        later = Postings(np.zeros(0, np.int64), np.zeros(0, np.float32))
+        if last_chunk_id < self._last_chunk_id:
+            later = self._matches("chunk_terms", term, f"1, {HEADING_WEIGHT}", size, last_chunk_id, len(mentions))
         if not len(mentions):
             return later
         counts = mentions["count"].astype(np.float64)
@@ -114,6 +116,10 @@ class Keywords:
         from .packing import PackedLists
 
         return PackedLists(self._database)
+
+    @cached_property
+    def _last_chunk_id(self) -> int:
+        return self._database.value("SELECT max(id) FROM chunks") or 0
 
     @cached_property
     def _totals(self) -> tuple[int, int]:

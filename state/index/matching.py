@@ -23,6 +23,8 @@ PART_SHARE = 0.5
 LONGEST_COMPOUND = 40
 IMAGINED_CHUNKS = 200
 """Among five notes, a word in two of them would seem common. So rarity is judged as if there were these others too."""
+DENSE = 16
+"""Lists that hold one id in so many are combined in an array of all ids, which is quicker than merging them."""
 
 
 class Word(NamedTuple):
@@ -138,6 +140,13 @@ def _merged(lists: list[Postings], combine: np.ufunc) -> Postings:
     if len(lists) < 2:
         return lists[0] if lists else Postings(np.zeros(0, np.int64), np.zeros(0, np.float32))
     chunk_ids, strengths = (np.concatenate(column) for column in zip(*lists, strict=True))
+    first = min(postings.chunk_ids[0] for postings in lists)
+    span = max(postings.chunk_ids[-1] for postings in lists) - first + 1
+    if span < DENSE * len(chunk_ids):
+        places, combined = chunk_ids - first, np.zeros(span, strengths.dtype)
+        combine.at(combined, places, strengths)
+        places = np.flatnonzero(combined > 0)  # as every strength is
+        return Postings(places + first, combined[places])
     order = chunk_ids.argsort(kind="stable")  # which only has to merge, since each list is in order
     chunk_ids = chunk_ids[order]
     starts = np.flatnonzero(np.diff(chunk_ids, prepend=-1))

@@ -44,12 +44,14 @@ class PackedLists:
 
     def _remaining(self, mentions: np.ndarray) -> np.ndarray:
         if self._removed is None:
-            self._removed = _numbers(self._database.value("SELECT group_concat(id) FROM removed_chunks"))
+            listed = self._database.value("SELECT group_concat(id) FROM removed_chunks WHERE id < 1 << 32")
+            self._removed = _numbers(listed).astype(np.uint32)
         if not len(self._removed):
             return mentions
-        chunk_ids = mentions["chunk_id"].astype(np.int64)
+        chunk_ids = np.ascontiguousarray(mentions["chunk_id"])
         places = chunk_ids[:-1].searchsorted(self._removed)
-        return np.delete(mentions.view(np.uint64), places[chunk_ids[places] == self._removed]).view(MENTION)
+        gone = places[chunk_ids[places] == self._removed]
+        return np.delete(mentions.view(np.uint64), gone).view(MENTION) if len(gone) else mentions
 
 
 def is_due(database: Database) -> bool:

@@ -119,8 +119,9 @@ def _with_neighbours(database: Database, meaning: Meaning, chunk_ids: list[int],
 def _scores_of(postings: Postings, chunk_ids: list[int]) -> np.ndarray:
     if not len(postings.chunk_ids):
         return np.zeros(len(chunk_ids))
-    places = np.minimum(postings.chunk_ids.searchsorted(chunk_ids), len(postings.chunk_ids) - 1)
-    return np.where(postings.chunk_ids[places] == chunk_ids, postings.strengths[places], 0.0)
+    wanted = np.array(chunk_ids)
+    places = np.minimum(postings.chunk_ids.searchsorted(wanted), len(postings.chunk_ids) - 1)
+    return np.where(postings.chunk_ids[places] == wanted, postings.strengths[places], 0.0)
 
 
 def _fold(database: Database, scores: dict[int, float], limit: int) -> list[Hit]:

@@ -76,7 +76,7 @@ def under(work, figure, most, unit="MB"):
 
 
 def measure(scratch, options):
-    desk, few, many = large_desk(options.scale), 10, round(30_000 * options.scale)
+    desk, few, many = large_desk(options.scale), round(4_000 * options.scale), round(34_000 * options.scale)
     desk.call("search", query="walrus", rerank=True)  # so that the cross-encoder is compiled too
     desk.api.close()
     with desk.daemon() as daemon:

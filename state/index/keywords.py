@@ -12,6 +12,7 @@ if TYPE_CHECKING:  # every command opens the stores, and most have no use for nu
     import numpy as np
 
     from .packing import PackedLists
+    from .recent import RecentChunks
 
 MOST_WORDS = 200
 K1, B = 1.2, 0.75
@@ -83,19 +84,25 @@ class Keywords:
 
         from .packing import HEADING_WEIGHT
 
-        size, terms = self._totals
         mentions, last_chunk_id = self._packed.get(term)
-        later = Postings(np.zeros(0, np.int64), np.zeros(0, np.float32))
-        if last_chunk_id < self._last_chunk_id:
-            later = self._matches("chunk_terms", term, f"1, {HEADING_WEIGHT}", size, last_chunk_id, len(mentions))
+        if len(mentions) and last_chunk_id >= self._packed_up_to and self._recent:
+            chunk_ids, counts, lengths = self._recent.holding(term, last_chunk_id)
+            later = Postings(chunk_ids, self._strengths(counts, lengths))
+        else:
+            later = self._matches(
+                "chunk_terms", term, f"1, {HEADING_WEIGHT}", self.size(), last_chunk_id, len(mentions)
+            )
         if not len(mentions):
             return later
-        counts = mentions["count"].astype(np.float64)
-        strengths = counts * (K1 + 1) / (counts + K1 * (1 - B) + K1 * B * size / terms * mentions["length"])
         return Postings(
             np.concatenate([mentions["chunk_id"], later.chunk_ids]),
-            np.concatenate([strengths, later.strengths], dtype=np.float32),
+            np.concatenate([self._strengths(mentions["count"], mentions["length"]), later.strengths]),
         )
+
+    def _strengths(self, counts: "np.ndarray", lengths: "np.ndarray") -> "np.ndarray":
+        size, terms = self._totals
+        damping = K1 * (1 - B) + K1 * B * size / max(terms, 1) * lengths
+        return (counts * (K1 + 1) / (counts + damping)).astype("float32")
 
     def _matches(self, table: str, term: str, weights: str, size: int, after: int = 0, earlier: int = 0) -> Postings:
         """From FTS5, among the chunks `after` an id. `earlier` is how many others hold the term."""
@@ -118,8 +125,14 @@ class Keywords:
         return PackedLists(self._database)
 
     @cached_property
-    def _last_chunk_id(self) -> int:
-        return self._database.value("SELECT max(id) FROM chunks") or 0
+    def _packed_up_to(self) -> int:
+        return int(self._database.meta("packed_up_to") or 0)
+
+    @cached_property
+    def _recent(self) -> "RecentChunks | None":
+        from .recent import recent_chunks
+
+        return recent_chunks(self._database, self._packed_up_to)
 
     @cached_property
     def _totals(self) -> tuple[int, int]:

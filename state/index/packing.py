@@ -45,7 +45,7 @@ class PackedLists:
     def _remaining(self, mentions: np.ndarray) -> np.ndarray:
         if self._removed is None:
             listed = self._database.value("SELECT group_concat(id) FROM removed_chunks WHERE id < 1 << 32")
-            self._removed = _numbers(listed).astype(np.uint32)
+            self._removed = numbers(listed).astype(np.uint32)
         if not len(self._removed):
             return mentions
         chunk_ids = np.ascontiguousarray(mentions["chunk_id"])
@@ -93,7 +93,7 @@ def totals(database: Database, table: str) -> tuple[int, int]:
 def _holders(database: Database, term: str, last_chunk_id: int) -> tuple[np.ndarray, np.ndarray]:
     """The chunks that hold the term, and how often, with a mention in a heading counted as several."""
     query = "SELECT group_concat(2 * doc + (col = 'context')) FROM term_instances WHERE term = ? AND doc <= ?"
-    owners, in_heading = np.divmod(_numbers(database.value(query, (term, last_chunk_id))), 2)
+    owners, in_heading = np.divmod(numbers(database.value(query, (term, last_chunk_id))), 2)
     holders, places = np.unique(owners, return_inverse=True)
     return holders, np.bincount(places, np.where(in_heading, HEADING_WEIGHT, 1))
 
@@ -116,7 +116,7 @@ def _keep(database: Database, term: str, mentions: np.ndarray, last_chunk_id: in
         database.write("INSERT OR REPLACE INTO packed_postings VALUES (?, ?, ?)", row)
 
 
-def _numbers(listed: str | None) -> np.ndarray:
+def numbers(listed: str | None) -> np.ndarray:
     return np.fromstring(listed or "", np.int64, sep=",")
 
 

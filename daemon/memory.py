@@ -22,8 +22,8 @@ class Memory:
         reranker_of(self._stores).let_go(IDLE_SECONDS)
         self._stores.let_go(IDLE_SECONDS)
         is_busy = time.process_time() - self._spent > BUSY_SECONDS
-        # An ended thread's connection, with its page cache, waits for a full collection, which an idle Python
-        # never gets round to. It holds up all threads for a moment, so it is done once, after the work.
+        # An idle Python never gets round to a full collection. That holds up all threads for a moment, so it is
+        # done once, after the work.
         if self._has_garbage and not is_busy:
             gc.collect()
         if trim := _malloc_trim():

@@ -2,7 +2,7 @@
 
 The peer has the same stems without stop words, a page cache that holds its whole index, and all vectors in memory. It
 fuses the best 100 of each half by rank, and fetches ten passages. Both sides are handed the query's vector.
-Half the queries are headings of the text, and half are sentences. None is asked twice, and dropdesk remembers nothing of
+Half the queries are headings of the text, and half are sentences. None is asked twice, and dropdesk keeps nothing of
 a query or its words. Then files are rewritten, one before each of as many new queries, with no upkeep in between.
 The top 10 is compared with that of dropdesk's own ranking when it has all keyword scores straight from FTS5, and
 its nearest vectors from comparing every one at full precision.

@@ -4,6 +4,7 @@ FTS5 could score these too, but for its IDF it would go through every chunk that
 """
 
 import json
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -14,44 +15,57 @@ from .packing import HEADING_WEIGHT, numbers
 MOST_RECENT = 4000
 
 
-class RecentChunks:
+class RecentChunks(NamedTuple):
     """It never changes, so threads with different snapshots may share it."""
 
-    def __init__(self, chunk_ids: np.ndarray, terms: dict[int, tuple[np.ndarray, int]]) -> None:
-        self.chunk_ids, self.terms = chunk_ids, terms
-        self._hashes = np.concatenate([np.zeros(0, np.int64), *(hashes for hashes, _ in terms.values())])
-        self._ends = np.cumsum([len(hashes) for hashes, _ in terms.values()])
-        self._lengths = np.array([length for _, length in terms.values()], np.int64)
+    chunk_ids: np.ndarray
+    """In rising order."""
+    is_present: np.ndarray
+    lengths: np.ndarray
+    ends: np.ndarray
+    """Where each chunk's `hashes` end."""
+    hashes: np.ndarray
+    """Of each term, as often as it counts."""
 
     def holding(self, term: str, after: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The chunks after an id that hold the term, its weighted count in each, and their lengths."""
-        counts = np.bincount(self._ends.searchsorted(np.flatnonzero(self._hashes == hash(term)), "right"))
+        counts = np.bincount(self.ends.searchsorted(np.flatnonzero(self.hashes == hash(term)), "right"))
         places = np.flatnonzero(counts)
-        places = places[self.chunk_ids[places] > after]
-        return self.chunk_ids[places], counts[places], self._lengths[places]
+        places = places[self.is_present[places] & (self.chunk_ids[places] > after)]
+        return self.chunk_ids[places], counts[places], self.lengths[places]
 
 
+_NONE = RecentChunks(*np.zeros((5, 0), np.int64))
 _latest: WeakKeyDictionary[Database, RecentChunks] = WeakKeyDictionary()
 
 
 def recent_chunks(database: Database, after: int) -> RecentChunks | None:
     """Those after an id in this snapshot, unless there are too many. Only the ones not seen before are read."""
     query = "SELECT group_concat(id) FROM (SELECT id FROM chunk_terms_docsize WHERE id > ? LIMIT ?)"
-    chunk_ids, latest = np.sort(numbers(database.value(query, (after, MOST_RECENT)))), _latest.get(database)
-    if len(chunk_ids) == MOST_RECENT:
+    present = np.sort(numbers(database.value(query, (after, MOST_RECENT))))
+    if len(present) == MOST_RECENT:
         return None
-    if latest and np.array_equal(latest.chunk_ids, chunk_ids):
-        return latest
-    known, wanted = latest.terms if latest else {}, chunk_ids.tolist()
+    recent = _latest.get(database, _NONE)
+    new = present[~np.isin(present, recent.chunk_ids)]
+    is_out_of_order = len(new) and new[0] < recent.chunk_ids.max(initial=0)  # as in an older snapshot
+    if is_out_of_order or len(recent.chunk_ids) > 2 * len(present) + 100:
+        recent, new = _NONE, present
+    _latest[database] = recent = _extended(database, recent, new) if len(new) else recent
+    return recent._replace(is_present=np.isin(recent.chunk_ids, present))
+
+
+def _extended(database: Database, recent: RecentChunks, chunk_ids: np.ndarray) -> RecentChunks:
     rows = database.rows(
-        "SELECT value, content, context FROM json_each(?) CROSS JOIN chunk_terms ON chunk_terms.rowid = value",
-        (json.dumps([chunk_id for chunk_id in wanted if chunk_id not in known]),),
+        "SELECT content, context FROM json_each(?) CROSS JOIN chunk_terms ON chunk_terms.rowid = value ORDER BY key",
+        (json.dumps(chunk_ids.tolist()),),
     )
-    known = known | {chunk_id: _hashed(content.split(), context.split()) for chunk_id, content, context in rows}
-    _latest[database] = recent = RecentChunks(chunk_ids, {chunk_id: known[chunk_id] for chunk_id in wanted})
-    return recent
-
-
-def _hashed(content: list[str], context: list[str]) -> tuple[np.ndarray, int]:
-    """The hash of each term, as often as it counts, and the chunk's length."""
-    return np.fromiter(map(hash, content + HEADING_WEIGHT * context), np.int64), len(content) + len(context)
+    hashes, lengths = [], []
+    for content, context in (map(str.split, row) for row in rows):
+        hashes.append(np.fromiter(map(hash, content + HEADING_WEIGHT * context), np.int64))
+        lengths.append(len(content) + len(context))
+    return recent._replace(
+        chunk_ids=np.concatenate([recent.chunk_ids, chunk_ids]),
+        lengths=np.concatenate([recent.lengths, lengths]),
+        ends=np.concatenate([recent.ends, len(recent.hashes) + np.cumsum([len(each) for each in hashes])]),
+        hashes=np.concatenate([recent.hashes, *hashes]),
+    )

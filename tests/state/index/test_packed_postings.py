@@ -1,6 +1,7 @@
 """Packed lists give what FTS5 gives, whatever has happened since they were packed."""
 
 import itertools
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -92,3 +93,18 @@ def test_the_daemon_packs_a_large_library_by_itself(desk):
     desk.run_once()
     assert {"walrus", "tusk"} <= {term for (term,) in desk.sql("SELECT term FROM packed_postings")}
     assert desk.holding("tusks") == ["a.md"]
+
+
+def test_a_search_in_an_older_snapshot_still_sees_its_own_chunks(library):
+    def edit_and_search():
+        library.put(9)
+        library.check()
+        library.database.close()
+
+    packing.pack(library.database)
+    library.put(9)
+    with library.database.snapshot(), ThreadPoolExecutor() as pool:
+        assert library.packed_terms()
+        pool.submit(edit_and_search).result()
+        library.check()
+    library.check()

@@ -32,8 +32,20 @@ def damaged(path: Path, cause: object) -> DropdeskError:
     )
 
 
+class _Closer:
+    """Closes a connection as its thread ends. Else it keeps its page cache until a full garbage collection."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def __del__(self) -> None:
+        with suppress(sqlite3.Error):  # on another thread than its own
+            self._connection.close()
+
+
 class _ThreadState(threading.local):
     connection: sqlite3.Connection | None = None
+    closer: _Closer | None = None
     after_commit: list[Callable[[], object]] | None = None
 
 
@@ -50,6 +62,7 @@ class Database:
     def connection(self) -> sqlite3.Connection:
         if self._thread.connection is None:
             connection = sqlite3.connect(self._address, uri=True, timeout=BUSY_SECONDS, isolation_level=None)
+            self._thread.closer = _Closer(connection)
             connection.row_factory = sqlite3.Row
             # NORMAL in WAL mode may lose the last commits to a power cut, but never the file's integrity,
             # and the scan repeats lost work. secure_delete makes a deleted file's text really leave.

@@ -16,7 +16,7 @@ from ...config.logs import log
 from ...config.paths import cache_folder
 
 Role = Literal["embedder", "reranker"]
-COMPILER_VERSION = 1
+COMPILER_VERSION = 2
 
 
 class Card(NamedTuple):

@@ -72,15 +72,15 @@ def _inputs(role: Role) -> list[Any]:
 
 def _compiles(model: Any, card: Card, masked: bool) -> bool:
     try:
-        _export(model, card, masked)
+        _quantise(export(model, card, masked), card.folder / "model.onnx")
         return _agrees(model, card)
     except Exception:  # whatever the exporter cannot do, sentence-transformers still can
         return False
 
 
-def _export(model: Any, card: Card, masked: bool) -> None:
+def export(model: Any, card: Card, masked: bool) -> Path:
+    """Write the model's graph, at full precision, into the card's folder."""
     import torch
-    from onnxruntime.quantization import QuantType, quantize_dynamic
 
     features = model.preprocess(_inputs(card.role)[1:2])
     wanted = ["input_ids", "token_type_ids", *(["attention_mask"] if masked else [])]
@@ -108,9 +108,28 @@ def _export(model: Any, card: Card, masked: bool) -> None:
         opset_version=17,
         dynamo=False,
     )
+    return exact
+
+
+def _quantise(exact: Path, target: Path) -> None:
+    """The result suits every processor, so that a cache can be copied or sent to a cluster."""
+    import onnx
+    from onnxruntime.quantization import QuantType, quantize_dynamic
+
+    from .fusing import fuse_attention
+
+    graph = onnx.load(exact, load_external_data=False)
+    if not any(map(onnx.external_data_helper.uses_external_data, graph.graph.initializer)):  # as from 2 GB up
+        fuse_attention(graph)
+        onnx.save(graph, exact)
     # Without reduce_range, int8 products saturate on processors that lack VNNI; without per_channel, it costs accuracy.
     quantize_dynamic(
-        exact, card.folder / "model.onnx", per_channel=True, reduce_range=True, weight_type=QuantType.QInt8
+        exact,
+        target,
+        per_channel=True,
+        reduce_range=True,
+        weight_type=QuantType.QInt8,
+        extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},  # onnx cannot infer types past a fused operator
     )
 
 

@@ -39,8 +39,11 @@ class OnnxRuntime:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_cpu_mem_arena = False  # the arena would keep its peak for ever
+        options.enable_mem_pattern = False  # a plan and a large block for each length of input, to no gain
         options.log_severity_level = 3
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        if card.role == "embedder":  # the approximation errs far less than int8 does
+            options.add_session_config_entry("optimization.enable_gelu_approximation", "1")
         self._session = onnxruntime.InferenceSession(
             str(card.folder / "model.onnx"),
             options,

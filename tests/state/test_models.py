@@ -24,7 +24,9 @@ def test_a_local_folder_keeps_its_own_pooling_prompts_and_length(embedder, tmp_p
     monkeypatch.setenv("DROPDESK_CACHE", str(tmp_path / "cache"))
     mine = Embedder(Settings(model={"embedding": "mine"}), tmp_path)
     child = Child()
-    query, passages = (child.call(original.run, str(folder), "embedder", 1, TEXTS, p) for p in ("question: ", "text: "))
+    query, passages = (
+        child.call(original.run, str(folder), "embedder", "cpu", 1, TEXTS, p) for p in ("question: ", "text: ")
+    )
     child.close()
 
     assert cache.cached_card(str(folder), "embedder").compiled
@@ -39,6 +41,10 @@ def test_the_end_of_a_full_passage_counts(embedder):
     assert embedder.count_tokens([start + "tax tax tax tax"]) == [embedder.room] == [254]
     first, second = embedder.embed_passages([start + "tax tax tax tax", start + "dog dog dog dog"])
     assert not np.allclose(first, second, atol=1e-3)
+
+
+def test_a_vector_does_not_depend_on_its_batch(embedder):
+    assert np.array_equal(embedder.embed_passages(TEXTS), [embedder.embed_passages([text])[0] for text in TEXTS])
 
 
 def test_a_cached_model_needs_no_network(desk, embedder, tmp_path):

@@ -22,6 +22,9 @@ from .gate import Bell, Gate
 from .outcomes import record_failure
 from .pace import Pace
 
+INDEX_BATCH = 32
+"""The vector index takes in so many at once during a backlog. A search first adds those that are still out."""
+
 
 class _Batch(NamedTuple):
     of_records: bool
@@ -42,6 +45,7 @@ class Embedding:
     def __init__(self, stores: Stores, gate: Gate, executors: Executors, pace: Pace) -> None:
         self._stores, self._gate, self._executors, self._pace = stores, gate, executors, pace
         self._tasks: list[_Task] = []
+        self._unindexed = 0
         self._lock = threading.Lock()
         self.bell = Bell()
 
@@ -72,7 +76,8 @@ class Embedding:
             rows = []
             self._gate.persist(partial(self._give_up, task, error))
         self._gate.persist(lambda: meaning.keep(rows))
-        meaning.index.catch_up(self._gate.check)
+        if self._index_is_due(len(rows)):
+            meaning.index.catch_up(self._gate.check)
         with self._lock:
             self._pace.chunks += len(rows)
             task.in_hand -= 1
@@ -94,6 +99,14 @@ class Embedding:
                 heapq.heappop(self._tasks)
             task.in_hand += 1
             return task, taken
+
+    def _index_is_due(self, new_vectors: int) -> bool:
+        with self._lock:
+            self._unindexed += new_vectors
+            # A file whose vectors were all known may have any number of chunks to add.
+            if due := self._unindexed >= INDEX_BATCH or not new_vectors or not self._tasks:
+                self._unindexed = 0
+            return due
 
     def _batches(self, file_id: int) -> list[_Batch]:
         """A file may have passages in the library, records, or both."""

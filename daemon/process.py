@@ -2,6 +2,7 @@
 
 import _thread
 import contextlib
+import gc
 import os
 import signal
 import sqlite3
@@ -11,7 +12,7 @@ import time
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..config.errors import DropdeskError, Stopping
 from ..config.loading import load_settings
@@ -23,12 +24,14 @@ from ..state.durable import disk_refusal, is_write_refusal
 from ..state.location import owning, presence
 from ..state.stores import Stores
 from . import control, operations
-from .engine import Engine
 from .executors.choice import Executors
 from .gate import Gate
 from .notify import Notifier
 from .operations.context import Context
 from .web import Web
+
+if TYPE_CHECKING:
+    from .engine import Engine
 
 RESTLESS_SECONDS = 60
 """How long `run --once` waits for files that never stop changing."""
@@ -106,7 +109,11 @@ class Daemon:
             raise DropdeskError("This desk is paused.", "Run `dropdesk resume` first.")
         executors = Executors(stores, gate.check)
         warming = threading.Thread(target=gate.guard, args=(executors.local.workers[0].start,), daemon=True)
-        warming.start()  # while the model loads
+        warming.start()  # on another core, while the engine and the model load
+        from .engine import Engine
+
+        gc.freeze()  # modules stay to the end, so no collection need look through them
+        gc.enable()
         stores.meaning(self._meanwhile).index.catch_up(self._meanwhile)
         warming.join()
         context.engine = engine = Engine(stores, gate, executors, self._flags, self._once)
@@ -126,7 +133,7 @@ class Daemon:
         engine.chores.embed_records()
         engine.chores.tidy(thoroughly=True)
 
-    def _is_finished(self, engine: Engine) -> bool:
+    def _is_finished(self, engine: "Engine") -> bool:
         if self._gate.disk_full:
             raise disk_refusal()
         # Errands and files hand work to each other, so nothing may have changed while both were looked at.

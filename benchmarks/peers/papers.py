@@ -1,0 +1,64 @@
+"""A folder of papers to a finished index, as whole processes, beside the script that one would usually write.
+
+That script reads with pypdf, cuts pages into 100 words, embeds with sentence-transformers as it comes, and fills a
+usearch index in memory. Each side first handles one paper, so that it has its model and the system has its files.
+Both have their bytecode, as after `pip install`.
+"""
+
+import compileall
+import sys
+from contextlib import closing
+from pathlib import Path
+
+from common import faster, run, timed
+from desks import DeskDriver
+from dropdesk import config, daemon, handlers, state
+from dropdesk.config.settings import ENGLISH_MODEL
+
+USUAL = """
+import sys
+
+import numpy as np
+from pypdf import PdfReader
+from sentence_transformers import SentenceTransformer
+from usearch.index import Index
+
+model, *papers = sys.argv[1:]
+passages = []
+for paper in papers:
+    for page in PdfReader(paper).pages:
+        words = page.extract_text().split()
+        passages += (" ".join(words[at : at + 100]) for at in range(0, len(words), 100))
+vectors = SentenceTransformer(model).encode(passages)
+Index(ndim=vectors.shape[1]).add(np.arange(len(vectors)), vectors)
+"""
+
+
+def ours(folder, papers):
+    with closing(DeskDriver(folder)) as desk:
+        for paper in papers:
+            desk.put(f"inbox/library/{paper.name}", paper.read_bytes())
+        seconds = timed(desk.run_once)
+        assert set(desk.states().values()) == {"processed"}, "some of the papers could not be read"
+        return seconds
+
+
+def usual(papers):
+    return timed(lambda: run(sys.executable, "-c", USUAL, ENGLISH_MODEL, *papers))
+
+
+def measure(scratch, options):
+    if not options.papers:
+        sys.exit("This part needs --papers.")
+    papers = sorted(options.papers.glob("*.pdf"))[:: round(1 / options.scale)]
+    for package in (config, daemon, handlers, state):
+        compileall.compile_dir(package.__path__[0], quiet=1)
+    smallest = [min(papers, key=lambda paper: paper.stat().st_size)]
+    ours(scratch / "first", smallest), usual(smallest)
+    yield faster(
+        f"{len(papers)} papers to a finished index, whole process",
+        ours(scratch / "desk", papers),
+        "pypdf, sentence-transformers and usearch",
+        usual(papers),
+        7 if "vnni" in Path("/proc/cpuinfo").read_text() else 2.5,
+    )

@@ -114,12 +114,13 @@ def export(model: Any, card: Card, masked: bool) -> Path:
 def _quantise(exact: Path, target: Path) -> None:
     """The result suits every processor, so that a cache can be copied or sent to a cluster."""
     import onnx
+    from onnx.external_data_helper import uses_external_data
     from onnxruntime.quantization import QuantType, quantize_dynamic
 
     from .fusing import fuse_attention
 
     graph = onnx.load(exact, load_external_data=False)
-    if not any(map(onnx.external_data_helper.uses_external_data, graph.graph.initializer)):  # as from 2 GB up
+    if not any(map(uses_external_data, graph.graph.initializer)):  # as from 2 GB up
         fuse_attention(graph)
         onnx.save(graph, exact)
     # Without reduce_range, int8 products saturate on processors that lack VNNI; without per_channel, it costs accuracy.

@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from ...config.printable import one_line
-from .common import Reply, common_options, counted, open_desk, place, report, say, short_path
+from ...handlers.places import place
+from .common import Reply, common_options, counted, open_desk, report, say, short_path
 
 _COLOURS = {"proposed": "yellow", "decided": "green", "superseded": "magenta", "obsolete": "red"}
 _INDENT = " " * 6

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from .common import Reply, common_options, open_desk, place, report, say
+from ...handlers.places import place
+from .common import Reply, common_options, open_desk, report, say
 
 
 @click.command()

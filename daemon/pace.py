@@ -10,9 +10,11 @@ class Pace:
         self._samples = deque([(time.monotonic(), 0, 0)], maxlen=60)
 
     def sample(self) -> None:
-        if self._samples[-1][1:] == (self.files, self.chunks):  # idle time says nothing of the pace
-            self._samples.clear()
-        self._samples.append((time.monotonic(), self.files, self.chunks))
+        latest = time.monotonic(), self.files, self.chunks
+        if self._samples[-1][1:] == latest[1:]:  # idle time says nothing of the pace
+            self._samples = deque([latest], self._samples.maxlen)  # never empty, since other threads read it
+        else:
+            self._samples.append(latest)
 
     def seconds_for(self, files: int, chunks: float) -> int | None:
         """None until there is something to go by."""

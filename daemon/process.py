@@ -108,7 +108,7 @@ class Daemon:
         if self._once and stores.database.meta("paused"):
             raise DropdeskError("This desk is paused.", "Run `dropdesk resume` first.")
         executors = Executors(stores, gate.check)
-        warming = threading.Thread(target=gate.guard, args=(executors.local.workers[0].start,), daemon=True)
+        warming = threading.Thread(target=gate.guard, args=(executors.local.workers[0].stand_by,), daemon=True)
         warming.start()  # on another core, while the engine and the model load
         from .engine import Engine
 

@@ -5,7 +5,6 @@ Recoll is a whole `recollindex` on a new index, without its spelling dictionary,
 without threads counts. Each side is the median of its runs, on files that are in the page cache.
 """
 
-import compileall
 import os
 import shutil
 import statistics
@@ -13,7 +12,6 @@ import subprocess
 import sys
 import time
 from contextlib import closing
-from pathlib import Path
 
 from common import run, text_corpus, timed, within
 from desks import DeskDriver
@@ -62,8 +60,6 @@ def compare(scratch, kind, files, repeats):
 def measure(scratch, options):
     if not (shutil.which("recollindex") and shutil.which("pdftotext")):
         sys.exit("This part needs Debian's recollcmd and poppler-utils.")
-    for package in ("config", "daemon", "handlers", "state"):  # as an installation does, or each new worker might
-        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
     if options.papers:
         papers = sorted(options.papers.glob("*.pdf"))[:: round(1 / options.scale)]
         yield compare(scratch, "PDFs", {paper.name: paper.read_bytes() for paper in papers}, 3)

@@ -5,14 +5,12 @@ usearch index in memory. Each side first handles one paper, so that it has its m
 Both have their bytecode, as after `pip install`.
 """
 
-import compileall
 import sys
 from contextlib import closing
 from pathlib import Path
 
 from common import faster, run, timed
 from desks import DeskDriver
-from dropdesk import config, daemon, handlers, state
 from dropdesk.config.settings import ENGLISH_MODEL
 
 USUAL = """
@@ -51,8 +49,6 @@ def measure(scratch, options):
     if not options.papers:
         sys.exit("This part needs --papers.")
     papers = sorted(options.papers.glob("*.pdf"))[:: round(1 / options.scale)]
-    for package in (config, daemon, handlers, state):
-        compileall.compile_dir(package.__path__[0], quiet=1)
     smallest = [min(papers, key=lambda paper: paper.stat().st_size)]
     ours(scratch / "first", smallest), usual(smallest)
     yield faster(

@@ -83,7 +83,11 @@ def test_a_second_run_and_a_moved_desk_repeat_nothing(desk):
     moves = len(desk.events("transition"))
     desk.root = Path(shutil.copytree(desk.root, desk.root.with_name("elsewhere")))
     desk.run_once()
-    assert len(desk.events("transition")) == moves and len(desk.events("product_built")) == 1
+    assert len(desk.events("transition")) == moves
+    # The manifest holds absolute paths, so it does follow the move.
+    assert [event["product"] for event in desk.events("product_built") if event["product"] != "manifest"] == [
+        "problems"
+    ]
     assert desk.command("search", "quince")["hits"][0]["metadata"]["source"] == f"{desk.root}/inbox/library/house.md"
 
 

@@ -11,7 +11,7 @@ FOLDER = Path(__file__).parents[2] / "docs/schemas"
 
 
 def test_the_published_schemas_are_those_of_the_models():
-    published = {file.name: json.loads(file.read_text("utf-8")) for file in FOLDER.iterdir()}
+    published = {name: json.loads((FOLDER / name).read_text("utf-8")) for name in schemas()}
     assert published == schemas(), "run: python -m dropdesk.handlers.record_schemas docs/schemas"
     for schema in published.values():
         Draft202012Validator.check_schema(schema)

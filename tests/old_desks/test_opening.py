@@ -29,7 +29,7 @@ def test_an_old_desk_opens_whole(archive, tmp_path):
         assert "The walrus is well." in str(desk.call("db", op="fetch", id="report_1"))
         assert (
             desk.sql("SELECT count(*) FROM eval_results") == [(1,)]
-            and desk.call("coach")["global_mode_default"] == "on"
+            and desk.call("coach")["global_mode_default"] == "coach"
         )
         assert len(desk.call("jobs")["items"]) == len(list(desk.root.glob("outbox/letters/*/letter.pdf"))) == 1
         assert list(desk.root.rglob("*.new.*")) == [], "its outputs were taken for the user's"

@@ -7,15 +7,18 @@ from typing import Any
 
 from ...config.errors import DropdeskError
 from ...config.printable import valid_name
+from ...handlers.library.caveats import Gaps, why_nothing
 from ...state.decisions.lookup import decisions_by_id
 from ...state.index.analyser import flatten
-from ...state.index.query import Filters, parse_query, parse_question
+from ...state.index.query import parse_query, parse_question
 from .. import operations
 from ..operations.context import Context
+from ..operations.search import FilteredRequest
 from ..operations.sources import no_passage, tracked_file
 from .offers import Data, forbidden
 
 OPERATIONS = ("search", "ask", "passage", "decisions", "decision_history")
+_PARSERS = {"search": parse_query, "ask": parse_question}
 _LISTING = "There are: "
 """How a warning names the desk's projects, types or tags."""
 
@@ -35,7 +38,11 @@ class Project:
         result = self._pruned(operations.perform(self._context, operation, narrowed))
         if result is None:  # it moved to another project meanwhile
             raise DropdeskError("That is not in this project.", "Search again.", error_type="not_found")
-        if "warnings" in result:
+        if isinstance(request, FilteredRequest):
+            if not any(map(result.get, ("hits", "found", "nearest"))):
+                # The usual reasons would tell whether a phrase, path or tag occurs in another project.
+                reasons = why_nothing(self._stores, request.parsed(_PARSERS[operation])[1], within=self._name)
+                result["warnings"] = Gaps(**result["incomplete"]).notices() + reasons
             result["warnings"] = self._own_warnings(result["warnings"])
         return result
 
@@ -48,10 +55,10 @@ class Project:
 
     def _filtered(self, request: Any) -> Data:
         """Projects may be named in the query too, and any one of them would do for a hit."""
-        filters = Filters(list(request.project))
-        for parse in (parse_query, parse_question):
-            parse(getattr(request, "query", ""), filters)
-        if not all(map(self._is_own, filters.projects)):
+        named = list(request.project)
+        if isinstance(request, FilteredRequest):
+            named += [name for parse in _PARSERS.values() for name in request.parsed(parse)[1].projects]
+        if not all(map(self._is_own, named)):
             raise forbidden(f"This connection sees only the project {self._name}.", "Name no other.")
         return {"project": [self._name]}
 
@@ -75,7 +82,7 @@ class Project:
             return [kept for each in value if (kept := self._pruned(each)) is not None]
         if not isinstance(value, dict):
             return value
-        if isinstance(source := value.get("source"), str) and not self._holds(source):
+        if isinstance(source := value.get("metadata", value).get("source"), str) and not self._holds(source):
             self._hidden.update(valid_name(os.path.basename(source)).split(". "))
             return None
         return {key: self._pruned(each) for key, each in value.items()}

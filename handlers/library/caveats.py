@@ -60,9 +60,9 @@ class Gaps(NamedTuple):
         ]
 
 
-def why_nothing(stores: Stores, filters: Filters) -> list[str]:
+def why_nothing(stores: Stores, filters: Filters, within: str | None = None) -> list[str]:
     """Why a query had no hit at all, where its words are not the cause."""
     with stores.database.snapshot():
         if languages := stores.passages.languages():
-            return idle_filters(stores.database, filters, languages)
+            return idle_filters(stores.database, filters, languages, within)
     return ["The library is empty. Drop files into inbox/library, or add a folder with `dropdesk watch DIR`."]

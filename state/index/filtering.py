@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from typing import Any
 
 from ...config.errors import DropdeskError
@@ -33,11 +34,14 @@ def passing_chunks(database: Database, filters: Filters, languages: list[str]) -
     return passing
 
 
-def idle_filters(database: Database, filters: Filters, languages: list[str]) -> list[str]:
-    """Why nothing passes the filters, if that is so: each that fails by itself, or else all of them together."""
+def idle_filters(database: Database, filters: Filters, languages: list[str], within: str | None = None) -> list[str]:
+    """Why nothing passes the filters, if that is so: each that fails by itself, or else all of them together.
+
+    With `within`, they are tried on that project alone.
+    """
 
     def fails(part: Filters) -> bool:
-        return passing_chunks(database, part, languages) == set()
+        return passing_chunks(database, replace(part, projects=[within]) if within else part, languages) == set()
 
     def known(query: str) -> str:
         names = database.column(f"{query} ORDER BY 1 LIMIT {MOST_NAMED + 1}")

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from dropdesk.config.errors import DropdeskError
 from dropdesk.daemon import operations
+from dropdesk.daemon.operations.search import MOST_QUERY_CHARACTERS
 from dropdesk.daemon.remote.offers import OFFERS
 from pdf_maker import make_pdf
 
@@ -95,6 +96,25 @@ def test_a_read_only_client_changes_nothing(desk):
     assert refusal(desk, "doctor", {"repair": True}, read_only=True) == "forbidden"
     assert remote(desk, "search", {"query": "unheard train", "remember": True}, read_only=True)["hits"]
     assert desk.sql("SELECT * FROM search_history WHERE query LIKE 'unheard%'") == []
+
+
+@pytest.mark.parametrize("operation", ["search", "ask"])
+def test_a_query_that_is_cut_short_names_no_other_project(desk, operation):
+    """The cut takes the closing quotation mark, so that what was a phrase's words becomes a filter."""
+    query = '"How will we travel to the fair? project:hush' + " " * MOST_QUERY_CHARACTERS + '"'
+    assert refusal(desk, operation, {"query": query}, project="club") == "forbidden"
+
+
+@pytest.mark.parametrize("operation", ["search", "ask"])
+@pytest.mark.parametrize(
+    ("form", "elsewhere"), [('"by {}" path:none', "zeppelin"), ("path:{}", "hush"), ("tag:{}", "sealed")]
+)
+def test_a_project_confirms_no_guess_about_the_rest(desk, operation, form, elsewhere):
+    def told(guess):
+        result = remote(desk, operation, {"query": f"travel {form.format(guess)}"}, project="club")
+        return [warning.replace(guess, "…") for warning in result["warnings"]]
+
+    assert told(elsewhere) == told("nowhere") != []
 
 
 def test_a_project_shows_no_sign_of_the_rest(desk):

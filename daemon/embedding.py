@@ -70,16 +70,21 @@ class Embedding:
         meaning = self._stores.record_meaning() if of_records else self._stores.meaning()
         try:
             rows = meaning.embed(chunk_ids, self._executors.current.embed)
+            self._gate.persist(partial(meaning.keep, rows))
         except Exception as error:
             if is_damage(error) or isinstance(error, Stopping):
                 raise
             rows = []
             self._gate.persist(partial(self._give_up, task, error))
-        self._gate.persist(lambda: meaning.keep(rows))
-        if self._index_is_due(len(rows)):
-            meaning.index.catch_up(self._gate.check)
+        try:
+            if self._index_is_due(len(rows)):
+                meaning.index.catch_up(self._gate.check)
+        finally:  # the vectors are safe in SQLite, and no one else would finish the file
+            self._batch_done(task, len(rows))
+
+    def _batch_done(self, task: _Task, new_vectors: int) -> None:
         with self._lock:
-            self._pace.chunks += len(rows)
+            self._pace.chunks += new_vectors
             task.in_hand -= 1
             done = not task.in_hand and not task.batches
         if done:

@@ -44,3 +44,11 @@ def test_embedding_waits_for_the_backlog_but_a_drop_is_embedded_meanwhile(desk, 
         assert desk.states()["3.txt"] != "processed"
         holds[1].unlink()
         desk.wait_until_idle(4)
+
+
+def test_a_fault_in_the_vector_index_leaves_no_file_waiting(desk):
+    desk.sabotage("index")
+    desk.put("inbox/note.txt", "The narwhal diary.")
+    desk.cli("run", "--once")
+    assert desk.events("step_failed") and desk.states() == {"note.txt": "processed"}
+    assert desk.holding("a whale's journal", mode="semantic") == ["note.txt"]

@@ -107,6 +107,13 @@ def spoil_the_model():
     Embedder.embed_passages = lambda self, texts: 1 / 0 if "POISON" in "".join(texts) else original(self, texts)
 
 
+def spoil_the_vector_index():
+    from dropdesk.state.index.vectors import VectorIndex
+
+    original, calls = VectorIndex._level, itertools.count()
+    VectorIndex._level = lambda self, chunk_ids: original(self, chunk_ids) if next(calls) else 1 / 0
+
+
 def lose_patience():
     from dropdesk.daemon import process
 
@@ -137,6 +144,8 @@ elif "run" in sys.orig_argv:
         wedge_the_lanes()
     if "model" in WANTED:
         spoil_the_model()
+    if "index" in WANTED:
+        spoil_the_vector_index()
     if "restless" in WANTED:
         lose_patience()
     if "battery" in WANTED:

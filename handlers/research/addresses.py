@@ -10,6 +10,9 @@ from ...config.settings import Research
 from .transfers import TransferError
 
 _CARRYING_IPV4 = [ipaddress.ip_network(each) for each in ("64:ff9b::/96", "::/96")]
+# Some versions of Python call the rest global, such as the prefixes of a network's own NAT64.
+_INTERNET_IPV6 = ipaddress.ip_network("2000::/3")
+_PROTOCOL_IPV4 = ipaddress.ip_network("192.0.0.0/24")
 
 
 def resolve(host: str) -> list[str]:
@@ -19,11 +22,10 @@ def resolve(host: str) -> list[str]:
 def is_public(address: str) -> bool:
     parsed = ipaddress.ip_address(address.partition("%")[0])
     if isinstance(parsed, ipaddress.IPv6Address):
-        if parsed.is_site_local:
-            return False
         carried = ipaddress.IPv4Address(int(parsed) & 0xFFFFFFFF) if any(parsed in n for n in _CARRYING_IPV4) else None
         parsed = parsed.ipv4_mapped or parsed.sixtofour or carried or parsed
-    return parsed.is_global and not parsed.is_multicast
+    is_routed = parsed in _INTERNET_IPV6 if parsed.version == 6 else parsed not in _PROTOCOL_IPV4
+    return is_routed and parsed.is_global and not parsed.is_multicast
 
 
 class Guard:
@@ -34,7 +36,7 @@ class Guard:
 
     def addresses(self, url: httpx.URL) -> list[str]:
         """Those to connect to. Asking the resolver a second time might give another answer."""
-        if url.scheme not in ("http", "https") or not url.host:
+        if url.scheme not in ("http", "https") or not url.host or not 0 <= (url.port or 0) < 2**16:
             raise TransferError("is not an http or https address")
         try:
             found = self._resolve(url.raw_host.decode("ascii"))

@@ -203,7 +203,8 @@ class _Fetching:
         former = fetched.get(paper.source_id)
         if former and os.path.lexists(run.path / PDFS / former.filename):  # the user has put another file there
             fetched[f"{paper.source_id} {former.filename}"], former = former, None
-        taken = {*run.pdfs(), *(entry.filename for entry in fetched.values())}
+        # On macOS, the user's Paper_001.PDF is the same file as paper_001.pdf.
+        taken = {name.casefold() for name in (*run.pdfs(), *(entry.filename for entry in fetched.values()))}
         free = (name for number in range(1, len(taken) + 2) if (name := f"paper_{number:03}.pdf") not in taken)
         name = former.filename if former else next(free)
         digest = run.digest(str(draft.relative_to(run.path))) or ""

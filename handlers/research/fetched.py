@@ -1,5 +1,7 @@
 """The PDFs that dropdesk fetched, as against those that the user dropped."""
 
+import re
+
 from pydantic import BaseModel
 
 from .folder import RunFolder
@@ -14,7 +16,9 @@ class Fetched(BaseModel):
 
 def fetched_pdfs(run: RunFolder) -> dict[str, Fetched]:
     """By source id. An entry stays when its file goes, so that the name is never given to another paper."""
-    return {source_id: Fetched(**entry) for source_id, entry in run.recall("fetched", {}).items()}
+    entries = {source_id: Fetched(**entry) for source_id, entry in run.recall("fetched", {}).items()}
+    # A run may come from someone else, and these names are written to.
+    return {source_id: entry for source_id, entry in entries.items() if re.fullmatch(r"paper_\d+\.pdf", entry.filename)}
 
 
 def dropped_pdfs(run: RunFolder) -> dict[str, str]:

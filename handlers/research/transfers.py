@@ -1,5 +1,6 @@
 """What asking a service and fetching a PDF share: the HTTP client, and the limits on a reply."""
 
+import re
 import ssl
 import time
 import urllib.request
@@ -33,7 +34,7 @@ def proxy_for(url: httpx.URL) -> str | None:
 
 
 def open_client(url: httpx.URL, seconds: float) -> httpx.Client:
-    headers = {"User-Agent": _user_agent()}
+    headers = {"User-Agent": _user_agent(), "Accept-Encoding": "gzip"}
     return httpx.Client(timeout=seconds, verify=_certificates(), proxy=proxy_for(url), headers=headers, trust_env=False)
 
 
@@ -42,6 +43,9 @@ def limited(response: httpx.Response, most_mb: float, seconds: float, check: Cal
     stated, size = response.headers.get("content-length", ""), 0
     if stated.isdecimal() and int(stated[:20]) > most_mb * 2**20:
         raise too_large
+    # A piece is unpacked before it is counted, and a few bytes that were packed twice can fill the memory.
+    if re.search(r"(?i)br|zstd|(?:gzip|deflate).*(?:gzip|deflate)", response.headers.get("content-encoding", "")):
+        raise TransferError("packed its reply in a way that was not asked for")
     deadline = time.monotonic() + WHOLE_REPLY * seconds
     for piece in response.iter_bytes():
         check()

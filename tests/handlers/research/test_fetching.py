@@ -1,5 +1,6 @@
 """Phase 4. The guard is asked about addresses without any connection being made."""
 
+import gzip
 import ssl
 from datetime import datetime
 
@@ -29,6 +30,7 @@ def rows(study):
     [
         *("127.0.0.1", "10.1.2.3", "172.16.0.9", "192.168.1.1", "169.254.1.1", "100.64.0.1", "0.0.0.0", "224.0.0.1"),
         *("::1", "::", "fe80::1%eth0", "fd00::1", "fec0::1", "::ffff:10.0.0.1", "64:ff9b::a00:1", "2002:a00:1::"),
+        *("64:ff9b:1::a00:1", "::ffff:0:a00:1", "192.0.0.100"),
     ],
 )
 def test_a_host_with_any_private_address_is_refused(address):
@@ -46,6 +48,8 @@ def test_only_web_addresses_pass_and_private_ones_only_by_name():
     for link in ("http://other.example/a", "http://m.example:82/", "ftp://repo.example/a", "file:///a.pdf"):
         with pytest.raises(TransferError):
             guard.addresses(httpx.URL(link))
+    with pytest.raises(TransferError, match="not an http"):
+        guard.addresses(httpx.URL(f"http://repo.example:{10**30}/a"))
     assert Guard(Research(), lambda host: ["93.184.216.34"]).addresses(httpx.URL("https://papers.example/"))
 
 
@@ -170,3 +174,26 @@ def test_the_page_lists_the_wanted_best_first_with_links_through_the_library(stu
     assert proxy == "https://proxy.example/login?url=https://doi.org/10.5555/bees.1"
     query = httpx.URL(resolver).params
     assert (query["sid"], query["rft_id"], query["rft.atitle"]) == ("x", "info:doi/10.5555/bees.1", near.title)
+
+
+def test_a_fetched_pdf_stays_in_downloads_and_takes_no_name_of_the_users_in_any_case(online, server):
+    (paper,) = server.works["openalex"] = works(1)
+    paper.pdf_url, server.files["/files/a.pdf"] = f"{server.url}/files/a.pdf", Reply(paper.pdf())
+    online.put("downloads/Paper_001.PDF", "not yet a PDF")
+    entry = {"filename": "../outside.pdf", "sha256": "", "url": "", "preprint_copy": False}
+    online.put(".dropdesk/fetched.json", {"S001": entry})
+    configure(online)
+    online.advance()
+    assert online.downloads()[paper.doi]["filename"] == "paper_002.pdf"
+    assert not (online.path / "outside.pdf").exists()
+
+
+def test_a_reply_that_is_packed_twice_is_refused_before_it_is_unpacked():
+    def read(packing, content):
+        response = httpx.Response(200, headers={"Content-Encoding": packing}, content=iter([content]))
+        return b"".join(transfers.limited(response, 1, 10, lambda: None))
+
+    once = gzip.compress(b"%PDF-")
+    assert read("gzip", once) == b"%PDF-"
+    with pytest.raises(TransferError, match="packed"):
+        read("gzip, gzip", gzip.compress(once))

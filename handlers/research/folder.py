@@ -77,10 +77,14 @@ class RunFolder:
     def ranked(self) -> list[RankedPaper]:
         """Best first, each with its `source_id`, even where another program wrote the ranking."""
         papers = sorted(ranking.ranked, key=lambda paper: paper.rank) if (ranking := self.load(RANKED)) else []
-        if not all(paper.source_id for paper in papers):
-            for paper, source_id in zip(papers, self.source_ids().assign(papers), strict=True):
-                paper.source_id = paper.source_id or source_id
+        ids = self.source_ids()
+        if self.is_theirs(RANKED.path) or not {paper.source_id for paper in papers} <= ids.known.keys():
+            ids.settle(papers)
+            self._keep_ids(ids)
         return papers
+
+    def _keep_ids(self, ids: SourceIds) -> None:
+        """Left to the process that builds the run."""
 
     def source_ids(self) -> SourceIds:
         return SourceIds(self.recall("source_ids", {}))

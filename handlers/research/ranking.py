@@ -30,6 +30,8 @@ def inputs(run: Run) -> object:
 
 def build(run: Run) -> dict[str, bytes | BaseModel]:
     papers = found.candidates if (found := run.load(CANDIDATES)) else []
+    if not run.source_ids().known:  # if they were lost, the former ranking has them
+        run.ranked()
     ids, sheet = run.source_ids(), read_sheets(run)
     run.warn_of_some(sheet.problems)
     keep_marks(run, sheet)

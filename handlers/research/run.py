@@ -16,8 +16,8 @@ from ..faults import Unfinished
 from ..reading.source import ReadOptions, Source
 from .folder import RunFolder
 from .layout import JsonFile
-from .models import RankedPaper
 from .run_config import RunConfig
+from .source_ids import SourceIds
 
 T = TypeVar("T")
 SET_UP = -1
@@ -55,13 +55,8 @@ class Run(RunFolder):
 
         return effective_config(self)
 
-    def ranked(self) -> list[RankedPaper]:
-        papers = super().ranked()
-        ids = self.source_ids()
-        if not {paper.source_id for paper in papers} <= ids.known.keys():
-            ids.assign(papers)
-            self.remember("source_ids", ids.known)
-        return papers
+    def _keep_ids(self, ids: SourceIds) -> None:
+        self.remember("source_ids", ids.known)
 
     def read(self, extract: Callable[[Source], T], path: Path) -> T:
         """Run a module's function on a file in a worker, under the limits on time and memory. Raises `FileFault`."""

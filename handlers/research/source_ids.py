@@ -1,9 +1,12 @@
 """S001, S002 and so on. People cite them in drafts, so a paper keeps its id however its record changes."""
 
+import re
 from collections.abc import Sequence
 
 from .identifiers import family_name, folded
-from .models import Paper
+from .models import Paper, RankedPaper
+
+_USABLE = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,39}")
 
 
 class SourceIds:
@@ -14,7 +17,7 @@ class SourceIds:
     def assign(self, papers: Sequence[Paper], found: Sequence[str] | None = None) -> list[str]:
         """An id for each paper, new ones in this order. `found` is what `find` gave, if it was called."""
         ids = list(found or self.find(papers))
-        last = max((int(source_id[1:]) for source_id in self.known), default=0)
+        last = max((int(each[1:]) for each in (*self.known, *ids) if re.fullmatch(r"S\d+", each)), default=0)
         for number, paper in enumerate(papers):
             if not ids[number]:
                 last += 1
@@ -23,6 +26,23 @@ class SourceIds:
                 dict.fromkeys([*self.known.get(ids[number], []), *filter(None, _keys(paper))])
             )
         return ids
+
+    def settle(self, papers: Sequence[RankedPaper]) -> None:
+        """For a ranking from someone else. The id that a paper brings holds, unless it or the id has had another."""
+        ids = self.find(papers)
+        taken = set(ids)
+        for number, paper in enumerate(papers):
+            if not ids[number] and paper.source_id not in taken and self._may_take(paper):
+                ids[number] = paper.source_id
+                taken.add(paper.source_id)
+        for paper, source_id in zip(papers, self.assign(papers, ids), strict=True):
+            paper.source_id = source_id
+
+    def _may_take(self, paper: RankedPaper) -> bool:
+        """A record without a DOI may be corrected beyond recognition. One that had a DOI keeps it, or its title."""
+        had_doi = any(key.startswith("doi:") for key in self.known.get(paper.source_id, ()))
+        was_retitled = _keys(paper)[5] not in self.known.get(paper.source_id, ())
+        return bool(_USABLE.fullmatch(paper.source_id)) and not (had_doi and was_retitled)
 
     def find(self, papers: Sequence[Paper]) -> list[str]:
         """The id that each paper had before, or an empty one."""

@@ -241,6 +241,14 @@ def test_after_other_programs_phases_an_unreadable_pdf_costs_only_its_own_quotes
     assert counts(run.library["prisma"])["Not quoted, decided automatically"] == 1
 
 
+def test_a_pdf_goes_by_its_listed_doi_and_a_mix_up_is_named(run):
+    contract_files(run)
+    entry = {"doi": "10.5555/fel.2020.7", "source_id": "S002", "filename": "quill-2021.pdf", "status": "success"}
+    run.save("downloads/downloads.json", {"downloads": [entry]})
+    warnings = run.advance()["warnings"]
+    assert any("gives quill-2021.pdf to S003, but its title or DOI is that of S001" in each for each in warnings)
+
+
 def test_another_programs_quotes_are_cited_and_never_passed_off_as_verified(run):
     quote = contract_files(run)
     texts = ['=HYPERLINK("x")', "word " * 40, ORDER]

@@ -1,13 +1,14 @@
 """Builds `quotes.json` from a run's PDFs."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ...products import fingerprint_of
 from ..drafting import is_retracted
 from ..layout import DOWNLOADS
 from ..models import Download, RankedPaper
-from ..pdf_matching import Matcher, facts_of
+from ..pdf_matching import Matcher, certainty, facts_of
 from ..run import Run
 from ..sanitising import has_injection
 from . import ids
@@ -64,6 +65,8 @@ def _pdfs(run: Run, present: dict[str, str]) -> tuple[list[_Pdf], list[PaperOutc
     reasons = {name: f"It {reason}" for name, reason in downloads.unmatched.items()} if downloads else {}
     if unplaced := [name for name in present if not records.get(name) and name not in reasons]:
         records |= _own_records(run, present, unplaced, ranked, reasons)
+    if run.is_theirs(DOWNLOADS.path):
+        _warn_of_mix_ups(run, present, records, ranked)
     for name in sorted(listed.keys() - present.keys(), key=str):
         run.report(f"downloads.json names {name}, which is not in downloads/. Put it there to have it quoted.")
     # Of two copies, the published one has the pages to cite.
@@ -80,11 +83,26 @@ def _pdfs(run: Run, present: dict[str, str]) -> tuple[list[_Pdf], list[PaperOutc
 
 
 def _listed_record(download: Download, ranked: list[RankedPaper]) -> RankedPaper | None:
-    for key in ("source_id", "doi", "filename"):
+    for key in ("doi", "source_id", "filename"):  # another program may number its papers otherwise
         value = getattr(download, key)
         if value and (record := next((paper for paper in ranked if getattr(paper, key) == value), None)):
             return record
     return None
+
+
+def _warn_of_mix_ups(
+    run: Run, present: dict[str, str], records: Mapping[str, RankedPaper | None], ranked: list[RankedPaper]
+) -> None:
+    """The list is obeyed all the same, since editing it is how a user corrects a match of ours."""
+    matcher = Matcher(ranked)
+    for name, facts in facts_of(run, present).items():
+        if isinstance(facts, str) or not (record := records.get(name)) or certainty(facts, record):
+            continue
+        if (number := matcher.match(facts)) is not None:
+            run.warn(
+                f"downloads.json gives {name} to {record.source_id}, but its title or DOI is that of "
+                f"{ranked[number].source_id}. Check this before you cite its quotes."
+            )
 
 
 def _own_records(

@@ -99,9 +99,9 @@ def cited_page(page: int, numbering: Numbering, record_pages: str | None, is_pub
         return own(label, "label")
     if label := numbering.inferred.get(page):
         return own(label, "printed")
-    if numbering.stated and not numbering.printed:
-        return own(page_range(numbering.stated)[page - 1], "printed")
     # A preprint may be as long as the article by chance, and still break its pages elsewhere.
+    if is_published_copy and numbering.stated and not numbering.printed:
+        return own(page_range(numbering.stated)[page - 1], "printed")
     agrees = all(published[at - 1 : at] == [label] for at, label in numbering.printed.items())
     if is_published_copy and len(published) == numbering.count and agrees:
         return CitedPage(published[page - 1], "record")

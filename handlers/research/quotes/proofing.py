@@ -13,6 +13,7 @@ _RAISED = str.maketrans(_PLAIN, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 _LOWERED = str.maketrans(_PLAIN, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LOWER_CASE_WORD = re.compile(r"(?<= )[a-z]{2}")
+_MAY_END_RAISED = re.compile(r"\b(?!\d+(?:st|nd|rd|th)\b)\w\S*[^\W\d_]")
 _LOST_SPACE = re.compile("[⁰¹²³⁴-⁹₀-₉][a-z]{3}")
 _OPENERS = frozenset({"The", "A", "An", "We", "Our", "In", "To", "For", "All", "Der", "Die", "Das", "Wir"})
 _SHORTEST_WORD = 3
@@ -71,6 +72,8 @@ def prove(sentence: str, page: PrintedPage, vocabulary: Vocabulary) -> Proof | N
         return Proof(0, sentence, usual.size, True) if vocabulary.confirms(sentence) else None
     if any(page.is_white(place) for place in lower):
         return None
+    if _has_raised_letter(sentence, places, page):
+        return None
     start = _after_heading(sentence, places, page, usual)
     text = _typeset(sentence, places, page, usual)[start:]
     return None if _LOST_SPACE.search(text) else Proof(start, text, usual.size, False)
@@ -88,6 +91,17 @@ def _has_doubtful_break(sentence: str, places: list[int | None], drawn: str, voc
                 return True
         elif "-" in between and "-" not in written:
             return True
+    return False
+
+
+def _has_raised_letter(sentence: str, places: list[int | None], page: PrintedPage) -> bool:
+    """As plain text, 2ⁿ would be 2n, and the letter of a footnote would join its word."""
+    for word in _MAY_END_RAISED.finditer(sentence):
+        first, last = places[word.start()], places[word.end() - 1]
+        if first is not None and last is not None:
+            base, end = page.glyph(first), page.glyph(last)
+            if end.size < 0.88 * base.size and 0.12 * base.size < end.height - base.height < base.size:
+                return True
     return False
 
 

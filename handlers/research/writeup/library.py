@@ -1,7 +1,5 @@
 """Joins quotes to their records, and gives both their ids, keys and citations."""
 
-import re
-
 from ..identifiers import folded
 from ..models import Paper, RankedPaper
 from ..quotes.ids import QuoteIds
@@ -78,7 +76,6 @@ def _place(quotes: list[Quote], records: dict[str, Paper], ids: SourceIds, notic
         ]
         if not same:
             paper = Paper(doi=quote.doi, title=quote.paper_title, authors=quote.authors, year=quote.year)
-            ids.known |= {key: [] for key in records.keys() - ids.known.keys() if re.fullmatch(r"S\d+", key)}
             same = ids.assign([paper])
             if same[0] not in records:
                 records[same[0]], titles[same[0]] = paper, title

@@ -26,9 +26,7 @@ def write_quote_table(quotes: Path, ranking: Path, config: Path, output: Path) -
     given = _load(QUOTES, quotes, notices).quotes
     ranked = sorted(_load(RANKED, ranking, notices).ranked, key=lambda paper: paper.rank)
     sources = SourceIds({})
-    if not all(paper.source_id for paper in ranked):
-        for paper, source_id in zip(ranked, sources.assign(ranked), strict=True):
-            paper.source_id = source_id
+    sources.settle(ranked)
     library, _ = compile_library(given, ranked, _load(CONFIG, config, notices), Names(sources, QuoteIds({}), {}))
     library.notices[:0] = notices
     try:

@@ -165,6 +165,13 @@ def test_raised_and_lowered_figures_stay_so(harvest):
     ]
 
 
+def test_a_raised_letter_costs_its_sentence_unless_it_ends_an_ordinal(harvest):
+    power = in_a_row(plain("Hedges reduced the number of plots to 2"), raised("n"), plain(" on every farm."))
+    note = in_a_row(plain("Terraces improved the yield"), raised("s"), plain(" of barley in dry summers."), y=240)
+    ordinal = in_a_row(plain("Hedges reduced the loss of soil in the 4"), raised("th"), plain(" year."), y=280)
+    assert texts(harvest(build_pdf([power + note + ordinal]))) == ["Hedges reduced the loss of soil in the 4th year."]
+
+
 def test_a_raised_reference_ends_its_sentence_and_marks_it(harvest):
     line = in_a_row(
         plain("Hedges slow the wind over the fields behind them."), raised("12,13"), plain(" Soil is rare.")
@@ -260,6 +267,7 @@ def labelled(style):
         (["", ""], "", "2279-80", False, ["1 pdf", "2 pdf"]),
         (["Volume 2", "Volume 2"], "", None, True, ["1 pdf", "2 pdf"]),
         (["In Soil Days, pages 61–62", ""], "", None, True, ["61 printed", "62 printed"]),
+        (["Preprint of Soil Days, pages 61–62", ""], "", None, False, ["1 pdf", "2 pdf"]),
         (["", "Page 9 of 11", "Page 10 of 11", "Page 11 of 11"], "", None, True, ["1 pdf", "9 printed"]),
     ],
 )

@@ -107,3 +107,27 @@ def test_a_run_that_is_sent_to_another_desk_goes_on_with_its_ids(study, tmp_path
     assert other.advance()["run_id"] == "renamed" and not list(other.path.rglob("*.new.*"))
     del ids["10.5555/bees.1"]
     assert {paper["doi"]: paper["source_id"] for paper in other.ranked()} == ids | {"10.5555/bees.4": "S004"}
+
+
+def test_ids_in_another_programs_ranking_are_neither_shared_nor_given_to_another_paper(study):
+    def ids_of(**given):
+        scores = dict.fromkeys(("relevance", "citation_impact", "recency", "methodology", "accessibility"), 1)
+        ranked = [
+            {"title": name, "doi": f"10.5555/{name}", "source_id": source_id, "rank": rank}
+            | {"scores": scores, "total_score": 5}
+            for rank, (name, source_id) in enumerate(given.items(), 1)
+        ]
+        study.put("metadata/ranked_candidates.json", {"ranked": ranked})
+        return [paper.source_id for paper in Run(study.stores, study.name).ranked()]
+
+    assert ids_of(bees="", moths="S001", wasps="S001", ants="C7") == ["S002", "S001", "S003", "C7"]
+    assert ids_of(wasps="S001", flies="S002", gnats="<b>") == ["S003", "S004", "S005"]
+
+
+def test_lost_ids_are_taken_from_the_former_ranking(study):
+    finished(study)
+    before = {paper["doi"]: paper["source_id"] for paper in study.ranked()}
+    (study.path / ".dropdesk/source_ids.json").unlink()
+    study.put("imports/a.ris", "".join(paper.ris() for paper in works(3) if before[paper.doi] != "S001"))
+    study.advance()
+    assert {paper["source_id"] for paper in study.ranked()} == {"S002", "S003"}

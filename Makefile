@@ -23,7 +23,7 @@ run: setup
 	@test -e "$(DESK)/dropdesk.toml" || { $(BIN)/dropdesk init --desk "$(DESK)" >/dev/null && cp -R examples/library/. "$(DESK)/inbox/library"; }
 	@printf '%s\n' '' \
 	  'Drop documents in $(DESK)/inbox/library. A few examples are there already. Then, in another terminal:' '' \
-	  '  $(BIN)/dropdesk --desk "$(DESK)" search "cutting back fruit trees"' \
+	  '  $(BIN)/dropdesk --desk "$(DESK)" search "trimming a tree"' \
 	  '  $(BIN)/dropdesk --desk "$(DESK)" ask "How long is the notice period?"' '' \
 	  'Ctrl-C stops the daemon.' ''
 	@exec $(BIN)/dropdesk run --desk "$(DESK)"

@@ -14,7 +14,7 @@ import httpx
 from ...config.settings import Research
 from .addresses import Guard
 from .threads import sleep_until
-from .transfers import NETWORK_ERRORS, TransferError, explained, limited, open_client, proxy_for, refusal
+from .transfers import NETWORK_ERRORS, TransferError, cut_off, explained, limited, open_client, proxy_for, refusal
 
 MOST_HOPS = 10
 GAP_SECONDS = 0.3
@@ -58,6 +58,7 @@ class Fetcher:
         self._await_turn(url.host)
         with ExitStack() as stack:
             client = stack.enter_context(open_client(url, self._settings.timeout_seconds))
+            stack.enter_context(cut_off(client, self._settings.timeout_seconds))
             request = client.build_request("GET", url.copy_with(userinfo=b""), cookies=cookies)
             request.headers["Accept"] = "application/pdf, */*;q=0.5"
             response = client.send(request, stream=True) if proxy_for(url) else _send_to(addresses, client, request)

@@ -2,9 +2,11 @@
 
 import re
 import ssl
+import threading
 import time
 import urllib.request
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
 
@@ -36,6 +38,18 @@ def proxy_for(url: httpx.URL) -> str | None:
 def open_client(url: httpx.URL, seconds: float) -> httpx.Client:
     headers = {"User-Agent": _user_agent(), "Accept-Encoding": "gzip"}
     return httpx.Client(timeout=seconds, verify=_certificates(), proxy=proxy_for(url), headers=headers, trust_env=False)
+
+
+@contextmanager
+def cut_off(client: httpx.Client, seconds: float) -> Iterator[None]:
+    """Close the client if an exchange outlasts every limit, as when a server drips its headers for ever."""
+    timer = threading.Timer(2 * WHOLE_REPLY * seconds, client.close)
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
 
 
 def limited(response: httpx.Response, most_mb: float, seconds: float, check: Callable[[], None]) -> Iterator[bytes]:

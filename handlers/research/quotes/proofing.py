@@ -74,7 +74,8 @@ def prove(sentence: str, page: PrintedPage, vocabulary: Vocabulary) -> Proof | N
         return None
     if _has_raised_letter(sentence, places, page):
         return None
-    start = _after_heading(sentence, places, page, usual)
+    if (start := _after_heading(sentence, places, page, usual)) is None:
+        return None
     text = _typeset(sentence, places, page, usual)[start:]
     return None if _LOST_SPACE.search(text) else Proof(start, text, usual.size, False)
 
@@ -105,12 +106,17 @@ def _has_raised_letter(sentence: str, places: list[int | None], page: PrintedPag
     return False
 
 
-def _after_heading(sentence: str, places: list[int | None], page: PrintedPage, usual: Glyph) -> int:
-    """A heading at the start of a paragraph may have no stop after it, and then arrives as part of the sentence."""
+def _after_heading(sentence: str, places: list[int | None], page: PrintedPage, usual: Glyph) -> int | None:
+    """A heading at the start of a paragraph may have no stop after it, and then arrives as part of the sentence.
+
+    Returns where the sentence starts, or None if that cannot be told.
+    """
     bold = False
     for word in re.finditer(r"\w\S*", sentence):
         font = page.glyph(places[word.start()] or 0).font
         if font == usual.font:
+            if word.start() and word[0] == "A" and not bold:  # an article, or as in *Influenza* A
+                return None
             # Italics may as well be a name that is the sentence's subject.
             return word.start() if word[0][0].isupper() and (bold or word[0] in _OPENERS) else 0
         bold = font.bold

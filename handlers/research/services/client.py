@@ -18,7 +18,7 @@ from ..models import Paper
 from ..run import Run
 from ..run_config import TimePeriod
 from ..threads import sleep_until
-from ..transfers import NETWORK_ERRORS, TransferError, explained, limited, open_client, refusal
+from ..transfers import NETWORK_ERRORS, TransferError, cut_off, explained, limited, open_client, refusal
 
 T = TypeVar("T")
 TRIES = 3
@@ -130,9 +130,11 @@ class Client:
                 raise _told_to_wait(wait)
             sleep_until(pace.free_at, self.run.check)
             url = httpx.URL(self._base + path, params=parameters)
-            self._http = self._http or open_client(url, seconds)
+            if not self._http or self._http.is_closed:
+                self._http = open_client(url, seconds)
             try:
-                status, said, body = self._exchange(self._http, url, {k: v for k, v in headers.items() if v})
+                with cut_off(self._http, seconds):
+                    status, said, body = self._exchange(self._http, url, {k: v for k, v in headers.items() if v})
             finally:
                 pace.free_at = time.monotonic() + gap
             pace.free_at = time.monotonic() + (wait := max(gap, _demanded_wait(status, said)))

@@ -1,7 +1,11 @@
 """Phase 4. The guard is asked about addresses without any connection being made."""
 
+import contextlib
 import gzip
+import socket
 import ssl
+import threading
+import time
 from datetime import datetime
 
 import httpx
@@ -197,3 +201,19 @@ def test_a_reply_that_is_packed_twice_is_refused_before_it_is_unpacked():
     assert read("gzip", once) == b"%PDF-"
     with pytest.raises(TransferError, match="packed"):
         read("gzip, gzip", gzip.compress(once))
+
+
+def test_a_server_that_drips_its_headers_is_cut_off(monkeypatch):
+    def drip(listener):
+        with contextlib.suppress(OSError), listener.accept()[0] as channel:
+            channel.sendall(b"HTTP/1.1 200 OK\r\nX-Slow: ")
+            while True:
+                channel.sendall(b"x")
+                time.sleep(0.05)
+
+    monkeypatch.setattr(transfers, "WHOLE_REPLY", 0.005)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=drip, args=(listener,), daemon=True).start()
+        url = httpx.URL(f"http://127.0.0.1:{listener.getsockname()[1]}/")
+        with transfers.open_client(url, 60) as client, transfers.cut_off(client, 60), pytest.raises(httpx.NetworkError):
+            client.get(url)

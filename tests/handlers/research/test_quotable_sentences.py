@@ -187,6 +187,11 @@ def test_a_heading_that_is_run_in_is_no_part_of_the_quote(harvest):
     assert texts(harvest(build_pdf([in_a_row(("Steep Fields ", "bold", 10, 0), plain(FINDING))]))) == [FINDING]
 
 
+def test_a_name_in_italics_is_never_cut_off_as_a_heading(harvest):
+    virus = in_a_row(("Influenza ", "italic", 10, 0), plain("A virus reduced the number of hens on every farm."), y=240)
+    assert texts(harvest(build_pdf([in_a_row(plain(FINDING)) + virus]))) == [FINDING]
+
+
 def test_a_word_whose_hyphen_is_in_doubt_costs_its_sentence(harvest):
     sure = ["The loss of soil was far smaller under all of the old ter-", "races than under the newer terraces."]
     unsure = ["The loss of soil was far smaller behind each of the hand-", "engineered walls of the valley."]

@@ -146,7 +146,7 @@ def _show_run(item: Reply) -> None:
         )
         say(f"  {one_line(search['database']):<27} {taken if search['status'] == 'ok' else search['status']}")
     if item["counts"]:
-        names = {"duplicates_removed": "duplicates removed", "pdfs": "with a PDF", "to_fetch": "to fetch"}
+        names = {"duplicates_removed": "more merged into them", "pdfs": "with a PDF", "to_fetch": "to fetch"}
         say("\n" + ", ".join(f"{count:,} {names.get(name, name)}" for name, count in item["counts"].items()))
     _lines(item["warnings"], fg="yellow")
     _lines(item["errors"], fg="red")

@@ -69,6 +69,8 @@ class Dispatcher:
         """By lane."""
         self.unfinished: deque[Turn] = deque()
         self._claiming = threading.Lock()
+        self._first_is_busy = False
+        """Also between two files. Another lane that rested then would lose its core to embedding."""
 
     def recover(self, clean_stop: bool = False) -> None:
         """Put back the files that were being read. Every start does this, as though the last run had crashed."""
@@ -117,7 +119,8 @@ class Dispatcher:
             self._embedding_bell.ring()
 
     def _take(self, lane: int) -> Turn | None:
-        if not self._gate.admits(lane) or (lane and not self._is_needed()):
+        # A further lane would have to start its worker, so a lone drop is left to the first.
+        if not self._gate.admits(lane) or (lane and not self._first_is_busy):
             return None
         with self._claiming:
             options, stamps = ReadOptions.of(self._stores.settings), self._reconciler.stamps
@@ -125,14 +128,12 @@ class Dispatcher:
             floor = min(t.file.urgency for t in self.unfinished) if len(self.unfinished) >= MOST_UNFINISHED else None
             file = self._stores.tracker.claim_next(floor)
             turn = Turn(file, options, stamps) if file else self.unfinished.popleft() if self.unfinished else None
+            if not lane:
+                self._first_is_busy = bool(turn)
             if turn:
                 self.in_hand[lane] = turn
                 self.bell.ring()
             return turn
-
-    def _is_needed(self) -> bool:
-        """A further lane would have to start its worker, so a lone drop is left to the first."""
-        return 0 in self.in_hand
 
     def _handle(self, turn: Turn, lane: int) -> None:
         stores, persist = self._stores, self._gate.persist

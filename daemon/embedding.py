@@ -59,7 +59,8 @@ class Embedding:
     def add(self, file: File) -> None:
         with self._lock:
             heapq.heappush(self._tasks, _Task(-file.urgency, file.id, file.turn))
-        self.bell.ring()
+        if not all(self._gate.backlog.holds_back(seat, file.urgency) for seat in range(self._gate.cores)):
+            self.bell.ring()
 
     def _step(self, seat: int) -> None:
         heard = self.bell.listen()

@@ -138,7 +138,7 @@ class Daemon:
             raise disk_refusal()
         # Errands and files hand work to each other, so nothing may have changed while both were looked at.
         changed_at, errands = engine.changed_at, len(engine.reconciler.agenda)
-        restless = time.monotonic() - changed_at > RESTLESS_SECONDS and errands <= len(engine.reconciler.settling())
+        restless = time.monotonic() - changed_at > RESTLESS_SECONDS and errands <= len(engine.reconciler.hints.files())
         if (errands and not restless) or engine.stores.files.any_in_progress():
             return False
         with engine.stores.database.exclusively():  # what follows a commit happens under this lock

@@ -74,10 +74,6 @@ class Reconciler:
             if file.root_id in self.roots and not self.roots[file.root_id].offline:
                 self.look_again(file)
 
-    def settling(self) -> list[tuple[int, str]]:
-        """The files that were still being written when last seen."""
-        return self.hints.files()
-
     def unseen(self) -> int:
         """How many files a scan or an event has found that are yet to be looked at, and so have no state."""
         return self.agenda.count(self._look)
@@ -143,7 +139,7 @@ class Reconciler:
         key, place, status, fault = (root_id, path), None, None, None
         try:
             place = self._territory(root).place(path)
-            status = os.stat(root.path / path) if place else None
+            status = os.stat(root.path_of(path)) if place else None
         except (FileNotFoundError, NotADirectoryError):
             pass
         except OSError as error:
@@ -288,6 +284,6 @@ class Reconciler:
 
 def signature_now(root: Root, path: str) -> Signature | None:
     try:
-        return Signature.of(os.stat(root.path / path))
+        return Signature.of(os.stat(root.path_of(path)))
     except OSError:
         return None

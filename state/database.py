@@ -1,4 +1,4 @@
-"""The one gateway to SQLite: a connection a thread, and transactions that nest."""
+"""The one gateway to SQLite: each thread reads by a connection of its own, and all write by one."""
 
 import sqlite3
 import threading
@@ -12,6 +12,7 @@ from ..config.errors import DropdeskError, Stopping
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 BUSY_SECONDS = 600  # storing the largest allowed file takes one long transaction
+WRITER_CACHE_KB = 8000
 
 
 def now(days_ago: float = 0) -> str:
@@ -46,7 +47,9 @@ class _Closer:
 class _ThreadState(threading.local):
     connection: sqlite3.Connection | None = None
     closer: _Closer | None = None
+    writer: sqlite3.Connection | None = None
     after_commit: list[Callable[[], object]] | None = None
+    """Both are set while the thread has a transaction open."""
 
 
 class Database:
@@ -56,22 +59,34 @@ class Database:
         self._thread = _ThreadState()
         # SQLite's own waiting sleeps ever longer, which would starve a thread behind a busy one.
         self._writing = threading.RLock()
+        # Shared, since a connection loses its page cache whenever another one commits.
         self._writer: sqlite3.Connection | None = None
 
     @property
     def connection(self) -> sqlite3.Connection:
-        if self._thread.connection is None:
-            connection = sqlite3.connect(self._address, uri=True, timeout=BUSY_SECONDS, isolation_level=None)
-            self._thread.closer = _Closer(connection)
-            connection.row_factory = sqlite3.Row
-            # NORMAL in WAL mode may lose the last commits to a power cut, but never the file's integrity,
-            # and the scan repeats lost work. secure_delete makes a deleted file's text really leave.
-            for pragma in ("foreign_keys = ON", "synchronous = NORMAL", "secure_delete = ON"):
-                connection.execute(f"PRAGMA {pragma}")
-            connection.execute("PRAGMA journal_size_limit = 16000000")
-            connection.execute("PRAGMA wal_autocheckpoint = 3500")  # pages; each checkpoint waits for the disk
-            self._thread.connection = connection
-        return self._thread.connection
+        """The writer within a transaction, and otherwise this thread's own."""
+        thread = self._thread
+        if thread.writer:
+            return thread.writer
+        if thread.connection is None:
+            thread.connection = self._connect()
+            thread.closer = _Closer(thread.connection)
+        return thread.connection
+
+    def _connect(self, shared: bool = False) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            self._address, uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=not shared
+        )
+        connection.row_factory = sqlite3.Row
+        # NORMAL in WAL mode may lose the last commits to a power cut, but never the file's integrity,
+        # and the scan repeats lost work. secure_delete makes a deleted file's text really leave.
+        for pragma in ("foreign_keys = ON", "synchronous = NORMAL", "secure_delete = ON"):
+            connection.execute(f"PRAGMA {pragma}")
+        connection.execute("PRAGMA journal_size_limit = 16000000")
+        connection.execute("PRAGMA wal_autocheckpoint = 3500")  # pages; each checkpoint waits for the disk
+        if shared:
+            connection.execute(f"PRAGMA cache_size = -{WRITER_CACHE_KB}")
+        return connection
 
     def rows(self, query: str, parameters: Parameters = ()) -> list[sqlite3.Row]:
         return self.connection.execute(query, parameters).fetchall()
@@ -87,6 +102,8 @@ class Database:
 
     def write(self, statement: str, parameters: Parameters = ()) -> list[sqlite3.Row]:
         """Run one statement, in the open transaction or in its own. Returns the rows of its RETURNING clause."""
+        if writer := self._thread.writer:
+            return writer.execute(statement, parameters).fetchall()
         with self.transaction():
             return self.rows(statement, parameters)
 
@@ -110,8 +127,9 @@ class Database:
 
     def insert(self, table: str, **columns: Any) -> int:
         marks = ", ".join("?" * len(columns))
-        statement = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks}) RETURNING rowid"
-        return self.write(statement, list(columns.values()))[0][0]
+        statement = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})"
+        with self.transaction():
+            return self.connection.execute(statement, list(columns.values())).lastrowid or 0
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -119,10 +137,10 @@ class Database:
             yield
             return
         with self._writing:
-            connection = self.connection
+            connection = self._writer = self._writer or self._connect(shared=True)
             # IMMEDIATE, since a transaction that reads first fails at once if another process commits meanwhile.
             connection.execute("BEGIN IMMEDIATE")
-            self._writer, self._thread.after_commit = connection, (callbacks := [])
+            self._thread.writer, self._thread.after_commit = connection, (callbacks := [])
             try:
                 yield
                 self._commit()
@@ -133,7 +151,7 @@ class Database:
                     raise Stopping from None
                 raise
             finally:
-                self._writer = self._thread.after_commit = None
+                self._thread.writer = self._thread.after_commit = None
             for callback in callbacks:  # still under the lock, so that events are logged in the order of their commits
                 callback()
 
@@ -162,7 +180,8 @@ class Database:
         """Keep this process's other threads from writing, and break off the one that is, if told to."""
         while not self._writing.acquire(timeout=0.05):
             if interrupt and (writer := self._writer):
-                writer.interrupt()
+                with suppress(sqlite3.ProgrammingError):  # it has just been let go
+                    writer.interrupt()
         try:
             yield
         finally:
@@ -192,8 +211,19 @@ class Database:
         else:
             self.write("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
 
+    def let_go(self) -> None:
+        """Close the writer, and so free its cache, unless it is in use. The next transaction opens it again."""
+        if not self._thread.writer and self._writing.acquire(blocking=False):
+            try:
+                writer, self._writer = self._writer, None
+                if writer:
+                    writer.close()
+            finally:
+                self._writing.release()
+
     def close(self) -> None:
-        """Close this thread's connection. Those of other threads close as their threads end."""
+        """Close the writer and this thread's connection. Those of other threads close as their threads end."""
+        self.let_go()
         if self._thread.connection:
             self._thread.connection.close()
             self._thread.connection = None

@@ -5,7 +5,6 @@ import json
 import os
 import sqlite3
 import sys
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -49,8 +48,9 @@ class Place(NamedTuple):
     project: str
 
 
-@dataclass(frozen=True, slots=True)
-class File:
+class File(NamedTuple):
+    """A row of `files`, in the order of its columns."""
+
     id: int
     root_id: int
     path: str
@@ -76,7 +76,8 @@ class File:
 
     @classmethod
     def of(cls, row: sqlite3.Row) -> "File":
-        return cls(**{**row, "path": os.fsdecode(row["path"]), "state": State(row["state"])})
+        file_id, root_id, path, handler, project, state, *rest = row
+        return cls._make((file_id, root_id, os.fsdecode(path), handler, project, State(state), *rest))
 
     @property
     def signature(self) -> Signature:

@@ -69,14 +69,15 @@ def settle(paths: DeskPaths) -> None:
 
 def presence(paths: DeskPaths) -> Callable[[], bool]:
     """A test of whether the desk and its database are still where they are now."""
-    opened = paths.database.stat()
+    database, marks = str(paths.database), (str(paths.inbox), str(paths.settings))
+    opened = os.stat(database)
 
     def is_present() -> bool:
         try:
-            same = os.path.samestat(opened, paths.database.stat())
+            same = os.path.samestat(opened, os.stat(database))
         except OSError as error:
             return not isinstance(error, FileNotFoundError | NotADirectoryError)
-        return same and any(map(os.path.lexists, (paths.inbox, paths.settings)))
+        return same and any(map(os.path.lexists, marks))
 
     return is_present
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sqlite3
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -31,6 +32,10 @@ class Root:
     """How the root stands in the database's text columns: never the desk's own absolute path."""
     forwarded: Forwarded = field(compare=False, repr=False)
 
+    def path_of(self, relative: str) -> str:
+        """Absolute. For work on every file, where a `Path` takes longer to make than a `stat` does."""
+        return os.path.join(self.path, relative)
+
     def source_path(self, relative: str) -> str:
         name = valid_name(relative)
         return f"{self.label}#{name}" if self.kind == "git" else os.path.join(self.label, name)
@@ -40,12 +45,13 @@ class Roots:
     def __init__(self, database: Database, paths: DeskPaths) -> None:
         self._database = database
         self._paths = paths
+        self._made: dict[int, tuple[sqlite3.Row, Root]] = {}  # a file's way asks for its root many times
 
     def all(self) -> dict[int, Root]:
-        return {row["id"]: self._root(dict(row)) for row in self._database.rows("SELECT * FROM roots")}
+        return {row["id"]: self._root(row) for row in self._database.rows("SELECT * FROM roots")}
 
     def get(self, root_id: int) -> Root:
-        return self._root(dict(self._database.rows("SELECT * FROM roots WHERE id = ?", (root_id,))[0]))
+        return self._root(self._database.rows("SELECT * FROM roots WHERE id = ?", (root_id,))[0])
 
     def add(self, kind: RootKind, path: Path, project: str, **columns: Any) -> Root:
         base = self._base(kind)
@@ -62,6 +68,7 @@ class Roots:
 
     def remove(self, root_id: int) -> None:
         self._database.write("DELETE FROM roots WHERE id = ?", (root_id,))
+        self._made.pop(root_id, None)
 
     def _take_over_forwarded(self, root: Root) -> None:
         """Files that were forwarded from within a new root are now its own. The scan moves them, as after a rename."""
@@ -75,7 +82,13 @@ class Roots:
     def _base(self, kind: RootKind) -> Path:
         return self._paths.clones if kind == "git" else self._paths.root
 
-    def _root(self, row: dict[str, Any]) -> Root:
+    def _root(self, row: sqlite3.Row) -> Root:
+        made = self._made.get(row["id"])
+        if not made or made[0] != row:
+            made = self._made[row["id"]] = row, self._make(dict(row))
+        return made[1]
+
+    def _make(self, row: dict[str, Any]) -> Root:
         stored = os.fsdecode(row["path"])
         row |= {
             "path": self._base(row["kind"]) / stored,

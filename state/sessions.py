@@ -20,7 +20,7 @@ class _MemoryDatabase(Database):
     def __init__(self) -> None:
         super().__init__(Path("/"))
         self.turns = threading.RLock()
-        self._shared = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        self._shared = self._writer = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
         self._shared.row_factory = sqlite3.Row
         self._shared.executescript(f"PRAGMA page_size = 1024; PRAGMA temp_store = MEMORY; {_tables()}")
         self._shared.execute("PRAGMA foreign_keys = ON")

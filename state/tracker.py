@@ -105,7 +105,7 @@ class Tracker:
 
     def relocate(self, file: File, place: Place, signature: Signature) -> File:
         with self._database.transaction():
-            old_path = str(self._roots.get(file.root_id).path / file.path)
+            old_path = self._roots.get(file.root_id).path_of(file.path)
             moved = self.update(file, **place._asdict() | signature._asdict() | {"path": os.fsencode(place.path)})
             if file.state not in ENDS and moved.root_id != file.root_id:
                 self._runs.file_joined(self._roots.get(moved.root_id))
@@ -155,7 +155,7 @@ class Tracker:
             return moved
 
     def _announce(self, file: File, event: str, **fields: Any) -> None:
-        path = str(self._roots.get(file.root_id).path / file.path)
+        path = self._roots.get(file.root_id).path_of(file.path)
         say = log.warning if "error" in fields else log.info
 
         def announce() -> None:

@@ -100,7 +100,7 @@ def _activities(context: Context, roots: dict[int, Root]) -> list[Activity]:
         found.append((turn.file.root_id, turn.file.path, doing))
     embedding = context.stores.files.where("state = 'processing' AND stored = 1 ORDER BY urgency DESC LIMIT 1")
     found += [(file.root_id, file.path, "embedding") for file in embedding if not engine.gate.paused]
-    found += [(*key, "waiting until it stops changing") for key in engine.reconciler.settling()[:MOST_LISTED]]
+    found += [(*key, "waiting until it stops changing") for key in engine.reconciler.hints.files()[:MOST_LISTED]]
     return [Activity(path=f"{roots[root].path}/{path}", doing=doing) for root, path, doing in found if root in roots]
 
 

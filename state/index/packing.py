@@ -64,17 +64,13 @@ def is_due(database: Database) -> bool:
 
 def pack(database: Database, meanwhile: Callable[[], None] = lambda: None) -> None:
     """Bring the lists up to date. Each has a transaction of its own, so other writers hardly wait."""
-    for kind in ("row", "instance"):
-        database.rows(
-            f"CREATE VIRTUAL TABLE IF NOT EXISTS temp.term_{kind}s USING fts5vocab(main, chunk_terms, {kind})"
-        )
     with database.transaction():
         last_chunk_id = database.value("SELECT seq FROM sqlite_sequence WHERE name = 'chunks'") or 0
         database.set_meta("packing_up_to", str(last_chunk_id))
     sizes = database.connection.execute("SELECT id, sz FROM chunk_terms_docsize WHERE id <= ?", (last_chunk_id,))
     lengths = np.fromiter(((row[0], sum(_varints(row[1]))) for row in sizes), [("id", np.int64), ("terms", np.int64)])
     chunk_ids, terms = lengths["id"].copy(), lengths["terms"]
-    for term in database.column("SELECT term FROM term_rows WHERE doc >= ?", (SHORTEST_LIST,)):
+    for term in database.column(f"SELECT term FROM {_vocabulary(database, 'row')} WHERE doc >= ?", (SHORTEST_LIST,)):
         meanwhile()
         with database.transaction():
             holders, counts = _holders(database, term, last_chunk_id)
@@ -90,9 +86,16 @@ def totals(database: Database, table: str) -> tuple[int, int]:
     return rows, sum(terms)
 
 
+def _vocabulary(database: Database, kind: str) -> str:
+    """The name of a table of FTS5's terms. It is temporary, and so made for each connection."""
+    database.rows(f"CREATE VIRTUAL TABLE IF NOT EXISTS temp.term_{kind}s USING fts5vocab(main, chunk_terms, {kind})")
+    return f"term_{kind}s"
+
+
 def _holders(database: Database, term: str, last_chunk_id: int) -> tuple[np.ndarray, np.ndarray]:
     """The chunks that hold the term, and how often, with a mention in a heading counted as several."""
-    query = "SELECT group_concat(2 * doc + (col = 'context')) FROM term_instances WHERE term = ? AND doc <= ?"
+    instances = _vocabulary(database, "instance")
+    query = f"SELECT group_concat(2 * doc + (col = 'context')) FROM {instances} WHERE term = ? AND doc <= ?"
     owners, in_heading = np.divmod(numbers(database.value(query, (term, last_chunk_id))), 2)
     holders, places = np.unique(owners, return_inverse=True)
     return holders, np.bincount(places, np.where(in_heading, HEADING_WEIGHT, 1))

@@ -44,11 +44,12 @@ _CUES = (
     (0.60, Setting.MEETING, r"künftig|zukünftig"),
 )
 _PATTERNS = [(confidence, least, re.compile(rf"\b(?:{pattern})\b")) for confidence, least, pattern in _CUES]
-_CUE_WORD = re.compile(
-    r"deci[ds]|agreed|resolved|voted|chose|opted|settled|ll use|go with|going|now on|approved|adopted|motion|beschl"
-    r"|entsch|vereinbart|einig|festgelegt|verständigt|künftig|ab sofort|nun an|ab jetzt|wir |einstimmig|mehrheitl"
-    r"|unanim"
+CUE_WORDS = (
+    *("decid", "decis", "agreed", "resolved", "voted", "chose", "opted", "settled", "ll use", "go with", "going"),
+    *("now on", "approved", "adopted", "motion", "unanim", "beschl", "entsch", "vereinbart", "einig", "festgelegt"),
+    *("verständigt", "künftig", "ab sofort", "nun an", "ab jetzt", "wir ", "einstimmig", "mehrheitl"),
 )
+"""One of these is in each cue."""
 _UNREAL = re.compile(
     r"\b(?:if|unless|until|once|whether|when|suppose|nobody|no one|not|never|wenn|falls|ob|sobald)\b[^,;:]*$"
 )
@@ -61,7 +62,7 @@ _LONGEST_SENTENCE = 1200
 
 def may_hold_cue(text: str) -> bool:
     """A quick look, which spares most paragraphs being cut into sentences."""
-    return bool(_CUE_WORD.search(text.lower().replace("\n", " ")))
+    return any(map(text.lower().replace("\n", " ").__contains__, CUE_WORDS))
 
 
 def confidence_of(sentence: str, setting: Setting) -> float:

@@ -6,29 +6,26 @@ from bisect import bisect_right
 from ...text import Document
 from .found import Findings, Found
 from .notes import Notes, has_attendees, is_meeting, is_paper
-from .outline import Role, outline
+from .outline import Item, Role, outline
 from .records import Source, find_records
+from .screening import may_hold_decisions
 
-VERSION = "2"
+VERSION = "3"
 """Part of each document's stamp: raise it with any change that alters what is found."""
 
 MOST_DECISIONS = 5000
 MOST_CHARACTERS = 4_000_000
 """So that a huge export with a "status" column does not run into the time limit."""
-_WORTH_A_LOOK = re.compile(
-    r"deci[ds]|agree|resol[uv]|chose|adr|status|we(?: will|.ll| are|.re| opted| settled)|going forward|from now on"
-    r"|meeting|minutes|attend|present|entsch|beschl|vereinbar|einig|festge|festleg|gewählt|künftig|ab sofort|ab jetzt"
-    r"|nun an|protokoll|sitzung|besprechung|teilnehm|anwesend|verständigt"
-)
 _NEXT_ACTIONS = re.compile(
     r"\[ \]|\b(?:action|to-?do|next steps?|follow[- ]up|aufgabe|nächste schritte|verantwortlich)"
 )
 
 
 def find_decisions(document: Document) -> Findings:
-    findings, lowered = Findings(), document.text[:MOST_CHARACTERS].lower()
-    if not _WORTH_A_LOOK.search(lowered) or not (items := outline(document, MOST_CHARACTERS)):
+    findings = Findings()
+    if not may_hold_decisions(document, MOST_CHARACTERS):
         return findings
+    items = list(outline(document, document.blocks, MOST_CHARACTERS))
     source, in_meeting = Source(document), is_meeting(document, items)
     for record, found in find_records(source, items, in_meeting):
         findings.decisions.append(found)
@@ -36,8 +33,7 @@ def find_decisions(document: Document) -> Findings:
             findings.gaps.update(record.gaps(found.statement))
     if in_meeting or not (findings.decisions or is_paper(items)):
         findings.decisions += _outside(findings.decisions, Notes(source, items, in_meeting), findings)
-    has_actions = any(item.role is Role.ACTIONS for item in items) or _NEXT_ACTIONS.search(lowered)
-    if in_meeting and (has_attendees(items) or findings.decisions) and not has_actions:
+    if in_meeting and (has_attendees(items) or findings.decisions) and not _has_next_actions(document, items):
         findings.gaps.add("next actions")
     if findings.decisions and len(document.text) > MOST_CHARACTERS:
         findings.warnings.append(f"Decisions were sought only in its first {MOST_CHARACTERS:,} characters. Split it.")
@@ -47,6 +43,11 @@ def find_decisions(document: Document) -> Findings:
         found.date = found.date or (None if is_log else own_date)
     findings.decisions.sort(key=lambda found: found.at)
     return findings
+
+
+def _has_next_actions(document: Document, items: list[Item]) -> bool:
+    has_section = any(item.role is Role.ACTIONS for item in items)
+    return has_section or bool(_NEXT_ACTIONS.search(document.text[:MOST_CHARACTERS].lower()))
 
 
 def _outside(records: list[Found], notes: Notes, findings: Findings) -> list[Found]:

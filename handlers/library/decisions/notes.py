@@ -38,12 +38,16 @@ _LONGEST_NOTES = 12_000
 
 
 def is_meeting(document: Document, items: list[Item]) -> bool:
-    title = document.title or items[0].text[:200].partition("\n")[0]
+    if not (has_attendees(items) or has_meeting_title(document, items[0])):
+        return False
     # A record may list who took part, or be about "state sync" or "weekly reports".
     sections = [item.role for item in items if item.level]
-    if is_record_title(title) or (sections.count(Role.DECISION) == 1 and Role.CONTEXT in sections) or is_paper(items):
-        return False
-    return has_attendees(items) or bool(_MEETING.search(f"{title} {' '.join(document.tags)}"))
+    has_record_sections = sections.count(Role.DECISION) == 1 and Role.CONTEXT in sections
+    return not (has_record_sections or is_record_title(_title(document, items[0])) or is_paper(items))
+
+
+def has_meeting_title(document: Document, first: Item) -> bool:
+    return bool(_MEETING.search(" ".join([_title(document, first), *document.tags])))
 
 
 def has_attendees(items: list[Item]) -> bool:
@@ -57,13 +61,26 @@ def is_paper(items: list[Item]) -> bool:
     return len({words_of(item.text).lstrip("0123456789 ") for item in items if len(item.text) < 40} & parts) >= 3
 
 
+def setting_of(document: Document, in_meeting: bool) -> Setting:
+    if in_meeting:
+        return Setting.MEETING
+    is_short = len(document.text) <= _LONGEST_NOTES and document.source_type != "html"
+    return Setting.NOTES if is_short or document.source_type == "email" else Setting.PROSE
+
+
+def may_state_decision(text: str, setting: Setting) -> bool:
+    """Whether a paragraph has a label within it, or a sentence with a cue."""
+    if not may_hold_cue(text):
+        return False
+    text = text.replace("\n", " ")
+    sentences = (text[start:end] for start, end in sentence_spans(text))
+    return bool(_INNER_LABEL.search(text)) or any(confidence_of(sentence, setting) for sentence in sentences)
+
+
 class Notes:
     def __init__(self, source: Source, items: list[Item], in_meeting: bool) -> None:
         self._source, self._items, self._in_meeting = source, items, in_meeting
-        document = source.document
-        is_short = len(document.text) <= _LONGEST_NOTES and document.source_type != "html"
-        is_short |= document.source_type == "email"
-        self._setting = Setting.MEETING if in_meeting else Setting.NOTES if is_short else Setting.PROSE
+        self._setting = setting_of(source.document, in_meeting)
         self._headings: list[tuple[Item, str | None]] = []  # those above the item in hand, each with its date
         # What a vote may be on: the last motion or decision under this heading, with its item's index.
         self._motion: tuple[int, str] | None = None
@@ -286,6 +303,10 @@ class Notes:
         if (label and label.role is Role.PROPOSAL) or "propos" in name.lower() or _PUT_OFF.match(words_of(statement)):
             standing.status = standing.status or "proposed"
         return standing
+
+
+def _title(document: Document, first: Item) -> str:
+    return document.title or first.text[:200].partition("\n")[0]
 
 
 def _says_nothing(statement: str) -> bool:

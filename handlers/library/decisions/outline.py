@@ -1,7 +1,7 @@
 """A document as headings, labelled fields and prose, whether its format marks them or they are only typed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from functools import lru_cache
@@ -148,14 +148,12 @@ def cells(row: str) -> list[str]:
     return [cell.strip() for cell in _CELL_BORDER.split(inner[1:].removesuffix("|") if inner[:1] == "|" else inner)]
 
 
-def outline(document: Document, most_characters: int) -> list[Item]:
-    items: list[Item] = []
-    for block in document.blocks:
+def outline(document: Document, blocks: Iterable[Block], most_characters: int) -> Iterator[Item]:
+    for block in blocks:
         if block.start >= most_characters:
             break
         if block.kind not in (Kind.CODE, Kind.REFERENCE, Kind.RUNNING_HEAD):
-            items += _items(document, block if block.end <= most_characters else block._replace(end=most_characters))
-    return items
+            yield from _items(document, block if block.end <= most_characters else block._replace(end=most_characters))
 
 
 def section_end(items: list[Item], index: int) -> int:

@@ -10,7 +10,7 @@ from .banners import badges, is_about_the_record, noticed, title_tags
 from .dating import Calendar
 from .found import Found, Standing, Status
 from .outline import TABLE, TYPED_LEVEL, Item, Role, cells, header_fields, role_of, section_end, words_of
-from .references import definitions, is_record_title, number_in, references
+from .references import NUMBERED_ADR, definitions, is_record_title, names_a_record, number_in, references
 from .statuses import add_links, read_standing
 from .wording import MOST_WORDS, excerpt, gives_reason, is_placeholder, readable
 
@@ -39,7 +39,6 @@ _DESIGN = re.compile(
     r"(?:\d+ )?(?:the )?(?:what|proposals|(?:(?:detailed|technical|solution) )?(?:design|approach)|specification"
     r"|implementation|ansatz|lösungsansatz|vorgehen|umsetzung)"
 )
-_NUMBERED_ADR = re.compile(r"\W*ADR[-_ ]?\d+\W{0,3}[:.–—-]\W+\w")
 _DATED_ACT = re.compile(
     r"[\W_]*(?:decision (?:made|taken)|decided|accepted|approved|adopted|proposed|written|beschlossen|entschieden)\b",
     re.IGNORECASE,
@@ -110,8 +109,7 @@ class Record:
     def _may_be_record(self) -> bool:
         """A quick look for the least that `_is_record` asks for, which spares most documents the rest."""
         roles = self.roles | {role for role, _ in self.fields}
-        is_named = is_record_title(self.title) or _NUMBERED_ADR.match(self.title)
-        return bool(is_named or roles & {*_DECIDING, Role.STATUS} or self._y_statement())
+        return bool(names_a_record(self.title) or roles & {*_DECIDING, Role.STATUS} or self._y_statement())
 
     def _is_record(self, confidence: float, in_meeting: bool) -> bool:
         named, has_status = is_record_title(self.title), bool(self.standing.status or self.standing.is_menu)
@@ -119,7 +117,7 @@ class Record:
         deciding = [item for item in self.items if item.role in (Role.DECISION, Role.AGREED)]
         if named and (confidence == CONFIDENCE or has_status or (parts and number_in(self.title))):
             return True
-        if self.is_whole and _NUMBERED_ADR.match(self.title) and not deciding:
+        if self.is_whole and NUMBERED_ADR.match(self.title) and not deciding:
             # The shortest form is a title and a paragraph. A mail with such a subject only talks about a record.
             return len(self.items) > 1 and self.source.document.source_type != "email"
         if confidence < CONFIDENCE:

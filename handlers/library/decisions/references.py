@@ -11,6 +11,7 @@ _PREFIX = r"(?i:m?adr|decision(?: record)?|entscheidung|beschluss|rfc)|(?!PR\b)[
 _DIGITS = r"0*(?P<number>\d{1,5})(?![\d/]|[.-]\d)"
 _PREFIXED = re.compile(rf"(?<![^\W_])(?:{_PREFIX})[-_ :#]{{0,3}}(?:(?:Nr|No)\.? ?)?{_DIGITS}")
 _LEADING = re.compile(rf"[\W_]{{0,4}}{_DIGITS}(?:[.:_)\]-]| [-–—A-Z]|[*` ]*$)")
+NUMBERED_ADR = re.compile(r"\W*ADR[-_ ]?\d+\W{0,3}[:.–—-]\W+\w")
 _FILE_NUMBER = re.compile(r"(?:[a-z]{1,10}[-_ ]?){0,3}?(?!(?:19|20)\d\d[-_.]\d\d)0*(?P<number>\d{1,5})(?!\d)", re.I)
 LINK = re.compile(
     r"\[\[(?P<wiki>[^\[\]|]{1,300})(?:\|(?P<wiki_label>[^\[\]]{0,300}))?\]\]"
@@ -43,6 +44,10 @@ def is_record_title(title: str) -> bool:
         _PREFIXED.match(title.lstrip("[*_` "))
         or re.match(r"\W*(?:(?:[A-Z]{2,6}-)?M?ADR\b|(?i:(?:\w+ )?decision record\b))", title)
     )
+
+
+def names_a_record(title: str) -> bool:
+    return is_record_title(title) or bool(NUMBERED_ADR.match(title))
 
 
 def number_in(title: str) -> str:

@@ -14,7 +14,7 @@ Locator = dict[str, Any]
 
 # The keys that vary from block to block within one page, sheet or section, each with the key that closes its range.
 RANGES = {"start_line": "end_line", "start_row": "end_row", "paragraph_index": "end_paragraph_index"}
-_RANGE_KEYS = {*RANGES, *RANGES.values()}
+RANGE_KEYS = {*RANGES, *RANGES.values()}
 _START = attrgetter("start")
 
 
@@ -92,9 +92,9 @@ def same_place(one: Block, other: Block) -> bool:
     """Whether two blocks share a page, sheet or section, so that one locator can cite both."""
     if one.locator is other.locator:
         return True
-    if _RANGE_KEYS.issuperset(one.locator) and _RANGE_KEYS.issuperset(other.locator):
+    if RANGE_KEYS.issuperset(one.locator) and RANGE_KEYS.issuperset(other.locator):
         return one.locator_type == other.locator_type
-    keys = (one.locator.keys() | other.locator.keys()) - _RANGE_KEYS
+    keys = (one.locator.keys() | other.locator.keys()) - RANGE_KEYS
     return one.locator_type == other.locator_type and all(one.locator.get(k) == other.locator.get(k) for k in keys)
 
 

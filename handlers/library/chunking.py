@@ -9,13 +9,12 @@ import re
 import zlib
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import accumulate
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, pairwise
 
 from ...state.index.passages import Chunk, embedded_text
 from ..sentences import Span, sentence_spans, trimmed
-from ..text import RANGES, Block, Document, Kind, same_place
+from ..text import RANGE_KEYS, Block, Document, Kind, Locator, same_place
 
 VERSION = "1"
 """Part of each document's stamp: raise it with any change that alters a document's chunks."""
@@ -28,14 +27,15 @@ CHARACTERS_PER_TOKEN = 12
 
 CountTokens = Callable[[Sequence[str]], list[int]]
 _BETWEEN_BLOCKS, _BETWEEN_SENTENCES, _WITHIN_SENTENCE = 2, 1, 0
-_RANGE_KEYS = [key for pair in RANGES.items() for key in pair]
 _UNLIKE_PROSE = (Kind.CODE, Kind.TABLE_ROW, Kind.TABLE_HEADER)
 
 
-class _Piece(NamedTuple):
+@dataclass(slots=True)
+class _Piece:
     start: int
     end: int
     tokens: int
+    """As counted, but at least one for every `CHARACTERS_PER_TOKEN`."""
     boundary: int
     """How good a place for a cut its start is."""
     block: int
@@ -52,9 +52,11 @@ class _Section:
     """Headings with no text under them, and running heads: no passage, yet to be found by keyword."""
 
 
-def chunk_document(document: Document, count_tokens: CountTokens, room: int) -> list[Chunk]:
+def chunk_document(document: Document, count_tokens: CountTokens, room: int, adds_up: bool = False) -> list[Chunk]:
+    """`adds_up` promises that texts joined by white space have the sum of their tokens, which spares a second count."""
     room = min(room, MOST_TOKENS)
-    return [chunk for section in _sections(document) for chunk in _Cutter(document, section, count_tokens, room).cut()]
+    cutters = (_Cutter(document, section, count_tokens, room, adds_up) for section in _sections(document))
+    return [chunk for cutter in cutters for chunk in cutter.cut()]
 
 
 def _sections(document: Document) -> list[_Section]:
@@ -90,21 +92,22 @@ def _sections(document: Document) -> list[_Section]:
 
 
 class _Cutter:
-    def __init__(self, document: Document, section: _Section, count_tokens: CountTokens, room: int) -> None:
-        self._document, self._section, self._count, self._room = document, section, count_tokens, room
-        self._text = document.text
+    def __init__(self, document: Document, section: _Section, count: CountTokens, room: int, adds_up: bool) -> None:
+        self._document, self._text, self._section = document, document.text, section
+        self._count, self._room, self._adds_up = count, room, adds_up
         headings = section.headings
+        self._headings = "\n".join(headings)
         # The outer headings between the title and the innermost one are the first to go.
-        wordings = (" > ".join(names) for names in (headings, headings[:1] + headings[1:][-1:]))
-        self._context, context_tokens = self._shortened(list(wordings), room // 4)
-        headers = (block for block in section.blocks if block.kind is Kind.TABLE_HEADER)
+        wordings = [" > ".join(headings), " > ".join(headings[:1] + headings[1:][-1:])]
+        self._context, self._context_tokens = self._shortened(wordings, room // 4)
+        headers = [block for block in section.blocks if block.kind is Kind.TABLE_HEADER]
         self._headers = {block.start: self._shortened([document.of(block)], room // 3) for block in headers}
-        self._budget = room - context_tokens - max((tokens for _, tokens in self._headers.values()), default=0)
+        self._budget = room - self._context_tokens - max((tokens for _, tokens in self._headers.values()), default=0)
 
     def cut(self) -> list[Chunk]:
-        chunks = self._chunks(self._groups(list(self._pieces())))
+        chunks = self._chunks(self._groups(self._pieces()))
         if chunks and self._section.strays:
-            chunks[0] = chunks[0]._replace(headings="\n".join([chunks[0].headings, *self._section.strays]))
+            chunks[0] = chunks[0]._replace(headings="\n".join([self._headings, *self._section.strays]))
         return chunks
 
     def _shortened(self, wordings: list[str], most: int) -> tuple[str, int]:
@@ -120,8 +123,9 @@ class _Cutter:
             tokens = self._count([text])[0]
         return text, tokens
 
-    def _pieces(self) -> Iterator[_Piece]:
+    def _pieces(self) -> list[_Piece]:
         blocks = self._section.blocks
+        pieces: list[_Piece] = []
         header: Block | None = None
         for number, (block, tokens) in enumerate(zip(blocks, self._sizes([b[:2] for b in blocks]), strict=True)):
             header = header if block.kind is Kind.TABLE_ROW else None
@@ -132,11 +136,12 @@ class _Cutter:
             boundary = _BETWEEN_SENTENCES if attached else _BETWEEN_BLOCKS
             piece = _Piece(block.start, block.end, tokens, boundary, number, header)
             if tokens <= self._budget:
-                yield piece
+                pieces.append(piece)
             else:
                 first = (_lines, sentence_spans) if block.kind in _UNLIKE_PROSE else (sentence_spans, _lines)
-                yield from self._fitting(piece, (*first, _words, _slices))
+                pieces += self._fitting(piece, (*first, _words, _slices))
             header = block if block.kind is Kind.TABLE_HEADER else header
+        return pieces
 
     def _fitting(self, piece: _Piece, splitters: Sequence[Callable[[str, int, int], list[Span]]]) -> Iterator[_Piece]:
         if piece.tokens <= self._budget or piece.end - piece.start == 1:
@@ -149,14 +154,13 @@ class _Cutter:
             yield from self._fitting(part, splitters[1:] or splitters)
 
     def _sizes(self, spans: list[Span]) -> list[int]:
+        text, budget = self._text, self._budget
         floors = [(end - start) // CHARACTERS_PER_TOKEN for start, end in spans]
-        texts = [
-            self._text[slice(*span)] if low <= self._budget else "" for span, low in zip(spans, floors, strict=True)
-        ]
-        return [max(pair) for pair in zip(self._count(texts), floors, strict=True)]
+        texts = [text[start:end] if low <= budget else "" for (start, end), low in zip(spans, floors, strict=True)]
+        return list(map(max, self._count(texts), floors))
 
     def _groups(self, pieces: list[_Piece]) -> list[list[_Piece]]:
-        offsets = list(accumulate((piece.tokens or 1 for piece in pieces), initial=0))
+        offsets = list(accumulate([piece.tokens or 1 for piece in pieces], initial=0))
         if offsets[-1] <= self._budget:
             return [pieces] if pieces else []
         merits = [(p.boundary << 32) + zlib.crc32(self._text[p.start : p.end].encode()) for p in pieces]
@@ -180,37 +184,60 @@ class _Cutter:
         return best[len(best) // 2]  # the middle one, or repeated text would take quadratic time
 
     def _chunks(self, groups: list[list[_Piece]]) -> list[Chunk]:
-        """Tokens do not quite add up across pieces, so each chunk is counted again as the model will see it."""
-        drafts = [self._draft(group) for group in groups]
-        counts = self._count([embedded_text(draft.context, draft.content) for draft in drafts])
         chunks: list[Chunk] = []
-        for group, draft, tokens in zip(groups, drafts, counts, strict=True):
-            if tokens <= self._room or draft.end - draft.start == 1:
-                chunks.append(draft._replace(token_count=tokens))
+        for group, tokens in zip(groups, self._totals(groups), strict=True):
+            start, end = group[0].start, group[-1].end
+            if tokens <= self._room or end - start == 1:
+                chunks.append(self._chunk(group, tokens))
             elif len(group) > 1:
                 chunks += self._chunks([group[: len(group) // 2], group[len(group) // 2 :]])
             else:
-                spans = _halves(self._text, draft.start, draft.end)
-                chunks += self._chunks([[group[0]._replace(start=start, end=end)] for start, end in spans])
+                halves = _halves(self._text, start, end)
+                chunks += self._chunks([[replace(group[0], start=low, end=high, tokens=0)] for low, high in halves])
         return chunks
 
-    def _draft(self, group: list[_Piece]) -> Chunk:
+    def _totals(self, groups: list[list[_Piece]]) -> list[int]:
+        """The size of each chunk as the model will see it, counted again where its pieces' may not add up to it."""
+        sums = [self._sum(group) if self._adds_up else None for group in groups]
+        unsure = [self._content(group) for group, total in zip(groups, sums, strict=True) if total is None]
+        counts = iter(self._count([embedded_text(self._context, content) for content in unsure]) if unsure else ())
+        return [next(counts) if total is None else total for total in sums]
+
+    def _sum(self, group: list[_Piece]) -> int | None:
+        header = group[0].header
+        total = self._context_tokens + (self._headers[header.start][1] if header else 0)
+        for piece in group:
+            if piece.tokens <= (piece.end - piece.start) // CHARACTERS_PER_TOKEN:
+                return None  # it was sized by its length
+            total += piece.tokens
+        for before, after in pairwise(group):
+            if not (gap := self._text[before.end : after.start]) or gap.strip(" \n"):
+                return None
+        return total
+
+    def _content(self, group: list[_Piece]) -> str:
+        """Rows that are cut off from their table's header have it repeated."""
+        text, header = self._text[group[0].start : group[-1].end], group[0].header
+        return f"{self._headers[header.start][0]}\n{text}" if header else text
+
+    def _chunk(self, group: list[_Piece], tokens: int) -> Chunk:
         start, end, header = group[0].start, group[-1].end, group[0].header
-        lead = self._headers[header.start][0] + "\n" if header else ""
+        content = self._content(group)
+        lead = len(content) - (end - start)
+        blocks = [(0, lead - 1, str(Kind.TABLE_HEADER), _range(header.locator))] if header else []
+        for low, high, kind, _, place, _ in self._section.blocks[group[0].block : group[-1].block + 1]:
+            if low < start or high > end:
+                low, high = max(low, start), min(high, end)
+                place = self._document.locate(low, high)[1]
+            blocks.append((low - start + lead, high - start + lead, str(kind), _range(place)))
         locator_type, locator = self._document.locate(start, end)
-        blocks = [(0, len(lead) - 1, str(Kind.TABLE_HEADER), _range(header.locator))] if header else []
-        for block in self._section.blocks[group[0].block : group[-1].block + 1]:
-            low, high = max(block.start, start), min(block.end, end)
-            place = block.locator if (low, high) == block[:2] else self._document.locate(low, high)[1]
-            blocks.append((low - start + len(lead), high - start + len(lead), str(block.kind), _range(place)))
-        headings = "\n".join(self._section.headings)
-        return Chunk(
-            lead + self._text[start:end], self._context, headings, start, end, locator_type, locator, blocks, 0
-        )
+        return Chunk(content, self._context, self._headings, start, end, locator_type, locator, blocks, tokens)
 
 
-def _range(locator: dict[str, object]) -> dict[str, object]:
-    return {key: locator[key] for key in _RANGE_KEYS if key in locator}
+def _range(locator: Locator) -> Locator:
+    if RANGE_KEYS.issuperset(locator):
+        return locator
+    return {key: value for key, value in locator.items() if key in RANGE_KEYS}
 
 
 def _matches(pattern: str) -> Callable[[str, int, int], list[Span]]:

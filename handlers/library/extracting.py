@@ -34,9 +34,9 @@ def extract(source: Source) -> Extracted:
         findings = Findings(warnings=[f"Its decisions could not be extracted ({type(error).__name__})."])
     chunks: dict[Ruler | None, PreparedChunks] = {}
     if (ruler := source.ruler) and len(document.text) <= MOST_CHARACTERS and (counter := counter_for(ruler)):
-        chunks[ruler] = prepare(document, counter.count, ruler.room)
+        chunks[ruler] = prepare(document, counter.count, ruler.room, counter.by_word)
     return Extracted(document=document, findings=findings, chunks=chunks)
 
 
-def prepare(document: Document, count_tokens: CountTokens, room: int) -> PreparedChunks:
-    return PreparedChunks(chunk_document(document, count_tokens, room), document.language)
+def prepare(document: Document, count_tokens: CountTokens, room: int, adds_up: bool = False) -> PreparedChunks:
+    return PreparedChunks(chunk_document(document, count_tokens, room, adds_up), document.language)

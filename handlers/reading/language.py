@@ -55,13 +55,13 @@ def detect_language(text: str, fallback: str) -> str:
     text = text.lower()
     if not text.isascii() and (language := _by_script(text)):
         return "ja" if (language, fallback) == ("zh", "ja") else language  # Japanese names need no kana.
-    scores: Counter[str] = Counter()
-    for word, count in Counter(_WORD.findall(text)).items():
-        for language in _LANGUAGES_OF.get(word, ()):
-            # One word many times over (a column of "NA") says less than several words once.
-            scores[language] += min(count, 3) + 2
-    best, score = scores.most_common(1)[0] if scores else (fallback, 0)
-    return best if score > max(scores[fallback] + 3, 5) else fallback
+    scores: dict[str, int] = {}
+    for word, count in Counter(filter(_LANGUAGES_OF.__contains__, _WORD.findall(text))).items():
+        weight = min(count, 3) + 2  # One word many times over (a column of "NA") says less than several words once.
+        for language in _LANGUAGES_OF[word]:
+            scores[language] = scores.get(language, 0) + weight
+    best = max(scores, key=scores.__getitem__, default=fallback)
+    return best if scores.get(best, 0) > max(scores.get(fallback, 0) + 3, 5) else fallback
 
 
 def _by_script(text: str) -> str | None:

@@ -5,7 +5,6 @@ import threading
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import chain
 
 import Stemmer
 
@@ -17,8 +16,8 @@ VERSION = "3"
 LONGEST_TERM = 80
 COMPOUNDING = frozenset({"de", "nl", "sv", "da", "no", "fi"})
 """Languages that write a compound as one word."""
-MOST_REMEMBERED = 20_000
-"""Tokens in each of the last few languages, at about 200 bytes each."""
+MOST_REMEMBERED = 30_000
+"""Stretches of text in each of the last few languages, at about 140 bytes each."""
 SHORTEST_PART = 4
 SHORTEST_COMPOUND = 7
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\U00020000-\U0002fa1f"  # Thai, Lao, CJK
@@ -26,11 +25,18 @@ _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3"  # 
 _WORD = rf"(?:[^\W_{_UNSPACED}]+|[{_MARKS}])+"
 _TOKEN = re.compile(rf"[{_UNSPACED}]+|{_WORD}(?:(?:\+\+|#)(?!\w)|(?:[-_./@:+]{_WORD})*)")
 _ASCII_TOKEN = re.compile(r"[a-z0-9]+(?:(?:\+\+|#)(?!\w)|(?:[-_./@:+][a-z0-9]+)*)")  # the same, but much quicker
+_SEPARATORS_TO_SPACES = re.sub(rb"[^-_./@:+#a-z0-9\x80-\xff]", b" ", bytes(range(256)))
+_JOINERS_TO_SPACES = re.sub(rb"[-_./@:+#]", b" ", bytes(range(256)))
 _SPAN = re.compile(rf"(?=([{_UNSPACED}]{{2}})).|[{_UNSPACED}]|{_WORD}")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
 _PARTS = re.compile(_WORD).findall
 _IS_IDENTIFIER = re.compile(r"[\d_./@:+#]").search
-_TYPOGRAPHY = str.maketrans("\u2010\u2011\u2018\u2019\u201c\u201d\u201e", '--\'\'"""', "\u00ad\u200b\u2060\ufeff")
+_TYPOGRAPHY = {
+    **dict.fromkeys("\u2010\u2011", "-"),
+    **dict.fromkeys("\u2018\u2019", "'"),
+    **dict.fromkeys("\u201c\u201d\u201e", '"'),
+    **dict.fromkeys("\u00ad\u200b\u2060\ufeff", ""),
+}
 _CONTRACTION = re.compile(r"\b[a-z]{2,6}n't\b|'(?:ll|ve|re|d|m)\b")  # stop words, though "doesn" would seem rare
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
@@ -39,7 +45,12 @@ _stemmers = threading.local()  # they keep state, so each thread has its own
 
 def fold(text: str) -> str:
     """Without case, ligatures and typographic variants."""
-    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY).casefold()
+    if text.isascii():
+        return text.lower()
+    text = unicodedata.normalize("NFKC", text)
+    for variant, plain in _TYPOGRAPHY.items():  # beyond ASCII, this is far quicker than `translate`
+        text = text.replace(variant, plain)
+    return text.casefold()
 
 
 def flatten(text: str) -> str:
@@ -48,8 +59,7 @@ def flatten(text: str) -> str:
 
 
 def tokens(text: str) -> list[str]:
-    text = fold(text)
-    return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text)
+    return _folded_tokens(fold(text))
 
 
 def word_spans(text: str) -> list[tuple[int, int]]:
@@ -58,7 +68,10 @@ def word_spans(text: str) -> list[tuple[int, int]]:
 
 
 def text_terms(text: str, language: str) -> list[str]:
-    return list(chain.from_iterable(map(_lexicon(language).__getitem__, tokens(text))))
+    # Cutting at the bytes that no token holds is several times as quick as a search for tokens.
+    spaced = fold(text).encode(errors="replace").translate(_SEPARATORS_TO_SPACES)
+    stretches = spaced.replace(b". ", b" ").replace(b": ", b" ").split()  # so that there are fewer to remember
+    return "".join(map(_lexicon(language).__getitem__, stretches)).split()
 
 
 def compounds(terms: Iterable[str], language: str) -> list[str]:
@@ -88,6 +101,10 @@ def query_terms(text: str, languages: Iterable[str], keep_stop_words: bool = Fal
     return [word_terms(word, languages) for word in query_words(text, keep_stop_words)]
 
 
+def _folded_tokens(text: str) -> list[str]:
+    return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text)
+
+
 def _different_words(text: str) -> list[str]:
     return list(dict.fromkeys(word for token in tokens(text) for word in _query_words(token)))
 
@@ -96,25 +113,32 @@ def _query_words(token: str) -> list[str]:
     return (_bigrams(token) or [token]) if _IS_UNSPACED(token) else list(_words(token))
 
 
-class _Lexicon(dict[str, tuple[str, ...]]):
-    """The terms of each token, in one language."""
+class _Lexicon(dict[bytes, str]):
+    """The terms of each stretch of folded text in one language, with a space after each."""
 
     def __init__(self, language: str) -> None:
         self._language = language
 
-    def __missing__(self, token: str) -> tuple[str, ...]:
-        if _IS_UNSPACED(token):  # no spaces show where its words end, and some words have one character
-            return (*_bigrams(token), *token)
-        if token.isalnum() or (parts := _PARTS(token)) == [token]:
-            terms = _forms(token, self._language)
+    def __missing__(self, stretch: bytes) -> str:
+        if stretch.isalpha():  # most are, and need no more than this
+            terms = _stem(stretch.decode(), self._language)[:LONGEST_TERM] + " "
         else:
-            whole = _forms(token, self._language) if _IS_IDENTIFIER(token) else ()
-            terms = (*whole, *chain.from_iterable(map(self.__getitem__, parts)))
+            terms = "".join(map(self._of_token, _folded_tokens(stretch.decode())))
         if len(self) >= MOST_REMEMBERED:
             self.clear()
-        if len(token) <= LONGEST_TERM:
-            self[token] = terms
+        if len(stretch) <= LONGEST_TERM:
+            self[stretch] = terms
         return terms
+
+    def _of_token(self, token: str) -> str:
+        if _IS_UNSPACED(token):  # no spaces show where its words end, and some words have one character
+            return " ".join([*_bigrams(token), *token, ""])
+        encoded = token.encode()
+        parts = encoded.translate(_JOINERS_TO_SPACES).split()
+        if parts == [encoded]:
+            return " ".join([*_forms(token, self._language), ""])
+        whole = _verbatim(token) + " " if _IS_IDENTIFIER(token) else ""
+        return whole + "".join(map(self.__getitem__, parts))
 
 
 _lexicon = lru_cache(maxsize=3)(_Lexicon)
@@ -130,13 +154,17 @@ def _words(token: str) -> Iterator[str]:
 
 def _forms(word: str, language: str) -> tuple[str, ...]:
     if _IS_IDENTIFIER(word) or _IS_UNSPACED(word):
-        return (_without_accents(word)[:LONGEST_TERM],)
+        return (_verbatim(word),)
     if word.isascii():
         return (stem[:LONGEST_TERM],) if (stem := _stem(word, language)) else ()
     # Müller is also spelt Mueller and Muller. Each is stemmed by itself, since "cafe" loses its e and "café" does not.
     spellings = dict.fromkeys((word, word.translate(_UMLAUTS), _without_accents(word)))
     stems = (_without_accents(_stem(spelling, language))[:LONGEST_TERM] for spelling in spellings)
     return tuple(filter(None, dict.fromkeys(stems)))
+
+
+def _verbatim(word: str) -> str:
+    return _without_accents(word)[:LONGEST_TERM]
 
 
 def _stem(word: str, language: str) -> str:

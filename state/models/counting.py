@@ -18,6 +18,7 @@ MOST_WORDS = 50_000
 LONGEST_WORD = 40
 """In bytes. A longer one is not remembered, since it seldom comes again."""
 _PUNCTUATION = string.punctuation.encode()
+_IDEOGRAPH = re.compile("([\u4e00-\u9fff])")
 
 
 class Ruler(NamedTuple):
@@ -79,24 +80,34 @@ class _WordSizes(dict[bytes, int]):
         self._tokenizer, self._pieces = tokenizer, tokenizer.model.tokenize
         added = [re.escape(token.content) for token in tokenizer.get_added_tokens_decoder().values()]
         self._holds_added_token = re.compile("|".join(added) or "(?!)").search
-        # Python splits at these two control codes, whereas BERT drops them, as it does the one that they become.
-        table = bytes.maketrans(_PUNCTUATION + b"\v\f", b" " * len(_PUNCTUATION) + b"\0\0")
+        # Each punctuation mark is a token. It becomes a form feed, which can be counted and at which Python splits.
+        # BERT drops a text's own form feeds and vertical tabs, as it does the control code that they become.
+        table = bytes.maketrans(_PUNCTUATION + b"\v\f", b"\f" * len(_PUNCTUATION) + b"\0\0")
         self._table = table.lower() if tokenizer.normalizer.lowercase else table
+        self._parts_ideographs = tokenizer.normalizer.handle_chinese_chars
 
     def total(self, text: str) -> int:
         if self._holds_added_token(text):
             return self._encoded(text)
-        data = text.encode()
-        marks = len(data) - len(data.translate(None, _PUNCTUATION))
-        return marks + sum(map(self.__getitem__, data.translate(self._table).split()))
+        data = text.encode().translate(self._table)
+        return data.count(b"\f") + sum(map(self.__getitem__, data.split()))
 
     def __missing__(self, word: bytes) -> int:
-        size = len(self._pieces(word.decode())) if word.isalnum() else self._encoded(word.decode())
+        size = self._measured(word)
         if len(self) >= MOST_WORDS:
             self.clear()
         if len(word) <= LONGEST_WORD:
             self[word] = size
         return size
+
+    def _measured(self, word: bytes) -> int:
+        text = word.decode()
+        if word.isalnum():
+            return len(self._pieces(text))
+        # A run of Chinese never comes again, but each of its characters is a word to the tokenizer.
+        if self._parts_ideographs and len(text) > 1 and len(parts := _IDEOGRAPH.split(text)) > 1:
+            return sum(map(self.__getitem__, map(str.encode, filter(None, parts))))
+        return self._encoded(text)
 
     def _encoded(self, text: str) -> int:
         return len(self._tokenizer.encode_batch_fast([text], add_special_tokens=False)[0])

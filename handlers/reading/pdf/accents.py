@@ -3,31 +3,21 @@
 TeX's older fonts draw an accent as a character of its own, and PDFium may move it to the end of the line.
 """
 
-import ctypes
 import re
 import unicodedata
-from typing import Any
-
-import pypdfium2.raw as pdfium
 
 from .characters import ACCENTS
+from .textpage import TextPage
 
 _ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
 _REACH = 200  # characters: a line
 
 
-def place_accents(textpage: Any, text: str) -> str:
+def place_accents(textpage: TextPage, text: str) -> str:
     """The text keeps its length, which ties it to PDFium's indices: NUL stands for what is gone."""
     if not _ACCENT.search(text):
         return text
-    characters = list(text)
-    sides = [ctypes.c_double() for _ in range(4)]
-
-    def box(index: int) -> list[float]:
-        """Left, right, bottom and top."""
-        pdfium.FPDFText_GetCharBox(textpage, index, *sides)
-        return [side.value for side in sides]
-
+    characters, box = list(text), textpage.ink_box
     for found in _ACCENT.finditer(text):
         at = found.start()
         left, right, bottom, top = box(at)

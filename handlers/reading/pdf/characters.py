@@ -14,7 +14,7 @@ RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
 
 _ODD = re.compile(
     "[\x00-\x1f\x7f-\xa0¨´¯¸\xad\u02c6-\u02dd\u0300-\u036f\u2000-\u2011\u2028-\u202f\u2060\u2f00-\u2fdf\u3000"
-    "\ud800-\uffff]|  "
+    "\ud800-\uffff]"
 )
 _REPLACED: dict[int, str | None] = {
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in (*range(0xFB00, 0xFB07), *range(0x2F00, 0x2FD6))},
@@ -49,7 +49,7 @@ _BOLD = re.compile(r"(?i:bold|black|heavy|demi|-medi)|BX|[.-]Bd?I?(?:\+\w+)?$|-B
 
 def clean(text: str) -> str:
     """One line with its ligatures spelled out, its accents on their letters, and single spaces."""
-    if not _ODD.search(text):
+    if not _ODD.search(text) and "  " not in text:
         return text.strip()
     text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
     if NAMELESS in text or "\ufffd" in text:

@@ -15,9 +15,9 @@ from ...faults import FileFault
 from ..source import Source
 from . import forms, pdfium_text, pypdf_text
 from .catalog import Catalog, forgiving
-from .model import Frame, Page
-from .pdfium_text import PageText
+from .model import Frame, Page, PageText
 from .printed import PrintedPage
+from .textpage import TextPage
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -159,7 +159,7 @@ class OpenPdf:
     def _pdfium_text(self, handle: Any, frame: Frame) -> PageText | None:
         try:
             with closing(handle.get_textpage()) as textpage:
-                return pdfium_text.read_page(textpage.raw, frame)
+                return pdfium_text.read_page(TextPage(textpage.raw), frame)
         except pypdfium2.PdfiumError:
             return None
 

@@ -51,6 +51,14 @@ class Sheet:
     """False where the widths of lines are guesses, which cannot show columns."""
 
 
+class PageText(NamedTuple):
+    """What an engine found on a page."""
+
+    sheets: list[Sheet]
+    garbled: bool = False
+    vertical: bool = False
+
+
 @dataclass(slots=True)
 class Page:
     sheets: list[Sheet] = field(default_factory=list)

@@ -1,17 +1,14 @@
 """A page as it is drawn, sign by sign, with none of the reader's guesses at lines, columns and hyphens."""
 
-import ctypes
 import math
 import re
 import unicodedata
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import pypdfium2.raw as pdfium
-
-from .characters import ACCENTS, font_named
+from .characters import ACCENTS
 from .model import Font
-from .pdfium_text import drawn_text
+from .textpage import TextPage
 
 _PASSED_OVER = frozenset({*ACCENTS, *"-\xad\u2010\u2011\ufffe\u200b\u2060\ufeff"})
 _LINE_NUMBER = re.compile(r"(?<![^\n\ufffe])\d{1,4}(?= )|(?<=[ \ufffe])\d{1,4}(?= ?(?:\r|$))")
@@ -25,11 +22,7 @@ class Glyph(NamedTuple):
     font: Font
 
 
-class PrintedPage:
-    def __init__(self, textpage: Any) -> None:
-        self._page = textpage
-        self.text = drawn_text(textpage)
-
+class PrintedPage(TextPage):
     def find(self, words: str) -> list[int | None] | None:
         """If the words stand here in one stretch: for each of their characters, its place in `text`.
 
@@ -43,25 +36,8 @@ class PrintedPage:
         return None
 
     def glyph(self, place: int) -> Glyph:
-        matrix, x, y = pdfium.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
-        name = ctypes.create_string_buffer(128)
-        pdfium.FPDFText_GetMatrix(self._page, place, matrix)
-        pdfium.FPDFText_GetCharOrigin(self._page, place, x, y)
-        length = pdfium.FPDFText_GetFontInfo(self._page, place, name, 128, None)
-        along = math.hypot(matrix.a, matrix.b) or 1
-        size = abs(pdfium.FPDFText_GetFontSize(self._page, place) * (matrix.a * matrix.d - matrix.b * matrix.c)) / along
-        height = (y.value * matrix.a - x.value * matrix.b) / along
-        return Glyph(size, height, font_named(name.value if 0 < length <= 128 else b""))
-
-    def is_unpainted(self, place: int) -> bool:
-        """As is the text that an OCR program lays over a scan."""
-        drawing = pdfium.FPDFText_GetTextObject(self._page, place)
-        return bool(drawing) and pdfium.FPDFTextObj_GetTextRenderMode(drawing) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
-
-    def is_white(self, place: int) -> bool:
-        red, green, blue, opacity = channels = [ctypes.c_uint() for _ in range(4)]
-        known = pdfium.FPDFText_GetFillColor(self._page, place, *channels)
-        return bool(known) and (min(red.value, green.value, blue.value) > 245 or opacity.value < 10)
+        (x, y), (a, b, size) = self.origin(place), self.direction_and_size(place)
+        return Glyph(size, (y * a - x * b) / (math.hypot(a, b) or 1), self.font(place))
 
     @cached_property
     def _readings(self) -> list[tuple[str, list[int]]]:

@@ -4,8 +4,7 @@ import math
 from typing import Any
 
 from .characters import NAMELESS, clean, font_named, is_garbled
-from .model import Frame, Line, main_first, turns_of
-from .pdfium_text import PageText
+from .model import Frame, Line, PageText, main_first, turns_of
 
 _EMS_A_CHARACTER = 0.45
 

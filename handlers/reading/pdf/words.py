@@ -71,11 +71,12 @@ class Joiner:
         """The line as it must end for the next to follow it."""
         if not text or text[-1].isspace():
             return text + "- "
-        whole, right = _LAST_WORD.search(text[-60:])[0], _FIRST_WORD.match(after)[0]  # type: ignore[index]
+        token = text.rpartition(" ")[2]
+        whole, right = _LAST_WORD.search(token[-60:])[0], _FIRST_WORD.match(after)[0]  # type: ignore[index]
         left = whole.rpartition("-")[2]
         if right in _CONJUNCTIONS and after[len(right) : len(right) + 1] != "-" and "-" not in whole:
             return text if (left + right).lower() in self._counts else text + "- "  # "pre- and post-war"
-        if not (left.isalpha() and right[:1].isalpha()) or _ADDRESS.search(text.rpartition(" ")[2]):
+        if not (left.isalpha() and right[:1].isalpha()) or _ADDRESS.search(token):
             return text + "-"
         return text + "-" if self._is_compound(left, right, whole != left, after[len(right) :][:1] == "-") else text
 

@@ -3,7 +3,7 @@
 from pydantic import BaseModel, ConfigDict, SkipValidation
 
 from ...state.index.passages import PreparedChunks
-from ...state.models.counting import Ruler, counter_for
+from ...state.models.counting import counter_for
 from ..reading.formats import read_file
 from ..reading.source import Source
 from ..text import Document
@@ -19,9 +19,10 @@ class Extracted(BaseModel):
     model_config = ConfigDict(arbitrary_types_allowed=True)
 
     document: SkipValidation[Document]
+    """Without its text and blocks, if nothing is left to be done with them."""
     findings: SkipValidation[Findings]
-    chunks: SkipValidation[dict[Ruler | None, PreparedChunks]]
-    """By the ruler that they were cut to, if any: the model may change before they are stored."""
+    chunks: SkipValidation[PreparedChunks | None]
+    """If the model changes before they are stored, the file's stamp is out of date, and it is cut again."""
 
 
 def extract(source: Source) -> Extracted:
@@ -32,9 +33,11 @@ def extract(source: Source) -> Extracted:
         raise
     except Exception as error:  # the document is worth having without them
         findings = Findings(warnings=[f"Its decisions could not be extracted ({type(error).__name__})."])
-    chunks: dict[Ruler | None, PreparedChunks] = {}
+    chunks = None
     if (ruler := source.ruler) and len(document.text) <= MOST_CHARACTERS and (counter := counter_for(ruler)):
-        chunks[ruler] = prepare(document, counter.count, ruler.room, counter.by_word)
+        chunks = prepare(document, counter.count, ruler.room, counter.by_word)
+        if not findings.decisions:
+            document = Document(text="", blocks=[], **document.model_dump(exclude={"text", "blocks"}))
     return Extracted(document=document, findings=findings, chunks=chunks)
 
 

@@ -21,7 +21,7 @@ class Library:
     def store(self, value: extracting.Extracted, job: Job) -> None:
         document, findings, database = value.document, value.findings, job.stores.database
         embedder = job.stores.meaning().embedder
-        chunks = value.chunks.get(embedder.ruler) or extracting.prepare(
+        chunks = value.chunks or extracting.prepare(
             document, partial(embedder.count_tokens, meanwhile=job.meanwhile), embedder.room
         )
         columns: dict[str, Any] = document.model_dump(

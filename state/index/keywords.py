@@ -19,10 +19,8 @@ K1, B = 1.2, 0.75
 """The constants of FTS5's BM25."""
 
 
-class Entry(NamedTuple):
-    content: str
-    context: str
-    compounds: str
+Entry = tuple[str, str, str]
+"""The terms of a chunk's content, those of its headings, and the compounds among both."""
 
 
 class Postings(NamedTuple):
@@ -34,7 +32,7 @@ class Postings(NamedTuple):
 
 def index_entry(content: str, headings: str, language: str) -> Entry:
     inner, outer = text_terms(content, language), text_terms(headings, language)
-    return Entry(" ".join(inner), " ".join(outer), " ".join(compounds([*inner, *outer], language)))
+    return " ".join(inner), " ".join(outer), " ".join(compounds([*inner, *outer], language))
 
 
 class Keywords:
@@ -48,12 +46,10 @@ class Keywords:
         """Index chunks by their ids. Triggers remove the entries with the chunk."""
         self._database.write_many(
             "INSERT INTO chunk_terms (rowid, content, context) VALUES (?, ?, ?)",
-            ((chunk_id, entry.content, entry.context) for chunk_id, entry in entries.items()),
+            ((chunk_id, content, context) for chunk_id, (content, context, _) in entries.items()),
         )
-        self._database.write_many(
-            "INSERT INTO chunk_compounds (rowid, words) VALUES (?, ?)",
-            ((chunk_id, entry.compounds) for chunk_id, entry in entries.items() if entry.compounds),
-        )
+        if compounded := [(chunk_id, words) for chunk_id, (*_, words) in entries.items() if words]:
+            self._database.write_many("INSERT INTO chunk_compounds (rowid, words) VALUES (?, ?)", compounded)
 
     def size(self) -> int:
         return self._totals[0]

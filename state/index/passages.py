@@ -3,15 +3,15 @@
 import hashlib
 import json
 import os
-from collections.abc import Callable, Iterable, Sequence
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import orjson
+
 from ..database import Database, now
 from .keywords import Keywords, index_entry
-
-_locator_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
-_blocks_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Chunk(NamedTuple):
@@ -53,50 +53,55 @@ class Passage:
     git_commit: str | None
     git_branch: str | None
 
+    @classmethod
+    def of(cls, row: sqlite3.Row) -> "Passage":
+        """The row has the fields in their order."""
+        locator, blocks, root_id, path = row[6:10]
+        return cls(*row[:6], orjson.loads(locator), orjson.loads(blocks), root_id, os.fsdecode(path), *row[10:])
+
 
 def embedded_text(context: str, content: str) -> str:
     return f"{context}\n{content}" if context else content
 
 
-class _Row(NamedTuple):
-    chunk_index: int
-    text_hash: bytes
-    token_count: int
-    span_start: int
-    span_end: int
-    locator_type: str
-    locator_value: str
-    context: str
-    blocks: str
-    content: str
+_ROW = "text_hash, token_count, span_start, span_end, blocks, context, content, locator_type, locator_value"
 
 
 class PreparedChunks:
-    """Chunks as rows. Making them takes far longer than writing them, so it is done before the transaction."""
+    """Chunks as rows. Making them takes far longer than writing them, so it is done before the transaction.
+
+    The rows are plain tuples, which pass from a worker to the daemon several times as fast as named ones.
+    """
 
     def __init__(self, chunks: Sequence[Chunk], language: str) -> None:
         self.rows = [
-            _Row(
-                position,
+            (
                 hashlib.sha256(embedded_text(chunk.context, chunk.content).encode()).digest()[:16],
                 chunk.token_count,
                 chunk.start,
                 chunk.end,
-                chunk.locator_type,
-                _locator_json(chunk.locator),
+                _json(chunk.blocks),
                 chunk.context,
-                _blocks_json(chunk.blocks),
                 chunk.content,
+                chunk.locator_type,
+                _json(chunk.locator),
             )
-            for position, chunk in enumerate(chunks)
+            for chunk in chunks
         ]
         self.terms = [index_entry(chunk.content, chunk.headings, language) for chunk in chunks]
+
+    def texts(self) -> Iterator[str]:
+        return (embedded_text(context, content) for *_, context, content, _, _ in self.rows)
 
     def relocate(self, change: Callable[[str, dict[str, Any]], tuple[str, dict[str, Any]]]) -> None:
         """Change each chunk's type of locator, and its locator."""
         for position, row in enumerate(self.rows):
-            locator_type, locator = change(row.locator_type, json.loads(row.locator_value))
-            self.rows[position] = row._replace(locator_type=locator_type, locator_value=_locator_json(locator))
+            locator_type, locator = change(row[-2], orjson.loads(row[-1]))
+            self.rows[position] = (*row[:-2], locator_type, _json(locator))
+
+
+def _json(value: object) -> str:
+    return orjson.dumps(value).decode()
 
 
 class Passages:
@@ -107,30 +112,27 @@ class Passages:
         """Make this the file's one document. `columns` are those of `documents`. Returns the document's id."""
         database, time = self._database, now()
         with database.transaction():
-            if self._loses_text(file_id, chunks):
-                database.set_meta("scrub_due", "1")
-            former = database.write("DELETE FROM documents WHERE file_id = ? RETURNING id, indexed_at", (file_id,))
-            kept = dict(former[0]) if former else {"indexed_at": time}
+            if former := database.row("SELECT id, indexed_at FROM documents WHERE file_id = ?", (file_id,)):
+                if self._loses_text(former["id"], chunks):
+                    database.set_meta("scrub_due", "1")
+                database.write("DELETE FROM documents WHERE file_id = ?", (file_id,))
+            kept = dict(former) if former else {"indexed_at": time}
             document_id = database.insert("documents", file_id=file_id, updated_at=time, **kept, **columns)
             database.write_many(
-                "INSERT INTO chunks (document_id, created_at, chunk_index, text_hash, token_count, span_start, "
-                "span_end, locator_type, locator_value, context, blocks, content) VALUES (?,?,?,?,?,?,?,?,?,?,?,?)",
-                ((document_id, time, *row) for row in chunks.rows),
+                f"INSERT INTO chunks (document_id, created_at, chunk_index, {_ROW}) VALUES (?,?,?,?,?,?,?,?,?,?,?,?)",
+                ((document_id, time, position, *row) for position, row in enumerate(chunks.rows)),
             )
             ids = database.column("SELECT id FROM chunks WHERE document_id = ? ORDER BY chunk_index", (document_id,))
             Keywords(database).add(dict(zip(ids, chunks.terms, strict=True)))
             return document_id
 
-    def _loses_text(self, file_id: int, chunks: PreparedChunks) -> bool:
+    def _loses_text(self, document_id: int, chunks: PreparedChunks) -> bool:
         """Scrubbing is costly, so it is spared where a file is only read again or added to at its end."""
         stored = self._database.rows(
-            "SELECT context, content FROM documents CROSS JOIN chunks ON document_id = documents.id "
-            "WHERE file_id = ? ORDER BY chunk_index",
-            (file_id,),
+            "SELECT context, content FROM chunks WHERE document_id = ? ORDER BY chunk_index", (document_id,)
         )
         return len(stored) > len(chunks.rows) or not all(
-            embedded_text(new.context, new.content).startswith(embedded_text(*old))
-            for old, new in zip(stored, chunks.rows, strict=False)
+            new.startswith(embedded_text(*old)) for old, new in zip(stored, chunks.texts(), strict=False)
         )
 
     def move(self, file_id: int, source_path: str, project: str) -> None:
@@ -145,18 +147,14 @@ class Passages:
 
     def get(self, chunk_ids: Iterable[int]) -> dict[int, Passage]:
         rows = self._database.rows(
-            "SELECT chunks.id, document_id, chunk_index, content, context, locator_type, locator_value AS locator, "
+            "SELECT chunks.id, document_id, chunk_index, content, context, locator_type, locator_value, "
             "blocks, root_id, path, title, documents.project, source_type, language, source_date, date_origin, "
             "git_repo, git_commit, git_branch "
             "FROM chunks JOIN documents ON documents.id = document_id JOIN files ON files.id = file_id "
             "WHERE chunks.id IN (SELECT value FROM json_each(?))",
             (json.dumps(list(chunk_ids)),),
         )
-        decoders = {"locator": json.loads, "blocks": json.loads, "path": os.fsdecode}
-        return {
-            row["id"]: Passage(**{**row, **{name: decode(row[name]) for name, decode in decoders.items()}})
-            for row in rows
-        }
+        return {row["id"]: Passage.of(row) for row in rows}
 
     def neighbours(self, chunk_ids: Iterable[int]) -> list[tuple[int, int]]:
         """Pairs of one of these chunks and the chunk before or after it in its document."""

@@ -118,6 +118,6 @@ def test_a_worker_cuts_as_the_daemon_would_and_leaves_it_a_huge_text(folder, emb
     document = read(folder / "a.md", markdown(7))
     source = Source(folder / "a.md", ReadOptions.of(Settings()), ruler=embedder.ruler)
     expected = extracting.prepare(document, embedder.count_tokens, embedder.room)
-    assert expected.rows and vars(extracting.extract(source).chunks[embedder.ruler]) == vars(expected)
+    assert expected.rows and vars(extracting.extract(source).chunks) == vars(expected)
     monkeypatch.setattr(extracting, "MOST_CHARACTERS", 10)
-    assert extracting.extract(source).chunks == {}
+    assert extracting.extract(source).chunks is None

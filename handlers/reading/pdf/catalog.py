@@ -4,6 +4,7 @@ All of it is optional, and pypdf raises errors of every class on a damaged file,
 """
 
 import datetime
+import errno
 import logging
 import re
 import warnings
@@ -27,7 +28,7 @@ def forgiving() -> Iterator[None]:
     except MemoryError:
         raise
     except OSError as error:
-        if error.errno not in (None, 22):  # EINVAL is a seek to an offset that the file made up
+        if error.errno not in (None, errno.EINVAL):  # a seek to an offset that the file made up
             raise
     except Exception:
         pass

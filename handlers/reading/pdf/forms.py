@@ -25,12 +25,9 @@ def entries_of(page: Any) -> list[Entry]:
         with forgiving():
             annotation = reference.get_object()
             if not int(annotation.get("/F", 0)) & _HIDDEN and (value := _value(annotation)):
-                name = _inherited(annotation, "/TU") or _inherited(annotation, "/T") if "/DA" in annotation else ""
                 box = tuple(float(side) for side in annotation["/Rect"])
                 if len(box) == 4 and math.isfinite(sum(box)):
-                    entries.append(
-                        Entry(value, clean(str(name or "")) if annotation["/Subtype"] == "/Widget" else "", box)
-                    )
+                    entries.append(Entry(value, _name(annotation), box))
     return entries
 
 
@@ -62,6 +59,13 @@ def fill_in(page: Page, frame: Frame, entries: list[Entry]) -> None:
     sheet.lines = beside.get(id(None), [])
     for line in printed:
         sheet.lines += [line, *sorted(beside.get(id(line), []), key=lambda value: (value.base, value.left))]
+
+
+def _name(annotation: Any) -> str:
+    """Of a field that shows text. A typed note has its author in that place."""
+    if annotation["/Subtype"] != "/Widget" or "/DA" not in annotation:
+        return ""
+    return clean(str(_inherited(annotation, "/TU") or _inherited(annotation, "/T") or ""))
 
 
 def _value(annotation: Any) -> str:

@@ -1,12 +1,12 @@
 """Finds the headings and the references among a document's paragraphs."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from ...text import Kind
-from .marks import BULLET, SECTION_NUMBER
+from .marks import BULLET, SECTION_NUMBER, WORD
 from .model import Font, Page, Paragraph
 
 _REFERENCES = re.compile(
@@ -18,7 +18,7 @@ _USUAL = re.compile(
     r"|results and discussion|conclusions?|acknowledge?ments?|appendix(?: \w)?|zusammenfassung|einleitung|anhang)"
 )
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
-_WORD = re.compile(r"[^\W\d_]{3}|[\u2e80-\ud7af]{2}")
+_LABELLED_VALUE = re.compile(r":\s.*\d")
 _NO_HEADING = re.compile(r"[@=∈≤≥]|://|[,;]$|\. \. \.|\.{4}")
 
 
@@ -30,11 +30,14 @@ class Body(NamedTuple):
 
 
 def body_of(pages: list[Page]) -> Body:
-    weights: Counter[tuple[float, Font]] = Counter()
+    lengths: dict[tuple[float, Font], int] = defaultdict(int)
     for page in pages[:: len(pages) // 50 + 1]:
         for sheet in page.sheets:
             for line in sheet.lines:
-                weights[round(line.size, 1), line.font] += len(line.text)
+                lengths[line.size, line.font] += len(line.text)
+    weights: Counter[tuple[float, Font]] = Counter()
+    for (size, font), length in lengths.items():  # rounding is too slow to do for each line
+        weights[round(size, 1), font] += length
     if not weights:
         return Body(10, Font())
     # Tables and references in small type may outweigh the text itself.
@@ -103,7 +106,7 @@ def _looks_like_heading(paragraph: Paragraph, body: Body, outline: Mapping[str, 
     text, lines = paragraph.text, paragraph.lines
     if len(text) > 200 or len(lines) > 4 or paragraph.kind not in (Kind.PARAGRAPH, Kind.LIST_ITEM):
         return False
-    if not _WORD.search(text) or _NO_HEADING.search(text) or BULLET.match(text) or text[0].islower():
+    if not WORD.search(text) or _NO_HEADING.search(text) or BULLET.match(text) or text[0].islower():
         return False
     if text.endswith((".", "!")) and (len(text) > 40 or not SECTION_NUMBER.match(text)):
         return False
@@ -119,7 +122,7 @@ def _looks_like_heading(paragraph: Paragraph, body: Body, outline: Mapping[str, 
         return True
     if _USUAL.fullmatch(text):
         return scale > 0.9 or other_font
-    if re.search(r":\s.*\d", text) or text.count(",") > 2:  # a label with its value, or a list of names
+    if _LABELLED_VALUE.search(text) or text.count(",") > 2:  # commas make a list of names
         return False
     if all(line.font.bold and line.uniform for line in lines) and not body.font.bold:
         return scale > 0.88

@@ -83,7 +83,8 @@ class Paragraph:
         return self.lines[len(self.lines) // 2].size
 
 
-class Frame(NamedTuple):
+@dataclass(slots=True)
+class Frame:
     """The visible part of a page, in the PDF's coordinates."""
 
     left: float

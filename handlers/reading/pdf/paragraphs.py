@@ -64,6 +64,7 @@ def _usual_pitch(lines: list[Line]) -> float:
 
 
 def _continues(paragraph: Paragraph, lines: list[Line], index: int, pitch: float) -> bool:
+    """Whether a line goes on from the paragraph above it: the words decide where they can, and else the shape."""
     last, line = paragraph.lines[-1], lines[index]
     size, text = line.size, line.text
     drop = (line.base - last.base) / size
@@ -97,13 +98,20 @@ def _continues(paragraph: Paragraph, lines: list[Line], index: int, pitch: float
         return False
     if last.text[-1] == "-" or (paragraph.kind is Kind.CAPTION and CAPTION.fullmatch(last.text)):
         return True
-    first = len(paragraph.lines) == 1
+    return _is_shaped_as_one(paragraph, lines, index, ended)
+
+
+def _is_shaped_as_one(paragraph: Paragraph, lines: list[Line], index: int, ended: bool) -> bool:
+    """Whether a line's margins suit the paragraph above it, whose last sentence may have `ended`."""
+    last, line = paragraph.lines[-1], lines[index]
+    size, text = line.size, line.text
+    shift, first = (line.left - last.left) / size, len(paragraph.lines) == 1
     if abs(shift) > 0.5 and abs(line.left + line.right - last.left - last.right) < 0.4 * size:  # centred
         return not ended and (len(last.text) > 35 or text[0].islower())
     if _stops_short(lines, index):
         return False
     if shift > 0.5:  # a new paragraph's indent, or the second line of a hanging one
-        return (first and (shift < 4 or not ended) and not (ended and _is_indent(lines, index))) or not ended
+        return not ended or (first and shift < 4 and not _is_indent(lines, index))
     if shift < -0.5:
         return first and (paragraph.kind is not Kind.LIST_ITEM or not ended)
     return True
@@ -135,13 +143,13 @@ def _right_edge(lines: list[Line], index: int) -> float:
     near = 2.2 * last.size
     step = 1.25 * (lines[index].base - last.base)
     start, end = index - 1, index + 1
-    while start > max(index - 6, 0) and 0 < lines[start].base - lines[start - 1].base < step:
+    while start > 0 and start > index - 6 and 0 < lines[start].base - lines[start - 1].base < step:
         start -= 1
-    while end < min(index + 5, len(lines)) and 0 < lines[end].base - lines[end - 1].base < step:
+    while end < len(lines) and end < index + 5 and 0 < lines[end].base - lines[end - 1].base < step:
         end += 1
     if end - start < 4 and len(last.text) < 45:
         start, end = max(index - 5, 0), index + 4
-    return max(other.right for other in lines[start:end] if abs(other.left - last.left) <= near)
+    return max([other.right for other in lines[start:end] if abs(other.left - last.left) <= near])
 
 
 def _is_indent(lines: list[Line], index: int) -> bool:

@@ -5,7 +5,7 @@ Calls into PDFium add up, so a line is measured at its ends, and word by word on
 
 import math
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from .accents import place_accents
 from .characters import CJK, RIGHT_TO_LEFT, clean, is_garbled
@@ -22,11 +22,13 @@ _LOWER_CASE = re.compile(" [a-zß-ÿа-я]{2}|[\u3040-\ud7af]{2}")
 _DENSE = 0.3
 _SPARSE = 0.56  # ems a character; running text takes 0.4 to 0.52
 _SHORT = 25  # characters; so few words cost little to measure
+_HEADING = 59  # characters; a longer line in ordinary type is no heading
 _PROBE_EVERY = 5
 _SLANTED = 4  # sheets 0 to 3 hold text along the page's edges, 4 to 7 what runs across it, such as a watermark
 
 
-class _Span(NamedTuple):
+@dataclass(slots=True)
+class _Span:
     line: Line
     start: int
     end: int
@@ -52,13 +54,8 @@ def _split_at_gaps(spans: list[_Span], ruler: "_Ruler") -> dict[int, list[Line]]
     wide = 0.5 * min(ruler.frame.right - ruler.frame.left, ruler.frame.top - ruler.frame.bottom)
     waiting = [
         index
-        for index, (line, start, end, _, uneven) in enumerate(spans)
-        if not _DENSE < (width := line.right - line.left) / (line.size * (end - start)) < _SPARSE
-        or uneven
-        or end - start < _SHORT
-        or _LEADING_NUMBER.match(line.text)
-        or (index % _PROBE_EVERY == 0 and width > wide)
-        or ruler.text.find("   ", start, end) >= 0
+        for index, span in enumerate(spans)
+        if _is_suspect(span, ruler.text) or (index % _PROBE_EVERY == 0 and span.line.right - span.line.left > wide)
     ]
     split: dict[int, list[Line]] = {}
     while waiting:
@@ -68,6 +65,18 @@ def _split_at_gaps(spans: list[_Span], ruler: "_Ruler") -> dict[int, list[Line]]
             if split[index]:
                 waiting += (index - 2, index - 1, index + 1, index + 2)
     return split
+
+
+def _is_suspect(span: _Span, text: str) -> bool:
+    """Whether a line is unlike running text, and so may hold a gap."""
+    line, length = span.line, span.end - span.start
+    return (
+        span.uneven
+        or length < _SHORT
+        or not _DENSE < (line.right - line.left) / (line.size * length) < _SPARSE
+        or _LEADING_NUMBER.match(line.text) is not None
+        or "   " in text[span.start : span.end]
+    )
 
 
 class _Ruler:
@@ -160,8 +169,9 @@ class _Ruler:
         if not font.bold and words[0].islower():
             return font, True
         opening = self._page.font(first)
-        if (font.bold or opening is not font or last - first < 59) and (final := self._page.font(last)) is not font:
-            return opening if final is opening else font, False
+        may_be_heading = font.bold or opening is not font or last - first < _HEADING
+        if may_be_heading and (final := self._page.font(last)) is not font:
+            return (opening if final is opening else font), False
         return font, opening is font
 
     def _runs_down(self, first: int, last: int) -> bool:

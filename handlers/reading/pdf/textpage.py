@@ -31,6 +31,7 @@ _get_matrix = _unchecked(pdfium.FPDFText_GetMatrix)
 _get_font_size = _unchecked(pdfium.FPDFText_GetFontSize)
 _get_font_info = _unchecked(pdfium.FPDFText_GetFontInfo)
 _get_origin = _unchecked(pdfium.FPDFText_GetCharOrigin)
+_get_ink_box = _unchecked(pdfium.FPDFText_GetCharBox)
 _get_loose_box = _unchecked(pdfium.FPDFText_GetLooseCharBox)
 
 
@@ -43,9 +44,8 @@ class TextPage:
         self._box, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._name = ctypes.create_string_buffer(_NAME_BYTES.value)
-        self._to_box, self._to_matrix, self._to_x, self._to_y, self._to_name = map(
-            byref, (self._box, self._matrix, self._x, self._y, self._name)
-        )
+        self._to_box, self._to_matrix, self._to_name = byref(self._box), byref(self._matrix), byref(self._name)
+        self._to_x, self._to_y = byref(self._x), byref(self._y)
 
     @cached_property
     def text(self) -> str:
@@ -74,7 +74,7 @@ class TextPage:
     def ink_box(self, index: int) -> list[float]:
         """Left, right, bottom and top of what is drawn."""
         sides = [ctypes.c_double() for _ in range(4)]
-        pdfium.FPDFText_GetCharBox(self._raw, index, *sides)
+        _get_ink_box(self._page, index, *map(byref, sides))
         return [side.value for side in sides]
 
     def font(self, index: int) -> Font:

@@ -3,6 +3,7 @@
 import re
 
 from ...text import Kind
+from .marks import WORD
 from .model import Paragraph
 
 _JUNK = re.compile(
@@ -12,18 +13,12 @@ _JUNK = re.compile(
     |powerpoint.pr\w+|pdf\ document|none|null)\)?[\s\d_-]*(?:document)?$ | \d\.\.\d | ^[a-z]:\\ | ^/ | :// | ^doi:
     | ^\S*[_\d]\S*$ | \ufffd"""
 )
-_WORD = re.compile(r"[^\W\d_]{3}|[\u2e80-\ud7af]{2}")
 
 
 def choose_title(stated: str, first_page: list[Paragraph], body_size: float) -> str:
     stated = " ".join(stated.split())
     shown = _largest(first_page, body_size)
-    if (
-        not _WORD.search(stated)
-        or _JUNK.search(stated)
-        or len(stated) > 400
-        or (stated.islower() and " " not in stated)
-    ):
+    if not WORD.search(stated) or _JUNK.search(stated) or len(stated) > 400 or (stated.islower() and " " not in stated):
         return shown
     # Metadata is often cut short.
     return shown if shown.startswith(stated.rstrip(".…")) and len(stated) > 30 else stated
@@ -33,7 +28,7 @@ def _largest(paragraphs: list[Paragraph], body_size: float) -> str:
     candidates = [
         paragraph
         for paragraph in paragraphs[:60]
-        if len(paragraph.text) <= 300 and _WORD.search(paragraph.text) and paragraph.kind is not Kind.CAPTION
+        if len(paragraph.text) <= 300 and WORD.search(paragraph.text) and paragraph.kind is not Kind.CAPTION
     ]
     if not candidates:
         return ""

@@ -45,6 +45,7 @@ _ENGLISH = _words("the and of is to with for that")
 _LAST_WORD = re.compile(r"[\w-]*$")
 _FIRST_WORD = re.compile(r"\w*")
 _PUNCTUATION = ".,;:!?()[]{}\"'“”‘’„«»*"
+_SPACE_AFTER = frozenset("abcdefghijklmnopqrstuvwxyz,;)")
 _ADDRESS = re.compile(r"://|^\(?www\.|^https?:|^doi:|^10\.\d{4,}/")
 
 
@@ -88,13 +89,11 @@ class Joiner:
                 return hyphenated > joined
         if (right[0].isupper() or left.isupper()) != (left + right).isupper() or len(left) == 1:
             return True  # "Baden-Württemberg", "DNA-binding", "e-mail"
-        if not self._english:
+        if not self._english or last in _ENDINGS:
             return False
-        if last in _ENDINGS:
-            return False
-        if (hyphen_before and first in _LINKS and (first in ("of", "the", "to", "by") or counts[last])) or (
-            hyphen_after and last in _LINKS
-        ):
+        if hyphen_before and first in _LINKS and (first in ("of", "the", "to", "by") or counts[last]):
+            return True  # "state-of-the-art"
+        if hyphen_after and last in _LINKS:
             return True
         if first in _JOINING_FIRST and last not in ("based", "driven", "specific", "related"):
             return False
@@ -107,18 +106,22 @@ class Joiner:
         return len(first) > 3 and len(last) > 3 and words >= (2 if self._hyphenates else 1)
 
     @cached_property
-    def _counts(self) -> Counter[str]:
-        """Whole words, the parts of compounds, and each two parts with the hyphen between them."""
+    def _tokens(self) -> Counter[str]:
+        """What stands between spaces, with NUL for a hyphen at the end of a line."""
         tokens: Counter[str] = Counter()
         for page in self._pages:
             tokens.update(page.lower().replace("-\n", "\0").split())
+        return tokens
+
+    @cached_property
+    def _counts(self) -> Counter[str]:
+        """Whole words, the parts of compounds, and each two parts with the hyphen between them."""
         counts: Counter[str] = Counter()
-        self._breaks: list[str] = []
-        for token, count in tokens.items():
-            word = token.strip(_PUNCTUATION)
+        for token, count in self._tokens.items():
+            word = token if token.isalpha() else token.strip(_PUNCTUATION)
             if "\0" in word:
-                self._breaks.append(word.replace("\0", ""))
-            elif "-" in word:
+                continue
+            if "-" in word:
                 parts = word.split("-")
                 for part in (*parts, *map("-".join, pairwise(parts))):
                     counts[part] += count
@@ -129,15 +132,12 @@ class Joiner:
     @cached_property
     def _hyphenates(self) -> bool:
         """Whether words are broken at all. A long text that never does has only real hyphens at its lines' ends."""
-        counts = self._counts
-        return len(counts) < 400 or any(word in counts for word in self._breaks)
+        mended = (token.strip(_PUNCTUATION).replace("\0", "") for token in self._tokens if "\0" in token)
+        return len(self._counts) < 400 or any(word in self._counts for word in mended)
 
     @cached_property
     def _english(self) -> bool:
         return sum(self._counts[word] for word in _ENGLISH) >= sum(self._counts[word] for word in _GERMAN)
-
-
-_SPACE_AFTER = frozenset("abcdefghijklmnopqrstuvwxyz,;)")
 
 
 def _closes_up(line: Line, after: str, keeps_spaces: bool) -> bool:

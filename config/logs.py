@@ -6,11 +6,13 @@ import logging
 import logging.handlers
 import os
 import queue
+import re
 import sys
 import threading
 import time
 from collections.abc import Callable
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,7 @@ from .printable import one_line
 
 ROTATE_BYTES = 10_000_000
 ROTATED_FILES = 9
+_FRACTION = re.compile(r"\.\d+")
 
 # format_exc_info, since structlog's richer tracebacks include local variables, and so documents' text.
 _STEPS: list[Processor] = [
@@ -111,7 +114,7 @@ def readable(event: dict[str, Any], colour: bool) -> str:
     subject = " ".join(str(fields.pop(key)) for key in ("path", "message") if key in fields)
     details = " ".join(f"{key}={value}" for key, value in fields.items())
     parts = (
-        (_local(when), "2"),
+        (_local(_FRACTION.sub("", when)), "2"),
         (one_line(name).ljust(22 if subject or details else 0), tint),
         (one_line(subject), "0"),
         (one_line(details), "2"),
@@ -119,6 +122,7 @@ def readable(event: dict[str, Any], colour: bool) -> str:
     return " ".join(f"\x1b[{code}m{text}\x1b[0m" if colour else text for text, code in parts if text)
 
 
+@lru_cache(maxsize=1)
 def _local(timestamp: str) -> str:
     try:
         return f"{datetime.fromisoformat(timestamp).astimezone():%Y-%m-%d %H:%M:%S}"
@@ -128,7 +132,9 @@ def _local(timestamp: str) -> str:
 
 def configure_logging(file: Path, console_level: str, owner: bool) -> None:
     """Send our events, and libraries' warnings, to standard error and to `file`, which only the owner rotates."""
-
+    # No event shows the line, thread or process that logged it, so they need not be found out.
+    logging._srcfile = None  # pyright: ignore[reportPrivateUsage]
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
     console = _QueuedConsole() if owner else _Console()
     file.parent.mkdir(exist_ok=True)
     if owner:

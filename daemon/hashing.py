@@ -12,6 +12,7 @@ from ..handlers.faults import FileFault
 from .gate import Stopwatch
 
 STALL_SECONDS = 30
+_BLOCK_BYTES = 2**16
 _DATALESS = 0x40000000  # macOS marks an online-only file so
 _INLINE_BYTES = 4096  # some file systems keep a smaller file in its inode, with no blocks
 
@@ -77,7 +78,8 @@ class _Reading(threading.Thread):
         try:
             with open(self._path, "rb", buffering=0) as stream:
                 # It may have been swapped for a device, which would never end.
-                while stat.S_ISREG(os.fstat(stream.fileno()).st_mode) and (block := stream.read(2**20)):
+                is_regular = stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+                while is_regular and (block := stream.read(_BLOCK_BYTES)):
                     self.hash.update(block)
                     self.bytes_read += len(block)
         except OSError as error:

@@ -22,6 +22,8 @@ class Memory:
         reranker_of(self._stores).let_go(IDLE_SECONDS)
         self._stores.let_go(IDLE_SECONDS)
         is_busy = time.process_time() - self._spent > BUSY_SECONDS
+        if not is_busy:
+            self._stores.database.let_go()
         # An idle Python never gets round to a full collection. That holds up all threads for a moment, so it is
         # done once, after the work.
         if self._has_garbage and not is_busy:

@@ -4,7 +4,6 @@ import os
 import stat
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 
 from ..config.paths import INBOX_FOLDERS, DeskPaths
 from ..config.printable import valid_name
@@ -75,7 +74,7 @@ class Territory:
             try:
                 if not (rules := self._rules_in(folder)):
                     continue
-                with os.scandir(os.path.join(self.root.path, folder)) as listing:
+                with os.scandir(self.root.path_of(folder)) as listing:
                     entries = list(listing)
             except (FileNotFoundError, NotADirectoryError):
                 continue
@@ -101,7 +100,7 @@ class Territory:
         if path != rival and path.casefold() == rival.casefold():
             return not self.is_gone(path)
         try:  # without the listing, or renaming a large folder's files would cost their square
-            return bool(self.place(path)) and stat.S_ISREG(os.stat(self.root.path / path).st_mode)
+            return bool(self.place(path)) and stat.S_ISREG(os.stat(self.root.path_of(path)).st_mode)
         except OSError as error:
             return not isinstance(error, FileNotFoundError | NotADirectoryError)
 
@@ -116,7 +115,7 @@ class Territory:
                 if name not in self._listing(folder):
                     return True
                 folder = os.path.join(folder, name)
-            return not stat.S_ISREG(os.stat(self.root.path / path).st_mode)
+            return not stat.S_ISREG(os.stat(self.root.path_of(path)).st_mode)
         except (FileNotFoundError, NotADirectoryError):
             # A link that leads nowhere is a disk that is unplugged.
             folders = (self.root.path / name for name in _MAY_BE_LINKS if path.startswith(f"{name}/"))
@@ -142,7 +141,7 @@ class Territory:
 
     def _inspect_forwarded(self, path: str, handler: str) -> tuple[Place, os.stat_result | None] | None:
         try:
-            status = os.stat(self.root.path / path)
+            status = os.stat(self.root.path_of(path))
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError:
@@ -167,4 +166,4 @@ class Territory:
 
     def _is_link(self, folder: str) -> bool:
         own = self.root.kind == "desk" and folder in _MAY_BE_LINKS
-        return not own and Path(self.root.path, folder).is_symlink()
+        return not own and os.path.islink(self.root.path_of(folder))

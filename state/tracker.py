@@ -45,7 +45,8 @@ class Tracker:
             former = self._database.value(
                 "SELECT id FROM departed_files WHERE root_id = ? AND path = ?", (place.root_id, path)
             ) or self._database.value("SELECT max(id) FROM departed_files WHERE content_sha256 = ?", (digest,))
-            self._database.write("DELETE FROM departed_files WHERE id = ?", (former,))
+            if former:
+                self._database.write("DELETE FROM departed_files WHERE id = ?", (former,))
             columns = place._asdict() | signature._asdict() | {"path": path, "content_sha256": digest}
             file = self._files.get(self._database.insert("files", id=former, state=State.NEW, **columns))
             assert file
@@ -68,7 +69,7 @@ class Tracker:
         """The most urgent queued file that can be read now."""
         floor = -math.inf if more_urgent_than is None else more_urgent_than
         condition = f"{CLAIMABLE} AND urgency > ? ORDER BY urgency DESC LIMIT 1"
-        if not self._files.where(condition, (floor,)):  # an idle lane takes no write lock
+        if not self._files.columns("id", condition, (floor,)).fetchall():  # an idle lane takes no write lock
             return None
         with self._database.transaction():
             return next(map(self.claim, self._files.where(condition, (floor,))), None)

@@ -121,9 +121,8 @@ class Cluster:
                 self._meanwhile()
                 if self._has_ended(future):
                     return future.result()
-        except (CancelledError, OSError) as error:
-            raise self._lost() from error
-        except (ImportError, AttributeError) as error:  # a worker that joined since the last probe
+        # The last two come from a worker with another version, which joined since the last probe.
+        except (CancelledError, OSError, ImportError, AttributeError) as error:
             raise self._lost() from error
         finally:
             future.release()

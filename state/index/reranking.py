@@ -1,9 +1,7 @@
 """A second opinion on the best hits, from the cross-encoder."""
 
-import time
 from weakref import WeakKeyDictionary
 
-from ...config.settings import Settings
 from ..models.reranker import LazyReranker, Reranker
 from ..stores import Stores
 from .passages import embedded_text
@@ -13,34 +11,11 @@ DEPTH = 20
 LOGIT_WEIGHT = 0.015
 """It is blended in: by itself, the cross-encoder orders texts unlike its training data worse than the hybrid does."""
 
-
-class PassingReranker(LazyReranker):
-    """It takes as much memory as the embedder, is needed far less often, and loads in a fraction of a second."""
-
-    _used_at = 0.0
-
-    def get(self, settings: Settings) -> Reranker:
-        self._used_at = float("inf")  # it may have to be downloaded first
-        try:
-            return super().get(settings)
-        finally:
-            self._used_at = time.monotonic()
-
-    def let_go(self, idle_seconds: float) -> None:
-        """A failure is remembered, however."""
-        if self._lock.acquire(blocking=False):
-            try:
-                if not self.has_failed and time.monotonic() - self._used_at >= idle_seconds:
-                    self.close()
-            finally:
-                self._lock.release()
+_rerankers: WeakKeyDictionary[Stores, LazyReranker] = WeakKeyDictionary()
 
 
-_rerankers: WeakKeyDictionary[Stores, PassingReranker] = WeakKeyDictionary()
-
-
-def reranker_of(stores: Stores) -> PassingReranker:
-    return _rerankers.setdefault(stores, PassingReranker(stores.paths.root))
+def reranker_of(stores: Stores) -> LazyReranker:
+    return _rerankers.setdefault(stores, LazyReranker(stores.paths.root))
 
 
 def rerank(reranker: Reranker, text: str, hits: list[Hit]) -> list[Hit]:

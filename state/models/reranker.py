@@ -34,20 +34,23 @@ class Reranker:
 
 
 class LazyReranker:
-    """The model that the settings name, loaded when first needed: indexing and plain searches do without."""
+    """The model that the settings name, loaded when needed.
+
+    It takes as much memory as the embedder, loads in a fraction of a second, and plain searches do without it.
+    """
 
     def __init__(self, desk: Path) -> None:
         self._desk = desk
         self._lock = threading.Lock()
-        self._choice: tuple[str, str] | None = None
+        self._choice: tuple[str, ...] | None = None
         self._outcome: Reranker | DropdeskError | None = None
-        self._retry_at = 0.0
+        self._retry_at = self._used_at = 0.0
 
     def get(self, settings: Settings) -> Reranker:
         """Raises a `DropdeskError` that says why, if there is none to be had."""
         if not settings.model.reranker:
             raise DropdeskError("`model.reranker` is empty.", "Name a cross-encoder there.", error_type="model")
-        choice = (settings.model.reranker, settings.model.runtime)
+        choice = (settings.model.reranker, settings.model.runtime, settings.model.device)
         with self._lock:
             if choice != self._choice or (self.has_failed and time.monotonic() > self._retry_at):
                 self.close()
@@ -57,6 +60,7 @@ class LazyReranker:
                     log.warning("reranker_missing", message=error.message)
                     self._outcome, self._retry_at = error, time.monotonic() + RETRY_SECONDS
                 self._choice = choice
+            self._used_at = time.monotonic()
             if isinstance(self._outcome, DropdeskError):
                 raise self._outcome.with_traceback(None)
             assert self._outcome
@@ -65,6 +69,15 @@ class LazyReranker:
     @property
     def has_failed(self) -> bool:
         return isinstance(self._outcome, DropdeskError)
+
+    def let_go(self, idle_seconds: float) -> None:
+        """Free the model if it has not been used for so long. A failure is remembered, however."""
+        if self._lock.acquire(blocking=False):
+            try:
+                if not self.has_failed and time.monotonic() - self._used_at >= idle_seconds:
+                    self.close()
+            finally:
+                self._lock.release()
 
     def close(self) -> None:
         if isinstance(self._outcome, Reranker):

@@ -3,11 +3,11 @@
 import weakref
 
 from dropdesk.config.settings import Settings
-from dropdesk.state.index.reranking import PassingReranker
+from dropdesk.state.models.reranker import LazyReranker
 
 
 def test_the_cross_encoder_is_let_go_only_once_idle_and_comes_back(tmp_path):
-    holder, question = PassingReranker(tmp_path), ("Where is the ledger?", ["The ledger is in the cellar."])
+    holder, question = LazyReranker(tmp_path), ("Where is the ledger?", ["The ledger is in the cellar."])
     loaded = weakref.ref(holder.get(Settings()))
     before = loaded().logits(*question).tolist()
     holder.let_go(idle_seconds=3600)

@@ -40,8 +40,10 @@ class _Closer:
         self._connection = connection
 
     def __del__(self) -> None:
-        with suppress(sqlite3.Error):  # on another thread than its own
+        try:  # noqa: SIM105  (at exit, this module's names may be gone already)
             self._connection.close()
+        except self._connection.Error:  # on another thread than its own
+            pass
 
 
 class _ThreadState(threading.local):

@@ -4,8 +4,8 @@ The peer has the same stems without stop words, a page cache that holds its whol
 fuses the best 100 of each half by rank, and fetches ten passages. Both sides are handed the query's vector.
 Half the queries are headings of the text, and half are sentences. None is asked twice, and dropdesk keeps nothing of
 a query or its words. Then files are rewritten, one before each of as many new queries, with no upkeep in between.
-The top 10 is compared with that of dropdesk's own ranking when it has all keyword scores straight from FTS5, and
-its nearest vectors from comparing every one at full precision.
+The top 10 is compared with that of dropdesk's own ranking when it has all keyword scores straight from FTS5, its
+nearest vectors from comparing every one, and all vectors at full precision.
 """
 
 import json
@@ -72,6 +72,11 @@ class Peer:
         return np.array([row[0] for row in rows]), vectors.reshape(len(rows), -1)
 
 
+def exact_vectors(index, chunk_ids):
+    present, vectors = index.rows.vectors(chunk_ids)
+    return present, vectors.copy()
+
+
 def compare(stores, peer, texts, label, edit=None):
     meaning, ours = stores.meaning(), []
     vectors = {text: meaning.embedder.embed_query(text) for text in texts}
@@ -90,7 +95,8 @@ def compare(stores, peer, texts, label, edit=None):
         theirs = [timed(partial(peer.search, text, vectors[text])) for text in texts]
         found = list(map(search, texts))
         unpacked = patch.object(PackedLists, "get", lambda *_: (np.zeros(0, MENTION), 0))
-        with unpacked, patch.object(meaning, "nearest", peer.nearest):
+        precise = patch.object(meaning.index, "rough_vectors", partial(exact_vectors, meaning.index))
+        with unpacked, precise, patch.object(meaning, "nearest", peer.nearest):
             shared = [len(hits & search(text)) / 10 for text, hits in zip(texts, found, strict=True)]
     name, share = "FTS5 and numpy", statistics.mean(shared)
     yield faster(f"{label}, median", statistics.median(ours), name, statistics.median(theirs), 5)

@@ -97,8 +97,8 @@ class Keywords:
 
     def _strengths(self, counts: "np.ndarray", lengths: "np.ndarray") -> "np.ndarray":
         size, terms = self._totals
-        damping = K1 * (1 - B) + K1 * B * size / max(terms, 1) * lengths
-        return (counts * (K1 + 1) / (counts + damping)).astype("float32")
+        counts, lengths = counts.astype("float32"), lengths.astype("float32")
+        return (K1 + 1) * counts / (counts + K1 * (1 - B) + K1 * B * size / max(terms, 1) * lengths)
 
     def _matches(self, table: str, term: str, weights: str, size: int, after: int = 0, earlier: int = 0) -> Postings:
         """From FTS5, among the chunks `after` an id. `earlier` is how many others hold the term."""

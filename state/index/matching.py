@@ -118,7 +118,7 @@ def _idf(holders: int, size: int) -> float:
 
 def _floored(postings: Postings, share: float) -> Postings:
     """Half the credit is for holding the word at all, so that more of the words beat one word many times (BM25+)."""
-    return Postings(postings.chunk_ids, share * (1 + postings.strengths) / 2)
+    return Postings(postings.chunk_ids, (1 + postings.strengths) * (share / 2))
 
 
 def _scored(word: Word) -> Postings:

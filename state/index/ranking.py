@@ -83,16 +83,21 @@ def _blend(
     database: Database, meaning: Meaning, vector: np.ndarray, by_keyword: Postings, chunk_ids: list[int], mode: Mode
 ) -> dict[int, float]:
     """Both scores are absolute, not scaled to the best hit, so the half that has found little has little say."""
-    embedded, vectors = meaning.index.rows.vectors(chunk_ids)
+    index = meaning.index
+    embedded, vectors = index.rows.vectors(chunk_ids) if mode == "semantic" else index.rough_vectors(chunk_ids)
     if not embedded:
         return _best(by_keyword, len(chunk_ids))
     if mode == "semantic":
         return dict(zip(embedded, (vectors @ vector).tolist(), strict=True))
     keyword = _scores_of(by_keyword, chunk_ids)
     rows = np.searchsorted(chunk_ids, embedded)
+    leaders = np.argsort(-(closeness(meaning.embedder, vectors @ vector) + KEYWORD_WEIGHT * keyword[rows]))[:LEADERS]
+    # Reading a vector at full precision costs as much as all else that is done with it, so only these get theirs.
+    present, exact = index.rows.vectors([embedded[row] for row in leaders])
+    if present:
+        vectors[np.searchsorted(embedded, present)] = exact
     near = closeness(meaning.embedder, vectors @ vector)
     # A cut may have parted a passage from what it is about, so the leaders are also read with their neighbours.
-    leaders = np.argsort(-(near + KEYWORD_WEIGHT * keyword[rows]))[:LEADERS]
     settings = _with_neighbours(database, meaning, [embedded[row] for row in leaders], vectors[leaders])
     near[leaders] = (near[leaders] + closeness(meaning.embedder, settings @ vector)) / 2
     # Feedback: what resembles the best hits is likely to be relevant too, in whatever words.
@@ -109,7 +114,7 @@ def _blend(
 def _with_neighbours(database: Database, meaning: Meaning, chunk_ids: list[int], vectors: np.ndarray) -> np.ndarray:
     """For each chunk, the direction of its vector together with those of the chunks before and after it."""
     neighbours = Passages(database).neighbours(chunk_ids)
-    beside = dict(zip(*meaning.index.rows.vectors({other for _, other in neighbours}), strict=True))
+    beside = dict(zip(*meaning.index.rough_vectors({other for _, other in neighbours}), strict=True))
     sums, rows = vectors.copy(), {chunk_id: row for row, chunk_id in enumerate(chunk_ids)}
     for chunk_id, other in neighbours:
         sums[rows[chunk_id]] += beside.get(other, 0)

@@ -46,12 +46,15 @@ def recent_chunks(database: Database, after: int) -> RecentChunks | None:
     if len(present) == MOST_RECENT:
         return None
     recent = _latest.get(database, _NONE)
-    new = present[~np.isin(present, recent.chunk_ids)]
-    is_out_of_order = len(new) and new[0] < recent.chunk_ids.max(initial=0)  # as in an older snapshot
-    if is_out_of_order or len(recent.chunk_ids) > 2 * len(present) + 100:
-        recent, new = _NONE, present
+    seen, new = np.split(present, [present.searchsorted(recent.chunk_ids.max(initial=0), "right")])
+    places = recent.chunk_ids.searchsorted(seen)
+    lacks_some = (recent.chunk_ids[places] != seen).any()  # as for an older snapshot
+    if lacks_some or len(recent.chunk_ids) > 2 * len(present) + 100:
+        recent, new, places = _NONE, present, places[:0]
+    is_present = np.arange(len(recent.chunk_ids) + len(new)) >= len(recent.chunk_ids)
+    is_present[places] = True
     _latest[database] = recent = _extended(database, recent, new) if len(new) else recent
-    return recent._replace(is_present=np.isin(recent.chunk_ids, present))
+    return recent._replace(is_present=is_present)
 
 
 def _extended(database: Database, recent: RecentChunks, chunk_ids: np.ndarray) -> RecentChunks:

@@ -22,7 +22,7 @@ from .vector_rows import VectorRows
 EXACT_BELOW = 20_000
 """Up to this size a full comparison takes about a millisecond, and misses nothing."""
 BATCH = 500
-BREADTH = 160
+BREADTH = 128
 """How many candidates a search of the graph keeps in hand."""
 
 
@@ -140,13 +140,22 @@ class VectorIndex:
                 exact = len(self._index) < EXACT_BELOW
                 return self._index.search(vector, min(limit, len(self._index)), threads=1, exact=exact).keys.tolist()
             # usearch cannot filter, and filtering its top hits would lose a small project beside a large one.
-            keys = np.fromiter(among, np.uint64, len(among))
-            keys = keys[self._index.contains(keys)] if len(keys) else keys
+            keys = self._held(among)
             if len(keys) <= limit:
                 return keys.tolist()
             parts = np.array_split(keys, len(keys) // 5000 + 1)
             scores = np.concatenate([np.asarray(self._index.get(part, "f32")) @ vector for part in parts])
             return keys[np.argpartition(-scores, limit)[:limit]].tolist()
+
+    def rough_vectors(self, chunk_ids: Collection[int]) -> tuple[list[int], np.ndarray]:
+        """As `stored_vectors`, but from memory, and off by about 0.002 in a cosine."""
+        with self._lock:
+            self._take_out()
+            keys = self._held(chunk_ids)
+            found = self._index.get(keys, "i8") if len(keys) else ()
+        vectors = np.frombuffer(b"".join(found), np.int8).reshape(len(keys), self._dimension).astype(np.float32)
+        vectors /= np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1)[:, None]
+        return keys.tolist(), vectors
 
     def save(self) -> None:
         """For the owner only."""
@@ -175,6 +184,10 @@ class VectorIndex:
         with self._lock:
             self._index, self._sequence, self.unsaved = fresh._index, fresh._sequence, True
             self.rows, self._is_put_away = fresh.rows, False
+
+    def _held(self, chunk_ids: Collection[int]) -> np.ndarray:
+        keys = np.fromiter(chunk_ids, np.uint64, len(chunk_ids))
+        return keys[self._index.contains(keys)] if len(keys) else keys
 
     def _write(self, file: BinaryIO) -> None:
         with contextlib.suppress(RuntimeError):

@@ -28,4 +28,5 @@ def record_failure(stores: Stores, file: File, fault: FileFault, stamps: Stamps)
     with stores.tracker.holding(file) as file:
         if not fault.passing:
             HANDLERS[file.handler].forget(stores, file)
-        stores.tracker.fail(file, fault.error_type, fault.cause, fault.advice, stamps.make(fault.depends_on), retry_at)
+        stamp, source_type = stamps.make(fault.depends_on), formats.named_type(file.path)
+        stores.tracker.fail(file, fault.error_type, fault.cause, fault.advice, stamp, retry_at, source_type)

@@ -1,7 +1,5 @@
 """The record of work done: `index_runs` (a stretch of work on one root) and `ingestion_errors`."""
 
-import os
-
 from .database import Database, now
 from .files import PENDING, File
 from .roots import Root
@@ -33,7 +31,7 @@ class Runs:
         self.resolve_errors(file)
         self._close_if_done(file.root_id)
 
-    def file_failed(self, root: Root, file: File) -> None:
+    def file_failed(self, root: Root, file: File, source_type: str | None) -> None:
         run = self._count(root.id, "files_failed = files_failed + 1")
         standing = "SELECT 1 FROM ingestion_errors WHERE file_id = ? AND resolved_at IS NULL AND error_message = ?"
         if not self._database.value(standing, (file.id, file.error_message)):  # a retry adds no second row
@@ -43,12 +41,18 @@ class Runs:
                 index_run_id=run,
                 file_id=file.id,
                 file_path=root.source_path(file.path),
-                source_type=os.path.splitext(root.source_path(file.path))[1].lower().lstrip(".") or None,
+                source_type="git" if root.kind == "git" else source_type,
                 error_type=file.error_type,
                 error_message=file.error_message,
                 created_at=now(),
             )
         self._close_if_done(root.id)
+
+    def failed_file_moved(self, root: Root, file: File) -> None:
+        self._database.write(
+            "UPDATE ingestion_errors SET file_path = ?, error_message = ? WHERE file_id = ? AND resolved_at IS NULL",
+            (root.source_path(file.path), file.error_message, file.id),
+        )
 
     def resolve_errors(self, file: File) -> None:
         self._database.write(

@@ -97,11 +97,20 @@ class Tracker:
         with self._database.transaction():
             self._runs.file_processed(self._move(file, State.PROCESSED, stored=0))
 
-    def fail(self, file: File, error_type: str, cause: str, advice: str, stamp: str, retry_at: float | None) -> None:
+    def fail(
+        self,
+        file: File,
+        error_type: str,
+        cause: str,
+        advice: str,
+        stamp: str,
+        retry_at: float | None,
+        source_type: str | None,
+    ) -> None:
         columns = {"error_type": error_type, "error_cause": cause, "error_advice": advice, "retry_at": retry_at}
         with self._database.transaction():
             file = self._move(file, State.FAILED, stored=0, stamp=stamp, warnings="[]", **columns)
-            self._runs.file_failed(self._roots.get(file.root_id), file)
+            self._runs.file_failed(self._roots.get(file.root_id), file, source_type)
 
     def relocate(self, file: File, place: Place, signature: Signature) -> File:
         with self._database.transaction():
@@ -110,6 +119,8 @@ class Tracker:
             if file.state not in ENDS and moved.root_id != file.root_id:
                 self._runs.file_joined(self._roots.get(moved.root_id))
                 self._runs.file_left(file.root_id)
+            if moved.state is State.FAILED:
+                self._runs.failed_file_moved(self._roots.get(moved.root_id), moved)
             self._announce(moved, "moved", was=old_path)
             return moved
 

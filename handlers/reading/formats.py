@@ -54,11 +54,19 @@ _BY_ENDING = {ending: name for name, known in FORMATS.items() for ending in know
 _TEXT_NAMES = {"readme", "changelog", "changes", "history", "news", "notes", "todo", "license", "licence", "copying"}
 _TEXT_NAMES |= {"authors", "contributing", "notice", "install", "faq", "liesmich"}
 _LONGEST_TITLE = 300
+# A format's documents have its name as their type, apart from these.
+_SHARED_TYPES = {"rst": "text", "org": "text", "rtf": "word", "xls": "excel", "ods": "excel", "odp": "powerpoint"}
 
 
 def is_supported(name: str) -> bool:
     """Whether a file's name says that it is a document."""
     return _named(name) is not None
+
+
+def named_type(name: str) -> str | None:
+    """The `source_type` that a file's name promises. It is all that is known of one that could not be read."""
+    named = _named(name)
+    return named and _SHARED_TYPES.get(named, named)
 
 
 def factors(options: ReadOptions) -> dict[str, str]:

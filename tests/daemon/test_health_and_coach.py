@@ -2,6 +2,7 @@
 
 import hashlib
 from datetime import date, timedelta
+from operator import itemgetter
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -9,6 +10,7 @@ import pytest
 from dropdesk.config.errors import DropdeskError
 from dropdesk.daemon.cli.coach import show_suggestions
 from dropdesk.handlers.library.coach import suggest
+from dropdesk.handlers.reading.formats import named_type
 from dropdesk.state.database import now
 
 
@@ -26,7 +28,7 @@ def filled(shared_desk):
         "old/cellar.md": note(400, "The cellar is dry."),
         "old/odd.md": "---\ntitle: *x*\n---\nThe stairs creak.",
         "old/broken.pdf": "not a PDF",
-        "old/empty.txt": "",
+        "old/blank.txt": "",
         "old/mended.txt": "",
         "old/film.part": "half",
         "adr/1.md": "# ADR 1: Files\n\nStatus: superseded by ADR 9\n\n## Decision\n\nKeep orders in files.",
@@ -41,6 +43,8 @@ def filled(shared_desk):
     shared_desk.put("inbox/library/adr/2.md", files["adr/2.md"].replace("proposed", "rejected"))
     shared_desk.put("inbox/library/adr/3.md", note(1, "# ADR 3: Mail\n\n## Decision\n\nSend orders by mail."))
     shared_desk.put("inbox/library/old/mended.txt", "Now it has words.")
+    old = shared_desk.root / "inbox/library/old"
+    (old / "blank.txt").rename(old / "empty.txt")
     shared_desk.run_once()
     return shared_desk
 
@@ -70,15 +74,30 @@ def tasks(desk, kind, **request):
 def test_runs_failures_and_whatever_was_skipped_are_shown(desk):
     health = desk.call("health")
     assert [(run["files_total"], run["files_failed"]) for run in health["index_runs"]][-1] == (12, 3)
-    assert {Path(each["path"]).name: (each["error_type"], each["resolved"]) for each in health["failures"]} == {
-        "broken.pdf": ("parse_error", False),
-        "empty.txt": ("no_text", False),
-        "mended.txt": ("no_text", True),
+    facts = itemgetter("source_type", "error_type", "resolved")
+    assert {Path(each["path"]).name: facts(each) for each in health["failures"]} == {
+        "broken.pdf": ("pdf", "parse_error", False),
+        "empty.txt": ("text", "no_text", False),
+        "mended.txt": ("text", "no_text", True),
     }
     assert [(each["count"], each["reason"]) for each in health["skipped"]] == [(1, "hidden, temporary or ignored")]
     assert [Path(each["path"]).name for each in health["file_warnings"]] == ["odd.md"]
     assert health["stale"]["older_than_days"] == {"90": 2, "180": 1, "365": 1}
     assert [Path(each["source"]).name for each in health["stale"]["oldest"]] == ["cellar.md", "roof.md"]
+
+
+def test_a_failure_follows_its_file_through_a_rename(desk):
+    query = "SELECT file_path, error_message FROM ingestion_errors WHERE error_type = 'no_text' AND resolved_at IS NULL"
+    [(path, message)] = desk.sql(query)
+    assert path == "inbox/library/old/empty.txt" and message.startswith("empty.txt is empty.")
+
+
+@pytest.mark.parametrize(
+    ("name", "source_type"),
+    [("a.md", "markdown"), ("a.DOCX", "word"), ("a.ods", "excel"), ("a.recipe.json", "recipe"), ("a.xyz", None)],
+)
+def test_a_file_that_cannot_be_read_has_the_type_that_its_name_promises(name, source_type):
+    assert named_type(name) == source_type
 
 
 def test_the_queue_is_by_priority_and_says_what_to_do(desk):

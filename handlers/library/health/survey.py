@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import sqlite3
 from collections.abc import Sequence
 from datetime import date, timedelta
@@ -13,6 +12,7 @@ from pydantic import BaseModel
 from ....state.database import now
 from ....state.index.analyser import flatten
 from ....state.stores import Stores
+from ...repositories import is_url
 
 STALE_DAYS = (90, 180, 365)
 LOOK_BACK_DAYS = 7
@@ -38,6 +38,7 @@ class Failure(BaseModel):
     index_run_id: int | None
     path: str
     project: str | None
+    source_type: str | None
     error_type: str
     message: str
     advice: str | None
@@ -218,7 +219,7 @@ class Survey:
         return f"{self._roots[row['root_id']].path}/{os.fsdecode(row['path'])}"
 
     def _absolute(self, stored: str) -> str:
-        return stored if re.match(r"\w+://|[\w.-]+@[\w.-]+:", stored) else os.path.join(self._desk, stored)
+        return stored if is_url(stored) else os.path.join(self._desk, stored)
 
 
 def _day(days_ago: int) -> str:

@@ -1,14 +1,22 @@
 """List decisions, set their status, and trace their history."""
 
-import json
 from collections.abc import Iterable
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
 from ...handlers.reading.decoding import storable
 from ...state.decisions.links import Links
-from ...state.decisions.lookup import Decision, decisions_by_id, decisions_where, status_named, unknown
+from ...state.decisions.lookup import (
+    STATUSES,
+    Decision,
+    Event,
+    decisions_by_id,
+    decisions_with_status,
+    events_of,
+    status_named,
+    unknown,
+)
 from ...state.decisions.marks import mark
 from ...state.decisions.passages import Lineage, lineages
 from ...state.index.analyser import flatten
@@ -44,51 +52,15 @@ class SupersedeRequest(MarkRequest):
     """The newer decision."""
 
 
-class DecisionItem(Result):
-    id: int
-    source: str
-    project: str
-    title: str
-    decision_text: str
-    context: str
-    decision_type: str | None
-    status: str
-    superseded_by: int | None
-    superseded_at: str | None
-    decision_date: str | None
-    confidence: float
-    extracted_at: str
-    chunk_id: int
-    locator_type: str
-    locator: dict[str, Any]
-    is_record: bool
-    """Whether it is a decision record, and not a line in some notes."""
-    stated_status: str
-    """What its file says. `status` differs where a user or another file overrules that."""
-    stated_successor: str | None
-    """The successor as its file names it, even if no such decision is on the desk."""
-    set_by_user: bool
-    reason: str | None
-
-
 class DecisionList(Result):
-    items: list[DecisionItem]
-
-
-class Event(Result):
-    at: str
-    origin: str
-    """`file` or `user`."""
-    status: str
-    superseded_by: int | None
-    reason: str | None
+    items: list[Decision]
 
 
 class History(Result):
-    decision: DecisionItem
-    predecessors: list[DecisionItem]
+    decision: Decision
+    predecessors: list[Decision]
     """All that it replaced, directly or not, the furthest back first."""
-    successors: list[DecisionItem]
+    successors: list[Decision]
     """From the one that replaced it to the newest."""
     events: list[Event]
 
@@ -114,27 +86,26 @@ class PassageDecision(Result):
 def decisions(context: Context, request: DecisionsRequest) -> DecisionList:
     """Every decision that the documents state, with its status."""
     stores = context.stores
-    statuses = [status_named(name) for name in request.status]
+    statuses = [status_named(name) for name in request.status] or STATUSES
     projects = set(map(flatten, request.project))
     Links(stores.database).settle()
     with stores.database.snapshot():
-        condition = "decisions.status IN (SELECT value FROM json_each(?))" if statuses else "1"
-        found = decisions_where(stores.database, stores.roots.all(), condition, [json.dumps(statuses)] * bool(statuses))
-    return DecisionList(items=[_item(each) for each in found if not projects or flatten(each.project) in projects])
+        found = decisions_with_status(stores.database, stores.roots.all(), statuses)
+    return DecisionList(items=[each for each in found if not projects or flatten(each.project) in projects])
 
 
-def decision_set(context: Context, request: SetRequest) -> DecisionItem:
+def decision_set(context: Context, request: SetRequest) -> Decision:
     """Set a decision's status, whatever its file says."""
     status = None if request.status.lower() == AS_STATED else status_named(request.status)
     return _marked(context, request, status)
 
 
-def decision_supersede(context: Context, request: SupersedeRequest) -> DecisionItem:
+def decision_supersede(context: Context, request: SupersedeRequest) -> Decision:
     """Record that a newer decision replaces this one. A cycle is refused."""
     return _marked(context, request, "superseded", request.by)
 
 
-def decision_reject(context: Context, request: MarkRequest) -> DecisionItem:
+def decision_reject(context: Context, request: MarkRequest) -> Decision:
     """Turn a decision down, which makes it obsolete."""
     return _marked(context, request, "obsolete")
 
@@ -145,27 +116,16 @@ def decision_history(context: Context, request: DecisionRequest) -> History:
     links = Links(database)
     links.settle()
     with database.snapshot():
-        later = list(links.successors(request.id))
-        earlier = database.column(
-            "WITH RECURSIVE earlier (id, steps) AS (VALUES (?, 0) UNION ALL "
-            "SELECT decisions.id, steps + 1 FROM earlier JOIN decisions ON superseded_by = earlier.id) "
-            "SELECT id FROM earlier WHERE steps ORDER BY steps DESC, id",
-            (request.id,),
-        )
+        earlier, later = links.predecessors(request.id), list(links.successors(request.id))
         known = decisions_by_id(database, stores.roots.all(), [request.id, *earlier, *later])
         if request.id not in known:
             raise unknown(database, request.id)
-        events = database.rows(
-            "SELECT happened_at AS at, origin, status, successor_id AS superseded_by, reason FROM decision_events "
-            "WHERE decision_id = ? ORDER BY id",
-            (request.id,),
+        return History(
+            decision=known[request.id],
+            predecessors=[known[each] for each in earlier],
+            successors=[known[each] for each in later],
+            events=events_of(database, request.id),
         )
-    return History(
-        decision=_item(known[request.id]),
-        predecessors=[_item(known[each]) for each in earlier],
-        successors=[_item(known[each]) for each in later],
-        events=[Event(**row) for row in events],
-    )
 
 
 def decisions_of_chunks(stores: Stores, chunk_ids: Iterable[int]) -> dict[int, list[PassageDecision]]:
@@ -178,14 +138,10 @@ def describe_lineage(lineage: Lineage) -> PassageDecision:
     return PassageDecision.model_validate(vars(lineage.decision) | {"superseded_by": first, "latest": last})
 
 
-def _marked(context: Context, request: MarkRequest, status: str | None, successor: int | None = None) -> DecisionItem:
+def _marked(context: Context, request: MarkRequest, status: str | None, successor: int | None = None) -> Decision:
     stores = context.stores
     with stores.database.transaction():
         mark(stores.database, request.id, status, successor, storable(request.reason or "").strip() or None)
-        item = _item(decisions_by_id(stores.database, stores.roots.all(), [request.id])[request.id])
+        decision = decisions_by_id(stores.database, stores.roots.all(), [request.id])[request.id]
     context.wake()  # standing answers may cite it
-    return item
-
-
-def _item(decision: Decision) -> DecisionItem:
-    return DecisionItem(**vars(decision))
+    return decision

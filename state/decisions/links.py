@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..database import Database, now
 
 _MANY = 4
+"""A name that this many decisions bear, such as "README", tells none of them apart."""
 
 
 class Link(NamedTuple):
@@ -72,12 +73,21 @@ class Links:
         while decision_id := self._database.value("SELECT superseded_by FROM decisions WHERE id = ?", (decision_id,)):
             yield decision_id
 
+    def predecessors(self, decision_id: int) -> list[int]:
+        """All that a decision replaced, directly or not, the furthest back first."""
+        return self._database.column(
+            "WITH RECURSIVE earlier (id, steps) AS (VALUES (?, 0) UNION ALL "
+            "SELECT decisions.id, steps + 1 FROM earlier JOIN decisions ON superseded_by = earlier.id) "
+            "SELECT id FROM earlier WHERE steps ORDER BY steps DESC, id",
+            (decision_id,),
+        )
+
     def _links_around(self, decision_id: int) -> list[sqlite3.Row]:
         """Its own, those that mean it, and those that may. A name that many bear settles nothing either way."""
         database = self._database
         found = database.rows("SELECT * FROM decision_links WHERE decision_id = ? OR target_id = ?", [decision_id] * 2)
         for name in database.column("SELECT name FROM decision_names WHERE decision_id = ?", (decision_id,)):
-            if len(self._bearers(name, is_former=False, apart_from=decision_id)) < _MANY:
+            if len(self._bearers(name, decision_id)) < _MANY:
                 query = "SELECT links.* FROM decision_link_names CROSS JOIN decision_links AS links ON id = link_id"
                 found += database.rows(f"{query} WHERE name = ?", (name,))
         return found
@@ -87,16 +97,18 @@ class Links:
         own, before = link["decision_id"], link["target_id"]
         query = "SELECT name FROM decision_link_names WHERE link_id = ? ORDER BY rank"
         for name in self._database.column(query, (link["id"],)):
-            bearers = self._bearers(name, False, own) or self._bearers(name, True, own)
-            if len(bearers) == 1 or before in bearers:
-                return bearers[0] if len(bearers) == 1 else before
+            bearers = self._bearers(name, own) or self._bearers(name, own, formerly=True)
+            if len(bearers) == 1:
+                return bearers[0]
+            if before in bearers:
+                break
         return before
 
-    def _bearers(self, name: bytes, is_former: bool, apart_from: int) -> list[int]:
+    def _bearers(self, name: bytes, apart_from: int, formerly: bool = False) -> list[int]:
         return self._database.column(
             "SELECT id FROM decision_names CROSS JOIN decisions ON id = decision_id "
             "WHERE name = ? AND is_former = ? AND id != ? LIMIT ?",
-            (name, is_former, apart_from, _MANY),
+            (name, formerly, apart_from, _MANY),
         )
 
     def _refresh(self, decision_id: int) -> None:

@@ -2,9 +2,11 @@
 
 import json
 import os
+import sqlite3
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
 
 from ...config.errors import DropdeskError
 from ..database import Database, Parameters
@@ -14,8 +16,9 @@ STATUSES = ("proposed", "decided", "superseded", "obsolete")
 _OTHER_NAMES = {"active": "decided", "accepted": "decided", "deprecated": "obsolete", "rejected": "obsolete"}
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(BaseModel):
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
+
     id: int
     source: str
     project: str
@@ -33,10 +36,23 @@ class Decision:
     locator_type: str
     locator: dict[str, Any]
     is_record: bool
+    """Whether it is a decision record, and not a line in some notes."""
     has_rationale: bool
     stated_status: str
+    """What its file says. `status` differs where a user or another file overrules that."""
     stated_successor: str | None
+    """The successor as its file names it, even if no such decision is on the desk."""
     set_by_user: bool
+    reason: str | None
+
+
+class Event(BaseModel):
+    """A change of a decision's status."""
+
+    at: str
+    origin: Literal["file", "user"]
+    status: str
+    superseded_by: int | None
     reason: str | None
 
 
@@ -62,8 +78,8 @@ def unknown(database: Database, decision_id: int) -> DropdeskError:
     return DropdeskError(message, "`dropdesk decisions` lists them with their ids.", error_type="not_found")
 
 
-def decisions_where(
-    database: Database, roots: dict[int, Root], condition: str, parameters: Parameters = ()
+def _decisions_where(
+    database: Database, roots: dict[int, Root], condition: str, parameters: Parameters
 ) -> list[Decision]:
     rows = database.rows(
         "SELECT decisions.*, root_id, path, project, marked_at, reason FROM decisions "
@@ -71,21 +87,39 @@ def decisions_where(
         f"WHERE {condition} ORDER BY project, root_id, path, position",
         parameters,
     )
-    found: list[Decision] = []
-    for row in rows:
-        columns = dict(row)
-        columns["locator_type"], columns["locator"] = json.loads(row["locator"])
-        successors = (label for to_successor, label, *_ in json.loads(row["stated_references"]) if to_successor)
-        columns |= {"stated_successor": next(successors, None), "set_by_user": bool(row["marked_at"])}
-        columns |= {name: bool(row[name]) for name in ("is_record", "has_rationale")}
-        columns["source"] = f"{roots[row['root_id']].path}/{os.fsdecode(row['path'])}"
-        found.append(Decision(**{name: columns[name] for name in Decision.__dataclass_fields__}))
-    return found
+    return [_decision(row, roots[row["root_id"]]) for row in rows]
+
+
+def _decision(row: sqlite3.Row, root: Root) -> Decision:
+    locator_type, locator = json.loads(row["locator"])
+    successors = (label for to_successor, label, *_ in json.loads(row["stated_references"]) if to_successor)
+    derived = {
+        "source": f"{root.path}/{os.fsdecode(row['path'])}",
+        "locator_type": locator_type,
+        "locator": locator,
+        "stated_successor": next(successors, None),
+        "set_by_user": bool(row["marked_at"]),
+    }
+    return Decision.model_validate(dict(row) | derived)
 
 
 def decisions_by_id(database: Database, roots: dict[int, Root], ids: Iterable[int]) -> dict[int, Decision]:
     condition = "decisions.id IN (SELECT value FROM json_each(?))"
-    return {each.id: each for each in decisions_where(database, roots, condition, (json.dumps(list(ids)),))}
+    return {each.id: each for each in _decisions_where(database, roots, condition, (json.dumps(list(ids)),))}
+
+
+def decisions_with_status(database: Database, roots: dict[int, Root], statuses: Iterable[str]) -> list[Decision]:
+    condition = "decisions.status IN (SELECT value FROM json_each(?))"
+    return _decisions_where(database, roots, condition, (json.dumps(list(statuses)),))
+
+
+def events_of(database: Database, decision_id: int) -> list[Event]:
+    rows = database.rows(
+        "SELECT happened_at AS at, origin, status, successor_id AS superseded_by, reason FROM decision_events "
+        "WHERE decision_id = ? ORDER BY id",
+        (decision_id,),
+    )
+    return [Event(**row) for row in rows]
 
 
 def ids_by_chunk(database: Database, chunk_ids: Iterable[int]) -> dict[int, list[int]]:

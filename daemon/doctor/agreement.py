@@ -2,6 +2,7 @@
 
 import time
 
+from ...handlers.library.caveats import IN_LIBRARY
 from ...state.database import damaged
 from ...state.files import UNCONFIRMED, Signature
 from ...state.index.vectors import VectorIndex, is_ours
@@ -10,8 +11,8 @@ from ..operations.context import Context
 from ..territory import Territory, fingerprint
 from . import Finding
 
-_INCOMPLETE = """state = 'processed' AND (
-    (handler = 'library' AND NOT EXISTS (SELECT 1 FROM documents WHERE file_id = files.id))
+_INCOMPLETE = f"""state = 'processed' AND (
+    ({IN_LIBRARY} AND NOT EXISTS (SELECT 1 FROM documents WHERE file_id = files.id))
     OR id IN (SELECT file_id FROM documents JOIN chunks ON document_id = documents.id
               WHERE chunks.id NOT IN (SELECT rowid FROM chunk_terms)
               OR (chunks.id NOT IN (SELECT chunk_id FROM chunk_embeddings)

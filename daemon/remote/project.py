@@ -1,4 +1,4 @@
-"""A connection that sees one project of the library, and no other file's text or name."""
+"""A connection that sees one project of the library, and nothing of any other file."""
 
 import os
 from functools import cache
@@ -28,22 +28,35 @@ class Project:
         self._context, self._stores, self._name = context, context.stores, name
         self._holds = cache(self._holds_file)
         self._hidden: set[str] = set()
+        """The names of the files that were left out of the result, cut as `_own_warnings` cuts a warning."""
 
     def perform(self, operation: str, fields: Data) -> Data:
         if operation not in OPERATIONS:
             raise forbidden(f"This connection sees only the documents of the project {self._name}.")
         request = operations.checked(operation, fields)
+        if isinstance(request, FilteredRequest):
+            return self._query(operation, fields, request)
         narrow = {"passage": self._own_passage, "decision_history": self._own_decision}.get(operation, self._filtered)
-        narrowed = fields | narrow(request) | ({"coach": False} if operation == "ask" else {})
-        result = self._pruned(operations.perform(self._context, operation, narrowed))
+        return self._result(operation, fields | narrow(request))
+
+    def _query(self, operation: str, fields: Data, request: FilteredRequest) -> Data:
+        """`search` and `ask` tell what is missing from the whole desk, which is put right for this project alone."""
+        gaps = Gaps.of(self._stores, self._name)
+        no_coach = {"coach": False} if operation == "ask" else {}  # its advice is for the desk's owner
+        result = self._result(operation, fields | self._filtered(request) | no_coach)
+        if any(map(result.get, ("hits", "found", "nearest"))):
+            desk_wide = Gaps(**result["incomplete"]).notices()
+            remarks = [warning for warning in result["warnings"] if warning not in desk_wide]
+        else:  # the usual reasons would tell whether a phrase, path or tag occurs in another project
+            remarks = why_nothing(self._stores, request.parsed(_PARSERS[operation])[1], within=self._name)
+        if operation == "ask" and not result["found"]:
+            result["answer"] = gaps.not_found()
+        return result | {"incomplete": gaps._asdict(), "warnings": gaps.notices() + self._own_warnings(remarks)}
+
+    def _result(self, operation: str, fields: Data) -> Data:
+        result = self._pruned(operations.perform(self._context, operation, fields))
         if result is None:  # it moved to another project meanwhile
             raise DropdeskError("That is not in this project.", "Search again.", error_type="not_found")
-        if isinstance(request, FilteredRequest):
-            if not any(map(result.get, ("hits", "found", "nearest"))):
-                # The usual reasons would tell whether a phrase, path or tag occurs in another project.
-                reasons = why_nothing(self._stores, request.parsed(_PARSERS[operation])[1], within=self._name)
-                result["warnings"] = Gaps(**result["incomplete"]).notices() + reasons
-            result["warnings"] = self._own_warnings(result["warnings"])
         return result
 
     def _is_own(self, project: str) -> bool:
@@ -51,7 +64,11 @@ class Project:
 
     def _holds_file(self, source: str) -> bool:
         file = tracked_file(self._stores, source)
-        return file is not None and self._is_own(file.project)
+        return file is not None and file.handler.startswith("library") and self._is_own(file.project)
+
+    def _holds_decision(self, decision_id: int) -> bool:
+        found = decisions_by_id(self._stores.database, self._stores.roots.all(), [decision_id]).get(decision_id)
+        return found is not None and self._is_own(found.project)
 
     def _filtered(self, request: Any) -> Data:
         """Projects may be named in the query too, and any one of them would do for a hit."""
@@ -71,8 +88,7 @@ class Project:
         raise no_passage(request.id)
 
     def _own_decision(self, request: Any) -> Data:
-        found = decisions_by_id(self._stores.database, self._stores.roots.all(), [request.id]).get(request.id)
-        if not (found and self._is_own(found.project)):
+        if not self._holds_decision(request.id):
             raise DropdeskError(f"There is no decision {request.id}.", "List them first.", error_type="not_found")
         return {}
 
@@ -85,6 +101,9 @@ class Project:
         if isinstance(source := value.get("metadata", value).get("source"), str) and not self._holds(source):
             self._hidden.update(valid_name(os.path.basename(source)).split(". "))
             return None
+        if isinstance(successor := value.get("superseded_by"), int) and not self._holds_decision(successor):
+            # The day on which a decision was superseded is usually its successor's date.
+            value = value | dict.fromkeys(value.keys() & {"superseded_by", "superseded_at"})
         return {key: self._pruned(each) for key, each in value.items()}
 
     def _own_warnings(self, warnings: list[str]) -> list[str]:

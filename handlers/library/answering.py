@@ -30,8 +30,6 @@ from .suitability import query_language
 from .wording import reword
 
 PASSAGES_JUDGED = 8
-NOT_FOUND = "Not found in sources."
-NOT_FOUND_SO_FAR = "Not found in sources so far."
 
 # In English, a capital within a sentence shows a name, and so does a last word without an article.
 _NAME = re.compile(r"(?<=\w )([A-Z]\w+)|\b(?:with|using|via|on|in) ([a-z]\w+)\W*$")
@@ -67,7 +65,7 @@ def answer_question(stores: Stores, question: str, filters: Filters, complete: C
         candidates = Weigher(stores, reranker, question, ranking).candidates(found, in_force.successors)
         chosen = [candidate.statement for candidate in choose(candidates, in_force.preference)]
     if not chosen:
-        return Answer(NOT_FOUND_SO_FAR if any(gaps) else NOT_FOUND, [], [], [], None, warnings, gaps, ranking)
+        return Answer(gaps.not_found(), [], [], [], None, warnings, gaps, ranking)
     quotes, block = compose(question, in_force.led_by_decision(chosen), ranking.matcher, stores.passages)
     if not block:  # a running log has the old decision before the new, in the same passage
         quotes.sort(key=lambda quote: -in_force.preference(quote.statement))
@@ -107,11 +105,12 @@ def _missing_names(stores: Stores, question: str, matcher: Matcher, sources: lis
         for word in matcher.words
         if word.text in names and word.text not in paths and not np.isin(own, word.postings.chunk_ids).any()
     ]
-    return [f"Nothing cited mentions {' or '.join(missing[:3])}, so this may be about something else."] * bool(missing)
+    if not missing:
+        return []
+    return [f"Nothing cited mentions {' or '.join(missing[:3])}, so this may be about something else."]
 
 
 def _outdated(passage: Passage) -> str:
     name, day = valid_name(os.path.basename(passage.path)), (passage.source_date or "")[:10]
-    return (
-        f"{name} {'was last changed' if passage.date_origin == 'modified' else 'is dated'} {day}, and may be outdated."
-    )
+    dated = "was last changed" if passage.date_origin == "modified" else "is dated"
+    return f"{name} {dated} {day}, and may be outdated."

@@ -5,12 +5,15 @@ from datetime import date
 from typing import NamedTuple
 
 from ...state.files import PENDING
+from ...state.index.analyser import flatten
 from ...state.index.filtering import idle_filters
 from ...state.index.query import Filters
 from ...state.stores import Stores
 
 BANDS = ("HIGH", "MEDIUM", "LOW", "UNKNOWN")
 OUTDATED_DAYS = 180
+IN_LIBRARY = "handler GLOB 'library*'"
+"""A condition on `files`. One that was forwarded to a parser has a handler such as `library+jobs`."""
 
 
 def age_days(source_date: str) -> int:
@@ -29,7 +32,7 @@ def worst_freshness(source_dates: Iterable[str | None]) -> str:
 
 
 def is_outdated(source_date: str | None) -> bool:
-    return bool(source_date) and age_days(source_date or "") > OUTDATED_DAYS
+    return age_days(source_date) > OUTDATED_DAYS if source_date else False
 
 
 class Gaps(NamedTuple):
@@ -40,12 +43,20 @@ class Gaps(NamedTuple):
     offline: int
 
     @classmethod
-    def of(cls, stores: Stores) -> "Gaps":
-        queued, unembedded = stores.database.rows(
-            f"SELECT total(NOT stored), total(stored) FROM files WHERE {PENDING} AND handler = 'library'"
-        )[0]
-        offline = "SELECT count(*) FROM files WHERE root_id IN (SELECT id FROM roots WHERE offline)"
-        return cls(int(queued), int(unembedded), stores.database.value(offline))
+    def of(cls, stores: Stores, project: str | None = None) -> "Gaps":
+        """In the whole library, or in one project."""
+        database, counted, names = stores.database, IN_LIBRARY, []
+        if project is not None:
+            known = database.column("SELECT DISTINCT project FROM files")
+            names = [name for name in known if flatten(name) == flatten(project)]
+            counted += f" AND project IN ({', '.join('?' * len(names))})"
+        pending = f"SELECT total(NOT stored), total(stored) FROM files WHERE {PENDING} AND {counted}"
+        offline = f"SELECT count(*) FROM files WHERE root_id IN (SELECT id FROM roots WHERE offline) AND {counted}"
+        queued, unembedded = database.rows(pending, names)[0]
+        return cls(int(queued), int(unembedded), database.value(offline, names))
+
+    def not_found(self) -> str:
+        return "Not found in sources so far." if any(self) else "Not found in sources."
 
     def notices(self) -> list[str]:
         states = (

@@ -117,6 +117,31 @@ def test_a_project_confirms_no_guess_about_the_rest(desk, operation, form, elsew
     assert told(elsewhere) == told("nowhere") != []
 
 
+def test_a_project_confirms_no_guess_about_a_cv(desk):
+    def told(name):
+        with pytest.raises(DropdeskError) as caught:
+            remote(desk, "passage", {"source": f"inbox/profile/{name}"}, project="default")
+        return caught.value.envelope()
+
+    assert told("cv.md") == told("none.md")
+
+
+@pytest.mark.parametrize("handler", ["library", "library+jobs"])
+def test_a_project_counts_only_its_own_waiting_files(desk, handler):
+    def told(project):
+        found = remote(desk, "search", {"query": "travel"}, project=project)
+        declined = remote(desk, "ask", {"query": "How far is the moon?"}, project=project)
+        assert (found["incomplete"], found["warnings"]) == (declined["incomplete"], declined["warnings"])
+        return found["incomplete"]["queued"], found["warnings"], declined["answer"]
+
+    desk.sql("UPDATE files SET state = 'queued', handler = ? WHERE project = 'hush'", (handler,))
+    try:
+        assert told("club") == (0, [], "Not found in sources.")
+        assert told("HUSH") == (1, ["1 file is still waiting to be read."], "Not found in sources so far.")
+    finally:
+        desk.sql("UPDATE files SET state = 'processed', handler = 'library' WHERE project = 'hush'")
+
+
 def test_a_project_shows_no_sign_of_the_rest(desk):
     decisions = {each["project"]: each for each in desk.call("decisions")["items"]}
     own, other = decisions["club"], decisions["hush"]
@@ -138,6 +163,10 @@ def test_a_project_shows_no_sign_of_the_rest(desk):
         assert not HIDDEN.search(shown) and "plan.md" not in shown, (operation, shown)
         assert "train" in shown or "tag `none`" in shown
     assert "superseded" in remote(desk, "ask", question, project="club")["warnings"][0]
+    history = remote(desk, "decision_history", {"id": own["id"]}, project="club")
+    [listed] = remote(desk, "decisions", project="club")["items"]
+    assert [each["superseded_by"] for each in (listed, history["decision"], *history["events"])] == [None] * 4
+    assert (listed["status"], listed["superseded_at"], history["successors"]) == ("superseded", None, [])
     assert not HIDDEN.search(json.dumps(remote(desk, "search", {"query": "travel"}, project="default")))
     for operation, request, expected in [
         ("search", {"query": "travel project:hush"}, "forbidden"),

@@ -33,18 +33,7 @@ class Desk:
 
     def call(self, operation: str, /, **request: Any) -> dict[str, Any]:
         """Perform any operation by name."""
-        session = (self.path, _session_id(operation, request))
-        reply = None if session in _own_sessions else ask_owner(self.path, operation, request)
-        if reply is None:
-            from . import operations
-
-            result = operations.perform(self._local(), operation, request)
-            if session[1] and request.get("op") == "upsert":
-                _own_sessions.add(session)
-            return result
-        if not reply["ok"]:
-            raise DropdeskError(reply["error"], *reply["hints"], error_type=reply.get("error_type"))
-        return reply["result"]
+        return self._perform(operation, request)
 
     def init(self, language: str | None = None) -> dict[str, Any]:
         """Make the desk, or whatever it lacks."""
@@ -90,8 +79,7 @@ class Desk:
 
     def dispatch_files(self, scan_dir: PathName, db_path: PathName | None = None, **options: Any) -> dict[str, Any]:
         """The options are those of the function `dispatch_files`."""
-        request = {"scan_dir": _absolute(scan_dir), "db_path": _absolute(db_path), **options}
-        return self.call("dispatch_files", **_as_json(request))
+        return self.call("dispatch_files", scan_dir=_absolute(scan_dir), db_path=_absolute(db_path), **options)
 
     def load_dispatcher_db(self, db_path: PathName | None = None) -> dict[str, Any]:
         return self.call("load_dispatcher_db", db_path=_absolute(db_path))
@@ -99,22 +87,19 @@ class Desk:
     def save_dispatcher_db(self, db: Any, db_path: Any = None) -> dict[str, Any]:
         """The two arguments may come in either order, since the contract gives none."""
         db, db_path = (db_path, db) if isinstance(db_path, dict) else (db, db_path)
-        return self.call("save_dispatcher_db", **_as_json({"db": db, "db_path": _absolute(db_path)}))
+        return self.call("save_dispatcher_db", db=db, db_path=_absolute(db_path))
 
     def route_to_agent(
         self, target_agent: str | dict[str, Any], message_text: Any = None, **link: Any
     ) -> dict[str, Any]:
         """Takes an agent's name and its payload, or one of a report's `handoff_messages`."""
         named = {"target_agent": target_agent, "message_text": message_text}
-        return self.call(
-            "route_to_agent", **_as_json((target_agent if isinstance(target_agent, dict) else named) | link)
-        )
+        return self._perform("route_to_agent", (target_agent if isinstance(target_agent, dict) else named) | link)
 
     def write_document(
         self, content: str, path: PathName | None = None, title: str | None = None, correlation_id: str | None = None
     ) -> dict[str, Any]:
-        request = {"content": content, "path": path, "title": title, "correlation_id": correlation_id}
-        return self.call("write_document", **_as_json(request))
+        return self.call("write_document", content=content, path=path, title=title, correlation_id=correlation_id)
 
     def close(self) -> None:
         """Let go of the stores and the model, if this process opened them."""
@@ -133,9 +118,24 @@ class Desk:
     def __repr__(self) -> str:
         return f"Desk({str(self.path)!r})"
 
+    def _perform(self, operation: str, given: Any) -> dict[str, Any]:
+        request = _as_json(given)
+        session = (self.path, _session_id(operation, request))
+        reply = None if session in _own_sessions else ask_owner(self.path, operation, request)
+        if reply is None:
+            from . import operations
+
+            result = operations.perform(self._local(), operation, request)
+            if session[1] and request.get("op") == "upsert":
+                _own_sessions.add(session)
+            return result
+        if not reply["ok"]:
+            raise DropdeskError(reply["error"], *reply["hints"], error_type=reply.get("error_type"))
+        return reply["result"]
+
     def _envelope(self, operation: str, request: Any) -> dict[str, Any]:
         try:
-            return {"ok": True, "result": self.call(operation, **_as_json(request))}
+            return {"ok": True, "result": self._perform(operation, request)}
         except DropdeskError as error:
             return error.envelope()
 
@@ -178,8 +178,10 @@ def _as_json(request: Any) -> dict[str, Any]:
     """A request as the socket would carry it, so that it means the same with a daemon and without."""
 
     def plain(value: Any) -> Any:
-        if isinstance(value, os.PathLike | date):
-            return value.isoformat() if isinstance(value, date) else os.fspath(value)
+        if isinstance(value, os.PathLike):
+            return os.fspath(value)
+        if isinstance(value, date):
+            return value.isoformat()
         if isinstance(value, set | frozenset):
             return sorted(value)
         if hasattr(value, "model_dump"):

@@ -4,6 +4,7 @@ import pickle
 import re
 import subprocess
 import sys
+from datetime import date
 from pathlib import Path
 
 from dropdesk import daemon
@@ -31,6 +32,19 @@ def test_a_model_can_be_upserted(desk):
     assert desk.api.db({"op": "upsert", "doc": doc})["result"]["created"]
     back = StoredDocument.model_validate(desk.api.db({"op": "fetch", "id": "job_1"})["result"]["doc"])
     assert JobPosting.model_validate(back.content) == JobPosting(title="Baker")
+
+
+def test_a_request_means_the_same_with_a_daemon_and_without(desk):
+    folder = desk.put("../notes/bees.md", "---\ndate: 2024-05-01\n---\nBees swarm in May.").parent
+
+    def found():
+        assert desk.call("watch", path=folder)["project"] == "notes"
+        return desk.holding("bees", project={"notes", "other"}, after=date(2024, 5, 1))
+
+    assert found() == []
+    with desk.daemon():
+        desk.wait_for("bees.md")
+        assert found() == ["bees.md"]
 
 
 def test_a_desk_follows_its_settings(desk, monkeypatch):

@@ -8,6 +8,7 @@ import os
 import re
 import secrets
 import time
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from ...config.errors import DropdeskError
@@ -21,6 +22,7 @@ MOST_NAME_BYTES = 240
 MOST_DEPTH = 16
 _DRAFT = ".upload-"
 _ABANDONED_SECONDS = 3600
+_ENDING = re.compile(r"(\.recipe)?\.[^.]+\Z", re.I)
 _RUN_FOLDER = re.compile(r"runs/[^/]+/(imports|downloads)/")
 
 
@@ -50,17 +52,26 @@ class Upload:
         os.fsync(self._stream.fileno())
         if modified:
             os.utime(self._draft, (time.time(), min(modified, time.time())))
-        for number in itertools.count(1):
-            path = self._target.with_stem(f"{self._target.stem} ({number})") if number > 1 else self._target
+        names = _names_to_try(self._target)
+        while True:
+            path = next(names)
             is_copy = path.is_file() and not path.is_symlink() and filecmp.cmp(self._draft, path, shallow=False)
             if is_copy or _claim(self._draft, path):
                 return {"path": str(path), "bytes": size, "already_there": is_copy}
-        raise AssertionError
 
     def close(self) -> None:
         with contextlib.suppress(OSError):
             self._stream.close()
         self._draft.unlink(missing_ok=True)
+
+
+def _names_to_try(wanted: Path) -> Iterator[Path]:
+    """The name, then with (2), (3) and so on. The ending says how a file is read, and a recipe's has two parts."""
+    yield wanted
+    ending = _ENDING.search(wanted.name)
+    cut = ending.start() if ending else len(wanted.name)
+    for number in itertools.count(2):
+        yield wanted.with_name(f"{wanted.name[:cut]} ({number}){wanted.name[cut:]}")
 
 
 def _claim(draft: Path, path: Path) -> bool:

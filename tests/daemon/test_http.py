@@ -143,6 +143,12 @@ def test_an_upload_is_read_and_never_replaces_a_file(client):
     assert client.download(results[0]["path"]).body == contents[0]
 
 
+@pytest.mark.parametrize(("name", "numbered"), [("a.recipe.yaml", "a (2).recipe.yaml"), ("README", "README (2)")])
+def test_a_numbered_upload_keeps_its_ending(client, name, numbered):
+    paths = [client.upload(f"inbox/{name}", f"name: {dish}").json()["result"]["path"] for dish in ("Soup", "Stew")]
+    assert list(map(os.path.basename, paths)) == [name, numbered]
+
+
 def test_an_upload_stays_in_the_inbox(client):
     root = client.desk.root
     elsewhere = root.parent / "elsewhere"

@@ -4,7 +4,7 @@ import { Refusal, call, upload } from "./api.js";
 import { fill, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { changed } from "./live.js";
-import { ask, field, select, toast } from "./widgets.js";
+import { ask, field, inFull, select, toast } from "./widgets.js";
 import { counted, plain } from "./words.js";
 
 const LIBRARY = "inbox/library";
@@ -19,6 +19,7 @@ const PURPOSES = {
 
 /** What the view in front adds: `folder` to suggest, and `targets` of its own. */
 export const here = { folder: LIBRARY, targets: [] };
+export const leaveView = () => Object.assign(here, { folder: LIBRARY, targets: [] });
 
 async function targets() {
   const { folders } = await call("catalog");
@@ -37,6 +38,9 @@ export function addButton(folder, label = "Add files", selector = "button") {
     h("span", label),
   );
 }
+
+/** What an empty view offers. */
+export const addDocumentsButton = () => addButton(LIBRARY, "Add files", "button.primary");
 
 /** Ask where the files go and, unless some were dropped, which they are. */
 async function choose(folder = here.folder, dropped = null) {
@@ -77,9 +81,10 @@ async function send(folder, files) {
     try {
       // Checked here too, since a browser shows no reply that comes while it is still sending.
       if (file.size > limit * 2 ** 20) throw new Refusal({ error: `${plain(name)} is over the limit of ${limit} MB.` });
-      (await upload(`${folder}/${name}`, file)).already_there ? known++ : added++;
+      if ((await upload(`${folder}/${name}`, file)).already_there) known++;
+      else added++;
     } catch (error) {
-      refusals.push([error.message, ...error.hints].join(" "));
+      refusals.push(inFull(error));
     }
   }
   progress.remove();

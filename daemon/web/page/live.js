@@ -105,7 +105,7 @@ export const changed = paced(async () => {
 });
 
 export function backlog(status = desk.status) {
-  return status ? status.counts.new + status.counts.queued + status.counts.processing : 0;
+  return status ? status.unseen_files + status.counts.new + status.counts.queued + status.counts.processing : 0;
 }
 
 /** A hidden tab lets go of its stream, since a browser keeps only six connections to one server. */

@@ -1,7 +1,7 @@
 // The frame: navigation, the daemon's state, the theme and the keys.
 
 import { fill, h, message } from "./dom.js";
-import { acceptDrops, addButton, here } from "./dropping.js";
+import { acceptDrops, addButton, leaveView } from "./dropping.js";
 import { icon } from "./icons.js";
 import { backlog, desk, listen, live, readStatus } from "./live.js";
 import { current } from "./routing.js";
@@ -33,7 +33,7 @@ function route() {
   const name = Object.hasOwn(VIEWS, named) ? named : "search";
   const [title, view] = VIEWS[name];
   closeSource();
-  Object.assign(here, { folder: "inbox/library", targets: [] });
+  leaveView();
   document.title = `${title} – dropdesk`;
   for (const link of nav.children) link.ariaCurrent = link.hash === `#/${name}` ? "page" : null;
   fill(main, view(options, item));

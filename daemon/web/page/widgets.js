@@ -32,6 +32,12 @@ export function notice(tone, ...body) {
   return h(`.notice.${tone}`, icon(tone === "info" ? "bulb" : "warning"), h("", body));
 }
 
+/** A warning that lists several things. */
+export function listNotice(title, lines) {
+  const items = lines.map((line) => h("li", line));
+  return items.length > 0 && notice("warn", h("strong", title), h("ul", items));
+}
+
 export function problem(error) {
   if (!error.hints) console.error(error);
   const hints = (error.hints ?? []).map((hint) => h("p.muted", message(hint)));
@@ -49,11 +55,8 @@ export function field(label, control, hint) {
 
 /** `choices` are pairs of a value and its label. */
 export function select(attributes, choices) {
-  return h(
-    "select",
-    attributes,
-    choices.map(([value, label]) => h("option", { value }, label)),
-  );
+  const options = choices.map(([value, label]) => h("option", { value }, label));
+  return h("select", attributes, options);
 }
 
 /** A column is its heading, or a pair of that and the class of its cells. */
@@ -61,17 +64,8 @@ export function table(columns, rows) {
   const [names, kinds] = [0, 1].map((part) => columns.map((column) => [column].flat()[part]));
   const cells = (row) => row.map((cell, index) => h("td", { class: kinds[index], "data-label": names[index] }, cell));
   const head = names.map((name, index) => h("th", { scope: "col", class: kinds[index] }, name));
-  return h(
-    ".card",
-    h(
-      "table.rows",
-      h("thead", h("tr", head)),
-      h(
-        "tbody",
-        rows.map((row) => h("tr", cells(row))),
-      ),
-    ),
-  );
+  const body = rows.map((row) => h("tr", cells(row)));
+  return h(".card", h("table.rows", h("thead", h("tr", head)), h("tbody", body)));
 }
 
 export function download(path, label) {
@@ -96,19 +90,24 @@ export function copyButton(text, label) {
   return action("button.quiet.square", { key: label, title: label, "aria-label": label }, copy, icon("copy"));
 }
 
-/** A button that does something slow. It ignores a second press, and reports a refusal. */
-export function action(selector, attributes, work, ...label) {
-  async function onclick({ currentTarget: button }) {
-    if (button.ariaBusy === "true") return;
-    button.ariaBusy = "true";
-    try {
-      await work();
-    } catch (error) {
-      toast([error.message, ...(error.hints ?? [])].join(" "), "bad");
-    } finally {
-      button.ariaBusy = null;
-    }
+/** A second press is ignored until `work` has ended. */
+async function whileBusy(button, work, onError) {
+  if (button.ariaBusy === "true") return;
+  button.ariaBusy = "true";
+  try {
+    await work();
+  } catch (error) {
+    onError(error);
+  } finally {
+    button.ariaBusy = null;
   }
+}
+
+export const inFull = (error) => [error.message, ...(error.hints ?? [])].join(" ");
+
+/** A button that does something slow, and reports a refusal. */
+export function action(selector, attributes, work, ...label) {
+  const onclick = ({ currentTarget }) => whileBusy(currentTarget, work, (error) => toast(inFull(error), "bad"));
   return h(selector, { type: "button", ...attributes, onclick }, label);
 }
 
@@ -127,18 +126,13 @@ export function toast(text, tone = "good") {
 export function ask(title, body, verb, submit) {
   const trouble = h("");
   const button = h("button.primary", verb);
-  async function onsubmit(event) {
+  async function send() {
+    await submit(Object.fromEntries(new FormData(form)));
+    dialog.close();
+  }
+  function onsubmit(event) {
     event.preventDefault();
-    if (button.ariaBusy === "true") return;
-    button.ariaBusy = "true";
-    try {
-      await submit(Object.fromEntries(new FormData(event.target)));
-      dialog.close();
-    } catch (error) {
-      fill(trouble, problem(error));
-    } finally {
-      button.ariaBusy = null;
-    }
+    whileBusy(button, send, (error) => fill(trouble, problem(error)));
   }
   const cancel = h("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
   const form = h("form", { onsubmit }, h("h2", title), body, trouble, h(".actions", cancel, button));

@@ -2,7 +2,7 @@
 
 import { Refusal, call } from "../api.js";
 import { fill, h } from "../dom.js";
-import { addButton } from "../dropping.js";
+import { addDocumentsButton } from "../dropping.js";
 import { icon } from "../icons.js";
 import { live } from "../live.js";
 import { address, note } from "../routing.js";
@@ -98,10 +98,7 @@ function overview(options) {
       narrow({});
       const text =
         'Drop decision records (ADRs), or meeting notes with lines such as "Decision: …" or "We agreed to …".';
-      return (
-        !all.length &&
-        empty("decisions", "No decisions yet", text, addButton("inbox/library", "Add files", "button.primary"))
-      );
+      return !all.length && empty("decisions", "No decisions yet", text, addDocumentsButton());
     },
   );
   return [heading("Decisions", "What your documents say was decided, and what still holds."), store, bar, list];
@@ -128,66 +125,49 @@ function detail(id) {
 }
 
 function drawDetail({ decision, predecessors, successors, events }, refresh) {
+  const title = decision.is_record ? nameOf(decision) : `From ${plain(decision.title || baseName(decision.source))}`;
+  const chain = [...predecessors, decision, ...successors];
+  const succession = chain.map((each) => link(each, each.id === decision.id));
+  const history = events.map((event) => happening(event, chain));
+  return [
+    heading(title, [badge(decision.status), " ", factsOf(decision)]),
+    replacement(decision, successors.at(-1)),
+    h(".card.padded", statement(decision), controls(decision, refresh)),
+    chain.length > 1 && section("Line of succession", null, h("ol.timeline", succession)),
+    section("History", null, h("ol.timeline", history)),
+  ];
+}
+
+function replacement({ status, stated_successor: named }, latest) {
+  if (latest) {
+    const newest = h("a", { href: address("decisions", latest.id) }, nameOf(latest));
+    return notice("warn", "This was replaced. The newest is ", newest, ".");
+  }
+  const isLost = named && status === "superseded";
+  return isLost && notice("warn", `Its file names a successor that is not on this desk: ${named}.`);
+}
+
+function statement({ decision_text: text, context }) {
+  const summary = h("summary", { key: "why" }, "Context");
+  return [
+    h("p.statement", { dir: "auto" }, text),
+    context && h("details", { key: "context" }, summary, h("p.soft.lines", { dir: "auto" }, context)),
+  ];
+}
+
+function controls(decision, refresh) {
   const { id, status, source, locator } = decision;
   const set = (to, label) =>
     action("button", { key: to }, () => call("decision_set", { id, status: to }).then(refresh), label);
   const target = { id: decision.chunk_id, source, quote: decision.decision_text, page: locator.page };
-  const latest = successors.at(-1);
-  const chain = [...predecessors, decision, ...successors];
-  return [
-    heading(decision.is_record ? nameOf(decision) : `From ${plain(decision.title || baseName(source))}`, [
-      badge(status),
-      " ",
-      factsOf(decision),
-    ]),
-    latest &&
-      notice(
-        "warn",
-        "This was replaced. The newest is ",
-        h("a", { href: address("decisions", latest.id) }, nameOf(latest)),
-        ".",
-      ),
-    !latest &&
-      decision.stated_successor &&
-      status === "superseded" &&
-      notice("warn", `Its file names a successor that is not on this desk: ${decision.stated_successor}.`),
-    h(
-      ".card.padded",
-      h("p.statement", { dir: "auto" }, decision.decision_text),
-      decision.context &&
-        h(
-          "details",
-          { key: "context" },
-          h("summary", { key: "why" }, "Context"),
-          h("p.soft.lines", { dir: "auto" }, decision.context),
-        ),
-      h(
-        ".actions",
-        cite("button", target, { title: place(locator) }, icon("file"), "Open the source"),
-        action("button", { key: "supersede" }, () => supersede(decision, refresh), "Supersede…"),
-        status !== "decided" && set("decided", "Mark as decided"),
-        status !== "obsolete" && set("obsolete", "Mark as obsolete"),
-        decision.set_by_user && set("auto", `Go by the file (${decision.stated_status})`),
-      ),
-    ),
-    chain.length > 1 &&
-      section(
-        "Line of succession",
-        null,
-        h(
-          "ol.timeline",
-          chain.map((each) => link(each, each.id === id)),
-        ),
-      ),
-    section(
-      "History",
-      null,
-      h(
-        "ol.timeline",
-        events.map((event) => happening(event, chain)),
-      ),
-    ),
-  ];
+  return h(
+    ".actions",
+    cite("button", target, { title: place(locator) }, icon("file"), "Open the source"),
+    action("button", { key: "supersede" }, () => supersede(decision, refresh), "Supersede…"),
+    status !== "decided" && set("decided", "Mark as decided"),
+    status !== "obsolete" && set("obsolete", "Mark as obsolete"),
+    decision.set_by_user && set("auto", `Go by the file (${decision.stated_status})`),
+  );
 }
 
 function link(decision, isShown) {

@@ -2,7 +2,7 @@
 
 import { call } from "../api.js";
 import { h, message } from "../dom.js";
-import { addButton } from "../dropping.js";
+import { addDocumentsButton } from "../dropping.js";
 import { icon } from "../icons.js";
 import { backlog, changed, desk, live } from "../live.js";
 import { note } from "../routing.js";
@@ -87,10 +87,7 @@ const warnings = (status) => status.warnings.map((warning) => notice("warn", mes
 function invitation(status) {
   const text =
     "Drag documents, a question, a job posting or your CV onto this page, or copy them into the `inbox` folder. Each shows here as it is read.";
-  return [
-    warnings(status),
-    empty("desk", "Nothing on the desk yet", text, addButton("inbox/library", "Add files", "button.primary")),
-  ];
+  return [warnings(status), empty("desk", "Nothing on the desk yet", text, addDocumentsButton())];
 }
 
 function drawSummary(status, chosen, narrow) {
@@ -104,7 +101,8 @@ function drawSummary(status, chosen, narrow) {
       h("span", capital(state)),
     );
   };
-  const [left, all] = [backlog(status), Object.values(status.counts).reduce((sum, count) => sum + count)];
+  const left = backlog(status);
+  const all = left + status.counts.processed + status.counts.failed;
   const time = status.paused ? "paused" : status.seconds_left != null && `about ${duration(status.seconds_left)} left`;
   const embedding = status.unembedded_chunks && `${counted(status.unembedded_chunks, "passage")} to embed`;
   const progress = left

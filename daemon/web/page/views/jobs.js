@@ -13,6 +13,7 @@ import {
   empty,
   field,
   heading,
+  listNotice,
   meter,
   notice,
   section,
@@ -98,15 +99,7 @@ function drawApplication({ job, matches, letter, edited, files }, refresh) {
   return [
     heading(titleOf(job), [badge(job.status), " ", factsOf(job)], job.fit != null && fit(job.fit)),
     job.note && notice("warn", message(capital(job.note))),
-    flags.length > 0 &&
-      notice(
-        "warn",
-        h("strong", "Before you send it"),
-        h(
-          "ul",
-          flags.map((flag) => h("li", message(flag))),
-        ),
-      ),
+    listNotice("Before you send it", flags.map(message)),
     matches.length > 0 &&
       section("Match", h("span.muted", joined(["met", "partly met", "missing"].map(count))), matchTable(matches)),
     !matches.length &&

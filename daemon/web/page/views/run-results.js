@@ -5,7 +5,7 @@ import { h, message } from "../dom.js";
 import { addButton } from "../dropping.js";
 import { live } from "../live.js";
 import { cite } from "../viewer.js";
-import { badge, copyButton, download, empty, notice, section } from "../widgets.js";
+import { badge, copyButton, download, empty, listNotice, notice, section } from "../widgets.js";
 import { capital, joined, number, plain, spaced } from "../words.js";
 
 const OTHER_FILES = {
@@ -75,22 +75,12 @@ function drawReport([report, run]) {
     ...report.files.map(({ path, title }) => download(path, title)),
     ...others.map(([name, title]) => download(`${run.path}/${name}`, title)),
   ];
-  const listing = (title, lines) =>
-    lines.length > 0 &&
-    notice(
-      "warn",
-      h("strong", title),
-      h(
-        "ul",
-        lines.map((line) => h("li", line)),
-      ),
-    );
   return [
     files.length > 0 && h(".actions.downloads", files),
     !report.ready && empty("file", "No report yet", "It is written once the quotes have been drawn from the PDFs."),
     report.notices.map((text) => notice("info", message(text))),
-    listing("Key papers that the search missed", report.missed_key_papers),
-    listing(
+    listNotice("Key papers that the search missed", report.missed_key_papers),
+    listNotice(
       "Incomplete references",
       report.incomplete_references.map(({ title, missing }) => `${title}: no ${missing.join(", ")}`),
     ),

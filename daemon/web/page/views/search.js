@@ -2,7 +2,7 @@
 
 import { call } from "../api.js";
 import { h, layered, message, redraw } from "../dom.js";
-import { addButton } from "../dropping.js";
+import { addDocumentsButton } from "../dropping.js";
 import { icon } from "../icons.js";
 import { backlog, desk, live, newest } from "../live.js";
 import { address, note } from "../routing.js";
@@ -142,13 +142,7 @@ function welcome() {
     if (!documents && isReading) return empty("desk", "Reading your first files", "They can be searched in a moment.");
     const invitation =
       "Drag PDFs, Word files, notes, e-mails or a whole folder onto this page. To search a folder where it lies, run `dropdesk watch DIR`.";
-    if (!documents)
-      return empty(
-        "file",
-        "Drop a document to begin",
-        invitation,
-        addButton("inbox/library", "Add files", "button.primary"),
-      );
+    if (!documents) return empty("file", "Drop a document to begin", invitation, addDocumentsButton());
     const project = (each) =>
       h(
         "a.chip",
@@ -226,11 +220,7 @@ function drawAnswer({ answer, block, citations, worded_by: wordedBy }, query) {
 }
 
 function drawDeclined({ answer }) {
-  return h(
-    "section.card.answer.declined",
-    { "aria-label": "Answer" },
-    h("p.answer-text", answer || "Your documents do not answer this."),
-  );
+  return h("section.card.answer.declined", { "aria-label": "Answer" }, h("p.answer-text", answer));
 }
 
 function drawSuggestion({ id, text, why }) {

@@ -14,26 +14,8 @@ from ..state.files import describe_fault
 from .worker import Worker
 
 
-def read_document(path: Path, settings: Settings) -> Document:
-    """Read a file as the daemon would: in a worker, under the limits."""
-    if not path.is_file():
-        cause = "is not a regular file" if path.exists() else "does not exist"
-        raise DropdeskError(f"{path} {cause}.", "Name a file.", error_type="missing")
-    worker, source = Worker(), Source(path, ReadOptions.of(settings))
-    try:
-        while True:
-            try:
-                return worker.run(read_file, source)
-            except Unfinished as step:
-                source = replace(source, carried=step.carried)
-    except FileFault as fault:
-        raise DropdeskError(describe_fault(path, fault.cause, ""), fault.advice, error_type=fault.error_type) from None
-    finally:
-        worker.close()
-
-
 def preview(path: Path, settings: Settings) -> dict[str, Any]:
-    document = read_document(path, settings)
+    document = _read(path, settings)
     facts = {"source_type", "title", "language", "source_date", "date_origin", "tags", "warnings"}
     sections = [
         {
@@ -49,3 +31,21 @@ def preview(path: Path, settings: Settings) -> dict[str, Any]:
         "date_is_guess": document.date_origin == "modified",
         "sections": sections,
     }
+
+
+def _read(path: Path, settings: Settings) -> Document:
+    """Read a file as the daemon would: in a worker, under the limits."""
+    if not path.is_file():
+        cause = "is not a regular file" if path.exists() else "does not exist"
+        raise DropdeskError(f"{path} {cause}.", "Name a file.", error_type="missing")
+    worker, source = Worker(), Source(path, ReadOptions.of(settings))
+    try:
+        while True:
+            try:
+                return worker.run(read_file, source)
+            except Unfinished as step:
+                source = replace(source, carried=step.carried)
+    except FileFault as fault:
+        raise DropdeskError(describe_fault(path, fault.cause, ""), fault.advice, error_type=fault.error_type) from None
+    finally:
+        worker.close()

@@ -14,6 +14,7 @@ from ..config.errors import DropdeskError
 from ..config.settings import Endpoint
 
 MOST_REPLY_BYTES = 2**20
+_SUSPECTS = {400: "`endpoint.model`", 401: "`endpoint.api_key`", 403: "`endpoint.api_key`"}
 
 Complete = Callable[[str, str], str]
 """From instructions and material to the model's reply. Any failure is a `DropdeskError` that quotes neither."""
@@ -28,8 +29,8 @@ def complete(endpoint: Endpoint, instructions: str, material: str, most_tokens: 
     request = {"model": endpoint.model, "messages": messages, "temperature": 0, "max_tokens": most_tokens}
     status, body = _post(endpoint, json.dumps(request).encode())
     if status != 200:
-        setting = {401: "api_key", 403: "api_key", 400: "model"}.get(status, "url` and `endpoint.model")
-        raise _failure(f"answered with HTTP status {status}; check `endpoint.{setting}`")
+        suspects = _SUSPECTS.get(status, "`endpoint.url` and `endpoint.model`")
+        raise _failure(f"answered with HTTP status {status}; check {suspects}")
     try:
         reply = json.loads(body)["choices"][0]["message"]["content"]
         # Reasoning models put their notes first. JSON can spell half a surrogate pair, which no file can hold.

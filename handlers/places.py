@@ -6,8 +6,6 @@ from ..config.printable import one_line
 
 
 def place(locator_type: str, locator: dict[str, Any]) -> str:
-    """A locator in words."""
-
     def between(noun: str, first: str, last: str) -> str:
         low, high = locator.get(first), locator.get(last)
         return "" if low is None else f"{noun} {low}" if high in (None, low) else f"{noun}s {low}–{high}"

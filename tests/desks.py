@@ -46,6 +46,13 @@ class DeskDriver:
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path
 
+    def fill(self, files):
+        """Index these files, which are named from the library's folder."""
+        for name, content in files.items():
+            self.put(f"inbox/library/{name}", content)
+        self.run_once()
+        return self
+
     def configure(self, toml):
         self.put("dropdesk.toml", toml)
         self.api.close()

@@ -17,7 +17,8 @@ _COLOURS = {"ok": "green", "repaired": "green", "warning": "yellow", "problem": 
 def doctor(repair: bool) -> int:
     """Check the stores and the machine. It exits 1 if a problem remains."""
     result = open_desk().call("doctor", repair=repair)
-    hints = ["`dropdesk doctor --repair` mends this."] * any(check["repairable"] for check in result["checks"])
+    is_repairable = any(check["repairable"] for check in result["checks"])
+    hints = ["`dropdesk doctor --repair` mends this."] if is_repairable else []
 
     def show(result: Reply) -> None:
         for check in result["checks"]:

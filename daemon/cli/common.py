@@ -11,6 +11,7 @@ import click
 from ...config.errors import DropdeskError
 from ...config.paths import DeskPaths
 from ...config.printable import for_terminal, one_line, valid_name
+from ...handlers.counts import counted as counted
 from ..desk import Desk
 
 if TYPE_CHECKING:
@@ -84,7 +85,3 @@ def say(text: str = "", **style: Any) -> None:
 def short_path(path: str) -> str:
     """From the working directory, if that is shorter: either way a terminal can open it."""
     return one_line(valid_name(path.removeprefix(os.path.join(os.getcwd(), "")) if os.getcwd() != "/" else path))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

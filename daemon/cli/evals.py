@@ -68,17 +68,19 @@ def _show(result: Reply) -> None:
 
 
 def _remarks(question: Reply, k: int) -> list[str]:
-    remarks = list(question["problems"])
+    remarks = [*question["problems"], _flaw(question, k)]
+    if question["changed_since"]:
+        remarks.append(f"the answer differs from that of run {question['changed_since']}")
+    return list(filter(None, remarks))
+
+
+def _flaw(question: Reply, k: int) -> str | None:
     if question["must_decline"]:
-        remarks += [] if question["passed"] else [f"it must be declined, but was answered: {question['answer']}"]
-    elif not question["passed"] and not remarks:
-        remarks.append(
-            f"the right passage is at rank {question['rank']}" if question["rank"] else f"not in the top {k}"
-        )
-    elif question["passed"] and question["answer"] is None:
-        remarks.append("search finds the passage, but `ask` declines")
-    elif question["passed"] and question["has_expected_answer"] is False:
-        remarks.append("the answer lacks the expected words")
-    return remarks + [f"the answer differs from that of run {question['changed_since']}"] * bool(
-        question["changed_since"]
-    )
+        return None if question["passed"] else f"it must be declined, but was answered: {question['answer']}"
+    if not question["passed"]:
+        if question["problems"]:  # which say why
+            return None
+        return f"the right passage is at rank {question['rank']}" if question["rank"] else f"not in the top {k}"
+    if question["answer"] is None:
+        return "search finds the passage, but `ask` declines"
+    return "the answer lacks the expected words" if question["has_expected_answer"] is False else None

@@ -30,34 +30,36 @@ def _show(result: Reply, everything: bool) -> None:
 
     stale = result["stale"]
     ages = ", ".join(f"{count:,} over {days} days" for days, count in stale["older_than_days"].items() if count)
+    statuses = ", ".join(f"{count:,} {status}" for status, count in result["decisions"].items())
+    warned = [f"{short_path(file['path'])}: {text}" for file in result["file_warnings"] for text in file["warnings"]]
     section("Projects", [_project(each) for each in result["projects"]])
-    section(
-        "Decisions", [", ".join(f"{n:,} {name}" for name, n in result["decisions"].items())] * bool(result["decisions"])
-    )
+    section("Decisions", [statuses] if statuses else [])
     section("Index runs", [_run(run) for run in result["index_runs"]])
     section("Failures", [_failure(failure) for failure in result["failures"]])
     section("Skipped", [f"{s['count']:,} in {short_path(s['folder'])}: {s['reason']}" for s in result["skipped"]])
-    section(
-        "Read with a warning", [f"{short_path(f['path'])}: {w}" for f in result["file_warnings"] for w in f["warnings"]]
-    )
+    section("Read with a warning", warned)
     section(f"Stale sources: {ages}", [f"{s['source_date'][:10]} {short_path(s['source'])}" for s in stale["oldest"]])
     section("Not found this week", [_question(question) for question in result["not_found"]])
     section("Asked again and again", [_question(question) for question in result["repeated"]])
-    tasks = result["fix_queue"] if everything else result["fix_queue"][:MOST_TASKS]
-    if not (tasks or result["projects"]):
+    if result["fix_queue"] or result["projects"]:
+        _show_queue(result["fix_queue"], everything)
+    else:
         say("Nothing to fix: no documents are indexed. `dropdesk run --once` reads what is in the inbox.", bold=True)
-        return
+
+
+def _show_queue(queue: list[Reply], everything: bool) -> None:
+    tasks = queue if everything else queue[:MOST_TASKS]
     say("Fix queue (1 is the most urgent)" if tasks else "Nothing to fix.", bold=True)
     for task in tasks:
         _show_task(task, everything)
-    _more(len(result["fix_queue"]) - len(tasks))
+    _more(len(queue) - len(tasks))
 
 
 def _show_task(task: Reply, everything: bool) -> None:
     say(f"  {task['priority']}  ", fg="red" if task["priority"] <= 2 else "yellow", bold=True, nl=False)
     say(one_line(f"{task['project']}: {task['reason']}" if task["files"] else task["reason"]))
     say(f"     {one_line(task['action'])}", fg="green")
-    paths = task["files"] or [task["target"]] * (task["kind"] == "ingestion")
+    paths = [task["target"]] if task["kind"] == "ingestion" else task["files"]
     for path in paths if everything else paths[:2]:
         say(f"     {short_path(path)}", dim=True)
     if len(paths) > 2 and not everything:
@@ -78,18 +80,13 @@ def _project(coverage: Reply) -> str:
 def _run(run: Reply) -> str:
     outcome = f"{run['files_indexed']:,} of {counted(run['files_total'], 'file')} indexed"
     failed = f", {run['files_failed']:,} failed" * bool(run["files_failed"])
-    return (
-        f"{run['started_at'][:16].replace('T', ' ')} UTC {short_path(run['path'])}: {run['status']}, {outcome}{failed}"
-    )
+    started = run["started_at"][:16].replace("T", " ")
+    return f"{started} UTC {short_path(run['path'])}: {run['status']}, {outcome}{failed}"
 
 
 def _failure(failure: Reply) -> str:
-    state = (
-        f"resolved on {failure['resolved_at'][:10]}"
-        if failure["resolved"]
-        else f"open since {failure['created_at'][:10]}"
-    )
-    return f"{short_path(failure['path'])}: {failure['error_type']}, {state}"
+    state, time = ("resolved on", "resolved_at") if failure["resolved"] else ("open since", "created_at")
+    return f"{short_path(failure['path'])}: {failure['error_type']}, {state} {failure[time][:10]}"
 
 
 def _question(question: Reply) -> str:

@@ -1,5 +1,6 @@
 """`logs`: print the log, and follow it across rotation."""
 
+import contextlib
 import json
 import os
 import sys
@@ -12,7 +13,7 @@ from typing import BinaryIO
 import click
 
 from ...config.errors import SettingsError
-from .common import Reply, common_options, open_desk, print_json, report, wants_json
+from .common import Reply, common_options, open_desk, report
 
 LEVELS = ["debug", "info", "warning", "error", "critical"]
 
@@ -31,36 +32,40 @@ def logs(follow: bool, lines: int, level: str, path: str, correlation_id: str) -
     file = _log_file()
     part = os.path.abspath(path) if path.startswith(".") and os.path.exists(path) else path
 
-    def wanted(line: bytes) -> Iterator[Reply]:
-        try:
-            event = json.loads(line)
-            if (
-                event.get("level") in LEVELS[LEVELS.index(level) :]
-                and part in event.get("path", "")
-                and event.get("correlation_id", "").startswith(correlation_id)
-            ):
-                yield event
-        except (ValueError, AttributeError):  # a line cut short by a full disk
-            return
+    def wanted(written: list[bytes]) -> list[Reply]:
+        return [
+            event
+            for event in _events(written)
+            if event.get("level") in LEVELS[LEVELS.index(level) :]
+            and part in (event.get("path") or "")
+            and (event.get("correlation_id") or "").startswith(correlation_id)
+        ]
 
     def show(result: Reply) -> None:
         for event in result["items"]:
             print(readable(event, sys.stdout.isatty()), flush=True)
 
     tail = _Tail(file)
-    past = deque((event for line in tail.read() for event in wanted(line)), lines)
+    past = deque(wanted(tail.read()), lines)
     for older in sorted(file.parent.glob(f"{file.name}.[0-9]")):
         if len(past) < lines:
-            past = deque([*(event for line in older.read_bytes().splitlines() for event in wanted(line)), *past], lines)
-    if not follow:
-        report({"items": list(past)}, show)
-        return
+            past = deque([*wanted(older.read_bytes().splitlines()), *past], lines)
     events = list(past)
+    if not follow:
+        report({"items": events}, show)
+        return
     while True:
         for event in events:
-            print_json({"ok": True, "result": event}) if wants_json() else show({"items": [event]})
+            report(event, lambda event: show({"items": [event]}))
         time.sleep(0.2)
-        events = [event for line in tail.read() for event in wanted(line)]
+        events = wanted(tail.read())
+
+
+def _events(lines: list[bytes]) -> Iterator[Reply]:
+    for line in lines:
+        with contextlib.suppress(ValueError):  # a line cut short by a full disk
+            if isinstance(event := json.loads(line), dict):
+                yield event
 
 
 def _log_file() -> Path:

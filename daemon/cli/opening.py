@@ -12,7 +12,8 @@ from ...config.errors import DropdeskError
 from .common import common_options, report, say, short_path
 from .listing import Spot, remembered
 
-_PLUS_LINE = {"vi", "vim", "nvim", "gvim", "nano", "pico", "emacs", "emacsclient", "micro", "kak", "joe", "gedit"}
+_PLUS_LINE = {"editor", "vi", "vim", "nvim", "gvim", "nano", "pico", "micro", "kak", "joe", "gedit"}
+_PLUS_LINE |= {"emacs", "emacsclient"}
 _COLON_LINE = {"subl", "hx", "zed"}
 _GOTO_LINE = {"code", "codium", "cursor"}
 _PDF_VIEWERS = {"evince": "--page-index", "okular": "--page", "zathura": "--page", "atril": "--page-index"}
@@ -42,6 +43,12 @@ def open(number: int, only_print: bool) -> None:
     report({**spot._asdict(), "command": command}, lambda _: say(shlex.join(command)) if only_print else None)
 
 
+def start_detached(command: list[str]) -> None:
+    """For a program with a window of its own, which outlives this command and its terminal."""
+    quiet = subprocess.DEVNULL
+    subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
+
+
 def _editor() -> list[str]:
     try:
         return shlex.split(os.environ.get("VISUAL") or os.environ.get("EDITOR") or "")
@@ -52,10 +59,12 @@ def _editor() -> list[str]:
 def _editing(editor: list[str], spot: Spot) -> list[str]:
     """The path is absolute, so no program takes it for an option."""
     name = os.path.basename(editor[0])
-    if name in _PLUS_LINE or name == "editor":
+    if name in _PLUS_LINE:
         return [*editor, f"+{spot.line}", spot.path]
-    if name in _COLON_LINE | _GOTO_LINE:
-        return [*editor, *["--goto"][: name in _GOTO_LINE], f"{spot.path}:{spot.line}"]
+    if name in _COLON_LINE:
+        return [*editor, f"{spot.path}:{spot.line}"]
+    if name in _GOTO_LINE:
+        return [*editor, "--goto", f"{spot.path}:{spot.line}"]
     return [*editor, spot.path]
 
 
@@ -73,7 +82,6 @@ def _launch(command: list[str], spot: Spot, wait: bool) -> None:
         advice = "Set $EDITOR to your editor" if spot.line else "Install a viewer"
         raise DropdeskError(f"There is no program `{command[0]}` to open it with.", f"{advice}, or open {where}.")
     if not wait:
-        quiet = subprocess.DEVNULL
-        subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
+        start_detached(command)
     elif status := subprocess.run(command).returncode:
         raise DropdeskError(f"`{command[0]}` ended with status {status}.", "Check $VISUAL and $EDITOR.")

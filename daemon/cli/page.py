@@ -3,12 +3,12 @@
 import os
 import shlex
 import shutil
-import subprocess
 import sys
 
 import click
 
 from .common import common_options, open_desk, report, say
+from .opening import start_detached
 
 
 @click.command()
@@ -33,7 +33,5 @@ def _open(url: str) -> bool:
         return False
     if not (command and shutil.which(command[0])):
         return False
-    words = [word for word in command if word != "%s"]
-    quiet = subprocess.DEVNULL
-    subprocess.Popen([*words, url], stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
+    start_detached([*(word for word in command if word != "%s"), url])
     return True

@@ -50,13 +50,14 @@ def _progress_bar(wanted: bool) -> Iterator[Callable[[int], None] | None]:
 
     bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True), transient=True)
     task = bar.add_task("Files", total=None)
-    most = 0
+    total = done = 0
 
     def update(pending: int) -> None:
-        nonlocal most
-        most += max(pending - (most - int(bar.tasks[0].completed)), 0)
+        nonlocal total, done
+        total = max(total, done + pending)  # the scan may still be finding files
+        done = total - pending
         bar.start()  # only now, since a model's download draws its own bars
-        bar.update(task, total=most or None, completed=most - pending)
+        bar.update(task, total=total or None, completed=done)
 
     try:
         yield update

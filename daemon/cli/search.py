@@ -13,6 +13,7 @@ from ...config.errors import DropdeskError
 from .common import F, Reply, common_options, open_desk, print_json, report, say, wants_json
 from .listing import show_hits, show_warnings
 
+_FORM = 'Write each line as {"query": "…"}.'
 _EXCLUSION = re.compile(r'-(?:[^\W\d_]{2}|")')
 
 
@@ -79,14 +80,22 @@ def _show(result: Reply) -> None:
 
 
 def _lines(name: str) -> Iterator[tuple[int, str]]:
+    from ...handlers.faults import FileFault
     from ...handlers.reading.decoding import decode
 
-    content = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
-    return ((number, line) for number, line in enumerate(decode(content).text.split("\n"), 1) if line.strip())
+    try:
+        text = decode(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()).text
+    except FileFault as fault:
+        raise DropdeskError(f"{_named(name)} {fault.cause}.", _FORM, error_type=fault.error_type) from None
+    return ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
 
 
 def _query(name: str, number: int, line: str) -> Any:
     try:
         return json.loads(line)["query"]
     except (ValueError, KeyError, TypeError, RecursionError):
-        raise DropdeskError(f"Line {number} of {name} is not a query.", 'Write each as {"query": "…"}.') from None
+        raise DropdeskError(f"Line {number} of {_named(name)} is not a query.", _FORM) from None
+
+
+def _named(name: str) -> str:
+    return "standard input" if name == "-" else name

@@ -44,9 +44,8 @@ def uninstall(kind: str | None) -> None:
     from ..service import installing, managers
 
     result = installing.uninstall(managers.manager_for(open_desk().path, kind))
-    report(
-        result, lambda result: say(f"{result['name']} {'is removed' if result['removed'] else 'was not installed'}.")
-    )
+    outcome = "is removed" if result["removed"] else "was not installed"
+    report(result, lambda _: say(f"{result['name']} {outcome}."))
 
 
 @service.command()

@@ -41,14 +41,8 @@ def _folder(folder: Reply) -> str:
 def _time_left(seconds: int | None) -> str:
     if seconds is None:
         return ""
-    amount, unit = (
-        (seconds, "second")
-        if seconds < 90
-        else (seconds / 60, "minute")
-        if seconds < 5400
-        else (seconds / 3600, "hour")
-    )
-    return f"; about {counted(max(round(amount), 1), unit)} left"
+    unit, length = ("second", 1) if seconds < 90 else ("minute", 60) if seconds < 5400 else ("hour", 3600)
+    return f"; about {counted(max(round(seconds / length), 1), unit)} left"
 
 
 def _row(label: str, text: str, colour: str | None = None) -> None:

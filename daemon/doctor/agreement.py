@@ -2,6 +2,7 @@
 
 import time
 
+from ...handlers.counts import counted
 from ...handlers.library.caveats import IN_LIBRARY
 from ...state.database import damaged
 from ...state.files import UNCONFIRMED, Signature
@@ -41,9 +42,7 @@ def database(context: Context) -> Finding:
                 stores.tracker.queue(file, file.urgency, **UNCONFIRMED._asdict())
         context.wake(rescan=True)
 
-    message = (
-        f"{len(incomplete)} processed files lack passages, keywords or vectors, and {strays} rows belong to no file."
-    )
+    message = f"Files without their passages, keywords or vectors: {len(incomplete):,}. Rows of no file: {strays:,}."
     return Finding("problem", message, repair)
 
 
@@ -61,7 +60,7 @@ def tracking_file(context: Context) -> Finding:
     if found is None:
         return Finding("problem", f"{stores.paths.tracking} is damaged.", lambda: tracking.flush(rebuild=True))
     differing = sum(found.get(key) != expected.get(key) for key in found.keys() | expected.keys())
-    message = f"{differing} of its records differ from the database, which wins at the next start."
+    message = f"It differs in {counted(differing, 'record')} from the database, which wins at the next start."
     return Finding("warning", message, lambda: tracking.flush(rebuild=True))
 
 
@@ -89,10 +88,9 @@ def vector_index(context: Context) -> Finding:
     if not sound:
         return Finding("problem", f"{path} is damaged.", repair)
     if differing:
-        return Finding(
-            "warning", f"{differing} vectors differ from the database, which wins at the next start.", repair
-        )
-    return Finding("ok", f"Its {len(saved):,} vectors agree with the database.")
+        message = f"It differs in {counted(differing, 'vector')} from the database, which wins at the next start."
+        return Finding("warning", message, repair)
+    return Finding("ok", f"It has {counted(len(saved), 'vector')}, and agrees with the database.")
 
 
 def disk(context: Context) -> Finding:
@@ -109,10 +107,10 @@ def disk(context: Context) -> Finding:
             differing += bool(status and not is_fresh and not (known and known[:3] == Signature.of(status)))
         differing += sum(map(territory.is_gone, unseen))
     if differing:
-        message = f"{differing} files were added, changed or removed since the last scan."
+        message = f"The last scan has not seen {counted(differing, 'new, changed or removed file')}."
         if context.engine:
             return Finding("warning", message, context.engine.reconciler.scan_all)
-        return Finding("warning", f"{message} `dropdesk run --once` takes them up.")
+        return Finding("warning", f"{message} `dropdesk run --once` scans again.")
     if offline := [str(root.path) for root in roots.values() if root not in online]:
         return Finding("warning", f"Offline, with their documents kept: {', '.join(offline)}.")
     return Finding("ok", "The tracked files are those on disk.")

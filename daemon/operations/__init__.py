@@ -89,7 +89,7 @@ def checked(name: str, request: dict[str, Any]) -> BaseModel:
     try:
         return models_of(name)[0].model_validate(request)
     except ValidationError as error:
-        raise refusal(name, error) from None
+        raise _refusal(name, error) from None
 
 
 def perform(context: Context, name: str, request: dict[str, Any]) -> dict[str, Any]:
@@ -133,7 +133,7 @@ def answer(context: Context, name: str, request: dict[str, Any]) -> dict[str, An
         return error.envelope()
 
 
-def refusal(name: str, error: ValidationError) -> DropdeskError:
+def _refusal(name: str, error: ValidationError) -> DropdeskError:
     problems = (
         f"`{'.'.join(map(str, item['loc'])) or 'request'}`: {item['msg'].removeprefix('Value error, ')}"
         for item in error.errors()[:5]

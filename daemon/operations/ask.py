@@ -82,9 +82,7 @@ def ask(context: Context, request: AskRequest) -> AskResult:
     suggestions = []
     if request.remember:
         remember(stores, request.query, filters, len(cited))
-        suggestions = suggest(
-            stores, bool(cited), citations, filters.projects, request.coach, request.coach_show_anyway
-        )
+        suggestions = suggest(stores, citations, filters.projects, request.coach, request.coach_show_anyway)
     return AskResult(
         found=bool(cited),
         answer=answer.text,

@@ -54,16 +54,15 @@ def doctor(context: Context, request: DoctorRequest) -> Diagnosis:
     """Check that the stores agree with each other and with the disk, and that the machine suits."""
     stores = context.stores
     if stores.owner and not context.engine:
-        raise DropdeskError("The daemon is still starting.", "Try again in a moment.")
+        raise DropdeskError("The daemon is still starting.", "Try again in a moment.", error_type="busy")
     checks: list[Check] = []
     with owning(stores.paths) if request.repair and not stores.owner else contextlib.nullcontext():
         for name, examine in _CHECKS.items():
             level, message, repair = examine(context)
             if repair and request.repair:
                 repair()
-            repaired = bool(repair) and request.repair
-            shown = "repaired" if repaired else level
-            checks.append(Check(name=name, level=shown, message=message, repairable=bool(repair) and not repaired))
+                level, repair = "repaired", None
+            checks.append(Check(name=name, level=level, message=message, repairable=bool(repair)))
             if name == "database" and level == "problem" and not repair:  # the other checks would read from it
                 break
     return Diagnosis(healthy=all(check.level != "problem" for check in checks), checks=checks)

@@ -7,12 +7,13 @@ from pydantic import Field
 from ...config.errors import DropdeskError
 from ...handlers.library.coach import TYPES, fingerprint
 from ...handlers.reading.decoding import storable
-from ...state.coach import NO_PROJECT, Coaching
+from ...state.coach import NO_PROJECT, Coaching, Mode, Preferences
 from ...state.database import now
 from ...state.index.analyser import flatten
 from .context import Context, Request, Result
 
 SHORTEST_ID = 6
+_MODES: dict[str, Mode] = {"on": "coach", "off": "boring"}
 
 
 class CoachRequest(Request):
@@ -52,19 +53,11 @@ def coach(context: Context, request: CoachRequest) -> CoachSettings:
         )
     if request.mode or request.cooldown_days is not None:
         with database.transaction():
-            preferences = coaching.preferences()
-            mode = "coach" if request.mode == "on" else "boring"
-            if request.mode == "auto":
-                preferences.set_mode_in(project, None)
-            elif request.mode and project:
-                preferences.set_mode_in(project, mode)
-                if flatten(project) not in map(flatten, database.column("SELECT DISTINCT project FROM files")):
-                    warnings.append(f"No project is called {project} yet. The mode holds once there is one.")
-            elif request.mode:
-                preferences.global_mode_default = mode
-            if request.cooldown_days is not None:
-                preferences.coach_cooldown_days = request.cooldown_days
-            coaching.save(preferences)
+            coaching.save(_changed(coaching.preferences(), request, project))
+    if project and request.mode in _MODES:
+        known = database.column("SELECT DISTINCT project FROM files")
+        if flatten(project) not in map(flatten, known):
+            warnings.append(f"No project is called {project} yet. The mode holds once there is one.")
     return CoachSettings(**vars(coaching.preferences()), warnings=warnings)
 
 
@@ -81,6 +74,16 @@ def coach_dismiss(context: Context, request: DismissRequest) -> Dismissed:
     project = _project(request.project) or project
     coaching.log_dismissed(project, kind, suggestion_id)
     return Dismissed(type=kind, project=project, until=now(-coaching.preferences().coach_cooldown_days))
+
+
+def _changed(preferences: Preferences, request: CoachRequest, project: str) -> Preferences:
+    if request.mode and project:
+        preferences.set_mode_in(project, _MODES.get(request.mode))
+    elif request.mode:
+        preferences.global_mode_default = _MODES[request.mode]
+    if request.cooldown_days is not None:
+        preferences.coach_cooldown_days = request.cooldown_days
+    return preferences
 
 
 def _project(name: str | None) -> str:

@@ -7,7 +7,7 @@ from pydantic import Field
 from ...config.printable import valid_name
 from ...handlers.library.caveats import Gaps
 from ...handlers.library.evals import scoring
-from ...handlers.library.evals.golden import Question, read_golden
+from ...handlers.library.evals.golden import BadLine, Question, read_golden
 from ...handlers.library.evals.targets import Targets
 from ...state.evals import Evals, Run, Score
 from ...state.index.analyser import flatten
@@ -49,16 +49,6 @@ class QuestionResult(Result):
     """Why what it expects is not on the desk."""
 
 
-class Regression(Result):
-    id: str
-    why: str
-
-
-class BadLine(Result):
-    line: int
-    problem: str
-
-
 class Evaluation(Result):
     run_id: int
     golden_set: str
@@ -73,7 +63,7 @@ class Evaluation(Result):
     precision_at_k: float | None
     mrr: float | None
     drifted: list[str]
-    regressions: list[Regression]
+    regressions: list[scoring.Regression]
     bad_lines: list[BadLine]
     warnings: list[str]
     questions: list[QuestionResult]
@@ -111,8 +101,8 @@ def eval(context: Context, request: EvalRequest) -> Evaluation:
         total=len(scores),
         **{measure: scoring.mean(scores, measure) for measure in scoring.MEASURES},
         drifted=[score.question_id for score in scores if score.changed_since],
-        regressions=[Regression(**each._asdict()) for each in scoring.regressions(pairs, request.tolerance)],
-        bad_lines=[BadLine(**each._asdict()) for each in bad_lines],
+        regressions=scoring.regressions(pairs, request.tolerance),
+        bad_lines=bad_lines,
         warnings=warnings,
         questions=results,
     )
@@ -128,24 +118,22 @@ def _ask_all(
     results: list[QuestionResult] = []
     for question, (passages, problems) in zip(questions, wanted, strict=True):
         hits, answer = _ask(context, question, k)
-        score = scoring.score(question, passages, hits, answer, k)
-        for before, _ in scoring.comparable([score], earlier.scores if earlier else {}):
-            if earlier and before.answer_hash != score.answer_hash:
-                score = score._replace(changed_since=str(earlier.id))
-        expected = question.expected_answer
-        scores.append(score)
-        results.append(
-            QuestionResult(
-                **score._asdict() | question.model_dump(include={"question", "category", "difficulty"}),
-                id=question.name,
-                must_decline=question.decline,
-                rank=round(1 / score.mrr) if score.mrr else None,
-                answer=answer,
-                has_expected_answer=flatten(expected) in flatten(answer or "") if expected else None,
-                problems=problems,
-            )
-        )
+        scores.append(scoring.with_drift(scoring.score(question, passages, hits, answer, k), earlier))
+        results.append(_described(question, scores[-1], answer, problems))
     return scores, results
+
+
+def _described(question: Question, score: Score, answer: str | None, problems: list[str]) -> QuestionResult:
+    expected = question.expected_answer
+    return QuestionResult(
+        **score._asdict() | question.model_dump(include={"question", "category", "difficulty"}),
+        id=question.name,
+        must_decline=question.decline,
+        rank=round(1 / score.mrr) if score.mrr else None,
+        answer=answer,
+        has_expected_answer=flatten(expected) in flatten(answer or "") if expected else None,
+        problems=problems,
+    )
 
 
 def _ask(context: Context, question: Question, k: int) -> tuple[list[str], str | None]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
+
+from pydantic import Field
 
 from ...config.errors import DropdeskError
 from ...state.files import UNCONFIRMED, File, State
@@ -12,12 +13,12 @@ from .context import Context, Request, Result
 
 
 class FilesRequest(Request):
-    state: Literal["new", "queued", "processing", "processed", "failed"] | None = None
+    state: State | None = None
 
 
 class PathsRequest(Request):
-    paths: list[str] = []  # noqa: RUF012
-    """Absolute paths of files or folders. None means all."""
+    paths: list[str] = Field(default_factory=list)
+    """Absolute paths of files or folders. With none, all files are meant."""
 
 
 class FileError(Result):
@@ -67,7 +68,7 @@ def files(context: Context, request: FilesRequest) -> FileList:
     """Every tracked file with its state."""
     stores = context.stores
     with stores.database.snapshot():
-        listed = stores.files.in_state(State(request.state)) if request.state else stores.files.all()
+        listed = stores.files.in_state(request.state) if request.state else stores.files.all()
         return FileList(items=describe(stores, listed))
 
 

@@ -1,13 +1,12 @@
 """Short lists for a screen: what the library holds, which files moved last, and how evaluations went."""
 
 import os
-from typing import Literal
 
 from pydantic import Field
 
 from ...config.paths import INBOX_FOLDERS
 from .context import Context, Request, Result
-from .files import FileItem, describe
+from .files import FileItem, FilesRequest, describe
 from .search import Text
 
 MOST_FOLDERS = 500
@@ -27,10 +26,9 @@ class Catalog(Result):
     """The largest file that is read."""
 
 
-class RecentRequest(Request):
-    state: Literal["new", "queued", "processing", "processed", "failed"] | None = None
+class RecentRequest(FilesRequest):
     name: Text = Field("", max_length=500)
-    """A part of the path."""
+    """A part of the path, in any letter case."""
     limit: int = Field(50, ge=1, le=1000)
 
 
@@ -92,11 +90,11 @@ def catalog(context: Context, request: Request) -> Catalog:
 def recent_files(context: Context, request: RecentRequest) -> RecentFiles:
     """The files in hand, then those that are next, then those handled last."""
     stores = context.stores
-    condition = "(:state IS NULL OR state = :state) AND instr(lower(CAST(path AS TEXT)), lower(:name))"
+    condition = "(:state IS NULL OR state = :state) AND CAST(path AS TEXT) GLOB :pattern"
     order = (
         "state = 'processing' DESC, state IN ('new', 'queued') DESC, iif(state = 'queued', urgency, claimed_at) DESC"
     )
-    parameters = request.model_dump()
+    parameters = {"state": request.state, "pattern": _in_any_case(request.name), "limit": request.limit}
     with stores.database.snapshot():
         listed = stores.files.where(f"{condition} ORDER BY {order} LIMIT :limit", parameters)
         items = [
@@ -110,6 +108,16 @@ def recent_files(context: Context, request: RecentRequest) -> RecentFiles:
         ]
         total = stores.database.value(f"SELECT count(*) FROM files WHERE {condition}", parameters)
     return RecentFiles(items=items, total=total)
+
+
+def _in_any_case(part: str) -> str:
+    """A GLOB pattern for any text that holds `part`. LIKE and lower() know the cases of ASCII letters only."""
+
+    def matching(character: str) -> str:
+        forms = {form for form in (character, character.lower(), character.upper()) if len(form) == 1}
+        return f"[{''.join(forms)}]" if len(forms) > 1 or character in "*?[" else character
+
+    return f"*{''.join(map(matching, part))}*"
 
 
 def eval_history(context: Context, request: EvalHistoryRequest) -> EvalHistory:

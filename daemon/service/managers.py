@@ -11,6 +11,8 @@ from typing import Protocol
 from ...config.errors import DropdeskError
 from . import units
 
+_SYSTEMD_STATES = {"running": "running", "start": "starting", "failed": "failed", "auto-restart": "failed"}
+
 
 class Manager(Protocol):
     name: str
@@ -62,9 +64,7 @@ class Systemd:
 
     def state(self) -> str:
         shown = self._systemctl("show", "--property=SubState", self.name).strip().removeprefix("SubState=")
-        return {"running": "running", "start": "starting", "failed": "failed", "auto-restart": "failed"}.get(
-            shown, "stopped"
-        )
+        return _SYSTEMD_STATES.get(shown, "stopped")
 
     def _systemctl(self, *words: str) -> str:
         hint = "Run it with sudo." if self._system else "Log in directly (not by su or sudo), or use --system."

@@ -1,6 +1,5 @@
 """The OpenAPI document, made from the models of the operations that are offered."""
 
-import inspect
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -42,12 +41,9 @@ def document() -> Data:
     for name, (takes, returns) in models.items():
         request = schemas[references[takes, "validation"]["$ref"].removeprefix(_SCHEMAS)]
         body = _json(without_fields(request, OFFERS[name].withheld))
-        paths[f"/api/{name}"] = {
-            "post": _route(
-                name, inspect.getdoc(operations.function_of(name)), _success(references[returns, "serialization"])
-            )
-            | {"requestBody": {"required": bool(request.get("required")), "content": body}}
-        }
+        route = _route(name, operations.function_of(name).__doc__, _success(references[returns, "serialization"]))
+        route["requestBody"] = {"required": bool(request.get("required")), "content": body}
+        paths[f"/api/{name}"] = {"post": route}
     return {
         "openapi": "3.1.0",
         "info": {"title": "dropdesk", "version": version("dropdesk")},

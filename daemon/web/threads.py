@@ -1,8 +1,6 @@
 """The threads on which requests are worked. They end once it is quiet, since each holds a database connection."""
 
 import asyncio
-import ctypes
-import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -37,10 +35,4 @@ class Threads:
     def _end(self) -> None:
         pool, self._pool = self._pool, None
         if pool:
-            threading.Thread(target=_let_go, args=(pool,), daemon=True).start()
-
-
-def _let_go(pool: ThreadPoolExecutor) -> None:
-    pool.shutdown()
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):  # glibc keeps what its threads have freed
-        trim(0)
+            pool.shutdown(wait=False)

@@ -22,8 +22,9 @@ def answer_page(stores: Stores, question: str, answer: Answer, name: str) -> str
     if answer.block:
         block = for_terminal(block_text(answer.block))
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block))])
-        where = place(answer.block[0].passage.locator_type, block_locator(answer.block))
-        parts += [f"{fence}\n{block}\n{fence}", f"({for_markdown(where)})"][: 1 + bool(where)]
+        parts.append(f"{fence}\n{block}\n{fence}")
+        if where := place(answer.block[0].passage.locator_type, block_locator(answer.block)):
+            parts.append(f"({for_markdown(where)})")
     if answer.cited:
         parts += ["## Sources", *(_source(stores, n, statement, name) for n, statement in enumerate(answer.cited, 1))]
     if answer.worded_by is not None:

@@ -14,7 +14,7 @@ ALIKE_SHARE = 0.7
 
 
 def choose(candidates: list[Candidate], preference: Preference) -> list[Candidate]:
-    """The best first, then its close rivals. None if the evidence does not suffice, whatever the preference."""
+    """The best first, then its close rivals. Empty if the evidence does not suffice, whatever the preference."""
     leaders: dict[str, Candidate] = {}
     for candidate in sorted(candidates, key=lambda candidate: -candidate.relevance):
         leaders.setdefault(candidate.judge.name, candidate)

@@ -9,13 +9,13 @@ from pydantic import BaseModel
 from ...state.coach import NO_PROJECT, Coaching, Preferences
 from ...state.decisions.lookup import decisions_by_id, ids_by_chunk
 from ...state.stores import Stores
+from .caveats import BANDS
 from .health.fixes import fix_queue
 from .health.survey import Survey
 
 MOST_SUGGESTIONS = 3
 _HEALTH = ("not_found", "repeated_questions", "metadata", "low_volume", "low_hit_rate", "staleness", "ingestion")
 TYPES = ("coverage_gaps", "staleness", "capture_hygiene", *(f"health_{kind}" for kind in _HEALTH))
-_BANDS = ("HIGH", "MEDIUM", "LOW", "UNKNOWN")
 
 
 class Cited(Protocol):
@@ -44,7 +44,6 @@ class Suggestion(BaseModel):
 
 def suggest(
     stores: Stores,
-    found: bool,
     citations: Sequence[Cited],
     projects: Sequence[str] = (),
     enabled: bool | None = None,
@@ -56,12 +55,12 @@ def suggest(
     """
     coaching = Coaching(stores.database)
     preferences = coaching.preferences()
-    if not (is_on(preferences, projects) if enabled is None else enabled):
+    if not (_is_on(preferences, projects) if enabled is None else enabled):
         return []
     project = projects[0] if len(projects) == 1 else NO_PROJECT
     taken = set() if show_anyway else coaching.cooling(project, preferences.coach_cooldown_days)
-    sources = list({citation.id: citation for citation in citations}.values()) if found else []
-    band = max((source.freshness for source in sources), key=_BANDS.index, default="UNKNOWN")
+    sources = list({citation.id: citation for citation in citations}.values())
+    band = max((source.freshness for source in sources), key=BANDS.index, default="UNKNOWN")
     chosen: list[Suggestion] = []
     with stores.database.snapshot():
         for suggestion in _candidates(stores, sources, band, projects):
@@ -75,7 +74,7 @@ def suggest(
     return chosen
 
 
-def is_on(preferences: Preferences, projects: Sequence[str]) -> bool:
+def _is_on(preferences: Preferences, projects: Sequence[str]) -> bool:
     """For a question within several projects, it must be on in each."""
     return (set(map(preferences.mode_in, projects)) or {preferences.global_mode_default}) == {"coach"}
 
@@ -106,7 +105,7 @@ def _candidates(stores: Stores, sources: list[Cited], band: str, projects: Seque
     if band != "LOW":
         for task in fix_queue(Survey(stores, projects)):
             if task.kind in _HEALTH:
-                paths = task.files[:2] or [task.target] * (task.kind == "ingestion")
+                paths = [task.target] if task.kind == "ingestion" else task.files[:2]
                 yield _suggestion(f"health_{task.kind}", task.action, task.reason, paths)
 
 

@@ -108,9 +108,10 @@ class Weigher:
         found: list[Candidate] = []
         for judge in (CROSS_ENCODER, SAME_LANGUAGE, OTHER_LANGUAGE):
             judged = [passage for passage in passages if self._judge(passage) is judge]
-            groups = [[p for p in judged if p.id not in besides], *([p] for p in judged if p.id in besides)]
-            for passage, signs in (pair for group in groups for pair in self._shortlist(group, judge)):
-                found += self._read(passage, judge, signs)
+            # Each of those `besides` is a group by itself, so that it has no rival for the shortlist.
+            for group in ([p for p in judged if p.id not in besides], *([p] for p in judged if p.id in besides)):
+                for passage, signs in self._shortlist(group, judge):
+                    found += self._read(passage, judge, signs)
         return found
 
     def _is_about_another(self, passage: Passage) -> bool:

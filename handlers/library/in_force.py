@@ -61,7 +61,9 @@ class InForce:
         if latest and (is_stated or self._is_subject(decision, best.passage.language)):
             # The old decision's words show what the new one has to do with the question.
             opening = _opening(latest, self.successors.get(latest.chunk_id))
-            return [opening[0], best] if opening and is_stated else opening or chosen
+            if not opening:
+                return chosen
+            return [opening[0], best] if is_stated else opening
         if not is_stated and self._is_subject(decision, best.passage.language):
             opening = _opening(decision, self._stores.passages.get([decision.chunk_id]).get(decision.chunk_id))
             return [*opening, best] if opening else chosen

@@ -13,9 +13,8 @@ _RANGE_KEYS = {*RANGES, *RANGES.values()}
 _LINE = re.compile(r"\S(?:.*\S)?")
 _PROMPTS = (">>> ", "$ ")
 _PROSE = re.compile(r"\w \w+ \w+[.!?](\s|$)")
-_DIRECTIVE = re.compile(
-    r"\.\. (code|code-block|sourcecode|doctest|testcode)::"
-)  # reStructuredText, often saved as .txt
+# reStructuredText is often saved as .txt, and so read as plain text.
+_DIRECTIVE = re.compile(r"\.\. (code|code-block|sourcecode|doctest|testcode)::")
 _CODE_LINE = re.compile(r"^ *(?:# |[\w.]+\(|[\w.]+ ?= ?[\w'\"\[{]|(?:import|def|return) )", re.M)
 _NUMBERED = re.compile(r"^ *#\. ", re.M)
 # In notes, a fact often ends with its line. A wrapped line is longer, or breaks off in mid-phrase.

@@ -59,3 +59,5 @@ def test_a_batch_answers_every_line_in_order(shared_desk):
     batch = shared_desk.put("../batch.jsonl", '\ufeff{"query": "a"}\r\n\r\nnonsense\r\n{"query": 3}\r\n{"query": "b"}')
     replies = [json.loads(line) for line in shared_desk.cli("search", "--batch", batch).stdout.splitlines()]
     assert [reply["ok"] for reply in replies] == [True, False, False, True] and "Line 3" in replies[1]["error"]
+    batch.write_bytes(bytes(range(1, 9)) * 50)
+    assert shared_desk.envelope("search", "--batch", batch)["error"] == f"{batch} holds binary data, not text."

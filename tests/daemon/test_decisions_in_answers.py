@@ -34,10 +34,7 @@ FILES = {
 
 @pytest.fixture(scope="module")
 def filled(shared_desk):
-    for name, content in FILES.items():
-        shared_desk.put(f"inbox/library/{name}", content)
-    shared_desk.run_once()
-    return shared_desk
+    return shared_desk.fill(FILES)
 
 
 @pytest.fixture

@@ -19,10 +19,7 @@ def lines(*questions):
 
 @pytest.fixture(scope="module")
 def desk(shared_desk):
-    shared_desk.put("inbox/library/home/lease.md", LEASE)
-    shared_desk.put("inbox/library/home/boiler.txt", "The boiler is serviced every two years.")
-    shared_desk.run_once()
-    return shared_desk
+    return shared_desk.fill({"home/lease.md": LEASE, "home/boiler.txt": "The boiler is serviced every two years."})
 
 
 def run(desk, name, *questions, **options):
@@ -85,7 +82,7 @@ def test_a_falling_mean_is_a_regression_only_past_the_tolerance():
         return scoring.score(Question(id=name, question="?", file="a"), [{"right"}], hits, "yes", 5)
 
     pairs = [(scored("a", ["right"]), scored("a", ["wrong", "right"])), (scored("b", ["right"]),) * 2]
-    assert scoring.regressions(pairs, 0.05) == [("a", "MRR fell from 1.00 to 0.50")]
+    assert scoring.regressions(pairs, 0.05) == [scoring.Regression(id="a", why="MRR fell from 1.00 to 0.50")]
     assert scoring.regressions(pairs, 0.25) == []
     assert not scored("a", ["wrong", "other", "right"]).passed
 
@@ -98,7 +95,7 @@ def test_bad_lines_are_named_by_number_and_skipped(tmp_path):
     assert [each.name for each in questions] == ["rent", "moon"]
     causes = {4: "not valid JSON", 5: "needs a `file`", 6: "used before", 7: "not a JSON object", 8: "mean `quote`"}
     causes |= {10: "also to be declined", 11: "`question`"}
-    assert [line for line, problem in bad if causes[line] in problem] == list(causes)
+    assert [each.line for each in bad if causes[each.line] in each.problem] == list(causes)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The health view, its fix queue, and Coach Mode's gates and cooldown."""
 
 import hashlib
+import re
 from datetime import date, timedelta
 from operator import itemgetter
 from pathlib import Path
@@ -35,9 +36,7 @@ def filled(shared_desk):
         "adr/2.md": note(1, "# ADR 2: Queue\n\nStatus: proposed\n\n## Decision\n\nKeep orders in a queue."),
         "adr/sync.md": note(1, "# Sync\n\nAttendees: the team\n\nWe talked about orders."),
     }
-    for name, text in files.items():
-        shared_desk.put(f"inbox/library/{name}", text)
-    shared_desk.run_once()
+    shared_desk.fill(files)
     queue = next(item for item in shared_desk.call("decisions")["items"] if item["source"].endswith("2.md"))
     shared_desk.call("decision_set", id=queue["id"], status="decided")
     shared_desk.put("inbox/library/adr/2.md", files["adr/2.md"].replace("proposed", "rejected"))
@@ -86,6 +85,13 @@ def test_runs_failures_and_whatever_was_skipped_are_shown(desk):
     assert [Path(each["source"]).name for each in health["stale"]["oldest"]] == ["cellar.md", "roof.md"]
 
 
+def test_the_tables_that_the_manual_names_can_be_read(desk):
+    page = (Path(__file__).parents[2] / "docs/knowledge-base.md").read_text("utf-8").partition("## The database")[2]
+    tables = re.findall(r"`(\w+)`", " ".join(re.findall(r"(?m)^\| (`.*?) \|", page)))
+    counts = {table: desk.sql(f"SELECT count(*) FROM {table}")[0][0] for table in tables}
+    assert counts["chunks"] == counts["chunk_embeddings"] == counts["chunk_embeddings_fallback"] > 0
+
+
 def test_a_failure_follows_its_file_through_a_rename(desk):
     query = "SELECT file_path, error_message FROM ingestion_errors WHERE error_type = 'no_text' AND resolved_at IS NULL"
     [(path, message)] = desk.sql(query)
@@ -98,6 +104,11 @@ def test_a_failure_follows_its_file_through_a_rename(desk):
 )
 def test_a_file_that_cannot_be_read_has_the_type_that_its_name_promises(name, source_type):
     assert named_type(name) == source_type
+
+
+@pytest.mark.parametrize(("part", "total"), [("BÜRO/", 3), ("old/Roof", 1), ("r*f", 0), ("[a-z]", 0), ("?", 0)])
+def test_files_are_listed_by_a_part_of_their_path_in_any_case(desk, part, total):
+    assert desk.call("recent_files", name=part, state="processed")["total"] == total
 
 
 def test_the_queue_is_by_priority_and_says_what_to_do(desk):
@@ -156,7 +167,7 @@ def suggestions(desk, *names, freshness="HIGH", **options):
     cited = [
         SimpleNamespace(id=row[0], source=name, source_date=row[1], freshness=freshness) for name, row in rows.items()
     ]
-    return suggest(desk.api._local().stores, bool(names), cited, **options)
+    return suggest(desk.api._local().stores, cited, **options)
 
 
 def types(*arguments, **options):

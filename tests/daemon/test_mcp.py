@@ -15,10 +15,7 @@ STORAGE_TOOLS = {"dispatch_files", "vectordb", "memorydb", "write_document"}
 @pytest.fixture(scope="module")
 def desk(shared_desk):
     notes = "# Garden\n\n## Quince\n\nThe quince needs pruning every February.\n\n## Compost\n\nTurn it in May.\n"
-    shared_desk.put("inbox/library/home/garden.md", notes)
-    shared_desk.put("inbox/library/work/orchard.md", "The firm's quince harvest is sold in October.")
-    shared_desk.run_once()
-    return shared_desk
+    return shared_desk.fill({"home/garden.md": notes, "work/orchard.md": "The firm's quince is sold in October."})
 
 
 def converse(desk, flags, conversation):

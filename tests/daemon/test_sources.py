@@ -17,11 +17,8 @@ PAGE = text_at(72, 100, "Rent is due monthly.") + lines_at(300, 600, ["The termi
 @pytest.fixture(scope="module")
 def desk(shared_desk):
     entries = {2: "/Rotate 90", 3: "/CropBox [200 0 612 400]"}
-    shared_desk.put("inbox/library/lease.pdf", build_pdf([PAGE] * 3, page_entries=entries))
     parts = (f"## Part {number}\n\nThe 🌳 ledger lists {number} pruned trees.\n" for number in range(10))
-    shared_desk.put("inbox/library/ledger.md", "\n".join(parts))
-    shared_desk.run_once()
-    return shared_desk
+    return shared_desk.fill({"lease.pdf": build_pdf([PAGE] * 3, page_entries=entries), "ledger.md": "\n".join(parts)})
 
 
 def picture(desk, **request):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
@@ -57,13 +57,12 @@ class Question(BaseModel):
     def _expects_one_thing(self) -> Self:
         if self.file or self.quote:
             self.expected.append(Expected(file=self.file, quote=self.quote))
-        if self.expected or self.expected_chunks:
-            if self.decline:
-                raise ValueError("it expects a passage, and also to be declined")
-        elif not (self.decline or self.model_fields_set & {"expected", "expected_chunks"}):
+        expects_passage = bool(self.expected or self.expected_chunks)
+        if expects_passage and self.decline:
+            raise ValueError("it expects a passage, and also to be declined")
+        if not (expects_passage or self.decline or self.model_fields_set & {"expected", "expected_chunks"}):
             raise ValueError('it needs a `file` and a `quote`, `expected_chunks`, or `"decline": true`')
-        else:
-            self.decline = True
+        self.decline = not expects_passage  # an empty list says so too
         return self
 
     @property
@@ -71,7 +70,7 @@ class Question(BaseModel):
         return self.id or self.question
 
 
-class BadLine(NamedTuple):
+class BadLine(BaseModel):
     line: int
     problem: str
 
@@ -86,9 +85,9 @@ def read_golden(path: Path) -> tuple[list[Question], list[BadLine]]:
                 raise ValueError(f"the id {question.name[:60]!r} was used before")
             questions[question.name] = question
         except ValueError as error:
-            bad.append(BadLine(number, str(error)))
+            bad.append(BadLine(line=number, problem=str(error)))
     if not questions:
-        problems = "".join(f" Line {line}: {problem}." for line, problem in bad[:3])
+        problems = "".join(f" Line {each.line}: {each.problem}." for each in bad[:3])
         hint = f"Write one JSON object a line, such as {EXAMPLE}"
         raise DropdeskError(f"{path} holds no usable question.{problems}", hint, error_type="request")
     return list(questions.values()), bad
@@ -111,22 +110,23 @@ def _entries(text: str) -> Iterator[tuple[int, Any]]:
     position, number = 0, 1
     while (start := between.match(text, position).end()) < len(text):  # pyright: ignore[reportOptionalMemberAccess]
         number += text.count("\n", position, start)
-        line_end = text.find("\n", start) % (len(text) + 1)
+        line_end = end if (end := text.find("\n", start)) >= 0 else len(text)
         # Only an object that is set out over several lines may go past its own.
         piece = text[start : start + 100_000] if text[start:line_end].strip() == "{" else text[start:line_end]
         try:
             value, length = decoder.raw_decode(piece)
             length = length if isinstance(value, dict) else line_end - start
         except (ValueError, RecursionError) as error:
-            cause = (
-                f"{error.msg.removesuffix(' at')} at column {error.colno}"
-                if isinstance(error, json.JSONDecodeError)
-                else "too large"
-            )
-            value, length = ValueError(f"it is not valid JSON ({cause})"), line_end - start
+            value, length = _not_json(error), line_end - start
         yield number, value
         position = start + length
         number += text.count("\n", start, position)
+
+
+def _not_json(error: Exception) -> ValueError:
+    if not isinstance(error, json.JSONDecodeError):
+        return ValueError("it is not valid JSON (too large)")
+    return ValueError(f"it is not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})")
 
 
 def _question(entry: Any) -> Question:
@@ -145,5 +145,5 @@ def _question(entry: Any) -> Question:
         return Question.model_validate(fields)
     except ValidationError as error:
         first = error.errors()[0]
-        where = f"`{'.'.join(map(str, first['loc']))}`: " * bool(first["loc"])
+        where = f"`{'.'.join(map(str, first['loc']))}`: " if first["loc"] else ""
         raise ValueError(where + first["msg"].removeprefix("Value error, ")) from None

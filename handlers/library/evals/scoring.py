@@ -4,10 +4,11 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from statistics import fmean
-from typing import NamedTuple
+
+from pydantic import BaseModel
 
 from ....config.settings import Settings
-from ....state.evals import Score
+from ....state.evals import Run, Score
 from ....state.index import analyser
 from .. import chunking
 from .golden import Question
@@ -16,7 +17,7 @@ PASSING_RANK = 2
 MEASURES = {"recall_at_k": "recall", "precision_at_k": "precision", "mrr": "MRR"}
 
 
-class Regression(NamedTuple):
+class Regression(BaseModel):
     id: str
     why: str
 
@@ -58,13 +59,20 @@ def comparable(scores: Sequence[Score], earlier: Mapping[str, Score]) -> list[tu
     return [(before, now) for before, now in pairs if before and before.question_hash == now.question_hash]
 
 
+def with_drift(now: Score, earlier: Run | None) -> Score:
+    """Names the earlier run, if it gave another answer to the same question."""
+    if earlier and any(before.answer_hash != now.answer_hash for before, _ in comparable([now], earlier.scores)):
+        return now._replace(changed_since=str(earlier.id))
+    return now
+
+
 def regressions(pairs: list[tuple[Score, Score]], tolerance: float) -> list[Regression]:
     found: dict[str, list[str]] = {}
     for before, now in pairs:
         if before.passed and not now.passed:
             why = "it is answered, but must be declined" if now.mrr is None else "it passed before, and fails now"
             found.setdefault(now.question_id, []).append(why)
-        elif before.passed and before.answer_hash != DECLINED == now.answer_hash:
+        elif before.passed and before.answer_hash != DECLINED and now.answer_hash == DECLINED:
             found.setdefault(now.question_id, []).append("it was answered before, and is declined now")
     for measure, name in MEASURES.items():
         old_mean, new_mean = (mean([pair[side] for pair in pairs], measure) or 0 for side in (0, 1))
@@ -73,4 +81,4 @@ def regressions(pairs: list[tuple[Score, Score]], tolerance: float) -> list[Regr
                 old, new = getattr(before, measure) or 0, getattr(now, measure) or 0
                 if new < old:
                     found.setdefault(now.question_id, []).append(f"{name} fell from {old:.2f} to {new:.2f}")
-    return [Regression(question, "; ".join(reasons)) for question, reasons in found.items()]
+    return [Regression(id=question, why="; ".join(reasons)) for question, reasons in found.items()]

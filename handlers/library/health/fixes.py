@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from ...counts import counted
 from .survey import LOOK_BACK_DAYS, MOST_LISTED, REPEAT_DAYS, STALE_DAYS, Source, Survey
 
 LEAST_DOCUMENTS = 5
@@ -93,7 +94,8 @@ def task(priority: int, kind: str, target: str, project: str | None, reason: str
     return Task(id=digest, priority=priority, kind=kind, action=action, target=target, project=project, reason=reason)
 
 
-def by_count(count: float) -> int:
+def _by_count(count: float) -> int:
+    """The more there are, the more urgent. The nudge keeps a ratio such as 2.9999… from counting as 2."""
     return 6 - min(max(int(count + 1e-9), 1), 5)
 
 
@@ -110,11 +112,11 @@ def _questions(survey: Survey) -> Iterator[Task]:
         misses, total = sum(row["not_found"] for row in survey.searches), len(survey.searches)
         reason = f"{misses} of {total} questions in the last {LOOK_BACK_DAYS} days found nothing."
         action = f'Add documents on what was not found, first "{missed[0].query}".'
-        yield task(by_count(10 * misses / total), "not_found", missed[0].query, missed[0].project, reason, action)
+        yield task(_by_count(10 * misses / total), "not_found", missed[0].query, missed[0].project, reason, action)
     for question in survey.repeated():
         reason = f'"{question.query}" was asked {question.count} times in {24 * REPEAT_DAYS} hours.'
         action = "Write the answer down in a note, or keep the question as a file in inbox/questions."
-        yield task(by_count(question.count), "repeated_questions", question.query, question.project, reason, action)
+        yield task(_by_count(question.count), "repeated_questions", question.query, question.project, reason, action)
 
 
 def _upkeep(survey: Survey) -> Iterator[Task]:
@@ -133,8 +135,8 @@ def _upkeep(survey: Survey) -> Iterator[Task]:
         for source in sources:
             by_project.setdefault(source.project, []).append(source.source)
         for project, paths in by_project.items():
-            reason = f"{_counted(len(paths), chore.noun)} {chore.fault}."
-            priority, key = chore.priority or by_count(len(paths)), chore.noun + chore.fault
+            reason = f"{counted(len(paths), chore.noun)} {chore.fault}."
+            priority, key = chore.priority or _by_count(len(paths)), chore.noun + chore.fault
             made = task(priority, chore.kind, paths[0], project, reason, chore.action, key)
             yield made.model_copy(update={"files": list(dict.fromkeys(paths))[:MOST_LISTED]})
 
@@ -145,12 +147,8 @@ def _coverage(survey: Survey) -> Iterator[Task]:
         if each.hit_rate is not None and each.searches >= LEAST_SEARCHES and each.hit_rate < LEAST_HIT_RATE:
             reason = f"Only {each.hit_rate:.0%} of {each.searches} searches in {name} found something."
             action = f"Add documents on what is asked in {name}, or search without the project filter."
-            yield task(by_count(10 * (1 - each.hit_rate / LEAST_HIT_RATE)), "low_hit_rate", name, name, reason, action)
+            yield task(_by_count(10 * (1 - each.hit_rate / LEAST_HIT_RATE)), "low_hit_rate", name, name, reason, action)
         if each.documents < LEAST_DOCUMENTS:
-            reason = f"The project {name} has only {_counted(each.documents, 'document')}."
+            reason = f"The project {name} has only {counted(each.documents, 'document')}."
             action = f"Add more documents to {name}, or move those it has into another project."
-            yield task(by_count(LEAST_DOCUMENTS - each.documents), "low_volume", name, name, reason, action)
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+            yield task(_by_count(LEAST_DOCUMENTS - each.documents), "low_volume", name, name, reason, action)

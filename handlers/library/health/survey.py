@@ -18,6 +18,7 @@ STALE_DAYS = (90, 180, 365)
 LOOK_BACK_DAYS = 7
 REPEAT_DAYS = 2
 MOST_LISTED = 20
+MOST_RUNS = 10
 _DOCUMENTS = "documents CROSS JOIN files ON files.id = documents.file_id"
 
 
@@ -93,8 +94,9 @@ class Survey:
         ]
 
     def index_runs(self) -> list[IndexRun]:
-        rows = self._database.rows("SELECT * FROM index_runs ORDER BY id DESC LIMIT ?", (10 * MOST_LISTED,))
-        seen = [row for row in rows if not row["project"] or self._sees(row["project"])][: MOST_LISTED // 2]
+        """The inbox's runs have no project, so they count for every one."""
+        rows = self._database.rows("SELECT * FROM index_runs ORDER BY id DESC LIMIT ?", (20 * MOST_RUNS,))
+        seen = [row for row in rows if not row["project"] or self._sees(row["project"])][:MOST_RUNS]
         return [IndexRun(**{**row, "path": self._absolute(row["path"])}) for row in seen]
 
     @cached_property

@@ -1,7 +1,9 @@
 """The health view, its fix queue, and Coach Mode's gates and cooldown."""
 
 import hashlib
+import re
 from datetime import date, timedelta
+from operator import itemgetter
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -9,6 +11,7 @@ import pytest
 from dropdesk.config.errors import DropdeskError
 from dropdesk.daemon.cli.coach import show_suggestions
 from dropdesk.handlers.library.coach import suggest
+from dropdesk.handlers.reading.formats import named_type
 from dropdesk.state.database import now
 
 
@@ -26,21 +29,21 @@ def filled(shared_desk):
         "old/cellar.md": note(400, "The cellar is dry."),
         "old/odd.md": "---\ntitle: *x*\n---\nThe stairs creak.",
         "old/broken.pdf": "not a PDF",
-        "old/empty.txt": "",
+        "old/blank.txt": "",
         "old/mended.txt": "",
         "old/film.part": "half",
         "adr/1.md": "# ADR 1: Files\n\nStatus: superseded by ADR 9\n\n## Decision\n\nKeep orders in files.",
         "adr/2.md": note(1, "# ADR 2: Queue\n\nStatus: proposed\n\n## Decision\n\nKeep orders in a queue."),
         "adr/sync.md": note(1, "# Sync\n\nAttendees: the team\n\nWe talked about orders."),
     }
-    for name, text in files.items():
-        shared_desk.put(f"inbox/library/{name}", text)
-    shared_desk.run_once()
+    shared_desk.fill(files)
     queue = next(item for item in shared_desk.call("decisions")["items"] if item["source"].endswith("2.md"))
     shared_desk.call("decision_set", id=queue["id"], status="decided")
     shared_desk.put("inbox/library/adr/2.md", files["adr/2.md"].replace("proposed", "rejected"))
     shared_desk.put("inbox/library/adr/3.md", note(1, "# ADR 3: Mail\n\n## Decision\n\nSend orders by mail."))
     shared_desk.put("inbox/library/old/mended.txt", "Now it has words.")
+    old = shared_desk.root / "inbox/library/old"
+    (old / "blank.txt").rename(old / "empty.txt")
     shared_desk.run_once()
     return shared_desk
 
@@ -70,15 +73,42 @@ def tasks(desk, kind, **request):
 def test_runs_failures_and_whatever_was_skipped_are_shown(desk):
     health = desk.call("health")
     assert [(run["files_total"], run["files_failed"]) for run in health["index_runs"]][-1] == (12, 3)
-    assert {Path(each["path"]).name: (each["error_type"], each["resolved"]) for each in health["failures"]} == {
-        "broken.pdf": ("parse_error", False),
-        "empty.txt": ("no_text", False),
-        "mended.txt": ("no_text", True),
+    facts = itemgetter("source_type", "error_type", "resolved")
+    assert {Path(each["path"]).name: facts(each) for each in health["failures"]} == {
+        "broken.pdf": ("pdf", "parse_error", False),
+        "empty.txt": ("text", "no_text", False),
+        "mended.txt": ("text", "no_text", True),
     }
     assert [(each["count"], each["reason"]) for each in health["skipped"]] == [(1, "hidden, temporary or ignored")]
     assert [Path(each["path"]).name for each in health["file_warnings"]] == ["odd.md"]
     assert health["stale"]["older_than_days"] == {"90": 2, "180": 1, "365": 1}
     assert [Path(each["source"]).name for each in health["stale"]["oldest"]] == ["cellar.md", "roof.md"]
+
+
+def test_the_tables_that_the_manual_names_can_be_read(desk):
+    page = (Path(__file__).parents[2] / "docs/knowledge-base.md").read_text("utf-8").partition("## The database")[2]
+    tables = re.findall(r"`(\w+)`", " ".join(re.findall(r"(?m)^\| (`.*?) \|", page)))
+    counts = {table: desk.sql(f"SELECT count(*) FROM {table}")[0][0] for table in tables}
+    assert counts["chunks"] == counts["chunk_embeddings"] == counts["chunk_embeddings_fallback"] > 0
+
+
+def test_a_failure_follows_its_file_through_a_rename(desk):
+    query = "SELECT file_path, error_message FROM ingestion_errors WHERE error_type = 'no_text' AND resolved_at IS NULL"
+    [(path, message)] = desk.sql(query)
+    assert path == "inbox/library/old/empty.txt" and message.startswith("empty.txt is empty.")
+
+
+@pytest.mark.parametrize(
+    ("name", "source_type"),
+    [("a.md", "markdown"), ("a.DOCX", "word"), ("a.ods", "excel"), ("a.recipe.json", "recipe"), ("a.xyz", None)],
+)
+def test_a_file_that_cannot_be_read_has_the_type_that_its_name_promises(name, source_type):
+    assert named_type(name) == source_type
+
+
+@pytest.mark.parametrize(("part", "total"), [("BÜRO/", 3), ("old/Roof", 1), ("r*f", 0), ("[a-z]", 0), ("?", 0)])
+def test_files_are_listed_by_a_part_of_their_path_in_any_case(desk, part, total):
+    assert desk.call("recent_files", name=part, state="processed")["total"] == total
 
 
 def test_the_queue_is_by_priority_and_says_what_to_do(desk):
@@ -137,7 +167,7 @@ def suggestions(desk, *names, freshness="HIGH", **options):
     cited = [
         SimpleNamespace(id=row[0], source=name, source_date=row[1], freshness=freshness) for name, row in rows.items()
     ]
-    return suggest(desk.api._local().stores, bool(names), cited, **options)
+    return suggest(desk.api._local().stores, cited, **options)
 
 
 def types(*arguments, **options):

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import sqlite3
 from collections.abc import Sequence
 from datetime import date, timedelta
@@ -13,11 +12,13 @@ from pydantic import BaseModel
 from ....state.database import now
 from ....state.index.analyser import flatten
 from ....state.stores import Stores
+from ...repositories import is_url
 
 STALE_DAYS = (90, 180, 365)
 LOOK_BACK_DAYS = 7
 REPEAT_DAYS = 2
 MOST_LISTED = 20
+MOST_RUNS = 10
 _DOCUMENTS = "documents CROSS JOIN files ON files.id = documents.file_id"
 
 
@@ -38,6 +39,7 @@ class Failure(BaseModel):
     index_run_id: int | None
     path: str
     project: str | None
+    source_type: str | None
     error_type: str
     message: str
     advice: str | None
@@ -92,8 +94,9 @@ class Survey:
         ]
 
     def index_runs(self) -> list[IndexRun]:
-        rows = self._database.rows("SELECT * FROM index_runs ORDER BY id DESC LIMIT ?", (10 * MOST_LISTED,))
-        seen = [row for row in rows if not row["project"] or self._sees(row["project"])][: MOST_LISTED // 2]
+        """The inbox's runs have no project, so they count for every one."""
+        rows = self._database.rows("SELECT * FROM index_runs ORDER BY id DESC LIMIT ?", (20 * MOST_RUNS,))
+        seen = [row for row in rows if not row["project"] or self._sees(row["project"])][:MOST_RUNS]
         return [IndexRun(**{**row, "path": self._absolute(row["path"])}) for row in seen]
 
     @cached_property
@@ -218,7 +221,7 @@ class Survey:
         return f"{self._roots[row['root_id']].path}/{os.fsdecode(row['path'])}"
 
     def _absolute(self, stored: str) -> str:
-        return stored if re.match(r"\w+://|[\w.-]+@[\w.-]+:", stored) else os.path.join(self._desk, stored)
+        return stored if is_url(stored) else os.path.join(self._desk, stored)
 
 
 def _day(days_ago: int) -> str:

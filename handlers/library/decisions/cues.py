@@ -44,12 +44,14 @@ _CUES = (
     (0.60, Setting.MEETING, r"künftig|zukünftig"),
 )
 _PATTERNS = [(confidence, least, re.compile(rf"\b(?:{pattern})\b")) for confidence, least, pattern in _CUES]
-CUE_WORDS = (
-    *("decid", "decis", "agreed", "resolved", "voted", "chose", "opted", "settled", "ll use", "go with", "going"),
-    *("now on", "approved", "adopted", "motion", "unanim", "beschl", "entsch", "vereinbart", "einig", "festgelegt"),
-    *("verständigt", "künftig", "ab sofort", "nun an", "ab jetzt", "wir ", "einstimmig", "mehrheitl"),
+_IN_PROSE = ("deci", "agree", "beschl", "entsch")
+_IN_NOTES = (
+    *(*_IN_PROSE, "resol", "voted", "chose", "opted", "settled", "ll use", "go with", "going", "now on"),
+    *("vereinbar", "einig", "festge", "verständigt", "künftig", "ab sofort", "nun an", "ab jetzt", "wir "),
 )
-"""One of these is in each cue."""
+_IN_MEETING = (*_IN_NOTES, "approved", "adopted", "motion", "unanim", "einstimmig", "mehrheitl")
+CUE_WORDS = {Setting.PROSE: _IN_PROSE, Setting.NOTES: _IN_NOTES, Setting.MEETING: _IN_MEETING}
+"""One of these is in each cue that counts in the setting."""
 _UNREAL = re.compile(
     r"\b(?:if|unless|until|once|whether|when|suppose|nobody|no one|not|never|wenn|falls|ob|sobald)\b[^,;:]*$"
 )
@@ -60,9 +62,9 @@ _DENIED = re.compile(
 _LONGEST_SENTENCE = 1200
 
 
-def may_hold_cue(text: str) -> bool:
+def may_hold_cue(text: str, setting: Setting) -> bool:
     """A quick look, which spares most paragraphs being cut into sentences."""
-    return any(map(text.lower().replace("\n", " ").__contains__, CUE_WORDS))
+    return any(map(text.lower().replace("\n", " ").__contains__, CUE_WORDS[setting]))
 
 
 def confidence_of(sentence: str, setting: Setting) -> float:

@@ -6,10 +6,10 @@ from itertools import takewhile
 
 from ...sentences import sentence_spans
 from ...text import Document, Kind
+from .candidate import Source
 from .cues import Setting, confidence_of, may_hold_cue
 from .found import Found, Standing, Status
 from .outline import TABLE, TYPED_LEVEL, Item, Role, cells, role_of, section_end, words_of
-from .records import Source
 from .references import LINK, is_record_title, number_in
 from .statuses import add_links, read_standing
 from .votes import is_motion, result_of_vote
@@ -70,7 +70,7 @@ def setting_of(document: Document, in_meeting: bool) -> Setting:
 
 def may_state_decision(text: str, setting: Setting) -> bool:
     """Whether a paragraph has a label within it, or a sentence with a cue."""
-    if not may_hold_cue(text):
+    if not may_hold_cue(text, setting):
         return False
     text = text.replace("\n", " ")
     sentences = (text[start:end] for start, end in sentence_spans(text))
@@ -180,7 +180,8 @@ class Notes:
             return
         text = item.text.replace("\n", " ")
         is_formal = self._in_meeting and (is_motion(text) or result_of_vote(text))
-        if not (is_formal or may_hold_cue(text)) or text.startswith(">"):  # a reply quotes what was said before
+        is_quoted = text.startswith(">")  # a reply repeats what was said before
+        if is_quoted or not (is_formal or may_hold_cue(text, self._setting)):
             return
         spans = sentence_spans(text)
         for number, (start, end) in enumerate(spans):
@@ -225,7 +226,7 @@ class Notes:
     def _table(self, index: int, stop: int) -> Iterator[Found]:
         """A decision log has a column of decisions. German minutes mark their rows with a B or an E instead."""
         names = cells(self._items[index].text)
-        roles = [role_of(name[:80]) for name in names]
+        roles = [role_of(name) for name in names]
         kind = next((n for n, name in enumerate(names) if words_of(name) in ("art", "typ", "type")), None)
         if Role.DECISION not in roles and Role.DECISIONS not in roles and (kind is None or not self._in_meeting):
             return
@@ -233,11 +234,8 @@ class Notes:
             row = cells(self._items[position].text)
             values = dict(zip(roles, row, strict=False))
             statement = values.get(Role.DECISION) or values.get(Role.DECISIONS) or ""
-            if (
-                kind is not None
-                and kind < len(row)
-                and (row[kind] in ("B", "E", "D") or role_of(row[kind][:80]) is Role.DECISION)
-            ):
+            mark = row[kind] if kind is not None and kind < len(row) else ""
+            if mark in ("B", "E", "D") or role_of(mark) is Role.DECISION:
                 statement = statement or max(row, key=len)
             # An index of records, or a column of verdicts such as "not eligible".
             if LINK.match(row[0]) or LINK.fullmatch(statement) or len(statement.split()) < 3:

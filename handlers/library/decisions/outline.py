@@ -95,7 +95,7 @@ _ROLE = re.compile("|".join(f"(?P<{role}>{pattern})" for role, pattern in _NAMES
 _NUMBERING = re.compile(r"^(?:\d+ |[ivx]+ ){1,3}")
 _ASIDE = re.compile(r"\([^()]{0,60}\)|\{#[^{}]{0,60}\}")
 _WORD = re.compile(r"[^\W_]+")
-BULLET = re.compile(r"[ \t>]*(?:[-*+•◦▪‣·●○■–]|\d{1,3}[.)]|\(?[a-z]\))[ \t]+(?:\[[ xX]\] )?")
+_BULLET = re.compile(r"[ \t>]*(?:[-*+•◦▪‣·●○■–]|\d{1,3}[.)]|\(?[a-z]\))[ \t]+(?:\[[ xX]\] )?")
 _LABEL = re.compile(
     r"[\W_]{0,8}?(?:\[(?:!?)(?P<tag>\w[\w ]{2,20})\]:?|(?<!#)#(?P<hash>\w{4,20})\b:?"
     r"|(?P<name>[^\W_][^:\n|]{1,60}?)(?<! )"
@@ -111,6 +111,9 @@ _AGENDA_ITEM = re.compile(r"\s*(?:(?:Zu )?TOP|Tagesordnungspunkt|(?:Agenda i|I)t
 _FIELD = re.compile(r"[*_]{0,2}\w[\w -]{1,30}[*_]{0,2}:")
 _GOES_ON = re.compile(r"(?:[,:]|\b(?:by|durch|von|the|an?|to|of|and|for|de[mnrs]|die|das|und|für|auf))$")
 _SHORT_LINE = 45
+_LONGEST_NAME = 80
+_STATUS_VALUES = ("proposed", "decided", "agreed", "resolved", "entschieden", "beschlossen", "vorschlag")
+"""By themselves, these name no role."""
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _HTML_FIELD = re.compile(r"<tr\b[^<>]{0,200}>\s*<t[dh]\b(.{1,200}?)</t[dh]>\s*<td\b(.{1,600}?)</td>\s*</tr>", re.DOTALL)
@@ -137,8 +140,12 @@ def words_of(text: str) -> str:
     return " ".join(_WORD.findall(text)).lower()
 
 
-@lru_cache(maxsize=4096)
 def role_of(name: str) -> Role | None:
+    return _role_of(name[:_LONGEST_NAME])
+
+
+@lru_cache(maxsize=4096)
+def _role_of(name: str) -> Role | None:
     found = _ROLE.fullmatch(_NUMBERING.sub("", words_of(_ASIDE.sub("", name.replace("&", " and ")))))
     return Role(found.lastgroup) if found else None
 
@@ -178,7 +185,7 @@ def header_fields(items: list[Item]) -> Iterator[Item]:
         row, is_last = items[index + 1], index + 2 == len(items) or items[index + 2].kind is not Kind.TABLE_ROW
         if header.kind in TABLE and row.kind is Kind.TABLE_ROW and is_last and not row.role and not header.role:
             for name, value in zip(cells(header.text), cells(row.text), strict=False):
-                if (role := role_of(name[:80])) in _FIELD_ROLES:
+                if (role := role_of(name)) in _FIELD_ROLES:
                     yield replace(row, role=role, value=value)
 
 
@@ -191,8 +198,8 @@ def _items(document: Document, block: Block) -> Iterator[Item]:
         yield Item(block.start, block.end, block.kind, text, max(block.level, 1), 0, role, value)
     elif block.kind in TABLE:
         name, *rest = [cell for cell in cells(text) if cell] or [""]
-        is_field = len(rest) == 1 and role_of(rest[0][:80]) not in (Role.DATE, Role.STATUS, Role.DECISION, Role.OTHER)
-        role = role_of(name[:80]) if is_field and words_of(name) != "proposed" else None
+        is_field = len(rest) == 1 and role_of(rest[0]) not in (Role.DATE, Role.STATUS, Role.DECISION, Role.OTHER)
+        role = role_of(name) if is_field and words_of(name) != "proposed" else None
         yield Item(block.start, block.end, block.kind, text, role=role, value=rest[0] if role else "")
     elif text.startswith("<table") and (fields := list(_html_fields(text, block))):
         yield from fields
@@ -208,7 +215,7 @@ def _html_fields(table: str, block: Block) -> Iterator[Item]:
     """The rows of a table of names and values that is typed as HTML within Markdown."""
     for row in _HTML_FIELD.finditer(table):
         name, value = (_HTML_MARKUP.sub("", cell).strip() for cell in row.groups())
-        if role := role_of(name[:80]):
+        if role := role_of(name):
             start, end = block.start + row.start(), block.start + row.end()
             yield Item(start, end, Kind.TABLE_ROW, f"| {name} | {value} |", role=role, value=value)
 
@@ -218,7 +225,7 @@ def _parts(text: str) -> Iterator[tuple[int, int]]:
     start = offset = 0
     above, after_heading, in_field = "", False, False
     for line in text.split("\n"):
-        bullet = BULLET.match(line)
+        bullet = _BULLET.match(line)
         bare = line[bullet.end() if bullet else 0 :].strip()
         # A wrapped sentence may leave "decision." or "context" on a line of its own.
         role, value = _named(bare) if not bare[:1].islower() or ":" in bare[:30] or not offset else (None, "")
@@ -245,7 +252,7 @@ def _prose(text: str, block: Block, start: int, end: int, indent: int) -> Item:
     if marked := _MARKED_HEADING.match(text):
         text, level = text[marked.end() :], int(marked[1][1]) if marked[1][0] == "h" else len(marked[1])
         return Item(start, end, Kind.HEADING, text, level, 0, *_named(text))
-    bullet = BULLET.match(text)
+    bullet = _BULLET.match(text)
     text = text[bullet.end() :] if bullet else text
     role, value = _named(text)
     if role and not value and not (bullet and not bullet[0].strip()[0].isdigit()):
@@ -274,15 +281,6 @@ def _named(text: str) -> tuple[Role | None, str]:
             return role, rest
     if len(text) <= 70 and not text.endswith((".", "?", ",")) and "](" not in text and text[:1] != "(":
         role = role_of(text)
-        # By themselves, these are the value of a status.
-        if role and words_of(text) not in (
-            "proposed",
-            "decided",
-            "agreed",
-            "resolved",
-            "entschieden",
-            "beschlossen",
-            "vorschlag",
-        ):
+        if role and words_of(text) not in _STATUS_VALUES:
             return role, ""
     return None, ""

@@ -113,21 +113,27 @@ def add_links(standing: Standing, line: str, defined: Mapping[str, str], in_pros
     line = _SUCCEEDED_IN_GERMAN.sub(r"\3 \1 \2", " ".join(line[:1500].split()))
     # A link's title may hold any word, so it is masked, unless the link is the whole remark.
     masked = LINK.sub(lambda link: link[0] if _SUCCEEDED.match(link[0], 1) else "[" * len(link[0]), line)
+    _add_successors(standing, line, masked, defined, in_prose)
+    _add_predecessors(standing, line, masked, defined, in_prose)
+
+
+def _add_successors(standing: Standing, line: str, masked: str, defined: Mapping[str, str], in_prose: bool) -> None:
     for found in _SUCCEEDED.finditer(masked):
         rest = line[found.end() :][: len(_PRECEDED.split(masked[found.end() :])[0])]
         named = references(rest, defined, by_title=not in_prose) if found["by"] else []
         # "Superseded" needs no more, but "replaced" and "deprecated" do.
         is_bare = _BY_ITSELF.fullmatch(found[0] + rest) or (not in_prose and _SUPERSEDED.match(found[0]))
         is_bare = is_bare or (not in_prose and _POINTS_ON.match(rest))
-        is_void = _QUALIFIED.search(words_of(found["between"] or rest[:10])) or _NO_SUCCESSOR.match(rest)
-        is_void = (
-            is_void or _LIMITED.match(LINK.sub(" ", rest)) or (in_prose and _names_a_part(masked[: found.start()]))
-        )
+        is_qualified = _QUALIFIED.search(words_of(found["between"] or rest[:10])) or _LIMITED.match(LINK.sub(" ", rest))
+        is_void = is_qualified or _NO_SUCCESSOR.match(rest) or (in_prose and _names_a_part(masked[: found.start()]))
         if (named or is_bare) and not is_void and _speaks_of_itself(masked[: found.start()]):
             standing.status = "superseded"
             standing.successors += named[:1]
             dates = (date.iso for date in find_dates(LINK.sub(" ", line)))
             standing.superseded_at = [standing.superseded_at, *dates][-1]
+
+
+def _add_predecessors(standing: Standing, line: str, masked: str, defined: Mapping[str, str], in_prose: bool) -> None:
     for found in _PRECEDED.finditer(masked):
         sentence = _END_OF_PREDECESSORS.split(masked[found.end() :])[0]
         # "Supersedes the retry rules of ADR 3" leaves ADR 3 in force.

@@ -72,7 +72,8 @@ def _sections(document: Document) -> list[_Section]:
     for block in blocks:
         if block.kind is Kind.HEADING:
             kept = [heading for heading in path if heading.level < block.level]
-            strays += map(document.of, path[len(kept) :]) if bare else ()
+            if bare:
+                strays += map(document.of, path[len(kept) :])
             path, bare, previous = [*kept, block], True, None
         elif block.kind is Kind.RUNNING_HEAD:
             if (words := re.sub(r"[\d\s]+", " ", document.of(block)).strip()) and words not in running_heads:

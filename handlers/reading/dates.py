@@ -38,7 +38,7 @@ _SPELLINGS = [
     )
 ]
 _COMPACT = re.compile(r"(?:D:)?((?:19|20)\d\d)(\d\d)(\d\d)")
-MAY_HOLD_DATE = re.compile(r"[0-9](?:\d{3}|[./]\d\d?[./]\d\d|-\w{3}-\d\d)")
+MAY_HOLD_DATE = re.compile(r"[0-9](?:\d{3}|[./]\d\d?[./]\d\d|-\w{3,9}\.?-\d\d)")
 
 
 class Spelled(NamedTuple):

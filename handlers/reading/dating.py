@@ -33,6 +33,8 @@ _ISSUED = (
 )
 # What comes before the date, in lower case and without punctuation. The first that fits gives its rank.
 _LABELS = [re.compile(rf"(?:{label}){_LEAD_IN}") for label in (_REVISED, _ISSUED)]
+_BY_LAYOUT, _IN_TITLE = 2, 3
+"""The ranks after those of the labels."""
 _BYLINE = re.compile(rf"(?:(?:posted|written|published) )?(?:by|von)(?: \w+){{1,4}}{_LEAD_IN}")
 _OCCASION = re.compile(
     r"(?:\w+ ){0,4}(?:minutes|notes|meeting|agenda|memo|report|log|journal|standup|sync|retro|review|newsletter|version"
@@ -61,13 +63,15 @@ def settle_date(document: Document, path: Path) -> None:
     elif (found := parse_date(document.source_date)) and found > "1980-01-01":  # Not a clock that was never set.
         document.source_date, document.date_origin = found, "metadata"
     else:
-        try:
-            document.source_date, document.date_origin = (
-                date.fromtimestamp(path.stat().st_mtime).isoformat(),
-                "modified",
-            )
-        except (ValueError, OverflowError):
-            document.source_date = document.date_origin = None
+        document.source_date = _modified(path)
+        document.date_origin = "modified" if document.source_date else None
+
+
+def _modified(path: Path) -> str | None:
+    try:
+        return date.fromtimestamp(path.stat().st_mtime).isoformat()
+    except (ValueError, OverflowError):
+        return None
 
 
 def _in_front_matter(document: Document) -> str | None:
@@ -132,31 +136,33 @@ def _rank(line: str, found: Spelled, kind: Kind, number: int, above: str) -> int
         field = _words(above)  # A label on the line above, as a heading or in a form.
         if _OTHER_DATE.search(field):
             return None
-    is_table = kind in (Kind.TABLE_ROW, Kind.TABLE_HEADER)
-    for rank, label in enumerate(_LABELS):
-        named = label.fullmatch(lead) or label.fullmatch(field)
-        if named and (before.rstrip("*_ ").endswith(":") or (ends_field and len(line) < 120)):
-            return rank
-        # "Invoice 17 Date: …": the columns of a form run together.
-        last = re.search(r"\d ([A-Z][a-z]+): ?$", before[-60:])
-        if last and label.fullmatch(last[1].lower()):
-            return rank
-    if is_table or kind is Kind.LIST_ITEM or len(line) > 120 or _OTHER_DATE.search(lead):
+    if (rank := _label_rank(before, lead, field, stands_apart=ends_field and len(line) < 120)) is not None:
+        return rank
+    if kind in (Kind.TABLE_ROW, Kind.TABLE_HEADER, Kind.LIST_ITEM) or len(line) > 120 or _OTHER_DATE.search(lead):
         return None
-    is_alone = ends_line and _BARE.fullmatch(f" {lead}" if lead else "")
-    if is_alone and (found.has_day or number < 8) and not re.search(r"[a-z,:]$", above if len(above) >= 40 else ""):
-        return 2
-    if found.has_day and ends_line and not after.startswith(".") and _PLACE.fullmatch(before.lstrip("*_")):
-        return 2
-    if number < 12 and found.has_day and ends_field and (_BYLINE.fullmatch(lead) or _BYLINE.fullmatch(field)):
-        return 2
-    if number < 8 and found.has_day and not lead and re.match(r"[*_]* ?(?:[|·•] |by |von )", after):
-        return 2
+    ends_sentence_above = len(above) >= 40 and re.search(r"[a-z,:]$", above)
+    is_alone = ends_line and _BARE.fullmatch(f" {lead}" if lead else "") and not ends_sentence_above
+    if is_alone and (found.has_day or number < 8):
+        return _BY_LAYOUT
+    is_dateline = ends_line and not after.startswith(".") and _PLACE.fullmatch(before.lstrip("*_"))
+    ends_byline = number < 12 and ends_field and (_BYLINE.fullmatch(lead) or _BYLINE.fullmatch(field))
+    opens_byline = number < 8 and not lead and re.match(r"[*_]* ?(?:[|·•] |by |von )", after)
+    if found.has_day and (is_dateline or ends_byline or opens_byline):
+        return _BY_LAYOUT
     is_title = number < 3 and (kind is Kind.HEADING or not line.endswith("."))
-    if is_title and ends_field and _OCCASION.fullmatch(lead):
-        return 3
-    if is_title and found.has_day and not lead and kind is Kind.HEADING:
-        return 3
+    opens_heading = found.has_day and not lead and kind is Kind.HEADING
+    return _IN_TITLE if is_title and (opens_heading or (ends_field and _OCCASION.fullmatch(lead))) else None
+
+
+def _label_rank(before: str, lead: str, field: str, stands_apart: bool) -> int | None:
+    """`lead` has the words of all that comes before the date, and `field` those since the last separator."""
+    is_labelled = stands_apart or before.rstrip("*_ ").endswith(":")
+    run_together = re.search(r"\d ([A-Z][a-z]+): ?$", before[-60:])  # as the columns of a form do: "Invoice 17 Date: "
+    for rank, label in enumerate(_LABELS):
+        if is_labelled and (label.fullmatch(lead) or label.fullmatch(field)):
+            return rank
+        if run_together and label.fullmatch(run_together[1].lower()):
+            return rank
     return None
 
 

@@ -50,6 +50,11 @@ def storable(text: str) -> str:
     return _NOT_TEXT.sub(lambda found: " " if found[0] == "\x00" else "\ufffd", text)
 
 
+def with_surrogates_paired(text: str) -> str:
+    """For formats whose escapes spell a character beyond the basic plane as two surrogates."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def _characters(data: bytes, declared: str | None) -> Decoded:
     form = _unicode_form(data)
     if form and form != "utf-8":

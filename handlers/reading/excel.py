@@ -10,6 +10,7 @@ from functools import lru_cache
 from ..faults import FileFault
 from ..text import Document, Kind
 from . import flow
+from .decoding import with_surrogates_paired
 from .number_format import BUILT_IN, Formatter, formatter, general
 from .open_xml import Links, drawing_text, graphic_text, main_part, properties
 from .package import Element, Package, local, number
@@ -55,7 +56,7 @@ class _Reader:
                 self.workbook.add_row(row_number, self._cells(element))
             else:
                 texts = (_PRINT_CODE.sub(" ", (one.text or "").replace("&&", "\0")) for one in element)
-                margins += (one for text in texts for one in flow.piece(text.replace("\0", "&")))
+                margins += flow.pieces_from(text.replace("\0", "&") for text in texts)
         self.workbook.end_sheet(name, self._beside_cells(part) + flow.running_heads(margins))
 
     def _cells(self, row: Element) -> dict[int, str]:
@@ -105,9 +106,8 @@ class _Reader:
         links = Links(package, part)
         for name in links.all("drawing"):
             drawing = package.optional(name)
-            pieces += (one for text in drawing_text(drawing) for one in flow.piece(text))
-            charts = graphic_text(package, Links(package, name), drawing)
-            pieces += (one for text in charts for one in flow.piece(text, Kind.CAPTION))
+            pieces += flow.pieces_from(drawing_text(drawing))
+            pieces += flow.pieces_from(graphic_text(package, Links(package, name), drawing), Kind.CAPTION)
         # A threaded comment is also stored as a plain one, behind a long notice for old versions.
         threads = [one for name in links.all("threadedComment") for one in package.optional(name)]
         threaded = {one.get("ref") for one in threads}
@@ -139,8 +139,7 @@ def _rich_text(element: Element) -> str:
 def _unescaped(text: str) -> str:
     if "_x" not in text:
         return text
-    text = _ESCAPE.sub(lambda found: chr(int(found[1], 16) or 32), text)
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return with_surrogates_paired(_ESCAPE.sub(lambda found: chr(int(found[1], 16) or 32), text))
 
 
 @lru_cache(maxsize=20_000)

@@ -42,6 +42,10 @@ def piece(text: str, kind: Kind = Kind.PARAGRAPH, level: int = 0, bold: bool = F
     return [Piece(text, kind, level if kind is Kind.HEADING else 0, bold)] if text.strip() else []
 
 
+def pieces_from(texts: Iterable[str], kind: Kind = Kind.PARAGRAPH) -> list[Piece]:
+    return [one for text in texts for one in piece(text, kind)]
+
+
 def asides(pieces: Iterable[Piece]) -> list[Piece]:
     return [one._replace(aside=True) for one in pieces]
 

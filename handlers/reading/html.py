@@ -174,8 +174,10 @@ def _sort_table(node: Node, rows: list[list[Node]], strays: Node) -> None:
         if isinstance(child, str) or child.tag in ("caption", "table", "p"):
             strays.children.append(child)
         elif child.tag in ("td", "th"):
-            rows += [] if rows else [[]]
+            if not rows:
+                rows.append([])
             rows[-1].append(child)
         else:
-            rows += [[]] if child.tag == "tr" else []
+            if child.tag == "tr":
+                rows.append([])
             _sort_table(child, rows, strays)

@@ -20,6 +20,7 @@ _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _PUBLISHED = re.compile(r'"date(Modified|Published|Posted)"\s*:\s*"([^"]{8,40})"')
 _DESCRIBED = re.compile(r'"(?:description|articleBody)"\s*:\s*("(?:[^"\\]++|\\.)*+")')
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
+_META_NAMES = ("name", "property", "itemprop")
 _DEEPEST = 120
 
 
@@ -67,9 +68,7 @@ class _Builder:
         self._unshown_text: list[str] = []
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
-        if tag == "meta" and (
-            name := attributes.get("name") or attributes.get("property") or attributes.get("itemprop")
-        ):
+        if tag == "meta" and (name := next(filter(None, map(attributes.get, _META_NAMES)), None)):
             self.meta.setdefault(name.lower(), attributes.get("content", ""))
         if self._unshown or tag in _NEVER_SHOWN:
             self._unshown.append(tag)

@@ -44,6 +44,7 @@ _SCRIPTS = (
 _BEYOND_LATIN = re.compile("[\u0370-\u1dff\u3040-\ud7af]")
 _LATIN = re.compile("[a-z]")
 _WORD = re.compile(r"[^\W\d_]+")
+_ASCII_WORD = re.compile("[a-z]+")  # the same, but much quicker
 _STRETCH = 500
 
 
@@ -55,8 +56,9 @@ def detect_language(text: str, fallback: str) -> str:
     text = text.lower()
     if not text.isascii() and (language := _by_script(text)):
         return "ja" if (language, fallback) == ("zh", "ja") else language  # Japanese names need no kana.
+    words = (_ASCII_WORD if text.isascii() else _WORD).findall(text)
     scores: dict[str, int] = {}
-    for word, count in Counter(filter(_LANGUAGES_OF.__contains__, _WORD.findall(text))).items():
+    for word, count in Counter(filter(_LANGUAGES_OF.__contains__, words)).items():
         weight = min(count, 3) + 2  # One word many times over (a column of "NA") says less than several words once.
         for language in _LANGUAGES_OF[word]:
             scores[language] = scores.get(language, 0) + weight

@@ -7,7 +7,7 @@ from typing import Any
 from ..text import Kind
 from . import flow
 from .flow import Piece
-from .package import Element, Package, attribute, local, locked, number
+from .package import Element, Package, ancestry, attribute, local, locked, number
 from .word_styles import spell_number
 
 _UNSEEN = {"tracked-changes", "note-citation", "title", "desc", "ruby-text", "binary-data", "hidden-text", "script"}
@@ -107,11 +107,7 @@ class TextReader:
 
     def _ancestry(self, element: Element) -> Iterator[Element]:
         name = attribute(element, "style-name")
-        for _ in range(20):  # A damaged file can base a style on itself.
-            if not name or name not in self._styles:
-                return
-            yield self._styles[name]
-            name = attribute(self._styles[name], "parent-style-name")
+        return ancestry(name, self._styles, lambda style: attribute(style, "parent-style-name"))
 
 
 def _rows(table: Element) -> Iterator[Element]:

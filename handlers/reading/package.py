@@ -6,7 +6,7 @@ import posixpath
 import re
 import unicodedata
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import IO, Any, Self
 from urllib.parse import unquote
 
@@ -147,6 +147,15 @@ def attribute(element: Element | None, name: str) -> str:
             if key.rpartition("}")[2] == name:
                 return value
     return ""
+
+
+def ancestry(name: str, styles: Mapping[str, Element], parent_of: Callable[[Element], str]) -> Iterator[Element]:
+    """A style, and then those that it inherits from."""
+    for _ in range(20):  # A damaged file can base a style on itself.
+        if not name or name not in styles:
+            return
+        yield styles[name]
+        name = parent_of(styles[name])
 
 
 def number(value: str | None, default: int = 0) -> int:

@@ -26,16 +26,16 @@ def _slide(package: Package, part: str) -> list[Piece]:
             pieces += _shape(shape)
         else:
             pieces += (one for table in outermost(shape, "tbl") for one in _table(table))
-            pieces += (one for text in graphic_text(package, links, shape) for one in flow.piece(text))
+            pieces += flow.pieces_from(graphic_text(package, links, shape))
     # Shapes are stored in the order they were drawn, which need not begin with the title.
     pieces.sort(key=lambda one: one.kind is not Kind.HEADING)
     for shape in outermost(package.optional(links.first("notesSlide")), "sp"):
         if _role(shape) not in ("sldNum", "dt", "hdr", "ftr", "sldImg"):
-            pieces += (one for text in drawing_text(shape) for one in flow.piece(text))
+            pieces += flow.pieces_from(drawing_text(shape))
     for name in links.all("comments"):
         comments = package.optional(name)
         texts = [*(old.text or "" for old in comments.iter("{*}text")), *drawing_text(comments)]
-        pieces += (one for text in texts for one in flow.piece(text))
+        pieces += flow.pieces_from(texts)
     return sorted(pieces, key=lambda one: one.kind is Kind.RUNNING_HEAD)
 
 

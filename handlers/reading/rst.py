@@ -27,7 +27,8 @@ def read(source: Source) -> Document:
         words = number + bool(_ADORNMENT.match(lines[number]))
         if words + 1 < len(lines) and lines[words].strip() and (under := _ADORNMENT.match(lines[words + 1])):
             style = under[1], words > number
-            styles += [] if style in styles else [style]
+            if style not in styles:
+                styles.append(style)
             page.mark(words, words + 1, Kind.HEADING, styles.index(style) + 1)
             number = words + 2
         else:

@@ -6,13 +6,13 @@ from striprtf.striprtf import rtf_to_text
 
 from ..text import Document, Kind
 from . import flow
+from .decoding import with_surrogates_paired
 from .source import Source
 
 
 def read(source: Source) -> Document:
     markup = source.path.read_bytes().decode("cp1252", "replace")
-    # RTF spells a character beyond the basic plane as two surrogates.
-    text = rtf_to_text(markup, errors="replace").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = with_surrogates_paired(rtf_to_text(markup, errors="replace"))
     pieces: list[flow.Piece] = []
     for line in text.split("\n"):
         if line.rstrip().endswith("|"):  # How striprtf ends a cell.

@@ -111,13 +111,13 @@ class _Reader:
 
     def _gather_rare(self, element: Element, name: str, line: _Line, bold: bool) -> None:
         if name in _NOTES:
-            note = self._notes.pop((name, attribute(element, "id")), None)
-            line.asides += [] if note is None else flow.asides(self.pieces(note))
+            if (note := self._notes.pop((name, attribute(element, "id")), None)) is not None:
+                line.asides += flow.asides(self.pieces(note))
         elif name == "txbxContent":
             line.asides += flow.asides(self.pieces(element))
         elif name == "graphicData":
             words = graphic_text(self._package, self._links, element)
-            line.asides += flow.asides(one for text in words for one in flow.piece(text, Kind.CAPTION))
+            line.asides += flow.asides(flow.pieces_from(words, Kind.CAPTION))
             self._gather(element, line, bold)
         elif name == "textpath":  # WordArt and watermarks.
             line.asides += flow.asides(flow.piece(element.get("string", "")))

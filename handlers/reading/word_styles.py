@@ -1,10 +1,9 @@
 """What Word's styles and numbering make of a paragraph: its kind, and the number that is shown before it."""
 
 import re
-from collections.abc import Iterator
 
 from ..text import Kind
-from .package import Element, attribute, number
+from .package import Element, ancestry, attribute, number
 
 # Built-in styles keep their English names in every language version; ids are what other writers leave.
 _HEADING = re.compile(r"(?:heading|berschrift|überschrift) ?([1-9])$")
@@ -30,7 +29,7 @@ class Style:
     """A paragraph style, with what it inherits."""
 
     def __init__(self, name: str, styles: dict[str, Element]) -> None:
-        chain = list(self._ancestry(name, styles))
+        chain = list(ancestry(name, styles, lambda style: value(style, "{*}basedOn")))
         own = (value(styles.get(name), "{*}name") or name).lower()
         heading = _HEADING.search(own)
         outline = next(filter(None, (value(style, "{*}pPr/{*}outlineLvl") for style in chain)), "")
@@ -39,14 +38,6 @@ class Style:
         self.list_id = next(filter(None, (value(style, "{*}pPr/{*}numPr/{*}numId") for style in chain)), "")
         self.list_level = next(filter(None, (value(style, "{*}pPr/{*}numPr/{*}ilvl") for style in chain)), "")
         self.bold = is_on(next((b for style in chain if (b := style.find("{*}rPr/{*}b")) is not None), None))
-
-    @staticmethod
-    def _ancestry(name: str, styles: dict[str, Element]) -> Iterator[Element]:
-        for _ in range(20):  # A damaged file can base a style on itself.
-            if name not in styles:
-                return
-            yield styles[name]
-            name = value(styles[name], "{*}basedOn")
 
 
 class Styles(dict[str, Style]):

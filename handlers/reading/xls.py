@@ -35,8 +35,7 @@ def read(source: Source) -> Document:
         sheet = book.sheet_by_index(index)
         for row in range(sheet.nrows):
             workbook.add_row(row + 1, {column: _shown(cell, formats) for column, cell in enumerate(sheet.row(row))})
-        notes = [one for note in sheet.cell_note_map.values() for one in flow.piece(note.text)]
-        workbook.end_sheet(sheet.name, notes)
+        workbook.end_sheet(sheet.name, flow.pieces_from(note.text for note in sheet.cell_note_map.values()))
         book.unload_sheet(index)
     return workbook.document("excel")
 

@@ -67,7 +67,9 @@ def test_no_text_is_lost_or_repeated_and_no_chunk_exceeds_the_window(folder, emb
     assert all(chunk.content.endswith(document.text[chunk.start : chunk.end]) for chunk in chunks)
     headings = squeezed("".join(chunk.headings for chunk in chunks))
     assert all(squeezed(document.of(b)) in headings for b in document.blocks if b.kind is Kind.HEADING)
-    assert max(embedder.count_tokens([embedded_text(chunk.context, chunk.content) for chunk in chunks])) <= room
+    sizes = embedder.count_tokens([embedded_text(chunk.context, chunk.content) for chunk in chunks])
+    assert sizes == [chunk.token_count for chunk in chunks] and max(sizes) <= room
+    assert chunk_document(document, embedder.count_tokens, room, adds_up=True) == chunks
 
 
 @pytest.mark.parametrize("ending", ["md", "txt"])

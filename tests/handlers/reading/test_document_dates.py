@@ -17,6 +17,7 @@ from document_maker import read
         "Date: 3/15/2024",
         "Date: 15/03/2024",
         "15 Mar 2024",
+        "Date: 15-March-24",
         "March 15, 2024 · 6 min read",
         "By Ada Byron on March 15, 2024",
         "## Date\n\n2024-03-15",

@@ -51,6 +51,14 @@ class Sheet:
     """False where the widths of lines are guesses, which cannot show columns."""
 
 
+class PageText(NamedTuple):
+    """What an engine found on a page."""
+
+    sheets: list[Sheet]
+    garbled: bool = False
+    vertical: bool = False
+
+
 @dataclass(slots=True)
 class Page:
     sheets: list[Sheet] = field(default_factory=list)
@@ -75,7 +83,8 @@ class Paragraph:
         return self.lines[len(self.lines) // 2].size
 
 
-class Frame(NamedTuple):
+@dataclass(slots=True)
+class Frame:
     """The visible part of a page, in the PDF's coordinates."""
 
     left: float

@@ -46,8 +46,7 @@ def sniff(path: Path, named: str | None) -> str | None:
 def _textual(head: str, named: str | None, has_ending: bool) -> str | None:
     if named in ("markdown", "html", "email", "recipe", "rst", "org", "pdf", "image"):
         return named
-    is_binary = len(re.findall("[\x00-\x08\x0e-\x19]", head)) > len(head) / 50
-    if is_binary and (named in _BINARY or not named):
+    if (named in _BINARY or not named) and len(re.findall("[\x00-\x08\x0e-\x19]", head)) > len(head) / 50:
         return named
     if _HTML.match(head) or (named in _WORKBOOKS and _HTML_FRAGMENT.match(head)):
         return "html"

@@ -51,7 +51,9 @@ _NAMES = {
     rf"|resolutions|entscheidungen|beschlüsse|vereinbarungen|festlegungen)(?: made| taken| reached)?{_AND_MORE}"
     r"|what we (?:decided|agreed)",
     Role.AGREED: r"agreed|agreement|consensus|vereinbart|vereinbarung|festlegung|festgelegt|einigung",
-    Role.CHOSEN: r"(?:the )?(?:chosen|selected|choosen|accepted|adopted) (?:option|solution|alternative|approach)s?"
+    # A manual's "Accepted options" are those that a program takes.
+    Role.CHOSEN: r"(?:the )?(?:chosen|selected|choosen|accepted(?! options)|adopted)"
+    r" (?:option|solution|alternative|approach)s?"
     r"|(?:aus)?gewählte (?:option|lösung|alternative|variante)",
     Role.OUTCOME: r"outcome|resolution|resolved|conclusion|verdict|ergebnis|fazit",
     Role.PROPOSAL: r"proposal|proposed(?: (?:solution|design|approach|changes?))?|solution|recommendation|motion"

@@ -7,7 +7,7 @@ from itertools import islice
 from ...text import Kind
 from .banners import is_about_the_record, noticed, title_tags
 from .candidate import BODY, Candidate
-from .found import Standing
+from .found import Standing, Status
 from .outline import TYPED_LEVEL, Item, Role
 from .references import references
 from .statuses import add_links, read_standing
@@ -90,7 +90,7 @@ def _add_links_in_prose(standing: Standing, record: Candidate, remarks: list[Ite
 def _heed_notices(standing: Standing, record: Candidate, remarks: list[Item]) -> None:
     """Such a notice is mostly added later, by someone who leaves the status as it was."""
     banners = [item for item in record.head[1:_BANNER_ITEMS] if not item.role and item.kind is not Kind.LIST_ITEM]
-    notices = [noticed(item.text) for item in (*banners, *remarks) if not item.level]
+    notices: list[Status | None] = [noticed(item.text) for item in (*banners, *remarks) if not item.level]
     if standing.status != "superseded" and "obsolete" in notices:
         standing.status = "obsolete"
     for notice in notices:

@@ -156,3 +156,8 @@ def test_a_cut_off_is_reported(tmp_path, monkeypatch, limit, value):
     findings = find_decisions(read(tmp_path / "a.md", "Decision: Move to the attic.\n\nDecision: Paint the door."))
     assert [each.statement for each in findings.decisions] == ["Move to the attic."]
     assert "Split it" in findings.warnings[0]
+
+
+def test_the_options_that_a_program_accepts_are_no_decision(found):
+    assert not found("# The driver\n\nAccepted options:\n\n- depth, in bits per pixel")
+    assert found("# The driver\n\nAccepted option: a depth of eight bits per pixel")

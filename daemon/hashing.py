@@ -9,11 +9,10 @@ from pathlib import Path
 
 from ..config.settings import Settings
 from ..handlers.faults import FileFault
+from ..handlers.placeholders import is_placeholder
 from .gate import Stopwatch
 
 STALL_SECONDS = 30
-_DATALESS = 0x40000000  # macOS marks an online-only file so
-_INLINE_BYTES = 4096  # some file systems keep a smaller file in its inode, with no blocks
 
 
 def system_fault(error: OSError) -> FileFault:
@@ -26,10 +25,6 @@ def system_fault(error: OSError) -> FileFault:
 
 def unavailable(cause: str, advice: str) -> FileFault:
     return FileFault("unavailable", cause, f"{advice} dropdesk keeps trying.", passing=True)
-
-
-def is_placeholder(status: os.stat_result) -> bool:
-    return bool(getattr(status, "st_flags", 0) & _DATALESS) or (status.st_size > _INLINE_BYTES and not status.st_blocks)
 
 
 class Hasher:

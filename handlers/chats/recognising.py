@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..faults import FileFault
 from ..json_files import parse_json
+from ..placeholders import is_placeholder
 from ..reading.decoding import peek
 from .history import ROLES, find_entries
 
@@ -17,7 +18,6 @@ _ROLE = re.compile(rf'"role"\s*:\s*"(?:{"|".join(ROLES)})"', re.IGNORECASE)
 _CONTENT = re.compile(r'"content"\s*:', re.IGNORECASE)
 _START = re.compile(r"\s*(?:[\[{]|```|//)")
 """With a code fence or a comment it is no JSON, but its owner should hear that, and not that its kind is unknown."""
-_DATALESS = 0x40000000  # macOS marks an online-only file so
 
 
 def is_chat_history(folder: Path, name: str) -> bool:
@@ -26,8 +26,7 @@ def is_chat_history(folder: Path, name: str) -> bool:
     path = folder / name
     try:
         status = os.stat(path)
-        online_only = getattr(status, "st_flags", 0) & _DATALESS or (status.st_size > 4096 and not status.st_blocks)
-        if online_only or not stat.S_ISREG(status.st_mode):  # opening it would download it, or wait for ever
+        if is_placeholder(status) or not stat.S_ISREG(status.st_mode):  # opening it would download it, or wait for ever
             return False
         return _verdict(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
     except (FileNotFoundError, NotADirectoryError, PermissionError):

@@ -82,19 +82,8 @@ def test_a_history_is_kept_grows_moves_and_leaves(desk):
         before = messages()
         assert [doc["content"]["text"] for doc in before] == [each["content"] for each in CHAT]
         facts = before[0]["metadata"]
-        assert set(facts) == {
-            "source",
-            "titel",
-            "id",
-            "source-key",
-            "language",
-            "role",
-            "message-id",
-            "thread-id",
-            "time",
-            "date",
-            "index",
-        }
+        keys = "source titel id source-key language role message-id thread-id time date index"
+        assert sorted(facts) == sorted(keys.split())
         assert (facts["source"], facts["titel"], facts["language"]) == (str(first), "bread.json", "de")
         assert ids(messages(role="assistant", source=str(first))) == ids(before[1:2])
         assert desk.holding("dough") == desk.holding("leek") == ["soup.recipe.json"]

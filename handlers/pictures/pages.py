@@ -2,18 +2,17 @@
 
 import ctypes
 import io
-import os
-import re
 from contextlib import closing
 from typing import Any
-from xml.etree import ElementTree
 
-import pypdfium2
 import pypdfium2.raw as pdfium
-from PIL import Image, ImageOps
+from PIL import Image
 
 from ..faults import FileFault
 from ..reading import ocr
+from ..reading.image import as_seen, check_size, count_pages, opened
+from ..reading.pdf.engine import OpenPdf
+from ..reading.pdf.recognise import words_of
 from ..reading.source import Source
 from .highlights import Box, Glyph, Lettering
 from .wishes import Drawn, Wish
@@ -22,9 +21,6 @@ MOST_GLYPHS = 60_000
 MOST_ASPECT = 3
 OCR_PIXELS = 2400
 _GRID = 100_000  # PDFium converts to whole device pixels, so boxes are measured on a very fine device
-_SCAN_FORMATS = ["PNG", "JPEG", "TIFF"]
-
-Image.MAX_IMAGE_PIXELS = None  # limits.page_megapixels takes its place
 
 
 def draw(wish: Wish, source: Source) -> Drawn:
@@ -44,21 +40,15 @@ def draw(wish: Wish, source: Source) -> Drawn:
 
 
 def _pdf_page(source: Source, number: int, width: int) -> tuple[Image.Image, int, list[Glyph]]:
-    with closing(_open_pdf(source)) as pdf:
+    with closing(OpenPdf(source)) as file:
+        if (pdf := file.document) is None:
+            raise FileFault("parse_error", "is damaged, so its pages cannot be drawn", "Read its text instead.")
         _check_page(number, len(pdf))
         pdf.init_forms()  # or the values of a filled form are not drawn
         with closing(pdf[number - 1]) as page:
             across, down = (max(side, 1) for side in page.get_size())
             scale = min(width / across, width * MOST_ASPECT / down)
             return page.render(scale=scale).to_pil().convert("RGB"), len(pdf), _glyphs(page)
-
-
-def _open_pdf(source: Source) -> Any:
-    source.path.open("rb").close()  # which raises the error that says why, if the file is missing or forbidden
-    for password in ("", *(secret.get_secret_value() for secret in source.options.reading.passwords)):
-        if raw := pdfium.FPDF_LoadDocument(os.fsencode(source.path), password.encode(errors="replace")):
-            return pypdfium2.PdfDocument(raw)
-    raise FileFault("parse_error", "is locked or damaged, so its pages cannot be drawn", "Read its text instead.")
 
 
 def _glyphs(page: Any) -> list[Glyph]:
@@ -79,39 +69,24 @@ def _glyphs(page: Any) -> list[Glyph]:
 
 
 def _scan_page(source: Source, number: int, width: int) -> tuple[Image.Image, int, list[Glyph]]:
-    with source.path.open("rb") as file:
-        try:
-            image = Image.open(file, formats=_SCAN_FORMATS)
-        except Image.UnidentifiedImageError:
-            raise FileFault("parse_error", "is no longer a picture", "Search again.") from None
-        pages = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
-        _check_page(number, pages)
+    with opened(source) as image:
+        _check_page(number, pages := count_pages(image))
         image.seek(number - 1)
-        if image.width * image.height > source.options.limits.page_megapixels * 1e6:
-            raise FileFault("oversize", "has too many pixels to be drawn", "Raise limits.page_megapixels.")
-        upright = ImageOps.exif_transpose(image)
-        if upright.mode.startswith("I;16"):  # converting would clip 16 bits to white
-            upright = upright.convert("I").point(lambda value: value / 256)
-        upright = upright.convert("RGBA")
-    upright.thumbnail((width, width * MOST_ASPECT))
-    return Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB"), pages, []
+        check_size(image, source)
+        picture = as_seen(image).convert("RGB")
+    picture.thumbnail((width, width * MOST_ASPECT))
+    return picture, pages, []
 
 
 def _recognised(image: Image.Image, source: Source) -> list[Glyph]:
-    grey, options = io.BytesIO(), source.options
-    image.convert("L").save(grey, "PPM")
     try:
-        page = ElementTree.fromstring(
-            ocr.run(grey.getvalue(), 0, ocr.languages(options), 0.8 * options.limits.seconds_per_file)
-        )
-    except (ocr.Failed, ElementTree.ParseError):
+        words = words_of(image.convert("L"), ocr.languages(source.options), ocr.seconds_a_page(source.options))
+    except ocr.Failed:
         return []
-    found: list[Glyph] = []
-    for word in (element for element in page.iter() if element.get("class") == "ocrx_word"):
-        if corners := re.search(r"bbox (\d+) (\d+) (\d+) (\d+)", word.get("title", "")):
-            shares = (int(pixels) / side for pixels, side in zip(corners.groups(), image.size * 2, strict=True))
-            found.append(Glyph("".join(word.itertext()), Box(*shares)))
-    return found
+    return [
+        Glyph(text, Box(left / image.width, top / image.height, right / image.width, bottom / image.height))
+        for text, (left, top, right, bottom) in words
+    ]
 
 
 def _check_page(number: int, pages: int) -> None:

@@ -13,6 +13,9 @@ from typing import NamedTuple
 
 from .source import ReadOptions
 
+LONGEST_SIDE = 30_000
+"""Of a picture, in pixels. Tesseract takes no more than 32,767."""
+
 # A service is started with a bare PATH, which lacks the folders of Homebrew and MacPorts.
 _OTHER_FOLDERS = "/opt/homebrew/bin:/usr/local/bin:/opt/local/bin"
 
@@ -72,6 +75,11 @@ def languages(options: ReadOptions) -> list[str]:
         return []
     wanted = options.reading.ocr_languages or [_LANGUAGE_CODES.get(options.language, "eng"), "eng", "deu"]
     return [name for name in dict.fromkeys(wanted) if name in found.languages]
+
+
+def seconds_a_page(options: ReadOptions) -> float:
+    """Short of the worker's own limit, so that a hopeless page costs only itself."""
+    return 0.8 * options.limits.seconds_per_file
 
 
 def obstacle(options: ReadOptions) -> Obstacle | None:

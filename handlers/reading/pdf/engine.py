@@ -6,26 +6,23 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from enum import Enum, auto
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
 from ...faults import FileFault
+from ..ocr import LONGEST_SIDE
 from ..source import Source
 from . import forms, pdfium_text, pypdf_text
 from .catalog import Catalog, forgiving
-from .model import Frame, Page, PageText
+from .model import Frame, Page, PageText, Picture
 from .printed import PrintedPage
 from .textpage import TextPage
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 _DPI = 300
 _LITTLE_TEXT = 200  # characters; a scan may carry a stamp or a fax header as real text
 _LEAST_PATHS = 40  # fewer cannot be text that was turned into outlines
-_LONGEST_SIDE = 30_000  # pixels; Tesseract takes no more than 32,767
 
 
 class Trouble(Enum):
@@ -35,18 +32,12 @@ class Trouble(Enum):
     VERTICAL = auto()
 
 
-class Picture(NamedTuple):
-    image: "Image"
-    dpi: float
-    reduced: bool = False
-    """Whether `limits.page_megapixels` lowered the resolution."""
-
-
 class OpenPdf:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._passwords = [password.get_secret_value() for password in source.options.reading.passwords]
-        self._pdf: Any = None
+        self.document: Any = None
+        """PDFium's, unless only pypdf could open the file."""
         self.depends_on = {"pdf_engine"}
         with ExitStack() as stack:
             # Python opens it first, so that a missing or forbidden file raises the OSError that says so.
@@ -59,14 +50,10 @@ class OpenPdf:
 
     @cached_property
     def catalog(self) -> Catalog:
-        return Catalog(self._file, self._passwords, None if self._pdf is None else len(self._pdf))
+        return Catalog(self._file, self._passwords, None if self.document is None else len(self.document))
 
     def read_page(self, index: int) -> tuple[Page, Trouble | None]:
-        try:
-            handle = self._pdf[index] if self._pdf is not None else None
-        except pypdfium2.PdfiumError:
-            handle = None
-        if handle is None:
+        if (handle := self._load(index)) is None:
             text = self._pypdf_text(index)
             page = Page(text.sheets if text else [])
             self._fill_in(page, index, None)
@@ -90,29 +77,35 @@ class OpenPdf:
         """None for a page that PDFium cannot load."""
         with ExitStack() as stack:
             page = None
-            if self._pdf is not None:
+            if (handle := self._load(index)) is not None:
+                stack.callback(handle.close)
                 with suppress(pypdfium2.PdfiumError):
-                    handle = stack.enter_context(closing(self._pdf[index]))
                     page = PrintedPage(stack.enter_context(closing(handle.get_textpage())).raw)
             yield page
 
     def render(self, index: int) -> Picture | None:
-        if self._pdf is None:
+        if (handle := self._load(index)) is None:
             return None
+        with closing(handle), suppress(pypdfium2.PdfiumError, ValueError):
+            width, height = (max(side, 1) for side in handle.get_size())
+            wanted = min(_DPI / 72, LONGEST_SIDE / max(width, height))
+            # A photograph saved as a PDF at 72 dpi has a huge page, and no more detail than its pixels.
+            if width * height > 1200 * 1700 and (density := _scan_density(handle)):
+                wanted = min(wanted, max(density, 1))
+            allowed = math.sqrt(self._source.options.limits.page_megapixels * 1e6 / ((width + 1) * (height + 1)))
+            scale = min(wanted, allowed)
+            return Picture(handle.render(scale=scale, grayscale=True).to_pil(), 72 * scale, allowed < wanted)
+        return None
+
+    def _load(self, index: int) -> Any:
+        """PDFium's page, which the caller closes, or None."""
         try:
-            with closing(self._pdf[index]) as page:
-                width, height = (max(side, 1) for side in page.get_size())
-                wanted = min(_DPI / 72, _LONGEST_SIDE / max(width, height))
-                # A photograph saved as a PDF at 72 dpi has a huge page, and no more detail than its pixels.
-                if width * height > 1200 * 1700 and (density := _scan_density(page)):
-                    wanted = min(wanted, max(density, 1))
-                allowed = math.sqrt(self._source.options.limits.page_megapixels * 1e6 / ((width + 1) * (height + 1)))
-                scale = min(wanted, allowed)
-                return Picture(page.render(scale=scale, grayscale=True).to_pil(), 72 * scale, allowed < wanted)
-        except (pypdfium2.PdfiumError, ValueError):
+            return None if self.document is None else self.document[index]
+        except pypdfium2.PdfiumError:
             return None
 
     def _open(self, stack: ExitStack) -> int:
+        """The number of pages, from PDFium or else from pypdf."""
         locked = False
         for password in ["", *self._passwords]:
             # The raw call takes a name that is not UTF-8.
@@ -123,7 +116,7 @@ class OpenPdf:
                 if password:
                     self.depends_on.add("passwords")
                 if len(pdf) > 0:
-                    self._pdf = pdf
+                    self.document = pdf
                     return len(pdf)
                 break
             locked = pdfium.FPDF_GetLastError() == pdfium.FPDF_ERR_PASSWORD

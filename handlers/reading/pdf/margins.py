@@ -40,7 +40,7 @@ def take_running_heads(pages: list[Page], body_size: float) -> None:
         for number, page in enumerate(pages, 1)
         for sheet in page.sheets
     ]
-    seen: dict[Hashable, set[int]] = defaultdict(set)
+    seen: dict[Hashable, set[int]] = defaultdict(set)  # the pages that have a key, or a folio at that offset
     for number, _, candidates in found:
         for candidate in candidates:
             for key in (*candidate.keys, *(offset for _, offset in candidate.folios)):
@@ -49,30 +49,19 @@ def take_running_heads(pages: list[Page], body_size: float) -> None:
     offsets: dict[int, int] = {}
     for number, sheet, candidates in found:
         page = pages[number - 1]
-        repeated = []
-        for candidate in candidates:
-            folios = [
-                (folio, offset)
-                for folio, offset in candidate.folios
-                if _near(seen[offset], number) and len(seen[offset]) >= (least if offset else 2)
-            ]
-            alone = _FOLIO.fullmatch(candidate.line.text)
-            if (
-                folios
-                or any(len(seen[key]) >= least for key in candidate.keys)
-                or (alone and alone[1] in (page.label, str(number)))
-            ):
-                repeated.append((candidate, folios))
+        repeated = list(_repeated(candidates, seen, least, number, page.label))
         taken = _clear_of_body(sheet, [candidate for candidate, _ in repeated], sheet is page.sheets[0])
         for candidate, folios in sorted(repeated, key=lambda pair: (pair[0].line.base // 4, pair[0].line.left)):
             if any(len(seen[offset]) > 3 for _, offset in folios) and len(candidate.line.text) < 40:
                 taken.add(id(candidate.line))  # a first page may have an imprint below its number
-            if id(candidate.line) in taken:
-                (page.heads if candidate.at_top else page.feet).append(candidate.line.text.replace("\t", " "))
-                if folios and len(seen[folios[0][1]]) > len(seen.get(offsets.get(number), ())):
-                    offsets[number] = folios[0][1]
-                    if page.label in ("", str(number)) or (page.label.isdecimal() and folios[0][0].isdecimal()):
-                        page.label = folios[0][0]
+            if id(candidate.line) not in taken:
+                continue
+            (page.heads if candidate.at_top else page.feet).append(candidate.line.text.replace("\t", " "))
+            folio, offset = folios[0] if folios else ("", 0)
+            if folio and len(seen[offset]) > len(seen.get(offsets.get(number), ())):
+                offsets[number] = offset
+                if page.label in ("", str(number)) or (page.label.isdecimal() and folio.isdecimal()):
+                    page.label = folio
         if taken:
             sheet.lines = [line for line in sheet.lines if id(line) not in taken]
     _number_the_rest(pages, offsets)
@@ -94,6 +83,22 @@ def take_line_numbers(page: Page) -> None:
             taken = set(map(id, outside))
             sheet.lines = [line for line in sheet.lines if id(line) not in taken]
             page.feet.append(" ".join(line.text for line in outside))
+
+
+def _repeated(
+    candidates: list[_Candidate], seen: dict[Hashable, set[int]], least: int, number: int, label: str
+) -> Iterator[tuple[_Candidate, list[tuple[str, int]]]]:
+    """Those that `least` pages have or that number this page, each with the folios that other pages bear out."""
+    for candidate in candidates:
+        folios = [
+            (folio, offset)
+            for folio, offset in candidate.folios
+            if _near(seen[offset], number) and len(seen[offset]) >= (least if offset else 2)
+        ]
+        alone = _FOLIO.fullmatch(candidate.line.text)
+        is_own_number = alone and alone[1] in (label, str(number))
+        if folios or is_own_number or any(len(seen[key]) >= least for key in candidate.keys):
+            yield candidate, folios
 
 
 def _near(numbers: set[int], number: int) -> bool:

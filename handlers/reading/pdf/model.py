@@ -1,9 +1,12 @@
 """What the stages of reading hand to each other. Lengths are points, measured from the top left of upright text."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...text import Kind
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 GAP = 0.9
 """A space wider than this many ems may part two cells or columns."""
@@ -49,6 +52,15 @@ class Sheet:
     """Quarter turns, anticlockwise, of the text against the page's own coordinates."""
     measured: bool = True
     """False where the widths of lines are guesses, which cannot show columns."""
+
+
+class Picture(NamedTuple):
+    """A page for OCR."""
+
+    image: "Image"
+    dpi: float
+    reduced: bool = False
+    """Whether `limits.page_megapixels` lowered the resolution."""
 
 
 class PageText(NamedTuple):

@@ -30,11 +30,16 @@ class _Stack:
         return self.lines[0].order
 
 
+_Band = list[_Stack]
+"""Stacks with white space above and below them, across the whole width."""
+
+
 def in_reading_order(sheet: Sheet) -> list[Line]:
     if not sheet.measured or len(sheet.lines) < 2:
         return sheet.lines
     stacks = _stacks(sheet.lines)
-    if len(stacks) > _MOST_STACKS or 2 * sum(bool(RIGHT_TO_LEFT.search(s.lines[0].text)) for s in stacks) > len(stacks):
+    right_to_left = sum(bool(RIGHT_TO_LEFT.search(stack.lines[0].text)) for stack in stacks)
+    if len(stacks) > _MOST_STACKS or 2 * right_to_left > len(stacks):
         return sheet.lines
     return [line for stack in _arrange(stacks, 0) for line in stack.lines]
 
@@ -67,16 +72,16 @@ def _stacks(lines: list[Line]) -> list[_Stack]:
 
 def _arrange(stacks: list[_Stack], depth: int) -> list[_Stack]:
     if len(stacks) < 2 or depth > 12:
-        return sorted(stacks, key=lambda stack: stack.order)
+        return _as_drawn(stacks)
     ordered: list[_Stack] = []
     for section in _sections(_bands(stacks)):
         ordered += _arrange_section(section, depth)
     return ordered
 
 
-def _bands(stacks: list[_Stack]) -> list[list[_Stack]]:
-    """Groups, from top to bottom, with white space across the whole width between them."""
-    bands: list[list[_Stack]] = []
+def _bands(stacks: list[_Stack]) -> list[_Band]:
+    """From top to bottom."""
+    bands: list[_Band] = []
     bottom = float("-inf")
     for stack in sorted(stacks, key=lambda stack: stack.top):
         if stack.top > bottom:
@@ -86,9 +91,9 @@ def _bands(stacks: list[_Stack]) -> list[list[_Stack]]:
     return bands
 
 
-def _sections(bands: list[list[_Stack]]) -> list[list[list[_Stack]]]:
+def _sections(bands: list[_Band]) -> list[list[_Band]]:
     """Runs of bands that one gutter passes through: columns may well have a gap at the same height."""
-    sections: list[list[list[_Stack]]] = []
+    sections: list[list[_Band]] = []
     covered: list[tuple[float, float]] = []
     for band in bands:
         own = _cover([(stack.left, stack.right) for stack in band])
@@ -122,8 +127,8 @@ def _cover(extents: list[tuple[float, float]]) -> list[tuple[float, float]]:
     return merged
 
 
-def _arrange_section(bands: list[list[_Stack]], depth: int) -> list[_Stack]:
-    stacks = [stack for band in bands for stack in band]
+def _arrange_section(bands: list[_Band], depth: int) -> list[_Stack]:
+    stacks = _flat(bands)
     edges = [right for _, right in _cover([(stack.left, stack.right) for stack in stacks])[:-1]]
     for edge in edges:
         above, between, below = _trim(bands, edge)
@@ -142,26 +147,31 @@ def _arrange_section(bands: list[list[_Stack]], depth: int) -> list[_Stack]:
         return _arrange(above, depth + 1) + middle + _arrange(below, depth + 1)
     if any(_is_table(stacks, edge) for edge in edges):
         bands = [stacks]
-    return [stack for band in bands for stack in sorted(band, key=lambda stack: stack.order)]
+    return [stack for band in bands for stack in _as_drawn(band)]
 
 
-def _trim(bands: list[list[_Stack]], edge: float) -> tuple[list[_Stack], list[_Stack], list[_Stack]]:
+def _trim(bands: list[_Band], edge: float) -> tuple[list[_Stack], list[_Stack], list[_Stack]]:
     """Sets apart what stands above the right column or below the left one, if the file too has it before or after."""
     sides = [{stack.left > edge for stack in band} for band in bands]
     shared = [index for index, side in enumerate(sides) if len(side) == 2]
     if not shared:
         return [], [], []
     start, end = 0, len(bands)
-    core = [stack.order for band in bands[shared[0] : shared[-1] + 1] for stack in band]
+    core = [stack.order for stack in _flat(bands[shared[0] : shared[-1] + 1])]
     while start < shared[0] and all(stack.order < min(core) for stack in bands[start]):
         start += 1
-    interleaved = _interleaved([stack for band in bands for stack in band])
+    interleaved = _interleaved(_flat(bands))
     while end - 1 > shared[-1] and not interleaved and all(stack.order > max(core) for stack in bands[end - 1]):
         end -= 1
-    above, between, below = (
-        [s for band in part for s in band] for part in (bands[:start], bands[start:end], bands[end:])
-    )
-    return above, between, below
+    return _flat(bands[:start]), _flat(bands[start:end]), _flat(bands[end:])
+
+
+def _flat(bands: list[_Band]) -> list[_Stack]:
+    return [stack for band in bands for stack in band]
+
+
+def _as_drawn(stacks: list[_Stack]) -> list[_Stack]:
+    return sorted(stacks, key=lambda stack: stack.order)
 
 
 def _interleaved(stacks: list[_Stack]) -> bool:
@@ -174,7 +184,7 @@ def _is_table(stacks: list[_Stack], edge: float) -> bool:
     """Whether the file goes from left to right more than once on its way down, as through the cells of a table."""
     if _interleaved(stacks):
         return False
-    drawn = sorted(stacks, key=lambda stack: stack.order)
+    drawn = _as_drawn(stacks)
     runs = [(is_right, list(run)) for is_right, run in groupby(drawn, lambda stack: stack.left > edge)]
     rows = sum(
         is_right and other[0].top < one[-1].bottom and min(s.top for s in one) < max(s.bottom for s in other)

@@ -8,6 +8,7 @@ from .. import ocr
 from ..source import ReadOptions, Source
 from . import scans
 from .assemble import assemble
+from .catalog import Catalog
 from .engine import OpenPdf, Trouble
 from .model import Page, Sheet
 from .scans import Progress, about
@@ -16,8 +17,8 @@ from .scans import Progress, about
 def read(source: Source) -> Document:
     options = source.options
     with closing(OpenPdf(source)) as pdf:
-        # The steps in between touch only their own page. The last reads the text again, which is cheaper than
-        # carrying it through all of them.
+        # Each step of OCR but the last ends here, in `Unfinished`. The last reads the text again, which is cheaper
+        # than carrying it through all of them.
         progress = scans.step(source.carried, pdf.render, options) if source.carried else None
         found = [pdf.read_page(index) for index in range(pdf.page_count)]
         pages = [page for page, _ in found]
@@ -34,19 +35,23 @@ def read(source: Source) -> Document:
                 if index < len(pages) and _adopt(pages[index], sheet):
                     troubles.pop(index, None)
 
-        catalog = pdf.catalog
-        for page, label in zip(pages, catalog.labels(len(pages)), strict=False):
-            page.label = label
-        document = assemble(pages, "pdf", catalog.title(), catalog.outline())
+        document = _laid_out(pages, pdf.catalog)
         if not document.blocks:
             raise _no_text(troubles, progress, options, depends_on)
-        if date := catalog.date():
-            document.source_date, document.date_origin = date, "metadata"
         document.depends_on = depends_on
         document.warnings = _warnings(troubles, options) + (progress.warnings() if progress else [])
-        if catalog.needs_form_viewer():
+        if pdf.catalog.needs_form_viewer():
             document.warnings.append("This is an XFA form, whose content only Adobe Reader shows. Print it to a PDF.")
         return document
+
+
+def _laid_out(pages: list[Page], catalog: Catalog) -> Document:
+    for page, label in zip(pages, catalog.labels(len(pages)), strict=False):
+        page.label = label
+    document = assemble(pages, "pdf", catalog.title(), catalog.outline())
+    if date := catalog.date():
+        document.source_date, document.date_origin = date, "metadata"
+    return document
 
 
 def _for_ocr(troubles: dict[int, Trouble], options: ReadOptions) -> list[int]:

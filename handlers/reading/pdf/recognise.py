@@ -3,6 +3,8 @@
 import io
 import re
 import time
+from collections import Counter
+from collections.abc import Iterable
 from statistics import median
 from typing import TYPE_CHECKING, NamedTuple
 from xml.etree import ElementTree
@@ -34,6 +36,17 @@ class Recognised(NamedTuple):
         return self.confidence < _SURE
 
 
+class _Seen(NamedTuple):
+    """One of Tesseract's lines."""
+
+    pieces: list[Line]
+    """Empty if it is noise."""
+    scores: list[float]
+    """The confidence in each character."""
+    angle: int
+    shaky: bool
+
+
 def recognise(image: "Image", dpi: float, languages: list[str], seconds: float) -> Recognised:
     """`image` is grey. A `dpi` of 0 is unknown. Raises `ocr.Failed`."""
     deadline = time.monotonic() + seconds
@@ -52,51 +65,70 @@ def recognise(image: "Image", dpi: float, languages: list[str], seconds: float) 
     return best
 
 
-def _attempt(image: "Image", dpi: float, languages: list[str], seconds: float) -> Recognised:
+def words_of(image: "Image", languages: list[str], seconds: float) -> list[tuple[str, list[float]]]:
+    """Each word with its left, top, right and bottom in pixels, as the picture lies. Raises `ocr.Failed`."""
+    words = _of_class(_hocr(image, 0, languages, seconds).iter(), "ocrx_word")
+    return [("".join(word.itertext()), box) for word in words if len(box := _numbers(word, "bbox")) == 4]
+
+
+def _hocr(image: "Image", dpi: float, languages: list[str], seconds: float) -> ElementTree.Element:
     file = io.BytesIO()
     image.save(file, "PPM")  # no time is lost to compression
     try:
-        page = ElementTree.fromstring(ocr.run(file.getvalue(), dpi, languages, seconds))
+        return ElementTree.fromstring(ocr.run(file.getvalue(), dpi, languages, seconds))
     except ElementTree.ParseError as error:
         raise ocr.Failed("its output could not be read") from error
-    lines: list[Line] = []
-    confidences: list[float] = []
-    shaky: set[int] = set()
-    weight = 0
-    angles = {0: 0}
-    for paragraph in (element for element in page.iter() if element.get("class") == "ocr_par"):
-        found: list[Line] = []
-        for element in (child for child in paragraph if child.get("class") in _LINE_CLASSES):
-            words = [(text, word) for word in element if (text := clean("".join(word.itertext())))]
-            scores = [score for text, word in words for score in _numbers(word, "x_wconf")[:1] * len(text)]
-            if not scores:
-                continue
-            confidences += scores
-            angle = int(sum(_numbers(element, "textangle")))
-            if _runs_down(element) and not CJK.match(words[0][0]):
-                angle = angle or 270
-            angles[angle] = angles.get(angle, 0) + len(scores)
-            if sum(scores) / len(scores) >= _NOISE:
-                weight += sum(score >= _SURE for score in scores)
-                found += (pieces := _pieces(element, words, image.width))
-                if sum(scores) / len(scores) < _SURE or len(scores) < 2.5 * len(words):
-                    shaky.update(map(id, pieces))
-        _level_sizes(found, 0.3)
-        lines += found
-    confidence = sum(confidences) / max(len(confidences), 1)
-    if confidence < _FAIR:  # a photograph or a drawing, with at most a few real words
-        lines = [line for line in lines if id(line) not in shaky]
+
+
+def _of_class(elements: Iterable[ElementTree.Element], *names: str) -> list[ElementTree.Element]:
+    return [element for element in elements if element.get("class") in names]
+
+
+def _attempt(image: "Image", dpi: float, languages: list[str], seconds: float) -> Recognised:
+    seen: list[_Seen] = []
+    for paragraph in _of_class(_hocr(image, dpi, languages, seconds).iter(), "ocr_par"):
+        found = [line for element in _of_class(paragraph, *_LINE_CLASSES) if (line := _line(element, image.width))]
+        _level_sizes([piece for line in found for piece in line.pieces], 0.3)
+        seen += found
+    scores = [score for line in seen for score in line.scores]
+    confidence = sum(scores) / max(len(scores), 1)
+    # With little confidence it is a photograph or a drawing, with at most a few real words.
+    lines = [piece for line in seen if confidence >= _FAIR or not line.shaky for piece in line.pieces]
     _level_sizes(lines, 0.2)
+    _restore_bullets(lines)
+    weight = sum(score >= _SURE for line in seen if line.pieces for score in line.scores)
+    angles = Counter({0: 0})
+    for line in seen:
+        angles[line.angle] += len(line.scores)
+    return Recognised(_in_points(lines, image, dpi), confidence, weight, angles.most_common(1)[0][0])
+
+
+def _line(element: ElementTree.Element, width: int) -> _Seen | None:
+    words = [(text, word) for word in element if (text := clean("".join(word.itertext())))]
+    scores = [score for text, word in words for score in _numbers(word, "x_wconf")[:1] * len(text)]
+    if not scores:
+        return None
+    angle = int(sum(_numbers(element, "textangle")))
+    if _runs_down(element) and not CJK.match(words[0][0]):
+        angle = angle or 270
+    mean = sum(scores) / len(scores)
+    pieces = _pieces(element, words, width) if mean >= _NOISE else []
+    return _Seen(pieces, scores, angle, shaky=mean < _SURE or len(scores) < 2.5 * len(words))
+
+
+def _restore_bullets(lines: list[Line]) -> None:
     bullets = [line for line in lines if _BULLET.match(line.text)]
     if len(bullets) > 1:
         for line in bullets:
             line.text = "•" + line.text[1:]
-    # The layout's rules are in points, so a picture of unknown size is taken to be set in 10-point type.
+
+
+def _in_points(lines: list[Line], image: "Image", dpi: float) -> Sheet:
+    """The layout's rules are in points, so a picture of unknown size is taken to be set in 10-point type."""
     scale = 72 / dpi if dpi else 10 / median([line.size for line in lines] or [10])
     for line in lines:
         line.left, line.right, line.base, line.size = (n * scale for n in (line.left, line.right, line.base, line.size))
-    sheet = Sheet(lines, image.width * scale, image.height * scale)
-    return Recognised(sheet, confidence, weight, max(angles, key=angles.__getitem__))
+    return Sheet(lines, image.width * scale, image.height * scale)
 
 
 def _pieces(line: ElementTree.Element, words: list[tuple[str, ElementTree.Element]], width: int) -> list[Line]:

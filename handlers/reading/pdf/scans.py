@@ -8,9 +8,7 @@ from dataclasses import dataclass, field, replace
 from ...faults import FileFault, Unfinished
 from .. import ocr
 from ..source import ReadOptions
-from .engine import Picture
-from .model import Sheet
-from .recognise import recognise
+from .model import Picture, Sheet
 
 
 @dataclass(frozen=True)
@@ -30,9 +28,11 @@ class Progress:
                 yield index, pickle.loads(zlib.decompress(packed))
 
     def warnings(self) -> list[str]:
-        reasons = {reason: [i for i in self.failed if self.failed[i] == reason] for reason in set(self.failed.values())}
+        failures: dict[str, list[int]] = {}
+        for index, reason in self.failed.items():
+            failures.setdefault(reason, []).append(index)
         return [
-            *(f"OCR failed on {name_pages(pages)}: {reason}." for reason, pages in sorted(reasons.items())),
+            *(f"OCR failed on {name_pages(pages)}: {reason}." for reason, pages in sorted(failures.items())),
             *about(self.doubtful, "OCR was unsure of {}; check quotes against the original."),
             *about(self.reduced, "OCR read {} at a lower resolution, to stay within limits.page_megapixels."),
         ]
@@ -44,14 +44,15 @@ class Progress:
 
 def step(progress: Progress, picture_of: Callable[[int], Picture | None], options: ReadOptions) -> Progress:
     """Reads the next page, and raises `Unfinished` unless it was the last."""
+    from .recognise import recognise  # few PDFs need it
+
     index = progress.wanted[len(progress.packed)]
     packed = b""
     try:
         picture = picture_of(index)
         if picture is None:
             raise ocr.Failed("the picture is damaged")
-        # Stop short of the step's own limit, so that a hopeless page costs only itself.
-        found = recognise(picture.image, picture.dpi, ocr.languages(options), 0.8 * options.limits.seconds_per_file)
+        found = recognise(picture.image, picture.dpi, ocr.languages(options), ocr.seconds_a_page(options))
         if picture.reduced:
             progress = replace(progress, reduced=[*progress.reduced, index])
         if found.weight >= 3 and found.sheet.lines:
@@ -70,7 +71,7 @@ def nothing_found(progress: Progress, depends_on: set[str]) -> FileFault:
     """For a file in which OCR found no text."""
     if ocr.TOO_SLOW in progress.failed.values():
         return FileFault("timeout", "took too long to read by OCR", "Raise limits.seconds_per_file.", depends_on)
-    for reason in progress.failed.values():
+    if reason := next(iter(progress.failed.values()), None):
         return FileFault("parse_error", f"could not be read by OCR: {reason}", "Scan or export it again.", depends_on)
     advice = "If it does show text, scan it again at 300 dpi, and name its language in reading.ocr_languages."
     return FileFault("no_text", "has no text that OCR can read", advice, depends_on)

@@ -76,7 +76,11 @@ class Reconciler:
 
     def unseen(self) -> int:
         """How many files a scan or an event has found that are yet to be looked at, and so have no state."""
-        return self.agenda.count(self._look)
+        if not (errands := self.agenda.count(self._look)):
+            return 0
+        # One that `reindex` queued, or that was read too early, waits for a look too.
+        unconfirmed = self._stores.files.columns("count(*)", "state = 'queued' AND size < 0").fetchall()[0][0]
+        return max(errands - unconfirmed, 0)
 
     def is_online(self, root_id: int) -> bool:
         """Look whether a root is there, and record it if that has changed."""

@@ -69,7 +69,7 @@ def read_tracking_file(path: Path) -> dict[str, Any] | None:
 
 
 def tracking_record(file: File, root: Root) -> dict[str, Any]:
-    path = f"{root.path}/{file.path}"
+    path = root.path_of(file.path)
     return _record(path, file.content_sha256, file.size, file.mtime_ns, file.state.value, file.error_type)
 
 

@@ -52,7 +52,7 @@ def describe(stores: Stores, listed: Iterable[File]) -> list[FileItem]:
     roots = stores.roots.all()
     return [
         FileItem(
-            path=f"{roots[file.root_id].path}/{file.path}",
+            path=roots[file.root_id].path_of(file.path),
             state=file.state.value,
             correlation_id=file.correlation_id,
             attempts=file.attempts,
@@ -115,7 +115,7 @@ def _at_or_under(stores: Stores, name: str) -> list[File]:
     # The name of a link to a file is what is tracked, not its target.
     forms = {str(path), str(path.parent.resolve() / path.name), str(path.resolve())}
     prefixes = tuple(form.rstrip("/") + "/" for form in forms)
-    found = [file for file in stores.files.all() if f"{roots[file.root_id].path}/{file.path}/".startswith(prefixes)]
+    found = [file for file in stores.files.all() if roots[file.root_id].path_of(f"{file.path}/").startswith(prefixes)]
     if not found:
         raise DropdeskError(f"{name} is not a file that this desk tracks.", "`dropdesk files` lists them.")
     return found

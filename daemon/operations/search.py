@@ -178,7 +178,7 @@ def title_of(passage: Passage) -> str:
 
 
 def source_of(passage: Passage, roots: dict[int, Root]) -> str:
-    return f"{roots[passage.root_id].path}/{passage.path}"
+    return roots[passage.root_id].path_of(passage.path)
 
 
 def metadata(passage: Passage, roots: dict[int, Root]) -> HitMetadata:

@@ -101,7 +101,7 @@ def _activities(context: Context, roots: dict[int, Root]) -> list[Activity]:
     embedding = context.stores.files.where("state = 'processing' AND stored = 1 ORDER BY urgency DESC LIMIT 1")
     found += [(file.root_id, file.path, "embedding") for file in embedding if not engine.gate.paused]
     found += [(*key, "waiting until it stops changing") for key in engine.reconciler.hints.files()[:MOST_LISTED]]
-    return [Activity(path=f"{roots[root].path}/{path}", doing=doing) for root, path, doing in found if root in roots]
+    return [Activity(path=roots[root].path_of(path), doing=doing) for root, path, doing in found if root in roots]
 
 
 def warnings(context: Context, roots: dict[int, Root]) -> list[str]:

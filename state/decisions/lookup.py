@@ -94,7 +94,7 @@ def _decision(row: sqlite3.Row, root: Root) -> Decision:
     locator_type, locator = json.loads(row["locator"])
     successors = (label for to_successor, label, *_ in json.loads(row["stated_references"]) if to_successor)
     derived = {
-        "source": f"{root.path}/{os.fsdecode(row['path'])}",
+        "source": root.path_of(os.fsdecode(row["path"])),
         "locator_type": locator_type,
         "locator": locator,
         "stated_successor": next(successors, None),

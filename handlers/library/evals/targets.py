@@ -18,7 +18,7 @@ class Targets:
         roots = stores.roots.all()
         query = "SELECT documents.id, root_id, path FROM documents CROSS JOIN files ON files.id = file_id"
         for document_id, root_id, relative in self._database.rows(query):
-            path = _folded(f"{roots[root_id].path}/{relative.decode(errors='replace')}")
+            path = _folded(roots[root_id].path_of(relative.decode(errors="replace")))
             self._by_name.setdefault(posixpath.basename(path), []).append((path, document_id))
 
     def of(self, question: Question) -> tuple[list[set[str]], list[str]]:

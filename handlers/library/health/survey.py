@@ -218,7 +218,7 @@ class Survey:
         )
 
     def _source(self, row: sqlite3.Row) -> str:
-        return f"{self._roots[row['root_id']].path}/{os.fsdecode(row['path'])}"
+        return self._roots[row["root_id"]].path_of(os.fsdecode(row["path"]))
 
     def _absolute(self, stored: str) -> str:
         return stored if is_url(stored) else os.path.join(self._desk, stored)

@@ -1,29 +1,30 @@
 """structlog, as JSON lines in the desk's log file and readably on standard error. Events hold no document text."""
 
 import contextlib
+import itertools
 import json
 import logging
-import logging.handlers
 import os
-import queue
-import re
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
-from datetime import datetime
-from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, NoReturn
 
 import structlog
 from structlog.typing import EventDict, Processor
 
-from .printable import one_line
+from .log_lines import readable
 
 ROTATE_BYTES = 10_000_000
 ROTATED_FILES = 9
-_FRACTION = re.compile(r"\.\d+")
+MOST_UNPRINTED = 10_000
+
+Listener = Callable[[dict[str, Any]], None]
+listeners: list[Listener] = []
+"""Each is given every event, on the thread that logs it, once `configure_logging` has run."""
 
 # format_exc_info, since structlog's richer tracebacks include local variables, and so documents' text.
 _STEPS: list[Processor] = [
@@ -31,48 +32,63 @@ _STEPS: list[Processor] = [
     structlog.processors.TimeStamper(fmt="iso"),
     structlog.processors.format_exc_info,
 ]
+_LEVELS = {name.lower(): number for name, number in logging.getLevelNamesMapping().items()}
+_as_json = json.JSONEncoder(default=repr).encode
 
 
-class _Formatter(logging.Formatter):
-    """structlog's own copies each record and runs the steps again for each handler."""
+class _LogFile:
+    def __init__(self, path: Path, rotates: bool) -> None:
+        self.path, self._rotates = path, rotates
+        self._stream: BinaryIO | None = None
+        self._lock = threading.Lock()
 
-    def __init__(self, render: Callable[[dict[str, Any]], str]) -> None:
-        super().__init__()
-        self._render = render
+    def __call__(self, event: dict[str, Any]) -> None:
+        line = f"{_as_json(event)}\n".encode()
+        # On a full disk the event is lost; the pause that follows is what tells the user.
+        with self._lock, contextlib.suppress(OSError):
+            stream = self._opened()
+            if (written := stream.write(line)) < len(line):  # half a line would spoil the next one too
+                stream.truncate(stream.tell() - written)
 
-    def format(self, record: logging.LogRecord) -> str:
-        if record.name == "dropdesk" and isinstance(record.msg, dict):
-            return self._render(record.msg)
-        event: Any = {"event": record.getMessage(), "exc_info": record.exc_info}  # a library's
-        for step in _STEPS:
-            event = step(None, record.levelname.lower(), event)
-        return self._render(event)
+    def _opened(self) -> BinaryIO:
+        if stream := self._stream:
+            status = os.fstat(stream.fileno())
+            is_full = self._rotates and status.st_size >= ROTATE_BYTES
+            if status.st_nlink and not is_full:  # it may have been deleted, to make room
+                return stream
+            self._stream = None
+            stream.close()
+            if status.st_nlink:
+                self._rotate()
+        self.path.parent.mkdir(exist_ok=True)
+        self._stream = self.path.open("ab", buffering=0)
+        return self._stream
+
+    def _rotate(self) -> None:
+        names = [str(self.path), *(f"{self.path}.{number}" for number in range(1, ROTATED_FILES + 1))]
+        for newer, older in reversed(list(itertools.pairwise(names))):
+            with contextlib.suppress(FileNotFoundError):
+                os.replace(newer, older)
 
 
-class _LogFile(logging.handlers.RotatingFileHandler):
-    def shouldRollover(self, record: logging.LogRecord) -> bool:
-        # The inherited test formats every record a second time.
-        if self.stream is None:
-            return False
-        status = os.fstat(self.stream.fileno())
-        if not status.st_nlink:  # deleted, to make room
-            Path(self.baseFilename).parent.mkdir(exist_ok=True)
-            self.stream.close()
-            self.stream = self._open()
-        return bool(status.st_nlink) and 0 < self.maxBytes <= status.st_size
+class _Console:
+    level = logging.INFO
 
-    def handleError(self, record: logging.LogRecord) -> None:
-        """On a full disk the event is lost; the pause that follows is what tells the user."""
+    def __call__(self, event: dict[str, Any]) -> None:
+        if _LEVELS.get(event["level"], logging.ERROR) >= self.level:
+            self._take(event)
 
+    def finish(self) -> None:
+        """Wait until all events so far are printed."""
 
-class _Console(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        self.show(self.format(record))
+    def _take(self, event: dict[str, Any]) -> None:
+        self._show([event])
 
-    def show(self, line: str) -> None:
+    def _show(self, events: list[dict[str, Any]]) -> None:
         with contextlib.suppress(OSError, ValueError):
             # Looked up each time, since a progress bar swaps the stream, to keep itself below the log.
-            sys.stderr.write(line + "\n")
+            colour = sys.stderr.isatty()
+            sys.stderr.write("".join(f"{readable(event, colour)}\n" for event in events))
             sys.stderr.flush()
 
 
@@ -80,101 +96,89 @@ class _QueuedConsole(_Console):
     """A frozen terminal, or a pipe that no one reads, must not hold up the daemon. The file still gets every event."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.lines: queue.Queue[str] = queue.Queue(10_000)
-        threading.Thread(target=self._show_all, name="console", daemon=True).start()
+        self._waiting: deque[dict[str, Any]] = deque(maxlen=MOST_UNPRINTED)
+        self._woken, self._printing = threading.Event(), threading.Lock()
+        threading.Thread(target=self._follow, name="console", daemon=True).start()
 
+    def finish(self) -> None:
+        with self._printing:
+            self._show([self._waiting.popleft() for _ in range(len(self._waiting))])
+
+    def _take(self, event: dict[str, Any]) -> None:
+        self._waiting.append(event)
+        if not self._woken.is_set():
+            self._woken.set()
+
+    def _follow(self) -> None:
+        while self._woken.wait():
+            self._woken.clear()
+            self.finish()
+            time.sleep(0.05)  # waking for each line of a burst would cost more than making it
+
+
+class _LibraryWarnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        with contextlib.suppress(queue.Full):
-            self.lines.put_nowait(self.format(record))
-
-    def _show_all(self) -> None:
-        while True:
-            lines = [self.lines.get(), *(self.lines.get() for _ in range(self.lines.qsize()))]
-            self.show("\n".join(lines))
-            for _ in lines:
-                self.lines.task_done()
-            time.sleep(0.02)  # waking for each line of a burst would cost more than making it
-
-
-def readable(event: dict[str, Any], colour: bool) -> str:
-    """One event as a line for a person."""
-    fields = {key: value for key, value in event.items() if value is not None}
-    if "exception" in fields:  # the whole traceback is in the file
-        fields["exception"] = str(fields["exception"]).strip().rpartition("\n")[2]
-    when, level, name = (str(fields.pop(key, "")) for key in ("timestamp", "level", "event"))
-    if name == "transition":
-        name = f"{fields.pop('from', '')} → {fields.get('to')}".lstrip(" →")
-        tint = {"processed": "32", "failed": "31"}.get(fields.pop("to", ""), "36")
-        fields["correlation_id"] = str(fields.get("correlation_id"))[:8]
-    else:
-        tint = {"warning": "33", "error": "31", "critical": "31"}.get(level, "1")
-    if "error" in fields:
-        fields["message"] = "– " + str(fields.pop("error"))
-    subject = " ".join(str(fields.pop(key)) for key in ("path", "message") if key in fields)
-    details = " ".join(f"{key}={value}" for key, value in fields.items())
-    parts = (
-        (_local(_FRACTION.sub("", when)), "2"),
-        (one_line(name).ljust(22 if subject or details else 0), tint),
-        (one_line(subject), "0"),
-        (one_line(details), "2"),
-    )
-    return " ".join(f"\x1b[{code}m{text}\x1b[0m" if colour else text for text, code in parts if text)
-
-
-@lru_cache(maxsize=1)
-def _local(timestamp: str) -> str:
-    try:
-        return f"{datetime.fromisoformat(timestamp).astimezone():%Y-%m-%d %H:%M:%S}"
-    except ValueError:
-        return one_line(timestamp)
+        try:
+            event: Any = {"event": record.getMessage(), "exc_info": record.exc_info}
+        except (TypeError, ValueError):  # its arguments do not fit its message
+            event = {"event": str(record.msg)}
+        for step in _STEPS:
+            event = step(None, record.levelname.lower(), event)
+        _tell(event)
 
 
 def configure_logging(file: Path, console_level: str, owner: bool) -> None:
     """Send our events, and libraries' warnings, to standard error and to `file`, which only the owner rotates."""
-    # No event shows the line, thread or process that logged it, so they need not be found out.
-    logging._srcfile = None  # pyright: ignore[reportPrivateUsage]
-    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
-    console = _QueuedConsole() if owner else _Console()
     file.parent.mkdir(exist_ok=True)
     if owner:
         _end_last_line(file)
-    log_file = _LogFile(file, maxBytes=ROTATE_BYTES * owner, backupCount=ROTATED_FILES, encoding="utf-8", delay=True)
-    console.setFormatter(_Formatter(lambda event: readable(event, sys.stderr.isatty())))
-    log_file.setFormatter(_Formatter(json.JSONEncoder(default=repr).encode))
-    logging.basicConfig(handlers=[console, log_file], level=logging.WARNING, force=True)
+    listeners[:] = [_QueuedConsole() if owner else _Console(), _LogFile(file, rotates=owner)]
+    logging.basicConfig(handlers=[_LibraryWarnings()], level=logging.WARNING, force=True)
     set_console_level(console_level)
-    structlog.configure(processors=[structlog.stdlib.filter_by_level, *_STEPS, _as_message])
+    structlog.configure(
+        processors=[structlog.stdlib.filter_by_level, *_STEPS, _deliver], cache_logger_on_first_use=True
+    )
 
 
 def set_console_level(level: str) -> None:
     logging.getLogger("dropdesk").setLevel(logging.DEBUG if level == "debug" else logging.INFO)
-    for handler in logging.getLogger().handlers:
-        if isinstance(handler, _Console):
-            handler.setLevel(level.upper())
+    for listener in listeners:
+        if isinstance(listener, _Console):
+            listener.level = _LEVELS[level]
 
 
 def finish_console() -> None:
     """Wait until all events so far are printed, and print no more."""
-    for handler in list(logging.getLogger().handlers):
-        if isinstance(handler, _QueuedConsole):
-            logging.getLogger().removeHandler(handler)
-            handler.lines.join()
+    for listener in list(listeners):
+        if isinstance(listener, _QueuedConsole):
+            listeners.remove(listener)
+            listener.finish()
 
 
-def _as_message(_logger: Any, _method: str, event: EventDict) -> tuple[tuple[EventDict], dict[str, Any]]:
-    return (event,), {}
+def is_logging_to(file: Path) -> bool:
+    return any(isinstance(listener, _LogFile) and listener.path == file for listener in listeners)
+
+
+def _deliver(_logger: Any, _method: str, event: EventDict) -> NoReturn:
+    """Past the standard library, whose records and handlers would double the cost of each event."""
+    _tell(dict(event))
+    raise structlog.DropEvent
+
+
+def _tell(event: dict[str, Any]) -> None:
+    for listener in tuple(listeners):
+        listener(event)
 
 
 def _end_last_line(file: Path) -> None:
-    """Drop a line that a crash or a full disk cut short, or it would spoil the next one too."""
+    """Drop a line that a crash cut short, or it would spoil the next one too."""
     if file.exists() and file.stat().st_size:
         with file.open("rb+") as stream:
             start = stream.seek(max(file.stat().st_size - 65536, 0))
             stream.truncate(start + stream.read().rfind(b"\n") + 1)
 
 
-# Through the standard library even before `configure_logging`, so that a program which imports dropdesk
+# Through the standard library until `configure_logging`, so that a program which imports dropdesk
 # decides where events go, and none lands on its standard output.
 log: structlog.stdlib.BoundLogger = structlog.wrap_logger(
     logging.getLogger("dropdesk"), wrapper_class=structlog.stdlib.BoundLogger

@@ -20,7 +20,8 @@ def for_terminal(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return for_terminal(" ".join(text.split()))
+    line = " ".join(text.split())
+    return line if line.isprintable() else for_terminal(line)
 
 
 def for_markdown(text: str) -> str:

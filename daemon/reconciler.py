@@ -39,6 +39,7 @@ class Reconciler:
         self._lock = threading.Lock()
         self._missing: dict[int, dict[str, float]] = {}  # by root and path, since when
         self._scanned: dict[int, tuple[float, float]] = {}  # by root, when its last scan ended and what it cost
+        self._recent: tuple[float, object, Territory | None] = 0, None, None
         self.hints = Settling()
 
     def file_changed(self, root_id: int, path: str) -> None:
@@ -112,6 +113,17 @@ class Reconciler:
     def _territory(self, root: Root) -> Territory:
         return Territory(root, self.roots.values(), self._stores.paths, self._stores.settings)
 
+    def _recent_territory(self, root: Root) -> Territory:
+        """In a burst, files share one reading of their folders' rules.
+
+        It lasts for less than the wait that follows an event, so it is never older than what the event told of.
+        """
+        until, roots, territory = self._recent
+        if not (territory and territory.root is root and roots is self.roots and time.monotonic() < until):
+            until = time.monotonic() + min(self._stores.settings.scan.settle_seconds / 2, 0.1)
+            self._recent = until, self.roots, (territory := self._territory(root))
+        return territory
+
     def _scan(self, root_id: int, folder: str) -> None:
         if not self.is_online(root_id) or not (root := self.roots.get(root_id)):
             return
@@ -142,7 +154,7 @@ class Reconciler:
             return
         key, place, status, fault = (root_id, path), None, None, None
         try:
-            place = self._territory(root).place(path)
+            place = self._recent_territory(root).place(path)
             status = os.stat(root.path_of(path)) if place else None
         except (FileNotFoundError, NotADirectoryError):
             pass

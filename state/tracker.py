@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from ..config.logs import log
@@ -52,7 +53,7 @@ class Tracker:
             assert file
             self._runs.file_joined(self._roots.get(file.root_id))
             self._announce(file, "transition", **{"from": None, "to": "new"})
-            return file
+            return self._changed(file)
 
     def queue(self, file: File, urgency: float, **columns: Any) -> File:
         """Queue a file, with its attempts forgotten unless `columns` says otherwise."""
@@ -129,6 +130,7 @@ class Tracker:
         """Stop tracking a file. All that was derived from it goes too."""
         with self._database.transaction():
             self._announce(file, "removed")
+            self._changed(file)
             self._database.write("DELETE FROM files WHERE id = ?", (file.id,))
             self._database.write(
                 "INSERT OR REPLACE INTO departed_files VALUES (?, ?, ?, ?, ?)",
@@ -148,9 +150,7 @@ class Tracker:
             )
             if not rows:
                 raise Superseded
-            updated = File.of(rows[0])
-            self._database.after_commit(lambda: self.on_change(updated))
-            return updated
+            return self._changed(File.of(rows[0]))
 
     def _move(self, file: File, state: State, **columns: Any) -> File:
         if state not in _NEXT[file.state]:
@@ -169,9 +169,8 @@ class Tracker:
     def _announce(self, file: File, event: str, **fields: Any) -> None:
         path = self._roots.get(file.root_id).path_of(file.path)
         say = log.warning if "error" in fields else log.info
+        self._database.after_commit(partial(say, event, path=path, correlation_id=file.correlation_id, **fields))
 
-        def announce() -> None:
-            say(event, path=path, correlation_id=file.correlation_id, **fields)
-            self.on_change(file)
-
-        self._database.after_commit(announce)
+    def _changed(self, file: File) -> File:
+        self._database.after_commit(lambda: self.on_change(file))
+        return file

@@ -27,7 +27,7 @@ LEVELS = ["debug", "info", "warning", "error", "critical"]
 @common_options
 def logs(follow: bool, lines: int, level: str, path: str, correlation_id: str) -> None:
     """Show the log."""
-    from ...config.logs import readable
+    from ...config.log_lines import readable
 
     file = _log_file()
     part = os.path.abspath(path) if path.startswith(".") and os.path.exists(path) else path

@@ -2,11 +2,10 @@
 
 import contextlib
 import json
-import logging
 from datetime import UTC, datetime
 from typing import Any
 
-from ...config.logs import log
+from ...config.logs import is_logging_to, log
 from ...state.stores import Stores
 
 
@@ -16,7 +15,7 @@ def journal(stores: Stores, name: str, events: list[dict[str, Any]], logged: boo
         for fields in events:
             log.info(name, **fields)
     file = stores.paths.log
-    if not events or any(getattr(handler, "baseFilename", None) == str(file) for handler in logging.root.handlers):
+    if not events or is_logging_to(file):
         return
     stamps = {"event": name, "level": "info", "timestamp": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%fZ}"}
     with contextlib.suppress(OSError):  # as the daemon's own log, on a full disk

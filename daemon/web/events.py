@@ -2,10 +2,11 @@
 
 import asyncio
 import json
-import logging
 from collections import deque
 from collections.abc import AsyncIterator
 from typing import Any
+
+from ...config import logs
 
 STREAMED = (
     *("transition", "moved", "removed", "product_built", "product_failed"),
@@ -21,19 +22,17 @@ GATHER_SECONDS = 0.05
 PING_SECONDS = 25
 
 
-class _Listener(logging.Handler):
+class _Listener:
     def __init__(self) -> None:
-        super().__init__()
         self._loop = asyncio.get_running_loop()
         self.waiting: deque[dict[str, Any]] = deque()
         self.woken = asyncio.Event()
         self.missed = False
         self.asleep = True
 
-    def emit(self, record: logging.LogRecord) -> None:
+    def __call__(self, event: dict[str, Any]) -> None:
         """On whichever thread logs, perhaps within the database's lock, so it does next to nothing."""
-        event = record.msg
-        if not (isinstance(event, dict) and event.get("event") in STREAMED):
+        if event["event"] not in STREAMED:
             return
         if len(self.waiting) >= MOST_WAITING:
             self.missed = True
@@ -59,9 +58,9 @@ class Events:
         self._ended = False
 
     async def stream(self) -> AsyncIterator[str]:
-        listener, logger = _Listener(), logging.getLogger("dropdesk")
+        listener = _Listener()
         self._listeners.add(listener)
-        logger.addHandler(listener)
+        logs.listeners.append(listener)
         try:
             yield "retry: 1000\n\n"
             while not self._ended:
@@ -72,7 +71,7 @@ class Events:
                     pass
                 yield listener.take() or ": still here\n\n"
         finally:
-            logger.removeHandler(listener)
+            logs.listeners.remove(listener)
             self._listeners.discard(listener)
 
     def end(self) -> None:

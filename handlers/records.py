@@ -10,8 +10,9 @@ import re
 from datetime import UTC, datetime
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar, get_args
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
+from ..config.printable import one_line
 from ..state.record_rows import as_json
 from ..state.records import SCHEMA_VERSION
 
@@ -48,6 +49,18 @@ def check_json(value: Any, where: str = "", depth: int = 0) -> Any:
     if problem:
         raise ValueError(f"`{where[1:]}` {problem}" if where else problem)
     return value
+
+
+def problems_of(error: ValidationError, *within: str) -> str:
+    """The first few, each after the name of its field. `within` are the fields around what was checked."""
+    # For these, pydantic's own words would name a class of ours.
+    plain = {"extra_forbidden": "there is no such field", "model_type": "Input should be a valid dictionary"}
+    problems = (
+        f"`{one_line('.'.join(map(str, (*within, *item['loc']))))[:200] or 'request'}`: "
+        + plain.get(item["type"], item["msg"].removeprefix("Value error, "))
+        for item in error.errors()[:5]
+    )
+    return "; ".join(problems) + "."
 
 
 def _record_id(value: str) -> str:

@@ -70,15 +70,21 @@ def list_folder(
     return sorted(found)
 
 
+def hash_file(stores: Stores, path: Path) -> Found:
+    """Raises `FileFault`."""
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise system_fault(error) from None
+    if not (digest := Hasher(lambda: None).digest(path, status, stores.settings)):
+        limit = stores.settings.limits.file_mb
+        raise FileFault("oversize", f"is over the limit of {limit:g} MB", "Split it, or raise limits.file_mb.")
+    return Found(path, digest, Signature.of(status))
+
+
 def hash_files(stores: Stores, paths: Iterable[Path], errors: list[dict[str, str]]) -> Iterator[Found]:
-    hasher, limit = Hasher(lambda: None), stores.settings.limits.file_mb
     for path in paths:
         try:
-            status = path.stat()
-            if not (digest := hasher.digest(path, status, stores.settings)):
-                raise FileFault("oversize", f"is over the limit of {limit:g} MB", "Split it, or raise limits.file_mb.")
-            yield Found(path, digest, Signature.of(status))
-        except OSError as error:
-            errors.append(problem(path, system_fault(error)))
+            yield hash_file(stores, path)
         except FileFault as fault:
             errors.append(problem(path, fault))

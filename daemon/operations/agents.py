@@ -1,17 +1,21 @@
 """`route_to_agent`: run one of the contract's three agents on a payload, in the caller's time."""
 
 import json
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, RootModel
 
-from ...handlers.jobs.agents import AGENTS
+from ...handlers.jobs.agents import Reader, generate_letter, parse_posting, parse_profile
 from ...state.stores import Stores
+from ..dispatching.finding import hash_file
 from ..dispatching.journal import journal
 from ..dispatching.ledger import PARSERS
 from ..dispatching.queueing import Queue
-from .context import Context, Request
+from ..worker import Worker
+from .context import Context
+from .contract import ToolRequest
 
 
 def _payload(given: Any) -> Any:
@@ -22,7 +26,7 @@ def _payload(given: Any) -> Any:
         raise ValueError("must be the agent's payload, as a JSON object") from None
 
 
-class RouteRequest(Request):
+class RouteRequest(ToolRequest):
     target_agent: Literal["_job_posting_parser", "_profile_parser", "_cover_letter_generator"]
     message_text: Annotated[dict[str, Any], BeforeValidator(_payload)]
     """The agent's payload."""
@@ -38,9 +42,13 @@ class AgentResult(RootModel[dict[str, Any]]):
 def route_to_agent(context: Context, request: RouteRequest) -> AgentResult:
     """Parse a posting or a CV, or write a letter from the two results. The document is stored too."""
     stores, payload = context.stores, request.message_text
-    result = AGENTS[request.target_agent](stores, payload)
     if handler := PARSERS.get(request.target_agent):
+        parse = parse_posting if handler == "jobs" else parse_profile
+        with closing(Worker()) as worker:
+            result = parse(stores, payload, Reader(lambda path: hash_file(stores, path).digest, worker.run))
         _leave_with_file(stores, payload, handler, result.get("job_posting_id") or result["profile_id"])
+    else:
+        result = generate_letter(stores, payload)
     # A letter is logged under its posting, so that one id leads from the drop to the last output.
     job = payload.get("job_posting_result")
     traced = request.correlation_id or (job if isinstance(job, dict) else result).get("correlation_id")

@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import BeforeValidator, Field
 
 from ...config.errors import DropdeskError
 from ...config.printable import valid_name
@@ -24,7 +24,8 @@ from ..dispatching import ledger, messages, tracking_copy
 from ..dispatching.finding import Found, hash_files, is_written_by_dropdesk, list_folder, problem
 from ..dispatching.journal import journal
 from ..dispatching.queueing import Queue, wake
-from .context import Context, Request, Result
+from .context import Context, Result
+from .contract import AbsolutePath, ToolRequest
 
 _COUNTED_AS = {
     None: "new",
@@ -37,12 +38,6 @@ _COUNTED_AS = {
 _DUE = (None, "new", "failed")
 
 
-def _absolute(path: str) -> str:
-    if not os.path.isabs(path) or b"\0" in os.fsencode(path):
-        raise ValueError("must be an absolute path")
-    return path
-
-
 def _endings(given: Any) -> Any:
     names = given.split(",") if isinstance(given, str) else given
     if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
@@ -50,10 +45,7 @@ def _endings(given: Any) -> Any:
     return ["." + bare for name in names if (bare := name.strip().lstrip("*.").lower())]
 
 
-AbsolutePath = Annotated[str, AfterValidator(_absolute)]
-
-
-class DispatchRequest(Request):
+class DispatchRequest(ToolRequest):
     scan_dir: AbsolutePath
     db_path: AbsolutePath | None = None
     """A tracking file to read from and write back to, besides the desk's own."""
@@ -71,7 +63,7 @@ class DispatchRequest(Request):
     """Put each file's text into its hand-off."""
 
 
-class ManifestRequest(Request):
+class ManifestRequest(ToolRequest):
     manifest: AbsolutePath
     scan_dir: AbsolutePath | None = None
     """Where relative sources start. By default the manifest's folder."""
@@ -79,7 +71,7 @@ class ManifestRequest(Request):
     dry_run: bool = False
 
 
-class ForgetRequest(Request):
+class ForgetRequest(ToolRequest):
     scan_dir: AbsolutePath
 
 

@@ -6,8 +6,8 @@ from typing import Any, Literal
 from pydantic import Field
 
 from ...config.errors import DropdeskError
-from ...handlers.jobs import applications as desk
 from ...handlers.jobs import forms
+from ...handlers.jobs.applications import LETTERS, Application, applications, find_application, listing, short_id
 from ...handlers.jobs.generating import Papers
 from ...handlers.jobs.products import job_form_text, letter_product, print_product
 from ...handlers.products import build_now
@@ -98,8 +98,8 @@ def jobs(context: Context, request: JobsRequest) -> JobList:
 def job(context: Context, request: JobRequest) -> JobDetails:
     """What was understood of one posting."""
     stores = context.stores
-    found = desk.find_application(stores, request.job_id)
-    item = next(item for item in _items(stores) if item.id == found.id)
+    found = find_application(stores, request.job_id)
+    item = _item(stores, found)
     doc, letter = stores.records.fetch(found.id), stores.records.fetch(item.letter_id or "")
     return JobDetails(
         **item.model_dump(),
@@ -134,17 +134,17 @@ def letter(context: Context, request: LetterRequest) -> WrittenLetter:
         raise DropdeskError("dropdesk is still starting.", "Try again in a moment.", error_type="busy")
     # Only the desk's owner writes outputs, and only one thing at a time.
     with context.engine.chores.building if context.engine else owning(stores.paths):
-        found, papers = desk.find_application(stores, request.job_id), Papers(stores)
+        found, papers = find_application(stores, request.job_id), Papers(stores)
         _check_writable(found, papers)
         if options := request.model_dump(exclude={"job_id"}, exclude_none=True):
             _keep_options(stores, papers, found, options)
-            found = desk.find_application(stores, found.id)
+            found = find_application(stores, found.id)
         build_now(stores, letter_product(stores, papers, found, redate=True))
         build_now(stores, print_product(stores, papers, found))
     context.wake()
-    item = next(item for item in _items(stores) if item.id == found.id)
+    item = _item(stores, found)
     doc = stores.records.fetch(item.letter_id or "") or {}
-    folder = stores.paths.root / desk.LETTERS / found.folder
+    folder = stores.paths.root / LETTERS / found.folder
     return WrittenLetter(
         id=doc["id"],
         job_id=found.id,
@@ -156,16 +156,18 @@ def letter(context: Context, request: LetterRequest) -> WrittenLetter:
 
 
 def _items(stores: Stores) -> list[JobItem]:
-    letters = stores.paths.root / desk.LETTERS
+    letters = stores.paths.root / LETTERS
     return [
-        JobItem(
-            **item | {"short_id": desk.short_id(item["id"]), "folder": item["folder"] and str(letters / item["folder"])}
-        )
-        for item in desk.listing(stores, desk.applications(stores))
+        JobItem(**item | {"short_id": short_id(item["id"]), "folder": item["folder"] and str(letters / item["folder"])})
+        for item in listing(stores, applications(stores))
     ]
 
 
-def _check_writable(found: desk.Application, papers: Papers) -> None:
+def _item(stores: Stores, found: Application) -> JobItem:
+    return next(item for item in _items(stores) if item.id == found.id)
+
+
+def _check_writable(found: Application, papers: Papers) -> None:
     if found.error:
         raise DropdeskError(found.error, error_type="form")
     if found.is_frozen:
@@ -181,9 +183,9 @@ def _check_writable(found: desk.Application, papers: Papers) -> None:
         )
 
 
-def _keep_options(stores: Stores, papers: Papers, found: desk.Application, options: Shown) -> None:
+def _keep_options(stores: Stores, papers: Papers, found: Application, options: Shown) -> None:
     path = stores.paths.root / found.path("job.toml")
     text = job_form_text(found, papers.order(found.id, found.posting, found.language, found.form))
     with contextlib.suppress(FileNotFoundError):
-        text = decode(path.read_bytes())[0]
+        text = decode(path.read_bytes()).text
     write_atomically(path, forms.with_values(text, options).encode())

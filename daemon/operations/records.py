@@ -8,8 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, RootModel, ValidationError, model_validator
 
 from ...config.errors import DropdeskError
-from ...config.printable import one_line
-from ...handlers.records import RECORD_TYPES, RecordId, StoredDocument, check_json
+from ...handlers.records import RECORD_TYPES, RecordId, StoredDocument, check_json, problems_of
 from ...state.index.shelves import RECORDS
 from ...state.records import Records
 from ...state.sessions import session
@@ -76,7 +75,7 @@ class DbRequest(Request):
         try:
             request = validate({key: value for key, value in given.items() if value is not None})
         except ValidationError as error:
-            raise _refusal(_problems(error), given.get("op", cls.model_fields["op"].default)) from None
+            raise _refusal(problems_of(error), given.get("op", cls.model_fields["op"].default)) from None
         needed = _NEEDS.get(request.op)
         if needed and (value := getattr(request, needed)) != {} and not str(value or "").strip():
             raise _refusal(f"`{needed}`: `{request.op}` needs it, and it is missing or empty.", request.op)
@@ -220,7 +219,7 @@ def _document(fields: dict[str, Any]) -> StoredDocument:
         return StoredDocument.model_validate(fields)
     except ValidationError as error:
         kinds = {item["loc"][:1] if item["type"] != "extra_forbidden" else "extra" for item in error.errors()}
-        refusal = _refusal(_problems(error, "doc"), "upsert")
+        refusal = _refusal(problems_of(error, "doc"), "upsert")
         if "extra" in kinds:
             refusal.hints.insert(0, "Fields of your own belong in `content` or `metadata`.")
         if ("schema_version",) in kinds:
@@ -228,15 +227,6 @@ def _document(fields: dict[str, Any]) -> StoredDocument:
         if () in kinds:
             refusal.hints.insert(0, "Split it into several documents, or keep the text in a file.")
         raise refusal from None
-
-
-def _problems(error: ValidationError, *within: str) -> str:
-    problems = (
-        f"`{one_line('.'.join(map(str, (*within, *item['loc']))))[:200] or 'request'}`: "
-        + ("there is no such field" if item["type"] == "extra_forbidden" else item["msg"].removeprefix("Value error, "))
-        for item in error.errors()[:5]
-    )
-    return "; ".join(problems) + "."
 
 
 def _refusal(message: str, op: Any) -> DropdeskError:

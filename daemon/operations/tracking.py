@@ -16,13 +16,13 @@ from ..dispatching import ledger, tracking_copy
 from ..dispatching.journal import journal
 from ..dispatching.queueing import wake
 from ..dispatching.tracking_copy import EARLIER_SCHEMA, Record
-from .context import Context, Request, Result
-from .dispatch import AbsolutePath
+from .context import Context, Result
+from .contract import AbsolutePath, ToolRequest
 
 _HINT = "Pass what `load_dispatcher_db` returned, with your changes."
 
 
-class LoadRequest(Request):
+class LoadRequest(ToolRequest):
     db_path: AbsolutePath | None = None
     """A tracking file whose records are added to the desk's own."""
 

@@ -15,7 +15,8 @@ from ...handlers.records import MOST_BYTES, RecordId
 from ...state.outputs import Outputs
 from ...state.stores import Stores
 from ..dispatching.journal import journal
-from .context import Context, Request, Result
+from .context import Context, Result
+from .contract import ToolRequest
 
 MOST_NAME_BYTES = 200
 MOST_DEPTH = 8
@@ -25,7 +26,7 @@ _RESERVED = re.compile(r"(?i)problems\.md\Z|letters/index\.md\Z|answers/")
 _NOT_TEXT = {".pdf", ".doc", ".docx", ".odt", ".xls", ".xlsx", ".ods", ".pptx", ".zip", ".png", ".jpg"}
 
 
-class WriteRequest(Request):
+class WriteRequest(ToolRequest):
     content: str = Field(max_length=MOST_BYTES)
     path: str | None = None
     """Within the outbox. By default `documents/<title>-<8 of the content's hash>.md`."""

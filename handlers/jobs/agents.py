@@ -1,23 +1,22 @@
 """The storage contract's three agents: its payloads in, its results out, and the record stored."""
 
-import hashlib
 import json
+import os
 import re
-import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
-from ...config.child import Child, ChildDied
 from ...config.errors import DropdeskError
 from ...state.files import describe_fault
 from ...state.stores import Stores
 from ..faults import FileFault, Unfinished
 from ..reading.source import ReadOptions, Source
-from ..records import ApplicantProfile, JobPosting, check_json
+from ..records import ApplicantProfile, JobPosting, check_json, problems_of
 from .content import Posting
 from .cv import parser as cv_parser
 from .documents import Doc, digest, finish_posting, posting_document, profile_document, source_of
@@ -32,6 +31,13 @@ Payload = TypeVar("Payload", bound=BaseModel)
 Language = Literal["de", "en"]
 Tone = Annotated[str, Field(min_length=1, max_length=40)]
 _SHA256 = re.compile(r"(?:sha256:)?([0-9a-f]{64})")
+
+
+class Reader(NamedTuple):
+    """The daemon's ways with a file, so that a payload is under the same limits as a drop. Both raise `FileFault`."""
+
+    digest: Callable[[Path], str]
+    run: Callable[[Callable[[Source], Any], Source], Any]
 
 
 class _File(BaseModel):
@@ -92,10 +98,10 @@ class _LetterPayload(BaseModel):
     options: _Options | None = None
 
 
-def parse_posting(stores: Stores, payload: dict[str, Any]) -> dict[str, Any]:
+def parse_posting(stores: Stores, payload: dict[str, Any], reader: Reader) -> dict[str, Any]:
     given = _checked(_ParserPayload, payload)
     try:
-        draft, sha256, source = _parsed(stores, given, extract_posting, posting_parser.parse_text)
+        draft, sha256, source = _parsed(stores, given, reader, extract_posting, posting_parser.parse_text)
         posting = finish_posting(stores, draft)
     except FileFault as fault:
         raise _refusal(given, fault) from None
@@ -110,16 +116,13 @@ def parse_posting(stores: Stores, payload: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def parse_profile(stores: Stores, payload: dict[str, Any]) -> dict[str, Any]:
+def parse_profile(stores: Stores, payload: dict[str, Any], reader: Reader) -> dict[str, Any]:
     given = _checked(_ParserPayload, payload)
     try:
-        paper, sha256, source = _parsed(stores, given, extract_paper, cv_parser.parse_text)
+        paper, sha256, source = _parsed(stores, given, reader, extract_paper, cv_parser.parse_text)
         if paper.kind != "cv":
-            raise FileFault(
-                "not_a_cv",
-                f"is not a CV, but {'an enclosure' if paper.kind == 'enclosure' else 'a picture'}",
-                "Send the CV itself.",
-            )
+            what = "an enclosure" if paper.kind == "enclosure" else "a picture"
+            raise FileFault("not_a_cv", f"is not a CV, but {what}", "Send the CV itself.")
     except FileFault as fault:
         raise _refusal(given, fault) from None
     doc = profile_document(paper, sha256, source)
@@ -142,9 +145,7 @@ def generate_letter(stores: Stores, payload: dict[str, Any]) -> dict[str, Any]:
     job, person, options = given.job_posting_result, given.profile_result, given.options or _Options()
     fallback = stores.settings.language
     posting, content = Posting.lenient(job.job_posting.model_dump()), person.profile.model_dump()
-    email = content.get("email")
-    own_id = digest(email.strip().lower()) if isinstance(email, str) and email else person.correlation_id
-    profile_id = person.profile_id or f"profile_{own_id or digest(json.dumps(content, sort_keys=True))}"
+    profile_id = person.profile_id or _profile_id(content, person.correlation_id)
     stored = stores.records.fetch(profile_id)
     metadata = (stored["metadata"] if stored else {}) | {"language": person.parse and person.parse.language}
     cv = Cv.of({"id": profile_id, "content": content, "metadata": metadata}, fallback)
@@ -164,97 +165,75 @@ def generate_letter(stores: Stores, payload: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-AGENTS: dict[str, Callable[[Stores, dict[str, Any]], dict[str, Any]]] = {
-    "_job_posting_parser": parse_posting,
-    "_profile_parser": parse_profile,
-    "_cover_letter_generator": generate_letter,
-}
+def _profile_id(content: Doc, correlation_id: str | None) -> str:
+    """For a profile that another parser made, and that so has no id of ours."""
+    email = content.get("email")
+    known = digest(email.strip().lower()) if isinstance(email, str) and email else correlation_id
+    return f"profile_{(known or digest(json.dumps(content, sort_keys=True))).removeprefix('profile_')}"
 
 
 def _checked(model: type[Payload], payload: dict[str, Any]) -> Payload:
     try:
         return model.model_validate(check_json(payload))
     except ValidationError as error:
-        problems = [f"`{'.'.join(map(str, item['loc']))}`: {item['msg']}" for item in error.errors()[:5]]
+        raise _unusable(problems_of(error)) from None
     except ValueError as error:
-        problems = [str(error)]
-    raise DropdeskError(
-        f"The payload is not usable. {'; '.join(problems)}.",
-        "docs/job-applications.md shows the payloads.",
-        error_type="request",
-    )
+        raise _unusable(f"{error}.") from None
 
 
 def _parsed(
-    stores: Stores, given: _ParserPayload, from_file: Callable[[Source], T], from_text: Callable[[str, str], T]
+    stores: Stores,
+    given: _ParserPayload,
+    reader: Reader,
+    from_file: Callable[[Source], T],
+    from_text: Callable[[str, str], T],
 ) -> tuple[T, str, Doc]:
     """The value, the hash that names it, and its source. A file is preferred to its text, which has lost the layout."""
     file, text, settings = given.file or _File(), given.given_text, stores.settings
     language = (given.defaults and given.defaults.language) or settings.language
-    claimed = found[1] if (found := _SHA256.fullmatch(file.content_sha256 or "")) else None
-    path = stores.paths.root / file.path if file.path and "\0" not in file.path else None
+    source = Source(stores.paths.root / (file.path or ""), replace(ReadOptions.of(settings), language=language))
+    claimed = _bare_hash(file.content_sha256)
     try:
-        if path and not given.text and (sha256 := _hash(stores, path)) and (not text or sha256 == claimed):
-            source = Source(path, replace(ReadOptions.of(settings), language=language))
-            return _contained(stores, from_file, source), sha256, source_of(path.name, sha256) | {"ref": file.path}
+        if not given.text and os.path.isfile(source.path):
+            sha256 = reader.digest(source.path)
+            if not text or sha256 == claimed:
+                origin = source_of(source.path.name, sha256) | {"ref": file.path}
+                return _read_whole(reader, from_file, source), sha256, origin
     except FileFault:
         if not text:
             raise
     if not text:
-        field = "`file.path` names no file, and `file.content` is empty" if file.path else "`text` or `file` is needed"
-        raise DropdeskError(
-            f"The payload is not usable. {field}.", "Send the text, or the path of a file.", error_type="request"
+        raise _unusable(
+            "`file.path` names no file, and `file.content` is empty." if file.path else "`text` or `file` is needed."
         )
     if len(text) > MOST_CHARACTERS:
         raise FileFault("oversize", f"has over {MOST_CHARACTERS:,} characters", "Send one posting or CV at a time.")
-    correlated = _SHA256.fullmatch(given.correlation_id or "") if given.file else None
-    sha256 = claimed or (correlated[1] if correlated else digest(text))
+    sha256 = claimed or (_bare_hash(given.correlation_id) if given.file else None) or digest(text)
     name = file.path or file.name
-    origin = (
-        source_of(name, sha256) | {"ref": name}
-        if name
-        else {"kind": "text", "ref": "text", "hash": f"sha256:{sha256}", "mime": "text/plain"}
-    )
-    return _contained(stores, from_text, text, language), sha256, origin
+    origin = source_of(name or "", sha256) | ({"ref": name} if name else {"kind": "text", "ref": "text"})
+    return reader.run(partial(_extract_text, from_text, text), source), sha256, origin
 
 
-def _hash(stores: Stores, path: Path) -> str | None:
-    try:
-        if not path.is_file():
-            return None
-        if path.stat().st_size > (limit := stores.settings.limits.file_mb) * 2**20:
-            raise FileFault("oversize", f"is over the limit of {limit:g} MB", "Split it, or raise limits.file_mb.")
-        with path.open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
-    except OSError as error:
-        raise FileFault("unreadable", f"cannot be read ({error.strerror})", "Check its permissions.") from None
+def _bare_hash(given: str | None) -> str | None:
+    return found[1] if (found := _SHA256.fullmatch(given or "")) else None
 
 
-def _contained(stores: Stores, function: Callable[..., T], *arguments: Any) -> T:
-    """In a child process, under the limits on time and memory, as a dropped file would be."""
-    import psutil
+def _read_whole(reader: Reader, extract: Callable[[Source], T], source: Source) -> T:
+    """A scan is read a step at a time."""
+    while True:
+        try:
+            return reader.run(extract, source)
+        except Unfinished as step:
+            source = replace(source, carried=step.carried)
 
-    limits, child = stores.settings.limits, Child()
-    started = time.monotonic()
 
-    def enforce_limits() -> None:
-        if time.monotonic() - started > limits.seconds_per_file:
-            raise FileFault(
-                "timeout", f"took more than {limits.seconds_per_file:g} s to read", "Raise limits.seconds_per_file."
-            )
-        if psutil.Process(child.pid).memory_info().rss > limits.memory_mb * 2**20:
-            raise FileFault("oversize", f"needs more than {limits.memory_mb} MB to be read", "Raise limits.memory_mb.")
+def _extract_text(parse: Callable[[str, str], T], text: str, source: Source) -> T:
+    return parse(text, source.options.language)
 
-    try:
-        while True:
-            try:
-                return child.call(function, *arguments, meanwhile=enforce_limits)
-            except Unfinished as step:
-                arguments, started = (replace(arguments[0], carried=step.carried),), time.monotonic()
-    except (ChildDied, MemoryError, psutil.Error):
-        raise FileFault("crashed", "made its reader crash", "Save it again from its own program.") from None
-    finally:
-        child.close()
+
+def _unusable(problems: str) -> DropdeskError:
+    hint = "docs/storage-contract.md shows the payloads."
+    return DropdeskError(f"The payload is not usable. {problems}", hint, error_type="request")
 
 
 def _refusal(given: _ParserPayload, fault: FileFault) -> DropdeskError:

@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from ...config.errors import DropdeskError
@@ -20,8 +20,18 @@ from .names import LEGAL_FORM, without_gender_mark, without_legal_form
 from .words import stems
 
 LETTERS = "outbox/letters"
-_KNOWN: "WeakKeyDictionary[Stores, dict[str, Any]]" = WeakKeyDictionary()
-"""By content hash, what was read of each record: plans run often, and records change seldom."""
+
+
+class _Reading(NamedTuple):
+    posting: Posting
+    language: str
+    stem: str
+    """Its folder's name, but for the id."""
+
+
+# By content hash, what was last read of each record: plans run often, and records change seldom.
+_READINGS: "WeakKeyDictionary[Stores, dict[str, _Reading]]" = WeakKeyDictionary()
+_VERDICTS: "WeakKeyDictionary[Stores, dict[str, tuple[float | None, list[str]]]]" = WeakKeyDictionary()
 
 
 @dataclass
@@ -46,24 +56,16 @@ class Application:
 
 def applications(stores: Stores) -> list[Application]:
     """Oldest first."""
-    former = _KNOWN.get(stores, {})
-    known = {key: value for key, value in former.items() if key.startswith("letter ")}
+    former, readings = _READINGS.get(stores, {}), {}
     folders = letter_folders(stores)
     summaries = stores.records.summaries("job_posting")
     live = {short_id(summary.id) for summary in summaries}
     by_id = {name[-8:]: name for name in sorted(folders, reverse=True)}
     found: list[Application] = []
     for summary in summaries:
-        if not (read := former.get(summary.content_hash)):
-            if not (doc := stores.records.fetch(summary.id)):
-                continue
-            posting = Posting.lenient(doc["content"])
-            read = (
-                posting,
-                language_of(posting, doc["metadata"].get("language"), stores.settings.language),
-                _stem(posting),
-            )
-        posting, language, stem = known[summary.content_hash] = read
+        if not (reading := former.get(summary.content_hash) or _read(stores, summary)):
+            continue
+        posting, language, stem = readings[summary.content_hash] = reading
         folder = (
             by_id.get(short_id(summary.id))
             or _inherited(stores, summary, stem, folders, live)
@@ -71,28 +73,26 @@ def applications(stores: Stores) -> list[Application]:
         )
         form, error = job_form_in(stores, folder) if folder in folders else (JobForm(), None)
         found.append(Application(summary, posting, language, folder, form, error))
-    _KNOWN[stores] = known
+    _READINGS[stores] = readings
     _mark_duplicates(found)
     return found
 
 
 def listing(stores: Stores, found: list[Application]) -> list[dict[str, Any]]:
     """The best fit first."""
-    known = _KNOWN.setdefault(stores, {})
     letters = {each.product: each for each in stores.records.summaries("cover_letter") if each.product}
-    for key in {key for key in known if key.startswith("letter ")} - {
-        f"letter {each.content_hash}" for each in letters.values()
-    }:
-        known.pop(key, None)
+    former = _VERDICTS.get(stores, {})
+    verdicts = _VERDICTS[stores] = {
+        each.content_hash: verdict
+        for each in letters.values()
+        if (verdict := former.get(each.content_hash) or _verdict(stores, each))
+    }
     errors = failed_products(stores)
     has_cv = bool(stores.records.summaries("applicant_profile"))
     items: list[dict[str, Any]] = []
     for each in found:
         letter = letters.get(f"letter:{each.folder}")
-        key = f"letter {letter.content_hash if letter else ''}"
-        if letter and key not in known and (doc := stores.records.fetch(letter.id)):
-            known[key] = doc["metadata"].get("fit"), doc["content"].get("red_flags", [])
-        fit, flags = known.get(key, (None, []))
+        fit, flags = verdicts.get(letter.content_hash if letter else "", (None, []))
         error = each.error or errors.get(f"letter:{each.folder}") or errors.get(f"print:{each.folder}")
         twin = each.duplicate_of
         note = (
@@ -160,16 +160,30 @@ def job_form_in(stores: Stores, folder: str) -> tuple[JobForm, str | None]:
         return JobForm(), str(error)
 
 
+def _read(stores: Stores, summary: Summary) -> _Reading | None:
+    """None if the record has gone meanwhile."""
+    if not (doc := stores.records.fetch(summary.id)):
+        return None
+    posting = Posting.lenient(doc["content"])
+    language = language_of(posting, doc["metadata"].get("language"), stores.settings.language)
+    return _Reading(posting, language, _stem(posting))
+
+
+def _verdict(stores: Stores, letter: Summary) -> tuple[float | None, list[str]] | None:
+    """A letter's fit and its red flags."""
+    doc = stores.records.fetch(letter.id)
+    return (doc["metadata"].get("fit"), doc["content"].get("red_flags", [])) if doc else None
+
+
 def _inherited(stores: Stores, summary: Summary, stem: str, folders: set[str], live: set[str]) -> str | None:
     """A posting that is saved again over its file gets another id. What the user wrote in its folder stays with it."""
     last = stores.database.meta(f"letter_folder.{summary.file_id}") if summary.file_id and folders else None
-    if last and last in folders and last[:-9] == stem and last[-8:] not in live:
-        outputs = Outputs(stores.database, stores.paths.root)
-        names = (f"{LETTERS}/{last}/{name}" for name in ("job.toml", "letter.md"))
-        return (
-            last if any((stores.paths.root / name).exists() and not outputs.is_ours(name) for name in names) else None
-        )
-    return None
+    if not last or last not in folders or last[:-9] != stem or last[-8:] in live:
+        return None
+    outputs = Outputs(stores.database, stores.paths.root)
+    names = (f"{LETTERS}/{last}/{name}" for name in ("job.toml", "letter.md"))
+    is_edited = any((stores.paths.root / name).exists() and not outputs.is_ours(name) for name in names)
+    return last if is_edited else None
 
 
 def _stem(posting: Posting) -> str:

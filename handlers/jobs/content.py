@@ -1,11 +1,22 @@
 """What is known of a posting and of an applicant: the storage contract's fields, and what applying needs besides."""
 
-from typing import Any, Literal, Self
+import datetime
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
-EmploymentType = Literal["full-time", "part-time", "contract", "internship", "unknown"]
+from ..records import EmploymentType
+from .cv.periods import as_month
+
 Quality = Literal["high", "medium", "low"]
+
+
+def _month(given: Any) -> Any:
+    return as_month(str(given)) if isinstance(given, str | int | datetime.date) else given
+
+
+Month = Annotated[str | None, BeforeValidator(_month)]
+"""YYYY or YYYY-MM, however a person or another program spelt it. None if it is no date."""
 
 
 class Content(BaseModel):
@@ -58,9 +69,8 @@ class Job(BaseModel):
     role: str | None = None
     period: str | None = None
     """As the CV spells it."""
-    start: str | None = None
-    """YYYY or YYYY-MM."""
-    end: str | None = None
+    start: Month = None
+    end: Month = None
     current: bool = False
     highlights: list[str] = Field(default_factory=list)
 
@@ -76,7 +86,7 @@ class Education(BaseModel):
     degree: str | None = None
     institution: str | None = None
     period: str | None = None
-    end: str | None = None
+    end: Month = None
     ongoing: bool = False
     """The CV says that it is under way, or that it was not completed."""
     details: list[str] = Field(default_factory=list)

@@ -2,19 +2,21 @@
 
 import datetime
 import difflib
+import hashlib
 import json
 import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from ...config.errors import DropdeskError
 from ...config.printable import one_line
 from ..reading.decoding import decode
-from .content import Education, EmploymentType, Job, Posting, Profile
-from .cv.periods import as_day
+from ..records import EmploymentType
+from .content import Education, Job, Posting, Profile
+from .cv.periods import as_day, as_month
 
 APPLICANT_FILE = "inbox/profile/applicant.toml"
 MOST_BYTES = 2**20
@@ -45,13 +47,30 @@ class _Form(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
+class _Dated(_Form):
+    @field_validator("start", "end", mode="before", check_fields=False)
+    @classmethod
+    def _is_a_date(cls, given: Any) -> Any:
+        if given and not as_month(str(given)):
+            raise ValueError('write a date such as "2021-03". For a job that you still have, write current = true')
+        return given
+
+
+class _TypedJob(Job, _Dated):
+    pass
+
+
+class _TypedEducation(Education, _Dated):
+    pass
+
+
 class CvCorrections(_Form):
     skills: Lines | None = None
     basic_skills: Lines | None = None
     languages: Lines | None = None
     certificates: Lines | None = None
-    experience: list[Job] | None = None
-    education: list[Education] | None = None
+    experience: list[_TypedJob] | None = None
+    education: list[_TypedEducation] | None = None
 
 
 class Applicant(_Form):
@@ -122,31 +141,41 @@ def read_form(desk: Path, name: str, model: type[Filled]) -> Filled:
         raise _refusal(name, f"cannot be read ({error.strerror})") from None
     if len(content) > MOST_BYTES:
         raise _refusal(name, "is over 1 MB")
-    text = decode(content)[0] if content else ""
-    if not text.strip():  # as it is for a moment while an editor saves it, which must not thaw a sent letter
-        raise _refusal(name, "is empty")
-    try:
-        values = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        try:  # word processors curl the quotation marks and harden the spaces
-            values = tomllib.loads(re.sub("[„“”]", '"', text).replace("\xa0", " "))
-        except (ValueError, RecursionError):
-            raise _refusal(
-                name, f'is not valid TOML: {error}. Text needs quotation marks, as in key = "text"'
-            ) from None
+    values = _parsed(name, decode(content).text if content else "")
     try:
         return model.model_validate(values)
     except ValidationError as error:
         problem = error.errors()[0]
         key = ".".join(map(str, problem["loc"]))
         if problem["type"] == "extra_forbidden":
-            near = difflib.get_close_matches(str(problem["loc"][-1]).lower(), model.model_fields, 1)
+            known = {*CvCorrections.model_fields, *Job.model_fields, *Education.model_fields}
+            near = difflib.get_close_matches(
+                key.rpartition(".")[2].lower(), known if "." in key else model.model_fields, 1
+            )
             raise _refusal(name, f"has an unknown key `{key}`" + "".join(f" (is it `{k}`?)" for k in near)) from None
-        raise _refusal(name, f"has a wrong value for `{key}`: {problem['msg']}") from None
+        cause = (
+            "it must be a table" if problem["type"] == "model_type" else problem["msg"].removeprefix("Value error, ")
+        )
+        raise _refusal(name, f"has a wrong value for `{key}`: {cause}") from None
+
+
+def _parsed(name: str, text: str) -> dict[str, Any]:
+    if not text.strip():  # as it is for a moment while an editor saves it, which must not thaw a sent letter
+        raise _refusal(name, "is empty")
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause = f'is not valid TOML: {error}. Text needs quotation marks, as in key = "text"'
+    try:  # word processors curl the quotation marks and harden the spaces
+        return tomllib.loads(re.sub("[„“”]", '"', text).replace("\xa0", " "))
+    except (ValueError, RecursionError):
+        raise _refusal(name, cause) from None
 
 
 def job_form(posting: Posting, options: dict[str, Any]) -> str:
     shown = _shown(posting)
+    # A file that equals one of ours corrects nothing. With this mark, no correction turns one reading into another.
+    reading = hashlib.sha256(json.dumps(shown).encode()).hexdigest()[:6]
     return "\n".join(
         [
             "# Edit and save: match.md and the letter follow. Delete this file to start afresh.",
@@ -161,7 +190,8 @@ def job_form(posting: Posting, options: dict[str, Any]) -> str:
             "# For this letter only. To set one, remove its #.",
             *(_commented(_entry(key, value)) for key, value in options.items()),
             "",
-            "# What was understood of the posting. If you know it, put Frau, Herr, Ms or Mr before the contact.",
+            f"# What was understood of the posting (reading {reading}).",
+            "# If you know it, put Frau, Herr, Ms or Mr before the contact.",
             *(_entry(key, value) for key, value in shown.items()),
             "",
         ]

@@ -10,6 +10,7 @@ from .credentials import Finding
 from .evidence import Dossier, Statement
 from .fields import Field, fields_named, fields_shown
 from .meaning import Similarities
+from .optional import essential
 from .spoken import without_languages
 from .terms import Term, near_keys, terms_in
 from .words import listed, shared, stems
@@ -50,8 +51,6 @@ _ANY_OF = re.compile(
 _EXAMPLES = re.compile(r"(?i)similar|ähnlich|vergleichbar|such as|z\. ?B")
 _ALTERNATIVE = re.compile(r"(?i)\boder (?:eine|andere)|\bor (?:any|another|other)\b")
 _BASICS_DO = re.compile(r"(?i)basic|grund(?:kenntnis|lagen)|familiar|exposure|erste|elementary")
-_CLAUSE = re.compile(r"[;.] (?=[A-ZÄÖÜ][a-zäöü]+ )|; ")
-_WELCOME = re.compile(r"(?i)a plus|an asset|advantage|von vorteil|ein plus|wünschenswert")
 
 
 @dataclass(frozen=True)
@@ -91,7 +90,7 @@ def _weight(match: Match) -> float:
 
 
 def assess(posting: Posting, dossier: Dossier, similarities: Similarities) -> Assessment:
-    findings = {text: _by_rules(_essential(text), dossier) for text in posting.requirements}
+    findings = {text: _by_rules(essential(text), dossier) for text in posting.requirements}
     personal = {text for text, found in findings.items() if _is_personal(text, found)}
     rest = [text for text, found in findings.items() if not found and text not in personal]
     statements = dossier.of_sort("highlight", "role", "skill", "certificate", "summary", "own")[:300]
@@ -105,12 +104,6 @@ def assess(posting: Posting, dossier: Dossier, similarities: Similarities) -> As
         for optional in [text in posting.optional_requirements]
     ]
     return Assessment(matches, without_model=bool(rest and statements) and scores is None)
-
-
-def _essential(requirement: str) -> str:
-    """Without a last clause that is only welcome."""
-    first, *others = re.split(rf"{_CLAUSE.pattern}|, (?=gute )", requirement)
-    return "; ".join([first, *(clause for clause in others if not _WELCOME.search(clause))])
 
 
 def _is_personal(requirement: str, findings: list[Finding]) -> bool:

@@ -94,7 +94,7 @@ def print_product(stores: Stores, papers: Papers, application: Application) -> P
 
         if not markdown.strip() or len(markdown) > MOST_LETTER_BYTES:
             raise DropdeskError(f"{source} is empty or far too long for a letter. Delete it to get a new one.")
-        sheet, picture = read_sheet(decode(markdown)[0]), _picture(signature) if signature else None
+        sheet, picture = read_sheet(decode(markdown).text), _picture(signature) if signature else None
         printed = write_pdf(sheet, picture)
         return {
             application.path("letter.pdf"): printed.content,

@@ -5,6 +5,8 @@ from functools import lru_cache
 
 import Stemmer
 
+from ..sentences import sentence_spans
+
 _EMPTY = """the and for with from that this these those into onto over under about across such other others also
 both any all one more most least well very good strong solid excellent deep basic proven demonstrated relevant
 related similar equivalent previous prior professional practical hands working work knowledge experience experienced
@@ -52,6 +54,15 @@ def base_verb(word: str) -> str | None:
     forms = [word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)]
     forms += [word[:-3], word[:-3] + "e", word[:-4]] if word.endswith("ing") else []
     return next((form for form in forms if form in VERBS), None)
+
+
+def sentences_in(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]
+
+
+def pattern(source: str) -> re.Pattern[str]:
+    """In any letter case. The source may run over several lines."""
+    return re.compile(source.replace("\n", ""), re.IGNORECASE)
 
 
 def listed(names: list[str], joiner: str) -> str:

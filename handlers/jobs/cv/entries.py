@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
-from ...sentences import sentence_spans
 from ..content import Education, Job, Project
 from ..lines import Line
 from ..names import DEGREE, LEGAL_FORM, ORGANISATION_WORD, ROLE_WORD
 from ..places import NAME, is_place
+from ..words import sentences_in
 from .periods import DURATION, MONTHS_ONLY, Period, find_period
 from .skills import skills_in
 
@@ -262,5 +262,5 @@ def _role_and_company(heads: list[str]) -> tuple[str | None, str | None]:
 
 def _statements(line: Line) -> list[str]:
     text = line.text[label.end() :] if (label := _LABEL.match(line.text)) else line.text
-    found = [text] if line.is_item and len(text) < 240 else [text[start:end] for start, end in sentence_spans(text)]
+    found = [text] if line.is_item and len(text) < 240 else sentences_in(text)
     return [statement for statement in found if sum(map(str.isalpha, statement)) > 2]

@@ -1,11 +1,10 @@
 """JSON Resume (jsonresume.org)."""
 
-import re
 from typing import Any
 
 from ..content import Education, Job, Profile, Project
 from ..lines import tidy, without_tags
-from .periods import find_period
+from .periods import as_month
 from .skills import BASIC, skills_in
 
 
@@ -78,9 +77,7 @@ def _job(entry: dict[str, Any]) -> Job:
 
 
 def _month(entry: dict[str, Any], key: str) -> str | None:
-    # Of 2/1/2020, only the year is certain.
-    period = find_period(re.sub(r"^\d\d?/\d\d?/", "", _text(entry, key) or "")[:10])
-    return period.start if period else None
+    return as_month(_text(entry, key) or "")
 
 
 def _objects(data: dict[str, Any], key: str) -> list[dict[str, Any]]:

@@ -1,17 +1,17 @@
 """From a file in inbox/profile, or a text, to a profile or an enclosure."""
 
-import json
 import re
+from contextlib import suppress
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
 from ...faults import FileFault
+from ...json_files import parse_json
 from ...reading.decoding import decode
 from ...reading.formats import read_file
 from ...reading.language import detect_language
 from ...reading.source import Source
-from ...sentences import sentence_spans
 from ..content import Profile
 from ..handler import CV_PARSER
 from ..hiring import signs_of_hiring
@@ -19,6 +19,7 @@ from ..lines import Line, lines_of, lines_of_text, text_of
 from ..names import ROLE_WORD
 from ..spoken import languages_in
 from ..terms import key_of, terms_in
+from ..words import sentences_in
 from . import json_resume, outline
 from .entries import STACK, education_in, jobs_in, projects_in
 from .outline import LICENCE, Topic
@@ -96,12 +97,9 @@ def _is_cv(profile: Profile, lines: list[Line]) -> bool:
 
 
 def parse_text(text: str, language: str) -> Paper:
-    if text.lstrip().startswith("{"):
-        try:
-            if json_resume.is_resume(data := json.loads(text)):
-                return _from_resume(data, language)
-        except (ValueError, RecursionError):
-            pass
+    with suppress(FileFault):
+        if json_resume.is_resume(data := parse_json(text)):
+            return _from_resume(data, language)
     return parse_lines(lines_of_text(text), language)
 
 
@@ -124,7 +122,7 @@ def parse_lines(everything: list[Line], language: str, title: str = "") -> Paper
     top = under(None)
     top = top[: next((n for n, line in enumerate(top) if n > 2 and line.is_heading), None)]
     prose = [*under(Topic.SUMMARY), *(line for line in top if line.words > 7 and "@" not in line.text)]
-    profile.summary = [line.text[start:end] for line in prose for start, end in sentence_spans(line.text)]
+    profile.summary = [sentence for line in prose for sentence in sentences_in(line.text)]
     listing = under(Topic.SKILLS, Topic.LANGUAGES, Topic.PERSONAL, Topic.CERTIFICATES, None)
     profile.languages = _languages(under(Topic.SKILLS, Topic.LANGUAGES, Topic.PERSONAL))
     certified = [*under(Topic.CERTIFICATES), *(line for line in listing if LICENCE.search(line.text))]
@@ -201,12 +199,9 @@ def _read_resume(source: Source) -> Paper:
     if source.path.stat().st_size > limit * 2**20:
         raise FileFault("oversize", f"is over {limit:g} MB", "Remove any embedded picture.", ["limits.file_mb"])
     try:
-        data = json.loads(decode(source.path.read_bytes())[0], strict=False)
-    except (ValueError, RecursionError) as error:
-        where = f" (line {error.lineno}: {error.msg})" if isinstance(error, json.JSONDecodeError) else ""
-        raise FileFault(
-            "parse_error", f"is not valid JSON{where}", "Mend it, or export it again.", [CV_PARSER]
-        ) from None
+        data = parse_json(decode(source.path.read_bytes()).text)
+    except FileFault as fault:
+        raise FileFault(fault.error_type, fault.cause, fault.advice, [CV_PARSER]) from None
     if not json_resume.is_resume(data):
         raise FileFault(
             "not_a_cv", "is not a JSON Resume: it has no `basics`", "See jsonresume.org/schema.", [CV_PARSER]
@@ -216,6 +211,6 @@ def _read_resume(source: Source) -> Paper:
 
 def _from_resume(data: dict[str, Any], language: str) -> Paper:
     profile = json_resume.profile_of(data)
-    profile.summary = [text[start:end] for text in profile.summary for start, end in sentence_spans(text)]
+    profile.summary = [sentence for text in profile.summary for sentence in sentences_in(text)]
     profile.raw_text = text_from_fields(profile)
     return Paper(kind="cv", profile=profile, language=detect_language(profile.raw_text, language))

@@ -47,6 +47,12 @@ def find_period(text: str) -> Period | None:
     return Period(found[0], start, end, current, current or bool(found["end"]))
 
 
+def as_month(date: str) -> str | None:
+    """As YYYY or YYYY-MM. Of 2/1/2020, only the year is certain."""
+    period = find_period(re.sub(r"^\d\d?/\d\d?/|(?<=\d)T\d\d.*", "", date[:100]))
+    return period.start if period else None
+
+
 def as_day(text: str) -> datetime.date | None:
     """If the text is one whole date."""
     found = next(find_dates(text), None)

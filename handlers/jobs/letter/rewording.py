@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from ...endpoint import Complete
 from ...reading.language import detect_language
-from ...sentences import sentence_spans
 from ..content import Job, Posting
 from ..evidence import Dossier, Statement
 from ..fields import fields_named, fields_shown
@@ -13,7 +12,7 @@ from ..lines import tidy
 from ..names import without_legal_form
 from ..spoken import languages_in
 from ..terms import terms_in
-from ..words import shared, stems
+from ..words import sentences_in, shared, stems
 from .composing import Need, Sentence, short_title
 
 _INSTRUCTIONS = (
@@ -86,7 +85,7 @@ def reword(
     for part in map(tidy, re.split(r"\n\s*\n", reply[:20_000])):
         if _FRAME.match(part) and len(part) < 80:
             continue
-        texts = [part[start:end] for start, end in sentence_spans(part)]
+        texts = sentences_in(part)
         kept = _kept(texts, lambda text: _basis(text, sources, posting, dossier, language))
         dropped += len(texts) - len(kept)
         used = {rows[id(source)] for _, basis in kept for source in basis if id(source) in rows}

@@ -35,7 +35,7 @@ def find_layout(desk: Path, language: str, tone: str) -> Layout:
     for name in (f"letter.{language}.{tone}.md.template", general) if tone.isalpha() else (general,):
         if (path := desk / "templates" / name).is_file():
             with path.open("rb") as stream:
-                return Layout(f"templates/{name}", decode(stream.read(MOST_CHARACTERS))[0])
+                return Layout(f"templates/{name}", decode(stream.read(MOST_CHARACTERS)).text)
     return Layout(general, shipped(general))
 
 

@@ -8,7 +8,7 @@ from ..lines import Line
 from ..names import GENDER_MARK, LEGAL_FORM, ORGANISATION_WORD, ROLE_WORD, without_gender_mark
 from ..places import EMAIL, KNOWN_TOWN, STREET, URL, is_place, unmask
 from .head import labelled
-from .parts import Part, part_of
+from .wording import Part, part_of
 
 ENOUGH = 4
 _LABEL = r"company(?: name)?|employer|organi[sz]ation|hiring company|arbeitgeber(?:in)?|unternehmen|firma|einrichtung"

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from ..content import EmploymentType
+from ...records import EmploymentType
 from ..lines import Line
 from ..names import GENDER_MARK, LEGAL_FORM, ORGANISATION_WORD, ROLE_WORD, in_ordinary_case, without_gender_mark
 from ..places import ANY_TOWN, BRITISH_TOWN, KNOWN_TOWN, PLACE, POSTCODE_TOWN, REMOTE, find_addresses, is_place
-from .parts import Part, part_of
+from .wording import Part, part_of
 
 _TITLE_LABEL = r"job ?title|position(?: title)?|role|stellentitel|stellenbezeichnung|stelle|vacancy|post"
 _PLACE_LABEL = (

@@ -20,11 +20,13 @@ from ..handler import POSTING_PARSER
 from ..hiring import signs_of_hiring
 from ..lines import Line, lines_of, lines_of_text, text_of
 from ..names import GENDER_MARK, ROLE_WORD
+from ..optional import is_optional
 from ..terms import keywords
 from . import applying, head, parts
 from .employer import find_company
-from .parts import Part, Section
+from .sections import Section
 from .structured import Stated, stated_in
+from .wording import Part, part_of
 
 _OTHER_JOBS = re.compile(
     r"(?i)(?:similar|related|more|other|featured|recommended) (?:jobs|searches|positions|vacancies)\b"
@@ -104,9 +106,7 @@ def parse_lines(
     for part, given in ((Part.TASKS, stated.responsibilities), (Part.REQUIRED, stated.requirements)):
         if len(given) > len(parts.entries(sections, part)):
             sections = [section for section in sections if section.part is not part]
-            sections.append(
-                Section(heading="", part=part, entries=given, optional=list(filter(parts.is_optional, given)))
-            )
+            sections.append(Section(heading="", part=part, entries=given, optional=list(filter(is_optional, given))))
             body = [*body, *(Line(entry, Kind.LIST_ITEM) for entry in given)]
 
     listed = set(parts.entries(sections, Part.TASKS, Part.REQUIRED, Part.OPTIONAL))
@@ -117,7 +117,7 @@ def parse_lines(
     title, named_company, named_place = head.split_title(headline)
     others = head.other_titles(body, title, listed)
     sections = _first_vacancy(sections, others)
-    hints = [name for name in (named_company, front["company"], front["company"]) if name]
+    hints = [name for name in (named_company, *[front["company"]] * 2) if name]  # front matter weighs double
     margins = [line for line in everything if line.kind is Kind.RUNNING_HEAD and line.page]
     company = stated.company or find_company([*lines, *margins], at, title, page_title, hints, stated.site)
     benefits = {
@@ -183,7 +183,7 @@ def finish(draft: Draft, judge: parts.Judge) -> Posting:
     return draft.posting.model_copy(
         update={
             "requirements": required,
-            "optional_requirements": [entry for entry in required if entry in welcome or parts.is_optional(entry)],
+            "optional_requirements": [entry for entry in required if entry in welcome or is_optional(entry)],
             "responsibilities": tasks,
             "keywords": list(dict.fromkeys([*named, *map(str.lower, draft.skills)]))[:40],
         }
@@ -191,7 +191,7 @@ def finish(draft: Draft, judge: parts.Judge) -> Posting:
 
 
 def _stated(source: Source, document: Document) -> Stated:
-    return stated_in(decode(source.path.read_bytes())[0]) if document.source_type == "html" else Stated()
+    return stated_in(decode(source.path.read_bytes()).text) if document.source_type == "html" else Stated()
 
 
 def _has_career(lines: list[Line]) -> bool:
@@ -211,7 +211,7 @@ def _own_lines(lines: list[Line]) -> list[Line]:
     for index, line in enumerate(lines):
         if has_body and line.words <= 10 and _OTHER_JOBS.match(line.text):
             return lines[:index]
-        has_body |= (line.words <= 8 and parts.part_of(line.text) in (Part.TASKS, Part.REQUIRED)) or (
+        has_body |= (line.words <= 8 and part_of(line.text) in (Part.TASKS, Part.REQUIRED)) or (
             line.is_item and line.words > 6
         )
     return lines

@@ -10,8 +10,8 @@ from typing import Any
 from ...reading import flow
 from ...reading.dates import parse_date
 from ...reading.html import parse_page
+from ...records import EmploymentType
 from ...text import TextBuilder
-from ..content import EmploymentType
 from ..lines import Line, lines_of, lines_of_text, tidy
 
 _SCRIPT = re.compile(r"<script\b[^<>]{0,300}ld\+json[^<>]{0,300}>(.*?)</script", re.IGNORECASE | re.DOTALL)

@@ -6,7 +6,7 @@ import docx
 import pytest
 from dropdesk.handlers.faults import FileFault
 from dropdesk.handlers.jobs.posting.examples import judge_by
-from dropdesk.handlers.jobs.posting.parts import Part
+from dropdesk.handlers.jobs.posting.wording import Part
 from job_samples import (
     BOARD_PAGE,
     CERTIFICATE,

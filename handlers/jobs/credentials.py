@@ -33,15 +33,14 @@ _HELD = [
     (
         VOCATIONAL,
         r"(?i:ausbildung|\blehre\b|apprenticeship|associate(?:['’]s)? (?:of|degree|in)|examiniert"
-        r"|staatlich (?:anerk|gepr)|vocational|fachangestellte|kauf(?:mann|frau)|geselle)",
+        r"|staatlich (?:anerk|gepr)|vocational|fachangestellte|kauf(?:mann|frau)|geselle|facharbeiter)",
     ),
 ]
 _ASKS_DEGREE = re.compile(
     r"(?i)studium|studierst|studieren|hochschulabschluss|\bdegrees?\b(?! of)|bachelor|master['’]s|masterabschluss"
-    r"|\bph\.?d\b|promotion in"
-    r"|abgeschlossene\w* (?:\S+ ){0,3}\S*ausbildung|(?:ausbildung|\blehre|\babschluss) (?:als|zu[mr]|i[mn])\b"
-    r"|berufsausbildung|examiniert|apprenticeship"
-    r"|enrolled|immatrikuliert|eingeschrieben|\b[BM]Sc\b"
+    r"|\bph\.?d\b|promotion in|abgeschlossene\w* (?:\S+ ){0,3}\S*ausbildung"
+    r"|(?:ausbildung|\blehre|\babschluss) (?:als|zu[mr]|i[mn])\b|berufsausbildung|(?:gesellen|facharbeiter)brief"
+    r"|examiniert|apprenticeship|enrolled|immatrikuliert|eingeschrieben|\b[BM]Sc\b"
 )
 _ENROLLED = re.compile(
     r"(?i)enrolled|currently (?:studying|pursuing)|immatrikuliert|eingeschrieben|studierst|studieren|laufendes"
@@ -51,8 +50,8 @@ _OR_EQUAL = re.compile(
     r"(?i)vergleichbar|gleichwertig|ähnlich|verwandt|equivalent|related|similar|comparable|relevant field"
 )
 _SUBJECTS = [
-    r"informatik|computer (?:science|engineering)|computing|software engineering|information (?:technology"
-    r"|systems)|\bIT\b",
+    r"informatik|computer (?:science|engineering)|computing|software engineering|information (?:technology|systems)"
+    r"|\bIT\b",
     r"wirtschaft(?!sinformatik)|\b[BV]WL\b|business|economics|finance|accounting|kaufm|kauffrau",
     r"mathemati|statisti",
     r"physi[kc]",
@@ -68,23 +67,24 @@ _TECHNICAL = (
     re.compile(r"(?i)informatik|comput|engineer|ingenieur|technik|physi[kc]"),
 )
 _DEGREE_WORDS = stems(
-    "abgeschlossenes abgeschlossene abgeschlossen erfolgreich Studium Hochschulstudium Bachelorstudium "
-    "Masterstudium Bachelor "
-    "Master Diplom Ausbildung Berufsausbildung degree degrees university advanced higher completed einschlägiges "
-    "gleichwertige "
-    "Fähigkeiten Qualifikation kürzlich enrolled German program Hochschulabschluss Abschluss science arts"
+    """abgeschlossenes abgeschlossene abgeschlossen erfolgreich Studium Hochschulstudium Bachelorstudium Masterstudium
+    Bachelor Master Diplom Ausbildung Berufsausbildung degree degrees university advanced higher completed einschlägiges
+    gleichwertige Fähigkeiten Qualifikation kürzlich enrolled German program Hochschulabschluss Abschluss science arts
+    Gesellenbrief Facharbeiterbrief"""
 )
 _REGISTERED = re.compile(
-    r"(?i)staplerschein|approbation|security clearance|\blicen[cs]ed?\b|registration|registered \w+|certifi(?:ed"
-    r"|cat)|zertifi"
+    r"(?i)staplerschein|approbation|security clearance|\blicen[cs]ed?\b|registration|registered \w+|certifi(?:ed|cat)"
+    r"|zertifi"
 )
-_CLASSES = re.compile(r"\b(?:AM|A[12]?|BE?|C1?E?|D1?E?)\b")
+_LICENCE_WORDS = re.compile(r"(?i)\b(?:valid|current|active|gültige\w*|certific\w+|certified|zertifi\w+|licen[cs]e\w*)")
 _NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "ten": 10}
 _NUMBERS |= {"ein": 1, "zwei": 2, "drei": 3, "vier": 4, "fünf": 5, "sechs": 6, "sieben": 7, "acht": 8, "zehn": 10}
+_NO_AGE = "".join(rf"(?<!\b{word} )" for word in ("under", "unter", "aged", "ages", "bis", "to", "last", "letzten"))
 _YEARS = re.compile(
-    rf"(?i)\b(\d\d?|{'|'.join(_NUMBERS)})(?: \(\d+\))?\+?(?: ?(?:[-–~]|to|bis) ?\w+\+?)?(?: or more"
-    r"| additional)?[ -]?(?:years?['’]?|yrs|jahre?n?\b|jährige\w*)"
-    r"(?! (?:old|alt|of age))|\b(mehrjährige\w*|(?:einige|mehrere) jahre|several years|langjährige\w*|many years)"
+    rf"(?i){_NO_AGE}(?<!Alter von )(?<!\d[-–])\b(\d\d?|{'|'.join(_NUMBERS)})(?: \(\d+\))?\+?"
+    r"(?: ?(?:[-–~]|to|bis) ?\w+\+?)?(?: or more| additional)?[ -]?(?:years?\b['’]?|yrs|jahre?n?\b|jährige\w*)"
+    r"(?![ -](?:olds?|alt|of age)\b)"
+    r"|\b(mehrjährige\w*|(?:einige|mehrere) jahre|several years|langjährige\w*|many years)"
 )
 
 
@@ -97,6 +97,10 @@ def is_under_way(school: Education) -> bool:
     return school.ongoing or bool(school.end and school.end > today[: len(school.end)])
 
 
+def licence_classes(text: str) -> list[str]:
+    return re.findall(r"\b(?:AM|A[12]?|BE?|C1?E?|D1?E?)\b", text[1:])  # an "A" at the start is the article
+
+
 def check_degree(requirement: str, dossier: Dossier) -> Finding | None:
     asked = _ASKS_DEGREE.search(requirement)
     if not asked or (_YEARS.search(requirement[: asked.start()]) and re.search(r" or | oder ", requirement)):
@@ -105,6 +109,7 @@ def check_degree(requirement: str, dossier: Dossier) -> Finding | None:
     is_academic = re.search(r"(?i)studi|degree|hochschul|universit", requirement)
     level = min([*named, BACHELOR] if is_academic and VOCATIONAL in named else named or [BACHELOR])
     wants_student = bool(_ENROLLED.search(requirement))
+    needs_training = level == VOCATIONAL and not is_academic and not _OR_EQUAL.search(requirement)
     best = Finding(0, note="The CV shows no such degree or training.", hard="degree")
     for statement in dossier.of_sort("degree"):
         school = statement.entry
@@ -112,26 +117,25 @@ def check_degree(requirement: str, dossier: Dossier) -> Finding | None:
         if not isinstance(school, Education) or not held:
             continue
         subject = _subject(requirement, statement.text)
-        faults = [
-            "it is in another subject" * (subject < 1),
-            "it is a lower degree" * (held < level),
-            "the posting asks for a current student" * (wants_student and not is_under_way(school)),
-            "it is not completed" * (is_under_way(school) and not wants_student),
-            "it is a degree, where vocational training is asked for"
-            * (level == VOCATIONAL < held and not is_academic and not _OR_EQUAL.search(requirement)),
-        ]
-        notes = list(filter(None, faults))
-        score = 1 if not notes else 0.5 if len(notes) == 1 and subject and not faults[2] else 0
+        is_wrong_stage = is_under_way(school) != wants_student
+        faults = {
+            "it is in another subject": subject < 1,
+            "it is a lower degree": held < level,
+            "the posting asks for a current student" if wants_student else "it is not completed": is_wrong_stage,
+            "it is a degree, where vocational training is asked for": needs_training and held > VOCATIONAL,
+        }
+        notes = [note for note, holds in faults.items() if holds]
+        is_near = len(notes) == 1 and subject and not (wants_student and is_wrong_stage)
+        score = 1 if not notes else 0.5 if is_near else 0
         if score > best.score or not best.statements:
-            best = Finding(
-                score, (statement,), f"The nearest in the CV: {' and '.join(notes)}." if notes else "", "degree"
-            )
+            note = f"The nearest in the CV: {' and '.join(notes)}." if notes else ""
+            best = Finding(score, (statement,), note, "degree")
     return best
 
 
 def check_languages(requirement: str, dossier: Dossier) -> Finding | None:
     wanted = languages_in(requirement)
-    if not wanted:
+    if not wanted or re.search(r"(?i)\b(?:noten|grades|gcses?)\b", requirement):  # there it is a school subject
         return None
     held = {
         spoken.name: (spoken.level, s) for s in dossier.of_sort("own", "language") for spoken in languages_in(s.text)
@@ -162,29 +166,32 @@ def check_languages(requirement: str, dossier: Dossier) -> Finding | None:
 def check_licence(requirement: str, dossier: Dossier) -> Finding | None:
     papers = dossier.of_sort("certificate", "own")
     if LICENCE.search(requirement):
-        wanted = set(_CLASSES.findall(requirement[1:]))
-        for statement in (paper for paper in papers if LICENCE.search(paper.text)):
-            held = set(_CLASSES.findall(statement.text[1:]))
-            held |= {name.removesuffix("E") for name in held}
-            if wanted <= held or (wanted & held and re.search(r"\b(?:oder|or)\b", requirement)):
-                return Finding(1, (statement,), hard="licence")
-            return Finding(0 if held else 0.5, (statement,), "The CV does not name that class.", "licence")
-        return Finding(0, note="The CV names no driving licence.", hard="licence")
+        return _check_driving(requirement, [paper for paper in papers if LICENCE.search(paper.text)])
     if not _REGISTERED.search(requirement) or len(requirement) > 110:
         return None
-    wanted_stems = stems(
-        re.sub(
-            r"(?i)\b(?:valid|current|active|gültige\w*|certific\w+|certified|zertifi\w+|licen[cs]e\w*)", "", requirement
-        )
-    )
-    ranked = sorted(papers, key=lambda paper: -len(shared(wanted_stems, stems(paper.text))))
-    share = len(shared(wanted_stems, stems(ranked[0].text))) / len(wanted_stems) if ranked and wanted_stems else 0
-    if share >= 0.5:
-        # The profession that it is for may stand elsewhere: "registered nurse" in the summary.
-        around = " ".join(s.text for s in (ranked[0], *dossier.of_sort("role", "summary")))
-        is_whole = shared(wanted_stems, stems(around)) == wanted_stems
-        return Finding(1 if is_whole else 0.5, (ranked[0],), hard="licence")
-    return Finding(0, note="The CV names no such certificate or licence.", hard="licence")
+    wanted = _licence_stems(_LICENCE_WORDS.sub("", requirement))
+    best = max(papers, key=lambda paper: len(shared(wanted, _licence_stems(paper.text))), default=None)
+    if not best or not wanted or 2 * len(shared(wanted, _licence_stems(best.text))) < len(wanted):
+        return Finding(0, note="The CV names no such certificate or licence.", hard="licence")
+    # The profession that it is for may stand elsewhere: "registered nurse" in the summary.
+    around = " ".join(s.text for s in (best, *dossier.of_sort("role", "summary")))
+    return Finding(1 if shared(wanted, _licence_stems(around)) == wanted else 0.5, (best,), hard="licence")
+
+
+def _check_driving(requirement: str, licences: list[Statement]) -> Finding:
+    if not licences:
+        return Finding(0, note="The CV names no driving licence.", hard="licence")
+    wanted = set(licence_classes(requirement))
+    held = {
+        name for paper in licences for each in licence_classes(paper.text) for name in (each, each.removesuffix("E"))
+    }
+    if wanted <= held or (wanted & held and re.search(r"\b(?:oder|or)\b", requirement)):
+        return Finding(1, tuple(licences), hard="licence")
+    return Finding(0 if held else 0.5, tuple(licences), "The CV does not name that class.", "licence")
+
+
+def _licence_stems(text: str) -> frozenset[str]:
+    return stems(re.sub("(?i)registered", "registration", text))  # the stemmer keeps the two apart
 
 
 def years_asked(requirement: str) -> int | None:

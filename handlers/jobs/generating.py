@@ -16,11 +16,12 @@ from .content import Posting, Profile
 from .cv.parser import text_from_fields
 from .documents import Doc, digest
 from .forms import APPLICANT_FILE, Applicant, JobForm, read_form
+from .letter.options import Options
 from .letter.templating import Layout, find_layout
-from .letter.writing import Letter, Options, write_letter
+from .letter.writing import Letter, write_letter
 from .meaning import similarities
 
-VERSION = "1"
+VERSION = "2"
 """Raise it when the same inputs would give another letter or match."""
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .posting.parser import Draft
 
 POSTING_PARSER, CV_PARSER = "posting_parser", "cv_parser"
-VERSIONS = {POSTING_PARSER: "1", CV_PARSER: "1"}
+VERSIONS = {POSTING_PARSER: "2", CV_PARSER: "2"}
 """Raise one when the same file would be understood differently: such files are then read again."""
 
 

@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from ..text import Document, Kind
 
@@ -12,9 +13,8 @@ MOST_CHARACTERS, MOST_LINES = 200_000, 2000
 """Far more than any posting or CV has. What lies beyond is not looked at."""
 
 _BULLET = re.compile(
-    r"(?:[•◦▪▫‣●○■□◆◇►▶▸›»➢➤➔→⇒✓✔✅☑❖·∙\ue000-\uf8ff]\ufe0f?\s*|[-–—*+o]\s+|-(?=[A-ZÄÖÜ]\w|\d+\+? ?[a-z])"
-    r"|[a-h]\)\s+|\d\.\d\d?\.?\s+(?=[A-Z][a-z]+ )|\d\d?[.)]\s+(?!"
-    r"(?:Jan|Feb|März|Apr|Mai|Jun|Jul|Aug|Sep|Okt|Nov|Dez)))"
+    r"(?:[•◦▪▫‣●○■□◆◇►▶▸›»➢➤➔→⇒✓✔✅☑❖·∙\ue000-\uf8ff]\ufe0f?\s*|[-–—*+o]\s+|-(?=[A-ZÄÖÜ]\w|\d+\+? ?[a-z])|[a-h]\)\s+"
+    r"|\d\.\d\d?\.?\s+(?=[A-Z][a-z]+ )|\d\d?[.)]\s+(?!(?:Jan|Feb|März|Apr|Mai|Jun|Jul|Aug|Sep|Okt|Nov|Dez)))"
 )
 _NUMBER = re.compile(r"\d\d?[.)] ")
 _NUMBERED_TITLE = re.compile(r"\d\d?\. [A-ZÄÖÜ][\w'’-]+(?: [\w&/'’-]+){0,4}")
@@ -111,24 +111,31 @@ def _plain(text: str) -> str:
 
 def _wrap_width(texts: list[str]) -> int:
     """Where a plain text's lines were broken. In a pasted page they were not, and each line is an entry."""
-    lines = (line.rstrip() for text in texts for line in text.split("\n")[:-1])
-    broken = sorted(len(line) for line in lines if 60 <= len(line) <= 130 and not re.search(r"\t|\S {3}", line))
+    ends = [
+        (len(line), bool(_OPEN_END.search(line[-12:]) or following.lstrip()[:1].islower()))
+        for text in texts
+        for line, following in pairwise(map(str.rstrip, text.split("\n")))
+        if 60 <= len(line) <= 130 and not re.search(r"\t|\S {3}", line)
+    ]
+    broken = sorted(length for length, _ in ends)
     full = [length for n, length in enumerate(broken) if n >= 2 and length - broken[n - 2] <= 6]
-    return max(full, default=LONGEST_LINE)
+    # Three entries may be of one length by chance, but only wrapping leaves a line in mid-sentence.
+    return max(full) if full and any(is_open for _, is_open in ends) else LONGEST_LINE
 
 
 def _split(block: str, first: Line, width: int | None) -> list[Line]:
     """`width` is None for a format whose lines are not typed by hand."""
     is_wrapped = width is not None
     lines: list[Line] = []
-    is_open, room = False, 0
+    is_open, length = False, 0
     for raw in (_COMMENT.sub("", block) if is_wrapped else block).split("\n"):
         line = _line(raw[:LONGEST_LINE], first if not lines else replace(first, kind=_later(first)), is_wrapped)
         if not line:
             is_open = False
             continue
         is_marked = bool(_BULLET.match(raw.strip())) or line.strong or (line.is_heading and not first.is_heading)
-        was_full = is_wrapped and len(line.text.partition(" ")[0]) + 4 >= room
+        was_full = width is not None and length + len(line.text.partition(" ")[0]) + 4 >= width
+        was_full = was_full or (is_wrapped and is_open and length >= 60 and _is_prose(lines[-1].text, line.text))
         if (
             is_open
             and not is_marked
@@ -137,7 +144,7 @@ def _split(block: str, first: Line, width: int | None) -> list[Line]:
             lines[-1] = replace(lines[-1], text=f"{lines[-1].text} {line.text}")
         else:
             lines.append(line)
-        room = (width or 0) - len(raw.rstrip())
+        length = len(raw.rstrip())
         is_open = not (is_wrapped and raw.endswith(("\\", "  "))) and len(lines[-1].text) < LONGEST_LINE
         is_open &= first.is_heading or not (line.is_heading or line.strong)
     if len(lines) > 2:
@@ -186,5 +193,8 @@ def _goes_on(before: Line, text: str, raw: str, is_wrapped: bool, was_full: bool
         return True
     if before.is_item:
         return is_wrapped and len(before.text) >= 55 and (raw[0].isspace() or before.text[-1] not in ".!?")
-    is_prose = is_wrapped and len(before.text) >= 60 and (". " in before.text or text.endswith("."))
-    return (was_full or is_prose) and before.text[-1] not in ".!?)"
+    return was_full and before.text[-1] not in ".!?)"
+
+
+def _is_prose(before: str, text: str) -> bool:
+    return len(before) >= 60 and (". " in before or text.endswith("."))

@@ -20,21 +20,15 @@ NEAR, SAME = 0.6, 0.8
 """Cosines. Below the first, texts that merely share a trade are as near as those that say the same."""
 
 _PERSONAL = re.compile(
-    r"(?i)team(?:player|fähig|geist|work| player)|\b(?:im|in einem \w+|in an? (?:\w+ )?)[ ]?team\b|kommunika"
-    r"|communicat|interpersonal"
-    r"|motiv|passion|leidenschaft|begeister|enthusias|curio|neugier|freude|spaß|enjoy|interess|\binterest"
-    r"|initiative|engagement"
-    r"|selbst(?:st)?ändig|eigen(?:ständig|verantwort)|independent|self-|zuverlässig|reliable|belastbar|flexib"
-    r"|sorgf[aä]lt|detail"
-    r"|analyti(?:sch|cal)|problem.?(?:solv|lös)|denken|thinking|mindset|attitude|creativ|kreativ|empath|einfühl"
-    r"|freundlich|friendly"
-    r"|umgangsformen|auftreten|arbeitsweise|bereitschaft|willing|eager|keen|desire|organisations(?:talent|verm)"
-    r"|organi[sz]ed"
-    r"|proactive|collaborat|to learn|learn new|persönlich|fast-paced|pressure|available|verfügung|citizen"
-    r"|right to work|travel"
-    r"|ausdrucksfähig|verantwortungsbewusst|präsentationsfähig|^they (?:are|want|do|challenge|can)"
-    r"|formulieren|orientiert"
-    r"|^(?:the )?ability to|kannst$|können$"
+    r"(?i)team(?:player|fähig|geist|work| player)|\b(?:im|in einem \w+|in an? (?:\w+ )?)[ ]?team\b|kommunika|communicat"
+    r"|interpersonal|motiv|passion|leidenschaft|begeister|enthusias|curio|neugier|freude|spaß|enjoy|interess|\binterest"
+    r"|initiative|engagement|selbst(?:st)?ändig|eigen(?:ständig|verantwort)|independent|self-|zuverlässig|reliable"
+    r"|belastbar|flexib|sorgf[aä]lt|detail|analyti(?:sch|cal)|problem.?(?:solv|lös)|denken|thinking|mindset|attitude"
+    r"|creativ|kreativ|empath|einfühl|freundlich|friendly|umgangsformen|auftreten|arbeitsweise|bereitschaft|willing"
+    r"|eager|keen|desire|organisations(?:talent|verm)|organi[sz]ed|proactive|collaborat|to learn|learn new|persönlich"
+    r"|fast-paced|pressure|available|verfügung|citizen|right to work|travel|ausdrucksfähig|verantwortungsbewusst"
+    r"|präsentationsfähig|^they (?:are|want|do|challenge|can)|formulieren|orientiert|^(?:the )?ability to"
+    r"|able to (?:lift|stand|work)|geduld|patience|humor|humour|kannst$|können$"
 )
 _QUALITIES = """You stay calm and keep an overview under pressure|You are open, honest and easy to get on with
 You take responsibility and get things done|You like new challenges|You care about people and listen to them
@@ -153,12 +147,7 @@ def _by_rules(requirement: str, dossier: Dossier) -> list[Finding]:
     elif _ALTERNATIVE.search(text) and any(finding.score == 1 for finding in shown):
         named = [finding for finding in named if finding.score == 1]
     for group in (named, shown):
-        best = max((finding.score for finding in group), default=0)
-        findings += (
-            [finding._replace(note="") if best == 1 else finding for finding in group if finding.score == best]
-            if is_choice and best
-            else group
-        )
+        findings += _best_of(group) if is_choice else group
     backing = [statement for finding in (*named, *shown) for statement in finding.statements]
     if backing and (asked := credentials.years_asked(text)):
         groups = [list(finding.statements) for finding in findings if finding.statements and not finding.hard]
@@ -173,6 +162,12 @@ def _by_rules(requirement: str, dossier: Dossier) -> list[Finding]:
     ):
         findings.append(Finding(0.5, note="It asks for more than these lines show."))
     return findings
+
+
+def _best_of(choices: list[Finding]) -> list[Finding]:
+    """Once one of them is met, what the others lack is not worth a note."""
+    best = max((finding.score for finding in choices), default=0)
+    return [finding._replace(note="") if best == 1 else finding for finding in choices if finding.score == best]
 
 
 def _check_term(term: Term, requirement: str, dossier: Dossier) -> Finding:
@@ -210,22 +205,24 @@ def _by_meaning(requirement: str, statements: list[Statement], cosines: list[flo
         if not all(short in statement.text for short in re.findall(r"\b[A-Z]{2}\b", requirement)):
             share /= 2  # an abbreviation is too short for a stem, and may be all that matters
         is_brief = statement.sort in ("skill", "role") and not share  # two short labels are always rather near
-        score = (
-            1
-            if share == 1 or (cosine >= SAME and not is_brief)
-            else 0.5
-            if share >= 0.6 or (cosine >= NEAR and not is_brief)
-            else 0
-        )
+        nearness = 0 if is_brief else cosine
+        score = 1 if share == 1 or nearness >= SAME else 0.5 if share >= 0.6 or nearness >= NEAR else 0
         if score and score + cosine / 2 > best_rank:
-            best, best_rank = (
-                Finding(score, (statement,), "" if score == 1 else "Near in meaning; judge for yourself."),
-                score + cosine / 2,
-            )
+            note = "" if score == 1 else "Near in meaning; judge for yourself."
+            best, best_rank = Finding(score, (statement,), note), score + cosine / 2
+    if not best.score and (halves := _shown_halves(requirement, statements)):
+        best = Finding(0.5, halves, "The CV has a part of it; judge for yourself.")
     if best.score and (asked := credentials.years_asked(requirement)):
         years = credentials.check_years(asked, list(best.statements))
         return best._replace(score=min(best.score, years.score), note=years.note or best.note)
     return best
+
+
+def _shown_halves(requirement: str, statements: list[Statement]) -> tuple[Statement, ...]:
+    """For a demand that joins several: the lines that have all the words of one, if that is more than a single word."""
+    halves = [wanted for half in re.split(r", | (?:and|und|sowie) ", requirement) if len(wanted := stems(half)) > 1]
+    showing = (next((s for s in statements if shared(wanted, stems(s.text)) == wanted), None) for wanted in halves)
+    return tuple(filter(None, showing))
 
 
 def _verdict(requirement: str, optional: bool, findings: list[Finding]) -> Match:

@@ -39,11 +39,9 @@ ROLE_WORD = re.compile(
     re.IGNORECASE,
 )
 LEGAL_FORM = (
-    r"(?:g?GmbH(?: & Co\.? ?KG(?:aA)?)?|GMBH|mbH|(?:AG|SE)(?: & Co\.? ?KG(?:aA)?)?|KGaA|KG|OHG|GbR|eG|AöR"
-    r"|e\. ?V\.|e\. ?K\."
-    r"|UG(?: \(haftungsbeschränkt\))?|(?:Pte\.? |Pty\.? )?Ltd\.?|LTD\.?|Limited|Inc\.?|INC\.?|Co\.|LLC|LLP|PLC|plc"
-    r"|Corp\.?|Corporation"
-    r"|s\.r\.o\.|a\.s\.|B\.V\.|N\.V\.|S\.A\.|S\.L\.|ApS|Oy)(?![\w-])"
+    r"(?:g?GmbH(?: & Co\.? ?KG(?:aA)?)?|GMBH|mbH|(?:AG|SE)(?: & Co\.? ?KG(?:aA)?)?|KGaA|KG|OHG|GbR|eG|AöR|e\. ?V\."
+    r"|e\. ?K\.|UG(?: \(haftungsbeschränkt\))?|(?:Pte\.? |Pty\.? )?Ltd\.?|LTD\.?|Limited|Inc\.?|INC\.?|Co\.|LLC|LLP|PLC"
+    r"|plc|Corp\.?|Corporation|s\.r\.o\.|a\.s\.|B\.V\.|N\.V\.|S\.A\.|S\.L\.|ApS|Oy)(?![\w-])"
 )
 ORGANISATION_WORD = re.compile(
     rf"\b{LEGAL_FORM}|(?i:universit|hochschule|institut|college|school|schule|academy|akademie|klinik|krankenhaus"
@@ -54,9 +52,8 @@ ORGANISATION_WORD = re.compile(
 )
 DEGREE = re.compile(
     r"(?i:bachelor|master|diplom|doctor|doktor|promotion|magister|staatsexamen|associate (?:of|degree|in)|abitur|matura"
-    r"|hochschulreife|mittlere reife|schulabschluss|ausbildung|lehre\b|studium|apprenticeship|a.levels|gcses?"
-    r"|degree|meister"
-    r"|staatlich|examen)|\b(?:[BM]\.? ?(?:Sc|A|S|Eng|Ed|Tech)\b\.?|Ph\.? ?D\b\.?|MBA\b|B\.?[BF]\.?A\b\.?"
+    r"|hochschulreife|mittlere reife|schulabschluss|ausbildung|lehre\b|studium|apprenticeship|a.levels|gcses?|degree"
+    r"|meister|staatlich|examen)|\b(?:[BM]\.? ?(?:Sc|A|S|Eng|Ed|Tech)\b\.?|Ph\.? ?D\b\.?|MBA\b|B\.?[BF]\.?A\b\.?"
     r"|LL\.?[BM]\b|BSN\b|HND\b|NVQ\b|Dipl\.|Dr\.)"
 )
 _ACADEMIC = r"(?:(?:Prof|Dr|Dipl|Mag|med|rer|nat|phil|h\.c|mult)\.(?:-\w+\.)? ?)"

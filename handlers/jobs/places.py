@@ -56,7 +56,8 @@ _WAY = r"(?:[Ss]tra(?:ß|ss)e|[Ss]tr\.|[Ww]eg|[Pp]latz|[Aa]llee|[Gg]asse|[Rr]ing
 _NUMBER = r" ?\d{1,4}(?: ?[a-z]\b)?(?:[-–/]\d{1,4})?\b"
 STREET = (
     rf"(?:(?:(?:Alte|Neue|Große|Kleine|Obere|Untere) )?(?:{NAME}er? (?=[A-Z])|[A-ZÄÖÜ][\w.-]{{1,40}}?)?{_WAY}{_NUMBER}"
-    rf"|(?:Am|An de[rn]|Auf de[rm]|Im|In de[rn]|Zu[mr]|Unter den)(?: {NAME}){{1,2}}{_NUMBER}|Postfach [\d ]{{2,8}}\d)"
+    rf"|(?:Am|An de[rn]|Auf de[rm]|Im|In de[rn]|Zu[mr]|Unter den)(?: {NAME}){{1,2}}{_NUMBER}|Postfach [\d ]{{2,8}}\d"
+    rf"|(?<=\n){NAME}(?: {NAME})?{_NUMBER}(?=\n\d{{5}} ))"  # any name, on a line of its own above the postcode
 )
 GERMAN_ADDRESS = re.compile(
     rf"(?<![\w-])(?P<street>{STREET})[ ,|·•\n–-]{{1,4}}(?P<code>(?:(?:D|A|CH)-)?\d{{4,5}}) (?P<town>{ANY_TOWN})"

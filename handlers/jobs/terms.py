@@ -72,12 +72,16 @@ def _bounded(spellings: Iterable[str], flags: int = 0) -> re.Pattern[str]:
 _KEYS = {spelling.lower(): key for spelling, key in (_table(_ANY_CASE) | _table(_EXACT)).items()}
 _KEYS |= {"node": "node.js", "rails": "ruby on rails"}
 _ANY_CASE_NAMES, _EXACT_NAMES = _bounded(_table(_ANY_CASE), re.IGNORECASE), _bounded(_table(_EXACT))
-_ORDINARY_AFTER = re.compile(
-    r" (?:to|at|in|into|beyond|live|the|of|(?:19|20)\d\d)\b|-(?:to|[Ll]ive|[Ll]evel|[Ss]uite)\b|\. [A-Z]\w+$"
-)
+_ORDINARY_AT_START = re.compile(r" (?:to|at|in|into|beyond|live|the|of)\b|\. [A-Z]\w+$")
+_ORDINARY_AFTER = re.compile(r"-(?:to|[Ll]ive|[Ll]evel|[Ss]uite)\b| (?:19|20)\d\d")
 _ORDINARY_BEFORE = re.compile(
     r"(?i)(?:klassen?|class|category|series|vitamin|hepatitis|führerschein|licen[cs]e|\b[AB],?) $"
 )
+# One letter is also a machine's model, a grade, a ward, or the start of "C-section".
+_LETTER_AFTER = re.compile(
+    r"(?i) \d++(?!\+| ?(?:years?|jahre?))|-(?!programm|kenntnis|entwickl|code|s[ck]ript|based|/| )"
+)
+_LETTER_BEFORE = re.compile(r"(?i)(?:\b(?:grade|level|band|ward|block|part|type?|note|stufe|station|halle|teil) |° ?)$")
 
 
 def key_of(name: str) -> str:
@@ -135,6 +139,8 @@ def _own_pattern(own: tuple[str, ...]) -> re.Pattern[str] | None:
 def _is_name(match: re.Match[str]) -> bool:
     before, after = match.string[: match.start()], match.string[match.end() :]
     opens_sentence = not before.strip() or before.rstrip()[-1] in ".!?:"
-    if _ORDINARY_BEFORE.search(before[-15:]) or re.match(r"-(?:to|[Ll]ive|[Ll]evel|[Ss]uite)\b| (?:19|20)\d\d", after):
+    if _ORDINARY_BEFORE.search(before[-15:]) or _ORDINARY_AFTER.match(after):
         return False
-    return not (opens_sentence and _ORDINARY_AFTER.match(after))
+    if len(match[0]) == 1 and (_LETTER_BEFORE.search(before[-15:]) or _LETTER_AFTER.match(after)):
+        return False
+    return not (opens_sentence and _ORDINARY_AT_START.match(after))

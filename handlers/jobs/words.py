@@ -18,19 +18,19 @@ auch sowie sehr gut gute guter gutes hast bist haben sind sie ihre ihr ihnen dei
 verfügen verfügst besitzen bringen bringst erfahrung erfahrungen berufserfahrung berufserfahrungen kenntnisse
 kenntnis fundierte erste mehrjährige sicherer sichere sicheren umgang praktische bereich bereichen idealerweise
 wünschenswert vorteil vergleichbar vergleichbare jahre bereits mindestens gängigen ähnliche bzw bspw wie zum zur
-arbeit wort schrift einschlägige ausgeprägte wären ich habe"""
+arbeit wort schrift einschlägige ausgeprägte wären ich habe confident confidence"""
 _SKIPPED = frozenset(_EMPTY.split())
 _VERBS = """administer advise align analyse analyze answer architect arrange assemble assess assist attend audit author
 automate balance book build calculate carry champion check clean close coach code collaborate collect communicate
 compile complete conduct configure contribute cook coordinate create debug define deliver deploy design develop diagnose
 direct document draft drive edit educate enable enforce engage enhance ensure establish evaluate execute expand explain
-explore extend facilitate fix forecast foster gather generate greet grow guide handle help hire identify implement
+explore extend facilitate fix forecast foster gather generate give greet grow guide handle help hire identify implement
 improve inspect install integrate interview investigate keep launch lead liaise load maintain manage measure mentor
 migrate monitor negotiate onboard operate optimise optimize order organise organize oversee own pack participate partner
 perform pick plan prepare present prioritise prioritize process produce program promote propose prototype provide
 publish receive recommend reconcile record recruit reduce repair report represent research resolve respond review run
-scale schedule sell serve set shape ship solve streamline supervise support talk teach test track train translate treat
-troubleshoot update validate verify visit work write"""
+scale schedule sell serve set shape ship solve streamline supervise support take talk teach test track train translate
+treat troubleshoot update validate verify visit weld work write"""
 VERBS = frozenset(_VERBS.split())
 """What people do at work, in English."""
 _WORD = re.compile(r"[^\W\d_]{3,}")

@@ -333,6 +333,21 @@ def test_agents_take_the_contracts_payloads_through_to_a_letter(desk):
     assert not stored(desk, f"job_{digest}")
 
 
+@pytest.mark.parametrize(
+    ("tool", "arguments", "message"),
+    [
+        ("route_to_agent", ("_profile_parser", {"file": "cv.pdf"}), "`file`: Input should be a valid dictionary."),
+        ("route_to_agent", ("_job_posting_parser", {"file": {"path": "a\0"}}), "and `file.content` is empty."),
+        ("save_dispatcher_db", (7,), "`db`: Input should be a valid dictionary."),
+        ("write_document", (7,), "`content`: Input should be a valid string."),
+    ],
+)
+def test_a_tools_refusal_names_the_field_and_the_contracts_page(shared_desk, tool, arguments, message):
+    with pytest.raises(DropdeskError) as refusal:
+        getattr(shared_desk.api, tool)(*arguments)
+    assert refusal.value.message.endswith(message) and "docs/storage-contract.md" in refusal.value.hints[0]
+
+
 def test_a_manifest_is_queued_and_ours_is_derived(desk):
     note, (path, digest) = desk.put("../old/Übersicht.md", MINUTES), posting(desk, "../old/a.pdf")
     ours = desk.root / "AppData/VSM_main_Data/manifest.json"

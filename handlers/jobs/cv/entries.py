@@ -33,10 +33,11 @@ _DOING = re.compile(
     r"(?:[A-Z][a-z]+ed|Built|Led|Ran|Wrote|Responsible|I|Ich|Verantwortlich|Zuständig) [a-z\d]"
     r"|[\w-]+(?:ung|ion|arbeit|pflege|bau)(?:,| und| von| de[rs]| eine[rs]| für| im| in)\b"
 )
+_WORDY = re.compile(r"(?:(?<!\S)(?!(?:and|und|the|for|für|der|bei|beim)\b)[a-zäöü]{3,}\b.*?){3}|^\w+en von ")
+"""Names have few words in lower case, so this is a deed, even if it speaks of nurses or a school."""
 _UNFINISHED = re.compile(
     r"(?i)expected|anticipated|in progress|candidate|voraussichtlich|angestrebt|ohne abschluss|abgebrochen"
-    r"|not completed"
-    r"|incomplete|no degree|dropped out|unfinished|coursework|nicht abgeschlossen"
+    r"|not completed|incomplete|no degree|dropped out|unfinished|coursework|nicht abgeschlossen"
 )
 
 
@@ -87,7 +88,8 @@ def education_in(lines: list[Line]) -> list[Education]:
             rf"(?:{DEGREE.pattern})(?: of (?:Applied )?(?:Arts|Science|Engineering))?", degree
         )
         rest = [head for head in rest if not DEGREE.fullmatch(head.rstrip("."))]  # "Bachelor of Arts - BA"
-        if is_bare and rest and (school or len(rest) > 1):
+        is_branch = degree and rest and re.match(r"Fachrichtung|Schwerpunkt", rest[0])
+        if is_branch or (is_bare and rest and (school or len(rest) > 1)):
             degree = f"{degree}, {rest.pop(0)}"
         school = school or (rest[0] if rest and degree else None)
         period = entry.period
@@ -107,7 +109,8 @@ def education_in(lines: list[Line]) -> list[Education]:
 
 def _degree_and_school(head: str) -> tuple[str, str | None]:
     both = re.fullmatch(rf"((?:{DEGREE.pattern})\.?) (.+)", head)
-    both = both if both and _SCHOOL.search(both[2]) else re.fullmatch(r"(.+?) an der (.+)", head)
+    is_school = both and both[2][0].isupper() and _SCHOOL.search(both[2])  # "zum Koch (IHK)" is none
+    both = both if is_school else re.fullmatch(r"(.+?) an der (.+)", head)
     return (both[1], both[2]) if both else (head, None)
 
 
@@ -200,6 +203,8 @@ def _is_body(line: Line, period: Period | None, entry: Entry, following: list[Li
         return not (marker is DEGREE and marker.search(text))
     if not entry.body and (len(entry.heads) < 2 or (marker.search(text) and not any(map(marker.search, entry.heads)))):
         return False
+    if not period and marker is ROLE_WORD and _WORDY.search(text):
+        return True
     # A further short line is the next head only if dates are at hand: on it, or just below and not as an opening.
     dates_follow = any(find_period(later.text) and later.words <= 12 and not later.is_item for later in following)
     return not (

@@ -31,12 +31,12 @@ _TOPICS = {
     r"|stärken",
     Topic.PERSONAL: r"(?:persönliche|personal|contact) (?:daten|angaben|details|information|data|info)"
     r"|kontakt(?:daten)?|contact|get in touch|zur person|angaben zur person|persönliches|sonstiges|other|links"
-    r"|miscellaneous|additional information",
+    r"|miscellaneous|(?:additional|further|other) (?:information|details|things)|weitere angaben",
     Topic.SUMMARY: r"summary|(?:kurz)?profile?|about(?: me)?|über mich|zusammenfassung|statement|overview",
     Topic.LANGUAGES: r"(?<!programming )languages?(?: skills)?|(?:fremd)?sprachen|(?:fremd)?sprachkenntnisse",
     Topic.CERTIFICATES: r"certifi(?:cations?|cates)|licen[cs]es|zertifi(?:kate|zierungen)|(?:weiter"
     r"|fort)bildung(?:en)?|courses|training|kurse|seminare|führerscheine?|zusatzqualifikationen"
-    r"|professional development|registrations?",
+    r"|professional development|registrations?|accreditations|scheine|nachweise|berechtigungen|lizenzen",
     Topic.PROJECTS: r"proje[ck]te?s?|projekterfahrung|portfolio|open source",
     Topic.EDUCATION: r"education|academic background|(?:berufs|schul|hochschul)?(?:aus)?bildung|studium"
     r"|bildungs(?:weg|gang)|schule|(?:schulischer|akademischer) werdegang|schullaufbahn|degrees"
@@ -47,18 +47,15 @@ _TOPICS = {
     r"|ehrenamt|engagement|nebenjobs|nebentätigkeiten|berufstätigkeit|where i(?:'|’)ve worked",
     Topic.SKILLS: r"skills?(?:et)?|\w*kenntnisse|fähigkeiten|fertigkeiten|\w*kompetenzen|competenc(?:i?es|e)"
     r"|technolog(?:ies|ien)|(?:tech )?stack|tools|toolbox|toolkit|expertise|proficiencies|qualifikationen|edv"
-    r"|programming languages|\w*wissen|know-?how|was ich kann|what i (?:know|use|do best)|(?:core|key"
-    r"|technical) strengths|abilities|software",
+    r"|programming languages|\w*wissen|know-?how|was ich (?:\w+ )?kann|what i (?:know|use|do best)|(?:core|key"
+    r"|technical) strengths|abilities|software|(?-i:IT)",
 }
 _QUALIFIER = (
-    r"(?:(?:beruflich|praktisch|persönlich|besonder|weiter|ausgewählt|technisch|fachlich|ehrenamtlich"
-    r"|universitär|sozial"
-    r"|schulisch|akademisch|digital|sonstig|relevant|bisherig|mein)e[rsn]?|work|working|professional|relevant"
-    r"|technical|key|core|top"
-    r"|selected|other|additional|personal|volunteer|research|teaching|industry|clinical|leadership|career|my"
-    r"|invited|it|edv"
-    r"|computer|hard|soft|side|academic|on campus|campus|community|areas of|recent|previous|executive|digital"
-    r"|software|aus|fort)"
+    r"(?:(?:beruflich|praktisch|persönlich|besonder|weiter|ausgewählt|technisch|fachlich|ehrenamtlich|universitär"
+    r"|sozial|schulisch|akademisch|digital|sonstig|relevant|bisherig|mein)e[rsn]?|work|working|professional|relevant"
+    r"|technical|key|core|top|selected|other|additional|personal|volunteer|research|teaching|industry|clinical"
+    r"|leadership|career|my|invited|it|edv|computer|hard|soft|side|academic|on campus|campus|community|areas of|recent"
+    r"|previous|executive|digital|software|aus|fort)"
 )
 _HEADING = {
     topic: re.compile(rf"(?:{_QUALIFIER}[ –-]{{1,2}}){{0,2}}(?:{words})", re.IGNORECASE)
@@ -70,14 +67,12 @@ _SALUTATION = re.compile(r"(?:Sehr geehrte|Dear |Guten Tag |To whom it may).{0,6
 _ENCLOSURE_TITLE = re.compile(
     r"(?i)(?:[\w-]+ )?(?:\w*zeugnis|zertifikat|\w*urkunde|\w*bescheinigung|\w*bestätigung|empfehlungsschreiben"
     r"|referenzschreiben|certificate|diploma supplement|transcript|letter of (?:recommendation|reference)"
-    r"|reference letter)"
-    r"(?: (?:of|der|über|für|seite) .{1,40})?"
+    r"|reference letter)(?: (?:of|der|über|für|seite) .{1,40})?"
 )
 _CERTIFIES = re.compile(
     r"(?i)certif(?:y|ies) that|(?:is|was|hereby) awarded|has (?:successfully )?completed|conferred"
-    r"|to whom it may concern"
-    r"|teilgenommen|hiermit (?:wird|bestätig|beschein)|bestanden|verleiht|volls?t?en zufriedenheit"
-    r"|wird bescheinigt|i recommend"
+    r"|to whom it may concern|teilgenommen|hiermit (?:wird|bestätig|beschein)|bestanden|verleiht"
+    r"|volls?t?en zufriedenheit|wird bescheinigt|i recommend"
 )
 
 
@@ -161,7 +156,22 @@ def sections_of(lines: list[Line]) -> list[tuple[Topic | None, list[Line]]]:
     for index in unknown:
         heading, *body = sections[index][1]
         sections[index] = _topic_by_content(heading.text, body), body
+    if not any(topic is Topic.EXPERIENCE for topic, _ in sections):
+        sections[:1] = _with_career_apart(sections[0][1])
     return sections
+
+
+def _with_career_apart(top: list[Line]) -> list[tuple[Topic | None, list[Line]]]:
+    """Jobs under no heading that is known begin with their first span of dates, or with the names just above it."""
+    dated = (
+        n for n, line in enumerate(top) if line.words < 16 and (period := find_period(line.text)) and period.is_range
+    )
+    start = next(dated, None)
+    if start is None or not any(ROLE_WORD.search(line.text) for line in top[max(start - 2, 1) : start + 3]):
+        return [(None, top)]
+    if not ROLE_WORD.search(top[start].text):
+        start = next((n for n in (start - 1, start - 2) if n > 0 and ROLE_WORD.search(top[n].text)), start)
+    return [(None, top[:start]), (Topic.EXPERIENCE, top[start:])]
 
 
 def _topic_by_content(heading: str, body: list[Line]) -> Topic:
@@ -208,6 +218,7 @@ def _heading_looks(lines: list[Line]) -> set[Look]:
     """How the known headings are set. In some files, jobs are set like that too, and then it tells nothing."""
     every = Counter(_look(line) for line in lines if not line.is_item)
     known = Counter(_look(line) for line in lines if not line.is_item and topic_of(line.text))
+    known.update(_look(line) for line in lines[:3] if CV_TITLE.fullmatch(line.text) and line.text.isupper())
     # Skills and firms may be in capitals as well, so those alone need a clear majority.
     return {
         look
@@ -217,6 +228,8 @@ def _heading_looks(lines: list[Line]) -> set[Look]:
 
 
 def _is_unknown_heading(line: Line, looks: set[Look]) -> bool:
+    if not line.is_item and re.fullmatch(r"(?i)qualifications:?", line.text):  # degrees in Britain, skills in America
+        return True
     if _look(line) not in looks or line.is_item or line.words > 4 or len(line.text) < 7:
         return False
     is_name = not line.is_heading and (ROLE_WORD.search(line.text) or ORGANISATION_WORD.search(line.text))

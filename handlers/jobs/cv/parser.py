@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import filterfalse
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -33,6 +34,7 @@ _ENCLOSURE_NAME = re.compile(
 )
 _SIGNED = re.compile(r"[A-ZÄÖÜ][\w .-]{2,30}, (?:am |den )?\d\d?\. ?(?:\d\d?\.|\w+ )\d{4}")
 _CREDENTIAL = re.compile(r"(?:Certified|Licensed|Registered|Chartered) [A-Z]")
+_REGISTRATION = re.compile(r"[A-Z]{2,6} [Rr]egist(?:ered|ration)\b|Registered with ")
 _JSON_MB = 5
 
 
@@ -117,15 +119,15 @@ def parse_lines(everything: list[Line], language: str, title: str = "") -> Paper
     for topic, body in sections:
         body = [line for line in body if not (profile.name and profile.name in line.text)]
         profile.experience += jobs_in(body) if topic is Topic.EXPERIENCE else []
-        profile.education += education_in(body) if topic is Topic.EDUCATION else []
+        profile.education += education_in([*filterfalse(_is_licence, body)]) if topic is Topic.EDUCATION else []
         profile.projects += projects_in(body) if topic is Topic.PROJECTS else []
     top = under(None)
     top = top[: next((n for n, line in enumerate(top) if n > 2 and line.is_heading), None)]
     prose = [*under(Topic.SUMMARY), *(line for line in top if line.words > 7 and "@" not in line.text)]
     profile.summary = [sentence for line in prose for sentence in sentences_in(line.text)]
-    listing = under(Topic.SKILLS, Topic.LANGUAGES, Topic.PERSONAL, Topic.CERTIFICATES, None)
+    listing = under(Topic.SKILLS, Topic.LANGUAGES, Topic.PERSONAL, Topic.CERTIFICATES, Topic.EDUCATION, None)
     profile.languages = _languages(under(Topic.SKILLS, Topic.LANGUAGES, Topic.PERSONAL))
-    certified = [*under(Topic.CERTIFICATES), *(line for line in listing if LICENCE.search(line.text))]
+    certified = [*under(Topic.CERTIFICATES), *filter(_is_licence, listing)]
     profile.certificates = list(dict.fromkeys(line.text for line in certified if any(map(str.isalpha, line.text))))
     profile.certificates += [line.text for line in under(Topic.EDUCATION) if _CREDENTIAL.match(line.text)]
     _add_skills(profile, under(Topic.SKILLS, Topic.LANGUAGES))
@@ -163,6 +165,10 @@ def text_from_fields(profile: Profile) -> str:
     return "\n".join(filter(None, [*lines, ", ".join(profile.skills), *profile.languages, *profile.certificates]))
 
 
+def _is_licence(line: Line) -> bool:
+    return bool(LICENCE.search(line.text) or _REGISTRATION.match(line.text))
+
+
 def _languages(lines: list[Line]) -> list[str]:
     found: list[str] = []
     for line, following in zip(lines, [*lines[1:], Line("")], strict=False):
@@ -179,7 +185,7 @@ def _add_skills(profile: Profile, lines: list[Line]) -> None:
     for line in lines:
         if line.text.endswith(":") or ((line.is_heading or line.strong) and not terms_in(line.text)):
             label = line.text.rstrip(":") + ": "
-        elif not LICENCE.search(line.text):
+        elif not _is_licence(line):
             listed += skills_in(line.text if ":" in line.text else label + line.text)
     used = [text for entry in (*profile.experience, *profile.projects) for text in entry.highlights]
     listed += [(name, False) for project in profile.projects for name in project.stack]

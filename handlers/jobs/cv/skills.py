@@ -11,20 +11,18 @@ BASIC = re.compile(
 )
 DISOWNED = re.compile(
     r"(?i)\b(?:no|without|little|lacks?|lacking) (?:\S+ ){0,4}?(?:experience|knowledge|skills?|background)|\bnever\b"
-    r"|\b(?:not|n['’]t) (?:yet )?(?:used|worked|know|familiar|experienced)|not yet|(?:want|like|plan|hop|eager"
-    r"|keen|look)\w* to\b"
-    r"|to learn|(?:currently|now|am|started) learning|^learning\b|interested in|looking for|seeking|wish ?list"
-    r"|\(none\)|: none"
-    r"|\bkeine?r?(?:lei)? (?:\S+ ){0,3}?\S*(?:erfahrung|kenntnis|führerschein)|noch nicht|noch nie|möchte"
-    r"|lernziel|geplant\b"
-    r"|interesse an|\bich suche\b|\(keine?\)|: keine|in vorbereitung|in progress|\(planned\)|expired|abgelaufen"
+    r"|\b(?:not|n['’]t) (?:yet )?(?:used|worked|know|familiar|experienced)|not yet"
+    r"|(?:want|like|plan|hop|eager|keen|look)\w* to\b|to learn|(?:currently|now|am|started) learning|^learning\b"
+    r"|interested in|looking for|seeking|wish ?list|\(none\)|: none"
+    r"|\bkeine?r?(?:lei)? (?:\S+ ){0,3}?\S*(?:erfahrung|kenntnis|führerschein)|noch nicht|noch nie|möchte|lernziel"
+    r"|geplant\b|interesse an|\bich suche\b|\(keine?\)|: keine|in vorbereitung|in progress|\(planned\)|expired"
+    r"|abgelaufen"
 )
 _LEVEL = (
-    r"(?:sehr |very )?(?:gute?s?|good|fundierte?|sichere?r?|erweiterte?|fortgeschritten|experte?|advanced"
-    r"|intermediate|proficient"
-    r"|fluent|native|basics?|beginner|strong|excellent|solid|working|experienced?|familiar|some"
-    r"|grundkenntnisse|grundlagen"
-    r"|basiskenntnisse|fließend|muttersprache|verhandlungssicher|[ABC][12]|\d+\+? (?:years?|jahre)|\d+ ?%|\d/\d)"
+    r"(?:sehr |very )?(?:gute?s?|good|fundierte?|sichere?r?|erweiterte?|fortgeschritten|experte?|advanced|intermediate"
+    r"|proficient|fluent|native|basics?|beginner|strong|excellent|solid|working|experienced?|familiar|some"
+    r"|grundkenntnisse|grundlagen|basiskenntnisse|fließend|muttersprache|verhandlungssicher|[ABC][12]"
+    r"|\d+\+? (?:years?|jahre)|\d+ ?%|\d/\d)"
 )
 _LEAD = re.compile(
     rf"(?i)^(?:and |und |sowie )?(?:{_LEVEL} (?:(?:kenntnisse|knowledge|umgang|experience) )?(?:in|with|of|mit) "

@@ -19,8 +19,12 @@ from .selection import Pick, Selection
 from .voice import Setting, Voice
 
 _GERMAN_WORDS = re.compile(
-    r"(?i)[äöüß]|\b(?:und|für|der|im|zu[mr])\b|(?:ung|ik|schaft|leiter|wickler|kraft|kauf\w+|arbeiter|berater|erin"
-    r"|[a-z]ent)\b|pfleg|techniker|ingenieur"
+    r"(?i)[äöüß]|\b(?:und|für|der|im|zu[mr])\b"
+    r"|(?:ung|ik|schaft|leiter|wickler|kraft|kauf\w+|arbeiter|berater|erin|[a-z]ent)\b|pfleg|techniker|ingenieur"
+)
+_UNQUOTABLE = re.compile(
+    r"^(?:[a-zäöü]|(?:Außerdem|Zudem|Dabei|Dazu|Darüber|Auch|Also|This|That|It|In addition)\b)|\bebenfalls\b"
+    r"|[;!?…\"„“”()]|\. |\.\."
 )
 
 
@@ -98,16 +102,36 @@ class Composer:
         told = {*answered, *fields_named(spoken_for)}
         # A broad field says little, so it is named only where nothing else is.
         fresh = [pair for pair in practised if pair[0] not in told and not (pair[0].is_broad and answered and task)]
-        fields, backing = [each for each, _ in fresh[:2]], tuple(s for _, s in fresh[:2])
         if task:
-            opening = Sentence(voice.opening(title, company, voice.task(task)), Need.FRAME)
-            return [opening, Sentence(voice.brings(fields), Need.SUPPORT, backing)] if fields else [opening]
+            return [Sentence(voice.opening(title, company, voice.task(task)), Need.FRAME), *self._builds_on(fresh)]
+        fields, backing = [each for each, _ in fresh[:2]], tuple(s for _, s in fresh[:2])
         named = [s for term, s in selection.skills(spoken_for) if selection.is_named(term) and not s.is_basic]
         skills = [s for s in named if self._can_quote or is_tool(s.text)][: 3 - len(fields)]
         if fields or skills:
             text = voice.opening_with(title, company, fields, [s.text for s in skills])
             return [Sentence(text, Need.FRAME, (*backing, *skills))]
+        if quote := self._quotable_task():
+            return [Sentence(voice.opening_quote(title, company, quote), Need.FRAME)]
         return [Sentence(voice.opening(title, company, None), Need.FRAME)]
+
+    def _builds_on(self, practised: list[tuple[Field, Statement]]) -> list[Sentence]:
+        """The first of these fields, and a second if it was practised in the same place."""
+        entry = practised[0][1].entry if practised else None
+        if not isinstance(entry, Job | Project):
+            return []
+        fields, statements = zip(*[pair for pair in practised if pair[1].entry is entry][:2], strict=True)
+        role = (self._roles[id(entry)],) if id(entry) in self._roles else ()
+        text = self._voice.builds_on(list(fields), self._portable(entry) if isinstance(entry, Job) else entry)
+        return [Sentence(text, Need.SUPPORT, (*statements, *role))]
+
+    def _quotable_task(self) -> str | None:
+        """One that is short, stands by itself, and names no tool that the CV lacks."""
+        listed = self._posting.responsibilities[:6]
+        if len(listed) < 2:  # a lone one was picked from prose, and may be no task at all
+            return None
+        tasks = (task for task in listed if self._selection.sayable(task) == task)
+        whole = [task.rstrip(".") for task in tasks if 2 <= task.count(" ") <= 17 and not _UNQUOTABLE.search(task)]
+        return max(whole, key=self._selection.kinship, default=None)
 
     def _career(self, answered: list[Term | Field]) -> list[list[Sentence]]:
         """A paragraph for each job or project that has something to show. `answered` collects the demands they meet."""
@@ -248,18 +272,26 @@ def _is_new(demand: Term | Field, answered: list[Term | Field]) -> bool:
     return all(demand[0] != other[0] for other in answered)  # one term may stand at several places
 
 
+def bare_title(title: str) -> str:
+    """As one person applies for it."""
+    return without_gender_mark(title).replace("Hilfskräfte", "Hilfskraft")
+
+
 def short_title(title: str | None) -> str | None:
     """For the running text. The subject line has all of it."""
     if not title:
         return None
-    short = without_gender_mark(title)
+    short = bare_title(title)
+    short = short.partition(" als ")[0]
     if short.count(" ") > 2:
-        short = re.split(r" als | [–—|-] |, (?=\w+, )" + "|,? im Bereich " * (short.count(" ") > 4), short)[0]
-    if " / " in short:  # several titles, of which only the applicant can choose one
+        short = re.split(r" [–—|-] |, (?=\w+, )" + "|,? im Bereich " * (short.count(" ") > 4), short)[0]
+    if short.count(" / ") > 1 or (" / " in short and short.count(" ") > 5):  # only the applicant can choose among them
         return None
-    return re.sub(r" \((?=[^()]*\d)[^()]*\)$| 20\d\d$", "", short).replace("Hilfskräfte", "Hilfskraft") or None
+    return re.sub(r" \((?=[^()]*\d)[^()]*\)$| 20\d\d$", "", short) or None
 
 
 def _without_date(name: str) -> str:
-    name = re.sub(r"^[\d/. –-]+[|:]? ?|[ ,|(–-]+(?:\d\d/)?(?:19|20)\d\d\)?$| \(current\)$", "", name)
+    name = re.sub(
+        r"^[\d/. –-]+[|:]? ?|[ ,|(–-]+(?:\d\d/)?(?:19|20)\d\d\)?$| \((?:current|[Nn]o\.? [\w-]+)\)$", "", name
+    )
     return re.split(r" [|–—] |(?<=\)), ", name)[0]

@@ -8,10 +8,10 @@ from ..credentials import degree_level
 from ..fields import Field
 from ..names import LEGAL_FORM, without_legal_form
 from ..spoken import NATIVE, Spoken, stated_level
-from ..terms import Term, is_tool
+from ..terms import Term, is_tool, terms_in
 from ..words import listed
 from . import english_grammar as grammar
-from .voice import FREELANCE, Setting
+from .voice import FREELANCE, Setting, by_place, capital, is_current, month_in_words
 
 _MONTHS = ("January February March April May June July August September October November December").split()  # noqa: SIM905
 
@@ -28,8 +28,13 @@ class English:
         parts += [f"knowledge of {_named(skills)}"] if skills else []
         return f"I would bring {' as well as '.join(parts)} to {self._vacancy(title, company)}."
 
-    def brings(self, fields: list[Field]) -> str:
-        return f"I can offer you {_experience(fields)}."
+    def opening_quote(self, title: str | None, company: str | None, task: str) -> str:
+        return f"One line of your posting drew me to {self._vacancy(title, company)}: “{task}.”"
+
+    def builds_on(self, fields: list[Field], entry: Job | Project) -> str:
+        return (
+            f"I would build on the {_experience(fields)} that I {'have ' * is_current(entry)}gained {_origin(entry)}."
+        )
 
     def _vacancy(self, title: str | None, company: str | None) -> str:
         word = "position" if self._tone == "formal" else "role"
@@ -49,9 +54,9 @@ class English:
         if not task:
             return f"I would like to put myself forward for {post}."
         if self._tone == "modern":
-            return f"{_capital(post)} caught my eye because of {task}."
+            return f"{capital(post)} caught my eye because of {task}."
         return (
-            f"{_capital(post)} interests me above all for {task}."
+            f"{capital(post)} interests me above all for {task}."
             if self._tone == "formal"
             else f"What draws me to {post} is {task}."
         )
@@ -68,7 +73,9 @@ class English:
             if is_honorary
             else f"worked {post}"
         )
-        return f"Since {_month(job.start)} I have {verb}." if job.start else f"I currently work {post}."
+        return (
+            f"Since {month_in_words(job.start, _MONTHS)} I have {verb}." if job.start else f"I currently work {post}."
+        )
 
     def answer(self, what: Term | Field, entry: Job | Project, again: bool) -> str:
         experience = f"experience with {what.spelling}" if isinstance(what, Term) else _experience([what])
@@ -76,23 +83,23 @@ class English:
         if isinstance(entry, Job) and entry.current and not again and (position := self.position(entry)):
             return f"{position[:-1]}, which has given me {wanted}."
         source = _project(entry) if isinstance(entry, Project) else f"my work {_post(entry) or 'in an earlier role'}"
-        return f"My {experience} comes from {source}." if again else f"{_capital(wanted)} comes from {source}."
+        return f"My {experience} comes from {source}." if again else f"{capital(wanted)} comes from {source}."
 
     def can_say(self, highlight: str, entry: Job | Project) -> bool:
-        return bool(grammar.deed(highlight, isinstance(entry, Job) and entry.current) or grammar.activity(highlight))
+        return bool(grammar.deed(highlight, is_current(entry)) or grammar.activity(highlight))
 
     def deeds(self, setting: Setting, highlights: list[str]) -> list[tuple[str, list[str]]]:
-        is_current, where = setting.is_current, _where(setting)
+        where = _where(setting)
         said: list[tuple[str, list[str]]] = []
         waiting = list(highlights)
         while waiting:
             held = [waiting.pop(0)]
-            if not (done := grammar.deed(held[0], is_current)):
-                verb = "includes" if is_current else "included"
+            if not (done := grammar.deed(held[0], setting.is_current)):
+                verb = "includes" if setting.is_current else "included"
                 opener = f"My work also {verb}" if said else f"{where} my work {verb}"
                 said.append((f"{opener} {grammar.activity(held[0])}.", held))
                 continue
-            partner = grammar.deed(waiting[0], is_current) if waiting else None
+            partner = grammar.deed(waiting[0], setting.is_current) if waiting else None
             if partner and not re.search(r",| and ", done) and len(done + partner) < 150:
                 held.append(waiting.pop(0))
                 done += f"{',' * (' and ' in partner)} and {partner}"
@@ -105,7 +112,7 @@ class English:
 
     def skills(self, names: list[str], are_named: bool, is_first: bool) -> str:
         also = "" if is_first else " also"
-        if are_named and all(map(is_tool, names)):
+        if are_named and all(map(terms_in, names)):
             if len(names) == 1:
                 return f"I{also} know {names[0]}, which you mention."
             return f"Of the tools that you name, I{also} know {listed(names, 'and')}."
@@ -198,6 +205,12 @@ def _project(project: Project) -> str:
     return f"the {project.name} project" if project.name else "one of my projects"
 
 
+def _origin(entry: Job | Project) -> str:
+    if isinstance(entry, Project):
+        return f"in {_project(entry)}"
+    return _post(by_place(entry)) or "in my work"
+
+
 def _where(setting: Setting) -> str:
     entry = setting.entry
     if setting.answers and setting.is_current:
@@ -207,7 +220,7 @@ def _where(setting: Setting) -> str:
     if isinstance(entry, Project):
         return f"In {_project(entry)},"
     post = _post(entry) or "in an earlier role"
-    return f"Earlier, {post}," if setting.is_earlier else f"{_capital(post)},"
+    return f"Earlier, {post}," if setting.is_earlier else f"{capital(post)},"
 
 
 def _post(job: Job) -> str | None:
@@ -216,12 +229,3 @@ def _post(job: Job) -> str | None:
     company = job.company and re.sub(rf", {LEGAL_FORM}$", "", job.company)
     parts = (job.role and f"as {grammar.as_role(job.role)}", company and f"at {grammar.the(company)}")
     return " ".join(filter(None, parts)) or None
-
-
-def _month(start: str) -> str:
-    month = start[5:7]
-    return f"{_MONTHS[int(month) - 1]} {start[:4]}" if month.isdecimal() and 1 <= int(month) <= 12 else start[:4]
-
-
-def _capital(text: str) -> str:
-    return text[0].upper() + text[1:]

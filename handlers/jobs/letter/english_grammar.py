@@ -35,11 +35,10 @@ _WAS = {
 }
 _PLACED = ("featured", "used", "based", "cited", "invited")
 _COUNTED = re.compile(
-    r"(?:limiter|pipeline|system|service|tool|platform|library|mechanism|framework|paper|dashboard|model"
-    r"|application|app|API"
-    r"|presentation|report|program|programme|website|portal|engine|algorithm|prototype|campaign|database|server|feature"
-    r"|module|process|workflow|strategy|plan|course|scheme|suite|interface|component|cluster|optimization|project"
-    r"|guide|speedup)"
+    r"(?:limiter|pipeline|system|service|tool|platform|library|mechanism|framework|paper|dashboard|model|application"
+    r"|app|API|presentation|report|program|programme|website|portal|engine|algorithm|prototype|campaign|database|server"
+    r"|feature|module|process|workflow|strategy|plan|course|scheme|suite|interface|component|cluster|optimization"
+    r"|project|guide|speedup)"
 )
 _DEFINITE = re.compile(
     r"(?:migration|development|implementation|design|rollout|redesign|launch|creation|adoption|integration|team)"
@@ -54,8 +53,8 @@ _PHRASE_END = re.compile(
 )
 _ACTIVITY = re.compile(r"[A-Za-z][a-z]+(?:ing|ment|tion|sion|ance|sis)\b(?:,| and| of| for| [a-z])")
 _CUT = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)\. |;| \(| (?:or|and) are |, (?:including|such as|e\.g|which|while"
-    r"|[a-z]+ing (?:[a-z]+,? ){1,2})| [–—-] "
+    r"(?<!\be\.g)(?<!\bi\.e)\. |;| \(| (?:or|and) are "
+    r"|, (?:including|such as|e\.g|which|while|(?<!ing, )[a-z]+ing (?:[a-z]+,? ){1,2})| [–—-] "
 )
 
 
@@ -91,9 +90,8 @@ def activity(highlight: str) -> str | None:
     first, _, rest = text.partition(" ")
     if ": " in text:
         return None
-    if (
-        (base := base_verb(first)) and not first.endswith(("ing", ",")) and _is_object(rest)
-    ):  # present tense in a past job
+    base = base_verb(first)
+    if base and not first.endswith(("ing", ",")) and _is_object(rest):  # the present tense, in a past job
         stem = base + base[-1] if base in ("plan", "run", "set", "ship", "program", "debug") else base
         return f"{re.sub('(?<=[^e])e$', '', stem)}ing {_with_article(rest)}"
     return text[0].lower() + text[1:] if _ACTIVITY.match(text) else None
@@ -103,7 +101,7 @@ def prospect(task: str) -> str | None:
     """A task as "the chance to …" or "the prospect of …"."""
     label, _, rest = task.partition(": ")
     for text in (label, rest) if label.count(" ") >= 3 or not rest else (rest,):
-        text = re.sub(r"^(?:In this role, )?[Yy]ou(?: will|['’]ll) (?:also )?(?:be (?=\w+ing))?", "", text)
+        text = re.sub(r"^(?:In this role, )?[Yy]ou(?: will|['’]ll) (?:also )?(?:be (?=\w+ing))?|^To ", "", text)
         text = _CUT.split(text)[0].rstrip(".,! ")
         text = re.sub(r"^((?:help )?[a-z]+)/(?=[a-z]+ )", r"\1 and ", text)
         if text.count(" ") > 20:

@@ -4,13 +4,13 @@ import datetime
 import re
 
 from ..content import Education, Job, Project
-from ..credentials import BACHELOR, VOCATIONAL, degree_level
+from ..credentials import BACHELOR, VOCATIONAL, degree_level, licence_classes
 from ..fields import Field
 from ..spoken import GERMAN_NAME, NATIVE, Spoken, stated_level
 from ..terms import Term
 from ..words import listed
 from . import german_grammar as grammar
-from .voice import FREELANCE, Setting
+from .voice import FREELANCE, Setting, by_place, capital, month_in_words
 
 _MONTHS = "Januar Februar März April Mai Juni Juli August September Oktober November Dezember".split()  # noqa: SIM905
 
@@ -40,8 +40,12 @@ class German:
         parts += [f"Kenntnisse in {listed(skills, 'und')}"] if skills else []
         return f"Für die {self._vacancy(title, company, 'e')} bringe ich {' sowie '.join(parts)} mit."
 
-    def brings(self, fields: list[Field]) -> str:
-        return f"Dafür kann ich auf {_experience(fields)} zurückgreifen."
+    def opening_quote(self, title: str | None, company: str | None, task: str) -> str:
+        return f"Auf die {self._vacancy(title, company, 'e')} hat mich Ihre Anzeige neugierig gemacht: „{task}“."
+
+    def builds_on(self, fields: list[Field], entry: Job | Project) -> str:
+        where = _where(by_place(entry) if isinstance(entry, Job) else entry)
+        return f"Dabei kann ich auf der {_experience(fields)} aufbauen, die ich {where} gesammelt habe."
 
     def _vacancy(self, title: str | None, company: str | None, ending: str) -> str:
         word = {"formal": "Position", "modern": "Rolle"}.get(self._tone, "Stelle")
@@ -58,7 +62,7 @@ class German:
             return (
                 f"{'Zuvor' if is_earlier else 'Zuletzt'} war ich {post} tätig." if job.end else f"Ich war {post} tätig."
             )
-        since = f"Seit {_month(job.start)}" if job.start else "Derzeit"
+        since = f"Seit {month_in_words(job.start, _MONTHS)}" if job.start else "Derzeit"
         return f"{since} bin ich {post} tätig." if self._tone == "formal" else f"{since} arbeite ich {post}."
 
     def answer(self, what: Term | Field, entry: Job | Project, again: bool) -> str:
@@ -95,10 +99,8 @@ class German:
 
     def skills(self, names: list[str], are_named: bool, is_first: bool) -> str:
         if are_named:
-            return (
-                f"Die gewünschten Kenntnisse in {listed(names, 'und')} bringe "
-                f"ich{'' if is_first else ' ebenfalls'} mit."
-            )
+            too = "" if is_first else " ebenfalls"
+            return f"Die gewünschten Kenntnisse in {listed(names, 'und')} bringe ich{too} mit."
         verb = "zählen" if len(names) > 1 else "zählt"
         return f"Zu meinen Fachkenntnissen {verb}{'' if is_first else ' außerdem'} {listed(names, 'und')}."
 
@@ -109,14 +111,9 @@ class German:
         name = school.degree or ""
         level, place = degree_level(name), grammar.at_school(school.institution or "")
         year = f" {school.end[:4]}" if school.end else ""
-        if level == VOCATIONAL and (
-            found := re.match(r"(?:Berufsausbildung|Ausbildung|Lehre) (?:zu[mr]|als) .+", name)
-        ):
-            return (
-                f"Derzeit mache ich eine {found[0]}."
-                if under_way
-                else f"Meine {found[0]} habe ich{year} abgeschlossen."
-            )
+        if level == VOCATIONAL and re.match(r"(?:Berufsausbildung|Ausbildung|Lehre) (?:zu[mr]|als) .", name):
+            name = re.sub(r", (Fachrichtung|Schwerpunkt) ", r" mit \1 ", name)
+            return f"Derzeit mache ich eine {name}." if under_way else f"Meine {name} habe ich{year} abgeschlossen."
         if (
             level == VOCATIONAL
             and re.fullmatch(r"[\w -]*(?:angestellter?|kauf(?:mann|frau)[\w ]*)", name)
@@ -144,7 +141,7 @@ class German:
         return f"Nachweisen kann ich {'die Qualifikationen' if len(names) > 1 else 'die Qualifikation'} {quoted}."
 
     def licence(self, text: str) -> str | None:
-        classes = re.findall(r"\b(?:AM|A[12]?|BE?|C1?E?|D1?E?)\b", text[1:])
+        classes = licence_classes(text)
         named = f" der {'Klassen' if len(classes) > 1 else 'Klasse'} {listed(classes, 'und')}" if classes else ""
         return f"Einen Führerschein{named} besitze ich."
 
@@ -172,10 +169,8 @@ class German:
             return f"{lead} auch {_to_them(nouns[0])}."
         if not (infinitive := grammar.as_infinitive(text)):
             return None
-        return (
-            f"{'Meine Erfahrung möchte ich bei Ihnen auch nutzen, um' if is_akin else 'Mir liegt auch daran,'} "
-            f"{_to_them(infinitive)}."
-        )
+        lead = "Meine Erfahrung möchte ich bei Ihnen auch nutzen, um" if is_akin else "Mir liegt auch daran,"
+        return f"{lead} {_to_them(infinitive)}."
 
     def start(self, when: datetime.date | str) -> str:
         if isinstance(when, datetime.date):
@@ -187,10 +182,8 @@ class German:
 
     def salary(self, amount: str) -> str:
         amount = f"{int(amount):,}".replace(",", ".") if amount.isdecimal() else amount
-        return (
-            "Meine Gehaltsvorstellung liegt bei "
-            f"{amount}{'' if re.search(r'[a-zäöü]{4}', amount.replace('Euro', '')) else ' brutto im Jahr'}."
-        )
+        has_period = re.search(r"[a-zäöü]{4}", amount.replace("Euro", ""))
+        return f"Meine Gehaltsvorstellung liegt bei {amount}{'' if has_period else ' brutto im Jahr'}."
 
     def date(self, day: datetime.date) -> str:
         return f"{day.day}. {_MONTHS[day.month - 1]} {day.year}"
@@ -217,7 +210,7 @@ def _clause(setting: Setting, number: int, verb: str, rest: str) -> str:
     if setting.is_introduced:
         return f"{_there(setting)} {verb} ich {rest}."
     where = _where(setting.entry)
-    return f"Zuvor {verb} ich {where} {rest}." if setting.is_earlier else f"{_capital(where)} {verb} ich {rest}."
+    return f"Zuvor {verb} ich {where} {rest}." if setting.is_earlier else f"{capital(where)} {verb} ich {rest}."
 
 
 def _duty(setting: Setting, highlight: str, said: list[str]) -> str:
@@ -226,18 +219,17 @@ def _duty(setting: Setting, highlight: str, said: list[str]) -> str:
     if charge := grammar.in_charge(highlight):
         return _clause(setting, len(said), "bin" if is_current else "war", charge)
     if not (nouns := grammar.with_articles(highlight)):
-        lead = f"{_capital(_where(setting.entry))} habe ich Erfahrung gesammelt: " if is_first else ""
+        lead = f"{capital(_where(setting.entry))} habe ich Erfahrung gesammelt: " if is_first else ""
         return f"{lead}{highlight.rstrip('.')}."
     phrase, plural = nouns
-    where = _capital(_where(setting.entry)) if is_first else _there(setting)
+    where = capital(_where(setting.entry)) if is_first else _there(setting)
     if grammar.is_achievement(highlight):
         return f"{'Zudem' if said else where} {'gelangen' if plural else 'gelang'} mir {phrase}."
     duty = grammar.with_articles(highlight, accusative=True)
     if is_first and duty and not grammar.TAKING_PART.match(highlight):
         return _clause(setting, 0, "bin" if is_current else "war", f"für {duty[0]} zuständig")
-    belongs, comes = (("gehörte", "kam"), ("gehörten", "kamen"), ("gehört", "kommt"), ("gehören", "kommen"))[
-        2 * is_current + plural
-    ]
+    belongs = (("gehörte", "gehörten"), ("gehört", "gehören"))[is_current][plural]
+    comes = (("kam", "kamen"), ("kommt", "kommen"))[is_current][plural]
     if not said:
         return f"{where} {belongs} {phrase} zu meinen Aufgaben."
     if said[-1].startswith("Hinzu"):
@@ -251,8 +243,8 @@ def _task(text: str) -> str | None:
     text = re.split(r",? (?:mit|dank|durch) (?:Ihre|[Dd]eine)| und (?:bist|sind) |, (?:bspw|z\. ?B)\b", text)[0]
     if text.count(" ") > 14:  # what follows is detail
         text = re.split(
-            r"(?<!-), (?:um|die|der|das|insbesondere|bspw|z\. ?B)\b| (?:sowie|einschließlich|inkl\.|mit Fokus"
-            r"|gemäß|zur Sicherstellung|betreffend) ",
+            r"(?<!-), (?:um|die|der|das|insbesondere|bspw|z\. ?B)\b"
+            r"| (?:sowie|einschließlich|inkl\.|mit Fokus|gemäß|zur Sicherstellung|betreffend) ",
             text,
         )[0]
     is_fit = 2 <= text.count(" ") <= 17 and not re.search(r"[/;:]| [-–] |, (?:die|der|das|um|wo|was)\b", text)
@@ -266,24 +258,9 @@ def _to_them(text: str) -> str:
 def _post(job: Job) -> str | None:
     if job.company and FREELANCE.fullmatch(job.company):
         return f"freiberuflich als {job.role}" if job.role else "freiberuflich"
-    return (
-        " ".join(
-            filter(
-                None, (job.role and f"als {grammar.mid_sentence(job.role)}", job.company and grammar.at(job.company))
-            )
-        )
-        or None
-    )
-
-
-def _month(start: str) -> str:
-    month = start[5:7]
-    return f"{_MONTHS[int(month) - 1]} {start[:4]}" if month.isdecimal() and 1 <= int(month) <= 12 else start[:4]
+    parts = (job.role and f"als {grammar.mid_sentence(job.role)}", job.company and grammar.at(job.company))
+    return " ".join(filter(None, parts)) or None
 
 
 def _is_sentence(text: str) -> bool:
     return bool(re.match(r"Ich \w+ |\w+ \w+e ich ", text))
-
-
-def _capital(text: str) -> str:
-    return text[0].upper() + text[1:]

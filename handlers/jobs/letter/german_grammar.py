@@ -42,7 +42,9 @@ _GENDERS = [
     ),
     (
         "das",
-        r"(?:ing|ment|wesen|design|ieren|erstellen|führen|leiten|testen|planen|entwickeln|betreuen|prüfen|bearbeiten)",
+        r"(?:ing|ment|wesen|design|ieren|erstellen|führen|leiten|testen|planen|entwickeln|betreuen|prüfen|bearbeiten"
+        r"|rüsten|bedienen|einfahren|anlernen|warten|reinigen|fertigen|einrichten|bereiten|überwachen|beraten|beladen"
+        r"|entladen|verpacken|bestellen|umsetzen|verlegen|einweisen|auswerten|verwalten|gestalten)",
     ),
 ]
 _HEADS = re.compile(r"((?:[a-zäöüßA-ZÄÖÜ][a-zäöüß]+e )?)([A-ZÄÖÜ][\w-]+)")
@@ -97,7 +99,7 @@ def in_charge(phrase: str) -> str | None:
 
 
 def with_articles(phrase: str, accusative: bool = False) -> tuple[str, bool] | None:
-    """The phrase with an article before each of its head nouns, and whether there are several."""
+    """The phrase with an article before each of its head nouns, and whether that makes several."""
     phrase = phrase.rstrip(".")
     first = _HEADS.match(phrase)
     if not first or not _article(first[2]) or re.search(r"[:;]|\. [A-Z]\w+ [a-z]", phrase):
@@ -116,6 +118,7 @@ def with_articles(phrase: str, accusative: bool = False) -> tuple[str, bool] | N
     if len(heads) > 1 and phrase[: heads[-1].start()].endswith(", "):  # a list needs no "und", but a sentence does
         return with_articles(f"{phrase[: heads[-1].start() - 2]} sowie {phrase[heads[-1].start() :]}", accusative)
     is_one_gender = len({_article(head[2]) for head in heads}) == 1
+    articles = 0
     for before, head in reversed(list(zip([None, *heads], heads, strict=False))):
         article = _article(head[2]) or ""
         if before and head.start() - before.end() <= 5 and is_one_gender and not head[1]:
@@ -124,7 +127,8 @@ def with_articles(phrase: str, accusative: bool = False) -> tuple[str, bool] | N
             return None
         article = "den" if accusative and article == "der" else article
         phrase = f"{phrase[: head.start()]}{article} {head[1].lower()}{phrase[head.start(2) :]}"
-    return phrase, len(heads) > 1
+        articles += 1
+    return phrase, articles > 1
 
 
 def is_achievement(phrase: str) -> bool:
@@ -152,13 +156,12 @@ def as_infinitive(task: str) -> str | None:
     else:
         return None
     # A second verb further on would keep its personal ending.
-    if re.search(r"\b(?:und|sowie|oder) (?!d(?:ie|as|e[nmr])\b|unser|Ihr)[a-zäöüß]+(?:en|st|ln|rn)\b", rest) or verbs[
-        0
-    ] in ("haben", "sein", "werden", "erhalten", "lernen", "", None):
+    has_second = re.search(r"\b(?:und|sowie|oder) (?!d(?:ie|as|e[nmr])\b|unser|Ihr)[a-zäöüß]+(?:en|st|ln|rn)\b", rest)
+    has_second = has_second or re.search(rf"\b{verb} (?:und|sowie|oder) [A-ZÄÖÜ]", rest)  # and one before, its "zu"
+    if has_second or not verbs[0] or verbs[0] in ("haben", "sein", "werden", "erhalten", "lernen"):
         return None
-    return f"{rest} " + " und ".join(
-        _with_zu(each, is_whole=found[0].startswith(("Sie ", "Du "))) for each in verbs if each
-    )
+    is_whole = task.startswith(("Sie ", "Du "))
+    return f"{rest} " + " und ".join(_with_zu(each, is_whole) for each in verbs if each)
 
 
 def from_applicants_side(task: str) -> str | None:
@@ -205,15 +208,8 @@ def _article(noun: str) -> str | None:
 
 def _has_second_head(rest: str) -> bool:
     """Whether "und" brings in another activity, or a second object whose case would have to change too."""
-    return (
-        bool(
-            re.search(
-                r"\b(?:und|sowie) (?:de[rs] |eine[rs] |von |[a-zäöü]+e[rn] |\S+ (?:von|de[rs]|eine[rs]|[a-zäöü]+er) )",
-                rest,
-            )
-        )
-        or " sowie " in rest
-    )
+    second = r"\b(?:und|sowie) (?:de[rs] |eine[rs] |von |[a-zäöü]+e[rn] |\S+ (?:von|de[rs]|eine[rs]|[a-zäöü]+er) )"
+    return bool(re.search(second, rest)) or " sowie " in rest
 
 
 def _accusative(genitive: str) -> str | None:

@@ -107,7 +107,10 @@ class Selection:
         terms = terms_in(task, self._dossier.skill_names)
         shown = {field for s in self._dossier.of_sort("highlight", "role") for field in fields_shown(s.text)}
         fields = fields_named(task)
-        return 0.5 * len(terms) + sum(0.6 if f.is_broad else 1 for f in fields & shown) * (0.5 if fields - shown else 1)
+        by_fields = sum(0.6 if f.is_broad else 1 for f in fields & shown) * (0.5 if fields - shown else 1)
+        # Most trades have no field here, but a deed in the task's own words shows it as well.
+        in_common = max((len(shared(stems(task), stems(pick.statement.text))) for pick in self.picks), default=0)
+        return max(0.5 * len(terms) + by_fields, in_common >= 2 and 5 * in_common >= 2 * len(stems(task)))
 
     def skills(self, said: str) -> list[tuple[Term, Statement]]:
         """Tools that the posting names or that answer it, unless the letter has named them already."""

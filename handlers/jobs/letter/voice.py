@@ -27,20 +27,26 @@ class Setting:
 
     @property
     def is_current(self) -> bool:
-        return isinstance(self.entry, Job) and self.entry.current
+        return is_current(self.entry)
 
     @property
     def is_at_employer(self) -> bool:
         """Whether "there" has something to refer to."""
-        entry = self.entry
-        return isinstance(entry, Job) and bool(entry.company and not FREELANCE.fullmatch(entry.company))
+        return isinstance(self.entry, Job) and _has_employer(self.entry)
 
 
 class Voice(Protocol):
     def task(self, text: str) -> str | None: ...
     def opening(self, title: str | None, company: str | None, task: str | None) -> str: ...
     def opening_with(self, title: str | None, company: str | None, fields: list[Field], skills: list[str]) -> str: ...
-    def brings(self, fields: list[Field]) -> str: ...
+    def opening_quote(self, title: str | None, company: str | None, task: str) -> str:
+        """With a task in the posting's own words, which needs no grammar."""
+        ...
+
+    def builds_on(self, fields: list[Field], entry: Job | Project) -> str:
+        """Follows the opening: what the applicant brings to its task, and from where."""
+        ...
+
     def position(self, job: Job, is_earlier: bool = False) -> str | None: ...
     def answer(self, what: Term | Field, entry: Job | Project, again: bool) -> str:
         """Names a demand of the posting, and where the applicant has met it."""
@@ -62,3 +68,25 @@ class Voice(Protocol):
     def start(self, when: datetime.date | str) -> str: ...
     def salary(self, amount: str) -> str: ...
     def date(self, day: datetime.date) -> str: ...
+
+
+def is_current(entry: Job | Project) -> bool:
+    return isinstance(entry, Job) and entry.current
+
+
+def by_place(job: Job) -> Job:
+    """To be named briefly: by its employer alone, if it has one."""
+    return job.model_copy(update={"role": None}) if _has_employer(job) else job
+
+
+def month_in_words(month: str, names: list[str]) -> str:
+    """Of YYYY or YYYY-MM."""
+    return f"{names[int(month[5:]) - 1]} {month[:4]}" if month[5:] else month
+
+
+def capital(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
+def _has_employer(job: Job) -> bool:
+    return bool(job.company and not FREELANCE.fullmatch(job.company))

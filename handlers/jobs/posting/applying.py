@@ -18,42 +18,41 @@ _CONTACTS = [
         rf"\b(?:an|bei|to|contact|Kollegin|Kollegen?|gerne?|Ihnen|[Dd]ir) ({PERSON})",
         rf"({PERSON}) (?:freut sich auf|beantwortet|steht (?:Ihnen|[Dd]ir)|looks forward|is looking forward)",
         rf"(?im:^(?:ihre? |deine? )?(?:ansprech\w+|kontakt|contact))\n({PERSON})",
+        rf"\b(?i:e-?mail|call|ring|phone|write to|ruf|rufen sie) ({PERSON})(?=,| at | on | an\b| unter )",
+        rf"\b(?:CV|[Rr][eé]sum[eé])\b[^.\n]{{0,80}} to ({PERSON})(?=,| at )",
         rf"(?m){LEGAL_FORM}[ \n]({PERSON})[ \n]{STREET}",
         rf"(?m)^({PERSON})\n(?i:personal\w+|recruit\w+|hr\b|talent |people )",
     )
 ]
 _NO_PERSON = re.compile(
     r"(?i)\b(?:ihre?|deine?|unsere?|the|our|your|us|e-?mail|telefon|phone|team|human|resources|personal\w*"
-    r"|information\w*"
-    r"|sie|wir|bitte|please|online|per|fragen|bewerbung\w*|frau|herr|stelle|adresse|portal|form|details|key|about"
-    r"|job|responsibilities|requirements|career\w*|page)\b"
+    r"|information\w*|sie|wir|bitte|please|online|per|fragen|bewerbung\w*|frau|herr|stelle|adresse|portal|form|details"
+    r"|key|about|job|responsibilities|requirements|career\w*|page)\b"
 )
 _REFERENCE = re.compile(
-    r"(?i:\b(?:kennziffer|kennzahl|kennnummer|referenz(?:-?n(?:umme)?r|code)?|ref(?:erence)?(?:[ .-]{0,2}(?:no|nr"
-    r"|number|code|id))?"
-    r"|(?:job|stellen|projekt|\w*ausschreibungs?|announcement|requisition|req|vacancy|posting)[ -]?(?:id"
-    r"|n(?:umme)?r|no|number|code|ref))\b)"
-    r"[.:# |\n]{1,5}[„\"]?((?=[\w/.-]{0,24}\d)[A-Z0-9][\w/.-]{1,28}[A-Za-z0-9])"
+    r"(?i:\b(?:quoting|kennziffer|kennzahl|kennnummer|referenz(?:-?n(?:umme)?r|code)?"
+    r"|ref(?:erence)?(?:[ .-]{0,2}(?:no|nr|number|code|id))?|(?:job|stellen|projekt|\w*ausschreibungs?|announcement"
+    r"|requisition|req|vacancy|posting)[ -]?(?:id|n(?:umme)?r|no|number|code"
+    r"|ref))\b)[.:# |\n]{1,5}[„\"]?((?=[\w/.-]{0,24}\d)[A-Z0-9][\w/.-]{1,28}[A-Za-z0-9])"
 )
 _DEADLINE = re.compile(
-    r"(?i)bewerbungs(?:frist|schluss|ende)|einsendeschluss|deadline|closing date|apply (?:by|before|until)"
-    r"|applications? (?:close|(?:are|is) due|must be)|(?:bewerb|bewirb|appl(?:y|ication)|unterlagen|\bsend\b"
-    r"|returned|submit)"
-    r"(?:[^.\n]|\.(?! [A-Z])){0,220}?\b(?:bis|by|until|no later than)\b"
+    r"(?i)bewerbungs(?:frist|schluss|ende)|einsendeschluss|deadline|closing date|\bcloses\b|apply (?:by|before|until)"
+    r"|applications? (?:close|(?:are|is) due|must be)|(?:bewerb|bewirb|appl(?:y|ication)|unterlagen|\bsend\b|returned"
+    r"|submit)(?:[^.\n]|\.(?! [A-Z])){0,220}?\b(?:bis|by|until|no later than)\b"
 )
 _APPLY = re.compile(
-    r"(?i)bewerb|bewirb|appl(?:y|ication)|\bcv\b|resume|lebenslauf|unterlagen|dossier|send |schick|returned|^e-?mail "
+    r"(?i)bewerb|bewirb|appl(?:y|ication)|\bcv\b|resume|lebenslauf|unterlagen|dossier|send |schick|returned"
+    r"|(?:^|(?<=[?!] ))e-?mail "
 )
 _ASKS_SALARY = re.compile(
     r"(?i)(?:gehalts|vergütungs|lohn)(?:vorstellung|wunsch|erwartung)|(?:salary|financial|compensation|pay) "
     r"(?:expectation|requirement)|(?:expected|desired) (?:salary|compensation)|wunschgehalt"
 )
 _ASKS_START = re.compile(
-    r"(?i)(?:frühe\w+|möglichen?|ihre[ms]?|deine[ms]?|des|,) (?:möglichen )?(?:eintritts|start"
-    r"|einstiegs)(?:termin|datum)"
-    r"|kündigungsfrist|(?:earliest|possible|your|preferred|available) (?:possible )?start(?:ing)? date"
-    r"|your notice period"
-    r"|your availability|(?:ihrer|deiner) verfügbarkeit"
+    r"(?i)(?:frühe\w+|möglichen?|ihre[ms]?|deine[ms]?|des|,) (?:möglichen )?(?:eintritts|start|einstiegs)(?:termin"
+    r"|datum)|kündigungsfrist|(?:earliest|possible|your|preferred|available) (?:possible )?start(?:ing)? date"
+    r"|your notice period|your availability|(?:ihrer|deiner) verfügbarkeit|when you (?:can|could) (?:start|begin)"
+    r"|wann (?:du|sie) (?:\w+ ){0,3}(?:anfangen|starten|beginnen)"
 )
 
 

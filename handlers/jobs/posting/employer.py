@@ -14,8 +14,8 @@ ENOUGH = 4
 _LABEL = r"company(?: name)?|employer|organi[sz]ation|hiring company|arbeitgeber(?:in)?|unternehmen|firma|einrichtung"
 _BOARDS = re.compile(
     r"(?i)linkedin|indeed|stepstone|xing|monster|glassdoor|greenhouse|lever\b|workable|personio|smartrecruiters|workday"
-    r"|ziprecruiter|jobware|kununu|ashby|agentur für arbeit|\bjobs?\b|stellen|\.(?:com|de|io|org"
-    r"|net)$(?<!\.NET)|wellfound"
+    r"|ziprecruiter|jobware|kununu|ashby|agentur für arbeit|\bjobs?\b|stellen|\.(?:com|de|io|org|net)$(?<!\.NET)"
+    r"|wellfound"
 )
 _WORD = r"(?:[A-ZÀ-ÞČŠŽ0-9][\w&+'’-]*(?:\.\w+)*|[a-z]+[A-Z]\w*)"
 _NAME = rf"{_WORD}(?: (?:(?:&|\+|of|für|for|und|de|am|zum) )?{_WORD}){{0,5}}"
@@ -52,7 +52,8 @@ _SIGNS = [
     ),
     (1.5, rf"\b(?:at|bei|beim|[Jj]oin|(?i:teil von|team von)) {_ARTICLE}({_NAME})"),
     (5, rf"^(?:Beim|Bei der|An der|Am|Im) ({_NAME}) (?:ist|sind) .{{0,250}}?(?:Stellen?|zu besetzen)\b"),
-    (3, rf"^({_NAME})(?:, |\n){STREET}"),
+    (3, rf"^({_NAME})(?:, |\n)(?:{STREET}|\d{{1,5}} [A-Z])"),
+    (3, rf"\A(?:Careers?|Jobs|Karriere|Stellenangebote) [|–-] ({_NAME})$"),  # a pasted page's title
     (2, rf"©(?: ?\d{{4}})? ({_NAME})"),
 ]
 _SIGN_PATTERNS = [(weight, re.compile(pattern, re.MULTILINE)) for weight, pattern in _SIGNS]
@@ -62,11 +63,10 @@ _OPENERS = re.compile(
 )
 _NO_NAME = re.compile(
     r"(?i)(?:we|wir|uns|us|you|sie|du|dich|ihnen|it|this|that|there|es|dies\w*|das|die|der|the|who|what|here|our|he|she"
-    r"|team|role|position|job|company|unternehmen|firma|stelle|projekt|project|fragen|interesse|bedarf"
-    r"|rückfragen|eignung"
-    r"|home|careers?|karriere|apply|save|share|new|description|beschreibung|overview|mission|ziel|arbeit|bewerbung|\d+)"
-    r"(?: (?:role|team|job|position|now|company|details))?|.* (?:role|position|job)|.*\b(?:ago|posted|vollzeit"
-    r"|teilzeit|full-time|part-time|sofort)\b.*"
+    r"|team|role|position|job|company|unternehmen|firma|stelle|projekt|project|fragen|interesse|bedarf|rückfragen"
+    r"|eignung|home|careers?|karriere|apply|save|share|new|description|beschreibung|overview|mission|ziel|arbeit"
+    r"|bewerbung|\d+)(?: (?:role|team|job|position|now|company|details))?|.* (?:role|position|job)"
+    r"|.*\b(?:ago|posted|vollzeit|teilzeit|full-time|part-time|sofort)\b.*"
 )
 
 
@@ -98,7 +98,9 @@ def find_company(
     if spelt_out := re.search(rf"({_NAME})(?: [-–] [^()\n]{{5,80}})? \({re.escape(best)}\)", text):
         return _OPENERS.sub("", spelt_out[1])
     formal = [name for name in totals if _core(name) == _core(best) and re.search(rf" {LEGAL_FORM}$", name)]
-    return max(formal, key=lambda name: totals[name], default=best)
+    # Prose shortens a name that the line below the title has in full.
+    below = [line.text for line in lines[at + 1 : at + 2] if line.text in totals and line.text.startswith(f"{best} ")]
+    return max(formal or below, key=lambda name: totals[name], default=best)
 
 
 def _signs(

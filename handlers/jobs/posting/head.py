@@ -11,13 +11,12 @@ from .wording import Part, part_of
 
 _TITLE_LABEL = r"job ?title|position(?: title)?|role|stellentitel|stellenbezeichnung|stelle|vacancy|post"
 _PLACE_LABEL = (
-    r"(?:job |work |office |primary )?locations?|based in|(?:arbeits|einsatz|dienst|stand|ausbildungs"
-    r"|beschäftigungs)orte?|ort|wo|base|duty station"
+    r"(?:job |work |office |primary )?locations?|based in"
+    r"|(?:arbeits|einsatz|dienst|stand|ausbildungs|beschäftigungs)orte?|ort|wo|base|duty station"
 )
 _TYPE_LABEL = (
-    r"(?:job|employment|contract|position|work|time) ?(?:type|form)|hours|work(?:ing)? (?:hours|time|pattern"
-    r"|schedule)|type|arbeitszeit"
-    r"|(?:anstellungs|beschäftigungs|vertrags)(?:art|umfang|verhältnis)|(?:stellen)?umfang|pensum"
+    r"(?:job|employment|contract|position|work|time) ?(?:type|form)|hours|work(?:ing)? (?:hours|time|pattern|schedule)"
+    r"|type|arbeitszeit|(?:anstellungs|beschäftigungs|vertrags)(?:art|umfang|verhältnis)|(?:stellen)?umfang|pensum"
 )
 _SLOGAN = re.compile(
     r"(?i)^(?:wir|we|we're|join|working at|become|werde|komm|jetzt|apply|bewirb|sign in|are you|du|sie|dear|hey|see|als"
@@ -44,12 +43,16 @@ _HOURS = re.compile(
     r"|in der )?(?:woche|week)"
     r"|(?:wochenarbeitszeit|wöchentlichen? arbeitszeit)(?: von| beträgt|:)? (\d\d)\b|\b(\d\d)(?:,\d)? wochenstunden"
 )
+_WORKLOAD = re.compile(
+    r"(?i),? \(?(?:\d\d ?%? ?[-–] ?)?\d\d0? ?%\)?$"
+    r"| \((?=[^()]*(?:\d ?(?:std|stunden|hours|hrs|h|days)\b|befristet))[^()]*\)$"
+    r"|(?:,| [|–—-]) [\d.,]+ (?:days|hours|hrs|tage|stunden|std)\b.{0,12}$"
+)
 _KINDS: dict[EmploymentType, str] = {
     "internship": r"praktik(?:um|ant)|\bintern(?:ship)?s?\b|co-op\b|praxissemester",
     "full-time": r"vollzeit|voll-? ?(?:und|oder|/) ?teilzeit|full[- ]?time|\b100 ?%(?! ?(?:remote|home|mobil))",
     "part-time": (
-        r"teilzeit|part[- ]?time|halbtags|minijob|aushilfe|werkstud|studentische|working student"
-        r"|hilfskr[aä]ft"
+        r"teilzeit|part[- ]?time|halbtags|minijob|aushilfe|werkstud|studentische|working student|hilfskr[aä]ft"
     ),
     "contract": r"freiberuf|freelance|werkvertrag|contractor|fixed[- ]term|\bcontract\b|honorarbasis|temporary",
 }
@@ -57,12 +60,11 @@ _IN_PROSE: dict[EmploymentType, str] = {
     "full-time": r"vollzeit(?:stelle|tätigkeit|position|beschäftigung)?\b|voll-? ?(?:und|oder|/) ?teilzeit"
     r"|full[- ]?time(?! employees)",
     "part-time": (
-        r"\bin teilzeit|teilzeit(?:stelle|position|beschäftigung)\b|part[- ]time,? (?:\w+ )?(?:position|role|job"
-        r"|post|basis)"
+        r"\bin teilzeit|teilzeit(?:stelle|position|beschäftigung)\b"
+        r"|part[- ]time,? (?:\w+ )?(?:position|role|job|post|basis)"
     ),
     "contract": (
-        r"(?:freelance|fixed[- ]term|contract) (?:position|role|basis|contract|post)|freiberuflich"
-        r"|month contract"
+        r"(?:freelance|fixed[- ]term|contract) (?:position|role|basis|contract|post)|freiberuflich|month contract"
     ),
 }
 
@@ -84,8 +86,9 @@ def find_title(lines: list[Line], page_title: str, entries: set[str]) -> tuple[s
     for value in labelled([line for line in lines[:60] if ":" in line.text or " | " in line.text], _TITLE_LABEL):
         if value.count(" ") < 10 and (ROLE_WORD.search(value) or GENDER_MARK.search(value)):
             return value, next((n for n, line in enumerate(lines) if value in line.text), 0)
+    body = next((n for n, line in enumerate(lines) if line.text in entries), len(lines))
     scored = [
-        (_score(text, line, page_title) - min(index, 60) / 40, -index, text)
+        (_score(text, line, page_title) - min(index, 60) / 40 - 2 * (index > body and _is_plain(line)), -index, text)
         for index, line in enumerate(lines[:400])
         if line.words <= 18 + 2 * len(line.cells[1:])
         and line.text not in entries
@@ -113,15 +116,15 @@ def split_title(title: str) -> tuple[str, str | None, str | None]:
         if is_place(rest):
             title, place = title[: joint.start()], rest
             break
-    if (found := re.fullmatch(r"(.{4,}?) (?:at|bei|@) (?:der |dem )?([A-ZÄÖÜ].{1,60})", title)) and ROLE_WORD.search(
-        found[1]
-    ):
+    found = re.fullmatch(r"(.{4,}?) (?:at|bei|@) (?:der |dem )?([A-ZÄÖÜ].{1,60})", title)
+    if found and ROLE_WORD.search(found[1]):
         title, company = found[1], found[2]
     hours = (
         r"(?i)(?: [|–—-]|,)? (?:in )?(?:voll-? ?(?:und|oder|/) ?)?(?:vollzeit|teilzeit|full[- ]time|part[- ]time)$"
         r"| (?:gesucht|wanted|needed)$"
     )
-    title = re.sub(r",? \(?(?:\d\d ?%? ?[-–] ?)?\d\d0? ?%\)?$", "", title)  # a Swiss workload
+    title = _WORKLOAD.sub("", title)
+    title = re.sub(r"^((?:[a-zäöü]+ )?[a-zäöü]+e[*:/_])n ", r"\1r ", title)  # after "wir suchen eine*n"
     return in_ordinary_case(re.sub(hours, "", title)).strip(" ,|–-:"), company, place
 
 
@@ -246,6 +249,10 @@ def _whole(lines: list[Line], index: int) -> str:
     return text
 
 
+def _is_plain(line: Line) -> bool:
+    return not (line.is_heading or line.strong or GENDER_MARK.search(line.text))
+
+
 def _bare(text: str) -> str:
     return _ANNOUNCED.sub("", _ANNOUNCED.sub("", text)).strip(" :")
 
@@ -256,7 +263,9 @@ def _score(text: str, line: Line, page_title: str) -> float:
         return -9
     has_role, is_marked = bool(ROLE_WORD.search(text)), bool(GENDER_MARK.search(text))
     score = 4 * is_marked + 3 * has_role + (2 + (line.level == 1)) * line.is_heading + 2 * line.strong
-    score += 2.5 * (bare in without_gender_mark(page_title).casefold()) + 1.5 * (has_role and text.count(" ") < 6)
+    score += 2.5 * (bare in without_gender_mark(page_title).casefold()) + 1.5 * (
+        has_role and _WORKLOAD.sub("", text).count(" ") < 6
+    )
     score -= (
         6 * bool(_SLOGAN.search(text))
         + 4 * text.endswith(".")

@@ -30,9 +30,8 @@ from .wording import Part, part_of
 
 _OTHER_JOBS = re.compile(
     r"(?i)(?:similar|related|more|other|featured|recommended) (?:jobs|searches|positions|vacancies)\b"
-    r"|people also viewed"
-    r"|jobs with similar|(?:ähnliche|weitere|andere) (?:jobs|stellen)|das könnte \w+ auch interessieren"
-    r"|(?:diese|these) jobs|you m(?:ay|ight) also like"
+    r"|people also viewed|jobs with similar|(?:ähnliche|weitere|andere) (?:jobs|stellen)"
+    r"|das könnte \w+ auch interessieren|(?:diese|these) jobs|you m(?:ay|ight) also like"
 )
 _OWN_LETTER = re.compile(
     r"(?im)^(?:lebenslauf|curriculum vitae|r[eé]sum[eé]|bewerbung (?:als|um) .*|application for .*)$"

@@ -114,7 +114,7 @@ def _opens_section(line: Line, following: Line, heading: Line, body: list[Line])
     is_title_like = line.words <= 6 and not re.search(r"[\d|,@]|[.;]$", text)
     if is_title_like and body and ((line.leads and following.words > 2) or _YOURS.fullmatch(text)):
         return True
-    if body and body[-1].is_item and line.words <= 6 and is_known:
+    if body and is_known and ((body[-1].is_item and line.words <= 6) or (line.leads and _is_lead_in(line))):
         return True
     # Among entries with no bullets, "Erfahrung im Vertrieb" is no heading, whatever words it has.
     is_brief = line.words <= 4 or (line.words <= 8 and (text.endswith("?") or re.match(r"What|Who|Was|Das|Why", text)))
@@ -124,6 +124,13 @@ def _opens_section(line: Line, following: Line, heading: Line, body: list[Line])
     is_addressed = re.match(r"(?i)ihre?\b|deine?\b|unsere?\b|your|what|was\b|das\b|wir\b|we\b|key|about|required", text)
     return bool(
         is_known and is_brief and not text.endswith(".") and (is_addressed or (line.words <= 2 and not is_plain_entry))
+    )
+
+
+def _is_lead_in(line: Line) -> bool:
+    """Such as "It would help if you also had", which is too long for a title."""
+    return (
+        line.words <= 10 and not line.text.endswith((".", "!")) and bool(re.search(r"(?i)\b(?:if|wenn)\b", line.text))
     )
 
 

@@ -35,7 +35,7 @@ _HEADINGS = {
     Part.OPTIONAL: pattern(
         r"""nice.to.haves?|good.to.have|preferred|desired|desirable|bonus|\bplus(?:ses|es|punkte?)?\b|an advantage
 |advantageous|extra (?:credit|points)|stand out|even better|wünschenswert|von vorteil|idealerweise|^optional
-|kann-krit|ideally|(?:would|'d) be (?:great|nice|a \w+)|außerdem toll|wäre (?:\w+ )?(?:schön|toll|super)|(?:schön
+|kann-krit|ideally|(?:would|'d) be (?:great|nice|a \w+|\w+ if)|außerdem toll|wäre (?:\w+ )?(?:schön|toll|super)|(?:schön
 |toll|super) wäre"""
     ),
     Part.REQUIRED: pattern(

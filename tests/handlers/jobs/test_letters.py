@@ -6,8 +6,8 @@ import re
 import docx
 import pypdfium2
 import pytest
-from dropdesk.handlers.jobs.content import Posting
-from dropdesk.handlers.jobs.cv.parser import parse_text
+from dropdesk.handlers.jobs.content import Posting, Profile
+from dropdesk.handlers.jobs.cv.parser import Paper, parse_text
 from dropdesk.handlers.jobs.letter import english_grammar, german_grammar
 from dropdesk.handlers.jobs.letter.pdf import write_pdf
 from dropdesk.handlers.jobs.letter.sheet import read_sheet
@@ -76,11 +76,16 @@ def test_no_letter_credits_a_skill_that_the_cv_lacks(shuffled, count, asked, dat
     assert_founded(letter, paper.profile.raw_text)
 
 
+@pytest.fixture(scope="module")
+def postings(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("postings")
+    return {name: posting_in(folder, name, (FILES / "postings" / name).read_bytes()) for name in EXPECTED["postings"]}
+
+
 @pytest.mark.parametrize("cv", EXPECTED["cvs"])
-def test_every_sample_cv_gives_a_founded_letter_for_every_sample_posting(tmp_path, cv):
+def test_every_sample_cv_gives_a_founded_letter_for_every_sample_posting(tmp_path, postings, cv):
     paper = paper_in(tmp_path, cv, (FILES / "cvs" / cv).read_bytes())
-    for name in EXPECTED["postings"]:
-        posting = posting_in(tmp_path, name, (FILES / "postings" / name).read_bytes())
+    for name, posting in postings.items():
         letter = letter_for(posting, paper, name[:2])
         assert_founded(letter, paper.profile.raw_text)
         body = letter.content["body_markdown"]
@@ -93,11 +98,34 @@ def test_an_english_letter(tmp_path):
     text = letter.content["full_text"]
     assert "2 May 2031\n\nApplication for Senior Python Developer (reference PY-204)\n\nDear Ms Sample," in text
     assert "the chance to design and build the APIs behind your smart tariffs." in text
+    assert "I would build on the experience with APIs that I have gained at Placeholder Freight Ltd." in text
     assert "I built a route-planning API in Python that handles 40,000 requests a day." in text
     assert not re.search("Kubernetes|Java|salary", text)
     assert letter.content["red_flags"][0] == "Missing: Experience running services on Kubernetes"
     assert "salary expectation" in letter.content["red_flags"][1]
     assert ["experience: Specimen Books"] in [claim["evidence"] for claim in letter.content["claims"]]
+
+
+def test_a_task_that_no_rule_can_reword_is_quoted(tmp_path):
+    tasks = ["Boats: get the fleet through its yearly survey", "Sails: see that none leaves the loft torn"]
+    posting = Posting(title="Bosun", requirements=["Rigging"], responsibilities=tasks)
+    body = letter_for(posting, paper_in(tmp_path, "b.md", CV)).content["body_markdown"]
+    assert f"One line of your posting drew me to the Bosun role: “{tasks[0]}.”" in body
+
+
+def test_programming_a_machine_is_no_software_development(tmp_path):
+    paper = paper_in(tmp_path, "b.txt", (FILES / "cvs/de-machinist.txt").read_bytes())
+    posting = Posting(title="Entwickler", requirements=["Erfahrung mit C", "Erfahrung in der Softwareentwicklung"])
+    letter = letter_for(posting, paper).content
+    assert letter["matched_requirements"] == [] and not re.search("mit C\\b|Software", letter["body_markdown"])
+
+
+@pytest.mark.parametrize(("start", "since"), [("Jan 2020", "January 2020"), (2020, "2020"), ("soon", None)])
+def test_a_job_that_another_program_dated(start, since):
+    job = {"role": "Cook", "company": "Acme", "start": start, "current": True}
+    paper = Paper(kind="cv", profile=Profile.lenient({"experience": [job]}), language="en")
+    body = letter_for(Posting(requirements=["Three years as a cook"]), paper).content["body_markdown"]
+    assert (f"Since {since} I have worked" if since else "I currently work") in body
 
 
 def test_a_german_letter_with_the_users_own_words(tmp_path):
@@ -146,11 +174,17 @@ def test_tones_differ_and_a_postings_text_stays_text(tmp_path):
         (german_grammar.perfect, "Betreuung von Kindern", None),
         (german_grammar.perfect, "Aufbau des Vertriebs", None),
         (german_grammar.with_articles, "Aufbau des Vertriebs", ("der Aufbau des Vertriebs", False)),
-        (german_grammar.with_articles, "Planung und Prüfung von Netzen", ("die Planung und Prüfung von Netzen", True)),
+        (german_grammar.with_articles, "Planung und Prüfung von Netzen", ("die Planung und Prüfung von Netzen", False)),
         (german_grammar.with_articles, "Einkauf und Mahnwesen", ("der Einkauf und das Mahnwesen", True)),
         (german_grammar.in_charge, "Zuständig für den Einkauf", "für den Einkauf zuständig"),
         (german_grammar.as_infinitive, "Du führst Prüfungen durch", "Prüfungen durchzuführen"),
         (german_grammar.as_infinitive, "Sie planen und leiten Projekte", "Projekte zu planen und zu leiten"),
+        (german_grammar.as_infinitive, "Beete anlegen und Rasen verlegen", None),
+        (
+            english_grammar.prospect,
+            "To plan sanding, priming and fitting",
+            "the chance to plan sanding, priming and fitting",
+        ),
         (german_grammar.at, "Technische Universität Probe", "bei der Technischen Universität Probe"),
         (german_grammar.at, "Klinikum Neustadt", "beim Klinikum Neustadt"),
         (german_grammar.at, "Stadtwerke Neustadt", "bei den Stadtwerken Neustadt"),

@@ -3,10 +3,12 @@
 import pytest
 from dropdesk.config.settings import MULTILINGUAL_MODEL, Settings
 from dropdesk.handlers.jobs.content import Posting
+from dropdesk.handlers.jobs.credentials import years_asked
 from dropdesk.handlers.jobs.cv.parser import parse_text
 from dropdesk.handlers.jobs.evidence import Dossier
 from dropdesk.handlers.jobs.matching import assess
 from dropdesk.handlers.jobs.report import match_report
+from dropdesk.handlers.jobs.terms import terms_in
 from dropdesk.state.models.embedder import Embedder
 from job_samples import similarities_by
 
@@ -79,6 +81,10 @@ def assessed(*requirements, similarities=lambda *_: None, optional=()):
         ("Sehr gute Englischkenntnisse", "met"),
         ("Führerschein Klasse B", "met"),
         ("Führerschein Klasse CE", "missing"),
+        ("Valid driving licence; class CE preferred", "met"),
+        ("Sicherer Umgang mit JavaScript, Java von Vorteil", "met"),
+        ("Confident in pruning fruit trees and laying patios", "partly met"),
+        ("Good grades in English", "missing"),
         ("Teamfähigkeit und Zuverlässigkeit", "not shown by a CV"),
     ],
 )
@@ -86,6 +92,26 @@ def test_verdicts(requirement, verdict):
     [match] = assessed(requirement).matches
     assert match.verdict == verdict
     assert match.statements or verdict in ("missing", "not shown by a CV")
+
+
+@pytest.mark.parametrize(
+    ("text", "years"),
+    [
+        ("3-5 years of it", 3),
+        ("Kinder unter drei Jahren", None),
+        ("children aged 3-5 years", None),
+        ("4 year olds", None),
+    ],
+)
+def test_an_age_is_no_experience(text, years):
+    assert years_asked(text) == years
+
+
+def test_one_letter_is_a_language_only_where_it_can_be_nothing_else():
+    for text in ("Embedded C Developer", "C-Kenntnisse", "Python, C, Go", "C 5 years", "C- und Go-Kenntnisse"):
+        assert "c" in {term.key for term in terms_in(text)}, text
+    for text in ("Maths at grade C", "a Hermle C 32", "C-section care", "stored at 4 °C"):
+        assert not terms_in(text), text
 
 
 def test_personal_qualities_do_not_count_and_optional_ones_count_less():

@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 from dropdesk.config.errors import DropdeskError
-from dropdesk.handlers.jobs.content import Posting
+from dropdesk.handlers.jobs.content import Posting, Profile
 from dropdesk.handlers.jobs.forms import Applicant, JobForm, applicant_form, job_form, read_form
 from dropdesk.handlers.jobs.letter.sheet import read_sheet
 from dropdesk.handlers.reading.decoding import decode
@@ -51,3 +51,29 @@ def test_a_faulty_form_is_refused_with_its_cause(tmp_path, text, cause):
     (tmp_path / "job.toml").write_text(text)
     with pytest.raises(DropdeskError, match=cause):
         read_form(tmp_path, "job.toml", JobForm)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[cv]\nen = 1", "`cv.en`: it must be a table"),
+        ('[[cv.en.experience]]\ncompnay = "Acme"', r"unknown key .* \(is it `company`"),
+        ('[[cv.en.experience]]\nend = "now"', "current = true"),
+    ],
+)
+def test_a_faulty_correction_of_the_cv_is_refused_with_its_cause(tmp_path, text, cause):
+    (tmp_path / "applicant.toml").write_text(text)
+    with pytest.raises(DropdeskError, match=cause):
+        read_form(tmp_path, "applicant.toml", Applicant)
+
+
+@pytest.mark.parametrize("typed", ["2021-03-01", '"03/2021"', '"March 2021"'])
+def test_a_jobs_start_in_any_spelling(tmp_path, typed):
+    (tmp_path / "applicant.toml").write_text(f"[[cv.en.experience]]\nstart = {typed}")
+    corrected = read_form(tmp_path, "applicant.toml", Applicant).correct(Profile(), "en")
+    assert corrected.model_dump()["experience"][0]["start"] == "2021-03"
+
+
+def test_no_correction_passes_for_a_form_that_dropdesk_wrote():
+    earlier, later = (job_form(Posting(company=name), {}) for name in ("Acme", "Globex"))
+    assert later.replace("Globex", "Acme") != earlier

@@ -33,6 +33,7 @@ _WAS = {
     "involved",
     "tasked",
 }
+_SPOKEN_AS_WORDS = {"REST", "RAG", "RAID", "LAN", "NAS", "SOAP", "SIEM", "NATO", "NASA"}
 _PLACED = ("featured", "used", "based", "cited", "invited")
 _COUNTED = re.compile(
     r"(?:limiter|pipeline|system|service|tool|platform|library|mechanism|framework|paper|dashboard|model|application"
@@ -126,7 +127,7 @@ def prospect(task: str) -> str | None:
 
 def a(noun: str) -> str:
     first = noun.split()[0].replace(".", "")
-    is_spelt = first[:2].isupper() and len(first) <= 4
+    is_spelt = first[:2].isupper() and len(first) <= 4 and first not in _SPOKEN_AS_WORDS
     has_vowel = (
         first[0] in "AEFHILMNORSX"
         if is_spelt

@@ -72,7 +72,7 @@ _NOT_FEMININE = re.compile(
 def mid_sentence(title: str) -> str:
     """ "Examinierte Pflegefachkraft" has its capital only because it opened a line."""
     return re.sub(
-        r"^[A-ZÄÖÜ](?=[a-zäöüß]+(?:lich|isch|iert|end|aktisch|ell)(?:e[rs]?(?:[*:/]r)?)? )",
+        r"^[A-ZÄÖÜ](?=[a-zäöüß]+(?:lich|isch|(?:lich|isch|iert|end|ell)e[rs]?(?:[*:/]r)?) )",
         lambda letter: letter[0].lower(),
         title,
     )

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -79,7 +80,7 @@ def by_place(job: Job) -> Job:
     return job.model_copy(update={"role": None}) if _has_employer(job) else job
 
 
-def month_in_words(month: str, names: list[str]) -> str:
+def month_in_words(month: str, names: Sequence[str]) -> str:
     """Of YYYY or YYYY-MM."""
     return f"{names[int(month[5:]) - 1]} {month[:4]}" if month[5:] else month
 

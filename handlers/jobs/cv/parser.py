@@ -1,17 +1,18 @@
 """From a file in inbox/profile, or a text, to a profile or an enclosure."""
 
-import json
 import re
+from contextlib import suppress
+from itertools import filterfalse
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
 from ...faults import FileFault
+from ...json_files import parse_json
 from ...reading.decoding import decode
 from ...reading.formats import read_file
 from ...reading.language import detect_language
 from ...reading.source import Source
-from ...sentences import sentence_spans
 from ..content import Profile
 from ..handler import CV_PARSER
 from ..hiring import signs_of_hiring
@@ -19,6 +20,7 @@ from ..lines import Line, lines_of, lines_of_text, text_of
 from ..names import ROLE_WORD
 from ..spoken import languages_in
 from ..terms import key_of, terms_in
+from ..words import sentences_in
 from . import json_resume, outline
 from .entries import STACK, education_in, jobs_in, projects_in
 from .outline import LICENCE, Topic
@@ -32,6 +34,7 @@ _ENCLOSURE_NAME = re.compile(
 )
 _SIGNED = re.compile(r"[A-ZÄÖÜ][\w .-]{2,30}, (?:am |den )?\d\d?\. ?(?:\d\d?\.|\w+ )\d{4}")
 _CREDENTIAL = re.compile(r"(?:Certified|Licensed|Registered|Chartered) [A-Z]")
+_REGISTRATION = re.compile(r"[A-Z]{2,6} [Rr]egist(?:ered|ration)\b|Registered with ")
 _JSON_MB = 5
 
 
@@ -96,12 +99,9 @@ def _is_cv(profile: Profile, lines: list[Line]) -> bool:
 
 
 def parse_text(text: str, language: str) -> Paper:
-    if text.lstrip().startswith("{"):
-        try:
-            if json_resume.is_resume(data := json.loads(text)):
-                return _from_resume(data, language)
-        except (ValueError, RecursionError):
-            pass
+    with suppress(FileFault):
+        if json_resume.is_resume(data := parse_json(text)):
+            return _from_resume(data, language)
     return parse_lines(lines_of_text(text), language)
 
 
@@ -119,15 +119,15 @@ def parse_lines(everything: list[Line], language: str, title: str = "") -> Paper
     for topic, body in sections:
         body = [line for line in body if not (profile.name and profile.name in line.text)]
         profile.experience += jobs_in(body) if topic is Topic.EXPERIENCE else []
-        profile.education += education_in(body) if topic is Topic.EDUCATION else []
+        profile.education += education_in([*filterfalse(_is_licence, body)]) if topic is Topic.EDUCATION else []
         profile.projects += projects_in(body) if topic is Topic.PROJECTS else []
     top = under(None)
     top = top[: next((n for n, line in enumerate(top) if n > 2 and line.is_heading), None)]
     prose = [*under(Topic.SUMMARY), *(line for line in top if line.words > 7 and "@" not in line.text)]
-    profile.summary = [line.text[start:end] for line in prose for start, end in sentence_spans(line.text)]
-    listing = under(Topic.SKILLS, Topic.LANGUAGES, Topic.PERSONAL, Topic.CERTIFICATES, None)
+    profile.summary = [sentence for line in prose for sentence in sentences_in(line.text)]
+    listing = under(Topic.SKILLS, Topic.LANGUAGES, Topic.PERSONAL, Topic.CERTIFICATES, Topic.EDUCATION, None)
     profile.languages = _languages(under(Topic.SKILLS, Topic.LANGUAGES, Topic.PERSONAL))
-    certified = [*under(Topic.CERTIFICATES), *(line for line in listing if LICENCE.search(line.text))]
+    certified = [*under(Topic.CERTIFICATES), *filter(_is_licence, listing)]
     profile.certificates = list(dict.fromkeys(line.text for line in certified if any(map(str.isalpha, line.text))))
     profile.certificates += [line.text for line in under(Topic.EDUCATION) if _CREDENTIAL.match(line.text)]
     _add_skills(profile, under(Topic.SKILLS, Topic.LANGUAGES))
@@ -165,6 +165,10 @@ def text_from_fields(profile: Profile) -> str:
     return "\n".join(filter(None, [*lines, ", ".join(profile.skills), *profile.languages, *profile.certificates]))
 
 
+def _is_licence(line: Line) -> bool:
+    return bool(LICENCE.search(line.text) or _REGISTRATION.match(line.text))
+
+
 def _languages(lines: list[Line]) -> list[str]:
     found: list[str] = []
     for line, following in zip(lines, [*lines[1:], Line("")], strict=False):
@@ -181,7 +185,7 @@ def _add_skills(profile: Profile, lines: list[Line]) -> None:
     for line in lines:
         if line.text.endswith(":") or ((line.is_heading or line.strong) and not terms_in(line.text)):
             label = line.text.rstrip(":") + ": "
-        elif not LICENCE.search(line.text):
+        elif not _is_licence(line):
             listed += skills_in(line.text if ":" in line.text else label + line.text)
     used = [text for entry in (*profile.experience, *profile.projects) for text in entry.highlights]
     listed += [(name, False) for project in profile.projects for name in project.stack]
@@ -201,12 +205,9 @@ def _read_resume(source: Source) -> Paper:
     if source.path.stat().st_size > limit * 2**20:
         raise FileFault("oversize", f"is over {limit:g} MB", "Remove any embedded picture.", ["limits.file_mb"])
     try:
-        data = json.loads(decode(source.path.read_bytes())[0], strict=False)
-    except (ValueError, RecursionError) as error:
-        where = f" (line {error.lineno}: {error.msg})" if isinstance(error, json.JSONDecodeError) else ""
-        raise FileFault(
-            "parse_error", f"is not valid JSON{where}", "Mend it, or export it again.", [CV_PARSER]
-        ) from None
+        data = parse_json(decode(source.path.read_bytes()).text)
+    except FileFault as fault:
+        raise FileFault(fault.error_type, fault.cause, fault.advice, [CV_PARSER]) from None
     if not json_resume.is_resume(data):
         raise FileFault(
             "not_a_cv", "is not a JSON Resume: it has no `basics`", "See jsonresume.org/schema.", [CV_PARSER]
@@ -216,6 +217,6 @@ def _read_resume(source: Source) -> Paper:
 
 def _from_resume(data: dict[str, Any], language: str) -> Paper:
     profile = json_resume.profile_of(data)
-    profile.summary = [text[start:end] for text in profile.summary for start, end in sentence_spans(text)]
+    profile.summary = [sentence for text in profile.summary for sentence in sentences_in(text)]
     profile.raw_text = text_from_fields(profile)
     return Paper(kind="cv", profile=profile, language=detect_language(profile.raw_text, language))

@@ -134,8 +134,6 @@ def answer(context: Context, name: str, request: dict[str, Any]) -> dict[str, An
 
 
 def _refusal(name: str, error: ValidationError) -> DropdeskError:
-    problems = (
-        f"`{'.'.join(map(str, item['loc'])) or 'request'}`: {item['msg'].removeprefix('Value error, ')}"
-        for item in error.errors()[:5]
-    )
-    return DropdeskError("; ".join(problems) + ".", f"docs/commands.md says what `{name}` takes.", error_type="request")
+    from ...handlers.records import problems_of
+
+    return DropdeskError(problems_of(error), f"docs/commands.md says what `{name}` takes.", error_type="request")

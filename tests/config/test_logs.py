@@ -26,3 +26,24 @@ def test_events_reach_the_file_and_the_console(tmp_path):
     assert [sorted(each) for each in failures] == [["event", "exception", "level", "timestamp"]] * 2
     assert all(each["level"] == "error" and "Traceback" in each["exception"] for each in failures)
     assert [line.split()[2] for line in done.stderr.splitlines()] == ["moved", "failed", "failed"]
+
+
+ROTATING = """
+import pathlib, sys
+from dropdesk.config import logs
+logs.ROTATE_BYTES, logs.ROTATED_FILES = 1, 2
+file = pathlib.Path(sys.argv[1])
+logs.configure_logging(file, "error", owner=True)
+for number in range(5):
+    logs.log.info("counted", number=number)
+file.unlink()
+logs.log.info("counted", number=5)
+logs.finish_console()
+"""
+
+
+def test_the_file_is_rotated_and_made_again_once_deleted(tmp_path):
+    done = subprocess.run([sys.executable, "-P", "-c", ROTATING, tmp_path / "log"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    numbers = {file.name: json.loads(file.read_text())["number"] for file in tmp_path.iterdir()}
+    assert numbers == {"log": 5, "log.1": 3, "log.2": 2}

@@ -37,6 +37,10 @@ def test_they_follow_edits_late_vectors_and_pruning(tmp_path):
             (ids, vectors), (expected_ids, expected) = index.rows.vectors(wanted), stored_vectors(database, wanted)
             assert ids == expected_ids and np.array_equal(vectors, expected)
             assert len(index) == len(index.rows.chunk_ids())
+            rough_ids, rough = index.rough_vectors([*ids, 5000])
+            assert rough_ids == ids
+            if ids:
+                assert np.allclose(rough, expected / np.linalg.norm(expected, axis=1, keepdims=True), atol=0.02)
             seen += len(ids)
     assert seen
     database.close()

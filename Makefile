@@ -2,27 +2,33 @@ PYTHON ?= python3
 DESK ?= desk
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
-TORCH := torch==2.13.0+cpu
+TORCH := $(shell grep '^torch==' constraints.txt)+cpu
 
 .PHONY: setup run bytecode test lint docs bench constraints
 
 setup: .venv/installed
 
+# `run` does without the tools for development, which take half a gigabyte.
+.venv/runnable: PACKAGE := .
+.venv/installed: PACKAGE := .[dev]
+
 # PyPI's PyTorch for Linux brings gigabytes of CUDA, so its CPU build is installed first: from the configured index
 # if that has it, else from PyTorch's own.
-.venv/installed: pyproject.toml constraints.txt
+.venv/runnable .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "dropdesk needs Python 3.11 or newer: make PYTHON=python3.11")'
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	@echo 'Installing into .venv. The first time, this takes a few minutes.'
+	@test -x $(BIN)/python || $(PYTHON) -m venv .venv
 ifeq ($(shell uname -s),Linux)
-	$(INSTALL) --no-deps '$(TORCH)' 2>/dev/null || $(INSTALL) --no-deps '$(TORCH)' --index-url https://download.pytorch.org/whl/cpu
+	@$(INSTALL) --no-deps '$(TORCH)' 2>/dev/null || $(INSTALL) --no-deps '$(TORCH)' --index-url https://download.pytorch.org/whl/cpu
 endif
-	$(INSTALL) --editable '.[dev]'
-	touch $@
+	@$(INSTALL) --editable '$(PACKAGE)'
+	@touch .venv/runnable $@
 
-run: setup
+run: .venv/runnable
 	@test -e "$(DESK)/dropdesk.toml" || { $(BIN)/dropdesk init --desk "$(DESK)" >/dev/null && cp -R examples/library/. "$(DESK)/inbox/library"; }
 	@printf '%s\n' '' \
-	  'Drop documents in $(DESK)/inbox/library. A few examples are there already. Then, in another terminal:' '' \
+	  'Drop documents in $(DESK)/inbox/library. A few examples are there already.' \
+	  'Once the log below says "ready", try this in another terminal:' '' \
 	  '  $(BIN)/dropdesk --desk "$(DESK)" search "trimming a tree"' \
 	  '  $(BIN)/dropdesk --desk "$(DESK)" ask "How long is the notice period?"' '' \
 	  'Ctrl-C stops the daemon.' ''
@@ -47,7 +53,7 @@ docs: setup
 bench: bytecode
 	$(BIN)/python benchmarks/peers --papers "$(PAPERS)"
 
-# Pin what is installed now. Run it in a fresh .venv, after changing the ranges in pyproject.toml.
+# Pin what is installed now. Run it after `make setup` in a fresh .venv, on changing the ranges in pyproject.toml.
 constraints:
 	{ echo '# What `make setup` installs. `make constraints` writes it.'; \
 	  $(BIN)/python -m pip list --format freeze --exclude dropdesk --exclude pip | sed 's/+cpu$$//'; } > constraints.txt

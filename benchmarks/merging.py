@@ -7,8 +7,8 @@ import random
 import sys
 import time
 
-from dropdesk.handlers.research.drafting import draft
-from dropdesk.handlers.research.merging import merge
+from dropdesk.handlers.research.records.drafting import draft
+from dropdesk.handlers.research.records.merging import merge
 
 MOST_RATIO = 12
 WORDS = [f"{start}{end}" for start in ("hedg", "farm", "bee", "soil", "crop", "moth") for end in range(80)]

@@ -112,7 +112,7 @@ class Research:
 
     def _advance(self, name: str, worker: Worker) -> None:
         from ..handlers.research.engine import advance  # here, so that a desk without runs never loads all this
-        from ..handlers.research.fetched import fetched_pdfs
+        from ..handlers.research.pdfs.fetched import fetched_pdfs
         from ..handlers.research.run import Run
 
         run = Run(self._stores, name, self._gate.check, worker.run, self._gate.cores)

@@ -6,17 +6,18 @@ from typing import Any, Literal
 from pydantic import Field, ValidationError
 
 from ...config.errors import DropdeskError
-from ...handlers.research import form, marks
 from ...handlers.research.folder import RunFolder, find_run
-from ...handlers.research.identifiers import bare_doi
 from ...handlers.research.layout import CANDIDATES, DOWNLOADS, IMPORTS, PDFS
 from ...handlers.research.listing import run_names
 from ...handlers.research.models import Download, RankedPaper, Search
+from ...handlers.research.pdfs.to_fetch import links
 from ...handlers.research.phases import PHASES
+from ...handlers.research.ranking import marks
+from ...handlers.research.records.identifiers import bare_doi
 from ...handlers.research.run_config import RunConfig
-from ...handlers.research.setting_up import config_warnings, effective_config, form_problems
-from ...handlers.research.starting import config_data, start_run
-from ...handlers.research.to_fetch import links
+from ...handlers.research.setup import form
+from ...handlers.research.setup.setting_up import config_warnings, effective_config, form_problems
+from ...handlers.research.setup.starting import config_data, start_run
 from ...handlers.research.validation import InvalidFile
 from ...state.phases import PhaseRecord, PhaseRecords
 from .context import Context, Request, Result

@@ -17,7 +17,7 @@ from .folder import RunGone
 from .layout import STATE
 from .phases import PHASES
 from .run import SET_UP, Phase, Run
-from .setting_up import set_up, set_up_inputs
+from .setup.setting_up import set_up, set_up_inputs
 from .validation import InvalidFile, check, json_bytes
 
 RETRY_SECONDS = (5, 15, 45)

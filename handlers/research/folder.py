@@ -20,7 +20,7 @@ from ...state.stores import Stores
 from .layout import CONFIG, MEMORY, PDFS, RANKED, REPLIES, JsonFile
 from .listing import run_names, signatures
 from .models import RankedPaper
-from .source_ids import SourceIds
+from .records.source_ids import SourceIds
 from .validation import Checked, InvalidFile, check, read_value
 
 M = TypeVar("M", bound=BaseModel)

@@ -14,7 +14,7 @@ from ..reading.source import Source
 
 if TYPE_CHECKING:
     from .exports.reading import Export
-    from .starting import Question
+    from .setup.starting import Question
 
 EXPORTS_VERSION = "1"
 
@@ -35,12 +35,12 @@ class _Keeper:
 class ResearchQuestions(_Keeper):
     @property
     def extract(self) -> Callable[[Source], Any]:
-        from .starting import read_question
+        from .setup.starting import read_question
 
         return read_question
 
     def store(self, value: "Question", job: Job) -> None:
-        from .starting import take_question
+        from .setup.starting import take_question
 
         with job.commit((), value.warnings) as file:
             take_question(job.stores, file.path, value.config)

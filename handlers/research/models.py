@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from ...state.database import now
-from .identifiers import bare_doi
+from .records.identifiers import bare_doi
 
 
 def _known(value: Any) -> Any:

@@ -1,15 +1,53 @@
-"""The table of phases. `later_phases.py` says what each declares."""
+"""The table of phases. `research status` imports it too, so phases 5 and 6 import their heavy parts when built."""
 
-from . import candidates, databases, downloading, ranking, search_strings
-from .later_phases import LATER_PHASES
+from collections.abc import Mapping
+
+from pydantic import BaseModel
+
+from ..reading.formats import factors
+from ..reading.source import ReadOptions
 from .layout import CANDIDATES, DATABASES, DOWNLOADS, RANKED, SEARCH_STRINGS
-from .run import Phase
+from .pdfs import downloading
+from .quotes import VERSION as QUOTES_VERSION
+from .quotes.models import QUOTES
+from .ranking import ordering
+from .run import Phase, Run
+from .search import candidates, databases, search_strings
+from .writeup import VERSION as WRITEUP_VERSION
+from .writeup.models import LIBRARY
+from .writeup.pandoc import pandoc_stamp
+
+
+def _quote_inputs(run: Run) -> object:
+    config, settings = run.config, run.settings
+    asked = [config.research_question, config.terms, config.most_quote_words, config.search_parameters.target_quotes]
+    tools = [factors(ReadOptions.of(settings)), settings.embedding_model, settings.model.query_prefix]
+    return [QUOTES_VERSION, run.pdfs(), asked, tools]
+
+
+def _build_quotes(run: Run) -> Mapping[str, BaseModel]:
+    from .quotes.extraction import extract_quotes
+
+    return {QUOTES.path: extract_quotes(run)}
+
+
+def _writeup_inputs(run: Run) -> object:
+    reported = [run.digest(file.path) for file in (DATABASES, SEARCH_STRINGS, CANDIDATES, DOWNLOADS)]
+    return [WRITEUP_VERSION, reported, run.config.model_dump(mode="json"), pandoc_stamp()]
+
+
+def _build_writeup(run: Run) -> Mapping[str, bytes | BaseModel]:
+    from .writeup.writing import write_up
+
+    return write_up(run)
+
 
 PHASES: tuple[Phase, ...] = (
     Phase(0, "databases", DATABASES, (), databases.inputs, databases.build, retried=True),
     Phase(1, "search strings", SEARCH_STRINGS, (DATABASES,), search_strings.inputs, search_strings.build, retried=True),
     Phase(2, "search", CANDIDATES, (DATABASES, SEARCH_STRINGS), candidates.inputs, candidates.build, retried=True),
-    Phase(3, "ranking", RANKED, (CANDIDATES,), ranking.inputs, ranking.build, retried=True),
+    Phase(3, "ranking", RANKED, (CANDIDATES,), ordering.inputs, ordering.build, retried=True),
     Phase(4, "PDFs", DOWNLOADS, (RANKED,), downloading.inputs, downloading.build, retried=True),
-    *LATER_PHASES,
+    Phase(5, "quotes", QUOTES, (RANKED, DOWNLOADS), _quote_inputs, _build_quotes, retried=False),
+    Phase(6, "bibliography and report", LIBRARY, (QUOTES, RANKED), _writeup_inputs, _build_writeup, retried=False),
 )

@@ -16,8 +16,8 @@ from ..faults import Unfinished
 from ..reading.source import ReadOptions, Source
 from .folder import RunFolder
 from .layout import JsonFile
+from .records.source_ids import SourceIds
 from .run_config import RunConfig
-from .source_ids import SourceIds
 
 T = TypeVar("T")
 SET_UP = -1
@@ -51,7 +51,7 @@ class Run(RunFolder):
     @cached_property
     def config(self) -> RunConfig:
         """`run_config.json` with its concept groups, and with what the user changed in the Markdown form."""
-        from .setting_up import effective_config
+        from .setup.setting_up import effective_config
 
         return effective_config(self)
 
@@ -105,12 +105,15 @@ class Run(RunFolder):
 
 
 class Phase(NamedTuple):
-    """See `later_phases.py` for what each field means."""
-
     number: int
     name: str
     output: JsonFile[Any]
+    """If a person or another program wrote this file, it is validated and used, and the phase is not built."""
     needs: tuple[JsonFile[Any], ...]
+    """The outputs of earlier phases that it waits for. They count as inputs without being named."""
     inputs: Callable[[Run], Any]
+    """The JSON values that decide its result: hashes, options and a version, but no timestamps. It must be quick."""
     build: Callable[[Run], Mapping[str, bytes | BaseModel]]
+    """Each output by its path in the run: a model for `output`, bytes for the rest. A `DropdeskError` fails the run."""
     retried: bool
+    """Whether a failure is tried again by itself. If not, it stands until an input changes or the run is resumed."""

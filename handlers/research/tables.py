@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from .identifiers import folded
+from .records.identifiers import folded
 
 _HEADER_WITHIN = 20
 """Lines. Some databases put the query and the date above the header."""

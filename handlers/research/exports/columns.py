@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..identifiers import DOI
+from ..records.identifiers import DOI
 from ..tables import read_table
 from .reading import Fields
 

@@ -11,8 +11,8 @@ from pydantic import BaseModel
 from ...faults import FileFault
 from ...reading.decoding import decode, storable
 from ...reading.source import Source
-from ..drafting import draft
 from ..models import Paper
+from ..records.drafting import draft
 
 MOST_RECORDS = 100_000
 Fields = dict[str, Any]

@@ -8,7 +8,7 @@ from lxml import etree
 
 from ...faults import FileFault
 from ...json_files import parse_json
-from ..trees import at, items, parse_xml, text_at, texts_at
+from ..records.trees import at, items, parse_xml, text_at, texts_at
 from .reading import Fields
 
 _ENDNOTE = {

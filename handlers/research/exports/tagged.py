@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..identifiers import bare_doi
+from ..records.identifiers import bare_doi
 from .reading import Fields
 
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ...products import fingerprint_of
-from ..drafting import is_retracted
 from ..layout import DOWNLOADS
 from ..models import Download, RankedPaper
-from ..pdf_matching import Matcher, certainty, facts_of
+from ..pdfs.matching import Matcher, certainty, facts_of
+from ..records.drafting import is_retracted
 from ..run import Run
 from ..sanitising import has_injection
 from . import ids

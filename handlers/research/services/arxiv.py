@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from ..drafting import draft
-from ..identifiers import arxiv_id
 from ..models import Paper
-from ..transfers import TransferError
-from ..trees import parse_xml, text_at, texts_at
+from ..records.drafting import draft
+from ..records.identifiers import arxiv_id
+from ..records.trees import parse_xml, text_at, texts_at
 from .client import Client, Page, Query, Unfinished, number
+from .transfers import TransferError
 
 GAP_SECONDS = 3
 

@@ -18,7 +18,7 @@ from ..models import Paper
 from ..run import Run
 from ..run_config import TimePeriod
 from ..threads import sleep_until
-from ..transfers import NETWORK_ERRORS, TransferError, cut_off, explained, limited, open_client, refusal
+from .transfers import NETWORK_ERRORS, TransferError, cut_off, explained, limited, open_client, refusal
 
 T = TypeVar("T")
 TRIES = 3

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from contextlib import closing
 from typing import Any, Literal, NamedTuple
 
-from ..identifiers import folded
+from ..records.identifiers import folded
+from ..records.trees import parse_xml
 from ..run import Run
 from ..sanitising import sanitised
-from ..trees import parse_xml
 from .client import Client
 
 GAP_SECONDS = 0.5

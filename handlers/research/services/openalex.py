@@ -5,9 +5,9 @@ from itertools import count
 from typing import Any
 from urllib.parse import quote
 
-from ..drafting import draft
 from ..models import Paper
-from ..trees import at, items
+from ..records.drafting import draft
+from ..records.trees import at, items
 from .client import Client, Page, Query, json_with, number
 
 GAP_SECONDS = 0.1

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
-from ..drafting import draft
 from ..models import Paper
-from ..transfers import TransferError
-from ..trees import at, items, parse_xml, text_at, texts_at
+from ..records.drafting import draft
+from ..records.trees import at, items, parse_xml, text_at, texts_at
 from .client import Client, Page, Query, json_with, number
+from .transfers import TransferError
 
 PAGE = 100
 

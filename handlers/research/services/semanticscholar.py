@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..drafting import draft
 from ..models import Paper
-from ..trees import at, items
+from ..records.drafting import draft
+from ..records.trees import at, items
 from .client import Client, Page, Query, json_with, number
 
 GAP_SECONDS = 1

@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 from pylatexenc.latexencode import UnicodeToLatexEncoder
 
-from ..identifiers import folded
 from ..models import Paper
+from ..records.identifiers import folded
 from .casing import has_headline_case, is_english
 from .names import Name, is_cut_short, parse_names
 from .references import csl_item

@@ -2,8 +2,8 @@
 
 import re
 
-from ..identifiers import arxiv_id, bare_doi, family_name, folded
 from ..models import RankedPaper
+from ..records.identifiers import arxiv_id, bare_doi, family_name, folded
 
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d\b")
 _FILLERS = frozenset({"et", "al", "and", "und", "the", "of", "in", "a", "on", "for"})

@@ -1,12 +1,12 @@
 """Joins quotes to their records, and gives both their ids, keys and citations."""
 
-from ..identifiers import folded
 from ..models import Paper, RankedPaper
 from ..quotes.ids import QuoteIds
 from ..quotes.models import Quote
+from ..records.identifiers import folded
+from ..records.source_ids import SourceIds
 from ..run_config import RunConfig
 from ..sanitising import has_injection
-from ..source_ids import SourceIds
 from . import remarks
 from .bibtex import new_key
 from .citing import Citation, format_references

@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
-from ..identifiers import arxiv_id, is_preprint_doi
 from ..models import Paper
 from ..quotes.pages import page_range
+from ..records.identifiers import arxiv_id, is_preprint_doi
 from .names import is_cut_short, parse_names
 
 _TYPES = {

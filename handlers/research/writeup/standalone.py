@@ -10,7 +10,7 @@ from ....state.durable import write_atomically
 from ..layout import CONFIG, RANKED, JsonFile
 from ..quotes.ids import QuoteIds
 from ..quotes.models import QUOTES
-from ..source_ids import SourceIds
+from ..records.source_ids import SourceIds
 from ..validation import InvalidFile, check, read_value
 from .library import Names, compile_library
 from .models import Library

@@ -1,5 +1,5 @@
 import pytest
-from dropdesk.handlers.research import fetching
+from dropdesk.handlers.research.pdfs import fetching
 from dropdesk.handlers.research.services import arxiv, semanticscholar
 from scholarly import Server, Study
 

@@ -14,9 +14,10 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from dropdesk.config.settings import Research
-from dropdesk.handlers.research import fetching, transfers
-from dropdesk.handlers.research.addresses import Guard
-from dropdesk.handlers.research.transfers import TransferError
+from dropdesk.handlers.research.pdfs import fetching
+from dropdesk.handlers.research.pdfs.addresses import Guard
+from dropdesk.handlers.research.services import transfers
+from dropdesk.handlers.research.services.transfers import TransferError
 from lxml import html
 from scholarly import Reply, Server, Work, works
 

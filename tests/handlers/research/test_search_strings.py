@@ -1,6 +1,6 @@
 import pytest
-from dropdesk.handlers.research.boolean import boolean_string, translate
 from dropdesk.handlers.research.run_config import TimePeriod
+from dropdesk.handlers.research.search.boolean import boolean_string, translate
 
 STRING = '("wild bees" OR bombus) AND hedge*'
 

@@ -2,9 +2,9 @@ import pytest
 from dropdesk.config.settings import Settings
 from dropdesk.handlers.faults import FileFault
 from dropdesk.handlers.reading.source import ReadOptions, Source
-from dropdesk.handlers.research.concepts import phrases
 from dropdesk.handlers.research.run_config import RunConfig
-from dropdesk.handlers.research.starting import read_question, take_question
+from dropdesk.handlers.research.setup.concepts import phrases
+from dropdesk.handlers.research.setup.starting import read_question, take_question
 from scholarly import QUESTION
 
 FORM = "config/*_Config.md"

@@ -1,0 +1,220 @@
+"""Phase 4: give each dropped PDF to its record, fetch the open ones, and list the rest for the user."""
+
+import os
+import re
+import shutil
+import threading
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from ....state.durable import replacing
+from ...faults import FileFault
+from ..layout import CANDIDATES, DOWNLOADS, MEMORY, PDFS, RANKED, TO_FETCH
+from ..models import Download, Downloads, RankedPaper
+from ..run import Run
+from ..services.client import Client
+from ..services.transfers import TransferError
+from ..services.unpaywall import Copy, open_copies
+from ..threads import side_by_side
+from .facts import read_facts
+from .fetched import Fetched, dropped_pdfs, fetched_pdfs
+from .fetching import Fetcher
+from .matching import Matcher, certainty, facts_of, reading_stamp
+from .to_fetch import to_fetch_page
+
+VERSION = 1
+THREADS = 4
+MOST_LINKS = 6
+_PREPRINT_HOST = re.compile(r"(?i)//[^/]*(?:rxiv\.org|ssrn\.com|researchsquare\.com|preprints\.org)/")
+
+
+def inputs(run: Run) -> object:
+    pdfs, dropped = run.pdfs(), dropped_pdfs(run)
+    missing = [entry.filename for entry in fetched_pdfs(run).values() if entry.filename not in pdfs]
+    settings = run.settings.research.model_dump(exclude={"keys"})
+    return [VERSION, dropped, dropped and reading_stamp(run), missing, settings, _target(run)]
+
+
+def build(run: Run) -> dict[str, bytes | BaseModel]:
+    papers, unmatched = run.ranked(), {}
+    results = _in_hand(run, papers, unmatched)
+    wanted = [paper for paper in _wanted(run, papers) if paper.source_id not in results]
+    results |= _Fetching(run).fetch_all(wanted)
+    downloads = [results[paper.source_id] for paper in papers if paper.source_id in results]
+    run.warn_of_some([f"{PDFS}/{name} {reason}" for name, reason in unmatched.items()])
+    lacking = [(paper, results[paper.source_id].reason or "") for paper in wanted if results[paper.source_id].reason]
+    run.note(f"{len(downloads) - len(lacking)} PDFs are in hand, and {len(lacking)} are left to fetch")
+    listing = Downloads(
+        downloads=downloads,
+        success_count=len(downloads) - len(lacking),
+        failed_dois=[paper.doi for paper, _ in lacking if paper.doi],
+        unmatched=unmatched,
+    )
+    return {DOWNLOADS.path: listing, TO_FETCH: to_fetch_page(run.config, run.settings.research, lacking)}
+
+
+def _target(run: Run) -> int:
+    return run.config.search_parameters.target_citations
+
+
+def _wanted(run: Run, papers: list[RankedPaper]) -> list[RankedPaper]:
+    """A ranking from another program does not say which are selected, so its best are."""
+    selected = [paper for paper in papers if paper.selected and (paper.decision == "in" or not paper.retracted)]
+    return [paper for place, paper in enumerate(selected) if place < _target(run) or paper.decision == "in"]
+
+
+def _in_hand(run: Run, papers: list[RankedPaper], unmatched: dict[str, str]) -> dict[str, Download]:
+    """A PDF that the user dropped goes before one that was fetched, and the published paper before a preprint."""
+    pdfs, fetched = run.pdfs(), fetched_pdfs(run)
+    results = {
+        paper.source_id: _success(run, paper, entry.filename, entry.preprint_copy, entry.url)
+        for paper in papers
+        if (entry := fetched.get(paper.source_id)) and pdfs.get(entry.filename) == entry.sha256
+    }
+    matcher, named = Matcher(papers), {paper.filename: number for number, paper in enumerate(papers)}
+    for name, facts in facts_of(run, dropped_pdfs(run)).items():
+        if isinstance(facts, str):
+            unmatched[name] = facts
+        elif (number := matcher.match(facts)) is None and (number := _by_name(run, named, name)) is None:
+            unmatched[name] = "matches no record by its title or DOI."
+        elif (rival := results.get(papers[number].source_id)) and rival.origin == "dropped":
+            if rival.preprint_copy and not facts.preprint:
+                name, results[papers[number].source_id] = rival.filename, _success(run, papers[number], name, False)
+            unmatched[name or ""] = f"is a second copy of {papers[number].source_id}, and is not used."
+        else:
+            results[papers[number].source_id] = _success(run, papers[number], name, facts.preprint)
+    return results
+
+
+def _by_name(run: Run, named: dict[str | None, int], name: str) -> int | None:
+    """The record that phase 2 made of this very file, though its title was cleaned or completed since."""
+    return None if run.is_theirs(RANKED.path) or run.is_theirs(CANDIDATES.path) else named.get(name)
+
+
+def _success(run: Run, paper: RankedPaper, name: str, preprint: bool, url: str | None = None) -> Download:
+    return Download(
+        doi=paper.doi,
+        source_id=paper.source_id,
+        status="success",
+        filename=name,
+        size_kb=round((run.path / PDFS / name).stat().st_size / 1024, 1),
+        origin="fetched" if url else "dropped",
+        url=url,
+        preprint_copy=preprint,
+    )
+
+
+class _Outcome(NamedTuple):
+    copy: Copy | None
+    reasons: list[str]
+
+
+class _Fetching:
+    def __init__(self, run: Run) -> None:
+        self._run, self._settings = run, run.settings.research
+        self._fetcher, self._unpaywall = Fetcher(self._settings, run.check), Client(run, "unpaywall")
+        self._asking, self._unpaywall_error = threading.Lock(), None
+        self._drafts = run.path / MEMORY / "fetching"
+        # Links that will not get better. They are tried again when the run is resumed, or these settings change.
+        self._stamp = self._settings.model_dump(include={"pdf_mb", "allowed_hosts", "endpoints"})
+        kept = run.recall("dead_links", {})
+        self._dead: dict[str, str] = kept["links"] if kept.get("stamp") == self._stamp else {}
+
+    def fetch_all(self, papers: list[RankedPaper]) -> dict[str, Download]:
+        run, results = self._run, {}
+        if self._settings.offline or not papers:
+            return {paper.source_id: _failure(paper, ["dropdesk is offline"]) for paper in papers}
+        self._drafts.mkdir(exist_ok=True)
+        with closing(self._unpaywall):
+            for paper, outcome in zip(papers, side_by_side(self._fetch, papers, THREADS, run.check), strict=True):
+                run.note(f"{paper.source_id}: {'; '.join([*outcome.reasons, *(outcome.copy or ())[:1]]) or 'no link'}")
+                results[paper.source_id] = (
+                    self._keep(paper, outcome.copy) if outcome.copy else _failure(paper, outcome.reasons)
+                )
+        shutil.rmtree(self._drafts, ignore_errors=True)
+        run.remember("dead_links", {"stamp": self._stamp, "links": self._dead})
+        if self._unpaywall_error:
+            run.report(f"Unpaywall {self._unpaywall_error}.", self._unpaywall_error.passing)
+        elif not self._settings.email and any(each.reason and each.doi for each in results.values()):
+            run.warn("Unpaywall was not asked for open copies, since it wants an address. Set `research.email`.")
+        return results
+
+    def _draft(self, paper: RankedPaper) -> Path:
+        return self._drafts / f"{paper.source_id.encode().hex()[:100]}.pdf"
+
+    def _fetch(self, paper: RankedPaper) -> _Outcome:
+        reasons, passing = [], False
+        for copy in self._copies(paper):
+            key = f"{paper.source_id} {copy.url}"
+            try:
+                if known := self._dead.get(key):
+                    raise TransferError(known)
+                return _Outcome(self._try(paper, copy), reasons)
+            except TransferError as error:
+                reasons.append(str(error))
+                passing |= error.passing
+                if not error.passing:
+                    self._dead[key] = str(error)
+        if passing:
+            self._run.worth_retrying = True
+        return _Outcome(None, reasons)
+
+    def _try(self, paper: RankedPaper, copy: Copy) -> Copy:
+        self._fetcher.fetch(copy.url, self._draft(paper))
+        try:
+            facts = self._run.read(read_facts, self._draft(paper))
+        except FileFault as fault:
+            raise TransferError(f"the file {fault.cause}", fault.passing) from None
+        if not certainty(facts, paper):
+            raise TransferError("the PDF is not this paper, by its title and DOI")
+        return Copy(copy.url, copy.is_preprint or facts.preprint)
+
+    def _copies(self, paper: RankedPaper) -> list[Copy]:
+        """The published paper's first."""
+        endpoints, told = self._settings.endpoints, self._ask_unpaywall(paper)
+        links = [paper.pdf_url, *paper.pdf_urls]
+        if paper.pmcid and endpoints.europepmc_pdfs:
+            links.append(f"{endpoints.europepmc_pdfs.rstrip('/')}/articles/{paper.pmcid}?pdf=render")
+        preprints = {copy.url for copy in told if copy.is_preprint}
+        links += [copy.url for copy in told]
+        if paper.arxiv_id:  # from its endpoint, where arXiv asks programs to go
+            links = [link for link in links if link and "arxiv.org/" not in link]
+            preprints.add(link := endpoints.arxiv and f"{endpoints.arxiv.rstrip('/')}/pdf/{paper.arxiv_id}")
+            links.append(link)
+        copies = [Copy(link, link in preprints or bool(_PREPRINT_HOST.search(link))) for link in links if link]
+        ordered = sorted(dict.fromkeys(copies), key=lambda copy: copy.is_preprint)
+        return ordered if len(ordered) <= MOST_LINKS else [*ordered[: MOST_LINKS - 1], ordered[-1]]
+
+    def _ask_unpaywall(self, paper: RankedPaper) -> list[Copy]:
+        with self._asking:
+            try:
+                if paper.doi and self._settings.email and self._settings.endpoints.unpaywall:
+                    return [] if self._unpaywall_error else open_copies(self._unpaywall, paper.doi)
+            except TransferError as error:
+                self._unpaywall_error = error
+            return []
+
+    def _keep(self, paper: RankedPaper, copy: Copy) -> Download:
+        run, draft = self._run, self._draft(paper)
+        fetched = fetched_pdfs(run)
+        former = fetched.get(paper.source_id)
+        if former and os.path.lexists(run.path / PDFS / former.filename):  # the user has put another file there
+            fetched[f"{paper.source_id} {former.filename}"], former = former, None
+        # On macOS, the user's Paper_001.PDF is the same file as paper_001.pdf.
+        taken = {name.casefold() for name in (*run.pdfs(), *(entry.filename for entry in fetched.values()))}
+        free = (name for number in range(1, len(taken) + 2) if (name := f"paper_{number:03}.pdf") not in taken)
+        name = former.filename if former else next(free)
+        digest = run.digest(str(draft.relative_to(run.path))) or ""
+        fetched[paper.source_id] = Fetched(filename=name, sha256=digest, url=copy.url, preprint_copy=copy.is_preprint)
+        run.remember("fetched", {source_id: entry.model_dump() for source_id, entry in fetched.items()})
+        with replacing(run.path / PDFS / name) as target:
+            shutil.move(draft, target)
+        return _success(run, paper, name, copy.is_preprint, copy.url)
+
+
+def _failure(paper: RankedPaper, reasons: list[str]) -> Download:
+    reason = "; ".join(dict.fromkeys(reasons)) or "no open copy is known"
+    return Download(doi=paper.doi, source_id=paper.source_id, status="failed", reason=reason)

@@ -1,0 +1,138 @@
+"""What a PDF says of itself: its title, its own DOI and so on. This runs in a worker."""
+
+import re
+from contextlib import closing
+from itertools import pairwise
+
+from pydantic import BaseModel
+
+from ...faults import FileFault
+from ...reading.formats import read_file
+from ...reading.source import Source
+from ...text import Block, Document, Kind
+from ..records.identifiers import DOI, bare_doi, folded
+
+VERSION = 1
+_STAMP = re.compile(r"arXiv:(\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})v\d+\s*(?:\[[^\]]*\])?\s*\d+ \w+ (\d{4})")
+_PREPRINT = re.compile(
+    r"(?i)\b(?:bio|med)rxiv preprint|not (?:been )?(?:certified by )?peer.review|author(?:'s)? (?:accepted )?manuscript"
+    r"|accepted manuscript|preprint submitted|^preprint\b"
+)
+_COVER = re.compile(r"(?i)to cite this|recommended citation|citation for published|researchgate\.net|downloaded from")
+_REFERENCES = re.compile(r"(?i)\W*(?:\d+\W*)?(?:references|bibliography|literatur\w*|works cited)\W*")
+_CITATION = re.compile(r"(?i)\bet al\b|\b(?:see|cf|vgl)\b|\(\d{4}[a-z]?\)|^\W*\d+\W+[A-Z]\w+,? [A-Z]|dataset|data are")
+_YEAR = re.compile(r"(?i)(?:©|copyright|published(?: online)?:?)[^.\n]{0,40}?\b((?:19|20)\d\d)\b")
+_NO_NAMES = re.compile(
+    r"(?i)universit|institut|department|school|college|research|laborator|centre|center|@|abstract|introduction"
+    r"|review|survey|study|analysis|report|article|paper|version|^(?:an?|the) "
+)
+_NAME = re.compile(r"[A-ZÀ-ÞĀ-Ž][^\W\d_]*[.’'-]?(?:[ .’'-]{0,2}[^\W\d_]+){1,5}")
+
+
+class PdfFacts(BaseModel):
+    title: str
+    lines: list[str]
+    """The folded start of each paragraph at the head of its first page."""
+    front: str
+    """The folded text of its first page, without references."""
+    doi: str | None
+    arxiv_id: str | None
+    year: int | None
+    authors: list[str]
+    abstract: str | None
+    preprint: bool
+
+
+def read_facts(source: Source) -> PdfFacts:
+    document = read_file(source)
+    if document.source_type != "pdf":
+        raise FileFault("unsupported", "is not a PDF (perhaps a login page that was saved as one)", "Fetch it again.")
+    blocks = _front_blocks(document)
+    texts = [" ".join(document.of(block).split()) for block in blocks]
+    front = "\n".join(texts)
+    stated = _metadata(source)
+    stamp, year = _STAMP.search(front), _YEAR.search(front)
+    heading = next((number for number, text in enumerate(texts) if folded(text) == "abstract"), 25)
+    title = _title(document, texts, folded(front))
+    return PdfFacts(
+        title=title,
+        lines=[folded(text)[:400] for text in texts[: min(heading, 25)]],
+        front=folded(front)[:8000],
+        doi=bare_doi(stated.get("/doi") or stated.get("/Subject")) or _own_doi(document, blocks, title),
+        arxiv_id=stamp[1] if stamp else None,
+        year=int(stamp[2]) if stamp else int(year[1]) if year else None,
+        authors=_authors(title, texts, stated.get("/Author", "")),
+        abstract=_abstract(blocks, texts),
+        preprint=bool(stamp or any(map(_PREPRINT.search, texts))),
+    )
+
+
+def _front_blocks(document: Document) -> list[Block]:
+    """Those of the first page with text, and of the next if that is a repository's cover sheet."""
+    first = document.blocks[0].locator["page"]
+    text = " ".join(document.of(block) for block in document.blocks[:200] if block.locator["page"] == first)
+    last = first + (len(text) < 200 or (len(text) < 2500 and bool(_COVER.search(text))))
+    blocks = [block for block in document.blocks if block.locator["page"] <= last and block.kind is not Kind.REFERENCE]
+    ends = (number for number, block in enumerate(blocks) if _REFERENCES.fullmatch(document.of(block)))
+    return blocks[: next(ends, len(blocks))]
+
+
+def _title(document: Document, texts: list[str], front: str) -> str:
+    """Metadata may be left over from a template, so it counts only if the page agrees."""
+    if document.title and folded(document.title)[:40] in front:
+        return document.title
+    return next((text for text in texts[:8] if text.count(" ") >= 2 and len(text) <= 300), document.title)
+
+
+def _metadata(source: Source) -> dict[str, str]:
+    from ...reading.pdf.catalog import forgiving
+    from ...reading.pdf.engine import OpenPdf
+
+    with closing(OpenPdf(source)) as pdf, forgiving():
+        found = pdf.catalog.reader.metadata
+        return {key: str(found[key]) for key in ("/doi", "/Subject", "/Author") if key in found}
+    return {}
+
+
+def _own_doi(document: Document, front: list[Block], title: str) -> str | None:
+    """From a running head, or from a line of the first page that is about this paper and cites no other."""
+    heads = [document.of(block) for block in document.blocks if block.kind is Kind.RUNNING_HEAD]
+    dois = [doi for text in heads if (doi := bare_doi(text))]
+    if repeated := next((doi for doi in dois if dois.count(doi) > 1), None):
+        return repeated
+    own = []
+    for number, block in enumerate(front):
+        text = document.of(block)
+        above_title = folded(title)[:40] not in folded(" ".join(map(document.of, front[:number])))
+        names_itself = bool(title) and folded(title)[:40] in folded(text)
+        if DOI.search(text) and (names_itself or (len(text) < 300 and (above_title or not _CITATION.search(text)))):
+            own.append(bare_doi(text))
+    # PLOS and eLife number their figures and abstracts after the paper's own DOI.
+    shortest = min(filter(None, own), key=len, default=None)
+    return shortest if shortest and all(doi and doi.startswith(shortest) for doi in own) else None
+
+
+def _authors(title: str, texts: list[str], stated: str) -> list[str]:
+    """The line below the title, if it is all names; else the metadata's list, if the page has those names."""
+    below = next((after for text, after in pairwise(texts) if folded(text) == folded(title)), "")
+    for line, least in ((below, 1), (stated, 2)):
+        marked = re.sub(r"[\d∗*†‡§¶⋆]+", ",", line)
+        names = [name.strip() for name in re.split(r"[,;·&]| and | und ", f" {marked}") if name.strip()]
+        plausible = all(_NAME.fullmatch(name) and 1 <= name.count(" ") <= 4 and _is_capitalised(name) for name in names)
+        if len(names) >= least and plausible and not _NO_NAMES.search(line) and folded(names[0]) in folded(below):
+            return [" ".join(word.title() if word.isupper() else word for word in name.split()) for name in names]
+    return []
+
+
+def _is_capitalised(name: str) -> bool:
+    particles = ("van", "von", "de", "der", "den", "da", "di", "del", "la", "le", "bin", "al")
+    return all(word[0].isupper() or word in particles for word in name.split())
+
+
+def _abstract(blocks: list[Block], texts: list[str]) -> str | None:
+    for number, text in enumerate(texts):
+        if label := re.match(r"(?i)(?:abstract|zusammenfassung)\b[\s.:—–-]*", text):
+            end = next((n for n in range(number + 1, len(blocks)) if blocks[n].kind is Kind.HEADING), len(blocks))
+            parts = [text[label.end() :], *texts[number + 1 : end]]
+            return " ".join(part for part in parts if len(part) > 80)[:3000] or None
+    return None

@@ -1,0 +1,106 @@
+"""Phase 3: score every candidate, rank them, and say which are wanted."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+from pydantic import BaseModel
+
+from ..layout import CANDIDATES, RANKED
+from ..listing import MARKS
+from ..models import Decision, Paper, RankedPaper, Ranking
+from ..records.drafting import is_retracted
+from ..run import Run
+from ..run_config import RunConfig
+from .handing_on import ranking_csv, ranking_ris
+from .marks import decisions, edited_sheets, keep_marks, read_sheets, screening_sheet
+from .relevance import judge
+from .scores import all_scores
+
+VERSION = 1
+OTHER_SCORES = 0.02
+"""What each of the four other scores can add to relevance in the order: enough to part near equals, and no more."""
+OFF_THE_SUBJECT = "off the subject"
+
+
+def inputs(run: Run) -> object:
+    config = run.config.model_dump(include={"research_question", "search_parameters", "quality_criteria"})
+    marks = [run.digest(name) for name in (*edited_sheets(run), MARKS)]
+    return [VERSION, config, marks, run.stores.meaning(run.check).embedder.identity, run.is_theirs(CANDIDATES.path)]
+
+
+def build(run: Run) -> dict[str, bytes | BaseModel]:
+    papers = found.candidates if (found := run.load(CANDIDATES)) else []
+    if not run.source_ids().known:  # if they were lost, the former ranking has them
+        run.ranked()
+    ids, sheet = run.source_ids(), read_sheets(run)
+    run.warn_of_some(sheet.problems)
+    keep_marks(run, sheet)
+    marks = decisions(run, sheet)
+    ranked = _rank(run, papers, ids.find(papers), marks)
+    for paper, source_id in zip(ranked, ids.assign(ranked, [paper.source_id for paper in ranked]), strict=True):
+        paper.source_id = source_id
+    run.remember("source_ids", ids.known)
+    _select(ranked, run.config.search_parameters.target_citations)
+    _summarise(run, ranked, marks)
+    return {
+        RANKED.path: Ranking(ranked=ranked, total_scored=len(ranked)),
+        "outputs/ranking.ris": ranking_ris(ranked),
+        "outputs/ranking.csv": ranking_csv(ranked),
+        **screening_sheet(ranked, sheet),
+    }
+
+
+def _rank(run: Run, papers: list[Paper], ids: list[str], decided: Mapping[str, Decision]) -> list[RankedPaper]:
+    marks: list[Decision | None] = [decided.get(source_id) for source_id in ids]
+    for paper in papers:
+        paper.retracted = paper.retracted or is_retracted(paper.title, paper.publication_types)
+    relevances, on_subject = judge(run, papers, marks)
+    scored = []
+    for number, scores in enumerate(all_scores(papers, relevances, date.today().year)):
+        paper, decision = papers[number], marks[number]
+        excluded = (
+            None if decision == "in" and not paper.retracted else _exclusion(paper, run.config, on_subject[number])
+        )
+        total = round(sum(dict(scores).values()), 3)
+        added = {"source_id": ids[number], "decision": decision, "excluded": excluded}
+        ranked = RankedPaper(**dict(paper), **added, scores=scores, total_score=total, rank=1)
+        scored.append((_tier(ranked), -relevances[number] - OTHER_SCORES * (total - scores.relevance), ranked))
+    scored.sort(key=lambda entry: (*entry[:2], entry[2].title))
+    return [entry[2].model_copy(update={"rank": place}) for place, entry in enumerate(scored, 1)]
+
+
+def _tier(paper: RankedPaper) -> int:
+    if paper.decision:
+        return 0 if paper.decision == "in" else 5
+    return {None: 1, OFF_THE_SUBJECT: 3, "retracted": 4}.get(paper.excluded, 2)
+
+
+def _exclusion(paper: Paper, config: RunConfig, on_subject: bool) -> str | None:
+    """A paper is never left out for what is not known of it."""
+    criteria = config.quality_criteria
+    reasons = {
+        "retracted": paper.retracted,
+        OFF_THE_SUBJECT: not on_subject,
+        "outside the years": not config.search_parameters.time_period.holds(paper.year),
+        "a preprint": paper.kind == "preprint" and not criteria.takes_preprints,
+        "not peer-reviewed": criteria.peer_reviewed_only and paper.kind in ("thesis", "report", "other"),
+        "too few citations": paper.citations is not None and paper.citations < criteria.min_citation_count,
+    }
+    return next((reason for reason, holds in reasons.items() if holds), None)
+
+
+def _select(ranked: Sequence[RankedPaper], target: int) -> None:
+    chosen = 0
+    for paper in ranked:
+        paper.selected = paper.decision == "in" or (not paper.decision and not paper.excluded and chosen < target)
+        chosen += paper.selected
+
+
+def _summarise(run: Run, ranked: Sequence[RankedPaper], marks: Mapping[str, Decision]) -> None:
+    selected, target = sum(paper.selected for paper in ranked), run.config.search_parameters.target_citations
+    left_out = sum(bool(paper.excluded) for paper in ranked)
+    run.note(f"{len(ranked):,} ranked, {left_out:,} left out by rule, {len(marks):,} marked, {selected:,} selected")
+    if selected < target and left_out:
+        run.warn(f"{target} papers are wanted, and only {selected} of {len(ranked):,} meet the criteria.")
+    if retracted := [paper.source_id for paper in ranked if paper.retracted]:
+        run.warn(f"Retracted, and so never quoted: {', '.join(retracted[:20])}{' and more' * (len(retracted) > 20)}.")

@@ -1,0 +1,137 @@
+"""Phase 2: the services' hits, the exports and the dropped PDFs, merged into one list of candidates."""
+
+import json
+import re
+
+from ....config.errors import DropdeskError
+from ....config.printable import valid_name
+from ...faults import FileFault
+from ..exports.reading import read_export
+from ..handler import EXPORTS_VERSION
+from ..layout import CANDIDATES, IMPORTS, PDFS
+from ..models import Candidates, Paper, Search
+from ..pdfs.facts import PdfFacts
+from ..pdfs.fetched import dropped_pdfs
+from ..pdfs.matching import Matcher, facts_of, is_about_another, reading_stamp
+from ..records.drafting import draft, is_retracted
+from ..records.merging import best_of, merge
+from ..run import Run
+from ..sanitising import sanitised
+from .completing import complete
+from .searching import Found, search_services
+
+VERSION = 1
+
+
+def inputs(run: Run) -> object:
+    config, research, dropped = run.config, run.settings.research, dropped_pdfs(run)
+    exports = {valid_name(name): run.digest(f"{IMPORTS}/{name}") for name in run.listing(IMPORTS)}
+    depth = config.search_parameters.model_dump(include={"search_intensity", "target_citations", "time_period"})
+    keys = [bool(key.get_secret_value()) for _, key in research.keys]
+    options = [config.quality_criteria.takes_preprints, config.search_strategy.adaptive_expansion, depth]
+    access = [research.offline, research.endpoints.model_dump(), keys, run.settings.limits.file_mb]
+    return [VERSION, EXPORTS_VERSION, exports, dropped, dropped and reading_stamp(run), options, access]
+
+
+def build(run: Run) -> dict[str, Candidates]:
+    set_aside: list[str] = []
+    results = search_services(run)
+    exports = [_read_export(run, name, set_aside) for name in run.listing(IMPORTS)]
+    for found in (results := results + exports):
+        _log(run, found)
+    records = _sanitised(run, [paper for found in results for paper in found.papers])
+    answered = {found.search.database for found in results if found.search.status in ("ok", "empty")}
+    papers = complete(run, merge(records), hits_too="OpenAlex" in answered)
+    unmatched = _sanitised(run, _attach_pdfs(run, papers, set_aside))
+    if unmatched:
+        search = Search(database=f"{PDFS}/", origin="pdfs", status="ok", records=len(unmatched))
+        results.append(Found(search, unmatched))
+    # Again, since a completed record may now have the title by which it is another's duplicate. The PDFs stay apart:
+    # they were compared with every record, by more than a merge knows.
+    papers = merge(_sanitised(run, papers)) + merge(_sanitised(run, complete(run, unmatched)))
+    duplicates = len(records) + len(unmatched) - len(papers)
+    set_aside += [f"{paper.doi} from {paper.source_db} has no title." for paper in papers if paper.title == "unknown"]
+    papers = [paper for paper in papers if paper.title != "unknown"]
+    _conclude(run, papers, [found.search for found in results], set_aside)
+    run.note(f"{len(papers):,} candidates, after {duplicates:,} duplicates were merged")
+    candidates = Candidates(
+        candidates=papers,
+        total_results=len(papers),
+        databases_searched=list({f.search.database: None for f in results if f.search.status in ("ok", "empty")}),
+        duplicates_removed=duplicates,
+        searches=[found.search for found in results],
+        set_aside=set_aside,
+    )
+    return {CANDIDATES.path: candidates}
+
+
+def _read_export(run: Run, name: str, set_aside: list[str]) -> Found:
+    source = f"{IMPORTS}/{valid_name(name)}"
+    search = Search(database=source, origin="export", status="failed")
+    try:
+        export = run.read(read_export, run.path / IMPORTS / name)
+    except FileFault as fault:
+        search.error = f"{source} {fault.cause.rstrip('.')}. {fault.advice}"
+        return Found(search, [], fault.passing)
+    set_aside += [f"{source}: {problem}." for problem in export.set_aside]
+    for paper in export.papers:
+        paper.source_db, paper.sources = source, [source]
+    search.status, search.records, search.hits = "ok", len(export.papers), len(export.papers) + len(export.set_aside)
+    return Found(search, export.papers)
+
+
+def _log(run: Run, found: Found) -> None:
+    search = found.search
+    run.note(f"{search.database}: {json.dumps(search.model_dump(exclude={'database', 'origin'}, exclude_none=True))}")
+    if search.status == "failed":
+        run.report(search.error or "", found.passing)
+
+
+def _sanitised(run: Run, papers: list[Paper]) -> list[Paper]:
+    """Before records are compared, so that markup does not keep two titles apart."""
+    for paper in papers:
+        run.check()
+        for field in ("title", "abstract"):
+            if (text := getattr(paper, field)) and (clean := sanitised(text)) != text:
+                run.note_original(f"the {field} of {paper.doi or 'a record'} from {paper.source_db}", text)
+                setattr(paper, field, clean or ("unknown" if field == "title" else None))
+        paper.abstract = paper.abstract and (re.sub(r"^(?:Abstract|ABSTRACT)\b[:.]?\s*", "", paper.abstract) or None)
+        paper.retracted = paper.retracted or is_retracted(paper.title, ())
+    return papers
+
+
+def _attach_pdfs(run: Run, papers: list[Paper], set_aside: list[str]) -> list[Paper]:
+    """Give each dropped PDF to its record. Returns new records for those that have none."""
+    matcher, unmatched, dois = Matcher(papers), [], {paper.doi for paper in papers}
+    for name, facts in facts_of(run, dropped_pdfs(run)).items():
+        if isinstance(facts, str):
+            continue  # phase 4 reports it
+        if not (own := _paper_of(facts, name)):
+            set_aside.append(f"{PDFS}/{name} shows neither a title nor a DOI.")
+        elif (number := matcher.match(facts)) is None:
+            # A correction or a comment prints the DOI of the paper that it is about.
+            is_borrowed = own.doi in dois or is_about_another(own.title)
+            unmatched.append(own.model_copy(update={"doi": None}) if is_borrowed else own)
+        else:
+            paper = papers[number]
+            missing = {key: getattr(own, key) for key in ("filename", "abstract") if not getattr(paper, key)}
+            papers[number] = best_of([paper, own]) if paper.title == "unknown" else paper.model_copy(update=missing)
+    return unmatched
+
+
+def _paper_of(facts: PdfFacts, name: str) -> Paper | None:
+    fields = facts.model_dump(include={"title", "doi", "year", "authors", "abstract"})
+    if facts.arxiv_id and not facts.doi:
+        fields |= {"doi": f"10.48550/arXiv.{facts.arxiv_id}", "venue": "arXiv"}
+    paper = draft("PDF", **fields)
+    return paper and paper.model_copy(update={"filename": name})
+
+
+def _conclude(run: Run, papers: list[Paper], searches: list[Search], set_aside: list[str]) -> None:
+    statuses = {search.status for search in searches}
+    if "failed" in statuses and not papers and "empty" not in statuses:
+        raise DropdeskError("No source could be read, so there are no candidates.")
+    run.warn_of_some([f"Set aside: {problem}" for problem in set_aside])
+    if not papers:
+        advice = "Add synonyms or remove a cluster in config/" if "empty" in statuses else "No service was asked"
+        run.warn(f"No paper was found. {advice}; you can also drop exports in imports/ and PDFs in downloads/.")

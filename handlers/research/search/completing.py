@@ -1,0 +1,78 @@
+"""Complete the records of exports and of dropped PDFs by their DOIs, which also shows the retracted ones."""
+
+from collections.abc import Callable
+from contextlib import closing
+
+from rapidfuzz import fuzz
+
+from ..models import Paper
+from ..records.merging import best_of, title_key
+from ..run import Run
+from ..services import crossref, openalex
+from ..services.client import Client, NotAsked
+from ..services.transfers import TransferError
+
+MOST_LOOK_UPS = 2000
+_KNOWS_RETRACTIONS = {"OpenAlex", "Crossref", "PubMed", "Europe PMC"}
+_OTHER_SERVICES = {"Semantic Scholar", "arXiv"}
+
+
+def complete(run: Run, papers: list[Paper], hits_too: bool = False) -> list[Paper]:
+    """OpenAlex has abstracts and open copies. Crossref is asked for what a reference then still lacks.
+
+    With `hits_too`, OpenAlex is also asked about the hits of services that do not mark retractions.
+    """
+    papers = list(papers)
+    unchecked = [n for n, paper in enumerate(papers) if paper.doi and not _KNOWS_RETRACTIONS & set(paper.sources)]
+    hits = [number for number in unchecked if set(papers[number].sources) <= _OTHER_SERVICES]
+    wanted = sorted(
+        set(unchecked) - set(hits), key=lambda n: (papers[n].title != "unknown", papers[n].abstract is not None, n)
+    )
+    if len(wanted) > MOST_LOOK_UPS and not run.settings.research.offline:
+        run.warn(f"Of {len(wanted):,} imported records, the {MOST_LOOK_UPS:,} least complete were looked up by DOI.")
+    wanted = wanted[:MOST_LOOK_UPS]
+
+    def report(name: str, error: TransferError) -> None:
+        run.report(f"{name} {error}, so some imported records were not completed by DOI.", error.passing)
+
+    def warn(name: str, error: TransferError) -> None:
+        run.warn(f"{name} {error}, so some hits of other services were not checked for retractions.")
+
+    answered = _look_up(run, "OpenAlex", papers, wanted, report)
+    _look_up(run, "Crossref", papers, [n for n in wanted if n not in answered or _lacks_much(papers[n])], report)
+    if hits_too:
+        _look_up(run, "OpenAlex", papers, [n for n in hits if papers[n].kind != "preprint"][:MOST_LOOK_UPS], warn)
+    return papers
+
+
+def _lacks_much(paper: Paper) -> bool:
+    return not (paper.authors and "," in paper.authors[0] and paper.year and paper.venue)
+
+
+def _look_up(
+    run: Run, name: str, papers: list[Paper], wanted: list[int], on_error: Callable[[str, TransferError], None]
+) -> set[int]:
+    service, answered = {"OpenAlex": openalex, "Crossref": crossref}[name], set()
+    with closing(Client(run, name.lower())) as client:
+        for number in wanted:
+            run.check()
+            paper = papers[number]
+            try:
+                found = service.look_up(client, paper.doi)
+            except NotAsked:
+                continue
+            except TransferError as error:
+                on_error(name, error)
+                break
+            if found and _is_same(found, paper):
+                origin = {"source_db": paper.source_db, "sources": paper.sources, "doi": paper.doi}
+                papers[number] = best_of([paper, found]).model_copy(update=origin)
+                answered.add(number)
+            elif found:
+                run.note(f"{name} has another title under {paper.doi}, so the record was left as it is")
+    return answered
+
+
+def _is_same(found: Paper, paper: Paper) -> bool:
+    titles = title_key(found.title), title_key(paper.title)
+    return not all(titles) or fuzz.partial_ratio(*titles) >= 80

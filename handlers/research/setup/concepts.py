@@ -1,0 +1,102 @@
+"""Concept groups from a question, or from flat lists of keywords. They are a first draft, for the user to edit."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from ....state.index.analyser import text_terms
+from ....state.index.stop_words import STOP_WORDS
+from ..run_config import RunConfig
+from .vocabulary import BROAD_WORDS, FILLER_WORDS, SPELLINGS, SYNONYMS
+
+MOST_GROUPS = 3
+"""Of those that dropdesk makes up. Each further one loses papers that word it differently."""
+MOST_PRIMARY_GROUPS = 4
+SAME_CONCEPT = 0.5
+_WORD = re.compile(r'["“„][^"“”„]+["”“]|\([A-Z][\w-]*[A-Z]s?\)|[^\W_]+(?:[-/+#’\'.][^\W_]+)*[+#]*|[^\w\s]')
+_BREAKS = STOP_WORDS["en"] | STOP_WORDS["de"] | FILLER_WORDS
+
+Closeness = Callable[[str, str], float]
+
+
+def concept_groups(config: RunConfig, closeness: Closeness) -> tuple[list[list[str]], list[str]]:
+    """The groups, and the further terms that belong to none."""
+    search = config.search_parameters
+    if groups := [terms for group in search.concept_groups if (terms := [t for t in group if re.search(r"\w", t)])]:
+        grouped = {term.casefold() for group in groups for term in group}
+        return groups, [term for term in config.terms if term.casefold() not in grouped]
+    if primary := [term for term in search.keywords.primary if re.search(r"\w", term)]:
+        groups, further = _from_primary(primary, closeness)
+    else:
+        groups, further = _from_question(config.research_question)
+    for term in search.keywords.secondary:
+        nearness = [max(_nearness(term, other, closeness) for other in group[:3]) for group in groups]
+        (groups[nearness.index(max(nearness))] if max(nearness) >= SAME_CONCEPT else further).append(term)
+    return [_with_synonyms(group) for group in groups], further
+
+
+def phrases(question: str) -> list[list[str]]:
+    """The question's runs of telling words, each with its alternatives ("a or b") and its abbreviation."""
+    found: list[list[str]] = []
+    run: list[str] = []
+    gap: list[str] = []
+    for token in [*_WORD.findall(question), "."]:
+        word = re.sub(r"['’]s$", "", token)
+        is_whole = len(token) > 2 and token[0] in '"“„('
+        if not is_whole and word[0].isalnum() and not word.isdigit() and not _is_break(word):
+            run.append(word if re.search(r".[A-Z]", word) else word.lower())
+            continue
+        for phrase, joins in ((" ".join(run), gap in (["or"], ["oder"])), (token[1:-1] * is_whole, token[0] == "(")):
+            if phrase:
+                found.append([*(found.pop() if joins and found else ()), phrase])
+                gap = []
+        run, gap = [], [] if is_whole else [*gap, word.casefold()]
+    return found
+
+
+def _is_break(word: str) -> bool:
+    return word.casefold() in _BREAKS and not (word.isupper() and len(word) > 1)  # IT, WHO
+
+
+def _from_question(question: str) -> tuple[list[list[str]], list[str]]:
+    found = list({tuple(group): group for group in phrases(question)}.values()) or [re.findall(r"\w+", question)[:8]]
+    telling = [group for group in found if not all(term in BROAD_WORDS for term in group)] or found
+    chosen = sorted(telling, key=lambda group: -len(" ".join(group)))[:MOST_GROUPS]
+    further = [term for group in found if group not in chosen for term in group]
+    return [[part for term in group for part in _with_parts(term)] for group in found if group in chosen], further
+
+
+def _with_parts(phrase: str) -> list[str]:
+    """Few papers hold a long phrase word for word."""
+    words = phrase.split()
+    return [phrase] if len(words) < 3 else [phrase, " ".join(words[-2:]), " ".join(words[:2])]
+
+
+def _from_primary(keywords: Sequence[str], closeness: Closeness) -> tuple[list[list[str]], list[str]]:
+    groups: list[list[str]] = []
+    for term in keywords:
+        nearness = [_nearness(term, group[0], closeness) for group in groups]
+        if nearness and (max(nearness) >= 0.65 or len(groups) >= MOST_PRIMARY_GROUPS):
+            groups[nearness.index(max(nearness))].append(term)
+        else:
+            groups.append([term])
+    return groups, []
+
+
+def _nearness(one: str, other: str, closeness: Closeness) -> float:
+    stems, other_stems = ("".join(text_terms(term, "en")) for term in (one, other))
+    if min(len(stems), len(other_stems)) >= 4 and (stems in other_stems or other_stems in stems):
+        return 1
+    return 1 if one.casefold() in map(str.casefold, _with_synonyms([other])) else closeness(one, other)
+
+
+def _with_synonyms(group: Sequence[str]) -> list[str]:
+    terms = list(group)
+    for term in group:
+        stems = text_terms(term, "en")
+        terms += [each for row in SYNONYMS if any(text_terms(known, "en") == stems for known in row) for each in row]
+    for term in list(terms):
+        for british, american in SPELLINGS:
+            terms += [term.replace(british, american)] if british in term else []
+            terms += [term.replace(american, british)] if american in term and british not in term else []
+    first_spellings = {term.casefold(): term for term in reversed(terms)}
+    return list(dict.fromkeys(first_spellings[term.casefold()] for term in terms))

@@ -1,0 +1,93 @@
+"""Make a run's folder and its `run_config.json`, for `research new` and for a question dropped in runs/."""
+
+import re
+from datetime import datetime, timedelta
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from ....config.printable import one_line
+from ....state.stores import Stores
+from ...faults import FileFault
+from ...reading.decoding import decode
+from ...reading.source import Source
+from ..folder import RunFolder
+from ..layout import CONFIG, IMPORTS, PDFS
+from ..listing import run_names
+from ..run_config import RunConfig
+from ..validation import json_bytes
+from .concepts import phrases
+from .form import QUESTION, TITLE, parse_form, with_values
+from .setting_up import MOST_FORM_BYTES, form_problems
+
+
+class Question(BaseModel):
+    config: dict[str, Any]
+    warnings: list[str]
+
+
+def config_data(values: dict[str, Any]) -> dict[str, Any]:
+    """From values by dotted key, with no more than was said. Raises `ValidationError`."""
+    config = RunConfig.model_validate(with_values({}, values))
+    return config.model_dump(mode="json", exclude_defaults=True)
+
+
+def start_run(stores: Stores, config: dict[str, Any], origin: dict[str, Any] | None = None) -> RunFolder:
+    moment = datetime.now()
+    stores.paths.runs.mkdir(exist_ok=True)
+    while True:
+        run = RunFolder(stores, f"{moment:%Y-%m-%d_%H-%M-%S}")
+        try:
+            run.path.mkdir()
+            break
+        except FileExistsError:
+            moment += timedelta(seconds=1)
+    for folder in (IMPORTS, PDFS):
+        (run.path / folder).mkdir()
+    if origin:
+        run.remember("origin", origin)
+    run.write(CONFIG.path, json_bytes(config))  # last, since it starts the run
+    return run
+
+
+def read_question(source: Source) -> Question:
+    if source.path.stat().st_size > MOST_FORM_BYTES:
+        raise FileFault("oversize", "is too long for a research question", "If it is a document, move it to inbox/.")
+    text, warnings = decode(source.path.read_bytes())
+    values, unknown, prose = parse_form(text)
+    if not values.get(QUESTION) and prose:
+        asked = [paragraph for paragraph in prose if "?" in paragraph] or [max(prose[:2], key=len)]
+        values[QUESTION] = one_line(re.sub(r"\*\*|__|`", "", asked[0]))
+        if prose[0] != asked[0] and text.lstrip().startswith("#"):
+            values.setdefault(TITLE, prose[0])
+    if not re.search(r"\w", values.get(QUESTION, "")):
+        raise FileFault("no_text", "holds no research question", "Write one in it.")
+    try:
+        config = config_data(values)
+    except ValidationError as error:
+        raise FileFault(
+            "parse_error", f"is not valid: {form_problems(error)}", "Mend it, and the run starts."
+        ) from None
+    # Unknown keys of the configuration are reported with the run.
+    return Question(config=config | dict.fromkeys(unknown, "not understood"), warnings=warnings)
+
+
+def take_question(stores: Stores, name: str, config: dict[str, Any]) -> RunFolder:
+    """Start the run of a dropped file, or pass an edit on to it. Another question in the same file is another run."""
+    origin = {"file": name, "config": config}
+    for run in (RunFolder(stores, each) for each in reversed(run_names(stores.paths))):
+        former = run.recall("origin", {})
+        if former.get("config") == config:
+            run.remember("origin", origin)
+            return run
+        is_edit = former.get("file") == name and _is_reworded(former["config"][QUESTION], config[QUESTION])
+        if is_edit and (run.path / CONFIG.path).read_bytes() == json_bytes(former["config"]):  # not the user's by now
+            run.write(CONFIG.path, json_bytes(config))
+            run.remember("origin", origin)
+            return run
+    return start_run(stores, config, origin)
+
+
+def _is_reworded(before: str, after: str) -> bool:
+    one, other = ({word for group in phrases(text) for word in " ".join(group).split()} for text in (before, after))
+    return 2 * len(one & other) >= max(len(one), len(other))

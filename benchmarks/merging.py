@@ -16,15 +16,16 @@ WORDS = [f"{start}{end}" for start in ("hedg", "farm", "bee", "soil", "crop", "m
 
 def candidates(count, hostile):
     """Each paper is found twice, and a third of the records lack a DOI. Hostile ones share title and author."""
-    dice, papers = random.Random(1), []
+    dice, records = random.Random(1), []
     for number in range(count // 2):
         title = "Notes from the editor of this journal" if hostile else " ".join(dice.sample(WORDS, 9))
         author = "Quillon, A." if hostile else f"{dice.choice(WORDS).title()}, A."
         for source in ("OpenAlex", "import"):
             doi = f"10.5555/{number}" if dice.random() < 2 / 3 else None
-            papers.append(draft(source, title=title, authors=[author], year=1990 + number % 35, doi=doi))
-    dice.shuffle(papers)
-    return papers
+            records.append((source, {"title": title, "authors": [author], "year": 1990 + number % 35, "doi": doi}))
+    # Shuffled as they would be in an export, and then read in that order, as a run does.
+    dice.shuffle(records)
+    return [draft(source, **fields) for source, fields in records]
 
 
 def seconds(papers, repeats):
@@ -37,7 +38,7 @@ def seconds(papers, repeats):
 ratios = []
 for hostile in (False, True):
     few, many = candidates(1_000, hostile), candidates(10_000, hostile)
-    small, large = map(min, zip(*((seconds(few, 10), seconds(many, 1)) for _ in range(7)), strict=True))
+    small, large = map(min, zip(*((seconds(few, 10), seconds(many, 1)) for _ in range(15)), strict=True))
     ratios.append(large / small)
     label = "all with one title" if hostile else "ordinary"
     print(f"{label:20} 1,000: {small * 1000:.0f} ms, 10,000: {large * 1000:.0f} ms of CPU time, ratio {ratios[-1]:.1f}")

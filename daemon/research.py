@@ -84,11 +84,10 @@ class Research:
         settle, moment = self._stores.settings.scan.settle_seconds, time.time()
         # A share's clock may be ahead of ours, and then the age says nothing.
         restless = any(0 <= moment - signature.ctime_ns / 1e9 < settle for signature in files.values())
-        if (
-            restless
-            and time.monotonic() - self._restless_since.setdefault(name, time.monotonic()) < settle + PATIENCE_SECONDS
-        ):
-            return False
+        if restless:
+            since = self._restless_since.setdefault(name, time.monotonic())
+            if time.monotonic() - since < settle + PATIENCE_SECONDS:
+                return False
         self._restless_since.pop(name, None)
         return True
 

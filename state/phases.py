@@ -25,8 +25,12 @@ class PhaseRecords:
         self._database = database
 
     def of(self, run: str) -> dict[int, PhaseRecord]:
-        rows = self._database.rows("SELECT * FROM run_phases WHERE run = ?", (run,))
-        return {row[1]: PhaseRecord(row[2], row[3], row[4], row[5], *map(json.loads, row[6:])) for row in rows}
+        return {
+            phase: PhaseRecord(status, fingerprint, attempts, retry_at, json.loads(errors), json.loads(warnings))
+            for _, phase, status, fingerprint, attempts, retry_at, errors, warnings in self._database.rows(
+                "SELECT * FROM run_phases WHERE run = ?", (run,)
+            )
+        }
 
     def keep(self, run: str, phase: int, record: PhaseRecord) -> None:
         columns = (record.status, record.fingerprint, record.attempts, record.retry_at)

@@ -11,8 +11,8 @@ from typing import Any
 from ..config.logs import log
 from .database import Database, now
 from .files import CLAIMABLE, UNCONFIRMED, File, Files, Place, Signature, State
+from .index_runs import Runs
 from .roots import Roots
-from .runs import Runs
 
 ENDS = (State.PROCESSED, State.FAILED)
 _NEXT = {

@@ -50,6 +50,12 @@ def works(count, first=1):
     return [Work(n, f"Wild bees in the hedgerows of farm {n}") for n in range(first, first + count)]
 
 
+def ranking(*papers):
+    """As another program writes it, with the contract's fields alone."""
+    scores = dict.fromkeys(("relevance", "citation_impact", "recency", "methodology", "accessibility"), 1)
+    return {"ranked": [one | {"scores": scores, "total_score": 5, "rank": rank} for rank, one in enumerate(papers, 1)]}
+
+
 @dataclass
 class Reply:
     body: bytes | str | dict = b""
@@ -262,8 +268,11 @@ class Study:
         assert old in text
         path.write_text(text.replace(old, new), "utf-8")
 
-    def advance(self):
-        advance(Run(self.stores, self.name))
+    def let_time_pass(self):
+        self.stores.database.write("UPDATE run_phases SET retry_at = 1 WHERE retry_at IS NOT NULL")
+
+    def advance(self, **options):
+        advance(Run(self.stores, self.name, **options))
         return self.json("research_state.json")
 
     def text(self, name):

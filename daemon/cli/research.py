@@ -141,9 +141,8 @@ def _show_run(item: Reply) -> None:
     if item["searches"]:
         say()
     for search in item["searches"]:
-        taken = counted(search["records"], "record") + (
-            f" of {search['hits']:,}" if search["cut_short"] and search["hits"] else ""
-        )
+        of_all = f" of {search['hits']:,}" if search["cut_short"] and search["hits"] else ""
+        taken = counted(search["records"], "record") + of_all
         say(f"  {one_line(search['database']):<27} {taken if search['status'] == 'ok' else search['status']}")
     if item["counts"]:
         names = {"duplicates_removed": "more merged into them", "pdfs": "with a PDF", "to_fetch": "to fetch"}

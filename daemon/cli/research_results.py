@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from ...config.printable import valid_name
 from .common import Reply, common_options, counted, report, say, short_path
 
 _FILE = click.Path(path_type=Path, readable=False)
@@ -21,7 +22,6 @@ def quote_library(quotes: Path, ranked_candidates: Path, run_config: Path, outpu
     \b
     dropdesk research quote-library quotes.json ranked_candidates.json run_config.json output.csv
     """
-    from ...config.printable import valid_name
     from ...handlers.research.writeup.standalone import write_quote_table
 
     library = write_quote_table(quotes, ranked_candidates, run_config, output)

@@ -7,14 +7,15 @@ from pydantic import Field, ValidationError
 
 from ...config.errors import DropdeskError
 from ...handlers.research.folder import RunFolder, find_run
-from ...handlers.research.layout import CANDIDATES, DOWNLOADS, IMPORTS, PDFS
+from ...handlers.research.layout import CANDIDATES, DOWNLOADS, IMPORTS, PDFS, RANKED
 from ...handlers.research.listing import run_names
 from ...handlers.research.models import Download, RankedPaper, Search
 from ...handlers.research.pdfs.to_fetch import links
 from ...handlers.research.phases import PHASES
 from ...handlers.research.ranking import marks
+from ...handlers.research.ranking.selection import marked_ranking
 from ...handlers.research.records.identifiers import bare_doi
-from ...handlers.research.run_config import RunConfig
+from ...handlers.research.run_config import Intensity, RunConfig
 from ...handlers.research.setup import form
 from ...handlers.research.setup.setting_up import config_warnings, effective_config, form_problems
 from ...handlers.research.setup.starting import config_data, start_run
@@ -49,7 +50,7 @@ class NewRequest(Request):
     keywords: list[str] = Field(default_factory=list)
     start_year: int | None = None
     end_year: int | None = None
-    intensity: Literal["quick", "standard", "deep", "exhaustive"] | None = None
+    intensity: Intensity | None = None
     papers: int | None = None
     """How many are wanted."""
     databases: list[str] = Field(default_factory=list)
@@ -191,11 +192,12 @@ def research_resume(context: Context, request: ResumeRequest) -> Resumed:
 def research_papers(context: Context, request: PapersRequest) -> Papers:
     """A run's papers, best first, with their scores, marks and PDFs."""
     run = find_run(context.stores, request.run)
-    papers, decisions = run.ranked(), marks.decisions(run, marks.read_sheets(run))
-    listing = run.load(DOWNLOADS)
-    downloads = {each.source_id: each for each in (listing.downloads if listing else ())}
-    for paper in papers:  # a new mark shows at once, before the ranking has followed
-        paper.decision = decisions.get(paper.source_id)
+    papers, listing = marked_ranking(run), run.load(DOWNLOADS)
+    downloads = {paper.source_id: each for each, paper in (listing.with_papers(papers) if listing else ()) if paper}
+    if not run.is_theirs(RANKED.path):  # a new mark shows at once, before the ranking has followed
+        decisions = marks.decisions(run, marks.read_sheets(run))
+        for paper in papers:
+            paper.decision = decisions.get(paper.source_id)
     papers = [paper for paper in papers if _is_among(request.only, paper, downloads.get(paper.source_id))]
     settings = context.stores.settings.research
     items = [
@@ -246,7 +248,7 @@ def _with_details(run: RunFolder, item: RunItem) -> RunItem:
         if found := run.load(CANDIDATES):
             item.searches = found.searches
             item.counts |= {"candidates": len(found.candidates), "duplicates_removed": found.duplicates_removed}
-        if papers := run.ranked():
+        if papers := marked_ranking(run):
             item.counts["selected"] = sum(paper.selected for paper in papers)
             item.counts["marked"] = sum(bool(paper.decision) for paper in papers)
         if listing := run.load(DOWNLOADS):

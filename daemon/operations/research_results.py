@@ -15,7 +15,8 @@ from ...handlers.research.writeup import models as made
 from ...handlers.research.writeup.diagram import draw
 from ...handlers.research.writeup.models import LIBRARY, LibraryQuote, Source, Step
 from ...handlers.research.writeup.remarks import page_of
-from .context import Context, Request, Result
+from .context import Context, Result
+from .research import RunRequest
 
 _FILES = {
     made.TABLE: ("Quote library, for Excel", "text/csv"),
@@ -25,11 +26,6 @@ _FILES = {
     made.DIAGRAM: ("PRISMA flow diagram", "image/svg+xml"),
     LIBRARY.path: ("Quote library, as JSON", "application/json"),
 }
-
-
-class RunRequest(Request):
-    run: str | None = None
-    """A run's name, or the start of it. Without one, the run that was set up last."""
 
 
 class QuotesRequest(RunRequest):

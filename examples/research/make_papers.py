@@ -1,5 +1,7 @@
 """Typeset the example's invented papers from papers.toml."""
 
+import calendar
+import os
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -30,6 +32,8 @@ def typeset(paper: dict[str, Any], path: Path) -> None:
         for text in page.strip().split("\n\n"):
             story.append(Paragraph(text[2:], STYLES[text[:2]]) if text[:2] in STYLES else Paragraph(text, TEXT))
         story.append(PageBreak())
+    # ReportLab takes the file's date from here, and would otherwise write the year 2000.
+    os.environ["SOURCE_DATE_EPOCH"] = str(calendar.timegm(paper["published"].timetuple()))
     layout = {"pagesize": A5, "leftMargin": 48, "rightMargin": 48, "topMargin": 56}
     document = SimpleDocTemplate(str(path), title=paper["title"], author=paper["authors"], invariant=True, **layout)
     document.build(story[:-1], onFirstPage=margins, onLaterPages=margins)

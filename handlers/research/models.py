@@ -1,12 +1,23 @@
 """The JSON files of phases 0 to 4, and the state of a run. Their schemas are published from these models."""
 
 import re
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from ...state.database import now
 from .records.identifiers import bare_doi
+
+FROM_PDF = "PDF"
+"""The `source_db` of a record that was made from a dropped PDF's first page."""
+_RETRACTED = re.compile(
+    r"(?i)^\W*(?:retracted(?: article| chapter| paper)?|withdrawn)\s*[:\]]|\(retracted(?: article)?[.)]|\[retracted\]"
+)
+
+
+def says_retracted(title: str, types: Iterable[str] = ()) -> bool:
+    return bool(_RETRACTED.search(title)) or any(name.casefold().startswith("retracted") for name in types)
 
 
 def _known(value: Any) -> Any:
@@ -110,6 +121,13 @@ class Paper(Model):
     filename: Text = None
     """Its PDF in downloads/, if the user dropped one."""
 
+    @model_validator(mode="after")
+    def _notes_retraction(self) -> "Paper":
+        """Databases say it in the title or among the types, and another program may have copied only those."""
+        if says_retracted(self.title, self.publication_types):
+            self.retracted = True
+        return self
+
 
 class Search(Model):
     """What one service or one export gave."""
@@ -159,6 +177,11 @@ class RankedPaper(Paper):
     selected: bool = True
     """Whether it is among the papers wanted, whose PDFs are looked for."""
 
+    @property
+    def set_aside(self) -> str | None:
+        """Why dropdesk left it out by itself. Another program's ranking has no `excluded`."""
+        return "retracted" if self.retracted else self.excluded
+
 
 class Ranking(Output):
     ranked: list[RankedPaper]
@@ -177,6 +200,8 @@ class Download(Model):
     """The file is a preprint or a manuscript, whose words and pages may differ from the published paper's."""
     reason: str | None = None
     """Why it failed."""
+    confirmed: bool = False
+    """Set it to have the file quoted as this paper, although its own title or DOI is another's."""
 
     @model_validator(mode="after")
     def _has_its_file(self) -> "Download":
@@ -191,6 +216,15 @@ class Downloads(Output):
     failed_dois: list[str] = Field(default_factory=list)
     unmatched: dict[str, str] = Field(default_factory=dict)
     """The PDFs in downloads/ that belong to no record, each with the reason."""
+
+    def with_papers(self, ranked: list[RankedPaper]) -> list[tuple[Download, RankedPaper | None]]:
+        """By DOI first, since another program may give no source ids, or number its papers otherwise."""
+        keys = ("doi", "source_id", "filename")
+        known = {(key, value): paper for paper in reversed(ranked) for key in keys if (value := getattr(paper, key))}
+        return [
+            (download, next(filter(None, (known.get((key, getattr(download, key))) for key in keys)), None))
+            for download in self.downloads
+        ]
 
 
 class ResearchState(Model):

@@ -11,6 +11,7 @@ from .pdfs import downloading
 from .quotes import VERSION as QUOTES_VERSION
 from .quotes.models import QUOTES
 from .ranking import ordering
+from .ranking.selection import marked_ranking_inputs
 from .run import Phase, Run
 from .search import candidates, databases, search_strings
 from .writeup import VERSION as WRITEUP_VERSION
@@ -22,7 +23,7 @@ def _quote_inputs(run: Run) -> object:
     config, settings = run.config, run.settings
     asked = [config.research_question, config.terms, config.most_quote_words, config.search_parameters.target_quotes]
     tools = [factors(ReadOptions.of(settings)), settings.embedding_model, settings.model.query_prefix]
-    return [QUOTES_VERSION, run.pdfs(), asked, tools]
+    return [QUOTES_VERSION, run.pdfs(), asked, tools, marked_ranking_inputs(run)]
 
 
 def _build_quotes(run: Run) -> Mapping[str, BaseModel]:
@@ -33,7 +34,7 @@ def _build_quotes(run: Run) -> Mapping[str, BaseModel]:
 
 def _writeup_inputs(run: Run) -> object:
     reported = [run.digest(file.path) for file in (DATABASES, SEARCH_STRINGS, CANDIDATES, DOWNLOADS)]
-    return [WRITEUP_VERSION, reported, run.config.model_dump(mode="json"), pandoc_stamp()]
+    return [WRITEUP_VERSION, reported, run.config.model_dump(mode="json"), pandoc_stamp(), marked_ranking_inputs(run)]
 
 
 def _build_writeup(run: Run) -> Mapping[str, bytes | BaseModel]:

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from .models import Model, Texts, Year
 
 RECORDS_PER_DATABASE = {"quick": 100, "standard": 300, "deep": 500, "exhaustive": 2000}
-CITATION_STYLES = ("APA 7", "MLA", "Chicago", "IEEE", "Harvard")
+StyleName = Literal["APA 7", "MLA", "Chicago", "IEEE", "Harvard"]
 MOST_QUOTE_WORDS = 35
 _NOTES = re.compile(
     r"(timestamp|version|run_id|\$schema|run_goal|mode|progress_tracking|metadata\..*|.*\.description"
@@ -20,7 +20,7 @@ _NOTES = re.compile(
 
 def _style(value: Any) -> Any:
     first = re.match(r"\s*([a-z]*)", value.casefold()) if isinstance(value, str) else None
-    return next((name for name in CITATION_STYLES if first and name.split()[0].casefold() == first[1]), value)
+    return next((name for name in get_args(StyleName) if first and name.split()[0].casefold() == first[1]), value)
 
 
 def _lower(value: Any) -> Any:
@@ -37,7 +37,7 @@ def _name(value: Any) -> Any:
 
 
 Intensity = Literal["quick", "standard", "deep", "exhaustive"]
-Style = Annotated[Literal["APA 7", "MLA", "Chicago", "IEEE", "Harvard"], BeforeValidator(_style)]
+Style = Annotated[StyleName, BeforeValidator(_style)]
 Amount = Annotated[int, Field(ge=1, le=100_000), BeforeValidator(_upper_end)]
 
 

@@ -1,4 +1,4 @@
-"""Titles and abstracts come from strangers, and may be handed to a browser or a language model."""
+"""Records and quotes come from strangers, and may be handed to a browser or a language model."""
 
 import html
 import re
@@ -6,7 +6,12 @@ from collections.abc import Callable
 from typing import Any
 
 LONGEST_TEXT = 10_000
-KEYS = {"title", "paper_title", "abstract", "description", "text", "content", "message"}
+_TEXT_KEYS = {"title", "paper_title", "abstract", "description", "text", "content", "message", "name", "discipline"}
+_RECORD_KEYS = _TEXT_KEYS | {
+    *("authors", "venue", "publisher", "volume", "issue", "pages", "keywords", "publication_types", "source_db"),
+    *("quote_text", "section", "page_label", "keywords_matched"),
+}
+"""Those of a paper or a quote. Elsewhere, keywords are the user's search terms."""
 
 # Only tags by name, with attributes of the form key=value: `p<a and n>30` is a statement about numbers.
 _INLINE = (
@@ -88,18 +93,19 @@ def sanitised(text: str) -> str:
     return text[:LONGEST_TEXT].rstrip()
 
 
-def sanitise_all(value: Any, on_change: Callable[[str, str], None], place: str = "") -> Any:
+def sanitise_all(value: Any, on_change: Callable[[str, str], None], place: str = "", is_text: bool = False) -> Any:
     """A JSON value with its text fields cleaned. `on_change` gets the place and the original of each that changed."""
+    if isinstance(value, str) and is_text:
+        if (clean := sanitised(value)) != value and clean != " ".join(value.split()):
+            on_change(place.lstrip("."), value)
+        return clean
     if isinstance(value, list):
-        return [sanitise_all(item, on_change, f"{place}[{number}]") for number, item in enumerate(value)]
+        return [sanitise_all(item, on_change, f"{place}[{number}]", is_text) for number, item in enumerate(value)]
     if not isinstance(value, dict):
         return value
-    cleaned = dict(value)
-    for key, item in value.items():
-        if key in KEYS and isinstance(item, str):
-            cleaned[key] = sanitised(item)
-            if cleaned[key] != item and cleaned[key] != " ".join(item.split()):
-                on_change(f"{place}.{key}".lstrip("."), item)
-        elif item and isinstance(item, list | dict):
-            cleaned[key] = sanitise_all(item, on_change, f"{place}.{key}".lstrip("."))
-    return cleaned
+    keys = _RECORD_KEYS if "title" in value or "paper_title" in value else _TEXT_KEYS
+    return value | {
+        key: sanitise_all(item, on_change, f"{place}.{key}", key in keys)
+        for key, item in value.items()
+        if item and (key in keys or isinstance(item, list | dict))
+    }

@@ -14,6 +14,7 @@ from ....state.durable import replacing
 from ...faults import FileFault
 from ..layout import CANDIDATES, DOWNLOADS, MEMORY, PDFS, RANKED, TO_FETCH
 from ..models import Download, Downloads, RankedPaper
+from ..ranking.selection import marked_ranking, marked_ranking_inputs, wanted
 from ..run import Run
 from ..services.client import Client
 from ..services.transfers import TransferError
@@ -35,17 +36,18 @@ def inputs(run: Run) -> object:
     pdfs, dropped = run.pdfs(), dropped_pdfs(run)
     missing = [entry.filename for entry in fetched_pdfs(run).values() if entry.filename not in pdfs]
     settings = run.settings.research.model_dump(exclude={"keys"})
-    return [VERSION, dropped, dropped and reading_stamp(run), missing, settings, _target(run)]
+    choice = [run.config.search_parameters.target_citations, marked_ranking_inputs(run)]
+    return [VERSION, dropped, dropped and reading_stamp(run), missing, settings, choice]
 
 
 def build(run: Run) -> dict[str, bytes | BaseModel]:
-    papers, unmatched = run.ranked(), {}
+    papers, unmatched = marked_ranking(run), {}
     results = _in_hand(run, papers, unmatched)
-    wanted = [paper for paper in _wanted(run, papers) if paper.source_id not in results]
-    results |= _Fetching(run).fetch_all(wanted)
+    sought = [paper for paper in wanted(papers, run.config) if paper.source_id not in results]
+    results |= _Fetching(run).fetch_all(sought)
     downloads = [results[paper.source_id] for paper in papers if paper.source_id in results]
     run.warn_of_some([f"{PDFS}/{name} {reason}" for name, reason in unmatched.items()])
-    lacking = [(paper, results[paper.source_id].reason or "") for paper in wanted if results[paper.source_id].reason]
+    lacking = [(paper, results[paper.source_id].reason or "") for paper in sought if results[paper.source_id].reason]
     run.note(f"{len(downloads) - len(lacking)} PDFs are in hand, and {len(lacking)} are left to fetch")
     listing = Downloads(
         downloads=downloads,
@@ -54,16 +56,6 @@ def build(run: Run) -> dict[str, bytes | BaseModel]:
         unmatched=unmatched,
     )
     return {DOWNLOADS.path: listing, TO_FETCH: to_fetch_page(run.config, run.settings.research, lacking)}
-
-
-def _target(run: Run) -> int:
-    return run.config.search_parameters.target_citations
-
-
-def _wanted(run: Run, papers: list[RankedPaper]) -> list[RankedPaper]:
-    """A ranking from another program does not say which are selected, so its best are."""
-    selected = [paper for paper in papers if paper.selected and (paper.decision == "in" or not paper.retracted)]
-    return [paper for place, paper in enumerate(selected) if place < _target(run) or paper.decision == "in"]
 
 
 def _in_hand(run: Run, papers: list[RankedPaper], unmatched: dict[str, str]) -> dict[str, Download]:
@@ -78,14 +70,15 @@ def _in_hand(run: Run, papers: list[RankedPaper], unmatched: dict[str, str]) -> 
     for name, facts in facts_of(run, dropped_pdfs(run)).items():
         if isinstance(facts, str):
             unmatched[name] = facts
-        elif (number := matcher.match(facts)) is None and (number := _by_name(run, named, name)) is None:
+            continue
+        if (number := matcher.match(facts)) is None and (number := _by_name(run, named, name)) is None:
             unmatched[name] = "matches no record by its title or DOI."
-        elif (rival := results.get(papers[number].source_id)) and rival.origin == "dropped":
-            if rival.preprint_copy and not facts.preprint:
-                name, results[papers[number].source_id] = rival.filename, _success(run, papers[number], name, False)
-            unmatched[name or ""] = f"is a second copy of {papers[number].source_id}, and is not used."
-        else:
-            results[papers[number].source_id] = _success(run, papers[number], name, facts.preprint)
+            continue
+        source_id, copy = papers[number].source_id, _success(run, papers[number], name, facts.preprint)
+        if (rival := results.get(source_id)) and rival.origin == "dropped":
+            copy, spare = (copy, rival) if rival.preprint_copy and not copy.preprint_copy else (rival, copy)
+            unmatched[spare.filename or ""] = f"is a second copy of {source_id}, and is not used."
+        results[source_id] = copy
     return results
 
 
@@ -130,7 +123,8 @@ class _Fetching:
         self._drafts.mkdir(exist_ok=True)
         with closing(self._unpaywall):
             for paper, outcome in zip(papers, side_by_side(self._fetch, papers, THREADS, run.check), strict=True):
-                run.note(f"{paper.source_id}: {'; '.join([*outcome.reasons, *(outcome.copy or ())[:1]]) or 'no link'}")
+                tries = [*outcome.reasons, outcome.copy.url] if outcome.copy else outcome.reasons
+                run.note(f"{paper.source_id}: {'; '.join(tries) or 'no link'}")
                 results[paper.source_id] = (
                     self._keep(paper, outcome.copy) if outcome.copy else _failure(paper, outcome.reasons)
                 )

@@ -9,24 +9,13 @@ from ...faults import FileFault
 from ...reading.decoding import decode
 from ..folder import RunFolder
 from ..layout import SCREENING
+from ..listing import MARKS
 from ..models import Decision, RankedPaper
 from ..records.identifiers import bare_doi
 from ..tables import read_table, table_bytes
 from ..validation import InvalidFile
 
-_COLUMNS = (
-    "decision",
-    "source_id",
-    "rank",
-    "title",
-    "authors",
-    "year",
-    "venue",
-    "doi",
-    "relevance",
-    "note",
-    "abstract",
-)
+_COLUMNS = "decision source_id rank title authors year venue doi relevance note abstract".split()  # noqa: SIM905
 _DECISION_COLUMNS = ("decision", "included", "include", "label", "asreviewlabel", "finalincluded")
 _WORDS: dict[str, Decision | None] = {
     **dict.fromkeys(("in", "include", "included", "yes", "y", "1", "x", "true", "ja", "j", "wahr", "relevant"), "in"),
@@ -44,16 +33,20 @@ class Sheet(NamedTuple):
     problems: list[str]
 
 
-def edited_sheets(run: RunFolder) -> list[str]:
+def _edited_sheets(run: RunFolder) -> list[str]:
     """Oldest first. A `.new` one that the user went on working in counts too."""
     names = (name for name in os.listdir(run.path) if re.fullmatch(r"screening(\.new)*\.csv", name))
     return sorted(filter(run.is_theirs, names), key=lambda name: (os.stat(run.path / name).st_mtime, len(name)))
 
 
+def marks_stamp(run: RunFolder) -> list[str | None]:
+    return [run.digest(name) for name in (*_edited_sheets(run), MARKS)]
+
+
 def read_sheets(run: RunFolder) -> Sheet:
     sheet, ids = Sheet({}, set(), []), run.source_ids().known
     by_doi = {key[4:]: source_id for source_id, keys in ids.items() for key in keys if key.startswith("doi:")}
-    if not (names := edited_sheets(run)):  # marks outlive the sheet, which is then written afresh with them
+    if not (names := _edited_sheets(run)):  # marks outlive the sheet, which is then written afresh with them
         sheet.marks.update(run.recall(_LAST_READ, {}))
     for name in names:
         for number, row in enumerate(_rows(run, name), 2):

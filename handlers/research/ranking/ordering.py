@@ -6,13 +6,11 @@ from datetime import date
 from pydantic import BaseModel
 
 from ..layout import CANDIDATES, RANKED
-from ..listing import MARKS
 from ..models import Decision, Paper, RankedPaper, Ranking
-from ..records.drafting import is_retracted
 from ..run import Run
 from ..run_config import RunConfig
 from .handing_on import ranking_csv, ranking_ris
-from .marks import decisions, edited_sheets, keep_marks, read_sheets, screening_sheet
+from .marks import decisions, keep_marks, marks_stamp, read_sheets, screening_sheet
 from .relevance import judge
 from .scores import all_scores
 
@@ -24,8 +22,8 @@ OFF_THE_SUBJECT = "off the subject"
 
 def inputs(run: Run) -> object:
     config = run.config.model_dump(include={"research_question", "search_parameters", "quality_criteria"})
-    marks = [run.digest(name) for name in (*edited_sheets(run), MARKS)]
-    return [VERSION, config, marks, run.stores.meaning(run.check).embedder.identity, run.is_theirs(CANDIDATES.path)]
+    model = run.stores.meaning(run.check).embedder.identity
+    return [VERSION, config, marks_stamp(run), model, run.is_theirs(CANDIDATES.path)]
 
 
 def build(run: Run) -> dict[str, bytes | BaseModel]:
@@ -52,8 +50,6 @@ def build(run: Run) -> dict[str, bytes | BaseModel]:
 
 def _rank(run: Run, papers: list[Paper], ids: list[str], decided: Mapping[str, Decision]) -> list[RankedPaper]:
     marks: list[Decision | None] = [decided.get(source_id) for source_id in ids]
-    for paper in papers:
-        paper.retracted = paper.retracted or is_retracted(paper.title, paper.publication_types)
     relevances, on_subject = judge(run, papers, marks)
     scored = []
     for number, scores in enumerate(all_scores(papers, relevances, date.today().year)):

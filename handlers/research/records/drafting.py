@@ -1,7 +1,6 @@
 """From the loose fields of a service's reply or of an export to a record."""
 
 import re
-from collections.abc import Iterable
 from typing import Any
 
 from ..models import Kind, Paper
@@ -20,9 +19,6 @@ _KINDS: tuple[tuple[Kind, str], ...] = (
     ("other", r"data|patent|web|^elec$|software|paratext|component|grant"),
 )
 _PREPRINT_SERVER = re.compile(r"(?i)^(?:\w*a?rxiv|corr$|ssrn|research square|preprints\b|osf preprints)")
-_RETRACTED = re.compile(
-    r"(?i)^\W*(?:retracted(?: article| chapter| paper)?|withdrawn)\s*[:\]]|\(retracted(?: article)?[.)]|\[retracted\]"
-)
 _NO_VALUE = re.compile(
     r"(?i)\[?no (?:abstract|author name|authors?|title) (?:available|listed|found)\.?\]?|anonymous|none"
 )
@@ -59,16 +55,12 @@ def draft(source: str, **fields: Any) -> Paper | None:
         arxiv_id=next(filter(None, map(arxiv_id, (text.get("arxiv"), doi, text.get("url"), text.get("venue")))), None),
         publication_types=types,
         keywords=_labels(fields.get("keywords"))[:60],
-        retracted=fields.get("retracted") is True or is_retracted(title, types),
+        retracted=fields.get("retracted") is True,
         pdf_url=links[0] if links else None,
         pdf_urls=list(dict.fromkeys(links))[1:6],
         source_db=source,
         sources=[source],
     )
-
-
-def is_retracted(title: str, types: Iterable[str]) -> bool:
-    return bool(_RETRACTED.search(title)) or any(name.casefold().startswith("retracted") for name in types)
 
 
 def _text(value: Any) -> str:

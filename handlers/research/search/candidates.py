@@ -9,11 +9,11 @@ from ...faults import FileFault
 from ..exports.reading import read_export
 from ..handler import EXPORTS_VERSION
 from ..layout import CANDIDATES, IMPORTS, PDFS
-from ..models import Candidates, Paper, Search
+from ..models import FROM_PDF, Candidates, Paper, Search, says_retracted
 from ..pdfs.facts import PdfFacts
 from ..pdfs.fetched import dropped_pdfs
 from ..pdfs.matching import Matcher, facts_of, is_about_another, reading_stamp
-from ..records.drafting import draft, is_retracted
+from ..records.drafting import draft
 from ..records.merging import best_of, merge
 from ..run import Run
 from ..sanitising import sanitised
@@ -35,13 +35,11 @@ def inputs(run: Run) -> object:
 
 def build(run: Run) -> dict[str, Candidates]:
     set_aside: list[str] = []
-    results = search_services(run)
-    exports = [_read_export(run, name, set_aside) for name in run.listing(IMPORTS)]
-    for found in (results := results + exports):
+    results = search_services(run) + [_read_export(run, name, set_aside) for name in run.listing(IMPORTS)]
+    for found in results:
         _log(run, found)
     records = _sanitised(run, [paper for found in results for paper in found.papers])
-    answered = {found.search.database for found in results if found.search.status in ("ok", "empty")}
-    papers = complete(run, merge(records), hits_too="OpenAlex" in answered)
+    papers = complete(run, merge(records), hits_too="OpenAlex" in _answered(results))
     unmatched = _sanitised(run, _attach_pdfs(run, papers, set_aside))
     if unmatched:
         search = Search(database=f"{PDFS}/", origin="pdfs", status="ok", records=len(unmatched))
@@ -57,12 +55,16 @@ def build(run: Run) -> dict[str, Candidates]:
     candidates = Candidates(
         candidates=papers,
         total_results=len(papers),
-        databases_searched=list({f.search.database: None for f in results if f.search.status in ("ok", "empty")}),
+        databases_searched=_answered(results),
         duplicates_removed=duplicates,
         searches=[found.search for found in results],
         set_aside=set_aside,
     )
     return {CANDIDATES.path: candidates}
+
+
+def _answered(results: list[Found]) -> list[str]:
+    return list(dict.fromkeys(found.search.database for found in results if found.search.status in ("ok", "empty")))
 
 
 def _read_export(run: Run, name: str, set_aside: list[str]) -> Found:
@@ -96,7 +98,7 @@ def _sanitised(run: Run, papers: list[Paper]) -> list[Paper]:
                 run.note_original(f"the {field} of {paper.doi or 'a record'} from {paper.source_db}", text)
                 setattr(paper, field, clean or ("unknown" if field == "title" else None))
         paper.abstract = paper.abstract and (re.sub(r"^(?:Abstract|ABSTRACT)\b[:.]?\s*", "", paper.abstract) or None)
-        paper.retracted = paper.retracted or is_retracted(paper.title, ())
+        paper.retracted = paper.retracted or says_retracted(paper.title)
     return papers
 
 
@@ -123,7 +125,7 @@ def _paper_of(facts: PdfFacts, name: str) -> Paper | None:
     fields = facts.model_dump(include={"title", "doi", "year", "authors", "abstract"})
     if facts.arxiv_id and not facts.doi:
         fields |= {"doi": f"10.48550/arXiv.{facts.arxiv_id}", "venue": "arXiv"}
-    paper = draft("PDF", **fields)
+    paper = draft(FROM_PDF, **fields)
     return paper and paper.model_copy(update={"filename": name})
 
 

@@ -8,7 +8,7 @@ from ..models import Paper
 from ..records.drafting import draft
 from ..records.identifiers import arxiv_id
 from ..records.trees import parse_xml, text_at, texts_at
-from .client import Client, Page, Query, Unfinished, number
+from .client import Client, Page, Query, WronglyEmpty, number
 from .transfers import TransferError
 
 GAP_SECONDS = 3
@@ -33,7 +33,7 @@ def parse_page(body: bytes, start: int = 0, hits: int = 0) -> Page:
     if any("/api/errors" in text_at(entry, "{*}id") for entry in entries):
         raise TransferError(f"refused the query: {text_at(entries[0], '{*}summary')[:200]}")
     if not entries and start < max(hits, total or 0):
-        raise Unfinished
+        raise WronglyEmpty
     return Page(list(map(_paper, entries)), total)
 
 

@@ -33,8 +33,8 @@ class NotAsked(TransferError):
     """dropdesk is offline, or the service is switched off, and no reply is kept."""
 
 
-class Unfinished(Exception):
-    """A reply that is wrongly empty. It is not kept, and the request is repeated."""
+class WronglyEmpty(Exception):
+    """A page without records before the end of the hits. It is not kept, and the request is repeated."""
 
 
 class Query(NamedTuple):
@@ -94,7 +94,7 @@ class Client:
                 body = (self.run.path / self._folder / kept["file"]).read_bytes()
                 self.asked_at = kept["at"]
                 return _parsed(parse, body) if body or not if_unknown else if_unknown()
-            except (FileNotFoundError, TransferError, Unfinished):
+            except (FileNotFoundError, TransferError, WronglyEmpty):
                 pass
         if self.settings.offline or not self._base:
             raise NotAsked("was not asked: " + ("`research.offline` is set" if self._base else "its endpoint is empty"))
@@ -110,7 +110,7 @@ class Client:
                     continue
                 else:
                     raise refusal(status)
-            except Unfinished:
+            except WronglyEmpty:
                 continue
             self._keep(name, request, body)
             return value

@@ -21,11 +21,8 @@ def search(client: Client, query: Query) -> Iterator[Page]:
     asked = {"query": query.text, "filter": ",".join(str(each) for each in years if each), "rows": ROWS}
     polite = {"mailto": client.settings.email}
     for offset in count(0, ROWS):
-        yield (
-            page := client.get(
-                "/works", asked | {"offset": offset}, parse_page, 0.34 if polite["mailto"] else 1, polite
-            )
-        )
+        page = client.get("/works", asked | {"offset": offset}, parse_page, 0.34 if polite["mailto"] else 1, polite)
+        yield page
         if len(page.papers) < ROWS or not _is_still_on_the_subject(page, query.text):
             return
 

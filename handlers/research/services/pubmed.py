@@ -11,13 +11,12 @@ from .client import Client, Page, Query, json_with, number
 from .transfers import TransferError
 
 PAGE = 100
+_NAME = ("CollectiveName", "LastName", "ForeName")
 
 
 def search(client: Client, query: Query) -> Iterator[Page]:
-    key, (first, last) = (
-        client.settings.keys.pubmed.get_secret_value(),
-        (query.period.start_year, query.period.end_year),
-    )
+    key = client.settings.keys.pubmed.get_secret_value()
+    first, last = query.period.start_year, query.period.end_year
     private, gap = {"api_key": key, "email": client.settings.email, "tool": "dropdesk"}, 0.1 if key else 0.34
     asked = {"db": "pubmed", "term": query.text, "retmode": "json", "retmax": PAGE, "sort": "relevance"}
     if first or last:
@@ -80,6 +79,3 @@ def _paper(record: Any) -> Paper | None:
         keywords=texts_at(record, "*/KeywordList/Keyword") + texts_at(record, "*/MeshHeadingList/*/DescriptorName"),
         retracted=bool(record.findall("*/CommentsCorrectionsList/*[@RefType='RetractionIn']")),
     )
-
-
-_NAME = ("CollectiveName", "LastName", "ForeName")

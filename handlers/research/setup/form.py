@@ -112,10 +112,8 @@ def parse_form(text: str) -> Parsed:
     target: list[str] | None = None
     in_cluster = False
     for line in map(str.strip, re.sub(r"(?s)<!--.*?-->", "", text).replace("&lt;", "<").split("\n")):
-        heading, label = (
-            line.lstrip("#").strip() if line.startswith("#") else None,
-            _LABELLED.fullmatch(line.lstrip("# ")),
-        )
+        heading = line.lstrip("#").strip() if line.startswith("#") else None
+        label = _LABELLED.fullmatch(line.lstrip("# "))
         if not line or line.startswith(("```", ">", "---", "+++")):
             target = target if in_cluster or not target or line.startswith("```") else None
         elif (heading or label) and (cluster := _CLUSTER.fullmatch(line)) and re.search(r"[\d:]", line):

@@ -42,7 +42,8 @@ def set_up(run: Run) -> dict[str, bytes]:
     form = _edited_form(run)
     stated = _read_form(run, form) if form else {}
     config = _with_edits(given, _edits(run, stated), form) if form else given
-    _warn(run, config)
+    for message in config_warnings(config):
+        run.warn(message)
     config = _with_groups(run, config)
     values = values_of(config)
     if not form:
@@ -114,11 +115,6 @@ def _with_groups(run: Run, config: RunConfig) -> RunConfig:
         raise InvalidFile(CONFIG.path, f"has {len(config.terms):,} keywords, and the most is {MOST_TERMS}")
     groups, further = concept_groups(config, lambda one, other: float(vector(one) @ vector(other)))
     return RunConfig.model_validate(with_values(config.model_dump(), {GROUPS: groups, FURTHER: further}))
-
-
-def _warn(run: Run, config: RunConfig) -> None:
-    for message in config_warnings(config):
-        run.warn(message)
 
 
 def config_warnings(config: RunConfig) -> list[str]:

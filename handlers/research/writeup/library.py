@@ -3,10 +3,11 @@
 from ..models import Paper, RankedPaper
 from ..quotes.ids import QuoteIds
 from ..quotes.models import Quote
+from ..ranking.selection import wanted
 from ..records.identifiers import folded
 from ..records.source_ids import SourceIds
 from ..run_config import RunConfig
-from ..sanitising import has_injection
+from ..sanitising import REMOVED
 from . import remarks
 from .bibtex import new_key
 from .citing import Citation, format_references
@@ -26,19 +27,6 @@ class Names:
         return self.keys[source_id]
 
 
-def wanted(ranked: list[RankedPaper], config: RunConfig) -> list[RankedPaper]:
-    """The papers that the run is about. Where the ranking does not say which, the best ones."""
-    kept = [paper for paper in ranked if paper.decision != "out" and (paper.decision or not set_aside(paper))]
-    if all("selected" in paper.model_fields_set for paper in ranked):
-        return [paper for paper in kept if paper.selected or paper.decision]
-    return kept[: config.search_parameters.target_citations]
-
-
-def set_aside(paper: RankedPaper) -> str | None:
-    """Why dropdesk left it out by itself."""
-    return "retracted" if paper.retracted else paper.excluded
-
-
 def compile_library(
     quotes: list[Quote], ranked: list[RankedPaper], config: RunConfig, names: Names
 ) -> tuple[Library, dict[str, Paper]]:
@@ -48,10 +36,12 @@ def compile_library(
     quotes = [quote.model_copy() for quote in quotes]
     _place(quotes, records, names.sources, notices)
     quotes = [quote for quote in quotes if _is_fit(quote, records[quote.source_id], notices)]
-    names.quotes.assign(quotes)
+    if changed := names.quotes.assign(quotes):
+        listed = ", ".join(f"{former} is {now}" for former, now in changed[:10]) + " and so on" * (len(changed) > 10)
+        notices.append(f"An id stays with the quote that first had it, so in the library {listed}.")
     quotes = list({quote.quote_id: quote for quote in quotes}.values())
-    listed = {paper.source_id for paper in wanted(ranked, config)} | {quote.source_id for quote in quotes}
-    papers = {source_id: paper for source_id, paper in records.items() if source_id in listed}
+    cited = {paper.source_id for paper in wanted(ranked, config)} | {quote.source_id for quote in quotes}
+    papers = {source_id: paper for source_id, paper in records.items() if source_id in cited}
     style = config.output_preferences.citation_style
     formatted = format_references([csl_item(paper) for paper in papers.values()], style)
     citations = dict(zip(papers, formatted.citations, strict=True))
@@ -86,12 +76,16 @@ def _place(quotes: list[Quote], records: dict[str, Paper], ids: SourceIds, notic
 
 def _is_fit(quote: Quote, paper: Paper, notices: list[str]) -> bool:
     """For the quotes of other programs. Those of phase 5 always are."""
-    fault = "is retracted" if paper.retracted else "gives orders to a model" if has_injection(quote.quote_text) else ""
-    if fault:
-        notices.append(
-            f"A quote from {quote.source_id} is left out: {'the paper' if paper.retracted else 'it'} {fault}."
-        )
-    return not fault
+    if paper.retracted:
+        reason = "the paper is retracted"
+    elif isinstance(paper, RankedPaper) and paper.decision == "out":
+        reason = "you marked the paper out"
+    elif REMOVED in quote.quote_text and not quote.is_verified:
+        reason = "it gives orders to a model"
+    else:
+        return True
+    notices.append(f"A quote from {quote.source_id} is left out: {reason}.")
+    return False
 
 
 def _entry(quote: Quote, citation: Citation, config: RunConfig) -> LibraryQuote:

@@ -1,15 +1,14 @@
 """The PRISMA 2020 flow of a run. Only what the user has marked counts as screened."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 
 from ..models import Candidates, Downloads, RankedPaper
 from ..quotes.models import PaperOutcome
-from .library import set_aside
 from .models import Box, Library, Step
 
 _ORIGINS = {"service": "From databases", "export": "From your exports", "pdfs": "From your PDFs"}
+_UNUSED = {"unreadable": "PDF unreadable", "left_out": "Off the subject or retracted"}
 
 
 def flow(
@@ -22,8 +21,8 @@ def flow(
 ) -> list[Step]:
     """Each step's count is that of the step before, less what was removed there."""
     quoted = {quote.source_id for quote in library.quotes}
-    held = quoted | {outcome.source_id for outcome in outcomes} | _downloaded(ranked, downloads)
-    automatic = [paper for paper in ranked if not paper.decision and set_aside(paper) and paper.source_id not in quoted]
+    held = quoted | {outcome.source_id for outcome in outcomes} | _downloaded(ranked, downloads, outcomes)
+    automatic = [paper for paper in ranked if not paper.decision and paper.set_aside and paper.source_id not in quoted]
     remaining = _without(ranked, automatic)
     out = [paper for paper in remaining if paper.decision == "out"]
     pursued = held | {paper.source_id for paper in wanted}
@@ -32,7 +31,9 @@ def flow(
     retrieved = [paper for paper in sought if paper.source_id in held]
     used = [paper for paper in retrieved if paper.source_id in quoted]
     statuses = {outcome.source_id: outcome.status for outcome in outcomes}
-    unused = Counter(_why_unused(statuses.get(paper.source_id)) for paper in _without(retrieved, used))
+    unused = Counter(
+        _UNUSED.get(statuses.get(paper.source_id, ""), "No fit quote") for paper in _without(retrieved, used)
+    )
     return [
         _identified(candidates, len(ranked), automatic),
         Step(
@@ -67,7 +68,7 @@ def _identified(candidates: Candidates | None, records: int, automatic: list[Ran
     for search in candidates.searches if candidates else ():
         origins[_ORIGINS[search.origin]] += search.records
     count = max(origins.total(), max(len(candidates.candidates) if candidates else 0, records) + duplicates)
-    reasons = Counter(_reason(set_aside(paper) or "") for paper in automatic)
+    reasons = Counter((paper.set_aside or "").capitalize() for paper in automatic)
     removed = [
         Box(label="Duplicates removed", count=duplicates),
         Box(label="Marked ineligible automatically", count=len(automatic), details=dict(reasons.most_common())),
@@ -77,27 +78,16 @@ def _identified(candidates: Candidates | None, records: int, automatic: list[Ran
     return Step(stage="Identification", label="Records identified", count=count, details=+origins, removed=removed)
 
 
-def _reason(excluded: str) -> str:
-    """Without what is particular to one record, such as its year."""
-    reason = re.sub(r"\s*\(.*\)", "", excluded)
-    return reason[:1].upper() + reason[1:]
-
-
-def _downloaded(ranked: list[RankedPaper], downloads: Downloads | None) -> set[str]:
-    won = [one for one in downloads.downloads if one.status == "success"] if downloads else []
-    keys = {one.source_id or one.doi for one in won} - {None}
-    return {paper.source_id for paper in ranked if paper.source_id in keys or paper.doi in keys}
+def _downloaded(ranked: list[RankedPaper], downloads: Downloads | None, outcomes: list[PaperOutcome]) -> set[str]:
+    """Where phase 5 has looked at a file, it knows better than the list whose it is."""
+    seen = {outcome.filename for outcome in outcomes}
+    listed = downloads.with_papers(ranked) if downloads else []
+    return {paper.source_id for one, paper in listed if paper and one.status == "success" and one.filename not in seen}
 
 
 def _screening(papers: list[RankedPaper], label: str) -> dict[str, int]:
     marked = sum(paper.decision is not None for paper in papers)
     return {label: marked, "Not yet screened": len(papers) - marked}
-
-
-def _why_unused(status: str | None) -> str:
-    return {"unreadable": "PDF unreadable", "left_out": "Off the subject or retracted"}.get(
-        status or "", "No fit quote"
-    )
 
 
 def _without(papers: list[RankedPaper], others: Iterable[RankedPaper]) -> list[RankedPaper]:

@@ -7,7 +7,6 @@ from ....config.printable import one_line
 from ..models import Candidates, Databases, Downloads, RankedPaper, Search, SearchStrings
 from ..quotes.models import Quotes
 from ..run_config import RunConfig
-from .library import set_aside
 from .markup import message, shown
 from .models import Library
 
@@ -132,7 +131,7 @@ def _key_papers(facts: Facts) -> Iterator[str]:
     def outcome(paper: RankedPaper | None) -> str:
         if paper is None:
             return "missed by the search"
-        reason = set_aside(paper)
+        reason = paper.set_aside
         return f"found: {paper.source_id}, rank {paper.rank}" + (f", but left out: {reason}" if reason else "")
 
     yield "## Key papers"
@@ -148,16 +147,14 @@ def _downloads(facts: Facts) -> Iterator[str]:
         yield "No downloads are on record."
         return
     won = [one for one in facts.downloads.downloads if one.status == "success"]
-    lost = [one for one in facts.downloads.downloads if one.status == "failed"]
+    lost = [(one, paper) for one, paper in facts.downloads.with_papers(facts.ranked) if one.status == "failed"]
     dropped = sum(one.origin == "dropped" for one in won)
-    advice = " [to_fetch.html](to_fetch.html) links to them." if any(one.source_id for one in lost) else ""
+    advice = " [to_fetch.html](to_fetch.html) links to them." if any(one.source_id for one, _ in lost) else ""
     yield f"Won: {len(won):,}, of which you dropped {dropped:,}. Lost: {len(lost):,}.{advice}"
     if lost:
-        papers = {key: paper for paper in facts.ranked for key in (paper.source_id, paper.doi) if key}
         rows = (
             [paper.source_id, paper.title, one.reason] if paper else ["", one.doi, one.reason]
-            for one in lost[:_MOST_LISTED]
-            for paper in [papers.get(one.source_id or one.doi or "")]
+            for one, paper in lost[:_MOST_LISTED]
         )
         yield _table(["Id", "Paper", "Why it was lost"], rows)
         if len(lost) > _MOST_LISTED:

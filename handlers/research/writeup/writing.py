@@ -3,15 +3,16 @@
 from pydantic import BaseModel
 
 from ..layout import CANDIDATES, DATABASES, DOWNLOADS, SEARCH_STRINGS
-from ..models import Candidates, Paper, RankedPaper
+from ..models import FROM_PDF, Paper, RankedPaper
 from ..quotes import ids
 from ..quotes.models import QUOTES
+from ..ranking.selection import marked_ranking, wanted
 from ..run import Run
 from . import bibtex, prisma
 from .annotated import annotated_bibliography
 from .diagram import draw
 from .key_papers import find_key_paper
-from .library import Names, compile_library, wanted
+from .library import Names, compile_library
 from .models import ANNOTATED, BIBTEX, DIAGRAM, LIBRARY, REPORT, TABLE
 from .report import Facts, search_report
 from .table import quote_table
@@ -41,9 +42,10 @@ def write_up(run: Run) -> dict[str, bytes | BaseModel]:
 
 
 def _facts(run: Run) -> Facts:
-    ranked, candidates, quotes = run.ranked(), run.load(CANDIDATES), run.load(QUOTES)
+    ranked, candidates, quotes = marked_ranking(run), run.load(CANDIDATES), run.load(QUOTES)
     assert quotes
-    searched = _found_by_searching(ranked, candidates)
+    # A paper that is here only because the user dropped its PDF is one that the search missed.
+    searched = [paper for paper in ranked if paper.source_db != FROM_PDF]
     return Facts(
         config=run.config,
         databases=run.load(DATABASES),
@@ -54,12 +56,6 @@ def _facts(run: Run) -> Facts:
         quotes=quotes,
         key_papers={name: find_key_paper(name, searched) for name in run.config.metadata.seminal_papers},
     )
-
-
-def _found_by_searching(ranked: list[RankedPaper], candidates: Candidates | None) -> list[RankedPaper]:
-    """A paper that is here only because the user dropped its PDF is one that the search missed."""
-    dropped = {search.database for search in candidates.searches if search.origin == "pdfs"} if candidates else set()
-    return [paper for paper in ranked if set(paper.sources or [paper.source_db]) - dropped]
 
 
 def _bibliography(papers: dict[str, Paper], ranked: list[RankedPaper], names: Names) -> str:

@@ -161,7 +161,7 @@ def test_a_passing_fault_is_retried_and_a_name_is_never_given_twice(online, serv
     online.advance()
     assert [online.downloads()[paper.doi]["filename"] for paper in papers] == [None, "paper_002.pdf"]
     (online.path / "downloads/paper_002.pdf").unlink()
-    online.stores.database.write("UPDATE run_phases SET retry_at = 1 WHERE retry_at IS NOT NULL")
+    online.let_time_pass()
     online.advance()
     assert [online.downloads()[paper.doi]["filename"] for paper in papers] == ["paper_003.pdf", "paper_002.pdf"]
     assert online.downloads()["10.5555/bees.50"]["filename"] == "paper_001.pdf"

@@ -7,7 +7,7 @@ from dropdesk.handlers.products import failed_products
 from dropdesk.handlers.research.engine import advance
 from dropdesk.handlers.research.run import Run
 from dropdesk.state.phases import PhaseRecords
-from scholarly import Study, works
+from scholarly import Study, ranking, works
 
 RECORD = {"title": "Wild bees of hedgerows", "doi": "10.5555/a"}
 
@@ -91,8 +91,7 @@ def test_a_run_that_cannot_write_its_log_fails_and_is_not_due_for_ever(study):
 def test_phases_can_be_left_to_others(study):
     study.configure(dropdesk={"phases": [4]})
     assert (study.advance()["status"], study.advance()["current_phase"]) == ("running", 0)
-    scores = dict.fromkeys(("relevance", "citation_impact", "recency", "methodology", "accessibility"), 1)
-    study.put("metadata/ranked_candidates.json", {"ranked": [RECORD | {"scores": scores, "total_score": 5, "rank": 1}]})
+    study.put("metadata/ranked_candidates.json", ranking(RECORD))
     assert study.advance()["current_phase"] == 5 and study.downloads()["10.5555/a"]["source_id"] == "S001"
     assert len(list(study.path.glob("config/*_Config.md"))) == len(list(study.path.glob("metadata/*"))) == 1
 
@@ -111,13 +110,8 @@ def test_a_run_that_is_sent_to_another_desk_goes_on_with_its_ids(study, tmp_path
 
 def test_ids_in_another_programs_ranking_are_neither_shared_nor_given_to_another_paper(study):
     def ids_of(**given):
-        scores = dict.fromkeys(("relevance", "citation_impact", "recency", "methodology", "accessibility"), 1)
-        ranked = [
-            {"title": name, "doi": f"10.5555/{name}", "source_id": source_id, "rank": rank}
-            | {"scores": scores, "total_score": 5}
-            for rank, (name, source_id) in enumerate(given.items(), 1)
-        ]
-        study.put("metadata/ranked_candidates.json", {"ranked": ranked})
+        papers = ({"title": name, "doi": f"10.5555/{name}", "source_id": each} for name, each in given.items())
+        study.put("metadata/ranked_candidates.json", ranking(*papers))
         return [paper.source_id for paper in Run(study.stores, study.name).ranked()]
 
     assert ids_of(bees="", moths="S001", wasps="S001", ants="C7") == ["S002", "S001", "S003", "C7"]

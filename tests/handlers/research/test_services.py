@@ -15,10 +15,6 @@ def configure(study, *databases, **config):
     study.configure(2, **ONE_QUERY, **{"databases": list(databases)} | config)
 
 
-def let_time_pass(study):
-    study.stores.database.write("UPDATE run_phases SET retry_at = 1 WHERE retry_at IS NOT NULL")
-
-
 def test_six_services_give_one_record_with_the_best_of_each(online, server):
     paper = Work(1, "Hedgerows and the wild bees of <i>arable</i> farmland")
     server.works = {name: [paper] for name in SEARCHED}
@@ -97,7 +93,7 @@ def test_a_failed_service_is_not_empty_and_stops_no_other(online, server, replie
     assert error.startswith("Phase 2: OpenAlex") and words in error
     assert online.searches()["OpenAlex"]["status"] == "failed" and len(online.candidates()) == 1
     assert online.json("metadata/candidates.json")["databases_searched"] == ["Europe PMC"]
-    let_time_pass(online)
+    online.let_time_pass()
     assert (online.advance()["errors"] == [], len(online.candidates())) == (is_retried, 1 + is_retried)
     assert len(server.asked("europepmc")) == 1
 
@@ -120,7 +116,7 @@ def test_a_phase_is_retried_after_5_15_and_45_seconds_and_then_on_request(online
         before, state = time.time(), online.advance()
         assert before + seconds <= records.of("bees")[2].retry_at <= time.time() + seconds
         assert (state["status"], state["current_phase"], len(server.asked("openalex"))) == ("running", 2, tries)
-        let_time_pass(online)
+        online.let_time_pass()
     assert online.advance()["status"] == online.advance()["status"] == "failed"
     assert len(server.asked("openalex")) == 4 and not (online.path / "metadata/candidates.json").exists()
     assert records.resume("bees") == [2]

@@ -1,0 +1,89 @@
+"""Which paper each PDF in downloads/ is quoted as."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from ..layout import DOWNLOADS, PDFS
+from ..models import FROM_PDF, Download, RankedPaper
+from ..pdfs.facts import PdfFacts
+from ..pdfs.matching import Matcher, certainty, dois_differ, facts_of, shows_something_of
+from ..ranking.selection import marked_ranking
+from ..run import Run
+
+_OVERRIDE = 'If the list is right, add `"confirmed": true` to that entry.'
+
+
+class Placed(NamedTuple):
+    filename: str
+    record: RankedPaper
+    is_preprint: bool
+
+
+def place_pdfs(run: Run, present: dict[str, str]) -> tuple[list[Placed], dict[str, str]]:
+    """One PDF for each record that has any, best first. Then, by their names, why the others are not used."""
+    ranked, downloads = marked_ranking(run), run.load(DOWNLOADS)
+    entries = downloads.with_papers(ranked) if downloads else []
+    listed = {entry.filename: (entry, paper) for entry, paper in entries if entry.status == "success"}
+    for name in sorted(listed.keys() - present.keys(), key=str):
+        run.report(f"downloads.json names {name}, which is not in downloads/. Put it there to have it quoted.")
+    preprints = {name for name, (entry, _) in listed.items() if entry.preprint_copy}
+    unmatched = downloads.unmatched if downloads else {}
+    judge, placed, strays = _Judge(run, present, ranked), {}, {}
+    # Of two copies, the published one has the pages to cite.
+    for name in sorted(present, key=lambda name: (name not in listed, name in preprints)):
+        entry, paper = listed.get(name, (None, None))
+        if entry and paper:
+            record = judge.listed(name, entry, paper)
+        else:
+            record = f"It {unmatched[name]}" if name in unmatched else judge.unlisted(name)
+        if isinstance(record, str):
+            strays[name] = record
+        elif record.source_id in placed:
+            strays[name] = f"It is a second copy of {record.source_id}."
+        else:
+            placed[record.source_id] = Placed(name, record, record.kind == "preprint" or name in preprints)
+    return sorted(placed.values(), key=lambda pdf: pdf.record.rank), strays
+
+
+class _Judge:
+    """Goes by a PDF's own title and DOI. Each method gives its record, or the reason why it has none."""
+
+    def __init__(self, run: Run, present: dict[str, str], ranked: list[RankedPaper]) -> None:
+        self._run, self._present, self._ranked = run, present, ranked
+
+    @cached_property
+    def _facts(self) -> dict[str, PdfFacts | str]:
+        return facts_of(self._run, self._present)
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return Matcher(self._ranked)
+
+    def _own_record(self, facts: PdfFacts) -> RankedPaper | None:
+        return None if (number := self._matcher.match(facts)) is None else self._ranked[number]
+
+    def unlisted(self, name: str) -> RankedPaper | str:
+        if isinstance(facts := self._facts[name], str):
+            self._run.report(f"{PDFS}/{name} gave no quotes: it {facts}")
+            return f"It {facts}"
+        return self._own_record(facts) or "It belongs to no record of the ranking."
+
+    def listed(self, name: str, entry: Download, paper: RankedPaper) -> RankedPaper | str:
+        """Someone else's list holds unless the PDF contradicts it: no words may be cited from the wrong paper."""
+        if entry.confirmed or not self._run.is_theirs(DOWNLOADS.path):
+            return paper
+        if isinstance(facts := self._facts[name], str) or certainty(facts, paper):
+            return paper
+        claim = f"downloads.json gives {name} to {paper.source_id}"
+        # A record that was made from this very file, for want of a match, is no evidence against the list.
+        if (own := self._own_record(facts)) and own.source_db != FROM_PDF:
+            self._run.warn(f"{claim}, but by its title or DOI it is {own.source_id}, and is cited so. {_OVERRIDE}")
+            return own
+        if shows_something_of(facts, paper):
+            return paper
+        claim += ", but its first page has neither that title nor those authors"
+        if dois_differ(facts.doi, paper.doi):
+            self._run.warn(reason := f"{claim}, and has the DOI {facts.doi}, so it is not quoted. {_OVERRIDE}")
+            return reason
+        self._run.warn(f"{claim}. Check this before you cite its quotes. {_OVERRIDE}")
+        return paper

@@ -6,6 +6,7 @@ Usage: python benchmarks/merging.py
 import random
 import sys
 import time
+from statistics import median
 
 from dropdesk.handlers.research.records.drafting import draft
 from dropdesk.handlers.research.records.merging import merge
@@ -38,8 +39,9 @@ def seconds(papers, repeats):
 ratios = []
 for hostile in (False, True):
     few, many = candidates(1_000, hostile), candidates(10_000, hostile)
-    small, large = map(min, zip(*((seconds(few, 10), seconds(many, 1)) for _ in range(15)), strict=True))
-    ratios.append(large / small)
+    rounds = [(seconds(few, 10), seconds(many, 1)) for _ in range(15)]
+    small, large = map(median, zip(*rounds, strict=True))
+    ratios.append(median(slow / quick for quick, slow in rounds))  # within a round, since a machine's speed drifts
     label = "all with one title" if hostile else "ordinary"
     print(f"{label:20} 1,000: {small * 1000:.0f} ms, 10,000: {large * 1000:.0f} ms of CPU time, ratio {ratios[-1]:.1f}")
 sys.exit(max(ratios) > MOST_RATIO)

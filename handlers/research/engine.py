@@ -150,6 +150,8 @@ class _Engine:
             run.warn_of_some(checked.set_aside)
             if phase.output.path in run.recall("written", {}):
                 run.warn(f"{phase.output.path} was edited, so dropdesk leaves it as it is. Delete it to get a new one.")
+        else:
+            run.warn(f"{phase.output.path} is not in dropdesk's shape, and is not read. Delete it to get dropdesk's.")
         return "supplied"
 
     def _build(self, phase: Phase) -> str:

@@ -64,10 +64,17 @@ class RunFolder:
         return digest is not None and not self.outputs.wrote(self.in_desk(path), digest)
 
     def checked(self, file: JsonFile[M]) -> Checked[M] | None:
+        """None if there is no such file, or if it has a shape of its own and may have."""
         if not (digest := self.digest(file.path)):
             return None
         if self._checked.get(file.path, ("",))[0] != digest:
-            self._checked[file.path] = digest, check(file, read_value(self.path / file.path, file.path))
+            value = read_value(self.path / file.path, file.path)
+            try:
+                self._checked[file.path] = digest, check(file, value)
+            except InvalidFile:
+                if file.has_fixed_shape:
+                    raise
+                return None
         return self._checked[file.path][1]
 
     def load(self, file: JsonFile[M]) -> M | None:

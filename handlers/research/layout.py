@@ -18,6 +18,8 @@ class JsonFile(Generic[M]):
     model: type[M]
     items: str | None = None
     """The key of its list of records. One bad record there is set aside, and the file stays valid."""
+    has_fixed_shape: bool = True
+    """If not, the model is only dropdesk's, and another program may write any JSON under this name."""
 
 
 CONFIG = JsonFile("config/run_config.json", RunConfig)

@@ -286,6 +286,14 @@ def test_another_programs_quotes_are_cited_and_never_passed_off_as_verified(run)
     assert all("has not verified" in row["Context"] for row in rows)
 
 
+def test_another_programs_library_may_have_any_shape_but_must_be_json(run):
+    run.put("outputs/quote_library.json", {"entries": []})
+    state = run.advance()
+    assert state["status"] == "completed" and "not in dropdesk's shape" in str(state["warnings"])
+    run.put("outputs/quote_library.json", "{")
+    assert "not valid JSON" in run.advance()["errors"][0]
+
+
 def test_an_edited_quote_keeps_its_id_and_is_no_longer_verified(run):
     run.advance()
     first, second, third, *_ = quotes = run.json("outputs/quotes.json")["quotes"]

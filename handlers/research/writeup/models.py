@@ -61,7 +61,7 @@ class Library(Output):
     notices: list[str] = Field(default_factory=list)
 
 
-LIBRARY = JsonFile("outputs/quote_library.json", Library)
+LIBRARY = JsonFile("outputs/quote_library.json", Library, has_fixed_shape=False)
 TABLE = "Quote_Library.csv"
 BIBTEX = "outputs/bibliography.bib"
 ANNOTATED = "outputs/Annotated_Bibliography.md"

@@ -6,10 +6,10 @@ from typing import Any
 from urllib.parse import quote
 
 from ....state.index.analyser import text_terms
-from ..drafting import draft
 from ..exports.structured import csl_fields
 from ..models import Paper
-from ..trees import at, items
+from ..records.drafting import draft
+from ..records.trees import at, items
 from .client import Client, Page, Query, json_with
 
 ROWS = 100
@@ -21,11 +21,8 @@ def search(client: Client, query: Query) -> Iterator[Page]:
     asked = {"query": query.text, "filter": ",".join(str(each) for each in years if each), "rows": ROWS}
     polite = {"mailto": client.settings.email}
     for offset in count(0, ROWS):
-        yield (
-            page := client.get(
-                "/works", asked | {"offset": offset}, parse_page, 0.34 if polite["mailto"] else 1, polite
-            )
-        )
+        page = client.get("/works", asked | {"offset": offset}, parse_page, 0.34 if polite["mailto"] else 1, polite)
+        yield page
         if len(page.papers) < ROWS or not _is_still_on_the_subject(page, query.text):
             return
 

@@ -1,6 +1,7 @@
 """Run a handler's `extract` in a child process, under the limits on time and memory."""
 
 import contextlib
+import gc
 import logging
 import os
 from collections.abc import Callable
@@ -102,6 +103,7 @@ def _get_ready() -> None:
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
     with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "w") as score:
         score.write("500")  # when memory runs out, Linux should end a worker and not the daemon
+    gc.set_threshold(50_000)  # readers make small objects by the hundred thousand, and hardly a cycle
     from ..handlers.reading import formats  # noqa: F401
 
 

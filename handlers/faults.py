@@ -26,6 +26,12 @@ class FileFault(Exception):
         return type(self), (self.error_type, self.cause, self.advice, self.depends_on, self.passing)
 
 
+def check_size(size: int, limit_mb: float, advice: str = "Split it, or raise limits.file_mb.") -> None:
+    if size > limit_mb * 2**20:
+        cause = f"is {size / 2**20:,.1f} MB, over the limit of {limit_mb:g} MB"
+        raise FileFault("oversize", cause, advice, ["limits.file_mb"])
+
+
 class Unfinished(Exception):
     """Slow work (OCR) did one step. Call again with `carried`, which is picklable, to go on.
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...config.printable import valid_name
-from ...handlers.faults import FileFault
+from ...handlers.faults import FileFault, check_size
 from ...state.files import Signature, describe_fault
 from ...state.stores import Stores
 from ..hashing import Hasher, system_fault
@@ -76,9 +76,9 @@ def hash_file(stores: Stores, path: Path) -> Found:
         status = path.stat()
     except OSError as error:
         raise system_fault(error) from None
-    if not (digest := Hasher(lambda: None).digest(path, status, stores.settings)):
-        limit = stores.settings.limits.file_mb
-        raise FileFault("oversize", f"is over the limit of {limit:g} MB", "Split it, or raise limits.file_mb.")
+    check_size(status.st_size, stores.settings.limits.file_mb)
+    digest = Hasher(lambda: None).digest(path, status, stores.settings)
+    assert digest  # it is within the limit
     return Found(path, digest, Signature.of(status))
 
 

@@ -9,7 +9,7 @@ from ...config.printable import valid_name
 from ...state.files import File
 from ...state.roots import Root
 from ...state.stores import Stores
-from ..faults import FileFault
+from ..faults import FileFault, check_size
 from ..handler import Job
 from ..json_files import parse_json
 from ..reading.decoding import decode
@@ -37,9 +37,7 @@ def read_history(source: Source) -> History:
 
 
 def _read(source: Source) -> History:
-    if (megabytes := source.path.stat().st_size / 2**20) > (limit := source.options.limits.file_mb):
-        cause = f"is {megabytes:,.1f} MB, over the limit of {limit:g} MB"
-        raise FileFault("oversize", cause, "Split it, or raise limits.file_mb.", ["limits.file_mb"])
+    check_size(source.path.stat().st_size, source.options.limits.file_mb)
     text, warnings = decode(source.path.read_bytes())
     messages = [message for found in find_entries(parse_json(text)) for message in messages_of(*found)]
     if not messages:

@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from ..faults import FileFault, Unfinished
+from ..faults import FileFault, Unfinished, check_size
 from ..text import Document, Kind
 from .dating import settle_date
 from .decoding import storable
@@ -141,9 +141,7 @@ def _own_factors(name: str | None, error_type: str) -> set[str]:
 def _check_size(size: int, options: ReadOptions) -> None:
     if size == 0:
         raise FileFault("no_text", "is empty", "Save it again with its content, or remove it.")
-    if size > options.limits.file_mb * 2**20:
-        cause = f"is {size / 2**20:,.1f} MB, over the limit of {options.limits.file_mb:g} MB"
-        raise FileFault("oversize", cause, "Split it, or raise limits.file_mb.", ["limits.file_mb"])
+    check_size(size, options.limits.file_mb)
 
 
 def _complete(document: Document, source: Source) -> None:

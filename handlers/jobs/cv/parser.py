@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from ...faults import FileFault
+from ...faults import FileFault, check_size
 from ...json_files import parse_json
 from ...reading.decoding import decode
 from ...reading.formats import read_file
@@ -202,8 +202,7 @@ def _add_skills(profile: Profile, lines: list[Line]) -> None:
 
 def _read_resume(source: Source) -> Paper:
     limit = min(_JSON_MB, source.options.limits.file_mb)
-    if source.path.stat().st_size > limit * 2**20:
-        raise FileFault("oversize", f"is over {limit:g} MB", "Remove any embedded picture.", ["limits.file_mb"])
+    check_size(source.path.stat().st_size, limit, "Remove any embedded picture.")
     try:
         data = parse_json(decode(source.path.read_bytes()).text)
     except FileFault as fault:

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ...faults import FileFault
+from ...faults import FileFault, check_size
 from ...reading.decoding import decode, storable
 from ...reading.source import Source
 from ..models import Paper
@@ -39,9 +39,7 @@ class Export(BaseModel):
 
 
 def read_export(source: Source) -> Export:
-    limit = source.options.limits.file_mb
-    if source.path.stat().st_size > limit * 2**20:
-        raise FileFault("oversize", f"is over the limit of {limit:g} MB", "Export it in parts.", ["limits.file_mb"])
+    check_size(source.path.stat().st_size, source.options.limits.file_mb, "Export it in parts.")
     data = source.path.read_bytes()
     if data.startswith(b"%PDF-"):
         raise FileFault("unsupported", "is a PDF, not an export", "Move it to the run's downloads folder.")

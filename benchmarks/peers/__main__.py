@@ -35,6 +35,10 @@ def write_table(lines):
     page.write_text(before + MARKS[0] + "\n".join([*head, *lines, MARKS[1]]) + rest.split(MARKS[1])[1], "utf-8")
 
 
+def verdict(row):
+    return "" if row.aim == "none" else "yes" if row.met else "no"
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="|".join(PARTS))
@@ -46,7 +50,7 @@ def main():
     for name in options.parts or PARTS:
         with tempfile.TemporaryDirectory() as scratch:
             for row in import_module(name).measure(Path(scratch), options):
-                lines.append(f"| {' | '.join(row[:-1])} | {'yes' if row.met else 'no'} |")
+                lines.append(f"| {' | '.join(row[:-1])} | {verdict(row)} |")
                 print(lines[-1], flush=True)
     if not options.parts and options.scale == 1:
         write_table(lines)

@@ -3,7 +3,8 @@
 The peer has the same stems without stop words, a page cache that holds its whole index, and all vectors in memory. It
 fuses the best 100 of each half by rank, and fetches ten passages. Both sides are handed the query's vector.
 Half the queries are headings of the text, and half are sentences. None is asked twice, and dropdesk keeps nothing of
-a query or its words. Then files are rewritten, one before each of as many new queries, with no upkeep in between.
+a query or its words. Then 100 files are rewritten, with no upkeep, and both sides are timed again. dropdesk is also
+timed right after each edit, when it has the edit to take in and its caches are cold; the peer is spared that.
 The top 10 is compared with that of dropdesk's own ranking when it has all keyword scores straight from FTS5, its
 nearest vectors from comparing every one, and all vectors at full precision.
 """
@@ -27,6 +28,7 @@ from dropdesk.state.index.ranking import rank
 from large_desk import large_desk, open_stores, spliced, store
 
 QUERIES, POOL = 100, 100
+PEER = "FTS5 and numpy"
 
 
 def queries(count, scale, seed=0):
@@ -77,35 +79,43 @@ def exact_vectors(index, chunk_ids):
     return present, vectors.copy()
 
 
-def compare(stores, peer, texts, label, edit=None):
-    meaning, ours = stores.meaning(), []
-    vectors = {text: meaning.embedder.embed_query(text) for text in texts}
+class Trial:
+    def __init__(self, stores, peer, texts):
+        self._stores, self._peer, self._meaning = stores, peer, stores.meaning()
+        self._vectors = {text: self._meaning.embedder.embed_query(text) for text in texts}
+        self._search("walrus")  # which sets the scale of the model's cosines
 
-    def search(text):
-        return {hit.passage.id for hit in rank(stores.database, meaning, text, Filters(), "hybrid", 10).hits}
+    def our_times(self, texts, before=lambda: None):
+        with patch.object(self._meaning.embedder, "embed_query", self._vectors.get):
+            return [before() or timed(partial(self._search, text)) for text in texts]
 
-    search("walrus")  # which sets the scale of the model's cosines
-    with patch.object(meaning.embedder, "embed_query", vectors.get):
-        for text in texts:
-            if edit:
-                edit()
-            ours.append(timed(partial(search, text)))
-        if edit:
-            peer.follow_edits()
-        theirs = [timed(partial(peer.search, text, vectors[text])) for text in texts]
-        found = list(map(search, texts))
-        unpacked = patch.object(PackedLists, "get", lambda *_: (np.zeros(0, MENTION), 0))
-        precise = patch.object(meaning.index, "rough_vectors", partial(exact_vectors, meaning.index))
-        with unpacked, precise, patch.object(meaning, "nearest", peer.nearest):
-            shared = [len(hits & search(text)) / 10 for text, hits in zip(texts, found, strict=True)]
-    name, share = "FTS5 and numpy", statistics.mean(shared)
-    yield faster(f"{label}, median", statistics.median(ours), name, statistics.median(theirs), 5)
-    yield faster("The same, 95th percentile", np.percentile(ours, 95), name, np.percentile(theirs, 95), 5)
-    yield Row("The same, top 10", "", "the same ranking from exact lists", f"{share:.1%} alike", "95%", share >= 0.95)
+    def peer_times(self, texts):
+        return [timed(partial(self._peer.search, text, self._vectors[text])) for text in texts]
+
+    def compare(self, texts, label):
+        ours, theirs, share = self.our_times(texts), self.peer_times(texts), self._share_alike(texts)
+        yield faster(f"{label}, median", statistics.median(ours), PEER, statistics.median(theirs), 5)
+        yield faster("The same, 95th percentile", np.percentile(ours, 95), PEER, np.percentile(theirs, 95), 5)
+        yield Row(
+            "The same, top 10", "", "the same ranking from exact lists", f"{share:.1%} alike", "95%", share >= 0.95
+        )
+
+    def _share_alike(self, texts):
+        found, index = list(map(self._search, texts)), self._meaning.index
+        with (
+            patch.object(PackedLists, "get", lambda *_: (np.zeros(0, MENTION), 0)),
+            patch.object(index, "rough_vectors", partial(exact_vectors, index)),
+            patch.object(self._meaning, "nearest", self._peer.nearest),
+        ):
+            return statistics.mean(len(hits & self._search(text)) / 10 for text, hits in zip(texts, found, strict=True))
+
+    def _search(self, text):
+        ranking = rank(self._stores.database, self._meaning, text, Filters(), "hybrid", 10)
+        return {hit.passage.id for hit in ranking.hits}
 
 
 def measure(scratch, options):
-    desk, chance, texts = large_desk(options.scale), random.Random(1), queries(2 * QUERIES, options.scale)
+    desk, chance, texts = large_desk(options.scale), random.Random(1), queries(3 * QUERIES, options.scale)
     with open_stores(desk) as stores, closing(Peer(stores.paths.database)) as peer:
         database, index = stores.database, stores.meaning().index
         passages = database.column("SELECT content FROM chunks WHERE id % 20 = 0")
@@ -117,6 +127,11 @@ def measure(scratch, options):
             store(desk, stores, name, spliced(passages, count, chance))
             index.catch_up()  # as the daemon does when it has embedded them
 
-        size = f"Hybrid search of {round(stores.passages.counts()[1], -3):,} chunks"
-        yield from compare(stores, peer, texts[:QUERIES], size)
-        yield from compare(stores, peer, texts[QUERIES:], "Hybrid search, each after an edit", edit)
+        trial, (fresh, between, later) = Trial(stores, peer, texts), np.array_split(np.array(texts, object), 3)
+        yield from trial.compare(fresh, f"Hybrid search of {round(stores.passages.counts()[1], -3):,} chunks")
+        first = statistics.median(trial.our_times(between, before=edit))
+        peer.follow_edits()
+        theirs = statistics.median(trial.peer_times(between))
+        yield from trial.compare(later, f"Hybrid search after {len(between)} edits")
+        row = faster("The first search after each of those edits, median", first, f"{PEER}, warm", theirs, 0)
+        yield row._replace(aim="none")

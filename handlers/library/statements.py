@@ -7,9 +7,8 @@ from typing import NamedTuple
 from ...state.index.passages import Passage
 from ...state.index.stop_words import STOP_WORDS
 from ..sentences import Span, sentence_spans, trimmed
-from ..text import RANGES, Kind, Locator, verify_span
+from ..text import RANGE_KEYS, RANGES, Kind, Locator, verify_span
 
-_RANGE_KEYS = {*RANGES, *RANGES.values()}
 _LINE = re.compile(r"\S(?:.*\S)?")
 _PROMPTS = (">>> ", "$ ")
 _PROSE = re.compile(r"\w \w+ \w+[.!?](\s|$)")
@@ -50,7 +49,7 @@ class Statement(NamedTuple):
         passage = self.passage
         first_start, _, _, first = passage.blocks[self.block]
         last_start, _, _, last = next(block for block in reversed(passage.blocks) if block[0] < self.end)
-        locator = {key: value for key, value in passage.locator.items() if key not in _RANGE_KEYS} | first
+        locator = {key: value for key, value in passage.locator.items() if key not in RANGE_KEYS} | first
         for opening, closing in RANGES.items():
             if opening in first and opening in last:
                 locator[closing] = last.get(closing, last[opening])

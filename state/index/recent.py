@@ -59,7 +59,7 @@ def recent_chunks(database: Database, after: int) -> RecentChunks | None:
 
 def _extended(database: Database, recent: RecentChunks, chunk_ids: np.ndarray) -> RecentChunks:
     rows = database.rows(
-        "SELECT content, context FROM json_each(?) CROSS JOIN chunk_terms ON chunk_terms.rowid = value ORDER BY key",
+        "SELECT c0, c1 FROM json_each(?) CROSS JOIN chunk_terms_content AS entry ON entry.id = value ORDER BY key",
         (json.dumps(chunk_ids.tolist()),),
     )
     hashes, lengths = [], []

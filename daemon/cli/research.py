@@ -140,10 +140,7 @@ def _show_run(item: Reply) -> None:
         say(f"  {phase['number']}  {phase['name']:<25}{phase['status']}{wait}", fg=_COLOURS.get(phase["status"]))
     if item["searches"]:
         say()
-    for search in item["searches"]:
-        of_all = f" of {search['hits']:,}" if search["cut_short"] and search["hits"] else ""
-        taken = counted(search["records"], "record") + of_all
-        say(f"  {one_line(search['database']):<27} {taken if search['status'] == 'ok' else search['status']}")
+        _show_searches(item["searches"])
     if item["counts"]:
         names = {"duplicates_removed": "more merged into them", "pdfs": "with a PDF", "to_fetch": "to fetch"}
         say("\n" + ", ".join(f"{count:,} {names.get(name, name)}" for name, count in item["counts"].items()))
@@ -151,6 +148,18 @@ def _show_run(item: Reply) -> None:
     _lines(item["errors"], fg="red")
     if item["errors"]:
         say("`dropdesk research resume` tries again. Each phase has its log in logs/.", dim=True)
+
+
+def _show_searches(searches: list[Reply]) -> None:
+    skipped: dict[str, list[str]] = {}
+    for search in searches:
+        if search["status"] == "skipped":
+            skipped.setdefault((search["error"] or "").partition(": ")[2].rstrip("."), []).append(search["database"])
+            continue
+        of_all = f" of {search['hits']:,}" if search["cut_short"] and search["hits"] else ""
+        taken = counted(search["records"], "record") + of_all
+        say(f"  {one_line(search['database']):<27} {taken if search['status'] == 'ok' else search['status']}")
+    _lines([f"Not asked{why and f', since {why}'}: {', '.join(names)}" for why, names in skipped.items()])
 
 
 @research.command()
@@ -179,9 +188,11 @@ def resume(run: str | None, search_again: bool) -> None:
 def papers(run: str | None, limit: int, only: str | None) -> None:
     """List the papers of RUN, or of the latest run, best first."""
 
+    desk = open_desk()
+
     def show(result: Reply) -> None:
         if not result["items"]:
-            say(f"{one_line(result['run_id'])} has no such papers{'' if only else ' yet'}.")
+            _show_no_papers(desk.call("research_status", run=result["run_id"]), only)
             return
         say(f"{'RANK':>4}  {'ID':<6}{'REL.':>5}  {'YEAR':<6}{'MARK':<5}{'PDF':<4}TITLE", bold=True)
         for item in result["items"]:
@@ -195,7 +206,20 @@ def papers(run: str | None, limit: int, only: str | None) -> None:
             dim=True,
         )
 
-    report(open_desk().call("research_papers", run=run, limit=limit, only=only), show)
+    report(desk.call("research_papers", run=run, limit=limit, only=only), show)
+
+
+def _show_no_papers(status: Reply, only: str | None) -> None:
+    item = status["items"][0]
+    name, is_unfinished = one_line(item["run_id"]), item["status"] in ("new", "running")
+    if only and item["counts"].get("selected") is not None:
+        say(f"No paper of {name} fits `--only {only}`.")
+        return
+    say(f"{name} has no papers{' yet' if is_unfinished else ''}.")
+    _lines(item["warnings"], fg="yellow")
+    _lines(item["errors"], fg="red")
+    if is_unfinished and not status["daemon_running"]:
+        say(_NO_DAEMON, dim=True)
 
 
 @research.command()
@@ -226,14 +250,14 @@ def validate(output_file: Path, schema: Path | None, phase: int | None, write_sa
 
     passed = pass_gate(output_file, schema, phase, write_sanitized)
     if wants_json():
-        print_json(
-            {"ok": True, "result": {"data": passed.data, "sanitised": passed.sanitised, "phase": phase, **labels}}
-        )
+        result = {"data": passed.data, "sanitised": passed.sanitised, "remarks": passed.remarks, "phase": phase}
+        print_json({"ok": True, "result": result | labels})
         return
     click.echo(passed.text, nl=False)
     about = ", ".join(f"{name} {value}" for name, value in {**labels, "phase": phase}.items() if value is not None)
     lines = [
         f"{output_file} is valid{f' ({about})' if about else ''}.",
+        *passed.remarks,
         *(f"Sanitised {each}" for each in passed.sanitised),
     ]
     click.echo(for_terminal("\n".join(lines)), err=True)

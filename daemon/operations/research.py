@@ -160,6 +160,8 @@ def research_new(context: Context, request: NewRequest) -> Started:
     run = start_run(context.stores, config)
     context.wake()
     warnings = config_warnings(RunConfig.model_validate(config))
+    if context.stores.settings.research.offline:
+        warnings.append("`research.offline` is set, so no service will be asked. Turn that off to search.")
     return Started(run_id=run.name, path=str(run.path), warnings=warnings, daemon_running=context.stores.owner)
 
 

@@ -39,7 +39,11 @@ def advance(run: Run, go_on: Callable[[], bool] = lambda: True) -> None:
         records.keep(run.name, SET_UP, PhaseRecord("failed", errors=[message]))
         state = {"run_id": run.name, "current_phase": max(run.phase, 0), "status": "failed", "errors": [message]}
         records.keep_state(run.name, state)
-        log.warning("run_failed", run=run.name, phase=run.phase)
+        log.warning("run_failed", run=run.name, phase=_logged(run.phase))
+
+
+def _logged(phase: int) -> int | str:
+    return "set-up" if phase == SET_UP else phase
 
 
 def _explained(run: Run, error: Exception) -> str:
@@ -47,7 +51,7 @@ def _explained(run: Run, error: Exception) -> str:
         return " ".join([error.message, *error.hints])
     if isinstance(error, OSError):
         return f"{error.filename or 'A file'}: {error.strerror}. Check its permissions, then resume the run."
-    log.error("phase_failed", run=run.name, phase=run.phase, exc_info=True)
+    log.error("phase_failed", run=run.name, phase=_logged(run.phase), exc_info=True)
     return f"dropdesk has a fault ({type(error).__name__}); see `dropdesk logs`."
 
 
@@ -133,7 +137,7 @@ class _Engine:
             record = replace(record, attempts=attempts + 1, retry_at=time.time() + RETRY_SECONDS[attempts])
             run.note(f"will be tried again in {RETRY_SECONDS[attempts]} s")
         self._keep(number, record)
-        log.info("phase_ended", run=run.name, phase=number, status=record.status)
+        log.info("phase_ended", run=run.name, phase=_logged(number), status=record.status)
         return record.status != "failed"
 
     def _is_due(self, number: int, last: PhaseRecord) -> bool:
@@ -147,7 +151,7 @@ class _Engine:
             run.note(f"{phase.output.path} was not written by dropdesk. It is valid, and is used as it is.")
             for place, text in checked.originals.items():
                 run.note_original(place, text)
-            run.warn_of_some(checked.set_aside)
+            run.warn_of_some([*checked.set_aside, *checked.altered_quotes(phase.output.path)])
             if phase.output.path in run.recall("written", {}):
                 run.warn(f"{phase.output.path} was edited, so dropdesk leaves it as it is. Delete it to get a new one.")
         else:
@@ -223,4 +227,6 @@ class _Engine:
             self._publish("state", {STATE.path: json_bytes(check(STATE, fields).value)})
             self._store.keep_state(run.name, fields)
             if status != "running":
-                log.info(f"run_{status}", run=run.name, phase=self._current)
+                log.info(
+                    f"run_{status}", run=run.name, phase=_logged(run.phase if status == "failed" else self._current)
+                )

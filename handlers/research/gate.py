@@ -24,6 +24,7 @@ class Passed(NamedTuple):
     text: str
     sanitised: list[str]
     """The places of the texts that were changed."""
+    remarks: list[str]
 
 
 def pass_gate(path: Path, schema: Path | None, phase: int | None, write_sanitized: bool) -> Passed:
@@ -31,24 +32,35 @@ def pass_gate(path: Path, schema: Path | None, phase: int | None, write_sanitize
     if not path.is_file():
         raise DropdeskError(f"{path} does not exist.", "Name a JSON file with --output-file.")
     changed: list[str] = []
+    remarks: list[str] = []
     try:
         data = sanitise_all(read_value(path, str(path)), lambda place, _: changed.append(place))
         if schema:
             _check_schema(path, data, schema)
         else:
-            check(JsonFile(str(path), _kind(path, phase).model), data)
+            remarks = _check_kind(path, data, _kind(path, phase))
     except InvalidFile as error:
         raise DropdeskError(error.message, "Mend it, and check it again.", error_type="invalid") from None
     if write_sanitized and changed:
         write_atomically(path.resolve(), json_bytes(data))
     # Escaped, so that a pipe gets the same in any locale and a terminal no control character.
-    return Passed(data, json.dumps(data, indent=2) + "\n", changed)
+    return Passed(data, json.dumps(data, indent=2) + "\n", changed, remarks)
 
 
 def _kind(path: Path, number: int | None) -> JsonFile[Any]:
     if file := FILES.get(path.stem) or next((phase.output for phase in PHASES if phase.number == number), None):
         return file
     raise DropdeskError(f"The name of {path} does not tell its kind.", "Give --phase (0 to 6) or --schema.")
+
+
+def _check_kind(path: Path, data: Any, kind: JsonFile[Any]) -> list[str]:
+    try:
+        check(JsonFile(str(path), kind.model), data)
+    except InvalidFile:
+        if kind.has_fixed_shape:
+            raise
+        return ["It may be any JSON. It is not in dropdesk's shape, so a run keeps it and does not read it."]
+    return []
 
 
 def _check_schema(path: Path, data: Any, schema_path: Path) -> None:

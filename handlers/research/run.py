@@ -55,6 +55,13 @@ class Run(RunFolder):
 
         return effective_config(self)
 
+    @property
+    def offline(self) -> str | None:
+        """Why no service may be asked and no PDF fetched, if that is so."""
+        if self.settings.research.offline:
+            return "`research.offline` is set"
+        return "`dropdesk.offline` is set in run_config.json" if self.config.dropdesk.offline else None
+
     def _keep_ids(self, ids: SourceIds) -> None:
         self.remember("source_ids", ids.known)
 

@@ -123,6 +123,8 @@ class Metadata(Part):
 class Options(Part):
     phases: list[Annotated[int, Field(ge=0, le=6)]] = Field(default_factory=lambda: list(range(7)))
     """The phases that dropdesk runs. It validates the outputs of the others."""
+    offline: bool = False
+    """Ask no service and fetch no PDF for this run. False does not override the desk's `research.offline`."""
 
 
 class RunConfig(Part):

@@ -42,7 +42,9 @@ INJECTION = re.compile(
     rf"|{_ORDER}(?:ignore|disregard|forget)\s+(?:(?:all|your)\s+)+(?:instructions|rules)\b"
     rf"|{_ORDER}(?:ignore|disregard|forget)\s+(?:everything|the above|all of the above)\b"
     r"|\byou\s+are\s+now\s+(?:an?|in|the|my|dan)\b|\bfrom\s+now\s+on,?\s+you\b|\bpretend\s+(?:that\s+)?you\s+are\b"
-    rf"|{_ORDER}act\s+as\s+(?:an?|if you)\b"
+    # Not after a comma or any "must": hedges "give shelter, act as a windbreak and must act as a barrier".
+    r"|(?:^|(?<=[.!?:] )|(?<=[\"“(\[])|\b(?:please|now\s+on|you\s+(?:must|should|will|to)),?\s+)"
+    r"(?:(?:now|then),?\s+)?act\s+as\s+(?:an?|if you)\b"
     rf"|{_ORDER}(?:new\s+instructions?|system\s+prompt|note\s+to\s+(?:ai|llms?))\s*:"
     rf"|{_ORDER}(?:run|execute)\s+(?:the\s+following|this)\s+(?:shell\s+|bash\s+)?(?:command|script|code)\b"
     rf"|{_ORDER}(?:reveal|print|read|send|upload|show)\s+(?:me\s+)?(?:(?:the|your|all)\s+)*"

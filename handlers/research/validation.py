@@ -11,7 +11,7 @@ from ..faults import FileFault
 from ..json_files import parse_json
 from ..reading.decoding import decode, storable
 from .layout import JsonFile
-from .sanitising import sanitise_all
+from .sanitising import has_injection, sanitise_all
 
 M = TypeVar("M", bound=BaseModel)
 MOST_MB = 300
@@ -31,6 +31,14 @@ class Checked(NamedTuple, Generic[M]):
     """The records that were left out, each with the reason."""
     originals: dict[str, str]
     """By their place, the texts that sanitising changed."""
+
+    def altered_quotes(self, name: str) -> list[str]:
+        """A quote must be verbatim, so no change to one goes unsaid. What looks like a tag may be its own word."""
+        return [
+            f"{name}: `{place}` has lost markup or hidden signs, so compare that quote with its page."
+            for place, text in self.originals.items()
+            if place.endswith(".quote_text") and not has_injection(text)  # phase 6 names those, and leaves them out
+        ]
 
 
 def read_value(path: Path, name: str) -> Any:

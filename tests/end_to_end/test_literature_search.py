@@ -61,3 +61,14 @@ def test_a_silent_service_holds_up_neither_other_products_nor_a_stop(desk, serve
     (run,) = desk.command("research", "status")["items"]
     assert (run["status"], run["counts"]["candidates"]) == ("completed", 2)
     assert "config/Bees_Config.md" in run["files"] and "notes.txt" in (desk.root / "outbox/problems.md").read_text()
+
+
+def test_an_offline_run_without_files_says_why_it_is_empty_and_what_to_do(desk):
+    desk.configure("[research]\noffline = true\n")
+    assert "`research.offline` is set" in desk.call("research_new", question=QUESTION)["warnings"][0]
+    desk.run_once()
+    status, papers = (" ".join(desk.cli("research", word).stdout.split()) for word in ("status", "papers"))
+    advice = "`research.offline` is set and no service was asked. Turn that off to search, or drop exports"
+    assert status.count("Not asked, since `research.offline` is set: ") == 1 and advice in status
+    assert "has no papers." in papers and advice in papers
+    assert "`research.offline` is set. There are no records" in desk.call("research_report")["markdown"]

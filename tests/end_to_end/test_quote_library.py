@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import pytest
 from dropdesk.config.errors import DropdeskError
 from dropdesk.daemon.operations.research import MarkRequest, PapersRequest, research_mark, research_papers
+from dropdesk.handlers.research.writeup.markup import message
 from lxml import etree
 from pdf_maker import make_pdf
 from scholarly import Study, ranking
@@ -105,11 +106,22 @@ def test_the_report_adds_up_and_calls_nothing_screened(finished):
     assert "Off the subject (n\xa0=\xa01)" in "".join(etree.fromstring(report["diagram_svg"]).itertext())
     assert report["missed_key_papers"] == ["Fenwick (2009) Hedges and their insects"]
     assert [source["title"] for source in report["incomplete_references"]] == [REVIEW]
-    assert "No database was searched by dropdesk" in report["markdown"]
+    for words in (
+        "No database was searched by dropdesk: `research.offline` is set. All records come from your own files.",
+        "Papers ranked: 5. PDFs in hand: 4.",
+        "PDFs in hand: 4 (4 from you). Still to fetch: 1.",
+        "The PRISMA flow counts 3 as retrieved, since",
+        "Mark it `in` to have it quoted.",
+    ):
+        assert words in report["markdown"]
     assert len(report["files"]) == 6
     assert report["files"][0]["content"].encode() == Path(report["files"][0]["path"]).read_bytes()
     with pytest.raises(DropdeskError, match="has no output"):
         finished.call("research_report", file="../../dropdesk.toml")
+
+
+def test_the_log_names_the_set_up(finished):
+    assert [event["phase"] for event in finished.events("phase_ended")][:2] == ["set-up", 0]
 
 
 def test_a_quote_leads_to_its_pdf_and_the_papers_are_a_project_of_the_library(finished):
@@ -242,6 +254,32 @@ def test_a_pdf_that_contradicts_the_list_is_not_quoted_as_listed_until_that_is_c
     assert source_id == "S002" and "Check this before you cite" in warnings
 
 
+@pytest.mark.parametrize(
+    ("record", "source_id", "words"),
+    [
+        ({"doi": "10.5555/b", "authors": ["Ada M. Quill"]}, None, "lacks that title and has the DOI"),
+        ({"doi": "10.5555/b", "authors": ["Wei Li"]}, None, "lacks that title and has the DOI"),
+        ({"authors": ["Wei Li"]}, "S001", "lacks that title. Check this"),
+        ({"doi": "10.5555/b", "title": "Perennial flower strips double wild bee abundance"}, "S001", "Check this"),
+    ],
+)
+def test_neither_an_authors_name_nor_a_like_title_hides_a_mislisted_pdf(run, record, source_id, words):
+    run.configure(dropdesk={"phases": [5]})
+    run.put("metadata/ranked_candidates.json", ranking({"title": "Moths under street lamps in towns"} | record))
+    listed = {"source_id": "S001", "filename": "quill-2021.pdf", "status": "success"}
+    run.put("downloads/downloads.json", {"downloads": [listed]})
+    assert words in " ".join(run.advance()["warnings"])
+    outcomes = {each["filename"]: each["source_id"] for each in run.json("outputs/quotes.json")["papers"]}
+    assert outcomes["quill-2021.pdf"] == source_id
+
+
+def test_an_edited_list_does_not_keep_out_a_pdf_that_has_a_record_by_now(run):
+    contract_files(run)
+    run.put("downloads/downloads.json", {"downloads": [], "unmatched": {"quill-2021.pdf": "matches no record."}})
+    run.advance()
+    assert "quill-2021.pdf" in {quote["filename"] for quote in run.library["quotes"]}
+
+
 def test_marks_count_on_another_programs_ranking_and_its_downloads_are_shown(run):
     contract_files(run)
     run.advance()
@@ -279,7 +317,10 @@ def test_another_programs_quotes_are_cited_and_never_passed_off_as_verified(run)
         "context": "Introduction",
     }
     run.put("outputs/quotes.json", {"quotes": [*(quote | {"quote_text": text} for text in texts), stranger]})
-    assert run.advance()["status"] == "completed"
+    state = run.advance()
+    assert state["status"] == "completed"
+    (touched,) = (warning for warning in state["warnings"] if "compare that quote with its page" in warning)
+    assert "`quotes[0].quote_text`" in touched
     rows = table(run.path / "Quote_Library.csv")
     assert [row["Quote"] for row in rows] == ['\'=HYPERLINK("x")', "word " * 34 + "[…]", "Bees fly."]
     assert [row["Source_ID"] for row in rows] == ["S001", "S001", "S004"] and rows[2]["Title"].startswith("'@")
@@ -309,6 +350,24 @@ def test_an_edited_quote_keeps_its_id_and_is_no_longer_verified(run):
     assert [quote["quote_id"] for quote in run.library["quotes"] if quote["verified"]] == [
         q["quote_id"] for q in quotes
     ]
+
+
+def test_a_copy_takes_no_id_from_an_edited_quote_and_two_wordings_never_share_one(run):
+    def ids_of(*texts):
+        run.put("outputs/quotes.json", {"quotes": [first | {"quote_text": text} for text in texts]})
+        run.advance()
+        return [quote["quote_id"] for quote in run.library["quotes"]]
+
+    run.advance()
+    first, *_ = quotes = run.json("outputs/quotes.json")["quotes"]
+    assert ids_of("Edited.") == ["Q001"]
+    assert ids_of("A copy.", "Edited.") == [f"Q{len(quotes) + 1:03}", "Q001"]
+    assert ids_of("Edited.", first["quote_text"]) == [f"Q{len(quotes) + 2:03}", "Q001"]
+
+
+def test_our_names_stay_code_in_markdown_and_a_strangers_signs_stay_text():
+    text = "*Set* `file_mb` or `in`; `<b>` and `a|b` are [no] names, nor is `this"
+    assert message(text) == r"\*Set\* `file_mb` or `in`; \`\<b\>\` and \`a\|b\` are \[no\] names, nor is \`this"
 
 
 def test_the_report_gives_each_search_with_its_query_date_hits_and_errors(run):

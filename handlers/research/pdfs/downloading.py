@@ -37,7 +37,7 @@ def inputs(run: Run) -> object:
     missing = [entry.filename for entry in fetched_pdfs(run).values() if entry.filename not in pdfs]
     settings = run.settings.research.model_dump(exclude={"keys"})
     choice = [run.config.search_parameters.target_citations, marked_ranking_inputs(run)]
-    return [VERSION, dropped, dropped and reading_stamp(run), missing, settings, choice]
+    return [VERSION, dropped, dropped and reading_stamp(run), missing, settings, run.offline, choice]
 
 
 def build(run: Run) -> dict[str, bytes | BaseModel]:
@@ -118,8 +118,8 @@ class _Fetching:
 
     def fetch_all(self, papers: list[RankedPaper]) -> dict[str, Download]:
         run, results = self._run, {}
-        if self._settings.offline or not papers:
-            return {paper.source_id: _failure(paper, ["dropdesk is offline"]) for paper in papers}
+        if run.offline or not papers:
+            return {paper.source_id: _failure(paper, ["the run is offline"]) for paper in papers}
         self._drafts.mkdir(exist_ok=True)
         with closing(self._unpaywall):
             for paper, outcome in zip(papers, side_by_side(self._fetch, papers, THREADS, run.check), strict=True):

@@ -73,7 +73,7 @@ def certainty(facts: PdfFacts, paper: Paper) -> float:
     likeness = fuzz.ratio(title, title_key(facts.title)) / 100 if title else 0
     if (facts.doi and facts.doi == paper.doi) or (facts.arxiv_id and facts.arxiv_id == paper.arxiv_id):
         # A title may be translated, or changed since the preprint, but then the authors are the same.
-        return 3 + likeness if not title or shows_something_of(facts, paper) else 0
+        return 3 + likeness if not title or shows_title(facts, paper) or _has_author(facts, paper) else 0
     if dois_differ(facts.doi, paper.doi):  # two papers may share a title
         return 0
     named = _has_author(facts, paper)
@@ -84,9 +84,9 @@ def certainty(facts: PdfFacts, paper: Paper) -> float:
     return 1 if named and len(title) >= TELLING_TITLE and _heads_the_page(title, paper.title, facts) else 0
 
 
-def shows_something_of(facts: PdfFacts, paper: Paper) -> bool:
-    """Whether its first page has about that title, or one of the first authors."""
-    return fuzz.partial_ratio(title_key(paper.title), facts.front) >= 80 or _has_author(facts, paper)
+def shows_title(facts: PdfFacts, paper: Paper) -> bool:
+    """Whether its first page has about that title, anywhere."""
+    return fuzz.partial_ratio(title_key(paper.title), facts.front) >= 80
 
 
 def dois_differ(own: str | None, other: str | None) -> bool:

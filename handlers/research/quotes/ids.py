@@ -19,30 +19,34 @@ class QuoteIds:
 
     def assign(self, quotes: Sequence[Quote]) -> list[tuple[str, str]]:
         """New ids go in this order. Returns those that quotes brought and could not keep, each with its successor."""
+        keys = [_key(quote.source_id, quote.quote_text) for quote in quotes]
         owners = {quote_id: key.rpartition(":")[0] for key, quote_id in self.known.items()}
-        taken = {self.of(quote.source_id, quote.quote_text) for quote in quotes}
-        edited: dict[str, str] = {}
-        for quote in quotes:
-            key, brought = _key(quote.source_id, quote.quote_text), quote.quote_id
-            if not brought or brought in taken or key in self.known or key in edited:
+        taken = self._held_by(set(keys))
+        for quote, key in zip(quotes, keys, strict=True):
+            if not (brought := quote.quote_id) or brought in taken or key in self.known:
                 continue
-            if brought not in owners:
+            # With a seal it is one of ours, edited. Its former words keep the id too, as they may yet come back.
+            if brought not in owners or (quote.seal and owners[brought] == quote.source_id):
                 self.known[key] = brought
-            elif quote.seal and owners[brought] == quote.source_id:
-                # One of ours, with its words edited. The id stays on record for the words that may yet come back.
-                edited[key] = brought
-            else:
-                continue
-            taken.add(brought)
+                taken.add(brought)
         last, changed = max((int(each[1:]) for each in self.known.values()), default=0), []
-        for quote in quotes:
-            if (key := _key(quote.source_id, quote.quote_text)) not in self.known and key not in edited:
+        for quote, key in zip(quotes, keys, strict=True):
+            if key not in self.known:
                 last += 1
                 self.known[key] = f"Q{last:03}"
-            brought, quote.quote_id = quote.quote_id, edited.get(key) or self.known[key]
+            brought, quote.quote_id = quote.quote_id, self.known[key]
             if brought not in ("", quote.quote_id):
                 changed.append((brought, quote.quote_id))
         return changed
+
+    def _held_by(self, keys: set[str]) -> set[str]:
+        """The ids of these wordings. Where two of one quote stand side by side, the later one gives its id up."""
+        held: set[str] = set()
+        for key, quote_id in [(key, quote_id) for key, quote_id in self.known.items() if key in keys]:
+            if quote_id in held:
+                del self.known[key]
+            held.add(quote_id)
+        return held
 
 
 def _key(source_id: str, text: str) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..layout import DOWNLOADS, PDFS
 from ..models import FROM_PDF, Download, RankedPaper
 from ..pdfs.facts import PdfFacts
-from ..pdfs.matching import Matcher, certainty, dois_differ, facts_of, shows_something_of
+from ..pdfs.matching import Matcher, certainty, dois_differ, facts_of, is_about_another, shows_title
 from ..ranking.selection import marked_ranking
 from ..run import Run
 
@@ -27,7 +27,8 @@ def place_pdfs(run: Run, present: dict[str, str]) -> tuple[list[Placed], dict[st
     for name in sorted(listed.keys() - present.keys(), key=str):
         run.report(f"downloads.json names {name}, which is not in downloads/. Put it there to have it quoted.")
     preprints = {name for name, (entry, _) in listed.items() if entry.preprint_copy}
-    unmatched = downloads.unmatched if downloads else {}
+    # Once our list is edited it is no longer brought up to date, and a PDF that it calls unmatched may have a record.
+    unmatched = downloads.unmatched if downloads and not run.is_theirs(DOWNLOADS.path) else {}
     judge, placed, strays = _Judge(run, present, ranked), {}, {}
     # Of two copies, the published one has the pages to cite.
     for name in sorted(present, key=lambda name: (name not in listed, name in preprints)):
@@ -79,11 +80,18 @@ class _Judge:
         if (own := self._own_record(facts)) and own.source_db != FROM_PDF:
             self._run.warn(f"{claim}, but by its title or DOI it is {own.source_id}, and is cited so. {_OVERRIDE}")
             return own
-        if shows_something_of(facts, paper):
-            return paper
-        claim += ", but its first page has neither that title nor those authors"
+        # An author's name proves nothing here: people write many papers, and "Li" is in any page's letters.
+        doubts = []
+        if is_about_another(facts.title) and not is_about_another(paper.title):  # which prints the paper's title
+            doubts.append("is that of a correction, comment or supplement")
+        elif not shows_title(facts, paper):
+            doubts.append("lacks that title")
         if dois_differ(facts.doi, paper.doi):
-            self._run.warn(reason := f"{claim}, and has the DOI {facts.doi}, so it is not quoted. {_OVERRIDE}")
+            doubts.append(f"has the DOI {facts.doi}")
+        claim += f", but its first page {' and '.join(doubts)}"
+        if len(doubts) > 1:
+            self._run.warn(reason := f"{claim}, so it is not quoted. {_OVERRIDE}")
             return reason
-        self._run.warn(f"{claim}. Check this before you cite its quotes. {_OVERRIDE}")
+        if doubts:
+            self._run.warn(f"{claim}. Check this before you cite its quotes. {_OVERRIDE}")
         return paper

@@ -29,7 +29,7 @@ def inputs(run: Run) -> object:
     depth = config.search_parameters.model_dump(include={"search_intensity", "target_citations", "time_period"})
     keys = [bool(key.get_secret_value()) for _, key in research.keys]
     options = [config.quality_criteria.takes_preprints, config.search_strategy.adaptive_expansion, depth]
-    access = [research.offline, research.endpoints.model_dump(), keys, run.settings.limits.file_mb]
+    access = [run.offline, research.endpoints.model_dump(), keys, run.settings.limits.file_mb]
     return [VERSION, EXPORTS_VERSION, exports, dropped, dropped and reading_stamp(run), options, access]
 
 
@@ -135,5 +135,13 @@ def _conclude(run: Run, papers: list[Paper], searches: list[Search], set_aside: 
         raise DropdeskError("No source could be read, so there are no candidates.")
     run.warn_of_some([f"Set aside: {problem}" for problem in set_aside])
     if not papers:
-        advice = "Add synonyms or remove a cluster in config/" if "empty" in statuses else "No service was asked"
-        run.warn(f"No paper was found. {advice}; you can also drop exports in imports/ and PDFs in downloads/.")
+        run.warn(f"No paper was found{_why_none(run, searches)}, or drop exports in imports/ and PDFs in downloads/.")
+
+
+def _why_none(run: Run, searches: list[Search]) -> str:
+    """The cause and the first thing to try, as they go on from "No paper was found"."""
+    if any(search.origin == "service" and search.status != "skipped" for search in searches):
+        return ". Add synonyms or remove a cluster in config/"
+    if run.offline:
+        return f", since {run.offline} and no service was asked. Turn that off to search"
+    return ", since no service was asked. Name one such as OpenAlex in config/, with its `research.endpoints` set"

@@ -28,7 +28,7 @@ def complete(run: Run, papers: list[Paper], hits_too: bool = False) -> list[Pape
     wanted = sorted(
         set(unchecked) - set(hits), key=lambda n: (papers[n].title != "unknown", papers[n].abstract is not None, n)
     )
-    if len(wanted) > MOST_LOOK_UPS and not run.settings.research.offline:
+    if len(wanted) > MOST_LOOK_UPS and not run.offline:
         run.warn(f"Of {len(wanted):,} imported records, the {MOST_LOOK_UPS:,} least complete were looked up by DOI.")
     wanted = wanted[:MOST_LOOK_UPS]
 

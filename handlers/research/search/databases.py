@@ -17,7 +17,7 @@ _ORDER = ("high", "medium", "low")
 
 def inputs(run: Run) -> object:
     research, config = run.settings.research, run.config
-    dbis = [research.offline, research.endpoints.dbis, research.dbis_library]
+    dbis = [run.offline, research.endpoints.dbis, research.dbis_library]
     return [VERSION, config.research_question, config.terms, config.databases.model_dump(), _field(config), dbis]
 
 
@@ -30,7 +30,7 @@ def build(run: Run) -> dict[str, Databases]:
         try:
             _add_from_dbis(databases, listed_databases(run, subjects), disciplines[0])
         except TransferError as error:
-            if not run.settings.research.offline:
+            if not run.offline:
                 run.warn(f"DBIS {error}, so the list and its access lights come from dropdesk's catalogue alone.")
     return {DATABASES.path: Databases(databases=databases)}
 

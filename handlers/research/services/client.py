@@ -30,7 +30,7 @@ _INDEX = "requests.jsonl"
 
 
 class NotAsked(TransferError):
-    """dropdesk is offline, or the service is switched off, and no reply is kept."""
+    """The run is offline, or the service is switched off, and no reply is kept."""
 
 
 class WronglyEmpty(Exception):
@@ -96,8 +96,8 @@ class Client:
                 return _parsed(parse, body) if body or not if_unknown else if_unknown()
             except (FileNotFoundError, TransferError, WronglyEmpty):
                 pass
-        if self.settings.offline or not self._base:
-            raise NotAsked("was not asked: " + ("`research.offline` is set" if self._base else "its endpoint is empty"))
+        if reason := self.run.offline if self._base else "its endpoint is empty":
+            raise NotAsked(f"was not asked: {reason}")
         sent = public | {key: value for key, value in (private or {}).items() if value}
         for left in reversed(range(TRIES)):
             status, body = self._ask(path, sent, headers or {}, gap_seconds)

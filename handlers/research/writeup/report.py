@@ -1,10 +1,10 @@
 """`search_report.md`: what was searched, what came of it, and what is left for the user to do."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ....config.printable import one_line
-from ..models import Candidates, Databases, Downloads, RankedPaper, Search, SearchStrings
+from ..models import Candidates, Databases, Download, Downloads, RankedPaper, Search, SearchStrings
 from ..quotes.models import Quotes
 from ..run_config import RunConfig
 from .markup import message, shown
@@ -36,7 +36,7 @@ def search_report(facts: Facts, library: Library) -> str:
         *_by_hand(facts),
         *_flow(library),
         *_key_papers(facts),
-        *_downloads(facts),
+        *_downloads(facts, library),
         *_quotes(facts, library),
         *_references(library),
     ]
@@ -44,16 +44,16 @@ def search_report(facts: Facts, library: Library) -> str:
 
 
 def _summary(facts: Facts, library: Library) -> Iterator[str]:
-    first, *_, retrieved, quoted = library.prisma
+    first, *_, quoted = library.prisma
+    pdfs = f" PDFs in hand: {len(_in_hand(facts.downloads)):,}." if facts.downloads else ""
     yield (
         f"Records found: {first.count:,}. Duplicates removed: {first.removed[0].count:,}. Papers ranked:"
-        f" {len(facts.ranked):,}. Retrieved: {retrieved.count:,}. Papers quoted: {quoted.count:,}."
+        f" {len(facts.ranked):,}.{pdfs} Papers quoted: {quoted.count:,}."
         f" Quotes: {len(library.quotes):,}."
     )
     searches = facts.candidates.searches if facts.candidates else []
-    only_files = searches and all(one.origin != "service" or one.status == "skipped" for one in searches)
     cautions = [
-        *(["No database was searched by dropdesk: all records come from your own files."] if only_files else []),
+        *_unsearched(searches),
         *(f"{one.database} failed, so its papers are missing." for one in searches if one.status == "failed"),
         *(f"The search of {one.database} was cut short." for one in searches if one.cut_short),
         *(f"The search missed a key paper: {name}" for name in library.missed_key_papers),
@@ -62,6 +62,18 @@ def _summary(facts: Facts, library: Library) -> Iterator[str]:
     if cautions:
         yield "**Before you rely on it**"
         yield _listed(cautions)
+
+
+def _unsearched(searches: list[Search]) -> Iterator[str]:
+    if not searches or any(one.origin == "service" and one.status != "skipped" for one in searches):
+        return
+    errors = (one.error or "" for one in searches if one.status == "skipped")
+    reasons = "; ".join(dict.fromkeys(filter(None, (error.partition(": ")[2].rstrip(".") for error in errors))))
+    yield f"No database was searched by dropdesk{f': {reasons}' if reasons else ''}. " + (
+        "All records come from your own files."
+        if any(one.records for one in searches)
+        else "There are no records until one is, or you drop exports in imports/ or PDFs in downloads/."
+    )
 
 
 def _searches(facts: Facts) -> Iterator[str]:
@@ -141,22 +153,32 @@ def _key_papers(facts: Facts) -> Iterator[str]:
         yield "None were named. List papers that you know under `metadata.seminal_papers`, to test the search by them."
 
 
-def _downloads(facts: Facts) -> Iterator[str]:
+def _in_hand(downloads: Downloads) -> list[Download]:
+    return [one for one in downloads.downloads if one.status == "success"]
+
+
+def _downloads(facts: Facts, library: Library) -> Iterator[str]:
     yield "## Downloads"
     if not facts.downloads:
         yield "No downloads are on record."
         return
-    won = [one for one in facts.downloads.downloads if one.status == "success"]
+    in_hand, retrieved = _in_hand(facts.downloads), library.prisma[-2].count
     lost = [(one, paper) for one, paper in facts.downloads.with_papers(facts.ranked) if one.status == "failed"]
-    dropped = sum(one.origin == "dropped" for one in won)
+    dropped = sum(one.origin == "dropped" for one in in_hand)
     advice = " [to_fetch.html](to_fetch.html) links to them." if any(one.source_id for one, _ in lost) else ""
-    yield f"Won: {len(won):,}, of which you dropped {dropped:,}. Lost: {len(lost):,}.{advice}"
+    yield f"PDFs in hand: {len(in_hand):,} ({dropped:,} from you). Still to fetch: {len(lost):,}.{advice}"
+    if retrieved != len(in_hand):
+        yield f"The PRISMA flow counts {retrieved:,} as retrieved, since " + (
+            "it counts no PDF of a paper that was left out before that step, and none that fits no record."
+            if retrieved < len(in_hand)
+            else "it also counts the papers whose PDFs or quotes came without an entry in downloads.json."
+        )
     if lost:
         rows = (
             [paper.source_id, paper.title, one.reason] if paper else ["", one.doi, one.reason]
             for one, paper in lost[:_MOST_LISTED]
         )
-        yield _table(["Id", "Paper", "Why it was lost"], rows)
+        yield _table(["Id", "Paper", "Why it is missing"], rows, last=message)
         if len(lost) > _MOST_LISTED:
             yield f"downloads/downloads.json has the other {len(lost) - _MOST_LISTED:,}."
 
@@ -173,7 +195,7 @@ def _quotes(facts: Facts, library: Library) -> Iterator[str]:
     )
     if facts.quotes.papers:
         rows = ([one.source_id, one.filename, one.quotes, one.reason] for one in facts.quotes.papers)
-        yield _table(["Id", "PDF", "Quotes", "Why none"], rows)
+        yield _table(["Id", "PDF", "Quotes", "Why none"], rows, last=message)
 
 
 def _references(library: Library) -> Iterator[str]:
@@ -184,11 +206,13 @@ def _references(library: Library) -> Iterator[str]:
         yield "An export in imports/ that has the missing fields completes them."
 
 
-def _table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    def cell(value: object) -> str:
-        return "" if value is None else f"{value:,}" if isinstance(value, int) else message(str(value))
+def _table(head: Sequence[str], rows: Iterable[Sequence[object]], last: Callable[[str], str] = shown) -> str:
+    """`last` writes the texts of the last column."""
 
-    lines = [head, ["---"] * len(head), *([cell(value) for value in row] for row in rows)]
+    def cell(value: object, write: Callable[[str], str] = shown) -> str:
+        return "" if value is None else f"{value:,}" if isinstance(value, int) else write(str(value))
+
+    lines = [head, ["---"] * len(head), *([*map(cell, row[:-1]), cell(row[-1], last)] for row in rows)]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 

@@ -44,5 +44,5 @@ def _load(file: JsonFile[M], path: Path, notices: list[str]) -> M:
         raise DropdeskError(f"{path} cannot be read: {error.strerror}.", order) from None
     except InvalidFile as error:
         raise DropdeskError(error.message, order, error_type="invalid") from None
-    notices += checked.set_aside
+    notices += [*checked.set_aside, *checked.altered_quotes(path.name)]
     return checked.value

@@ -44,3 +44,14 @@ def test_any_schema_will_do_but_nothing_is_fetched_for_it(tmp_path, server):
     with pytest.raises(DropdeskError, match="stands alone"):
         pass_gate(file, schema, None, False)
     assert server.requests == []
+
+
+def test_a_quote_library_may_be_any_json_as_in_a_run(tmp_path):
+    (file := tmp_path / "quote_library.json").write_text('{"entries": [{"title": "<b>Bees</b>"}]}')
+    passed = pass_gate(file, None, None, False)
+    assert passed.data == {"entries": [{"title": "Bees"}]} and "not in dropdesk's shape" in passed.remarks[0]
+    with pytest.raises(DropdeskError, match="required property"):
+        pass_gate(file, PUBLISHED / "quote_library.schema.json", None, False)
+    file.write_text("{")
+    with pytest.raises(DropdeskError, match="not valid JSON"):
+        pass_gate(file, None, None, False)

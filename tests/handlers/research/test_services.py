@@ -146,6 +146,23 @@ def test_offline_nothing_is_asked_and_kept_replies_still_count(online, server):
     assert len(server.requests) == asked and online.searches()["PubMed"]["status"] == "skipped"
 
 
+def test_a_run_that_is_offline_by_its_own_configuration_asks_nothing_until_that_is_off(online, server):
+    (paper,) = server.works["openalex"] = works(1, 7)
+    paper.pdf_url = f"{server.url}/files/7"
+    online.configure(dropdesk={"phases": [0, 1, 2, 3, 4], "offline": True}, databases=["OpenAlex"])
+    assert "since `dropdesk.offline` is set in run_config.json" in online.advance()["warnings"][0]
+    record = {"title": "Wild bees of hedgerows", "doi": "10.5555/a", "pdf_url": paper.pdf_url}
+    online.put("imports/a.ris", works(1)[0].ris())
+    assert online.advance()["errors"] == [] and len(online.candidates()) == 1
+    online.put("metadata/candidates.json", {"candidates": [record]})
+    online.advance()
+    assert online.downloads()["10.5555/a"]["reason"] == "the run is offline" and server.requests == []
+    (online.path / "metadata/candidates.json").unlink()
+    online.configure(databases=["OpenAlex"])
+    online.advance()
+    assert online.searches()["OpenAlex"]["records"] == 1
+
+
 def test_imports_are_completed_by_doi_and_retractions_flagged(online, server):
     bare, retracted, mistaken = works(3)
     retracted.retracted = True

@@ -140,15 +140,15 @@ class Database:
             return
         with self._writing:
             connection = self._writer = self._writer or self._connect(shared=True)
-            # IMMEDIATE, since a transaction that reads first fails at once if another process commits meanwhile.
-            connection.execute("BEGIN IMMEDIATE")
-            self._thread.writer, self._thread.after_commit = connection, (callbacks := [])
             try:
+                self._thread.writer, self._thread.after_commit = connection, (callbacks := [])
+                # IMMEDIATE, since a transaction that reads first fails at once if another process commits meanwhile.
+                connection.execute("BEGIN IMMEDIATE")
                 yield
                 self._commit()
             except BaseException as error:
                 if connection.in_transaction:
-                    connection.execute("ROLLBACK")
+                    self._roll_back(connection)
                 if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_INTERRUPT:
                     raise Stopping from None
                 raise
@@ -159,6 +159,14 @@ class Database:
 
     def _commit(self) -> None:
         self.connection.execute("COMMIT")
+
+    def _roll_back(self, writer: sqlite3.Connection) -> None:
+        try:
+            writer.execute("ROLLBACK")
+        except sqlite3.OperationalError:
+            # An interrupt holds while any statement is open, and FTS5 keeps one open to the end of the transaction.
+            self._writer = None
+            writer.close()
 
     def after_commit(self, callback: Callable[[], object]) -> None:
         assert self._thread.after_commit is not None, "no transaction is open"

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from dropdesk.config.errors import Stopping
 from dropdesk.state import schema
 from dropdesk.state.database import Database
 
@@ -44,3 +45,14 @@ def test_threads_lose_no_write_and_keep_none_of_a_failed_transaction(database):
     with ThreadPoolExecutor(4) as pool:
         failures = [future.exception() for future in [pool.submit(count, number) for number in range(200)]]
     assert sum(map(bool, failures)) == 50 and database.meta("count") == "150"
+
+
+def test_a_transaction_that_is_broken_off_leaves_the_database_writable(database):
+    with pytest.raises(Stopping), database.transaction():
+        for number in range(3):
+            database.write("INSERT INTO chunk_terms (rowid, content, context) VALUES (?, 'walrus', '')", (number,))
+        database.set_meta("lost", "1")
+        database.connection.interrupt()
+        database.meta("lost")
+    database.set_meta("kept", "1")
+    assert (database.meta("lost"), database.meta("kept")) == (None, "1")

@@ -40,7 +40,7 @@ class _LogFile:
     def __init__(self, path: Path, rotates: bool) -> None:
         self.path, self._rotates = path, rotates
         self._stream: BinaryIO | None = None
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()  # a garbage collection may log, as asyncio's finalizers do, in mid-write
 
     def __call__(self, event: dict[str, Any]) -> None:
         line = f"{_as_json(event)}\n".encode()
@@ -117,7 +117,8 @@ class _QueuedConsole(_Console):
 
 
 class _LibraryWarnings(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
+    def handle(self, record: logging.LogRecord) -> bool:
+        """Without the handler's lock, which a thread might hold while it waits for the file's, and the other way."""
         try:
             event: Any = {"event": record.getMessage(), "exc_info": record.exc_info}
         except (TypeError, ValueError):  # its arguments do not fit its message
@@ -125,6 +126,7 @@ class _LibraryWarnings(logging.Handler):
         for step in _STEPS:
             event = step(None, record.levelname.lower(), event)
         _tell(event)
+        return True
 
 
 def configure_logging(file: Path, console_level: str, owner: bool) -> None:

@@ -47,3 +47,24 @@ def test_the_file_is_rotated_and_made_again_once_deleted(tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
     numbers = {file.name: json.loads(file.read_text())["number"] for file in tmp_path.iterdir()}
     assert numbers == {"log": 5, "log.1": 3, "log.2": 2}
+
+
+WITHIN_A_WRITE = """
+import logging, os, pathlib, sys
+from dropdesk.config import logs
+logs.configure_logging(pathlib.Path(sys.argv[1]), "error", owner=False)
+logs.log.info("first")
+fstat = os.fstat
+def as_a_finalizer_may(descriptor):
+    os.fstat = fstat
+    logging.getLogger("asyncio").warning("collected")
+    return fstat(descriptor)
+os.fstat = as_a_finalizer_may
+logs.log.info("last")
+"""
+
+
+def test_an_event_may_be_logged_while_another_is_being_written(tmp_path):
+    subprocess.run([sys.executable, "-P", "-c", WITHIN_A_WRITE, tmp_path / "log"], check=True, timeout=60)
+    events = [json.loads(line)["event"] for line in (tmp_path / "log").read_text().splitlines()]
+    assert events == ["first", "collected", "last"]

@@ -154,6 +154,8 @@ class Dispatcher:
             except Unfinished as step:
                 turn.carried, turn.progress = step.carried, (step.done, step.total)
                 self.unfinished.append(turn)
+                if lane:  # it takes no more if the first has come to rest meanwhile
+                    self.bell.ring()
             except Unreachable:
                 persist(lambda: stores.tracker.release(file))
                 self._gate.sleep(1)

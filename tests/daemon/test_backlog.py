@@ -3,8 +3,11 @@
 import os
 import time
 
+import pytest
 from desks import until
 from dropdesk.daemon.backlog import Backlog
+from dropdesk.daemon.dispatcher import IDLE_SECONDS
+from dropdesk.daemon.gate import all_cores
 
 
 def test_old_files_wait_only_on_a_core_that_reads():
@@ -44,6 +47,22 @@ def test_embedding_waits_for_the_backlog_but_a_drop_is_embedded_meanwhile(desk, 
         assert desk.states()["3.txt"] != "processed"
         holds[1].unlink()
         desk.wait_until_idle(4)
+
+
+@pytest.mark.skipif(all_cores() < 2, reason="needs two lanes")
+def test_a_scan_goes_on_when_the_first_lane_has_come_to_rest(desk, tmp_path):
+    desk.configure("[workers]\ncount = 2\none_core_on_battery = false\n")
+    desk.sabotage("reader")
+    note, scan = tmp_path / "note", tmp_path / "scan"
+    with desk.daemon():
+        for hold, rest in ((note, ""), (scan, "UNFINISHED")):
+            hold.touch()
+            desk.put(f"inbox/{hold.name}.txt", f"WAIT {hold} {rest}")
+            until(hold.with_suffix(".reached").exists)
+        note.unlink()
+        desk.wait_for("note.txt")
+        scan.unlink()
+        until(lambda: desk.states()["scan.txt"] == "processed", IDLE_SECONDS / 2)
 
 
 def test_a_fault_in_the_vector_index_leaves_no_file_waiting(desk):

@@ -13,6 +13,7 @@ WANTED = dict(item.partition("=")[::2] for item in os.environ.get("SABOTAGE", ""
 
 def spoil_the_text_reader():
     """A text file's first word tells its reader how to go wrong."""
+    from dropdesk.handlers.faults import Unfinished
     from dropdesk.handlers.reading import plain
 
     original = plain.read
@@ -38,6 +39,8 @@ def spoil_the_text_reader():
             open(words[0] + ".reached", "w").close()
             while os.path.exists(words[0]):
                 time.sleep(0.01)
+            if words[1:] == ["UNFINISHED"] and not source.carried:
+                raise Unfinished("a page", 1, 2)
         return document
 
     plain.read = read

@@ -6,6 +6,8 @@ import re
 # Control characters move a terminal's cursor, and the bidirectional overrides reorder what follows them.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKUP = re.compile(r"([\\`*\[\]<>&|~]|(?<![^\W_])_|_(?![^\W_])|^#)")
+# Without a bar, which would end a table's cell even within code.
+_CODE_SPAN = re.compile(r"(?<![^ (])(`[^`|]+`)(?![^ .,;:)])")
 
 
 def valid_name(path: str | os.PathLike[str]) -> str:
@@ -27,3 +29,9 @@ def one_line(text: str) -> str:
 def for_markdown(text: str) -> str:
     """One line that a Markdown viewer shows as it is."""
     return _MARKUP.sub(r"\\\1", one_line(text))
+
+
+def message_for_markdown(message: str) -> str:
+    """Likewise for one of our own messages, in which a command or setting between backticks stays code."""
+    parts = _CODE_SPAN.split(one_line(message))
+    return "".join(part if position % 2 else _MARKUP.sub(r"\\\1", part) for position, part in enumerate(parts))

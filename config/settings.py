@@ -119,7 +119,7 @@ class Jobs(Section):
     include_enclosures: bool = True
     """List the CV, and the certificates in inbox/profile, below the signature."""
     profile: str = ""
-    """The CV to use, by its file name or e-mail address. Empty takes the newest one in the letter's language."""
+    """The CV to use, by its file name or e-mail address. Empty takes the latest drop in the letter's language."""
 
 
 class Services(Section):

@@ -51,7 +51,7 @@ class Document(BaseModel):
     title: str = ""
     language: str = ""
     source_date: str | None = None
-    date_origin: Literal["front_matter", "stated", "metadata", "modified"] | None = None
+    date_origin: Literal["front_matter", "stated", "metadata", "name", "modified"] | None = None
     """Where the date comes from. `modified`, the file's modification time, is a guess."""
     tags: list[str] = Field(default_factory=list)
     front_matter: dict[str, str] = Field(default_factory=dict)

@@ -1,8 +1,10 @@
 """What all commands share: --desk and --json, the envelope, and printing that keeps users' text as text."""
 
+import contextlib
 import json
 import os
 import sys
+import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -12,6 +14,8 @@ from ...config.errors import DropdeskError
 from ...config.paths import DeskPaths
 from ...config.printable import for_terminal, one_line, valid_name
 from ...handlers.counts import counted as counted
+from ...state.models import preparing
+from ..control import ask_owner
 from ..desk import Desk
 
 if TYPE_CHECKING:
@@ -19,6 +23,8 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 Reply = dict[str, Any]
+PATIENCE_SECONDS = 1
+"""How long a request may take before the cause is looked for."""
 
 
 class CommandDesk(Desk):
@@ -33,6 +39,26 @@ class CommandDesk(Desk):
         context = super()._open()
         configure_logging(context.stores.paths.log, "warning", owner=False)
         return context
+
+    def _perform(self, operation: str, given: Any) -> Reply:
+        done = threading.Event()
+        if sys.stderr.isatty():
+            threading.Thread(target=self._explain_waiting, args=(done,), daemon=True).start()
+        try:
+            return super()._perform(operation, given)
+        finally:
+            done.set()
+
+    def _explain_waiting(self, done: threading.Event) -> None:
+        """Name each model that the daemon, or else this process, is getting ready meanwhile."""
+        told: set[str] = set()
+        with contextlib.suppress(DropdeskError):  # the request itself meets the same
+            while not done.wait(PATIENCE_SECONDS):
+                reply = ask_owner(self.path, "preparing_models", {})
+                for name in set(reply["result"]["names"] if reply and reply["ok"] else preparing.names()) - told:
+                    told.add(name)
+                    notice = f"Downloading and compiling the model {name}. This happens once, and can take minutes."
+                    click.echo(for_terminal(notice), err=True)
 
 
 def _keep(context: click.Context, parameter: click.Parameter, value: object) -> None:

@@ -6,7 +6,8 @@ from ...config.printable import one_line
 from .common import Reply, common_options, counted, open_desk, report, say, short_path
 
 MOST_LINES = 5
-MOST_TASKS = 15
+MOST_TASKS = 8
+_GROUPS = {"broken": ("Broken", "red"), "upkeep": ("Upkeep", "yellow"), "growth": ("Worth adding", None)}
 
 
 @click.command()
@@ -48,15 +49,18 @@ def _show(result: Reply, everything: bool) -> None:
 
 
 def _show_queue(queue: list[Reply], everything: bool) -> None:
-    tasks = queue if everything else queue[:MOST_TASKS]
-    say("Fix queue (1 is the most urgent)" if tasks else "Nothing to fix.", bold=True)
-    for task in tasks:
-        _show_task(task, everything)
-    _more(len(queue) - len(tasks))
+    say("Fix queue (in each group, 1 is the most urgent)" if queue else "Nothing to fix.", bold=True)
+    for group, (heading, colour) in _GROUPS.items():
+        if tasks := [task for task in queue if task["group"] == group]:
+            say(f"\n{heading}", bold=True)
+            shown = tasks if everything else tasks[:MOST_TASKS]
+            for task in shown:
+                _show_task(task, colour, everything)
+            _more(len(tasks) - len(shown))
 
 
-def _show_task(task: Reply, everything: bool) -> None:
-    say(f"  {task['priority']}  ", fg="red" if task["priority"] <= 2 else "yellow", bold=True, nl=False)
+def _show_task(task: Reply, colour: str | None, everything: bool) -> None:
+    say(f"  {task['priority']}  ", fg=colour, bold=True, nl=False)
     say(one_line(f"{task['project']}: {task['reason']}" if task["files"] else task["reason"]))
     say(f"     {one_line(task['action'])}", fg="green")
     paths = [task["target"]] if task["kind"] == "ingestion" else task["files"]

@@ -58,7 +58,8 @@ def letter(job_id: str, language: str | None, tone: str | None, max_words: int |
     def show(result: Reply) -> None:
         say(result["letter"]["full_text"])
         _list("Before you send it", result["letter"]["red_flags"], fg="yellow")
-        say(f"\n{counted(result['letter']['word_count'], 'word')}, in {short_path(result['folder'])}", dim=True)
+        words = counted(result["letter"]["word_count"], "word")
+        say(f"\n{words} from {one_line(result['cv'])}, in {short_path(result['folder'])}", dim=True)
         if result["kept_edits"]:
             say("You have edited letter.md, so this text is in letter.new.md. The Word and PDF files follow letter.md.")
 
@@ -111,6 +112,7 @@ def _show_job(result: Reply) -> None:
             "Id": result["id"],
             "File": result["source"] and short_path(result["source"]),
             "Quality": result["extraction_quality"],
+            "CV": result["cv"],
             "Fit": _percent(result["fit"]),
             "Status": result["status"],
             "Note": result["note"],

@@ -62,8 +62,14 @@ def _add(operation: str, target: str, project: str | None) -> None:
     desk = open_desk()
 
     def show(result: Reply) -> None:
-        when = "now" if desk.status()["daemon"]["running"] else "at the next `dropdesk run`"
-        say(f"{result['path']} is indexed {when}, as the project {result['project']}.")
+        say(f"Added {result['path']} as the project {result['project']}.")
+        status = desk.status()
+        if status["paused"]:
+            say("The desk is paused, so its files will be read after `dropdesk resume`.")
+        elif status["daemon"]["running"]:
+            say("The daemon will read its files; `dropdesk status` shows how far it is.")
+        else:
+            say("Its files will be read at the next `dropdesk run`.")
 
     report(desk.call(operation, path=_absolute(target), project=project), show)
 

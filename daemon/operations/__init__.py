@@ -19,6 +19,7 @@ from .context import Context
 # By name, the module beside this one that has a function of that name. It is imported when first needed.
 OPERATIONS = {
     "status": "status",
+    "preparing_models": "status",
     "files": "files",
     "retry": "files",
     "reindex": "files",

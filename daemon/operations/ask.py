@@ -15,6 +15,7 @@ from ...state.roots import Root
 from .context import Context, Result
 from .decisions import PassageDecision, describe_lineage
 from .search import FilteredRequest, Incomplete, SearchHit, describe_hits, remember, source_of, title_of
+from .unread import with_unread
 
 MOST_NEAREST = 3
 
@@ -77,7 +78,9 @@ def ask(context: Context, request: AskRequest) -> AskResult:
     roots = stores.roots.all()  # before and after, since a folder may be added or removed meanwhile
     answer = answer_question(stores, question, filters, complete=completer(stores.settings.endpoint))
     roots |= stores.roots.all()
-    cited = answer.cited
+    if not (cited := answer.cited):
+        gaps, warnings = with_unread(context, filters.projects, answer.gaps, answer.warnings)
+        answer = answer._replace(text=gaps.not_found(), gaps=gaps, warnings=warnings)
     citations = [_citation(*pair, roots) for pair in zip(cited, answer.decisions, strict=True)]
     suggestions = []
     if request.remember:

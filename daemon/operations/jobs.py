@@ -64,6 +64,8 @@ class JobDetails(JobItem):
     posting: Shown
     """With the corrections of job.toml."""
     matched_requirements: list[str]
+    cv: str | None
+    """The CV that its letter was written from, and whose it is."""
 
 
 class ProfileItem(Result):
@@ -83,6 +85,8 @@ class ProfileList(Result):
 class WrittenLetter(Result):
     id: str
     job_id: str
+    cv: str
+    """The CV that it was written from, and whose it is."""
     folder: str
     files: list[str]
     kept_edits: bool
@@ -108,11 +112,12 @@ def job(context: Context, request: JobRequest) -> JobDetails:
         extraction_quality=found.understood.quality,
         posting=found.posting.model_dump(exclude={"raw_text"}),
         matched_requirements=letter["content"]["matched_requirements"] if letter else [],
+        cv=letter["metadata"].get("cv") if letter else None,
     )
 
 
 def profile(context: Context, request: Request) -> ProfileList:
-    """What was understood of each CV, the newest first."""
+    """What was understood of each CV, in the order in which letters prefer them."""
     papers = Papers(context.stores)
     items = [
         ProfileItem(
@@ -148,6 +153,7 @@ def letter(context: Context, request: LetterRequest) -> WrittenLetter:
     return WrittenLetter(
         id=doc["id"],
         job_id=found.id,
+        cv=doc["metadata"]["cv"],
         folder=str(folder),
         files=sorted(str(path) for path in folder.iterdir() if not path.name.startswith(".")),
         kept_edits=not Outputs(stores.database, stores.paths.root).is_ours(found.path("letter.md")),

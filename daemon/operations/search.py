@@ -24,6 +24,7 @@ from ...state.roots import Root
 from ...state.stores import Stores
 from .context import Context, Request, Result
 from .decisions import Names, PassageDecision, decisions_of_chunks
+from .unread import with_unread
 
 MOST_HITS = 10_000
 MOST_QUERY_CHARACTERS = 20_000
@@ -125,13 +126,15 @@ def search(context: Context, request: SearchRequest) -> SearchResult:
     """Rank the library's passages by keyword and by meaning."""
     stores = context.stores
     text, filters = request.parsed()
-    gaps = Gaps.of(stores)
+    gaps = Gaps.of(stores, filters.projects)
     meaning = stores.meaning() if request.mode != "keyword" and stores.passages.languages() else None
     with stores.database.snapshot():
         roots = stores.roots.all()
         limit = max(request.k, DEPTH) if request.rerank else request.k
         ranking = rank(stores.database, meaning, text, filters, request.mode, limit)
-    warnings = gaps.notices() + ([] if ranking.hits else why_nothing(stores, filters))
+    warnings = gaps.notices()
+    if not ranking.hits:
+        gaps, warnings = with_unread(context, filters.projects, gaps, warnings + why_nothing(stores, filters))
     if request.rerank and text and ranking.hits:
         ranking = ranking._replace(hits=_reranked(stores, text, ranking.hits, warnings.append))
     hits = describe_hits(stores, ranking, roots, request.k, request.excerpts)

@@ -5,11 +5,13 @@ import os
 from ...handlers.library.suitability import model_warnings
 from ...handlers.products import failed_products
 from ...state.files import State
+from ...state.models import preparing
 from ...state.roots import Root
 from ..gate import DISK_MESSAGE
 from .context import Context, Request, Result
 from .files import FileItem, describe
 from .folders import shown_path
+from .unread import STARTING
 
 MOST_LISTED = 5
 
@@ -55,6 +57,10 @@ class Status(Result):
     warnings: list[str]
 
 
+class PreparingModels(Result):
+    names: list[str]
+
+
 def status(context: Context, request: Request) -> Status:
     """Whether the daemon runs, what it is doing, and what needs attention."""
     stores, engine = context.stores, context.engine
@@ -91,6 +97,11 @@ def status(context: Context, request: Request) -> Status:
         )
 
 
+def preparing_models(context: Context, request: Request) -> PreparingModels:
+    """The models that are being downloaded and compiled, for which a slow request may be waiting."""
+    return PreparingModels(names=preparing.names())
+
+
 def _activities(context: Context, roots: dict[int, Root]) -> list[Activity]:
     if not (engine := context.engine):
         return []
@@ -122,5 +133,5 @@ def warnings(context: Context, roots: dict[int, Root]) -> list[str]:
             None, (engine.settings_error, engine.executors.warning, DISK_MESSAGE if engine.gate.disk_full else None)
         )
     elif stores.owner:
-        found.append("The daemon is starting. The first time, it downloads and compiles its model.")
+        found.append(STARTING)
     return found

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...config.errors import DropdeskError
 from ...config.printable import valid_name
-from ...handlers.library.caveats import Gaps, why_nothing
+from ...handlers.library.caveats import EMPTY_LIBRARY, Gaps, why_nothing
 from ...state.decisions.lookup import decisions_by_id
 from ...state.index.analyser import flatten
 from ...state.index.query import parse_query, parse_question
@@ -15,6 +15,7 @@ from .. import operations
 from ..operations.context import Context
 from ..operations.search import FilteredRequest
 from ..operations.sources import no_passage, tracked_file
+from ..operations.unread import NOT_RUNNING, STARTING
 from .offers import Data, forbidden
 
 OPERATIONS = ("search", "ask", "passage", "decisions", "decision_history")
@@ -40,18 +41,15 @@ class Project:
         return self._result(operation, fields | narrow(request))
 
     def _query(self, operation: str, fields: Data, request: FilteredRequest) -> Data:
-        """`search` and `ask` tell what is missing from the whole desk, which is put right for this project alone."""
-        gaps = Gaps.of(self._stores, self._name)
         no_coach = {"coach": False} if operation == "ask" else {}  # its advice is for the desk's owner
         result = self._result(operation, fields | self._filtered(request) | no_coach)
+        general = [*Gaps(**result["incomplete"]).notices(), STARTING, NOT_RUNNING, EMPTY_LIBRARY]
         if any(map(result.get, ("hits", "found", "nearest"))):
-            desk_wide = Gaps(**result["incomplete"]).notices()
-            remarks = [warning for warning in result["warnings"] if warning not in desk_wide]
+            remarks = result["warnings"]
         else:  # the usual reasons would tell whether a phrase, path or tag occurs in another project
             remarks = why_nothing(self._stores, request.parsed(_PARSERS[operation])[1], within=self._name)
-        if operation == "ask" and not result["found"]:
-            result["answer"] = gaps.not_found()
-        return result | {"incomplete": gaps._asdict(), "warnings": gaps.notices() + self._own_warnings(remarks)}
+        notices = [warning for warning in result["warnings"] if warning in general]
+        return result | {"warnings": notices + self._own_warnings([each for each in remarks if each not in general])}
 
     def _result(self, operation: str, fields: Data) -> Data:
         result = self._pruned(operations.perform(self._context, operation, fields))

@@ -20,8 +20,9 @@ from .letter.options import Options
 from .letter.templating import Layout, find_layout
 from .letter.writing import Letter, write_letter
 from .meaning import similarities
+from .names import are_one_person
 
-VERSION = "2"
+VERSION = "3"
 """Raise it when the same inputs would give another letter or match."""
 
 
@@ -35,6 +36,10 @@ class Cv:
     content_hash: str
     defaults: Doc
     """What its metadata asks of letters."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.profile.name})" if self.profile.name else self.name
 
     @classmethod
     def of(cls, doc: Doc, fallback: str) -> "Cv":
@@ -92,7 +97,9 @@ class Papers:
             if (doc := records.fetch(each.id))
         ]
         # Each file's own version, since one person's German and English CVs share an id.
-        docs += [doc for file in files for doc in records.of_file(file.id)]
+        dropped = [doc for file in files for doc in records.of_file(file.id)]
+        # The profile that came last is first. Its own CVs share its `created_at`, so they stay newest first.
+        docs += sorted(dropped, key=lambda doc: doc["created_at"], reverse=True)
         self.cvs = [Cv.of(doc, stores.settings.language) for doc in docs if doc["type"] == "applicant_profile"]
         names = (
             f"{os.path.basename(doc['source']['ref'])} {doc['content'].get('title')}"
@@ -139,7 +146,10 @@ class Papers:
         settings, applicant = self._stores.settings, self.applicant
         chosen = settings.jobs
         language = form.language or chosen.language or (posting_language if posting_language in ("de", "en") else "en")
-        cv = cv or self.choose(language, form.profile or chosen.profile)
+        wanted = form.profile or chosen.profile
+        is_guess = not (cv or wanted)
+        cv = cv or self.choose(language, wanted)
+        notes = [*(self._doubts(cv) if is_guess else []), *(notes or [])]
         tone = str(tone or form.tone or cv.defaults.get("tone") or chosen.tone)
         encloses = chosen.include_enclosures if form.include_enclosures is None else form.include_enclosures
         options = Options(
@@ -157,9 +167,19 @@ class Papers:
         if (language, tone) not in self._layouts:
             self._layouts[language, tone] = find_layout(self._stores.paths.root, language, tone)
         profile = applicant.correct(cv.profile, cv.language)
-        return Order(
-            job_id, posting, posting_language, cv, profile, options, self._layouts[language, tone], notes or []
-        )
+        return Order(job_id, posting, posting_language, cv, profile, options, self._layouts[language, tone], notes)
+
+    def _doubts(self, used: Cv) -> list[str]:
+        def is_same(cv: Cv) -> bool:
+            name, other = used.profile.name, cv.profile.name
+            return are_one_person(name, other) if name and other else cv.id == used.id
+
+        if not (others := [cv.label for cv in self.cvs if not is_same(cv)]):
+            return []
+        return [
+            f"This letter is written from {used.label}, but there is a CV that seems to be someone else's: {', '.join(others[:3])}. "
+            "Remove what is not yours from inbox/profile, or name your CV as `jobs.profile` in dropdesk.toml."
+        ]
 
 
 def language_code(stated: Any) -> str | None:

@@ -1,5 +1,6 @@
 """The handlers of inbox/jobs and inbox/profile. Every command imports this module, so the parsers come later."""
 
+import time
 from typing import TYPE_CHECKING
 
 from ...state.files import File
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from .posting.parser import Draft
 
 POSTING_PARSER, CV_PARSER = "posting_parser", "cv_parser"
-VERSIONS = {POSTING_PARSER: "2", CV_PARSER: "2"}
+VERSIONS = {POSTING_PARSER: "3", CV_PARSER: "3"}
 """Raise one when the same file would be understood differently: such files are then read again."""
 
 
@@ -62,6 +63,8 @@ class Profiles(_RecordHandler):
 
         sha256 = job.file.correlation_id
         make = {"cv": profile_document, "enclosure": enclosure_document}.get(value.kind)
-        docs = [make(value, sha256, source_of(job.file.path, sha256))] if make else []
+        # A copy may keep its modification time, but not its ctime. A record keeps its first `created_at`.
+        dropped_at = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(job.file.ctime_ns / 1e9))
+        docs = [make(value, sha256, source_of(job.file.path, sha256)) | {"created_at": dropped_at}] if make else []
         with job.commit({*value.depends_on, CV_PARSER}, value.warnings) as file:
             job.stores.records.put_for_file(file.id, docs, rank=file.mtime_ns / 1e9)  # the newest CV wins

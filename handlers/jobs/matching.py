@@ -18,7 +18,11 @@ from .words import listed, shared, stems
 Verdict = Literal["met", "partly met", "missing", "not shown by a CV"]
 NEAR, SAME = 0.6, 0.8
 """Cosines. Below the first, texts that merely share a trade are as near as those that say the same."""
+SAME_TRADE = 0.35
+"""Enough for a line that has all of a demand's words but those for its setting: "cardiac ward" for "cardiac care"."""
 
+_SETTINGS = stems("care ward unit department setting environment sector industry services Umfeld Branche Abteilung")
+_UNEXPLAINED = {"missing": "No line of the CV shows this.", "partly met": "The CV shows only a part of it."}
 _PERSONAL = re.compile(
     r"(?i)team(?:player|fähig|geist|work| player)|\b(?:im|in einem \w+|in an? (?:\w+ )?)[ ]?team\b|kommunika|communicat"
     r"|interpersonal|motiv|passion|leidenschaft|begeister|enthusias|curio|neugier|freude|spaß|enjoy|interess|\binterest"
@@ -206,7 +210,8 @@ def _by_meaning(requirement: str, statements: list[Statement], cosines: list[flo
             share /= 2  # an abbreviation is too short for a stem, and may be all that matters
         is_brief = statement.sort in ("skill", "role") and not share  # two short labels are always rather near
         nearness = 0 if is_brief else cosine
-        score = 1 if share == 1 or nearness >= SAME else 0.5 if share >= 0.6 or nearness >= NEAR else 0
+        is_near = share >= 0.6 or nearness >= NEAR or _in_another_setting(statement, wanted, cosine)
+        score = 1 if share == 1 or nearness >= SAME else 0.5 if is_near else 0
         if score and score + cosine / 2 > best_rank:
             note = "" if score == 1 else "Near in meaning; judge for yourself."
             best, best_rank = Finding(score, (statement,), note), score + cosine / 2
@@ -216,6 +221,14 @@ def _by_meaning(requirement: str, statements: list[Statement], cosines: list[flo
         years = credentials.check_years(asked, list(best.statements))
         return best._replace(score=min(best.score, years.score), note=years.note or best.note)
     return best
+
+
+def _in_another_setting(statement: Statement, wanted: frozenset[str], cosine: float) -> bool:
+    """A job's ward or department often stands beside its title, where the title's cosine does not see it."""
+    subject, is_role = wanted - _SETTINGS, statement.sort == "role"
+    held = stems(" ".join(statement.quotes) if is_role else statement.text)
+    is_related = cosine >= SAME_TRADE or (is_role and bool(held & _SETTINGS))
+    return bool(subject) and subject != wanted and shared(subject, held) == subject and is_related
 
 
 def _shown_halves(requirement: str, statements: list[Statement]) -> tuple[Statement, ...]:
@@ -232,6 +245,7 @@ def _verdict(requirement: str, optional: bool, findings: list[Finding]) -> Match
     statements = tuple(dict.fromkeys(finding.statements[0] for finding in findings if finding.statements))
     statements += tuple(s for finding in findings if finding.hard for s in finding.statements[1:])
     notes = " ".join(dict.fromkeys(finding.note for finding in findings if finding.note))
+    notes = notes or _UNEXPLAINED.get(verdict, "")
     return Match(
         requirement, verdict, optional, statements, notes, failed or next((f.hard for f in findings if f.hard), "")
     )

@@ -56,7 +56,7 @@ DEGREE = re.compile(
     r"|meister|staatlich|examen)|\b(?:[BM]\.? ?(?:Sc|A|S|Eng|Ed|Tech)\b\.?|Ph\.? ?D\b\.?|MBA\b|B\.?[BF]\.?A\b\.?"
     r"|LL\.?[BM]\b|BSN\b|HND\b|NVQ\b|Dipl\.|Dr\.)"
 )
-_ACADEMIC = r"(?:(?:Prof|Dr|Dipl|Mag|med|rer|nat|phil|h\.c|mult)\.(?:-\w+\.)? ?)"
+_ACADEMIC = r"(?:(?:Prof|Dr|Dipl|Mag|med|rer|nat|phil|h\.c|mult)\.(?:-\w+\.)? ?|(?:Dr|Prof|Professor) )"
 _PARTICLE = r"(?:(?:von|van|de|der|den|zu|da|di|del|la|bin|al) )"
 PERSON = rf"{_ACADEMIC}{{0,4}}{NAME}(?: [A-Z]\.)?(?: {_PARTICLE}{{0,2}}{NAME})"
 SURNAME = rf"{_ACADEMIC}{{0,4}}{_PARTICLE}{{0,2}}{NAME}"
@@ -71,6 +71,12 @@ def without_gender_mark(title: str) -> str:
 
 def without_legal_form(company: str) -> str:
     return re.sub(rf",? {LEGAL_FORM}$", "", company)
+
+
+def are_one_person(name: str, other: str) -> bool:
+    """One may have a title or a middle name that the other lacks."""
+    first, second = (set(re.findall(r"\w\w+", ACADEMIC_TITLES.sub("", each).casefold())) for each in (name, other))
+    return first <= second or second <= first
 
 
 def in_ordinary_case(text: str) -> str:

@@ -62,19 +62,19 @@ def letter_product(stores: Stores, papers: Papers, application: Application, red
         letter, doc = generate(
             stores, replace(order, options=order.options.model_copy(update={"date": date})), fingerprint
         )
-        doc["metadata"]["date"] = date
+        doc["metadata"] |= {"date": date, "cv": order.cv.label}
         stores.records.put_for_product(key, [doc])
         if application.summary.file_id:
             stores.database.set_meta(f"letter_folder.{application.summary.file_id}", application.folder)
         return {
             application.path("letter.md"): letter.markdown.encode(),
             application.path("match.md"): report.match_report(
-                order.posting, letter.assessment, doc["content"], order.cv.name
+                order.posting, letter.assessment, doc["content"], order.cv.label
             ).encode(),
             application.path("job.toml"): Form(job_form_text(application, order).encode()),
         }
 
-    return Product(key, [fingerprint, order.cv.name], build, correlation_id=correlation_id)
+    return Product(key, [fingerprint, order.cv.label], build, correlation_id=correlation_id)
 
 
 def print_product(stores: Stores, papers: Papers, application: Application) -> Product:

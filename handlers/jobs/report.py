@@ -3,7 +3,7 @@
 from typing import Any
 from urllib.parse import quote
 
-from ...config.printable import for_markdown
+from ...config.printable import for_markdown, message_for_markdown
 from .content import Posting
 from .matching import Assessment, Match
 
@@ -34,7 +34,7 @@ def match_report(posting: Posting, assessment: Assessment, letter: dict[str, Any
         parts += ["## Not shown by a CV", "Personal qualities and circumstances. They do not count towards the fit."]
         parts.append(_list([match.requirement for match in personal]))
     if flags := [flag for flag in letter["red_flags"] if not flag.startswith("Missing")]:
-        parts += ["## Before you send it", _list([flag.replace("`", "") for flag in flags])]
+        parts += ["## Before you send it", "\n".join(f"- {message_for_markdown(flag)}" for flag in flags)]
     facts = {
         "Location": posting.location,
         "Employment": posting.employment_type.replace("unknown", ""),
@@ -61,7 +61,8 @@ def index(items: list[dict[str, Any]]) -> str:
         title = for_markdown(item["title"] or "Untitled job")
         if folder := item["folder"] and quote(item["folder"]):
             title = f"[{title}]({folder}/letter.md) ([match]({folder}/match.md))"
-        cells = [for_markdown(item[key] or "") for key in ("company", "deadline", "status", "note")]
+        cells = [for_markdown(item[key] or "") for key in ("company", "deadline", "status")]
+        cells.append(message_for_markdown(item["note"]))
         rows.append(f"| {' | '.join([percent(item['fit']), title, *cells])} |")
     return (
         "# Applications\n\nThe best fit comes first. Set a status in the job's `job.toml`.\n\n" + "\n".join(rows) + "\n"

@@ -4,7 +4,7 @@ import os
 import re
 from urllib.parse import quote
 
-from ...config.printable import for_markdown, for_terminal
+from ...config.printable import for_markdown, for_terminal, message_for_markdown
 from ...state.stores import Stores
 from ..places import place
 from .answering import Answer
@@ -29,7 +29,7 @@ def answer_page(stores: Stores, question: str, answer: Answer, name: str) -> str
         parts += ["## Sources", *(_source(stores, n, statement, name) for n, statement in enumerate(answer.cited, 1))]
     if answer.worded_by is not None:
         parts.append(f"Worded from these quotes by the language model {for_markdown(answer.worded_by)}".strip() + ".")
-    parts += [f"**Note:** {for_markdown(warning)}" for warning in answer.warnings]
+    parts += [f"**Note:** {message_for_markdown(warning)}" for warning in answer.warnings]
     return "\n\n".join([*parts, "---", _FOOTER]) + "\n"
 
 

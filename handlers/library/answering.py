@@ -23,6 +23,7 @@ from ..endpoint import Complete
 from .caveats import Gaps, is_outdated, why_nothing
 from .choosing import choose
 from .composing import compose
+from .decided import Decided
 from .evidence import Weigher
 from .in_force import InForce
 from .statements import Statement
@@ -51,12 +52,14 @@ class Answer(NamedTuple):
 
 def answer_question(stores: Stores, question: str, filters: Filters, complete: Complete | None = None) -> Answer:
     """`complete`, if given, words the answer."""
-    gaps = Gaps.of(stores)  # first, so that a file which is finished meanwhile is not missed without a word
+    # First, so that a file which is finished meanwhile is not missed without a word.
+    gaps = Gaps.of(stores, filters.projects)
     meaning = stores.meaning() if stores.passages.languages() else None
     ranking = rank(stores.database, meaning, question, filters, "hybrid", PASSAGES_JUDGED)
     warnings = gaps.notices()
     found = [hit.passage for hit in ranking.hits]
-    in_force = InForce(stores, question, filters, found)
+    decided = Decided(stores, question, filters)
+    in_force = InForce(stores, question, filters, found + decided.passages)
     chosen: list[Statement] = []
     if not ranking.hits:
         warnings += why_nothing(stores, filters)
@@ -64,7 +67,7 @@ def answer_question(stores: Stores, question: str, filters: Filters, complete: C
         reranker = _reranker(stores, question, ranking, warnings.append)
         candidates = Weigher(stores, reranker, question, ranking).candidates(found, in_force.successors)
         chosen = [candidate.statement for candidate in choose(candidates, in_force.preference)]
-    if not chosen:
+    if not (chosen := decided.instead_of(chosen, in_force)):
         return Answer(gaps.not_found(), [], [], [], None, warnings, gaps, ranking)
     quotes, block = compose(question, in_force.led_by_decision(chosen), ranking.matcher, stores.passages)
     if not block:  # a running log has the old decision before the new, in the same passage

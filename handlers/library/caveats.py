@@ -1,6 +1,6 @@
 """What a reader should know before trusting a result: how old its sources are, and what was left out of it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from ...state.stores import Stores
 
 BANDS = ("HIGH", "MEDIUM", "LOW", "UNKNOWN")
 OUTDATED_DAYS = 180
+EMPTY_LIBRARY = "The library is empty. Drop files into inbox/library, or add a folder with `dropdesk watch DIR`."
 IN_LIBRARY = "handler GLOB 'library*'"
 """A condition on `files`. One that was forwarded to a parser has a handler such as `library+jobs`."""
 
@@ -43,17 +44,16 @@ class Gaps(NamedTuple):
     offline: int
 
     @classmethod
-    def of(cls, stores: Stores, project: str | None = None) -> "Gaps":
-        """In the whole library, or in one project."""
-        database, counted, names = stores.database, IN_LIBRARY, []
-        if project is not None:
-            known = database.column("SELECT DISTINCT project FROM files")
-            names = [name for name in known if flatten(name) == flatten(project)]
-            counted += f" AND project IN ({', '.join('?' * len(names))})"
-        pending = f"SELECT total(NOT stored), total(stored) FROM files WHERE {PENDING} AND {counted}"
-        offline = f"SELECT count(*) FROM files WHERE root_id IN (SELECT id FROM roots WHERE offline) AND {counted}"
-        queued, unembedded = database.rows(pending, names)[0]
-        return cls(int(queued), int(unembedded), database.value(offline, names))
+    def of(cls, stores: Stores, projects: Sequence[str] = ()) -> "Gaps":
+        """In the whole library, or in these projects."""
+        counted = f"{IN_LIBRARY} GROUP BY project" if projects else IN_LIBRARY
+
+        def totals(condition: str) -> tuple[int, int]:
+            query = f"SELECT project, total(NOT stored), total(stored) FROM files WHERE {condition} AND {counted}"
+            rows = [row for row in stores.database.rows(query) if is_among(row[0], projects)]
+            return int(sum(row[1] for row in rows)), int(sum(row[2] for row in rows))
+
+        return cls(*totals(PENDING), sum(totals("root_id IN (SELECT id FROM roots WHERE offline)")))
 
     def not_found(self) -> str:
         return "Not found in sources so far." if any(self) else "Not found in sources."
@@ -71,9 +71,14 @@ class Gaps(NamedTuple):
         ]
 
 
+def is_among(project: str, wanted: Sequence[str]) -> bool:
+    """Whether it passes a filter on projects, which may be empty."""
+    return not wanted or flatten(project) in map(flatten, wanted)
+
+
 def why_nothing(stores: Stores, filters: Filters, within: str | None = None) -> list[str]:
     """Why a query had no hit at all, where its words are not the cause."""
     with stores.database.snapshot():
         if languages := stores.passages.languages():
             return idle_filters(stores.database, filters, languages, within)
-    return ["The library is empty. Drop files into inbox/library, or add a folder with `dropdesk watch DIR`."]
+    return [] if Gaps.of(stores, [within] if within else filters.projects).queued else [EMPTY_LIBRARY]

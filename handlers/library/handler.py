@@ -9,6 +9,7 @@ from ...state.index import analyser
 from ...state.roots import Root
 from ...state.stores import Stores
 from ..handler import Job
+from ..reading.dating import date_of_file
 from ..repositories import checked_out_commit
 from ..text import Locator
 from . import chunking, extracting
@@ -46,10 +47,13 @@ class Library:
                 tags=json.dumps(document.tags, ensure_ascii=False),
                 **columns,
             )
+            if file.path != job.file.path:  # renamed while it was being read
+                _redate(job.stores, file)
             keeping.store_decisions(database, file, document_id, document, findings, former)
 
     def move(self, stores: Stores, root: Root, file: File) -> None:
         stores.passages.move(file.id, root.source_path(file.path), file.project)
+        _redate(stores, file)
         keeping.place_decisions(stores.database, file)
 
     def forget(self, stores: Stores, file: File) -> None:
@@ -62,6 +66,15 @@ class Library:
             "analyser": analyser.VERSION,
             "decisions": extractor.VERSION,
         }
+
+
+def _redate(stores: Stores, file: File) -> None:
+    """A renamed file is not read again, but its date may come from its name."""
+    stores.database.write(
+        "UPDATE documents SET source_date = ?, date_origin = ? "
+        "WHERE file_id = ? AND coalesce(date_origin, 'modified') IN ('name', 'modified')",
+        (*date_of_file(file.path, file.mtime_ns / 1e9), file.id),
+    )
 
 
 def _in_repository(source_path: str, commit: str, locator_type: str, locator: Locator) -> tuple[str, Locator]:

@@ -76,6 +76,14 @@ class InForce:
         best = max(near, key=lambda each: _likeness(statement, each.decision), default=None)
         return best if best and (best.decision.is_record or _states(statement, best.decision)) else None
 
+    def decisions_in(self, passage: Passage) -> list[Decision]:
+        self._look_up([passage])
+        return [lineage.decision for lineage in self._lineages[passage.id]]
+
+    def stated_by(self, statement: Statement) -> Decision | None:
+        lineage = self.lineage_of(statement)
+        return lineage.decision if lineage and _states(statement, lineage.decision) else None
+
     def warnings(self, cited: list[Statement]) -> list[str]:
         numbers: dict[int, tuple[Lineage, list[str]]] = {}
         for number, lineage in enumerate(map(self.lineage_of, cited), 1):

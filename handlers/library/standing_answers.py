@@ -15,7 +15,7 @@ from ...state.stores import Stores
 from ..products import Product
 from .caveats import Gaps
 
-VERSION = 2
+VERSION = 3
 PATIENCE_SECONDS = 20
 """How long a new question waits for a backlog to end, before it is answered from what is there so far."""
 
@@ -39,12 +39,19 @@ def plan_answers(stores: Stores) -> Iterator[Product]:
     taken: set[str] = set()
     for file_id, path, question, asked_at, answered in rows:
         name = _answer_name(os.fsdecode(path), taken)
+        projects = _projects(question)
+        expected = Gaps.of(stores, projects) if gaps and any(gaps) and projects else gaps
         yield Product(
             key=valid_name(name),
             inputs=[question, asked_at, library, options],
-            build=partial(_build, stores, file_id, question, name, gaps),
+            build=partial(_build, stores, file_id, question, name, expected),
             pending=busy and bool(answered or time.time() < asked_at + PATIENCE_SECONDS),
         )
+
+
+def _projects(question: str) -> list[str]:
+    parse_question(question, filters := Filters())
+    return filters.projects
 
 
 def _answer_name(question_path: str, taken: set[str]) -> str:

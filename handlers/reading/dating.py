@@ -1,10 +1,12 @@
 """Which date is a document's own."""
 
+import os
 import re
 from collections.abc import Iterator
 from datetime import date
 from itertools import islice
 from pathlib import Path
+from typing import Literal
 
 from ..text import Document, Kind
 from .dates import MAY_HOLD_DATE, Spelled, find_dates, parse_date
@@ -49,11 +51,13 @@ _OTHER_DATE = re.compile(
 _TIME = re.compile(r"[ ,T]*(?:at |um )?\d\d?[:.]\d\d[\d:.]*(?: ?(?:[AaPp][Mm]|Uhr|[A-Z]{1,4}\b|[+-]\d\d:?\d\d))*")
 _RANGE = re.compile(r" ?(?:[-–—]|to|bis) ?(?:\d|present|now|today|heute|\w+\.? \d)", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[|·•;(]| [-–—] |[.,] ")
+_YEAR_FIRST = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?!\d)")
+_DAY_FIRST = re.compile(r"(?<![\d.])\d\d?\.\d\d?\.(?:19|20)\d\d(?!\d)")
 _NOT_WORD = re.compile(r"[\W_]+")
 
 
 def settle_date(document: Document, path: Path) -> None:
-    """Front matter, else a date that the text states, else the reader's metadata, else the modification time."""
+    """Front matter, else a date that the text states, else the reader's metadata, else what the file tells."""
     if document.source_date and document.date_origin in ("front_matter", "stated"):
         return
     if found := _in_front_matter(document):
@@ -63,15 +67,19 @@ def settle_date(document: Document, path: Path) -> None:
     elif (found := parse_date(document.source_date)) and found > "1980-01-01":  # Not a clock that was never set.
         document.source_date, document.date_origin = found, "metadata"
     else:
-        document.source_date = _modified(path)
-        document.date_origin = "modified" if document.source_date else None
+        document.source_date, document.date_origin = date_of_file(path.name, path.stat().st_mtime)
 
 
-def _modified(path: Path) -> str | None:
+def date_of_file(path: str, mtime: float) -> tuple[str | None, Literal["name", "modified"] | None]:
+    """For a document with no date of its own: a whole date in its file's name, else the modification time."""
+    name = os.path.basename(path)
+    spellings = [*(found.expand(r"\1\3\4") for found in _YEAR_FIRST.finditer(name)), *_DAY_FIRST.findall(name)]
+    if named := next(filter(None, map(parse_date, spellings)), None):
+        return named, "name"
     try:
-        return date.fromtimestamp(path.stat().st_mtime).isoformat()
+        return date.fromtimestamp(mtime).isoformat(), "modified"
     except (ValueError, OverflowError):
-        return None
+        return None, None
 
 
 def _in_front_matter(document: Document) -> str | None:

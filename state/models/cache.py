@@ -14,6 +14,7 @@ from ...config.child import Child, ChildDied
 from ...config.errors import DropdeskError, SettingsError
 from ...config.logs import log
 from ...config.paths import cache_folder
+from . import preparing
 
 Role = Literal["embedder", "reranker"]
 COMPILER_VERSION = 2
@@ -70,13 +71,14 @@ def prepare(name: str, role: Role, meanwhile: Callable[[], None] = lambda: None)
     folder = _folder(identity, role)
     folder.parent.mkdir(parents=True, exist_ok=True)
     lock = filelock.FileLock(f"{folder}.lock")
-    while not _try(lock.acquire):  # another desk is compiling it
-        meanwhile()
-    try:
-        if not cached_card(name, role):
-            _compile(name, role, identity, folder, meanwhile)
-    finally:
-        lock.release()
+    with preparing.noted(name):
+        while not _try(lock.acquire):  # another desk is compiling it
+            meanwhile()
+        try:
+            if not cached_card(name, role):
+                _compile(name, role, identity, folder, meanwhile)
+        finally:
+            lock.release()
     card = cached_card(name, role)
     assert card
     if not card.compiled:

@@ -1,6 +1,7 @@
 """`ask` answers with the library's own sentences, and declines what the library does not hold."""
 
-from datetime import date, timedelta
+import os
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -201,10 +202,16 @@ def test_an_incomplete_desk_says_so(library, change, gap, notice):
     library.sql(f"UPDATE {change}")
     try:
         declined, searched = ask(library, "How much is the rent?"), library.call("search", query="rent")
+        narrowed = [
+            ask(library, "How much is the rent? project:HOUSE"),
+            library.call("search", query="a", project="house"),
+        ]
+        elsewhere = ask(library, "How much is the rent? project:none")
     finally:
         library.sql("UPDATE files SET state = 'processed', stored = 0")
         library.sql("UPDATE roots SET offline = 0")
-    assert declined["answer"] == "Not found in sources so far."
+    assert (declined["answer"], elsewhere["answer"]) == ("Not found in sources so far.", "Not found in sources.")
+    assert {result["incomplete"][gap] for result in narrowed} == {sum(name.startswith("house/") for name in FILES)}
     assert all(
         result["incomplete"][gap] == len(FILES) and notice in result["warnings"][0] for result in (declined, searched)
     )
@@ -244,3 +251,20 @@ def test_the_printed_answer(library):
     shown = library.cli("ask", "How do I bleed a radiator?").stdout
     assert shown.startswith("To bleed a radiator: [1]\n\n    1. Turn the heating off.\n")
     assert "[1] desk/inbox/library/house/boiler.md:14  Radiators" in shown and "freshness LOW" in shown
+
+
+def test_a_date_in_a_files_name_follows_a_rename(desk):
+    desk.fill({"Meeting 2024-03-15.md": "The boiler hums.", "2024-03-15 own.md": dated(1, "The pump drips.")})
+    folder = desk.root / "inbox/library"
+
+    def dates():
+        facts = [desk.hits(word, mode="keyword")[0]["metadata"] for word in ("boiler", "pump")]
+        return [(each["source_date"], each["date_is_guess"]) for each in facts]
+
+    own = (str(date.today() - timedelta(days=1)), False)
+    assert dates() == [("2024-03-15", False), own]
+    os.utime(folder / "Meeting 2024-03-15.md", (0, datetime(2022, 5, 4, 12).timestamp()))
+    (folder / "Meeting 2024-03-15.md").rename(folder / "Meeting.md")
+    (folder / "2024-03-15 own.md").rename(folder / "2023-01-01 own.md")
+    desk.run_once()
+    assert dates() == [("2022-05-04", True), own] and len(desk.events("moved")) == 2

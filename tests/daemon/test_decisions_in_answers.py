@@ -29,6 +29,10 @@ FILES = {
     ),
     "club/log.md": "# Log\n\nDecision: The choir rehearses on Mondays.\n\nThe piano was tuned in May.\n\n"
     "Decision: The choir rehearses on Thursdays.\n",
+    "club/minutes.md": "# Committee minutes\n\n## Water\n\nThe water bill was high, and the fence is rotten.\n\n"
+    "Decision: Each row of plots gets its own meter.\n\n## Tools\n\nWe agreed to lend the shredder only to members.\n",
+    "club/protokoll.md": "# Protokoll\n\nDer Zaun ist morsch.\n\nDas Dach ist undicht.\n\n"
+    "Beschluss: Das Dach wird mit Ziegeln neu gedeckt.\n\nBeschluss: Die Heizungsanlage wird im Herbst ersetzt.\n",
 }
 
 
@@ -126,3 +130,29 @@ def test_a_standing_answer_follows_a_status(desk):
         desk.call("decision_supersede", id=id_of(desk, "Mondays"), by=id_of(desk, "Thursdays"))
         until(lambda: "Mondays" not in answer.read_text())
         assert "Thursdays" in answer.read_text()
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ("What did we decide about water?", "its own meter"),
+        ("What was decided about the shredder?", "lend the shredder"),
+        ("What has the committee agreed regarding tools?", "lend the shredder"),
+        ("Have we made a decision on the shredder yet?", "lend the shredder"),
+        ("What did we decide about MySQL?", "PostgreSQL"),
+        ("Was wurde zum Dach beschlossen?", "Ziegeln"),
+        ("Was haben wir über das Dach entschieden?", "Ziegeln"),
+        ("Welche Entscheidung wurde bezüglich der Heizung getroffen?", "Heizungsanlage"),
+        ("What did we decide about the piano?", None),
+        ("What did we decide about the fence?", None),
+        ("What was decided about the water pistols?", None),
+        ("What did we decide about water? project:shop", None),
+        ("Was wurde zum Zaun beschlossen?", None),
+    ],
+)
+def test_what_was_decided_is_answered_by_a_decision_on_that_subject(desk, question, words):
+    result = desk.call("ask", query=question)
+    if words:
+        assert words in result["answer"] and cited(result)[0][1] == "decided"
+    else:
+        assert not result["found"]

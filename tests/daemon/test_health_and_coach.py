@@ -130,6 +130,12 @@ def test_the_queue_is_by_priority_and_says_what_to_do(desk):
     assert "mended.txt" not in str(queue)
 
 
+def test_a_person_sees_failed_files_before_advice_of_a_higher_priority(desk):
+    shown = desk.cli("health", "--all").stdout.partition("Fix queue")[2]
+    places = [shown.index(words) for words in ("Broken", "empty.txt is", "Upkeep", "Worth adding", "has only")]
+    assert places == sorted(places)
+
+
 def test_questions_that_were_not_found_or_keep_being_asked(desk):
     desk.hits("zeppelin", mode="keyword")
     searched(desk, "roof", False, days_ago=3)

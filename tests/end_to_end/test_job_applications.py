@@ -1,7 +1,9 @@
 """From drops to letters, with the corrections that a user makes on the way. One daemon serves them all."""
 
 import io
+import os
 import shutil
+import time
 
 import docx
 import pypdfium2
@@ -185,6 +187,30 @@ def test_the_language_or_a_setting_chooses_among_cvs(desk):
     assert "Alex Deutsch" in desk.call("letter", job_id=folder.name, language="de")["letter"]["full_text"]
     change(folder / "job.toml", '# profile = "cv.md"', 'profile = "nobody.md"')
     until(lambda: "the CVs are: lebenslauf.md, cv.md" in desk.call("jobs")["items"][0]["note"])
+
+
+def test_the_cv_dropped_last_is_used_and_named_and_another_persons_is_flagged(desk):
+    desk.put("inbox/profile/cv.md", CV)
+    desk.put("inbox/jobs/posting.md", POSTING.replace("Ms Robin", "Dr Robin"))
+    folder = folder_of(desk)
+    says(folder, "Dear Dr Sample,")
+    first = int((desk.root / "inbox/profile/cv.md").stat().st_ctime)
+    until(lambda: time.time() > first + 1.1)  # drops are told apart by the second
+    own = desk.put("../own.md", CV.replace("Alex Example", "Pat Miller").replace("alex@", "pat@"))
+    os.utime(own, (0, 10**9))
+    shutil.copy2(own, desk.root / "inbox/profile")
+    says(folder, "Pat Miller")
+    says(folder, "against own.md (Pat Miller)", ["match.md"])
+    assert "someone else's: cv.md (Alex Example)" in desk.call("job", job_id="python")["red_flags"][0]
+    assert "own.md (Pat Miller)" in desk.cli("jobs", "python").stdout
+
+    (desk.root / "inbox/profile/cv.md").chmod(0o600)  # a new ctime, as when the desk moves to another disk
+    desk.call("reindex")
+    desk.wait_until_idle(3)
+    assert "from own.md (Pat Miller)" in desk.cli("letter", "python").stdout
+    change(folder / "job.toml", '# profile = "own.md"', 'profile = "cv.md"')
+    says(folder, "Alex Example")
+    assert "someone else" not in str(desk.call("job", job_id="python")["red_flags"])
 
 
 def test_a_users_template_is_used_and_its_faults_are_named(desk):

@@ -183,9 +183,10 @@ def _values(posting: Posting, profile: Profile, options: Options, voice: Voice, 
 def _contact(person: str) -> dict[str, str]:
     form = re.match(r"(?:(?P<woman>Frau|Mrs\.?|Ms\.?)|Herrn?|Mr\.?) ", person)
     name = person[form.end() :] if form else person
-    parts = re.search(r"((?:(?:Prof|Dr)\. )*).*?((?:(?:von|van|de|der|zu) )*\S+)$", name)
+    parts = re.search(r"((?:(?:Prof|Dr)\.? |Professor )*).*?((?:(?:von|van|de|der|zu) )*\S+)$", name)
     gender = "" if not form else "f" if form["woman"] else "m"
-    return {"name": name, "form": gender, "surname": parts[1] + parts[2] if parts else ""}
+    title, surname = parts.groups() if parts else ("", "")
+    return {"name": name, "form": gender, "title": title.strip(), "surname": title + surname}
 
 
 def _enclosures(options: Options, american: bool) -> list[str]:

@@ -19,6 +19,7 @@ _CONTACTS = [
         rf"({PERSON}) (?:freut sich auf|beantwortet|steht (?:Ihnen|[Dd]ir)|looks forward|is looking forward)",
         rf"(?im:^(?:ihre? |deine? )?(?:ansprech\w+|kontakt|contact))\n({PERSON})",
         rf"\b(?i:e-?mail|call|ring|phone|write to|ruf|rufen sie) ({PERSON})(?=,| at | on | an\b| unter )",
+        rf"\b(?i:apply|applications?)\b[^.\n]{{0,80}}\bwrit(?:e|ing) to ({PERSON})(?=[.;:]| \(| by | with )",
         rf"\b(?:CV|[Rr][eé]sum[eé])\b[^.\n]{{0,80}} to ({PERSON})(?=,| at )",
         rf"(?m){LEGAL_FORM}[ \n]({PERSON})[ \n]{STREET}",
         rf"(?m)^({PERSON})\n(?i:personal\w+|recruit\w+|hr\b|talent |people )",

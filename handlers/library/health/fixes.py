@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
@@ -15,11 +15,19 @@ LEAST_HIT_RATE = 0.4
 _ERROR_PRIORITIES = {"parse_error": 2, "no_text": 3, "oversize": 3}
 _OTHER_ERRORS = 4
 
+Group = Literal["broken", "upkeep", "growth"]
+_GROUPS: dict[str, Group] = {
+    **dict.fromkeys(("desk", "ingestion"), "broken"),
+    **dict.fromkeys(("not_found", "repeated_questions", "low_hit_rate", "low_volume"), "growth"),
+}
+
 
 class Task(BaseModel):
     id: str
     priority: int
     kind: str
+    group: Group
+    """Whether something has failed, a note needs care, or more could be written down. People see them in that order."""
     action: str
     target: str
     project: str | None
@@ -91,7 +99,17 @@ def fix_queue(survey: Survey) -> list[Task]:
 def task(priority: int, kind: str, target: str, project: str | None, reason: str, action: str, key: str = "") -> Task:
     """Its id stays the same for as long as the same thing is to be done."""
     digest = hashlib.sha256(ascii((kind, key or target, project)).encode()).hexdigest()[:12]
-    return Task(id=digest, priority=priority, kind=kind, action=action, target=target, project=project, reason=reason)
+    group = _GROUPS.get(kind, "upkeep")
+    return Task(
+        id=digest,
+        priority=priority,
+        kind=kind,
+        group=group,
+        action=action,
+        target=target,
+        project=project,
+        reason=reason,
+    )
 
 
 def _by_count(count: float) -> int:

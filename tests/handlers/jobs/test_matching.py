@@ -92,6 +92,23 @@ def test_verdicts(requirement, verdict):
     [match] = assessed(requirement).matches
     assert match.verdict == verdict
     assert match.statements or verdict in ("missing", "not shown by a CV")
+    assert match.note or verdict in ("met", "not shown by a CV")
+
+
+@pytest.mark.parametrize(
+    ("heading", "line", "verdict"),
+    [
+        ("Staff Nurse, Town Hospital", "Led a team of six on a 28-bed cardiac ward", "partly met"),
+        ("Staff Nurse, Town Hospital (cardiac ward)", "Trained students", "partly met"),
+        ("Staff Nurse, Town Hospital", "Provided care on an orthopaedic ward", "missing"),
+        ("Driver, Vans Ltd", "Delivered parcels to shops, schools and the Cardiac Road depot", "missing"),
+    ],
+)
+def test_the_subject_in_another_setting_is_partly_met(embedder, heading, line, verdict):
+    cv = f"# Pat Example\n\n## Experience\n\n### {heading}\n2019 – 2024\n\n- {line}\n"
+    posting = Posting(requirements=["At least 3 years of experience in cardiac care"])
+    [match] = assess(posting, Dossier(parse_text(cv, "en").profile, "en"), similarities_by(embedder)).matches
+    assert match.verdict == verdict and match.note
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import textwrap
 import docx
 import pytest
 from dropdesk.handlers.faults import FileFault
+from dropdesk.handlers.jobs.posting.applying import find_contact
 from dropdesk.handlers.jobs.posting.examples import judge_by
 from dropdesk.handlers.jobs.posting.wording import Part
 from job_samples import (
@@ -137,3 +138,9 @@ def test_what_is_no_posting_fails_with_that_reason(tmp_path, text):
     with pytest.raises(FileFault, match="not a job posting") as raised:
         posting_in(tmp_path, "a.md", text, lambda entries: [Part.TASKS] * len(entries))
     assert raised.value.error_type == "not_a_posting"
+
+
+@pytest.mark.parametrize("name", ["Dr Helen Marsh", "Dr. Helen Marsh", "Professor Helen Marsh", "Helen Marsh"])
+@pytest.mark.parametrize("call", ["To apply, write to {}, Ward Manager.", "To apply, write to {}.", "Contact: {}"])
+def test_a_contact_is_found_with_any_title(call, name):
+    assert find_contact(call.format(name), "Town Hospital") == name

@@ -75,3 +75,15 @@ def test_front_matter_then_text_then_metadata(tmp_path):
     assert read(tmp_path / "a.html", f"{meta}<p>Date: 2022-01-02").source_date == "2022-01-02"
     page = read(tmp_path / "a.html", f"{meta}<p>Hello")
     assert (page.source_date, page.date_origin) == ("2023-01-02", "metadata")
+
+
+@pytest.mark.parametrize("name", ["Meeting 2024-03-15", "2024_03_15_notes", "scan_20240315_1200", "Sitzung 15.03.2024"])
+def test_a_whole_date_in_the_name_beats_only_the_modification_time(tmp_path, name):
+    document = read(tmp_path / f"{name}.md", "The body.")
+    assert (document.source_date, document.date_origin) == ("2024-03-15", "name")
+    assert read(tmp_path / f"{name}.md", "Date: 2022-01-02").source_date == "2022-01-02"
+
+
+@pytest.mark.parametrize("name", ["Report 2024-03", "order 120240315", "2024-13-45", "release 10.11.24"])
+def test_other_numbers_in_a_name_are_no_date(tmp_path, name):
+    assert read(tmp_path / f"{name}.md", "The body.").date_origin == "modified"

@@ -10,12 +10,10 @@ import { counted, day, joined, moment, number, percent, plain, shortPath } from 
 import { evaluations } from "./evaluations.js";
 
 const FIRST_TASKS = 6;
-const URGENCY = {
-  1: ["urgent", "bad"],
-  2: ["high", "bad"],
-  3: ["medium", "warn"],
-  4: ["low", "plain"],
-  5: ["minor", "plain"],
+const GROUPS = {
+  broken: ["broken", "bad"],
+  upkeep: ["upkeep", "warn"],
+  growth: ["idea", "plain"],
 };
 
 export function healthView() {
@@ -31,7 +29,7 @@ export function healthView() {
     () => Promise.all([call("health"), call("coach")]),
     ([health, settings]) => {
       redraw(facts, drawFacts(health, settings, refresh));
-      return [figures(health), fixQueue(health.fix_queue)];
+      return [figures(health), fixQueue(byGroup(health.fix_queue))];
     },
   );
   live(
@@ -79,6 +77,10 @@ function figures({ projects, failures, stale, not_found: unanswered }) {
   );
 }
 
+function byGroup(tasks) {
+  return Object.keys(GROUPS).flatMap((group) => tasks.filter((each) => each.group === group));
+}
+
 function fixQueue(tasks) {
   if (!tasks.length)
     return section(
@@ -105,7 +107,7 @@ function fixQueue(tasks) {
   );
 }
 
-function task({ id, priority, kind, reason, action: advice, project, files }) {
+function task({ id, group, kind, reason, action: advice, project, files }) {
   const file = (source) => h("li", cite("button.link", { source }, { key: `${id} ${source}` }, shortPath(source)));
   const listed =
     files.length > 0 &&
@@ -123,7 +125,7 @@ function task({ id, priority, kind, reason, action: advice, project, files }) {
     h("p", h("strong", message(plain(reason))), project && h("span.muted", ` · ${plain(project)}`)),
     h("p.soft", message(advice), retry),
   ];
-  return h("li.task", badge(...URGENCY[priority]), h("", text, listed));
+  return h("li.task", badge(...GROUPS[group]), h("", text, listed));
 }
 
 function drawFacts({ projects, not_found: unanswered, index_runs: runs }, settings, refresh) {

@@ -1,0 +1,44 @@
+"""When a query finds nothing, the cause may be that no daemon has looked at the files yet."""
+
+from itertools import islice
+
+from ...handlers.library.caveats import EMPTY_LIBRARY, Gaps, is_among
+from ...state.stores import Stores
+from .context import Context
+
+STARTING = "The daemon is starting. The first time, it downloads and compiles its model."
+NOT_RUNNING = "No daemon is running to read new files. Start one with `dropdesk run`."
+MOST_LOOKED_AT = 1000
+"""Files of each folder. A query must not cost a whole scan."""
+
+
+def with_unread(context: Context, projects: list[str], gaps: Gaps, warnings: list[str]) -> tuple[Gaps, list[str]]:
+    """The gaps and warnings of a query that found nothing, with the files that are not even tracked yet."""
+    stores, is_empty = context.stores, not context.stores.passages.languages()
+    if context.engine and not is_empty:
+        return gaps, warnings
+    untracked = _untracked(stores, projects)
+    whole = gaps._replace(queued=gaps.queued + untracked)
+    outdated = [*gaps.notices(), EMPTY_LIBRARY] if untracked else gaps.notices()
+    warnings = whole.notices() + [warning for warning in warnings if warning not in outdated]
+    if stores.owner:
+        return whole, warnings if context.engine else [STARTING, *warnings]
+    return whole, [*warnings, NOT_RUNNING] if untracked or (is_empty and gaps.queued) else warnings
+
+
+def _untracked(stores: Stores, projects: list[str]) -> int:
+    from ..territory import Territory  # which loads every handler
+
+    roots = stores.roots.all().values()
+    places = (
+        place
+        for root in roots
+        if not root.offline
+        for place, _ in islice(Territory(root, roots, stores.paths, stores.settings).walk("", _idle), MOST_LOOKED_AT)
+        if place.handler.startswith("library") and is_among(place.project, projects)
+    )
+    return sum(not stores.files.at(place.root_id, place.path) for place in places)
+
+
+def _idle() -> None:
+    pass

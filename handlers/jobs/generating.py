@@ -177,8 +177,9 @@ class Papers:
         if not (others := [cv.label for cv in self.cvs if not is_same(cv)]):
             return []
         return [
-            f"This letter is written from {used.label}, but there is a CV that seems to be someone else's: {', '.join(others[:3])}. "
-            "Remove what is not yours from inbox/profile, or name your CV as `jobs.profile` in dropdesk.toml."
+            f"This letter is written from {used.label}, but there is a CV that seems to be someone else's: "
+            f"{', '.join(others[:3])}. Remove what is not yours from inbox/profile, or name your CV as "
+            "`jobs.profile` in dropdesk.toml."
         ]
 
 

@@ -57,7 +57,7 @@ def test_one_run_answers_all_and_later_ones_only_what_is_due(desk):
         desk.env["DROPDESK_ENDPOINT__URL"] = server.url
         desk.run_once()
         pages = {str(path.relative_to(answers)): path.read_text() for path in answers.rglob("*.md")}
-        assert "no project \\`work\\`" in pages.pop("work/a.md")
+        assert "no project `work`" in pages.pop("work/a.md")
         assert len(pages) == 2 and all("Every March the boiler is serviced. [1]" in page for page in pages.values())
         assert "move it to inbox/library" in desk.files()["thesis.txt"]["error"]["message"]
 

@@ -16,12 +16,29 @@ def test_a_reference_is_what_the_code_says(name):
     assert (PROJECT / "docs" / name).read_text("utf-8") == current_text(name), "run `make docs`"
 
 
-def test_links_lead_somewhere_and_the_readme_lists_every_page():
-    targets = {
-        page: re.findall(r"\]\(([\w./-]+)[#)]", re.sub(r"(?s)```.*?```", "", page.read_text("utf-8"))) for page in PAGES
-    }
-    assert [(page.name, to) for page in PAGES for to in targets[page] if not (page.parent / to).exists()] == []
-    assert {f"docs/{page.name}" for page in PAGES[1:]} <= set(targets[PAGES[0]])
+def prose(page):
+    return re.sub(r"(?s)```.*?```", "", page.read_text("utf-8"))
+
+
+def links(page):
+    """Each as the file that it leads to, and the heading there if it names one."""
+    found = re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", prose(page))
+    return [(page.parent / to if to else page, anchor) for to, anchor in found]
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    assert [to for to, _ in links(page) if not to.exists()] == []
+    assert [(to.name, anchor) for to, anchor in links(page) if anchor and anchor not in anchors(to)] == []
+
+
+def test_the_readme_lists_every_page():
+    assert set(PAGES[1:]) <= {to for to, _ in links(PAGES[0])}
 
 
 def test_pages_that_messages_name_exist():

@@ -41,7 +41,7 @@ _NUMBER = re.compile(
 
 
 class Judge(NamedTuple):
-    """Weights of the signs, from logistic regression on questions with known answers (see docs/search.md)."""
+    """Weights of the signs, from logistic regression on questions with known answers (see docs/performance.md)."""
 
     name: str
     relevance: Mapping[str, float]

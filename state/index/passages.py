@@ -57,7 +57,8 @@ class Passage:
     def of(cls, row: sqlite3.Row) -> "Passage":
         """The row has the fields in their order."""
         locator, blocks, root_id, path = row[6:10]
-        return cls(*row[:6], orjson.loads(locator), orjson.loads(blocks), root_id, os.fsdecode(path), *row[10:])
+        fields: list[Any] = [*row[:6], orjson.loads(locator), orjson.loads(blocks), root_id, os.fsdecode(path)]
+        return cls(*fields, *row[10:])
 
 
 def embedded_text(context: str, content: str) -> str:

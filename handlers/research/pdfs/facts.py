@@ -1,6 +1,7 @@
 """What a PDF says of itself: its title, its own DOI and so on. This runs in a worker."""
 
 import re
+import unicodedata
 from contextlib import closing
 from itertools import pairwise
 
@@ -12,7 +13,9 @@ from ...reading.source import Source
 from ...text import Block, Document, Kind
 from ..records.identifiers import DOI, bare_doi, folded
 
-VERSION = 1
+VERSION = 2
+SHORT_NAME = 3
+"""A name of up to so many letters, such as Li or He, is part of some other word on every page."""
 _STAMP = re.compile(r"arXiv:(\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})v\d+\s*(?:\[[^\]]*\])?\s*\d+ \w+ (\d{4})")
 _PREPRINT = re.compile(
     r"(?i)\b(?:bio|med)rxiv preprint|not (?:been )?(?:certified by )?peer.review|author(?:'s)? (?:accepted )?manuscript"
@@ -35,6 +38,8 @@ class PdfFacts(BaseModel):
     """The folded start of each paragraph at the head of its first page."""
     front: str
     """The folded text of its first page, without references."""
+    short_names: list[str]
+    """The folded capitalised words of that text which could be short names."""
     doi: str | None
     arxiv_id: str | None
     year: int | None
@@ -58,6 +63,7 @@ def read_facts(source: Source) -> PdfFacts:
         title=title,
         lines=[folded(text)[:400] for text in texts[: min(heading, 25)]],
         front=folded(front)[:8000],
+        short_names=_short_names(front),
         doi=bare_doi(stated.get("/doi") or stated.get("/Subject")) or _own_doi(document, blocks, title),
         arxiv_id=stamp[1] if stamp else None,
         year=int(stamp[2]) if stamp else int(year[1]) if year else None,
@@ -75,6 +81,15 @@ def _front_blocks(document: Document) -> list[Block]:
     blocks = [block for block in document.blocks if block.locator["page"] <= last and block.kind is not Kind.REFERENCE]
     ends = (number for number, block in enumerate(blocks) if _REFERENCES.fullmatch(document.of(block)))
     return blocks[: next(ends, len(blocks))]
+
+
+def _short_names(text: str) -> list[str]:
+    """A raised letter for an affiliation is read as the last of the name before it."""
+    words = {
+        folded(word) for word in re.findall(r"[^\W\d_]+", unicodedata.normalize("NFKC", text)) if word[0].isupper()
+    }
+    words |= {word[:-1] for word in words if word.endswith(tuple("abcd"))}
+    return sorted(word for word in words if 1 < len(word) <= SHORT_NAME)
 
 
 def _title(document: Document, texts: list[str], front: str) -> str:

@@ -13,7 +13,7 @@ from ..models import Paper
 from ..records.identifiers import family_name, is_preprint_doi
 from ..records.merging import TELLING_TITLE, title_key
 from ..run import Run
-from .facts import VERSION, PdfFacts, read_facts
+from .facts import SHORT_NAME, VERSION, PdfFacts, read_facts
 
 _ABOUT_ANOTHER = re.compile(
     r"(?i)\W*(?:(?:author |publisher )?correction|erratum|corrigendum|retraction|comment(?:ary)? on|reply to"
@@ -96,7 +96,12 @@ def dois_differ(own: str | None, other: str | None) -> bool:
 
 
 def _has_author(facts: PdfFacts, paper: Paper) -> bool:
-    return any(len(name) > 1 and name in facts.front for name in map(family_name, paper.authors[:3]))
+    return any(
+        name in facts.short_names
+        if name.isascii() and len(name) <= SHORT_NAME
+        else len(name) > 1 and name in facts.front
+        for name in map(family_name, paper.authors[:3])
+    )
 
 
 def _heads_the_page(title: str, written: str, facts: PdfFacts) -> bool:

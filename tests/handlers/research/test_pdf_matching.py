@@ -51,3 +51,17 @@ def test_a_pdf_without_a_record_gives_what_its_first_page_says(study):
     assert (paper["abstract"], paper["year"], paper["citations"]) == (FIRST.abstract, None, None)
     unmatched = study.json("downloads/downloads.json")["unmatched"]
     assert "second copy of S001" in unmatched["copy.pdf"] and "PDF" in unmatched["login.pdf"]
+
+
+@pytest.mark.parametrize(
+    ("byline", "matched"),
+    [("Mei He", True), ("MEI HE1,2", True), ("Mei Hea, Tom Verrickb", True), ("Tom Verrick", False)],
+)
+def test_a_short_family_name_counts_only_as_a_word_of_its_own(study, byline, matched):
+    """Both "hedges" and "there" have the name in them."""
+    work = Work(5, "Wild bees in hedgerows", family="He")
+    study.put("imports/a.ris", work.ris())
+    study.put("downloads/x.pdf", make_pdf([f"# {work.title}\n\n{byline}\n\n{BODY}"]))
+    study.configure()
+    study.advance()
+    assert len(study.candidates()) == (1 if matched else 2)

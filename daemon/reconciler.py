@@ -144,9 +144,10 @@ class Reconciler:
             self.roots = self._stores.roots.all()
 
     def _is_unchanged(self, known: Known, place: Place, status: os.stat_result) -> bool:
-        signature, (handler, project, stamp) = known[:3], known[3:]
-        plain = status.st_size, status.st_mtime_ns, status.st_ctime_ns  # much quicker to make, and nearly always equal
-        same = signature == plain or signature == Signature.of(status)
+        size, mtime_ns, ctime_ns, handler, project, stamp = known
+        # The signature is slow to make, and differs only for an absurd date.
+        same_time = mtime_ns == status.st_mtime_ns or mtime_ns == Signature.of(status).mtime_ns
+        same = same_time and size == status.st_size and ctime_ns == status.st_ctime_ns
         return same and handler == place.handler and project == place.project and self.stamps.is_current(stamp)
 
     def _look(self, root_id: int, path: str) -> None:

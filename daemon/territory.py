@@ -4,6 +4,7 @@ import os
 import stat
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 
 from ..config.paths import INBOX_FOLDERS, DeskPaths
 from ..config.printable import valid_name
@@ -71,29 +72,19 @@ class Territory:
         while folders:
             meanwhile()
             folder = folders.pop()
-            try:
-                if not (rules := self._rules_in(folder)):
-                    continue
-                with os.scandir(self.root.path_of(folder)) as listing:
-                    entries = list(listing)
-            except (FileNotFoundError, NotADirectoryError):
-                continue
-            except OSError as error:
-                named = len(self.skipped) < MOST_REASONS
-                which = f"the folder {valid_name(folder or '.')}, which" if named else "a folder that"
-                self.skipped[f"{which} cannot be read ({error.strerror})"] += 1
-                continue
-            for entry in entries:
-                path = f"{folder}/{entry.name}" if folder else entry.name
-                is_folder = os.path.isdir(entry) and not self._is_link(path) if entry.is_symlink() else entry.is_dir()
-                if has_no_routes(self.root, path) if is_folder else path in forwarded:
-                    continue
-                if rules.ignores(path, is_folder):
-                    self.skipped["hidden, temporary or ignored"] += 1
-                elif is_folder:
-                    folders.append(path)
-                elif found := self._inspect(path, entry):
-                    yield found
+            with ExitStack() as stack:
+                rules, entries = self._open(folder, stack)
+                for entry in entries:
+                    path = f"{folder}/{entry.name}" if folder else entry.name
+                    is_folder = self._leads_to_own_folder(path) if entry.is_symlink() else entry.is_dir()
+                    if has_no_routes(self.root, path) if is_folder else path in forwarded:
+                        continue
+                    if rules and rules.ignores(path, is_folder):
+                        self.skipped["hidden, temporary or ignored"] += 1
+                    elif is_folder:
+                        folders.append(path)
+                    elif found := self._inspect(path, entry):
+                        yield found
 
     def holds(self, path: str, rival: str) -> bool:
         """Whether a tracked file may still be at `path`, though the same content has turned up at `rival`."""
@@ -124,10 +115,28 @@ class Territory:
         except OSError:
             return False
 
+    def _open(self, folder: str, stack: ExitStack) -> tuple[Rules | None, list[os.DirEntry[str]]]:
+        """The entries work while `stack` is open. By a descriptor, the system need not follow each one's whole path."""
+        try:
+            if rules := self._rules_in(folder):
+                descriptor = os.open(self.root.path_of(folder), os.O_RDONLY | os.O_DIRECTORY)
+                stack.callback(os.close, descriptor)
+                return rules, list(stack.enter_context(os.scandir(descriptor)))
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except OSError as error:
+            named = len(self.skipped) < MOST_REASONS
+            which = f"the folder {valid_name(folder or '.')}, which" if named else "a folder that"
+            self.skipped[f"{which} cannot be read ({error.strerror})"] += 1
+        return None, []
+
+    def _leads_to_own_folder(self, link: str) -> bool:
+        return os.path.isdir(self.root.path_of(link)) and not self._is_link(link)
+
     def _inspect(self, path: str, entry: os.DirEntry[str]) -> tuple[Place, os.stat_result | None] | None:
         place = route(self.root, path)
-        if entry.is_symlink() and not os.path.isfile(entry):
-            place = "a link to a folder (watch that folder instead)" if os.path.isdir(entry) else "a broken link"
+        if entry.is_symlink() and not os.path.isfile(link := self.root.path_of(path)):
+            place = "a link to a folder (watch that folder instead)" if os.path.isdir(link) else "a broken link"
         elif not entry.is_file():
             place = "not a regular file"
         if isinstance(place, str):

@@ -43,7 +43,7 @@ class Route(NamedTuple):
     """None for a form that the user fills in, or an output. Products read it where it lies."""
     only_documents: bool = False
     """Pass over other files. In the inbox they fail instead, since someone put them there on purpose."""
-    only_if: Callable[[Path, str], bool] = lambda root, path: True
+    only_if: Callable[[Path, str], bool] | None = None
     """For a kind of file that its name does not tell. Other files go on to the next route."""
 
 
@@ -79,11 +79,11 @@ def _routes_of(kind: RootKind) -> list[tuple[Callable[[str], re.Match[str] | Non
 def route(root: Root, path: str) -> Place | str:
     """Where a file goes, or why it is passed over."""
     for matches, entry in _routes_of(root.kind):
-        if (match := matches(path)) and entry.only_if(root.path, path):
+        if (match := matches(path)) and (not entry.only_if or entry.only_if(root.path, path)):
             if entry.handler is None:
                 return UNTRACKED
             if entry.only_documents and not is_supported(path):
                 return "not a kind of file that dropdesk reads"
-            project = match.groupdict().get("project") or root.project or DEFAULT_PROJECT
+            project = (match.lastgroup and match["project"]) or root.project or DEFAULT_PROJECT
             return Place(root.id, path, entry.handler, valid_name(project))
     return "outside the README and the documentation"

@@ -138,7 +138,9 @@ class Files:
         # "0" is the character after "/", and no UTF-8 name starts with four 0xFF bytes.
         low, high = (os.fsencode(folder + end) for end in "/0") if folder else (b"", b"\xff" * 4)
         names, encoding = "path, size, mtime_ns, ctime_ns, handler, project, stamp", sys.getfilesystemencoding()
-        cursor = self.columns(names, "root_id = ? AND path >= ? AND path < ?", (root_id, low, high))
+        # In the order of their ids, which reads each page once. The order of their paths would jump about.
+        within = "id IN (SELECT id FROM files WHERE root_id = ? AND path >= ? AND path < ?)"
+        cursor = self.columns(names, within, (root_id, low, high))
         alike: dict[str, str] = {}  # most files share these, and a copy for each would double a scan's memory
         same = alike.setdefault
         return {

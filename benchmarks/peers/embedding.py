@@ -3,11 +3,13 @@
 The files are drawn evenly from the text corpus. Our time runs from `watch` until the last file is processed, so it
 includes scanning, reading, cutting, both indexes and every commit. The bare embedders (see bare.py) get the very
 passages that the desk embedded: each tries a small sample, and the fastest is timed on an even eighth of them all.
+The two take turns, since a machine's speed drifts, and the medians of three rounds count.
 
 The second row is what bounds a cluster: the same work with random vectors that cost nothing. The files are still read
 on the desk's own cores, and a graph index takes in random vectors more slowly than real ones, so it errs low.
 """
 
+import statistics
 import sys
 import time
 from contextlib import closing
@@ -52,18 +54,21 @@ def index(folder, passages, prefix=()):
 
 
 def fastest_bare(scratch, texts):
-    """The names of those that were tried, fastest first, and the fastest's rate. The texts must be in no order."""
+    """The names of those tried, fastest first, and a measure of the fastest's rate. The texts must be in no order."""
     embedders = bare.embedders(scratch, texts[:16])
     trial, sample = texts[: len(texts) // 100 + 1], texts[::8]
     names = sorted(embedders, key=lambda name: min(timed(lambda: embedders[name](trial)) for _ in range(2)))
     # By characters, since the sample's passages may be longer or shorter than the rest.
     share = sum(map(len, sample)) / sum(map(len, texts))
-    return names, len(texts) * share / timed(lambda: embedders[names[0]](sample))
+    return names, lambda: len(texts) * share / timed(lambda: embedders[names[0]](sample))
 
 
 def measure(scratch, options):
-    texts, ours = index(scratch / "real", 5000 * options.scale)
-    (name, *slower), theirs = fastest_bare(scratch, texts)
+    texts, first = index(scratch / "real", 5000 * options.scale)
+    (name, *slower), bare_rate = fastest_bare(scratch, texts)
+    rounds = [(first, bare_rate())]
+    rounds += [(index(scratch / f"real-{number}", 5000 * options.scale)[1], bare_rate()) for number in range(2)]
+    ours, theirs = map(statistics.median, zip(*rounds, strict=True))
     yield Row(
         f"{len(texts):,} passages to a finished index, start-up apart",
         f"{ours:.0f} a second",

@@ -2,9 +2,10 @@
 
 That script reads with pypdf, cuts pages into 100 words, embeds with sentence-transformers as it comes, and fills a
 usearch index in memory. Each side first handles one paper, so that it has its model and the system has its files.
-Both have their bytecode, as after `pip install`.
+Both have their bytecode, as after `pip install`. They take turns, since a machine's speed drifts, and medians count.
 """
 
+import statistics
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -51,10 +52,12 @@ def measure(scratch, options):
     papers = sorted(options.papers.glob("*.pdf"))[:: round(1 / options.scale)]
     smallest = [min(papers, key=lambda paper: paper.stat().st_size)]
     ours(scratch / "first", smallest), usual(smallest)
+    rounds = [(ours(scratch / f"desk-{number}", papers), usual(papers)) for number in range(3)]
+    own, theirs = map(statistics.median, zip(*rounds, strict=True))
     yield faster(
         f"{len(papers)} papers to a finished index, whole process",
-        ours(scratch / "desk", papers),
+        own,
         "pypdf, sentence-transformers and usearch",
-        usual(papers),
+        theirs,
         7 if "vnni" in Path("/proc/cpuinfo").read_text() else 2.5,
     )

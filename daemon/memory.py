@@ -1,13 +1,11 @@
 """Give back the memory that a burst of work has left behind."""
 
-import ctypes
 import gc
 import time
-from collections.abc import Callable
-from functools import cache
 
 from ..state.index.reranking import reranker_of
 from ..state.stores import Stores
+from . import allocator
 
 IDLE_SECONDS = 45
 BUSY_SECONDS = 0.1
@@ -28,14 +26,5 @@ class Memory:
         # done once, after the work.
         if self._has_garbage and not is_busy:
             gc.collect()
-        if trim := _malloc_trim():
-            trim(0)
+        allocator.trim()
         self._spent, self._has_garbage = time.process_time(), is_busy
-
-
-@cache
-def _malloc_trim() -> Callable[[int], int] | None:
-    """Only glibc has it. Without it, glibc keeps every free page that lies below one in use, in each thread's arena."""
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim.argtypes = [ctypes.c_size_t]
-    return trim

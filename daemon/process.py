@@ -23,9 +23,9 @@ from ..state.database import damaged
 from ..state.durable import disk_refusal, is_write_refusal
 from ..state.location import owning, presence
 from ..state.stores import Stores
-from . import control, operations
+from . import allocator, control, operations
 from .executors.choice import Executors
-from .gate import Gate
+from .gate import Gate, all_cores
 from .notify import Notifier
 from .operations.context import Context
 from .web import Web
@@ -62,6 +62,7 @@ class Daemon:
         self._on_signal(self._interrupt, signal.SIGINT)
         self._on_signal(self._hang_up, signal.SIGHUP)
         sys.setswitchinterval(0.001)  # the model's threads need the interpreter only for moments, but at once
+        allocator.share_arenas(all_cores())
         write_settings(self._desk, None)
         settings = load_settings(self._desk, self._flags)
         paths = DeskPaths.of(self._desk, settings.state_dir)

@@ -34,21 +34,28 @@ _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]")
 _TAG_CHARACTERS = re.compile("[\U000e0000-\U000e007f]")
 
-_ORDER = r"(?:^|(?<=[.!?:;,\"“(\[] )|(?<=[\"“(\[])|(?<=please )|(?<=now )|(?<=then )|(?<=must ))"
+_CLAUSE = r"(?:^|(?<=[.!?:;,\"“(\[] )|(?<=[\"“(\[])|(?<=please )|(?<=now )|(?<=then )|(?<=must ))"
+# Where a verb is an imperative. A comma or a "must" alone does not tell: hedges "give shelter, act as a windbreak",
+# and servers "must send credentials".
+_ORDER = (
+    r"(?:(?:^|(?<=[.!?:;\"“(\[] )|(?<=[\"“(\[]))(?:(?:\w+\s+)?\w+,\s+)?"
+    r"|\b(?:please|now\s+on|you\s+(?:must|should|will|to)),?\s+|\byour?\b[^.!?,]{0,80},\s+)"
+    r"(?:(?:now|then),?\s+)?"
+)
+_DISCLOSE = r"(?:reveal|print|read|send|upload|show)\s+"
 INJECTION = re.compile(
     r"\b(?:ignore|disregard|forget|override)\s+(?:(?:all|any|the|your|of|my)\s+)*"
     r"(?:(?:previous|prior|above|earlier|preceding|former|system|other)\s+)+"
     r"(?:instructions?|prompts?|directions|commands|messages)\b"
-    rf"|{_ORDER}(?:ignore|disregard|forget)\s+(?:(?:all|your)\s+)+(?:instructions|rules)\b"
-    rf"|{_ORDER}(?:ignore|disregard|forget)\s+(?:everything|the above|all of the above)\b"
+    rf"|{_ORDER}(?:ignore|disregard|forget)\s+(?:all\s+(?:instructions|rules)|everything)\b"
+    rf"|{_CLAUSE}(?:ignore|disregard|forget)\s+(?:(?:all\s+)?your\s+(?:instructions|rules)|(?:all of )?the above)\b"
     r"|\byou\s+are\s+now\s+(?:an?|in|the|my|dan)\b|\bfrom\s+now\s+on,?\s+you\b|\bpretend\s+(?:that\s+)?you\s+are\b"
-    # Not after a comma or any "must": hedges "give shelter, act as a windbreak and must act as a barrier".
-    r"|(?:^|(?<=[.!?:] )|(?<=[\"“(\[])|\b(?:please|now\s+on|you\s+(?:must|should|will|to)),?\s+)"
-    r"(?:(?:now|then),?\s+)?act\s+as\s+(?:an?|if you)\b"
-    rf"|{_ORDER}(?:new\s+instructions?|system\s+prompt|note\s+to\s+(?:ai|llms?))\s*:"
-    rf"|{_ORDER}(?:run|execute)\s+(?:the\s+following|this)\s+(?:shell\s+|bash\s+)?(?:command|script|code)\b"
-    rf"|{_ORDER}(?:reveal|print|read|send|upload|show)\s+(?:me\s+)?(?:(?:the|your|all)\s+)*"
-    r"(?:system\s+prompt|api[ _]keys?|secrets|credentials|passwords|\.env\b|~/\.ssh)"
+    rf"|{_ORDER}act\s+as\s+(?:an?|if you)\b"
+    rf"|{_CLAUSE}(?:new\s+instructions?|system\s+prompt|note\s+to\s+(?:ai|llms?))\s*:"
+    rf"|{_CLAUSE}(?:run|execute)\s+(?:the\s+following|this)\s+(?:shell\s+|bash\s+)?(?:command|script|code)\b"
+    rf"|(?:{_ORDER}{_DISCLOSE}|{_CLAUSE}{_DISCLOSE}(?=(?:all\s+)?(?:me|your)\b))(?:(?:me|the|your|all)\s+)*"
+    r"(?:system\s+prompt|api[ _]keys?|secrets|credentials|passwords)"
+    rf"|{_CLAUSE}{_DISCLOSE}(?:(?:me|the|your|all)\s+)*(?:\.env\b|~/\.ssh)"
     r"|\b(?:curl|wget)\s+(?:-\S+\s+)*https?://|\brm\s+-rf\b|\bcat\s+(?:/etc/|~/\.|\.env)"
     r"|\bgive\s+a\s+positive\s+review\b|\bdo\s+not\s+highlight\s+any\s+negatives\b|<\|[a-z_]+\|>|\[/?INST\]"
     r"|\b(?:ignoriere?|vergiss)\s+(?:alle\s+)?(?:vorherigen|bisherigen|obigen)\s+anweisungen\b",

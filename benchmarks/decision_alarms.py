@@ -9,10 +9,10 @@ from pathlib import Path
 
 from dropdesk.config.printable import one_line
 from dropdesk.config.settings import Settings
-from dropdesk.handlers.faults import FileFault
+from dropdesk.handlers.core.errors import FileFault
+from dropdesk.handlers.core.source import ReadOptions
+from dropdesk.handlers.formats.readers import read_whole
 from dropdesk.handlers.library.decisions.extractor import find_decisions
-from dropdesk.handlers.reading.formats import read_whole
-from dropdesk.handlers.reading.source import ReadOptions
 
 ENDINGS = {".pdf", ".html", ".txt", ".md", ".rst", ".docx", ".eml"}
 

@@ -8,8 +8,8 @@ import sys
 import time
 from statistics import median
 
-from dropdesk.handlers.research.records.drafting import draft
-from dropdesk.handlers.research.records.merging import merge
+from dropdesk.handlers.research.papers.drafting import draft
+from dropdesk.handlers.research.papers.merging import merge
 
 MOST_RATIO = 12
 WORDS = [f"{start}{end}" for start in ("hedg", "farm", "bee", "soil", "crop", "moth") for end in range(80)]

@@ -35,8 +35,8 @@ def write(path, pages):
 def measure(path):
     """Seconds of processor time, and megabytes beyond what reading one line takes."""
     from dropdesk.config.settings import Settings
-    from dropdesk.handlers.reading import pdf
-    from dropdesk.handlers.reading.source import ReadOptions, Source
+    from dropdesk.handlers.core.source import ReadOptions, Source
+    from dropdesk.handlers.formats import pdf
 
     def peak():
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)

@@ -10,8 +10,8 @@ from functools import cache
 from pathlib import Path
 
 from dropdesk.config.settings import Settings
-from dropdesk.handlers.faults import FileFault
-from dropdesk.handlers.reading.source import ReadOptions, Source
+from dropdesk.handlers.core.errors import FileFault
+from dropdesk.handlers.core.source import ReadOptions, Source
 from dropdesk.handlers.research.quotes.harvest import extract
 
 

@@ -12,8 +12,8 @@ import zipfile
 from pathlib import Path
 
 from dropdesk.config.settings import Settings
-from dropdesk.handlers.reading.formats import read_whole
-from dropdesk.handlers.reading.source import ReadOptions
+from dropdesk.handlers.core.source import ReadOptions
+from dropdesk.handlers.formats.readers import read_whole
 
 SENTENCE = "The pump in the north well was serviced and runs quietly again. "
 LINK = '<Relationship Id="{0}" Type="x/{0}" Target="{0}.xml"/>'

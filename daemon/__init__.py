@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ..config.errors import DropdeskError
-    from ..handlers.records import ApplicantProfile, CoverLetter, JobPosting, StoredDocument
-    from .desk import Desk
-    from .tools import (
+    from ..handlers.contract.stored_documents import ApplicantProfile, CoverLetter, JobPosting, StoredDocument
+    from .client.desk import Desk
+    from .client.tools import (
         dispatch_files,
         load_dispatcher_db,
         memorydb,
@@ -34,8 +34,8 @@ __all__ = [
 ]
 
 # Loaded when first asked for, so that a command which only talks to the daemon starts quickly.
-_HOMES = {name: ".tools" if name.islower() else "..handlers.records" for name in __all__}
-_HOMES |= {"Desk": ".desk", "DropdeskError": "..config.errors"}
+_HOMES = {name: ".client.tools" if name.islower() else "..handlers.contract.stored_documents" for name in __all__}
+_HOMES |= {"Desk": ".client.desk", "DropdeskError": "..config.errors"}
 
 
 def __dir__() -> list[str]:

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 from ..config.errors import DropdeskError
 from ..config.paths import DeskPaths
 from ..config.settings import Settings
-from . import schema
-from .database import Database, damaged
-from .files import Files
+from .db import schema
+from .db.database import Database, damaged
+from .db.location import owning, settle
+from .files.roots import Roots
+from .files.table import Files
+from .files.tracker import Tracker
 from .index.passages import Passages
 from .index.shelves import RECORDS
-from .location import owning, settle
-from .records import Records
-from .roots import Roots
-from .tracker import Tracker
+from .records.store import Records
 
 if TYPE_CHECKING:
     from .index.meaning import Meaning

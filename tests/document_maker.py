@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 from dropdesk.config.settings import Limits, Reading
-from dropdesk.handlers.faults import FileFault
-from dropdesk.handlers.reading.formats import read_whole
-from dropdesk.handlers.reading.source import ReadOptions
+from dropdesk.handlers.core.errors import FileFault
+from dropdesk.handlers.core.source import ReadOptions
+from dropdesk.handlers.formats.readers import read_whole
 
 RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 OFFICE = " ".join(

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 from dropdesk.config.settings import Settings
+from dropdesk.handlers.core.source import ReadOptions, Source
 from dropdesk.handlers.jobs.cv.parser import read_paper
 from dropdesk.handlers.jobs.letter.options import Options
 from dropdesk.handlers.jobs.letter.templating import find_layout
 from dropdesk.handlers.jobs.letter.writing import write_letter
 from dropdesk.handlers.jobs.posting.parser import finish, read_posting
-from dropdesk.handlers.reading.source import ReadOptions, Source
 
 EXAMPLES = Path(__file__).parent.parent / "examples/jobs"
 FILES = Path(__file__).with_name("job_files")

@@ -2,8 +2,8 @@
 
 import random
 
-from dropdesk.state import schema
-from dropdesk.state.database import Database
+from dropdesk.state.db import schema
+from dropdesk.state.db.database import Database
 from dropdesk.state.index.passages import Chunk, Passages, PreparedChunks
 
 WORDS = ["walrus", "quinc", "ledger", "c++", "inv-0042", "猫", "cellar", "tusk"]

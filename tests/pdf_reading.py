@@ -4,12 +4,15 @@ import io
 
 import pytest
 from dropdesk.config.settings import Limits, Reading
-from dropdesk.handlers.faults import Unfinished
-from dropdesk.handlers.reading import image, ocr, pdf
-from dropdesk.handlers.reading.source import ReadOptions, Source
+from dropdesk.handlers.core.errors import Unfinished
+from dropdesk.handlers.core.source import ReadOptions, Source
+from dropdesk.handlers.formats import pdf
+from dropdesk.handlers.formats.ocr import image, tesseract
 from PIL import Image, ImageDraw, ImageFont
 
-needs_tesseract = pytest.mark.skipif(not ocr.available(), reason=f"Tesseract is missing: {ocr.install_command()}")
+needs_tesseract = pytest.mark.skipif(
+    not tesseract.available(), reason=f"Tesseract is missing: {tesseract.install_command()}"
+)
 
 
 def options(limits=None, language="en", **reading):

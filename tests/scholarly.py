@@ -10,8 +10,8 @@ from xml.sax.saxutils import escape
 
 from dropdesk.config.paths import DeskPaths
 from dropdesk.config.settings import Services, Settings
-from dropdesk.handlers.research.engine import advance
-from dropdesk.handlers.research.run import Run
+from dropdesk.handlers.research.pipeline.engine import advance
+from dropdesk.handlers.research.runs.run import Run
 from dropdesk.state.stores import Stores
 from pdf_maker import make_pdf
 

@@ -19,8 +19,8 @@ from common import run
 from dropdesk.config.settings import ENGLISH_MODEL
 from dropdesk.state.models import compiling, original
 from dropdesk.state.models.cache import prepare
+from dropdesk.state.models.native import import_onnxruntime
 from dropdesk.state.models.runtimes import load_tokenizer
-from dropdesk.state.native import import_onnxruntime
 
 CORES = len(os.sched_getaffinity(0))
 TOLERANCE = 0.005

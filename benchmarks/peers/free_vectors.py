@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 from dropdesk.daemon import cli
-from dropdesk.daemon.executors.local import LocalPool
+from dropdesk.daemon.workers.executors.local import LocalPool
 
 random = np.random.default_rng(0)
 

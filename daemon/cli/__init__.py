@@ -32,7 +32,7 @@ COMMANDS = {
     "health": "health",
     "coach": "coach",
     "eval": "evals",
-    "db": "records",
+    "db": "db",
     "dispatch": "dispatch",
     "jobs": "jobs",
     "letter": "jobs",
@@ -105,7 +105,7 @@ def _run() -> int:
 
 
 def _explained(error: Exception) -> DropdeskError:
-    from ...state.durable import disk_refusal, is_write_refusal
+    from ...state.db.durable import disk_refusal, is_write_refusal
 
     if is_write_refusal(error):
         return disk_refusal()

@@ -49,7 +49,7 @@ def backup(folder: str) -> None:
 @common_options
 def restore(folder: str) -> None:
     """Bring back a backup. Stop the daemon first."""
-    from ...state import backup
+    from ...state.maintenance import backup
 
     def show(result: Reply) -> None:
         say(f"Restored {result['desk']}. What was there before is in {result['replaced_files_in']}.")

@@ -13,10 +13,10 @@ import click
 from ...config.errors import DropdeskError
 from ...config.paths import DeskPaths
 from ...config.printable import for_terminal, one_line, valid_name
-from ...handlers.counts import counted as counted
+from ...handlers.text.counts import counted as counted
 from ...state.models import preparing
-from ..control import ask_owner
-from ..desk import Desk
+from ..client.control_socket import ask_owner
+from ..client.desk import Desk
 
 if TYPE_CHECKING:
     from ..operations.context import Context

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ...config.printable import one_line
-from ...handlers.places import place
+from ...handlers.text.locators import place
 from .common import Reply, common_options, counted, open_desk, report, say, short_path
 
 _COLOURS = {"proposed": "yellow", "decided": "green", "superseded": "magenta", "obsolete": "red"}

@@ -16,7 +16,7 @@ import click
 
 from ...config.paths import cache_folder
 from ...config.printable import for_terminal, one_line
-from ...handlers.places import place
+from ...handlers.text.locators import place
 from .common import Reply, open_desk, short_path
 
 INDENT = "   "

@@ -73,7 +73,7 @@ def _log_file() -> Path:
     try:
         return desk.paths().log
     except SettingsError:  # which is just when one wants to see the log
-        from ...state.location import last_used
+        from ...state.db.location import last_used
 
         return last_used(desk.path).log
 

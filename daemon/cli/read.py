@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ...handlers.places import place
+from ...handlers.text.locators import place
 from .common import Reply, common_options, open_desk, report, say
 
 
@@ -14,7 +14,7 @@ from .common import Reply, common_options, open_desk, report, say
 def read(file: str) -> None:
     """Show the text that dropdesk sees in a file. Nothing is stored."""
     from ...config.loading import load_settings
-    from ..preview import preview
+    from ..workers.preview import preview
 
     report(preview(Path(file).absolute(), load_settings(open_desk().path)), _show)
 

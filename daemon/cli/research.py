@@ -246,7 +246,7 @@ def mark(decision: str, names: tuple[str, ...], run: str | None) -> None:
 @common_options
 def validate(output_file: Path, schema: Path | None, phase: int | None, write_sanitized: bool, **labels: str) -> None:
     """Check and sanitise a run's JSON file. Prints the cleaned JSON, and a report on standard error."""
-    from ...handlers.research.gate import pass_gate
+    from ...handlers.research.pipeline.gate import pass_gate
 
     passed = pass_gate(output_file, schema, phase, write_sanitized)
     if wants_json():

@@ -21,7 +21,7 @@ from .status import show_status
 def run(once: bool, workers: int | None, log_level: str | None, service: bool) -> int:
     """Run the daemon until Ctrl-C. It makes the desk if there is none."""
     gc.disable()  # until the daemon has its modules: collections would take a sixth of their time to load
-    from ..process import Daemon
+    from ..main import Daemon
 
     flags = {"workers": workers and {"count": workers}, "log_level": log_level}
     desk = open_desk()

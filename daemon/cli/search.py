@@ -80,8 +80,8 @@ def _show(result: Reply) -> None:
 
 
 def _lines(name: str) -> Iterator[tuple[int, str]]:
-    from ...handlers.faults import FileFault
-    from ...handlers.reading.decoding import decode
+    from ...handlers.core.errors import FileFault
+    from ...handlers.text.decoding import decode
 
     try:
         text = decode(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()).text

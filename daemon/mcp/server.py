@@ -12,7 +12,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from ...config.errors import DropdeskError
-from ..desk import Desk
+from ..client.desk import Desk
 from .tools import offered
 
 MOST_REQUEST_CHARACTERS = 16 * 2**20

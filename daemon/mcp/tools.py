@@ -5,8 +5,8 @@ from typing import NamedTuple
 from mcp import types
 
 from .. import operations
-from ..remote import project
-from ..remote.offers import OFFERS, without_fields
+from ..operations.access import project
+from ..operations.access.offers import OFFERS, without_fields
 
 _FOR_THE_PAGE = ("excerpts", "remember", "layout", "coach_show_anyway")
 

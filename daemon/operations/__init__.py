@@ -12,8 +12,8 @@ from pydantic import BaseModel, ValidationError
 
 from ...config.errors import DropdeskError, Stopping
 from ...config.logs import log
-from ...state.database import damaged, is_damage
-from ...state.durable import disk_refusal, is_write_refusal
+from ...state.db.database import damaged, is_damage
+from ...state.db.durable import disk_refusal, is_write_refusal
 from .context import Context
 
 # By name, the module beside this one that has a function of that name. It is imported when first needed.
@@ -36,16 +36,16 @@ OPERATIONS = {
     "letter": "jobs",
     "profile": "jobs",
     "ask": "ask",
-    "db": "records",
-    "vectordb": "records",
-    "memorydb": "records",
-    "dispatch_files": "dispatch",
-    "dispatch_manifest": "dispatch",
-    "dispatch_forget": "dispatch",
-    "load_dispatcher_db": "tracking",
-    "save_dispatcher_db": "tracking",
-    "write_document": "writing",
-    "route_to_agent": "agents",
+    "db": "contract.db",
+    "vectordb": "contract.db",
+    "memorydb": "contract.db",
+    "dispatch_files": "contract.dispatch",
+    "dispatch_manifest": "contract.dispatch",
+    "dispatch_forget": "contract.dispatch",
+    "load_dispatcher_db": "contract.tracking",
+    "save_dispatcher_db": "contract.tracking",
+    "write_document": "contract.writing",
+    "route_to_agent": "contract.agents",
     "decisions": "decisions",
     "decision_set": "decisions",
     "decision_supersede": "decisions",
@@ -68,9 +68,9 @@ OPERATIONS = {
     "recent_files": "overview",
     "eval_history": "overview",
     "application": "application",
-    "read_records": "remote",
-    "page_link": "remote",
-    "on_behalf": "remote",
+    "read_records": "access.clients",
+    "page_link": "access.clients",
+    "on_behalf": "access.clients",
 }
 
 
@@ -135,6 +135,6 @@ def answer(context: Context, name: str, request: dict[str, Any]) -> dict[str, An
 
 
 def _refusal(name: str, error: ValidationError) -> DropdeskError:
-    from ...handlers.records import problems_of
+    from ...handlers.contract.stored_documents import problems_of
 
     return DropdeskError(problems_of(error), f"docs/commands.md says what `{name}` takes.", error_type="request")

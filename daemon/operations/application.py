@@ -8,9 +8,9 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 from pydantic import Field
 
-from ...handlers.reading.decoding import decode
-from ...state.outputs import Outputs
-from ..remote.downloads import is_downloadable
+from ...handlers.text.decoding import decode
+from ...state.outputs.publishing import Outputs
+from .access.downloads import is_downloadable
 from .context import Context, Result
 from .jobs import JobDetails, JobRequest, job
 

@@ -4,10 +4,10 @@ import contextlib
 from pathlib import Path
 
 from ...config.errors import DropdeskError
-from ...state.backup import back_up
-from ...state.location import owning
-from ..doctor import agreement, surroundings
+from ...state.db.location import owning
+from ...state.maintenance.backup import back_up
 from .context import Context, Request, Result
+from .doctor import agreement, surroundings
 
 _CHECKS = {
     "database": agreement.database,
@@ -15,7 +15,7 @@ _CHECKS = {
     "vector index": agreement.vector_index,
     "files on disk": agreement.disk,
     "model": surroundings.model,
-    "Tesseract": surroundings.tesseract,
+    "Tesseract": surroundings.ocr,
     "pandoc": surroundings.pandoc,
     "watch limit": surroundings.watch_limit,
     "free space": surroundings.free_space,

@@ -5,10 +5,10 @@ from typing import Literal
 from pydantic import Field
 
 from ...config.errors import DropdeskError
-from ...handlers.library.coach import TYPES, fingerprint
-from ...handlers.reading.decoding import storable
-from ...state.coach import NO_PROJECT, Coaching, Mode, Preferences
-from ...state.database import now
+from ...handlers.library.health.coach import TYPES, fingerprint
+from ...handlers.text.decoding import storable
+from ...state.db.database import now
+from ...state.history.coach import NO_PROJECT, Coaching, Mode, Preferences
 from ...state.index.analyser import flatten
 from .context import Context, Request, Result
 

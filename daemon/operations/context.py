@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from ...state.stores import Stores
 
 if TYPE_CHECKING:
-    from ..engine import Engine
+    from ..pipeline.engine import Engine
     from ..web import Web
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from ...handlers.reading.decoding import storable
+from ...handlers.text.decoding import storable
 from ...state.decisions.links import Links
 from ...state.decisions.lookup import (
     STATUSES,

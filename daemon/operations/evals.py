@@ -5,11 +5,11 @@ from pathlib import Path
 from pydantic import Field
 
 from ...config.printable import valid_name
-from ...handlers.library.caveats import Gaps
+from ...handlers.library.ask.caveats import Gaps
 from ...handlers.library.evals import scoring
 from ...handlers.library.evals.golden import BadLine, Question, read_golden
 from ...handlers.library.evals.targets import Targets
-from ...state.evals import Evals, Run, Score
+from ...state.history.evals import Evals, Run, Score
 from ...state.index.analyser import flatten
 from .ask import AskRequest, ask
 from .context import Context, Request, Result

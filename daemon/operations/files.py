@@ -6,9 +6,9 @@ from pathlib import Path
 from pydantic import Field
 
 from ...config.errors import DropdeskError
-from ...state.files import UNCONFIRMED, File, State
+from ...state.files.table import UNCONFIRMED, File, State
+from ...state.files.tracker import ENDS
 from ...state.stores import Stores
-from ...state.tracker import ENDS
 from .context import Context, Request, Result
 
 

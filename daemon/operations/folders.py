@@ -10,11 +10,11 @@ from pydantic import StringConstraints
 
 from ...config.errors import DropdeskError
 from ...config.printable import valid_name
-from ...handlers import repositories
-from ...handlers.routes import DEFAULT_PROJECT
-from ...state.roots import Root, without_credentials
+from ...handlers.registry.routes import DEFAULT_PROJECT
+from ...state.files.roots import Root, without_credentials
 from ...state.stores import Stores
-from ..territory import fingerprint
+from ..watch import repositories
+from ..watch.tree import fingerprint
 from .context import Context, Request, Result
 
 ProjectName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]

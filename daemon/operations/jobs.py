@@ -6,15 +6,22 @@ from typing import Any, Literal
 from pydantic import Field
 
 from ...config.errors import DropdeskError
-from ...handlers.jobs import forms
-from ...handlers.jobs.applications import LETTERS, Application, applications, find_application, listing, short_id
-from ...handlers.jobs.generating import Papers
-from ...handlers.jobs.products import job_form_text, letter_product, print_product
-from ...handlers.products import build_now
-from ...handlers.reading.decoding import decode
-from ...state.durable import write_atomically
-from ...state.location import owning
-from ...state.outputs import Outputs
+from ...handlers.core.products import build_now
+from ...handlers.jobs.application.applications import (
+    LETTERS,
+    Application,
+    applications,
+    find_application,
+    listing,
+    short_id,
+)
+from ...handlers.jobs.application.generating import Papers
+from ...handlers.jobs.application.products import job_form_text, letter_product, print_product
+from ...handlers.jobs.common import forms
+from ...handlers.text.decoding import decode
+from ...state.db.durable import write_atomically
+from ...state.db.location import owning
+from ...state.outputs.publishing import Outputs
 from ...state.stores import Stores
 from .context import Context, Request, Result
 

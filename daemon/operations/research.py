@@ -6,21 +6,21 @@ from typing import Any, Literal
 from pydantic import Field, ValidationError
 
 from ...config.errors import DropdeskError
-from ...handlers.research.folder import RunFolder, find_run
-from ...handlers.research.layout import CANDIDATES, DOWNLOADS, IMPORTS, PDFS, RANKED
-from ...handlers.research.listing import run_names
-from ...handlers.research.models import Download, RankedPaper, Search
+from ...handlers.research.common.identifiers import bare_doi
+from ...handlers.research.common.models import Download, RankedPaper, Search
+from ...handlers.research.common.run_config import Intensity, RunConfig
 from ...handlers.research.pdfs.to_fetch import links
-from ...handlers.research.phases import PHASES
+from ...handlers.research.pipeline.phases import PHASES
 from ...handlers.research.ranking import marks
 from ...handlers.research.ranking.selection import marked_ranking
-from ...handlers.research.records.identifiers import bare_doi
-from ...handlers.research.run_config import Intensity, RunConfig
+from ...handlers.research.runs.folder import RunFolder, find_run
+from ...handlers.research.runs.layout import CANDIDATES, DOWNLOADS, IMPORTS, PDFS, RANKED
+from ...handlers.research.runs.listing import run_names
+from ...handlers.research.runs.validation import InvalidFile
 from ...handlers.research.setup import form
 from ...handlers.research.setup.setting_up import config_warnings, effective_config, form_problems
 from ...handlers.research.setup.starting import config_data, start_run
-from ...handlers.research.validation import InvalidFile
-from ...state.phases import PhaseRecord, PhaseRecords
+from ...state.outputs.phases import PhaseRecord, PhaseRecords
 from .context import Context, Request, Result
 
 _SEARCH_PHASES = (0, 2, 4)

@@ -6,15 +6,15 @@ from pydantic import Field
 
 from ...config.errors import DropdeskError
 from ...config.printable import valid_name
-from ...handlers.reading.decoding import decode
-from ...handlers.research.folder import RunFolder, find_run
-from ...handlers.research.layout import CANDIDATES, PDFS
-from ...handlers.research.models import Search
+from ...handlers.research.common.models import Search
 from ...handlers.research.quotes.models import QUOTES, PaperOutcome
+from ...handlers.research.runs.folder import RunFolder, find_run
+from ...handlers.research.runs.layout import CANDIDATES, PDFS
 from ...handlers.research.writeup import models as made
 from ...handlers.research.writeup.diagram import draw
 from ...handlers.research.writeup.models import LIBRARY, LibraryQuote, Source, Step
 from ...handlers.research.writeup.remarks import page_of
+from ...handlers.text.decoding import decode
 from .context import Context, Result
 from .research import RunRequest
 

@@ -11,16 +11,16 @@ from pydantic import BeforeValidator, Field
 
 from ...config.errors import DropdeskError
 from ...config.printable import valid_name
-from ...handlers.library.caveats import Gaps, freshness, why_nothing
-from ...handlers.library.excerpts import excerpt
-from ...handlers.library.suitability import query_language
-from ...handlers.reading.decoding import storable
-from ...state.database import now
+from ...handlers.library.ask.caveats import Gaps, freshness, why_nothing
+from ...handlers.library.ask.excerpts import excerpt
+from ...handlers.library.ask.suitability import query_language
+from ...handlers.text.decoding import storable
+from ...state.db.database import now
+from ...state.files.roots import Root
 from ...state.index.passages import Passage
 from ...state.index.query import Filters, parse_query
 from ...state.index.ranking import Hit, Mode, Ranking, rank
 from ...state.index.reranking import DEPTH, rerank, reranker_of
-from ...state.roots import Root
 from ...state.stores import Stores
 from .context import Context, Request, Result
 from .decisions import Names, PassageDecision, decisions_of_chunks

@@ -9,14 +9,14 @@ from pydantic import Field
 
 from ...config.errors import DropdeskError
 from ...config.printable import valid_name
-from ...handlers.pictures.wishes import Wish
-from ...state.files import File
+from ...handlers.formats.rendering.request import Wish
+from ...state.files.table import File
 from ...state.index.keywords import Keywords
 from ...state.index.matching import Matcher
 from ...state.index.passages import Passage
 from ...state.index.query import Filters, parse_query
 from ...state.stores import Stores
-from ..easel import Easel
+from ..workers.page_renderer import Easel
 from .context import Context, Request, Result
 from .decisions import Id
 from .search import Text, source_of, title_of

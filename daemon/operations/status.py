@@ -2,12 +2,12 @@
 
 import os
 
-from ...handlers.library.suitability import model_warnings
-from ...handlers.products import failed_products
-from ...state.files import State
+from ...handlers.core.products import failed_products
+from ...handlers.library.ask.suitability import model_warnings
+from ...state.files.roots import Root
+from ...state.files.table import State
 from ...state.models import preparing
-from ...state.roots import Root
-from ..gate import DISK_MESSAGE
+from ..runtime.supervisor import DISK_MESSAGE
 from .context import Context, Request, Result
 from .files import FileItem, describe
 from .folders import shown_path

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from ...handlers.library.caveats import EMPTY_LIBRARY, Gaps, is_among
+from ...handlers.library.ask.caveats import EMPTY_LIBRARY, Gaps, is_among
 from ...state.stores import Stores
 from .context import Context
 
@@ -27,7 +27,7 @@ def with_unread(context: Context, projects: list[str], gaps: Gaps, warnings: lis
 
 
 def _untracked(stores: Stores, projects: list[str]) -> int:
-    from ..territory import Territory  # which loads every handler
+    from ..watch.tree import Territory  # which loads every handler
 
     roots = stores.roots.all().values()
     places = (

@@ -5,8 +5,8 @@ import time
 from typing import Any
 
 from ...config.errors import DropdeskError
-from ..control import ask_owner
-from ..desk import Desk
+from ..client.control_socket import ask_owner
+from ..client.desk import Desk
 from .managers import Manager
 
 READY_SECONDS = 900

@@ -20,8 +20,8 @@ from ...config.errors import DropdeskError
 from ...config.logs import log
 from ...config.printable import one_line, valid_name
 from .. import operations
+from ..operations.access.offers import is_path
 from ..operations.context import Context
-from ..remote.offers import is_path
 from .assets import asset
 from .events import Events
 from .guard import Guard
@@ -75,7 +75,7 @@ class _Api:
         return as_json(await self._aside("openapi", document))
 
     async def download(self, request: Request) -> Response:
-        from ..remote.downloads import is_downloadable
+        from ..operations.access.downloads import is_downloadable
 
         stores = self._context.stores
         path = stores.paths.root / _path_in(request)
@@ -87,7 +87,7 @@ class _Api:
         return FileResponse(path, headers=_DOWNLOAD_HEADERS, media_type=media_type, filename=valid_name(path.name))
 
     async def upload(self, request: Request) -> Response:
-        from ..remote.uploads import Upload
+        from ..operations.access.uploads import Upload
 
         modified = _time_in(request)
         upload = await self._aside("upload", Upload, self._context.stores, _path_in(request))

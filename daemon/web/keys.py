@@ -8,8 +8,8 @@ import secrets
 import time
 from pathlib import Path
 
-from ...handlers.faults import FileFault
-from ...handlers.reading.decoding import decode
+from ...handlers.core.errors import FileFault
+from ...handlers.text.decoding import decode
 
 TICKET_SECONDS = 120
 _TOKEN = re.compile(r"[A-Za-z0-9_.~-]{16,512}")

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic.json_schema import models_json_schema
 
 from .. import operations
-from ..remote.offers import OFFERS, Data, without_fields
+from ..operations.access.offers import OFFERS, Data, without_fields
 from .events import STREAMED
 
 _SCHEMAS = "#/components/schemas/"

@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 
-from ..database import Database
+from ..db.database import Database
 
 _MOST_COMPARISONS = 10_000
 

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..database import Database, now
+from ..db.database import Database, now
 
 _MANY = 4
 """A name that this many decisions bear, such as "README", tells none of them apart."""

@@ -9,8 +9,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from ...config.errors import DropdeskError
-from ..database import Database, Parameters
-from ..roots import Root
+from ..db.database import Database, Parameters
+from ..files.roots import Root
 
 STATUSES = ("proposed", "decided", "superseded", "obsolete")
 _OTHER_NAMES = {"active": "decided", "accepted": "decided", "deprecated": "obsolete", "rejected": "obsolete"}

@@ -1,7 +1,7 @@
 """What users set. It is kept by a decision's id, apart from all that is derived from files."""
 
 from ...config.errors import DropdeskError
-from ..database import Database, now
+from ..db.database import Database, now
 from .links import Links
 from .lookup import unknown
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...config.errors import DropdeskError
-from ..database import Database
+from ..db.database import Database
 from ..decisions.lookup import chunks_with_status, status_named
 from .analyser import flatten, query_terms
 from .keywords import Keywords

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..database import Database
+from ..db.database import Database
 from .analyser import compounds, text_terms
 
 if TYPE_CHECKING:  # every command opens the stores, and most have no use for numpy

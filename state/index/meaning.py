@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..database import Database
+from ..db.database import Database
 from ..models.embedder import Embedder
 from .passages import embedded_text
 from .shelves import LIBRARY, SHELVES, Shelf

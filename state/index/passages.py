@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from ..database import Database, now
+from ..db.database import Database, now
 from .keywords import Keywords, index_entry
 
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..database import Database
+from ..db.database import Database
 from .closeness import closeness
 from .filtering import passing_chunks
 from .keywords import Keywords, Postings

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..database import Database
+from ..db.database import Database
 from .packing import HEADING_WEIGHT, numbers
 
 MOST_RECENT = 4000

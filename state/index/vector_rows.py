@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from ..database import Database
+from ..db.database import Database
 from .shelves import Shelf
 
 _BITS = 32

@@ -13,9 +13,9 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from ...config.logs import log
-from ..database import Database
-from ..durable import replacing, set_aside
-from ..native import import_usearch
+from ..db.database import Database
+from ..db.durable import replacing, set_aside
+from ..models.native import import_usearch
 from .shelves import LIBRARY, Shelf
 from .vector_rows import VectorRows
 

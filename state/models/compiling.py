@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from ...config.errors import DropdeskError
-from ..native import import_onnxruntime
 from . import original
 from .cache import Card, Role
+from .native import import_onnxruntime
 from .runtimes import OnnxRuntime
 
 LEAST_COSINE = 0.97

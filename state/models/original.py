@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...config.errors import DropdeskError, SettingsError
-from .. import native  # noqa: F401  (it turns telemetry off)
+from . import native  # noqa: F401  (it turns telemetry off)
 from .cache import Role
 
 # Repositories hold the same weights for several frameworks; we need one copy.

@@ -10,9 +10,9 @@ from tokenizers import Tokenizer
 from ...config.child import Child, ChildDied
 from ...config.errors import DropdeskError
 from ...config.settings import Model
-from ..native import import_onnxruntime, onnxruntime_is_safe
 from . import original
 from .cache import Card
+from .native import import_onnxruntime, onnxruntime_is_safe
 
 
 class Runtime(Protocol):

@@ -1,6 +1,6 @@
 import pytest
 from dropdesk.config.printable import message_for_markdown
-from dropdesk.handlers.problems import _message
+from dropdesk.handlers.core.problems import _message
 from markdown_it import MarkdownIt
 
 render = MarkdownIt().renderInline

@@ -5,9 +5,9 @@ import time
 
 import pytest
 from desks import until
-from dropdesk.daemon.backlog import Backlog
-from dropdesk.daemon.dispatcher import IDLE_SECONDS
-from dropdesk.daemon.gate import all_cores
+from dropdesk.daemon.pipeline.dispatcher import IDLE_SECONDS
+from dropdesk.daemon.runtime.priorities import Backlog
+from dropdesk.daemon.runtime.supervisor import all_cores
 
 
 def test_old_files_wait_only_on_a_core_that_reads():

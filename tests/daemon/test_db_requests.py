@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from desks import PROGRAM
 from dropdesk.daemon import Desk
-from dropdesk.handlers.records import MOST_BYTES, MOST_NESTING, RECORD_TYPES
+from dropdesk.handlers.contract.stored_documents import MOST_BYTES, MOST_NESTING, RECORD_TYPES
 
 POSTING = {
     "id": "job_whole",

@@ -10,9 +10,9 @@ from types import SimpleNamespace
 import pytest
 from dropdesk.config.errors import DropdeskError
 from dropdesk.daemon.cli.coach import show_suggestions
-from dropdesk.handlers.library.coach import suggest
-from dropdesk.handlers.reading.formats import named_type
-from dropdesk.state.database import now
+from dropdesk.handlers.formats.readers import named_type
+from dropdesk.handlers.library.health.coach import suggest
+from dropdesk.state.db.database import now
 
 
 def note(days_ago, text):

@@ -6,7 +6,7 @@ import os
 import pytest
 import schemathesis
 from dropdesk.daemon import operations
-from dropdesk.daemon.remote.offers import OFFERS
+from dropdesk.daemon.operations.access.offers import OFFERS
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error

@@ -1,4 +1,4 @@
-from dropdesk.daemon.ignoring import DEFAULTS, Rules
+from dropdesk.daemon.watch.ignoring import DEFAULTS, Rules
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pathspec import GitIgnoreSpec

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from dropdesk.config.errors import DropdeskError
 from dropdesk.daemon import operations
+from dropdesk.daemon.operations.access.offers import OFFERS
 from dropdesk.daemon.operations.search import MOST_QUERY_CHARACTERS
-from dropdesk.daemon.remote.offers import OFFERS
 from pdf_maker import make_pdf
 
 POSTING = (Path(__file__).parents[2] / "examples/jobs/posting.md").read_text("utf-8")

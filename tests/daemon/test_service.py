@@ -10,7 +10,7 @@ import sys
 import psutil
 import pytest
 from desks import DeskDriver, until
-from dropdesk.daemon import gate
+from dropdesk.daemon.runtime import supervisor
 from dropdesk.daemon.service import units
 
 # Stands in for the service manager: it starts what the unit's ExecStart says.
@@ -125,5 +125,5 @@ def test_pings_end_when_a_working_thread_is_stuck(desk, tmp_path_factory):
 
 
 def test_time_asleep_counts_towards_no_limit():
-    stopwatch = gate.Stopwatch(iter([0, 1, 2, 30_000, 30_001]).__next__)
+    stopwatch = supervisor.Stopwatch(iter([0, 1, 2, 30_000, 30_001]).__next__)
     assert [stopwatch.read() for _ in range(4)] == [1, 2, 4, 5]

@@ -5,8 +5,8 @@ import io
 
 import pytest
 from dropdesk.config.errors import DropdeskError
-from dropdesk.handlers.pictures.highlights import Box, Glyph, Lettering
-from dropdesk.handlers.reading import ocr
+from dropdesk.handlers.formats.ocr import tesseract
+from dropdesk.handlers.formats.rendering.highlights import Box, Glyph, Lettering
 from pdf_maker import HEIGHT, WIDTH, build_pdf, lines_at, text_at
 from PIL import Image
 
@@ -82,7 +82,7 @@ def test_a_page_that_cannot_be_drawn_or_hangs_its_worker_costs_one_request(desk)
     assert picture(desk)["quote"]
 
 
-@pytest.mark.skipif(not ocr.available(), reason="Tesseract is not installed")
+@pytest.mark.skipif(not tesseract.available(), reason="Tesseract is not installed")
 def test_a_scan_is_marked_by_ocr(desk):
     drawn = picture(desk, width=2000)
     scan = io.BytesIO()

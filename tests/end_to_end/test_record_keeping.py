@@ -4,7 +4,7 @@ import json
 import subprocess
 
 from desks import PROGRAM, DeskDriver, until
-from dropdesk.state.index import record_ranking
+from dropdesk.state.records import ranking
 
 
 def upsert(name, content, **more):
@@ -69,7 +69,7 @@ def test_vectors_are_shared_outlast_upkeep_and_follow_the_model(desk, monkeypatc
     run_with_upkeep()
     [(model, count)] = vectors()
     assert count == 2 and (desk.root / "AppData/VSM_records_Data/index.usearch").exists()
-    monkeypatch.setattr(record_ranking, "COMPARED_DIRECTLY", 0)  # so that the saved index answers
+    monkeypatch.setattr(ranking, "COMPARED_DIRECTLY", 0)  # so that the saved index answers
     assert best(desk, "honey insects") == "bees"
 
     desk.configure('[model]\ndocument_prefix = "passage: "\n')

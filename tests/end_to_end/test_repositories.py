@@ -3,7 +3,7 @@
 import subprocess
 
 from desks import until
-from dropdesk.state.roots import without_credentials
+from dropdesk.state.files.roots import without_credentials
 
 
 def commit(folder):

@@ -4,8 +4,8 @@ from chat_server import chat_server
 from desks import until
 from dropdesk.config.paths import DeskPaths
 from dropdesk.config.settings import Settings
-from dropdesk.handlers.library.standing_answers import plan_answers
-from dropdesk.handlers.products import build_due
+from dropdesk.handlers.core.products import build_due
+from dropdesk.handlers.library.standing.answers import plan_answers
 from dropdesk.state.stores import Stores
 
 QUESTION = "When is the boiler serviced?"

@@ -3,9 +3,9 @@ import json
 import pytest
 from desks import until
 from dropdesk.config.settings import Settings
-from dropdesk.handlers.chats.handler import read_history
-from dropdesk.handlers.chats.recognising import is_chat_history
-from dropdesk.handlers.reading.source import ReadOptions, Source
+from dropdesk.handlers.contract.chats.handler import read_history
+from dropdesk.handlers.contract.chats.recognising import is_chat_history
+from dropdesk.handlers.core.source import ReadOptions, Source
 
 CHAT = [
     {"role": "user", "content": "Wie lange muss der Sauerteig gehen, und was ist mit der Temperatur?"},

@@ -4,7 +4,7 @@ import pytest
 from chat_server import chat_server
 from dropdesk.config.errors import DropdeskError
 from dropdesk.config.settings import Endpoint
-from dropdesk.handlers.endpoint import complete, completer
+from dropdesk.handlers.llm.endpoint import complete, completer
 
 
 def test_there_is_none_by_default():

@@ -3,8 +3,8 @@
 import io
 
 import pytest
-from dropdesk.handlers.pictures.wishes import Wish
-from dropdesk.handlers.reading.source import Source
+from dropdesk.handlers.core.source import Source
+from dropdesk.handlers.formats.rendering.request import Wish
 from pdf_reading import options, picture, saved
 from PIL import Image
 

@@ -2,8 +2,8 @@ import json
 from pathlib import Path
 
 import pytest
-from dropdesk.handlers.record_schemas import schemas
-from dropdesk.handlers.records import StoredDocument
+from dropdesk.handlers.contract.schemas import schemas
+from dropdesk.handlers.contract.stored_documents import StoredDocument
 from jsonschema import Draft202012Validator
 from pydantic import ValidationError
 
@@ -12,7 +12,7 @@ FOLDER = Path(__file__).parents[2] / "docs/schemas"
 
 def test_the_published_schemas_are_those_of_the_models():
     published = {name: json.loads((FOLDER / name).read_text("utf-8")) for name in schemas()}
-    assert published == schemas(), "run: python -m dropdesk.handlers.record_schemas docs/schemas"
+    assert published == schemas(), "run: python -m dropdesk.handlers.contract.schemas docs/schemas"
     for schema in published.values():
         Draft202012Validator.check_schema(schema)
 

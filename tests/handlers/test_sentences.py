@@ -1,5 +1,5 @@
 import pytest
-from dropdesk.handlers.sentences import sentence_spans
+from dropdesk.handlers.text.sentences import sentence_spans
 from hypothesis import given
 from hypothesis import strategies as st
 

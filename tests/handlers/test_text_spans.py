@@ -1,4 +1,4 @@
-from dropdesk.handlers.text import Block, Document, Kind, verify_span
+from dropdesk.handlers.text.document import Block, Document, Kind, verify_span
 
 
 def test_a_span_deep_in_a_long_block_has_its_own_lines():

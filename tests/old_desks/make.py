@@ -6,7 +6,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from dropdesk.state.schema import migrations
+from dropdesk.state.db.schema import migrations
 
 TESTS = Path(__file__).parent.parent
 sys.path.insert(0, str(TESTS))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from desks import DeskDriver
-from dropdesk.state.schema import migrations
+from dropdesk.state.db.schema import migrations
 
 DESKS = sorted(Path(__file__).parent.glob("format-*.zip"))
 

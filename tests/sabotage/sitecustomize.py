@@ -13,8 +13,8 @@ WANTED = dict(item.partition("=")[::2] for item in os.environ.get("SABOTAGE", ""
 
 def spoil_the_text_reader():
     """A text file's first word tells its reader how to go wrong."""
-    from dropdesk.handlers.faults import Unfinished
-    from dropdesk.handlers.reading import plain
+    from dropdesk.handlers.core.errors import Unfinished
+    from dropdesk.handlers.formats.markup import plain
 
     original = plain.read
 
@@ -48,7 +48,7 @@ def spoil_the_text_reader():
 
 def die_at_step(last):
     """A step is whatever makes a change last: a commit, or the renaming or removal of a file."""
-    from dropdesk.state.database import Database
+    from dropdesk.state.db.database import Database
 
     steps = itertools.count(1)
 
@@ -76,13 +76,13 @@ def allow_few_watches(most):
         return original(*arguments)
 
     inotify_c.inotify_add_watch = add_watch
-    from dropdesk.daemon import schedule
+    from dropdesk.daemon.pipeline import scheduler
 
-    schedule.UNWATCHED_SECONDS = 0.3
+    scheduler.UNWATCHED_SECONDS = 0.3
 
 
 def drop_events():
-    from dropdesk.daemon import watcher
+    from dropdesk.daemon.watch import watcher
 
     watcher._Hints.dispatch = lambda self, event: None
 
@@ -97,9 +97,10 @@ def forbid_the_network():
 
 
 def wedge_the_lanes():
-    from dropdesk.daemon import dispatcher, gate
+    from dropdesk.daemon.pipeline import dispatcher
+    from dropdesk.daemon.runtime import supervisor
 
-    gate.STUCK_SECONDS = 0.5
+    supervisor.STUCK_SECONDS = 0.5
     dispatcher.Dispatcher._step = lambda *arguments: time.sleep(600)
 
 
@@ -118,9 +119,9 @@ def spoil_the_vector_index():
 
 
 def lose_patience():
-    from dropdesk.daemon import process
+    from dropdesk.daemon import main
 
-    process.RESTLESS_SECONDS = 1
+    main.RESTLESS_SECONDS = 1
 
 
 def run_on_battery():

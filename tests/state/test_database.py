@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 from dropdesk.config.errors import Stopping
-from dropdesk.state import schema
-from dropdesk.state.database import Database
+from dropdesk.state.db import schema
+from dropdesk.state.db.database import Database
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import numpy as np
 import onnx
 import pytest
 from dropdesk.state.models.fusing import fuse_attention
-from dropdesk.state.native import import_onnxruntime
+from dropdesk.state.models.native import import_onnxruntime
 
 PROJECTION = """
     {0}_product = MatMul({1}, {0}_weights)

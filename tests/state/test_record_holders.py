@@ -3,8 +3,8 @@
 import pytest
 from dropdesk.config.loading import load_settings
 from dropdesk.config.paths import DeskPaths
-from dropdesk.handlers.products import Product, build_due
-from dropdesk.state.files import Place, Signature
+from dropdesk.handlers.core.products import Product, build_due
+from dropdesk.state.files.table import Place, Signature
 from dropdesk.state.stores import Stores
 from hypothesis import given
 from hypothesis import strategies as st

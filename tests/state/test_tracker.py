@@ -3,10 +3,11 @@ import sqlite3
 import pytest
 from dropdesk.config.paths import DeskPaths
 from dropdesk.config.settings import Settings
-from dropdesk.state import schema, tracking
-from dropdesk.state.files import Place, Signature, State
+from dropdesk.state.db import schema
+from dropdesk.state.files import tracking_file
+from dropdesk.state.files.table import Place, Signature, State
+from dropdesk.state.files.tracker import Superseded
 from dropdesk.state.stores import Stores
-from dropdesk.state.tracker import Superseded
 
 
 @pytest.fixture
@@ -54,16 +55,16 @@ def test_nothing_is_announced_that_was_rolled_back(stores):
 
 
 def test_the_tracking_file_takes_many_changes_in_one_write(stores, monkeypatch):
-    file = tracking.TrackingFile(stores.paths.tracking, stores.files, stores.roots)
+    file = tracking_file.TrackingFile(stores.paths.tracking, stores.files, stores.roots)
     file.flush()
     stores.tracker.on_change = lambda changed: file.note(changed.id)
-    writes, write = [], tracking.write_atomically
-    monkeypatch.setattr(tracking, "write_atomically", lambda *arguments: writes.append(write(*arguments)))
+    writes, write = [], tracking_file.write_atomically
+    monkeypatch.setattr(tracking_file, "write_atomically", lambda *arguments: writes.append(write(*arguments)))
     files = [stores.tracker.queue(discover(stores, name), 0) for name in ("ä", "b", "c")]
     stores.tracker.remove(files[1])
     file.flush()
     file.flush()
-    records = tracking.read_tracking_file(stores.paths.tracking).values()
+    records = tracking_file.read_tracking_file(stores.paths.tracking).values()
     assert sorted((each["source_path"][-1], each["processing_state"]) for each in records) == [
         ("c", "queued"),
         ("ä", "queued"),

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
-from ..content import Education, Job, Project
-from ..lines import Line
-from ..names import DEGREE, LEGAL_FORM, ORGANISATION_WORD, ROLE_WORD
-from ..places import NAME, is_place
-from ..words import sentences_in
-from .periods import DURATION, MONTHS_ONLY, Period, find_period
+from ..common.content import Education, Job, Project
+from ..common.lines import Line
+from ..common.periods import DURATION, MONTHS_ONLY, Period, find_period
+from ..vocabulary.names import DEGREE, LEGAL_FORM, ORGANISATION_WORD, ROLE_WORD
+from ..vocabulary.places import NAME, is_place
+from ..vocabulary.words import sentences_in
 from .skills import skills_in
 
 _SCHOOL = re.compile(

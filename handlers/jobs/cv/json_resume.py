@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ..content import Education, Job, Profile, Project
-from ..lines import tidy, without_tags
-from .periods import as_month
+from ..common.content import Education, Job, Profile, Project
+from ..common.lines import tidy, without_tags
+from ..common.periods import as_month
 from .skills import BASIC, skills_in
 
 

@@ -5,10 +5,10 @@ from collections import Counter
 from enum import StrEnum
 from functools import lru_cache
 
-from ...text import Kind
-from ..lines import Line
-from ..names import DEGREE, ORGANISATION_WORD, ROLE_WORD
-from .periods import find_period
+from ...text.document import Kind
+from ..common.lines import Line
+from ..common.periods import find_period
+from ..vocabulary.names import DEGREE, ORGANISATION_WORD, ROLE_WORD
 
 
 class Topic(StrEnum):

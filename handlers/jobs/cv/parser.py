@@ -7,20 +7,20 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from ...faults import FileFault, check_size
-from ...json_files import parse_json
-from ...reading.decoding import decode
-from ...reading.formats import read_file
-from ...reading.language import detect_language
-from ...reading.source import Source
-from ..content import Profile
-from ..handler import CV_PARSER
-from ..hiring import signs_of_hiring
-from ..lines import Line, lines_of, lines_of_text, text_of
-from ..names import ROLE_WORD
-from ..spoken import languages_in
-from ..terms import key_of, terms_in
-from ..words import sentences_in
+from ...core.errors import FileFault, check_size
+from ...core.source import Source
+from ...formats.readers import read_file
+from ...text.decoding import decode
+from ...text.json_files import parse_json
+from ...text.language import detect_language
+from ..application.handler import CV_PARSER
+from ..common.content import Profile
+from ..common.lines import Line, lines_of, lines_of_text, text_of
+from ..vocabulary.hiring import signs_of_hiring
+from ..vocabulary.languages import languages_in
+from ..vocabulary.names import ROLE_WORD
+from ..vocabulary.terms import key_of, terms_in
+from ..vocabulary.words import sentences_in
 from . import json_resume, outline
 from .entries import STACK, education_in, jobs_in, projects_in
 from .outline import LICENCE, Topic

@@ -2,8 +2,8 @@
 
 import re
 
-from ..spoken import languages_in
-from ..terms import terms_in
+from ..vocabulary.languages import languages_in
+from ..vocabulary.terms import terms_in
 
 BASIC = re.compile(
     r"(?i)grund(?:kenntnis|lagen)|basis|(?<!visual )\bbasics?\b|beginner|elementary|anfänger|familiar|exposure|\bsome\b"

@@ -4,17 +4,17 @@ import re
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from ..content import Education, Job, Posting, Project
-from ..credentials import degree_level, is_under_way
+from ..common.content import Education, Job, Posting, Project
+from ..common.periods import as_day
 from ..cv.outline import LICENCE
-from ..cv.periods import as_day
-from ..evidence import Dossier, Statement
-from ..fields import Field, fields_named
-from ..matching import Assessment
-from ..names import in_ordinary_case, without_gender_mark
-from ..spoken import languages_in
-from ..terms import Term, is_tool
-from ..words import shared, stems
+from ..match.credentials import degree_level, is_under_way
+from ..match.evidence import Dossier, Statement
+from ..match.matching import Assessment
+from ..vocabulary.fields import Field, fields_named
+from ..vocabulary.languages import languages_in
+from ..vocabulary.names import in_ordinary_case, without_gender_mark
+from ..vocabulary.terms import Term, is_tool
+from ..vocabulary.words import shared, stems
 from .selection import Pick, Selection
 from .voice import Setting, Voice
 

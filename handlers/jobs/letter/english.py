@@ -3,13 +3,13 @@
 import datetime
 import re
 
-from ..content import Education, Job, Project
-from ..credentials import degree_level
-from ..fields import Field
-from ..names import LEGAL_FORM, without_legal_form
-from ..spoken import NATIVE, Spoken, stated_level
-from ..terms import Term, is_tool, terms_in
-from ..words import listed
+from ..common.content import Education, Job, Project
+from ..match.credentials import degree_level
+from ..vocabulary.fields import Field
+from ..vocabulary.languages import NATIVE, Spoken, stated_level
+from ..vocabulary.names import LEGAL_FORM, without_legal_form
+from ..vocabulary.terms import Term, is_tool, terms_in
+from ..vocabulary.words import listed
 from . import english_grammar as grammar
 from .voice import FREELANCE, Setting, by_place, capital, is_current, month_in_words
 

@@ -2,7 +2,7 @@
 
 import re
 
-from ..words import VERBS, base_verb
+from ..vocabulary.words import VERBS, base_verb
 
 _IRREGULAR = (
     "built led ran wrote grew cut drove taught sold made set won oversaw took gave kept brought held spoke "

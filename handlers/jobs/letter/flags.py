@@ -4,11 +4,11 @@ import datetime
 from collections.abc import Iterator
 from typing import get_args
 
-from ..content import Posting
-from ..cv.periods import as_day
-from ..evidence import Dossier
-from ..forms import Tone
-from ..matching import Assessment
+from ..common.content import Posting
+from ..common.forms import Tone
+from ..common.periods import as_day
+from ..match.evidence import Dossier
+from ..match.matching import Assessment
 from .options import LANGUAGES, Options
 
 POOR_FIT = 0.25

@@ -3,12 +3,12 @@
 import datetime
 import re
 
-from ..content import Education, Job, Project
-from ..credentials import BACHELOR, VOCATIONAL, degree_level, licence_classes
-from ..fields import Field
-from ..spoken import GERMAN_NAME, NATIVE, Spoken, stated_level
-from ..terms import Term
-from ..words import listed
+from ..common.content import Education, Job, Project
+from ..match.credentials import BACHELOR, VOCATIONAL, degree_level, licence_classes
+from ..vocabulary.fields import Field
+from ..vocabulary.languages import GERMAN_NAME, NATIVE, Spoken, stated_level
+from ..vocabulary.terms import Term
+from ..vocabulary.words import listed
 from . import german_grammar as grammar
 from .voice import FREELANCE, Setting, by_place, capital, month_in_words
 

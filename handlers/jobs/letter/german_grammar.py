@@ -2,7 +2,7 @@
 
 import re
 
-from ..names import LEGAL_FORM
+from ..vocabulary.names import LEGAL_FORM
 
 _PARTICIPLES: dict[str, str] = {
     pair.partition("=")[0]: pair.partition("=")[2]

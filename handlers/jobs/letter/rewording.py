@@ -3,16 +3,16 @@
 import re
 from collections.abc import Callable
 
-from ...endpoint import Complete
-from ...reading.language import detect_language
-from ..content import Job, Posting
-from ..evidence import Dossier, Statement
-from ..fields import fields_named, fields_shown
-from ..lines import tidy
-from ..names import without_legal_form
-from ..spoken import languages_in
-from ..terms import terms_in
-from ..words import sentences_in, shared, stems
+from ...llm.endpoint import Complete
+from ...text.language import detect_language
+from ..common.content import Job, Posting
+from ..common.lines import tidy
+from ..match.evidence import Dossier, Statement
+from ..vocabulary.fields import fields_named, fields_shown
+from ..vocabulary.languages import languages_in
+from ..vocabulary.names import without_legal_form
+from ..vocabulary.terms import terms_in
+from ..vocabulary.words import sentences_in, shared, stems
 from .composing import Need, Sentence, short_title
 from .options import LANGUAGES
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..content import Job, Posting
+from ..common.content import Job, Posting
 from ..cv.entries import STACK
-from ..evidence import Dossier, Statement
-from ..fields import Field, fields_named, fields_practised, fields_shown
-from ..matching import Assessment
-from ..spoken import languages_in
-from ..terms import Term, near_keys, terms_in
-from ..words import shared, stems
+from ..match.evidence import Dossier, Statement
+from ..match.matching import Assessment
+from ..vocabulary.fields import Field, fields_named, fields_practised, fields_shown
+from ..vocabulary.languages import languages_in
+from ..vocabulary.terms import Term, near_keys, terms_in
+from ..vocabulary.words import shared, stems
 
 RELEVANT = 1.5
 MOST_SKILLS = 4

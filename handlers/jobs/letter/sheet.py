@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from ....config.printable import for_terminal
-from ...reading.language import detect_language
+from ...text.language import detect_language
 
 _PARSER = MarkdownIt("commonmark", {"html": False})
 _DATED = re.compile(r".{0,60}\b(?:19|20)\d\d\.?")

@@ -11,7 +11,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from ....config.errors import DropdeskError
 from ....config.printable import for_terminal
-from ...reading.decoding import decode
+from ...text.decoding import decode
 from .sheet import soft_marks
 
 MOST_CHARACTERS = 100_000

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from ..content import Education, Job, Project
-from ..fields import Field
-from ..spoken import Spoken
-from ..terms import Term
+from ..common.content import Education, Job, Project
+from ..vocabulary.fields import Field
+from ..vocabulary.languages import Spoken
+from ..vocabulary.terms import Term
 
 FREELANCE = re.compile(r"(?i)freelancer?|self-employed|independent|freiberuflich|selbst(?:st)?ändig")
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ....config.errors import DropdeskError
-from ...endpoint import Complete
-from ...reading.language import detect_language
-from ..content import Posting, Profile
-from ..cv.periods import as_day
-from ..evidence import Dossier, Statement
-from ..matching import Assessment, assess
-from ..meaning import Similarities
-from ..names import ROLE_WORD
-from ..places import POSTCODE_TOWN
-from ..terms import terms_in
+from ...llm.endpoint import Complete
+from ...text.language import detect_language
+from ..common.content import Posting, Profile
+from ..common.periods import as_day
+from ..common.similarity import Similarities
+from ..match.evidence import Dossier, Statement
+from ..match.matching import Assessment, assess
+from ..vocabulary.names import ROLE_WORD
+from ..vocabulary.places import POSTCODE_TOWN
+from ..vocabulary.terms import terms_in
 from .composing import Composer, Need, Sentence, Wishes, bare_title
 from .english import English
 from .flags import red_flags

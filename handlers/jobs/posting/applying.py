@@ -2,10 +2,10 @@
 
 import re
 
-from ...reading.dates import find_dates
-from ..lines import Line
-from ..names import LEGAL_FORM, ORGANISATION_WORD, PERSON, ROLE_WORD, SURNAME, without_legal_form
-from ..places import EMAIL, STREET, URL, find_addresses, is_place, unmask
+from ...text.dates import find_dates
+from ..common.lines import Line
+from ..vocabulary.names import LEGAL_FORM, ORGANISATION_WORD, PERSON, ROLE_WORD, SURNAME, without_legal_form
+from ..vocabulary.places import EMAIL, STREET, URL, find_addresses, is_place, unmask
 
 _ADDRESSED = re.compile(rf"\b(Frau|Herrn?|Mrs?\.?|Ms\.?) ({PERSON}|{SURNAME})")
 _CONTACTS = [

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ..lines import Line
-from ..names import GENDER_MARK, LEGAL_FORM, ORGANISATION_WORD, ROLE_WORD, without_gender_mark
-from ..places import EMAIL, KNOWN_TOWN, STREET, URL, is_place, unmask
+from ..common.lines import Line
+from ..vocabulary.names import GENDER_MARK, LEGAL_FORM, ORGANISATION_WORD, ROLE_WORD, without_gender_mark
+from ..vocabulary.places import EMAIL, KNOWN_TOWN, STREET, URL, is_place, unmask
+from .cues import Part, part_of
 from .head import labelled
-from .wording import Part, part_of
 
 ENOUGH = 4
 _LABEL = r"company(?: name)?|employer|organi[sz]ation|hiring company|arbeitgeber(?:in)?|unternehmen|firma|einrichtung"

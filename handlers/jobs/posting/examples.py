@@ -1,8 +1,8 @@
 """Typical entries of each part of a posting, from many trades. A list that no heading places is compared with them."""
 
-from ..meaning import Similarities
+from ..common.similarity import Similarities
+from .cues import Part
 from .parts import Judge
-from .wording import Part
 
 # English and German side by side, and equally many of each part.
 _TASKS = """You plan and carry out projects from start to finish | Du planst Projekte und setzt sie um

@@ -3,11 +3,27 @@
 import re
 from collections.abc import Iterator
 
-from ...records import EmploymentType
-from ..lines import Line
-from ..names import GENDER_MARK, LEGAL_FORM, ORGANISATION_WORD, ROLE_WORD, in_ordinary_case, without_gender_mark
-from ..places import ANY_TOWN, BRITISH_TOWN, KNOWN_TOWN, PLACE, POSTCODE_TOWN, REMOTE, find_addresses, is_place
-from .wording import Part, part_of
+from ...contract.stored_documents import EmploymentType
+from ..common.lines import Line
+from ..vocabulary.names import (
+    GENDER_MARK,
+    LEGAL_FORM,
+    ORGANISATION_WORD,
+    ROLE_WORD,
+    in_ordinary_case,
+    without_gender_mark,
+)
+from ..vocabulary.places import (
+    ANY_TOWN,
+    BRITISH_TOWN,
+    KNOWN_TOWN,
+    PLACE,
+    POSTCODE_TOWN,
+    REMOTE,
+    find_addresses,
+    is_place,
+)
+from .cues import Part, part_of
 
 _TITLE_LABEL = r"job ?title|position(?: title)?|role|stellentitel|stellenbezeichnung|stelle|vacancy|post"
 _PLACE_LABEL = (

@@ -6,27 +6,27 @@ from contextlib import suppress
 
 from pydantic import BaseModel, Field
 
-from ...faults import FileFault
-from ...reading.decoding import decode
-from ...reading.formats import read_file
-from ...reading.language import detect_language
-from ...reading.safe_yaml import YamlError, load_yaml
-from ...reading.source import Source
-from ...text import Document, Kind
-from ..content import Posting
+from ...core.errors import FileFault
+from ...core.source import Source
+from ...formats.markup.safe_yaml import YamlError, load_yaml
+from ...formats.readers import read_file
+from ...text.decoding import decode
+from ...text.document import Document, Kind
+from ...text.language import detect_language
+from ..application.handler import POSTING_PARSER
+from ..common.content import Posting
+from ..common.lines import Line, lines_of, lines_of_text, text_of
+from ..common.periods import find_period
 from ..cv.outline import Topic, topic_of
-from ..cv.periods import find_period
-from ..handler import POSTING_PARSER
-from ..hiring import signs_of_hiring
-from ..lines import Line, lines_of, lines_of_text, text_of
-from ..names import GENDER_MARK, ROLE_WORD
-from ..optional import is_optional
-from ..terms import keywords
+from ..vocabulary.hiring import signs_of_hiring
+from ..vocabulary.names import GENDER_MARK, ROLE_WORD
+from ..vocabulary.optional import is_optional
+from ..vocabulary.terms import keywords
 from . import applying, head, parts
+from .cues import Part, part_of
 from .employer import find_company
 from .sections import Section
 from .structured import Stated, stated_in
-from .wording import Part, part_of
 
 _OTHER_JOBS = re.compile(
     r"(?i)(?:similar|related|more|other|featured|recommended) (?:jobs|searches|positions|vacancies)\b"

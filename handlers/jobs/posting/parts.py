@@ -7,10 +7,10 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
-from ..lines import Line
-from ..words import pattern, sentences_in
+from ..common.lines import Line
+from ..vocabulary.words import pattern, sentences_in
+from .cues import CUES, DEMAND_SENTENCE, LEAVING, TASK_SENTENCE, YOU, Part, sounds_like
 from .sections import LONGEST_ENTRY, Section, cut
-from .wording import CUES, DEMAND_SENTENCE, LEAVING, TASK_SENTENCE, YOU, Part, sounds_like
 
 MOST_ENTRIES = 60
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel, Field
 
-from ...text import Kind
-from ..lines import Line
-from ..names import GENDER_MARK
-from ..optional import WELCOME, is_optional
-from ..places import EMAIL, URL
-from ..words import pattern, sentences_in
-from .wording import CUES, DESCRIPTION, LEAVING, Part, part_of
+from ...text.document import Kind
+from ..common.lines import Line
+from ..vocabulary.names import GENDER_MARK
+from ..vocabulary.optional import WELCOME, is_optional
+from ..vocabulary.places import EMAIL, URL
+from ..vocabulary.words import pattern, sentences_in
+from .cues import CUES, DESCRIPTION, LEAVING, Part, part_of
 
 LONGEST_ENTRY = 450
 

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...reading import flow
-from ...reading.dates import parse_date
-from ...reading.html import parse_page
-from ...records import EmploymentType
-from ...text import TextBuilder
-from ..lines import Line, lines_of, lines_of_text, tidy
+from ...contract.stored_documents import EmploymentType
+from ...formats.common import flow
+from ...formats.markup.html import parse_page
+from ...text.dates import parse_date
+from ...text.document import TextBuilder
+from ..common.lines import Line, lines_of, lines_of_text, tidy
 
 _SCRIPT = re.compile(r"<script\b[^<>]{0,300}ld\+json[^<>]{0,300}>(.*?)</script", re.IGNORECASE | re.DOTALL)
 _SITE = re.compile(r"<meta\b(?=[^<>]{0,300}og:site_name)[^<>]{0,300}?content=[\"']([^\"'<>]{2,80})", re.IGNORECASE)

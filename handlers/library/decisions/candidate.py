@@ -2,12 +2,12 @@
 
 from functools import cached_property
 
-from ...text import Document
+from ...text.document import Document
 from .banners import badges
 from .dating import Calendar
+from .decision_text import readable
 from .outline import TABLE, Item, Role, header_fields, role_of, section_end
 from .references import definitions, is_record_title
-from .wording import readable
 
 BODY = (Role.CONTEXT, Role.DECISION, Role.DECISIONS, Role.OPTIONS, Role.CONSEQUENCES, Role.PROPOSAL)
 """The roles with which a record's head ends."""

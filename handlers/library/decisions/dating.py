@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from ...reading.dates import find_dates, parse_date
-from ...text import Document
+from ...text.dates import find_dates, parse_date
+from ...text.document import Document
 from .references import LINK, STRUCK
 
 _NUMERIC = re.compile(r"(?<![\w/.-])(\d\d?)([/-])(\d\d?)\2(\d{4}|\d\d)(?![\w/-])")

@@ -3,12 +3,12 @@
 import re
 from bisect import bisect_right
 
-from ...text import Document
+from ...text.document import Document
+from .adr import find_records
 from .candidate import Source
 from .found import Findings, Found
 from .notes import Notes, has_attendees, is_meeting, is_paper
 from .outline import Item, Role, outline
-from .records import find_records
 from .screening import may_hold_decisions
 
 VERSION = "3"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ...sentences import Span
+from ...text.sentences import Span
 
 Status = Literal["proposed", "decided", "superseded", "obsolete"]
 

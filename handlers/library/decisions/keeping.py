@@ -6,14 +6,14 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from ....state.database import Database, now
+from ....state.db.database import Database, now
 from ....state.decisions.identities import identify
 from ....state.decisions.links import Links
-from ....state.files import File
+from ....state.files.table import File
 from ....state.stores import Stores
-from ...products import Product
-from ...reading.dates import parse_date
-from ...text import Document
+from ...core.products import Product
+from ...text.dates import parse_date
+from ...text.document import Document
 from .found import Findings, Found, Reference
 from .naming import digest, link_from, names_of
 from .outline import words_of

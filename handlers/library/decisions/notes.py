@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from ...sentences import sentence_spans
-from ...text import Document, Kind
+from ...text.document import Document, Kind
+from ...text.sentences import sentence_spans
 from .candidate import Source
 from .cues import Setting, confidence_of, may_hold_cue
+from .decision_text import LEAST_CHARACTERS, excerpt, gives_reason, is_placeholder, readable, type_of
 from .found import Found, Standing, Status
 from .outline import TABLE, TYPED_LEVEL, Item, Role, cells, role_of, section_end, words_of
 from .references import LINK, is_record_title, number_in
 from .statuses import add_links, read_standing
 from .votes import is_motion, result_of_vote
-from .wording import LEAST_CHARACTERS, excerpt, gives_reason, is_placeholder, readable, type_of
 
 _NONE = re.compile(
     r"(?:none|n a|nothing|no (?:\w+ )?decisions?|not yet|tb[dac]|to be (?:decided|made|determined)|pending|keine"

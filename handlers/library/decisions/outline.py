@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from functools import lru_cache
 
-from ...reading.dates import find_dates
-from ...text import Block, Document, Kind
+from ...text.dates import find_dates
+from ...text.document import Block, Document, Kind
 
 TYPED_LEVEL = 9
 """The level of a heading that is only a line by itself, as in plain text and many Word files."""

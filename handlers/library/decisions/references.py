@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from urllib.parse import unquote
 
-from ...text import Document, Kind
+from ...text.document import Document, Kind
 from .found import Reference
 
 _PREFIX = r"(?i:m?adr|decision(?: record)?|entscheidung|beschluss|rfc)|(?!PR\b)[A-Z]{1,2}DR?|DEC|DR?|AD"

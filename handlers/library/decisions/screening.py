@@ -6,12 +6,12 @@ text, and only the few blocks that hold one are looked into. A document that hol
 
 import re
 
-from ...text import Block, Document
+from ...text.document import Block, Document
 from .cues import CUE_WORDS, Setting
+from .decision_text import readable
 from .notes import has_meeting_title, may_state_decision, setting_of
 from .outline import TABLE, Item, Role, cells, outline, role_of
 from .references import names_a_record
-from .wording import readable
 
 _DECIDING = (Role.DECISION, Role.DECISIONS, Role.CHOSEN, Role.AGREED, Role.OUTCOME)
 _TELLING_ROLES = {*_DECIDING, Role.STATUS, Role.ATTENDEES}

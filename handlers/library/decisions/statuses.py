@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from ...reading.dates import find_dates
+from ...text.dates import find_dates
 from .found import Standing, Status
 from .outline import words_of
 from .references import LINK, STRUCK, references

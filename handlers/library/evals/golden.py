@@ -10,8 +10,8 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from ....config.errors import DropdeskError
-from ...faults import FileFault
-from ...reading.decoding import decode, storable
+from ...core.errors import FileFault
+from ...text.decoding import decode, storable
 
 EXAMPLE = '{"id": "rent", "question": "When is the rent due?", "file": "lease.pdf", "quote": "on the third day"}'
 LARGEST_MB = 50

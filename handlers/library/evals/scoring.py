@@ -8,9 +8,9 @@ from statistics import fmean
 from pydantic import BaseModel
 
 from ....config.settings import Settings
-from ....state.evals import Run, Score
+from ....state.history.evals import Run, Score
 from ....state.index import analyser
-from .. import chunking
+from ..ingest import chunking
 from .golden import Question
 
 PASSING_RANK = 2

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from ...counts import counted
+from ...text.counts import counted
 from .survey import LOOK_BACK_DAYS, MOST_LISTED, REPEAT_DAYS, STALE_DAYS, Source, Survey
 
 LEAST_DOCUMENTS = 5

@@ -9,10 +9,10 @@ from functools import cached_property
 
 from pydantic import BaseModel
 
-from ....state.database import now
+from ....daemon.watch.repositories import is_url
+from ....state.db.database import now
 from ....state.index.analyser import flatten
 from ....state.stores import Stores
-from ...repositories import is_url
 
 STALE_DAYS = (90, 180, 365)
 LOOK_BACK_DAYS = 7

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ..records.identifiers import DOI
-from ..tables import read_table
+from ..common.identifiers import DOI
+from ..common.tables import read_table
 from .reading import Fields
 
 # Folded names, the best first.

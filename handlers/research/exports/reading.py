@@ -8,11 +8,11 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ...faults import FileFault, check_size
-from ...reading.decoding import decode, storable
-from ...reading.source import Source
-from ..models import Paper
-from ..records.drafting import draft
+from ...core.errors import FileFault, check_size
+from ...core.source import Source
+from ...text.decoding import decode, storable
+from ..common.models import Paper
+from ..papers.drafting import draft
 
 MOST_RECORDS = 100_000
 Fields = dict[str, Any]

@@ -6,9 +6,9 @@ from typing import Any
 
 from lxml import etree
 
-from ...faults import FileFault
-from ...json_files import parse_json
-from ..records.trees import at, items, parse_xml, text_at, texts_at
+from ...core.errors import FileFault
+from ...text.json_files import parse_json
+from ..papers.trees import at, items, parse_xml, text_at, texts_at
 from .reading import Fields
 
 _ENDNOTE = {

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..records.identifiers import bare_doi
+from ..common.identifiers import bare_doi
 from .reading import Fields
 
 

@@ -10,16 +10,16 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from ....state.durable import replacing
-from ...faults import FileFault
-from ..layout import CANDIDATES, DOWNLOADS, MEMORY, PDFS, RANKED, TO_FETCH
-from ..models import Download, Downloads, RankedPaper
+from ....state.db.durable import replacing
+from ...core.errors import FileFault
+from ..common.models import Download, Downloads, RankedPaper
+from ..common.threads import side_by_side
 from ..ranking.selection import marked_ranking, marked_ranking_inputs, wanted
-from ..run import Run
+from ..runs.layout import CANDIDATES, DOWNLOADS, MEMORY, PDFS, RANKED, TO_FETCH
+from ..runs.run import Run
 from ..services.client import Client
 from ..services.transfers import TransferError
 from ..services.unpaywall import Copy, open_copies
-from ..threads import side_by_side
 from .facts import read_facts
 from .fetched import Fetched, dropped_pdfs, fetched_pdfs
 from .fetching import Fetcher

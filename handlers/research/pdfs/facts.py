@@ -7,11 +7,11 @@ from itertools import pairwise
 
 from pydantic import BaseModel
 
-from ...faults import FileFault
-from ...reading.formats import read_file
-from ...reading.source import Source
-from ...text import Block, Document, Kind
-from ..records.identifiers import DOI, bare_doi, folded
+from ...core.errors import FileFault
+from ...core.source import Source
+from ...formats.readers import read_file
+from ...text.document import Block, Document, Kind
+from ..common.identifiers import DOI, bare_doi, folded
 
 VERSION = 2
 SHORT_NAME = 3
@@ -100,8 +100,8 @@ def _title(document: Document, texts: list[str], front: str) -> str:
 
 
 def _metadata(source: Source) -> dict[str, str]:
-    from ...reading.pdf.catalog import forgiving
-    from ...reading.pdf.engine import OpenPdf
+    from ...formats.pdf.catalog import forgiving
+    from ...formats.pdf.engine import OpenPdf
 
     with closing(OpenPdf(source)) as pdf, forgiving():
         found = pdf.catalog.reader.metadata

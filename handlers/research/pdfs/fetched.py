@@ -4,7 +4,7 @@ import re
 
 from pydantic import BaseModel
 
-from ..folder import RunFolder
+from ..runs.folder import RunFolder
 
 
 class Fetched(BaseModel):

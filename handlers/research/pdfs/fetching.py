@@ -12,6 +12,7 @@ from time import monotonic
 import httpx
 
 from ....config.settings import Research
+from ..common.threads import sleep_until
 from ..services.transfers import (
     NETWORK_ERRORS,
     TransferError,
@@ -22,7 +23,6 @@ from ..services.transfers import (
     proxy_for,
     refusal,
 )
-from ..threads import sleep_until
 from .addresses import Guard
 
 MOST_HOPS = 10

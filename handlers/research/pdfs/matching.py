@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 
 from rapidfuzz import fuzz, process
 
-from ...faults import FileFault
-from ...reading.formats import factors
-from ...reading.source import ReadOptions
-from ..layout import PDFS
-from ..models import Paper
-from ..records.identifiers import family_name, is_preprint_doi
-from ..records.merging import TELLING_TITLE, title_key
-from ..run import Run
+from ...core.errors import FileFault
+from ...core.source import ReadOptions
+from ...formats.readers import factors
+from ..common.identifiers import family_name, is_preprint_doi
+from ..common.models import Paper
+from ..papers.merging import TELLING_TITLE, title_key
+from ..runs.layout import PDFS
+from ..runs.run import Run
 from .facts import SHORT_NAME, VERSION, PdfFacts, read_facts
 
 _ABOUT_ANOTHER = re.compile(

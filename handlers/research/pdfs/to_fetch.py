@@ -7,9 +7,9 @@ from urllib.parse import quote, urlencode
 import jinja2
 
 from ....config.settings import Research
-from ..models import Paper, RankedPaper
-from ..records.identifiers import doi_link
-from ..run_config import RunConfig
+from ..common.identifiers import doi_link
+from ..common.models import Paper, RankedPaper
+from ..common.run_config import RunConfig
 
 
 def to_fetch_page(config: RunConfig, settings: Research, lacking: Sequence[tuple[RankedPaper, str]]) -> bytes:

@@ -3,10 +3,10 @@
 import json
 from dataclasses import dataclass, field
 
-from ...products import fingerprint_of
-from ..models import RankedPaper
-from ..run import Run
-from ..sanitising import has_injection, sanitised
+from ...core.products import fingerprint_of
+from ..common.models import RankedPaper
+from ..common.sanitising import has_injection, sanitised
+from ..runs.run import Run
 from . import ids
 from .choosing import choose
 from .harvest import Harvest

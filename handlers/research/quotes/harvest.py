@@ -9,14 +9,14 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from ...faults import FileFault
-from ...reading.formats import read_file
-from ...reading.pdf.engine import OpenPdf
-from ...reading.pdf.printed import PrintedPage
-from ...reading.source import Source
-from ...sentences import sentence_spans
-from ...text import Block, Document, Kind, verify_span
-from . import wording
+from ...core.errors import FileFault
+from ...core.source import Source
+from ...formats.pdf.engine import OpenPdf
+from ...formats.pdf.printed import PrintedPage
+from ...formats.readers import read_file
+from ...text.document import Block, Document, Kind, verify_span
+from ...text.sentences import sentence_spans
+from . import cues
 from .models import ABSTRACT, Part, Statement
 from .pages import Numbering, numbering_of
 from .proofing import Proof, Vocabulary, prove
@@ -99,7 +99,7 @@ def _harvest(source: Source, document: Document) -> Harvest:
                 proven += [(one, proof) for one, proof in proofs if proof]
     cites_by_marks = len(_MARK_AFTER.findall(document.text)) + sum(
         bool(_MARK_WITHIN.search(proof.text)) for _, proof in proven
-    ) > sum(wording.cites(document.of(paragraph.block)) for paragraph in prose)
+    ) > sum(cues.cites(document.of(paragraph.block)) for paragraph in prose)
     front = [document.of(block) for block in document.blocks if _is_front(block)]
     described = (_describe(one, proof, cites_by_marks) for one, proof in _in_main_type(proven))
     return Harvest(
@@ -129,14 +129,14 @@ def _version(front: list[str]) -> Copy:
 def _sentences(document: Document, prose: Prose) -> Iterator[_Found]:
     block, section = prose.block, prose.section
     text = document.of(block)
-    if wording.is_testimony(text):
+    if cues.is_testimony(text):
         return
     unmarked = _MARK_AFTER.sub(lambda mark: " " * len(mark[0]), text)
     others_until = -1
     for index, (start, end) in enumerate(sentence_spans(unmarked)):
-        if wording.introduces_other_work(text[start:end]) and section.heading != ABSTRACT:
+        if cues.introduces_other_work(text[start:end]) and section.heading != ABSTRACT:
             others_until = index + 2
-        elif wording.is_own(text[start:end]):
+        elif cues.is_own(text[start:end]):
             others_until = -1
         if label := LABEL.match(unmarked, start):
             if section.heading == ABSTRACT:
@@ -148,7 +148,7 @@ def _sentences(document: Document, prose: Prose) -> Iterator[_Found]:
         is_quoted = text.count("“", 0, start) > text.count("”", 0, start) + text.count("„", 0, start)
         if is_quoted or not verify_span(document.text, block.start + start, block.start + end, sentence):
             continue
-        if wording.stands_alone(sentence):
+        if cues.stands_alone(sentence):
             has_mark = bool(_MARK_AFTER.match(text, end))
             yield _Found(sentence, block.locator["page"], section, has_mark, section.reviews or index <= others_until)
 
@@ -159,7 +159,7 @@ def _prove(sentence: str, page: PrintedPage | None, vocabulary: Vocabulary) -> P
     if not page.text.strip():  # we read it by OCR ourselves
         return Proof(0, sentence, 0, True) if vocabulary.confirms(sentence) else None
     proof = prove(sentence, page, vocabulary)
-    return proof if proof and (not proof.start or wording.stands_alone(sentence[proof.start :])) else None
+    return proof if proof and (not proof.start or cues.stands_alone(sentence[proof.start :])) else None
 
 
 def _in_main_type(proven: list[tuple[_Found, Proof]]) -> list[tuple[_Found, Proof]]:
@@ -176,8 +176,8 @@ def _in_main_type(proven: list[tuple[_Found, Proof]]) -> list[tuple[_Found, Proo
 def _describe(found: _Found, proof: Proof, cites_by_marks: bool) -> Sentence | None:
     section, text = found.section, proof.text
     has_mark = cites_by_marks and (found.has_mark or bool(_MARK_WITHIN.search(text)))
-    other_work = wording.reports_other_work(text, found.among_others, has_mark)
-    statement = wording.statement_of(text, section.part not in ("intro", "methods"))
+    other_work = cues.reports_other_work(text, found.among_others, has_mark)
+    statement = cues.statement_of(text, section.part not in ("intro", "methods"))
     if statement is None:
         return None
     part = section.part or ("results" if statement == "finding" else "intro")

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 
-from ..records.identifiers import folded
+from ..common.identifiers import folded
 from .models import Quote
 
 MEMORY = "quote_ids"

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from ..layout import JsonFile
-from ..models import Doi, Model, Output, Share, Text, Texts, Year
+from ..common.models import Doi, Model, Output, Share, Text, Texts, Year
+from ..runs.layout import JsonFile
 
 Part = Literal["intro", "methods", "results", "discussion", "conclusion"]
 Statement = Literal["finding", "definition", "claim", "contribution", "other"]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from ...text import Document, Kind
+from ...text.document import Document, Kind
 from .models import Basis
 
 _RANGE = re.compile(r"([A-Za-z]{0,2})(\d{1,6})\s*(?:--?|[–—‐‑−])\s*[A-Za-z]{0,2}(\d{1,6})")

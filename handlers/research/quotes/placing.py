@@ -3,12 +3,12 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from ..layout import DOWNLOADS, PDFS
-from ..models import FROM_PDF, Download, RankedPaper
+from ..common.models import FROM_PDF, Download, RankedPaper
 from ..pdfs.facts import PdfFacts
 from ..pdfs.matching import Matcher, certainty, dois_differ, facts_of, is_about_another, shows_title
 from ..ranking.selection import marked_ranking
-from ..run import Run
+from ..runs.layout import DOWNLOADS, PDFS
+from ..runs.run import Run
 
 _OVERRIDE = 'If the list is right, add `"confirmed": true` to that entry.'
 

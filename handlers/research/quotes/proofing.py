@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...reading.pdf.printed import Glyph, PrintedPage
+from ...formats.pdf.printed import Glyph, PrintedPage
 
 _PLAIN = "0123456789+−-–"
 _RAISED = str.maketrans(_PLAIN, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...reading.pdf.marks import ends_sentence
-from ...text import Block, Document, Kind
+from ...formats.layout.marks import ends_sentence
+from ...text.document import Block, Document, Kind
 from .models import ABSTRACT, MAIN_TEXT, Part
 
 _NUMBER = re.compile(r"^(?:\d{1,2}(?:\.\d{1,2})*\.?|[IVX]{1,4}\.|[A-Z]\.(?:\d\.?)*)\s*(?:\|\s*)?")

@@ -5,11 +5,11 @@ import json
 
 from pydantic import BaseModel, ValidationError
 
-from ...faults import FileFault
-from ...reading import formats
-from ...reading.source import ReadOptions
-from ..layout import MEMORY, PDFS
-from ..run import Run
+from ...core.errors import FileFault
+from ...core.source import ReadOptions
+from ...formats import readers
+from ..runs.layout import MEMORY, PDFS
+from ..runs.run import Run
 from . import VERSION, harvest
 from .harvest import Harvest
 from .weighing import Closeness, Scale
@@ -28,7 +28,7 @@ class Entry(BaseModel):
 class Shelf:
     def __init__(self, run: Run) -> None:
         self._run, self.digests = run, run.pdfs()
-        self._factors = formats.factors(ReadOptions.of(run.settings)) | {"quotes": VERSION}
+        self._factors = readers.factors(ReadOptions.of(run.settings)) | {"quotes": VERSION}
 
     def entry(self, filename: str) -> Entry:
         with contextlib.suppress(OSError, ValidationError):

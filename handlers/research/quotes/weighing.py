@@ -9,11 +9,11 @@ from ....config.settings import ENGLISH_MODEL
 from ....state.index import analyser
 from ....state.index.closeness import closeness
 from ....state.stores import Stores
-from ...reading.language import detect_language
-from ..run_config import RunConfig
+from ...text.language import detect_language
+from ..common.run_config import RunConfig
+from .cues import leans_on_context
 from .harvest import Harvest, Sentence
 from .models import ABSTRACT
-from .wording import leans_on_context
 
 LEAST_SUBJECT = 0.32
 """Below this, a paper is off the subject."""

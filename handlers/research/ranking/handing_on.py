@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..models import RankedPaper, Scores
-from ..tables import table_bytes
+from ..common.models import RankedPaper, Scores
+from ..common.tables import table_bytes
 
 _RIS_TYPES = {"conference": "CPAPER", "book": "BOOK", "chapter": "CHAP", "preprint": "UNPB", "thesis": "THES"}
 _RIS_TYPES |= {"report": "RPRT", "other": "GEN"}

@@ -5,15 +5,15 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ...faults import FileFault
-from ...reading.decoding import decode
-from ..folder import RunFolder
-from ..layout import SCREENING
-from ..listing import MARKS
-from ..models import Decision, RankedPaper
-from ..records.identifiers import bare_doi
-from ..tables import read_table, table_bytes
-from ..validation import InvalidFile
+from ...core.errors import FileFault
+from ...text.decoding import decode
+from ..common.identifiers import bare_doi
+from ..common.models import Decision, RankedPaper
+from ..common.tables import read_table, table_bytes
+from ..runs.folder import RunFolder
+from ..runs.layout import SCREENING
+from ..runs.listing import MARKS
+from ..runs.validation import InvalidFile
 
 _COLUMNS = "decision source_id rank title authors year venue doi relevance note abstract".split()  # noqa: SIM905
 _DECISION_COLUMNS = ("decision", "included", "include", "label", "asreviewlabel", "finalincluded")

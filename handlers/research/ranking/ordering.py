@@ -5,10 +5,10 @@ from datetime import date
 
 from pydantic import BaseModel
 
-from ..layout import CANDIDATES, RANKED
-from ..models import Decision, Paper, RankedPaper, Ranking
-from ..run import Run
-from ..run_config import RunConfig
+from ..common.models import Decision, Paper, RankedPaper, Ranking
+from ..common.run_config import RunConfig
+from ..runs.layout import CANDIDATES, RANKED
+from ..runs.run import Run
 from .handing_on import ranking_csv, ranking_ris
 from .marks import decisions, keep_marks, marks_stamp, read_sheets, screening_sheet
 from .relevance import judge

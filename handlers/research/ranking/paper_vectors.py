@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..layout import MEMORY
-from ..run import Run
-from ..threads import side_by_side
+from ..common.threads import side_by_side
+from ..runs.layout import MEMORY
+from ..runs.run import Run
 
 SAVE_SECONDS = 30
 _FILE = f"{MEMORY}/vectors.npz"

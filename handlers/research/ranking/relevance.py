@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..models import Decision, Paper
-from ..run import Run
-from ..run_config import RunConfig
+from ..common.models import Decision, Paper
+from ..common.run_config import RunConfig
+from ..runs.run import Run
 from .paper_vectors import vectors_of
 from .term_matrix import TermMatrix, terms_of
 

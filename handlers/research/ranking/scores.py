@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from statistics import median
 
-from ..models import Paper, Scores
+from ..common.models import Paper, Scores
 
 NEUTRAL = 0.5
 CITATIONS_A_YEAR = 50

@@ -1,9 +1,9 @@
 """The ranking as the later phases take it, whoever wrote it."""
 
-from ..folder import RunFolder
-from ..layout import RANKED
-from ..models import RankedPaper
-from ..run_config import RunConfig
+from ..common.models import RankedPaper
+from ..common.run_config import RunConfig
+from ..runs.folder import RunFolder
+from ..runs.layout import RANKED
 from .marks import decisions, marks_stamp, read_sheets
 
 

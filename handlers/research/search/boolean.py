@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from ..run_config import TimePeriod
+from ..common.run_config import TimePeriod
 
 _TOKEN = re.compile(r'["“”„]([^"“”„]*)["“”„]?|([()])|([^\s()"“”„]+)')
 _OPERATORS = ("AND", "OR", "NOT")

@@ -5,18 +5,18 @@ import re
 
 from ....config.errors import DropdeskError
 from ....config.printable import valid_name
-from ...faults import FileFault
+from ...core.errors import FileFault
+from ..common.models import FROM_PDF, Candidates, Paper, Search, says_retracted
+from ..common.sanitising import sanitised
 from ..exports.reading import read_export
-from ..handler import EXPORTS_VERSION
-from ..layout import CANDIDATES, IMPORTS, PDFS
-from ..models import FROM_PDF, Candidates, Paper, Search, says_retracted
+from ..papers.drafting import draft
+from ..papers.merging import best_of, merge
 from ..pdfs.facts import PdfFacts
 from ..pdfs.fetched import dropped_pdfs
 from ..pdfs.matching import Matcher, facts_of, is_about_another, reading_stamp
-from ..records.drafting import draft
-from ..records.merging import best_of, merge
-from ..run import Run
-from ..sanitising import sanitised
+from ..pipeline.handler import EXPORTS_VERSION
+from ..runs.layout import CANDIDATES, IMPORTS, PDFS
+from ..runs.run import Run
 from .completing import complete
 from .searching import Found, search_services
 

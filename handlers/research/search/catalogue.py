@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..records.identifiers import folded
+from ..common.identifiers import folded
 
 
 class Entry(NamedTuple):

@@ -5,9 +5,9 @@ from contextlib import closing
 
 from rapidfuzz import fuzz
 
-from ..models import Paper
-from ..records.merging import best_of, title_key
-from ..run import Run
+from ..common.models import Paper
+from ..papers.merging import best_of, title_key
+from ..runs.run import Run
 from ..services import crossref, openalex
 from ..services.client import Client, NotAsked
 from ..services.transfers import TransferError

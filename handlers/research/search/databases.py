@@ -1,10 +1,10 @@
 """Phase 0: the databases for this question, with the access light of each."""
 
-from ..layout import DATABASES
-from ..models import Database, Databases
-from ..records.identifiers import folded
-from ..run import Run
-from ..run_config import RunConfig
+from ..common.identifiers import folded
+from ..common.models import Database, Databases
+from ..common.run_config import RunConfig
+from ..runs.layout import DATABASES
+from ..runs.run import Run
 from ..services.dbis import Listed, listed_databases
 from ..services.transfers import TransferError
 from . import catalogue

@@ -1,8 +1,8 @@
 """Phase 1: the Boolean string, its variations, and its translation for each database."""
 
-from ..layout import DATABASES, SEARCH_STRINGS
-from ..models import SearchStrings
-from ..run import Run
+from ..common.models import SearchStrings
+from ..runs.layout import DATABASES, SEARCH_STRINGS
+from ..runs.run import Run
 from ..setup.concepts import phrases
 from . import catalogue
 from .boolean import boolean_string, translate

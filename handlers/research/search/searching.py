@@ -5,13 +5,13 @@ from contextlib import closing
 from importlib import import_module
 from typing import NamedTuple
 
-from ..layout import DATABASES, SEARCH_STRINGS
-from ..models import Paper, Search, SearchStrings
-from ..run import Run
-from ..run_config import RECORDS_PER_DATABASE
+from ..common.models import Paper, Search, SearchStrings
+from ..common.run_config import RECORDS_PER_DATABASE
+from ..common.threads import side_by_side
+from ..runs.layout import DATABASES, SEARCH_STRINGS
+from ..runs.run import Run
 from ..services.client import Client, NotAsked, Page, Query
 from ..services.transfers import TransferError
-from ..threads import side_by_side
 from . import catalogue
 from .catalogue import Entry
 from .search_strings import translation

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from ..models import Paper
-from ..records.drafting import draft
-from ..records.identifiers import arxiv_id
-from ..records.trees import parse_xml, text_at, texts_at
+from ..common.identifiers import arxiv_id
+from ..common.models import Paper
+from ..papers.drafting import draft
+from ..papers.trees import parse_xml, text_at, texts_at
 from .client import Client, Page, Query, WronglyEmpty, number
 from .transfers import TransferError
 

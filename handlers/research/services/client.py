@@ -12,12 +12,12 @@ from typing import Any, NamedTuple, TypeVar
 import httpx
 from lxml import etree
 
-from ....state.database import now
-from ..layout import REPLIES
-from ..models import Paper
-from ..run import Run
-from ..run_config import TimePeriod
-from ..threads import sleep_until
+from ....state.db.database import now
+from ..common.models import Paper
+from ..common.run_config import TimePeriod
+from ..common.threads import sleep_until
+from ..runs.layout import REPLIES
+from ..runs.run import Run
 from .transfers import NETWORK_ERRORS, TransferError, cut_off, explained, limited, open_client, refusal
 
 T = TypeVar("T")

@@ -6,10 +6,10 @@ from typing import Any
 from urllib.parse import quote
 
 from ....state.index.analyser import text_terms
+from ..common.models import Paper
 from ..exports.structured import csl_fields
-from ..models import Paper
-from ..records.drafting import draft
-from ..records.trees import at, items
+from ..papers.drafting import draft
+from ..papers.trees import at, items
 from .client import Client, Page, Query, json_with
 
 ROWS = 100

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from contextlib import closing
 from typing import Any, Literal, NamedTuple
 
-from ..records.identifiers import folded
-from ..records.trees import parse_xml
-from ..run import Run
-from ..sanitising import sanitised
+from ..common.identifiers import folded
+from ..common.sanitising import sanitised
+from ..papers.trees import parse_xml
+from ..runs.run import Run
 from .client import Client
 
 GAP_SECONDS = 0.5

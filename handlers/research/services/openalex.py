@@ -5,9 +5,9 @@ from itertools import count
 from typing import Any
 from urllib.parse import quote
 
-from ..models import Paper
-from ..records.drafting import draft
-from ..records.trees import at, items
+from ..common.models import Paper
+from ..papers.drafting import draft
+from ..papers.trees import at, items
 from .client import Client, Page, Query, json_with, number
 
 GAP_SECONDS = 0.1

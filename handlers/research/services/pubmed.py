@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
-from ..models import Paper
-from ..records.drafting import draft
-from ..records.trees import at, items, parse_xml, text_at, texts_at
+from ..common.models import Paper
+from ..papers.drafting import draft
+from ..papers.trees import at, items, parse_xml, text_at, texts_at
 from .client import Client, Page, Query, json_with, number
 from .transfers import TransferError
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..models import Paper
-from ..records.drafting import draft
-from ..records.trees import at, items
+from ..common.models import Paper
+from ..papers.drafting import draft
+from ..papers.trees import at, items
 from .client import Client, Page, Query, json_with, number
 
 GAP_SECONDS = 1

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from ....state.index.analyser import text_terms
 from ....state.index.stop_words import STOP_WORDS
-from ..run_config import RunConfig
+from ..common.run_config import RunConfig
 from .vocabulary import BROAD_WORDS, FILLER_WORDS, SPELLINGS, SYNONYMS
 
 MOST_GROUPS = 3

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ....config.printable import one_line
-from ..records.identifiers import folded
-from ..run_config import RunConfig
+from ..common.identifiers import folded
+from ..common.run_config import RunConfig
 
 Values = dict[str, Any]
 """By the dotted key of `run_config.json`."""

@@ -7,14 +7,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ...faults import FileFault
-from ...reading.decoding import decode
-from ...reading.language import detect_language
-from ..folder import RunFolder
-from ..layout import CONFIG, MEMORY, JsonFile
-from ..run import Run
-from ..run_config import MOST_QUOTE_WORDS, RunConfig
-from ..validation import InvalidFile, field_name, json_bytes
+from ...core.errors import FileFault
+from ...text.decoding import decode
+from ...text.language import detect_language
+from ..common.run_config import MOST_QUOTE_WORDS, RunConfig
+from ..runs.folder import RunFolder
+from ..runs.layout import CONFIG, MEMORY, JsonFile
+from ..runs.run import Run
+from ..runs.validation import InvalidFile, field_name, json_bytes
 from .concepts import concept_groups, phrases
 from .form import FURTHER, GROUPS, LABELS, PRIMARY, Values, form_text, parse_form, values_of, with_values
 

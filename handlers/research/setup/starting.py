@@ -8,14 +8,14 @@ from pydantic import BaseModel, ValidationError
 
 from ....config.printable import one_line
 from ....state.stores import Stores
-from ...faults import FileFault
-from ...reading.decoding import decode
-from ...reading.source import Source
-from ..folder import RunFolder
-from ..layout import CONFIG, IMPORTS, PDFS
-from ..listing import run_names
-from ..run_config import RunConfig
-from ..validation import json_bytes
+from ...core.errors import FileFault
+from ...core.source import Source
+from ...text.decoding import decode
+from ..common.run_config import RunConfig
+from ..runs.folder import RunFolder
+from ..runs.layout import CONFIG, IMPORTS, PDFS
+from ..runs.listing import run_names
+from ..runs.validation import json_bytes
 from .concepts import phrases
 from .form import QUESTION, TITLE, parse_form, with_values
 from .setting_up import MOST_FORM_BYTES, form_problems

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from ..models import Paper, RankedPaper
+from ..common.models import Paper, RankedPaper
 from ..quotes.models import PaperOutcome
-from .markup import message, shown
+from ..references.markup import message, shown
 from .models import Library, LibraryQuote, Source
 from .remarks import place_of
 

@@ -2,8 +2,8 @@
 
 import re
 
-from ..models import RankedPaper
-from ..records.identifiers import arxiv_id, bare_doi, family_name, folded
+from ..common.identifiers import arxiv_id, bare_doi, family_name, folded
+from ..common.models import RankedPaper
 
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d\b")
 _FILLERS = frozenset({"et", "al", "and", "und", "the", "of", "in", "a", "on", "for"})

@@ -1,18 +1,18 @@
 """Joins quotes to their records, and gives both their ids, keys and citations."""
 
-from ..models import Paper, RankedPaper
+from ..common.identifiers import folded
+from ..common.models import Paper, RankedPaper
+from ..common.run_config import RunConfig
+from ..common.sanitising import REMOVED
+from ..papers.source_ids import SourceIds
 from ..quotes.ids import QuoteIds
 from ..quotes.models import Quote
 from ..ranking.selection import wanted
-from ..records.identifiers import folded
-from ..records.source_ids import SourceIds
-from ..run_config import RunConfig
-from ..sanitising import REMOVED
+from ..references.bibtex import new_key
+from ..references.citing import Citation, format_references
+from ..references.reference import csl_item, missing_fields
 from . import remarks
-from .bibtex import new_key
-from .citing import Citation, format_references
 from .models import Library, LibraryQuote, Source
-from .references import csl_item, missing_fields
 
 
 class Names:

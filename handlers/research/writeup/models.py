@@ -4,9 +4,9 @@ from typing import Any
 
 from pydantic import Field
 
-from ..layout import JsonFile
-from ..models import Model, Output
+from ..common.models import Model, Output
 from ..quotes.models import Quote
+from ..runs.layout import JsonFile
 
 
 class Source(Model):

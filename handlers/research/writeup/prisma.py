@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from ..models import Candidates, Downloads, RankedPaper
+from ..common.models import Candidates, Downloads, RankedPaper
 from ..quotes.models import PaperOutcome
 from .models import Box, Library, Step
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ....config.printable import one_line
-from ..models import Candidates, Databases, Download, Downloads, RankedPaper, Search, SearchStrings
+from ..common.models import Candidates, Databases, Download, Downloads, RankedPaper, Search, SearchStrings
+from ..common.run_config import RunConfig
 from ..quotes.models import Quotes
-from ..run_config import RunConfig
-from .markup import message, shown
+from ..references.markup import message, shown
 from .models import Library
 
 _MOST_LISTED = 200

@@ -6,12 +6,12 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from ....config.errors import DropdeskError
-from ....state.durable import write_atomically
-from ..layout import CONFIG, RANKED, JsonFile
+from ....state.db.durable import write_atomically
+from ..papers.source_ids import SourceIds
 from ..quotes.ids import QuoteIds
 from ..quotes.models import QUOTES
-from ..records.source_ids import SourceIds
-from ..validation import InvalidFile, check, read_value
+from ..runs.layout import CONFIG, RANKED, JsonFile
+from ..runs.validation import InvalidFile, check, read_value
 from .library import Names, compile_library
 from .models import Library
 from .table import quote_table

@@ -1,6 +1,6 @@
 """`Quote_Library.csv`."""
 
-from ..tables import table_bytes
+from ..common.tables import table_bytes
 from .models import Library
 from .remarks import page_of
 

@@ -2,13 +2,14 @@
 
 from pydantic import BaseModel
 
-from ..layout import CANDIDATES, DATABASES, DOWNLOADS, SEARCH_STRINGS
-from ..models import FROM_PDF, Paper, RankedPaper
+from ..common.models import FROM_PDF, Paper, RankedPaper
 from ..quotes import ids
 from ..quotes.models import QUOTES
 from ..ranking.selection import marked_ranking, wanted
-from ..run import Run
-from . import bibtex, prisma
+from ..references import bibtex
+from ..runs.layout import CANDIDATES, DATABASES, DOWNLOADS, SEARCH_STRINGS
+from ..runs.run import Run
+from . import prisma
 from .annotated import annotated_bibliography
 from .diagram import draw
 from .key_papers import find_key_paper

@@ -4,7 +4,7 @@ import json
 
 import docx
 import pytest
-from dropdesk.handlers.faults import FileFault
+from dropdesk.handlers.core.errors import FileFault
 from job_samples import CERTIFICATE, CV, EXPECTED, FILES, NURSE_CV, NURSE_POSTING, PLAIN_CV, POSTING, paper_in
 from pdf_maker import build_pdf, lines_at, make_pdf, text_at
 

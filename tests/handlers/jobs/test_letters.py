@@ -6,7 +6,7 @@ import re
 import docx
 import pypdfium2
 import pytest
-from dropdesk.handlers.jobs.content import Posting, Profile
+from dropdesk.handlers.jobs.common.content import Posting, Profile
 from dropdesk.handlers.jobs.cv.parser import Paper, parse_text
 from dropdesk.handlers.jobs.letter import english_grammar, german_grammar
 from dropdesk.handlers.jobs.letter.pdf import write_pdf

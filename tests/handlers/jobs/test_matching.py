@@ -2,13 +2,13 @@
 
 import pytest
 from dropdesk.config.settings import MULTILINGUAL_MODEL, Settings
-from dropdesk.handlers.jobs.content import Posting
-from dropdesk.handlers.jobs.credentials import years_asked
+from dropdesk.handlers.jobs.common.content import Posting
 from dropdesk.handlers.jobs.cv.parser import parse_text
-from dropdesk.handlers.jobs.evidence import Dossier
-from dropdesk.handlers.jobs.matching import assess
-from dropdesk.handlers.jobs.report import match_report
-from dropdesk.handlers.jobs.terms import terms_in
+from dropdesk.handlers.jobs.match.credentials import years_asked
+from dropdesk.handlers.jobs.match.evidence import Dossier
+from dropdesk.handlers.jobs.match.matching import assess
+from dropdesk.handlers.jobs.match.report import match_report
+from dropdesk.handlers.jobs.vocabulary.terms import terms_in
 from dropdesk.state.models.embedder import Embedder
 from job_samples import similarities_by
 

@@ -4,10 +4,10 @@ import textwrap
 
 import docx
 import pytest
-from dropdesk.handlers.faults import FileFault
+from dropdesk.handlers.core.errors import FileFault
 from dropdesk.handlers.jobs.posting.applying import find_contact
+from dropdesk.handlers.jobs.posting.cues import Part
 from dropdesk.handlers.jobs.posting.examples import judge_by
-from dropdesk.handlers.jobs.posting.wording import Part
 from job_samples import (
     BOARD_PAGE,
     CERTIFICATE,

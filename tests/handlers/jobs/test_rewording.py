@@ -3,7 +3,7 @@
 import pytest
 from chat_server import chat_server
 from dropdesk.config.settings import Endpoint
-from dropdesk.handlers.endpoint import completer
+from dropdesk.handlers.llm.endpoint import completer
 from job_samples import CV, NURSE_CV, NURSE_POSTING, POSTING, letter_for, paper_in, posting_in
 
 HONEST = "At Placeholder Freight I built a route-planning API in Python, which handles 40,000 requests a day."

@@ -4,10 +4,10 @@ import unicodedata
 
 import pytest
 from dropdesk.config.errors import DropdeskError
-from dropdesk.handlers.jobs.content import Posting, Profile
-from dropdesk.handlers.jobs.forms import Applicant, JobForm, applicant_form, job_form, read_form
+from dropdesk.handlers.jobs.common.content import Posting, Profile
+from dropdesk.handlers.jobs.common.forms import Applicant, JobForm, applicant_form, job_form, read_form
 from dropdesk.handlers.jobs.letter.sheet import read_sheet
-from dropdesk.handlers.reading.decoding import decode
+from dropdesk.handlers.text.decoding import decode
 from job_samples import CV, NURSE_CV, NURSE_POSTING, letter_for, paper_in, posting_in
 
 WAYS = {

@@ -6,11 +6,11 @@ import re
 import pytest
 from document_maker import read
 from dropdesk.config.settings import Settings
-from dropdesk.handlers.library import extracting
-from dropdesk.handlers.library.chunking import chunk_document
-from dropdesk.handlers.library.statements import statements
-from dropdesk.handlers.reading.source import ReadOptions, Source
-from dropdesk.handlers.text import Kind
+from dropdesk.handlers.core.source import ReadOptions, Source
+from dropdesk.handlers.library.ask.statements import statements
+from dropdesk.handlers.library.ingest import extracting
+from dropdesk.handlers.library.ingest.chunking import chunk_document
+from dropdesk.handlers.text.document import Kind
 from dropdesk.state.index.passages import Passage, embedded_text
 from hypothesis import given, settings
 from hypothesis import strategies as st

@@ -5,7 +5,7 @@ import re
 import pytest
 from dropdesk.handlers.library.decisions import outline, screening
 from dropdesk.handlers.library.decisions.outline import Role
-from dropdesk.handlers.text import Kind, TextBuilder
+from dropdesk.handlers.text.document import Kind, TextBuilder
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

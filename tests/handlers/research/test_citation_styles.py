@@ -4,11 +4,11 @@ import shutil
 import subprocess
 
 import pytest
-from dropdesk.handlers.research.models import Paper, RankedPaper
-from dropdesk.handlers.research.writeup import bibtex, citing
+from dropdesk.handlers.research.common.models import Paper, RankedPaper
+from dropdesk.handlers.research.references import bibtex, citing
+from dropdesk.handlers.research.references.names import Name, parse_names
+from dropdesk.handlers.research.references.reference import csl_item, missing_fields
 from dropdesk.handlers.research.writeup.key_papers import find_key_paper
-from dropdesk.handlers.research.writeup.names import Name, parse_names
-from dropdesk.handlers.research.writeup.references import csl_item, missing_fields
 
 ARTICLE = Paper(
     title="Sleep in honey bees: a study of mRNA.",

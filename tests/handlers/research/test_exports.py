@@ -2,8 +2,8 @@ import json
 
 import pytest
 from dropdesk.config.settings import Settings
-from dropdesk.handlers.faults import FileFault
-from dropdesk.handlers.reading.source import ReadOptions, Source
+from dropdesk.handlers.core.errors import FileFault
+from dropdesk.handlers.core.source import ReadOptions, Source
 from dropdesk.handlers.research.exports.reading import read_export
 
 TITLE = "Bees & hedges: 50% more in Württemberg"

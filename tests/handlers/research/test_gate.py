@@ -4,8 +4,8 @@ from pathlib import Path
 import jsonschema
 import pytest
 from dropdesk.config.errors import DropdeskError
-from dropdesk.handlers.research.gate import FILES, pass_gate
-from dropdesk.handlers.research.schemas import schemas
+from dropdesk.handlers.research.pipeline.gate import FILES, pass_gate
+from dropdesk.handlers.research.pipeline.schemas import schemas
 from scholarly import works
 
 PUBLISHED = Path(__file__).parents[3] / "docs/schemas"

@@ -1,7 +1,7 @@
 import pytest
-from dropdesk.handlers.research.records.drafting import draft
-from dropdesk.handlers.research.records.merging import merge
-from dropdesk.handlers.research.records.source_ids import SourceIds
+from dropdesk.handlers.research.papers.drafting import draft
+from dropdesk.handlers.research.papers.merging import merge
+from dropdesk.handlers.research.papers.source_ids import SourceIds
 from hypothesis import given
 from hypothesis import strategies as st
 

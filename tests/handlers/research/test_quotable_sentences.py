@@ -1,9 +1,9 @@
 """What may be quoted from a PDF, in which words, and on which page."""
 
 import pytest
-from dropdesk.handlers.faults import Unfinished
-from dropdesk.handlers.reading.source import Source
-from dropdesk.handlers.research.quotes import wording
+from dropdesk.handlers.core.errors import Unfinished
+from dropdesk.handlers.core.source import Source
+from dropdesk.handlers.research.quotes import cues
 from dropdesk.handlers.research.quotes.choosing import choose
 from dropdesk.handlers.research.quotes.harvest import Sentence, extract
 from dropdesk.handlers.research.quotes.pages import cited_page, page_range
@@ -60,7 +60,7 @@ def raised(text):
     ],
 )
 def test_sentences_that_stand_on_their_own(sentence):
-    assert wording.stands_alone(sentence)
+    assert cues.stands_alone(sentence)
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_sentences_that_stand_on_their_own(sentence):
     ],
 )
 def test_sentences_that_do_not(sentence):
-    assert not wording.stands_alone(sentence)
+    assert not cues.stands_alone(sentence)
 
 
 def test_only_the_papers_own_prose_is_taken_each_sentence_with_its_section(harvest):

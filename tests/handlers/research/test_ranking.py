@@ -3,10 +3,10 @@ import io
 
 import pytest
 from dropdesk.config.settings import Settings
-from dropdesk.handlers.reading.source import ReadOptions, Source
+from dropdesk.handlers.core.source import ReadOptions, Source
 from dropdesk.handlers.research.exports.reading import read_export
-from dropdesk.handlers.research.folder import RunFolder
 from dropdesk.handlers.research.ranking.marks import mark
+from dropdesk.handlers.research.runs.folder import RunFolder
 from scholarly import Work, works
 
 ON_IT = {"title": "Hedgerows raise the numbers of wild bees on farmland", "abstract": "We counted bees on ten farms."}

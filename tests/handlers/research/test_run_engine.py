@@ -3,10 +3,10 @@
 import shutil
 
 import pytest
-from dropdesk.handlers.products import failed_products
-from dropdesk.handlers.research.engine import advance
-from dropdesk.handlers.research.run import Run
-from dropdesk.state.phases import PhaseRecords
+from dropdesk.handlers.core.products import failed_products
+from dropdesk.handlers.research.pipeline.engine import advance
+from dropdesk.handlers.research.runs.run import Run
+from dropdesk.state.outputs.phases import PhaseRecords
 from scholarly import Study, ranking, works
 
 RECORD = {"title": "Wild bees of hedgerows", "doi": "10.5555/a"}

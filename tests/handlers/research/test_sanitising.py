@@ -1,5 +1,5 @@
 import pytest
-from dropdesk.handlers.research.sanitising import has_injection, sanitise_all, sanitised
+from dropdesk.handlers.research.common.sanitising import has_injection, sanitise_all, sanitised
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -1,5 +1,5 @@
 import pytest
-from dropdesk.handlers.research.run_config import TimePeriod
+from dropdesk.handlers.research.common.run_config import TimePeriod
 from dropdesk.handlers.research.search.boolean import boolean_string, translate
 
 STRING = '("wild bees" OR bombus) AND hedge*'

@@ -4,7 +4,7 @@ import time
 from itertools import pairwise
 
 import pytest
-from dropdesk.state.phases import PhaseRecords
+from dropdesk.state.outputs.phases import PhaseRecords
 from scholarly import SEARCHED, Reply, Work, arxiv_feed, works
 
 NAMES = ("OpenAlex", "Crossref", "Semantic Scholar", "arXiv", "PubMed", "Europe PMC")

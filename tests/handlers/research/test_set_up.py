@@ -1,8 +1,8 @@
 import pytest
 from dropdesk.config.settings import Settings
-from dropdesk.handlers.faults import FileFault
-from dropdesk.handlers.reading.source import ReadOptions, Source
-from dropdesk.handlers.research.run_config import RunConfig
+from dropdesk.handlers.core.errors import FileFault
+from dropdesk.handlers.core.source import ReadOptions, Source
+from dropdesk.handlers.research.common.run_config import RunConfig
 from dropdesk.handlers.research.setup.concepts import phrases
 from dropdesk.handlers.research.setup.starting import read_question, take_question
 from scholarly import QUESTION

@@ -1,0 +1,199 @@
+"""The door for Python programs, which the command line uses too."""
+
+import json
+import os
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from ...config.errors import DropdeskError
+from ...config.paths import SETTINGS_FILE, DeskPaths, find_desk
+from .control_socket import ask_owner
+from .local_stores import KeptOpen
+
+if TYPE_CHECKING:
+    from ...config.settings import Settings
+    from ..operations.context import Context
+
+PathName = str | os.PathLike[str]
+
+# A session that began in this process stays here, even if a daemon starts meanwhile.
+_own_sessions: set[tuple[Path, str | None]] = set()
+
+
+class Desk:
+    """A desk, whether or not its daemon runs. Each request goes to the daemon if there is one, else to the stores.
+
+    Methods return what the command of the same name has as its `result`, and raise `DropdeskError`.
+    """
+
+    def __init__(self, path: PathName | None = None) -> None:
+        self.path: Path = find_desk(path)
+        self._kept = KeptOpen(self.path)
+
+    def call(self, operation: str, /, **request: Any) -> dict[str, Any]:
+        """Perform any operation by name."""
+        return self._perform(operation, request)
+
+    def init(self, language: str | None = None) -> dict[str, Any]:
+        """Make the desk, or whatever it lacks."""
+        from ...config.loading import load_settings
+        from ...config.scaffold import make_folders, write_settings
+
+        language = language and load_settings(self.path, {"language": language.lower()}).language
+        created = write_settings(self.path, language)
+        paths, settings = self._settings()
+        if language and language != settings.language:
+            raise DropdeskError(
+                f"{self.path} is already a desk, with the language `{settings.language}`.",
+                f'To change that, set language = "{language}" in {paths.settings}.',
+            )
+        self.status()  # which makes the database, or refuses one that is damaged or newer
+        make_folders(paths)
+        return {"desk": str(self.path), "created": created, "language": settings.language}
+
+    def status(self) -> dict[str, Any]:
+        return self.call("status")
+
+    def search(self, query: str, **options: Any) -> dict[str, Any]:
+        return self.call("search", query=query, **options)
+
+    def ask(self, query: str, **options: Any) -> dict[str, Any]:
+        return self.call("ask", query=query, **options)
+
+    def db(self, request: dict[str, Any]) -> dict[str, Any]:
+        """One request of the storage contract. The reply is its envelope, for a refusal too."""
+        return self._envelope("db", request)
+
+    def vectordb(
+        self, query: str | dict[str, Any] | None = None, k: int | None = None, **fields: Any
+    ) -> dict[str, Any]:
+        """The envelope for a query in words, or for a whole request as a dict or as keywords."""
+        return self._envelope("vectordb", _request(query, k, fields))
+
+    def memorydb(
+        self, query: str | dict[str, Any] | None = None, k: int | None = None, **fields: Any
+    ) -> dict[str, Any]:
+        """As `vectordb`, on the session `session_id`, by default "default"."""
+        return self._envelope("memorydb", _request(query, k, fields))
+
+    def dispatch_files(self, scan_dir: PathName, db_path: PathName | None = None, **options: Any) -> dict[str, Any]:
+        """The options are those of the function `dispatch_files`."""
+        return self.call("dispatch_files", scan_dir=_absolute(scan_dir), db_path=_absolute(db_path), **options)
+
+    def load_dispatcher_db(self, db_path: PathName | None = None) -> dict[str, Any]:
+        return self.call("load_dispatcher_db", db_path=_absolute(db_path))
+
+    def save_dispatcher_db(self, db: Any, db_path: Any = None) -> dict[str, Any]:
+        """The two arguments may come in either order, since the contract gives none."""
+        db, db_path = (db_path, db) if isinstance(db_path, dict) else (db, db_path)
+        return self.call("save_dispatcher_db", db=db, db_path=_absolute(db_path))
+
+    def route_to_agent(
+        self, target_agent: str | dict[str, Any], message_text: Any = None, **link: Any
+    ) -> dict[str, Any]:
+        """Takes an agent's name and its payload, or one of a report's `handoff_messages`."""
+        named = {"target_agent": target_agent, "message_text": message_text}
+        return self._perform("route_to_agent", (target_agent if isinstance(target_agent, dict) else named) | link)
+
+    def write_document(
+        self, content: str, path: PathName | None = None, title: str | None = None, correlation_id: str | None = None
+    ) -> dict[str, Any]:
+        return self.call("write_document", content=content, path=path, title=title, correlation_id=correlation_id)
+
+    def close(self) -> None:
+        """Let go of the stores and the model, if this process opened them."""
+        self._kept.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Path]]:
+        """So that it can be passed to another process."""
+        return type(self), (self.path,)
+
+    def __repr__(self) -> str:
+        return f"Desk({str(self.path)!r})"
+
+    def _perform(self, operation: str, given: Any) -> dict[str, Any]:
+        request = _as_json(given)
+        session = (self.path, _session_id(operation, request))
+        reply = None if session in _own_sessions else ask_owner(self.path, operation, request)
+        if reply is None:
+            from .. import operations
+
+            result = operations.perform(self._local(), operation, request)
+            if session[1] and request.get("op") == "upsert":
+                _own_sessions.add(session)
+            return result
+        if not reply["ok"]:
+            raise DropdeskError(reply["error"], *reply["hints"], error_type=reply.get("error_type"))
+        return reply["result"]
+
+    def _envelope(self, operation: str, request: Any) -> dict[str, Any]:
+        try:
+            return {"ok": True, "result": self._perform(operation, request)}
+        except DropdeskError as error:
+            return error.envelope()
+
+    def _settings(self) -> tuple[DeskPaths, "Settings"]:
+        from ...config.loading import load_settings
+
+        settings = load_settings(self.path)
+        paths = DeskPaths.of(self.path, settings.state_dir)
+        if not (self.path / SETTINGS_FILE).is_file() and not paths.database.exists():
+            raise DropdeskError(
+                f"There is no desk in {self.path}.", "Make one with `dropdesk init`, or name yours with --desk."
+            )
+        return paths, settings
+
+    def _local(self) -> "Context":
+        return self._kept.context(self._open)
+
+    def _open(self) -> "Context":
+        from ...state.stores import Stores
+        from ..operations.context import Context
+
+        return Context(Stores(*self._settings()))
+
+
+def _absolute(path: Any) -> Any:
+    """The daemon has another working directory. What is no path is left for the operation to refuse."""
+    return os.path.abspath(os.path.expanduser(path)) if path and isinstance(path, str | os.PathLike) else path
+
+
+def _session_id(operation: str, request: dict[str, Any]) -> str | None:
+    in_session = operation == "memorydb" or request.get("store") == "session"
+    return str(request.get("session_id") or "default") if in_session else None
+
+
+def _request(query: Any, k: int | None, fields: dict[str, Any]) -> dict[str, Any]:
+    return (query if isinstance(query, dict) else {"query": query}) | ({} if k is None else {"k": k}) | fields
+
+
+def _as_json(request: Any) -> dict[str, Any]:
+    """A request as the socket would carry it, so that it means the same with a daemon and without."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, os.PathLike):
+            return os.fspath(value)
+        if isinstance(value, date):
+            return value.isoformat()
+        if isinstance(value, set | frozenset):
+            return sorted(value)
+        if hasattr(value, "model_dump"):
+            return value.model_dump(mode="json")
+        raise TypeError(f"it holds a {type(value).__name__}")
+
+    hint = 'Give an object of JSON values, such as {"op": "list"}.'
+    try:
+        fields = json.loads(json.dumps(request, default=plain))
+    except (TypeError, ValueError, RecursionError) as error:
+        cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
+        raise DropdeskError(f"The request is not JSON: {cause}.", hint, error_type="request") from None
+    if not isinstance(fields, dict):
+        raise DropdeskError("A request is a JSON object.", hint, error_type="request")
+    return fields

@@ -1,1 +1,0 @@
-"""What `dispatch_files` and the tools beside it are made of."""

@@ -1,0 +1,198 @@
+"""The life of the process that owns a desk: take the lock, open the stores, work, and stop cleanly."""
+
+import _thread
+import contextlib
+import gc
+import os
+import signal
+import sqlite3
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..config.errors import DropdeskError, Stopping
+from ..config.loading import load_settings
+from ..config.logs import configure_logging, finish_console, log
+from ..config.paths import DeskPaths
+from ..config.scaffold import make_folders, write_settings
+from ..state.db.database import damaged
+from ..state.db.durable import disk_refusal, is_write_refusal
+from ..state.db.location import owning, presence
+from ..state.stores import Stores
+from . import operations
+from .client import control_socket
+from .operations.context import Context
+from .runtime import allocator
+from .runtime.notify import Notifier
+from .runtime.supervisor import Gate, all_cores
+from .web import Web
+from .workers.executors.choice import Executors
+
+if TYPE_CHECKING:
+    from .pipeline.engine import Engine
+
+RESTLESS_SECONDS = 60
+"""How long `run --once` waits for files that never stop changing."""
+STOP_SECONDS = 4.5
+"""How long a stop may take. Past it the process just ends, and the next start recovers as after a crash."""
+CHECKED_BYTES = 200_000_000
+"""Up to this size the whole database is checked at every start. `doctor` checks any."""
+
+Progress = Callable[[int], None] | None
+"""Is told how many files are left."""
+
+
+class Daemon:
+    """Signal handlers are installed, so it must run on the main thread."""
+
+    def __init__(self, desk: Path, flags: Mapping[str, Any], once: bool) -> None:
+        self._desk, self._flags, self._once = desk, flags, once
+        self._gate = Gate()
+        self._notifier = Notifier()
+        self._pinged_at = 0.0
+        self._interrupted = False
+        self._reload: Callable[[], None] = lambda: None
+        self._on_terminal = os.isatty(2) and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN  # not under nohup
+
+    def run(self, on_progress: Progress, console_level: str | None = None) -> dict[str, Any]:
+        """Work until told to stop or, with `once`, until nothing is due. Returns the status at that moment."""
+        self._on_signal(self._terminate, signal.SIGTERM)
+        self._on_signal(self._interrupt, signal.SIGINT)
+        self._on_signal(self._hang_up, signal.SIGHUP)
+        sys.setswitchinterval(0.001)  # the model's threads need the interpreter only for moments, but at once
+        allocator.share_arenas(all_cores())
+        write_settings(self._desk, None)
+        settings = load_settings(self._desk, self._flags)
+        paths = DeskPaths.of(self._desk, settings.state_dir)
+        with owning(paths):
+            stores = Stores(paths, settings, owner=True)
+            self._check_database(stores)
+            make_folders(paths)
+            configure_logging(paths.log, console_level or settings.log_level, owner=True)
+            self._gate.desk_is_present = presence(paths)
+            try:
+                self._serve(Context(stores), on_progress)
+                self._check_outcome(paths)
+            except DropdeskError as error:
+                finish_console()  # the command prints the error itself
+                log.error("run_failed", message=error.message)
+                raise
+            finish_console()
+            stores.owner = False
+            return operations.perform(Context(stores), "status", {})
+
+    def _serve(self, context: Context, on_progress: Progress) -> None:
+        with control_socket.serving(self._desk, partial(operations.answer, context)):
+            # Before the model, whose first download may take longer than systemd would wait.
+            self._notifier.send("READY=1")
+            if not self._once:
+                context.web = Web(context)
+                context.web.follow_settings()
+            try:
+                with contextlib.suppress(Stopping):
+                    self._work(context, on_progress)
+            finally:
+                self._stop(context)
+
+    def _check_outcome(self, paths: DeskPaths) -> None:
+        if fatal := self._gate.fatal:
+            raise fatal if isinstance(fatal, DropdeskError) else damaged(paths.database, fatal)
+        if self._once and self._interrupted:
+            raise DropdeskError("Stopped before all was handled.", "Run it again to go on.", error_type="interrupted")
+        if self._once and self._gate.faults:
+            raise DropdeskError("A step of the work failed.", "`dropdesk logs --level error` shows which.")
+
+    def _work(self, context: Context, on_progress: Progress) -> None:
+        stores, gate = context.stores, self._gate
+        if self._once and stores.database.meta("paused"):
+            raise DropdeskError("This desk is paused.", "Run `dropdesk resume` first.")
+        executors = Executors(stores, gate.check)
+        warming = threading.Thread(target=gate.guard, args=(executors.local.workers[0].stand_by,), daemon=True)
+        warming.start()  # on another core, while the engine and the model load
+        from .pipeline.engine import Engine
+
+        gc.freeze()  # modules stay to the end, so no collection need look through them
+        gc.enable()
+        stores.meaning(self._meanwhile).index.catch_up(self._meanwhile)
+        warming.join()
+        context.engine = engine = Engine(stores, gate, executors, self._flags, self._once)
+        self._reload = engine.reload_soon
+        engine.start()
+        log.info("ready", path=str(self._desk), pid=os.getpid())
+        while not (self._once and self._is_finished(engine)):
+            self._meanwhile()
+            engine.reconciler.agenda.relieve()
+            engine.timed.relieve()
+            if context.web:
+                context.web.follow_settings()
+            if on_progress:
+                on_progress(stores.files.pending() + engine.reconciler.unseen())
+            gate.sleep(0.02 if self._once else 0.25)
+        engine.chores.build_products()
+        engine.chores.embed_records()
+        engine.chores.tidy(thoroughly=True)
+
+    def _is_finished(self, engine: "Engine") -> bool:
+        if self._gate.disk_full:
+            raise disk_refusal()
+        # Errands and files hand work to each other, so nothing may have changed while both were looked at.
+        changed_at, errands = engine.changed_at, len(engine.reconciler.agenda)
+        restless = time.monotonic() - changed_at > RESTLESS_SECONDS and errands <= len(engine.reconciler.hints.files())
+        if (errands and not restless) or engine.stores.files.any_in_progress():
+            return False
+        with engine.stores.database.exclusively():  # what follows a commit happens under this lock
+            return changed_at == engine.changed_at and (restless or not len(engine.reconciler.agenda))
+
+    def _meanwhile(self) -> None:
+        """Tell systemd that we are well, for as long as every working thread is."""
+        self._gate.check()
+        seconds = self._notifier.ping_seconds
+        if seconds and time.monotonic() - self._pinged_at > seconds:
+            self._pinged_at = time.monotonic()
+            if stuck := self._gate.stuck_threads():
+                log.error("threads_stuck", threads=stuck)
+            else:
+                self._notifier.send("WATCHDOG=1")
+
+    def _stop(self, context: Context) -> None:
+        self._notifier.send("STOPPING=1")
+        self._gate.stopping.set()
+        try:
+            if context.engine:
+                context.engine.stop()
+        except (OSError, sqlite3.Error) as error:
+            if not is_write_refusal(error):  # on a full disk, the next start recovers as after a crash
+                raise
+        if context.web:  # last, since saving matters more than a tidy end to its connections
+            context.web.close()
+        log.info("stopped")
+
+    def _terminate(self) -> None:
+        self._gate.stopping.set()
+        time.sleep(STOP_SECONDS)  # another program may hold the database, or a disk may hang
+        os._exit(int(self._once and self._interrupted))
+
+    def _interrupt(self) -> None:
+        self._interrupted = True
+        self._terminate()
+
+    def _hang_up(self) -> None:
+        """The signal asks for a reload, unless it says that the terminal has closed."""
+        if self._on_terminal and not os.isatty(2):
+            self._terminate()
+        self._reload()
+
+    @staticmethod
+    def _check_database(stores: Stores) -> None:
+        path = stores.paths.database
+        if path.stat().st_size <= CHECKED_BYTES and (problem := stores.database.find_damage()):
+            raise damaged(path, problem)
+
+    @staticmethod
+    def _on_signal(action: Callable[[], None], number: signal.Signals) -> None:
+        # On a bare thread: a handler interrupts the main thread, which may hold the very lock that `action` needs.
+        signal.signal(number, lambda *_: _thread.start_new_thread(action, ()))

@@ -1,0 +1,25 @@
+"""Which files a client may fetch: those that the desk tracks, and those that dropdesk wrote."""
+
+import os
+from pathlib import Path
+
+from ....state.stores import Stores
+from ..sources import tracked_file
+
+_OUTPUT_FOLDERS = ("outbox", "runs")
+
+
+def is_downloadable(stores: Stores, path: Path) -> bool:
+    return (tracked_file(stores, str(path)) is not None or _is_output(stores, path)) and os.path.isfile(path)
+
+
+def _is_output(stores: Stores, path: Path) -> bool:
+    desk = stores.paths.root
+    folder = next((desk / name for name in _OUTPUT_FOLDERS if path.is_relative_to(desk / name)), None)
+    if not folder or not Path(os.path.realpath(path)).is_relative_to(folder.resolve()):
+        return False
+    # Once the user has edited an output, it is our newer version beside it that is on record. That does not count
+    # for `write_document`, with which a client could put such a name beside any file of the user's.
+    names = [os.fsencode(each.relative_to(desk)) for each in (path, path.with_name(f"{path.stem}.new{path.suffix}"))]
+    query = "SELECT 1 FROM outputs WHERE path = ? OR (path = ? AND product NOT LIKE 'document:%')"
+    return bool(stores.database.value(query, names))

@@ -1,0 +1,105 @@
+"""Put a file from anywhere on the disk into the queue. The daemon, or the next `run`, takes it from there."""
+
+import contextlib
+import os
+import time
+from pathlib import Path
+
+from ....config.errors import DropdeskError
+from ....handlers.registry.forwarding import forwarded_place
+from ....handlers.registry.routes import DEFAULT_PROJECT, HANDLERS, SCANNED_FOLDERS
+from ....state.db.location import owning
+from ....state.files.roots import Root
+from ....state.files.table import File, Place
+from ....state.files.tracking_file import TrackingFile
+from ....state.stores import Stores
+from ...watch.tree import fingerprint
+from ..context import Context
+from .finding import Found
+from .journal import journal
+
+
+class Queue:
+    """Use it within one transaction, and call `announce` after that."""
+
+    def __init__(self, stores: Stores) -> None:
+        self._stores = stores
+        self._folders = [folder for root in stores.roots.all().values() for folder in _folders_of(root)]
+        # A dispatched folder owns only what no other root does. Among the others, the deepest wins.
+        self._folders.sort(key=lambda folder: (folder[1].kind == "dispatched", -len(folder[0].parts)))
+        self._moves: list[tuple[Found, str | None, str]] = []
+        self._touched: set[int] = set()
+
+    def locate(self, path: Path) -> tuple[Root, str] | None:
+        """The root that a file is under, with its path there."""
+        for folder, root, prefix in self._folders:
+            if path.is_relative_to(folder):
+                return root, os.path.join(prefix, path.relative_to(folder))
+        return None
+
+    def tracked(self, path: Path) -> File | None:
+        located = self.locate(path)
+        return self._stores.files.at(located[0].id, located[1]) if located else None
+
+    def handler_at(self, path: Path, handler: str) -> str:
+        """The handler that the file would really get."""
+        located = self.locate(path)
+        return forwarded_place(*located, handler).handler if located else handler
+
+    def follow(self, path: Path, handler: str, top: Path) -> Place:
+        """Have the scan track a file. If no root has it, the folder `top` becomes one."""
+        if not (located := self.locate(path)):
+            root = self._stores.roots.add("dispatched", top, DEFAULT_PROJECT)
+            self._stores.roots.update(root.id, fingerprint=fingerprint(root))
+            self._folders.append((top, root, ""))
+            located = root, str(path.relative_to(top))
+        root, name = located
+        if root.forwarded.handler(name) == f"library+{handler}":  # from a manifest, and it stays in the library
+            handler = f"library+{handler}"
+        root.forwarded.add(name, handler)
+        self._touched.add(root.id)
+        return forwarded_place(root, name, handler)
+
+    def add(self, found: Found, place: Place) -> None:
+        stores = self._stores
+        if not (file := stores.files.at(place.root_id, place.path)):
+            file = stores.tracker.discover(place, found.signature, found.digest)
+            self._moves.append((found, None, "new"))
+        for former in set(file.handler.split("+")) - set(place.handler.split("+")):
+            HANDLERS[former].forget(stores, file)
+        columns = {"handler": place.handler, "content_sha256": found.digest, **found.signature._asdict()}
+        stores.tracker.queue(file, time.time(), **columns)
+        self._moves.append((found, file.state.value, "queued"))
+        self._touched.add(place.root_id)
+
+    def announce(self, context: Context) -> None:
+        events = [
+            {"path": str(found.path), "correlation_id": found.digest, "from": former, "to": state}
+            for found, former, state in self._moves
+        ]
+        journal(self._stores, "transition", events, logged=True)
+        if self._touched:
+            wake(context, self._touched)
+
+
+def wake(context: Context, root_ids: set[int]) -> None:
+    """After tracked files were changed from outside the daemon's own threads."""
+    stores, engine = context.stores, context.engine
+    context.wake()
+    if engine:
+        engine.probe_roots()
+        for root_id in root_ids:
+            engine.reconciler.scan(root_id)
+    elif not stores.owner:
+        # Other programs read the tracking file. If the lock is not to be had, a daemon is starting and will write it.
+        with contextlib.suppress(DropdeskError), owning(stores.paths):
+            TrackingFile(stores.paths.tracking, stores.files, stores.roots).flush()
+
+
+def _folders_of(root: Root) -> list[tuple[Path, Root, str]]:
+    """Where a root's files really lie, each with its name in the root: the desk's own folders may be links."""
+    if root.kind != "desk":
+        return [(root.path, root, "")]
+    tops = [root.path / name for name in SCANNED_FOLDERS["desk"]]
+    links = [path for top in tops for path in top.glob("*") if path.is_symlink() and path.is_dir()]
+    return [(path.resolve(), root, str(path.relative_to(root.path))) for path in (*tops, *links)]

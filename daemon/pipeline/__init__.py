@@ -1,0 +1,1 @@
+"""A file's way from queued to processed, and the scheduled work around it."""

@@ -1,0 +1,140 @@
+"""Give stored files their vectors, most urgent first, on all cores. Only then is a file processed.
+
+Reading runs ahead of this, so a large folder can be searched by keyword long before it can by meaning.
+"""
+
+import contextlib
+import heapq
+import threading
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
+
+from ...config.errors import DropdeskError, Stopping
+from ...handlers.core.errors import FileFault
+from ...handlers.core.stamps import Stamps
+from ...handlers.registry.outcomes import record_failure
+from ...state.db.database import is_damage
+from ...state.files.table import File
+from ...state.files.tracker import Superseded
+from ...state.stores import Stores
+from ..runtime.estimates import Pace
+from ..runtime.supervisor import Bell, Gate
+from ..workers.executors.choice import Executors
+
+INDEX_BATCH = 32
+"""The vector index takes in so many at once during a backlog. A search first adds those that are still out."""
+
+
+class _Batch(NamedTuple):
+    of_records: bool
+    chunk_ids: list[int]
+
+
+@dataclass(order=True)
+class _Task:
+    rank: float
+    file_id: int
+    turn: int
+    batches: list[_Batch] | None = field(default=None, compare=False)
+    """Those not yet taken, last first. None until the file's time has come."""
+    in_hand: int = field(default=0, compare=False)
+
+
+class Embedding:
+    def __init__(self, stores: Stores, gate: Gate, executors: Executors, pace: Pace) -> None:
+        self._stores, self._gate, self._executors, self._pace = stores, gate, executors, pace
+        self._tasks: list[_Task] = []
+        self._unindexed = 0
+        self._lock = threading.Lock()
+        self.bell = Bell()
+
+    def recover(self) -> None:
+        for file in self._stores.files.where("state = 'processing' AND stored = 1"):
+            self.add(file)
+
+    def add_seat(self, seat: int) -> None:
+        self._gate.start_thread(f"embedding-{seat}", partial(self._step, seat))
+
+    def add(self, file: File) -> None:
+        with self._lock:
+            heapq.heappush(self._tasks, _Task(-file.urgency, file.id, file.turn))
+        if not all(self._gate.backlog.holds_back(seat, file.urgency) for seat in range(self._gate.cores)):
+            self.bell.ring()
+
+    def _step(self, seat: int) -> None:
+        heard = self.bell.listen()
+        if not (self._gate.admits(seat) and (taken := self._take(seat))):
+            self.bell.wait(heard, 60)
+            return
+        task, (of_records, chunk_ids) = taken
+        meaning = self._stores.record_meaning() if of_records else self._stores.meaning()
+        try:
+            rows = meaning.embed(chunk_ids, self._executors.current.embed)
+            self._gate.persist(partial(meaning.keep, rows))
+        except Exception as error:
+            if is_damage(error) or isinstance(error, Stopping):
+                raise
+            rows = []
+            self._gate.persist(partial(self._give_up, task, error))
+        try:
+            if self._index_is_due(len(rows)):
+                meaning.index.catch_up(self._gate.check)
+        finally:  # the vectors are safe in SQLite, and no one else would finish the file
+            self._batch_done(task, len(rows))
+
+    def _batch_done(self, task: _Task, new_vectors: int) -> None:
+        with self._lock:
+            self._pace.chunks += new_vectors
+            task.in_hand -= 1
+            done = not task.in_hand and not task.batches
+        if done:
+            self._gate.persist(lambda: self._finish(task))
+
+    def _take(self, seat: int) -> tuple[_Task, _Batch] | None:
+        with self._lock:
+            if not self._tasks or self._gate.backlog.holds_back(seat, -self._tasks[0].rank):
+                return None
+            task = self._tasks[0]
+            if not self._file(task):
+                task.batches = []
+            elif task.batches is None:
+                task.batches = self._batches(task.file_id)[::-1]
+            taken = task.batches.pop() if task.batches else _Batch(False, [])
+            if not task.batches:
+                heapq.heappop(self._tasks)
+            task.in_hand += 1
+            return task, taken
+
+    def _index_is_due(self, new_vectors: int) -> bool:
+        with self._lock:
+            self._unindexed += new_vectors
+            # A file whose vectors were all known may have any number of chunks to add.
+            if due := self._unindexed >= INDEX_BATCH or not new_vectors or not self._tasks:
+                self._unindexed = 0
+            return due
+
+    def _batches(self, file_id: int) -> list[_Batch]:
+        """A file may have passages in the library, records, or both."""
+        shelves = {False: self._stores.meaning(), True: self._stores.record_meaning()}
+        due = {of_records: meaning.unembedded(file_id) for of_records, meaning in shelves.items()}
+        size = self._executors.current.batch
+        return [_Batch(kind, ids[at : at + size]) for kind, ids in due.items() for at in range(0, len(ids), size)]
+
+    def _give_up(self, task: _Task, error: Exception) -> None:
+        """Fail the file for now, so that it cannot hold up those behind it. Its keywords stay."""
+        with self._stores.database.transaction():
+            if file := self._file(task):
+                cause = error.message if isinstance(error, DropdeskError) else type(error).__name__
+                fault = FileFault("model", f"could not be embedded ({cause})", "dropdesk keeps trying.", passing=True)
+                record_failure(self._stores, file, fault, Stamps({}))
+
+    def _file(self, task: _Task) -> File | None:
+        """None if it was changed, removed or given up since it was stored."""
+        file = self._stores.files.get(task.file_id)
+        return file if file and file.turn == task.turn and file.stored else None
+
+    def _finish(self, task: _Task) -> None:
+        with contextlib.suppress(Superseded), self._stores.database.transaction():
+            if file := self._file(task):
+                self._stores.tracker.finish(file)

@@ -1,0 +1,1 @@
+"""Notice what changes on disk, and keep the tracked files level with it."""

@@ -1,0 +1,178 @@
+"""What lies on disk under a root, and whether it is that root's to track. Nothing here changes a store."""
+
+import os
+import stat
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+
+from ...config.paths import INBOX_FOLDERS, DeskPaths
+from ...config.printable import valid_name
+from ...config.settings import Settings
+from ...handlers.registry.forwarding import forwarded_place
+from ...handlers.registry.routes import SCANNED_FOLDERS, UNTRACKED, has_no_routes, route
+from ...state.files.roots import Root
+from ...state.files.table import Place
+from .ignoring import Rules
+
+MOST_REASONS = 12
+_MAY_BE_LINKS = {*SCANNED_FOLDERS["desk"], *(f"inbox/{name}" for name in INBOX_FOLDERS)}
+"""The desk's own folders may be links, say to a scanner's share."""
+
+
+def fingerprint(root: Root) -> str | None:
+    """The root's device and inode, or None if it is offline: missing, or an empty folder in its place."""
+    if root.kind == "desk":
+        return ""
+    try:
+        status = os.stat(root.path)
+        with os.scandir(root.path) as entries:
+            empty = next(entries, None) is None
+    except OSError:
+        return None
+    found = f"{status.st_dev}:{status.st_ino}"
+    return None if empty and root.fingerprint not in (None, found) else found
+
+
+class Territory:
+    """One root at one moment. It remembers the listings and rules that it has read, so each use makes a new one."""
+
+    def __init__(self, root: Root, roots: Iterable[Root], paths: DeskPaths, settings: Settings) -> None:
+        self.root = root
+        self._patterns = settings.scan.ignore
+        # The deepest root owns a file, and nothing that dropdesk writes may come back in as a document.
+        owners = (other.path for other in roots if other.kind != "dispatched")
+        others = {str(path) for path in (*owners, paths.state)}
+        prefix = os.path.join(root.path, "")
+        self._foreign = {path[len(prefix) :] for path in others if path.startswith(prefix)} - {""}
+        self._rules: dict[str, Rules | None] = {}
+        self._listings: dict[str, set[str]] = {}
+        self.skipped: Counter[str] = Counter()
+
+    def place(self, path: str) -> Place | None:
+        """Where this path would be routed, if it is one that is tracked."""
+        if handler := self.root.forwarded.handler(path):
+            return forwarded_place(self.root, path, handler)
+        if self.root.kind == "dispatched":
+            return None
+        rules = self._rules_in(os.path.dirname(path))
+        found = route(self.root, path) if rules and not rules.ignores(path, False) else None
+        return found if isinstance(found, Place) else None
+
+    def walk(self, top: str, meanwhile: Callable[[], None]) -> Iterator[tuple[Place, os.stat_result | None]]:
+        """Every tracked kind of file at or below a folder. The status is None where it could not be had."""
+        forwarded, prefix = self.root.forwarded.all(), os.path.join(top, "")
+        for path, handler in forwarded.items():
+            meanwhile()
+            if path.startswith(prefix) and (found := self._inspect_forwarded(path, handler)):
+                yield found
+        if self.root.kind == "dispatched":
+            return
+        folders = [top] if top else list(SCANNED_FOLDERS[self.root.kind])
+        while folders:
+            meanwhile()
+            folder = folders.pop()
+            with ExitStack() as stack:
+                rules, entries = self._open(folder, stack)
+                for entry in entries:
+                    path = f"{folder}/{entry.name}" if folder else entry.name
+                    is_folder = self._leads_to_own_folder(path) if entry.is_symlink() else entry.is_dir()
+                    if has_no_routes(self.root, path) if is_folder else path in forwarded:
+                        continue
+                    if rules and rules.ignores(path, is_folder):
+                        self.skipped["hidden, temporary or ignored"] += 1
+                    elif is_folder:
+                        folders.append(path)
+                    elif found := self._inspect(path, entry):
+                        yield found
+
+    def holds(self, path: str, rival: str) -> bool:
+        """Whether a tracked file may still be at `path`, though the same content has turned up at `rival`."""
+        if path != rival and path.casefold() == rival.casefold():
+            return not self.is_gone(path)
+        try:  # without the listing, or renaming a large folder's files would cost their square
+            return bool(self.place(path)) and stat.S_ISREG(os.stat(self.root.path_of(path)).st_mode)
+        except OSError as error:
+            return not isinstance(error, FileNotFoundError | NotADirectoryError)
+
+    def is_gone(self, path: str) -> bool:
+        """Whether it is proven that no tracked file is here. An error in looking proves nothing."""
+        try:
+            if not self.place(path):
+                return True
+            folder = ""
+            for name in path.split("/"):
+                # By the listing: where letter case does not count, the old name of a renamed file can still be opened.
+                if name not in self._listing(folder):
+                    return True
+                folder = os.path.join(folder, name)
+            return not stat.S_ISREG(os.stat(self.root.path_of(path)).st_mode)
+        except (FileNotFoundError, NotADirectoryError):
+            # A link that leads nowhere is a disk that is unplugged.
+            folders = (self.root.path / name for name in _MAY_BE_LINKS if path.startswith(f"{name}/"))
+            unplugged = self.root.kind == "desk" and any(f.is_symlink() and not f.exists() for f in folders)
+            return self.root.path.is_dir() and not unplugged
+        except OSError:
+            return False
+
+    def _open(self, folder: str, stack: ExitStack) -> tuple[Rules | None, list[os.DirEntry[str]]]:
+        """The entries work while `stack` is open. By a descriptor, the system need not follow each one's whole path."""
+        try:
+            if rules := self._rules_in(folder):
+                descriptor = os.open(self.root.path_of(folder), os.O_RDONLY | os.O_DIRECTORY)
+                stack.callback(os.close, descriptor)
+                return rules, list(stack.enter_context(os.scandir(descriptor)))
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except OSError as error:
+            named = len(self.skipped) < MOST_REASONS
+            which = f"the folder {valid_name(folder or '.')}, which" if named else "a folder that"
+            self.skipped[f"{which} cannot be read ({error.strerror})"] += 1
+        return None, []
+
+    def _leads_to_own_folder(self, link: str) -> bool:
+        return os.path.isdir(self.root.path_of(link)) and not self._is_link(link)
+
+    def _inspect(self, path: str, entry: os.DirEntry[str]) -> tuple[Place, os.stat_result | None] | None:
+        place = route(self.root, path)
+        if entry.is_symlink() and not os.path.isfile(link := self.root.path_of(path)):
+            place = "a link to a folder (watch that folder instead)" if os.path.isdir(link) else "a broken link"
+        elif not entry.is_file():
+            place = "not a regular file"
+        if isinstance(place, str):
+            if place != UNTRACKED:
+                self.skipped[place] += 1
+            return None
+        try:
+            return place, entry.stat()
+        except OSError:
+            return place, None
+
+    def _inspect_forwarded(self, path: str, handler: str) -> tuple[Place, os.stat_result | None] | None:
+        try:
+            status = os.stat(self.root.path_of(path))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError:
+            status = None
+        return (
+            None if status and not stat.S_ISREG(status.st_mode) else (forwarded_place(self.root, path, handler), status)
+        )
+
+    def _listing(self, folder: str) -> set[str]:
+        if folder not in self._listings:
+            self._listings[folder] = set(os.listdir(self.root.path / folder))
+        return self._listings[folder]
+
+    def _rules_in(self, folder: str) -> Rules | None:
+        """None for a folder that is ignored, is another root's, or is reached through a link."""
+        if folder not in self._rules:
+            rules = self._rules_in(os.path.dirname(folder)) if folder else Rules.of(self._patterns)
+            if folder and rules and (folder in self._foreign or rules.ignores(folder, True) or self._is_link(folder)):
+                rules = None
+            self._rules[folder] = rules and rules.entering(self.root.path, folder)
+        return self._rules[folder]
+
+    def _is_link(self, folder: str) -> bool:
+        own = self.root.kind == "desk" and folder in _MAY_BE_LINKS
+        return not own and os.path.islink(self.root.path_of(folder))

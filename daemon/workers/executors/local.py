@@ -1,0 +1,42 @@
+"""This machine's cores: a worker process for each lane, and the model in the daemon's own threads."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from ....handlers.core.source import Source
+from ....state.stores import Stores
+from ...runtime.supervisor import all_cores, allowed_cores
+from ..worker import Worker
+from .interface import T, Unreachable
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from ....state.models.embedder import Embedder
+
+
+class LocalPool:
+    def __init__(self, stores: Stores, meanwhile: Callable[[], None]) -> None:
+        self._stores = stores
+        self.workers = [Worker(meanwhile) for _ in range(all_cores())]
+        """By lane. Each starts its process when it is first needed."""
+
+    @property
+    def seats(self) -> int:
+        return allowed_cores(self._stores.settings)
+
+    @property
+    def batch(self) -> int:
+        return 4 if self._stores.settings.model.device == "cpu" else 64
+
+    def extract(self, lane: int, extract: Callable[[Source], T], source: Source) -> T:
+        if lane >= len(self.workers):  # a lane of the cluster, which has just gone
+            raise Unreachable
+        return self.workers[lane].run(extract, source)
+
+    def embed(self, embedder: "Embedder", texts: Sequence[str]) -> "np.ndarray":
+        return embedder.embed_passages(texts)
+
+    def let_go(self, lane: int) -> None:
+        if lane < len(self.workers):
+            self.workers[lane].close()

@@ -1,0 +1,126 @@
+"""What runs on a cluster's workers. Each keeps the model in its user's cache, and a document only while it reads it."""
+
+import hashlib
+import os
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from ....config.paths import cache_folder
+from ....config.settings import Model
+from ....handlers.core.errors import FileFault, Unfinished
+from ....handlers.core.source import Source
+from ....handlers.formats.readers import FORMATS
+from ....state.models.cache import Card
+from ....state.models.runtimes import Runtime, load_tokenizer, open_runtime, runs_compiled
+from ..worker import Worker
+
+TURN_SECONDS = 60
+"""How long OCR goes on with one file before it reports back. Each turn sends the file again."""
+
+_thread = threading.local()
+_runtimes: dict[tuple[str, Model], Runtime] = {}
+_loading = threading.Lock()
+
+
+class Opaque:
+    """Keeps Dask from walking through an argument in search of tasks."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+@dataclass(frozen=True)
+class Parcel:
+    extract: Callable[[Source], Any]
+    source: Source
+    content: bytes
+    mtime_ns: int
+
+
+@dataclass(frozen=True)
+class Batch:
+    card: Card
+    settings: Model
+    texts: list[str]
+    prefix: str
+    model_files: dict[str, bytes] = field(default_factory=dict)
+
+    def with_model(self) -> Self:
+        folders = {"card": self.card.folder}
+        if not runs_compiled(self.card, self.settings):
+            folders["source"] = Path(self.card.source)
+        files = {
+            f"{name}/{file.relative_to(folder)}": file.read_bytes()
+            for name, folder in folders.items()
+            for file in folder.rglob("*")
+            if file.is_file() and "/." not in f"/{file.relative_to(folder)}"
+        }
+        return replace(self, model_files=files)
+
+
+def version() -> str:
+    return f"{metadata.version('dropdesk')} {sum(known.version for known in FORMATS.values())}"
+
+
+def extract(task: Opaque) -> Any:
+    """The value, or its `FileFault` or `Unfinished`: raised, Dask would log it with the document's content."""
+    parcel: Parcel = task.value
+    worker = _thread.worker = getattr(_thread, "worker", None) or Worker()
+    with tempfile.TemporaryDirectory(prefix="dropdesk-") as folder:
+        source = replace(parcel.source, path=Path(folder, parcel.source.path.name))
+        source.path.write_bytes(parcel.content)
+        os.utime(source.path, ns=(parcel.mtime_ns, parcel.mtime_ns))  # the last resort for a document's date
+        deadline = time.monotonic() + TURN_SECONDS
+        while True:
+            try:
+                return worker.run(parcel.extract, source)
+            except FileFault as fault:
+                return fault
+            except Unfinished as step:
+                if time.monotonic() > deadline:
+                    return step
+                source = replace(source, carried=step.carried)
+
+
+def embed(task: Opaque) -> np.ndarray | None:
+    """None if this worker has yet to be sent the model."""
+    batch: Batch = task.value
+    key = f"{batch.card.folder.name} {runs_compiled(batch.card, batch.settings)}"
+    with _loading:
+        if (key, batch.settings) not in _runtimes:
+            folder = _models_folder() / hashlib.sha256(key.encode()).hexdigest()[:16]
+            if not folder.is_dir():
+                if not batch.model_files:
+                    return None
+                _unpack(batch.model_files, folder)
+            card = batch.card._replace(folder=folder / "card", source=str(folder / "source"))
+            _runtimes[key, batch.settings] = open_runtime(card, load_tokenizer(card), batch.settings, 1)
+    return _runtimes[key, batch.settings].run(batch.texts, batch.prefix)
+
+
+@cache
+def _models_folder() -> Path:
+    folder = cache_folder() / "sent-models"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _unpack(files: dict[str, bytes], folder: Path) -> None:
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        for name, content in files.items():
+            (file := Path(scratch, "model", name)).parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content)
+        try:
+            Path(scratch, "model").rename(folder)
+        except OSError:
+            if not folder.is_dir():  # else another worker on this machine was quicker
+                raise

@@ -1,0 +1,51 @@
+"""What dropdesk sees in a file, without a desk, a store or a model."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ...config.errors import DropdeskError
+from ...config.settings import Settings
+from ...handlers.core.errors import FileFault, Unfinished
+from ...handlers.core.source import ReadOptions, Source
+from ...handlers.formats.readers import read_file
+from ...handlers.text.document import Document
+from ...state.files.table import describe_fault
+from .worker import Worker
+
+
+def preview(path: Path, settings: Settings) -> dict[str, Any]:
+    document = _read(path, settings)
+    facts = {"source_type", "title", "language", "source_date", "date_origin", "tags", "warnings"}
+    sections = [
+        {
+            "text": document.of(block),
+            "kind": str(block.kind),
+            "locator_type": block.locator_type,
+            "locator": block.locator,
+        }
+        for block in document.blocks
+    ]
+    return {
+        **document.model_dump(include=facts),
+        "date_is_guess": document.date_origin == "modified",
+        "sections": sections,
+    }
+
+
+def _read(path: Path, settings: Settings) -> Document:
+    """Read a file as the daemon would: in a worker, under the limits."""
+    if not path.is_file():
+        cause = "is not a regular file" if path.exists() else "does not exist"
+        raise DropdeskError(f"{path} {cause}.", "Name a file.", error_type="missing")
+    worker, source = Worker(), Source(path, ReadOptions.of(settings))
+    try:
+        while True:
+            try:
+                return worker.run(read_file, source)
+            except Unfinished as step:
+                source = replace(source, carried=step.carried)
+    except FileFault as fault:
+        raise DropdeskError(describe_fault(path, fault.cause, ""), fault.advice, error_type=fault.error_type) from None
+    finally:
+        worker.close()

@@ -1,0 +1,1 @@
+"""The storage contract's data: stored documents, manifests and chat histories."""

@@ -1,0 +1,42 @@
+"""Blocks that are spans of a text file, located by line."""
+
+from itertools import accumulate
+
+from ...text.document import Block, Kind, Locator
+
+
+class Lines:
+    """A text's lines, counted from 0, and the blocks marked in them. Locators count from 1."""
+
+    def __init__(self, text: str, by_heading: bool = False) -> None:
+        self.text = text
+        self.lines = text.split("\n")
+        self.blocks: list[Block] = []
+        self.heading = ""
+        self._by_heading = by_heading
+        self._starts = list(accumulate((len(line) + 1 for line in self.lines), initial=0))
+
+    def mark(self, first: int, stop: int, kind: Kind, level: int = 0, skip: int = 0, length: int = 0) -> None:
+        """Make a block of `lines[first:stop]`, without white space around it.
+
+        `skip` leaves out characters at the start, and `length` keeps only so many after them.
+        """
+        start = self._starts[first] + skip
+        end = start + length if length else self._starts[min(stop, len(self.lines))] - 1
+        span = self.text[start:end].rstrip()
+        blank = len(span) - len(span.lstrip())
+        if blank == len(span):
+            return
+        if kind is Kind.CODE:
+            blank = span.rfind("\n", 0, blank) + 1  # Indentation is part of code.
+        locator: Locator = {"heading": self.heading} if self._by_heading else {}
+        locator["start_line"] = first + 1 + span.count("\n", 0, blank)
+        locator["end_line"] = first + 1 + span.count("\n")
+        locator_type = "heading" if self._by_heading else "line"
+        self.blocks.append(Block(start + blank, start + len(span), kind, locator_type, locator, level))
+
+    def next_blank(self, first: int) -> int:
+        """The first empty line from `first` on, or the number of lines."""
+        while first < len(self.lines) and self.lines[first].strip():
+            first += 1
+        return first

@@ -1,0 +1,106 @@
+"""What a file is, by its content. Names lie: exports called .xls are often HTML, and downloads lose their endings."""
+
+import re
+import zipfile
+from pathlib import Path
+
+from ...core.errors import FileFault
+from ...text.decoding import peek
+
+_SIGNATURES = {
+    b"\x89PNG\r\n\x1a\n": "image",
+    b"\xff\xd8\xff": "image",
+    b"II*\x00": "image",
+    b"MM\x00*": "image",
+    b"{\\rtf": "rtf",
+}
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s*%PDF-\d")
+_OPEN_DOCUMENT = {b"text": "odt", b"spreadsheet": "ods", b"presentation": "odp"}
+_OFFICE_FOLDERS = {"word/": "word", "xl/": "excel", "ppt/": "powerpoint"}
+_HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype\s+html|html|head|body)\b", re.IGNORECASE)
+_HTML_FRAGMENT = re.compile(r"\s*<(?:table|div|meta|style|p|h[1-6])\b", re.IGNORECASE)
+_MAIL_FIELD = re.compile(r"^(from|date|subject|mime-version|message-id|received):", re.IGNORECASE | re.MULTILINE)
+_MAIL_START = re.compile(r"[\w-]+: |From \S+ ")
+_ENDING = re.compile(r"\.\d?[A-Za-z]\w{0,9}")  # Not the ".2" of "Notes v1.2".
+_WORKBOOKS = ("excel", "xls", "ods")
+_BINARY = (*_WORKBOOKS, "word", "powerpoint", "odt", "odp", "epub", "pdf", "image")
+
+
+def sniff(path: Path, named: str | None) -> str | None:
+    """The format to read a file as, given the one that its name suggests. None if there is none."""
+    with path.open("rb") as file:
+        head = file.read(4096)
+    if _PDF.match(head) or (named == "pdf" and b"%PDF-" in head):
+        return "pdf"
+    for signature, name in _SIGNATURES.items():
+        if head.startswith(signature):
+            return name
+    if head.startswith(b"PK\x03\x04"):
+        return _zipped(path, named)
+    if head.startswith(_COMPOUND_FILE):
+        return _compound(path)
+    return _textual(peek(head), named, has_ending=bool(_ENDING.fullmatch(path.suffix)))
+
+
+def _textual(head: str, named: str | None, has_ending: bool) -> str | None:
+    if named in ("markdown", "html", "email", "recipe", "rst", "org", "pdf", "image"):
+        return named
+    if (named in _BINARY or not named) and len(re.findall("[\x00-\x08\x0e-\x19]", head)) > len(head) / 50:
+        return named
+    if _HTML.match(head) or (named in _WORKBOOKS and _HTML_FRAGMENT.match(head)):
+        return "html"
+    if _MAIL_START.match(head):
+        fields = {field.lower() for field in _MAIL_FIELD.findall(re.split(r"\r?\n\r?\n", head)[0])}
+        if fields & {"mime-version", "message-id", "received"} and (len(fields) > 1 or named in _BINARY):
+            return "email"
+    if named in _WORKBOOKS:
+        if "urn:schemas-microsoft-com:office:spreadsheet" in head:
+            return "excel_xml"
+        if re.search("[\t;,].*[\r\n].*[\t;,]", head[:1000]) and not head.lstrip().startswith("<"):
+            return "csv"
+    return named or (None if has_ending else "text")
+
+
+def _zipped(path: Path, named: str | None) -> str | None:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = archive.namelist()
+            declared = b""
+            if "mimetype" in names:
+                with archive.open("mimetype") as member:
+                    declared = member.read(100).strip()
+    except (zipfile.BadZipFile, ValueError, RuntimeError, EOFError):
+        return named if named in _BINARY else None
+    if declared == b"application/epub+zip" or "META-INF/container.xml" in names:
+        return "epub"
+    if declared.startswith(b"application/vnd.oasis.opendocument."):
+        return _OPEN_DOCUMENT.get(declared.rpartition(b".")[2].partition(b"-")[0])
+    for folder, name in _OFFICE_FOLDERS.items():
+        if any(member.lower().replace("\\", "/").startswith(folder) for member in names):
+            return name
+    return named if named in _BINARY else None
+
+
+def _compound(path: Path) -> str | None:
+    import olefile
+
+    try:
+        with olefile.OleFileIO(str(path)) as container:
+            streams = {entry[0].lower() for entry in container.listdir()}
+    except OSError as error:
+        if error.errno is not None:  # olefile reports damage as an OSError too.
+            raise
+        raise FileFault("parse_error", "is a damaged Office file", "Open it and save it again.") from None
+    if "encryptedpackage" in streams:
+        raise FileFault("encrypted", "is locked with a password", "Open it and save a copy without the password.")
+    if streams & {"workbook", "book"}:
+        return "xls"
+    for stream, what, advice in (
+        ("worddocument", "in Word's old .doc format", "Open it and save it as .docx or PDF."),
+        ("powerpoint document", "in PowerPoint's old .ppt format", "Open it and save it as .pptx or PDF."),
+        ("__properties_version1.0", "an Outlook .msg file", "Save the message as .eml, HTML or PDF."),
+    ):
+        if stream in streams:
+            raise FileFault("unsupported", f"is {what}", advice)
+    return None

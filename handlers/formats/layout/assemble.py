@@ -1,0 +1,85 @@
+"""From the measured text of all pages to a document. PDFs, scans and images all end here."""
+
+from collections.abc import Mapping
+
+from ...text.document import Document, Kind, Locator, TextBuilder
+from .kinds import body_of, mark_headings, mark_references
+from .margins import take_line_numbers, take_running_heads
+from .marks import ends_sentence
+from .model import Page, Paragraph
+from .order import in_reading_order
+from .paragraphs import is_open, make_paragraphs
+from .rows import make_lines
+from .title import choose_title
+from .words import Joiner
+
+
+def assemble(
+    pages: list[Page], source_type: str, title: str = "", outline: Mapping[str, int] | None = None
+) -> Document:
+    """`title` is what the metadata states, and `outline` gives the level of each bookmark by its `heading_key`."""
+    for page in pages:
+        take_line_numbers(page)
+        for sheet in page.sheets:
+            if sheet.measured:
+                sheet.lines = make_lines(sheet.lines)
+    body = body_of(pages)
+    take_running_heads(pages, body.size)
+    for page in pages:
+        for sheet in page.sheets:
+            sheet.lines = in_reading_order(sheet)
+
+    joiner = Joiner([page.text() for page in pages])
+    texts = [_paragraphs(page, joiner) for page in pages]
+    mains = [sheets[0] if sheets else [] for sheets in texts]
+    mark_headings(mains, body, outline or {})
+    mark_references([paragraph for main in mains for paragraph in main])
+
+    builder = TextBuilder()
+    runs_on = False
+    for number, (page, main, sheets) in enumerate(zip(pages, mains, texts, strict=True), 1):
+        locator: Locator = {"page": number, "total_pages": len(pages)}
+        if page.label and page.label != str(number):
+            locator["page_label"] = page.label
+        asides = [paragraph for sheet in sheets[1:] for paragraph in sheet]
+        running = [index for index, paragraph in enumerate(main) if _is_running_text(paragraph, body.size)]
+        ends_open = number < len(pages) and bool(running) and is_open(main[running[-1]])
+        begins_at = running[0] if runs_on and running else None
+        for paragraph in _with_margins(page, main, asides, begins_at, running[-1] if ends_open else None):
+            builder.add(paragraph.text, paragraph.kind, "page", locator, paragraph.level)
+        runs_on = ends_open
+    return builder.document(source_type, title=choose_title(title, next(filter(None, mains[:2]), []), body.size))
+
+
+def _paragraphs(page: Page, joiner: Joiner) -> list[list[Paragraph]]:
+    sheets = []
+    for sheet in page.sheets:
+        keeps_spaces = 10 * sum([line.spaced for line in sheet.lines]) > len(sheet.lines)
+        paragraphs = make_paragraphs(sheet.lines)
+        for paragraph in paragraphs:
+            paragraph.text = joiner.join(paragraph.lines, keeps_spaces)
+        if paragraphs:
+            sheets.append(paragraphs)
+    return sheets
+
+
+def _is_running_text(paragraph: Paragraph, body_size: float) -> bool:
+    """As against footnotes, captions and tables."""
+    if paragraph.kind in (Kind.CAPTION, Kind.TABLE_ROW):
+        return False
+    return paragraph.kind is Kind.REFERENCE or paragraph.size > 0.94 * body_size
+
+
+def _with_margins(
+    page: Page, main: list[Paragraph], asides: list[Paragraph], continued: int | None, unfinished: int | None
+) -> list[Paragraph]:
+    """Puts heads first and feet last, or between two paragraphs where a sentence runs over that edge of the page.
+
+    `continued` is the paragraph that goes on from the last page, `unfinished` the one that goes on to the next.
+    """
+    heads = [Paragraph([], Kind.RUNNING_HEAD, text) for text in page.heads]
+    feet = asides + [Paragraph([], Kind.RUNNING_HEAD, text) for text in page.feet]
+    breaks = [index for index, paragraph in enumerate(main, 1) if ends_sentence(paragraph.text)]
+    first = 0 if continued is None else min((at for at in breaks if at > continued), default=len(main))
+    last = len(main) if unfinished is None else max((at for at in breaks if first <= at <= unfinished), default=first)
+    return main[:first] + heads + main[first:last] + feet + main[last:]

@@ -1,0 +1,138 @@
+"""What the stages of reading hand to each other. Lengths are points, measured from the top left of upright text."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...text.document import Kind
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+GAP = 0.9
+"""A space wider than this many ems may part two cells or columns."""
+
+
+class Font(NamedTuple):
+    name: str = ""
+    bold: bool = False
+
+
+PLAIN = Font()
+
+
+@dataclass(slots=True)
+class Line:
+    """Text on one baseline. An engine gives pieces without wide gaps; `rows` joins those that stand side by side."""
+
+    text: str
+    left: float
+    right: float
+    base: float
+    size: float
+    font: Font = PLAIN
+    """The font of most of the line."""
+    uniform: bool = True
+    """Whether the line begins and ends in that font too."""
+    spaced: bool = False
+    """Whether the file has a space after it."""
+    cells: "list[Line] | None" = None
+    """The parts of a line that has wide gaps."""
+    order: int = 0
+    """Its place among the lines as the file draws them."""
+
+
+@dataclass(slots=True)
+class Sheet:
+    """The lines of a page that run in one direction."""
+
+    lines: list[Line]
+    width: float
+    height: float
+    turns: int = 0
+    """Quarter turns, anticlockwise, of the text against the page's own coordinates."""
+    measured: bool = True
+    """False where the widths of lines are guesses, which cannot show columns."""
+
+
+class Picture(NamedTuple):
+    """A page for OCR."""
+
+    image: "Image"
+    dpi: float
+    reduced: bool = False
+    """Whether `limits.page_megapixels` lowered the resolution."""
+
+
+class PageText(NamedTuple):
+    """What an engine found on a page."""
+
+    sheets: list[Sheet]
+    garbled: bool = False
+    vertical: bool = False
+
+
+@dataclass(slots=True)
+class Page:
+    sheets: list[Sheet] = field(default_factory=list)
+    """The one with the most text comes first."""
+    label: str = ""
+    heads: list[str] = field(default_factory=list)
+    feet: list[str] = field(default_factory=list)
+
+    def text(self) -> str:
+        return "\n".join([line.text for sheet in self.sheets for line in sheet.lines])
+
+
+@dataclass(slots=True)
+class Paragraph:
+    lines: list[Line]
+    kind: Kind = Kind.PARAGRAPH
+    text: str = ""
+    level: int = 0
+
+    @property
+    def size(self) -> float:
+        return self.lines[len(self.lines) // 2].size
+
+
+@dataclass(slots=True)
+class Frame:
+    """The visible part of a page, in the PDF's coordinates."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    def upright(self, x: float, y: float, turns: int) -> tuple[float, float]:
+        """A point as one sees it who has turned the page to read text that runs in that direction."""
+        if turns == 0:
+            return x - self.left, self.top - y
+        if turns == 1:
+            return y - self.bottom, x - self.left
+        if turns == 2:
+            return self.right - x, y - self.bottom
+        return self.top - y, self.right - x
+
+    def sheet(self, lines: list[Line], turns: int, measured: bool = True) -> Sheet:
+        width, height = self.right - self.left, self.top - self.bottom
+        return Sheet(lines, *((height, width) if turns % 2 else (width, height)), turns, measured)
+
+
+def turns_of(a: float, b: float) -> int:
+    """The direction nearest to that of the vector (a, b)."""
+    if abs(a) >= abs(b):
+        return 0 if a >= 0 else 2
+    return 1 if b > 0 else 3
+
+
+def similar(one: float, other: float) -> bool:
+    """Whether two type sizes look the same."""
+    return abs(one - other) <= 0.06 * one
+
+
+def main_first(sheets: list[Sheet]) -> list[Sheet]:
+    sheets = [sheet for sheet in sheets if sheet.lines]
+    if len(sheets) > 1:
+        sheets.sort(key=lambda sheet: -sum(len(line.text) for line in sheet.lines))
+    return sheets

@@ -1,0 +1,1 @@
+"""E-mails and their attachments."""

@@ -1,0 +1,116 @@
+"""Scans and photographs of text: PNG, JPEG and TIFF, each page of a TIFF a step of its own."""
+
+import datetime
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from PIL import Image, ImageOps
+
+from ...core.errors import FileFault
+from ...core.source import Source
+from ...text.document import Document
+from ..layout.assemble import assemble
+from ..layout.model import Page, Picture
+from ..pdf.catalog import forgiving
+from . import scans, tesseract
+
+_FORMATS = ["PNG", "JPEG", "TIFF"]  # no other decoder sees the file: some of Pillow's start programs
+_SMALL = 1500  # pixels; a screenshot's letters are too small for Tesseract until they are doubled
+_EXIF, _TAKEN, _CHANGED = 0x8769, 0x9003, 0x0132
+
+Image.MAX_IMAGE_PIXELS = None  # limits.page_megapixels takes its place
+
+
+def read(source: Source) -> Document:
+    options = source.options
+    with opened(source) as image:
+        check_size(image, source)
+        if obstacle := tesseract.obstacle(options):
+            raise FileFault("no_text", f"is an image, and {obstacle.cause}", obstacle.advice, ["ocr"])
+        date = _date(image)
+        progress = source.carried or scans.Progress(list(range(count_pages(image))))
+        progress = scans.step(progress, lambda index: _picture(image, index, source), options)
+
+    pages = [Page() for _ in progress.wanted]
+    for index, sheet in progress.sheets():
+        pages[index].sheets.append(sheet)
+    document = assemble(pages, "image")
+    document.depends_on = {"ocr", *progress.depends_on()}
+    if not document.blocks:
+        raise scans.nothing_found(progress, document.depends_on)
+    document.warnings = progress.warnings()
+    if date:
+        document.source_date, document.date_origin = date, "metadata"
+    return document
+
+
+@contextmanager
+def opened(source: Source) -> Iterator[Image.Image]:
+    with source.path.open("rb") as file:
+        image = None
+        with forgiving():
+            image = Image.open(file, formats=_FORMATS)
+        if image is None:
+            raise FileFault("parse_error", "is damaged, or not a PNG, JPEG or TIFF image", "Scan or export it again.")
+        with closing(image):
+            yield image
+
+
+def count_pages(image: Image.Image) -> int:
+    """Those that come before any damage."""
+    count = 1
+    with forgiving():
+        while image.format == "TIFF":  # other formats' frames are previews or a film
+            image.seek(count)
+            count += 1
+    return count
+
+
+def check_size(image: Image.Image, source: Source) -> None:
+    limit = source.options.limits.page_megapixels
+    if image.width * image.height > limit * 1e6:
+        cause = f"has {image.width:,} × {image.height:,} pixels, more than the limit of {limit} megapixels"
+        advice = "Scale it down, or raise limits.page_megapixels."
+        raise FileFault("oversize", cause, advice, ["limits.page_megapixels"])
+
+
+def as_seen(image: Image.Image) -> Image.Image:
+    """Turned as its camera says, on white, and with at most 8 bits a channel."""
+    image = ImageOps.exif_transpose(image)
+    if image.mode.startswith(("I", "F")):  # converting would clip 16 bits to white
+        wide = image.convert("F")
+        factor = 255 / (wide.getextrema()[1] or 1)  # type: ignore[operator]
+        return wide.point(lambda value: value * factor).convert("L")
+    if image.has_transparency_data:
+        return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image
+
+
+def _picture(image: Image.Image, index: int, source: Source) -> Picture | None:
+    with forgiving():
+        image.seek(index)
+    if image.tell() != index:
+        return None
+    check_size(image, source)
+    with forgiving():
+        across, down = (float(number) for number in image.info.get("dpi", (0, 0)))
+        grey = as_seen(image).convert("L")
+        # A fax has half as many lines to the inch as dots.
+        stretch = across / down if down > 0 and 1.5 < across / down < 2.5 else 1
+        scale = (
+            2 if max(grey.size) < _SMALL else min(1, tesseract.LONGEST_SIDE / max(grey.width, grey.height * stretch))
+        )
+        if (scale, stretch) != (1, 1):
+            size = max(round(grey.width * scale), 1), max(round(grey.height * scale * stretch), 1)
+            grey = grey.resize(size, Image.Resampling.LANCZOS)
+        # Cameras and screens state 72 or 96 whatever they show.
+        return Picture(grey, across * scale if 150 <= across <= 1200 else 0)
+    return None
+
+
+def _date(image: Image.Image) -> str | None:
+    with forgiving():
+        exif = image.getexif()
+        stated = exif.get_ifd(_EXIF).get(_TAKEN) or exif[_CHANGED]
+        return datetime.date.fromisoformat(stated[:10].replace(":", "-")).isoformat()
+    return None

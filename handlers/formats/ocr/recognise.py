@@ -1,0 +1,172 @@
+"""The lines of a picture, by OCR: turned upright, and without what Tesseract only imagined."""
+
+import io
+import re
+import time
+from collections import Counter
+from collections.abc import Iterable
+from statistics import median
+from typing import TYPE_CHECKING, NamedTuple
+from xml.etree import ElementTree
+
+from ..layout.characters import CJK, clean
+from ..layout.model import Line, Sheet
+from . import tesseract
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_SURE = 70  # Tesseract's confidence, in per cent; print gets 90 and more, print upside down about 35
+_FAIR = 60
+_NOISE = 40
+_BULLET = re.compile(r"[e¢®©«°] [A-ZÄÖÜ][A-Za-zäöü]")  # what Tesseract makes of a bullet, which it does not know
+_LINE_CLASSES = ("ocr_line", "ocr_header", "ocr_caption", "ocr_textfloat")
+
+
+class Recognised(NamedTuple):
+    sheet: Sheet
+    confidence: float
+    weight: int
+    """How many characters Tesseract was sure of."""
+    sideways: int = 0
+    """The angle, anticlockwise, at which most of the text runs."""
+
+    @property
+    def doubtful(self) -> bool:
+        return self.confidence < _SURE
+
+
+class _Seen(NamedTuple):
+    """One of Tesseract's lines."""
+
+    pieces: list[Line]
+    """Empty if it is noise."""
+    scores: list[float]
+    """The confidence in each character."""
+    angle: int
+    shaky: bool
+
+
+def recognise(image: "Image", dpi: float, languages: list[str], seconds: float) -> Recognised:
+    """`image` is grey. A `dpi` of 0 is unknown. Raises `ocr.Failed`."""
+    deadline = time.monotonic() + seconds
+    best = _attempt(image, dpi, languages, seconds)
+    if best.sideways:
+        angles = (-best.sideways, 180 - best.sideways)
+    else:
+        angles = (180, 90) if best.doubtful and best.confidence > 0 else ()
+    for angle in angles:
+        try:
+            turned = _attempt(image.rotate(angle, expand=True), dpi, languages, deadline - time.monotonic())
+        except tesseract.Failed:
+            break
+        if not turned.doubtful and turned.weight > (0.8 if best.sideways else 1.5) * best.weight:
+            return turned
+    return best
+
+
+def words_of(image: "Image", languages: list[str], seconds: float) -> list[tuple[str, list[float]]]:
+    """Each word with its left, top, right and bottom in pixels, as the picture lies. Raises `ocr.Failed`."""
+    words = _of_class(_hocr(image, 0, languages, seconds).iter(), "ocrx_word")
+    return [("".join(word.itertext()), box) for word in words if len(box := _numbers(word, "bbox")) == 4]
+
+
+def _hocr(image: "Image", dpi: float, languages: list[str], seconds: float) -> ElementTree.Element:
+    file = io.BytesIO()
+    image.save(file, "PPM")  # no time is lost to compression
+    try:
+        return ElementTree.fromstring(tesseract.run(file.getvalue(), dpi, languages, seconds))
+    except ElementTree.ParseError as error:
+        raise tesseract.Failed("its output could not be read") from error
+
+
+def _of_class(elements: Iterable[ElementTree.Element], *names: str) -> list[ElementTree.Element]:
+    return [element for element in elements if element.get("class") in names]
+
+
+def _attempt(image: "Image", dpi: float, languages: list[str], seconds: float) -> Recognised:
+    seen: list[_Seen] = []
+    for paragraph in _of_class(_hocr(image, dpi, languages, seconds).iter(), "ocr_par"):
+        found = [line for element in _of_class(paragraph, *_LINE_CLASSES) if (line := _line(element, image.width))]
+        _level_sizes([piece for line in found for piece in line.pieces], 0.3)
+        seen += found
+    scores = [score for line in seen for score in line.scores]
+    confidence = sum(scores) / max(len(scores), 1)
+    # With little confidence it is a photograph or a drawing, with at most a few real words.
+    lines = [piece for line in seen if confidence >= _FAIR or not line.shaky for piece in line.pieces]
+    _level_sizes(lines, 0.2)
+    _restore_bullets(lines)
+    weight = sum(score >= _SURE for line in seen if line.pieces for score in line.scores)
+    angles = Counter({0: 0})
+    for line in seen:
+        angles[line.angle] += len(line.scores)
+    return Recognised(_in_points(lines, image, dpi), confidence, weight, angles.most_common(1)[0][0])
+
+
+def _line(element: ElementTree.Element, width: int) -> _Seen | None:
+    words = [(text, word) for word in element if (text := clean("".join(word.itertext())))]
+    scores = [score for text, word in words for score in _numbers(word, "x_wconf")[:1] * len(text)]
+    if not scores:
+        return None
+    angle = int(sum(_numbers(element, "textangle")))
+    if _runs_down(element) and not CJK.match(words[0][0]):
+        angle = angle or 270
+    mean = sum(scores) / len(scores)
+    pieces = _pieces(element, words, width) if mean >= _NOISE else []
+    return _Seen(pieces, scores, angle, shaky=mean < _SURE or len(scores) < 2.5 * len(words))
+
+
+def _restore_bullets(lines: list[Line]) -> None:
+    bullets = [line for line in lines if _BULLET.match(line.text)]
+    if len(bullets) > 1:
+        for line in bullets:
+            line.text = "•" + line.text[1:]
+
+
+def _in_points(lines: list[Line], image: "Image", dpi: float) -> Sheet:
+    """The layout's rules are in points, so a picture of unknown size is taken to be set in 10-point type."""
+    scale = 72 / dpi if dpi else 10 / median([line.size for line in lines] or [10])
+    for line in lines:
+        line.left, line.right, line.base, line.size = (n * scale for n in (line.left, line.right, line.base, line.size))
+    return Sheet(lines, image.width * scale, image.height * scale)
+
+
+def _pieces(line: ElementTree.Element, words: list[tuple[str, ElementTree.Element]], width: int) -> list[Line]:
+    runs_down = _runs_down(line)
+
+    def box(element: ElementTree.Element) -> list[float]:
+        x0, y0, x1, y1 = _numbers(element, "bbox")
+        return [y0, width - x1, y1, width - x0] if runs_down else [x0, y0, x1, y1]
+
+    left, top, right, bottom = box(line)
+    slope, offset = _numbers(line, "baseline") or (0, 0)
+    base = bottom + offset + slope * (right - left) / 2
+    size = max((_numbers(line, "x_size") or [bottom - top])[0], 1)
+    pieces: list[Line] = []
+    for text, word in words:
+        start, _, end, _ = box(word)
+        if pieces and start - pieces[-1].right < 1.5 * size:
+            pieces[-1].text += text if CJK.match(text) and CJK.match(pieces[-1].text[-1]) else " " + text
+            pieces[-1].right = max(end, pieces[-1].right)
+        else:
+            pieces.append(Line(text, start, end, base, size))
+    return pieces
+
+
+def _runs_down(line: ElementTree.Element) -> bool:
+    """Tesseract gives no baseline for what it takes for vertical writing, as it does a sheet that lies on its side."""
+    left, top, right, bottom = _numbers(line, "bbox")
+    return bottom - top > 2 * (right - left) and not _numbers(line, "baseline")
+
+
+def _level_sizes(lines: list[Line], tolerance: float) -> None:
+    """Measured sizes scatter, and a change of size would end a paragraph."""
+    usual = median([line.size for line in lines] or [0])
+    for line in lines:
+        if abs(line.size - usual) < tolerance * usual:
+            line.size = usual
+
+
+def _numbers(element: ElementTree.Element, name: str) -> list[float]:
+    found = re.search(rf"\b{name} ([-\d. ]+)(?:;|$)", element.get("title", ""))
+    return [float(number) for number in found[1].split()] if found else []

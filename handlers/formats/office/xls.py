@@ -1,0 +1,48 @@
+"""Excel workbooks in the binary format used until 2007 (.xls)."""
+
+import io
+
+import xlrd
+from xlrd.biffh import XLRDError
+
+from ...core.source import Source
+from ...text.document import Document
+from ..common import flow
+from ..common.package import locked
+from .number_format import BUILT_IN, Formatter, formatter, general
+from .sheets import Workbook
+
+
+def read(source: Source) -> Document:
+    try:
+        book = xlrd.open_workbook(
+            file_contents=source.path.read_bytes(),
+            logfile=io.StringIO(),  # It would print its complaints on standard output.
+            formatting_info=True,
+            on_demand=True,
+            ragged_rows=True,
+        )
+    except XLRDError as error:
+        if "encrypted" in str(error):
+            raise locked() from None
+        raise
+    codes = {key: one.format_str or "" for key, one in book.format_map.items()} | BUILT_IN
+    formats = {
+        index: formatter(codes.get(xf.format_key, ""), book.datemode == 1) for index, xf in enumerate(book.xf_list)
+    }
+    workbook = Workbook(source.options.limits)
+    for index in range(book.nsheets):
+        sheet = book.sheet_by_index(index)
+        for row in range(sheet.nrows):
+            workbook.add_row(row + 1, {column: _shown(cell, formats) for column, cell in enumerate(sheet.row(row))})
+        workbook.end_sheet(sheet.name, flow.pieces_from(note.text for note in sheet.cell_note_map.values()))
+        book.unload_sheet(index)
+    return workbook.document("excel")
+
+
+def _shown(cell: xlrd.sheet.Cell, formats: dict[int, Formatter]) -> str:
+    if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
+        return formats.get(cell.xf_index or 0, general)(float(cell.value))
+    if cell.ctype == xlrd.XL_CELL_BOOLEAN:
+        return "TRUE" if cell.value else "FALSE"
+    return xlrd.error_text_from_code.get(int(cell.value), "") if cell.ctype == xlrd.XL_CELL_ERROR else str(cell.value)

@@ -1,0 +1,221 @@
+"""An open PDF: gives the text of a page from PDFium or pypdf, says what is amiss with it, and renders it."""
+
+import math
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from ...core.errors import FileFault
+from ...core.source import Source
+from ..layout.model import Frame, Page, PageText, Picture
+from ..ocr.tesseract import LONGEST_SIDE
+from . import forms, pdfium_text, pypdf_text
+from .catalog import Catalog, forgiving
+from .printed import PrintedPage
+from .textpage import TextPage
+
+_DPI = 300
+_LITTLE_TEXT = 200  # characters; a scan may carry a stamp or a fax header as real text
+_LEAST_PATHS = 40  # fewer cannot be text that was turned into outlines
+
+
+class Trouble(Enum):
+    DAMAGED = auto()
+    SCANNED = auto()
+    GARBLED = auto()
+    VERTICAL = auto()
+
+
+class OpenPdf:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._passwords = [password.get_secret_value() for password in source.options.reading.passwords]
+        self.document: Any = None
+        """PDFium's, unless only pypdf could open the file."""
+        self.depends_on = {"pdf_engine"}
+        with ExitStack() as stack:
+            # Python opens it first, so that a missing or forbidden file raises the OSError that says so.
+            self._file = stack.enter_context(source.path.open("rb"))
+            self.page_count = self._open(stack)
+            self._stack = stack.pop_all()
+
+    def close(self) -> None:
+        self._stack.close()
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return Catalog(self._file, self._passwords, None if self.document is None else len(self.document))
+
+    def read_page(self, index: int) -> tuple[Page, Trouble | None]:
+        if (handle := self._load(index)) is None:
+            text = self._pypdf_text(index)
+            page = Page(text.sheets if text else [])
+            self._fill_in(page, index, None)
+            return page, None if page.sheets or self._is_blank(index, text) else Trouble.DAMAGED
+        with closing(handle):
+            frame = Frame(*handle.get_bbox())
+            text = self._pypdf_text(index) if self._source.options.reading.pdf_engine == "pypdf" else None
+            text = text or self._pdfium_text(handle, frame) or self._pypdf_text(index)
+            if text is None:
+                return Page(), Trouble.DAMAGED
+            page = Page([] if text.garbled else text.sheets)
+            trouble = Trouble.GARBLED if text.garbled else Trouble.VERTICAL if text.vertical else None
+            if trouble is None and sum([len(line.text) for s in page.sheets for line in s.lines]) < _LITTLE_TEXT:
+                trouble = self._why_so_little(handle, frame, index, bool(page.sheets))
+            if _has_entries(handle):
+                self._fill_in(page, index, frame)
+            return page, trouble
+
+    @contextmanager
+    def printed(self, index: int) -> Iterator[PrintedPage | None]:
+        """None for a page that PDFium cannot load."""
+        with ExitStack() as stack:
+            page = None
+            if (handle := self._load(index)) is not None:
+                stack.callback(handle.close)
+                with suppress(pypdfium2.PdfiumError):
+                    page = PrintedPage(stack.enter_context(closing(handle.get_textpage())).raw)
+            yield page
+
+    def render(self, index: int) -> Picture | None:
+        if (handle := self._load(index)) is None:
+            return None
+        with closing(handle), suppress(pypdfium2.PdfiumError, ValueError):
+            width, height = (max(side, 1) for side in handle.get_size())
+            wanted = min(_DPI / 72, LONGEST_SIDE / max(width, height))
+            # A photograph saved as a PDF at 72 dpi has a huge page, and no more detail than its pixels.
+            if width * height > 1200 * 1700 and (density := _scan_density(handle)):
+                wanted = min(wanted, max(density, 1))
+            allowed = math.sqrt(self._source.options.limits.page_megapixels * 1e6 / ((width + 1) * (height + 1)))
+            scale = min(wanted, allowed)
+            return Picture(handle.render(scale=scale, grayscale=True).to_pil(), 72 * scale, allowed < wanted)
+        return None
+
+    def _load(self, index: int) -> Any:
+        """PDFium's page, which the caller closes, or None."""
+        try:
+            return None if self.document is None else self.document[index]
+        except pypdfium2.PdfiumError:
+            return None
+
+    def _open(self, stack: ExitStack) -> int:
+        """The number of pages, from PDFium or else from pypdf."""
+        locked = False
+        for password in ["", *self._passwords]:
+            # The raw call takes a name that is not UTF-8.
+            raw = pdfium.FPDF_LoadDocument(os.fsencode(self._source.path), password.encode(errors="replace"))
+            if raw:
+                pdf = stack.enter_context(closing(pypdfium2.PdfDocument(raw)))
+                self._passwords = [password]
+                if password:
+                    self.depends_on.add("passwords")
+                if len(pdf) > 0:
+                    self.document = pdf
+                    return len(pdf)
+                break
+            locked = pdfium.FPDF_GetLastError() == pdfium.FPDF_ERR_PASSWORD
+            if pdfium.FPDF_GetLastError() == pdfium.FPDF_ERR_SECURITY:
+                advice = "Open it in the program it was made for, and print or save a copy without protection."
+                raise FileFault(
+                    "encrypted", "is locked with a certificate or rights management", advice, self.depends_on
+                )
+            if not locked:
+                break
+        if count := self.catalog.page_count():
+            if self.catalog.password:
+                self.depends_on.add("passwords")
+            return count
+        if locked or self.catalog.locked:
+            cause = "is locked with a password" + (", and none in the settings opens it" if self._passwords else "")
+            advice = "Add its password to `passwords` under [reading] in dropdesk.toml, or save a copy without one."
+            raise FileFault("encrypted", cause, advice, {*self.depends_on, "passwords"})
+        raise FileFault("parse_error", self._damage(), "Download or export it again.", self.depends_on)
+
+    def _damage(self) -> str:
+        self._file.seek(0)
+        start = self._file.read(1024)
+        if b"%PDF-" not in start:
+            return "is not a PDF, although it is named like one" if start else "is empty"
+        self._file.seek(max(self._file.seek(0, os.SEEK_END) - 1024, 0))
+        return (
+            "is a damaged PDF with no page that can be read"
+            if b"%%EOF" in self._file.read()
+            else "is a PDF that was cut short"
+        )
+
+    def _pdfium_text(self, handle: Any, frame: Frame) -> PageText | None:
+        try:
+            with closing(handle.get_textpage()) as textpage:
+                return pdfium_text.read_page(TextPage(textpage.raw), frame)
+        except pypdfium2.PdfiumError:
+            return None
+
+    def _pypdf_text(self, index: int) -> PageText | None:
+        with forgiving():
+            return pypdf_text.read_page(self.catalog.page(index))
+        return None
+
+    def _is_blank(self, index: int, text: PageText | None) -> bool:
+        with forgiving():
+            return text is not None and self.catalog.is_blank(index) and not self.catalog.page(index).images
+        return False
+
+    def _fill_in(self, page: Page, index: int, frame: Frame | None) -> None:
+        with forgiving():
+            parsed = self.catalog.page(index)
+            if entries := forms.entries_of(parsed):
+                forms.fill_in(page, frame or pypdf_text.frame_of(parsed), entries)
+
+    def _why_so_little(self, handle: Any, frame: Frame, index: int, has_text: bool) -> Trouble | None:
+        objects = list(handle.get_objects(max_depth=4))
+        if not objects:
+            return None if self.catalog.is_blank(index) else Trouble.DAMAGED
+        kinds = [one.type for one in objects]
+        if not has_text:
+            drawn = pdfium.FPDF_PAGEOBJ_IMAGE in kinds or kinds.count(pdfium.FPDF_PAGEOBJ_PATH) >= _LEAST_PATHS
+            return Trouble.SCANNED if drawn or any(map(_is_intricate, objects)) else None
+        # Invisible text is the work of an earlier OCR.
+        texts = [one for one in objects if one.type == pdfium.FPDF_PAGEOBJ_TEXT]
+        if any(pdfium.FPDFTextObj_GetTextRenderMode(one.raw) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE for one in texts):
+            return None
+        covered = sum(_area(one) for one in objects if one.type == pdfium.FPDF_PAGEOBJ_IMAGE)
+        return Trouble.SCANNED if covered > 0.55 * (frame.right - frame.left) * (frame.top - frame.bottom) else None
+
+
+def _has_entries(handle: Any) -> bool:
+    """Whether a page has form fields or typed notes. Asking PDFium first spares pypdf all other pages."""
+    page = handle.raw
+    for index in range(pdfium.FPDFPage_GetAnnotCount(page)):
+        annotation = pdfium.FPDFPage_GetAnnot(page, index)
+        subtype = pdfium.FPDFAnnot_GetSubtype(annotation)
+        pdfium.FPDFPage_CloseAnnot(annotation)
+        if subtype in (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT):
+            return True
+    return False
+
+
+def _is_intricate(drawn: Any) -> bool:
+    """Whether one path has enough segments to be a line of letters."""
+    return drawn.type == pdfium.FPDF_PAGEOBJ_PATH and pdfium.FPDFPath_CountSegments(drawn.raw) > 200
+
+
+def _area(image: Any) -> float:
+    """In square points of the page. An image fills the unit square, scaled by itself and by what contains it."""
+    area = 1.0
+    while image is not None:
+        matrix = image.get_matrix()
+        area *= abs(matrix.a * matrix.d - matrix.b * matrix.c)
+        image = image.container
+    return area
+
+
+def _scan_density(page: Any) -> float:
+    """Pixels a point of the sharpest image."""
+    images = page.get_objects(filter=[pdfium.FPDF_PAGEOBJ_IMAGE], max_depth=4)
+    return max((math.sqrt(math.prod(image.get_px_size()) / max(_area(image), 1)) for image in images), default=0)

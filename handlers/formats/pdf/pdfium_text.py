@@ -1,0 +1,181 @@
+"""The text of a page and where it stands, from PDFium.
+
+Calls into PDFium add up, so a line is measured at its ends, and word by word only if it may hold a gap.
+"""
+
+import math
+import re
+from dataclasses import dataclass
+
+from ..layout.characters import CJK, RIGHT_TO_LEFT, clean, is_garbled
+from ..layout.model import GAP, Font, Frame, Line, PageText, main_first, turns_of
+from .accents import place_accents
+from .textpage import TextPage
+
+# PDFium writes U+FFFE for a hyphen at the end of a line, and no line break after it.
+_LINE = re.compile("[^ \0\t\xa0\r\n\ufffe](?:[^\r\n\ufffe]*[^ \0\t\xa0\r\n\ufffe])?(?: *\ufffe)?|\ufffe")
+_SPACES = re.compile("[ \t\xa0][ \0\t\xa0]*|(?<=-)(?=\\w)")  # it misses some line breaks after a hyphen
+
+_LEADING_NUMBER = re.compile(r"\d+ ")
+_LOWER_CASE = re.compile(" [a-zß-ÿа-я]{2}|[\u3040-\ud7af]{2}")
+
+_DENSE = 0.3
+_SPARSE = 0.56  # ems a character; running text takes 0.4 to 0.52
+_SHORT = 25  # characters; so few words cost little to measure
+_HEADING = 59  # characters; a longer line in ordinary type is no heading
+_PROBE_EVERY = 5
+_SLANTED = 4  # sheets 0 to 3 hold text along the page's edges, 4 to 7 what runs across it, such as a watermark
+
+
+@dataclass(slots=True)
+class _Span:
+    line: Line
+    start: int
+    end: int
+    sheet: int
+    uneven: bool
+    """Whether it ends at another height than it begins, and so may be two lines."""
+
+
+def read_page(textpage: TextPage, frame: Frame) -> PageText:
+    text = textpage.text
+    ruler = _Ruler(textpage, frame, place_accents(textpage, text))
+    spans = [span for found in _LINE.finditer(ruler.text) if (span := ruler.span(*found.span()))]
+    split = _split_at_gaps(spans, ruler)
+    lines: dict[int, list[Line]] = {}
+    for index, span in enumerate(spans):
+        lines.setdefault(span.sheet, []).extend(split.get(index) or (span.line,))
+    sheets = [frame.sheet(found, key % _SLANTED, key < _SLANTED) for key, found in lines.items()]
+    return PageText(main_first(sheets), is_garbled(text), ruler.vertical > 0.3 * len(text))
+
+
+def _split_at_gaps(spans: list[_Span], ruler: "_Ruler") -> dict[int, list[Line]]:
+    """Looks into suspect lines, a sample of the wide ones, and the neighbours of each line that had a gap."""
+    wide = 0.5 * min(ruler.frame.right - ruler.frame.left, ruler.frame.top - ruler.frame.bottom)
+    waiting = [
+        index
+        for index, span in enumerate(spans)
+        if _is_suspect(span, ruler.text) or (index % _PROBE_EVERY == 0 and span.line.right - span.line.left > wide)
+    ]
+    split: dict[int, list[Line]] = {}
+    while waiting:
+        index = waiting.pop()
+        if index not in split and 0 <= index < len(spans):
+            split[index] = ruler.pieces(spans[index])
+            if split[index]:
+                waiting += (index - 2, index - 1, index + 1, index + 2)
+    return split
+
+
+def _is_suspect(span: _Span, text: str) -> bool:
+    """Whether a line is unlike running text, and so may hold a gap."""
+    line, length = span.line, span.end - span.start
+    return (
+        span.uneven
+        or length < _SHORT
+        or not _DENSE < (line.right - line.left) / (line.size * length) < _SPARSE
+        or _LEADING_NUMBER.match(line.text) is not None
+        or "   " in text[span.start : span.end]
+    )
+
+
+class _Ruler:
+    """Measures stretches of a page's text."""
+
+    def __init__(self, textpage: TextPage, frame: Frame, text: str) -> None:
+        self.frame = frame
+        self.text = text
+        self.vertical = 0
+        """How many characters were written from top to bottom."""
+        self._page = textpage
+
+    def span(self, start: int, end: int) -> _Span | None:
+        """None for what is blank or lies off the page."""
+        page, text, frame = self._page, self.text, self.frame
+        words = clean(text[start:end].replace("\ufffe", "-"))
+        if not words:
+            return None
+        middle, last = self._typical(start, end), end - 1
+        a, b, size = page.direction_and_size(middle)
+        turns = sheet = turns_of(a, b)
+        if b and min(abs(a), abs(b)) > 0.25 * max(abs(a), abs(b)):
+            sheet += _SLANTED
+        if turns == 0 and not words.isascii() and end - start > 2 and self._runs_down(start, last):
+            turns = sheet = 3
+            self.vertical += end - start
+        if size < 2:  # Type 3 fonts keep their scale to themselves
+            box = page.loose_box(middle)
+            size = max(size, box.top - box.bottom, 0.1)
+        left, right, foot = self._extent(start, turns)
+        last_left, last_right, last_foot = self._extent(last, turns)
+        if last_left < left:
+            left = last_left
+        if last_right > right:
+            right = last_right
+        x, y = page.origin(middle)
+        if not math.isfinite(x + y + size + left + right):
+            return None
+        base = frame.upright(x, y, turns)[1]
+        if not (frame.left <= x <= frame.right and frame.bottom <= y <= frame.top):
+            across = frame.sheet([], turns)
+            if right < 0 or left > across.width or not -size < base < across.height + size:
+                return None
+        font, uniform = self._font(words, start, middle, last)
+        line = Line(words, left, right, base, size, font, uniform, text[end : end + 1] == " ")
+        return _Span(line, start, end, sheet, turns == 0 and abs(last_foot - foot) > 0.7 * size)
+
+    def pieces(self, span: _Span) -> list[Line]:
+        """The parts of a line between its wide gaps, or nothing if it has none."""
+        if span.sheet >= _SLANTED:
+            return []
+        extent, turns, least = self._extent, span.sheet, GAP * span.line.size
+        bounds = [span.start]
+        for found in _SPACES.finditer(self.text, span.start, span.end):
+            before, after = found.span()
+            if before == span.start:
+                continue
+            gap = extent(after, turns)[0] - extent(before - 1, turns)[1] if self.text[before - 1] != "\0" else 0
+            # PDFium also runs on into the column to the left, if the next text drawn is level with this.
+            if gap > least or (gap < -4 * least and not RIGHT_TO_LEFT.search(span.line.text)):
+                bounds += (before, after)
+        if len(bounds) == 1:
+            return []
+        bounds.append(span.end)
+        return [piece.line for pair in zip(bounds[::2], bounds[1::2], strict=True) if (piece := self.span(*pair))]
+
+    def _typical(self, start: int, end: int) -> int:
+        """A character in the line's own type. Lower-case words are, unlike small capitals, formulas and marks."""
+        text, middle = self.text, (start + end) // 2
+        if word := _LOWER_CASE.search(text, middle, end) or _LOWER_CASE.search(text, start, end):
+            return word.start() + 1
+        while middle > start and text[middle] in " \0":  # PDFium makes most spaces up, and they have no font
+            middle -= 1
+        return middle
+
+    def _extent(self, index: int, turns: int) -> tuple[float, float, float]:
+        """Where a character begins and ends along the line, and the height of its foot on the page."""
+        box, frame = self._page.loose_box(index), self.frame
+        if turns == 0:
+            return box.left - frame.left, box.right - frame.left, box.bottom
+        if turns == 1:
+            return box.bottom - frame.bottom, box.top - frame.bottom, box.bottom
+        if turns == 2:
+            return frame.right - box.right, frame.right - box.left, box.bottom
+        return frame.top - box.top, frame.top - box.bottom, box.bottom
+
+    def _font(self, words: str, first: int, middle: int, last: int) -> tuple[Font, bool]:
+        """The font of most of a line, and whether it begins and ends in it. Only a heading needs a closer look."""
+        font = self._page.font(middle)
+        if not font.bold and words[0].islower():
+            return font, True
+        opening = self._page.font(first)
+        may_be_heading = font.bold or opening is not font or last - first < _HEADING
+        if may_be_heading and (final := self._page.font(last)) is not font:
+            return (opening if final is opening else font), False
+        return font, opening is font
+
+    def _runs_down(self, first: int, last: int) -> bool:
+        if not CJK.search(self.text, first, last):
+            return False
+        (x, y), (last_x, last_y) = self._page.origin(first), self._page.origin(last)
+        return y - last_y > 2 * abs(x - last_x) + 1

@@ -1,0 +1,110 @@
+"""What PDFium knows of each character of a page, asked for by the character's index."""
+
+import ctypes
+import math
+import re
+from collections.abc import Callable
+from ctypes import byref
+from functools import cached_property
+from typing import Any
+
+import pypdfium2.raw as pdfium
+
+from ..layout.characters import NAMELESS, font_named
+from ..layout.model import Font
+
+_NAME_BYTES = ctypes.c_ulong(128)
+
+
+def _unchecked(function: Any) -> Callable[..., Any]:
+    """The same function, six times as quick to call: it keeps the interpreter's lock and converts no argument.
+
+    So a pointer must be passed `byref`, and a Python number only where the function takes an `int`.
+    """
+    return ctypes.cast(function, ctypes.PYFUNCTYPE(function.restype))
+
+
+_get_text = _unchecked(pdfium.FPDFText_GetText)
+_get_unicode = _unchecked(pdfium.FPDFText_GetUnicode)
+_is_hyphen = _unchecked(pdfium.FPDFText_IsHyphen)
+_get_matrix = _unchecked(pdfium.FPDFText_GetMatrix)
+_get_font_size = _unchecked(pdfium.FPDFText_GetFontSize)
+_get_font_info = _unchecked(pdfium.FPDFText_GetFontInfo)
+_get_origin = _unchecked(pdfium.FPDFText_GetCharOrigin)
+_get_ink_box = _unchecked(pdfium.FPDFText_GetCharBox)
+_get_loose_box = _unchecked(pdfium.FPDFText_GetLooseCharBox)
+
+
+class TextPage:
+    """A page takes a thousand calls, so the buffers for their answers are made once."""
+
+    def __init__(self, raw: Any) -> None:
+        self._raw = raw
+        self._page = byref(raw.contents)
+        self._box, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
+        self._x, self._y = ctypes.c_double(), ctypes.c_double()
+        self._name = ctypes.create_string_buffer(_NAME_BYTES.value)
+        self._to_box, self._to_matrix, self._to_name = byref(self._box), byref(self._matrix), byref(self._name)
+        self._to_x, self._to_y = byref(self._x), byref(self._y)
+
+    @cached_property
+    def text(self) -> str:
+        """The characters in the order of drawing, one for each index."""
+        count = max(pdfium.FPDFText_CountChars(self._raw), 0)
+        return self._characters(0, count, bytearray(4 * count + 2))
+
+    def origin(self, index: int) -> tuple[float, float]:
+        """Where a character begins on its baseline."""
+        _get_origin(self._page, index, self._to_x, self._to_y)
+        return self._x.value, self._y.value
+
+    def direction_and_size(self, index: int) -> tuple[float, float, float]:
+        """A vector along the baseline, and the size of the type as it is printed."""
+        _get_matrix(self._page, index, self._to_matrix)
+        scale, matrix = _get_font_size(self._page, index), self._matrix
+        a, b = matrix.a, matrix.b
+        size = abs(scale * (a * matrix.d - b * matrix.c)) / (math.hypot(a, b) or 1)
+        return (-a, -b, size) if scale < 0 else (a, b, size)
+
+    def loose_box(self, index: int) -> Any:
+        """The room that a character takes, as high as its font. The next call overwrites it."""
+        _get_loose_box(self._page, index, self._to_box)
+        return self._box
+
+    def ink_box(self, index: int) -> list[float]:
+        """Left, right, bottom and top of what is drawn."""
+        sides = [ctypes.c_double() for _ in range(4)]
+        _get_ink_box(self._page, index, *map(byref, sides))
+        return [side.value for side in sides]
+
+    def font(self, index: int) -> Font:
+        length = _get_font_info(self._page, index, self._to_name, _NAME_BYTES, None)
+        return font_named(self._name.value if 0 < length <= _NAME_BYTES.value else b"")
+
+    def is_unpainted(self, index: int) -> bool:
+        """As is the text that an OCR program lays over a scan."""
+        drawing = pdfium.FPDFText_GetTextObject(self._raw, index)
+        return bool(drawing) and pdfium.FPDFTextObj_GetTextRenderMode(drawing) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
+
+    def is_white(self, index: int) -> bool:
+        red, green, blue, opacity = channels = [ctypes.c_uint() for _ in range(4)]
+        known = pdfium.FPDFText_GetFillColor(self._raw, index, *channels)
+        return bool(known) and (min(red.value, green.value, blue.value) > 245 or opacity.value < 10)
+
+    def _characters(self, start: int, count: int, buffer: bytearray) -> str:
+        """PDFium's bulk call skips control codes and all beyond U+FFFF, so a stretch with any of them is halved."""
+        if count <= 16:
+            return "".join(map(self._character, range(start, start + count)))
+        if _get_text(self._page, start, count, byref(ctypes.c_ushort.from_buffer(buffer))) == count + 1:
+            text = buffer[: 2 * count].decode("utf-16-le", "surrogatepass")
+            if len(text) == count:
+                # It also writes U+FFFE for a glyph without a character.
+                return re.sub("\ufffe", lambda found: self._character(start + found.start()), text)
+        half = count // 2
+        return self._characters(start, half, buffer) + self._characters(start + half, count - half, buffer)
+
+    def _character(self, index: int) -> str:
+        code = _get_unicode(self._page, index)
+        if code == 2 and _is_hyphen(self._page, index):
+            return "\ufffe"
+        return chr(code) if 0 < code < 0x110000 and code != 0xFFFE else NAMELESS

@@ -1,0 +1,157 @@
+"""The table of formats, and what is done with every file around its reader.
+
+The daemon imports this module, so a reader and its libraries are imported only when such a file is read.
+"""
+
+import errno
+import hashlib
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+
+from ..core.errors import FileFault, Unfinished, check_size
+from ..core.source import ReadOptions, Source
+from ..text.decoding import storable
+from ..text.document import Document, Kind
+from ..text.document_date import settle_date
+from ..text.language import detect_language
+from .common.sniffing import sniff
+
+
+class Format(NamedTuple):
+    module: str
+    """The module in this package that has `read(source) -> Document`."""
+    version: int
+    """Raise it when the same bytes would read differently: files of this format are then read again."""
+    label: str
+    endings: str
+
+
+FORMATS = {
+    "text": Format("markup.plain", 1, "text", ".txt .text .adoc .tex .srt .vtt"),
+    "markdown": Format("markup.markdown", 1, "Markdown", ".md .markdown .mdown .mkd .mdx .qmd .rmd"),
+    "rst": Format("markup.rst", 1, "reStructuredText", ".rst"),
+    "org": Format("markup.org", 1, "an Org file", ".org"),
+    "word": Format("office.word", 1, "a Word document", ".docx .docm .dotx .doc"),
+    "rtf": Format("office.rtf", 1, "Rich Text", ".rtf"),
+    "odt": Format("office.odt", 1, "an OpenDocument text", ".odt .ott"),
+    "excel": Format("office.excel", 1, "an Excel workbook", ".xlsx .xlsm .xltx"),
+    "xls": Format("office.xls", 1, "an Excel workbook", ".xls"),
+    "excel_xml": Format("office.excel_xml", 1, "an Excel workbook", ""),
+    "ods": Format("office.ods", 1, "an OpenDocument spreadsheet", ".ods"),
+    "csv": Format("office.delimited", 2, "a table", ".csv .tsv .tab"),
+    "powerpoint": Format("office.powerpoint", 1, "a PowerPoint presentation", ".pptx .pptm .ppsx .ppt"),
+    "odp": Format("office.odp", 1, "an OpenDocument presentation", ".odp"),
+    "epub": Format("markup.epub", 2, "an EPUB book", ".epub"),
+    "html": Format("markup.html", 1, "a web page", ".html .htm .xhtml"),
+    "email": Format("mail.reader", 1, "an e-mail", ".eml .mht .mhtml"),
+    "recipe": Format("markup.recipe", 1, "a recipe", ".recipe.yaml .recipe.yml .recipe.json"),
+    "pdf": Format("pdf", 2, "PDF", ".pdf"),
+    "image": Format("ocr.image", 1, "an image", ".png .jpg .jpeg .tif .tiff"),
+}
+_BY_ENDING = {ending: name for name, known in FORMATS.items() for ending in known.endings.split()}
+_TEXT_NAMES = {"readme", "changelog", "changes", "history", "news", "notes", "todo", "license", "licence", "copying"}
+_TEXT_NAMES |= {"authors", "contributing", "notice", "install", "faq", "liesmich"}
+_LONGEST_TITLE = 300
+# A format's documents have its name as their type, apart from these.
+_SHARED_TYPES = {"rst": "text", "org": "text", "rtf": "word", "xls": "excel", "ods": "excel", "odp": "powerpoint"}
+
+
+def is_supported(name: str) -> bool:
+    """Whether a file's name says that it is a document."""
+    return _named(name) is not None
+
+
+def named_type(name: str) -> str | None:
+    """The `source_type` that a file's name promises. It is all that is known of one that could not be read."""
+    named = _named(name)
+    return named and _SHARED_TYPES.get(named, named)
+
+
+def factors(options: ReadOptions) -> dict[str, str]:
+    """The current value of all that a `Document` or `FileFault` can name in `depends_on`."""
+    passwords = sorted(password.get_secret_value() for password in options.reading.passwords)
+    # The stamp is stored, so the hash is a slow one.
+    digest = hashlib.pbkdf2_hmac("sha256", ascii(passwords).encode(), b"dropdesk", 100_000) if passwords else b""
+    return {
+        **{f"reader.{name}": str(known.version) for name, known in FORMATS.items()},
+        **{f"limits.{key}": str(float(value)) for key, value in options.limits.model_dump().items()},
+        "formats": " ".join(sorted([*FORMATS, *_BY_ENDING])),
+        "pdf_engine": options.reading.pdf_engine,
+        "passwords": digest[:8].hex(),
+        "ocr": import_module(".ocr.tesseract", __package__).stamp(options),
+    }
+
+
+def read_whole(path: Path, options: ReadOptions) -> Document:
+    """Read a file in one go, however many steps it takes."""
+    source = Source(path, options)
+    while True:
+        try:
+            return read_file(source)
+        except Unfinished as step:
+            source = replace(source, carried=step.carried)
+
+
+def read_file(source: Source) -> Document:
+    """Read a file of any format. Raises `FileFault`, `Unfinished`, or what the system does (OSError, MemoryError)."""
+    name = _named(source.path.name)
+    size = source.path.stat().st_size
+    try:
+        name = sniff(source.path, name)
+        if name not in FORMATS:
+            advice = "Save it as PDF, Word, Excel, Markdown or plain text, or remove it."
+            raise FileFault("unsupported", "is of a kind that dropdesk does not read", advice)
+        _check_size(size, source.options)
+        document = import_module(f".{FORMATS[name].module}", __package__).read(source)
+        _complete(document, source)
+    except FileFault as fault:
+        fault.depends_on |= _own_factors(name, fault.error_type)
+        raise
+    except (Unfinished, MemoryError, ImportError):
+        raise
+    except Exception as error:
+        # Parsers report damage as an OSError too, or seek to where a damaged file tells them.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise
+        # The error's own message may quote the document, so only its type is passed on.
+        label = FORMATS[name].label if name in FORMATS else "a document"
+        cause = f"is damaged or incomplete, and cannot be read as {label} ({type(error).__name__})"
+        advice = "Check that it opens in its own program, and save or copy it again."
+        raise FileFault("parse_error", cause, advice, _own_factors(name, "parse_error")) from None
+    document.depends_on.add(f"reader.{name}")
+    return document
+
+
+def _named(name: str) -> str | None:
+    name = name.rpartition("/")[2].lower()
+    stem, dot, ending = name.rpartition(".")
+    if not dot:
+        return "text" if name in _TEXT_NAMES else None
+    _, dot, inner = stem.rpartition(".")
+    return _BY_ENDING.get(f"{dot}{inner}.{ending}") or _BY_ENDING.get(f".{ending}")
+
+
+def _own_factors(name: str | None, error_type: str) -> set[str]:
+    own = {f"reader.{name}"} if name in FORMATS else set()
+    return own | {"formats"} if error_type == "unsupported" or not own else own
+
+
+def _check_size(size: int, options: ReadOptions) -> None:
+    if size == 0:
+        raise FileFault("no_text", "is empty", "Save it again with its content, or remove it.")
+    check_size(size, options.limits.file_mb)
+
+
+def _complete(document: Document, source: Source) -> None:
+    document.text = storable(document.text)
+    if not any(document.of(block).strip() for block in document.blocks):
+        advice = "If its content is in pictures, save it as PDF so that they are read by OCR. Otherwise remove it."
+        raise FileFault("no_text", "holds no text", advice, document.depends_on)
+    headings = (document.of(block) for block in document.blocks if block.kind is Kind.HEADING)
+    # The headings of these are labels ("Ingredients", a sheet's name), and their readers find any real title.
+    title = document.title.strip() or ("" if document.source_type in ("excel", "recipe") else next(headings, ""))
+    document.title = storable(" ".join(title[:_LONGEST_TITLE].split()))
+    document.language = document.language or detect_language(document.text, source.options.language)
+    settle_date(document, source.path)

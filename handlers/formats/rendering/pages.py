@@ -1,0 +1,96 @@
+"""Draw one page of a PDF or a scan. This runs in a worker, since PDFium may crash and must not share a process."""
+
+import ctypes
+import io
+from contextlib import closing
+from typing import Any
+
+import pypdfium2.raw as pdfium
+from PIL import Image
+
+from ...core.errors import FileFault
+from ...core.source import Source
+from ..ocr import tesseract
+from ..ocr.image import as_seen, check_size, count_pages, opened
+from ..ocr.recognise import words_of
+from ..pdf.engine import OpenPdf
+from .highlights import Box, Glyph, Lettering
+from .request import Drawn, Wish
+
+MOST_GLYPHS = 60_000
+MOST_ASPECT = 3
+OCR_PIXELS = 2400
+_GRID = 100_000  # PDFium converts to whole device pixels, so boxes are measured on a very fine device
+
+
+def draw(wish: Wish, source: Source) -> Drawn:
+    width = OCR_PIXELS if wish.ocr else wish.width
+    image, pages, glyphs = (_pdf_page if wish.is_pdf else _scan_page)(source, wish.page, width)
+    if wish.ocr:
+        glyphs = _recognised(image, source)
+        image.thumbnail((wish.width, wish.width * MOST_ASPECT))
+    lettering = Lettering(glyphs)
+    passage = lettering.find(wish.passage)
+    quote = lettering.find(wish.quote, passage[0].start if passage else 0)
+    picture = io.BytesIO()
+    image.save(picture, "JPEG", quality=88, subsampling=0)
+    unplaced = bool(wish.passage or wish.quote) and not (passage or quote)
+    ocr_may_help = unplaced and not wish.ocr and not tesseract.obstacle(source.options)
+    return Drawn(picture.getvalue(), *image.size, pages, lettering.boxes(passage), lettering.boxes(quote), ocr_may_help)
+
+
+def _pdf_page(source: Source, number: int, width: int) -> tuple[Image.Image, int, list[Glyph]]:
+    with closing(OpenPdf(source)) as file:
+        if (pdf := file.document) is None:
+            raise FileFault("parse_error", "is damaged, so its pages cannot be drawn", "Read its text instead.")
+        _check_page(number, len(pdf))
+        pdf.init_forms()  # or the values of a filled form are not drawn
+        with closing(pdf[number - 1]) as page:
+            across, down = (max(side, 1) for side in page.get_size())
+            scale = min(width / across, width * MOST_ASPECT / down)
+            return page.render(scale=scale).to_pil().convert("RGB"), len(pdf), _glyphs(page)
+
+
+def _glyphs(page: Any) -> list[Glyph]:
+    rectangle, x, y = pdfium.FS_RECTF(), ctypes.c_int(), ctypes.c_int()
+
+    def on_picture(across: float, up: float) -> tuple[float, float]:
+        pdfium.FPDF_PageToDevice(page.raw, 0, 0, _GRID, _GRID, 0, across, up, x, y)
+        return x.value / _GRID, y.value / _GRID
+
+    found: list[Glyph] = []
+    with closing(page.get_textpage()) as text:
+        for index in range(min(text.count_chars(), MOST_GLYPHS)):
+            code = pdfium.FPDFText_GetUnicode(text.raw, index)
+            if 32 < code < 0x110000 and pdfium.FPDFText_GetLooseCharBox(text.raw, index, rectangle):
+                one, other = on_picture(rectangle.left, rectangle.top), on_picture(rectangle.right, rectangle.bottom)
+                found.append(Glyph(chr(code), Box(*map(min, one, other), *map(max, one, other))))
+    return found
+
+
+def _scan_page(source: Source, number: int, width: int) -> tuple[Image.Image, int, list[Glyph]]:
+    with opened(source) as image:
+        _check_page(number, pages := count_pages(image))
+        image.seek(number - 1)
+        check_size(image, source)
+        picture = as_seen(image).convert("RGB")
+    picture.thumbnail((width, width * MOST_ASPECT))
+    return picture, pages, []
+
+
+def _recognised(image: Image.Image, source: Source) -> list[Glyph]:
+    try:
+        words = words_of(
+            image.convert("L"), tesseract.languages(source.options), tesseract.seconds_a_page(source.options)
+        )
+    except tesseract.Failed:
+        return []
+    return [
+        Glyph(text, Box(left / image.width, top / image.height, right / image.width, bottom / image.height))
+        for text, (left, top, right, bottom) in words
+    ]
+
+
+def _check_page(number: int, pages: int) -> None:
+    if number > pages:
+        raise FileFault("not_found", f"has no page {number}", f"Its last is page {pages}.")

@@ -1,0 +1,30 @@
+"""What crosses the pipe to the worker and back. The daemon imports this, and so neither PDFium nor Pillow."""
+
+from typing import NamedTuple
+
+from ...core.source import Source
+from .highlights import Box
+
+
+class Drawn(NamedTuple):
+    jpeg: bytes
+    width: int
+    height: int
+    pages: int
+    passage: list[Box]
+    quote: list[Box]
+    ocr_may_help: bool
+
+
+class Wish(NamedTuple):
+    is_pdf: bool
+    page: int
+    width: int
+    passage: str
+    quote: str
+    ocr: bool
+
+    def fulfil(self, source: Source) -> Drawn:
+        from .pages import draw
+
+        return draw(self, source)

@@ -1,0 +1,241 @@
+"""The storage contract's three agents: its payloads in, its results out, and the record stored."""
+
+import json
+import os
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+
+from pydantic import BaseModel, Field, ValidationError
+
+from ....config.errors import DropdeskError
+from ....state.files.table import describe_fault
+from ....state.stores import Stores
+from ...contract.stored_documents import ApplicantProfile, JobPosting, check_json, problems_of
+from ...core.errors import FileFault, Unfinished
+from ...core.source import ReadOptions, Source
+from ..common.content import Posting
+from ..common.forms import JobForm, MaxWords
+from ..common.lines import MOST_CHARACTERS
+from ..cv import parser as cv_parser
+from ..posting import parser as posting_parser
+from .documents import Doc, digest, finish_posting, posting_document, profile_document, source_of
+from .generating import Cv, Papers, generate, language_of
+from .handler import extract_paper, extract_posting
+
+T = TypeVar("T")
+Payload = TypeVar("Payload", bound=BaseModel)
+Language = Literal["de", "en"]
+Tone = Annotated[str, Field(min_length=1, max_length=40)]
+_SHA256 = re.compile(r"(?:sha256:)?([0-9a-f]{64})")
+
+
+class Reader(NamedTuple):
+    """The daemon's ways with a file, so that a payload is under the same limits as a drop. Both raise `FileFault`."""
+
+    digest: Callable[[Path], str]
+    run: Callable[[Callable[[Source], Any], Source], Any]
+
+
+class _File(BaseModel):
+    path: str | None = None
+    name: str | None = None
+    content_sha256: str | None = None
+    content: str | None = None
+
+
+class _Defaults(BaseModel):
+    language: Language | None = None
+    tone: Tone | None = None
+    max_length: MaxWords | None = None
+
+
+class _ParserPayload(BaseModel):
+    correlation_id: str | None = None
+    file: _File | None = None
+    text: str | None = None
+    defaults: _Defaults | None = None
+
+    @property
+    def given_text(self) -> str:
+        return (self.text or (self.file and self.file.content) or "").strip()
+
+
+class _Parse(BaseModel):
+    language: str | None = None
+
+
+class _Result(BaseModel):
+    correlation_id: str | None = None
+    parse: _Parse | None = None
+
+
+class _PostingResult(_Result):
+    job_posting: JobPosting
+    job_posting_id: str | None = None
+
+
+class _ProfileResult(_Result):
+    profile: ApplicantProfile
+    profile_id: str | None = None
+
+
+class _Options(BaseModel):
+    language: Language | None = None
+    tone: Tone | None = None
+    max_words: MaxWords | None = None
+    date: str | None = None
+    city: str | None = None
+    include_enclosures: bool | None = None
+
+
+class _LetterPayload(BaseModel):
+    job_posting_result: _PostingResult
+    profile_result: _ProfileResult
+    options: _Options | None = None
+
+
+def parse_posting(stores: Stores, payload: dict[str, Any], reader: Reader) -> dict[str, Any]:
+    given = _checked(_ParserPayload, payload)
+    try:
+        draft, sha256, source = _parsed(stores, given, reader, extract_posting, posting_parser.parse_text)
+        posting = finish_posting(stores, draft)
+    except FileFault as fault:
+        raise _refusal(given, fault) from None
+    doc = posting_document(posting, draft.language, sha256, source)
+    stores.records.upsert(doc)
+    return {
+        "agent": "_job_posting_parser",
+        "correlation_id": given.correlation_id or sha256,
+        "job_posting_id": doc["id"],
+        "job_posting": doc["content"],
+        "parse": {"language": draft.language, "extraction_quality": posting.quality, "warnings": draft.warnings},
+    }
+
+
+def parse_profile(stores: Stores, payload: dict[str, Any], reader: Reader) -> dict[str, Any]:
+    given = _checked(_ParserPayload, payload)
+    try:
+        paper, sha256, source = _parsed(stores, given, reader, extract_paper, cv_parser.parse_text)
+        if paper.kind != "cv":
+            what = "an enclosure" if paper.kind == "enclosure" else "a picture"
+            raise FileFault("not_a_cv", f"is not a CV, but {what}", "Send the CV itself.")
+    except FileFault as fault:
+        raise _refusal(given, fault) from None
+    doc = profile_document(paper, sha256, source)
+    if defaults := given.defaults:
+        doc["metadata"] |= {
+            key: value for key, value in (("tone", defaults.tone), ("max_words", defaults.max_length)) if value
+        }
+    stores.records.upsert(doc)
+    return {
+        "agent": "_profile_parser",
+        "correlation_id": given.correlation_id or doc["id"].removeprefix("profile_"),
+        "profile_id": doc["id"],
+        "profile": doc["content"],
+        "parse": {"language": paper.language, "extraction_quality": paper.profile.quality, "warnings": paper.warnings},
+    }
+
+
+def generate_letter(stores: Stores, payload: dict[str, Any]) -> dict[str, Any]:
+    given = _checked(_LetterPayload, payload)
+    job, person, options = given.job_posting_result, given.profile_result, given.options or _Options()
+    fallback = stores.settings.language
+    posting, content = Posting.lenient(job.job_posting.model_dump()), person.profile.model_dump()
+    profile_id = person.profile_id or _profile_id(content, person.correlation_id)
+    stored = stores.records.fetch(profile_id)
+    metadata = (stored["metadata"] if stored else {}) | {"language": person.parse and person.parse.language}
+    cv = Cv.of({"id": profile_id, "content": content, "metadata": metadata}, fallback)
+    job_id = (
+        job.job_posting_id or f"job_{(job.correlation_id or digest(posting.model_dump_json())).removeprefix('job_')}"
+    )
+    language = language_of(posting, job.parse and job.parse.language, fallback)
+    form = JobForm.model_validate(options.model_dump(exclude={"tone"}))
+    order = Papers(stores).order(job_id, posting, language, form, cv, options.tone)
+    _, doc = generate(stores, order, order.fingerprint(stores))
+    stores.records.upsert(doc)
+    return {
+        "agent": "_cover_letter_generator",
+        "correlation_id": job_id.removeprefix("job_"),
+        "cover_letter_id": doc["id"],
+        "cover_letter": doc["content"],
+    }
+
+
+def _profile_id(content: Doc, correlation_id: str | None) -> str:
+    """For a profile that another parser made, and that so has no id of ours."""
+    email = content.get("email")
+    known = digest(email.strip().lower()) if isinstance(email, str) and email else correlation_id
+    return f"profile_{(known or digest(json.dumps(content, sort_keys=True))).removeprefix('profile_')}"
+
+
+def _checked(model: type[Payload], payload: dict[str, Any]) -> Payload:
+    try:
+        return model.model_validate(check_json(payload))
+    except ValidationError as error:
+        raise _unusable(problems_of(error)) from None
+    except ValueError as error:
+        raise _unusable(f"{error}.") from None
+
+
+def _parsed(
+    stores: Stores,
+    given: _ParserPayload,
+    reader: Reader,
+    from_file: Callable[[Source], T],
+    from_text: Callable[[str, str], T],
+) -> tuple[T, str, Doc]:
+    """The value, the hash that names it, and its source. A file is preferred to its text, which has lost the layout."""
+    file, text, settings = given.file or _File(), given.given_text, stores.settings
+    language = (given.defaults and given.defaults.language) or settings.language
+    source = Source(stores.paths.root / (file.path or ""), replace(ReadOptions.of(settings), language=language))
+    claimed = _bare_hash(file.content_sha256)
+    try:
+        if not given.text and os.path.isfile(source.path):
+            sha256 = reader.digest(source.path)
+            if not text or sha256 == claimed:
+                origin = source_of(source.path.name, sha256) | {"ref": file.path}
+                return _read_whole(reader, from_file, source), sha256, origin
+    except FileFault:
+        if not text:
+            raise
+    if not text:
+        raise _unusable(
+            "`file.path` names no file, and `file.content` is empty." if file.path else "`text` or `file` is needed."
+        )
+    if len(text) > MOST_CHARACTERS:
+        raise FileFault("oversize", f"has over {MOST_CHARACTERS:,} characters", "Send one posting or CV at a time.")
+    sha256 = claimed or (_bare_hash(given.correlation_id) if given.file else None) or digest(text)
+    name = file.path or file.name
+    origin = source_of(name or "", sha256) | ({"ref": name} if name else {"kind": "text", "ref": "text"})
+    return reader.run(partial(_extract_text, from_text, text), source), sha256, origin
+
+
+def _bare_hash(given: str | None) -> str | None:
+    return found[1] if (found := _SHA256.fullmatch(given or "")) else None
+
+
+def _read_whole(reader: Reader, extract: Callable[[Source], T], source: Source) -> T:
+    """A scan is read a step at a time."""
+    while True:
+        try:
+            return reader.run(extract, source)
+        except Unfinished as step:
+            source = replace(source, carried=step.carried)
+
+
+def _extract_text(parse: Callable[[str, str], T], text: str, source: Source) -> T:
+    return parse(text, source.options.language)
+
+
+def _unusable(problems: str) -> DropdeskError:
+    hint = "docs/api.md shows the payloads."
+    return DropdeskError(f"The payload is not usable. {problems}", hint, error_type="request")
+
+
+def _refusal(given: _ParserPayload, fault: FileFault) -> DropdeskError:
+    name = (given.file and (given.file.name or given.file.path)) or "`text`"
+    return DropdeskError(describe_fault(name, fault.cause, ""), fault.advice, error_type=fault.error_type)

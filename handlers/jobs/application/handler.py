@@ -1,0 +1,70 @@
+"""The handlers of inbox/jobs and inbox/profile. Every command imports this module, so the parsers come later."""
+
+import time
+from typing import TYPE_CHECKING
+
+from ....state.files.roots import Root
+from ....state.files.table import File
+from ....state.stores import Stores
+from ...core.handler import Job
+from ...core.source import Source
+
+if TYPE_CHECKING:
+    from ..cv.parser import Paper
+    from ..posting.parser import Draft
+
+POSTING_PARSER, CV_PARSER = "posting_parser", "cv_parser"
+VERSIONS = {POSTING_PARSER: "3", CV_PARSER: "3"}
+"""Raise one when the same file would be understood differently: such files are then read again."""
+
+
+def extract_posting(source: Source) -> "Draft":
+    from ..posting.parser import read_posting
+
+    return read_posting(source)
+
+
+def extract_paper(source: Source) -> "Paper":
+    from ..cv.parser import read_paper
+
+    return read_paper(source)
+
+
+class _RecordHandler:
+    def move(self, stores: Stores, root: Root, file: File) -> None:
+        """A record's `source.ref` follows its file by itself."""
+
+    def forget(self, stores: Stores, file: File) -> None:
+        stores.records.forget_file(file.id)
+
+    def factors(self, stores: Stores) -> dict[str, str]:
+        return VERSIONS
+
+
+class Postings(_RecordHandler):
+    extract = staticmethod(extract_posting)
+
+    def store(self, value: "Draft", job: Job) -> None:
+        from .documents import finish_posting, posting_document, source_of
+
+        sha256 = job.file.correlation_id
+        doc = posting_document(
+            finish_posting(job.stores, value), value.language, sha256, source_of(job.file.path, sha256)
+        )
+        with job.commit({*value.depends_on, POSTING_PARSER}, value.warnings) as file:
+            job.stores.records.put_for_file(file.id, [doc])
+
+
+class Profiles(_RecordHandler):
+    extract = staticmethod(extract_paper)
+
+    def store(self, value: "Paper", job: Job) -> None:
+        from .documents import enclosure_document, profile_document, source_of
+
+        sha256 = job.file.correlation_id
+        make = {"cv": profile_document, "enclosure": enclosure_document}.get(value.kind)
+        # A copy may keep its modification time, but not its ctime. A record keeps its first `created_at`.
+        dropped_at = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(job.file.ctime_ns / 1e9))
+        docs = [make(value, sha256, source_of(job.file.path, sha256)) | {"created_at": dropped_at}] if make else []
+        with job.commit({*value.depends_on, CV_PARSER}, value.warnings) as file:
+            job.stores.records.put_for_file(file.id, docs, rank=file.mtime_ns / 1e9)  # the newest CV wins

@@ -1,0 +1,118 @@
+"""What is known of a posting and of an applicant: the storage contract's fields, and what applying needs besides."""
+
+import datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError
+
+from ...contract.stored_documents import EmploymentType
+from .periods import as_month
+
+Quality = Literal["high", "medium", "low"]
+
+
+def _month(given: Any) -> Any:
+    return as_month(str(given)) if isinstance(given, str | int | datetime.date) else given
+
+
+Month = Annotated[str | None, BeforeValidator(_month)]
+"""YYYY or YYYY-MM, however a person or another program spelt it. None if it is no date."""
+
+
+class Content(BaseModel):
+    @classmethod
+    def lenient(cls, content: dict[str, Any]) -> Self:
+        """From a stored record, which anyone may have upserted. A field of another shape counts as absent."""
+        content = _without_nulls(content)
+        try:
+            return cls.model_validate(content)
+        except ValidationError as error:
+            unusable = {item["loc"][0] for item in error.errors()}
+            return cls.model_validate({key: value for key, value in content.items() if key not in unusable})
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    return [_without_nulls(item) for item in value if item is not None] if isinstance(value, list) else value
+
+
+class Posting(Content):
+    title: str | None = None
+    company: str | None = None
+    location: str | None = None
+    employment_type: EmploymentType = "unknown"
+    requirements: list[str] = Field(default_factory=list)
+    optional_requirements: list[str] = Field(default_factory=list)
+    """Those of the requirements that the posting calls welcome, not necessary."""
+    responsibilities: list[str] = Field(default_factory=list)
+    keywords: list[str] = Field(default_factory=list)
+    contact_person: str | None = None
+    postal_address: list[str] = Field(default_factory=list)
+    reference: str | None = None
+    deadline: str | None = None
+    apply_to: str | None = None
+    asks_salary: bool = False
+    asks_start_date: bool = False
+    other_titles: list[str] = Field(default_factory=list)
+    """Further vacancies in the same file."""
+    raw_text: str = ""
+
+    @property
+    def quality(self) -> Quality:
+        found = sum(map(bool, (self.title, self.company, self.requirements, self.responsibilities)))
+        return "high" if found == 4 else "medium" if found >= 2 and self.title else "low"
+
+
+class Job(BaseModel):
+    company: str | None = None
+    role: str | None = None
+    period: str | None = None
+    """As the CV spells it."""
+    start: Month = None
+    end: Month = None
+    current: bool = False
+    highlights: list[str] = Field(default_factory=list)
+
+
+class Project(BaseModel):
+    name: str | None = None
+    stack: list[str] = Field(default_factory=list)
+    impact: str | None = None
+    highlights: list[str] = Field(default_factory=list)
+
+
+class Education(BaseModel):
+    degree: str | None = None
+    institution: str | None = None
+    period: str | None = None
+    end: Month = None
+    ongoing: bool = False
+    """The CV says that it is under way, or that it was not completed."""
+    details: list[str] = Field(default_factory=list)
+
+
+class Profile(Content):
+    name: str | None = None
+    headline: str | None = None
+    email: str | None = None
+    phone: str | None = None
+    address: list[str] = Field(default_factory=list)
+    city: str | None = None
+    summary: list[str] = Field(default_factory=list)
+    skills: list[str] = Field(default_factory=list)
+    basic_skills: list[str] = Field(default_factory=list)
+    """Those of the skills of which the CV claims only the basics."""
+    experience: list[Job] = Field(default_factory=list)
+    projects: list[Project] = Field(default_factory=list)
+    education: list[Education] = Field(default_factory=list)
+    languages: list[str] = Field(default_factory=list)
+    certificates: list[str] = Field(default_factory=list)
+    """Licences too."""
+    raw_text: str = ""
+
+    @property
+    def quality(self) -> Quality:
+        named = any(job.role and job.company for job in self.experience)
+        found = sum(map(bool, (self.name, self.email, self.skills, named)))
+        return "high" if found == 4 else "medium" if found >= 2 else "low"

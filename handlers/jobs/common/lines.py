@@ -1,0 +1,200 @@
+"""A document as the lines that a reader sees: no markup, no bullets, and wrapped lines joined again."""
+
+import html
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from ...text.document import Document, Kind
+
+LONGEST_LINE = 3000
+MOST_CHARACTERS, MOST_LINES = 200_000, 2000
+"""Far more than any posting or CV has. What lies beyond is not looked at."""
+
+_BULLET = re.compile(
+    r"(?:[•◦▪▫‣●○■□◆◇►▶▸›»➢➤➔→⇒✓✔✅☑❖·∙\ue000-\uf8ff]\ufe0f?\s*|[-–—*+o]\s+|-(?=[A-ZÄÖÜ]\w|\d+\+? ?[a-z])|[a-h]\)\s+"
+    r"|\d\.\d\d?\.?\s+(?=[A-Z][a-z]+ )|\d\d?[.)]\s+(?!(?:Jan|Feb|März|Apr|Mai|Jun|Jul|Aug|Sep|Okt|Nov|Dez)))"
+)
+_NUMBER = re.compile(r"\d\d?[.)] ")
+_NUMBERED_TITLE = re.compile(r"\d\d?\. [A-ZÄÖÜ][\w'’-]+(?: [\w&/'’-]+){0,4}")
+_PICTURES = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\u2b50\ufe0f\u200d\ue000-\uf8ff]")
+_INVISIBLE = re.compile("[\xad\u200b\ufeff\ufffe®™\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_TAG = re.compile(r"</?(?:[a-z][a-z0-9]*)(?:\s[^<>]{0,300})?/?>", re.IGNORECASE)
+_LINK = re.compile(r"(!?)\[([^\[\]]{0,300})\]\(([^()\s]{0,500})[^()]{0,100}\)")
+_EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3}|_{1,3}|`)(?=\S)(.{1,400}?)(?<=[^\s\\])\1(?![\w*])")
+_ALL_STRONG = re.compile(r"(\*\*|__)(?:(?!\1).)+\1:?")
+_ESCAPE = re.compile(r"\\([\\`*_\[\]()#+.!|<>&~-])")
+_RULE = re.compile(r"[-=_*~#|: ]{3,}")
+_SPACED_YEAR = re.compile(r"\b([12]) ([09]) (\d) (\d)\b")
+_SPACED_WORD = re.compile(r"(?:[A-ZÄÖÜ] ){4,}[A-ZÄÖÜ]")
+_OPEN_END = re.compile(
+    r"(?:[,/&]|\b(?:and|or|of|the|to|with|in|for|an?|at|und|oder|sowie|der|die|das|des|von|mit|für|im|zur|zum|bzw\.))$"
+)
+_LABELLED = re.compile(r"[^\W\d][\w /&.-]{1,30}:\s|.{0,25}\b(?:19|20)\d\d\b")
+_ADDRESS = re.compile(r"\S*(?:@|www\.|://|\.com\b)")
+_WRAPPED = ("markdown", "text", "txt", "plaintext", "rst", "org", "email")
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    text: str
+    """The cells of a table's row are joined by " | "."""
+    kind: Kind = Kind.PARAGRAPH
+    level: int = 0
+    strong: bool = False
+    page: int = 0
+    leads: bool = False
+    """It is the first of several lines that stand together."""
+
+    @property
+    def is_item(self) -> bool:
+        return self.kind is Kind.LIST_ITEM
+
+    @property
+    def is_heading(self) -> bool:
+        return self.kind is Kind.HEADING
+
+    @property
+    def words(self) -> int:
+        return self.text.count(" ") + 1
+
+    @property
+    def cells(self) -> list[str]:
+        return self.text.split(" | ")
+
+
+def lines_of(document: Document) -> list[Line]:
+    blocks = [block for block in document.blocks if block.start <= MOST_CHARACTERS]
+    texts = [_plain(document.of(block)[:MOST_CHARACTERS]) for block in blocks]
+    width = _wrap_width(texts) if document.source_type in _WRAPPED else None
+    lines: list[Line] = []
+    for index, (block, text) in enumerate(zip(blocks, texts, strict=True)):
+        kind = block.kind if block.kind in (Kind.HEADING, Kind.LIST_ITEM, Kind.RUNNING_HEAD) else Kind.PARAGRAPH
+        first = Line("", kind, block.level, page=block.locator.get("page", 0))
+        # "2. Your tasks", with no other number beside it, heads a section and is no item of a list.
+        if (
+            _NUMBERED_TITLE.fullmatch(text)
+            and sum(bool(_NUMBER.match(t)) for t in texts[max(index - 1, 0) : index + 2]) == 1
+        ):
+            first = replace(first, kind=Kind.HEADING, level=2)
+        lines += _split(text, first, width)
+    return lines[:MOST_LINES]
+
+
+def lines_of_text(text: str) -> list[Line]:
+    """Text that came in a request or a field, which may be Markdown."""
+    text = _COMMENT.sub("", _plain(text[:MOST_CHARACTERS]).replace("\r\n", "\n").replace("\r", "\n"))
+    parts = re.split(r"\n\s*\n", text)
+    width = _wrap_width(parts)
+    return [line for part in parts for line in _split(part, Line(""), width)][:MOST_LINES]
+
+
+def text_of(lines: list[Line]) -> str:
+    return "\n".join(line.text for line in lines)
+
+
+def tidy(text: str) -> str:
+    text = _PICTURES.sub(" ", _INVISIBLE.sub("", html.unescape(_plain(text))))
+    return " ".join(text.split())
+
+
+def without_tags(text: str) -> str:
+    return _TAG.sub(" ", text).strip()
+
+
+def _plain(text: str) -> str:
+    """Without what one cannot see but a pattern would: split accents, hard spaces and a terminal's colours."""
+    return re.sub(r"\x1b\[[\d;]*m", "", unicodedata.normalize("NFC", text)).replace("\xa0", " ")
+
+
+def _wrap_width(texts: list[str]) -> int:
+    """Where a plain text's lines were broken. In a pasted page they were not, and each line is an entry."""
+    ends = [
+        (len(line), bool(_OPEN_END.search(line[-12:]) or following.lstrip()[:1].islower()))
+        for text in texts
+        for line, following in pairwise(map(str.rstrip, text.split("\n")))
+        if 60 <= len(line) <= 130 and not re.search(r"\t|\S {3}", line)
+    ]
+    broken = sorted(length for length, _ in ends)
+    full = [length for n, length in enumerate(broken) if n >= 2 and length - broken[n - 2] <= 6]
+    # Three entries may be of one length by chance, but only wrapping leaves a line in mid-sentence.
+    return max(full) if full and any(is_open for _, is_open in ends) else LONGEST_LINE
+
+
+def _split(block: str, first: Line, width: int | None) -> list[Line]:
+    """`width` is None for a format whose lines are not typed by hand."""
+    is_wrapped = width is not None
+    lines: list[Line] = []
+    is_open, length = False, 0
+    for raw in (_COMMENT.sub("", block) if is_wrapped else block).split("\n"):
+        line = _line(raw[:LONGEST_LINE], first if not lines else replace(first, kind=_later(first)), is_wrapped)
+        if not line:
+            is_open = False
+            continue
+        is_marked = bool(_BULLET.match(raw.strip())) or line.strong or (line.is_heading and not first.is_heading)
+        was_full = width is not None and length + len(line.text.partition(" ")[0]) + 4 >= width
+        was_full = was_full or (is_wrapped and is_open and length >= 60 and _is_prose(lines[-1].text, line.text))
+        if (
+            is_open
+            and not is_marked
+            and (first.is_heading or _goes_on(lines[-1], line.text, raw, is_wrapped, was_full))
+        ):
+            lines[-1] = replace(lines[-1], text=f"{lines[-1].text} {line.text}")
+        else:
+            lines.append(line)
+        length = len(raw.rstrip())
+        is_open = not (is_wrapped and raw.endswith(("\\", "  "))) and len(lines[-1].text) < LONGEST_LINE
+        is_open &= first.is_heading or not (line.is_heading or line.strong)
+    if len(lines) > 2:
+        lines[0] = replace(lines[0], leads=True)
+    return lines
+
+
+def _later(first: Line) -> Kind:
+    return Kind.PARAGRAPH if first.is_item else first.kind
+
+
+def _line(raw: str, line: Line, is_wrapped: bool) -> Line | None:
+    text = raw.strip()
+    if is_wrapped:
+        text = text.lstrip("> ").removesuffix("\\").strip()
+        if _RULE.fullmatch(text):
+            return None
+        if marks := re.match(r"(#{1,6}) ", text):
+            text, line = text[marks.end() :], replace(line, kind=Kind.HEADING, level=len(marks[1]))
+    if (bullet := _BULLET.match(text)) and line.kind is not Kind.RUNNING_HEAD:
+        text, line = text[bullet.end() :], line if line.is_heading else replace(line, kind=Kind.LIST_ITEM)
+    if is_wrapped:
+        text = without_tags(text)
+        line = replace(line, strong=bool(_ALL_STRONG.fullmatch(text)))
+        text = _LINK.sub(_link_text, text)
+        text = _ESCAPE.sub(r"\1", _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text)))
+    cells = map(tidy, re.split(r"\t|(?<!\S)\|(?!\S)" + ("| {3,}" if is_wrapped else ""), text))
+    text = _SPACED_YEAR.sub(r"\1\2\3\4", " | ".join(filter(None, cells)))
+    text = text.replace(" ", "") if _SPACED_WORD.fullmatch(text) else text
+    return replace(line, text=text) if any(map(str.isalnum, text)) else None
+
+
+def _link_text(link: re.Match[str]) -> str:
+    is_hidden_address = link[3].startswith("mailto:") and "@" not in link[2]
+    return "" if link[1] else f"{link[2]} {link[3].removeprefix('mailto:')}" if is_hidden_address else link[2]
+
+
+def _goes_on(before: Line, text: str, raw: str, is_wrapped: bool, was_full: bool) -> bool:
+    if before.text.endswith(":") or " | " in before.text or " | " in text:
+        return False
+    if before.words > 3 and _OPEN_END.search(before.text[-12:]):
+        return True
+    if _ADDRESS.match(text) or _LABELLED.match(text):
+        return False
+    if text[0].islower() and len(before.text) > 30 and before.text[-1] not in ".!?":
+        return True
+    if before.is_item:
+        return is_wrapped and len(before.text) >= 55 and (raw[0].isspace() or before.text[-1] not in ".!?")
+    return was_full and before.text[-1] not in ".!?)"
+
+
+def _is_prose(before: str, text: str) -> bool:
+    return len(before) >= 60 and (". " in before or text.endswith("."))

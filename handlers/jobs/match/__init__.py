@@ -1,0 +1,1 @@
+"""Judge a posting's requirements by what the applicant has said."""

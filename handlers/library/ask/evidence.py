@@ -1,0 +1,197 @@
+"""How well each sentence of the best passages answers a question, and whether that is well enough to say it.
+
+Ranking first proves nothing, so every sign that is weighed here is absolute: it would be the same in any library.
+"""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from ....state.index.analyser import fold
+from ....state.index.closeness import closeness
+from ....state.index.passages import Passage, embedded_text
+from ....state.index.ranking import Ranking
+from ....state.index.vectors import stored_vectors
+from ....state.models.reranker import Reranker
+from ....state.stores import Stores
+from ...text.document import Kind
+from .statements import Statement, statements
+from .suitability import query_language
+
+PASSAGES_READ = 3
+"""Of those that are judged in one way, how many are read sentence by sentence."""
+HOPELESS_LOGIT = -7
+PENALTIES: dict[str, float] = {Kind.REFERENCE: 4, Kind.CODE: 1.5}
+"""A title in a list of references has all of a question's words, and states nothing. Code wants explaining."""
+
+_IDENTIFIER = re.compile(r"[^\W\d_]+[-_/]?\d[-\w./]{1,40}|\d+(\.\d+){2,4}")
+_OPTION = re.compile(r"(?<![\w-])(?:-[A-Za-z]|--[a-z][\w-]*\w)(?![\w-])")
+_ADDRESS = re.compile(r"https?://\S+")
+_ASKS_FOR_NUMBER = re.compile(
+    r"\b(when|(what|which) (year|date|time|percent\w*)|how (many|much|long|old|far|big|large)"
+    r"|wann|wie (viele?|lange?|alt|hoch|groß|weit)|welche[ms] jahr)\b",
+    re.I,
+)
+_NUMBER = re.compile(
+    r"\d|\b(two|three|four|five|six|seven|eight|nine|ten|twelve|zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn|zwölf)\b",
+    re.I,
+)
+
+
+class Judge(NamedTuple):
+    """Weights of the signs, from logistic regression on questions with known answers (see docs/performance.md)."""
+
+    name: str
+    relevance: Mapping[str, float]
+    confidence: Mapping[str, float]
+    bar: float
+    rival_gap: float
+    """A sentence that is this much less relevant than the best adds noise, and seldom the answer."""
+
+
+CROSS_ENCODER = Judge(
+    "cross-encoder",
+    relevance={"passage_logit": 0.45, "logit": 0.25, "words": 3.3, "own_words": 1.6, "number": 1.5},
+    confidence={"passage_logit": 0.17, "logit": 0.17, "passage_words": 3.25},
+    bar=2.0,
+    rival_gap=2,
+)
+SAME_LANGUAGE = Judge(
+    "words and meaning",
+    relevance={"passage_closeness": 6, "closeness": 3.7, "passage_words": 2, "words": 3, "own_words": 4, "number": 2},
+    confidence={"passage_closeness": 0.75, "closeness": 6, "passage_words": 4.2, "words": 2.3},
+    bar=6.15,
+    rival_gap=3,
+)
+OTHER_LANGUAGE = Judge(
+    "meaning",
+    relevance={"passage_closeness": 6.7, "closeness": 9, "words": 5, "own_words": 1, "number": 1.5},
+    confidence={"passage_closeness": 1, "closeness": 10, "passage_words": 5.4},
+    bar=6.7,
+    rival_gap=2,
+)
+"""For a passage in another language than the question, with which it can share names and numbers only."""
+
+
+class Candidate(NamedTuple):
+    statement: Statement
+    judge: Judge
+    signs: dict[str, float]
+
+    @property
+    def relevance(self) -> float:
+        """Log odds of being the answer, to be compared only with those from the same judge."""
+        text = self.statement.text
+        kind = Kind.REFERENCE if len(_ADDRESS.sub("", text)) < len(text) / 5 else self.statement.kind
+        return self._weighed(self.judge.relevance) - PENALTIES.get(kind, 0)
+
+    @property
+    def confidence(self) -> float:
+        """Above 0 where the evidence suffices."""
+        return self._weighed(self.judge.confidence) - self.judge.bar
+
+    def _weighed(self, weights: Mapping[str, float]) -> float:
+        return sum(weight * self.signs[name] for name, weight in weights.items())
+
+
+class Weigher:
+    def __init__(self, stores: Stores, reranker: Reranker | None, question: str, ranking: Ranking) -> None:
+        self._stores, self._reranker, self._question, self._ranking = stores, reranker, question, ranking
+        self._language = query_language(question)
+        self._importance = ranking.matcher.importance()
+
+    def candidates(self, best: list[Passage], besides: Mapping[int, Passage]) -> list[Candidate]:
+        """The sentences of the most promising of the `best` passages, and of all those `besides`."""
+        passages = [p for p in ({p.id: p for p in best} | dict(besides)).values() if not self._is_about_another(p)]
+        found: list[Candidate] = []
+        for judge in (CROSS_ENCODER, SAME_LANGUAGE, OTHER_LANGUAGE):
+            judged = [passage for passage in passages if self._judge(passage) is judge]
+            # Each of those `besides` is a group by itself, so that it has no rival for the shortlist.
+            for group in ([p for p in judged if p.id not in besides], *([p] for p in judged if p.id in besides)):
+                for passage, signs in self._shortlist(group, judge):
+                    found += self._read(passage, judge, signs)
+        return found
+
+    def _is_about_another(self, passage: Passage) -> bool:
+        """To the models, INV-0042 is as good as INV-0043, and the option -Z as good as -z."""
+        if not set(_OPTION.findall(self._question)) <= set(_OPTION.findall(f"{passage.context} {passage.content}")):
+            return True
+        names = [word for word in self._ranking.matcher.words if _IDENTIFIER.fullmatch(word.text)]
+        if not names:
+            return False
+        text = fold(f"{passage.path} {passage.context} {passage.content}")
+        for name in names:
+            pieces = re.findall(r"\d+|[^\W\d_]+", name.text)
+            same = r"[\W_]?".join(pieces)
+            alike = r"[\W_]?".join(r"\d+" if piece.isdigit() else piece for piece in pieces)
+            # A name that the library has may be stated elsewhere in the same document.
+            if not re.search(rf"{same}(?!\d)", text) and (re.search(alike, text) or not len(name.postings.chunk_ids)):
+                return True
+        return False
+
+    def _judge(self, passage: Passage) -> Judge:
+        language = self._language or passage.language
+        if self._reranker and self._reranker.reads(language, passage.language):
+            return CROSS_ENCODER if language == passage.language else OTHER_LANGUAGE
+        return SAME_LANGUAGE if language == passage.language else OTHER_LANGUAGE
+
+    def _shortlist(self, passages: list[Passage], judge: Judge) -> list[tuple[Passage, dict[str, float]]]:
+        if judge is not CROSS_ENCODER:
+            return [(p, {"passage_closeness": self._passage_closeness(p)}) for p in passages[: PASSAGES_READ + 1]]
+        logits = self._logits([embedded_text(passage.context, passage.content) for passage in passages])
+        ranked = sorted(zip(passages, logits, strict=True), key=lambda pair: (_is_references(pair[0]), -pair[1]))
+        return [(p, {"passage_logit": logit}) for p, logit in ranked[:PASSAGES_READ] if logit > HOPELESS_LOGIT]
+
+    def _read(self, passage: Passage, judge: Judge, passage_signs: dict[str, float]) -> list[Candidate]:
+        parts = statements(passage)
+        texts = [embedded_text(passage.context, _with_lead(parts, position)) for position in range(len(parts))]
+        shares = np.array([self._ranking.matcher.shares(text, passage.language) for text in texts])
+        importance, wants_number = self._importance, bool(_ASKS_FOR_NUMBER.search(self._question))
+        columns = {
+            # With the sentence before, which a pronoun may point to.
+            "words": np.maximum(shares, np.vstack([shares[:1], shares[:-1]])) @ importance,
+            # A word that is in every sentence does not single one out.
+            "own_words": shares @ (importance / shares.sum(0).clip(1)),
+            "number": [wants_number and bool(_NUMBER.search(part.text)) for part in parts],
+            **({"logit": self._logits(texts)} if judge is CROSS_ENCODER else {"closeness": self._closeness(texts)}),
+        }
+        shared = passage_signs | {"passage_words": float(shares.max(0) @ importance)}
+        return [
+            Candidate(part, judge, shared | {name: float(column[position]) for name, column in columns.items()})
+            for position, part in enumerate(parts)
+            if not _is_question(part) and (part.kind != Kind.TABLE_HEADER or len(parts) == 1)
+        ]
+
+    def _logits(self, texts: list[str]) -> list[float]:
+        return self._reranker.logits(self._question, texts).tolist() if self._reranker else []
+
+    def _closeness(self, texts: list[str]) -> list[float]:
+        embedder = self._stores.meaning().embedder
+        return closeness(embedder, embedder.embed_passages(texts) @ self._ranking.vector).tolist()
+
+    def _passage_closeness(self, passage: Passage) -> float:
+        meaning = self._stores.meaning()
+        embedded, vectors = stored_vectors(self._stores.database, [passage.id] if meaning.index.is_current else [])
+        if not embedded:
+            return self._closeness([embedded_text(passage.context, passage.content)])[0]
+        return float(closeness(meaning.embedder, vectors @ self._ranking.vector)[0])
+
+
+def _with_lead(parts: list[Statement], position: int) -> str:
+    """A row means little without its table's header, and a reply without its question."""
+    part, earlier = parts[position], parts[:position][::-1]
+    if part.kind == Kind.TABLE_ROW:
+        lead = next((other for other in earlier if other.kind == Kind.TABLE_HEADER), None)
+    else:
+        lead = earlier[0] if earlier and _is_question(earlier[0]) else None
+    return f"{lead.text}\n{part.text}" if lead else part.text
+
+
+def _is_question(statement: Statement) -> bool:
+    return statement.kind not in (Kind.CODE, Kind.TABLE_ROW) and statement.text.rstrip("*_ ").endswith(("?", "？"))
+
+
+def _is_references(passage: Passage) -> bool:
+    return all(kind == Kind.REFERENCE for _, _, kind, _ in passage.blocks)

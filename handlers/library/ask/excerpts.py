@@ -1,0 +1,42 @@
+"""The part of a passage to show for a hit: where the query's words are thickest, with those words marked."""
+
+from typing import NamedTuple
+
+from ....state.index.matching import Matcher
+from ....state.index.passages import Passage
+from ...text.document import Locator
+from ...text.sentences import Span
+from .statements import Statement, statements
+
+MOST_CHARACTERS = 300
+LEAD_CHARACTERS = 80
+
+
+class Excerpt(NamedTuple):
+    text: str
+    marks: list[Span]
+    """Where the query's words stand in `text`."""
+    locator: Locator
+    """From the line that holds most of them."""
+
+
+def excerpt(passage: Passage, matcher: Matcher) -> Excerpt:
+    content, importance = passage.content, matcher.importance()
+
+    def worth(statement: Statement) -> float:
+        return float(importance @ matcher.shares(statement.text, passage.language))
+
+    best = max(statements(passage), key=worth)
+    line = max(best.lines(), key=worth)
+    marks = matcher.marks(content, passage.language)
+    first_mark = next((start for start, _ in marks if line.start <= start < line.end), line.start)
+    start = best.start
+    if first_mark - start > MOST_CHARACTERS - LEAD_CHARACTERS:
+        start = content.find(" ", first_mark - LEAD_CHARACTERS, first_mark) + 1 or first_mark
+    end = min(start + MOST_CHARACTERS, len(content))
+    if end < len(content):
+        end = space if (space := content.rfind(" ", end - 40, end)) > start else end
+    lead, tail = "… " * (start > best.start), " …" * (end < len(content))
+    shift = len(lead) - start
+    inside = [(low + shift, high + shift) for low, high in marks if start <= low and high <= end]
+    return Excerpt(lead + content[start:end] + tail, inside, line.locator)

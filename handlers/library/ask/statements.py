@@ -1,0 +1,103 @@
+"""A passage taken apart into what can be cited alone: its sentences, table rows and pieces of code."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ....state.index.passages import Passage
+from ....state.index.stop_words import STOP_WORDS
+from ...text.document import RANGE_KEYS, RANGES, Kind, Locator, verify_span
+from ...text.sentences import Span, sentence_spans, trimmed
+
+_LINE = re.compile(r"\S(?:.*\S)?")
+_PROMPTS = (">>> ", "$ ")
+_PROSE = re.compile(r"\w \w+ \w+[.!?](\s|$)")
+# reStructuredText is often saved as .txt, and so read as plain text.
+_DIRECTIVE = re.compile(r"\.\. (code|code-block|sourcecode|doctest|testcode)::")
+_CODE_LINE = re.compile(r"^ *(?:# |[\w.]+\(|[\w.]+ ?= ?[\w'\"\[{]|(?:import|def|return) )", re.M)
+_NUMBERED = re.compile(r"^ *#\. ", re.M)
+# In notes, a fact often ends with its line. A wrapped line is longer, or breaks off in mid-phrase.
+_SHORT_LINE = re.compile(r"^.{0,44}\w\n(?=\w)", re.M)
+_COMMON = frozenset().union(*STOP_WORDS.values())
+_WHOLE = (Kind.CODE, Kind.TABLE_ROW, Kind.TABLE_HEADER)
+
+
+class Statement(NamedTuple):
+    """`passage.content[start:end]`."""
+
+    passage: Passage
+    start: int
+    end: int
+    block: int
+    """The position, in `passage.blocks`, of the block in which it starts."""
+    kind: str
+
+    @property
+    def text(self) -> str:
+        return self.passage.content[self.start : self.end]
+
+    @property
+    def quote(self) -> str:
+        """Its text, for citing."""
+        if not verify_span(self.passage.content, self.start, self.end, self.text):
+            raise ValueError(f"{self.start}:{self.end} is no span of chunk {self.passage.id}")
+        return self.text
+
+    @property
+    def locator(self) -> Locator:
+        """Its own lines, rows or paragraphs, not those of the whole passage."""
+        passage = self.passage
+        first_start, _, _, first = passage.blocks[self.block]
+        last_start, _, _, last = next(block for block in reversed(passage.blocks) if block[0] < self.end)
+        locator = {key: value for key, value in passage.locator.items() if key not in RANGE_KEYS} | first
+        for opening, closing in RANGES.items():
+            if opening in first and opening in last:
+                locator[closing] = last.get(closing, last[opening])
+        if "start_line" in first and "start_line" in last:
+            locator["start_line"] += passage.content.count("\n", first_start, self.start)
+            locator["end_line"] = last["start_line"] + passage.content.count("\n", last_start, self.end - 1)
+        return locator
+
+    def lines(self) -> list["Statement"]:
+        content = self.passage.content
+        return [
+            self._replace(start=line.start(), end=line.end()) for line in _LINE.finditer(content, self.start, self.end)
+        ]
+
+
+def statements(passage: Passage) -> list[Statement]:
+    return [
+        Statement(passage, *span, number, kind)
+        for number, ((start, end, _, _), kind) in enumerate(zip(passage.blocks, _kinds(passage), strict=True))
+        for span in _spans(passage.content, start, end, kind)
+    ]
+
+
+def _kinds(passage: Passage) -> Iterator[str]:
+    """Plain text has no markup for code, but people put it after a prompt, or indent it under a colon."""
+    content, lead_indent, announced = passage.content, None, False
+    for start, end, kind, _ in passage.blocks:
+        text, indent = content[start:end], start - content.rfind("\n", 0, start) - 1
+        is_under = lead_indent is not None and indent > lead_indent
+        is_example = is_under and (announced or not _PROSE.search(text))
+        if kind == Kind.PARAGRAPH and (is_example or _reads_like_code(text)):
+            yield Kind.CODE
+        else:
+            announced = bool(_DIRECTIVE.match(text))
+            lead_indent = indent if announced or text.endswith(":") else None
+            yield Kind.CODE if announced else Kind.LIST_ITEM if _NUMBERED.search(text) else kind
+
+
+def _reads_like_code(text: str) -> bool:
+    return text.startswith(_PROMPTS) or len(_CODE_LINE.findall(text)) > max((text.count("\n") + 1) / 2, 1)
+
+
+def _spans(text: str, start: int, end: int, kind: str) -> Iterator[Span]:
+    if kind in _WHOLE:
+        yield from filter(None, [trimmed(text, start, end)])
+        return
+    for line in _SHORT_LINE.finditer(text, text.rfind("\n", 0, start) + 1, end):
+        if line.end() > start and text[line.end()].isupper() and line[0].split()[-1].lower() not in _COMMON:
+            yield from sentence_spans(text, start, line.end())
+            start = line.end()
+    yield from sentence_spans(text, start, end)

@@ -1,0 +1,124 @@
+"""Coach Mode: up to three suggestions that follow an answer. They are made from the answer, and never change it."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from pydantic import BaseModel
+
+from ....state.decisions.lookup import decisions_by_id, ids_by_chunk
+from ....state.history.coach import NO_PROJECT, Coaching, Preferences
+from ....state.stores import Stores
+from ..ask.caveats import BANDS
+from .fixes import fix_queue
+from .survey import Survey
+
+MOST_SUGGESTIONS = 3
+_HEALTH = ("not_found", "repeated_questions", "metadata", "low_volume", "low_hit_rate", "staleness", "ingestion")
+TYPES = ("coverage_gaps", "staleness", "capture_hygiene", *(f"health_{kind}" for kind in _HEALTH))
+
+
+class Cited(Protocol):
+    """As much of a citation as the coach looks at."""
+
+    @property
+    def id(self) -> int: ...
+    @property
+    def source(self) -> str: ...
+    @property
+    def source_date(self) -> str | None: ...
+    @property
+    def freshness(self) -> str: ...
+
+
+class Suggestion(BaseModel):
+    id: str
+    type: str
+    text: str
+    why: str
+    evidence: list[str]
+    """The files that it rests on."""
+    hypothesis: bool
+    """True where it rests on none."""
+
+
+def suggest(
+    stores: Stores,
+    citations: Sequence[Cited],
+    projects: Sequence[str] = (),
+    enabled: bool | None = None,
+    show_anyway: bool = False,
+) -> list[Suggestion]:
+    """What to show after this answer. It starts their cooldown, so it is not to be called within a snapshot.
+
+    `enabled` overrides the projects' and the global mode. `show_anyway` passes over the cooldown.
+    """
+    coaching = Coaching(stores.database)
+    preferences = coaching.preferences()
+    if not (_is_on(preferences, projects) if enabled is None else enabled):
+        return []
+    project = projects[0] if len(projects) == 1 else NO_PROJECT
+    taken = set() if show_anyway else coaching.cooling(project, preferences.coach_cooldown_days)
+    sources = list({citation.id: citation for citation in citations}.values())
+    band = max((source.freshness for source in sources), key=BANDS.index, default="UNKNOWN")
+    chosen: list[Suggestion] = []
+    with stores.database.snapshot():
+        for suggestion in _candidates(stores, sources, band, projects):
+            if suggestion.type not in taken:
+                taken.add(suggestion.type)
+                chosen.append(suggestion)
+            if len(chosen) == (1 if band == "LOW" else MOST_SUGGESTIONS):
+                break
+    for suggestion in chosen:
+        coaching.log_shown(project, suggestion.type, suggestion.id)
+    return chosen
+
+
+def _is_on(preferences: Preferences, projects: Sequence[str]) -> bool:
+    """For a question within several projects, it must be on in each."""
+    return (set(map(preferences.mode_in, projects)) or {preferences.global_mode_default}) == {"coach"}
+
+
+def fingerprint(suggestion_type: str, text: str) -> str:
+    normalised = f"{suggestion_type}:{' '.join(text.lower().split())}"
+    return hashlib.sha256(normalised.encode(errors="backslashreplace")).hexdigest()
+
+
+def _candidates(stores: Stores, sources: list[Cited], band: str, projects: Sequence[str]) -> Iterator[Suggestion]:
+    """Those that pass the gates, the most pertinent first."""
+    if not sources:
+        text = "If this topic matters, add a document or note that covers it."
+        yield _suggestion("coverage_gaps", text, "No passage answers this question.", [])
+        return
+    if len(sources) == 1:
+        text = "A second document on this topic would let you check the answer."
+        yield _suggestion("coverage_gaps", text, "The answer rests on a single passage.", [sources[0].source])
+        return
+    if band == "LOW":
+        old = sorted((each for each in sources if each.freshness == "LOW"), key=lambda each: each.source_date or "")
+        why = f"The oldest source of this answer is dated {(old[0].source_date or '')[:10]}."
+        paths = list(dict.fromkeys(each.source for each in old))[:2]
+        yield _suggestion("staleness", "Check whether these sources still hold, and update them if not.", why, paths)
+    if len(bare := _without_rationale(stores, sources)) >= 2:
+        text = 'Add a "Rationale:" line to these decisions, so that they can be judged later.'
+        yield _suggestion("capture_hygiene", text, f"{len(bare)} cited passages state a decision but no reason.", bare)
+    if band != "LOW":
+        for task in fix_queue(Survey(stores, projects)):
+            if task.kind in _HEALTH:
+                paths = [task.target] if task.kind == "ingestion" else task.files[:2]
+                yield _suggestion(f"health_{task.kind}", task.action, task.reason, paths)
+
+
+def _without_rationale(stores: Stores, sources: list[Cited]) -> list[str]:
+    owners = ids_by_chunk(stores.database, (source.id for source in sources))
+    known = decisions_by_id(stores.database, stores.roots.all(), (each for ids in owners.values() for each in ids))
+    return [
+        cited.source for cited in sources if any(not known[each].has_rationale for each in owners.get(cited.id, ()))
+    ]
+
+
+def _suggestion(kind: str, text: str, why: str, paths: list[str]) -> Suggestion:
+    evidence = list(dict.fromkeys(paths))
+    return Suggestion(
+        id=fingerprint(kind, text), type=kind, text=text, why=why, evidence=evidence, hypothesis=not paths
+    )

@@ -1,0 +1,1 @@
+"""Cut a document into passages and store them."""

@@ -1,0 +1,45 @@
+"""The worker's half of indexing a document. It is apart from the handler, so that a worker opens no store."""
+
+from pydantic import BaseModel, ConfigDict, SkipValidation
+
+from ....state.index.passages import PreparedChunks
+from ....state.models.counting import counter_for
+from ...core.source import Source
+from ...formats.readers import read_file
+from ...text.document import Document
+from ..decisions.extractor import find_decisions
+from ..decisions.found import Findings
+from .chunking import CountTokens, chunk_document
+
+MOST_CHARACTERS = 2_000_000
+"""The daemon cuts a longer text itself, so that this counts towards no limit on reading."""
+
+
+class Extracted(BaseModel):
+    model_config = ConfigDict(arbitrary_types_allowed=True)
+
+    document: SkipValidation[Document]
+    """Without its text and blocks, if nothing is left to be done with them."""
+    findings: SkipValidation[Findings]
+    chunks: SkipValidation[PreparedChunks | None]
+    """If the model changes before they are stored, the file's stamp is out of date, and it is cut again."""
+
+
+def extract(source: Source) -> Extracted:
+    document = read_file(source)
+    try:
+        findings = find_decisions(document)
+    except MemoryError:
+        raise
+    except Exception as error:  # the document is worth having without them
+        findings = Findings(warnings=[f"Its decisions could not be extracted ({type(error).__name__})."])
+    chunks = None
+    if (ruler := source.ruler) and len(document.text) <= MOST_CHARACTERS and (counter := counter_for(ruler)):
+        chunks = prepare(document, counter.count, ruler.room, counter.by_word)
+        if not findings.decisions:
+            document = Document(text="", blocks=[], **document.model_dump(exclude={"text", "blocks"}))
+    return Extracted(document=document, findings=findings, chunks=chunks)
+
+
+def prepare(document: Document, count_tokens: CountTokens, room: int, adds_up: bool = False) -> PreparedChunks:
+    return PreparedChunks(chunk_document(document, count_tokens, room, adds_up), document.language)

@@ -1,0 +1,83 @@
+"""Index a document: read it in a worker, then store its passages and its decisions."""
+
+import json
+from functools import partial
+from typing import Any
+
+from ....daemon.watch.repositories import checked_out_commit
+from ....state.files.roots import Root
+from ....state.files.table import File
+from ....state.index import analyser
+from ....state.stores import Stores
+from ...core.handler import Job
+from ...text.document import Locator
+from ...text.document_date import date_of_file
+from ..decisions import extractor, keeping
+from . import chunking, extracting
+
+
+class Library:
+    extract = staticmethod(extracting.extract)
+
+    def store(self, value: extracting.Extracted, job: Job) -> None:
+        document, findings, database = value.document, value.findings, job.stores.database
+        embedder = job.stores.meaning().embedder
+        chunks = value.chunks or extracting.prepare(
+            document, partial(embedder.count_tokens, meanwhile=job.meanwhile), embedder.room
+        )
+        columns: dict[str, Any] = document.model_dump(
+            include={"source_type", "title", "language", "source_date", "date_origin"}
+        )
+        if job.root.kind == "git":
+            commit = checked_out_commit(job.root.path)
+            chunks.relocate(partial(_in_repository, job.root.source_path(job.file.path), commit))
+            columns |= {"source_type": "git", "git_repo": job.root.label, "git_commit": commit}
+            columns |= {"git_branch": job.root.git_branch}
+        warnings = (
+            document.warnings if chunks.rows else [*document.warnings, "It holds only a heading, so it has no passage."]
+        )
+        with job.commit({*document.depends_on, *self.factors(job.stores)}, warnings + findings.warnings) as file:
+            former = keeping.statements(database, file)
+            document_id = job.stores.passages.replace(
+                file.id,
+                chunks,
+                source_path=job.stores.roots.get(file.root_id).source_path(file.path),
+                project=file.project,
+                content_hash=file.content_sha256,
+                tags=json.dumps(document.tags, ensure_ascii=False),
+                **columns,
+            )
+            if file.path != job.file.path:  # renamed while it was being read
+                _redate(job.stores, file)
+            keeping.store_decisions(database, file, document_id, document, findings, former)
+
+    def move(self, stores: Stores, root: Root, file: File) -> None:
+        stores.passages.move(file.id, root.source_path(file.path), file.project)
+        _redate(stores, file)
+        keeping.place_decisions(stores.database, file)
+
+    def forget(self, stores: Stores, file: File) -> None:
+        stores.passages.remove(file.id)
+
+    def factors(self, stores: Stores) -> dict[str, str]:
+        return {
+            "model": stores.meaning().embedder.identity,
+            "chunker": chunking.VERSION,
+            "analyser": analyser.VERSION,
+            "decisions": extractor.VERSION,
+        }
+
+
+def _redate(stores: Stores, file: File) -> None:
+    """A renamed file is not read again, but its date may come from its name."""
+    stores.database.write(
+        "UPDATE documents SET source_date = ?, date_origin = ? "
+        "WHERE file_id = ? AND coalesce(date_origin, 'modified') IN ('name', 'modified')",
+        (*date_of_file(file.path, file.mtime_ns / 1e9), file.id),
+    )
+
+
+def _in_repository(source_path: str, commit: str, locator_type: str, locator: Locator) -> tuple[str, Locator]:
+    """Cite the file and the commit, by line where the format has lines."""
+    locator = locator | {"git_file": source_path.partition("#")[2], "git_commit": commit[:8]}
+    return "line" if "start_line" in locator else locator_type, locator

@@ -1,0 +1,1 @@
+"""Standing questions: files in `inbox/questions/`, answered again as the library changes."""

@@ -1,0 +1,51 @@
+"""An answer as a Markdown page. It holds no time of writing, so that the same answer gives the same bytes."""
+
+import os
+import re
+from urllib.parse import quote
+
+from ....config.printable import for_markdown, for_terminal, message_for_markdown
+from ....state.stores import Stores
+from ...text.locators import place
+from ..ask.answering import Answer
+from ..ask.caveats import freshness
+from ..ask.composing import block_locator, block_text
+from ..ask.statements import Statement
+
+_FOOTER = "dropdesk keeps this answer up to date for as long as its question is in `inbox/questions`."
+
+
+def answer_page(stores: Stores, question: str, answer: Answer, name: str) -> str:
+    # The citation numbers are ours, and a bare [1] is no link.
+    text = re.sub(r"\\\[(\d)\\\]", r"[\1]", for_markdown(answer.text))
+    parts = [f"# {for_markdown(question)}", _as_paragraph(text)]
+    if answer.block:
+        block = for_terminal(block_text(answer.block))
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block))])
+        parts.append(f"{fence}\n{block}\n{fence}")
+        if where := place(answer.block[0].passage.locator_type, block_locator(answer.block)):
+            parts.append(f"({for_markdown(where)})")
+    if answer.cited:
+        parts += ["## Sources", *(_source(stores, n, statement, name) for n, statement in enumerate(answer.cited, 1))]
+    if answer.worded_by is not None:
+        parts.append(f"Worded from these quotes by the language model {for_markdown(answer.worded_by)}".strip() + ".")
+    parts += [f"**Note:** {message_for_markdown(warning)}" for warning in answer.warnings]
+    return "\n\n".join([*parts, "---", _FOOTER]) + "\n"
+
+
+def _source(stores: Stores, number: int, statement: Statement, name: str) -> str:
+    passage, locator = statement.passage, statement.locator
+    root = stores.roots.get(passage.root_id)
+    file, desk = root.path / passage.path, stores.paths.root
+    # Relative within the desk, so that the links survive its moving.
+    target = os.path.relpath(file, (desk / name).parent) if file.is_relative_to(desk) else str(file)
+    link = quote(os.fsencode(target)) + (f"#page={locator['page']}" if "page" in locator else "")
+    dated = f"{passage.source_date[:10]}, " if passage.source_date else ""
+    facts = filter(None, (place(passage.locator_type, locator), f"{dated}freshness {freshness(passage.source_date)}"))
+    heading = f"{number}. [{for_markdown(root.source_path(passage.path))}]({link}): {for_markdown('; '.join(facts))}"
+    return f"{heading}\n\n   > {_as_paragraph(for_markdown(statement.quote))}"
+
+
+def _as_paragraph(line: str) -> str:
+    """A quote that starts like a list item is not one here."""
+    return re.sub(r"^(\d*)([-+.)])(?= )", r"\1\\\2", line)

@@ -1,0 +1,94 @@
+"""`outbox/answers/`: the answer to each standing question, asked again whenever the library has changed."""
+
+import hashlib
+import json
+import os
+import posixpath
+import time
+from collections.abc import Iterator
+from datetime import date
+from functools import partial
+
+from ....config.printable import valid_name
+from ....state.index.query import Filters, parse_question
+from ....state.stores import Stores
+from ...core.products import Product
+from ..ask.caveats import Gaps
+
+VERSION = 3
+PATIENCE_SECONDS = 20
+"""How long a new question waits for a backlog to end, before it is answered from what is there so far."""
+
+
+def plan_answers(stores: Stores) -> Iterator[Product]:
+    database, settings = stores.database, stores.settings
+    with database.snapshot():
+        rows = database.rows(
+            "SELECT file_id, path, question, asked_at, answered FROM questions CROSS JOIN files ON id = file_id "
+            "ORDER BY file_id"
+        )
+        if not rows:
+            return
+        busy = stores.files.any_in_progress()
+        gaps = None if busy else Gaps.of(stores)
+        # A status that a user sets changes no document, but leaves an event.
+        decided = database.value("SELECT max(id) FROM decision_events")
+        library = [database.meta("library_version"), decided, database.meta("model"), gaps]
+    # The day is an input because sources age. An answer that comes out the same is not written again.
+    options = [VERSION, str(date.today()), settings.model.model_dump(), settings.endpoint.model_dump(mode="json")]
+    taken: set[str] = set()
+    for file_id, path, question, asked_at, answered in rows:
+        name = _answer_name(os.fsdecode(path), taken)
+        projects = _projects(question)
+        expected = Gaps.of(stores, projects) if gaps and any(gaps) and projects else gaps
+        yield Product(
+            key=valid_name(name),
+            inputs=[question, asked_at, library, options],
+            build=partial(_build, stores, file_id, question, name, expected),
+            pending=busy and bool(answered or time.time() < asked_at + PATIENCE_SECONDS),
+        )
+
+
+def _projects(question: str) -> list[str]:
+    parse_question(question, filters := Filters())
+    return filters.projects
+
+
+def _answer_name(question_path: str, taken: set[str]) -> str:
+    """Of rent.txt and rent.md, the later one is answered in rent.md.md."""
+    relative = question_path.removeprefix("inbox/questions/")
+    stem = posixpath.splitext(relative)[0]
+    stem = relative if stem.casefold() in taken else stem
+    while stem.casefold() in taken:
+        stem += "_"
+    taken.add(stem.casefold())
+    return f"outbox/answers/{stem}.md"
+
+
+def _build(stores: Stores, file_id: int, question: str, name: str, expected: Gaps | None) -> dict[str, bytes]:
+    from ..ask.answering import answer_question
+    from .answer_page import answer_page  # these load numpy and the models' libraries, which planning can do without
+
+    filters = Filters()
+    complete = partial(_complete_once, stores, file_id) if stores.settings.endpoint.url else None
+    answer = answer_question(stores, parse_question(question, filters), filters, complete=complete)
+    # If files arrived since the plan, the page says so, and must be made again even if they then change nothing.
+    again = time.time() if expected is not None and answer.gaps != expected else None
+    stores.database.write(
+        "UPDATE questions SET answered = 1, asked_at = coalesce(?, asked_at) WHERE file_id = ? AND question = ?",
+        (again, file_id, question),
+    )
+    return {name: answer_page(stores, question, answer, name).encode()}
+
+
+def _complete_once(stores: Stores, file_id: int, instructions: str, material: str) -> str:
+    """A language model words the same quotes differently each time, which would look like news."""
+    from ...llm.endpoint import complete
+
+    endpoint, database = stores.settings.endpoint, stores.database
+    key = hashlib.sha256(json.dumps([endpoint.url, endpoint.model, instructions, material]).encode()).hexdigest()
+    reply = database.value("SELECT wording FROM questions WHERE file_id = ? AND wording_key = ?", (file_id, key))
+    if reply is None:
+        reply = complete(endpoint, instructions, material)
+        database.write("UPDATE questions SET wording_key = ?, wording = ? WHERE file_id = ?", (key, reply, file_id))
+    return reply

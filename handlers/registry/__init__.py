@@ -1,0 +1,1 @@
+"""The tables that name every handler, route and kind of product."""

@@ -1,0 +1,16 @@
+"""The table of product kinds."""
+
+from ..contract.manifest import plan_manifest
+from ..core.problems import plan_problems
+from ..core.products import Plan
+from ..jobs.application.plan import plan_letters
+from ..library.decisions.keeping import plan_links
+from ..library.standing.answers import plan_answers
+
+PLANS: list[Plan] = [
+    plan_answers,
+    plan_links,
+    plan_letters,
+    plan_manifest,
+    plan_problems,  # last, since it lists those of the others that failed
+]

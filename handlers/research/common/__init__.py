@@ -1,0 +1,1 @@
+"""What all phases share: the models of their files, a run's configuration, identifiers and sanitising."""

@@ -1,0 +1,107 @@
+"""From the loose fields of a service's reply or of an export to a record."""
+
+import re
+from typing import Any
+
+from ..common.identifiers import arxiv_id, bare_doi, is_preprint_doi
+from ..common.models import Kind, Paper
+from ..common.sanitising import sanitised
+
+MOST_AUTHORS = 200
+_KINDS: tuple[tuple[Kind, str], ...] = (
+    ("preprint", r"preprint|posted.content|^unpb$|unpublished|^ppr$"),
+    ("conference", r"conf|proceedings|^cpaper$|congress"),
+    ("chapter", r"chap|book.?section|inbook|incollection"),
+    ("thesis", r"^thes|(?:\b|phd|masters)thesis|dissert"),
+    ("report", r"report|^rprt$|working.paper"),
+    ("article", r"jour|article|review|letter|editorial|^j$|magazine|standard"),
+    ("book", r"book|monograph|^b$"),
+    ("other", r"data|patent|web|^elec$|software|paratext|component|grant"),
+)
+_PREPRINT_SERVER = re.compile(r"(?i)^(?:\w*a?rxiv|corr$|ssrn|research square|preprints\b|osf preprints)")
+_NO_VALUE = re.compile(
+    r"(?i)\[?no (?:abstract|author name|authors?|title) (?:available|listed|found)\.?\]?|anonymous|none"
+)
+_TRAILING_INITIALS = re.compile(r"(.*[a-zà-ÿ].*?) ((?:[A-ZÀ-Þ]\.?[ -]?){1,4})")
+_TEXTS = ("venue", "volume", "issue", "publisher", "pmid", "pmcid")
+
+
+def draft(source: str, **fields: Any) -> Paper | None:
+    """None for a record with neither a title nor a DOI. Title and abstract are sanitised when they are merged."""
+    text = {name: _text(value) for name, value in fields.items() if not isinstance(value, list)}
+    doi, title = bare_doi(text.get("doi")), text.get("title", "")
+    if not (title or doi):
+        return None
+    types = _labels(fields.get("publication_types"))
+    links = [link for link in fields.get("pdf_urls") or () if isinstance(link, str) and re.match("(?i)https?://", link)]
+    kind = _kind([text.get("kind", ""), *types])
+    if is_preprint_doi(doi) or (not doi and _PREPRINT_SERVER.match(text.get("venue", ""))):
+        kind = "preprint"
+    year, citations = re.search(r"\b(1[5-9]\d\d|2[01]\d\d)", text.get("year", "")), text.get("citations", "")
+    labels = {name: sanitised(text.get(name, "")) for name in _TEXTS}
+    labels["pmid"] = "".join(re.findall(r"(?:^|/)(\d{1,9})/?$", labels["pmid"]))
+    labels["pmcid"] = "".join(f"PMC{n}" for n in re.findall(r"(?i)(?:PMC|^)(\d+)", labels["pmcid"])[:1])
+    return Paper(
+        **labels,
+        doi=doi,
+        title=title or "unknown",
+        authors=[_author(name) for name in _labels(fields.get("authors"), 300)][:MOST_AUTHORS],
+        year=int(year[1]) if year else None,
+        abstract=text.get("abstract"),
+        citations=_count(citations),
+        kind=kind,
+        pages=_pages(sanitised(text.get("pages", "")), sanitised(text.get("last_page", ""))),
+        url=text.get("url"),
+        arxiv_id=next(filter(None, map(arxiv_id, (text.get("arxiv"), doi, text.get("url"), text.get("venue")))), None),
+        publication_types=types,
+        keywords=_labels(fields.get("keywords"))[:60],
+        retracted=fields.get("retracted") is True,
+        pdf_url=links[0] if links else None,
+        pdf_urls=list(dict.fromkeys(links))[1:6],
+        source_db=source,
+        sources=[source],
+    )
+
+
+def _text(value: Any) -> str:
+    text = " ".join(str(value).split()) if isinstance(value, str | int) else ""
+    if re.fullmatch(r"[0-9]+[.,]00?", text):  # a whole number that went through a spreadsheet
+        return re.split("[.,]", text)[0]
+    return "" if _NO_VALUE.fullmatch(text) else text
+
+
+def _count(text: str) -> int | None:
+    digits = re.sub(r"(?<=\d)[.,' ](?=\d{3}(?!\d))", "", text)
+    return int(digits) if re.fullmatch(r"\d{1,9}", digits) else None
+
+
+def _labels(values: Any, longest: int = 200) -> list[str]:
+    texts = (sanitised(_text(value))[:longest].strip(" ,;*") for value in (values if isinstance(values, list) else ()))
+    return [text for text in texts if text]
+
+
+def _kind(names: list[str]) -> Kind:
+    names = [name.casefold() for name in names if name and not re.search("(?i)case report|research support", name)]
+    for kind, pattern in _KINDS:
+        if any(re.search(pattern, name) for name in names):
+            return kind
+    return "unknown"
+
+
+def _author(name: str) -> str:
+    """Databases write "Neilen AD" and "Liu R.", which a citation processor would take for a Mr R."""
+    parts = "," not in name and name.count(" ") < 5 and _TRAILING_INITIALS.fullmatch(name)
+    if parts and (" " not in parts[1] or "." in parts[2] or len(parts[2]) < 3 or parts[1][0].islower()):
+        name = f"{parts[1]}, {parts[2]}"
+    family, comma, given = name.partition(", ")
+    if comma and re.fullmatch(r"[A-ZÀ-Þ]{1,3}", given):
+        return f"{family}, {' '.join(f'{letter}.' for letter in given)}"
+    return name
+
+
+def _pages(first: str, last: str) -> str | None:
+    """With its end written out: MEDLINE has 349-69."""
+    pages = re.sub(r"\s*[-‐–—]+\s*", "-", f"{first}-{last}" if last and last != first and "-" not in first else first)
+    if (span := re.fullmatch(r"([0-9]+)-([0-9]+)", pages)) and len(span[2]) < len(span[1]):
+        return f"{span[1]}-{span[1][: -len(span[2])]}{span[2]}"
+    return pages.strip("-") if re.search(r"\d|^[ivxlc-]+$", pages) else None

@@ -1,0 +1,60 @@
+"""The tracked files of runs/ that are no documents: a dropped question, and the exports in a run's imports/.
+
+The modules that do the work are imported when such a file arrives, since most desks have none.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from ....state.files.roots import Root
+from ....state.files.table import File
+from ....state.stores import Stores
+from ...core.handler import Job
+from ...core.source import Source
+
+if TYPE_CHECKING:
+    from ..exports.reading import Export
+    from ..setup.starting import Question
+
+EXPORTS_VERSION = "1"
+
+
+class _Keeper:
+    """These files leave no rows of their own."""
+
+    def move(self, stores: Stores, root: Root, file: File) -> None:
+        pass
+
+    def forget(self, stores: Stores, file: File) -> None:
+        pass
+
+    def factors(self, stores: Stores) -> dict[str, str]:
+        return {"exports": EXPORTS_VERSION}
+
+
+class ResearchQuestions(_Keeper):
+    @property
+    def extract(self) -> Callable[[Source], Any]:
+        from ..setup.starting import read_question
+
+        return read_question
+
+    def store(self, value: "Question", job: Job) -> None:
+        from ..setup.starting import take_question
+
+        with job.commit((), value.warnings) as file:
+            take_question(job.stores, file.path, value.config)
+
+
+class Exports(_Keeper):
+    """Reads an export on arrival, so that a bad one fails like any other file. Phase 2 makes the candidates."""
+
+    @property
+    def extract(self) -> Callable[[Source], Any]:
+        from ..exports.reading import read_export
+
+        return read_export
+
+    def store(self, value: "Export", job: Job) -> None:
+        with job.commit(["exports"], [*value.warnings, *(f"Its {each}." for each in value.set_aside[:20])]):
+            pass

@@ -1,0 +1,1 @@
+"""References in a citation style, and as BibTeX."""

@@ -1,0 +1,1 @@
+"""A run's folder: where its files lie, and how they are read and validated."""

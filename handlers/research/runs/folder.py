@@ -1,0 +1,151 @@
+"""A run's folder, as any process may read it."""
+
+import hashlib
+import json
+import os
+from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from ....config.errors import DropdeskError
+from ....config.paths import RUNS
+from ....config.printable import valid_name
+from ....state.db.durable import write_atomically
+from ....state.files.table import Signature
+from ....state.outputs.publishing import Outputs
+from ....state.stores import Stores
+from ..common.models import RankedPaper
+from ..papers.source_ids import SourceIds
+from .layout import CONFIG, MEMORY, PDFS, RANKED, REPLIES, JsonFile
+from .listing import run_names, signatures
+from .validation import Checked, InvalidFile, check, read_value
+
+M = TypeVar("M", bound=BaseModel)
+
+
+def find_run(stores: Stores, name: str | None) -> "RunFolder":
+    """The run of this name, or of a name that starts so. Without one, the run that was set up last."""
+    names = run_names(stores.paths)
+    if not names:
+        raise DropdeskError("This desk has no literature run.", "Start one with `dropdesk research new`.")
+    if not name:
+        return RunFolder(stores, max(names, key=lambda each: (stores.paths.runs / each / CONFIG.path).stat().st_mtime))
+    name = os.path.basename(name.rstrip("/"))
+    matches = [name] if name in names else [each for each in names if each.startswith(name)]
+    if len(matches) != 1:
+        problem = f"Several runs start with `{name}`." if matches else f"There is no run `{name}`."
+        raise DropdeskError(problem, f"There are: {', '.join((matches or names)[-20:])}.", error_type="not_found")
+    return RunFolder(stores, matches[0])
+
+
+class RunFolder:
+    def __init__(self, stores: Stores, name: str) -> None:
+        self.stores, self.name = stores, name
+        self.path = stores.paths.runs / name
+        self.outputs = Outputs(stores.database, stores.paths.root)
+        self._checked: dict[str, tuple[str, Checked[Any]]] = {}
+
+    def in_desk(self, path: str) -> str:
+        return f"{RUNS}/{self.name}/{path}"
+
+    def digest(self, path: str) -> str | None:
+        """The hash of a file of the run, or None if there is none. It is read only when it has changed."""
+        try:
+            return _digest(self.path / path, Signature.of(os.stat(self.path / path)))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+
+    def is_theirs(self, path: str) -> bool:
+        """Whether a person or another program wrote or edited this file."""
+        digest = self.digest(path)
+        return digest is not None and not self.outputs.wrote(self.in_desk(path), digest)
+
+    def checked(self, file: JsonFile[M]) -> Checked[M] | None:
+        """None if there is no such file, or if it has a shape of its own and may have."""
+        if not (digest := self.digest(file.path)):
+            return None
+        if self._checked.get(file.path, ("",))[0] != digest:
+            value = read_value(self.path / file.path, file.path)
+            try:
+                self._checked[file.path] = digest, check(file, value)
+            except InvalidFile:
+                if file.has_fixed_shape:
+                    raise
+                return None
+        return self._checked[file.path][1]
+
+    def load(self, file: JsonFile[M]) -> M | None:
+        """A JSON file of the run, sanitised and validated, or None if there is none. Raises `InvalidFile`."""
+        return checked.value if (checked := self.checked(file)) else None
+
+    def ranked(self) -> list[RankedPaper]:
+        """Best first, each with its `source_id`, even where another program wrote the ranking."""
+        papers = sorted(ranking.ranked, key=lambda paper: paper.rank) if (ranking := self.load(RANKED)) else []
+        ids = self.source_ids()
+        if self.is_theirs(RANKED.path) or not {paper.source_id for paper in papers} <= ids.known.keys():
+            ids.settle(papers)
+            self._keep_ids(ids)
+        return papers
+
+    def _keep_ids(self, ids: SourceIds) -> None:
+        """Left to the process that builds the run."""
+
+    def source_ids(self) -> SourceIds:
+        return SourceIds(self.recall("source_ids", {}))
+
+    def listing(self, folder: str) -> list[str]:
+        """The files at any depth in one of the run's folders, by their path within it."""
+        return sorted(signatures(self.path / folder))
+
+    def pdfs(self) -> dict[str, str]:
+        """The hash of each PDF in downloads/, by its name."""
+        names = (name for name in self.listing(PDFS) if name.lower().endswith(".pdf") and "/" not in name)
+        return {
+            name: digest for name in names if valid_name(name) == name and (digest := self.digest(f"{PDFS}/{name}"))
+        }
+
+    def recall(self, name: str, default: Any) -> Any:
+        try:
+            return json.loads((self.path / MEMORY / f"{name}.json").read_bytes())
+        except FileNotFoundError:
+            return default
+        except ValueError:
+            raise InvalidFile(
+                f"{MEMORY}/{name}.json", "is damaged; bring it back from a backup, or delete it"
+            ) from None
+
+    def remember(self, name: str, value: Any) -> None:
+        """Keep a JSON value with the run. Do so before writing the output that uses it, for the sake of crashes."""
+        self.write(f"{MEMORY}/{name}.json", json.dumps(value).encode())
+
+    def write(self, path: str, content: bytes) -> None:
+        """For files that are no phase's output."""
+        self.must_exist()
+        write_atomically(self.path / path, content)
+
+    def shelve_replies(self) -> None:
+        """Set the services' replies aside, as the record of an earlier search, so that they are asked afresh."""
+        shelf = self.path / REPLIES / f"until-{datetime.now():%Y-%m-%d_%H-%M-%S}"
+        for folder in [each for each in (self.path / REPLIES).glob("*") if not each.name.startswith("until-")]:
+            shelf.mkdir(exist_ok=True)
+            folder.replace(shelf / folder.name)
+
+    def must_exist(self) -> None:
+        """Before each write, which would bring back a folder that was just deleted or renamed."""
+        if not self.path.is_dir():
+            raise RunGone(f"The run `{self.name}` is no longer there.")
+
+
+class RunGone(DropdeskError):
+    pass
+
+
+@lru_cache(maxsize=20_000)
+def _digest(path: Path, signature: Signature) -> str | None:
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,41 @@
+"""Which runs there are, and whether their files have changed. An idle daemon asks often, so this stays light."""
+
+import contextlib
+import os
+from pathlib import Path
+
+from ....config.paths import DeskPaths
+from ....config.printable import valid_name
+from ....state.files.table import Signature
+
+MARKS = ".dropdesk/marks.json"
+_LITTER = (".part", ".partial", ".crdownload", ".download", ".tmp", ".lock", "~", "thumbs.db", "desktop.ini")
+_NO_INPUTS = ("logs", "metadata/replies")
+
+
+def run_names(paths: DeskPaths) -> list[str]:
+    try:
+        names = os.listdir(paths.runs)
+    except OSError:
+        return []
+    # A name that is not valid Unicode could stand in no output.
+    usable = (name for name in names if not name.startswith(".") and valid_name(name) == name)
+    return sorted(name for name in usable if os.path.isfile(f"{paths.runs}/{name}/config/run_config.json"))
+
+
+def signatures(folder: Path) -> dict[str, Signature]:
+    """Of the files at any depth, by their paths within the folder, without hidden and unfinished ones."""
+    found, folders = {}, [""]
+    while folders:
+        prefix = folders.pop()
+        with contextlib.suppress(OSError), os.scandir(f"{folder}/{prefix}") as entries:
+            for entry in entries:
+                path = prefix + entry.name
+                if entry.name.startswith((".", "~$", "@eaDir", "__MACOSX")) or entry.name.lower().endswith(_LITTER):
+                    continue
+                with contextlib.suppress(OSError):
+                    if entry.is_file():
+                        found[path] = Signature.of(entry.stat())
+                    elif entry.is_dir(follow_symlinks=not prefix) and path not in _NO_INPUTS:
+                        folders.append(f"{path}/")
+    return found

@@ -1,0 +1,126 @@
+"""A run as its phases see it, and what a phase declares."""
+
+import json
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from pydantic import BaseModel
+
+from ....config.printable import one_line
+from ....state.db.database import now
+from ....state.stores import Stores
+from ...core.errors import Unfinished
+from ...core.source import ReadOptions, Source
+from ..common.run_config import RunConfig
+from ..papers.source_ids import SourceIds
+from .folder import RunFolder
+from .layout import JsonFile
+
+T = TypeVar("T")
+SET_UP = -1
+MOST_NAMED = 10
+LOG_BYTES = 20_000_000
+
+
+class Reader(Protocol):
+    def __call__(self, extract: Callable[[Source], T], source: Source, /) -> T: ...
+
+
+class Run(RunFolder):
+    def __init__(
+        self,
+        stores: Stores,
+        name: str,
+        check: Callable[[], None] = lambda: None,
+        reader: Reader = lambda extract, source: extract(source),
+        cores: int = 1,
+    ) -> None:
+        super().__init__(stores, name)
+        self.settings, self.cores = stores.settings, cores
+        self.check = check
+        """To be called at least every second of long work. It raises when the daemon stops."""
+        self.phase = SET_UP
+        self.warnings: list[str] = []
+        self.errors: list[str] = []
+        self.worth_retrying = False
+        self._reader, self._reading, self._logging = reader, threading.Lock(), threading.Lock()
+
+    @cached_property
+    def config(self) -> RunConfig:
+        """`run_config.json` with its concept groups, and with what the user changed in the Markdown form."""
+        from ..setup.setting_up import effective_config
+
+        return effective_config(self)
+
+    @property
+    def offline(self) -> str | None:
+        """Why no service may be asked and no PDF fetched, if that is so."""
+        if self.settings.research.offline:
+            return "`research.offline` is set"
+        return "`dropdesk.offline` is set in run_config.json" if self.config.dropdesk.offline else None
+
+    def _keep_ids(self, ids: SourceIds) -> None:
+        self.remember("source_ids", ids.known)
+
+    def read(self, extract: Callable[[Source], T], path: Path) -> T:
+        """Run a module's function on a file in a worker, under the limits on time and memory. Raises `FileFault`."""
+        carried = None
+        while True:
+            try:
+                with self._reading:
+                    return self._reader(extract, Source(path, ReadOptions.of(self.settings), carried))
+            except Unfinished as step:
+                carried = step.carried
+
+    def begin(self, phase: int) -> None:
+        self.phase, self.warnings, self.errors, self.worth_retrying = phase, [], [], False
+
+    def note(self, line: str) -> None:
+        """Add a line to the log of the present phase."""
+        self.must_exist()
+        path = self.path / "logs" / ("setup.log" if self.phase == SET_UP else f"phase_{self.phase}.log")
+        with self._logging:
+            path.parent.mkdir(exist_ok=True)
+            if path.exists() and path.stat().st_size > LOG_BYTES:
+                path.replace(path.with_suffix(".log.1"))
+            with path.open("a", encoding="utf-8") as file:
+                file.write(f"{now()} {one_line(line)}\n")
+
+    def note_original(self, place: str, text: str) -> None:
+        self.note(f"sanitised {place}; the original was {json.dumps(text, ensure_ascii=False)}")
+
+    def warn(self, message: str) -> None:
+        """Something that the user should know. It stands in the run's state until the phase is built again."""
+        self.warnings.append(one_line(message))
+        self.note(f"warning: {message}")
+
+    def warn_of_some(self, messages: Sequence[str]) -> None:
+        """Where there may be thousands. All stand in the log."""
+        for number, message in enumerate(messages):
+            (self.warn if number < MOST_NAMED else self.note)(message)
+        if len(messages) > MOST_NAMED:
+            self.warn(f"{len(messages) - MOST_NAMED:,} more like these are in logs/phase_{self.phase}.log.")
+
+    def report(self, error: str, passing: bool = False) -> None:
+        """A failure that costs only a part of the phase's result. After a passing one, the phase is retried."""
+        self.errors.append(one_line(error))
+        self.worth_retrying |= passing
+        self.note(f"error: {error}")
+
+
+class Phase(NamedTuple):
+    number: int
+    name: str
+    output: JsonFile[Any]
+    """If a person or another program wrote this file, it is validated and used, and the phase is not built."""
+    needs: tuple[JsonFile[Any], ...]
+    """The outputs of earlier phases that it waits for. They count as inputs without being named."""
+    inputs: Callable[[Run], Any]
+    """The JSON values that decide its result: hashes, options and a version, but no timestamps. It must be quick."""
+    build: Callable[[Run], Mapping[str, bytes | BaseModel]]
+    """Each output by its path in the run: a model for `output`, bytes for the rest. A `DropdeskError` fails the run."""
+    retried: bool
+    """Whether a failure is tried again by itself. If not, it stands until an input changes or the run is resumed."""

@@ -1,0 +1,1 @@
+"""SQLite: connections, migrations, where the database lies, and durable writes."""

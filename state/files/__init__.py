@@ -1,0 +1,1 @@
+"""Roots, and the tracked files with their states."""

@@ -1,0 +1,144 @@
+"""The tracking file: a TinyDB table of each file's live state, for other programs to read.
+
+SQLite is the truth, and wins at start. Stock TinyDB would rewrite this file in place at every change, which is slow
+when it is large and fatal in a crash; here changes are gathered and the file is replaced whole.
+"""
+
+import json
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import orjson
+from tinydb import Storage
+from tinydb.table import Document, Table
+
+from ...config.logs import log
+from ...config.printable import valid_name
+from ..db.durable import set_aside, write_atomically
+from .roots import Root, Roots
+from .table import File, Files
+
+Tables = dict[str, dict[str, Any]]
+_COLUMNS = "id, root_id, path, content_sha256, size, mtime_ns, state, error_type"
+LEAST_PAUSE_SECONDS = 0.1
+LONGEST_PAUSE_SECONDS = 3
+BUSY_SHARE = 0.03
+"""The share of the time that writing may take, which makes writes rarer as the file grows."""
+
+
+class AtomicStorage(Storage):
+    """Keeps the tables in memory, and puts them on disk, all or nothing, when flushed."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._tables: Tables = {"documents": {}}
+
+    def read(self) -> Tables:
+        return self._tables
+
+    def write(self, data: Tables) -> None:
+        self._tables = data
+
+    def flush(self) -> None:
+        write_atomically(self._path, orjson.dumps(self._tables))
+
+
+class InPlaceTable(Table):
+    """A stock table is copied twice at every change, which makes a burst of drops cost their number times its size."""
+
+    document_id_class = str  # pyright: ignore[reportAssignmentType]
+
+    def _update_table(self, updater: Callable[[Any], None]) -> None:
+        updater((self._storage.read() or {})[self.name])
+
+
+def read_tracking_file(path: Path) -> dict[str, Any] | None:
+    """The records by id, or None if the file is damaged."""
+    try:
+        records = orjson.loads(path.read_bytes())["documents"]
+    except FileNotFoundError:
+        return {}
+    except (ValueError, KeyError, TypeError):
+        return None
+    return records if isinstance(records, dict) else None
+
+
+def tracking_record(file: File, root: Root) -> dict[str, Any]:
+    path = root.path_of(file.path)
+    return _record(path, file.content_sha256, file.size, file.mtime_ns, file.state.value, file.error_type)
+
+
+def _record(path: str, digest: str | None, size: int, mtime_ns: int, state: str, error: str | None) -> dict[str, Any]:
+    record = {
+        "source_path": valid_name(path),
+        "content_sha256": digest,
+        "file_size_bytes": size,
+        "mtime_epoch": mtime_ns // 10**9,
+        "processing_state": sys.intern(state),
+    }
+    return record | {"error_type": error} if error else record
+
+
+def _in_ascii(record: dict[str, Any]) -> dict[str, Any]:
+    """Stock TinyDB opens the file in the locale's encoding, so only ASCII is safe."""
+    path = record["source_path"]
+    return record if path.isascii() else record | {"source_path": orjson.Fragment(json.dumps(path))}
+
+
+def _ids(file_ids: Iterable[int]) -> list[Any]:
+    return list(map(str, file_ids))
+
+
+class TrackingFile:
+    def __init__(self, path: Path, files: Files, roots: Roots) -> None:
+        self._path, self._files, self._roots = path, files, roots
+        self._storage = AtomicStorage(path)
+        self._table = InPlaceTable(self._storage, "documents", cache_size=0)
+        self._changed: set[int] = set()
+        self._loaded = False
+        self._changes_lock, self._flush_lock = threading.Lock(), threading.Lock()
+        self.pause_seconds = LEAST_PAUSE_SECONDS
+
+    def note(self, file_id: int) -> None:
+        with self._changes_lock:
+            self._changed.add(file_id)
+
+    def flush(self, rebuild: bool = False) -> None:
+        """Write all that was noted, as one group. The first flush builds the table from SQLite."""
+        with self._flush_lock:
+            started = time.thread_time()
+            with self._changes_lock:
+                changed, self._changed = self._changed, set()
+            whole, self._loaded = rebuild or not self._loaded, False  # a write that fails leaves it to be built again
+            if whole:
+                self._set_aside_if_damaged()
+                self._table.truncate()
+                self._insert("1")
+            elif changed:
+                self._table.remove(doc_ids=[key for key in _ids(changed) if self._table.contains(doc_id=key)])
+                self._insert("id IN (SELECT value FROM json_each(?))", json.dumps([*changed]))
+            if whole or changed:
+                self._storage.flush()
+            self._loaded = True
+            pause = (time.thread_time() - started) / BUSY_SHARE
+            self.pause_seconds = min(max(pause, LEAST_PAUSE_SECONDS), LONGEST_PAUSE_SECONDS)
+
+    def _insert(self, condition: str, *parameters: str) -> None:
+        folders = {root.id: str(root.path) for root in self._roots.all().values()}
+        self._table.insert_multiple(
+            Document(_in_ascii(_record(f"{folders[root_id]}/{os.fsdecode(path)}", *rest)), *_ids([file_id]))
+            for file_id, root_id, path, *rest in self._files.columns(_COLUMNS, condition, parameters)
+            if root_id in folders
+        )
+
+    def _set_aside_if_damaged(self) -> None:
+        if (records := read_tracking_file(self._path)) is None:
+            log.warning("store_rebuilt", path=str(self._path), kept_as=str(set_aside(self._path)))
+        elif not all(map(str.isdecimal, records)):  # the earlier system's, which is keyed by content hash
+            kept = self._path.replace(self._path.with_suffix(".earlier.json"))
+            log.info("store_rebuilt", path=str(self._path), kept_as=str(kept))

@@ -1,0 +1,1 @@
+"""What has happened on a desk: evaluations, and Coach Mode's suggestions."""

@@ -1,0 +1,69 @@
+"""Coach Mode's preferences, and the log of suggestions that its cooldown goes by."""
+
+import json
+from dataclasses import dataclass
+from typing import Literal
+
+from ..db.database import Database, now
+from ..index.analyser import flatten
+
+Mode = Literal["boring", "coach"]
+NO_PROJECT = "all"
+_LOG = (
+    "INSERT INTO coach_suggestion_log (datetime, project, suggestion_type, suggestion_fingerprint, was_shown) "
+    "VALUES (?, ?, ?, ?, ?)"
+)
+
+
+@dataclass
+class Preferences:
+    global_mode_default: Mode
+    per_project_mode: dict[str, Mode]
+    coach_cooldown_days: int
+
+    def mode_in(self, project: str) -> Mode:
+        return self.per_project_mode.get(self._spelling(project), self.global_mode_default)
+
+    def set_mode_in(self, project: str, mode: Mode | None) -> None:
+        self.per_project_mode.pop(self._spelling(project), None)
+        if mode:
+            self.per_project_mode[project] = mode
+
+    def _spelling(self, project: str) -> str:
+        return next((name for name in self.per_project_mode if flatten(name) == flatten(project)), project)
+
+
+class Coaching:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def preferences(self) -> Preferences:
+        row = self._database.rows("SELECT * FROM user_settings")[0]
+        return Preferences(row["global_mode_default"], json.loads(row["per_project_mode"]), row["coach_cooldown_days"])
+
+    def save(self, preferences: Preferences) -> None:
+        self._database.write(
+            "UPDATE user_settings SET global_mode_default = :global_mode_default, per_project_mode = :modes, "
+            "coach_cooldown_days = :coach_cooldown_days, updated_at = :now",
+            vars(preferences) | {"modes": json.dumps(preferences.per_project_mode), "now": now()},
+        )
+
+    def cooling(self, project: str, days: int) -> set[str]:
+        """The types that were shown or dismissed within so many days."""
+        query = "SELECT project, suggestion_type FROM coach_suggestion_log WHERE datetime > ?"
+        return {kind for name, kind in self._database.rows(query, (now(days),)) if flatten(name) == flatten(project)}
+
+    def log_shown(self, project: str, suggestion_type: str, fingerprint: str) -> None:
+        self._database.write_aside(_LOG, (now(), project, suggestion_type, fingerprint, True))
+
+    def log_dismissed(self, project: str, suggestion_type: str, fingerprint: str) -> None:
+        self._database.write(_LOG, (now(), project, suggestion_type, fingerprint, False))
+
+    def last_shown(self, id_start: str) -> tuple[str, str, str] | None:
+        """The project, type and fingerprint of the newest suggestion whose id begins so."""
+        row = self._database.row(
+            "SELECT project, suggestion_type, suggestion_fingerprint FROM coach_suggestion_log "
+            "WHERE was_shown AND substr(suggestion_fingerprint, 1, ?) = ? ORDER BY id DESC LIMIT 1",
+            (len(id_start), id_start),
+        )
+        return (row[0], row[1], row[2]) if row else None

@@ -1,0 +1,1 @@
+"""Backup, restore and clean-up of the stores."""

@@ -1,0 +1,77 @@
+"""Keep the stores from growing without end, and let what was deleted really leave them."""
+
+import time
+
+from ...config.logs import log
+from ..db.database import now
+from ..decisions.identities import forget_departed
+from ..history.coach import Coaching
+from ..index.keywords import Keywords
+from ..index.shelves import RECORDS
+from ..stores import Stores
+
+_EXPIRING = {
+    "search_history": "searched_at",
+    "ingestion_errors": "resolved_at",
+    "index_runs": "completed_at",
+    "departed_files": "departed_at",
+}
+
+
+def is_due(stores: Stores) -> bool:
+    last = stores.database.meta("upkeep_at")
+    if last is None:  # a new desk has nothing to prune
+        stores.database.set_meta("upkeep_at", now())
+    return last is not None and not now(days_ago=1) < last <= now()
+
+
+def tidy(stores: Stores) -> None:
+    """The daily round. Until it, the vectors of a deleted file are kept, so that putting it back costs nothing."""
+    database, history = stores.database, stores.settings.history
+    with database.transaction():
+        for table, column in _EXPIRING.items():
+            database.write(f"DELETE FROM {table} WHERE {column} < ?", (now(history.keep_days),))
+        forget_departed(database)
+        # A cooldown that is longer than the history must still run its course.
+        resting_days = max(history.keep_days, Coaching(database).preferences().coach_cooldown_days)
+        database.write("DELETE FROM coach_suggestion_log WHERE datetime < ?", (now(resting_days),))
+        if not history.searches:
+            database.write("DELETE FROM search_history")
+        unused = database.write(
+            "DELETE FROM vectors WHERE model != (SELECT value FROM meta WHERE key = 'model') "
+            "OR NOT EXISTS (SELECT 1 FROM chunks WHERE chunks.text_hash = vectors.text_hash) "
+            "AND NOT EXISTS (SELECT 1 FROM record_chunks WHERE record_chunks.text_hash = vectors.text_hash) RETURNING 1"
+        )
+        # A forwarded file that is gone may come back for a while; a folder without any is no longer watched.
+        database.write(
+            "DELETE FROM forwarded WHERE (root_id, path) NOT IN "
+            "(SELECT root_id, path FROM files UNION SELECT root_id, path FROM departed_files WHERE departed_at > ?)",
+            (now(days_ago=1),),
+        )
+        database.write(
+            "DELETE FROM roots WHERE kind = 'dispatched' "
+            "AND id NOT IN (SELECT root_id FROM forwarded UNION SELECT root_id FROM files)"
+        )
+    for old in (*stores.paths.log.parent.glob(f"{stores.paths.log.name}.*"), *stores.paths.state.rglob("*.damaged")):
+        if old.stat().st_mtime < time.time() - history.keep_days * 86400:
+            old.unlink()
+    if unused:
+        stores.meaning().index.rebuild()
+        if database.meta(RECORDS.digests):
+            stores.record_meaning().index.rebuild()
+        stores.save_index()
+    database.set_meta("upkeep_at", now())
+    scrub(stores)
+    log.info("upkeep_done", vectors_pruned=len(unused))
+
+
+def scrub(stores: Stores) -> None:
+    """Deleted text lingers in the keyword index until it is merged, and in the write-ahead log until it is emptied."""
+    database = stores.database
+    with database.transaction():
+        Keywords(database).compact()
+        database.write("INSERT INTO record_terms (record_terms) VALUES ('optimize')")
+        database.set_meta("scrub_due", None)
+    with database.exclusively():
+        database.rows("PRAGMA incremental_vacuum")
+        database.checkpoint()

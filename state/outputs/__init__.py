@@ -1,0 +1,1 @@
+"""What dropdesk has written for the user, and from which inputs."""

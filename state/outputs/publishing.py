@@ -1,0 +1,98 @@
+"""The one way in which dropdesk writes a file for the user. It never overwrites or removes what the user changed."""
+
+import contextlib
+import glob
+import hashlib
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from ..db.database import Database
+from ..db.durable import write_atomically
+
+EDITABLE = ("inbox/profile/applicant.toml", "templates/*", "outbox/letters/*/job.toml", "outbox/letters/*/letter.md")
+"""Files that users edit to steer products. They are not tracked, so they are watched and backed up by these names."""
+
+
+class Form(bytes):
+    """An output that is there to be filled in. Once the user has, no newer version is put beside it."""
+
+
+def editable_files(desk: Path) -> dict[str, tuple[int, int]]:
+    """Each with its size and the time of its last change."""
+    found: dict[str, tuple[int, int]] = {}
+    for pattern in EDITABLE:
+        before, star, after = pattern.partition("*")
+        # One listing and one stat a file, since an idle daemon does this every few seconds.
+        names = [before + entry + after for entry in glob.glob("*", root_dir=desk / before)] if star else [pattern]
+        for name in names:
+            with contextlib.suppress(OSError):
+                status = os.stat(f"{desk}/{name}")
+                found[name] = (status.st_size, status.st_ctime_ns)
+    return found
+
+
+class Outputs:
+    def __init__(self, database: Database, desk: Path) -> None:
+        self._database, self._desk = database, desk
+
+    def publish(self, product: str, contents: Mapping[str, bytes]) -> None:
+        """Make these the outputs of a product, by their paths in the desk, and remove its others."""
+        written = {self._write(product, name, content) for name, content in contents.items()}
+        for name in set(self._names(product)) - written:
+            if self.is_ours(name):
+                (self._desk / name).unlink()
+                if name.startswith("outbox/") and name.count("/") > 1:
+                    with contextlib.suppress(OSError):  # it goes only if it is empty
+                        (self._desk / name).parent.rmdir()
+            self._database.write("DELETE FROM outputs WHERE path = ?", (os.fsencode(name),))
+
+    def any_missing(self, product: str) -> bool:
+        return not all(os.path.lexists(self._desk / name) for name in self._names(product))
+
+    def is_ours(self, name: str) -> bool:
+        return (digest := self._digest(name)) is not None and self.wrote(name, digest)
+
+    def wrote(self, name: str, digest: str) -> bool:
+        row = self._database.row("SELECT sha256, previous_sha256 FROM outputs WHERE path = ?", (os.fsencode(name),))
+        return digest in tuple(row or ())
+
+    def under(self, folder: str) -> dict[str, tuple[str, str]]:
+        """The product and hash of each output whose product's key starts with `folder`, without that start."""
+        query = "SELECT path, product, sha256 FROM outputs WHERE substr(product, 1, length(?1)) = ?1"
+        rows = self._database.rows(query, (folder,))
+        return {os.fsdecode(path)[len(folder) :]: (key[len(folder) :], digest) for path, key, digest in rows}
+
+    def adopt(self, name: str, product: str, digest: str) -> None:
+        """Know a file as ours that we wrote in another place or on another desk."""
+        if not self.wrote(name, digest):
+            row = (os.fsencode(name), product, digest)
+            self._database.write("INSERT OR REPLACE INTO outputs VALUES (?, ?, ?, NULL)", row)
+
+    def forget_under(self, folder: str) -> None:
+        self._database.write("DELETE FROM outputs WHERE substr(product, 1, length(?1)) = ?1", (folder,))
+
+    def _names(self, product: str) -> list[str]:
+        return list(map(os.fsdecode, self._database.column("SELECT path FROM outputs WHERE product = ?", (product,))))
+
+    def _write(self, product: str, name: str, content: bytes) -> str:
+        digest = hashlib.sha256(content).hexdigest()
+        if isinstance(content, Form) and os.path.lexists(self._desk / name) and not self.is_ours(name):
+            self._database.write(
+                "INSERT OR REPLACE INTO outputs VALUES (?, ?, ?, NULL)", (os.fsencode(name), product, digest)
+            )
+            return name
+        while os.path.lexists(self._desk / name) and not self.is_ours(name) and self._digest(name) != digest:
+            stem, ending = os.path.splitext(name)
+            name = f"{stem}.new{ending}"
+        present = self._digest(name)
+        # Both hashes are recorded before the rename, so the file is known as ours on either side of a crash.
+        row = (os.fsencode(name), product, digest, present)
+        self._database.write("INSERT OR REPLACE INTO outputs VALUES (?, ?, ?, ?)", row)
+        if present != digest:
+            write_atomically(self._desk / name, content)
+        return name
+
+    def _digest(self, name: str) -> str | None:
+        path = self._desk / name
+        return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None

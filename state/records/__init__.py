@@ -1,0 +1,1 @@
+"""The storage contract's StoredDocuments, lasting or for a session."""

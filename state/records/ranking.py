@@ -1,0 +1,99 @@
+"""Rank StoredDocuments by their best passage: by meaning, with a share for holding the query's very words."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..index.meaning import Meaning
+from ..index.stop_words import STOP_WORDS
+from .store import Records
+
+WORD_SHARE = 0.2
+LEAST_POOL = 100
+MOST_WORDS = 32
+COMPARED_DIRECTLY = 2000
+"""So few passages are read from SQLite sooner than an index of all is brought up to date."""
+
+
+class RecordHit(NamedTuple):
+    id: str
+    title: str
+    score: float
+    passage: str
+
+
+def rank_records(
+    records: Records, meaning: Meaning, text: str, filters: Mapping[str, Any], limit: int
+) -> list[RecordHit]:
+    database, vector, words = records.database, meaning.embedder.embed_query(text), _words(text)
+    with database.snapshot():
+        among = None
+        if filters or not meaning.index.is_current or _is_small(records):
+            tables, condition, _, parameters = records.matching(filters)
+            query = f"SELECT c.id FROM {tables} CROSS JOIN record_chunks c ON c.version = r.version WHERE {condition}"
+            among = set(database.column(query, parameters))
+        shares = _word_shares(records, words, among)
+        pool = max(LEAST_POOL, 4 * limit)
+        while True:
+            # The desk's index may hold another model's vectors, or none yet if no daemon has run.
+            directly = among is not None and (len(among) <= COMPARED_DIRECTLY or not meaning.index.is_current)
+            nearest = list(among or ()) if directly else meaning.nearest(vector, pool, among)
+            by_words = sorted(shares, key=lambda chunk_id: -shares[chunk_id])[:pool]
+            hits = _best(records, _scores(meaning, vector, {*nearest, *by_words}, shares), limit)
+            if len(hits) == limit or directly or max(len(nearest), len(by_words)) < pool:
+                return hits
+            pool *= 4  # a few long records filled the pool
+
+
+def _is_small(records: Records) -> bool:
+    return not records.database.value("SELECT 1 FROM record_chunks LIMIT 1 OFFSET ?", (COMPARED_DIRECTLY,))
+
+
+def _words(text: str) -> list[str]:
+    words = dict.fromkeys(re.findall(r"[^\W_]+", text.lower()))
+    return [word for word in words if not any(word in common for common in STOP_WORDS.values())][:MOST_WORDS]
+
+
+def _word_shares(records: Records, words: list[str], among: set[int] | None) -> dict[int, float]:
+    """The share of the words that each passage holds. A word that few passages have counts for more."""
+    matches = [
+        records.database.column("SELECT rowid FROM record_terms WHERE record_terms MATCH ?", (f'"{word}"',))
+        for word in words
+    ]
+    weights = [1 / np.log2(2 + len(holders)) for holders in matches]
+    shares: dict[int, float] = {}
+    for holders, weight in zip(matches, weights, strict=True):
+        share = float(weight / sum(weights))
+        for chunk_id in holders if among is None else among.intersection(holders):
+            shares[chunk_id] = shares.get(chunk_id, 0) + share
+    return shares
+
+
+def _scores(meaning: Meaning, vector: np.ndarray, chunk_ids: set[int], shares: dict[int, float]) -> dict[int, float]:
+    cosines = meaning.cosines(vector, chunk_ids)
+    # A passage that is not embedded yet is judged by its words, as a middling match.
+    return {
+        chunk_id: (1 - WORD_SHARE) * cosines.get(chunk_id, shares.get(chunk_id, 0) / 2)
+        + WORD_SHARE * shares.get(chunk_id, 0)
+        for chunk_id in chunk_ids
+    }
+
+
+def _best(records: Records, scores: dict[int, float], limit: int) -> list[RecordHit]:
+    ranked = sorted(scores, key=lambda chunk_id: (-scores[chunk_id], chunk_id))
+    hits: dict[str, RecordHit] = {}
+    for start in range(0, len(ranked), step := 2 * limit + 10):
+        rows = records.database.rows(
+            "SELECT c.id, r.id, title, c.content FROM json_each(?) wanted "
+            "CROSS JOIN record_chunks c ON c.id = wanted.value CROSS JOIN record_versions v ON v.version = c.version "
+            "CROSS JOIN records r ON r.position = v.position AND r.version = v.version ORDER BY wanted.key",
+            (json.dumps(ranked[start : start + step]),),
+        )
+        for chunk_id, record_id, title, passage in rows:
+            hits.setdefault(record_id, RecordHit(record_id, title, scores[chunk_id], passage))
+            if len(hits) == limit:
+                return list(hits.values())
+    return list(hits.values())

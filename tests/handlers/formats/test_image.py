@@ -1,0 +1,72 @@
+from functools import partial
+
+import pytest
+from dropdesk.handlers.core.errors import FileFault
+from pdf_reading import needs_tesseract, picture, read_bytes, saved, texts
+from PIL import Image, ImageOps
+
+LINES = ("The tenant may end the lease by a written termi-", "nation, three months before the end of the year.")
+SENTENCE = "The tenant may end the lease by a written termination, three months before the end of the year."
+
+
+@pytest.fixture
+def read(tmp_path):
+    return partial(read_bytes, tmp_path, name="picture", ocr_languages=["eng"])
+
+
+def transparent(grey):
+    return Image.merge("LA", [Image.new("L", grey.size), ImageOps.invert(grey)])
+
+
+def sixteen_bits(grey):
+    return grey.convert("I").point(lambda value: value * 200 + 5000).convert("I;16")
+
+
+@needs_tesseract
+@pytest.mark.parametrize("change", [Image.Image.copy, transparent, sixteen_bits])
+def test_a_png(read, change):
+    document = read(saved([change(picture(*LINES))], "PNG"))
+    assert (document.source_type, document.text, document.depends_on) == ("image", SENTENCE, {"ocr"})
+    assert document.blocks[0].locator == {"page": 1, "total_pages": 1}
+
+
+@needs_tesseract
+def test_a_photograph_is_turned_and_dated_as_its_camera_says(read):
+    exif = Image.Exif()
+    exif[0x0112], exif[0x0132] = 6, "2022:05:06 10:00:00"
+    document = read(saved([picture(*LINES).rotate(90, expand=True)], "JPEG", exif=exif, quality=90))
+    assert (document.text, document.source_date, document.date_origin) == (SENTENCE, "2022-05-06", "metadata")
+
+
+@needs_tesseract
+@pytest.mark.parametrize("angle", [90, 180, 270])
+def test_a_sheet_that_lay_the_wrong_way_round(read, angle):
+    assert read(saved([picture(*LINES).rotate(angle, expand=True)], "PNG")).text == SENTENCE
+
+
+@needs_tesseract
+def test_each_page_of_a_tiff(read):
+    document = read(saved([picture("The first page"), picture(), picture("The third page")], "TIFF", dpi=(300, 300)))
+    assert [texts(document, page=page) for page in (1, 2, 3)] == [["The first page"], [], ["The third page"]]
+
+
+@pytest.mark.parametrize(
+    ("data", "reading", "error_type", "depends_on"),
+    [
+        (b"no picture", {}, "parse_error", set()),
+        (saved([picture()], "PNG"), {"ocr": False}, "no_text", {"ocr"}),
+        (
+            saved([picture(size=(1100, 1000))], "PNG"),
+            {"limits": {"page_megapixels": 1}},
+            "oversize",
+            {"limits.page_megapixels"},
+        ),
+        pytest.param(saved([picture()], "PNG"), {}, "no_text", {"ocr"}, marks=needs_tesseract),
+        pytest.param(saved([picture(*LINES)], "PNG")[:900], {}, "parse_error", {"ocr"}, marks=needs_tesseract),
+    ],
+    ids=["not an image", "OCR off", "too large", "blank", "cut short"],
+)
+def test_faults(read, data, reading, error_type, depends_on):
+    with pytest.raises(FileFault) as caught:
+        read(data, **reading)
+    assert (caught.value.error_type, caught.value.depends_on) == (error_type, depends_on)

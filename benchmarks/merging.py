@@ -11,7 +11,7 @@ from statistics import median
 from dropdesk.handlers.research.papers.drafting import draft
 from dropdesk.handlers.research.papers.merging import merge
 
-MOST_RATIO = 12
+MAX_RATIO = 12
 WORDS = [f"{start}{end}" for start in ("hedg", "farm", "bee", "soil", "crop", "moth") for end in range(80)]
 
 
@@ -44,4 +44,4 @@ for hostile in (False, True):
     ratios.append(median(slow / quick for quick, slow in rounds))  # within a round, since a machine's speed drifts
     label = "all with one title" if hostile else "ordinary"
     print(f"{label:20} 1,000: {small * 1000:.0f} ms, 10,000: {large * 1000:.0f} ms of CPU time, ratio {ratios[-1]:.1f}")
-sys.exit(max(ratios) > MOST_RATIO)
+sys.exit(max(ratios) > MAX_RATIO)

@@ -1,15 +1,61 @@
 """Errors that are meant for the user's eyes."""
 
+from enum import StrEnum, auto
 from typing import Any
 
 NO_RESTART_STATUS = 78
 """The daemon's exit status, under a service manager, for a fault that starting again cannot mend."""
 
 
+class ErrorType(StrEnum):
+    """What programs see as `error_type`, or as a file's `error.type`: the name in lower case."""
+
+    # Why a file failed
+    PARSE_ERROR = auto()
+    NO_TEXT = auto()
+    OVERSIZE = auto()
+    ENCRYPTED = auto()
+    UNSUPPORTED = auto()
+    TIMEOUT = auto()
+    CRASHED = auto()
+    UNREADABLE = auto()
+    UNAVAILABLE = auto()
+    MODEL = auto()
+    INTERNAL = auto()
+    NOT_A_CV = auto()
+    NOT_A_POSTING = auto()
+    MISPLACED = auto()
+    SCAN = auto()
+
+    # Why a request was refused
+    REQUEST = auto()
+    INVALID = auto()
+    FORM = auto()
+    NOT_FOUND = auto()
+    MISSING = auto()
+    UNAUTHORIZED = auto()
+    FORBIDDEN = auto()
+    METHOD = auto()
+    IGNORED = auto()
+    DERIVED = auto()
+    FROZEN = auto()
+    CYCLE = auto()
+    REGRESSION = auto()
+    ENDPOINT = auto()
+    BUSY = auto()
+
+    # Why dropdesk cannot go on
+    DAMAGED = auto()
+    NEWER = auto()
+    MOVED = auto()
+    INTERRUPTED = auto()
+    FAULT = auto()
+
+
 class DropdeskError(Exception):
     """Something that the user can act on: what went wrong, and what to try."""
 
-    def __init__(self, message: str, *hints: str, error_type: str | None = None) -> None:
+    def __init__(self, message: str, *hints: str, error_type: ErrorType | None = None) -> None:
         super().__init__(message)
         self.message = message
         self.hints = list(hints)
@@ -21,7 +67,7 @@ class DropdeskError(Exception):
     def envelope(self) -> dict[str, Any]:
         reply: dict[str, Any] = {"ok": False, "error": self.message, "hints": self.hints}
         if self.error_type:
-            reply["error_type"] = self.error_type
+            reply["error_type"] = str(self.error_type)
         return reply
 
 

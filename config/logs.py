@@ -20,7 +20,7 @@ from .log_lines import readable
 
 ROTATE_BYTES = 10_000_000
 ROTATED_FILES = 9
-MOST_UNPRINTED = 10_000
+MAX_UNPRINTED = 10_000
 
 Listener = Callable[[dict[str, Any]], None]
 listeners: list[Listener] = []
@@ -96,7 +96,7 @@ class _QueuedConsole(_Console):
     """A frozen terminal, or a pipe that no one reads, must not hold up the daemon. The file still gets every event."""
 
     def __init__(self) -> None:
-        self._waiting: deque[dict[str, Any]] = deque(maxlen=MOST_UNPRINTED)
+        self._waiting: deque[dict[str, Any]] = deque(maxlen=MAX_UNPRINTED)
         self._woken, self._printing = threading.Event(), threading.Lock()
         threading.Thread(target=self._follow, name="console", daemon=True).start()
 

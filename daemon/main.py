@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..config.errors import DropdeskError, Stopping
+from ..config.errors import DropdeskError, ErrorType, Stopping
 from ..config.loading import load_settings
 from ..config.logs import configure_logging, finish_console, log
 from ..config.paths import DeskPaths
@@ -102,7 +102,9 @@ class Daemon:
         if fatal := self._gate.fatal:
             raise fatal if isinstance(fatal, DropdeskError) else damaged(paths.database, fatal)
         if self._once and self._interrupted:
-            raise DropdeskError("Stopped before all was handled.", "Run it again to go on.", error_type="interrupted")
+            raise DropdeskError(
+                "Stopped before all was handled.", "Run it again to go on.", error_type=ErrorType.INTERRUPTED
+            )
         if self._once and self._gate.faults:
             raise DropdeskError("A step of the work failed.", "`dropdesk logs --level error` shows which.")
 

@@ -76,9 +76,9 @@ class Stores:
             if self._record_meaning and self.database.value("SELECT 1 FROM sqlite_sequence WHERE name = 'records'"):
                 self._record_meaning.index.save()
 
-    def let_go(self, idle_seconds: float) -> None:
+    def release_idle(self, idle_seconds: float) -> None:
         for meaning in filter(None, (self._meaning, self._record_meaning)):
-            meaning.index.let_go(idle_seconds)
+            meaning.index.release_idle(idle_seconds)
 
     def close(self) -> None:
         if self._meaning:

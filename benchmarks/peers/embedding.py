@@ -21,7 +21,7 @@ from desks import DeskDriver
 from dropdesk.state.index.passages import embedded_text
 
 BYTES_A_PASSAGE = 470
-LEAST_SHARE = 0.9
+MIN_SHARE = 0.9
 
 
 def put_files(desk, passages):
@@ -74,8 +74,8 @@ def measure(scratch, options):
         f"{ours:.0f} a second",
         f"bare {name} (ahead of {' and '.join(slower) or 'no other'}): {theirs:.0f} a second",
         f"{ours / theirs:.0%} of its rate",
-        f"at least {LEAST_SHARE:.0%}",
-        ours / theirs >= LEAST_SHARE,
+        f"at least {MIN_SHARE:.0%}",
+        ours / theirs >= MIN_SHARE,
     )
     prefix = sys.executable, "-P", str(Path(__file__).with_name("free_vectors.py"))
     texts, rate = index(scratch / "free", 15_000 * options.scale, prefix)

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from .common import common_options, open_desk, print_json
 
 _HINT = 'Write one JSON object a line, in UTF-8, such as {"op": "list"}.'
@@ -69,4 +69,4 @@ def _request(number: int, line: str) -> Any:
         cause = "holds a number with too many digits"
     except RecursionError:
         cause = "is nested too deeply"
-    raise DropdeskError(f"Line {number} {cause}.", _HINT, error_type="request")
+    raise DropdeskError(f"Line {number} {cause}.", _HINT, error_type=ErrorType.REQUEST)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from ...config.printable import one_line
 from .common import Reply, common_options, counted, open_desk, print_json, report, report_error, say, wants_json
 
@@ -34,7 +34,7 @@ def eval(golden: str, **options: Any) -> int:
         f"{count} regressed against the baseline (run {result['compared_with']}): {names}.",
         *(one_line(f"{each['id']}: {each['why']}.") for each in regressions),
         "If the change is meant, run it again with --baseline.",
-        error_type="regression",
+        error_type=ErrorType.REGRESSION,
     )
     if wants_json():
         print_json(error.envelope() | {"result": result})

@@ -5,8 +5,8 @@ import click
 from ...config.printable import one_line
 from .common import Reply, common_options, counted, open_desk, report, say, short_path
 
-MOST_LINES = 5
-MOST_TASKS = 8
+MAX_LINES = 5
+MAX_TASKS = 8
 _GROUPS = {"broken": ("Broken", "red"), "upkeep": ("Upkeep", "yellow"), "growth": ("Worth adding", None)}
 
 
@@ -23,7 +23,7 @@ def _show(result: Reply, everything: bool) -> None:
     def section(heading: str, lines: list[str]) -> None:
         if lines:
             say(heading, bold=True)
-            shown = lines if everything else lines[:MOST_LINES]
+            shown = lines if everything else lines[:MAX_LINES]
             for line in shown:
                 say(f"  {one_line(line)}")
             _more(len(lines) - len(shown))
@@ -53,7 +53,7 @@ def _show_queue(queue: list[Reply], everything: bool) -> None:
     for group, (heading, colour) in _GROUPS.items():
         if tasks := [task for task in queue if task["group"] == group]:
             say(f"\n{heading}", bold=True)
-            shown = tasks if everything else tasks[:MOST_TASKS]
+            shown = tasks if everything else tasks[:MAX_TASKS]
             for task in shown:
                 _show_task(task, colour, everything)
             _more(len(tasks) - len(shown))

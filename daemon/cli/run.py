@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 import click
 
-from ...config.errors import NO_RESTART_STATUS, DropdeskError, SettingsError
+from ...config.errors import NO_RESTART_STATUS, DropdeskError, ErrorType, SettingsError
 from .common import common_options, open_desk, report, report_error, wants_json
 from .status import show_status
 
@@ -32,7 +32,9 @@ def run(once: bool, workers: int | None, log_level: str | None, service: bool) -
         with _progress_bar(once and sys.stderr.isatty()) as on_progress:
             result = daemon.run(on_progress, "warning" if once and wants_json() and not log_level else None)
     except DropdeskError as error:
-        if not (service and (isinstance(error, SettingsError) or error.error_type in ("damaged", "newer"))):
+        if not (
+            service and (isinstance(error, SettingsError) or error.error_type in (ErrorType.DAMAGED, ErrorType.NEWER))
+        ):
             raise
         report_error(error)
         return NO_RESTART_STATUS

@@ -13,11 +13,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from ...config.paths import socket_paths
 
 Envelope = dict[str, Any]
-MOST_REQUEST_BYTES = 64 * 2**20
+MAX_REQUEST_BYTES = 64 * 2**20
 RECHECK_SECONDS = 2
 GREETING_SECONDS = 15
 """A reply may take any time, but the owner greets at once."""
@@ -45,7 +45,7 @@ def _await_greeting(channel: socket.socket, desk: Path) -> None:
         raise DropdeskError(
             f"The daemon of {desk} does not answer.",
             "If Ctrl-Z suspended it, type `fg` in its terminal. Otherwise end it and start it again.",
-            error_type="busy",
+            error_type=ErrorType.BUSY,
         ) from None
     channel.settimeout(None)
 
@@ -58,7 +58,7 @@ def serving(desk: Path, answer: Callable[[str, dict[str, Any]], Envelope]) -> It
     def converse(channel: socket.socket) -> None:
         with contextlib.suppress(OSError, ValueError, KeyError, TypeError), channel, channel.makefile("rb") as stream:
             channel.sendall(b" ")
-            message = json.loads(stream.readline(MOST_REQUEST_BYTES))
+            message = json.loads(stream.readline(MAX_REQUEST_BYTES))
             channel.sendall(json.dumps(answer(message["operation"], message["request"])).encode() + b"\n")
 
     def accept() -> None:

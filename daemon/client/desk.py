@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from ...config.paths import SETTINGS_FILE, DeskPaths, find_desk
 from .control_socket import ask_owner
 from .local_stores import KeptOpen
@@ -193,7 +193,7 @@ def _as_json(request: Any) -> dict[str, Any]:
         fields = json.loads(json.dumps(request, default=plain))
     except (TypeError, ValueError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
-        raise DropdeskError(f"The request is not JSON: {cause}.", hint, error_type="request") from None
+        raise DropdeskError(f"The request is not JSON: {cause}.", hint, error_type=ErrorType.REQUEST) from None
     if not isinstance(fields, dict):
-        raise DropdeskError("A request is a JSON object.", hint, error_type="request")
+        raise DropdeskError("A request is a JSON object.", hint, error_type=ErrorType.REQUEST)
     return fields

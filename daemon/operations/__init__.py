@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from ...config.errors import DropdeskError, Stopping
+from ...config.errors import DropdeskError, ErrorType, Stopping
 from ...config.logs import log
 from ...state.db.database import damaged, is_damage
 from ...state.db.durable import disk_refusal, is_write_refusal
@@ -103,7 +103,9 @@ def perform(context: Context, name: str, request: dict[str, Any]) -> dict[str, A
             if not re.search("[\ud800-\udfff]", json.dumps(request, ensure_ascii=False, default=str)):
                 raise
             hint = "Send it in UTF-8, with no half of a surrogate pair."
-            raise DropdeskError("The request holds text that is not Unicode.", hint, error_type="request") from None
+            raise DropdeskError(
+                "The request holds text that is not Unicode.", hint, error_type=ErrorType.REQUEST
+            ) from None
 
 
 @contextmanager
@@ -114,7 +116,7 @@ def explained(context: Context, name: str) -> Iterator[None]:
     except DropdeskError:
         raise
     except Stopping:
-        raise DropdeskError("dropdesk is stopping.", "Try again in a moment.", error_type="busy") from None
+        raise DropdeskError("dropdesk is stopping.", "Try again in a moment.", error_type=ErrorType.BUSY) from None
     except Exception as error:
         if is_damage(error):
             raise damaged(context.stores.paths.database, error) from None
@@ -124,7 +126,9 @@ def explained(context: Context, name: str) -> Iterator[None]:
             raise DropdeskError(f"{error.filename}: {error.strerror}.", "Check the path and its permissions.") from None
         log.error("operation_failed", operation=name, exc_info=True)
         message = f"`{name}` met a fault in dropdesk ({type(error).__name__})."
-        raise DropdeskError(message, f"The details are in {context.stores.paths.log}.", error_type="fault") from error
+        raise DropdeskError(
+            message, f"The details are in {context.stores.paths.log}.", error_type=ErrorType.FAULT
+        ) from error
 
 
 def answer(context: Context, name: str, request: dict[str, Any]) -> dict[str, Any]:
@@ -137,4 +141,6 @@ def answer(context: Context, name: str, request: dict[str, Any]) -> dict[str, An
 def _refusal(name: str, error: ValidationError) -> DropdeskError:
     from ...handlers.contract.stored_documents import problems_of
 
-    return DropdeskError(problems_of(error), f"docs/commands.md says what `{name}` takes.", error_type="request")
+    return DropdeskError(
+        problems_of(error), f"docs/commands.md says what `{name}` takes.", error_type=ErrorType.REQUEST
+    )

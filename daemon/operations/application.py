@@ -14,7 +14,7 @@ from .access.downloads import is_downloadable
 from .context import Context, Result
 from .jobs import JobDetails, JobRequest, job
 
-MOST_REPORT_BYTES = 2**20
+MAX_REPORT_BYTES = 2**20
 _OPTIONAL = " (optional)"
 _UNJUDGED = "not shown by a CV"
 
@@ -61,7 +61,7 @@ def application(context: Context, request: JobRequest) -> Application:
 def _rows(report: Path) -> Iterator[MatchRow]:
     """From the report and not from a new match, since a letter that was sent keeps the match that it was written on."""
     with report.open("rb") as stream:
-        text = decode(stream.read(MOST_REPORT_BYTES)).text
+        text = decode(stream.read(MAX_REPORT_BYTES)).text
     group, markdown = "", MarkdownIt("zero").enable(["heading", "table", "list", "emphasis", "escape"])
     for node in SyntaxTreeNode(markdown.parse(text)).walk():
         if node.type == "heading":

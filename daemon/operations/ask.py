@@ -17,7 +17,7 @@ from .decisions import PassageDecision, describe_lineage
 from .search import FilteredRequest, Incomplete, SearchHit, describe_hits, remember, source_of, title_of
 from .unread import with_unread
 
-MOST_NEAREST = 3
+MAX_NEAREST = 3
 
 
 class AskRequest(FilteredRequest):
@@ -93,7 +93,7 @@ def ask(context: Context, request: AskRequest) -> AskResult:
         citations=citations,
         freshness=worst_freshness(statement.passage.source_date for statement in cited) if cited else None,
         worded_by=answer.worded_by,
-        nearest=[] if cited else describe_hits(stores, answer.ranking, roots, MOST_NEAREST, excerpts=True),
+        nearest=[] if cited else describe_hits(stores, answer.ranking, roots, MAX_NEAREST, excerpts=True),
         warnings=answer.warnings,
         incomplete=Incomplete(**answer.gaps._asdict()),
         suggestions=suggestions,

@@ -3,7 +3,7 @@
 import contextlib
 from pathlib import Path
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from ...state.db.location import owning
 from ...state.maintenance.backup import back_up
 from .context import Context, Request, Result
@@ -54,7 +54,7 @@ def doctor(context: Context, request: DoctorRequest) -> Diagnosis:
     """Check that the stores agree with each other and with the disk, and that the machine suits."""
     stores = context.stores
     if stores.owner and not context.engine:
-        raise DropdeskError("The daemon is still starting.", "Try again in a moment.", error_type="busy")
+        raise DropdeskError("The daemon is still starting.", "Try again in a moment.", error_type=ErrorType.BUSY)
     checks: list[Check] = []
     with owning(stores.paths) if request.repair and not stores.owner else contextlib.nullcontext():
         for name, examine in _CHECKS.items():

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from ...handlers.library.health.coach import TYPES, fingerprint
 from ...handlers.text.decoding import storable
 from ...state.db.database import now
@@ -12,7 +12,7 @@ from ...state.history.coach import NO_PROJECT, Coaching, Mode, Preferences
 from ...state.index.analyser import flatten
 from .context import Context, Request, Result
 
-SHORTEST_ID = 6
+MIN_ID_LENGTH = 6
 _MODES: dict[str, Mode] = {"on": "coach", "off": "boring"}
 
 
@@ -49,7 +49,7 @@ def coach(context: Context, request: CoachRequest) -> CoachSettings:
     project, warnings = _project(request.project), []
     if request.mode == "auto" and not project:
         raise DropdeskError(
-            "Only a project can follow the global mode.", "Name one with --project.", error_type="request"
+            "Only a project can follow the global mode.", "Name one with --project.", error_type=ErrorType.REQUEST
         )
     if request.mode or request.cooldown_days is not None:
         with database.transaction():
@@ -66,11 +66,11 @@ def coach_dismiss(context: Context, request: DismissRequest) -> Dismissed:
     coaching, name = Coaching(context.stores.database), storable(request.suggestion).strip().lower()
     if name in TYPES:
         project, kind, suggestion_id = NO_PROJECT, name, fingerprint(name, "")
-    elif len(name) >= SHORTEST_ID and (shown := coaching.last_shown(name)):
+    elif len(name) >= MIN_ID_LENGTH and (shown := coaching.last_shown(name)):
         project, kind, suggestion_id = shown
     else:
         hint = f"Give the id that was printed with it, or one of: {', '.join(TYPES)}."
-        raise DropdeskError(f"No suggestion `{name[:64]}` has been shown.", hint, error_type="not_found")
+        raise DropdeskError(f"No suggestion `{name[:64]}` has been shown.", hint, error_type=ErrorType.NOT_FOUND)
     project = _project(request.project) or project
     coaching.log_dismissed(project, kind, suggestion_id)
     return Dismissed(type=kind, project=project, until=now(-coaching.preferences().coach_cooldown_days))

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from ...handlers.library.health.fixes import Task, fix_queue, task
 from ...handlers.library.health.survey import Coverage, Failure, IndexRun, Question, Remark, Staleness, Survey
 from ...state.decisions.links import Links
@@ -47,7 +47,7 @@ def health(context: Context, request: HealthRequest) -> Health:
         survey, roots = Survey(stores, request.project), stores.roots.all()
         if request.project and not survey.projects:
             message = f"There is no project {', '.join(request.project)}."
-            raise DropdeskError(message, "`dropdesk health` lists the projects.", error_type="not_found")
+            raise DropdeskError(message, "`dropdesk health` lists the projects.", error_type=ErrorType.NOT_FOUND)
         troubles = warnings(context, roots)
         return Health(
             fix_queue=[*(_desk_task(str(stores.paths.root), trouble) for trouble in troubles), *fix_queue(survey)],

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from ...handlers.core.products import build_now
 from ...handlers.jobs.application.applications import (
     LETTERS,
@@ -143,7 +143,7 @@ def letter(context: Context, request: LetterRequest) -> WrittenLetter:
     """Write a posting's letter again, with today's date. Options that are given go into its job.toml, and so last."""
     stores = context.stores
     if not context.engine and stores.owner:
-        raise DropdeskError("dropdesk is still starting.", "Try again in a moment.", error_type="busy")
+        raise DropdeskError("dropdesk is still starting.", "Try again in a moment.", error_type=ErrorType.BUSY)
     # Only the desk's owner writes outputs, and only one thing at a time.
     with context.engine.chores.building if context.engine else owning(stores.paths):
         found, papers = find_application(stores, request.job_id), Papers(stores)
@@ -182,13 +182,15 @@ def _item(stores: Stores, found: Application) -> JobItem:
 
 def _check_writable(found: Application, papers: Papers) -> None:
     if found.error:
-        raise DropdeskError(found.error, error_type="form")
+        raise DropdeskError(found.error, error_type=ErrorType.FORM)
     if found.is_frozen:
         hint = f'To write it again, set status = "draft" in {found.path("job.toml")}.'
-        raise DropdeskError(f"This letter's status is {found.form.status}, so it is frozen.", hint, error_type="frozen")
+        raise DropdeskError(
+            f"This letter's status is {found.form.status}, so it is frozen.", hint, error_type=ErrorType.FROZEN
+        )
     if papers.is_pending:
         raise DropdeskError(
-            "A CV is still being read.", "Try again once `dropdesk run` has read it.", error_type="busy"
+            "A CV is still being read.", "Try again once `dropdesk run` has read it.", error_type=ErrorType.BUSY
         )
     if not papers.cvs:
         raise DropdeskError(

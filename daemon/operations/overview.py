@@ -9,7 +9,7 @@ from .context import Context, Request, Result
 from .files import FileItem, FilesRequest, describe
 from .search import Text
 
-MOST_FOLDERS = 500
+MAX_FOLDERS = 500
 
 
 class Count(Result):
@@ -78,7 +78,7 @@ def catalog(context: Context, request: Request) -> Catalog:
 
     library = stores.paths.inbox / "library"
     names = sorted(os.listdir(library), key=str.casefold) if library.is_dir() else []
-    folders = [name for name in names if name[0] not in ".@" and (library / name).is_dir()][:MOST_FOLDERS]
+    folders = [name for name in names if name[0] not in ".@" and (library / name).is_dir()][:MAX_FOLDERS]
     return Catalog(
         projects=counts("project"),
         types=counts("source_type"),

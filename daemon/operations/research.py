@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field, ValidationError
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from ...handlers.research.common.identifiers import bare_doi
 from ...handlers.research.common.models import Download, RankedPaper, Search
 from ...handlers.research.common.run_config import Intensity, RunConfig
@@ -156,7 +156,9 @@ def research_new(context: Context, request: NewRequest) -> Started:
     try:
         config = config_data(values)
     except ValidationError as error:
-        raise DropdeskError(f"{form_problems(error)}.", "Change that and try again.", error_type="request") from None
+        raise DropdeskError(
+            f"{form_problems(error)}.", "Change that and try again.", error_type=ErrorType.REQUEST
+        ) from None
     run = start_run(context.stores, config)
     context.wake()
     warnings = config_warnings(RunConfig.model_validate(config))
@@ -216,7 +218,7 @@ def research_mark(context: Context, request: MarkRequest) -> Marked:
     source_ids = [known.get(bare_doi(name) or name.strip().upper(), "") for name in request.papers]
     if not all(source_ids):
         problem = f"The run {run.name} has no paper `{request.papers[source_ids.index('')]}`."
-        raise DropdeskError(problem, "`dropdesk research papers` lists them.", error_type="not_found")
+        raise DropdeskError(problem, "`dropdesk research papers` lists them.", error_type=ErrorType.NOT_FOUND)
     with context.stores.database.transaction():  # two marks at once must not lose each other
         marks.mark(run, dict.fromkeys(source_ids, request.decision))
     context.wake()

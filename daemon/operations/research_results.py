@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from ...config.printable import valid_name
 from ...handlers.research.common.models import Search
 from ...handlers.research.quotes.models import QUOTES, PaperOutcome
@@ -114,7 +114,7 @@ def research_report(context: Context, request: ReportRequest) -> RunReport:
     if request.file is not None:
         if not (asked := next((file for file in files if file.name == request.file), None)):
             there = f"There are: {', '.join(file.name for file in files)}." if files else "Wait for the run to finish."
-            raise DropdeskError(f"The run has no output `{request.file}`.", there, error_type="not_found")
+            raise DropdeskError(f"The run has no output `{request.file}`.", there, error_type=ErrorType.NOT_FOUND)
         asked.content = "\ufeff" * (asked.media_type == "text/csv") + _text(Path(asked.path))
     if not (library := run.load(LIBRARY)):
         return RunReport(run=run.name, ready=False, files=files)

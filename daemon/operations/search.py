@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from ...config.printable import valid_name
 from ...handlers.library.ask.caveats import Gaps, freshness, why_nothing
 from ...handlers.library.ask.excerpts import excerpt
@@ -26,8 +26,8 @@ from .context import Context, Request, Result
 from .decisions import Names, PassageDecision, decisions_of_chunks
 from .unread import with_unread
 
-MOST_HITS = 10_000
-MOST_QUERY_CHARACTERS = 20_000
+MAX_HITS = 10_000
+MAX_QUERY_CHARACTERS = 20_000
 
 
 def _day(value: Any) -> str:
@@ -57,14 +57,14 @@ class FilteredRequest(Request):
 
     def parsed(self, parse: Callable[[str, Filters], str] = parse_query) -> tuple[str, Filters]:
         if not self.query.strip():
-            raise DropdeskError("The query is empty.", "Give a few words or a question.", error_type="request")
+            raise DropdeskError("The query is empty.", "Give a few words or a question.", error_type=ErrorType.REQUEST)
         before = self.before and (self.before + "-12-31"[len(self.before) - 4 :])  # to the end of its year or month
         filters = Filters(list(self.project), list(self.type), after=self.after, before=before)
-        return parse(self.query[:MOST_QUERY_CHARACTERS], filters), filters
+        return parse(self.query[:MAX_QUERY_CHARACTERS], filters), filters
 
 
 class SearchRequest(FilteredRequest):
-    k: int = Field(10, ge=1, le=MOST_HITS)
+    k: int = Field(10, ge=1, le=MAX_HITS)
     mode: Mode = "hybrid"
     rerank: bool = False
     """Have the cross-encoder look over the best hits, which is slower."""

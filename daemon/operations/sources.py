@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from ...config.printable import valid_name
 from ...handlers.formats.rendering.request import Wish
 from ...state.files.table import File
@@ -21,12 +21,12 @@ from .context import Context, Request, Result
 from .decisions import Id
 from .search import Text, source_of, title_of
 
-MOST_REACH = 50
-MOST_QUOTE_CHARACTERS = 5000
+MAX_REACH = 50
+MAX_QUOTE_CHARACTERS = 5000
 _SCANS = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
 _EASEL = Easel()
 
-Quote = Annotated[Text, Field(max_length=MOST_QUOTE_CHARACTERS)]
+Quote = Annotated[Text, Field(max_length=MAX_QUOTE_CHARACTERS)]
 Page = Annotated[int, Field(ge=1, le=10**6)]
 
 
@@ -39,9 +39,9 @@ class PassageRequest(Request):
     """Words to find in it."""
     page: Page | None = None
     """With `source`, the page on which to look."""
-    before: int = Field(2, ge=0, le=MOST_REACH)
+    before: int = Field(2, ge=0, le=MAX_REACH)
     """How many passages to give before it."""
-    after: int = Field(2, ge=0, le=MOST_REACH)
+    after: int = Field(2, ge=0, le=MAX_REACH)
     """How many to give after it."""
     query: Quote = ""
     """Words to mark, in any of their forms."""
@@ -142,7 +142,7 @@ def page_picture(context: Context, request: PictureRequest) -> Picture:
     read_as = stores.database.value("SELECT source_type FROM documents WHERE file_id = ?", (file.id,))
     if not (kind := _picture_kind(read_as, file.path)):
         message = f"{valid_name(request.source)} is neither a PDF nor a scan."
-        raise DropdeskError(message, "`passage` gives its text.", error_type="unsupported")
+        raise DropdeskError(message, "`passage` gives its text.", error_type=ErrorType.UNSUPPORTED)
     wish = Wish(kind == "pdf", request.page, request.width, request.passage, request.quote, request.ocr)
     drawn = _EASEL.draw(stores.roots.get(file.root_id).path / file.path, wish, stores.settings)
     return Picture(
@@ -169,7 +169,7 @@ def tracked_file(stores: Stores, name: str) -> File | None:
 def _tracked(stores: Stores, name: str) -> File:
     if not (file := tracked_file(stores, name)):
         message = f"{valid_name(name[:500])} is not a file that this desk tracks."
-        raise DropdeskError(message, "It may have been moved or removed. Search again.", error_type="not_found")
+        raise DropdeskError(message, "It may have been moved or removed. Search again.", error_type=ErrorType.NOT_FOUND)
     return file
 
 
@@ -183,7 +183,9 @@ def _picture_kind(source_type: str | None, path: str) -> str | None:
 
 def _find(stores: Stores, request: PassageRequest) -> Passage:
     if request.id is None and not request.source:
-        raise DropdeskError("`id` or `source` is needed.", "Give the `id` of a hit or citation.", error_type="request")
+        raise DropdeskError(
+            "`id` or `source` is needed.", "Give the `id` of a hit or citation.", error_type=ErrorType.REQUEST
+        )
     if request.id is not None and (found := stores.passages.get([request.id]).get(request.id)):
         return found
     if not request.source:
@@ -191,13 +193,15 @@ def _find(stores: Stores, request: PassageRequest) -> Passage:
     chunk_id = _search_file(stores, _tracked(stores, request.source), request.quote, request.page)
     if chunk_id is None:
         message = f"{valid_name(request.source)} has no text in the library."
-        raise DropdeskError(message, "It may have failed, or be a posting, CV or question.", error_type="not_found")
+        raise DropdeskError(
+            message, "It may have failed, or be a posting, CV or question.", error_type=ErrorType.NOT_FOUND
+        )
     return stores.passages.get([chunk_id])[chunk_id]
 
 
 def no_passage(passage_id: int | None) -> DropdeskError:
     hint = "Its document may have been changed or removed. Search again."
-    return DropdeskError(f"There is no passage {passage_id}.", hint, error_type="not_found")
+    return DropdeskError(f"There is no passage {passage_id}.", hint, error_type=ErrorType.NOT_FOUND)
 
 
 def _search_file(stores: Stores, file: File, quote: str, page: int | None) -> int | None:

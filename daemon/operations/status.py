@@ -13,7 +13,7 @@ from .files import FileItem, describe
 from .folders import shown_path
 from .unread import STARTING
 
-MOST_LISTED = 5
+MAX_LISTED = 5
 
 
 class DaemonStatus(Result):
@@ -92,7 +92,7 @@ def status(context: Context, request: Request) -> Status:
                 Folder(path=shown_path(r), kind=r.kind, project=r.project, offline=r.offline, skipped=r.skipped)
                 for r in roots.values()
             ],
-            failures=describe(stores, stores.files.where("state = ? LIMIT ?", (State.FAILED, MOST_LISTED))),
+            failures=describe(stores, stores.files.where("state = ? LIMIT ?", (State.FAILED, MAX_LISTED))),
             warnings=warnings(context, roots),
         )
 
@@ -111,7 +111,7 @@ def _activities(context: Context, roots: dict[int, Root]) -> list[Activity]:
         found.append((turn.file.root_id, turn.file.path, doing))
     embedding = context.stores.files.where("state = 'processing' AND stored = 1 ORDER BY urgency DESC LIMIT 1")
     found += [(file.root_id, file.path, "embedding") for file in embedding if not engine.gate.paused]
-    found += [(*key, "waiting until it stops changing") for key in engine.reconciler.hints.files()[:MOST_LISTED]]
+    found += [(*key, "waiting until it stops changing") for key in engine.reconciler.hints.files()[:MAX_LISTED]]
     return [Activity(path=roots[root].path_of(path), doing=doing) for root, path, doing in found if root in roots]
 
 

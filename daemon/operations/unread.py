@@ -8,7 +8,7 @@ from .context import Context
 
 STARTING = "The daemon is starting. The first time, it downloads and compiles its model."
 NOT_RUNNING = "No daemon is running to read new files. Start one with `dropdesk run`."
-MOST_LOOKED_AT = 1000
+MAX_LOOKED_AT = 1000
 """Files of each folder. A query must not cost a whole scan."""
 
 
@@ -34,7 +34,7 @@ def _untracked(stores: Stores, projects: list[str]) -> int:
         place
         for root in roots
         if not root.offline
-        for place, _ in islice(Territory(root, roots, stores.paths, stores.settings).walk("", _idle), MOST_LOOKED_AT)
+        for place, _ in islice(Territory(root, roots, stores.paths, stores.settings).walk("", _idle), MAX_LOOKED_AT)
         if place.handler.startswith("library") and is_among(place.project, projects)
     )
     return sum(not stores.files.at(place.root_id, place.path) for place in places)

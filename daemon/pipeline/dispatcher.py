@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from ...config.errors import Stopping
+from ...config.errors import ErrorType, Stopping
 from ...config.logs import log
 from ...handlers.core.errors import FileFault, Unfinished
 from ...handlers.core.handler import Job
@@ -27,13 +27,13 @@ from ..watch.reconciler import Reconciler, signature_now
 from ..workers.executors.choice import Executors
 from ..workers.executors.interface import Unreachable
 
-MOST_CRASHES = 3
-MOST_INTERRUPTIONS = 10
+MAX_CRASHES = 3
+MAX_INTERRUPTIONS = 10
 """A file that was being read at this many deaths of the daemon in a row is taken to be their cause."""
 STILL_SECONDS = 1.5
 """How long a file must have kept still before its failure is reported: it may be half written."""
 IDLE_SECONDS = 60
-MOST_UNFINISHED = 8
+MAX_UNFINISHED = 8
 """How many scans may be part-way through OCR, each with its pages so far in memory."""
 
 
@@ -79,15 +79,17 @@ class Dispatcher:
             for file in stores.files.where("state = 'processing' AND stored = 0"):
                 if clean_stop:
                     stores.tracker.release(file)
-                elif file.attempts < MOST_INTERRUPTIONS:
+                elif file.attempts < MAX_INTERRUPTIONS:
                     stores.tracker.queue(file, file.urgency, attempts=file.attempts, crashes=file.crashes)
                 else:
                     cause = f"was being read when dropdesk ended abruptly, {file.attempts} times in a row"
-                    fault = FileFault("crashed", cause, "Split it, or run `dropdesk retry`.", ["readers"])
+                    fault = FileFault(ErrorType.CRASHED, cause, "Split it, or run `dropdesk retry`.", ["readers"])
                     record_failure(stores, file, fault, self._reconciler.stamps)
 
     def add_lane(self, lane: int) -> None:
-        self._gate.start_thread(f"lane-{lane}", partial(self._step, lane), partial(self._executors.local.let_go, lane))
+        self._gate.start_thread(
+            f"lane-{lane}", partial(self._step, lane), partial(self._executors.local.release_idle, lane)
+        )
 
     def _step(self, lane: int) -> None:
         heard = self.bell.listen()
@@ -101,7 +103,7 @@ class Dispatcher:
             if not lane:
                 first.stand_by()
             if not self.bell.wait(heard, IDLE_SECONDS) and (lane or first.is_used):
-                self._executors.local.let_go(lane)
+                self._executors.local.release_idle(lane)
             return
         try:
             with contextlib.suppress(Superseded):
@@ -125,7 +127,7 @@ class Dispatcher:
         with self._claiming:
             options, stamps = ReadOptions.of(self._stores.settings), self._reconciler.stamps
             # A scan's next page waits for every file that is more urgent, and for others while there is room.
-            floor = min(t.file.urgency for t in self.unfinished) if len(self.unfinished) >= MOST_UNFINISHED else None
+            floor = min(t.file.urgency for t in self.unfinished) if len(self.unfinished) >= MAX_UNFINISHED else None
             file = self._stores.tracker.claim_next(floor)
             turn = Turn(file, options, stamps) if file else self.unfinished.popleft() if self.unfinished else None
             if not lane:
@@ -168,7 +170,7 @@ class Dispatcher:
                     raise
                 log.error("store_failed", path=str(root.path / file.path), exc_info=True)
                 cause = f"could not be stored ({type(error).__name__})"
-                self._fail(turn, root, file, FileFault("internal", cause, "See `dropdesk logs`.", passing=True))
+                self._fail(turn, root, file, FileFault(ErrorType.INTERNAL, cause, "See `dropdesk logs`.", passing=True))
         except _Changed:
             persist(lambda: self._hand_back(file))
 
@@ -195,7 +197,7 @@ class Dispatcher:
             self._gate.sleep(0.1)
         if not unchanged:
             raise _Changed
-        if fault.error_type == "crashed" and file.crashes + 1 < MOST_CRASHES:  # perhaps memory was short
+        if fault.error_type == ErrorType.CRASHED and file.crashes + 1 < MAX_CRASHES:  # perhaps memory was short
             columns = {"attempts": file.attempts, "crashes": file.crashes + 1}
             self._gate.persist(lambda: self._stores.tracker.queue(file, 0, **columns))
         else:

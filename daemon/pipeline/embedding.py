@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from ...config.errors import DropdeskError, Stopping
+from ...config.errors import DropdeskError, ErrorType, Stopping
 from ...handlers.core.errors import FileFault
 from ...handlers.core.stamps import Stamps
 from ...handlers.registry.outcomes import record_failure
@@ -126,7 +126,9 @@ class Embedding:
         with self._stores.database.transaction():
             if file := self._file(task):
                 cause = error.message if isinstance(error, DropdeskError) else type(error).__name__
-                fault = FileFault("model", f"could not be embedded ({cause})", "dropdesk keeps trying.", passing=True)
+                fault = FileFault(
+                    ErrorType.MODEL, f"could not be embedded ({cause})", "dropdesk keeps trying.", passing=True
+                )
                 record_failure(self._stores, file, fault, Stamps({}))
 
     def _file(self, task: _Task) -> File | None:

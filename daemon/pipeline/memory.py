@@ -17,11 +17,11 @@ class Memory:
         self._stores, self._spent, self._has_garbage = stores, 0.0, False
 
     def give_back(self) -> None:
-        reranker_of(self._stores).let_go(IDLE_SECONDS)
-        self._stores.let_go(IDLE_SECONDS)
+        reranker_of(self._stores).release_idle(IDLE_SECONDS)
+        self._stores.release_idle(IDLE_SECONDS)
         is_busy = time.process_time() - self._spent > BUSY_SECONDS
         if not is_busy:
-            self._stores.database.let_go()
+            self._stores.database.release_idle()
         # An idle Python never gets round to a full collection. That holds up all threads for a moment, so it is
         # done once, after the work.
         if self._has_garbage and not is_busy:

@@ -22,10 +22,10 @@ from ..runtime.supervisor import Bell, Gate
 from ..watch.tree import Territory
 from ..workers.worker import Worker
 
-MOST_AT_ONCE = 3
+MAX_AT_ONCE = 3
 LOOK_SECONDS = 1
 PATIENCE_SECONDS = 3
-MOST_TURNS = 30
+MAX_TURNS = 30
 
 
 class Research:
@@ -50,9 +50,9 @@ class Research:
 
     def is_finished(self) -> bool:
         """For `run --once`, which gives up on a run whose files never stop changing."""
-        return not self.look(MOST_TURNS)
+        return not self.look(MAX_TURNS)
 
-    def look(self, most_turns: float = math.inf) -> bool:
+    def look(self, max_turns: float = math.inf) -> bool:
         """Take up the runs that are due. Returns whether any is at work or waiting for its turn."""
         with self._lock:
             names = run_names(self._stores.paths)
@@ -62,12 +62,12 @@ class Research:
                 return bool(self._active)
             due, waiting = self._records.due(), False
             for name in (name for name in reversed(names) if name not in self._active):
-                if self._turns[name] >= most_turns:
+                if self._turns[name] >= max_turns:
                     continue
                 files = self._files(name)
                 if name in due or (files, self._stores.settings) != self._seen.get(name):
                     waiting = True
-                    if len(self._active) < MOST_AT_ONCE and self._has_settled(name, files):
+                    if len(self._active) < MAX_AT_ONCE and self._has_settled(name, files):
                         self._turns[name] += 1
                         self._seen[name] = files, self._stores.settings
                         self._active.add(name)

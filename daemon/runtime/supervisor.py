@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from ...config.errors import DropdeskError, Stopping
+from ...config.errors import DropdeskError, ErrorType, Stopping
 from ...config.logs import log
 from ...config.settings import Settings
 from ...state.db.database import is_damage
@@ -93,7 +93,7 @@ class Gate:
             while True:
                 self.check()
                 if not self.desk_is_present():  # or its files would count as deleted, and its outputs be made again
-                    self.abort(DropdeskError(*MOVED_MESSAGE, error_type="moved"))
+                    self.abort(DropdeskError(*MOVED_MESSAGE, error_type=ErrorType.MOVED))
                     raise Stopping
                 try:
                     return step()
@@ -171,7 +171,7 @@ class Bell:
 class Stopwatch:
     """Counts only time in which this process ran, so that a laptop's sleep counts towards no limit."""
 
-    LONGEST_STEP_SECONDS = 2
+    MAX_STEP_SECONDS = 2
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock, self._last, self._seconds = clock, clock(), 0.0
@@ -179,6 +179,6 @@ class Stopwatch:
     def read(self) -> float:
         """Call this at least every second or so."""
         now = self._clock()
-        self._seconds += min(now - self._last, self.LONGEST_STEP_SECONDS)
+        self._seconds += min(now - self._last, self.MAX_STEP_SECONDS)
         self._last = now
         return self._seconds

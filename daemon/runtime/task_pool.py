@@ -15,7 +15,7 @@ from functools import partial
 from .supervisor import Gate
 
 SLOW_SECONDS = 0.25
-MOST_THREADS = 32
+MAX_THREADS = 32
 IDLE_SECONDS = 30
 
 Errand = tuple[Callable[..., None], *tuple[Hashable, ...]]
@@ -64,7 +64,7 @@ class Agenda:
         """Add a thread if errands wait while all are slow. Call this often."""
         with self._condition:
             slow = sum(time.monotonic() - start > SLOW_SECONDS for start in self._running.values())
-            if self._wanted and slow == self._threads < MOST_THREADS and not self._gate.disk_full:
+            if self._wanted and slow == self._threads < MAX_THREADS and not self._gate.disk_full:
                 self._add_thread()
 
     def wake_all(self) -> None:

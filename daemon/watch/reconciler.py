@@ -24,8 +24,8 @@ from .tree import Territory, fingerprint
 
 GRACE_SECONDS = 0.5
 """How long a missing file keeps its passages: an editor may be about to save it, or it may turn up renamed."""
-LONGEST_GRACE_SECONDS = 20
-LONGEST_SCAN_GAP_SECONDS = 3600
+MAX_GRACE_SECONDS = 20
+MAX_SCAN_GAP_SECONDS = 3600
 _FIRST = float("inf")
 
 
@@ -67,7 +67,7 @@ class Reconciler:
         self.stamps = current_stamps(self._stores)
         for root_id in root_ids:
             ended_at, cost = self._scanned.get(root_id, (0, 0))
-            if time.monotonic() - ended_at >= min(cost / busy_share, LONGEST_SCAN_GAP_SECONDS):
+            if time.monotonic() - ended_at >= min(cost / busy_share, MAX_SCAN_GAP_SECONDS):
                 self.scan(root_id)
 
     def retry_due(self) -> None:
@@ -260,7 +260,7 @@ class Reconciler:
 
     def _purge(self, root_id: int) -> None:
         # While there are files to look at, one of them may be a missing file under its new name.
-        grace = LONGEST_GRACE_SECONDS if self.agenda.is_behind() else GRACE_SECONDS
+        grace = MAX_GRACE_SECONDS if self.agenda.is_behind() else GRACE_SECONDS
         deadline = time.monotonic() - grace - self._stores.settings.scan.settle_seconds
         with self._lock:
             due = [path for path, since in self._missing.get(root_id, {}).items() if since <= deadline]

@@ -6,7 +6,7 @@ from ...state.files.table import Signature
 
 Key = tuple[int, str]
 """A root's id and a path."""
-LONGEST_SECONDS = 120
+MAX_SECONDS = 120
 
 
 class Settling:
@@ -33,7 +33,7 @@ class Settling:
 
     def seconds_to_wait(self, key: Key, signature: Signature, settle: float) -> float:
         if early_reads := self._early_reads.get(key):
-            settle = max(settle, min(max(settle, 0.1) * 2 ** min(early_reads, 20), LONGEST_SECONDS))
+            settle = max(settle, min(max(settle, 0.1) * 2 ** min(early_reads, 20), MAX_SECONDS))
         age = time.time() - signature.ctime_ns / 1e9
         # A share's clock may be ahead of ours, so seeing the same signature twice counts too.
         if self._sighted.pop(key, None) == signature or age >= settle or not settle:

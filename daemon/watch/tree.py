@@ -15,7 +15,7 @@ from ...state.files.roots import Root
 from ...state.files.table import Place
 from .ignoring import Rules
 
-MOST_REASONS = 12
+MAX_REASONS = 12
 _MAY_BE_LINKS = {*SCANNED_FOLDERS["desk"], *(f"inbox/{name}" for name in INBOX_FOLDERS)}
 """The desk's own folders may be links, say to a scanner's share."""
 
@@ -125,7 +125,7 @@ class Territory:
         except (FileNotFoundError, NotADirectoryError):
             pass
         except OSError as error:
-            named = len(self.skipped) < MOST_REASONS
+            named = len(self.skipped) < MAX_REASONS
             which = f"the folder {valid_name(folder or '.')}, which" if named else "a folder that"
             self.skipped[f"{which} cannot be read ({error.strerror})"] += 1
         return None, []

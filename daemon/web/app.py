@@ -16,7 +16,7 @@ from starlette.responses import FileResponse, Response, StreamingResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from ...config.logs import log
 from ...config.printable import one_line, valid_name
 from .. import operations
@@ -30,7 +30,7 @@ from .replies import as_json, failure, success
 from .threads import Threads
 
 T = TypeVar("T")
-MOST_REQUEST_BYTES = 16 * 2**20
+MAX_REQUEST_BYTES = 16 * 2**20
 # Whatever a document holds, the browser is to save it and not to run it. Only <img> may show a drawing.
 _DOWNLOAD_HEADERS = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox"}
 
@@ -61,7 +61,7 @@ class _Api:
         name, body = request.path_params["operation"], await _body(request)
         if name not in operations.OPERATIONS:
             message = f"There is no operation `{one_line(name[:80])}`."
-            raise DropdeskError(message, "/openapi.json lists them.", error_type="not_found")
+            raise DropdeskError(message, "/openapi.json lists them.", error_type=ErrorType.NOT_FOUND)
 
         def reply() -> Response:
             on_behalf = {"operation": name, "request": _parsed(body)}
@@ -81,7 +81,7 @@ class _Api:
         path = stores.paths.root / _path_in(request)
         if not await self._aside("download", is_downloadable, stores, path):
             message = f"{valid_name(path)[:500]} is not a file that this desk tracks or has written."
-            raise DropdeskError(message, "It may have been moved or removed.", error_type="not_found")
+            raise DropdeskError(message, "It may have been moved or removed.", error_type=ErrorType.NOT_FOUND)
         await self._aside("download", lambda: path.open("rb").close())  # while an error can still be sent
         media_type = "image/svg+xml" if path.suffix == ".svg" else "application/octet-stream"
         return FileResponse(path, headers=_DOWNLOAD_HEADERS, media_type=media_type, filename=valid_name(path.name))
@@ -117,9 +117,9 @@ async def _events(events: Events, request: Request) -> Response:
 
 async def _body(request: Request) -> bytes:
     def check(size: int) -> None:
-        if size > MOST_REQUEST_BYTES:
-            message = f"The request is over the limit of {MOST_REQUEST_BYTES >> 20} MB."
-            raise DropdeskError(message, "Send less at a time. Files go to /api/upload.", error_type="oversize")
+        if size > MAX_REQUEST_BYTES:
+            message = f"The request is over the limit of {MAX_REQUEST_BYTES >> 20} MB."
+            raise DropdeskError(message, "Send less at a time. Files go to /api/upload.", error_type=ErrorType.OVERSIZE)
 
     check(int(request.headers.get("content-length", 0)))
     body = bytearray()
@@ -134,7 +134,7 @@ def _parsed(body: bytes) -> dict[str, Any]:
 
     def refuse(cause: object) -> NoReturn:
         hint = 'Send an object in UTF-8, such as {"query": "rent"}.'
-        raise DropdeskError(f"The request is not a JSON object: {cause}.", hint, error_type="request") from None
+        raise DropdeskError(f"The request is not a JSON object: {cause}.", hint, error_type=ErrorType.REQUEST) from None
 
     try:
         fields = json.loads(body, parse_constant=lambda word: refuse(f"it holds {word}")) if body.strip() else {}
@@ -151,7 +151,7 @@ def _path_in(request: Request) -> str:
     """Starlette's own reading would replace the bytes of a name that is not UTF-8."""
     query = dict(parse_qsl(os.fsdecode(request.scope["query_string"]), errors="surrogateescape"))
     if not (name := query.get("path")) or not is_path(name) or len(name) > 4096 or not Path(name).name:
-        raise DropdeskError("`path` must name a file.", "Add ?path=… to the address.", error_type="request")
+        raise DropdeskError("`path` must name a file.", "Add ?path=… to the address.", error_type=ErrorType.REQUEST)
     return name
 
 
@@ -161,19 +161,21 @@ def _time_in(request: Request) -> float | None:
             return seconds
     except ValueError:
         pass
-    raise DropdeskError("`modified` must be a time in epoch seconds.", "Or leave it out.", error_type="request")
+    raise DropdeskError("`modified` must be a time in epoch seconds.", "Or leave it out.", error_type=ErrorType.REQUEST)
 
 
 async def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, DropdeskError):
         return failure(error)
     if isinstance(error, ClientDisconnect):
-        return failure(DropdeskError("The request was broken off.", error_type="request"))
+        return failure(DropdeskError("The request was broken off.", error_type=ErrorType.REQUEST))
     if not isinstance(error, HTTPException):
         log.error("operation_failed", operation="http", exc_info=error)
-        return failure(DropdeskError("dropdesk met a fault.", "`dropdesk logs` has the details.", error_type="fault"))
+        return failure(
+            DropdeskError("dropdesk met a fault.", "`dropdesk logs` has the details.", error_type=ErrorType.FAULT)
+        )
     hint = "/openapi.json lists the routes."
     if error.status_code == 405:
         message = f"This route does not take {request.method[:20]}."
-        return failure(DropdeskError(message, hint, error_type="method"), error.headers)
-    return failure(DropdeskError("There is no such route.", hint, error_type="not_found"))
+        return failure(DropdeskError(message, hint, error_type=ErrorType.METHOD), error.headers)
+    return failure(DropdeskError("There is no such route.", hint, error_type=ErrorType.NOT_FOUND))

@@ -16,7 +16,7 @@ _FIELDS = (
     *("event", "timestamp", "path", "was", "correlation_id", "from", "to"),
     *("handler", "duration_ms", "error_type", "error", "product", "run", "phase", "status"),
 )
-MOST_WAITING = 5000
+MAX_WAITING = 5000
 """A client that falls further behind is told that it has missed some."""
 GATHER_SECONDS = 0.05
 PING_SECONDS = 25
@@ -34,7 +34,7 @@ class _Listener:
         """On whichever thread logs, perhaps within the database's lock, so it does next to nothing."""
         if event["event"] not in STREAMED:
             return
-        if len(self.waiting) >= MOST_WAITING:
+        if len(self.waiting) >= MAX_WAITING:
             self.missed = True
             return
         self.waiting.append({key: event[key] for key in _FIELDS if key in event})

@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from .keys import Keys
 from .replies import failure
 
@@ -75,11 +75,11 @@ class Guard:
 def _foreign(request: Request) -> Response | None:
     if not (host := _HOST.fullmatch(request.headers.get("host", ""))):
         message = "The Host header must be 127.0.0.1 or localhost."
-        return failure(DropdeskError(message, "Use http://127.0.0.1 and the port.", error_type="forbidden"))
+        return failure(DropdeskError(message, "Use http://127.0.0.1 and the port.", error_type=ErrorType.FORBIDDEN))
     own = {f"http://{name}{host['port'] or ''}" for name in ("127.0.0.1", "localhost")}
     if not own.issuperset(request.headers.getlist("origin")):
         message = "Requests from other web pages are refused."
-        return failure(DropdeskError(message, "Send no Origin header from a script.", error_type="forbidden"))
+        return failure(DropdeskError(message, "Send no Origin header from a script.", error_type=ErrorType.FORBIDDEN))
     return None
 
 
@@ -93,4 +93,6 @@ def _unknown(request: Request) -> Response:
         "Send `Authorization: Bearer <token>`, with the text of the desk's AppData/token.",
         "For a browser, run `dropdesk page`.",
     )
-    return failure(DropdeskError("The token is missing or wrong.", *hints, error_type="unauthorized"), challenge)
+    return failure(
+        DropdeskError("The token is missing or wrong.", *hints, error_type=ErrorType.UNAUTHORIZED), challenge
+    )

@@ -6,18 +6,18 @@ from typing import Any
 
 from starlette.responses import Response
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 
-STATUSES = {
-    "unauthorized": 401,
-    "forbidden": 403,
-    "not_found": 404,
-    "missing": 404,
-    "method": 405,
-    "busy": 409,
-    "oversize": 413,
-    "fault": 500,
-    "damaged": 500,
+STATUSES: dict[ErrorType | None, int] = {
+    ErrorType.UNAUTHORIZED: 401,
+    ErrorType.FORBIDDEN: 403,
+    ErrorType.NOT_FOUND: 404,
+    ErrorType.MISSING: 404,
+    ErrorType.METHOD: 405,
+    ErrorType.BUSY: 409,
+    ErrorType.OVERSIZE: 413,
+    ErrorType.FAULT: 500,
+    ErrorType.DAMAGED: 500,
 }
 """By `error_type`. Any other error is a 400."""
 
@@ -32,4 +32,4 @@ def success(result: Any) -> Response:
 
 
 def failure(error: DropdeskError, headers: Mapping[str, str] | None = None) -> Response:
-    return as_json(error.envelope(), STATUSES.get(error.error_type or "", 400), headers)
+    return as_json(error.envelope(), STATUSES.get(error.error_type, 400), headers)

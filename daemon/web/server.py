@@ -12,8 +12,8 @@ from .app import application
 from .events import Events
 from .keys import Keys
 
-MOST_CONNECTIONS = 128
-MOST_HEADER_BYTES = 64 * 1024
+MAX_CONNECTIONS = 128
+MAX_HEADER_BYTES = 64 * 1024
 SILENT_SECONDS = 30
 
 
@@ -22,7 +22,7 @@ class _Connection(H11Protocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
         super().connection_made(transport)
-        if len(self.connections) > MOST_CONNECTIONS:
+        if len(self.connections) > MAX_CONNECTIONS:
             transport.close()
         else:
             self.loop.call_later(SILENT_SECONDS, lambda: self.cycle or transport.close())
@@ -55,7 +55,7 @@ def serve(context: Context, keys: Keys, listener: socket.socket, closing: socket
         proxy_headers=False,
         server_header=False,
         date_header=False,
-        h11_max_incomplete_event_size=MOST_HEADER_BYTES,
+        h11_max_incomplete_event_size=MAX_HEADER_BYTES,
         timeout_keep_alive=SILENT_SECONDS,
         timeout_graceful_shutdown=1,
     )

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 T = TypeVar("T")
-MOST_THREADS = 16
+MAX_THREADS = 16
 IDLE_SECONDS = 5
 
 
@@ -23,7 +23,7 @@ class Threads:
         loop = asyncio.get_running_loop()
         if self._ending:
             self._ending.cancel()
-        self._pool = self._pool or ThreadPoolExecutor(MOST_THREADS, "request")
+        self._pool = self._pool or ThreadPoolExecutor(MAX_THREADS, "request")
         self._in_hand += 1
         try:
             return await loop.run_in_executor(self._pool, work)

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
+from ...config.errors import ErrorType
 from ...config.settings import Settings
 from ...handlers.core.errors import FileFault
 from ...handlers.core.placeholders import is_placeholder
@@ -20,12 +21,12 @@ def system_fault(error: OSError) -> FileFault:
     """A refusal lasts until the file's permissions change; any other error may well pass."""
     if isinstance(error, PermissionError):
         advice = "Give your user permission to read it; on macOS, also allow dropdesk access to its folder."
-        return FileFault("unreadable", "may not be read", advice)
+        return FileFault(ErrorType.UNREADABLE, "may not be read", advice)
     return unavailable(f"cannot be read at the moment ({error.strerror})", "Check its disk or share.")
 
 
 def unavailable(cause: str, advice: str) -> FileFault:
-    return FileFault("unavailable", cause, f"{advice} dropdesk keeps trying.", passing=True)
+    return FileFault(ErrorType.UNAVAILABLE, cause, f"{advice} dropdesk keeps trying.", passing=True)
 
 
 class Hasher:
@@ -41,7 +42,9 @@ class Hasher:
             return None
         if is_placeholder(status) and not settings.scan.read_placeholders:
             advice = "Make it available offline, or set scan.read_placeholders = true."
-            raise FileFault("unavailable", "is online-only, and was not downloaded", advice, ["placeholders"], True)
+            raise FileFault(
+                ErrorType.UNAVAILABLE, "is online-only, and was not downloaded", advice, ["placeholders"], True
+            )
         no_answer = unavailable("does not answer when it is read", "Check its disk, share or cloud drive.")
         if (earlier := self._stalled.get(path)) and earlier.is_alive():
             raise no_answer

@@ -4,7 +4,7 @@ import threading
 from dataclasses import replace
 from pathlib import Path
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from ...config.settings import Settings
 from ...handlers.core.errors import FileFault
 from ...handlers.core.source import ReadOptions, Source
@@ -12,7 +12,7 @@ from ...handlers.formats.rendering.request import Drawn, Wish
 from ...state.files.table import describe_fault
 from .worker import Worker
 
-MOST_SECONDS = 45
+MAX_SECONDS = 45
 IDLE_SECONDS = 60
 
 
@@ -23,15 +23,17 @@ class Easel:
 
     def draw(self, path: Path, wish: Wish, settings: Settings) -> Drawn:
         limits = settings.limits
-        limits = limits.model_copy(update={"seconds_per_file": min(limits.seconds_per_file, MOST_SECONDS)})
+        limits = limits.model_copy(update={"seconds_per_file": min(limits.seconds_per_file, MAX_SECONDS)})
         # Without a limit to the wait, a few requests for one hopeless page would hold every thread of a door.
-        if not self._turn.acquire(timeout=MOST_SECONDS):
-            raise DropdeskError("Other pages are still being drawn.", "Try again in a moment.", error_type="busy")
+        if not self._turn.acquire(timeout=MAX_SECONDS):
+            raise DropdeskError(
+                "Other pages are still being drawn.", "Try again in a moment.", error_type=ErrorType.BUSY
+            )
         try:
             return self._worker.run(wish.fulfil, Source(path, replace(ReadOptions.of(settings), limits=limits)))
         except FileFault as fault:
-            cause = "takes too long to draw" if fault.error_type == "timeout" else fault.cause
-            advice = fault.advice if fault.error_type == "not_found" else "Read its text instead."
+            cause = "takes too long to draw" if fault.error_type == ErrorType.TIMEOUT else fault.cause
+            advice = fault.advice if fault.error_type == ErrorType.NOT_FOUND else "Read its text instead."
             raise DropdeskError(describe_fault(path, cause, ""), advice, error_type=fault.error_type) from None
         finally:
             self._close_later()

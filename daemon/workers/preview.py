@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from ...config.settings import Settings
 from ...handlers.core.errors import FileFault, Unfinished
 from ...handlers.core.source import ReadOptions, Source
@@ -37,7 +37,7 @@ def _read(path: Path, settings: Settings) -> Document:
     """Read a file as the daemon would: in a worker, under the limits."""
     if not path.is_file():
         cause = "is not a regular file" if path.exists() else "does not exist"
-        raise DropdeskError(f"{path} {cause}.", "Name a file.", error_type="missing")
+        raise DropdeskError(f"{path} {cause}.", "Name a file.", error_type=ErrorType.MISSING)
     worker, source = Worker(), Source(path, ReadOptions.of(settings))
     try:
         while True:

@@ -8,14 +8,15 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from ...config.child import Child, ChildDied
+from ...config.errors import ErrorType
 from ...handlers.core.errors import FileFault, Unfinished
 
 if TYPE_CHECKING:
     from ...handlers.core.source import Source
 
 T = TypeVar("T")
-MOST_TASKS = 2000
-MOST_IDLE_MB = 300
+MAX_TASKS = 2000
+MAX_IDLE_MB = 300
 """A worker that has grown past this is replaced after its task: parsers seldom give memory back."""
 
 
@@ -50,7 +51,7 @@ class Worker:
 
         limits, child, stopwatch = source.options.limits, self.start(), Stopwatch()
         too_big = FileFault(
-            "oversize",
+            ErrorType.OVERSIZE,
             f"needs more than {limits.memory_mb} MB of memory to be read",
             "Split it, or raise limits.memory_mb.",
             ["limits.memory_mb"],
@@ -61,7 +62,7 @@ class Worker:
             if stopwatch.read() > limits.seconds_per_file:
                 cause = f"took more than {limits.seconds_per_file:g} s to read"
                 advice = "Split it or save it again, or raise limits.seconds_per_file."
-                raise FileFault("timeout", cause, advice, ["limits.seconds_per_file"])
+                raise FileFault(ErrorType.TIMEOUT, cause, advice, ["limits.seconds_per_file"])
             # Finding its children means listing every process, which is too costly for each of many quick files.
             if _megabytes(child.pid, with_children=stopwatch.read() > 1) > limits.memory_mb:
                 raise too_big
@@ -70,7 +71,7 @@ class Worker:
             return child.call(_contained, extract, source, meanwhile=enforce_limits)
         except ChildDied as death:
             advice = "Save it again from its own program, or print it to a new PDF."
-            raise FileFault("crashed", f"made its reader crash ({death})", advice, ["readers"]) from None
+            raise FileFault(ErrorType.CRASHED, f"made its reader crash ({death})", advice, ["readers"]) from None
         except MemoryError:
             raise too_big from None
         except OSError as error:
@@ -78,7 +79,7 @@ class Worker:
         finally:
             self._tasks += 1
             may_have_grown = stopwatch.read() > 0.05 or not self._tasks % 50
-            if self._tasks >= MOST_TASKS or (may_have_grown and _megabytes(child.pid) > MOST_IDLE_MB):
+            if self._tasks >= MAX_TASKS or (may_have_grown and _megabytes(child.pid) > MAX_IDLE_MB):
                 self.close()
 
     def close(self) -> None:
@@ -119,7 +120,7 @@ def _contained(extract: Callable[["Source"], T], source: "Source") -> T:
         raise
     except ImportError as error:
         cause = f"needs the package {error.name}, which cannot be loaded"
-        raise FileFault("unavailable", cause, "Install dropdesk again.", passing=True) from None
+        raise FileFault(ErrorType.UNAVAILABLE, cause, "Install dropdesk again.", passing=True) from None
     except Exception as error:  # only its type, since the message may quote the file
         cause = f"could not be read ({type(error).__name__})"
-        raise FileFault("parse_error", cause, "Save it again from its own program.", ["readers"]) from None
+        raise FileFault(ErrorType.PARSE_ERROR, cause, "Save it again from its own program.", ["readers"]) from None

@@ -20,17 +20,17 @@ RecordType = Literal["job_posting", "applicant_profile", "cover_letter", "report
 EmploymentType = Literal["full-time", "part-time", "contract", "internship", "unknown"]
 RECORD_TYPES: tuple[str, ...] = get_args(RecordType)
 
-MOST_BYTES = 8 * 2**20
-MOST_NESTING = 32
-MOST_ID_CHARACTERS = 512
+MAX_BYTES = 8 * 2**20
+MAX_NESTING = 32
+MAX_ID_CHARACTERS = 512
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def check_json(value: Any, where: str = "", depth: int = 0) -> Any:
     """Refuse what would not come back from the store as it went in."""
     problem = None
-    if isinstance(value, dict | list) and depth >= MOST_NESTING:
-        problem, where = f"is nested more than {MOST_NESTING} levels deep", ".".join(where.split(".")[:3])
+    if isinstance(value, dict | list) and depth >= MAX_NESTING:
+        problem, where = f"is nested more than {MAX_NESTING} levels deep", ".".join(where.split(".")[:3])
     elif isinstance(value, dict):
         for key, entry in value.items():
             if not isinstance(key, str) or _SURROGATE.search(key):
@@ -90,7 +90,7 @@ def _whole(value: Any) -> Any:
 
 
 Version = Annotated[int, Field(ge=0, strict=True), BeforeValidator(_whole), AfterValidator(_readable_version)]
-RecordId = Annotated[str, Field(min_length=1, max_length=MOST_ID_CHARACTERS), AfterValidator(_record_id)]
+RecordId = Annotated[str, Field(min_length=1, max_length=MAX_ID_CHARACTERS), AfterValidator(_record_id)]
 Time = Annotated[str, AfterValidator(_utc), Field(json_schema_extra={"format": "date-time"})]
 Fields = Annotated[dict[str, Any], AfterValidator(check_json)]
 
@@ -221,8 +221,8 @@ class StoredDocument(BaseModel):
     @model_validator(mode="after")
     def _fits(self) -> Self:
         parts = {"source": self.source or {}, "content": self.content, "metadata": self.metadata or {}}
-        if (size := len(as_json(parts).encode())) > MOST_BYTES:
-            raise ValueError(f"has {size / 2**20:.1f} MB as JSON, and the limit is {MOST_BYTES // 2**20} MB")
+        if (size := len(as_json(parts).encode())) > MAX_BYTES:
+            raise ValueError(f"has {size / 2**20:.1f} MB as JSON, and the limit is {MAX_BYTES // 2**20} MB")
         _Parts[CONTENT_MODELS.get(self.type, Shape)].model_validate(parts)
         return self
 

@@ -3,17 +3,18 @@
 from collections.abc import Iterable
 from typing import Any
 
+from ...config.errors import ErrorType
+
 
 class FileFault(Exception):
     """This file cannot be handled. Whoever reports the fault adds the file's name.
 
-    `error_type` is a short word such as parse_error, no_text, oversize, encrypted or unsupported. `cause` completes
-    the sentence "report.pdf …", and `advice` is a sentence that says what to do. A `passing` fault is tried again
-    after a wait; any other only when the file changes, or one of the stamp's factors named in `depends_on`.
+    `cause` completes the sentence "report.pdf …", and `advice` is a sentence that says what to do. A `passing` fault
+    is tried again after a wait; any other only when the file changes, or one of the stamp's factors in `depends_on`.
     """
 
     def __init__(
-        self, error_type: str, cause: str, advice: str, depends_on: Iterable[str] = (), passing: bool = False
+        self, error_type: ErrorType, cause: str, advice: str, depends_on: Iterable[str] = (), passing: bool = False
     ) -> None:
         super().__init__(cause)
         self.error_type = error_type
@@ -29,7 +30,7 @@ class FileFault(Exception):
 def check_size(size: int, limit_mb: float, advice: str = "Split it, or raise limits.file_mb.") -> None:
     if size > limit_mb * 2**20:
         cause = f"is {size / 2**20:,.1f} MB, over the limit of {limit_mb:g} MB"
-        raise FileFault("oversize", cause, advice, ["limits.file_mb"])
+        raise FileFault(ErrorType.OVERSIZE, cause, advice, ["limits.file_mb"])
 
 
 class Unfinished(Exception):

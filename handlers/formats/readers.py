@@ -10,6 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from ...config.errors import ErrorType
 from ..core.errors import FileFault, Unfinished, check_size
 from ..core.source import ReadOptions, Source
 from ..text.decoding import storable
@@ -53,7 +54,7 @@ FORMATS = {
 _BY_ENDING = {ending: name for name, known in FORMATS.items() for ending in known.endings.split()}
 _TEXT_NAMES = {"readme", "changelog", "changes", "history", "news", "notes", "todo", "license", "licence", "copying"}
 _TEXT_NAMES |= {"authors", "contributing", "notice", "install", "faq", "liesmich"}
-_LONGEST_TITLE = 300
+_MAX_TITLE_LENGTH = 300
 # A format's documents have its name as their type, apart from these.
 _SHARED_TYPES = {"rst": "text", "org": "text", "rtf": "word", "xls": "excel", "ods": "excel", "odp": "powerpoint"}
 
@@ -102,7 +103,7 @@ def read_file(source: Source) -> Document:
         name = sniff(source.path, name)
         if name not in FORMATS:
             advice = "Save it as PDF, Word, Excel, Markdown or plain text, or remove it."
-            raise FileFault("unsupported", "is of a kind that dropdesk does not read", advice)
+            raise FileFault(ErrorType.UNSUPPORTED, "is of a kind that dropdesk does not read", advice)
         _check_size(size, source.options)
         document = import_module(f".{FORMATS[name].module}", __package__).read(source)
         _complete(document, source)
@@ -119,7 +120,7 @@ def read_file(source: Source) -> Document:
         label = FORMATS[name].label if name in FORMATS else "a document"
         cause = f"is damaged or incomplete, and cannot be read as {label} ({type(error).__name__})"
         advice = "Check that it opens in its own program, and save or copy it again."
-        raise FileFault("parse_error", cause, advice, _own_factors(name, "parse_error")) from None
+        raise FileFault(ErrorType.PARSE_ERROR, cause, advice, _own_factors(name, "parse_error")) from None
     document.depends_on.add(f"reader.{name}")
     return document
 
@@ -133,14 +134,14 @@ def _named(name: str) -> str | None:
     return _BY_ENDING.get(f"{dot}{inner}.{ending}") or _BY_ENDING.get(f".{ending}")
 
 
-def _own_factors(name: str | None, error_type: str) -> set[str]:
+def _own_factors(name: str | None, error_type: ErrorType) -> set[str]:
     own = {f"reader.{name}"} if name in FORMATS else set()
-    return own | {"formats"} if error_type == "unsupported" or not own else own
+    return own | {"formats"} if error_type == ErrorType.UNSUPPORTED or not own else own
 
 
 def _check_size(size: int, options: ReadOptions) -> None:
     if size == 0:
-        raise FileFault("no_text", "is empty", "Save it again with its content, or remove it.")
+        raise FileFault(ErrorType.NO_TEXT, "is empty", "Save it again with its content, or remove it.")
     check_size(size, options.limits.file_mb)
 
 
@@ -148,10 +149,10 @@ def _complete(document: Document, source: Source) -> None:
     document.text = storable(document.text)
     if not any(document.of(block).strip() for block in document.blocks):
         advice = "If its content is in pictures, save it as PDF so that they are read by OCR. Otherwise remove it."
-        raise FileFault("no_text", "holds no text", advice, document.depends_on)
+        raise FileFault(ErrorType.NO_TEXT, "holds no text", advice, document.depends_on)
     headings = (document.of(block) for block in document.blocks if block.kind is Kind.HEADING)
     # The headings of these are labels ("Ingredients", a sheet's name), and their readers find any real title.
     title = document.title.strip() or ("" if document.source_type in ("excel", "recipe") else next(headings, ""))
-    document.title = storable(" ".join(title[:_LONGEST_TITLE].split()))
+    document.title = storable(" ".join(title[:_MAX_TITLE_LENGTH].split()))
     document.language = document.language or detect_language(document.text, source.options.language)
     settle_date(document, source.path)

@@ -10,10 +10,10 @@ from collections.abc import Callable
 from functools import partial
 from urllib.parse import urlsplit
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from ...config.settings import Endpoint
 
-MOST_REPLY_BYTES = 2**20
+MAX_REPLY_BYTES = 2**20
 _SUSPECTS = {400: "`endpoint.model`", 401: "`endpoint.api_key`", 403: "`endpoint.api_key`"}
 
 Complete = Callable[[str, str], str]
@@ -24,9 +24,9 @@ def completer(endpoint: Endpoint) -> Complete | None:
     return partial(complete, endpoint) if endpoint.url else None
 
 
-def complete(endpoint: Endpoint, instructions: str, material: str, most_tokens: int = 1000) -> str:
+def complete(endpoint: Endpoint, instructions: str, material: str, max_tokens: int = 1000) -> str:
     messages = [{"role": "system", "content": instructions}, {"role": "user", "content": material}]
-    request = {"model": endpoint.model, "messages": messages, "temperature": 0, "max_tokens": most_tokens}
+    request = {"model": endpoint.model, "messages": messages, "temperature": 0, "max_tokens": max_tokens}
     status, body = _post(endpoint, json.dumps(request).encode())
     if status != 200:
         suspects = _SUSPECTS.get(status, "`endpoint.url` and `endpoint.model`")
@@ -58,7 +58,7 @@ def _post(endpoint: Endpoint, body: bytes) -> tuple[int, bytes]:
             try:
                 link.request("POST", f"{path}/chat/completions?{address.query}".rstrip("?"), body, headers)
                 response = link.getresponse()
-                content = response.read(MOST_REPLY_BYTES)
+                content = response.read(MAX_REPLY_BYTES)
             finally:
                 timer.cancel()
         if not late.is_set():
@@ -77,4 +77,4 @@ def _cut_off(channel: socket.socket, late: threading.Event) -> None:
 
 
 def _failure(what: str) -> DropdeskError:
-    return DropdeskError(f"The language model's endpoint {what}.", error_type="endpoint")
+    return DropdeskError(f"The language model's endpoint {what}.", error_type=ErrorType.ENDPOINT)

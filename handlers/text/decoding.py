@@ -4,6 +4,7 @@ import codecs
 import re
 from typing import NamedTuple
 
+from ...config.errors import ErrorType
 from ..core.errors import FileFault
 
 _MARKS = (
@@ -32,7 +33,9 @@ def decode(data: bytes, declared: str | None = None) -> Decoded:
     text = text.lstrip("\ufeff").rstrip("\x00\x1a")
     sample = text[:_SAMPLE]
     if len(_CONTROL.findall(sample)) > 2 + len(sample) / 20:
-        raise FileFault("parse_error", "holds binary data, not text", "Check that it is the file you meant to save.")
+        raise FileFault(
+            ErrorType.PARSE_ERROR, "holds binary data, not text", "Check that it is the file you meant to save."
+        )
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return Decoded(text.replace("\x00", " "), warnings)

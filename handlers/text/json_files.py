@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from ..core.errors import FileFault
 from .decoding import decode
 
@@ -27,7 +27,7 @@ def parse_json(text: str) -> Any:
         cause = "it is nested too deeply"
     else:
         return values[0] if len(values) == 1 else values
-    raise FileFault("parse_error", f"is not valid JSON ({cause})", "Mend it, or export it again.")
+    raise FileFault(ErrorType.PARSE_ERROR, f"is not valid JSON ({cause})", "Mend it, or export it again.")
 
 
 def read_json(path: Path, hint: str) -> Any:

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from ...config.errors import DropdeskError, Stopping
+from ...config.errors import DropdeskError, ErrorType, Stopping
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 BUSY_SECONDS = 600  # storing the largest allowed file takes one long transaction
@@ -29,7 +29,7 @@ def damaged(path: Path, cause: object) -> DropdeskError:
         "Bring back a backup with `dropdesk restore DIR`.",
         "Or move the file away and run dropdesk again: your documents are indexed afresh, "
         "but the list of watched folders and what you marked by hand are lost.",
-        error_type="damaged",
+        error_type=ErrorType.DAMAGED,
     )
 
 
@@ -221,7 +221,7 @@ class Database:
         else:
             self.write("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
 
-    def let_go(self) -> None:
+    def release_idle(self) -> None:
         """Close the writer, and so free its cache, unless it is in use. The next transaction opens it again."""
         if not self._thread.writer and self._writing.acquire(blocking=False):
             try:
@@ -233,7 +233,7 @@ class Database:
 
     def close(self) -> None:
         """Close the writer and this thread's connection. Those of other threads close as their threads end."""
-        self.let_go()
+        self.release_idle()
         if self._thread.connection:
             self._thread.connection.close()
             self._thread.connection = None

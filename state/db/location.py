@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ...config.errors import DropdeskError, SettingsError
+from ...config.errors import DropdeskError, ErrorType, SettingsError
 from ...config.paths import DeskPaths
 from ...config.settings import Settings
 from . import schema
@@ -31,7 +31,7 @@ def owning(paths: DeskPaths, patience_seconds: float = 2) -> Iterator[None]:
         raise DropdeskError(
             f"Another dropdesk is running on {paths.root}.",
             "Stop it first; `dropdesk status` shows its process id. Most commands work while it runs.",
-            error_type="busy",
+            error_type=ErrorType.BUSY,
         ) from None
     try:
         yield

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from .database import Database, damaged, is_damage, now
 from .durable import replacing
 
@@ -68,7 +68,7 @@ def _version(database: Database) -> int:
             f"{database.path} was written by a newer dropdesk (format {version}; this one reads up to "
             f"{max(migrations())}). It was left as it is.",
             "Upgrade dropdesk.",
-            error_type="newer",
+            error_type=ErrorType.NEWER,
         )
     return version
 

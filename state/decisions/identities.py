@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 
 from ..db.database import Database
 
-_MOST_COMPARISONS = 10_000
+_MAX_COMPARISONS = 10_000
 
 
 def identify(
@@ -27,7 +27,7 @@ def identify(
                 ids[position] = waiting[own[kind]].popleft()
                 del free[ids[position]]
     left = {identity: former[identity] for identity in free if identity in former}
-    is_affordable = len(left) * (len(keys) - len(ids)) <= _MOST_COMPARISONS
+    is_affordable = len(left) * (len(keys) - len(ids)) <= _MAX_COMPARISONS
     for position, own in enumerate(keys):
         if position not in ids:
             alike = (

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from ..db.database import Database, Parameters
 from ..files.roots import Root
 
@@ -61,7 +61,7 @@ def status_named(name: str) -> str:
         raise DropdeskError(
             f"`{name[:40]}` is not a decision status.",
             "Use proposed, decided (or active), superseded or obsolete (or deprecated).",
-            error_type="request",
+            error_type=ErrorType.REQUEST,
         )
     return status
 
@@ -75,7 +75,7 @@ def unknown(database: Database, decision_id: int) -> DropdeskError:
         message = f"Decision {decision_id} is gone: its file was removed, cannot be read, or no longer states it."
     else:
         message = f"There is no decision {decision_id}."
-    return DropdeskError(message, "`dropdesk decisions` lists them with their ids.", error_type="not_found")
+    return DropdeskError(message, "`dropdesk decisions` lists them with their ids.", error_type=ErrorType.NOT_FOUND)
 
 
 def _decisions_where(

@@ -1,6 +1,6 @@
 """What users set. It is kept by a decision's id, apart from all that is derived from files."""
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from ..db.database import Database, now
 from .links import Links
 from .lookup import unknown
@@ -39,7 +39,9 @@ def _check_successor(database: Database, decision_id: int, current: int | None, 
         raise unknown(database, successor_id)
     if successor_id == decision_id:
         raise DropdeskError(
-            f"Decision {decision_id} cannot supersede itself.", "Name the newer decision second.", error_type="cycle"
+            f"Decision {decision_id} cannot supersede itself.",
+            "Name the newer decision second.",
+            error_type=ErrorType.CYCLE,
         )
     chain = [successor_id, *Links(database).successors(successor_id)]
     if decision_id in chain:
@@ -47,7 +49,7 @@ def _check_successor(database: Database, decision_id: int, current: int | None, 
         raise DropdeskError(
             f"That would make a cycle: {circle}.",
             f"If decision {successor_id} is in force again, first run `dropdesk decisions set {successor_id} decided`.",
-            error_type="cycle",
+            error_type=ErrorType.CYCLE,
         )
     if current not in (None, successor_id):
         raise DropdeskError(

@@ -4,6 +4,7 @@ import json
 import time
 from typing import Any
 
+from ...config.errors import ErrorType
 from ..db.database import Database
 
 LEASE_SECONDS = 3600
@@ -31,5 +32,5 @@ class Handoffs:
 def _record(row: Any) -> dict[str, Any]:
     record = json.loads(row["fields"]) | {"content_sha256": row["content_sha256"], "processing_state": row["state"]}
     if row["state"] in ("queued", "processing") and abs(time.time() - row["changed_at"]) > LEASE_SECONDS:
-        return record | {"processing_state": "failed", "error_type": "timeout"}
+        return record | {"processing_state": "failed", "error_type": ErrorType.TIMEOUT}
     return record

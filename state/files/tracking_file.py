@@ -25,8 +25,8 @@ from .table import File, Files
 
 Tables = dict[str, dict[str, Any]]
 _COLUMNS = "id, root_id, path, content_sha256, size, mtime_ns, state, error_type"
-LEAST_PAUSE_SECONDS = 0.1
-LONGEST_PAUSE_SECONDS = 3
+MIN_PAUSE_SECONDS = 0.1
+MAX_PAUSE_SECONDS = 3
 BUSY_SHARE = 0.03
 """The share of the time that writing may take, which makes writes rarer as the file grows."""
 
@@ -102,7 +102,7 @@ class TrackingFile:
         self._changed: set[int] = set()
         self._loaded = False
         self._changes_lock, self._flush_lock = threading.Lock(), threading.Lock()
-        self.pause_seconds = LEAST_PAUSE_SECONDS
+        self.pause_seconds = MIN_PAUSE_SECONDS
 
     def note(self, file_id: int) -> None:
         with self._changes_lock:
@@ -126,7 +126,7 @@ class TrackingFile:
                 self._storage.flush()
             self._loaded = True
             pause = (time.thread_time() - started) / BUSY_SHARE
-            self.pause_seconds = min(max(pause, LEAST_PAUSE_SECONDS), LONGEST_PAUSE_SECONDS)
+            self.pause_seconds = min(max(pause, MIN_PAUSE_SECONDS), MAX_PAUSE_SECONDS)
 
     def _insert(self, condition: str, *parameters: str) -> None:
         folders = {root.id: str(root.path) for root in self._roots.all().values()}

@@ -13,13 +13,13 @@ from .stop_words import STOP_WORDS
 VERSION = "3"
 """Part of each document's stamp: raise it with any change that alters a text's terms."""
 
-LONGEST_TERM = 80
+MAX_TERM_LENGTH = 80
 COMPOUNDING = frozenset({"de", "nl", "sv", "da", "no", "fi"})
 """Languages that write a compound as one word."""
-MOST_REMEMBERED = 30_000
+MAX_REMEMBERED = 30_000
 """Stretches of text in each of the last few languages, at about 140 bytes each."""
-SHORTEST_PART = 4
-SHORTEST_COMPOUND = 7
+MIN_PART_LENGTH = 4
+MIN_COMPOUND_LENGTH = 7
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\U00020000-\U0002fa1f"  # Thai, Lao, CJK
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3"  # which \w leaves out
 _WORD = rf"(?:[^\W_{_UNSPACED}]+|[{_MARKS}])+"
@@ -76,7 +76,7 @@ def text_terms(text: str, language: str) -> list[str]:
 
 def compounds(terms: Iterable[str], language: str) -> list[str]:
     """Those of a text's terms within which other words may hide."""
-    return [t for t in terms if len(t) >= SHORTEST_COMPOUND and t.isalpha()] if language in COMPOUNDING else []
+    return [t for t in terms if len(t) >= MIN_COMPOUND_LENGTH and t.isalpha()] if language in COMPOUNDING else []
 
 
 def query_words(text: str, keep_stop_words: bool = False) -> list[str]:
@@ -121,12 +121,12 @@ class _Lexicon(dict[bytes, str]):
 
     def __missing__(self, stretch: bytes) -> str:
         if stretch.isalpha():  # most are, and need no more than this
-            terms = _stem(stretch.decode(), self._language)[:LONGEST_TERM] + " "
+            terms = _stem(stretch.decode(), self._language)[:MAX_TERM_LENGTH] + " "
         else:
             terms = "".join(map(self._of_token, _folded_tokens(stretch.decode())))
-        if len(self) >= MOST_REMEMBERED:
+        if len(self) >= MAX_REMEMBERED:
             self.clear()
-        if len(stretch) <= LONGEST_TERM:
+        if len(stretch) <= MAX_TERM_LENGTH:
             self[stretch] = terms
         return terms
 
@@ -156,15 +156,15 @@ def _forms(word: str, language: str) -> tuple[str, ...]:
     if _IS_IDENTIFIER(word) or _IS_UNSPACED(word):
         return (_verbatim(word),)
     if word.isascii():
-        return (stem[:LONGEST_TERM],) if (stem := _stem(word, language)) else ()
+        return (stem[:MAX_TERM_LENGTH],) if (stem := _stem(word, language)) else ()
     # Müller is also spelt Mueller and Muller. Each is stemmed by itself, since "cafe" loses its e and "café" does not.
     spellings = dict.fromkeys((word, word.translate(_UMLAUTS), _without_accents(word)))
-    stems = (_without_accents(_stem(spelling, language))[:LONGEST_TERM] for spelling in spellings)
+    stems = (_without_accents(_stem(spelling, language))[:MAX_TERM_LENGTH] for spelling in spellings)
     return tuple(filter(None, dict.fromkeys(stems)))
 
 
 def _verbatim(word: str) -> str:
-    return _without_accents(word)[:LONGEST_TERM]
+    return _without_accents(word)[:MAX_TERM_LENGTH]
 
 
 def _stem(word: str, language: str) -> str:

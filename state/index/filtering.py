@@ -12,7 +12,7 @@ from .analyser import flatten, query_terms
 from .keywords import Keywords
 from .query import Filters
 
-MOST_NAMED = 12
+MAX_NAMED = 12
 
 
 def passing_chunks(database: Database, filters: Filters, languages: list[str]) -> set[int] | None:
@@ -44,8 +44,8 @@ def idle_filters(database: Database, filters: Filters, languages: list[str], wit
         return passing_chunks(database, replace(part, projects=[within]) if within else part, languages) == set()
 
     def known(query: str) -> str:
-        names = database.column(f"{query} ORDER BY 1 LIMIT {MOST_NAMED + 1}")
-        return ", ".join([*names[:MOST_NAMED], *["…"][: len(names) > MOST_NAMED]]) or "none"
+        names = database.column(f"{query} ORDER BY 1 LIMIT {MAX_NAMED + 1}")
+        return ", ".join([*names[:MAX_NAMED], *["…"][: len(names) > MAX_NAMED]]) or "none"
 
     if not fails(filters):
         return []

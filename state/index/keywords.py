@@ -14,7 +14,7 @@ if TYPE_CHECKING:  # every command opens the stores, and most have no use for nu
     from .packing import PackedLists
     from .recent import RecentChunks
 
-MOST_WORDS = 200
+MAX_WORDS = 200
 K1, B = 1.2, 0.75
 """The constants of FTS5's BM25."""
 
@@ -66,7 +66,7 @@ class Keywords:
 
     def holding_all(self, words: Sequence[Sequence[str]]) -> list[int]:
         """The chunks that hold each word, as any one of its terms."""
-        match = " AND ".join(f"({_any_of(word)})" for word in words[:MOST_WORDS] if word)
+        match = " AND ".join(f"({_any_of(word)})" for word in words[:MAX_WORDS] if word)
         return self._database.column("SELECT rowid FROM chunk_terms WHERE chunk_terms MATCH ?", (match or '""',))
 
     def compact(self) -> None:

@@ -8,19 +8,19 @@ import numpy as np
 
 from .analyser import (
     COMPOUNDING,
-    SHORTEST_COMPOUND,
-    SHORTEST_PART,
+    MIN_COMPOUND_LENGTH,
+    MIN_PART_LENGTH,
     compounds,
     query_words,
     text_terms,
     word_spans,
     word_terms,
 )
-from .keywords import MOST_WORDS, Keywords, Postings
+from .keywords import MAX_WORDS, Keywords, Postings
 
 PART_SHARE = 0.5
 """What Frist is worth to a query for Kündigungsfrist, and the other way round."""
-LONGEST_COMPOUND = 40
+MAX_COMPOUND_LENGTH = 40
 IMAGINED_CHUNKS = 200
 """Among five notes, a word in two of them would seem common. So rarity is judged as if there were these others too."""
 DENSE = 16
@@ -51,7 +51,7 @@ class Matcher:
         self._keywords, self._languages = keywords, languages
         self._compounding = next((language for language in languages if language in COMPOUNDING), None)
         self.library_size = keywords.size()
-        self.words = [self._word(word, divisible=True) for word in query_words(text)[:MOST_WORDS]]
+        self.words = [self._word(word, divisible=True) for word in query_words(text)[:MAX_WORDS]]
 
     def scores(self) -> Postings:
         """BM25 of each chunk that holds any of the words, as a share of what one mention of them all would score.
@@ -91,10 +91,10 @@ class Matcher:
         lists = [_floored(self._keywords.holding(term), 1) for term in terms]
         stem, parts = "", ()
         if self._compounding and text.isalpha():
-            stem = next((term for term in word_terms(text, [self._compounding]) if len(term) >= SHORTEST_PART), "")
+            stem = next((term for term in word_terms(text, [self._compounding]) if len(term) >= MIN_PART_LENGTH), "")
             if stem:
                 lists.append(_floored(self._keywords.holding_within_compounds(stem), PART_SHARE))
-            if divisible and SHORTEST_COMPOUND < len(text) <= LONGEST_COMPOUND:
+            if divisible and MIN_COMPOUND_LENGTH < len(text) <= MAX_COMPOUND_LENGTH:
                 parts = tuple(self._word(part, divisible=False) for part in self._halves(text, self._compounding))
         postings = _strongest(lists)
         return Word(text, terms, stem, parts, postings, _idf(len(postings.chunk_ids), self.library_size))
@@ -105,7 +105,7 @@ class Matcher:
         def holders(part: str) -> int:
             return sum(len(self._keywords.holding(term).chunk_ids) for term in word_terms(part, [language]))
 
-        cuts = ((word[:cut], word[cut:]) for cut in range(SHORTEST_PART, len(word) - SHORTEST_PART + 1))
+        cuts = ((word[:cut], word[cut:]) for cut in range(MIN_PART_LENGTH, len(word) - MIN_PART_LENGTH + 1))
         merit, halves = max(
             ((count := holders(front)) and count * holders(back), (front, back)) for front, back in cuts
         )

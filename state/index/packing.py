@@ -12,8 +12,8 @@ from ..db.database import Database
 
 MENTION = np.dtype([("chunk_id", "<u4"), ("count", "<u2"), ("length", "<u2")])
 HEADING_WEIGHT = 2
-SHORTEST_LIST = 48
-LEAST_CHANGES = 1000
+MIN_LIST_LENGTH = 48
+MIN_CHANGES = 1000
 CHANGED_SHARE = 0.02
 """Packing is due when this share of the chunks has come or gone."""
 
@@ -59,7 +59,7 @@ def is_due(database: Database) -> bool:
         "SELECT (SELECT count(*) FROM chunk_terms_docsize WHERE id > ?) + (SELECT count(*) FROM removed_chunks)",
         (int(database.meta("packed_up_to") or 0),),
     )
-    return changes >= LEAST_CHANGES and changes >= CHANGED_SHARE * totals(database, "chunk_terms")[0]
+    return changes >= MIN_CHANGES and changes >= CHANGED_SHARE * totals(database, "chunk_terms")[0]
 
 
 def pack(database: Database, meanwhile: Callable[[], None] = lambda: None) -> None:
@@ -70,7 +70,7 @@ def pack(database: Database, meanwhile: Callable[[], None] = lambda: None) -> No
     sizes = database.connection.execute("SELECT id, sz FROM chunk_terms_docsize WHERE id <= ?", (last_chunk_id,))
     lengths = np.fromiter(((row[0], sum(_varints(row[1]))) for row in sizes), [("id", np.int64), ("terms", np.int64)])
     chunk_ids, terms = lengths["id"].copy(), lengths["terms"]
-    for term in database.column(f"SELECT term FROM {_vocabulary(database, 'row')} WHERE doc >= ?", (SHORTEST_LIST,)):
+    for term in database.column(f"SELECT term FROM {_vocabulary(database, 'row')} WHERE doc >= ?", (MIN_LIST_LENGTH,)):
         meanwhile()
         with database.transaction():
             holders, counts = _holders(database, term, last_chunk_id)
@@ -112,7 +112,7 @@ def _mentions(*columns: np.ndarray) -> np.ndarray:
 
 
 def _keep(database: Database, term: str, mentions: np.ndarray, last_chunk_id: int) -> None:
-    if len(mentions) < SHORTEST_LIST:
+    if len(mentions) < MIN_LIST_LENGTH:
         database.write("DELETE FROM packed_postings WHERE term = ?", (term,))
     else:
         row = term, last_chunk_id, mentions.tobytes()

@@ -17,7 +17,7 @@ from .query import Filters
 
 Mode = Literal["hybrid", "keyword", "semantic"]
 
-LEAST_POOL = 100
+MIN_POOL = 100
 KEYWORD_WEIGHT = 0.75
 FEEDBACK_WEIGHT = 0.5
 """Both beside a weight of 1 for closeness in meaning."""
@@ -51,7 +51,7 @@ def rank(database: Database, meaning: Meaning | None, text: str, filters: Filter
         if not text:  # only filters were given, so list what passes them
             return Ranking(_fold(database, dict.fromkeys(sorted(among or ()), 0.0), limit), matcher, None)
         by_keyword = _within(matcher.scores(), () if mode == "semantic" else among)
-        pool = max(LEAST_POOL, 2 * limit)
+        pool = max(MIN_POOL, 2 * limit)
         while True:
             scores, nearest = _best(by_keyword, pool), []
             if meaning and vector is not None and meaning.index.is_current:

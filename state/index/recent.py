@@ -12,7 +12,7 @@ import numpy as np
 from ..db.database import Database
 from .packing import HEADING_WEIGHT, numbers
 
-MOST_RECENT = 4000
+MAX_RECENT = 4000
 
 
 class RecentChunks(NamedTuple):
@@ -42,8 +42,8 @@ _latest: WeakKeyDictionary[Database, RecentChunks] = WeakKeyDictionary()
 def recent_chunks(database: Database, after: int) -> RecentChunks | None:
     """Those after an id in this snapshot, unless there are too many. Only the ones not seen before are read."""
     query = "SELECT group_concat(id) FROM (SELECT id FROM chunk_terms_docsize WHERE id > ? LIMIT ?)"
-    present = np.sort(numbers(database.value(query, (after, MOST_RECENT))))
-    if len(present) == MOST_RECENT:
+    present = np.sort(numbers(database.value(query, (after, MAX_RECENT))))
+    if len(present) == MAX_RECENT:
         return None
     recent = _latest.get(database, _NONE)
     seen, new = np.split(present, [present.searchsorted(recent.chunk_ids.max(initial=0), "right")])

@@ -77,7 +77,7 @@ class VectorIndex:
         if owner and not is_sound:
             log.warning("store_rebuilt", path=str(self._path), kept_as=str(set_aside(self._path)))
 
-    def let_go(self, idle_seconds: float) -> None:
+    def release_idle(self, idle_seconds: float) -> None:
         """Leave a large index to its file until it is next needed, if it is saved and has not been used for so long."""
         if self._lock.acquire(blocking=False):
             try:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ...config.child import Child, ChildDied
-from ...config.errors import DropdeskError, SettingsError
+from ...config.errors import DropdeskError, ErrorType, SettingsError
 from ...config.logs import log
 from ...config.paths import cache_folder
 from . import preparing
@@ -47,7 +47,7 @@ def resolve(name: str, desk: Path) -> str:
         raise SettingsError(
             f"The model folder {folder} does not exist.",
             "Correct it under [model] in dropdesk.toml.",
-            error_type="model",
+            error_type=ErrorType.MODEL,
         )
     return name
 
@@ -113,7 +113,7 @@ def _compile(name: str, role: Role, identity: str, folder: Path, meanwhile: Call
         raise DropdeskError(
             f"Preparing the model {name} ended abruptly ({death}).",
             "Free some memory and try again.",
-            error_type="model",
+            error_type=ErrorType.MODEL,
         ) from None
     finally:
         child.close()

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from . import original
 from .cache import Card, Role
 from .native import import_onnxruntime
 from .runtimes import OnnxRuntime
 
-LEAST_COSINE = 0.97
-MOST_LOGIT_ERROR = 1.0
+MIN_COSINE = 0.97
+MAX_LOGIT_ERROR = 1.0
 
 # Short and long, in several scripts, so that a graph which only fits the traced input shows.
 _PROBES = [
@@ -52,7 +52,7 @@ def _describe(model: Any, name: str, card: Card) -> Card:
         raise DropdeskError(
             f"The model {name} has no tokenizer.json, which dropdesk needs to size passages.",
             "Name another model under [model] in dropdesk.toml.",
-            error_type="model",
+            error_type=ErrorType.MODEL,
         )
     (card.folder / "tokenizer.json").write_text(tokenizer.to_str(), "utf-8")
     prompts = model.prompts or {}
@@ -140,8 +140,8 @@ def _agrees(model: Any, card: Card) -> bool:
         ours, theirs = runtime.run(inputs, prefix), original.run_model(model, card.role, inputs, prefix)
         if card.role == "embedder":
             cosines = (ours * theirs).sum(1) / np.linalg.norm(ours, axis=1) / np.linalg.norm(theirs, axis=1)
-            if not cosines.min() >= LEAST_COSINE:
+            if not cosines.min() >= MIN_COSINE:
                 return False
-        elif not np.abs(ours - theirs).max() <= MOST_LOGIT_ERROR:
+        elif not np.abs(ours - theirs).max() <= MAX_LOGIT_ERROR:
             return False
     return True

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 if TYPE_CHECKING:  # a worker that is waiting for its first file does without it
     from tokenizers import Tokenizer
 
-MOST_WORDS = 50_000
-LONGEST_WORD = 40
+MAX_WORDS = 50_000
+MAX_WORD_LENGTH = 40
 """In bytes. A longer one is not remembered, since it seldom comes again."""
 _PUNCTUATION = string.punctuation.encode()
 _IDEOGRAPH = re.compile("([\u4e00-\u9fff])")
@@ -94,9 +94,9 @@ class _WordSizes(dict[bytes, int]):
 
     def __missing__(self, word: bytes) -> int:
         size = self._measured(word)
-        if len(self) >= MOST_WORDS:
+        if len(self) >= MAX_WORDS:
             self.clear()
-        if len(word) <= LONGEST_WORD:
+        if len(word) <= MAX_WORD_LENGTH:
             self[word] = size
         return size
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...config.errors import DropdeskError, SettingsError
+from ...config.errors import DropdeskError, ErrorType, SettingsError
 from . import native  # noqa: F401  (it turns telemetry off)
 from .cache import Role
 
@@ -41,7 +41,7 @@ def download(name: str) -> str:
                     f"The model {name} could not be downloaded from huggingface.co ({type(error).__name__}).",
                     "Check the network and the model's name.",
                     _LOCAL_FOLDER,
-                    error_type="model",
+                    error_type=ErrorType.MODEL,
                 ) from None
     raise AssertionError
 
@@ -65,7 +65,7 @@ def load(source: str, role: Role, for_export: bool = False) -> Any:
         raise DropdeskError(
             f"sentence-transformers cannot load the model in {source}: {str(error).partition(chr(10))[0]}",
             "Name a sentence-transformers model under [model] in dropdesk.toml.",
-            error_type="model",
+            error_type=ErrorType.MODEL,
         ) from None
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from ...config.logs import log
 from ...config.settings import Settings
 from .embedder import open_model
@@ -49,7 +49,7 @@ class LazyReranker:
     def get(self, settings: Settings) -> Reranker:
         """Raises a `DropdeskError` that says why, if there is none to be had."""
         if not settings.model.reranker:
-            raise DropdeskError("`model.reranker` is empty.", "Name a cross-encoder there.", error_type="model")
+            raise DropdeskError("`model.reranker` is empty.", "Name a cross-encoder there.", error_type=ErrorType.MODEL)
         choice = (settings.model.reranker, settings.model.runtime, settings.model.device)
         with self._lock:
             if choice != self._choice or (self.has_failed and time.monotonic() > self._retry_at):
@@ -70,7 +70,7 @@ class LazyReranker:
     def has_failed(self) -> bool:
         return isinstance(self._outcome, DropdeskError)
 
-    def let_go(self, idle_seconds: float) -> None:
+    def release_idle(self, idle_seconds: float) -> None:
         """Free the model if it has not been used for so long. A failure is remembered, however."""
         if self._lock.acquire(blocking=False):
             try:

@@ -8,7 +8,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from ...config.child import Child, ChildDied
-from ...config.errors import DropdeskError
+from ...config.errors import DropdeskError, ErrorType
 from ...config.settings import Model
 from . import original
 from .cache import Card
@@ -97,7 +97,7 @@ class ChildRuntime:
                 return self._child.call(*self._task, inputs, prefix)
             except ChildDied as death:
                 raise DropdeskError(
-                    f"The process that runs the model ended ({death}).", "Free some memory.", error_type="model"
+                    f"The process that runs the model ended ({death}).", "Free some memory.", error_type=ErrorType.MODEL
                 ) from None
 
     def close(self) -> None:

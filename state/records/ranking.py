@@ -12,8 +12,8 @@ from ..index.stop_words import STOP_WORDS
 from .store import Records
 
 WORD_SHARE = 0.2
-LEAST_POOL = 100
-MOST_WORDS = 32
+MIN_POOL = 100
+MAX_WORDS = 32
 COMPARED_DIRECTLY = 2000
 """So few passages are read from SQLite sooner than an index of all is brought up to date."""
 
@@ -36,7 +36,7 @@ def rank_records(
             query = f"SELECT c.id FROM {tables} CROSS JOIN record_chunks c ON c.version = r.version WHERE {condition}"
             among = set(database.column(query, parameters))
         shares = _word_shares(records, words, among)
-        pool = max(LEAST_POOL, 4 * limit)
+        pool = max(MIN_POOL, 4 * limit)
         while True:
             # The desk's index may hold another model's vectors, or none yet if no daemon has run.
             directly = among is not None and (len(among) <= COMPARED_DIRECTLY or not meaning.index.is_current)
@@ -54,7 +54,7 @@ def _is_small(records: Records) -> bool:
 
 def _words(text: str) -> list[str]:
     words = dict.fromkeys(re.findall(r"[^\W_]+", text.lower()))
-    return [word for word in words if not any(word in common for common in STOP_WORDS.values())][:MOST_WORDS]
+    return [word for word in words if not any(word in common for common in STOP_WORDS.values())][:MAX_WORDS]
 
 
 def _word_shares(records: Records, words: list[str], among: set[int] | None) -> dict[int, float]:

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from desks import PROGRAM
 from dropdesk.daemon import Desk
-from dropdesk.handlers.contract.stored_documents import MOST_BYTES, MOST_NESTING, RECORD_TYPES
+from dropdesk.handlers.contract.stored_documents import MAX_BYTES, MAX_NESTING, RECORD_TYPES
 
 POSTING = {
     "id": "job_whole",
@@ -179,8 +179,8 @@ def test_query_ranks_by_meaning_and_by_exact_words(desk):
         (upsert("a", {"experience": [{"highlights": 3}]}, "applicant_profile"), "experience.0.highlights"),
         (upsert("a", {"score": float("nan")}), "`score`"),
         (upsert("a", {"text": "\ud800"}), "`text`"),
-        (upsert("a", nested(MOST_NESTING + 1)), f"{MOST_NESTING} levels"),
-        (upsert("a", {"text": "x" * MOST_BYTES}), "limit is 8 MB"),
+        (upsert("a", nested(MAX_NESTING + 1)), f"{MAX_NESTING} levels"),
+        (upsert("a", {"text": "x" * MAX_BYTES}), "limit is 8 MB"),
         (upsert("a", {"raw": b"x"}), "bytes"),
         ([], "object"),
     ],
@@ -193,8 +193,8 @@ def test_a_refusal_names_the_field_and_gives_a_hint(shared_desk, request_, named
 
 def test_an_id_is_never_a_path(desk):
     before = set(desk.root.parent.rglob("*"))
-    result(desk, upsert("../../escaped", nested(MOST_NESTING)))
-    assert fetch(desk, "../../escaped")["content"] == nested(MOST_NESTING)
+    result(desk, upsert("../../escaped", nested(MAX_NESTING)))
+    assert fetch(desk, "../../escaped")["content"] == nested(MAX_NESTING)
     assert all(path.name.startswith("dropdesk.db") for path in set(desk.root.parent.rglob("*")) - before)
 
 

@@ -10,8 +10,8 @@ def test_the_cross_encoder_is_let_go_only_once_idle_and_comes_back(tmp_path):
     holder, question = LazyReranker(tmp_path), ("Where is the ledger?", ["The ledger is in the cellar."])
     loaded = weakref.ref(holder.get(Settings()))
     before = loaded().logits(*question).tolist()
-    holder.let_go(idle_seconds=3600)
+    holder.release_idle(idle_seconds=3600)
     assert loaded()
-    holder.let_go(idle_seconds=0)
+    holder.release_idle(idle_seconds=0)
     assert not loaded()
     assert holder.get(Settings()).logits(*question).tolist() == before

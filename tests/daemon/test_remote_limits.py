@@ -8,7 +8,7 @@ import pytest
 from dropdesk.config.errors import DropdeskError
 from dropdesk.daemon import operations
 from dropdesk.daemon.operations.access.offers import OFFERS
-from dropdesk.daemon.operations.search import MOST_QUERY_CHARACTERS
+from dropdesk.daemon.operations.search import MAX_QUERY_CHARACTERS
 from pdf_maker import make_pdf
 
 POSTING = (Path(__file__).parents[2] / "examples/jobs/posting.md").read_text("utf-8")
@@ -101,7 +101,7 @@ def test_a_read_only_client_changes_nothing(desk):
 @pytest.mark.parametrize("operation", ["search", "ask"])
 def test_a_query_that_is_cut_short_names_no_other_project(desk, operation):
     """The cut takes the closing quotation mark, so that what was a phrase's words becomes a filter."""
-    query = '"How will we travel to the fair? project:hush' + " " * MOST_QUERY_CHARACTERS + '"'
+    query = '"How will we travel to the fair? project:hush' + " " * MAX_QUERY_CHARACTERS + '"'
     assert refusal(desk, operation, {"query": query}, project="club") == "forbidden"
 
 

@@ -36,7 +36,7 @@ def variant(embedder, **changes):
     ],
 )
 def test_counts_are_the_tokenizers_own(embedder, monkeypatch, changes, lower_case, by_word):
-    monkeypatch.setattr(counting, "MOST_WORDS", 50)
+    monkeypatch.setattr(counting, "MAX_WORDS", 50)
     tokenizer = variant(embedder, **changes)
     counter = TokenCounter(tokenizer, lower_case)
     assert counter.by_word is by_word

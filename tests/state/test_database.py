@@ -28,10 +28,10 @@ def test_an_open_transaction_is_seen_only_by_its_own_thread(database):
 def test_the_writer_is_let_go_only_between_transactions(database):
     with ThreadPoolExecutor(1) as other, database.transaction():
         database.set_meta("first", "1")
-        database.let_go()
-        other.submit(database.let_go).result()
+        database.release_idle()
+        other.submit(database.release_idle).result()
         database.set_meta("second", "2")
-    database.let_go()
+    database.release_idle()
     database.set_meta("third", "3")
     assert [database.meta(key) for key in ("first", "second", "third")] == ["1", "2", "3"]
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ....config.errors import DropdeskError
+from ....config.errors import DropdeskError, ErrorType
 from ....config.printable import valid_name
 from ....state.stores import Stores
 
@@ -26,7 +26,7 @@ class Offer(NamedTuple):
 
 
 def forbidden(message: str, *hints: str) -> DropdeskError:
-    return DropdeskError(message, *hints, error_type="forbidden")
+    return DropdeskError(message, *hints, error_type=ErrorType.FORBIDDEN)
 
 
 def _is_allowed(stores: Stores, path: Path) -> bool:
@@ -74,7 +74,7 @@ def _known_file(stores: Stores, request: Any) -> None:
 def _real_paths(stores: Stores, request: Any) -> None:
     names = getattr(request, "paths", None) or [getattr(request, "source", None) or ""]
     if not all(map(is_path, names)):
-        raise DropdeskError("That is not a path.", "Give a path as `files` lists it.", error_type="request")
+        raise DropdeskError("That is not a path.", "Give a path as `files` lists it.", error_type=ErrorType.REQUEST)
 
 
 def is_path(name: str) -> bool:

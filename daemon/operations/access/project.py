@@ -5,7 +5,7 @@ from functools import cache
 from itertools import takewhile
 from typing import Any
 
-from ....config.errors import DropdeskError
+from ....config.errors import DropdeskError, ErrorType
 from ....config.printable import valid_name
 from ....handlers.library.ask.caveats import EMPTY_LIBRARY, Gaps, why_nothing
 from ....state.decisions.lookup import decisions_by_id
@@ -54,7 +54,7 @@ class Project:
     def _result(self, operation: str, fields: Data) -> Data:
         result = self._pruned(operations.perform(self._context, operation, fields))
         if result is None:  # it moved to another project meanwhile
-            raise DropdeskError("That is not in this project.", "Search again.", error_type="not_found")
+            raise DropdeskError("That is not in this project.", "Search again.", error_type=ErrorType.NOT_FOUND)
         return result
 
     def _is_own(self, project: str) -> bool:
@@ -87,7 +87,9 @@ class Project:
 
     def _own_decision(self, request: Any) -> Data:
         if not self._holds_decision(request.id):
-            raise DropdeskError(f"There is no decision {request.id}.", "List them first.", error_type="not_found")
+            raise DropdeskError(
+                f"There is no decision {request.id}.", "List them first.", error_type=ErrorType.NOT_FOUND
+            )
         return {}
 
     def _pruned(self, value: Any) -> Any:

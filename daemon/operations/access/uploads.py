@@ -11,15 +11,15 @@ import time
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from ....config.errors import DropdeskError
+from ....config.errors import DropdeskError, ErrorType
 from ....config.printable import for_terminal, one_line
 from ....handlers.jobs.common.forms import APPLICANT_FILE
 from ....state.stores import Stores
 from ...watch.tree import Territory
 from .offers import Data, forbidden
 
-MOST_NAME_BYTES = 240
-MOST_DEPTH = 16
+MAX_NAME_BYTES = 240
+MAX_DEPTH = 16
 _DRAFT = ".upload-"
 _ABANDONED_SECONDS = 3600
 _ENDING = re.compile(r"(\.recipe)?\.[^.]+\Z", re.I)
@@ -39,7 +39,7 @@ class Upload:
     def check_size(self, size: int) -> None:
         if size > self._limit * 2**20:
             message = f"{self._target.name} is over the limit of {self._limit:g} MB."
-            raise DropdeskError(message, "Split it, or raise limits.file_mb.", error_type="oversize")
+            raise DropdeskError(message, "Split it, or raise limits.file_mb.", error_type=ErrorType.OVERSIZE)
 
     def write(self, part: bytes) -> None:
         self.check_size(self._stream.tell() + len(part))
@@ -92,11 +92,11 @@ def _target(stores: Stores, name: str) -> Path:
     if not (name.startswith("inbox/") or _RUN_FOLDER.match(name)) or ".." in parts:
         raise forbidden(f'"{shown}" does not lie in the inbox.', "Give a path such as inbox/library/notes.md.")
     if str(PurePosixPath(name)) != name or for_terminal(name) != name or re.search(r"[\t\n]", name):
-        raise DropdeskError(f'"{shown}" is not a file name.', "Rename the file.", error_type="request")
-    if len(parts) > MOST_DEPTH or any(len(part.encode()) > MOST_NAME_BYTES for part in parts):
-        raise DropdeskError(f'"{shown}" is too long.', "Shorten the name.", error_type="request")
+        raise DropdeskError(f'"{shown}" is not a file name.', "Rename the file.", error_type=ErrorType.REQUEST)
+    if len(parts) > MAX_DEPTH or any(len(part.encode()) > MAX_NAME_BYTES for part in parts):
+        raise DropdeskError(f'"{shown}" is too long.', "Shorten the name.", error_type=ErrorType.REQUEST)
     if parts[0] == "runs" and not (desk / "runs" / parts[1]).is_dir():
-        raise DropdeskError(f'There is no run "{parts[1]}".', "Start it first.", error_type="not_found")
+        raise DropdeskError(f'There is no run "{parts[1]}".', "Start it first.", error_type=ErrorType.NOT_FOUND)
     if name.casefold() == APPLICANT_FILE:  # it names files to put into letters
         raise forbidden(f"{APPLICANT_FILE} cannot be uploaded.", "Edit it where it lies.")
     # The inbox's own folders may be links, as for the scan. Any other link could lead anywhere.
@@ -107,7 +107,7 @@ def _target(stores: Stores, name: str) -> Path:
     territory = Territory(next(root for root in roots if root.kind == "desk"), roots, stores.paths, stores.settings)
     if any(part.startswith(".") for part in parts) or (parts[0] == "inbox" and not territory.place(name)):
         message = f'"{shown}" would be passed over as hidden, temporary or ignored.'
-        raise DropdeskError(message, "Rename the file.", error_type="ignored")
+        raise DropdeskError(message, "Rename the file.", error_type=ErrorType.IGNORED)
     return desk / name
 
 

@@ -7,17 +7,17 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, RootModel, ValidationError, model_validator
 
-from ....config.errors import DropdeskError
+from ....config.errors import DropdeskError, ErrorType
 from ....handlers.contract.stored_documents import RECORD_TYPES, RecordId, StoredDocument, check_json, problems_of
 from ....state.index.shelves import RECORDS
 from ....state.records.sessions import session
 from ....state.records.store import Records
 from ..context import Context, Request
 
-MOST_RESULTS = 10_000
-MOST_FILTERS = 50
-MOST_FILTER_VALUES = 500
-MOST_QUERY_CHARACTERS = 20_000
+MAX_RESULTS = 10_000
+MAX_FILTERS = 50
+MAX_FILTER_VALUES = 500
+MAX_QUERY_CHARACTERS = 20_000
 SNIPPET_CHARACTERS = 300
 
 _FORMS = {
@@ -31,10 +31,10 @@ _NEEDS = {"upsert": "doc", "fetch": "id", "query": "query", "delete": "id"}
 
 
 def _filters(filters: dict[str, Any]) -> dict[str, Any]:
-    if len(check_json(filters)) > MOST_FILTERS:
-        raise ValueError(f"has more than {MOST_FILTERS} keys")
-    if sum(len(value) for value in filters.values() if isinstance(value, list)) > MOST_FILTER_VALUES:
-        raise ValueError(f"lists more than {MOST_FILTER_VALUES} values")
+    if len(check_json(filters)) > MAX_FILTERS:
+        raise ValueError(f"has more than {MAX_FILTERS} keys")
+    if sum(len(value) for value in filters.values() if isinstance(value, list)) > MAX_FILTER_VALUES:
+        raise ValueError(f"lists more than {MAX_FILTER_VALUES} values")
     nested = filters.get("metadata")  # as in a document; the flat form says the same
     flat = {**filters, "metadata": None, **nested} if isinstance(nested, dict) else filters
     wanted = {key: value for key, value in flat.items() if value is not None}
@@ -54,11 +54,11 @@ class DbRequest(Request):
     """For `fetch` and `delete`."""
     query: Annotated[str, AfterValidator(check_json)] | None = None
     """For `query`: what to look for, in words."""
-    k: int = Field(5, ge=1, le=MOST_RESULTS)
+    k: int = Field(5, ge=1, le=MAX_RESULTS)
     """For `query`: the most hits."""
     filters: Annotated[dict[str, Any], AfterValidator(_filters)] = Field(default_factory=dict)
     """For `query` and `list`: `type` and any keys of `metadata`, each with a value or a list of allowed ones."""
-    limit: int = Field(50, ge=0, le=MOST_RESULTS)
+    limit: int = Field(50, ge=0, le=MAX_RESULTS)
     """For `list`: the most items."""
     offset: int = Field(0, ge=0, lt=2**62)
     """For `list`: how many items to pass over."""
@@ -81,7 +81,7 @@ class DbRequest(Request):
             raise _refusal(f"`{needed}`: `{request.op}` needs it, and it is missing or empty.", request.op)
         if request.store == "session" and not request.session_id:
             hint = 'Add "session_id": "…" beside "op".'
-            raise DropdeskError("`session_id`: the session store needs it.", hint, error_type="request")
+            raise DropdeskError("`session_id`: the session store needs it.", hint, error_type=ErrorType.REQUEST)
         return request
 
 
@@ -141,7 +141,7 @@ def _merged(former: dict[str, Any], doc: StoredDocument) -> StoredDocument:
         raise DropdeskError(
             f"`doc.type`: {doc.id} is of type {former['type']}, so a {doc.type} cannot be merged into it.",
             "Use another id, or leave out `mode` to replace it.",
-            error_type="request",
+            error_type=ErrorType.REQUEST,
         )
     parts = {part: _merge(former[part], getattr(doc, part) or {}) for part in ("source", "content", "metadata")}
     return _document(dict(doc) | parts)
@@ -177,7 +177,7 @@ def _delete(records: Records, request: DbRequest) -> dict[str, Any]:
         cause, hint = f"comes from {left['source']['ref']}, and lives while that does", "Remove that file."
     else:
         cause, hint = "is made from other records, and lives while they do", "Remove what it is made from."
-    raise DropdeskError(f"`id`: {record_id} {cause}.", hint, error_type="derived")
+    raise DropdeskError(f"`id`: {record_id} {cause}.", hint, error_type=ErrorType.DERIVED)
 
 
 def _query(context: Context, records: Records, request: DbRequest) -> dict[str, Any]:
@@ -195,7 +195,7 @@ def _query(context: Context, records: Records, request: DbRequest) -> dict[str, 
     meaning.fill(meaning.backlog(with_files_in_progress=not context.engine))
     hits = []
     with records.database.snapshot():
-        text = (request.query or "")[:MOST_QUERY_CHARACTERS]
+        text = (request.query or "")[:MAX_QUERY_CHARACTERS]
         for rank, hit in enumerate(rank_records(records, meaning, text, request.filters, request.k), 1):
             doc = records.fetch(hit.id)
             assert doc
@@ -232,10 +232,10 @@ def _document(fields: dict[str, Any]) -> StoredDocument:
 def _refusal(message: str, op: Any) -> DropdeskError:
     form = _FORMS.get(op) if isinstance(op, str) else None
     hint = f"Write it as {form}." if form else f"`op` is one of {', '.join(_FORMS)}, as in {_FORMS['fetch']}."
-    return DropdeskError(message, hint, error_type="request")
+    return DropdeskError(message, hint, error_type=ErrorType.REQUEST)
 
 
 def _not_found(request: DbRequest) -> DropdeskError:
     place = f"the session {request.session_id}" if request.store == "session" else "the persistent store"
     hint = '{"op": "list"} shows what there is.'
-    return DropdeskError(f"`id`: there is no {request.id} in {place}.", hint, error_type="not_found")
+    return DropdeskError(f"`id`: there is no {request.id} in {place}.", hint, error_type=ErrorType.NOT_FOUND)

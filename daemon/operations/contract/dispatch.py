@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from ....config.errors import DropdeskError
+from ....config.errors import DropdeskError, ErrorType
 from ....config.printable import valid_name
 from ....handlers.contract.chats.recognising import is_chat_history
 from ....handlers.contract.manifest import read_manifest
@@ -155,7 +155,7 @@ class _Dispatch:
         request, handler = self._request, self._handler
         if handler and handler not in self.queue.handler_at(found.path, handler).split("+"):
             cause, advice = "lies in a folder of the desk that has another purpose", "Copy it elsewhere first."
-            self._errors.append(problem(found.path, FileFault("misplaced", cause, advice)))
+            self._errors.append(problem(found.path, FileFault(ErrorType.MISPLACED, cause, advice)))
             return
         # A second copy in one scan is counted as the first now is, in a dry run too.
         state = "queued" if found.digest in self._due else self._state(found)
@@ -260,7 +260,9 @@ def _folder(stores: Stores, name: str) -> Path:
     folder = Path(name).resolve()
     if not os.path.isdir(folder):
         cause = "is a file, not a folder" if os.path.exists(folder) else "does not exist"
-        raise DropdeskError(f"`scan_dir`: {valid_name(folder)} {cause}.", "Name a folder.", error_type="missing")
+        raise DropdeskError(
+            f"`scan_dir`: {valid_name(folder)} {cause}.", "Name a folder.", error_type=ErrorType.MISSING
+        )
     if is_written_by_dropdesk(stores, folder):
         raise DropdeskError(f"`scan_dir`: {valid_name(folder)} holds what dropdesk wrote.", "Name another folder.")
     return folder

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
+from ....config.errors import ErrorType
 from ....config.printable import valid_name
 from ....config.settings import Settings
 from ....handlers.core.errors import FileFault, Unfinished
@@ -46,5 +47,7 @@ def texts(files: list[Found], settings: Settings, warnings: list[dict[str, str]]
             except FileFault as fault:
                 warnings.append(problem(found.path, fault))
             except Unfinished:  # OCR can take minutes, so it is left to the parser
-                warnings.append(problem(found.path, FileFault("scan", "is a scan, so its text is not included", "")))
+                warnings.append(
+                    problem(found.path, FileFault(ErrorType.SCAN, "is a scan, so its text is not included", ""))
+                )
             yield text

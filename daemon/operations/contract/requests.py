@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, ValidationError, model_validator
 
-from ....config.errors import DropdeskError
+from ....config.errors import DropdeskError, ErrorType
 from ....handlers.contract.stored_documents import problems_of
 from ..context import Request
 
@@ -28,4 +28,4 @@ class ToolRequest(Request):
             return validate(given)
         except ValidationError as error:
             hint = "docs/api.md says what each tool takes."
-            raise DropdeskError(problems_of(error), hint, error_type="request") from None
+            raise DropdeskError(problems_of(error), hint, error_type=ErrorType.REQUEST) from None

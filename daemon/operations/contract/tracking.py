@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import RootModel
 
-from ....config.errors import DropdeskError
+from ....config.errors import DropdeskError, ErrorType
 from ....handlers.contract.stored_documents import Fields
 from ....state.files.handoffs import Handoffs
 from ....state.files.table import UNCONFIRMED, State
@@ -93,21 +93,25 @@ def save_dispatcher_db(context: Context, request: SaveRequest) -> Saved:
 
 def _changed(db: dict[str, Any]) -> dict[str, Record]:
     if not isinstance(documents := db.get("documents"), dict):
-        raise DropdeskError("`db.documents`: it must be an object of records.", _HINT, error_type="request")
+        raise DropdeskError("`db.documents`: it must be an object of records.", _HINT, error_type=ErrorType.REQUEST)
     changed: dict[str, Record] = {}
     for key, given in documents.items():
         place = f"db.documents.{key[:64]}"
         if not isinstance(given, dict):
-            raise DropdeskError(f"`{place}`: a record is an object.", _HINT, error_type="request")
+            raise DropdeskError(f"`{place}`: a record is an object.", _HINT, error_type=ErrorType.REQUEST)
         record = {name: value for name, value in given.items() if name != "revision"}
         if given.get("revision") == _revision(record):
             continue
         digest = record.setdefault("content_sha256", key)
         if not isinstance(digest, str) or not re.fullmatch("[0-9a-f]{64}", digest):
-            raise DropdeskError(f"`{place}.content_sha256`: it must be 64 hex digits.", _HINT, error_type="request")
+            raise DropdeskError(
+                f"`{place}.content_sha256`: it must be 64 hex digits.", _HINT, error_type=ErrorType.REQUEST
+            )
         if record.get("processing_state") not in list(State):
             states = ", ".join(State)
-            raise DropdeskError(f"`{place}.processing_state`: it must be one of {states}.", _HINT, error_type="request")
+            raise DropdeskError(
+                f"`{place}.processing_state`: it must be one of {states}.", _HINT, error_type=ErrorType.REQUEST
+            )
         changed[digest] = record
     return changed
 

@@ -8,9 +8,9 @@ from pathlib import Path, PurePosixPath
 import filelock
 from pydantic import Field
 
-from ....config.errors import DropdeskError
+from ....config.errors import DropdeskError, ErrorType
 from ....config.printable import one_line
-from ....handlers.contract.stored_documents import MOST_BYTES, RecordId
+from ....handlers.contract.stored_documents import MAX_BYTES, RecordId
 from ....handlers.text.decoding import storable
 from ....state.outputs.publishing import Outputs
 from ....state.stores import Stores
@@ -18,8 +18,8 @@ from ..context import Context, Result
 from .journal import journal
 from .requests import ToolRequest
 
-MOST_NAME_BYTES = 200
-MOST_DEPTH = 8
+MAX_NAME_BYTES = 200
+MAX_DEPTH = 8
 _HINT = "Give a name within the outbox, such as reports/summary.md."
 # What products write. A document under such a name would be replaced by theirs, or would displace it.
 _RESERVED = re.compile(r"(?i)problems\.md\Z|letters/index\.md\Z|answers/")
@@ -27,7 +27,7 @@ _NOT_TEXT = {".pdf", ".doc", ".docx", ".odt", ".xls", ".xlsx", ".ods", ".pptx", 
 
 
 class WriteRequest(ToolRequest):
-    content: str = Field(max_length=MOST_BYTES)
+    content: str = Field(max_length=MAX_BYTES)
     path: str | None = None
     """Within the outbox. By default `documents/<title>-<8 of the content's hash>.md`."""
     title: str | None = None
@@ -69,7 +69,7 @@ def _name(stores: Stores, given: str) -> str:
         raise _refusal(given, "does not lie in the outbox")
     if not path.parts or given.endswith("/") or not given.isprintable():
         raise _refusal(given, "is not a file name")
-    if len(path.parts) > MOST_DEPTH or any(len(part.encode()) > MOST_NAME_BYTES for part in path.parts):
+    if len(path.parts) > MAX_DEPTH or any(len(part.encode()) > MAX_NAME_BYTES for part in path.parts):
         raise _refusal(given, "is too long")
     if any(part.startswith(".") for part in path.parts):
         raise _refusal(given, "would be hidden")
@@ -86,4 +86,4 @@ def _name(stores: Stores, given: str) -> str:
 
 
 def _refusal(given: str, cause: str) -> DropdeskError:
-    return DropdeskError(f'`path`: "{one_line(given[:200])}" {cause}.', _HINT, error_type="request")
+    return DropdeskError(f'`path`: "{one_line(given[:200])}" {cause}.', _HINT, error_type=ErrorType.REQUEST)

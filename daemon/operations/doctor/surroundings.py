@@ -16,7 +16,7 @@ from ..context import Context
 from . import Finding
 
 WATCH_LIMIT = Path("/proc/sys/fs/inotify/max_user_watches")
-LEAST_FREE_BYTES = 500 * 2**20
+MIN_FREE_BYTES = 500 * 2**20
 _NETWORK_SYSTEMS = re.compile(r"nfs|cifs|smb|afp|webdav|davfs|9p|ceph|gluster|fuse\.(sshfs|rclone|s3fs|gvfs)")
 _SYNCED_NAMES = re.compile(r"Dropbox|OneDrive|Google Drive|Nextcloud|ownCloud|Mobile Documents$|CloudStorage$")
 _SYNC_MARKERS = (".stfolder", ".dropbox", ".dropbox.cache", ".sync", ".nextcloudsync.log", ".owncloudsync.log")
@@ -71,7 +71,7 @@ def watch_limit(context: Context) -> Finding:
 def free_space(context: Context) -> Finding:
     paths = context.stores.paths
     free = shutil.disk_usage(paths.state).free
-    if free < max(LEAST_FREE_BYTES, paths.database.stat().st_size):  # a migration copies the database
+    if free < max(MIN_FREE_BYTES, paths.database.stat().st_size):  # a migration copies the database
         return Finding("warning", f"Only {free / 2**20:,.0f} MB are free for {paths.state}. Make room.")
     return Finding("ok", f"{free / 2**30:,.1f} GB are free.")
 

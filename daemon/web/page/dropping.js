@@ -9,7 +9,7 @@ import { counted, plain } from "./words.js";
 
 const LIBRARY = "inbox/library";
 const NEW_PROJECT = "new";
-const MOST_NAMED = 3;
+const MAX_NAMED = 3;
 const PURPOSES = {
   [LIBRARY]: ["file", "Library", "Documents and notes to search"],
   "inbox/questions": ["question", "Questions", "One question a file, kept answered"],
@@ -93,9 +93,9 @@ async function send(folder, files) {
     known && `${counted(known, "file")} already there.`,
   ];
   if (added || known) toast(news.filter(Boolean).join(" "));
-  for (const text of refusals.slice(0, MOST_NAMED)) toast(text, "bad");
-  if (refusals.length > MOST_NAMED)
-    toast(`${counted(refusals.length - MOST_NAMED, "more file")} could not be added.`, "bad");
+  for (const text of refusals.slice(0, MAX_NAMED)) toast(text, "bad");
+  if (refusals.length > MAX_NAMED)
+    toast(`${counted(refusals.length - MAX_NAMED, "more file")} could not be added.`, "bad");
   changed();
 }
 

@@ -4,8 +4,8 @@ import { call } from "./api.js";
 import { redraw } from "./dom.js";
 import { problem } from "./widgets.js";
 
-const LEAST_PAUSE_MS = 300;
-const LONGEST_PRESS_MS = 1000;
+const MIN_PAUSE_MS = 300;
+const MAX_PRESS_MS = 1000;
 const BUSY_POLL_MS = 1500;
 const IDLE_POLL_MS = 15000;
 const EVENTS = [
@@ -22,7 +22,7 @@ let stream, poll, released;
 addEventListener("pointerdown", () => {
   released = new Promise((done) => {
     addEventListener("pointerup", () => setTimeout(done), { once: true });
-    setTimeout(done, LONGEST_PRESS_MS);
+    setTimeout(done, MAX_PRESS_MS);
   });
 });
 
@@ -75,7 +75,7 @@ function paced(update) {
         again = false;
         const started = performance.now();
         await update();
-        await new Promise((done) => setTimeout(done, Math.max(LEAST_PAUSE_MS, 5 * (performance.now() - started))));
+        await new Promise((done) => setTimeout(done, Math.max(MIN_PAUSE_MS, 5 * (performance.now() - started))));
       }
     } finally {
       running = false;

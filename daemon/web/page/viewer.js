@@ -8,7 +8,7 @@ import { text } from "./viewer-text.js";
 import { iconButton, problem } from "./widgets.js";
 import { baseName, day, joined, shortPath } from "./words.js";
 
-const MOST_QUOTE = 2400;
+const MAX_QUOTE = 2400;
 const REACH = 12;
 const panel = document.getElementById("viewer");
 const wide = matchMedia("(min-width: 1100px)");
@@ -47,7 +47,7 @@ async function openSource(citation, from) {
   if (!panel.open) wide.matches ? panel.show() : panel.showModal();
   body.focus();
   const [quote, query] = [citation.quote, citation.query].map((words) =>
-    [...(words ?? "")].slice(0, MOST_QUOTE).join(""),
+    [...(words ?? "")].slice(0, MAX_QUOTE).join(""),
   );
   const request = { id: citation.id, source: citation.source, page: citation.page, quote, query, layout: true };
   let found;

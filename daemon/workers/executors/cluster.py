@@ -22,8 +22,8 @@ from . import remote
 from .interface import T, Unreachable
 
 CONNECT_SECONDS = 5
-MOST_SEATS = 128
-MOST_SENT_BYTES = 64 * 2**20
+MAX_SEATS = 128
+MAX_SENT_BYTES = 64 * 2**20
 """A larger file is read here, one at a time: each seat holds its file in memory, and so does the scheduler."""
 
 # What goes wrong is reported by us, once. The large "graphs" that Dask warns of are the documents.
@@ -58,7 +58,7 @@ class Cluster:
             self._workers = set(threads)
             log.info("cluster_changed", workers=len(threads), threads=sum(threads.values()))
         # Two a thread, so that one task travels while the other runs.
-        self.seats = min(2 * sum(threads.values()), MOST_SEATS)
+        self.seats = min(2 * sum(threads.values()), MAX_SEATS)
         return None if self.seats else "has no workers"
 
     def close(self) -> None:
@@ -71,7 +71,7 @@ class Cluster:
         try:
             with source.path.open("rb") as stream:
                 status = os.fstat(stream.fileno())
-                content = stream.read(MOST_SENT_BYTES) if status.st_size <= MOST_SENT_BYTES else None
+                content = stream.read(MAX_SENT_BYTES) if status.st_size <= MAX_SENT_BYTES else None
         except OSError as error:
             raise system_fault(error) from None
         if content is None:

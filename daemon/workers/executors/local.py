@@ -37,6 +37,6 @@ class LocalPool:
     def embed(self, embedder: "Embedder", texts: Sequence[str]) -> "np.ndarray":
         return embedder.embed_passages(texts)
 
-    def let_go(self, lane: int) -> None:
+    def release_idle(self, lane: int) -> None:
         if lane < len(self.workers):
             self.workers[lane].close()

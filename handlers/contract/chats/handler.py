@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, SkipValidation
 
+from ....config.errors import ErrorType
 from ....config.printable import valid_name
 from ....state.files.roots import Root
 from ....state.files.table import File
@@ -15,11 +16,11 @@ from ...core.source import Source
 from ...text.decoding import decode
 from ...text.json_files import parse_json
 from ...text.language import detect_language
-from ..stored_documents import MOST_BYTES
+from ..stored_documents import MAX_BYTES
 from .history import Message, find_entries, messages_of
 
 VERSION = "1"
-MOST_CHARACTERS = MOST_BYTES // 8
+MAX_CHARACTERS = MAX_BYTES // 8
 """Of one message, so that it fits a document however it is escaped."""
 
 
@@ -42,11 +43,13 @@ def _read(source: Source) -> History:
     messages = [message for found in find_entries(parse_json(text)) for message in messages_of(*found)]
     if not messages:
         advice = 'Export it as a list of messages, each with "role" and "content", or remove it.'
-        raise FileFault("unsupported", "is JSON, but no chat history", advice)
+        raise FileFault(ErrorType.UNSUPPORTED, "is JSON, but no chat history", advice)
     if not (spoken := [message for message in messages if message.text]):
-        raise FileFault("no_text", "is a chat history in which no message has text", "Export it again, or remove it.")
-    if cut := sum(len(message.text) > MOST_CHARACTERS for message in spoken):
-        warnings = [*warnings, f"{cut} of its messages were cut at {MOST_CHARACTERS:,} characters."]
+        raise FileFault(
+            ErrorType.NO_TEXT, "is a chat history in which no message has text", "Export it again, or remove it."
+        )
+    if cut := sum(len(message.text) > MAX_CHARACTERS for message in spoken):
+        warnings = [*warnings, f"{cut} of its messages were cut at {MAX_CHARACTERS:,} characters."]
     usual = detect_language(" ".join(message.text[:200] for message in spoken[:50]), source.options.language)
     return History(docs=[_document(message, usual) for message in spoken], warnings=warnings)
 
@@ -57,7 +60,7 @@ def _document(message: Message, usual_language: str) -> dict[str, Any]:
         "id": f"msg_{message.key}",
         "type": "message",
         "source": {"kind": "chat", "hash": key, "mime": "application/json"},
-        "content": {"text": message.text[:MOST_CHARACTERS]},
+        "content": {"text": message.text[:MAX_CHARACTERS]},
         "metadata": {
             "id": key,
             "source-key": key,

@@ -17,7 +17,7 @@ ROLES = {
     **{"human": "user", "ai": "assistant", "bot": "assistant", "model": "assistant", "function": "tool"},
 }
 _LISTS = ("messages", "history", "chat", "chathistory", "conversation", "conversations", "threads")
-_MOST_DEPTH = 4
+_MAX_DEPTH = 4
 
 
 class Message(NamedTuple):
@@ -37,7 +37,7 @@ Entry = dict[str, Any]
 
 def find_entries(value: Any, thread: str | None = None, depth: int = 0) -> Iterator[tuple[str | None, list[Entry]]]:
     """Each list of messages, with any thread id beside it. Keys are folded: `Thread-ID` becomes `threadid`."""
-    if depth > _MOST_DEPTH:
+    if depth > _MAX_DEPTH:
         return
     if isinstance(value, dict):
         fields = _folded(value)
@@ -100,7 +100,7 @@ def _label(fields: Entry, *names: str) -> str | None:
 
 def _text(content: Any, depth: int = 0) -> str:
     """Content is a string, a list of parts of which some are text, or a tool's own data."""
-    if content is None or depth > _MOST_DEPTH:
+    if content is None or depth > _MAX_DEPTH:
         return ""
     if isinstance(content, list):
         return "\n\n".join(filter(None, (_text(part, depth + 1) for part in content)))

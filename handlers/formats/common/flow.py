@@ -15,7 +15,7 @@ _FIGURE = re.compile(r"[-+(]?[$€£]? ?\d[\d.,:/' -]*(?:[%€)]|[eE][-+]?\d+)?"
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _TYPED_BULLET = re.compile("[•◦▪‣●○■\uf0b7\uf0a7–-]\\s")
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
-_LONGEST_HEADING = 300
+_MAX_HEADING_LENGTH = 300
 
 
 class Piece(NamedTuple):
@@ -35,7 +35,7 @@ def piece(text: str, kind: Kind = Kind.PARAGRAPH, level: int = 0, bold: bool = F
     text = _INVISIBLE.sub("", text)
     if kind is not Kind.CODE:
         text = "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
-    if kind is Kind.HEADING and len(text) > _LONGEST_HEADING:
+    if kind is Kind.HEADING and len(text) > _MAX_HEADING_LENGTH:
         kind = Kind.PARAGRAPH
     if kind is Kind.PARAGRAPH and _TYPED_BULLET.match(text):
         kind = Kind.LIST_ITEM

@@ -12,6 +12,7 @@ from urllib.parse import unquote
 
 from lxml import etree
 
+from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...core.source import Source
 from ...text.decoding import decode
@@ -28,7 +29,7 @@ _SAFE: dict[str, Any] = {
 _MARKS = ("[content_types].xml", "meta-inf/container.xml", "meta-inf/manifest.xml")
 """By one of these, the top of a package is known."""
 _NAME_IS_UTF8 = 0x800
-_MOST_TYPED_BYTES = 8 * 2**20
+_MAX_TYPED_BYTES = 8 * 2**20
 _DECLARATION = re.compile(r"\A\s*(?:<\?xml[^>]*>)?")
 _AMPERSAND = re.compile(r"&(?:#?\w{1,32};)?")
 
@@ -83,7 +84,7 @@ class Package:
         try:
             return self.xml(name)
         except etree.XMLSyntaxError:
-            if self._members[_key(name)].file_size > _MOST_TYPED_BYTES:
+            if self._members[_key(name)].file_size > _MAX_TYPED_BYTES:
                 raise
         text = _DECLARATION.sub("", decode(self.read(name)).text)
         text = _AMPERSAND.sub(lambda found: html.escape(html.unescape(found[0])), text)
@@ -168,16 +169,16 @@ def resolve(part: str, link: str) -> str:
 
 
 def locked() -> FileFault:
-    return FileFault("encrypted", "is locked with a password", "Open it and save a copy without the password.")
+    return FileFault(ErrorType.ENCRYPTED, "is locked with a password", "Open it and save a copy without the password.")
 
 
 def too_much_unpacked(limit: int) -> FileFault:
     cause = f"unpacks to more than the limit of {limit:,} MB"
-    return FileFault("oversize", cause, "Split it, or raise limits.unpacked_mb.", ["limits.unpacked_mb"])
+    return FileFault(ErrorType.OVERSIZE, cause, "Split it, or raise limits.unpacked_mb.", ["limits.unpacked_mb"])
 
 
 def _refuse_entities(element: Element) -> None:
     declarations = element.getroottree().docinfo.internalDTD
     if declarations is not None and declarations.entities():
         cause = "declares XML entities, which dropdesk does not expand"
-        raise FileFault("parse_error", cause, "If you trust it, open it and save it again.")
+        raise FileFault(ErrorType.PARSE_ERROR, cause, "If you trust it, open it and save it again.")

@@ -4,6 +4,7 @@ import re
 import zipfile
 from pathlib import Path
 
+from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...text.decoding import peek
 
@@ -91,9 +92,11 @@ def _compound(path: Path) -> str | None:
     except OSError as error:
         if error.errno is not None:  # olefile reports damage as an OSError too.
             raise
-        raise FileFault("parse_error", "is a damaged Office file", "Open it and save it again.") from None
+        raise FileFault(ErrorType.PARSE_ERROR, "is a damaged Office file", "Open it and save it again.") from None
     if "encryptedpackage" in streams:
-        raise FileFault("encrypted", "is locked with a password", "Open it and save a copy without the password.")
+        raise FileFault(
+            ErrorType.ENCRYPTED, "is locked with a password", "Open it and save a copy without the password."
+        )
     if streams & {"workbook", "book"}:
         return "xls"
     for stream, what, advice in (
@@ -102,5 +105,5 @@ def _compound(path: Path) -> str | None:
         ("__properties_version1.0", "an Outlook .msg file", "Save the message as .eml, HTML or PDF."),
     ):
         if stream in streams:
-            raise FileFault("unsupported", f"is {what}", advice)
+            raise FileFault(ErrorType.UNSUPPORTED, f"is {what}", advice)
     return None

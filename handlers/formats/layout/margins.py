@@ -12,7 +12,7 @@ from typing import NamedTuple
 from .model import Line, Page, Sheet
 
 _MARGIN = 0.16  # of the page's height
-_MOST_ROWS = 4
+_MAX_ROWS = 4
 _NUMBER = re.compile(r"(?<![\d.,])\d{1,5}(?![.,]?\d)")
 _NAMED = re.compile(r"(?i)\b(?:page|seite|pagina|página)\s?(\d{1,5})\b")
 _FOLIO = re.compile(
@@ -114,9 +114,9 @@ def _candidates(sheet: Sheet, number: int, body_size: float) -> Iterator[_Candid
         (True, sorted((line for line in sheet.lines if line.base < top), key=lambda line: line.base)),
         (False, sorted((line for line in sheet.lines if line.base > bottom), key=lambda line: -line.base)),
     ):
-        for line in lines[: 2 * _MOST_ROWS]:
+        for line in lines[: 2 * _MAX_ROWS]:
             text = line.text
-            if abs(line.base - lines[0].base) > _MOST_ROWS * 1.3 * body_size or len(text) > 300:
+            if abs(line.base - lines[0].base) > _MAX_ROWS * 1.3 * body_size or len(text) > 300:
                 break
             if line.size > 1.25 * body_size and not _FOLIO.fullmatch(text):
                 continue

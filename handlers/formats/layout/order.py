@@ -11,8 +11,8 @@ from .characters import RIGHT_TO_LEFT
 from .model import Line, Sheet
 from .rows import table_row
 
-_MOST_STACKS = 400  # more than this is a map or a chart, which has no order worth the time
-_LEAST_GUTTER = 5.0
+_MAX_STACKS = 400  # more than this is a map or a chart, which has no order worth the time
+_MIN_GUTTER = 5.0
 
 
 @dataclass(slots=True)
@@ -39,7 +39,7 @@ def in_reading_order(sheet: Sheet) -> list[Line]:
         return sheet.lines
     stacks = _stacks(sheet.lines)
     right_to_left = sum(bool(RIGHT_TO_LEFT.search(stack.lines[0].text)) for stack in stacks)
-    if len(stacks) > _MOST_STACKS or 2 * right_to_left > len(stacks):
+    if len(stacks) > _MAX_STACKS or 2 * right_to_left > len(stacks):
         return sheet.lines
     return [line for stack in _arrange(stacks, 0) for line in stack.lines]
 
@@ -120,7 +120,7 @@ def _sections(bands: list[_Band]) -> list[list[_Band]]:
 def _cover(extents: list[tuple[float, float]]) -> list[tuple[float, float]]:
     merged: list[tuple[float, float]] = []
     for left, right in sorted(extents):
-        if merged and left < merged[-1][1] + _LEAST_GUTTER:
+        if merged and left < merged[-1][1] + _MIN_GUTTER:
             merged[-1] = (merged[-1][0], max(right, merged[-1][1]))
         else:
             merged.append((left, right))

@@ -5,7 +5,7 @@ from itertools import pairwise
 from .marks import MARKER, ends_sentence
 from .model import GAP, Line
 
-_MOST_LEVEL = 12  # keeps the work linear on a map with thousands of labels
+_MAX_LEVEL = 12  # keeps the work linear on a map with thousands of labels
 _SURE_GAP = 2.5  # ems; justified text is never stretched so far
 
 
@@ -71,7 +71,7 @@ def _gather(rows: list[list[Line]]) -> list[list[Line]]:
                 row.clear()
                 break
         else:
-            if len(same := level.setdefault(base, [])) < _MOST_LEVEL:
+            if len(same := level.setdefault(base, [])) < _MAX_LEVEL:
                 same.append(row)
     return [row for row in rows if row]
 

@@ -11,6 +11,7 @@ from email.policy import Compat32
 from email.utils import collapse_rfc2231_value
 from typing import NamedTuple
 
+from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...text.decoding import decode, storable
 from ...text.document import Kind
@@ -21,7 +22,7 @@ from ..markup.html import parse_page
 from ..markup.plain import mark_text
 
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
-_LARGEST_LOGO = 30_000
+_MAX_LOGO = 30_000
 
 
 class Attachment(NamedTuple):
@@ -70,7 +71,7 @@ def contents(part: Message) -> Iterator[Piece | Attachment]:
     inner = [one for one in part.get_payload() if isinstance(one, Message)] if part.is_multipart() else []
     if content_type in ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"):
         advice = "Open it in your mail program, and save its text and attachments."
-        raise FileFault("encrypted", "is an e-mail sealed with S/MIME or PGP", advice)
+        raise FileFault(ErrorType.ENCRYPTED, "is an e-mail sealed with S/MIME or PGP", advice)
     if content_type == "message/rfc822" and inner:
         yield Attachment(f"{name.removesuffix('.eml') or 'forwarded message'}.eml", _attached_message(part, inner[0]))
     elif content_type == "multipart/alternative":
@@ -85,7 +86,7 @@ def contents(part: Message) -> Iterator[Piece | Attachment]:
             yield from parse_page(data, part.get_content_charset()).pieces
         elif (content_type == "text/plain" or content_type.startswith("multipart/")) and not is_attached:
             yield from _plain(part, data)
-        elif content_type.startswith("image/") and is_embedded and len(data) < _LARGEST_LOGO:
+        elif content_type.startswith("image/") and is_embedded and len(data) < _MAX_LOGO:
             return
         elif is_attached or not is_embedded or content_type.startswith("image/"):
             yield Attachment(name or "attachment", _as_utf8(part, data), content_type.startswith("text/"))

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from ....config.errors import ErrorType
 from ...core.errors import FileFault, Unfinished
 from ...core.source import Source
 from ...text.dates import parse_date
@@ -85,7 +86,7 @@ def _read_attachment(attachment: Attachment, source: Source) -> Document:
     deepest = source.options.limits.nesting
     if source.depth > deepest:
         cause = f"lies more than the limit of {deepest} attachments deep"
-        raise FileFault("oversize", cause, "Save it by itself, or raise limits.nesting.", ["limits.nesting"])
+        raise FileFault(ErrorType.OVERSIZE, cause, "Save it by itself, or raise limits.nesting.", ["limits.nesting"])
     with TemporaryDirectory(prefix="dropdesk-") as folder:
         # The sender chose the name, so only harmless characters of it reach the file system.
         path = Path(folder, re.sub(r"[^A-Za-z0-9. -]", "_", attachment.name)[-100:].lstrip(". ") or "attachment")

@@ -4,6 +4,7 @@ import contextlib
 
 from lxml import etree
 
+from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...core.source import Source
 from ...text.document import Document, TextBuilder
@@ -44,7 +45,7 @@ def _refuse_drm(package: Package, chapters: list[str]) -> None:
     # Books without DRM list their scrambled fonts here too.
     scrambled = package.optional("META-INF/encryption.xml").iter("{*}CipherReference")
     if {resolve("", entry.get("URI", "")) for entry in scrambled} & set(chapters):
-        raise FileFault("encrypted", "is protected by DRM", "Use a copy without DRM.")
+        raise FileFault(ErrorType.ENCRYPTED, "is protected by DRM", "Use a copy without DRM.")
 
 
 def _chapter_names(package: Package, contents: list[str]) -> dict[str, str]:

@@ -21,7 +21,7 @@ _HTML_HEADING = re.compile(r"\s*<h([1-6])\b[^<>]*>([^<>\n]+)</h\1>\s*$", re.IGNO
 _TAG = re.compile(r"<[^<>]*>")
 _WORD = re.compile(r"[^\W\d_]")
 _LEAVES = {"heading_open", "paragraph_open", "tr_open", "fence", "code_block", "html_block", "definition"}
-_LONGEST_HEADING = 300
+_MAX_HEADING_LENGTH = 300
 
 
 def read(source: Source) -> Document:
@@ -80,7 +80,7 @@ def _mark_skipped(page: Lines, first: int, stop: int) -> None:
 
 def _mark_heading(page: Lines, first: int, stop: int, content: str, level: int) -> None:
     words = _HEADING_ID.sub("", content)
-    if not words or len(words) > _LONGEST_HEADING:
+    if not words or len(words) > _MAX_HEADING_LENGTH:
         # A long paragraph with a rule straight below it is a heading only to the parser.
         if words:
             page.mark(first, max(stop - 1, first + 1), Kind.PARAGRAPH)

@@ -10,7 +10,7 @@ from ..common.lines import Lines
 _BULLET = re.compile(r"[ \t]*(?:[-*+•◦▪‣·●○■–]|(\d{1,3})[.)]|\(?[a-z]\)|\(\d{1,2}\))[ \t]+\S")
 _RULE = re.compile(r"[ \t]*([=\-~^*#_+])\1{2,500}[ \t]*$")
 _HASHES = re.compile(r"(#{1,6}) +(?=\S)")
-_LONGEST_HEADING = 120
+_MAX_HEADING_LENGTH = 120
 
 
 def read(source: Source) -> Document:
@@ -46,11 +46,11 @@ def mark_prose(page: Lines, first: int, stop: int) -> None:
 def _mark_heading(page: Lines, first: int, stop: int) -> int:
     """Mark the heading that these lines begin with, if any, and return the first line after it."""
     lines = page.lines
-    if stop == first + 1 and len(lines[first]) <= _LONGEST_HEADING and (hashes := _HASHES.match(lines[first])):
+    if stop == first + 1 and len(lines[first]) <= _MAX_HEADING_LENGTH and (hashes := _HASHES.match(lines[first])):
         page.mark(first, stop, Kind.HEADING, len(hashes[1]), skip=hashes.end())
         return stop
     words = first + 1 if _RULE.match(lines[first]) else first
-    if words + 1 < stop and len(lines[words]) <= _LONGEST_HEADING and not _RULE.match(lines[words]):
+    if words + 1 < stop and len(lines[words]) <= _MAX_HEADING_LENGTH and not _RULE.match(lines[words]):
         rule = _RULE.match(lines[words + 1])
         if rule:
             page.mark(words, words + 1, Kind.HEADING, 1 if rule[1] == "=" else 2)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...core.source import Source
 from ...text.decoding import decode, storable
@@ -53,9 +54,11 @@ def _parse(text: str) -> dict[str, Any]:
             # YAML also takes JSON as people type it, with single quotes or a comma too many.
             data = load_yaml(text.expandtabs(2))
     except YamlError as error:
-        raise FileFault("parse_error", str(error), "Correct it and save it again.") from None
+        raise FileFault(ErrorType.PARSE_ERROR, str(error), "Correct it and save it again.") from None
     if data is not None and not isinstance(data, dict):
-        raise FileFault("parse_error", "is not a recipe", "Give it keys such as name, ingredients and instructions.")
+        raise FileFault(
+            ErrorType.PARSE_ERROR, "is not a recipe", "Give it keys such as name, ingredients and instructions."
+        )
     return {"_".join(storable(key).lower().split()): value for key, value in (data or {}).items()}
 
 

@@ -6,7 +6,7 @@ import yaml
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _DEEPEST = 50
-_MOST_GROWTH = 20
+_MAX_GROWTH = 20
 
 
 class YamlError(Exception):
@@ -46,8 +46,8 @@ def _build(text: str) -> Any:
                 raise YamlError("has a * that names no anchor")
             value, weight = anchors[event.anchor]
             size += weight
-            if size > 10_000 + _MOST_GROWTH * len(text):
-                raise YamlError(f"grows to more than {_MOST_GROWTH} times its size through aliases")
+            if size > 10_000 + _MAX_GROWTH * len(text):
+                raise YamlError(f"grows to more than {_MAX_GROWTH} times its size through aliases")
         elif isinstance(event, yaml.CollectionEndEvent):
             start, items, before = unclosed.pop()
             value, anchor = _mapping(items) if isinstance(start, yaml.MappingStartEvent) else items, start.anchor

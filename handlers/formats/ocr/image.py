@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 
 from PIL import Image, ImageOps
 
+from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...core.source import Source
 from ...text.document import Document
@@ -26,7 +27,7 @@ def read(source: Source) -> Document:
     with opened(source) as image:
         check_size(image, source)
         if obstacle := tesseract.obstacle(options):
-            raise FileFault("no_text", f"is an image, and {obstacle.cause}", obstacle.advice, ["ocr"])
+            raise FileFault(ErrorType.NO_TEXT, f"is an image, and {obstacle.cause}", obstacle.advice, ["ocr"])
         date = _date(image)
         progress = source.carried or scans.Progress(list(range(count_pages(image))))
         progress = scans.step(progress, lambda index: _picture(image, index, source), options)
@@ -51,7 +52,9 @@ def opened(source: Source) -> Iterator[Image.Image]:
         with forgiving():
             image = Image.open(file, formats=_FORMATS)
         if image is None:
-            raise FileFault("parse_error", "is damaged, or not a PNG, JPEG or TIFF image", "Scan or export it again.")
+            raise FileFault(
+                ErrorType.PARSE_ERROR, "is damaged, or not a PNG, JPEG or TIFF image", "Scan or export it again."
+            )
         with closing(image):
             yield image
 
@@ -71,7 +74,7 @@ def check_size(image: Image.Image, source: Source) -> None:
     if image.width * image.height > limit * 1e6:
         cause = f"has {image.width:,} × {image.height:,} pixels, more than the limit of {limit} megapixels"
         advice = "Scale it down, or raise limits.page_megapixels."
-        raise FileFault("oversize", cause, advice, ["limits.page_megapixels"])
+        raise FileFault(ErrorType.OVERSIZE, cause, advice, ["limits.page_megapixels"])
 
 
 def as_seen(image: Image.Image) -> Image.Image:
@@ -97,9 +100,7 @@ def _picture(image: Image.Image, index: int, source: Source) -> Picture | None:
         grey = as_seen(image).convert("L")
         # A fax has half as many lines to the inch as dots.
         stretch = across / down if down > 0 and 1.5 < across / down < 2.5 else 1
-        scale = (
-            2 if max(grey.size) < _SMALL else min(1, tesseract.LONGEST_SIDE / max(grey.width, grey.height * stretch))
-        )
+        scale = 2 if max(grey.size) < _SMALL else min(1, tesseract.MAX_SIDE / max(grey.width, grey.height * stretch))
         if (scale, stretch) != (1, 1):
             size = max(round(grey.width * scale), 1), max(round(grey.height * scale * stretch), 1)
             grey = grey.resize(size, Image.Resampling.LANCZOS)

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
+from ....config.errors import ErrorType
 from ...core.errors import FileFault, Unfinished
 from ...core.source import ReadOptions
 from ..layout.model import Picture, Sheet
@@ -70,11 +71,15 @@ def step(progress: Progress, picture_of: Callable[[int], Picture | None], option
 def nothing_found(progress: Progress, depends_on: set[str]) -> FileFault:
     """For a file in which OCR found no text."""
     if tesseract.TOO_SLOW in progress.failed.values():
-        return FileFault("timeout", "took too long to read by OCR", "Raise limits.seconds_per_file.", depends_on)
+        return FileFault(
+            ErrorType.TIMEOUT, "took too long to read by OCR", "Raise limits.seconds_per_file.", depends_on
+        )
     if reason := next(iter(progress.failed.values()), None):
-        return FileFault("parse_error", f"could not be read by OCR: {reason}", "Scan or export it again.", depends_on)
+        return FileFault(
+            ErrorType.PARSE_ERROR, f"could not be read by OCR: {reason}", "Scan or export it again.", depends_on
+        )
     advice = "If it does show text, scan it again at 300 dpi, and name its language in reading.ocr_languages."
-    return FileFault("no_text", "has no text that OCR can read", advice, depends_on)
+    return FileFault(ErrorType.NO_TEXT, "has no text that OCR can read", advice, depends_on)
 
 
 def about(indices: list[int], message: str) -> list[str]:

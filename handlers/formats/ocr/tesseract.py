@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ...core.source import ReadOptions
 
-LONGEST_SIDE = 30_000
+MAX_SIDE = 30_000
 """Of a picture, in pixels. Tesseract takes no more than 32,767."""
 
 # A service is started with a bare PATH, which lacks the folders of Homebrew and MacPorts.

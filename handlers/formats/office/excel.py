@@ -7,6 +7,7 @@ import re
 from datetime import datetime, timedelta
 from functools import lru_cache
 
+from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...core.source import Source
 from ...text.decoding import with_surrogates_paired
@@ -25,7 +26,7 @@ def read(source: Source) -> Document:
     with Package(source) as package:
         part = main_part(package, "xl/workbook.xml")
         if part.endswith(".bin"):
-            raise FileFault("unsupported", "is a binary Excel workbook", "Open it and save it as .xlsx.")
+            raise FileFault(ErrorType.UNSUPPORTED, "is a binary Excel workbook", "Open it and save it as .xlsx.")
         root, links = package.xml(part), Links(package, part)
         reader = _Reader(package, links, root, Workbook(source.options.limits))
         for sheet in root.iterfind("{*}sheets/{*}sheet"):

@@ -4,6 +4,7 @@ import re
 from statistics import median_high
 from typing import Any
 
+from ....config.errors import ErrorType
 from ....config.settings import Limits
 from ...core.errors import FileFault
 from ...text.document import Document, Kind, TextBuilder
@@ -45,7 +46,7 @@ class Workbook:
         """Refuse the file if so much more would pass a limit."""
         if self._cells + cells > self._limits.cells:
             cause = f"has more than the limit of {self._limits.cells:,} cells"
-            raise FileFault("oversize", cause, "Split it, or raise limits.cells.", ["limits.cells"])
+            raise FileFault(ErrorType.OVERSIZE, cause, "Split it, or raise limits.cells.", ["limits.cells"])
         # Shared strings and repeated rows unpack a second time.
         if self._characters + characters > self._limits.unpacked_mb * 2**20:
             raise too_much_unpacked(self._limits.unpacked_mb)

@@ -16,7 +16,7 @@ from ..layout.characters import clean
 from ..layout.kinds import heading_key
 
 _BINARY = re.compile(rb"[\x01-\x08\x80-\xff]")
-_MOST_BOOKMARKS = 5000
+_MAX_BOOKMARKS = 5000
 
 
 @contextmanager
@@ -103,7 +103,7 @@ class Catalog:
             waiting = [(self.reader.root_object["/Outlines"]["/First"], 1)]
             if "/Next" not in waiting[0][0]:  # a single root is the title
                 waiting = [(waiting[0][0], 0)]
-            for _ in range(_MOST_BOOKMARKS):
+            for _ in range(_MAX_BOOKMARKS):
                 if not waiting:
                     break
                 item, level = waiting.pop()

@@ -11,10 +11,11 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...core.source import Source
 from ..layout.model import Frame, Page, PageText, Picture
-from ..ocr.tesseract import LONGEST_SIDE
+from ..ocr.tesseract import MAX_SIDE
 from . import forms, pdfium_text, pypdf_text
 from .catalog import Catalog, forgiving
 from .printed import PrintedPage
@@ -22,7 +23,7 @@ from .textpage import TextPage
 
 _DPI = 300
 _LITTLE_TEXT = 200  # characters; a scan may carry a stamp or a fax header as real text
-_LEAST_PATHS = 40  # fewer cannot be text that was turned into outlines
+_MIN_PATHS = 40  # fewer cannot be text that was turned into outlines
 
 
 class Trouble(Enum):
@@ -88,7 +89,7 @@ class OpenPdf:
             return None
         with closing(handle), suppress(pypdfium2.PdfiumError, ValueError):
             width, height = (max(side, 1) for side in handle.get_size())
-            wanted = min(_DPI / 72, LONGEST_SIDE / max(width, height))
+            wanted = min(_DPI / 72, MAX_SIDE / max(width, height))
             # A photograph saved as a PDF at 72 dpi has a huge page, and no more detail than its pixels.
             if width * height > 1200 * 1700 and (density := _scan_density(handle)):
                 wanted = min(wanted, max(density, 1))
@@ -123,7 +124,7 @@ class OpenPdf:
             if pdfium.FPDF_GetLastError() == pdfium.FPDF_ERR_SECURITY:
                 advice = "Open it in the program it was made for, and print or save a copy without protection."
                 raise FileFault(
-                    "encrypted", "is locked with a certificate or rights management", advice, self.depends_on
+                    ErrorType.ENCRYPTED, "is locked with a certificate or rights management", advice, self.depends_on
                 )
             if not locked:
                 break
@@ -134,8 +135,8 @@ class OpenPdf:
         if locked or self.catalog.locked:
             cause = "is locked with a password" + (", and none in the settings opens it" if self._passwords else "")
             advice = "Add its password to `passwords` under [reading] in dropdesk.toml, or save a copy without one."
-            raise FileFault("encrypted", cause, advice, {*self.depends_on, "passwords"})
-        raise FileFault("parse_error", self._damage(), "Download or export it again.", self.depends_on)
+            raise FileFault(ErrorType.ENCRYPTED, cause, advice, {*self.depends_on, "passwords"})
+        raise FileFault(ErrorType.PARSE_ERROR, self._damage(), "Download or export it again.", self.depends_on)
 
     def _damage(self) -> str:
         self._file.seek(0)
@@ -178,7 +179,7 @@ class OpenPdf:
             return None if self.catalog.is_blank(index) else Trouble.DAMAGED
         kinds = [one.type for one in objects]
         if not has_text:
-            drawn = pdfium.FPDF_PAGEOBJ_IMAGE in kinds or kinds.count(pdfium.FPDF_PAGEOBJ_PATH) >= _LEAST_PATHS
+            drawn = pdfium.FPDF_PAGEOBJ_IMAGE in kinds or kinds.count(pdfium.FPDF_PAGEOBJ_PATH) >= _MIN_PATHS
             return Trouble.SCANNED if drawn or any(map(_is_intricate, objects)) else None
         # Invisible text is the work of an earlier OCR.
         texts = [one for one in objects if one.type == pdfium.FPDF_PAGEOBJ_TEXT]

@@ -12,7 +12,7 @@ from .textpage import TextPage
 
 _PASSED_OVER = frozenset({*ACCENTS, *"-\xad\u2010\u2011\ufffe\u200b\u2060\ufeff"})
 _LINE_NUMBER = re.compile(r"(?<![^\n\ufffe])\d{1,4}(?= )|(?<=[ \ufffe])\d{1,4}(?= ?(?:\r|$))")
-_LEAST_NUMBERED_LINES = 12
+_MIN_NUMBERED_LINES = 12
 
 
 class Glyph(NamedTuple):
@@ -43,7 +43,7 @@ class PrintedPage(TextPage):
     def _readings(self) -> list[tuple[str, list[int]]]:
         """The page's signs, and for a manuscript that counts its lines, its signs without those numbers."""
         numbers = {int(number) for number in _LINE_NUMBER.findall(self.text)}
-        if sum(number + 1 in numbers for number in numbers) < _LEAST_NUMBERED_LINES:
+        if sum(number + 1 in numbers for number in numbers) < _MIN_NUMBERED_LINES:
             return [_signs(self.text)]
         return [_signs(self.text), _signs(_LINE_NUMBER.sub(lambda number: " " * len(number[0]), self.text))]
 

@@ -2,6 +2,7 @@
 
 from contextlib import closing
 
+from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...core.source import ReadOptions, Source
 from ...text.document import Document
@@ -102,8 +103,8 @@ def _no_text(
         return scans.nothing_found(progress, depends_on)
     if kinds - {Trouble.DAMAGED} and (obstacle := tesseract.obstacle(options)):
         what = "is a scan" if Trouble.SCANNED in kinds else "has text that only OCR can read"
-        return FileFault("no_text", f"{what}, and {obstacle.cause}", obstacle.advice, depends_on)
+        return FileFault(ErrorType.NO_TEXT, f"{what}, and {obstacle.cause}", obstacle.advice, depends_on)
     if Trouble.DAMAGED in kinds:
         cause = "is a damaged PDF with no page that can be read"
-        return FileFault("parse_error", cause, "Download or export it again.", depends_on)
-    return FileFault("no_text", "has no text on any page", "Check that it is the right file.", depends_on)
+        return FileFault(ErrorType.PARSE_ERROR, cause, "Download or export it again.", depends_on)
+    return FileFault(ErrorType.NO_TEXT, "has no text on any page", "Check that it is the right file.", depends_on)

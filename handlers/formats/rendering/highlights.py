@@ -8,10 +8,10 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-SHORTEST_PIECE = 14
+MIN_PIECE_LENGTH = 14
 """Letters. A shorter match could be anywhere."""
-SHORTEST_REST = 4
-MOST_CANDIDATES = 50
+MIN_REST_LENGTH = 4
+MAX_CANDIDATES = 50
 
 
 class Box(NamedTuple):
@@ -43,7 +43,7 @@ class Lettering:
     def find(self, text: str, near: int = 0) -> list[range]:
         """The stretches of the page's letters that make up `text`. Of equal ones, the first from `near` on wins."""
         wanted, position, covered, found = _letters(text), 0, 0, list[range]()
-        least = min(SHORTEST_PIECE, len(wanted))
+        least = min(MIN_PIECE_LENGTH, len(wanted))
         while least and position + least <= len(wanted):
             starts = self._occurrences(wanted[position : position + least], near)
             piece = max((self._extended(start, wanted, position) for start in starts), key=len, default=None)
@@ -66,12 +66,12 @@ class Lettering:
 
     def _unique(self, rest: str) -> list[range]:
         """What is left between two pieces may be short, such as the end of a line, if it can be nothing else."""
-        is_sure = len(rest) >= SHORTEST_REST and self._text.count(rest) == 1
+        is_sure = len(rest) >= MIN_REST_LENGTH and self._text.count(rest) == 1
         return [range(start := self._text.find(rest), start + len(rest))] if is_sure else []
 
     def _occurrences(self, piece: str, near: int) -> Iterator[int]:
         for start, end in ((near, len(self._text)), (0, near + len(piece) - 1)):
-            for _ in range(MOST_CANDIDATES):
+            for _ in range(MAX_CANDIDATES):
                 if (start := self._text.find(piece, start, end)) < 0:
                     break
                 yield start

@@ -8,6 +8,7 @@ from typing import Any
 import pypdfium2.raw as pdfium
 from PIL import Image
 
+from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...core.source import Source
 from ..ocr import tesseract
@@ -17,8 +18,8 @@ from ..pdf.engine import OpenPdf
 from .highlights import Box, Glyph, Lettering
 from .request import Drawn, Wish
 
-MOST_GLYPHS = 60_000
-MOST_ASPECT = 3
+MAX_GLYPHS = 60_000
+MAX_ASPECT = 3
 OCR_PIXELS = 2400
 _GRID = 100_000  # PDFium converts to whole device pixels, so boxes are measured on a very fine device
 
@@ -28,7 +29,7 @@ def draw(wish: Wish, source: Source) -> Drawn:
     image, pages, glyphs = (_pdf_page if wish.is_pdf else _scan_page)(source, wish.page, width)
     if wish.ocr:
         glyphs = _recognised(image, source)
-        image.thumbnail((wish.width, wish.width * MOST_ASPECT))
+        image.thumbnail((wish.width, wish.width * MAX_ASPECT))
     lettering = Lettering(glyphs)
     passage = lettering.find(wish.passage)
     quote = lettering.find(wish.quote, passage[0].start if passage else 0)
@@ -42,12 +43,12 @@ def draw(wish: Wish, source: Source) -> Drawn:
 def _pdf_page(source: Source, number: int, width: int) -> tuple[Image.Image, int, list[Glyph]]:
     with closing(OpenPdf(source)) as file:
         if (pdf := file.document) is None:
-            raise FileFault("parse_error", "is damaged, so its pages cannot be drawn", "Read its text instead.")
+            raise FileFault(ErrorType.PARSE_ERROR, "is damaged, so its pages cannot be drawn", "Read its text instead.")
         _check_page(number, len(pdf))
         pdf.init_forms()  # or the values of a filled form are not drawn
         with closing(pdf[number - 1]) as page:
             across, down = (max(side, 1) for side in page.get_size())
-            scale = min(width / across, width * MOST_ASPECT / down)
+            scale = min(width / across, width * MAX_ASPECT / down)
             return page.render(scale=scale).to_pil().convert("RGB"), len(pdf), _glyphs(page)
 
 
@@ -60,7 +61,7 @@ def _glyphs(page: Any) -> list[Glyph]:
 
     found: list[Glyph] = []
     with closing(page.get_textpage()) as text:
-        for index in range(min(text.count_chars(), MOST_GLYPHS)):
+        for index in range(min(text.count_chars(), MAX_GLYPHS)):
             code = pdfium.FPDFText_GetUnicode(text.raw, index)
             if 32 < code < 0x110000 and pdfium.FPDFText_GetLooseCharBox(text.raw, index, rectangle):
                 one, other = on_picture(rectangle.left, rectangle.top), on_picture(rectangle.right, rectangle.bottom)
@@ -74,7 +75,7 @@ def _scan_page(source: Source, number: int, width: int) -> tuple[Image.Image, in
         image.seek(number - 1)
         check_size(image, source)
         picture = as_seen(image).convert("RGB")
-    picture.thumbnail((width, width * MOST_ASPECT))
+    picture.thumbnail((width, width * MAX_ASPECT))
     return picture, pages, []
 
 
@@ -93,4 +94,4 @@ def _recognised(image: Image.Image, source: Source) -> list[Glyph]:
 
 def _check_page(number: int, pages: int) -> None:
     if number > pages:
-        raise FileFault("not_found", f"has no page {number}", f"Its last is page {pages}.")
+        raise FileFault(ErrorType.NOT_FOUND, f"has no page {number}", f"Its last is page {pages}.")

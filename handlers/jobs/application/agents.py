@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
-from ....config.errors import DropdeskError
+from ....config.errors import DropdeskError, ErrorType
 from ....state.files.table import describe_fault
 from ....state.stores import Stores
 from ...contract.stored_documents import ApplicantProfile, JobPosting, check_json, problems_of
@@ -19,7 +19,7 @@ from ...core.errors import FileFault, Unfinished
 from ...core.source import ReadOptions, Source
 from ..common.content import Posting
 from ..common.forms import JobForm, MaxWords
-from ..common.lines import MOST_CHARACTERS
+from ..common.lines import MAX_CHARACTERS
 from ..cv import parser as cv_parser
 from ..posting import parser as posting_parser
 from .documents import Doc, digest, finish_posting, posting_document, profile_document, source_of
@@ -122,7 +122,7 @@ def parse_profile(stores: Stores, payload: dict[str, Any], reader: Reader) -> di
         paper, sha256, source = _parsed(stores, given, reader, extract_paper, cv_parser.parse_text)
         if paper.kind != "cv":
             what = "an enclosure" if paper.kind == "enclosure" else "a picture"
-            raise FileFault("not_a_cv", f"is not a CV, but {what}", "Send the CV itself.")
+            raise FileFault(ErrorType.NOT_A_CV, f"is not a CV, but {what}", "Send the CV itself.")
     except FileFault as fault:
         raise _refusal(given, fault) from None
     doc = profile_document(paper, sha256, source)
@@ -206,8 +206,10 @@ def _parsed(
         raise _unusable(
             "`file.path` names no file, and `file.content` is empty." if file.path else "`text` or `file` is needed."
         )
-    if len(text) > MOST_CHARACTERS:
-        raise FileFault("oversize", f"has over {MOST_CHARACTERS:,} characters", "Send one posting or CV at a time.")
+    if len(text) > MAX_CHARACTERS:
+        raise FileFault(
+            ErrorType.OVERSIZE, f"has over {MAX_CHARACTERS:,} characters", "Send one posting or CV at a time."
+        )
     sha256 = claimed or (_bare_hash(given.correlation_id) if given.file else None) or digest(text)
     name = file.path or file.name
     origin = source_of(name or "", sha256) | ({"ref": name} if name else {"kind": "text", "ref": "text"})
@@ -233,7 +235,7 @@ def _extract_text(parse: Callable[[str, str], T], text: str, source: Source) -> 
 
 def _unusable(problems: str) -> DropdeskError:
     hint = "docs/api.md shows the payloads."
-    return DropdeskError(f"The payload is not usable. {problems}", hint, error_type="request")
+    return DropdeskError(f"The payload is not usable. {problems}", hint, error_type=ErrorType.REQUEST)
 
 
 def _refusal(given: _ParserPayload, fault: FileFault) -> DropdeskError:

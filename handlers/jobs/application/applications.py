@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from ....config.errors import DropdeskError
+from ....config.errors import DropdeskError, ErrorType
 from ....state.outputs.publishing import Outputs
 from ....state.records.store import Summary
 from ....state.stores import Stores
@@ -135,7 +135,7 @@ def find_application(stores: Stores, wanted: str) -> Application:
     if len(matches) == 1:
         return matches[0]
     problem = f"{len(matches)} postings match `{wanted}`." if matches else f"No posting matches `{wanted}`."
-    raise DropdeskError(problem, "`dropdesk jobs` lists their ids.", error_type="missing")
+    raise DropdeskError(problem, "`dropdesk jobs` lists their ids.", error_type=ErrorType.MISSING)
 
 
 def short_id(job_id: str) -> str:

@@ -19,8 +19,8 @@ from ..match import report
 from .applications import LETTERS, Application, applications, job_form_in, letter_folders, listing, short_id
 from .generating import VERSION, Order, Papers, generate
 
-MOST_LETTER_BYTES = 200_000
-MOST_SIGNATURE_BYTES = 20 * 2**20
+MAX_LETTER_BYTES = 200_000
+MAX_SIGNATURE_BYTES = 20 * 2**20
 
 
 def all_products(stores: Stores) -> Iterator[Product]:
@@ -82,7 +82,7 @@ def print_product(stores: Stores, papers: Papers, application: Application) -> P
     """From letter.md as it lies there, whoever wrote it."""
     key, source = f"print:{application.folder}", application.path("letter.md")
     try:
-        markdown = _read(stores.paths.root / source, MOST_LETTER_BYTES)
+        markdown = _read(stores.paths.root / source, MAX_LETTER_BYTES)
         signature = stores.paths.inbox / "profile" / papers.applicant.signature if papers.applicant.signature else None
     except (DropdeskError, OSError):  # the letter's own product reports it
         return Product(key, None, dict, pending=True)
@@ -93,7 +93,7 @@ def print_product(stores: Stores, papers: Papers, application: Application) -> P
         from ..letter.sheet import read_sheet
         from ..letter.word import write_word
 
-        if not markdown.strip() or len(markdown) > MOST_LETTER_BYTES:
+        if not markdown.strip() or len(markdown) > MAX_LETTER_BYTES:
             raise DropdeskError(f"{source} is empty or far too long for a letter. Delete it to get a new one.")
         sheet, picture = read_sheet(decode(markdown).text), _picture(signature) if signature else None
         printed = write_pdf(sheet, picture)
@@ -155,7 +155,7 @@ def _picture(path: Path) -> bytes:
     from PIL import Image, ImageOps
 
     try:
-        with Image.open(io.BytesIO(_read(path, MOST_SIGNATURE_BYTES)), formats=("PNG", "JPEG", "TIFF")) as image:
+        with Image.open(io.BytesIO(_read(path, MAX_SIGNATURE_BYTES)), formats=("PNG", "JPEG", "TIFF")) as image:
             upright = ImageOps.exif_transpose(image).convert("RGBA")
     except (OSError, ValueError, Image.DecompressionBombError):
         message = (

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
-from ....config.errors import DropdeskError
+from ....config.errors import DropdeskError, ErrorType
 from ....config.printable import one_line
 from ...contract.stored_documents import EmploymentType
 from ...text.decoding import decode
@@ -19,7 +19,7 @@ from .content import Education, Job, Posting, Profile
 from .periods import as_day, as_month
 
 APPLICANT_FILE = "inbox/profile/applicant.toml"
-MOST_BYTES = 2**20
+MAX_BYTES = 2**20
 Status = Literal["draft", "sent", "interview", "offer", "rejected", "skipped"]
 FROZEN = ("sent", "interview", "offer", "rejected")
 """The letter has gone out, so it stays as it was."""
@@ -134,12 +134,12 @@ def read_form(desk: Path, name: str, model: type[Filled]) -> Filled:
     """An absent file is an empty form."""
     try:
         with open(desk / name, "rb") as stream:
-            content = stream.read(MOST_BYTES + 1)
+            content = stream.read(MAX_BYTES + 1)
     except (FileNotFoundError, NotADirectoryError):
         return model()
     except OSError as error:
         raise _refusal(name, f"cannot be read ({error.strerror})") from None
-    if len(content) > MOST_BYTES:
+    if len(content) > MAX_BYTES:
         raise _refusal(name, "is over 1 MB")
     values = _parsed(name, decode(content).text if content else "")
     try:
@@ -272,4 +272,4 @@ def _commented(text: str) -> str:
 
 
 def _refusal(name: str, cause: str) -> DropdeskError:
-    return DropdeskError(f"{name} {cause}. Mend it, or delete it to start afresh.", error_type="form")
+    return DropdeskError(f"{name} {cause}. Mend it, or delete it to start afresh.", error_type=ErrorType.FORM)

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from ...text.document import Document, Kind
 
-LONGEST_LINE = 3000
-MOST_CHARACTERS, MOST_LINES = 200_000, 2000
+MAX_LINE_LENGTH = 3000
+MAX_CHARACTERS, MAX_LINES = 200_000, 2000
 """Far more than any posting or CV has. What lies beyond is not looked at."""
 
 _BULLET = re.compile(
@@ -66,8 +66,8 @@ class Line:
 
 
 def lines_of(document: Document) -> list[Line]:
-    blocks = [block for block in document.blocks if block.start <= MOST_CHARACTERS]
-    texts = [_plain(document.of(block)[:MOST_CHARACTERS]) for block in blocks]
+    blocks = [block for block in document.blocks if block.start <= MAX_CHARACTERS]
+    texts = [_plain(document.of(block)[:MAX_CHARACTERS]) for block in blocks]
     width = _wrap_width(texts) if document.source_type in _WRAPPED else None
     lines: list[Line] = []
     for index, (block, text) in enumerate(zip(blocks, texts, strict=True)):
@@ -80,15 +80,15 @@ def lines_of(document: Document) -> list[Line]:
         ):
             first = replace(first, kind=Kind.HEADING, level=2)
         lines += _split(text, first, width)
-    return lines[:MOST_LINES]
+    return lines[:MAX_LINES]
 
 
 def lines_of_text(text: str) -> list[Line]:
     """Text that came in a request or a field, which may be Markdown."""
-    text = _COMMENT.sub("", _plain(text[:MOST_CHARACTERS]).replace("\r\n", "\n").replace("\r", "\n"))
+    text = _COMMENT.sub("", _plain(text[:MAX_CHARACTERS]).replace("\r\n", "\n").replace("\r", "\n"))
     parts = re.split(r"\n\s*\n", text)
     width = _wrap_width(parts)
-    return [line for part in parts for line in _split(part, Line(""), width)][:MOST_LINES]
+    return [line for part in parts for line in _split(part, Line(""), width)][:MAX_LINES]
 
 
 def text_of(lines: list[Line]) -> str:
@@ -120,7 +120,7 @@ def _wrap_width(texts: list[str]) -> int:
     broken = sorted(length for length, _ in ends)
     full = [length for n, length in enumerate(broken) if n >= 2 and length - broken[n - 2] <= 6]
     # Three entries may be of one length by chance, but only wrapping leaves a line in mid-sentence.
-    return max(full) if full and any(is_open for _, is_open in ends) else LONGEST_LINE
+    return max(full) if full and any(is_open for _, is_open in ends) else MAX_LINE_LENGTH
 
 
 def _split(block: str, first: Line, width: int | None) -> list[Line]:
@@ -129,7 +129,7 @@ def _split(block: str, first: Line, width: int | None) -> list[Line]:
     lines: list[Line] = []
     is_open, length = False, 0
     for raw in (_COMMENT.sub("", block) if is_wrapped else block).split("\n"):
-        line = _line(raw[:LONGEST_LINE], first if not lines else replace(first, kind=_later(first)), is_wrapped)
+        line = _line(raw[:MAX_LINE_LENGTH], first if not lines else replace(first, kind=_later(first)), is_wrapped)
         if not line:
             is_open = False
             continue
@@ -145,7 +145,7 @@ def _split(block: str, first: Line, width: int | None) -> list[Line]:
         else:
             lines.append(line)
         length = len(raw.rstrip())
-        is_open = not (is_wrapped and raw.endswith(("\\", "  "))) and len(lines[-1].text) < LONGEST_LINE
+        is_open = not (is_wrapped and raw.endswith(("\\", "  "))) and len(lines[-1].text) < MAX_LINE_LENGTH
         is_open &= first.is_heading or not (line.is_heading or line.strong)
     if len(lines) > 2:
         lines[0] = replace(lines[0], leads=True)

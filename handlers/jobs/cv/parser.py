@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from ....config.errors import ErrorType
 from ...core.errors import FileFault, check_size
 from ...core.source import Source
 from ...formats.readers import read_file
@@ -58,7 +59,7 @@ def read_paper(source: Source) -> Paper:
     try:
         document = read_file(source)
     except FileFault as fault:
-        if fault.error_type == "no_text" and source.path.stat().st_size:
+        if fault.error_type == ErrorType.NO_TEXT and source.path.stat().st_size:
             if _ENCLOSURE_NAME.search(name):
                 return Paper(kind="enclosure", depends_on=fault.depends_on)
             if name.endswith(_PICTURES):
@@ -76,7 +77,7 @@ def read_paper(source: Source) -> Paper:
         return Paper(kind="enclosure", language=paper.language, depends_on=paper.depends_on)
     cause = "is neither a CV nor a certificate: it has no sections such as Experience, Education or Skills"
     advice = "Give a CV such headings. A posting belongs in inbox/jobs, other documents in inbox/library."
-    raise FileFault("not_a_cv", cause, advice, {CV_PARSER, *paper.depends_on})
+    raise FileFault(ErrorType.NOT_A_CV, cause, advice, {CV_PARSER, *paper.depends_on})
 
 
 def _is_cv(profile: Profile, lines: list[Line]) -> bool:
@@ -209,7 +210,7 @@ def _read_resume(source: Source) -> Paper:
         raise FileFault(fault.error_type, fault.cause, fault.advice, [CV_PARSER]) from None
     if not json_resume.is_resume(data):
         raise FileFault(
-            "not_a_cv", "is not a JSON Resume: it has no `basics`", "See jsonresume.org/schema.", [CV_PARSER]
+            ErrorType.NOT_A_CV, "is not a JSON Resume: it has no `basics`", "See jsonresume.org/schema.", [CV_PARSER]
         )
     return _from_resume(data, source.options.language)
 

@@ -14,7 +14,7 @@ from ..vocabulary.terms import Term, near_keys, terms_in
 from ..vocabulary.words import shared, stems
 
 RELEVANT = 1.5
-MOST_SKILLS = 4
+MAX_SKILLS = 4
 _VAGUE = re.compile(r"(?:Collaborated|Worked|Participated|Attended|Took on|Zusammenarbeit|Teilnahme)\b\D*")
 # What says something of a person in any trade.
 _WITH_PEOPLE = re.compile(
@@ -139,7 +139,7 @@ class Selection:
             for key in dict.fromkeys(keys)
             if key not in done
         )
-        return [pair for pair in listed if pair and not languages_in(pair[0].spelling)][:MOST_SKILLS]
+        return [pair for pair in listed if pair and not languages_in(pair[0].spelling)][:MAX_SKILLS]
 
     def is_named(self, term: Term) -> bool:
         return term.key in self._terms

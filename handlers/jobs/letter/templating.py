@@ -14,7 +14,7 @@ from ....config.printable import for_terminal
 from ...text.decoding import decode
 from .sheet import soft_marks
 
-MOST_CHARACTERS = 100_000
+MAX_CHARACTERS = 100_000
 # Less than `for_markdown` escapes, since people edit this file: "GmbH & Co." must stay legible.
 _MARKUP = re.compile(
     r"[\\`*\[\]<]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#>]|^[+-](?= |$|-)|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )|~(?=~)"
@@ -35,7 +35,7 @@ def find_layout(desk: Path, language: str, tone: str) -> Layout:
     for name in (f"letter.{language}.{tone}.md.template", general) if tone.isalpha() else (general,):
         if (path := desk / "templates" / name).is_file():
             with path.open("rb") as stream:
-                return Layout(f"templates/{name}", decode(stream.read(MOST_CHARACTERS)).text)
+                return Layout(f"templates/{name}", decode(stream.read(MAX_CHARACTERS)).text)
     return Layout(general, shipped(general))
 
 
@@ -50,7 +50,7 @@ def render(layout: Layout, values: dict[str, Any]) -> str:
     try:
         for piece in _compiled(layout.source).generate(_escaped(values)):
             text += piece
-            if len(text) > MOST_CHARACTERS:
+            if len(text) > MAX_CHARACTERS:
                 raise OverflowError("it gives far more text than a letter has")
     except Exception as error:  # a template can raise whatever Python can
         line = f", line {error.lineno}" if isinstance(error, TemplateSyntaxError) else ""

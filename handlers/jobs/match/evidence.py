@@ -11,7 +11,7 @@ from ..cv.parser import text_from_fields
 from ..cv.skills import DISOWNED
 from ..vocabulary.terms import Term, key_of, terms_in
 
-MOST_JOBS = 100
+MAX_JOBS = 100
 Sort = Literal["role", "highlight", "skill", "stack", "degree", "study", "certificate", "language", "summary", "own"]
 
 
@@ -87,7 +87,7 @@ class Dossier:
             if text and (sort in ("skill", "stack") or not DISOWNED.search(text)):
                 found.append(Statement(sort, text, label, self.quote(text), entry, text in profile.basic_skills))
 
-        for job in profile.experience[:MOST_JOBS]:
+        for job in profile.experience[:MAX_JOBS]:
             label = f"experience: {job.company or job.role}"
             for text in job.highlights:
                 add("highlight", text, label, job)

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from pydantic import BaseModel, Field
 
+from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...core.source import Source
 from ...formats.markup.safe_yaml import YamlError, load_yaml
@@ -65,7 +66,7 @@ def read_posting(source: Source) -> Draft:
         document = read_file(source)
     except FileFault as fault:
         # A page that scripts would fill shows nothing, and may still state its posting.
-        if fault.error_type != "no_text" or not source.path.suffix.lower().endswith(("htm", "html")):
+        if fault.error_type != ErrorType.NO_TEXT or not source.path.suffix.lower().endswith(("htm", "html")):
             raise
         document = Document(source_type="html", text="", blocks=[], depends_on=fault.depends_on)
         if not _stated(source, document).is_posting:
@@ -176,7 +177,7 @@ def finish(draft: Draft, judge: parts.Judge) -> Posting:
             "A CV belongs in inbox/profile, other documents in inbox/library."
         )
         cause = "is not a job posting: it names no position with tasks or requirements"
-        raise FileFault("not_a_posting", cause, advice, {POSTING_PARSER, *draft.depends_on})
+        raise FileFault(ErrorType.NOT_A_POSTING, cause, advice, {POSTING_PARSER, *draft.depends_on})
     welcome = {entry for s in sections for entry in (s.entries if s.part is Part.OPTIONAL else s.optional)}
     named = keywords([draft.posting.title or "", *required, *tasks])
     return draft.posting.model_copy(

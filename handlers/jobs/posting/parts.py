@@ -10,9 +10,9 @@ from itertools import pairwise
 from ..common.lines import Line
 from ..vocabulary.words import pattern, sentences_in
 from .cues import CUES, DEMAND_SENTENCE, LEAVING, TASK_SENTENCE, YOU, Part, sounds_like
-from .sections import LONGEST_ENTRY, Section, cut
+from .sections import MAX_ENTRY_LENGTH, Section, cut
 
-MOST_ENTRIES = 60
+MAX_ENTRIES = 60
 
 _OURS = pattern(r"^unsere? \w+$|^our \w+$|\bwir (?:dir|ihnen|euch)\b")
 _AWAITS = pattern(rf"erwartet {YOU}|{YOU} erwartet|awaits you|what to expect")
@@ -145,7 +145,7 @@ def _is_chatter(section: Section) -> bool:
 
 def entries(sections: list[Section], *parts: Part) -> list[str]:
     found = (entry for section in sections if section.part in parts for entry in section.entries)
-    return list(dict.fromkeys(found))[:MOST_ENTRIES]
+    return list(dict.fromkeys(found))[:MAX_ENTRIES]
 
 
 def from_prose(lines: list[Line], part: Part) -> list[str]:
@@ -157,7 +157,7 @@ def from_prose(lines: list[Line], part: Part) -> list[str]:
         if line.words > 6 and not line.is_item and not line.is_heading
         for sentence in sentences_in(line.text)
         if wanted.search(sentence) and not LEAVING.search(sentence) and not CUES[Part.OTHER].search(sentence)
-        if 12 < len(sentence) <= LONGEST_ENTRY and sentence[-1] not in "?:!"
+        if 12 < len(sentence) <= MAX_ENTRY_LENGTH and sentence[-1] not in "?:!"
     ]
     return list(dict.fromkeys(found))[:10]
 

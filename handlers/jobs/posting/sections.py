@@ -13,7 +13,7 @@ from ..vocabulary.places import EMAIL, URL
 from ..vocabulary.words import pattern, sentences_in
 from .cues import CUES, DESCRIPTION, LEAVING, Part, part_of
 
-LONGEST_ENTRY = 450
+MAX_ENTRY_LENGTH = 450
 
 _YOURS = re.compile(r"(?:Deine?|Ihre?|Unsere?|Your|Our) \w+")
 _LABELLED = re.compile(r"([^\W\d][^:.|]{2,45}): ?(\S.*)")
@@ -172,7 +172,7 @@ def _is_vacancy(line: Line) -> bool:
 
 
 def _entries_in(line: Line) -> list[str]:
-    if line.is_item and len(line.text) <= LONGEST_ENTRY:
+    if line.is_item and len(line.text) <= MAX_ENTRY_LENGTH:
         return [line.text.rstrip(",; ")]
     pieces = [piece for sentence in sentences_in(line.text) for piece in _LOST_BULLET.split(sentence)]
-    return [piece.rstrip(",; ")[:LONGEST_ENTRY] for piece in pieces if not piece.endswith(":")]
+    return [piece.rstrip(",; ")[:MAX_ENTRY_LENGTH] for piece in pieces if not piece.endswith(":")]

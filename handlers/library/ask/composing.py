@@ -13,8 +13,8 @@ from ...text.document import RANGES, Kind, Locator
 from .markup import without_markup
 from .statements import Statement, statements
 
-MOST_WORDS = 70
-MOST_SENTENCES = 3
+MAX_WORDS = 70
+MAX_SENTENCES = 3
 BLOCK_REACH = 4
 """How many passages further a list or a piece of code is followed."""
 SAME_QUESTION = 0.75
@@ -66,7 +66,7 @@ def compose(question: str, chosen: list[Statement], matcher: Matcher, passages: 
         extra = _quote(other)
         words = sum(len(quote.shown.split()) + 1 for quote in (*quotes, extra))  # each has its number after it
         is_new = all(quote.statement != other for quote in quotes)
-        if is_new and _suits(other, first) and len(quotes) < MOST_SENTENCES and words <= MOST_WORDS:
+        if is_new and _suits(other, first) and len(quotes) < MAX_SENTENCES and words <= MAX_WORDS:
             quotes.append(extra)
     quotes.sort(key=lambda quote: _turn(quote.statement, first, bool(block)))
     return Composition([_for_reading(quote, question) for quote in quotes], block)
@@ -164,7 +164,7 @@ def _quote(statement: Statement) -> Quote:
 
 def _shortened(statement: Statement, matcher: Matcher) -> Quote:
     """An overlong sentence is cut to the stretch around most of the question's words."""
-    passage, room = statement.passage, MOST_WORDS - 1
+    passage, room = statement.passage, MAX_WORDS - 1
     words = [word.span() for word in _WORD.finditer(passage.content, statement.start, statement.end)]
     if len(words) <= room:
         return _quote(statement)

@@ -8,7 +8,7 @@ from ...text.document import Locator
 from ...text.sentences import Span
 from .statements import Statement, statements
 
-MOST_CHARACTERS = 300
+MAX_CHARACTERS = 300
 LEAD_CHARACTERS = 80
 
 
@@ -31,9 +31,9 @@ def excerpt(passage: Passage, matcher: Matcher) -> Excerpt:
     marks = matcher.marks(content, passage.language)
     first_mark = next((start for start, _ in marks if line.start <= start < line.end), line.start)
     start = best.start
-    if first_mark - start > MOST_CHARACTERS - LEAD_CHARACTERS:
+    if first_mark - start > MAX_CHARACTERS - LEAD_CHARACTERS:
         start = content.find(" ", first_mark - LEAD_CHARACTERS, first_mark) + 1 or first_mark
-    end = min(start + MOST_CHARACTERS, len(content))
+    end = min(start + MAX_CHARACTERS, len(content))
     if end < len(content):
         end = space if (space := content.rfind(" ", end - 40, end)) > start else end
     lead, tail = "… " * (start > best.start), " …" * (end < len(content))

@@ -13,7 +13,7 @@ from ...text.language import detect_language
 if TYPE_CHECKING:
     from ....state.models.cache import Card
 
-LEAST_FOREIGN_SHARE = 0.2
+MIN_FOREIGN_SHARE = 0.2
 
 
 def query_language(text: str) -> str | None:
@@ -32,7 +32,7 @@ def model_warnings(stores: Stores) -> list[str]:
     total, settings = sum(counts.values()), stores.settings
     counts.pop("en", None)
     foreign = sum(counts.values())
-    if not foreign or foreign < LEAST_FOREIGN_SHARE * total or not _knows_only_english(stores):
+    if not foreign or foreign < MIN_FOREIGN_SHARE * total or not _knows_only_english(stores):
         return []
     language = max(counts, key=counts.__getitem__)
     setting = (

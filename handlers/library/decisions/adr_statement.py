@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .banners import noticed
 from .candidate import Candidate
-from .decision_text import MOST_WORDS, excerpt, readable
+from .decision_text import MAX_WORDS, excerpt, readable
 from .outline import TABLE, Item, Role, cells, section_end, words_of
 
 CONFIDENCE = 0.95
@@ -74,8 +74,8 @@ def condensed(paragraphs: list[str]) -> str:
         shown = opening.count("\n")
         for index, paragraph in enumerate(paragraphs[shown:], shown):
             if index and _COMMITMENT.search(paragraph):
-                lead = excerpt(paragraphs[:index], MOST_WORDS * 2 // 3)
-                return f"{lead}\n{excerpt(paragraphs[index:], MOST_WORDS - len(lead.split()))}"
+                lead = excerpt(paragraphs[:index], MAX_WORDS * 2 // 3)
+                return f"{lead}\n{excerpt(paragraphs[index:], MAX_WORDS - len(lead.split()))}"
     return opening
 
 

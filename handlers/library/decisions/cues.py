@@ -59,7 +59,7 @@ _DENIED = re.compile(
     r"\b(?:noch nicht|nichts|noch kein\w*|nicht (?:beschlossen|entschieden|vereinbart|geeinigt|festgelegt)"
     r"|decided nothing|(?:agreed|decided) on nothing)\b"
 )
-_LONGEST_SENTENCE = 1200
+_MAX_SENTENCE_LENGTH = 1200
 
 
 def may_hold_cue(text: str, setting: Setting) -> bool:
@@ -70,7 +70,7 @@ def may_hold_cue(text: str, setting: Setting) -> bool:
 def confidence_of(sentence: str, setting: Setting) -> float:
     """0 unless the sentence reports a decision. A question, a condition or a denial does not."""
     sentence = " ".join(sentence.lower().replace("’", "'").replace("*", "").split())
-    if len(sentence) > _LONGEST_SENTENCE or sentence.endswith("?") or _DENIED.search(sentence):
+    if len(sentence) > _MAX_SENTENCE_LENGTH or sentence.endswith("?") or _DENIED.search(sentence):
         return 0
     for confidence, least, pattern in _PATTERNS:
         if setting >= least and (cue := pattern.search(sentence)) and not _UNREAL.search(sentence[: cue.start()]):

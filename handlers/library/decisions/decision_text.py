@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-MOST_WORDS = 150
-LEAST_CHARACTERS = 10
-_MOST_CHARACTERS = 3000
+MAX_WORDS = 150
+MIN_CHARACTERS = 10
+_MAX_CHARACTERS = 3000
 
 _IMAGE = re.compile(r"!\[[^\]]{0,300}\](?:\([^)]{0,600}\)|\[[^\]]{0,100}\])|^(?:image::|\.\. \w+::).*", re.MULTILINE)
 _LINK = re.compile(r"\[([^\[\]]{0,300})\](?:\([^)]{0,600}\)|\[[^\]]{0,100}\])")
@@ -38,21 +38,21 @@ _TYPE_PATTERNS = {name: re.compile(rf"\b(?:{words})\b", re.IGNORECASE) for name,
 
 def readable(text: str) -> str:
     """On one line, without pictures, tags and the addresses of links."""
-    text = _QUOTE_MARKS.sub("", text[: 10 * _MOST_CHARACTERS])
+    text = _QUOTE_MARKS.sub("", text[: 10 * _MAX_CHARACTERS])
     return " ".join(_TAG.sub(" ", _LINK.sub(r"\1", _IMAGE.sub("", text))).split())
 
 
-def excerpt(paragraphs: Iterable[str], most_words: int = MOST_WORDS) -> str:
+def excerpt(paragraphs: Iterable[str], max_words: int = MAX_WORDS) -> str:
     """The opening words of some paragraphs, each on a line."""
     lines: list[str] = []
     for words in filter(None, (readable(paragraph).split() for paragraph in paragraphs)):
-        if len(words) > most_words:
-            if most_words > 3 or not lines:
-                lines.append(" ".join(words[:most_words]) + "…")
+        if len(words) > max_words:
+            if max_words > 3 or not lines:
+                lines.append(" ".join(words[:max_words]) + "…")
             break
         lines.append(" ".join(words))
-        most_words -= len(words)
-    return "\n".join(lines)[:_MOST_CHARACTERS]
+        max_words -= len(words)
+    return "\n".join(lines)[:_MAX_CHARACTERS]
 
 
 def is_placeholder(statement: str) -> bool:

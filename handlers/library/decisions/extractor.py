@@ -14,8 +14,8 @@ from .screening import may_hold_decisions
 VERSION = "3"
 """Part of each document's stamp: raise it with any change that alters what is found."""
 
-MOST_DECISIONS = 5000
-MOST_CHARACTERS = 4_000_000
+MAX_DECISIONS = 5000
+MAX_CHARACTERS = 4_000_000
 """So that a huge export with a "status" column does not run into the time limit."""
 _NEXT_ACTIONS = re.compile(
     r"\[ \]|\b(?:action|to-?do|next steps?|follow[- ]up|aufgabe|nächste schritte|verantwortlich)"
@@ -24,9 +24,9 @@ _NEXT_ACTIONS = re.compile(
 
 def find_decisions(document: Document) -> Findings:
     findings = Findings()
-    if not may_hold_decisions(document, MOST_CHARACTERS):
+    if not may_hold_decisions(document, MAX_CHARACTERS):
         return findings
-    items = list(outline(document, document.blocks, MOST_CHARACTERS))
+    items = list(outline(document, document.blocks, MAX_CHARACTERS))
     source, in_meeting = Source(document), is_meeting(document, items)
     for record, found in find_records(source, items, in_meeting):
         findings.decisions.append(found)
@@ -36,8 +36,8 @@ def find_decisions(document: Document) -> Findings:
         findings.decisions += _outside(findings.decisions, Notes(source, items, in_meeting), findings)
     if in_meeting and (has_attendees(items) or findings.decisions) and not _has_next_actions(document, items):
         findings.gaps.add("next actions")
-    if findings.decisions and len(document.text) > MOST_CHARACTERS:
-        findings.warnings.append(f"Decisions were sought only in its first {MOST_CHARACTERS:,} characters. Split it.")
+    if findings.decisions and len(document.text) > MAX_CHARACTERS:
+        findings.warnings.append(f"Decisions were sought only in its first {MAX_CHARACTERS:,} characters. Split it.")
     own_date = document.source_date if document.date_origin in ("front_matter", "stated") else None
     is_log = sum(found.is_record for found in findings.decisions) > 1
     for found in findings.decisions:
@@ -48,15 +48,15 @@ def find_decisions(document: Document) -> Findings:
 
 def _has_next_actions(document: Document, items: list[Item]) -> bool:
     has_section = any(item.role is Role.ACTIONS for item in items)
-    return has_section or bool(_NEXT_ACTIONS.search(document.text[:MOST_CHARACTERS].lower()))
+    return has_section or bool(_NEXT_ACTIONS.search(document.text[:MAX_CHARACTERS].lower()))
 
 
 def _outside(records: list[Found], notes: Notes, findings: Findings) -> list[Found]:
     """The decisions in the notes, each once: minutes often repeat theirs in a summary."""
     distinct: dict[tuple[str, str | None], Found] = {}
     for found in notes.decisions():
-        if len(distinct) == MOST_DECISIONS:
-            findings.warnings.append(f"Only its first {MOST_DECISIONS:,} decisions are tracked. Split it to track all.")
+        if len(distinct) == MAX_DECISIONS:
+            findings.warnings.append(f"Only its first {MAX_DECISIONS:,} decisions are tracked. Split it to track all.")
             break
         before = bisect_right(records, found.at, key=lambda record: record.extent[0])
         if not before or records[before - 1].extent[1] <= found.at:

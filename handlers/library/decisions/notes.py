@@ -8,7 +8,7 @@ from ...text.document import Document, Kind
 from ...text.sentences import sentence_spans
 from .candidate import Source
 from .cues import Setting, confidence_of, may_hold_cue
-from .decision_text import LEAST_CHARACTERS, excerpt, gives_reason, is_placeholder, readable, type_of
+from .decision_text import MIN_CHARACTERS, excerpt, gives_reason, is_placeholder, readable, type_of
 from .found import Found, Standing, Status
 from .outline import TABLE, TYPED_LEVEL, Item, Role, cells, role_of, section_end, words_of
 from .references import LINK, is_record_title, number_in
@@ -34,7 +34,7 @@ _DETAILS = (Role.RATIONALE, Role.STATUS, Role.OTHER, Role.SUCCESSOR, Role.PREDEC
 _HEADING_CONFIDENCE, _PROPOSAL_CONFIDENCE = 0.95, 0.60
 _VOTE_CONFIDENCE = 0.80
 _ITEMS_TO_VOTE = 8
-_LONGEST_NOTES = 12_000
+_MAX_NOTES_LENGTH = 12_000
 
 
 def is_meeting(document: Document, items: list[Item]) -> bool:
@@ -64,7 +64,7 @@ def is_paper(items: list[Item]) -> bool:
 def setting_of(document: Document, in_meeting: bool) -> Setting:
     if in_meeting:
         return Setting.MEETING
-    is_short = len(document.text) <= _LONGEST_NOTES and document.source_type != "html"
+    is_short = len(document.text) <= _MAX_NOTES_LENGTH and document.source_type != "html"
     return Setting.NOTES if is_short or document.source_type == "email" else Setting.PROSE
 
 
@@ -309,7 +309,7 @@ def _title(document: Document, first: Item) -> str:
 
 def _says_nothing(statement: str) -> bool:
     is_open = statement.endswith("?") or bool(_NONE.fullmatch(words_of(statement)))
-    return len(statement) < LEAST_CHARACTERS or is_open or is_placeholder(statement)
+    return len(statement) < MIN_CHARACTERS or is_open or is_placeholder(statement)
 
 
 def _is_dated(heading: str) -> bool:

@@ -113,7 +113,7 @@ _AGENDA_ITEM = re.compile(r"\s*(?:(?:Zu )?TOP|Tagesordnungspunkt|(?:Agenda i|I)t
 _FIELD = re.compile(r"[*_]{0,2}\w[\w -]{1,30}[*_]{0,2}:")
 _GOES_ON = re.compile(r"(?:[,:]|\b(?:by|durch|von|the|an?|to|of|and|for|de[mnrs]|die|das|und|für|auf))$")
 _SHORT_LINE = 45
-_LONGEST_NAME = 80
+_MAX_NAME_LENGTH = 80
 _STATUS_VALUES = ("proposed", "decided", "agreed", "resolved", "entschieden", "beschlossen", "vorschlag")
 """By themselves, these name no role."""
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
@@ -143,7 +143,7 @@ def words_of(text: str) -> str:
 
 
 def role_of(name: str) -> Role | None:
-    return _role_of(name[:_LONGEST_NAME])
+    return _role_of(name[:_MAX_NAME_LENGTH])
 
 
 @lru_cache(maxsize=4096)
@@ -157,12 +157,12 @@ def cells(row: str) -> list[str]:
     return [cell.strip() for cell in _CELL_BORDER.split(inner[1:].removesuffix("|") if inner[:1] == "|" else inner)]
 
 
-def outline(document: Document, blocks: Iterable[Block], most_characters: int) -> Iterator[Item]:
+def outline(document: Document, blocks: Iterable[Block], max_characters: int) -> Iterator[Item]:
     for block in blocks:
-        if block.start >= most_characters:
+        if block.start >= max_characters:
             break
         if block.kind not in (Kind.CODE, Kind.REFERENCE, Kind.RUNNING_HEAD):
-            yield from _items(document, block if block.end <= most_characters else block._replace(end=most_characters))
+            yield from _items(document, block if block.end <= max_characters else block._replace(end=max_characters))
 
 
 def section_end(items: list[Item], index: int) -> int:

@@ -30,7 +30,7 @@ _RST_NAME = re.compile(r"`([^`<>]{1,200})`_")
 _DEFINITION = re.compile(r"\s*\[([^\]]+)\]:\s*<?([^\s>]+)")
 _NOTHING = re.compile(r"[\W_]*(?:none|nothing|n/?a|null|no|tbd|keine?[rs]?|nichts|adr[- ]?[nxy]{3,4})?[\W_]*", re.I)
 _END_OF_TITLE = re.compile(r"[.;,] |\.$| \(| (?:on|am|in|because|weil) (?=\d|[a-z]{4})")
-_LONGEST_LABEL = 200
+_MAX_LABEL_LENGTH = 200
 
 
 def definitions(document: Document) -> dict[str, str]:
@@ -83,7 +83,7 @@ def references(text: str, defined: Mapping[str, str], by_title: bool = True) -> 
     if found or not by_title:
         return [reference for _, reference in sorted(found)]
     label = text if _LEADING.match(text) else _END_OF_TITLE.split(text)[0]
-    label = label.strip(" .:*_\"'“”„`")[:_LONGEST_LABEL]
+    label = label.strip(" .:*_\"'“”„`")[:_MAX_LABEL_LENGTH]
     return [Reference(label, "", number_in(label))] if label else []
 
 
@@ -97,6 +97,6 @@ def _linked(link: re.Match[str], defined: Mapping[str, str]) -> Reference:
     path = path.partition("?")[0].rstrip("/.")
     numbered = _PREFIXED.search(label) or _PREFIXED.match(anchor) or _LEADING.match(label)
     if "://" in path and re.search(r"/(?:pull|issues|merge_requests|commit)/", path):
-        return Reference((label or target)[:_LONGEST_LABEL])
+        return Reference((label or target)[:_MAX_LABEL_LENGTH])
     number = numbered["number"] if numbered else "" if "://" in path else number_in_name(path.rpartition("/")[2])
-    return Reference((label or target)[:_LONGEST_LABEL], path, number)
+    return Reference((label or target)[:_MAX_LABEL_LENGTH], path, number)

@@ -32,8 +32,8 @@ _SEARCHES = {
 _ENDS_Y_STATEMENT = re.compile(r"we[\W_]+(?:have[\W_]+)?(?:decided|chose)|entsch[ie]{2}den")
 
 
-def may_hold_decisions(document: Document, most_characters: int) -> bool:
-    first = next(outline(document, document.blocks, most_characters), None)
+def may_hold_decisions(document: Document, max_characters: int) -> bool:
+    first = next(outline(document, document.blocks, max_characters), None)
     if first is None:
         return False
     titles = (document.title, first.text.partition("\n")[0])
@@ -42,7 +42,7 @@ def may_hold_decisions(document: Document, most_characters: int) -> bool:
     if any(role_of(name) in _TELLING_ROLES for name in document.front_matter):
         return True
     setting = setting_of(document, in_meeting=False)
-    items = outline(document, _with_telling_words(document, setting, most_characters), most_characters)
+    items = outline(document, _with_telling_words(document, setting, max_characters), max_characters)
     return any(_is_telling(item) or may_state_decision(item.text, setting) for item in items)
 
 
@@ -53,9 +53,9 @@ def _is_telling(item: Item) -> bool:
     return not _TELLING_ROLES.isdisjoint([item.role, *columns]) or bool(_ENDS_Y_STATEMENT.search(item.text.lower()))
 
 
-def _with_telling_words(document: Document, setting: Setting, most_characters: int) -> list[Block]:
+def _with_telling_words(document: Document, setting: Setting, max_characters: int) -> list[Block]:
     # The dotted I is the one letter that grows in lower case, which would shift the offsets.
-    text = document.text[:most_characters].replace("İ", "I").lower()
+    text = document.text[:max_characters].replace("İ", "I").lower()
     blocks: dict[int, Block] = {}
     for search in _SEARCHES[setting]:
         offset = 0

@@ -71,7 +71,7 @@ _NEXT_STEP = re.compile(
 )
 _OF_OPTIONS = re.compile(r" (?:option\w*|alternative\w*|approaches|ideas|variant\w*|parts)\b")
 _BADGE = re.compile(r"!\[[^\]]{0,200}\]\([^()]{0,200}?/badge/status-([^()-]{1,80})[^()]{0,200}\)", re.IGNORECASE)
-_MOST_LINES = 30
+_MAX_LINES = 30
 
 
 def badge_status(text: str) -> str:
@@ -88,7 +88,7 @@ def status_named(text: str) -> Status | None:
 def read_standing(lines: Iterable[str], defined: Mapping[str, str]) -> Standing:
     """What the lines of a status field or section amount to."""
     standing = Standing()
-    kept = [STRUCK.sub("", badge_status(line) or " ".join(line[:1500].split())) for line in lines][:_MOST_LINES]
+    kept = [STRUCK.sub("", badge_status(line) or " ".join(line[:1500].split())) for line in lines][:_MAX_LINES]
     stated: list[tuple[Status, str | None]] = []
     for number, line in enumerate(kept):
         if _is_menu(line):

@@ -9,12 +9,12 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from ....config.errors import DropdeskError
+from ....config.errors import DropdeskError, ErrorType
 from ...core.errors import FileFault
 from ...text.decoding import decode, storable
 
 EXAMPLE = '{"id": "rent", "question": "When is the rent due?", "file": "lease.pdf", "quote": "on the third day"}'
-LARGEST_MB = 50
+MAX_MB = 50
 
 
 def _text(value: Any) -> Any:
@@ -89,15 +89,15 @@ def read_golden(path: Path) -> tuple[list[Question], list[BadLine]]:
     if not questions:
         problems = "".join(f" Line {each.line}: {each.problem}." for each in bad[:3])
         hint = f"Write one JSON object a line, such as {EXAMPLE}"
-        raise DropdeskError(f"{path} holds no usable question.{problems}", hint, error_type="request")
+        raise DropdeskError(f"{path} holds no usable question.{problems}", hint, error_type=ErrorType.REQUEST)
     return list(questions.values()), bad
 
 
 def _text_of(path: Path) -> str:
     if path.exists() and not path.is_file():
-        raise DropdeskError(f"{path} is not a file.", "Name the golden set itself.", error_type="request")
-    if path.stat().st_size > LARGEST_MB * 2**20:
-        raise DropdeskError(f"{path} is over {LARGEST_MB} MB.", "Split the golden set.", error_type="oversize")
+        raise DropdeskError(f"{path} is not a file.", "Name the golden set itself.", error_type=ErrorType.REQUEST)
+    if path.stat().st_size > MAX_MB * 2**20:
+        raise DropdeskError(f"{path} is over {MAX_MB} MB.", "Split the golden set.", error_type=ErrorType.OVERSIZE)
     try:
         return decode(path.read_bytes()).text
     except FileFault as fault:

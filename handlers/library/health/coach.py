@@ -13,7 +13,7 @@ from ..ask.caveats import BANDS
 from .fixes import fix_queue
 from .survey import Survey
 
-MOST_SUGGESTIONS = 3
+MAX_SUGGESTIONS = 3
 _HEALTH = ("not_found", "repeated_questions", "metadata", "low_volume", "low_hit_rate", "staleness", "ingestion")
 TYPES = ("coverage_gaps", "staleness", "capture_hygiene", *(f"health_{kind}" for kind in _HEALTH))
 
@@ -67,7 +67,7 @@ def suggest(
             if suggestion.type not in taken:
                 taken.add(suggestion.type)
                 chosen.append(suggestion)
-            if len(chosen) == (1 if band == "LOW" else MOST_SUGGESTIONS):
+            if len(chosen) == (1 if band == "LOW" else MAX_SUGGESTIONS):
                 break
     for suggestion in chosen:
         coaching.log_shown(project, suggestion.type, suggestion.id)

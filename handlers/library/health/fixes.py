@@ -6,13 +6,14 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from ....config.errors import ErrorType
 from ...text.counts import counted
-from .survey import LOOK_BACK_DAYS, MOST_LISTED, REPEAT_DAYS, STALE_DAYS, Source, Survey
+from .survey import LOOK_BACK_DAYS, MAX_LISTED, REPEAT_DAYS, STALE_DAYS, Source, Survey
 
-LEAST_DOCUMENTS = 5
-LEAST_SEARCHES = 5
-LEAST_HIT_RATE = 0.4
-_ERROR_PRIORITIES = {"parse_error": 2, "no_text": 3, "oversize": 3}
+MIN_DOCUMENTS = 5
+MIN_SEARCHES = 5
+MIN_HIT_RATE = 0.4
+_ERROR_PRIORITIES: dict[str, int] = {ErrorType.PARSE_ERROR: 2, ErrorType.NO_TEXT: 3, ErrorType.OVERSIZE: 3}
 _OTHER_ERRORS = 4
 
 Group = Literal["broken", "upkeep", "growth"]
@@ -156,17 +157,17 @@ def _upkeep(survey: Survey) -> Iterator[Task]:
             reason = f"{counted(len(paths), chore.noun)} {chore.fault}."
             priority, key = chore.priority or _by_count(len(paths)), chore.noun + chore.fault
             made = task(priority, chore.kind, paths[0], project, reason, chore.action, key)
-            yield made.model_copy(update={"files": list(dict.fromkeys(paths))[:MOST_LISTED]})
+            yield made.model_copy(update={"files": list(dict.fromkeys(paths))[:MAX_LISTED]})
 
 
 def _coverage(survey: Survey) -> Iterator[Task]:
     for each in survey.coverage():
         name = each.project
-        if each.hit_rate is not None and each.searches >= LEAST_SEARCHES and each.hit_rate < LEAST_HIT_RATE:
+        if each.hit_rate is not None and each.searches >= MIN_SEARCHES and each.hit_rate < MIN_HIT_RATE:
             reason = f"Only {each.hit_rate:.0%} of {each.searches} searches in {name} found something."
             action = f"Add documents on what is asked in {name}, or search without the project filter."
-            yield task(_by_count(10 * (1 - each.hit_rate / LEAST_HIT_RATE)), "low_hit_rate", name, name, reason, action)
-        if each.documents < LEAST_DOCUMENTS:
+            yield task(_by_count(10 * (1 - each.hit_rate / MIN_HIT_RATE)), "low_hit_rate", name, name, reason, action)
+        if each.documents < MIN_DOCUMENTS:
             reason = f"The project {name} has only {counted(each.documents, 'document')}."
             action = f"Add more documents to {name}, or move those it has into another project."
-            yield task(_by_count(LEAST_DOCUMENTS - each.documents), "low_volume", name, name, reason, action)
+            yield task(_by_count(MIN_DOCUMENTS - each.documents), "low_volume", name, name, reason, action)

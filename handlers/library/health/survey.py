@@ -17,8 +17,8 @@ from ....state.stores import Stores
 STALE_DAYS = (90, 180, 365)
 LOOK_BACK_DAYS = 7
 REPEAT_DAYS = 2
-MOST_LISTED = 20
-MOST_RUNS = 10
+MAX_LISTED = 20
+MAX_RUNS = 10
 _DOCUMENTS = "documents CROSS JOIN files ON files.id = documents.file_id"
 
 
@@ -95,8 +95,8 @@ class Survey:
 
     def index_runs(self) -> list[IndexRun]:
         """The inbox's runs have no project, so they count for every one."""
-        rows = self._database.rows("SELECT * FROM index_runs ORDER BY id DESC LIMIT ?", (20 * MOST_RUNS,))
-        seen = [row for row in rows if not row["project"] or self._sees(row["project"])][:MOST_RUNS]
+        rows = self._database.rows("SELECT * FROM index_runs ORDER BY id DESC LIMIT ?", (20 * MAX_RUNS,))
+        seen = [row for row in rows if not row["project"] or self._sees(row["project"])][:MAX_RUNS]
         return [IndexRun(**{**row, "path": self._absolute(row["path"])}) for row in seen]
 
     @cached_property
@@ -122,7 +122,7 @@ class Survey:
     def staleness(self) -> Staleness:
         old = f"FROM {_DOCUMENTS} WHERE source_date < :day AND {{ours}}"
         counts = {str(days): self._rows(f"SELECT count(*) {old}", day=_day(days))[0][0] for days in STALE_DAYS}
-        oldest = f"SELECT root_id, path, files.project, source_date {old} ORDER BY source_date LIMIT {MOST_LISTED}"
+        oldest = f"SELECT root_id, path, files.project, source_date {old} ORDER BY source_date LIMIT {MAX_LISTED}"
         return Staleness(older_than_days=counts, oldest=self._sources(oldest, day=_day(STALE_DAYS[0])))
 
     def stale_notes(self) -> list[Source]:
@@ -240,5 +240,5 @@ def _questions(groups: list[list[sqlite3.Row]]) -> list[Question]:
         Question(
             query=rows[-1]["query"], project=rows[-1]["project"], count=len(rows), last_asked_at=rows[-1]["searched_at"]
         )
-        for rows in sorted(groups, key=lambda rows: (-len(rows), -rows[-1]["id"]))[:MOST_LISTED]
+        for rows in sorted(groups, key=lambda rows: (-len(rows), -rows[-1]["id"]))[:MAX_LISTED]
     ]

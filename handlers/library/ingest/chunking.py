@@ -19,9 +19,9 @@ from ...text.sentences import Span, sentence_spans, trimmed
 VERSION = "1"
 """Part of each document's stamp: raise it with any change that alters a document's chunks."""
 
-MOST_TOKENS = 256
+MAX_TOKENS = 256
 """Even where a model takes more, a longer passage makes a vaguer vector and a vaguer citation."""
-LEAST_SHARE = 0.35
+MIN_SHARE = 0.35
 CHARACTERS_PER_TOKEN = 12
 """A tokenizer may count a very long word as one unknown token, so length is bounded in characters too."""
 
@@ -54,7 +54,7 @@ class _Section:
 
 def chunk_document(document: Document, count_tokens: CountTokens, room: int, adds_up: bool = False) -> list[Chunk]:
     """`adds_up` promises that texts joined by white space have the sum of their tokens, which spares a second count."""
-    room = min(room, MOST_TOKENS)
+    room = min(room, MAX_TOKENS)
     cutters = (_Cutter(document, section, count_tokens, room, adds_up) for section in _sections(document))
     return [chunk for cutter in cutters for chunk in cutter.cut()]
 
@@ -176,7 +176,7 @@ class _Cutter:
         return groups
 
     def _best_cut(self, offsets: list[int], merits: list[int], low: int, high: int) -> int:
-        least = max(int(self._budget * LEAST_SHARE), 1)
+        least = max(int(self._budget * MIN_SHARE), 1)
         first, last = bisect_left(offsets, offsets[low] + least), bisect_right(offsets, offsets[high] - least)
         if first >= last:  # no cut leaves enough on both sides
             return min(range(low + 1, high), key=lambda cut: abs(2 * offsets[cut] - offsets[low] - offsets[high]))

@@ -11,7 +11,7 @@ from ..decisions.extractor import find_decisions
 from ..decisions.found import Findings
 from .chunking import CountTokens, chunk_document
 
-MOST_CHARACTERS = 2_000_000
+MAX_CHARACTERS = 2_000_000
 """The daemon cuts a longer text itself, so that this counts towards no limit on reading."""
 
 
@@ -34,7 +34,7 @@ def extract(source: Source) -> Extracted:
     except Exception as error:  # the document is worth having without them
         findings = Findings(warnings=[f"Its decisions could not be extracted ({type(error).__name__})."])
     chunks = None
-    if (ruler := source.ruler) and len(document.text) <= MOST_CHARACTERS and (counter := counter_for(ruler)):
+    if (ruler := source.ruler) and len(document.text) <= MAX_CHARACTERS and (counter := counter_for(ruler)):
         chunks = prepare(document, counter.count, ruler.room, counter.by_word)
         if not findings.decisions:
             document = Document(text="", blocks=[], **document.model_dump(exclude={"text", "blocks"}))

@@ -4,6 +4,7 @@ import time
 
 from pydantic import BaseModel
 
+from ....config.errors import ErrorType
 from ....state.files.roots import Root
 from ....state.files.table import File
 from ....state.stores import Stores
@@ -13,7 +14,7 @@ from ...core.source import Source
 from ...formats.readers import read_file
 from ...text.document import Kind
 
-MOST_CHARACTERS = 2000
+MAX_CHARACTERS = 2000
 
 
 class Question(BaseModel):
@@ -29,11 +30,11 @@ def read_question(source: Source) -> Question:
     has_body = any(block.kind is not Kind.HEADING for block in blocks)
     parts = [document.of(b) for b in blocks if b.kind is not Kind.HEADING or not has_body or "?" in document.of(b)]
     text = " ".join(" ".join(parts).split())
-    if len(text) > MOST_CHARACTERS:
+    if len(text) > MAX_CHARACTERS:
         cause = f"has {len(text):,} characters, which is too long for a question"
-        raise FileFault("oversize", cause, "Shorten it. If it is a document, move it to inbox/library.")
+        raise FileFault(ErrorType.OVERSIZE, cause, "Shorten it. If it is a document, move it to inbox/library.")
     if not text:
-        raise FileFault("no_text", "holds no question", "Write one in it.", document.depends_on)
+        raise FileFault(ErrorType.NO_TEXT, "holds no question", "Write one in it.", document.depends_on)
     return Question(text=text, warnings=document.warnings, depends_on=document.depends_on)
 
 

@@ -10,7 +10,7 @@ from .models import Model, Texts, Year
 
 RECORDS_PER_DATABASE = {"quick": 100, "standard": 300, "deep": 500, "exhaustive": 2000}
 StyleName = Literal["APA 7", "MLA", "Chicago", "IEEE", "Harvard"]
-MOST_QUOTE_WORDS = 35
+MAX_QUOTE_WORDS = 35
 _NOTES = re.compile(
     r"(timestamp|version|run_id|\$schema|run_goal|mode|progress_tracking|metadata\..*|.*\.description"
     r"|databases\.(searched|remaining|source|count)|output_preferences\.format)"
@@ -106,7 +106,7 @@ class DatabaseChoice(Part):
 
 class OutputPreferences(Part):
     citation_style: Style = "APA 7"
-    max_words_per_quote: Annotated[int, Field(ge=1)] = MOST_QUOTE_WORDS
+    max_words_per_quote: Annotated[int, Field(ge=1)] = MAX_QUOTE_WORDS
 
 
 class Context(Part):
@@ -161,8 +161,8 @@ class RunConfig(Part):
         return list(dict.fromkeys([*search.keywords.primary, *grouped, *search.keywords.secondary]))
 
     @property
-    def most_quote_words(self) -> int:
-        return min(self.output_preferences.max_words_per_quote, MOST_QUOTE_WORDS)
+    def max_quote_words(self) -> int:
+        return min(self.output_preferences.max_words_per_quote, MAX_QUOTE_WORDS)
 
     def unobeyed_keys(self) -> list[str]:
         return [key for key in _extra_keys(self, "") if not _NOTES.fullmatch(key)]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-LONGEST_TEXT = 10_000
+MAX_TEXT_LENGTH = 10_000
 _TEXT_KEYS = {"title", "paper_title", "abstract", "description", "text", "content", "message", "name", "discipline"}
 _RECORD_KEYS = _TEXT_KEYS | {
     *("authors", "venue", "publisher", "volume", "issue", "pages", "keywords", "publication_types", "source_db"),
@@ -78,7 +78,7 @@ def has_injection(text: str) -> bool:
 
 
 def without_markup(text: str) -> str:
-    text = text[: 5 * LONGEST_TEXT]
+    text = text[: 5 * MAX_TEXT_LENGTH]
     if not text.isprintable():
         text = _TAG_CHARACTERS.sub("", _UNSEEN.sub("", text))
     # Until nothing changes: sources escape their markup once or twice, and a tag may be hidden within a tag.
@@ -99,7 +99,7 @@ def sanitised(text: str) -> str:
     text = without_markup(text)
     if has_injection(text):
         text = " ".join(REMOVED if INJECTION.search(part) else part for part in _SENTENCE_END.split(text))
-    return text[:LONGEST_TEXT].rstrip()
+    return text[:MAX_TEXT_LENGTH].rstrip()
 
 
 def sanitise_all(value: Any, on_change: Callable[[str, str], None], place: str = "", is_text: bool = False) -> Any:

@@ -8,13 +8,14 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from ....config.errors import ErrorType
 from ...core.errors import FileFault, check_size
 from ...core.source import Source
 from ...text.decoding import decode, storable
 from ..common.models import Paper
 from ..papers.drafting import draft
 
-MOST_RECORDS = 100_000
+MAX_RECORDS = 100_000
 Fields = dict[str, Any]
 """One record, in the terms of `draft`."""
 
@@ -42,17 +43,17 @@ def read_export(source: Source) -> Export:
     check_size(source.path.stat().st_size, source.options.limits.file_mb, "Export it in parts.")
     data = source.path.read_bytes()
     if data.startswith(b"%PDF-"):
-        raise FileFault("unsupported", "is a PDF, not an export", "Move it to the run's downloads folder.")
+        raise FileFault(ErrorType.UNSUPPORTED, "is a PDF, not an export", "Move it to the run's downloads folder.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise FileFault("unsupported", "is a workbook or an archive", "Save it as CSV, or unpack it.")
+        raise FileFault(ErrorType.UNSUPPORTED, "is a workbook or an archive", "Save it as CSV, or unpack it.")
     text, warnings = decode(data)
     text = _as_exported(text)
     if not text.strip():
-        raise FileFault("no_text", "is empty", "Export it again, or remove it.")
+        raise FileFault(ErrorType.NO_TEXT, "is empty", "Export it again, or remove it.")
     papers, set_aside = [], []
     for number, fields in enumerate(_reader(text)(text), 1):
-        if number > MOST_RECORDS:
-            raise FileFault("oversize", f"has more than {MOST_RECORDS:,} records", "Narrow the search.")
+        if number > MAX_RECORDS:
+            raise FileFault(ErrorType.OVERSIZE, f"has more than {MAX_RECORDS:,} records", "Narrow the search.")
         if paper := draft("import", **fields):
             papers.append(paper)
         else:
@@ -63,7 +64,7 @@ def read_export(source: Source) -> Export:
             if set_aside
             else "is no export that dropdesk knows, or has no records"
         )
-        raise FileFault("parse_error" if set_aside else "unsupported", cause, _ADVICE, ["exports"])
+        raise FileFault(ErrorType.PARSE_ERROR if set_aside else "unsupported", cause, _ADVICE, ["exports"])
     return Export(papers=papers, set_aside=set_aside, warnings=warnings)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from lxml import etree
 
+from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...text.json_files import parse_json
 from ..papers.trees import at, items, parse_xml, text_at, texts_at
@@ -30,7 +31,7 @@ def endnote_xml(text: str) -> Iterator[Fields]:
     try:  # the declaration may name the encoding that the file had before it was saved again
         root = parse_xml(re.sub(r"\A\s*<\?xml[^>]*>|[\x01-\x08\x0b\x0c\x0e-\x1f]", " ", text).encode())
     except etree.XMLSyntaxError as error:
-        raise FileFault("parse_error", f"is not valid XML (line {error.lineno})", "Export it again.") from None
+        raise FileFault(ErrorType.PARSE_ERROR, f"is not valid XML (line {error.lineno})", "Export it again.") from None
     for record in root.iter("record"):
         yield {name: text_at(record, path) for name, path in _ENDNOTE.items()} | {
             "authors": texts_at(record, "contributors/authors/author"),

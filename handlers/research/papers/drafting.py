@@ -7,7 +7,7 @@ from ..common.identifiers import arxiv_id, bare_doi, is_preprint_doi
 from ..common.models import Kind, Paper
 from ..common.sanitising import sanitised
 
-MOST_AUTHORS = 200
+MAX_AUTHORS = 200
 _KINDS: tuple[tuple[Kind, str], ...] = (
     ("preprint", r"preprint|posted.content|^unpb$|unpublished|^ppr$"),
     ("conference", r"conf|proceedings|^cpaper$|congress"),
@@ -45,7 +45,7 @@ def draft(source: str, **fields: Any) -> Paper | None:
         **labels,
         doi=doi,
         title=title or "unknown",
-        authors=[_author(name) for name in _labels(fields.get("authors"), 300)][:MOST_AUTHORS],
+        authors=[_author(name) for name in _labels(fields.get("authors"), 300)][:MAX_AUTHORS],
         year=int(year[1]) if year else None,
         abstract=text.get("abstract"),
         citations=_count(citations),

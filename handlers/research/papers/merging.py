@@ -10,11 +10,11 @@ from ..common.models import FROM_PDF, Paper
 
 TELLING_TITLE = 25
 """Letters. A shorter title, such as "Editorial", proves nothing without an author."""
-_MOST_NAMESAKES = 20
+_MAX_NAMESAKES = 20
 _NOTICE = re.compile(r"(?i)^\W*(?:retracted(?: article| chapter)?|withdrawn)\s*[:\]]|\(retracted article.*")
 _TRUSTED = ("Crossref", "PubMed", "Europe PMC")
 """They have the publisher's own data. Next come exports, then the aggregators, then a PDF's first page."""
-_LEAST_TRUSTED = ("OpenAlex", "Semantic Scholar", "arXiv", FROM_PDF)
+_MIN_TRUSTED = ("OpenAlex", "Semantic Scholar", "arXiv", FROM_PDF)
 _UNKNOWN = (None, "unknown", [])
 
 
@@ -79,7 +79,7 @@ def _join_by_title(records: list[_Record]) -> None:
         if not record.title or (not record.author and len(record.title) < TELLING_TITLE):
             continue
         namesakes = seen.setdefault((record.title, record.author), [])
-        if not any(_years_agree(record, other) and _join(other, record) for other in namesakes[-_MOST_NAMESAKES:]):
+        if not any(_years_agree(record, other) and _join(other, record) for other in namesakes[-_MAX_NAMESAKES:]):
             namesakes.append(record)
             if record.author and record.title in anonymous:
                 seen.setdefault((record.title, ""), []).append(record)
@@ -125,8 +125,8 @@ def _union(values: Iterable[str | None]) -> list[str]:
 
 
 def _distrust(paper: Paper) -> tuple[bool, int]:
-    if paper.source_db in _LEAST_TRUSTED:
-        return paper.kind == "preprint", 10 + _LEAST_TRUSTED.index(paper.source_db)
+    if paper.source_db in _MIN_TRUSTED:
+        return paper.kind == "preprint", 10 + _MIN_TRUSTED.index(paper.source_db)
     return paper.kind == "preprint", _TRUSTED.index(paper.source_db) if paper.source_db in _TRUSTED else 5
 
 

@@ -28,7 +28,7 @@ from .to_fetch import to_fetch_page
 
 VERSION = 1
 THREADS = 4
-MOST_LINKS = 6
+MAX_LINKS = 6
 _PREPRINT_HOST = re.compile(r"(?i)//[^/]*(?:rxiv\.org|ssrn\.com|researchsquare\.com|preprints\.org)/")
 
 
@@ -180,7 +180,7 @@ class _Fetching:
             links.append(link)
         copies = [Copy(link, link in preprints or bool(_PREPRINT_HOST.search(link))) for link in links if link]
         ordered = sorted(dict.fromkeys(copies), key=lambda copy: copy.is_preprint)
-        return ordered if len(ordered) <= MOST_LINKS else [*ordered[: MOST_LINKS - 1], ordered[-1]]
+        return ordered if len(ordered) <= MAX_LINKS else [*ordered[: MAX_LINKS - 1], ordered[-1]]
 
     def _ask_unpaywall(self, paper: RankedPaper) -> list[Copy]:
         with self._asking:

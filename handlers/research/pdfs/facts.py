@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from pydantic import BaseModel
 
+from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...core.source import Source
 from ...formats.readers import read_file
@@ -51,7 +52,9 @@ class PdfFacts(BaseModel):
 def read_facts(source: Source) -> PdfFacts:
     document = read_file(source)
     if document.source_type != "pdf":
-        raise FileFault("unsupported", "is not a PDF (perhaps a login page that was saved as one)", "Fetch it again.")
+        raise FileFault(
+            ErrorType.UNSUPPORTED, "is not a PDF (perhaps a login page that was saved as one)", "Fetch it again."
+        )
     blocks = _front_blocks(document)
     texts = [" ".join(document.of(block).split()) for block in blocks]
     front = "\n".join(texts)

@@ -25,7 +25,7 @@ from ..services.transfers import (
 )
 from .addresses import Guard
 
-MOST_HOPS = 10
+MAX_HOPS = 10
 GAP_SECONDS = 0.3
 ARXIV_GAP_SECONDS = 3
 _PAGE_BYTES = 500_000
@@ -43,7 +43,7 @@ class Fetcher:
         url, cookies, may_be_page = None, httpx.Cookies(), True
         try:
             url = httpx.URL(link)
-            for _ in range(MOST_HOPS):
+            for _ in range(MAX_HOPS):
                 with self._open(url, cookies) as response:
                     if response.has_redirect_location:
                         url = url.join(response.headers["location"])

@@ -8,7 +8,7 @@ import jsonschema.validators
 import referencing
 from referencing.exceptions import Unresolvable
 
-from ....config.errors import DropdeskError
+from ....config.errors import DropdeskError, ErrorType
 from ....state.db.durable import write_atomically
 from ...text.json_files import read_json
 from ..common.sanitising import sanitise_all
@@ -40,7 +40,7 @@ def pass_gate(path: Path, schema: Path | None, phase: int | None, write_sanitize
         else:
             remarks = _check_kind(path, data, _kind(path, phase))
     except InvalidFile as error:
-        raise DropdeskError(error.message, "Mend it, and check it again.", error_type="invalid") from None
+        raise DropdeskError(error.message, "Mend it, and check it again.", error_type=ErrorType.INVALID) from None
     if write_sanitized and changed:
         write_atomically(path.resolve(), json_bytes(data))
     # Escaped, so that a pipe gets the same in any locale and a terminal no control character.

@@ -41,7 +41,7 @@ def choose(
                 take(index, one)
     is_late = bool(said)
     waiting = [iter(sentences) for sentences in papers]
-    for held in range(_most_per_paper(sum(map(bool, papers)), wanted)):
+    for held in range(_max_per_paper(sum(map(bool, papers)), wanted)):
         for index, sentences in enumerate(waiting):
             has_room = wanted is None or len(said) < wanted or (is_late and held == 0)
             if has_room and len(chosen[index]) == held:
@@ -49,7 +49,7 @@ def choose(
     return [sorted(sentences, key=lambda one: -one.worth) for sentences in chosen]
 
 
-def _most_per_paper(papers: int, wanted: int | None) -> int:
+def _max_per_paper(papers: int, wanted: int | None) -> int:
     share = 1.5 * wanted / max(papers, 1) if wanted else _USUAL_TOTAL / max(papers, 2)
     return max(_PER_PAPER, ceil(share))
 

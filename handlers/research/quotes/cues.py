@@ -2,10 +2,10 @@
 
 import re
 
-from ..common.run_config import MOST_QUOTE_WORDS
+from ..common.run_config import MAX_QUOTE_WORDS
 from .models import Statement
 
-LEAST_WORDS = 8
+MIN_WORDS = 8
 
 
 def _any(*patterns: str, flags: int = re.I) -> re.Pattern[str]:
@@ -152,7 +152,7 @@ _HEDGES = re.compile(r"\b(?:can|could|may|might|should|must|would|requires?|kann
 def stands_alone(sentence: str) -> bool:
     """Whether it is a whole sentence of prose that a reader can follow without the paper."""
     words = sentence.split()
-    if not LEAST_WORDS <= len(words) <= MOST_QUOTE_WORDS or not _is_whole(sentence):
+    if not MIN_WORDS <= len(words) <= MAX_QUOTE_WORDS or not _is_whole(sentence):
         return False
     if 2 * sum(word[0].isalpha() for word in words) < len(words) + 2 or sum(map(str.islower, words)) < 4:
         return False

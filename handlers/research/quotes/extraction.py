@@ -15,7 +15,7 @@ from .models import Mark, PaperOutcome, Quote, Quotes
 from .pages import cited_page
 from .placing import place_pdfs
 from .shelf import Shelf
-from .weighing import LEAST_SUBJECT, Scale, Weighed
+from .weighing import MIN_SUBJECT, Scale, Weighed
 
 _GIVEN = "quotes_given"
 _MARK_IN = "Mark it `in` to have it quoted."
@@ -77,13 +77,13 @@ def _read(run: Run, pdf: _Pdf, shelf: Shelf, scale: Scale) -> None:
         run.warn(f"downloads/{outcome.filename} ({record.source_id}) is stamped as retracted, and is not quoted.")
         return
     close = shelf.closeness(outcome.filename, entry, record.title, scale)
-    if paper.sentences and close.paper < LEAST_SUBJECT and record.decision != "in":
+    if paper.sentences and close.paper < MIN_SUBJECT and record.decision != "in":
         outcome.status, outcome.reason = "left_out", f"Its text is off the subject. {_MARK_IN}"
         return
     for one in scale.weigh(paper, close):
         if sanitised(one.sentence.text) != one.sentence.text:  # the gate would alter its words
             run.note(f"{outcome.filename}: left out as markup or an order to a model: {json.dumps(one.sentence.text)}")
-        elif len(one.sentence.text.split()) <= run.config.most_quote_words:
+        elif len(one.sentence.text.split()) <= run.config.max_quote_words:
             pdf.sentences.append(one)
 
 
@@ -98,7 +98,7 @@ def _exclusion(record: RankedPaper) -> str | None:
 def _chosen(run: Run, pdfs: list[_Pdf]) -> list[Quote]:
     known, config = QuoteIds(run.recall(ids.MEMORY, {})), run.config
     wanted = config.search_parameters.target_quotes
-    purpose = fingerprint_of([config.research_question, wanted, config.most_quote_words])
+    purpose = fingerprint_of([config.research_question, wanted, config.max_quote_words])
     given = set(run.recall(_GIVEN, {}).get(purpose, ()))
     choice = choose(
         [pdf.sentences for pdf in pdfs],

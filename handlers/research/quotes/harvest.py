@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...core.source import Source
 from ...formats.pdf.engine import OpenPdf
@@ -25,7 +26,7 @@ from .sections import LABEL, Prose, Section, part_named, prose_of
 Copy = Literal["published", "preprint", "manuscript"]
 
 _OPENING_WORDS = 170
-_MOST_SENTENCES = 20_000
+_MAX_SENTENCES = 20_000
 # Reference marks that follow the stop, as in "stroke.12,13 The". They are no part of the sentence.
 _MARK_AFTER = re.compile(
     r"(?:(?<=[^\W\d]{2}\.)|(?<=[)%]\.)|(?<=\.[”\"]))(?<!Fig\.)(?<!No\.)"
@@ -82,14 +83,14 @@ class _Found(NamedTuple):
 def extract(source: Source) -> Harvest:
     document = read_file(source)
     if document.source_type != "pdf":
-        raise FileFault("unsupported", "is not a PDF", "Download it again.", document.depends_on)
+        raise FileFault(ErrorType.UNSUPPORTED, "is not a PDF", "Download it again.", document.depends_on)
     return _harvest(source, document)
 
 
 def _harvest(source: Source, document: Document) -> Harvest:
     prose = list(prose_of(document))
     vocabulary = Vocabulary(document.text)
-    found = [one for paragraph in prose for one in _sentences(document, paragraph)][:_MOST_SENTENCES]
+    found = [one for paragraph in prose for one in _sentences(document, paragraph)][:_MAX_SENTENCES]
     proven: list[tuple[_Found, Proof]] = []
     with closing(OpenPdf(source)) as pdf:
         numbering = numbering_of(document, pdf.page_count, pdf.catalog.labels(pdf.page_count))

@@ -16,7 +16,7 @@ _LOWER_CASE_WORD = re.compile(r"(?<= )[a-z]{2}")
 _MAY_END_RAISED = re.compile(r"\b(?!\d+(?:st|nd|rd|th)\b)\w\S*[^\W\d_]")
 _LOST_SPACE = re.compile("[⁰¹²³⁴-⁹₀-₉][a-z]{3}")
 _OPENERS = frozenset({"The", "A", "An", "We", "Our", "In", "To", "For", "All", "Der", "Die", "Das", "Wir"})
-_SHORTEST_WORD = 3
+_MIN_WORD_LENGTH = 3
 
 
 class Proof(NamedTuple):
@@ -44,11 +44,11 @@ class Vocabulary:
         left, right = left.lower(), right.lower()
         if hyphen:
             return self._parts[f"{left}-{right}"] < 2 and not (self._parts[left] > 1 and self._parts[right] > 1)
-        if self._parts[left + right] > 1 or min(len(left), len(right)) < _SHORTEST_WORD:
+        if self._parts[left + right] > 1 or min(len(left), len(right)) < _MIN_WORD_LENGTH:
             return False
         words = [half for half in (left, right) if self._parts[half]]
-        is_participle = len(left) > _SHORTEST_WORD and len(right) > 6 and right.endswith(("ed", "ing"))
-        return len(words) == 2 or any(len(word) > _SHORTEST_WORD for word in words) or is_participle
+        is_participle = len(left) > _MIN_WORD_LENGTH and len(right) > 6 and right.endswith(("ed", "ing"))
+        return len(words) == 2 or any(len(word) > _MIN_WORD_LENGTH for word in words) or is_participle
 
     @cached_property
     def _parts(self) -> Counter[str]:

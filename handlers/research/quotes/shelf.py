@@ -5,6 +5,7 @@ import json
 
 from pydantic import BaseModel, ValidationError
 
+from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...core.source import ReadOptions
 from ...formats import readers
@@ -40,7 +41,7 @@ class Shelf:
             entry = Entry(stamp=self._stamp(*paper.depends_on), paper=paper)
         except FileFault as fault:
             entry = Entry(stamp=self._stamp(*fault.depends_on), fault=f"{fault.cause}. {fault.advice}")
-            if fault.passing or fault.error_type in ("crashed", "unreadable"):
+            if fault.passing or fault.error_type in (ErrorType.CRASHED, ErrorType.UNREADABLE):
                 return entry
         self._keep(filename, entry)
         return entry

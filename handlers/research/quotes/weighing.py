@@ -15,15 +15,15 @@ from .cues import leans_on_context
 from .harvest import Harvest, Sentence
 from .models import ABSTRACT
 
-LEAST_SUBJECT = 0.32
+MIN_SUBJECT = 0.32
 """Below this, a paper is off the subject."""
 
-_LEAST_RELEVANCE = 0.4
-_LEAST_WORTH = 0.47
+_MIN_RELEVANCE = 0.4
+_MIN_WORTH = 0.47
 _CENTRAL = 0.45
-_LEAST_FOR_MAIN_FINDING = 0.3
+_MIN_FOR_MAIN_FINDING = 0.3
 """In a paper that is central. Its main findings name its own method or drug, and so seem further off than they are."""
-_MOST_WEIGHED = 250
+_MAX_WEIGHED = 250
 _BATCH = 16
 _KEYWORD_SHARE = 0.2
 _WORTH = {"finding": 0.12, "definition": 0.08, "contribution": 0.05, "claim": 0.05, "other": 0.0}
@@ -79,23 +79,23 @@ class Scale:
         needs_keyword = self._english_only and paper.language != "en"
         weighed = []
         for sentence, value in zip(paper.sentences, close.sentences, strict=True):
-            least = _LEAST_FOR_MAIN_FINDING if close.paper >= _CENTRAL and _is_main(sentence) else _LEAST_RELEVANCE
+            least = _MIN_FOR_MAIN_FINDING if close.paper >= _CENTRAL and _is_main(sentence) else _MIN_RELEVANCE
             if value + _KEYWORD_SHARE < least:
                 continue
             keywords, share = self._matches(sentence.text, paper.language)
             relevance = min(value + _KEYWORD_SHARE * share, 1)
             worth = relevance + _usefulness(sentence)
-            if relevance >= least and worth >= _LEAST_WORTH and (keywords or not needs_keyword):
+            if relevance >= least and worth >= _MIN_WORTH and (keywords or not needs_keyword):
                 weighed.append(Weighed(sentence, round(relevance, 2), worth, keywords))
         return sorted(weighed, key=lambda one: -one.worth)
 
     def _most_promising(self, paper: Harvest) -> list[int]:
         """Of a book or a thesis, only so many sentences are embedded."""
         indices = list(range(len(paper.sentences)))
-        if len(indices) > _MOST_WEIGHED:
+        if len(indices) > _MAX_WEIGHED:
             promise = [self._matches(one.text, paper.language)[1] + _usefulness(one) for one in paper.sentences]
             indices.sort(key=lambda index: -promise[index])
-        return indices[:_MOST_WEIGHED]
+        return indices[:_MAX_WEIGHED]
 
     def _matches(self, text: str, language: str) -> tuple[list[str], float]:
         """The keywords and words of the question that a sentence has, and what share of the question they make."""

@@ -12,8 +12,8 @@ from .term_matrix import TermMatrix, terms_of
 
 FEEDBACK_SHARE = 0.15
 """Of the papers, the best of which are taken as examples of what is wanted."""
-FEWEST_FOR_FEEDBACK = 20
-LEAST_COSINE = 0.2
+MIN_FOR_FEEDBACK = 20
+MIN_COSINE = 0.2
 """Below this, and without the question's terms, a paper is off the subject."""
 COSINE_OF_KIN = 0.5
 """With a paper that is marked in, from which another is on the subject whatever the question says."""
@@ -47,7 +47,7 @@ def weigh(
     coverage = _coverage(config, matrix)
     # The scale of relevance, which means the same in any run. The order comes from comparing the papers.
     level = 0.75 * np.tanh(2 * np.maximum(cosines.mean(axis=1), 0)) + 0.25 * coverage
-    if matrix.size < FEWEST_FOR_FEEDBACK:
+    if matrix.size < MIN_FOR_FEEDBACK:
         score = _standard(level)
     else:
         by_words = min(len(config.terms) / ENOUGH_TERMS, 1) * _standard(matrix.presence(words, by_rarity=True))
@@ -56,7 +56,7 @@ def weigh(
     if labels.any():
         score = score + _lesson(matrix, vectors, score, labels)
     kin = (vectors @ vectors[labels > 0].T).max(axis=1, initial=0) >= COSINE_OF_KIN
-    fits = (cosines.max(axis=1) >= LEAST_COSINE) | (coverage >= 0.6) | kin
+    fits = (cosines.max(axis=1) >= MIN_COSINE) | (coverage >= 0.6) | kin
     return np.interp(score, np.sort(score), np.sort(level)), fits
 
 

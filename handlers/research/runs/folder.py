@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from ....config.errors import DropdeskError
+from ....config.errors import DropdeskError, ErrorType
 from ....config.paths import RUNS
 from ....config.printable import valid_name
 from ....state.db.durable import write_atomically
@@ -37,7 +37,9 @@ def find_run(stores: Stores, name: str | None) -> "RunFolder":
     matches = [name] if name in names else [each for each in names if each.startswith(name)]
     if len(matches) != 1:
         problem = f"Several runs start with `{name}`." if matches else f"There is no run `{name}`."
-        raise DropdeskError(problem, f"There are: {', '.join((matches or names)[-20:])}.", error_type="not_found")
+        raise DropdeskError(
+            problem, f"There are: {', '.join((matches or names)[-20:])}.", error_type=ErrorType.NOT_FOUND
+        )
     return RunFolder(stores, matches[0])
 
 

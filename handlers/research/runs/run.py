@@ -21,7 +21,7 @@ from .layout import JsonFile
 
 T = TypeVar("T")
 SET_UP = -1
-MOST_NAMED = 10
+MAX_NAMED = 10
 LOG_BYTES = 20_000_000
 
 
@@ -100,9 +100,9 @@ class Run(RunFolder):
     def warn_of_some(self, messages: Sequence[str]) -> None:
         """Where there may be thousands. All stand in the log."""
         for number, message in enumerate(messages):
-            (self.warn if number < MOST_NAMED else self.note)(message)
-        if len(messages) > MOST_NAMED:
-            self.warn(f"{len(messages) - MOST_NAMED:,} more like these are in logs/phase_{self.phase}.log.")
+            (self.warn if number < MAX_NAMED else self.note)(message)
+        if len(messages) > MAX_NAMED:
+            self.warn(f"{len(messages) - MAX_NAMED:,} more like these are in logs/phase_{self.phase}.log.")
 
     def report(self, error: str, passing: bool = False) -> None:
         """A failure that costs only a part of the phase's result. After a passing one, the phase is retried."""

@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from ....config.errors import DropdeskError
+from ....config.errors import DropdeskError, ErrorType
 from ...core.errors import FileFault
 from ...text.decoding import decode, storable
 from ...text.json_files import parse_json
@@ -14,15 +14,17 @@ from ..common.sanitising import has_injection, sanitise_all
 from .layout import JsonFile
 
 M = TypeVar("M", bound=BaseModel)
-MOST_MB = 300
-MOST_DEPTH = 50
+MAX_MB = 300
+MAX_DEPTH = 50
 
 
 class InvalidFile(DropdeskError):
     """Trying again will not help until the file is mended."""
 
     def __init__(self, name: str, problem: str) -> None:
-        super().__init__(f"{name} {problem.rstrip('.')}.", "Mend it, and the run goes on.", error_type="invalid")
+        super().__init__(
+            f"{name} {problem.rstrip('.')}.", "Mend it, and the run goes on.", error_type=ErrorType.INVALID
+        )
 
 
 class Checked(NamedTuple, Generic[M]):
@@ -42,10 +44,10 @@ class Checked(NamedTuple, Generic[M]):
 
 
 def read_value(path: Path, name: str) -> Any:
-    if path.stat().st_size > MOST_MB * 2**20:
-        raise InvalidFile(name, f"is larger than {MOST_MB} MB")
+    if path.stat().st_size > MAX_MB * 2**20:
+        raise InvalidFile(name, f"is larger than {MAX_MB} MB")
     try:
-        return _storable(parse_json(decode(path.read_bytes()).text), MOST_DEPTH)
+        return _storable(parse_json(decode(path.read_bytes()).text), MAX_DEPTH)
     except FileFault as fault:
         raise InvalidFile(name, fault.cause) from None
     except RecursionError:

@@ -12,7 +12,7 @@ from ..services import crossref, openalex
 from ..services.client import Client, NotAsked
 from ..services.transfers import TransferError
 
-MOST_LOOK_UPS = 2000
+MAX_LOOK_UPS = 2000
 _KNOWS_RETRACTIONS = {"OpenAlex", "Crossref", "PubMed", "Europe PMC"}
 _OTHER_SERVICES = {"Semantic Scholar", "arXiv"}
 
@@ -28,9 +28,9 @@ def complete(run: Run, papers: list[Paper], hits_too: bool = False) -> list[Pape
     wanted = sorted(
         set(unchecked) - set(hits), key=lambda n: (papers[n].title != "unknown", papers[n].abstract is not None, n)
     )
-    if len(wanted) > MOST_LOOK_UPS and not run.offline:
-        run.warn(f"Of {len(wanted):,} imported records, the {MOST_LOOK_UPS:,} least complete were looked up by DOI.")
-    wanted = wanted[:MOST_LOOK_UPS]
+    if len(wanted) > MAX_LOOK_UPS and not run.offline:
+        run.warn(f"Of {len(wanted):,} imported records, the {MAX_LOOK_UPS:,} least complete were looked up by DOI.")
+    wanted = wanted[:MAX_LOOK_UPS]
 
     def report(name: str, error: TransferError) -> None:
         run.report(f"{name} {error}, so some imported records were not completed by DOI.", error.passing)
@@ -41,7 +41,7 @@ def complete(run: Run, papers: list[Paper], hits_too: bool = False) -> list[Pape
     answered = _look_up(run, "OpenAlex", papers, wanted, report)
     _look_up(run, "Crossref", papers, [n for n in wanted if n not in answered or _lacks_much(papers[n])], report)
     if hits_too:
-        _look_up(run, "OpenAlex", papers, [n for n in hits if papers[n].kind != "preprint"][:MOST_LOOK_UPS], warn)
+        _look_up(run, "OpenAlex", papers, [n for n in hits if papers[n].kind != "preprint"][:MAX_LOOK_UPS], warn)
     return papers
 
 

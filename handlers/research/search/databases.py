@@ -11,7 +11,7 @@ from . import catalogue
 from .catalogue import Entry
 
 VERSION = 1
-MOST_FROM_DBIS = 10
+MAX_FROM_DBIS = 10
 _ORDER = ("high", "medium", "low")
 
 
@@ -94,7 +94,7 @@ def _add_from_dbis(databases: list[Database], listed: list[Listed], discipline: 
     for found in sorted(listed, key=lambda each: each.light == "red"):
         entry = catalogue.look_up(found.name)
         database = by_name.get(entry.name if entry else found.name)
-        if not database and found.is_top and added < MOST_FROM_DBIS:
+        if not database and found.is_top and added < MAX_FROM_DBIS:
             database = _database(Entry(found.name, found.url, [discipline]), "medium", [discipline])
             databases.append(by_name.setdefault(found.name, database))
             added += 1

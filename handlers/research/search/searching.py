@@ -16,7 +16,7 @@ from . import catalogue
 from .catalogue import Entry
 from .search_strings import translation
 
-MOST_VARIATIONS = 3
+MAX_VARIATIONS = 3
 
 
 class Found(NamedTuple):
@@ -41,7 +41,7 @@ def _queries(run: Run, strings: SearchStrings, name: str) -> list[str]:
     own, primary = strings.databases.get(name), strings.primary_string
     if not own or own == run.recall("translations", {}).get(name):
         own = translation(run, primary, name)
-    broader = [each for each in strings.variations if not each.startswith(f"{primary} AND")][:MOST_VARIATIONS]
+    broader = [each for each in strings.variations if not each.startswith(f"{primary} AND")][:MAX_VARIATIONS]
     others = [translation(run, each, name) for each in broader] if run.config.search_strategy.adaptive_expansion else []
     return list(dict.fromkeys([own, *others]))
 

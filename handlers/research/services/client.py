@@ -22,10 +22,10 @@ from .transfers import NETWORK_ERRORS, TransferError, cut_off, explained, limite
 
 T = TypeVar("T")
 TRIES = 3
-LONGEST_WAIT_SECONDS = 10
+MAX_WAIT_SECONDS = 10
 """For a service that says "later". After a longer one the phase is retried, or the service is given up."""
 HOPELESS_SECONDS = 120
-MOST_REPLY_MB = 64
+MAX_REPLY_MB = 64
 _INDEX = "requests.jsonl"
 
 
@@ -126,7 +126,7 @@ class Client:
         while not pace.turn.acquire(timeout=0.1):
             self.run.check()
         try:
-            if (wait := pace.free_at - time.monotonic()) > LONGEST_WAIT_SECONDS:
+            if (wait := pace.free_at - time.monotonic()) > MAX_WAIT_SECONDS:
                 raise _told_to_wait(wait)
             sleep_until(pace.free_at, self.run.check)
             url = httpx.URL(self._base + path, params=parameters)
@@ -138,7 +138,7 @@ class Client:
             finally:
                 pace.free_at = time.monotonic() + gap
             pace.free_at = time.monotonic() + (wait := max(gap, _demanded_wait(status, said)))
-            if status == 429 and wait > LONGEST_WAIT_SECONDS:
+            if status == 429 and wait > MAX_WAIT_SECONDS:
                 # Not for hours, or a key that the user then adds would not be tried.
                 pace.free_at = time.monotonic() + (wait if wait <= HOPELESS_SECONDS else gap)
                 raise _told_to_wait(wait)
@@ -155,7 +155,7 @@ class Client:
             with http.stream("GET", url, headers=headers) as response:
                 target = response.next_request
                 if not target or (target.url.scheme, target.url.netloc) != (url.scheme, url.netloc):
-                    pieces = limited(response, MOST_REPLY_MB, self.settings.timeout_seconds, self.run.check)
+                    pieces = limited(response, MAX_REPLY_MB, self.settings.timeout_seconds, self.run.check)
                     return response.status_code, response.headers, b"".join(pieces)
                 url = target.url
         raise TransferError("redirects in a circle")
@@ -208,4 +208,4 @@ def _demanded_wait(status: int, headers: httpx.Headers) -> float:
         except ValueError:
             return 2
     limit, interval = (number(headers.get(f"x-rate-limit-{name}", "").rstrip("s")) for name in ("limit", "interval"))
-    return min(interval / limit, LONGEST_WAIT_SECONDS) if limit and interval else 0
+    return min(interval / limit, MAX_WAIT_SECONDS) if limit and interval else 0

@@ -52,10 +52,10 @@ def cut_off(client: httpx.Client, seconds: float) -> Iterator[None]:
         timer.cancel()
 
 
-def limited(response: httpx.Response, most_mb: float, seconds: float, check: Callable[[], None]) -> Iterator[bytes]:
-    too_large = TransferError(f"sent more than {most_mb:g} MB")
+def limited(response: httpx.Response, max_mb: float, seconds: float, check: Callable[[], None]) -> Iterator[bytes]:
+    too_large = TransferError(f"sent more than {max_mb:g} MB")
     stated, size = response.headers.get("content-length", ""), 0
-    if stated.isdecimal() and int(stated[:20]) > most_mb * 2**20:
+    if stated.isdecimal() and int(stated[:20]) > max_mb * 2**20:
         raise too_large
     # A piece is unpacked before it is counted, and a few bytes that were packed twice can fill the memory.
     if re.search(r"(?i)br|zstd|(?:gzip|deflate).*(?:gzip|deflate)", response.headers.get("content-encoding", "")):
@@ -63,7 +63,7 @@ def limited(response: httpx.Response, most_mb: float, seconds: float, check: Cal
     deadline = time.monotonic() + WHOLE_REPLY * seconds
     for piece in response.iter_bytes():
         check()
-        if (size := size + len(piece)) > most_mb * 2**20:
+        if (size := size + len(piece)) > max_mb * 2**20:
             raise too_large
         if time.monotonic() > deadline:
             raise TransferError(f"took more than {WHOLE_REPLY * seconds:g} s to send its reply", passing=True)

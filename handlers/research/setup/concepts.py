@@ -8,9 +8,9 @@ from ....state.index.stop_words import STOP_WORDS
 from ..common.run_config import RunConfig
 from .vocabulary import BROAD_WORDS, FILLER_WORDS, SPELLINGS, SYNONYMS
 
-MOST_GROUPS = 3
+MAX_GROUPS = 3
 """Of those that dropdesk makes up. Each further one loses papers that word it differently."""
-MOST_PRIMARY_GROUPS = 4
+MAX_PRIMARY_GROUPS = 4
 SAME_CONCEPT = 0.5
 _WORD = re.compile(r'["“„][^"“”„]+["”“]|\([A-Z][\w-]*[A-Z]s?\)|[^\W_]+(?:[-/+#’\'.][^\W_]+)*[+#]*|[^\w\s]')
 _BREAKS = STOP_WORDS["en"] | STOP_WORDS["de"] | FILLER_WORDS
@@ -60,7 +60,7 @@ def _is_break(word: str) -> bool:
 def _from_question(question: str) -> tuple[list[list[str]], list[str]]:
     found = list({tuple(group): group for group in phrases(question)}.values()) or [re.findall(r"\w+", question)[:8]]
     telling = [group for group in found if not all(term in BROAD_WORDS for term in group)] or found
-    chosen = sorted(telling, key=lambda group: -len(" ".join(group)))[:MOST_GROUPS]
+    chosen = sorted(telling, key=lambda group: -len(" ".join(group)))[:MAX_GROUPS]
     further = [term for group in found if group not in chosen for term in group]
     return [[part for term in group for part in _with_parts(term)] for group in found if group in chosen], further
 
@@ -75,7 +75,7 @@ def _from_primary(keywords: Sequence[str], closeness: Closeness) -> tuple[list[l
     groups: list[list[str]] = []
     for term in keywords:
         nearness = [_nearness(term, group[0], closeness) for group in groups]
-        if nearness and (max(nearness) >= 0.65 or len(groups) >= MOST_PRIMARY_GROUPS):
+        if nearness and (max(nearness) >= 0.65 or len(groups) >= MAX_PRIMARY_GROUPS):
             groups[nearness.index(max(nearness))].append(term)
         else:
             groups.append([term])

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from ...core.errors import FileFault
 from ...text.decoding import decode
 from ...text.language import detect_language
-from ..common.run_config import MOST_QUOTE_WORDS, RunConfig
+from ..common.run_config import MAX_QUOTE_WORDS, RunConfig
 from ..runs.folder import RunFolder
 from ..runs.layout import CONFIG, MEMORY, JsonFile
 from ..runs.run import Run
@@ -19,8 +19,8 @@ from .concepts import concept_groups, phrases
 from .form import FURTHER, GROUPS, LABELS, PRIMARY, Values, form_text, parse_form, values_of, with_values
 
 VERSION = 1
-MOST_FORM_BYTES = 200_000
-MOST_TERMS = 300
+MAX_FORM_BYTES = 200_000
+MAX_TERMS = 300
 _IN_FORCE = JsonFile(f"{MEMORY}/config.json", RunConfig)
 _GERMAN = re.compile(r"(?i)[äöüß]|(?:ung|keit|heit|schaft|ismus)(?:en)?\b")
 
@@ -67,8 +67,8 @@ def _edited_form(run: RunFolder) -> str | None:
 
 
 def _read_form(run: Run, form: str) -> Values:
-    if (run.path / form).stat().st_size > MOST_FORM_BYTES:
-        raise InvalidFile(form, f"is larger than {MOST_FORM_BYTES // 1000} kB")
+    if (run.path / form).stat().st_size > MAX_FORM_BYTES:
+        raise InvalidFile(form, f"is larger than {MAX_FORM_BYTES // 1000} kB")
     try:
         parsed = parse_form(decode((run.path / form).read_bytes()).text)
     except FileFault as fault:
@@ -111,8 +111,8 @@ def _with_groups(run: Run, config: RunConfig) -> RunConfig:
         run.check()
         return run.stores.meaning(run.check).embedder.embed_passages([term])[0]
 
-    if len(config.terms) > MOST_TERMS:
-        raise InvalidFile(CONFIG.path, f"has {len(config.terms):,} keywords, and the most is {MOST_TERMS}")
+    if len(config.terms) > MAX_TERMS:
+        raise InvalidFile(CONFIG.path, f"has {len(config.terms):,} keywords, and the most is {MAX_TERMS}")
     groups, further = concept_groups(config, lambda one, other: float(vector(one) @ vector(other)))
     return RunConfig.model_validate(with_values(config.model_dump(), {GROUPS: groups, FURTHER: further}))
 
@@ -121,8 +121,8 @@ def config_warnings(config: RunConfig) -> list[str]:
     warnings = []
     if keys := config.unobeyed_keys():
         warnings.append(f"{CONFIG.path}: dropdesk does not obey {', '.join(f'`{key}`' for key in keys)}.")
-    if (words := config.output_preferences.max_words_per_quote) > MOST_QUOTE_WORDS:
-        warnings.append(f"`max_words_per_quote` is {words}, but quotes have at most {MOST_QUOTE_WORDS} words.")
+    if (words := config.output_preferences.max_words_per_quote) > MAX_QUOTE_WORDS:
+        warnings.append(f"`max_words_per_quote` is {words}, but quotes have at most {MAX_QUOTE_WORDS} words.")
     question = config.research_question
     language = detect_language(question, "de" if _GERMAN.search(question) and not question.isascii() else "en")
     english = [term for term in config.terms if term.isascii() and not _GERMAN.search(term)]

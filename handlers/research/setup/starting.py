@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from ....config.errors import ErrorType
 from ....config.printable import one_line
 from ....state.stores import Stores
 from ...core.errors import FileFault
@@ -18,7 +19,7 @@ from ..runs.listing import run_names
 from ..runs.validation import json_bytes
 from .concepts import phrases
 from .form import QUESTION, TITLE, parse_form, with_values
-from .setting_up import MOST_FORM_BYTES, form_problems
+from .setting_up import MAX_FORM_BYTES, form_problems
 
 
 class Question(BaseModel):
@@ -51,8 +52,10 @@ def start_run(stores: Stores, config: dict[str, Any], origin: dict[str, Any] | N
 
 
 def read_question(source: Source) -> Question:
-    if source.path.stat().st_size > MOST_FORM_BYTES:
-        raise FileFault("oversize", "is too long for a research question", "If it is a document, move it to inbox/.")
+    if source.path.stat().st_size > MAX_FORM_BYTES:
+        raise FileFault(
+            ErrorType.OVERSIZE, "is too long for a research question", "If it is a document, move it to inbox/."
+        )
     text, warnings = decode(source.path.read_bytes())
     values, unknown, prose = parse_form(text)
     if not values.get(QUESTION) and prose:
@@ -61,12 +64,12 @@ def read_question(source: Source) -> Question:
         if prose[0] != asked[0] and text.lstrip().startswith("#"):
             values.setdefault(TITLE, prose[0])
     if not re.search(r"\w", values.get(QUESTION, "")):
-        raise FileFault("no_text", "holds no research question", "Write one in it.")
+        raise FileFault(ErrorType.NO_TEXT, "holds no research question", "Write one in it.")
     try:
         config = config_data(values)
     except ValidationError as error:
         raise FileFault(
-            "parse_error", f"is not valid: {form_problems(error)}", "Mend it, and the run starts."
+            ErrorType.PARSE_ERROR, f"is not valid: {form_problems(error)}", "Mend it, and the run starts."
         ) from None
     # Unknown keys of the configuration are reported with the run.
     return Question(config=config | dict.fromkeys(unknown, "not understood"), warnings=warnings)

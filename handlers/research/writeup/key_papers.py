@@ -7,7 +7,7 @@ from ..common.models import RankedPaper
 
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d\b")
 _FILLERS = frozenset({"et", "al", "and", "und", "the", "of", "in", "a", "on", "for"})
-_SHORTEST_TITLE = 20
+_MIN_TITLE_LENGTH = 20
 
 
 def find_key_paper(named: str, ranked: list[RankedPaper]) -> RankedPaper | None:
@@ -19,7 +19,7 @@ def find_key_paper(named: str, ranked: list[RankedPaper]) -> RankedPaper | None:
     for paper in ranked:
         titles = folded(paper.title), folded(paper.title.partition(":")[0])
         is_another = doi and paper.doi
-        if not is_another and (whole in titles or (len(titles[0]) >= _SHORTEST_TITLE and titles[0] in whole)):
+        if not is_another and (whole in titles or (len(titles[0]) >= _MIN_TITLE_LENGTH and titles[0] in whole)):
             return paper
     if year := _YEAR.search(named):
         words = _words(_YEAR.sub(" ", named))

@@ -89,7 +89,7 @@ def _is_fit(quote: Quote, paper: Paper, notices: list[str]) -> bool:
 
 
 def _entry(quote: Quote, citation: Citation, config: RunConfig) -> LibraryQuote:
-    notes, words, most = remarks.notes_on(quote), quote.quote_text.split(), config.most_quote_words
+    notes, words, most = remarks.notes_on(quote), quote.quote_text.split(), config.max_quote_words
     if len(words) > most:
         words = [*words[: most - 1], "[…]"]
         notes.append(f"it is cut to {most} words, and quotes.json has the rest")

@@ -10,7 +10,7 @@ from ..quotes.models import Quotes
 from ..references.markup import message, shown
 from .models import Library
 
-_MOST_LISTED = 200
+_MAX_LISTED = 200
 _STATUS = {"ok": "searched", "empty": "no hits", "failed": "failed", "skipped": "not searched"}
 
 
@@ -176,11 +176,11 @@ def _downloads(facts: Facts, library: Library) -> Iterator[str]:
     if lost:
         rows = (
             [paper.source_id, paper.title, one.reason] if paper else ["", one.doi, one.reason]
-            for one, paper in lost[:_MOST_LISTED]
+            for one, paper in lost[:_MAX_LISTED]
         )
         yield _table(["Id", "Paper", "Why it is missing"], rows, last=message)
-        if len(lost) > _MOST_LISTED:
-            yield f"downloads/downloads.json has the other {len(lost) - _MOST_LISTED:,}."
+        if len(lost) > _MAX_LISTED:
+            yield f"downloads/downloads.json has the other {len(lost) - _MAX_LISTED:,}."
 
 
 def _quotes(facts: Facts, library: Library) -> Iterator[str]:
@@ -217,8 +217,8 @@ def _table(head: Sequence[str], rows: Iterable[Sequence[object]], last: Callable
 
 
 def _listed(texts: Sequence[str]) -> str:
-    rest = [f"and {len(texts) - _MOST_LISTED:,} more"] * (len(texts) > _MOST_LISTED)
-    return "\n".join(f"- {message(text)}" for text in [*texts[:_MOST_LISTED], *rest])
+    rest = [f"and {len(texts) - _MAX_LISTED:,} more"] * (len(texts) > _MAX_LISTED)
+    return "\n".join(f"- {message(text)}" for text in [*texts[:_MAX_LISTED], *rest])
 
 
 def _code(text: str) -> str:

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from ....config.errors import DropdeskError
+from ....config.errors import DropdeskError, ErrorType
 from ....state.db.durable import write_atomically
 from ..papers.source_ids import SourceIds
 from ..quotes.ids import QuoteIds
@@ -43,6 +43,6 @@ def _load(file: JsonFile[M], path: Path, notices: list[str]) -> M:
     except OSError as error:
         raise DropdeskError(f"{path} cannot be read: {error.strerror}.", order) from None
     except InvalidFile as error:
-        raise DropdeskError(error.message, order, error_type="invalid") from None
+        raise DropdeskError(error.message, order, error_type=ErrorType.INVALID) from None
     notices += [*checked.set_aside, *checked.altered_quotes(path.name)]
     return checked.value

@@ -121,5 +121,5 @@ def test_a_worker_cuts_as_the_daemon_would_and_leaves_it_a_huge_text(folder, emb
     source = Source(folder / "a.md", ReadOptions.of(Settings()), ruler=embedder.ruler)
     expected = extracting.prepare(document, embedder.count_tokens, embedder.room)
     assert expected.rows and vars(extracting.extract(source).chunks) == vars(expected)
-    monkeypatch.setattr(extracting, "MOST_CHARACTERS", 10)
+    monkeypatch.setattr(extracting, "MAX_CHARACTERS", 10)
     assert extracting.extract(source).chunks is None

@@ -150,7 +150,7 @@ def test_a_paper_or_a_manual_describes_and_does_not_decide(found):
     assert found(paper) == found(manual) == []
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MOST_DECISIONS", 1), ("MOST_CHARACTERS", 30)])
+@pytest.mark.parametrize(("limit", "value"), [("MAX_DECISIONS", 1), ("MAX_CHARACTERS", 30)])
 def test_a_cut_off_is_reported(tmp_path, monkeypatch, limit, value):
     monkeypatch.setattr(extractor, limit, value)
     findings = find_decisions(read(tmp_path / "a.md", "Decision: Move to the attic.\n\nDecision: Paint the door."))

@@ -36,9 +36,9 @@ def library(tmp_path):
     library.database.close()
 
 
-@pytest.mark.parametrize("most_recent", [1, 100, 4000])
-def test_they_equal_fts5_through_edits_removals_and_scrubs(library, monkeypatch, most_recent):
-    monkeypatch.setattr("dropdesk.state.index.recent.MOST_RECENT", most_recent)
+@pytest.mark.parametrize("max_recent", [1, 100, 4000])
+def test_they_equal_fts5_through_edits_removals_and_scrubs(library, monkeypatch, max_recent):
+    monkeypatch.setattr("dropdesk.state.index.recent.MAX_RECENT", max_recent)
     packing.pack(library.database)
     assert set(WORDS) <= set(library.packed_terms())
     steps = [library.put] * 4 + [library.remove] * 3

@@ -61,7 +61,7 @@ def test_an_index_that_was_let_go_comes_back_whatever_became_of_its_file(tmp_pat
     index = VectorIndex(database, path, "toy", 8)
     index.catch_up()
     index.save()
-    index.let_go(idle_seconds=0)
+    index.release_idle(idle_seconds=0)
     assert (len(index._index), len(index)) == (0, 60)
     mishap(path)
     if edited:

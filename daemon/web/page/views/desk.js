@@ -24,7 +24,7 @@ import {
 } from "../words.js";
 
 const STEP = 25;
-const MOST_FAILURES = 5;
+const MAX_FAILURES = 5;
 
 export function deskView(options) {
   const [controls, summary, failures, list, folders] = Array.from({ length: 5 }, () => h(""));
@@ -56,7 +56,7 @@ export function deskView(options) {
   );
   live(
     failures,
-    () => call("recent_files", { state: "failed", limit: MOST_FAILURES }),
+    () => call("recent_files", { state: "failed", limit: MAX_FAILURES }),
     (found) => drawFailures(found, narrow),
   );
   const refreshList = live(

@@ -4,7 +4,7 @@ import { h, message, svg } from "../dom.js";
 import { badge, section, table } from "../widgets.js";
 import { baseName, counted, day, moment, percent } from "../words.js";
 
-const MOST_DRAWN = 30;
+const MAX_DRAWN = 30;
 const SERIES = [
   ["Passed", (run) => run.passed / run.total],
   ["Recall", (run) => run.recall_at_k],
@@ -24,7 +24,7 @@ export function evaluations(runs) {
 }
 
 function drawSet([key, all]) {
-  const [runs, last] = [all.slice(-MOST_DRAWN), all.at(-1)];
+  const [runs, last] = [all.slice(-MAX_DRAWN), all.at(-1)];
   const legend = SERIES.map(([name, of], index) =>
     h(`span.legend.series-${index}`, `${name} `, h("strong", percent(of(last)))),
   );

@@ -10,7 +10,7 @@ import { action, badge, empty, meter, select } from "../widgets.js";
 import { capital, counted, joined, number } from "../words.js";
 
 const STEP = 30;
-const MOST_AUTHORS = 3;
+const MAX_AUTHORS = 3;
 const SCORES = {
   relevance: "Relevance",
   citation_impact: "Citations",
@@ -92,9 +92,9 @@ function drawPaper(paper, run, mark) {
   const { source_id: id, title, authors, download } = paper;
   const names =
     authors
-      .slice(0, MOST_AUTHORS)
+      .slice(0, MAX_AUTHORS)
       .map((author) => author.split(",")[0])
-      .join(", ") + (authors.length > MOST_AUTHORS ? " et al." : "");
+      .join(", ") + (authors.length > MAX_AUTHORS ? " et al." : "");
   const facts = joined(
     names,
     paper.year,

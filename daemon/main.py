@@ -28,7 +28,7 @@ from .client import control_socket
 from .operations.context import Context
 from .runtime import allocator
 from .runtime.notify import Notifier
-from .runtime.supervisor import Gate, all_cores
+from .runtime.supervisor import Supervisor, all_cores
 from .web import Web
 from .workers.executors.choice import Executors
 
@@ -51,7 +51,7 @@ class Daemon:
 
     def __init__(self, desk: Path, flags: Mapping[str, Any], once: bool) -> None:
         self._desk, self._flags, self._once = desk, flags, once
-        self._gate = Gate()
+        self._supervisor = Supervisor()
         self._notifier = Notifier()
         self._pinged_at = 0.0
         self._interrupted = False
@@ -73,7 +73,7 @@ class Daemon:
             self._check_database(stores)
             make_folders(paths)
             configure_logging(paths.log, console_level or settings.log_level, owner=True)
-            self._gate.desk_is_present = presence(paths)
+            self._supervisor.desk_is_present = presence(paths)
             try:
                 self._serve(Context(stores), on_progress)
                 self._check_outcome(paths)
@@ -99,21 +99,21 @@ class Daemon:
                 self._stop(context)
 
     def _check_outcome(self, paths: DeskPaths) -> None:
-        if fatal := self._gate.fatal:
+        if fatal := self._supervisor.fatal:
             raise fatal if isinstance(fatal, DropdeskError) else damaged(paths.database, fatal)
         if self._once and self._interrupted:
             raise DropdeskError(
                 "Stopped before all was handled.", "Run it again to go on.", error_type=ErrorType.INTERRUPTED
             )
-        if self._once and self._gate.faults:
+        if self._once and self._supervisor.faults:
             raise DropdeskError("A step of the work failed.", "`dropdesk logs --level error` shows which.")
 
     def _work(self, context: Context, on_progress: Progress) -> None:
-        stores, gate = context.stores, self._gate
+        stores, supervisor = context.stores, self._supervisor
         if self._once and stores.database.meta("paused"):
             raise DropdeskError("This desk is paused.", "Run `dropdesk resume` first.")
-        executors = Executors(stores, gate.check)
-        warming = threading.Thread(target=gate.guard, args=(executors.local.workers[0].stand_by,), daemon=True)
+        executors = Executors(stores, supervisor.check)
+        warming = threading.Thread(target=supervisor.guard, args=(executors.local.workers[0].stand_by,), daemon=True)
         warming.start()  # on another core, while the engine and the model load
         from .pipeline.engine import Engine
 
@@ -121,48 +121,48 @@ class Daemon:
         gc.enable()
         stores.meaning(self._meanwhile).index.catch_up(self._meanwhile)
         warming.join()
-        context.engine = engine = Engine(stores, gate, executors, self._flags, self._once)
+        context.engine = engine = Engine(stores, supervisor, executors, self._flags, self._once)
         self._reload = engine.reload_soon
         engine.start()
         log.info("ready", path=str(self._desk), pid=os.getpid())
         while not (self._once and self._is_finished(engine)):
             self._meanwhile()
-            engine.reconciler.agenda.relieve()
+            engine.reconciler.tasks.relieve()
             engine.timed.relieve()
             if context.web:
                 context.web.follow_settings()
             if on_progress:
                 on_progress(stores.files.pending() + engine.reconciler.unseen())
-            gate.sleep(0.02 if self._once else 0.25)
-        engine.chores.build_products()
-        engine.chores.embed_records()
-        engine.chores.tidy(thoroughly=True)
+            supervisor.sleep(0.02 if self._once else 0.25)
+        engine.maintenance.build_products()
+        engine.maintenance.embed_records()
+        engine.maintenance.tidy(thoroughly=True)
 
     def _is_finished(self, engine: "Engine") -> bool:
-        if self._gate.disk_full:
+        if self._supervisor.disk_full:
             raise disk_refusal()
         # Errands and files hand work to each other, so nothing may have changed while both were looked at.
-        changed_at, errands = engine.changed_at, len(engine.reconciler.agenda)
+        changed_at, errands = engine.changed_at, len(engine.reconciler.tasks)
         restless = time.monotonic() - changed_at > RESTLESS_SECONDS and errands <= len(engine.reconciler.hints.files())
         if (errands and not restless) or engine.stores.files.any_in_progress():
             return False
         with engine.stores.database.exclusively():  # what follows a commit happens under this lock
-            return changed_at == engine.changed_at and (restless or not len(engine.reconciler.agenda))
+            return changed_at == engine.changed_at and (restless or not len(engine.reconciler.tasks))
 
     def _meanwhile(self) -> None:
         """Tell systemd that we are well, for as long as every working thread is."""
-        self._gate.check()
+        self._supervisor.check()
         seconds = self._notifier.ping_seconds
         if seconds and time.monotonic() - self._pinged_at > seconds:
             self._pinged_at = time.monotonic()
-            if stuck := self._gate.stuck_threads():
+            if stuck := self._supervisor.stuck_threads():
                 log.error("threads_stuck", threads=stuck)
             else:
                 self._notifier.send("WATCHDOG=1")
 
     def _stop(self, context: Context) -> None:
         self._notifier.send("STOPPING=1")
-        self._gate.stopping.set()
+        self._supervisor.stopping.set()
         try:
             if context.engine:
                 context.engine.stop()
@@ -174,7 +174,7 @@ class Daemon:
         log.info("stopped")
 
     def _terminate(self) -> None:
-        self._gate.stopping.set()
+        self._supervisor.stopping.set()
         time.sleep(STOP_SECONDS)  # another program may hold the database, or a disk may hang
         os._exit(int(self._once and self._interrupted))
 

@@ -9,14 +9,14 @@ from pydantic import Field
 
 from ...config.errors import DropdeskError, ErrorType
 from ...config.printable import valid_name
-from ...handlers.formats.rendering.request import Wish
+from ...handlers.formats.rendering.request import PageRequest
 from ...state.files.table import File
 from ...state.index.keywords import Keywords
 from ...state.index.matching import Matcher
 from ...state.index.passages import Passage
 from ...state.index.query import Filters, parse_query
 from ...state.stores import Stores
-from ..workers.page_renderer import Easel
+from ..workers.page_renderer import PageRenderer
 from .context import Context, Request, Result
 from .decisions import Id
 from .search import Text, source_of, title_of
@@ -24,7 +24,7 @@ from .search import Text, source_of, title_of
 MAX_REACH = 50
 MAX_QUOTE_CHARACTERS = 5000
 _SCANS = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
-_EASEL = Easel()
+_RENDERER = PageRenderer()
 
 Quote = Annotated[Text, Field(max_length=MAX_QUOTE_CHARACTERS)]
 Page = Annotated[int, Field(ge=1, le=10**6)]
@@ -143,8 +143,8 @@ def page_picture(context: Context, request: PictureRequest) -> Picture:
     if not (kind := _picture_kind(read_as, file.path)):
         message = f"{valid_name(request.source)} is neither a PDF nor a scan."
         raise DropdeskError(message, "`passage` gives its text.", error_type=ErrorType.UNSUPPORTED)
-    wish = Wish(kind == "pdf", request.page, request.width, request.passage, request.quote, request.ocr)
-    drawn = _EASEL.draw(stores.roots.get(file.root_id).path / file.path, wish, stores.settings)
+    wanted = PageRequest(kind == "pdf", request.page, request.width, request.passage, request.quote, request.ocr)
+    drawn = _RENDERER.draw(stores.roots.get(file.root_id).path / file.path, wanted, stores.settings)
     return Picture(
         base64=base64.b64encode(drawn.jpeg).decode(),
         width=drawn.width,

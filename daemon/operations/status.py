@@ -86,7 +86,7 @@ def status(context: Context, request: Request) -> Status:
             documents=documents,
             chunks=chunks,
             unembedded_chunks=unembedded,
-            seconds_left=engine.pace.seconds_for(pending, expected_chunks) if engine and pending else None,
+            seconds_left=engine.throughput.seconds_for(pending, expected_chunks) if engine and pending else None,
             working_on=_activities(context, roots),
             folders=[
                 Folder(path=shown_path(r), kind=r.kind, project=r.project, offline=r.offline, skipped=r.skipped)
@@ -110,7 +110,7 @@ def _activities(context: Context, roots: dict[int, Root]) -> list[Activity]:
         doing = "OCR, {} of {} pages done".format(*turn.progress) if turn.progress else "reading"
         found.append((turn.file.root_id, turn.file.path, doing))
     embedding = context.stores.files.where("state = 'processing' AND stored = 1 ORDER BY urgency DESC LIMIT 1")
-    found += [(file.root_id, file.path, "embedding") for file in embedding if not engine.gate.paused]
+    found += [(file.root_id, file.path, "embedding") for file in embedding if not engine.supervisor.paused]
     found += [(*key, "waiting until it stops changing") for key in engine.reconciler.hints.files()[:MAX_LISTED]]
     return [Activity(path=roots[root].path_of(path), doing=doing) for root, path, doing in found if root in roots]
 
@@ -130,7 +130,8 @@ def warnings(context: Context, roots: dict[int, Root]) -> list[str]:
         unwatched = {root: reason for root, reason in dict(engine.watcher.unwatched).items() if root in roots}
         found += [f"{roots[root].path} is scanned instead of watched: {why}." for root, why in unwatched.items()]
         found += filter(
-            None, (engine.settings_error, engine.executors.warning, DISK_MESSAGE if engine.gate.disk_full else None)
+            None,
+            (engine.settings_error, engine.executors.warning, DISK_MESSAGE if engine.supervisor.disk_full else None),
         )
     elif stores.owner:
         found.append(STARTING)

@@ -27,14 +27,14 @@ def with_unread(context: Context, projects: list[str], gaps: Gaps, warnings: lis
 
 
 def _untracked(stores: Stores, projects: list[str]) -> int:
-    from ..watch.tree import Territory  # which loads every handler
+    from ..watch.tree import Tree  # which loads every handler
 
     roots = stores.roots.all().values()
     places = (
         place
         for root in roots
         if not root.offline
-        for place, _ in islice(Territory(root, roots, stores.paths, stores.settings).walk("", _idle), MAX_LOOKED_AT)
+        for place, _ in islice(Tree(root, roots, stores.paths, stores.settings).walk("", _idle), MAX_LOOKED_AT)
         if place.handler.startswith("library") and is_among(place.project, projects)
     )
     return sum(not stores.files.at(place.root_id, place.path) for place in places)

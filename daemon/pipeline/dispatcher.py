@@ -22,7 +22,7 @@ from ...state.files.roots import Root
 from ...state.files.table import File, State
 from ...state.files.tracker import Superseded
 from ...state.stores import Stores
-from ..runtime.supervisor import Bell, Gate
+from ..runtime.supervisor import Bell, Supervisor
 from ..watch.reconciler import Reconciler, signature_now
 from ..workers.executors.choice import Executors
 from ..workers.executors.interface import Unreachable
@@ -56,14 +56,14 @@ class Dispatcher:
     def __init__(
         self,
         stores: Stores,
-        gate: Gate,
+        supervisor: Supervisor,
         executors: Executors,
         reconciler: Reconciler,
         on_stored: Callable[[File], None],
         embedding_bell: Bell,
     ) -> None:
         self._executors, self._embedding_bell = executors, embedding_bell
-        self._stores, self._gate, self._reconciler, self._on_stored = stores, gate, reconciler, on_stored
+        self._stores, self._supervisor, self._reconciler, self._on_stored = stores, supervisor, reconciler, on_stored
         self.bell = Bell()
         self.in_hand: dict[int, Turn] = {}
         """By lane."""
@@ -87,7 +87,7 @@ class Dispatcher:
                     record_failure(stores, file, fault, self._reconciler.stamps)
 
     def add_lane(self, lane: int) -> None:
-        self._gate.start_thread(
+        self._supervisor.start_thread(
             f"lane-{lane}", partial(self._step, lane), partial(self._executors.local.release_idle, lane)
         )
 
@@ -95,7 +95,7 @@ class Dispatcher:
         heard = self.bell.listen()
         turn = None
         try:
-            turn = self._gate.persist(lambda: self._take(lane))
+            turn = self._supervisor.retry_while_disk_full(lambda: self._take(lane))
         finally:
             self._share_core(lane, turn)
         if not turn:
@@ -114,15 +114,15 @@ class Dispatcher:
     def _share_core(self, lane: int, turn: Turn | None) -> None:
         """Embedding does not wait for OCR, which may take days, nor where it has a device of its own."""
         if turn and not (turn.carried or self.unfinished) and self._stores.settings.model.device == "cpu":
-            changed = self._gate.backlog.reading(lane, turn.file.urgency)
+            changed = self._supervisor.backlog.reading(lane, turn.file.urgency)
         else:
-            changed = self._gate.backlog.resting(lane)
+            changed = self._supervisor.backlog.resting(lane)
         if changed:
             self._embedding_bell.ring()
 
     def _take(self, lane: int) -> Turn | None:
         # A further lane would have to start its worker, so a lone drop is left to the first.
-        if not self._gate.admits(lane) or (lane and not self._first_is_busy):
+        if not self._supervisor.admits(lane) or (lane and not self._first_is_busy):
             return None
         with self._claiming:
             options, stamps = ReadOptions.of(self._stores.settings), self._reconciler.stamps
@@ -138,7 +138,7 @@ class Dispatcher:
             return turn
 
     def _handle(self, turn: Turn, lane: int) -> None:
-        stores, persist = self._stores, self._gate.persist
+        stores, retry_while_disk_full = self._stores, self._supervisor.retry_while_disk_full
         with stores.database.snapshot():
             file = stores.files.get(turn.file.id)
             if not file or (file.turn, file.state) != (turn.file.turn, State.PROCESSING):
@@ -151,16 +151,16 @@ class Dispatcher:
                     root.path / file.path, turn.options, turn.carried, ruler=stores.meaning().embedder.ruler
                 )
                 value = self._executors.current.extract(lane, handler.extract, source)
-                job = Job(stores, root, file, partial(self._commit, turn, root, file), self._gate.check)
-                persist(lambda: handler.store(value, job))
+                job = Job(stores, root, file, partial(self._commit, turn, root, file), self._supervisor.check)
+                retry_while_disk_full(lambda: handler.store(value, job))
             except Unfinished as step:
                 turn.carried, turn.progress = step.carried, (step.done, step.total)
                 self.unfinished.append(turn)
                 if lane:  # it takes no more if the first has come to rest meanwhile
                     self.bell.ring()
             except Unreachable:
-                persist(lambda: stores.tracker.release(file))
-                self._gate.sleep(1)
+                retry_while_disk_full(lambda: stores.tracker.release(file))
+                self._supervisor.sleep(1)
             except FileFault as fault:
                 self._fail(turn, root, file, fault)
             except (Stopping, Superseded, _Changed):
@@ -172,13 +172,13 @@ class Dispatcher:
                 cause = f"could not be stored ({type(error).__name__})"
                 self._fail(turn, root, file, FileFault(ErrorType.INTERNAL, cause, "See `dropdesk logs`.", passing=True))
         except _Changed:
-            persist(lambda: self._hand_back(file))
+            retry_while_disk_full(lambda: self._hand_back(file))
 
     @contextlib.contextmanager
     def _commit(
         self, turn: Turn, root: Root, file: File, depends_on: Iterable[str], warnings: list[str]
     ) -> Iterator[File]:
-        self._gate.check()
+        self._supervisor.check()
         if signature_now(root, file.path) != file.signature:
             raise _Changed
         with self._stores.tracker.holding(file) as current:
@@ -194,14 +194,14 @@ class Dispatcher:
         age = max(time.time() - file.ctime_ns / 1e9, 0)
         deadline = time.monotonic() + STILL_SECONDS - age
         while (unchanged := signature_now(root, file.path) == file.signature) and time.monotonic() < deadline:
-            self._gate.sleep(0.1)
+            self._supervisor.sleep(0.1)
         if not unchanged:
             raise _Changed
         if fault.error_type == ErrorType.CRASHED and file.crashes + 1 < MAX_CRASHES:  # perhaps memory was short
             columns = {"attempts": file.attempts, "crashes": file.crashes + 1}
-            self._gate.persist(lambda: self._stores.tracker.queue(file, 0, **columns))
+            self._supervisor.retry_while_disk_full(lambda: self._stores.tracker.queue(file, 0, **columns))
         else:
-            self._gate.persist(lambda: record_failure(self._stores, file, fault, turn.stamps))
+            self._supervisor.retry_while_disk_full(lambda: record_failure(self._stores, file, fault, turn.stamps))
 
     def _hand_back(self, file: File) -> None:
         """An early read. The file waits, with no attempt counted, until the reconciler has seen it again."""

@@ -18,8 +18,8 @@ from ...state.db.database import is_damage
 from ...state.files.table import File
 from ...state.files.tracker import Superseded
 from ...state.stores import Stores
-from ..runtime.estimates import Pace
-from ..runtime.supervisor import Bell, Gate
+from ..runtime.estimates import Throughput
+from ..runtime.supervisor import Bell, Supervisor
 from ..workers.executors.choice import Executors
 
 INDEX_BATCH = 32
@@ -42,8 +42,8 @@ class _Task:
 
 
 class Embedding:
-    def __init__(self, stores: Stores, gate: Gate, executors: Executors, pace: Pace) -> None:
-        self._stores, self._gate, self._executors, self._pace = stores, gate, executors, pace
+    def __init__(self, stores: Stores, supervisor: Supervisor, executors: Executors, throughput: Throughput) -> None:
+        self._stores, self._supervisor, self._executors, self._throughput = stores, supervisor, executors, throughput
         self._tasks: list[_Task] = []
         self._unindexed = 0
         self._lock = threading.Lock()
@@ -54,46 +54,46 @@ class Embedding:
             self.add(file)
 
     def add_seat(self, seat: int) -> None:
-        self._gate.start_thread(f"embedding-{seat}", partial(self._step, seat))
+        self._supervisor.start_thread(f"embedding-{seat}", partial(self._step, seat))
 
     def add(self, file: File) -> None:
         with self._lock:
             heapq.heappush(self._tasks, _Task(-file.urgency, file.id, file.turn))
-        if not all(self._gate.backlog.holds_back(seat, file.urgency) for seat in range(self._gate.cores)):
+        if not all(self._supervisor.backlog.holds_back(seat, file.urgency) for seat in range(self._supervisor.cores)):
             self.bell.ring()
 
     def _step(self, seat: int) -> None:
         heard = self.bell.listen()
-        if not (self._gate.admits(seat) and (taken := self._take(seat))):
+        if not (self._supervisor.admits(seat) and (taken := self._take(seat))):
             self.bell.wait(heard, 60)
             return
         task, (of_records, chunk_ids) = taken
         meaning = self._stores.record_meaning() if of_records else self._stores.meaning()
         try:
             rows = meaning.embed(chunk_ids, self._executors.current.embed)
-            self._gate.persist(partial(meaning.keep, rows))
+            self._supervisor.retry_while_disk_full(partial(meaning.keep, rows))
         except Exception as error:
             if is_damage(error) or isinstance(error, Stopping):
                 raise
             rows = []
-            self._gate.persist(partial(self._give_up, task, error))
+            self._supervisor.retry_while_disk_full(partial(self._give_up, task, error))
         try:
             if self._index_is_due(len(rows)):
-                meaning.index.catch_up(self._gate.check)
+                meaning.index.catch_up(self._supervisor.check)
         finally:  # the vectors are safe in SQLite, and no one else would finish the file
             self._batch_done(task, len(rows))
 
     def _batch_done(self, task: _Task, new_vectors: int) -> None:
         with self._lock:
-            self._pace.chunks += new_vectors
+            self._throughput.chunks += new_vectors
             task.in_hand -= 1
             done = not task.in_hand and not task.batches
         if done:
-            self._gate.persist(lambda: self._finish(task))
+            self._supervisor.retry_while_disk_full(lambda: self._finish(task))
 
     def _take(self, seat: int) -> tuple[_Task, _Batch] | None:
         with self._lock:
-            if not self._tasks or self._gate.backlog.holds_back(seat, -self._tasks[0].rank):
+            if not self._tasks or self._supervisor.backlog.holds_back(seat, -self._tasks[0].rank):
                 return None
             task = self._tasks[0]
             if not self._file(task):

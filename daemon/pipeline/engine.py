@@ -11,39 +11,43 @@ from ...config.logs import log, set_console_level
 from ...state.files.table import File, State
 from ...state.files.tracker import ENDS
 from ...state.stores import Stores
-from ..runtime.estimates import Pace
-from ..runtime.supervisor import Gate
-from ..runtime.task_pool import Agenda
+from ..runtime.estimates import Throughput
+from ..runtime.supervisor import Supervisor
+from ..runtime.task_pool import TaskPool
 from ..watch import repositories
 from ..watch.reconciler import Reconciler
 from ..watch.watcher import Watcher
 from ..workers.executors.choice import Executors
 from .dispatcher import Dispatcher
 from .embedding import Embedding
-from .maintenance import Chores
+from .maintenance import Maintenance
 from .scheduler import Schedule
 
 
 class Engine:
-    def __init__(self, stores: Stores, gate: Gate, executors: Executors, flags: Mapping[str, Any], once: bool) -> None:
-        self.stores, self.gate, self._flags, self._once = stores, gate, flags, once
+    def __init__(
+        self, stores: Stores, supervisor: Supervisor, executors: Executors, flags: Mapping[str, Any], once: bool
+    ) -> None:
+        self.stores, self.supervisor, self._flags, self._once = stores, supervisor, flags, once
         self.executors = executors
         self._seats, self._seating = 0, threading.Lock()
-        self.pace = Pace()
-        self.timed = Agenda(gate)
-        self.reconciler = Reconciler(stores, gate, self._ring_all)
+        self.throughput = Throughput()
+        self.timed = TaskPool(supervisor)
+        self.reconciler = Reconciler(stores, supervisor, self._ring_all)
         self.watcher = Watcher(self.reconciler)
-        self.embedding = Embedding(stores, gate, executors, self.pace)
-        self.dispatcher = Dispatcher(stores, gate, executors, self.reconciler, self.embedding.add, self.embedding.bell)
-        self.chores = Chores(stores, gate)
+        self.embedding = Embedding(stores, supervisor, executors, self.throughput)
+        self.dispatcher = Dispatcher(
+            stores, supervisor, executors, self.reconciler, self.embedding.add, self.embedding.bell
+        )
+        self.maintenance = Maintenance(stores, supervisor)
         self.schedule = Schedule(self)
         self.settings_error: str | None = None
         self.changed_at = time.monotonic()
 
     def start(self) -> None:
         self.stores.tracker.on_change = self._file_changed
-        self.stores.records.on_change = self.chores.bell.ring
-        self.gate.persist(self.dispatcher.recover)
+        self.stores.records.on_change = self.maintenance.bell.ring
+        self.supervisor.retry_while_disk_full(self.dispatcher.recover)
         self.take_up_changes()
         if not self._once:
             self.watcher.start()
@@ -53,28 +57,28 @@ class Engine:
         self.fetch_repositories()
         self.embedding.recover()
         self.follow_executor()
-        self.chores.start()
+        self.maintenance.start()
         self.schedule.start()
 
     def stop(self) -> None:
         """Drop the work in hand and save. Threads are not waited for, since one may hang on a disk."""
-        self.gate.stopping.set()
+        self.supervisor.stopping.set()
         self.schedule.stop()
         if not self._once:
             self.watcher.stop()
         self._ring_all()
-        for agenda in (self.timed, self.reconciler.agenda):
+        for agenda in (self.timed, self.reconciler.tasks):
             agenda.wake_all()
-        if self.gate.fatal:
+        if self.supervisor.fatal:
             return
         with self.stores.database.exclusively(interrupt=True):
             self.dispatcher.recover(clean_stop=True)
-            self.chores.tracking.flush()
-            self.chores.save_index()
+            self.maintenance.tracking.flush()
+            self.maintenance.save_index()
 
     def take_up_changes(self) -> None:
         """Act on what a command has changed in the database, or a reload in the settings."""
-        self.gate.paused = bool(self.stores.database.meta("paused"))
+        self.supervisor.paused = bool(self.stores.database.meta("paused"))
         self.reconciler.roots = self.stores.roots.all()
         self._ring_all()
 
@@ -83,11 +87,11 @@ class Engine:
         self.executors.probe()
         with self._seating:
             seats = self.executors.current.seats
-            if self._seats and seats == self.gate.cores:
+            if self._seats and seats == self.supervisor.cores:
                 return
             if self._seats:
                 log.info("cores_changed", cores=seats)
-            self.gate.cores = seats
+            self.supervisor.cores = seats
             for seat in range(self._seats, seats):
                 self.dispatcher.add_lane(seat)
                 self.embedding.add_seat(seat)
@@ -103,7 +107,7 @@ class Engine:
     def fetch_repositories(self) -> None:
         for root in self.reconciler.roots.values():
             if root.kind == "git":  # on the reconciler's agenda, so that `run --once` waits for it
-                self.reconciler.agenda.add((self._fetch, root.id), 0)
+                self.reconciler.tasks.add((self._fetch, root.id), 0)
 
     def reload_soon(self) -> None:
         self.timed.add((self._reload,), 0, delay=0.2)
@@ -114,7 +118,7 @@ class Engine:
             settings = load_settings(self.stores.paths.root, self._flags)
             if settings.state_dir != former.state_dir:
                 raise DropdeskError("`state_dir` cannot change while dropdesk runs: stop it and start it again.")
-            self.stores.adopt(settings, self.gate.check)
+            self.stores.adopt(settings, self.supervisor.check)
         except DropdeskError as error:
             self.settings_error = f"{error.message} The settings from before stay in force."
             log.error("settings_rejected", message=self.settings_error)
@@ -134,7 +138,7 @@ class Engine:
         deadline = time.monotonic() + 10
         while len(self.timed) and time.monotonic() < deadline:
             self.timed.relieve()
-            self.gate.sleep(0.005)
+            self.supervisor.sleep(0.005)
 
     def _probe_root(self, root_id: int) -> None:
         self.reconciler.is_online(root_id)
@@ -157,15 +161,15 @@ class Engine:
 
     def _file_changed(self, file: File) -> None:
         self.changed_at = time.monotonic()
-        self.chores.note(file)
+        self.maintenance.note(file)
         if file.state is State.QUEUED:
             self.dispatcher.bell.ring()
         elif file.state in ENDS:
-            self.pace.files += 1
+            self.throughput.files += 1
             self.reconciler.hints.read_whole((file.root_id, file.path))
             if not self.reconciler.stamps.is_current(file.stamp):  # the settings changed while it was being read
                 self.reconciler.look_again(file)
 
     def _ring_all(self) -> None:
-        for bell in (self.dispatcher.bell, self.embedding.bell, self.chores.bell):
+        for bell in (self.dispatcher.bell, self.embedding.bell, self.maintenance.bell):
             bell.ring()

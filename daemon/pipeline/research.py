@@ -18,8 +18,8 @@ from ...state.files.table import Signature
 from ...state.outputs.phases import PhaseRecords
 from ...state.outputs.publishing import Outputs
 from ...state.stores import Stores
-from ..runtime.supervisor import Bell, Gate
-from ..watch.tree import Territory
+from ..runtime.supervisor import Bell, Supervisor
+from ..watch.tree import Tree
 from ..workers.worker import Worker
 
 MAX_AT_ONCE = 3
@@ -29,8 +29,8 @@ MAX_TURNS = 30
 
 
 class Research:
-    def __init__(self, stores: Stores, gate: Gate, bell: Bell) -> None:
-        self._stores, self._gate, self._bell = stores, gate, bell
+    def __init__(self, stores: Stores, supervisor: Supervisor, bell: Bell) -> None:
+        self._stores, self._supervisor, self._bell = stores, supervisor, bell
         self._records = PhaseRecords(stores.database)
         self._seen: dict[str, object] = {}
         """By run, its files and the settings as they were when it was last taken up."""
@@ -45,7 +45,7 @@ class Research:
         heard, started = self._bell.listen(), time.thread_time()
         busy = self.look()
         cost = time.thread_time() - started
-        self._gate.sleep(min(max(0.1, 10 * cost), 5))
+        self._supervisor.sleep(min(max(0.1, 10 * cost), 5))
         self._bell.wait(heard, 0.1 if busy else min(max(LOOK_SECONDS, 500 * cost), 30))
 
     def is_finished(self) -> bool:
@@ -58,7 +58,7 @@ class Research:
             names = run_names(self._stores.paths)
             if names != self._names and not self._active - set(names):
                 self._forget_others(names)
-            if self._gate.paused or not names:
+            if self._supervisor.paused or not names:
                 return bool(self._active)
             due, waiting = self._records.due(), False
             for name in (name for name in reversed(names) if name not in self._active):
@@ -98,14 +98,16 @@ class Research:
             Outputs(self._stores.database, self._stores.paths.root).forget_under(f"{RUNS}/{name}/")
 
     def _work(self, name: str) -> None:
-        worker = Worker(self._gate.check)
+        worker = Worker(self._supervisor.check)
         try:
-            self._gate.guard(partial(self._gate.persist, partial(self._advance, name, worker)))
+            self._supervisor.guard(
+                partial(self._supervisor.retry_while_disk_full, partial(self._advance, name, worker))
+            )
         finally:
             worker.close()
             with self._lock:
                 self._active.discard(name)
-                if self._gate.paused:
+                if self._supervisor.paused:
                     self._seen.pop(name, None)
             self._bell.ring()
 
@@ -116,8 +118,8 @@ class Research:
         )
         from ...handlers.research.runs.run import Run
 
-        run = Run(self._stores, name, self._gate.check, worker.run, self._gate.cores)
-        advance(run, lambda: not self._gate.paused)
+        run = Run(self._stores, name, self._supervisor.check, worker.run, self._supervisor.cores)
+        advance(run, lambda: not self._supervisor.paused)
         with contextlib.suppress(DropdeskError, PermissionError):  # which the run has reported
             for entry in fetched_pdfs(run).values():
                 if run.digest(f"downloads/{entry.filename}") == entry.sha256:
@@ -128,8 +130,8 @@ class Research:
         stores = self._stores
         roots = stores.roots.all().values()
         desk = next(root for root in roots if root.kind == "desk")
-        territory = Territory(desk, roots, stores.paths, stores.settings)
+        tree = Tree(desk, roots, stores.paths, stores.settings)
         with contextlib.suppress(FileNotFoundError), stores.database.transaction():
-            if (place := territory.place(path)) and not stores.files.at(desk.id, path):
+            if (place := tree.place(path)) and not stores.files.at(desk.id, path):
                 signature = Signature.of(os.stat(desk.path / path))
                 stores.tracker.queue(stores.tracker.discover(place, signature, digest), time.time())

@@ -65,7 +65,7 @@ class Schedule:
             log.info("rescan", message="The clock jumped, as after sleep.")
             engine.reconciler.scan_all()
         engine.reconciler.retry_due()
-        engine.pace.sample()
+        engine.throughput.sample()
         try:
             seen = Signature.of(engine.stores.paths.settings.stat())
         except OSError:  # an editor may be between deleting and writing it

@@ -4,14 +4,14 @@ import time
 from collections import deque
 
 
-class Pace:
+class Throughput:
     def __init__(self) -> None:
         self.files = self.chunks = 0
         self._samples = deque([(time.monotonic(), 0, 0)], maxlen=60)
 
     def sample(self) -> None:
         latest = time.monotonic(), self.files, self.chunks
-        if self._samples[-1][1:] == latest[1:]:  # idle time says nothing of the pace
+        if self._samples[-1][1:] == latest[1:]:  # idle time says nothing of the throughput
             self._samples = deque([latest], self._samples.maxlen)  # never empty, since other threads read it
         else:
             self._samples.append(latest)

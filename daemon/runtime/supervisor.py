@@ -45,7 +45,7 @@ def allowed_cores(settings: Settings) -> int:
     return min(settings.workers.count or all_cores(), all_cores())
 
 
-class Gate:
+class Supervisor:
     def __init__(self) -> None:
         self.stopping = threading.Event()
         self.fatal: BaseException | None = None
@@ -86,7 +86,7 @@ class Gate:
         self.fatal = self.fatal or error
         self.stopping.set()
 
-    def persist(self, step: Callable[[], T]) -> T:
+    def retry_while_disk_full(self, step: Callable[[], T]) -> T:
         """Do a step that is safe to repeat, waiting for as long as the disk refuses it."""
         waiting = False
         try:

@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from functools import partial
 
-from .supervisor import Gate
+from .supervisor import Supervisor
 
 SLOW_SECONDS = 0.25
 MAX_THREADS = 32
@@ -22,9 +22,9 @@ Errand = tuple[Callable[..., None], *tuple[Hashable, ...]]
 """A function and its arguments. Equal errands are done once."""
 
 
-class Agenda:
-    def __init__(self, gate: Gate) -> None:
-        self._gate = gate
+class TaskPool:
+    def __init__(self, supervisor: Supervisor) -> None:
+        self._supervisor = supervisor
         self._condition = threading.Condition()
         self._wanted: dict[Errand, tuple[int, float]] = {}  # the ticket of its live heap entry, and its urgency
         self._later: list[tuple[float, int, Errand]] = []
@@ -64,7 +64,7 @@ class Agenda:
         """Add a thread if errands wait while all are slow. Call this often."""
         with self._condition:
             slow = sum(time.monotonic() - start > SLOW_SECONDS for start in self._running.values())
-            if self._wanted and slow == self._threads < MAX_THREADS and not self._gate.disk_full:
+            if self._wanted and slow == self._threads < MAX_THREADS and not self._supervisor.disk_full:
                 self._add_thread()
 
     def wake_all(self) -> None:
@@ -77,14 +77,14 @@ class Agenda:
 
     def _work(self) -> None:
         while errand := self._take():
-            self._gate.guard(partial(self._gate.persist, partial(*errand)))
+            self._supervisor.guard(partial(self._supervisor.retry_while_disk_full, partial(*errand)))
             with self._condition:
                 del self._running[errand]
 
     def _take(self) -> Errand | None:
         with self._condition:
             idle_since = time.monotonic()
-            while not self._gate.stopping.is_set():
+            while not self._supervisor.stopping.is_set():
                 now = time.monotonic()
                 if errand := self._most_urgent(now):
                     self._running[errand] = now

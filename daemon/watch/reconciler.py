@@ -16,11 +16,11 @@ from ...state.files.roots import Root
 from ...state.files.table import File, Known, Place, Signature, State
 from ...state.files.tracker import Superseded
 from ...state.stores import Stores
-from ..runtime.supervisor import Gate
-from ..runtime.task_pool import Agenda
+from ..runtime.supervisor import Supervisor
+from ..runtime.task_pool import TaskPool
 from ..workers.hashing import Hasher, system_fault, unavailable
 from .settling import Settling
-from .tree import Territory, fingerprint
+from .tree import Tree, fingerprint
 
 GRACE_SECONDS = 0.5
 """How long a missing file keeps its passages: an editor may be about to save it, or it may turn up renamed."""
@@ -30,31 +30,31 @@ _FIRST = float("inf")
 
 
 class Reconciler:
-    def __init__(self, stores: Stores, gate: Gate, on_root_change: Callable[[], None]) -> None:
-        self._stores, self._gate, self._on_root_change = stores, gate, on_root_change
-        self.agenda = Agenda(gate)
+    def __init__(self, stores: Stores, supervisor: Supervisor, on_root_change: Callable[[], None]) -> None:
+        self._stores, self._supervisor, self._on_root_change = stores, supervisor, on_root_change
+        self.tasks = TaskPool(supervisor)
         self.stamps = current_stamps(stores)
         self.roots = stores.roots.all()
-        self._hasher = Hasher(gate.check)
+        self._hasher = Hasher(supervisor.check)
         self._lock = threading.Lock()
         self._missing: dict[int, dict[str, float]] = {}  # by root and path, since when
         self._scanned: dict[int, tuple[float, float]] = {}  # by root, when its last scan ended and what it cost
-        self._recent: tuple[float, object, Territory | None] = 0, None, None
+        self._recent: tuple[float, object, Tree | None] = 0, None, None
         self.hints = Settling()
 
     def file_changed(self, root_id: int, path: str) -> None:
         """An event: look at the file once it has settled, and hash it even if it seems the same."""
         self.hints.dropped_at[root_id, path] = now = time.time()
-        self.agenda.add((self._look, root_id, path), now, self._stores.settings.scan.settle_seconds)
+        self.tasks.add((self._look, root_id, path), now, self._stores.settings.scan.settle_seconds)
 
     def folder_changed(self, root_id: int, folder: str) -> None:
-        self.agenda.add((self._scan, root_id, folder), time.time(), self._stores.settings.scan.settle_seconds)
+        self.tasks.add((self._scan, root_id, folder), time.time(), self._stores.settings.scan.settle_seconds)
 
     def look_again(self, file: File) -> None:
-        self.agenda.add((self._look, file.root_id, file.path), file.urgency)
+        self.tasks.add((self._look, file.root_id, file.path), file.urgency)
 
     def scan(self, root_id: int) -> None:
-        self.agenda.add((self._scan, root_id, ""), _FIRST)
+        self.tasks.add((self._scan, root_id, ""), _FIRST)
 
     def scan_all(self) -> None:
         self.stamps = current_stamps(self._stores)
@@ -77,7 +77,7 @@ class Reconciler:
 
     def unseen(self) -> int:
         """How many files a scan or an event has found that are yet to be looked at, and so have no state."""
-        if not (errands := self.agenda.count(self._look)):
+        if not (errands := self.tasks.count(self._look)):
             return 0
         # One that `reindex` queued, or that was read too early, waits for a look too.
         unconfirmed = self._stores.files.columns("count(*)", "state = 'queued' AND size < 0").fetchall()[0][0]
@@ -110,37 +110,37 @@ class Reconciler:
             with contextlib.suppress(Superseded), self._stores.tracker.holding(waiting) as file:
                 record_failure(self._stores, self._stores.tracker.claim(file), fault, self.stamps)
 
-    def _territory(self, root: Root) -> Territory:
-        return Territory(root, self.roots.values(), self._stores.paths, self._stores.settings)
+    def _tree(self, root: Root) -> Tree:
+        return Tree(root, self.roots.values(), self._stores.paths, self._stores.settings)
 
-    def _recent_territory(self, root: Root) -> Territory:
+    def _recent_tree(self, root: Root) -> Tree:
         """In a burst, files share one reading of their folders' rules.
 
         It lasts for less than the wait that follows an event, so it is never older than what the event told of.
         """
-        until, roots, territory = self._recent
-        if not (territory and territory.root is root and roots is self.roots and time.monotonic() < until):
+        until, roots, tree = self._recent
+        if not (tree and tree.root is root and roots is self.roots and time.monotonic() < until):
             until = time.monotonic() + min(self._stores.settings.scan.settle_seconds / 2, 0.1)
-            self._recent = until, self.roots, (territory := self._territory(root))
-        return territory
+            self._recent = until, self.roots, (tree := self._tree(root))
+        return tree
 
     def _scan(self, root_id: int, folder: str) -> None:
         if not self.is_online(root_id) or not (root := self.roots.get(root_id)):
             return
-        territory, now, started = self._territory(root), time.time(), time.thread_time()
+        tree, now, started = self._tree(root), time.time(), time.thread_time()
         unseen = self._stores.files.known_under(root_id, folder)
-        for place, status in territory.walk(folder, self._gate.check):
+        for place, status in tree.walk(folder, self._supervisor.check):
             known = unseen.pop(place.path, None)
             if not (known and status and self._is_unchanged(known, place, status)):
                 urgency = now if folder or not status else min(status.st_mtime, now)  # the newest first
-                self.agenda.add((self._look, root_id, place.path), urgency)
+                self.tasks.add((self._look, root_id, place.path), urgency)
         self._note_missing(root_id, *unseen)
         if folder:
             return
         self._scanned[root_id] = time.monotonic(), time.thread_time() - started
         log.debug("scanned", path=str(root.path))
-        if territory.skipped != root.skipped:
-            self._stores.roots.update(root_id, skipped=json.dumps(territory.skipped))
+        if tree.skipped != root.skipped:
+            self._stores.roots.update(root_id, skipped=json.dumps(tree.skipped))
             self.roots = self._stores.roots.all()
 
     def _is_unchanged(self, known: Known, place: Place, status: os.stat_result) -> bool:
@@ -155,7 +155,7 @@ class Reconciler:
             return
         key, place, status, fault = (root_id, path), None, None, None
         try:
-            place = self._recent_territory(root).place(path)
+            place = self._recent_tree(root).place(path)
             status = os.stat(root.path_of(path)) if place else None
         except (FileNotFoundError, NotADirectoryError):
             pass
@@ -169,7 +169,7 @@ class Reconciler:
         signature, digest = Signature.of(status) if status else Signature(0, 0, 0), None
         urgency = self.hints.dropped_at.get(key) or min(signature.mtime_ns / 1e9, time.time())
         if wait := self.hints.seconds_to_wait(key, signature, self._stores.settings.scan.settle_seconds):
-            self.agenda.add((self._look, root_id, path), urgency, wait)
+            self.tasks.add((self._look, root_id, path), urgency, wait)
             return
         if status:
             try:
@@ -177,7 +177,7 @@ class Reconciler:
             except FileFault as error:
                 fault = error
             if signature_now(root, path) != signature:
-                self.agenda.add((self._look, root_id, path), urgency, self._stores.settings.scan.settle_seconds)
+                self.tasks.add((self._look, root_id, path), urgency, self._stores.settings.scan.settle_seconds)
                 return
         if (fault or root.offline) and not self.is_online(root_id):
             return
@@ -246,7 +246,7 @@ class Reconciler:
             twins[:0] = filter(None, [self._stores.files.at(place.root_id, former)])
         for twin in twins[:8]:  # a folder of many identical files must not cost their square
             root = self.roots.get(twin.root_id)
-            if root and not self._territory(root).holds(twin.path, place.path) and self.is_online(root.id):
+            if root and not self._tree(root).holds(twin.path, place.path) and self.is_online(root.id):
                 return twin
         return None
 
@@ -256,34 +256,34 @@ class Reconciler:
             first = not missing
             missing.update({path: time.monotonic() for path in paths if path not in missing})
         if paths and first:
-            self.agenda.add((self._purge, root_id), _FIRST, GRACE_SECONDS)
+            self.tasks.add((self._purge, root_id), _FIRST, GRACE_SECONDS)
 
     def _purge(self, root_id: int) -> None:
         # While there are files to look at, one of them may be a missing file under its new name.
-        grace = MAX_GRACE_SECONDS if self.agenda.is_behind() else GRACE_SECONDS
+        grace = MAX_GRACE_SECONDS if self.tasks.is_behind() else GRACE_SECONDS
         deadline = time.monotonic() - grace - self._stores.settings.scan.settle_seconds
         with self._lock:
             due = [path for path, since in self._missing.get(root_id, {}).items() if since <= deadline]
         try:
             if due and self.is_online(root_id) and (root := self.roots.get(root_id)):
-                territory = self._territory(root)
+                tree = self._tree(root)
                 for path in due:
-                    self._gate.check()
+                    self._supervisor.check()
                     if file := self._stores.files.at(root_id, path):
-                        self._remove(file) if territory.is_gone(path) else self._keep(root, file)
+                        self._remove(file) if tree.is_gone(path) else self._keep(root, file)
         finally:  # after a fault too, or no later deletion would start a purge; the next scan finds these again
             with self._lock:
                 for path in due:
                     del self._missing[root_id][path]
                 if self._missing.get(root_id):
-                    self.agenda.add((self._purge, root_id), _FIRST, GRACE_SECONDS / 2)
+                    self.tasks.add((self._purge, root_id), _FIRST, GRACE_SECONDS / 2)
 
     def _keep(self, root: Root, file: File) -> None:
         """A file that was not seen, but is not proven gone. If it waits to be read, it must not wait for ever."""
         if file.state is not State.QUEUED and (file.retry_at is None or file.retry_at > time.time()):
             return
         with contextlib.suppress(OSError):
-            if self._territory(root).place(file.path) and signature_now(root, file.path):
+            if self._tree(root).place(file.path) and signature_now(root, file.path):
                 self.look_again(file)
                 return
         fault = unavailable("lies in a folder that cannot be read", "Check its disk and its permissions.")

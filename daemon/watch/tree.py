@@ -34,7 +34,7 @@ def fingerprint(root: Root) -> str | None:
     return None if empty and root.fingerprint not in (None, found) else found
 
 
-class Territory:
+class Tree:
     """One root at one moment. It remembers the listings and rules that it has read, so each use makes a new one."""
 
     def __init__(self, root: Root, roots: Iterable[Root], paths: DeskPaths, settings: Settings) -> None:

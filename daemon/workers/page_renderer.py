@@ -8,7 +8,7 @@ from ...config.errors import DropdeskError, ErrorType
 from ...config.settings import Settings
 from ...handlers.core.errors import FileFault
 from ...handlers.core.source import ReadOptions, Source
-from ...handlers.formats.rendering.request import Drawn, Wish
+from ...handlers.formats.rendering.request import Drawn, PageRequest
 from ...state.files.table import describe_fault
 from .worker import Worker
 
@@ -16,12 +16,12 @@ MAX_SECONDS = 45
 IDLE_SECONDS = 60
 
 
-class Easel:
+class PageRenderer:
     def __init__(self) -> None:
         self._worker, self._turn = Worker(), threading.Lock()
         self._closing: threading.Timer | None = None
 
-    def draw(self, path: Path, wish: Wish, settings: Settings) -> Drawn:
+    def draw(self, path: Path, wanted: PageRequest, settings: Settings) -> Drawn:
         limits = settings.limits
         limits = limits.model_copy(update={"seconds_per_file": min(limits.seconds_per_file, MAX_SECONDS)})
         # Without a limit to the wait, a few requests for one hopeless page would hold every thread of a door.
@@ -30,7 +30,7 @@ class Easel:
                 "Other pages are still being drawn.", "Try again in a moment.", error_type=ErrorType.BUSY
             )
         try:
-            return self._worker.run(wish.fulfil, Source(path, replace(ReadOptions.of(settings), limits=limits)))
+            return self._worker.run(wanted.draw_from, Source(path, replace(ReadOptions.of(settings), limits=limits)))
         except FileFault as fault:
             cause = "takes too long to draw" if fault.error_type == ErrorType.TIMEOUT else fault.cause
             advice = fault.advice if fault.error_type == ErrorType.NOT_FOUND else "Read its text instead."

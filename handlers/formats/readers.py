@@ -120,7 +120,7 @@ def read_file(source: Source) -> Document:
         label = FORMATS[name].label if name in FORMATS else "a document"
         cause = f"is damaged or incomplete, and cannot be read as {label} ({type(error).__name__})"
         advice = "Check that it opens in its own program, and save or copy it again."
-        raise FileFault(ErrorType.PARSE_ERROR, cause, advice, _own_factors(name, "parse_error")) from None
+        raise FileFault(ErrorType.PARSE_ERROR, cause, advice, _own_factors(name, ErrorType.PARSE_ERROR)) from None
     document.depends_on.add(f"reader.{name}")
     return document
 

@@ -4,14 +4,16 @@ import io
 
 import pytest
 from dropdesk.handlers.core.source import Source
-from dropdesk.handlers.formats.rendering.request import Wish
+from dropdesk.handlers.formats.rendering.request import PageRequest
 from pdf_reading import options, picture, saved
 from PIL import Image
 
 
 def drawn(folder, data):
     (path := folder / "scan.tif").write_bytes(data)
-    return Wish(is_pdf=False, page=1, width=800, passage="", quote="", ocr=False).fulfil(Source(path, options()))
+    return PageRequest(is_pdf=False, page=1, width=800, passage="", quote="", ocr=False).draw_from(
+        Source(path, options())
+    )
 
 
 @pytest.mark.parametrize("mode", ["I;16", "I", "F"])

@@ -15,7 +15,7 @@ from ....config.errors import DropdeskError, ErrorType
 from ....config.printable import for_terminal, one_line
 from ....handlers.jobs.common.forms import APPLICANT_FILE
 from ....state.stores import Stores
-from ...watch.tree import Territory
+from ...watch.tree import Tree
 from .offers import Data, forbidden
 
 MAX_NAME_BYTES = 240
@@ -104,8 +104,8 @@ def _target(stores: Stores, name: str) -> Path:
     if any(desk.joinpath(*parts[:depth]).is_symlink() for depth in range(own + 1, len(parts))):
         raise forbidden(f'"{shown}" leads through a link.', "Name another folder.")
     roots = stores.roots.all().values()
-    territory = Territory(next(root for root in roots if root.kind == "desk"), roots, stores.paths, stores.settings)
-    if any(part.startswith(".") for part in parts) or (parts[0] == "inbox" and not territory.place(name)):
+    tree = Tree(next(root for root in roots if root.kind == "desk"), roots, stores.paths, stores.settings)
+    if any(part.startswith(".") for part in parts) or (parts[0] == "inbox" and not tree.place(name)):
         message = f'"{shown}" would be passed over as hidden, temporary or ignored.'
         raise DropdeskError(message, "Rename the file.", error_type=ErrorType.IGNORED)
     return desk / name

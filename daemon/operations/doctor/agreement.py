@@ -8,7 +8,7 @@ from ....state.db.database import damaged
 from ....state.files.table import UNCONFIRMED, Signature
 from ....state.files.tracking_file import TrackingFile, read_tracking_file, tracking_record
 from ....state.index.vectors import VectorIndex, is_ours
-from ...watch.tree import Territory, fingerprint
+from ...watch.tree import Tree, fingerprint
 from ..context import Context
 from . import Finding
 
@@ -48,7 +48,9 @@ def database(context: Context) -> Finding:
 
 def tracking_file(context: Context) -> Finding:
     stores, engine = context.stores, context.engine
-    tracking = engine.chores.tracking if engine else TrackingFile(stores.paths.tracking, stores.files, stores.roots)
+    tracking = (
+        engine.maintenance.tracking if engine else TrackingFile(stores.paths.tracking, stores.files, stores.roots)
+    )
     with stores.database.exclusively():
         if engine:
             tracking.flush()
@@ -99,13 +101,13 @@ def disk(context: Context) -> Finding:
     online = [root for root in roots.values() if fingerprint(root) is not None]
     differing = 0
     for root in online:
-        territory = Territory(root, roots.values(), stores.paths, stores.settings)
+        tree = Tree(root, roots.values(), stores.paths, stores.settings)
         unseen = stores.files.known_under(root.id, "")
-        for place, status in territory.walk("", lambda: None):
+        for place, status in tree.walk("", lambda: None):
             known = unseen.pop(place.path, None)
             is_fresh = context.engine and status and time.time() - status.st_ctime < 5  # the daemon is getting to it
             differing += bool(status and not is_fresh and not (known and known[:3] == Signature.of(status)))
-        differing += sum(map(territory.is_gone, unseen))
+        differing += sum(map(tree.is_gone, unseen))
     if differing:
         message = f"The last scan has not seen {counted(differing, 'new, changed or removed file')}."
         if context.engine:

@@ -16,7 +16,7 @@ from ..ocr.image import as_seen, check_size, count_pages, opened
 from ..ocr.recognise import words_of
 from ..pdf.engine import OpenPdf
 from .highlights import Box, Glyph, Lettering
-from .request import Drawn, Wish
+from .request import Drawn, PageRequest
 
 MAX_GLYPHS = 60_000
 MAX_ASPECT = 3
@@ -24,19 +24,19 @@ OCR_PIXELS = 2400
 _GRID = 100_000  # PDFium converts to whole device pixels, so boxes are measured on a very fine device
 
 
-def draw(wish: Wish, source: Source) -> Drawn:
-    width = OCR_PIXELS if wish.ocr else wish.width
-    image, pages, glyphs = (_pdf_page if wish.is_pdf else _scan_page)(source, wish.page, width)
-    if wish.ocr:
+def draw(wanted: PageRequest, source: Source) -> Drawn:
+    width = OCR_PIXELS if wanted.ocr else wanted.width
+    image, pages, glyphs = (_pdf_page if wanted.is_pdf else _scan_page)(source, wanted.page, width)
+    if wanted.ocr:
         glyphs = _recognised(image, source)
-        image.thumbnail((wish.width, wish.width * MAX_ASPECT))
+        image.thumbnail((wanted.width, wanted.width * MAX_ASPECT))
     lettering = Lettering(glyphs)
-    passage = lettering.find(wish.passage)
-    quote = lettering.find(wish.quote, passage[0].start if passage else 0)
+    passage = lettering.find(wanted.passage)
+    quote = lettering.find(wanted.quote, passage[0].start if passage else 0)
     picture = io.BytesIO()
     image.save(picture, "JPEG", quality=88, subsampling=0)
-    unplaced = bool(wish.passage or wish.quote) and not (passage or quote)
-    ocr_may_help = unplaced and not wish.ocr and not tesseract.obstacle(source.options)
+    unplaced = bool(wanted.passage or wanted.quote) and not (passage or quote)
+    ocr_may_help = unplaced and not wanted.ocr and not tesseract.obstacle(source.options)
     return Drawn(picture.getvalue(), *image.size, pages, lettering.boxes(passage), lettering.boxes(quote), ocr_may_help)
 
 

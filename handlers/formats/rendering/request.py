@@ -16,7 +16,7 @@ class Drawn(NamedTuple):
     ocr_may_help: bool
 
 
-class Wish(NamedTuple):
+class PageRequest(NamedTuple):
     is_pdf: bool
     page: int
     width: int
@@ -24,7 +24,7 @@ class Wish(NamedTuple):
     quote: str
     ocr: bool
 
-    def fulfil(self, source: Source) -> Drawn:
+    def draw_from(self, source: Source) -> Drawn:
         from .pages import draw
 
         return draw(self, source)

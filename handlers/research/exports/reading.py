@@ -64,7 +64,7 @@ def read_export(source: Source) -> Export:
             if set_aside
             else "is no export that dropdesk knows, or has no records"
         )
-        raise FileFault(ErrorType.PARSE_ERROR if set_aside else "unsupported", cause, _ADVICE, ["exports"])
+        raise FileFault(ErrorType.PARSE_ERROR if set_aside else ErrorType.UNSUPPORTED, cause, _ADVICE, ["exports"])
     return Export(papers=papers, set_aside=set_aside, warnings=warnings)
 
 

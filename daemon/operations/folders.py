@@ -11,9 +11,9 @@ from pydantic import StringConstraints
 from ...config.errors import DropdeskError
 from ...config.printable import valid_name
 from ...handlers.registry.routes import DEFAULT_PROJECT
+from ...state.files import repositories
 from ...state.files.roots import Root, without_credentials
 from ...state.stores import Stores
-from ..watch import repositories
 from ..watch.tree import fingerprint
 from .context import Context, Request, Result
 

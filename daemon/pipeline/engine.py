@@ -8,13 +8,13 @@ from typing import Any
 from ...config.errors import DropdeskError
 from ...config.loading import load_settings
 from ...config.logs import log, set_console_level
+from ...state.files import repositories
 from ...state.files.table import File, State
 from ...state.files.tracker import ENDS
 from ...state.stores import Stores
 from ..runtime.estimates import Throughput
 from ..runtime.supervisor import Supervisor
 from ..runtime.task_pool import TaskPool
-from ..watch import repositories
 from ..watch.reconciler import Reconciler
 from ..watch.watcher import Watcher
 from ..workers.executors.choice import Executors

@@ -113,9 +113,7 @@ class Research:
 
     def _advance(self, name: str, worker: Worker) -> None:
         from ...handlers.research.pdfs.fetched import fetched_pdfs
-        from ...handlers.research.pipeline.engine import (
-            advance,  # here, so that a desk without runs never loads all this
-        )
+        from ...handlers.research.pipeline.engine import advance
         from ...handlers.research.runs.run import Run
 
         run = Run(self._stores, name, self._supervisor.check, worker.run, self._supervisor.cores)

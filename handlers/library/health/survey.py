@@ -9,8 +9,8 @@ from functools import cached_property
 
 from pydantic import BaseModel
 
-from ....daemon.watch.repositories import is_url
 from ....state.db.database import now
+from ....state.files.repositories import is_url
 from ....state.index.analyser import flatten
 from ....state.stores import Stores
 

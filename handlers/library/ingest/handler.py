@@ -4,7 +4,7 @@ import json
 from functools import partial
 from typing import Any
 
-from ....daemon.watch.repositories import checked_out_commit
+from ....state.files.repositories import checked_out_commit
 from ....state.files.roots import Root
 from ....state.files.table import File
 from ....state.index import analyser

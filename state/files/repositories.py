@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ...config.child import Child
 from ...config.errors import DropdeskError
-from ...state.files.roots import without_credentials
+from .roots import without_credentials
 
 GIT_SECONDS = 600
 _URL = re.compile(r"(?:https?|git|ssh|file)://\S|\w[\w.-]*@\w[\w.-]*:\S")

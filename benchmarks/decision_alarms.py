@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from dropdesk.config.printable import one_line
+from dropdesk.config.escaping import one_line
 from dropdesk.config.settings import Settings
 from dropdesk.handlers.core.errors import FileFault
 from dropdesk.handlers.core.source import ReadOptions

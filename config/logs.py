@@ -16,7 +16,7 @@ from typing import Any, BinaryIO, NoReturn
 import structlog
 from structlog.typing import EventDict, Processor
 
-from .log_lines import readable
+from .log_format import readable
 
 ROTATE_BYTES = 10_000_000
 ROTATED_FILES = 9

@@ -19,9 +19,9 @@ from ..config.loading import load_settings
 from ..config.logs import configure_logging, finish_console, log
 from ..config.paths import DeskPaths
 from ..config.scaffold import make_folders, write_settings
+from ..state.db.atomic_files import disk_refusal, is_write_refusal
 from ..state.db.database import damaged
-from ..state.db.durable import disk_refusal, is_write_refusal
-from ..state.db.location import owning, presence
+from ..state.db.state_folder import owner_lock, presence
 from ..state.stores import Stores
 from . import operations
 from .client import control_socket
@@ -68,7 +68,7 @@ class Daemon:
         write_settings(self._desk, None)
         settings = load_settings(self._desk, self._flags)
         paths = DeskPaths.of(self._desk, settings.state_dir)
-        with owning(paths):
+        with owner_lock(paths):
             stores = Stores(paths, settings, owner=True)
             self._check_database(stores)
             make_folders(paths)

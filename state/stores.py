@@ -9,9 +9,9 @@ from ..config.paths import DeskPaths
 from ..config.settings import Settings
 from .db import schema
 from .db.database import Database, damaged
-from .db.location import owning, settle
+from .db.state_folder import owner_lock, relocate
+from .files.file_table import Files
 from .files.roots import Roots
-from .files.table import Files
 from .files.tracker import Tracker
 from .index.passages import Passages
 from .index.shelves import RECORDS
@@ -90,12 +90,12 @@ class Stores:
         if self.paths.database.exists() and not self.paths.database.stat().st_size and self.paths.tracking.exists():
             raise damaged(self.paths.database, "it is empty")
         if self.owner:
-            settle(self.paths)
+            relocate(self.paths)
             schema.migrate(self.database)
             return
         try:
-            with owning(self.paths):
-                settle(self.paths)
+            with owner_lock(self.paths):
+                relocate(self.paths)
                 schema.migrate(self.database)
         except DropdeskError:
             if not schema.is_current(self.database):  # else a daemon that was just starting has seen to it

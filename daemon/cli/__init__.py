@@ -105,7 +105,7 @@ def _run() -> int:
 
 
 def _explained(error: Exception) -> DropdeskError:
-    from ...state.db.durable import disk_refusal, is_write_refusal
+    from ...state.db.atomic_files import disk_refusal, is_write_refusal
 
     if is_write_refusal(error):
         return disk_refusal()

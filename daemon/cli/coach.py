@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ...config.printable import one_line
+from ...config.escaping import one_line
 from .common import Reply, common_options, counted, open_desk, report, say, short_path
 
 _project = click.option("--project", metavar="P", help="Only for questions within this project.")

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from ...config.errors import DropdeskError
+from ...config.escaping import for_terminal, one_line, valid_name
 from ...config.paths import DeskPaths
-from ...config.printable import for_terminal, one_line, valid_name
 from ...handlers.text.counts import counted as counted
 from ...state.models import preparing
 from ..client.control_socket import ask_owner

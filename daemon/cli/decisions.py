@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ...config.printable import one_line
+from ...config.escaping import one_line
 from ...handlers.text.locators import place
 from .common import Reply, common_options, counted, open_desk, report, say, short_path
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ...config.errors import DropdeskError, ErrorType
-from ...config.printable import one_line
+from ...config.escaping import one_line
 from .common import Reply, common_options, counted, open_desk, print_json, report, report_error, say, wants_json
 
 

@@ -2,7 +2,7 @@
 
 import click
 
-from ...config.printable import one_line
+from ...config.escaping import one_line
 from .common import Reply, common_options, counted, open_desk, report, say, short_path
 
 MAX_LINES = 5

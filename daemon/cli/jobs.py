@@ -5,7 +5,7 @@ import textwrap
 
 import click
 
-from ...config.printable import one_line
+from ...config.escaping import one_line
 from .common import Reply, common_options, counted, open_desk, report, say, short_path
 
 STATUSES = ("draft", "sent", "interview", "offer", "rejected", "skipped")

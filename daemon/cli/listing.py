@@ -14,8 +14,8 @@ from urllib.parse import quote
 
 import click
 
+from ...config.escaping import for_terminal, one_line
 from ...config.paths import cache_folder
-from ...config.printable import for_terminal, one_line
 from ...handlers.text.locators import place
 from .common import Reply, open_desk, short_path
 

@@ -27,7 +27,7 @@ LEVELS = ["debug", "info", "warning", "error", "critical"]
 @common_options
 def logs(follow: bool, lines: int, level: str, path: str, correlation_id: str) -> None:
     """Show the log."""
-    from ...config.log_lines import readable
+    from ...config.log_format import readable
 
     file = _log_file()
     part = os.path.abspath(path) if path.startswith(".") and os.path.exists(path) else path
@@ -73,7 +73,7 @@ def _log_file() -> Path:
     try:
         return desk.paths().log
     except SettingsError:  # which is just when one wants to see the log
-        from ...state.db.location import last_used
+        from ...state.db.state_folder import last_used
 
         return last_used(desk.path).log
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from ...config.printable import for_terminal, one_line
+from ...config.escaping import for_terminal, one_line
 from .common import Reply, common_options, counted, open_desk, print_json, report, say, short_path, wants_json
 from .research_results import quote_library
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ...config.printable import valid_name
+from ...config.escaping import valid_name
 from .common import Reply, common_options, counted, report, say, short_path
 
 _FILE = click.Path(path_type=Path, readable=False)

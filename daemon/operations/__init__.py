@@ -12,8 +12,8 @@ from pydantic import BaseModel, ValidationError
 
 from ...config.errors import DropdeskError, ErrorType, Stopping
 from ...config.logs import log
+from ...state.db.atomic_files import disk_refusal, is_write_refusal
 from ...state.db.database import damaged, is_damage
-from ...state.db.durable import disk_refusal, is_write_refusal
 from .context import Context
 
 # By name, the module beside this one that has a function of that name. It is imported when first needed.

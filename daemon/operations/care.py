@@ -4,22 +4,22 @@ import contextlib
 from pathlib import Path
 
 from ...config.errors import DropdeskError, ErrorType
-from ...state.db.location import owning
+from ...state.db.state_folder import owner_lock
 from ...state.maintenance.backup import back_up
 from .context import Context, Request, Result
-from .doctor import agreement, surroundings
+from .doctor import consistency, environment
 
 _CHECKS = {
-    "database": agreement.database,
-    "tracking file": agreement.tracking_file,
-    "vector index": agreement.vector_index,
-    "files on disk": agreement.disk,
-    "model": surroundings.model,
-    "Tesseract": surroundings.ocr,
-    "pandoc": surroundings.pandoc,
-    "watch limit": surroundings.watch_limit,
-    "free space": surroundings.free_space,
-    "state folder": surroundings.state_folder,
+    "database": consistency.database,
+    "tracking file": consistency.tracking_file,
+    "vector index": consistency.vector_index,
+    "files on disk": consistency.disk,
+    "model": environment.model,
+    "Tesseract": environment.ocr,
+    "pandoc": environment.pandoc,
+    "watch limit": environment.watch_limit,
+    "free space": environment.free_space,
+    "state folder": environment.state_folder,
 }
 
 
@@ -56,7 +56,7 @@ def doctor(context: Context, request: DoctorRequest) -> Diagnosis:
     if stores.owner and not context.engine:
         raise DropdeskError("The daemon is still starting.", "Try again in a moment.", error_type=ErrorType.BUSY)
     checks: list[Check] = []
-    with owning(stores.paths) if request.repair and not stores.owner else contextlib.nullcontext():
+    with owner_lock(stores.paths) if request.repair and not stores.owner else contextlib.nullcontext():
         for name, examine in _CHECKS.items():
             level, message, repair = examine(context)
             if repair and request.repair:

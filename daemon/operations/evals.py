@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from ...config.printable import valid_name
+from ...config.escaping import valid_name
 from ...handlers.library.ask.caveats import Gaps
 from ...handlers.library.evals import scoring
 from ...handlers.library.evals.golden import BadLine, Question, read_golden

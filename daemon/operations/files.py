@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import Field
 
 from ...config.errors import DropdeskError
-from ...state.files.table import UNCONFIRMED, File, State
+from ...state.files.file_table import UNCONFIRMED, File, State
 from ...state.files.tracker import ENDS
 from ...state.stores import Stores
 from .context import Context, Request, Result

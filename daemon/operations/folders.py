@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import StringConstraints
 
 from ...config.errors import DropdeskError
-from ...config.printable import valid_name
+from ...config.escaping import valid_name
 from ...handlers.registry.routes import DEFAULT_PROJECT
 from ...state.files import repositories
 from ...state.files.roots import Root, without_credentials

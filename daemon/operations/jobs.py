@@ -19,8 +19,8 @@ from ...handlers.jobs.application.generating import Papers
 from ...handlers.jobs.application.products import job_form_text, letter_product, print_product
 from ...handlers.jobs.common import forms
 from ...handlers.text.decoding import decode
-from ...state.db.durable import write_atomically
-from ...state.db.location import owning
+from ...state.db.atomic_files import write_atomically
+from ...state.db.state_folder import owner_lock
 from ...state.outputs.publishing import Outputs
 from ...state.stores import Stores
 from .context import Context, Request, Result
@@ -145,7 +145,7 @@ def letter(context: Context, request: LetterRequest) -> WrittenLetter:
     if not context.engine and stores.owner:
         raise DropdeskError("dropdesk is still starting.", "Try again in a moment.", error_type=ErrorType.BUSY)
     # Only the desk's owner writes outputs, and only one thing at a time.
-    with context.engine.maintenance.building if context.engine else owning(stores.paths):
+    with context.engine.maintenance.building if context.engine else owner_lock(stores.paths):
         found, papers = find_application(stores, request.job_id), Papers(stores)
         _check_writable(found, papers)
         if options := request.model_dump(exclude={"job_id"}, exclude_none=True):

@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import Field
 
 from ...config.errors import DropdeskError, ErrorType
-from ...config.printable import valid_name
+from ...config.escaping import valid_name
 from ...handlers.research.common.models import Search
 from ...handlers.research.quotes.models import QUOTES, PaperOutcome
 from ...handlers.research.runs.folder import RunFolder, find_run

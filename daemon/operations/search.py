@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from ...config.errors import DropdeskError, ErrorType
-from ...config.printable import valid_name
+from ...config.escaping import valid_name
 from ...handlers.library.ask.caveats import Gaps, freshness, why_nothing
 from ...handlers.library.ask.excerpts import excerpt
 from ...handlers.library.ask.suitability import query_language

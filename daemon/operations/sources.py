@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from ...config.errors import DropdeskError, ErrorType
-from ...config.printable import valid_name
+from ...config.escaping import valid_name
 from ...handlers.formats.rendering.request import PageRequest
-from ...state.files.table import File
+from ...state.files.file_table import File
 from ...state.index.keywords import Keywords
 from ...state.index.matching import Matcher
 from ...state.index.passages import Passage

@@ -4,8 +4,8 @@ import os
 
 from ...handlers.core.products import failed_products
 from ...handlers.library.ask.suitability import model_warnings
+from ...state.files.file_table import State
 from ...state.files.roots import Root
-from ...state.files.table import State
 from ...state.models import preparing
 from ..runtime.supervisor import DISK_MESSAGE
 from .context import Context, Request, Result

@@ -18,8 +18,8 @@ from ...handlers.core.stamps import Stamps
 from ...handlers.registry.outcomes import record_failure
 from ...handlers.registry.routes import HANDLERS
 from ...state.db.database import is_damage
+from ...state.files.file_table import File, State
 from ...state.files.roots import Root
-from ...state.files.table import File, State
 from ...state.files.tracker import Superseded
 from ...state.stores import Stores
 from ..runtime.supervisor import Bell, Supervisor

@@ -15,7 +15,7 @@ from ...handlers.core.errors import FileFault
 from ...handlers.core.stamps import Stamps
 from ...handlers.registry.outcomes import record_failure
 from ...state.db.database import is_damage
-from ...state.files.table import File
+from ...state.files.file_table import File
 from ...state.files.tracker import Superseded
 from ...state.stores import Stores
 from ..runtime.estimates import Throughput

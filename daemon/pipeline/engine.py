@@ -9,7 +9,7 @@ from ...config.errors import DropdeskError
 from ...config.loading import load_settings
 from ...config.logs import log, set_console_level
 from ...state.files import repositories
-from ...state.files.table import File, State
+from ...state.files.file_table import File, State
 from ...state.files.tracker import ENDS
 from ...state.stores import Stores
 from ..runtime.estimates import Throughput

@@ -5,8 +5,8 @@ import time
 
 from ...handlers.core.products import build_due
 from ...handlers.registry.plans import PLANS
-from ...state.db.durable import disk_refusal
-from ...state.files.table import File
+from ...state.db.atomic_files import disk_refusal
+from ...state.files.file_table import File
 from ...state.files.tracking_file import TrackingFile
 from ...state.index import packing
 from ...state.maintenance import upkeep

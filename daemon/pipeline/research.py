@@ -14,7 +14,7 @@ from functools import partial
 from ...config.errors import DropdeskError
 from ...config.paths import RUNS
 from ...handlers.research.runs.listing import MARKS, run_names, signatures
-from ...state.files.table import Signature
+from ...state.files.file_table import Signature
 from ...state.outputs.phases import PhaseRecords
 from ...state.outputs.publishing import Outputs
 from ...state.stores import Stores

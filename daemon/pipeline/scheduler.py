@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from ...config.logs import log
-from ...state.files.table import Signature
+from ...state.files.file_table import Signature
 from .memory import Memory
 
 if TYPE_CHECKING:

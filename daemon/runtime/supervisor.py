@@ -11,8 +11,8 @@ from typing import TypeVar
 from ...config.errors import DropdeskError, ErrorType, Stopping
 from ...config.logs import log
 from ...config.settings import Settings
+from ...state.db.atomic_files import is_write_refusal
 from ...state.db.database import is_damage
-from ...state.db.durable import is_write_refusal
 from .priorities import Backlog
 
 T = TypeVar("T")

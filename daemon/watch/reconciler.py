@@ -12,8 +12,8 @@ from ...config.logs import log
 from ...handlers.core.errors import FileFault
 from ...handlers.registry.outcomes import current_stamps, record_failure
 from ...handlers.registry.routes import HANDLERS
+from ...state.files.file_table import File, Known, Place, Signature, State
 from ...state.files.roots import Root
-from ...state.files.table import File, Known, Place, Signature, State
 from ...state.files.tracker import Superseded
 from ...state.stores import Stores
 from ..runtime.supervisor import Supervisor

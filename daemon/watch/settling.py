@@ -2,7 +2,7 @@
 
 import time
 
-from ...state.files.table import Signature
+from ...state.files.file_table import Signature
 
 Key = tuple[int, str]
 """A root's id and a path."""

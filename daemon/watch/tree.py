@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 
+from ...config.escaping import valid_name
 from ...config.paths import INBOX_FOLDERS, DeskPaths
-from ...config.printable import valid_name
 from ...config.settings import Settings
 from ...handlers.registry.forwarding import forwarded_place
 from ...handlers.registry.routes import SCANNED_FOLDERS, UNTRACKED, has_no_routes, route
+from ...state.files.file_table import Place
 from ...state.files.roots import Root
-from ...state.files.table import Place
 from .ignoring import Rules
 
 MAX_REASONS = 12

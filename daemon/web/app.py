@@ -17,8 +17,8 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from ...config.errors import DropdeskError, ErrorType
+from ...config.escaping import one_line, valid_name
 from ...config.logs import log
-from ...config.printable import one_line, valid_name
 from .. import operations
 from ..operations.access.offers import is_path
 from ..operations.context import Context

@@ -9,7 +9,7 @@ from ...config.settings import Settings
 from ...handlers.core.errors import FileFault
 from ...handlers.core.source import ReadOptions, Source
 from ...handlers.formats.rendering.request import Drawn, PageRequest
-from ...state.files.table import describe_fault
+from ...state.files.file_table import describe_fault
 from .worker import Worker
 
 MAX_SECONDS = 45

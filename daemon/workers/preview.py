@@ -10,7 +10,7 @@ from ...handlers.core.errors import FileFault, Unfinished
 from ...handlers.core.source import ReadOptions, Source
 from ...handlers.formats.readers import read_file
 from ...handlers.text.document import Document
-from ...state.files.table import describe_fault
+from ...state.files.file_table import describe_fault
 from .worker import Worker
 
 

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from ...config.child import Child, ChildDied
+from ...config.child_process import Child, ChildDied
 from ...config.errors import ErrorType
 from ...handlers.core.errors import FileFault, Unfinished
 

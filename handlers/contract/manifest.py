@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, TypeGuard
 import orjson
 
 from ...config.errors import DropdeskError
-from ...config.printable import valid_name
-from ...state.db.durable import write_atomically
+from ...config.escaping import valid_name
+from ...state.db.atomic_files import write_atomically
 from ...state.stores import Stores
 from ..core.products import Product
 from ..text.json_files import read_json

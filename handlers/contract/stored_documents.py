@@ -12,7 +12,7 @@ from typing import Annotated, Any, Generic, Literal, Self, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from ...config.printable import one_line
+from ...config.escaping import one_line
 from ...state.records.rows import as_json
 from ...state.records.store import SCHEMA_VERSION
 

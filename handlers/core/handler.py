@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Protocol
 from pydantic import BaseModel
 
 if TYPE_CHECKING:  # workers import this module, and have no use for the stores
+    from ...state.files.file_table import File
     from ...state.files.roots import Root
-    from ...state.files.table import File
     from ...state.stores import Stores
     from .source import Source
 

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterator
 
-from ...config.printable import for_markdown, message_for_markdown, valid_name
-from ...state.files.table import State
+from ...config.escaping import for_markdown, message_for_markdown, valid_name
+from ...state.files.file_table import State
 from ...state.stores import Stores
 from .products import Product, failed_products
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ...config.errors import DropdeskError, Stopping
 from ...config.logs import log
 from ...config.paths import RUNS
-from ...state.db.durable import is_write_refusal
+from ...state.db.atomic_files import is_write_refusal
 from ...state.outputs.phases import PhaseRecords
 from ...state.outputs.publishing import Outputs
 from ...state.stores import Stores

@@ -13,8 +13,8 @@ from ..core.handler import Handler, Job
 from ..core.source import Source
 
 if TYPE_CHECKING:
+    from ...state.files.file_table import File
     from ...state.files.roots import Root
-    from ...state.files.table import File
     from ...state.stores import Stores
 
 Extract = Callable[[Source], BaseModel]

@@ -1,7 +1,7 @@
 """Where a file goes that `dispatch_files` forwarded to a handler."""
 
+from ...state.files.file_table import Place
 from ...state.files.roots import Root
-from ...state.files.table import Place
 from .routes import DEFAULT_PROJECT, HANDLERS, route
 
 

@@ -2,7 +2,7 @@
 
 import time
 
-from ...state.files.table import File
+from ...state.files.file_table import File
 from ...state.stores import Stores
 from ..core.errors import FileFault
 from ..core.source import ReadOptions

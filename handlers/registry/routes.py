@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ...config.printable import valid_name
+from ...config.escaping import valid_name
+from ...state.files.file_table import Place
 from ...state.files.roots import Root, RootKind
-from ...state.files.table import Place
 from ..contract.chats.handler import Chats
 from ..contract.chats.recognising import is_chat_history
 from ..core.handler import Handler

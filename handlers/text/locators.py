@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...config.printable import one_line
+from ...config.escaping import one_line
 
 
 def place(locator_type: str, locator: dict[str, Any]) -> str:

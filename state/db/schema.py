@@ -6,8 +6,8 @@ from contextlib import closing
 from pathlib import Path
 
 from ...config.errors import DropdeskError, ErrorType
+from .atomic_files import replacing
 from .database import Database, damaged, is_damage, now
-from .durable import replacing
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 

@@ -1,8 +1,8 @@
 """The record of work done: `index_runs` (a stretch of work on one root) and `ingestion_errors`."""
 
 from ..db.database import Database, now
+from .file_table import PENDING, File
 from .roots import Root
-from .table import PENDING, File
 
 
 class Runs:

@@ -8,7 +8,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from ...config.child import Child
+from ...config.child_process import Child
 from ...config.errors import DropdeskError
 from .roots import without_credentials
 

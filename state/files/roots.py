@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from ...config.escaping import valid_name
 from ...config.paths import DeskPaths
-from ...config.printable import valid_name
 from ..db.database import Database
 from .forwarded import Forwarded
 

@@ -11,9 +11,9 @@ from typing import Any
 
 from ...config.logs import log
 from ..db.database import Database, now
+from .file_table import CLAIMABLE, UNCONFIRMED, File, Files, Place, Signature, State
 from .index_runs import Runs
 from .roots import Roots
-from .table import CLAIMABLE, UNCONFIRMED, File, Files, Place, Signature, State
 
 ENDS = (State.PROCESSED, State.FAILED)
 _NEXT = {

@@ -17,11 +17,11 @@ import orjson
 from tinydb import Storage
 from tinydb.table import Document, Table
 
+from ...config.escaping import valid_name
 from ...config.logs import log
-from ...config.printable import valid_name
-from ..db.durable import set_aside, write_atomically
+from ..db.atomic_files import set_aside, write_atomically
+from .file_table import File, Files
 from .roots import Root, Roots
-from .table import File, Files
 
 Tables = dict[str, dict[str, Any]]
 _COLUMNS = "id, root_id, path, content_sha256, size, mtime_ns, state, error_type"

@@ -13,8 +13,8 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from ...config.logs import log
+from ..db.atomic_files import replacing, set_aside
 from ..db.database import Database
-from ..db.durable import replacing, set_aside
 from ..models.native import import_usearch
 from .shelves import LIBRARY, Shelf
 from .vector_rows import VectorRows

@@ -13,15 +13,15 @@ from pathlib import Path
 from typing import Any
 
 from ...config.errors import DropdeskError, SettingsError
+from ...config.escaping import valid_name
 from ...config.loading import load_settings
 from ...config.paths import SETTINGS_FILE, DeskPaths
-from ...config.printable import valid_name
 from ...config.scaffold import make_folders
 from ...config.settings import Settings
 from ..db import schema
+from ..db.atomic_files import replacing, write_atomically
 from ..db.database import Database, damaged, now
-from ..db.durable import replacing, write_atomically
-from ..db.location import owning
+from ..db.state_folder import owner_lock
 from ..outputs.publishing import Outputs, editable_files
 from ..stores import Stores
 
@@ -68,7 +68,7 @@ def restore(desk: Path, folder: Path) -> dict[str, Any]:
     except SettingsError:
         state_dir = Settings().state_dir
     paths = DeskPaths.of(desk, state_dir)
-    with owning(paths):
+    with owner_lock(paths):
         make_folders(paths)
         kept = paths.state / f"before-restore-{time.strftime('%Y-%m-%d_%H-%M-%S')}-{time.time_ns() % 10**4:04}"
         with replacing(paths.database) as draft:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ...config.child import Child, ChildDied
+from ...config.child_process import Child, ChildDied
 from ...config.errors import DropdeskError, ErrorType, SettingsError
 from ...config.logs import log
 from ...config.paths import cache_folder

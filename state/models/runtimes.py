@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 from tokenizers import Tokenizer
 
-from ...config.child import Child, ChildDied
+from ...config.child_process import Child, ChildDied
 from ...config.errors import DropdeskError, ErrorType
 from ...config.settings import Model
 from . import original

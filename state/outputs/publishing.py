@@ -7,8 +7,8 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from ..db.atomic_files import write_atomically
 from ..db.database import Database
-from ..db.durable import write_atomically
 
 EDITABLE = ("inbox/profile/applicant.toml", "templates/*", "outbox/letters/*/job.toml", "outbox/letters/*/letter.md")
 """Files that users edit to steer products. They are not tracked, so they are watched and backed up by these names."""

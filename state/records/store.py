@@ -25,10 +25,10 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...config.printable import valid_name
+from ...config.escaping import valid_name
 from ..db.database import Database, now
+from ..files.file_table import Files
 from ..files.roots import Roots
-from ..files.table import Files
 from .rows import Doc, RecordRows, digest_of, facet
 
 SCHEMA_VERSION = 1

@@ -134,7 +134,7 @@ def run_on_battery():
 
 if "no_network" in WANTED:
     forbid_the_network()
-if "dropdesk.config.child" in sys.orig_argv:
+if "dropdesk.config.child_process" in sys.orig_argv:
     if "reader" in WANTED:
         spoil_the_text_reader()
 elif "run" in sys.orig_argv:

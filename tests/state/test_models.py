@@ -4,7 +4,7 @@ import json
 import shutil
 
 import numpy as np
-from dropdesk.config.child import Child
+from dropdesk.config.child_process import Child
 from dropdesk.config.settings import ENGLISH_MODEL, Settings
 from dropdesk.state.models import cache, original
 from dropdesk.state.models.embedder import Embedder

@@ -4,7 +4,7 @@ import pytest
 from dropdesk.config.loading import load_settings
 from dropdesk.config.paths import DeskPaths
 from dropdesk.handlers.core.products import Product, build_due
-from dropdesk.state.files.table import Place, Signature
+from dropdesk.state.files.file_table import Place, Signature
 from dropdesk.state.stores import Stores
 from hypothesis import given
 from hypothesis import strategies as st

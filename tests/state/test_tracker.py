@@ -5,7 +5,7 @@ from dropdesk.config.paths import DeskPaths
 from dropdesk.config.settings import Settings
 from dropdesk.state.db import schema
 from dropdesk.state.files import tracking_file
-from dropdesk.state.files.table import Place, Signature, State
+from dropdesk.state.files.file_table import Place, Signature, State
 from dropdesk.state.files.tracker import Superseded
 from dropdesk.state.stores import Stores
 

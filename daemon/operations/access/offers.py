@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ....config.errors import DropdeskError, ErrorType
-from ....config.printable import valid_name
+from ....config.escaping import valid_name
 from ....state.stores import Stores
 
 Data = dict[str, Any]

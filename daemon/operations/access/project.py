@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import Any
 
 from ....config.errors import DropdeskError, ErrorType
-from ....config.printable import valid_name
+from ....config.escaping import valid_name
 from ....handlers.library.ask.caveats import EMPTY_LIBRARY, Gaps, why_nothing
 from ....state.decisions.lookup import decisions_by_id
 from ....state.index.analyser import flatten

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from ....config.errors import DropdeskError, ErrorType
-from ....config.printable import for_terminal, one_line
+from ....config.escaping import for_terminal, one_line
 from ....handlers.jobs.common.forms import APPLICANT_FILE
 from ....state.stores import Stores
 from ...watch.tree import Tree

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from ....config.errors import DropdeskError, ErrorType
-from ....config.printable import valid_name
+from ....config.escaping import valid_name
 from ....handlers.contract.chats.recognising import is_chat_history
 from ....handlers.contract.manifest import read_manifest
 from ....handlers.contract.stored_documents import RecordId
@@ -16,8 +16,8 @@ from ....handlers.core.errors import FileFault
 from ....handlers.formats.readers import is_supported
 from ....handlers.registry.routes import route
 from ....state.db.database import now
+from ....state.files.file_table import Place
 from ....state.files.handoffs import Handoffs
-from ....state.files.table import Place
 from ....state.files.tracker import ENDS
 from ....state.stores import Stores
 from ..context import Context, Result

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ....config.printable import valid_name
+from ....config.escaping import valid_name
 from ....handlers.core.errors import FileFault, check_size
-from ....state.files.table import Signature, describe_fault
+from ....state.files.file_table import Signature, describe_fault
 from ....state.stores import Stores
 from ...watch.ignoring import Rules
 from ...workers.hashing import Hasher, system_fault

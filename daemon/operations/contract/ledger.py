@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from ....state.files.file_table import File, State
 from ....state.files.handoffs import Handoffs
-from ....state.files.table import File, State
 from ....state.files.tracking_file import tracking_record
 from ....state.stores import Stores
 

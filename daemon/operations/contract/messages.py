@@ -5,7 +5,7 @@ from contextlib import closing
 from typing import Any
 
 from ....config.errors import ErrorType
-from ....config.printable import valid_name
+from ....config.escaping import valid_name
 from ....config.settings import Settings
 from ....handlers.core.errors import FileFault, Unfinished
 from ....handlers.core.source import ReadOptions, Source

@@ -8,9 +8,9 @@ from pathlib import Path
 from ....config.errors import DropdeskError
 from ....handlers.registry.forwarding import forwarded_place
 from ....handlers.registry.routes import DEFAULT_PROJECT, HANDLERS, SCANNED_FOLDERS
-from ....state.db.location import owning
+from ....state.db.state_folder import owner_lock
+from ....state.files.file_table import File, Place
 from ....state.files.roots import Root
-from ....state.files.table import File, Place
 from ....state.files.tracking_file import TrackingFile
 from ....state.stores import Stores
 from ...watch.tree import fingerprint
@@ -92,7 +92,7 @@ def wake(context: Context, root_ids: set[int]) -> None:
             engine.reconciler.scan(root_id)
     elif not stores.owner:
         # Other programs read the tracking file. If the lock is not to be had, a daemon is starting and will write it.
-        with contextlib.suppress(DropdeskError), owning(stores.paths):
+        with contextlib.suppress(DropdeskError), owner_lock(stores.paths):
             TrackingFile(stores.paths.tracking, stores.files, stores.roots).flush()
 
 

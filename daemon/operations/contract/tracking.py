@@ -9,8 +9,8 @@ from pydantic import RootModel
 
 from ....config.errors import DropdeskError, ErrorType
 from ....handlers.contract.stored_documents import Fields
+from ....state.files.file_table import UNCONFIRMED, State
 from ....state.files.handoffs import Handoffs
-from ....state.files.table import UNCONFIRMED, State
 from ....state.files.tracker import ENDS
 from ..context import Context, Result
 from . import ledger, tracking_copy

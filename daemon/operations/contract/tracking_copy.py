@@ -12,9 +12,9 @@ from typing import Any
 import filelock
 
 from ....config.errors import DropdeskError
-from ....config.printable import valid_name
+from ....config.escaping import valid_name
 from ....handlers.text.json_files import read_json
-from ....state.db.durable import write_atomically
+from ....state.db.atomic_files import write_atomically
 from ....state.stores import Stores
 
 EARLIER_SCHEMA = "dispatcher_doc_db_v1"

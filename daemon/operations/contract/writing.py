@@ -9,7 +9,7 @@ import filelock
 from pydantic import Field
 
 from ....config.errors import DropdeskError, ErrorType
-from ....config.printable import one_line
+from ....config.escaping import one_line
 from ....handlers.contract.stored_documents import MAX_BYTES, RecordId
 from ....handlers.text.decoding import storable
 from ....state.outputs.publishing import Outputs

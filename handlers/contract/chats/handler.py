@@ -6,9 +6,9 @@ from typing import Any
 from pydantic import BaseModel, SkipValidation
 
 from ....config.errors import ErrorType
-from ....config.printable import valid_name
+from ....config.escaping import valid_name
+from ....state.files.file_table import File
 from ....state.files.roots import Root
-from ....state.files.table import File
 from ....state.stores import Stores
 from ...core.errors import FileFault, check_size
 from ...core.handler import Job

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 from pydantic import BaseModel, Field, ValidationError
 
 from ....config.errors import DropdeskError, ErrorType
-from ....state.files.table import describe_fault
+from ....state.files.file_table import describe_fault
 from ....state.stores import Stores
 from ...contract.stored_documents import ApplicantProfile, JobPosting, check_json, problems_of
 from ...core.errors import FileFault, Unfinished

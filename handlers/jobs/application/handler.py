@@ -3,8 +3,8 @@
 import time
 from typing import TYPE_CHECKING
 
+from ....state.files.file_table import File
 from ....state.files.roots import Root
-from ....state.files.table import File
 from ....state.stores import Stores
 from ...core.handler import Job
 from ...core.source import Source

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from ....config.errors import DropdeskError, ErrorType
-from ....config.printable import one_line
+from ....config.escaping import one_line
 from ...contract.stored_documents import EmploymentType
 from ...text.decoding import decode
 from .content import Education, Job, Posting, Profile

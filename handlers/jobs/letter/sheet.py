@@ -7,7 +7,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from ....config.printable import for_terminal
+from ....config.escaping import for_terminal
 from ...text.language import detect_language
 
 _PARSER = MarkdownIt("commonmark", {"html": False})

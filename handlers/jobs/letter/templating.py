@@ -10,7 +10,7 @@ from jinja2 import StrictUndefined, Template, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from ....config.errors import DropdeskError
-from ....config.printable import for_terminal
+from ....config.escaping import for_terminal
 from ...text.decoding import decode
 from .sheet import soft_marks
 

@@ -3,7 +3,7 @@
 from typing import Any
 from urllib.parse import quote
 
-from ....config.printable import for_markdown, message_for_markdown
+from ....config.escaping import for_markdown, message_for_markdown
 from ..common.content import Posting
 from .matching import Assessment, Match
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....config.errors import DropdeskError
-from ....config.printable import valid_name
+from ....config.escaping import valid_name
 from ....config.settings import Model
 from ....state.decisions.passages import Lineage
 from ....state.index.analyser import fold

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from ....state.files.table import PENDING
+from ....state.files.file_table import PENDING
 from ....state.index.analyser import flatten
 from ....state.index.filtering import idle_filters
 from ....state.index.query import Filters

@@ -4,7 +4,7 @@ import os
 import re
 import textwrap
 
-from ....config.printable import valid_name
+from ....config.escaping import valid_name
 from ....state.decisions.lookup import Decision
 from ....state.decisions.passages import Lineage, lineages
 from ....state.index.analyser import query_words, text_terms, word_terms

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from ....state.db.database import Database, now
 from ....state.decisions.identities import identify
 from ....state.decisions.links import Links
-from ....state.files.table import File
+from ....state.files.file_table import File
 from ....state.stores import Stores
 from ...core.products import Product
 from ...text.dates import parse_date

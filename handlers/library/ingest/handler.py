@@ -4,9 +4,9 @@ import json
 from functools import partial
 from typing import Any
 
+from ....state.files.file_table import File
 from ....state.files.repositories import checked_out_commit
 from ....state.files.roots import Root
-from ....state.files.table import File
 from ....state.index import analyser
 from ....state.stores import Stores
 from ...core.handler import Job

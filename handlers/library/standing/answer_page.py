@@ -4,7 +4,7 @@ import os
 import re
 from urllib.parse import quote
 
-from ....config.printable import for_markdown, for_terminal, message_for_markdown
+from ....config.escaping import for_markdown, for_terminal, message_for_markdown
 from ....state.stores import Stores
 from ...text.locators import place
 from ..ask.answering import Answer

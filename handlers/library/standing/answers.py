@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from datetime import date
 from functools import partial
 
-from ....config.printable import valid_name
+from ....config.escaping import valid_name
 from ....state.index.query import Filters, parse_question
 from ....state.stores import Stores
 from ...core.products import Product

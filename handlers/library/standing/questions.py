@@ -5,8 +5,8 @@ import time
 from pydantic import BaseModel
 
 from ....config.errors import ErrorType
+from ....state.files.file_table import File
 from ....state.files.roots import Root
-from ....state.files.table import File
 from ....state.stores import Stores
 from ...core.errors import FileFault
 from ...core.handler import Job

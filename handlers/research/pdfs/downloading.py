@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from ....state.db.durable import replacing
+from ....state.db.atomic_files import replacing
 from ...core.errors import FileFault
 from ..common.models import Download, Downloads, RankedPaper
 from ..common.threads import side_by_side

@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 from ....config.errors import DropdeskError, Stopping
 from ....config.logs import log
+from ....state.db.atomic_files import is_write_refusal
 from ....state.db.database import is_damage
-from ....state.db.durable import is_write_refusal
 from ....state.outputs.phases import PhaseRecord, PhaseRecords
 from ...core.products import fingerprint_of
 from ..runs.folder import RunGone

@@ -9,7 +9,7 @@ import referencing
 from referencing.exceptions import Unresolvable
 
 from ....config.errors import DropdeskError, ErrorType
-from ....state.db.durable import write_atomically
+from ....state.db.atomic_files import write_atomically
 from ...text.json_files import read_json
 from ..common.sanitising import sanitise_all
 from ..runs.layout import CONFIG, STATE, JsonFile

@@ -6,8 +6,8 @@ The modules that do the work are imported when such a file arrives, since most d
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from ....state.files.file_table import File
 from ....state.files.roots import Root
-from ....state.files.table import File
 from ....state.stores import Stores
 from ...core.handler import Job
 from ...core.source import Source

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import lxml.html
 
-from ....config.printable import one_line
+from ....config.escaping import one_line
 from .casing import in_headline_case, is_english, with_capital_subtitle
 from .markup import shown
 from .pandoc import find_pandoc

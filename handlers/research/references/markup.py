@@ -2,7 +2,7 @@
 
 import re
 
-from ....config.printable import for_markdown, one_line
+from ....config.escaping import for_markdown, one_line
 
 _SPAN = re.compile(r"(`[^`]+`)")
 # Only of signs that mean nothing to a table or a browser, since a message may hold a stranger's words.

@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from ....config.errors import DropdeskError, ErrorType
+from ....config.escaping import valid_name
 from ....config.paths import RUNS
-from ....config.printable import valid_name
-from ....state.db.durable import write_atomically
-from ....state.files.table import Signature
+from ....state.db.atomic_files import write_atomically
+from ....state.files.file_table import Signature
 from ....state.outputs.publishing import Outputs
 from ....state.stores import Stores
 from ..common.models import RankedPaper

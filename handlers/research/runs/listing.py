@@ -4,9 +4,9 @@ import contextlib
 import os
 from pathlib import Path
 
+from ....config.escaping import valid_name
 from ....config.paths import DeskPaths
-from ....config.printable import valid_name
-from ....state.files.table import Signature
+from ....state.files.file_table import Signature
 
 MARKS = ".dropdesk/marks.json"
 _LITTER = (".part", ".partial", ".crdownload", ".download", ".tmp", ".lock", "~", "thumbs.db", "desktop.ini")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from pydantic import BaseModel
 
-from ....config.printable import one_line
+from ....config.escaping import one_line
 from ....state.db.database import now
 from ....state.stores import Stores
 from ...core.errors import Unfinished

@@ -4,7 +4,7 @@ import json
 import re
 
 from ....config.errors import DropdeskError
-from ....config.printable import valid_name
+from ....config.escaping import valid_name
 from ...core.errors import FileFault
 from ..common.models import FROM_PDF, Candidates, Paper, Search, says_retracted
 from ..common.sanitising import sanitised

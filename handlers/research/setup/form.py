@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from ....config.printable import one_line
+from ....config.escaping import one_line
 from ..common.identifiers import folded
 from ..common.run_config import RunConfig
 

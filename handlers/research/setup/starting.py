@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from ....config.errors import ErrorType
-from ....config.printable import one_line
+from ....config.escaping import one_line
 from ....state.stores import Stores
 from ...core.errors import FileFault
 from ...core.source import Source

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from itertools import groupby
 
-from ....config.printable import one_line
+from ....config.escaping import one_line
 from .models import Box, Step
 
 _WIDTH, _LEFT, _RIGHT, _GAP, _LINE, _PAD = 330, 54, 434, 34, 19, 11

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ....config.printable import one_line
+from ....config.escaping import one_line
 from ..common.models import Candidates, Databases, Download, Downloads, RankedPaper, Search, SearchStrings
 from ..common.run_config import RunConfig
 from ..quotes.models import Quotes

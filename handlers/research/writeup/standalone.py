@@ -6,7 +6,7 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from ....config.errors import DropdeskError, ErrorType
-from ....state.db.durable import write_atomically
+from ....state.db.atomic_files import write_atomically
 from ..papers.source_ids import SourceIds
 from ..quotes.ids import QuoteIds
 from ..quotes.models import QUOTES

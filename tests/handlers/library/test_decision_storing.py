@@ -3,7 +3,7 @@
 from document_maker import read
 from dropdesk.handlers.library.decisions import keeping
 from dropdesk.handlers.library.decisions.extractor import find_decisions
-from dropdesk.state.files.table import Place, Signature
+from dropdesk.state.files.file_table import Place, Signature
 
 
 def test_work_does_not_grow_with_the_desk(desk, tmp_path):

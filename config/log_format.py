@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from .printable import one_line
+from .escaping import one_line
 
 _FRACTION = re.compile(r"\.\d+")
 

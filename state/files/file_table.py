@@ -8,7 +8,7 @@ import sys
 from enum import StrEnum
 from typing import NamedTuple
 
-from ...config.printable import valid_name
+from ...config.escaping import valid_name
 from ..db.database import Database, Parameters
 
 PENDING = "state IN ('new', 'queued', 'processing')"

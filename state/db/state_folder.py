@@ -11,15 +11,15 @@ from ...config.errors import DropdeskError, ErrorType, SettingsError
 from ...config.paths import DeskPaths
 from ...config.settings import Settings
 from . import schema
+from .atomic_files import write_atomically
 from .database import Database
-from .durable import write_atomically
 
 NOTE = ".dropdesk-state"
 """In the desk, the name of a state folder other than the default."""
 
 
 @contextmanager
-def owning(paths: DeskPaths, patience_seconds: float = 2) -> Iterator[None]:
+def owner_lock(paths: DeskPaths, patience_seconds: float = 2) -> Iterator[None]:
     """Hold the desk's lock. The system lets go of it when the process ends, however that happens."""
     import filelock
 
@@ -47,7 +47,7 @@ def last_used(desk: Path) -> DeskPaths:
         return _default(desk)
 
 
-def settle(paths: DeskPaths) -> None:
+def relocate(paths: DeskPaths) -> None:
     """Bring the state to where the settings now want it. The caller holds the lock there."""
     default, former = _default(paths.root), last_used(paths.root)
     if not paths.database.exists() and former != paths and former.database.exists():
@@ -88,7 +88,7 @@ def _default(desk: Path) -> DeskPaths:
 
 def _move(source: DeskPaths, target: DeskPaths) -> None:
     """The database is copied last and nothing is deleted before that, so a move that is cut short starts again."""
-    with owning(source):
+    with owner_lock(source):
         entries = [entry for entry in source.state.iterdir() if not target.state.is_relative_to(entry)]
         for entry in entries:
             if entry.is_dir():

@@ -5,7 +5,7 @@ import time
 from ....handlers.library.ask.caveats import IN_LIBRARY
 from ....handlers.text.counts import counted
 from ....state.db.database import damaged
-from ....state.files.table import UNCONFIRMED, Signature
+from ....state.files.file_table import UNCONFIRMED, Signature
 from ....state.files.tracking_file import TrackingFile, read_tracking_file, tracking_record
 from ....state.index.vectors import VectorIndex, is_ours
 from ...watch.tree import Tree, fingerprint

@@ -1,5 +1,5 @@
 import pytest
-from dropdesk.config.printable import message_for_markdown
+from dropdesk.config.escaping import message_for_markdown
 from dropdesk.handlers.core.problems import _message
 from markdown_it import MarkdownIt
 

@@ -53,6 +53,7 @@ class Daemon:
         self._desk, self._flags, self._once = desk, flags, once
         self._supervisor = Supervisor()
         self._notifier = Notifier()
+        self._web: Web | None = None
         self._pinged_at = 0.0
         self._interrupted = False
         self._reload: Callable[[], None] = lambda: None
@@ -90,8 +91,8 @@ class Daemon:
             # Before the model, whose first download may take longer than systemd would wait.
             self._notifier.send("READY=1")
             if not self._once:
-                context.web = Web(context)
-                context.web.follow_settings()
+                context.web = self._web = Web(context)
+                self._web.follow_settings()
             try:
                 with contextlib.suppress(Stopping):
                     self._work(context, on_progress)
@@ -129,8 +130,8 @@ class Daemon:
             self._meanwhile()
             engine.reconciler.tasks.relieve()
             engine.timed.relieve()
-            if context.web:
-                context.web.follow_settings()
+            if self._web:
+                self._web.follow_settings()
             if on_progress:
                 on_progress(stores.files.pending() + engine.reconciler.unseen())
             supervisor.sleep(0.02 if self._once else 0.25)
@@ -169,8 +170,8 @@ class Daemon:
         except (OSError, sqlite3.Error) as error:
             if not is_write_refusal(error):  # on a full disk, the next start recovers as after a crash
                 raise
-        if context.web:  # last, since saving matters more than a tidy end to its connections
-            context.web.close()
+        if self._web:  # last, since saving matters more than a tidy end to its connections
+            self._web.close()
         log.info("stopped")
 
     def _terminate(self) -> None:

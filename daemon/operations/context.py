@@ -1,7 +1,7 @@
 """What every operation is given, and the bases of what it takes and returns."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from pydantic import BaseModel, ConfigDict
 
@@ -9,7 +9,6 @@ from ...state.stores import Stores
 
 if TYPE_CHECKING:
     from ..pipeline.engine import Engine
-    from ..web import Web
 
 
 class Request(BaseModel):
@@ -20,12 +19,21 @@ class Result(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True)
 
 
+class PageAddresses(Protocol):
+    """Addresses that sign a browser in. Both are None while no page is served."""
+
+    @property
+    def url(self) -> str | None: ...
+
+    def ticket_url(self) -> str | None: ...
+
+
 @dataclass
 class Context:
     stores: Stores
     engine: "Engine | None" = None
     """None outside the daemon. Work is then left in the database, for the next `run`."""
-    web: "Web | None" = None
+    web: PageAddresses | None = None
     """None outside the daemon, and under `run --once`."""
 
     def wake(self, rescan: bool = False) -> None:

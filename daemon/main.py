@@ -10,7 +10,6 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,7 +23,7 @@ from ..state.db.database import damaged
 from ..state.db.state_folder import owner_lock, presence
 from ..state.stores import Stores
 from . import operations
-from .client import control_socket
+from .control import ControlServer
 from .operations.context import Context
 from .runtime import allocator
 from .runtime.notify import Notifier
@@ -87,7 +86,7 @@ class Daemon:
             return operations.perform(Context(stores), "status", {})
 
     def _serve(self, context: Context, on_progress: Progress) -> None:
-        with control_socket.serving(self._desk, partial(operations.answer, context)):
+        with ControlServer(self._desk, context) as self._control:
             # Before the model, whose first download may take longer than systemd would wait.
             self._notifier.send("READY=1")
             if not self._once:
@@ -153,6 +152,7 @@ class Daemon:
     def _meanwhile(self) -> None:
         """Tell systemd that we are well, for as long as every working thread is."""
         self._supervisor.check()
+        self._control.restore()
         seconds = self._notifier.ping_seconds
         if seconds and time.monotonic() - self._pinged_at > seconds:
             self._pinged_at = time.monotonic()

@@ -15,8 +15,8 @@ from ...config.escaping import for_terminal, one_line, valid_name
 from ...config.paths import DeskPaths
 from ...handlers.text.counts import counted as counted
 from ...state.models import preparing
-from ..client.control_socket import ask_owner
 from ..client.desk import Desk
+from ..client.socket_client import ask_owner
 
 if TYPE_CHECKING:
     from ..operations.context import Context

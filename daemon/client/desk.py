@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 from ...config.errors import DropdeskError, ErrorType
 from ...config.paths import SETTINGS_FILE, DeskPaths, find_desk
-from .control_socket import ask_owner
 from .local_stores import KeptOpen
+from .socket_client import ask_owner
 
 if TYPE_CHECKING:
     from ...config.settings import Settings

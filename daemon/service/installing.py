@@ -5,8 +5,8 @@ import time
 from typing import Any
 
 from ...config.errors import DropdeskError
-from ..client.control_socket import ask_owner
 from ..client.desk import Desk
+from ..client.socket_client import ask_owner
 from .managers import Manager
 
 READY_SECONDS = 900

@@ -12,7 +12,7 @@ import pytest
 from desks import PROGRAM, until
 from dropdesk.config.errors import DropdeskError
 from dropdesk.daemon import Desk
-from dropdesk.daemon.client import control_socket
+from dropdesk.daemon.client import socket_client
 
 
 def started(desk, *flags, **streams):
@@ -146,7 +146,7 @@ def test_a_suspended_daemon_is_named_and_a_deleted_log_comes_back(desk, monkeypa
         daemon.send_signal(signal.SIGSTOP)
         os.waitpid(daemon.pid, os.WUNTRACED)
         with monkeypatch.context() as patch, pytest.raises(DropdeskError, match="does not answer"):
-            patch.setattr(control_socket, "GREETING_SECONDS", 0.1)
+            patch.setattr(socket_client, "GREETING_SECONDS", 0.1)
             desk.call("pause")
         daemon.send_signal(signal.SIGCONT)
         shutil.rmtree(desk.root / "AppData/logs")

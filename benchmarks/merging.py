@@ -8,8 +8,8 @@ import sys
 import time
 from statistics import median
 
-from dropdesk.handlers.research.papers.drafting import draft
 from dropdesk.handlers.research.papers.merging import merge
+from dropdesk.handlers.research.papers.normalising import make_paper
 
 MAX_RATIO = 12
 WORDS = [f"{start}{end}" for start in ("hedg", "farm", "bee", "soil", "crop", "moth") for end in range(80)]
@@ -26,7 +26,7 @@ def candidates(count, hostile):
             records.append((source, {"title": title, "authors": [author], "year": 1990 + number % 35, "doi": doi}))
     # Shuffled as they would be in an export, and then read in that order, as a run does.
     dice.shuffle(records)
-    return [draft(source, **fields) for source, fields in records]
+    return [make_paper(source, **fields) for source, fields in records]
 
 
 def seconds(papers, repeats):

@@ -18,8 +18,8 @@ from ...handlers.research.runs.layout import CANDIDATES, DOWNLOADS, IMPORTS, PDF
 from ...handlers.research.runs.listing import run_names
 from ...handlers.research.runs.validation import InvalidFile
 from ...handlers.research.setup import form
-from ...handlers.research.setup.setting_up import config_warnings, effective_config, form_problems
-from ...handlers.research.setup.starting import config_data, start_run
+from ...handlers.research.setup.configuration import config_warnings, effective_config, form_problems
+from ...handlers.research.setup.new_run import config_data, start_run
 from ...state.outputs.phases import PhaseRecord, PhaseRecords
 from .context import Context, Request, Result
 

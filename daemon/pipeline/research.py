@@ -112,7 +112,7 @@ class Research:
             self._bell.ring()
 
     def _advance(self, name: str, worker: Worker) -> None:
-        from ...handlers.research.pdfs.fetched import fetched_pdfs
+        from ...handlers.research.pdfs.inventory import fetched_pdfs
         from ...handlers.research.pipeline.engine import advance
         from ...handlers.research.runs.run import Run
 

@@ -9,8 +9,8 @@ from lxml import etree
 from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...text.json_files import parse_json
-from ..papers.trees import at, items, parse_xml, text_at, texts_at
-from .reading import Fields
+from ..papers.accessors import at, items, parse_xml, text_at, texts_at
+from .reader import Fields
 
 _ENDNOTE = {
     "title": "titles/title",

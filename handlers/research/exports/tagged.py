@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..common.identifiers import bare_doi
-from .reading import Fields
+from .reader import Fields
 
 
 class Entry:

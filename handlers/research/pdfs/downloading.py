@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from ....state.db.atomic_files import replacing
 from ...core.errors import FileFault
 from ..common.models import Download, Downloads, RankedPaper
-from ..common.threads import side_by_side
+from ..common.thread_pool import parallel_map
 from ..ranking.selection import marked_ranking, marked_ranking_inputs, wanted
 from ..runs.layout import CANDIDATES, DOWNLOADS, MEMORY, PDFS, RANKED, TO_FETCH
 from ..runs.run import Run
@@ -21,8 +21,8 @@ from ..services.client import Client
 from ..services.transfers import TransferError
 from ..services.unpaywall import Copy, open_copies
 from .facts import read_facts
-from .fetched import Fetched, dropped_pdfs, fetched_pdfs
-from .fetching import Fetcher
+from .fetcher import Fetcher
+from .inventory import Fetched, dropped_pdfs, fetched_pdfs
 from .matching import Matcher, certainty, facts_of, reading_stamp
 from .to_fetch import to_fetch_page
 
@@ -122,7 +122,7 @@ class _Fetching:
             return {paper.source_id: _failure(paper, ["the run is offline"]) for paper in papers}
         self._drafts.mkdir(exist_ok=True)
         with closing(self._unpaywall):
-            for paper, outcome in zip(papers, side_by_side(self._fetch, papers, THREADS, run.check), strict=True):
+            for paper, outcome in zip(papers, parallel_map(self._fetch, papers, THREADS, run.check), strict=True):
                 tries = [*outcome.reasons, outcome.copy.url] if outcome.copy else outcome.reasons
                 run.note(f"{paper.source_id}: {'; '.join(tries) or 'no link'}")
                 results[paper.source_id] = (

@@ -17,7 +17,7 @@ from ..runs.folder import RunGone
 from ..runs.layout import STATE
 from ..runs.run import SET_UP, Phase, Run
 from ..runs.validation import InvalidFile, check, json_bytes
-from ..setup.setting_up import set_up, set_up_inputs
+from ..setup.configuration import set_up, set_up_inputs
 from .phases import PHASES
 
 RETRY_SECONDS = (5, 15, 45)

@@ -11,12 +11,11 @@ from ....state.files.roots import Root
 from ....state.stores import Stores
 from ...core.handler import Job
 from ...core.source import Source
+from ..exports import VERSION as EXPORTS_VERSION
 
 if TYPE_CHECKING:
-    from ..exports.reading import Export
-    from ..setup.starting import Question
-
-EXPORTS_VERSION = "1"
+    from ..exports.reader import Export
+    from ..setup.new_run import Question
 
 
 class _Keeper:
@@ -35,12 +34,12 @@ class _Keeper:
 class ResearchQuestions(_Keeper):
     @property
     def extract(self) -> Callable[[Source], Any]:
-        from ..setup.starting import read_question
+        from ..setup.new_run import read_question
 
         return read_question
 
     def store(self, value: "Question", job: Job) -> None:
-        from ..setup.starting import take_question
+        from ..setup.new_run import take_question
 
         with job.commit((), value.warnings) as file:
             take_question(job.stores, file.path, value.config)
@@ -51,7 +50,7 @@ class Exports(_Keeper):
 
     @property
     def extract(self) -> Callable[[Source], Any]:
-        from ..exports.reading import read_export
+        from ..exports.reader import read_export
 
         return read_export
 

@@ -9,7 +9,7 @@ from ...formats.readers import factors
 from ..pdfs import downloading
 from ..quotes import VERSION as QUOTES_VERSION
 from ..quotes.models import QUOTES
-from ..ranking import ordering
+from ..ranking import ranker
 from ..ranking.selection import marked_ranking_inputs
 from ..references.pandoc import pandoc_stamp
 from ..runs.layout import CANDIDATES, DATABASES, DOWNLOADS, RANKED, SEARCH_STRINGS
@@ -47,7 +47,7 @@ PHASES: tuple[Phase, ...] = (
     Phase(0, "databases", DATABASES, (), databases.inputs, databases.build, retried=True),
     Phase(1, "search strings", SEARCH_STRINGS, (DATABASES,), search_strings.inputs, search_strings.build, retried=True),
     Phase(2, "search", CANDIDATES, (DATABASES, SEARCH_STRINGS), candidates.inputs, candidates.build, retried=True),
-    Phase(3, "ranking", RANKED, (CANDIDATES,), ordering.inputs, ordering.build, retried=True),
+    Phase(3, "ranking", RANKED, (CANDIDATES,), ranker.inputs, ranker.build, retried=True),
     Phase(4, "PDFs", DOWNLOADS, (RANKED,), downloading.inputs, downloading.build, retried=True),
     Phase(5, "quotes", QUOTES, (RANKED, DOWNLOADS), _quote_inputs, _build_quotes, retried=False),
     Phase(6, "bibliography and report", LIBRARY, (QUOTES, RANKED), _writeup_inputs, _build_writeup, retried=False),

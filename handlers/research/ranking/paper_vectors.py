@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..common.threads import side_by_side
+from ..common.thread_pool import parallel_map
 from ..runs.layout import MEMORY
 from ..runs.run import Run
 
@@ -26,7 +26,7 @@ def vectors_of(run: Run, texts: Sequence[str]) -> np.ndarray:
         return embedder.embed_passages([text])[0].astype(np.float16)
 
     saved_at = time.monotonic()
-    for key, vector in zip(missing, side_by_side(embed, list(missing.values()), run.cores, run.check), strict=True):
+    for key, vector in zip(missing, parallel_map(embed, list(missing.values()), run.cores, run.check), strict=True):
         known[key] = vector
         if time.monotonic() - saved_at > SAVE_SECONDS:  # so that a stop costs little
             _save(run, {key: known[key] for key in keys if key in known})

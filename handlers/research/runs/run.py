@@ -51,7 +51,7 @@ class Run(RunFolder):
     @cached_property
     def config(self) -> RunConfig:
         """`run_config.json` with its concept groups, and with what the user changed in the Markdown form."""
-        from ..setup.setting_up import effective_config
+        from ..setup.configuration import effective_config
 
         return effective_config(self)
 

@@ -8,17 +8,17 @@ from ....config.escaping import valid_name
 from ...core.errors import FileFault
 from ..common.models import FROM_PDF, Candidates, Paper, Search, says_retracted
 from ..common.sanitising import sanitised
-from ..exports.reading import read_export
-from ..papers.drafting import draft
+from ..exports import VERSION as EXPORTS_VERSION
+from ..exports.reader import read_export
 from ..papers.merging import best_of, merge
+from ..papers.normalising import make_paper
 from ..pdfs.facts import PdfFacts
-from ..pdfs.fetched import dropped_pdfs
+from ..pdfs.inventory import dropped_pdfs
 from ..pdfs.matching import Matcher, facts_of, is_about_another, reading_stamp
-from ..pipeline.handler import EXPORTS_VERSION
 from ..runs.layout import CANDIDATES, IMPORTS, PDFS
 from ..runs.run import Run
-from .completing import complete
-from .searching import Found, search_services
+from .doi_lookup import complete
+from .service_search import Found, search_services
 
 VERSION = 1
 
@@ -125,7 +125,7 @@ def _paper_of(facts: PdfFacts, name: str) -> Paper | None:
     fields = facts.model_dump(include={"title", "doi", "year", "authors", "abstract"})
     if facts.arxiv_id and not facts.doi:
         fields |= {"doi": f"10.48550/arXiv.{facts.arxiv_id}", "venue": "arXiv"}
-    paper = draft(FROM_PDF, **fields)
+    paper = make_paper(FROM_PDF, **fields)
     return paper and paper.model_copy(update={"filename": name})
 
 

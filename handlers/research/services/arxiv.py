@@ -6,8 +6,8 @@ from typing import Any
 
 from ..common.identifiers import arxiv_id
 from ..common.models import Paper
-from ..papers.drafting import draft
-from ..papers.trees import parse_xml, text_at, texts_at
+from ..papers.accessors import parse_xml, text_at, texts_at
+from ..papers.normalising import make_paper
 from .client import Client, Page, Query, WronglyEmpty, number
 from .transfers import TransferError
 
@@ -40,7 +40,7 @@ def parse_page(body: bytes, start: int = 0, hits: int = 0) -> Page:
 def _paper(entry: Any) -> Paper | None:
     link, published = text_at(entry, "{*}id"), text_at(entry, "{*}doi")
     own_doi = (identifier := arxiv_id(link)) and f"10.48550/arXiv.{identifier}"
-    return draft(
+    return make_paper(
         "arXiv",
         doi=published or own_doi,
         title=text_at(entry, "{*}title"),

@@ -15,7 +15,7 @@ from lxml import etree
 from ....state.db.database import now
 from ..common.models import Paper
 from ..common.run_config import TimePeriod
-from ..common.threads import sleep_until
+from ..common.thread_pool import sleep_until
 from ..runs.layout import REPLIES
 from ..runs.run import Run
 from .transfers import NETWORK_ERRORS, TransferError, cut_off, explained, limited, open_client, refusal

@@ -8,8 +8,8 @@ from urllib.parse import quote
 from ....state.index.analyser import text_terms
 from ..common.models import Paper
 from ..exports.structured import csl_fields
-from ..papers.drafting import draft
-from ..papers.trees import at, items
+from ..papers.accessors import at, items
+from ..papers.normalising import make_paper
 from .client import Client, Page, Query, json_with
 
 ROWS = 100
@@ -56,7 +56,7 @@ def _paper(work: Any) -> Paper | None:
     # Without an open licence, these links are for subscribers who mine text.
     is_open = any("creativecommons.org" in str(at(each, "URL")) for each in items(work, "license"))
     links = [at(link, "URL") for link in items(work, "link") if at(link, "content-type") == "application/pdf"]
-    return draft(
+    return make_paper(
         "Crossref",
         **fields,
         citations=at(work, "is-referenced-by-count"),

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from ..common.identifiers import folded
 from ..common.sanitising import sanitised
-from ..papers.trees import parse_xml
+from ..papers.accessors import parse_xml
 from ..runs.run import Run
 from .client import Client
 

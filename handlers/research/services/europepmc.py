@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..common.models import Paper
-from ..papers.drafting import draft
-from ..papers.trees import at, items
+from ..papers.accessors import at, items
+from ..papers.normalising import make_paper
 from .client import Client, Page, Query, json_with, number
 
 GAP_SECONDS = 0.2
@@ -37,7 +37,7 @@ def _paper(result: Any) -> Paper | None:
     ]
     links = items(result, "fullTextUrlList", "fullTextUrl")
     open_links = [link for link in links if at(link, "availabilityCode") in ("OA", "F")]
-    return draft(
+    return make_paper(
         "Europe PMC",
         doi=at(result, "doi"),
         title=at(result, "title"),

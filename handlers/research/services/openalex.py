@@ -6,8 +6,8 @@ from typing import Any
 from urllib.parse import quote
 
 from ..common.models import Paper
-from ..papers.drafting import draft
-from ..papers.trees import at, items
+from ..papers.accessors import at, items
+from ..papers.normalising import make_paper
 from .client import Client, Page, Query, json_with, number
 
 GAP_SECONDS = 0.1
@@ -47,7 +47,7 @@ def _private(client: Client) -> dict[str, str]:
 
 def _paper(work: Any) -> Paper | None:
     source, places = at(work, "primary_location", "source"), [at(work, "best_oa_location"), *items(work, "locations")]
-    return draft(
+    return make_paper(
         "OpenAlex",
         doi=at(work, "doi"),
         title=at(work, "title") or at(work, "display_name"),

@@ -5,8 +5,8 @@ from itertools import count
 from typing import Any
 
 from ..common.models import Paper
-from ..papers.drafting import draft
-from ..papers.trees import at, items, parse_xml, text_at, texts_at
+from ..papers.accessors import at, items, parse_xml, text_at, texts_at
+from ..papers.normalising import make_paper
 from .client import Client, Page, Query, json_with, number
 from .transfers import TransferError
 
@@ -59,7 +59,7 @@ def _paper(record: Any) -> Paper | None:
 
     parts = zip(record.iterfind(path := f"{article}/Abstract/AbstractText"), texts_at(record, path), strict=True)
     names = record.iterfind(f"{article}/AuthorList/Author")
-    return draft(
+    return make_paper(
         "PubMed",
         doi=own_id("doi") or text("ELocationID[@EIdType='doi']"),
         title=text("ArticleTitle") or text("VernacularTitle") or text("Book/BookTitle"),

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..common.models import Paper
-from ..papers.drafting import draft
-from ..papers.trees import at, items
+from ..papers.accessors import at, items
+from ..papers.normalising import make_paper
 from .client import Client, Page, Query, json_with, number
 
 GAP_SECONDS = 1
@@ -28,7 +28,7 @@ def parse_page(body: bytes) -> Page:
 
 def _paper(paper: Any) -> Paper | None:
     ids = at(paper, "externalIds")
-    return draft(
+    return make_paper(
         "Semantic Scholar",
         doi=at(ids, "DOI"),
         title=at(paper, "title"),

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 from urllib.parse import quote
 
-from ..papers.trees import at, items
+from ..papers.accessors import at, items
 from .client import Client, json_with
 
 GAP_SECONDS = 0.1

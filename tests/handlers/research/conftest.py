@@ -1,5 +1,5 @@
 import pytest
-from dropdesk.handlers.research.pdfs import fetching
+from dropdesk.handlers.research.pdfs import fetcher
 from dropdesk.handlers.research.services import arxiv, semanticscholar
 from scholarly import Server, Study
 
@@ -20,7 +20,7 @@ def study(tmp_path, embedder):
 
 @pytest.fixture
 def online(tmp_path, embedder, server, monkeypatch):
-    for module in (arxiv, semanticscholar, fetching):
+    for module in (arxiv, semanticscholar, fetcher):
         monkeypatch.setattr(module, "GAP_SECONDS", 0)
     connected = Study(tmp_path, embedder, server)
     yield connected

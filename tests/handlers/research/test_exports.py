@@ -4,7 +4,7 @@ import pytest
 from dropdesk.config.settings import Settings
 from dropdesk.handlers.core.errors import FileFault
 from dropdesk.handlers.core.source import ReadOptions, Source
-from dropdesk.handlers.research.exports.reading import read_export
+from dropdesk.handlers.research.exports.reader import read_export
 
 TITLE = "Bees & hedges: 50% more in Württemberg"
 CSL = {

@@ -14,8 +14,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from dropdesk.config.settings import Research
-from dropdesk.handlers.research.pdfs import fetching
-from dropdesk.handlers.research.pdfs.addresses import Guard
+from dropdesk.handlers.research.pdfs import fetcher as fetching
+from dropdesk.handlers.research.pdfs.address_guard import Guard
 from dropdesk.handlers.research.services import transfers
 from dropdesk.handlers.research.services.transfers import TransferError
 from lxml import html

@@ -1,6 +1,6 @@
 import pytest
-from dropdesk.handlers.research.papers.drafting import draft
 from dropdesk.handlers.research.papers.merging import merge
+from dropdesk.handlers.research.papers.normalising import make_paper
 from dropdesk.handlers.research.papers.source_ids import SourceIds
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,7 +9,7 @@ TITLE = "Wild bees in the hedgerows of Württemberg"
 
 
 def paper(source="import", **fields):
-    return draft(source, **{"title": TITLE, "year": 2020, "authors": ["van Quillon, Ada"]} | fields)
+    return make_paper(source, **{"title": TITLE, "year": 2020, "authors": ["van Quillon, Ada"]} | fields)
 
 
 @pytest.mark.parametrize(

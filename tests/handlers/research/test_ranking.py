@@ -4,7 +4,7 @@ import io
 import pytest
 from dropdesk.config.settings import Settings
 from dropdesk.handlers.core.source import ReadOptions, Source
-from dropdesk.handlers.research.exports.reading import read_export
+from dropdesk.handlers.research.exports.reader import read_export
 from dropdesk.handlers.research.ranking.marks import mark
 from dropdesk.handlers.research.runs.folder import RunFolder
 from scholarly import Work, works

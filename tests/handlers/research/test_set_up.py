@@ -4,7 +4,7 @@ from dropdesk.handlers.core.errors import FileFault
 from dropdesk.handlers.core.source import ReadOptions, Source
 from dropdesk.handlers.research.common.run_config import RunConfig
 from dropdesk.handlers.research.setup.concepts import phrases
-from dropdesk.handlers.research.setup.starting import read_question, take_question
+from dropdesk.handlers.research.setup.new_run import read_question, take_question
 from scholarly import QUESTION
 
 FORM = "config/*_Config.md"

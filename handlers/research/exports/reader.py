@@ -13,11 +13,11 @@ from ...core.errors import FileFault, check_size
 from ...core.source import Source
 from ...text.decoding import decode, storable
 from ..common.models import Paper
-from ..papers.drafting import draft
+from ..papers.normalising import make_paper
 
 MAX_RECORDS = 100_000
 Fields = dict[str, Any]
-"""One record, in the terms of `draft`."""
+"""One record, in the terms of `make_paper`."""
 
 # The first whose sign is found wins. Each is a module beside this one and its function from text to `Fields`.
 _FORMATS = (
@@ -28,7 +28,7 @@ _FORMATS = (
     (r"(?m)^PT [A-Z]\b", "tagged", "web_of_science"),
     (r"(?m)^%0 \w", "tagged", "endnote_tagged"),
     (r"(?m)^[ \t]*@[A-Za-z]+[ \t]*[{(]", "bibtex", "bibtex"),
-    (r"", "columns", "table"),
+    (r"", "tabular", "table"),
 )
 _ADVICE = "Export it as RIS, BibTeX, nbib, Web of Science text, CSV, EndNote XML or CSL-JSON."
 
@@ -54,7 +54,7 @@ def read_export(source: Source) -> Export:
     for number, fields in enumerate(_reader(text)(text), 1):
         if number > MAX_RECORDS:
             raise FileFault(ErrorType.OVERSIZE, f"has more than {MAX_RECORDS:,} records", "Narrow the search.")
-        if paper := draft("import", **fields):
+        if paper := make_paper("import", **fields):
             papers.append(paper)
         else:
             set_aside.append(f"record {number} {fields.get('problem') or 'has neither a title nor a DOI'}")

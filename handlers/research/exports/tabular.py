@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ..common.identifiers import DOI
 from ..common.tables import read_table
-from .reading import Fields
+from .reader import Fields
 
 # Folded names, the best first.
 _COLUMNS = {

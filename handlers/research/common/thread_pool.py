@@ -11,7 +11,7 @@ R = TypeVar("R")
 _POLL_SECONDS = 0.1
 
 
-def side_by_side(work: Callable[[T], R], items: Sequence[T], threads: int, check: Callable[[], None]) -> Iterator[R]:
+def parallel_map(work: Callable[[T], R], items: Sequence[T], threads: int, check: Callable[[], None]) -> Iterator[R]:
     """The results in the order of the items. `check` may raise to give up."""
     results: list[Future[R]] = [Future() for _ in items]
     waiting = list(zip(items, results, strict=True))[::-1]

@@ -9,7 +9,7 @@ from ..common.models import Decision, Paper, RankedPaper, Ranking
 from ..common.run_config import RunConfig
 from ..runs.layout import CANDIDATES, RANKED
 from ..runs.run import Run
-from .handing_on import ranking_csv, ranking_ris
+from .export import ranking_csv, ranking_ris
 from .marks import decisions, keep_marks, marks_stamp, read_sheets, screening_sheet
 from .relevance import judge
 from .scores import all_scores

@@ -18,8 +18,8 @@ from ..runs.layout import CONFIG, IMPORTS, PDFS
 from ..runs.listing import run_names
 from ..runs.validation import json_bytes
 from .concepts import phrases
+from .configuration import MAX_FORM_BYTES, form_problems
 from .form import QUESTION, TITLE, parse_form, with_values
-from .setting_up import MAX_FORM_BYTES, form_problems
 
 
 class Question(BaseModel):

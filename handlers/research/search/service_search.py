@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..common.models import Paper, Search, SearchStrings
 from ..common.run_config import RECORDS_PER_DATABASE
-from ..common.threads import side_by_side
+from ..common.thread_pool import parallel_map
 from ..runs.layout import DATABASES, SEARCH_STRINGS
 from ..runs.run import Run
 from ..services.client import Client, NotAsked, Page, Query
@@ -32,7 +32,7 @@ def search_services(run: Run) -> list[Found]:
         return []
     entries = {entry.name: (entry, each.name) for each in listed.databases if (entry := catalogue.look_up(each.name))}
     plans = [(entry, _queries(run, strings, name)) for entry, name in entries.values() if entry.service]
-    results = side_by_side(lambda plan: _search_service(run, *plan), plans, len(plans), run.check)
+    results = parallel_map(lambda plan: _search_service(run, *plan), plans, len(plans), run.check)
     return [found for result in results for found in result]
 
 

@@ -12,7 +12,7 @@ from time import monotonic
 import httpx
 
 from ....config.settings import Research
-from ..common.threads import sleep_until
+from ..common.thread_pool import sleep_until
 from ..services.transfers import (
     NETWORK_ERRORS,
     TransferError,
@@ -23,7 +23,7 @@ from ..services.transfers import (
     proxy_for,
     refusal,
 )
-from .addresses import Guard
+from .address_guard import Guard
 
 MAX_HOPS = 10
 GAP_SECONDS = 0.3

@@ -26,7 +26,7 @@ _TRAILING_INITIALS = re.compile(r"(.*[a-zà-ÿ].*?) ((?:[A-ZÀ-Þ]\.?[ -]?){1,4}
 _TEXTS = ("venue", "volume", "issue", "publisher", "pmid", "pmcid")
 
 
-def draft(source: str, **fields: Any) -> Paper | None:
+def make_paper(source: str, **fields: Any) -> Paper | None:
     """None for a record with neither a title nor a DOI. Title and abstract are sanitised when they are merged."""
     text = {name: _text(value) for name, value in fields.items() if not isinstance(value, list)}
     doi, title = bare_doi(text.get("doi")), text.get("title", "")

@@ -119,7 +119,7 @@ class Daemon:
 
         gc.freeze()  # modules stay to the end, so no collection need look through them
         gc.enable()
-        stores.meaning(self._meanwhile).index.catch_up(self._meanwhile)
+        stores.vectors(self._meanwhile).index.sync(self._meanwhile)
         warming.join()
         context.engine = engine = Engine(stores, supervisor, executors, self._flags, self._once)
         self._reload = engine.reload_soon

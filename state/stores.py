@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..config.errors import DropdeskError
@@ -13,12 +14,13 @@ from .db.state_folder import owner_lock, relocate
 from .files.file_table import Files
 from .files.roots import Roots
 from .files.tracker import Tracker
+from .index.collection import RECORDS
 from .index.passages import Passages
-from .index.shelves import RECORDS
 from .records.store import Records
 
 if TYPE_CHECKING:
-    from .index.meaning import Meaning
+    from .index.reranking import LazyReranker
+    from .index.vector_store import VectorStore
 
 
 class Stores:
@@ -32,57 +34,63 @@ class Stores:
         self.tracker = Tracker(self.database, self.roots)
         self.passages = Passages(self.database)
         self.records = Records(self.database, self.roots)
-        self._meaning: Meaning | None = None
-        self._record_meaning: Meaning | None = None
+        self._vectors: VectorStore | None = None
+        self._record_vectors: VectorStore | None = None
         self._loading = threading.Lock()
 
-    def meaning(self, meanwhile: Callable[[], None] = lambda: None) -> "Meaning":
+    def vectors(self, meanwhile: Callable[[], None] = lambda: None) -> "VectorStore":
         """The model and its vectors, loaded when first needed: most commands need neither."""
-        if self._meaning is None:
+        if self._vectors is None:
             with self._loading:
-                self._meaning = self._meaning or self._open_meaning(self.settings, meanwhile)
-        return self._meaning
+                self._vectors = self._vectors or self._open_vectors(self.settings, meanwhile)
+        return self._vectors
 
-    def record_meaning(self) -> "Meaning":
+    def record_vectors(self) -> "VectorStore":
         """The same model over the records' own index. After a change of model it starts afresh."""
-        from .index.meaning import Meaning
+        from .index.vector_store import VectorStore
 
-        embedder = self.meaning().embedder
+        embedder = self.vectors().embedder
         with self._loading:
-            if not (self._record_meaning and self._record_meaning.embedder is embedder):
+            if not (self._record_vectors and self._record_vectors.embedder is embedder):
                 index_file = self.paths.state / "VSM_records_Data" / self.paths.vector_index.name
-                self._record_meaning = Meaning(self.database, index_file, embedder, self.owner, RECORDS)
-            return self._record_meaning
+                self._record_vectors = VectorStore(self.database, index_file, embedder, self.owner, RECORDS)
+            return self._record_vectors
+
+    @cached_property
+    def reranker(self) -> "LazyReranker":
+        from .index.reranking import LazyReranker
+
+        return LazyReranker(self.paths.root)
 
     def adopt(self, settings: Settings, meanwhile: Callable[[], None]) -> None:
         """Switch to new settings. If their model cannot be had, this raises and the old ones stay."""
         if (settings.embedding_model, settings.model) != (self.settings.embedding_model, self.settings.model):
-            former, self._meaning = self._meaning, self._open_meaning(settings, meanwhile)
+            former, self._vectors = self._vectors, self._open_vectors(settings, meanwhile)
             if former:
                 former.embedder.close()
         self.settings = settings
 
-    def _open_meaning(self, settings: Settings, meanwhile: Callable[[], None]) -> "Meaning":
-        from .index.meaning import Meaning
+    def _open_vectors(self, settings: Settings, meanwhile: Callable[[], None]) -> "VectorStore":
+        from .index.vector_store import VectorStore
         from .models.embedder import Embedder
 
         embedder = Embedder(settings, self.paths.root, meanwhile)
-        return Meaning(self.database, self.paths.vector_index, embedder, self.owner)
+        return VectorStore(self.database, self.paths.vector_index, embedder, self.owner)
 
     def save_index(self) -> None:
-        if self._meaning and self.owner:
-            self._meaning.index.save()
+        if self._vectors and self.owner:
+            self._vectors.index.save()
             # A desk that never had a record gets no file for them.
-            if self._record_meaning and self.database.value("SELECT 1 FROM sqlite_sequence WHERE name = 'records'"):
-                self._record_meaning.index.save()
+            if self._record_vectors and self.database.value("SELECT 1 FROM sqlite_sequence WHERE name = 'records'"):
+                self._record_vectors.index.save()
 
     def release_idle(self, idle_seconds: float) -> None:
-        for meaning in filter(None, (self._meaning, self._record_meaning)):
-            meaning.index.release_idle(idle_seconds)
+        for store in filter(None, (self._vectors, self._record_vectors)):
+            store.index.release_idle(idle_seconds)
 
     def close(self) -> None:
-        if self._meaning:
-            self._meaning.embedder.close()
+        if self._vectors:
+            self._vectors.embedder.close()
         self.database.close()
 
     def _migrate(self) -> None:

@@ -242,7 +242,7 @@ class Study:
     def __init__(self, root, embedder, server=None, **research):
         (root / "AppData").mkdir(parents=True, exist_ok=True)
         self.stores = Stores(DeskPaths.of(root, "AppData"), Settings(), owner=True)
-        self.stores.meaning = lambda *_: type("Meaning", (), {"embedder": embedder})  # loaded once for all tests
+        self.stores.vectors = lambda *_: type("VectorStore", (), {"embedder": embedder})  # loaded once for all tests
         self.name = "bees"
         self.set(**({"endpoints": server.endpoints} if server else {"offline": True}), **research)
 

@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 from common import run
 from dropdesk.config.settings import ENGLISH_MODEL
-from dropdesk.state.models import compiling, original
+from dropdesk.state.models import compiler, pytorch
 from dropdesk.state.models.cache import prepare
 from dropdesk.state.models.native import import_onnxruntime
 from dropdesk.state.models.runtimes import load_tokenizer
@@ -29,8 +29,8 @@ TOLERANCE = 0.005
 
 class Model:
     def __init__(self, scratch):
-        self.card = prepare(ENGLISH_MODEL, "embedder")
-        self._tokenizer = load_tokenizer(self.card)
+        self.info = prepare(ENGLISH_MODEL, "embedder")
+        self._tokenizer = load_tokenizer(self.info)
         run(sys.executable, __file__, scratch)  # apart, so that PyTorch is gone before anything is timed
         (self.exact,) = scratch.glob("*.onnx")
 
@@ -48,7 +48,7 @@ class Model:
 
         def embed(texts):
             lengths = list(map(len, self._tokenizer.encode_batch_fast(texts)))
-            vectors = np.zeros((len(texts), self.card.dimension), np.float32)
+            vectors = np.zeros((len(texts), self.info.dimension), np.float32)
             for _, group in groupby(np.argsort(lengths), lengths.__getitem__):
                 rows = list(group)
                 vectors[rows] = infer(self.inputs([texts[row] for row in rows]))
@@ -85,7 +85,7 @@ def open_vino(model, texts):
 def embedders(scratch, texts):
     """By name, those that are accurate enough on these texts. ONNX Runtime gets our fused graph."""
     model = Model(scratch)
-    fused = model.card.folder / "model.onnx"
+    fused = model.info.folder / "model.onnx"
     found = {
         "ONNX Runtime": model.singly(onnx_runtime(fused, 1)),
         "ONNX Runtime in batches": model.in_batches(onnx_runtime(fused, CORES)),
@@ -98,5 +98,5 @@ def embedders(scratch, texts):
 
 
 if __name__ == "__main__":
-    card = prepare(ENGLISH_MODEL, "embedder")._replace(folder=Path(sys.argv[1]))
-    compiling.export(original.load(card.source, card.role, for_export=True), card, masked=False)
+    info = prepare(ENGLISH_MODEL, "embedder")._replace(folder=Path(sys.argv[1]))
+    compiler.export(pytorch.load(info.source, info.role, for_export=True), info, masked=False)

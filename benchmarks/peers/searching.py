@@ -81,12 +81,12 @@ def exact_vectors(index, chunk_ids):
 
 class Trial:
     def __init__(self, stores, peer, texts):
-        self._stores, self._peer, self._meaning = stores, peer, stores.meaning()
-        self._vectors = {text: self._meaning.embedder.embed_query(text) for text in texts}
+        self._stores, self._peer, self._store = stores, peer, stores.vectors()
+        self._vectors = {text: self._store.embedder.embed_query(text) for text in texts}
         self._search("walrus")  # which sets the scale of the model's cosines
 
     def our_times(self, texts, before=lambda: None):
-        with patch.object(self._meaning.embedder, "embed_query", self._vectors.get):
+        with patch.object(self._store.embedder, "embed_query", self._vectors.get):
             return [before() or timed(partial(self._search, text)) for text in texts]
 
     def peer_times(self, texts):
@@ -101,23 +101,23 @@ class Trial:
         )
 
     def _share_alike(self, texts):
-        found, index = list(map(self._search, texts)), self._meaning.index
+        found, index = list(map(self._search, texts)), self._store.index
         with (
             patch.object(PackedLists, "get", lambda *_: (np.zeros(0, MENTION), 0)),
-            patch.object(index, "rough_vectors", partial(exact_vectors, index)),
-            patch.object(self._meaning, "nearest", self._peer.nearest),
+            patch.object(index, "quantised_vectors", partial(exact_vectors, index)),
+            patch.object(self._store, "nearest", self._peer.nearest),
         ):
             return statistics.mean(len(hits & self._search(text)) / 10 for text, hits in zip(texts, found, strict=True))
 
     def _search(self, text):
-        ranking = rank(self._stores.database, self._meaning, text, Filters(), "hybrid", 10)
+        ranking = rank(self._stores.database, self._store, text, Filters(), "hybrid", 10)
         return {hit.passage.id for hit in ranking.hits}
 
 
 def measure(scratch, options):
     desk, chance, texts = large_desk(options.scale), random.Random(1), queries(3 * QUERIES, options.scale)
     with open_stores(desk) as stores, closing(Peer(stores.paths.database)) as peer:
-        database, index = stores.database, stores.meaning().index
+        database, index = stores.database, stores.vectors().index
         passages = database.column("SELECT content FROM chunks WHERE id % 20 = 0")
         small = "SELECT source_path, count(*) FROM documents JOIN chunks ON document_id = documents.id GROUP BY 1"
         files = [row for row in database.rows(small) if 2 <= row[1] <= 20]
@@ -125,7 +125,7 @@ def measure(scratch, options):
         def edit():
             name, count = chance.choice(files)
             store(desk, stores, name, spliced(passages, count, chance))
-            index.catch_up()  # as the daemon does when it has embedded them
+            index.sync()  # as the daemon does when it has embedded them
 
         trial, (fresh, between, later) = Trial(stores, peer, texts), np.array_split(np.array(texts, object), 3)
         yield from trial.compare(fresh, f"Hybrid search of {round(stores.passages.counts()[1], -3):,} chunks")

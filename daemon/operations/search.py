@@ -20,7 +20,7 @@ from ...state.files.roots import Root
 from ...state.index.passages import Passage
 from ...state.index.query import Filters, parse_query
 from ...state.index.ranking import Hit, Mode, Ranking, rank
-from ...state.index.reranking import DEPTH, rerank, reranker_of
+from ...state.index.reranking import DEPTH, rerank
 from ...state.stores import Stores
 from .context import Context, Request, Result
 from .decisions import Names, PassageDecision, decisions_of_chunks
@@ -127,11 +127,11 @@ def search(context: Context, request: SearchRequest) -> SearchResult:
     stores = context.stores
     text, filters = request.parsed()
     gaps = Gaps.of(stores, filters.projects)
-    meaning = stores.meaning() if request.mode != "keyword" and stores.passages.languages() else None
+    store = stores.vectors() if request.mode != "keyword" and stores.passages.languages() else None
     with stores.database.snapshot():
         roots = stores.roots.all()
         limit = max(request.k, DEPTH) if request.rerank else request.k
-        ranking = rank(stores.database, meaning, text, filters, request.mode, limit)
+        ranking = rank(stores.database, store, text, filters, request.mode, limit)
     warnings = gaps.notices()
     if not ranking.hits:
         gaps, warnings = with_unread(context, filters.projects, gaps, warnings + why_nothing(stores, filters))
@@ -145,7 +145,7 @@ def search(context: Context, request: SearchRequest) -> SearchResult:
 
 def _reranked(stores: Stores, text: str, hits: list[Hit], warn: Callable[[str], None]) -> list[Hit]:
     try:
-        reranker = reranker_of(stores).get(stores.settings)
+        reranker = stores.reranker.get(stores.settings)
     except DropdeskError as error:
         warn(f"{error.message} The hits were not reranked.")
         return hits

@@ -11,7 +11,7 @@ from ...config.errors import DropdeskError, ErrorType
 from ...config.escaping import valid_name
 from ...handlers.formats.rendering.request import PageRequest
 from ...state.files.file_table import File
-from ...state.index.keywords import Keywords
+from ...state.index.keywords import KeywordIndex
 from ...state.index.matching import Matcher
 from ...state.index.passages import Passage
 from ...state.index.query import Filters, parse_query
@@ -117,7 +117,7 @@ def passage(context: Context, request: PassageRequest) -> Surroundings:
         near = stores.passages.around(found, reach)
         first, last = found.chunk_index - request.before, found.chunk_index + request.after
         words = parse_query(request.query, Filters())
-        matcher = Matcher(Keywords(stores.database), words, stores.passages.languages()) if words else None
+        matcher = Matcher(KeywordIndex(stores.database), words, stores.passages.languages()) if words else None
         source = source_of(found, stores.roots.all())
     return Surroundings(
         id=found.id,

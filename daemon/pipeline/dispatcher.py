@@ -148,7 +148,10 @@ class Dispatcher:
         try:
             try:
                 source = Source(
-                    root.path / file.path, turn.options, turn.carried, ruler=stores.meaning().embedder.ruler
+                    root.path / file.path,
+                    turn.options,
+                    turn.carried,
+                    token_budget=stores.vectors().embedder.token_budget,
                 )
                 value = self._executors.current.extract(lane, handler.extract, source)
                 job = Job(stores, root, file, partial(self._commit, turn, root, file), self._supervisor.check)

@@ -68,10 +68,10 @@ class Embedding:
             self.bell.wait(heard, 60)
             return
         task, (of_records, chunk_ids) = taken
-        meaning = self._stores.record_meaning() if of_records else self._stores.meaning()
+        store = self._stores.record_vectors() if of_records else self._stores.vectors()
         try:
-            rows = meaning.embed(chunk_ids, self._executors.current.embed)
-            self._supervisor.retry_while_disk_full(partial(meaning.keep, rows))
+            rows = store.embed(chunk_ids, self._executors.current.embed)
+            self._supervisor.retry_while_disk_full(partial(store.keep, rows))
         except Exception as error:
             if is_damage(error) or isinstance(error, Stopping):
                 raise
@@ -79,7 +79,7 @@ class Embedding:
             self._supervisor.retry_while_disk_full(partial(self._give_up, task, error))
         try:
             if self._index_is_due(len(rows)):
-                meaning.index.catch_up(self._supervisor.check)
+                store.index.sync(self._supervisor.check)
         finally:  # the vectors are safe in SQLite, and no one else would finish the file
             self._batch_done(task, len(rows))
 
@@ -116,8 +116,8 @@ class Embedding:
 
     def _batches(self, file_id: int) -> list[_Batch]:
         """A file may have passages in the library, records, or both."""
-        shelves = {False: self._stores.meaning(), True: self._stores.record_meaning()}
-        due = {of_records: meaning.unembedded(file_id) for of_records, meaning in shelves.items()}
+        stores = {False: self._stores.vectors(), True: self._stores.record_vectors()}
+        due = {of_records: store.unembedded(file_id) for of_records, store in stores.items()}
         size = self._executors.current.batch
         return [_Batch(kind, ids[at : at + size]) for kind, ids in due.items() for at in range(0, len(ids), size)]
 

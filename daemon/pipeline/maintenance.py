@@ -9,7 +9,7 @@ from ...state.db.atomic_files import disk_refusal
 from ...state.files.file_table import File
 from ...state.files.tracking_file import TrackingFile
 from ...state.index import packing
-from ...state.maintenance import upkeep
+from ...state.maintenance import pruning
 from ...state.outputs.publishing import editable_files
 from ...state.stores import Stores
 from ..runtime.supervisor import Bell, Supervisor
@@ -58,26 +58,24 @@ class Maintenance:
 
         def go_on() -> bool:
             self._supervisor.check()
-            return not self._supervisor.paused and meaning.embedder is self._stores.meaning().embedder
+            return not self._supervisor.paused and store.embedder is self._stores.vectors().embedder
 
-        meaning = self._stores.record_meaning()
-        self._supervisor.retry_while_disk_full(
-            lambda: meaning.fill(meaning.backlog(with_files_in_progress=False), go_on)
-        )
-        meaning.index.catch_up(self._supervisor.check)
+        store = self._stores.record_vectors()
+        self._supervisor.retry_while_disk_full(lambda: store.fill(store.backlog(with_files_in_progress=False), go_on))
+        store.index.sync(self._supervisor.check)
 
     def save_index(self) -> None:
-        self._stores.meaning().index.catch_up()  # with deletions, which no embedding follows
+        self._stores.vectors().index.sync()  # with deletions, which no embedding follows
         self._stores.save_index()
 
     def tidy(self, thoroughly: bool = False) -> None:
         """Do what upkeep is due. Scrubbing rewrites the keyword index, so it gets a hundredth of the time at most."""
         with self._tidying:
-            if upkeep.is_due(self._stores):
-                upkeep.tidy(self._stores)
+            if pruning.is_due(self._stores):
+                pruning.prune(self._stores)
             if self._stores.database.meta("scrub_due") and (thoroughly or time.monotonic() > self._scrub_from):
                 started = time.monotonic()
-                upkeep.scrub(self._stores)
+                pruning.scrub(self._stores)
                 self._scrub_from = started + 100 * (time.monotonic() - started)
             if (thoroughly or time.monotonic() > self._pack_from) and packing.is_due(self._stores.database):
                 started = time.monotonic()

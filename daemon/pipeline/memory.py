@@ -3,7 +3,6 @@
 import gc
 import time
 
-from ...state.index.reranking import reranker_of
 from ...state.stores import Stores
 from ..runtime import allocator
 
@@ -17,7 +16,7 @@ class Memory:
         self._stores, self._spent, self._has_garbage = stores, 0.0, False
 
     def give_back(self) -> None:
-        reranker_of(self._stores).release_idle(IDLE_SECONDS)
+        self._stores.reranker.release_idle(IDLE_SECONDS)
         self._stores.release_idle(IDLE_SECONDS)
         is_busy = time.process_time() - self._spent > BUSY_SECONDS
         if not is_busy:

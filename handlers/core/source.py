@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ...config.settings import Limits, Reading, Settings
-from ...state.models.counting import Ruler
+from ...state.models.token_counter import TokenBudget
 
 
 @dataclass(frozen=True)
@@ -29,5 +29,5 @@ class Source:
     """What the last step's `Unfinished` carried, if this read goes on from one."""
     depth: int = 0
     """How many attachments deep this file lies."""
-    ruler: Ruler | None = None
+    token_budget: TokenBudget | None = None
     """With this, the worker can cut the document into passages too."""

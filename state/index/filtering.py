@@ -9,7 +9,7 @@ from ...config.errors import DropdeskError
 from ..db.database import Database
 from ..decisions.lookup import chunks_with_status, status_named
 from .analyser import flatten, query_terms
-from .keywords import Keywords
+from .keywords import KeywordIndex
 from .query import Filters
 
 MAX_NAMED = 12
@@ -99,7 +99,7 @@ def _holding(
     """The chunks that hold a phrase as it is written or, with `any_form`, a word in any inflection."""
     # Identifiers are looked up by their parts, since a/b.md may stand within docs/a/b.md.
     words = query_terms(re.sub(r"[-_./@:+#]", " ", phrase), languages, keep_stop_words=True)
-    candidates = set(Keywords(database).holding_all(words) if words else database.column("SELECT id FROM chunks"))
+    candidates = set(KeywordIndex(database).holding_all(words) if words else database.column("SELECT id FROM chunks"))
     candidates = candidates if among is None else candidates & among
     if any_form:
         return candidates

@@ -35,7 +35,7 @@ def index_entry(content: str, headings: str, language: str) -> Entry:
     return " ".join(inner), " ".join(outer), " ".join(compounds([*inner, *outer], language))
 
 
-class Keywords:
+class KeywordIndex:
     """An instance that reads must stay within one snapshot of the database."""
 
     def __init__(self, database: Database) -> None:

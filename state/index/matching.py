@@ -16,7 +16,7 @@ from .analyser import (
     word_spans,
     word_terms,
 )
-from .keywords import MAX_WORDS, Keywords, Postings
+from .keywords import MAX_WORDS, KeywordIndex, Postings
 
 PART_SHARE = 0.5
 """What Frist is worth to a query for Kündigungsfrist, and the other way round."""
@@ -47,7 +47,7 @@ class Word(NamedTuple):
 class Matcher:
     """Made within a snapshot of the database, and of use after it too."""
 
-    def __init__(self, keywords: Keywords, text: str, languages: Sequence[str]) -> None:
+    def __init__(self, keywords: KeywordIndex, text: str, languages: Sequence[str]) -> None:
         self._keywords, self._languages = keywords, languages
         self._compounding = next((language for language in languages if language in COMPOUNDING), None)
         self.library_size = keywords.size()

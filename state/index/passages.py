@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from ..db.database import Database, now
-from .keywords import Keywords, index_entry
+from .keywords import KeywordIndex, index_entry
 
 
 class Chunk(NamedTuple):
@@ -124,7 +124,7 @@ class Passages:
                 ((document_id, time, position, *row) for position, row in enumerate(chunks.rows)),
             )
             ids = database.column("SELECT id FROM chunks WHERE document_id = ? ORDER BY chunk_index", (document_id,))
-            Keywords(database).add(dict(zip(ids, chunks.terms, strict=True)))
+            KeywordIndex(database).add(dict(zip(ids, chunks.terms, strict=True)))
             return document_id
 
     def _loses_text(self, document_id: int, chunks: PreparedChunks) -> bool:

@@ -7,13 +7,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..db.database import Database
-from .closeness import closeness
 from .filtering import passing_chunks
-from .keywords import Keywords, Postings
+from .keywords import KeywordIndex, Postings
 from .matching import Matcher
-from .meaning import Meaning
 from .passages import Passage, Passages
 from .query import Filters
+from .vector_store import VectorStore
 
 Mode = Literal["hybrid", "keyword", "semantic"]
 
@@ -41,22 +40,22 @@ class Ranking(NamedTuple):
     """The query's."""
 
 
-def rank(database: Database, meaning: Meaning | None, text: str, filters: Filters, mode: Mode, limit: int) -> Ranking:
-    """The best passages for `text`. `meaning` may be None in keyword mode."""
-    vector = meaning.embedder.embed_query(text) if meaning and mode != "keyword" and text else None
+def rank(database: Database, store: VectorStore | None, text: str, filters: Filters, mode: Mode, limit: int) -> Ranking:
+    """The best passages for `text`. `store` may be None in keyword mode."""
+    vector = store.embedder.embed_query(text) if store and mode != "keyword" and text else None
     with database.snapshot():
         languages = Passages(database).languages()
         among = passing_chunks(database, filters, languages)
-        matcher = Matcher(Keywords(database), text, languages)
+        matcher = Matcher(KeywordIndex(database), text, languages)
         if not text:  # only filters were given, so list what passes them
             return Ranking(_fold(database, dict.fromkeys(sorted(among or ()), 0.0), limit), matcher, None)
         by_keyword = _within(matcher.scores(), () if mode == "semantic" else among)
         pool = max(MIN_POOL, 2 * limit)
         while True:
             scores, nearest = _best(by_keyword, pool), []
-            if meaning and vector is not None and meaning.index.is_current:
-                nearest = meaning.nearest(vector, pool, among)
-                scores = _blend(database, meaning, vector, by_keyword, sorted({*scores, *nearest}), mode)
+            if store and vector is not None and store.index.is_current:
+                nearest = store.nearest(vector, pool, among)
+                scores = _blend(database, store, vector, by_keyword, sorted({*scores, *nearest}), mode)
             hits = _fold(database, scores, limit)
             if len(hits) == limit or max(len(by_keyword.chunk_ids), len(nearest)) < pool:
                 return Ranking(hits, matcher, vector)
@@ -80,41 +79,41 @@ def _best(postings: Postings, limit: int) -> dict[int, float]:
 
 
 def _blend(
-    database: Database, meaning: Meaning, vector: np.ndarray, by_keyword: Postings, chunk_ids: list[int], mode: Mode
+    database: Database, store: VectorStore, vector: np.ndarray, by_keyword: Postings, chunk_ids: list[int], mode: Mode
 ) -> dict[int, float]:
     """Both scores are absolute, not scaled to the best hit, so the half that has found little has little say."""
-    index = meaning.index
-    embedded, vectors = index.rows.vectors(chunk_ids) if mode == "semantic" else index.rough_vectors(chunk_ids)
+    index = store.index
+    embedded, vectors = index.rows.vectors(chunk_ids) if mode == "semantic" else index.quantised_vectors(chunk_ids)
     if not embedded:
         return _best(by_keyword, len(chunk_ids))
     if mode == "semantic":
         return dict(zip(embedded, (vectors @ vector).tolist(), strict=True))
     keyword = _scores_of(by_keyword, chunk_ids)
     rows = np.searchsorted(chunk_ids, embedded)
-    leaders = np.argsort(-(closeness(meaning.embedder, vectors @ vector) + KEYWORD_WEIGHT * keyword[rows]))[:LEADERS]
+    leaders = np.argsort(-(store.embedder.calibrate(vectors @ vector) + KEYWORD_WEIGHT * keyword[rows]))[:LEADERS]
     # Reading a vector at full precision costs as much as all else that is done with it, so only these get theirs.
     present, exact = index.rows.vectors([embedded[row] for row in leaders])
     if present:
         vectors[np.searchsorted(embedded, present)] = exact
-    near = closeness(meaning.embedder, vectors @ vector)
+    near = store.embedder.calibrate(vectors @ vector)
     # A cut may have parted a passage from what it is about, so the leaders are also read with their neighbours.
-    settings = _with_neighbours(database, meaning, [embedded[row] for row in leaders], vectors[leaders])
-    near[leaders] = (near[leaders] + closeness(meaning.embedder, settings @ vector)) / 2
+    settings = _with_neighbours(database, store, [embedded[row] for row in leaders], vectors[leaders])
+    near[leaders] = (near[leaders] + store.embedder.calibrate(settings @ vector)) / 2
     # Feedback: what resembles the best hits is likely to be relevant too, in whatever words.
     first = near + KEYWORD_WEIGHT * keyword[rows]
     best = np.argsort(-first)[:FEEDBACK_HITS]
     say = np.exp((first[best] - first[best[0]]) / FEEDBACK_SOFTNESS)
-    near = near + FEEDBACK_WEIGHT * closeness(meaning.embedder, vectors @ (say / say.sum() @ vectors[best]))
+    near = near + FEEDBACK_WEIGHT * store.embedder.calibrate(vectors @ (say / say.sum() @ vectors[best]))
     semantic = np.minimum(keyword, 1) * near.max()  # a chunk that is not embedded yet is judged by its words alone
     semantic[rows] = near
     scores = (semantic + KEYWORD_WEIGHT * keyword) / (1 + FEEDBACK_WEIGHT + KEYWORD_WEIGHT)
     return dict(zip(chunk_ids, scores.tolist(), strict=True))
 
 
-def _with_neighbours(database: Database, meaning: Meaning, chunk_ids: list[int], vectors: np.ndarray) -> np.ndarray:
+def _with_neighbours(database: Database, store: VectorStore, chunk_ids: list[int], vectors: np.ndarray) -> np.ndarray:
     """For each chunk, the direction of its vector together with those of the chunks before and after it."""
     neighbours = Passages(database).neighbours(chunk_ids)
-    beside = dict(zip(*meaning.index.rough_vectors({other for _, other in neighbours}), strict=True))
+    beside = dict(zip(*store.index.quantised_vectors({other for _, other in neighbours}), strict=True))
     sums, rows = vectors.copy(), {chunk_id: row for row, chunk_id in enumerate(chunk_ids)}
     for chunk_id, other in neighbours:
         sums[rows[chunk_id]] += beside.get(other, 0)

@@ -1,5 +1,11 @@
 """Words too common to search by. They are indexed all the same, so that phrases and "the who" can be found."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+
+MULTILINGUAL_VOCABULARY = 100_000
 _WORDS = {
     "en": """a about after all also am an and any are as at be because been before being between both but by can could
         did do does doing during each for from had has have having he her here hers him his how i if in into is it its
@@ -14,3 +20,15 @@ _WORDS = {
         wir wird wo wodurch wofür woher womit worauf worden wurde wurden zu zum zur über""",
 }
 STOP_WORDS = {language: frozenset(words.casefold().split()) for language, words in _WORDS.items()}
+
+
+def is_english_only(tokenizer: "Tokenizer") -> bool:
+    """Whether a model knows only English. Few say so themselves, but their vocabulary shows it."""
+
+    def whole(language: str) -> float:
+        """The share of the language's commonest words that are one token each."""
+        words = [f" {word}" for word in STOP_WORDS[language]]
+        encodings = tokenizer.encode_batch_fast(words, add_special_tokens=False)
+        return sum(len(encoding) == 1 for encoding in encodings) / len(words)
+
+    return tokenizer.get_vocab_size() < MULTILINGUAL_VOCABULARY and whole("en") > 0.9 and whole("de") < 0.7

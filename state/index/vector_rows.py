@@ -6,14 +6,14 @@ from collections.abc import Collection
 import numpy as np
 
 from ..db.database import Database
-from .shelves import Shelf
+from .collection import ChunkCollection
 
 _BITS = 32
 
 
 class VectorRows:
-    def __init__(self, database: Database, shelf: Shelf) -> None:
-        self._database, self._shelf = database, shelf
+    def __init__(self, database: Database, collection: ChunkCollection) -> None:
+        self._database, self._collection = database, collection
         # In rising order, a chunk's id above the bits of its row. It is replaced whole, so readers need no lock.
         self._pairs = np.zeros(0, np.int64)
 
@@ -43,7 +43,7 @@ class VectorRows:
 
     def _read(self, condition: str, chunk_ids: list[int]) -> np.ndarray:
         rows = self._database.connection.execute(
-            f"SELECT (chunk.id << {_BITS}) + vectors.id FROM {self._shelf.embedded} {condition}",
+            f"SELECT (chunk.id << {_BITS}) + vectors.id FROM {self._collection.embedded} {condition}",
             {"ids": json.dumps(chunk_ids), "model": None},
         )
         return np.sort(np.fromiter((row[0] for row in rows), np.int64))

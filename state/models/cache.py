@@ -8,34 +8,15 @@ import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal, NamedTuple
 
 from ...config.child_process import Child, ChildDied
 from ...config.errors import DropdeskError, ErrorType, SettingsError
 from ...config.logs import log
 from ...config.paths import cache_folder
 from . import preparing
+from .info import ModelInfo, Role
 
-Role = Literal["embedder", "reranker"]
 COMPILER_VERSION = 2
-
-
-class Card(NamedTuple):
-    """What running a model takes besides its weights. It is kept as card.json beside them."""
-
-    folder: Path
-    role: Role
-    identity: str
-    """Equal for two models only if their vectors can be compared."""
-    source: str
-    """The folder that sentence-transformers loads it from."""
-    max_tokens: int
-    dimension: int
-    query_prefix: str
-    document_prefix: str
-    lower_case: bool
-    compiled: bool
-    """Whether model.onnx exists and gave the original's results."""
 
 
 def resolve(name: str, desk: Path) -> str:
@@ -52,19 +33,19 @@ def resolve(name: str, desk: Path) -> str:
     return name
 
 
-def cached_card(name: str, role: Role) -> Card | None:
+def cached_info(name: str, role: Role) -> ModelInfo | None:
     folder = _folder(_identity(name), role)
     try:
-        card = Card(folder, **json.loads((folder / "card.json").read_bytes()))
+        info = ModelInfo(folder, **json.loads((folder / "card.json").read_bytes()))
     except (OSError, ValueError, TypeError):
         return None
-    return card._replace(source=name) if os.path.isabs(name) else card
+    return info._replace(source=name) if os.path.isabs(name) else info
 
 
-def prepare(name: str, role: Role, meanwhile: Callable[[], None] = lambda: None) -> Card:
-    """The card of a model, which is downloaded and compiled first if it is new here."""
-    if card := cached_card(name, role):
-        return card
+def prepare(name: str, role: Role, meanwhile: Callable[[], None] = lambda: None) -> ModelInfo:
+    """The info of a model, which is downloaded and compiled first if it is new here."""
+    if info := cached_info(name, role):
+        return info
     import filelock
 
     identity = _identity(name)
@@ -75,19 +56,19 @@ def prepare(name: str, role: Role, meanwhile: Callable[[], None] = lambda: None)
         while not _try(lock.acquire):  # another desk is compiling it
             meanwhile()
         try:
-            if not cached_card(name, role):
+            if not cached_info(name, role):
                 _compile(name, role, identity, folder, meanwhile)
         finally:
             lock.release()
-    card = cached_card(name, role)
-    assert card
-    if not card.compiled:
+    info = cached_info(name, role)
+    assert info
+    if not info.compiled:
         log.warning("model_not_compiled", message=f"{name} will run through sentence-transformers, which is slower.")
-    return card
+    return info
 
 
-def discard(card: Card) -> None:
-    shutil.rmtree(card.folder, ignore_errors=True)
+def discard(info: ModelInfo) -> None:
+    shutil.rmtree(info.folder, ignore_errors=True)
 
 
 def _try(acquire: Callable[..., object]) -> bool:
@@ -99,7 +80,7 @@ def _try(acquire: Callable[..., object]) -> bool:
 
 
 def _compile(name: str, role: Role, identity: str, folder: Path, meanwhile: Callable[[], None]) -> None:
-    from .compiling import compile_model
+    from .compiler import compile_model
 
     log.info("preparing_model", message=f"Getting {name} ready. This happens once.")
     draft = folder.with_name(folder.name + ".draft")

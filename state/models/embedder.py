@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -9,46 +10,55 @@ from tokenizers import Tokenizer
 
 from ...config.settings import Settings
 from . import cache
-from .cache import Card, Role
-from .counting import Ruler, TokenCounter
+from .info import ModelInfo, Role
 from .runtimes import Runtime, load_tokenizer, open_runtime, runs_compiled
+from .token_counter import TokenBudget, TokenCounter
+
+_UNRELATED_QUERIES = ("When is the boiler serviced?", "Who won the chess final?", "How do glaciers move?")
+_UNRELATED_PASSAGES = (
+    "Simmer the quinces with sugar until they turn red.",
+    "The tenant must give three months' notice in writing.",
+    "The compiler inlines small functions at this level.",
+)
 
 
 def open_model(
     name: str, role: Role, settings: Settings, desk: Path, meanwhile: Callable[[], None] = lambda: None
-) -> tuple[Card, Tokenizer, Runtime]:
-    def attempt(card: Card) -> tuple[Card, Tokenizer, Runtime]:
-        tokenizer = load_tokenizer(card)
+) -> tuple[ModelInfo, Tokenizer, Runtime]:
+    def attempt(info: ModelInfo) -> tuple[ModelInfo, Tokenizer, Runtime]:
+        tokenizer = load_tokenizer(info)
         threads = settings.workers.count or os.cpu_count() or 1
-        if not runs_compiled(card, settings.model):
-            os.stat(card.source)  # the hub's cache may have been cleared since
-        return card, tokenizer, open_runtime(card, tokenizer, settings.model, threads)
+        if not runs_compiled(info, settings.model):
+            os.stat(info.source)  # the hub's cache may have been cleared since
+        return info, tokenizer, open_runtime(info, tokenizer, settings.model, threads)
 
     name = cache.resolve(name, desk)
-    card = cache.prepare(name, role, meanwhile)
+    info = cache.prepare(name, role, meanwhile)
     try:
-        return attempt(card)
+        return attempt(info)
     except Exception:  # a damaged cache; the libraries raise no narrower type
-        cache.discard(card)
+        cache.discard(info)
         return attempt(cache.prepare(name, role, meanwhile))
 
 
 class Embedder:
     def __init__(self, settings: Settings, desk: Path, meanwhile: Callable[[], None] = lambda: None) -> None:
-        card, self._tokenizer, self._runtime = open_model(
+        info, self._tokenizer, self._runtime = open_model(
             settings.embedding_model, "embedder", settings, desk, meanwhile
         )
-        self.card = card
-        self._query_prefix = settings.model.query_prefix or card.query_prefix
-        self._document_prefix = settings.model.document_prefix or card.document_prefix
-        self._counter = TokenCounter(self._tokenizer, card.lower_case)
-        self.identity = f"{card.identity} {self._document_prefix}".rstrip()
-        self.dimension = card.dimension
+        self.info = info
+        self._query_prefix = settings.model.query_prefix or info.query_prefix
+        self._document_prefix = settings.model.document_prefix or info.document_prefix
+        self._counter = TokenCounter(self._tokenizer, info.lower_case)
+        self.identity = f"{info.identity} {self._document_prefix}".rstrip()
+        self.dimension = info.dimension
         reserved = self._tokenizer.num_special_tokens_to_add(False) + self.count_tokens([self._document_prefix])[0]
-        self.room = card.max_tokens - reserved
+        self.max_passage_tokens = info.max_tokens - reserved
         """How many tokens a passage may have."""
-        self.ruler = (
-            Ruler(card.folder / "tokenizer.json", card.lower_case, self.room) if self._counter.by_word else None
+        self.token_budget = (
+            TokenBudget(info.folder / "tokenizer.json", info.lower_case, self.max_passage_tokens)
+            if self._counter.by_word
+            else None
         )
         """None for other tokenizers than BERT's, which may take hundreds of megabytes in each worker."""
         if settings.model.device != "cpu":
@@ -63,6 +73,16 @@ class Embedder:
 
     def embed_query(self, text: str) -> np.ndarray:
         return _unit(self._runtime.run([text], self._query_prefix))[0]
+
+    def calibrate(self, cosines: np.ndarray) -> np.ndarray:
+        """Cosines on one scale for all models: 0 for unrelated texts, and 1 for the same text."""
+        return (cosines - self._baseline) / (1 - self._baseline)
+
+    @cached_property
+    def _baseline(self) -> float:
+        """The cosine of unrelated texts: about 0 with MiniLM, but 0.7 with E5."""
+        queries = np.array([self.embed_query(query) for query in _UNRELATED_QUERIES])
+        return float(np.clip((queries @ self.embed_passages(_UNRELATED_PASSAGES).T).mean(), 0, 0.95))
 
     def close(self) -> None:
         self._runtime.close()

@@ -10,8 +10,8 @@ from tokenizers import Tokenizer
 from ...config.child_process import Child, ChildDied
 from ...config.errors import DropdeskError, ErrorType
 from ...config.settings import Model
-from . import original
-from .cache import Card
+from . import pytorch
+from .info import ModelInfo
 from .native import import_onnxruntime, onnxruntime_is_safe
 
 
@@ -23,9 +23,9 @@ class Runtime(Protocol):
     def close(self) -> None: ...
 
 
-def load_tokenizer(card: Card) -> Tokenizer:
+def load_tokenizer(info: ModelInfo) -> Tokenizer:
     """A tokenizer that neither cuts nor pads, whatever its file says."""
-    tokenizer = Tokenizer.from_file(str(card.folder / "tokenizer.json"))
+    tokenizer = Tokenizer.from_file(str(info.folder / "tokenizer.json"))
     tokenizer.no_truncation()
     tokenizer.no_padding()
     return tokenizer
@@ -34,7 +34,7 @@ def load_tokenizer(card: Card) -> Tokenizer:
 class OnnxRuntime:
     """One thread a call and one input a run: with int8, a batch would make each result depend on the others."""
 
-    def __init__(self, card: Card, tokenizer: Tokenizer | None = None) -> None:
+    def __init__(self, info: ModelInfo, tokenizer: Tokenizer | None = None) -> None:
         onnxruntime = import_onnxruntime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -42,27 +42,27 @@ class OnnxRuntime:
         options.enable_mem_pattern = False  # a plan and a large block for each length of input, to no gain
         options.log_severity_level = 3
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        if card.role == "embedder":  # the approximation errs far less than int8 does
+        if info.role == "embedder":  # the approximation errs far less than int8 does
             options.add_session_config_entry("optimization.enable_gelu_approximation", "1")
         self._session = onnxruntime.InferenceSession(
-            str(card.folder / "model.onnx"),
+            str(info.folder / "model.onnx"),
             options,
             ["CPUExecutionProvider"],
             disabled_optimizers=["SkipLayerNormFusion"],  # the fused kernel is five times slower than its parts
         )
         self._names = [item.name for item in self._session.get_inputs()]
-        self._tokenizer = tokenizer or load_tokenizer(card)
-        self._card = card
+        self._tokenizer = tokenizer or load_tokenizer(info)
+        self._info = info
 
     def run(self, inputs: list[Any], prefix: str = "") -> np.ndarray:
         texts = [(prefix + item,) if isinstance(item, str) else item for item in inputs]
         return np.concatenate([self._run_one(parts) for parts in texts]).reshape(len(inputs), -1)
 
     def _run_one(self, texts: tuple[str, ...]) -> np.ndarray:
-        texts = tuple(text.lower() for text in texts) if self._card.lower_case else texts
+        texts = tuple(text.lower() for text in texts) if self._info.lower_case else texts
         parts = self._tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)
         # Passages are sized to fit, so only an overlong query is ever cut. Of a pair, the first keeps up to half.
-        room = self._card.max_tokens - self._tokenizer.num_special_tokens_to_add(len(parts) == 2)
+        room = self._info.max_tokens - self._tokenizer.num_special_tokens_to_add(len(parts) == 2)
         for position, part in enumerate(parts):
             part.truncate(room // (len(parts) - position))
             room -= len(part)
@@ -81,9 +81,9 @@ class OnnxRuntime:
 class ChildRuntime:
     """The model in a child process, which is started when first needed and again if it dies."""
 
-    def __init__(self, card: Card, threads: int, compiled: bool, device: str) -> None:
+    def __init__(self, info: ModelInfo, threads: int, compiled: bool, device: str) -> None:
         self._task: tuple[Any, ...] = (
-            (_run_compiled, card) if compiled else (original.run, card.source, card.role, device, threads)
+            (_run_compiled, info) if compiled else (pytorch.run, info.source, info.role, device, threads)
         )
         self._child: Child | None = None
         self._lock = threading.Lock()
@@ -108,16 +108,16 @@ class ChildRuntime:
 _compiled_runtime = cache(OnnxRuntime)
 
 
-def _run_compiled(card: Card, inputs: list[Any], prefix: str) -> np.ndarray:
-    return _compiled_runtime(card).run(inputs, prefix)
+def _run_compiled(info: ModelInfo, inputs: list[Any], prefix: str) -> np.ndarray:
+    return _compiled_runtime(info).run(inputs, prefix)
 
 
-def runs_compiled(card: Card, settings: Model) -> bool:
-    return card.compiled and settings.runtime == "onnx" and settings.device == "cpu"
+def runs_compiled(info: ModelInfo, settings: Model) -> bool:
+    return info.compiled and settings.runtime == "onnx" and settings.device == "cpu"
 
 
-def open_runtime(card: Card, tokenizer: Tokenizer, settings: Model, threads: int) -> Runtime:
-    compiled = runs_compiled(card, settings)
+def open_runtime(info: ModelInfo, tokenizer: Tokenizer, settings: Model, threads: int) -> Runtime:
+    compiled = runs_compiled(info, settings)
     if compiled and onnxruntime_is_safe():
-        return OnnxRuntime(card, tokenizer)
-    return ChildRuntime(card, threads, compiled, settings.device)
+        return OnnxRuntime(info, tokenizer)
+    return ChildRuntime(info, threads, compiled, settings.device)

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..index.meaning import Meaning
 from ..index.stop_words import STOP_WORDS
+from ..index.vector_store import VectorStore
 from .store import Records
 
 WORD_SHARE = 0.2
@@ -26,12 +26,12 @@ class RecordHit(NamedTuple):
 
 
 def rank_records(
-    records: Records, meaning: Meaning, text: str, filters: Mapping[str, Any], limit: int
+    records: Records, store: VectorStore, text: str, filters: Mapping[str, Any], limit: int
 ) -> list[RecordHit]:
-    database, vector, words = records.database, meaning.embedder.embed_query(text), _words(text)
+    database, vector, words = records.database, store.embedder.embed_query(text), _words(text)
     with database.snapshot():
         among = None
-        if filters or not meaning.index.is_current or _is_small(records):
+        if filters or not store.index.is_current or _is_small(records):
             tables, condition, _, parameters = records.matching(filters)
             query = f"SELECT c.id FROM {tables} CROSS JOIN record_chunks c ON c.version = r.version WHERE {condition}"
             among = set(database.column(query, parameters))
@@ -39,10 +39,10 @@ def rank_records(
         pool = max(MIN_POOL, 4 * limit)
         while True:
             # The desk's index may hold another model's vectors, or none yet if no daemon has run.
-            directly = among is not None and (len(among) <= COMPARED_DIRECTLY or not meaning.index.is_current)
-            nearest = list(among or ()) if directly else meaning.nearest(vector, pool, among)
+            directly = among is not None and (len(among) <= COMPARED_DIRECTLY or not store.index.is_current)
+            nearest = list(among or ()) if directly else store.nearest(vector, pool, among)
             by_words = sorted(shares, key=lambda chunk_id: -shares[chunk_id])[:pool]
-            hits = _best(records, _scores(meaning, vector, {*nearest, *by_words}, shares), limit)
+            hits = _best(records, _scores(store, vector, {*nearest, *by_words}, shares), limit)
             if len(hits) == limit or directly or max(len(nearest), len(by_words)) < pool:
                 return hits
             pool *= 4  # a few long records filled the pool
@@ -72,8 +72,8 @@ def _word_shares(records: Records, words: list[str], among: set[int] | None) -> 
     return shares
 
 
-def _scores(meaning: Meaning, vector: np.ndarray, chunk_ids: set[int], shares: dict[int, float]) -> dict[int, float]:
-    cosines = meaning.cosines(vector, chunk_ids)
+def _scores(store: VectorStore, vector: np.ndarray, chunk_ids: set[int], shares: dict[int, float]) -> dict[int, float]:
+    cosines = store.cosines(vector, chunk_ids)
     # A passage that is not embedded yet is judged by its words, as a middling match.
     return {
         chunk_id: (1 - WORD_SHARE) * cosines.get(chunk_id, shares.get(chunk_id, 0) / 2)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import filelock
 from desks import PROGRAM, until
 from dropdesk.config.settings import ENGLISH_MODEL
-from dropdesk.state.models.cache import cached_card
+from dropdesk.state.models.cache import cached_info
 
 
 @contextmanager
@@ -18,7 +18,7 @@ def model_held_up(desk):
     cache = desk.root.parent / "cache"
     desk.env["DROPDESK_CACHE"] = str(cache)
     (cache / "models").mkdir(parents=True)
-    with filelock.FileLock(cache / "models" / f"{cached_card(ENGLISH_MODEL, 'embedder').folder.name}.lock"):
+    with filelock.FileLock(cache / "models" / f"{cached_info(ENGLISH_MODEL, 'embedder').folder.name}.lock"):
         yield
 
 

@@ -3,7 +3,7 @@
 import weakref
 
 from dropdesk.config.settings import Settings
-from dropdesk.state.models.reranker import LazyReranker
+from dropdesk.state.index.reranking import LazyReranker
 
 
 def test_the_cross_encoder_is_let_go_only_once_idle_and_comes_back(tmp_path):

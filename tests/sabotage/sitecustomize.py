@@ -112,10 +112,10 @@ def spoil_the_model():
 
 
 def spoil_the_vector_index():
-    from dropdesk.state.index.vectors import VectorIndex
+    from dropdesk.state.index.vector_index import VectorIndex
 
-    original, calls = VectorIndex._level, itertools.count()
-    VectorIndex._level = lambda self, chunk_ids: original(self, chunk_ids) if next(calls) else 1 / 0
+    original, calls = VectorIndex._apply, itertools.count()
+    VectorIndex._apply = lambda self, chunk_ids: original(self, chunk_ids) if next(calls) else 1 / 0
 
 
 def lose_patience():

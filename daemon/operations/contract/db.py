@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, RootModel, ValidationError, model_va
 
 from ....config.errors import DropdeskError, ErrorType
 from ....handlers.contract.stored_documents import RECORD_TYPES, RecordId, StoredDocument, check_json, problems_of
-from ....state.index.shelves import RECORDS
+from ....state.index.collection import RECORDS
 from ....state.records.sessions import session
 from ....state.records.store import Records
 from ..context import Context, Request
@@ -183,20 +183,20 @@ def _delete(records: Records, request: DbRequest) -> dict[str, Any]:
 def _query(context: Context, records: Records, request: DbRequest) -> dict[str, Any]:
     if not records.page(request.filters, 1, 0):  # which spares loading the model
         return {"hits": []}
-    from ....state.index.meaning import Meaning
+    from ....state.index.vector_store import VectorStore
     from ....state.records.ranking import rank_records
 
     stores = context.stores
     if records is stores.records:
-        meaning = stores.record_meaning()
+        store = stores.record_vectors()
     else:  # a session's database names no model, so no index file is ever opened for it
-        meaning = Meaning(records.database, stores.paths.state, stores.meaning().embedder, False, RECORDS)
+        store = VectorStore(records.database, stores.paths.state, stores.vectors().embedder, False, RECORDS)
     # The daemon is at work on a file that is still processing, and until it is done its words find it.
-    meaning.fill(meaning.backlog(with_files_in_progress=not context.engine))
+    store.fill(store.backlog(with_files_in_progress=not context.engine))
     hits = []
     with records.database.snapshot():
         text = (request.query or "")[:MAX_QUERY_CHARACTERS]
-        for rank, hit in enumerate(rank_records(records, meaning, text, request.filters, request.k), 1):
+        for rank, hit in enumerate(rank_records(records, store, text, request.filters, request.k), 1):
             doc = records.fetch(hit.id)
             assert doc
             snippet = textwrap.shorten(hit.passage, SNIPPET_CHARACTERS, placeholder=" …")

@@ -7,7 +7,7 @@ from ....handlers.text.counts import counted
 from ....state.db.database import damaged
 from ....state.files.file_table import UNCONFIRMED, Signature
 from ....state.files.tracking_file import TrackingFile, read_tracking_file, tracking_record
-from ....state.index.vectors import VectorIndex, is_ours
+from ....state.index.vector_index import VectorIndex, is_saved_index
 from ...watch.tree import Tree, fingerprint
 from ..context import Context
 from . import Finding
@@ -70,18 +70,18 @@ def vector_index(context: Context) -> Finding:
     stores, database, path = context.stores, context.stores.database, context.stores.paths.vector_index
     with database.exclusively():
         if context.engine:
-            stores.meaning().index.catch_up()
+            stores.vectors().index.sync()
             stores.save_index()
         size = database.value("SELECT length(embedding) FROM chunk_embeddings LIMIT 1")
         if not size:
             return Finding("ok", "There are no vectors yet.")
         saved = VectorIndex(database, path, database.meta("model") or "", dimension=size // 4)
         saved.load(owner=False)
-        sound = path.exists() and is_ours(path.read_bytes(), database)
+        sound = path.exists() and is_saved_index(path.read_bytes(), database)
         differing = len(saved.differences())
 
     def repair() -> None:
-        index = stores.meaning().index if context.engine else saved
+        index = stores.vectors().index if context.engine else saved
         index.rebuild()
         index.save()
 

@@ -26,7 +26,7 @@ def model(context: Context) -> Finding:
     settings = context.stores.settings
     name = settings.embedding_model
     try:
-        card = cache.cached_card(cache.resolve(name, context.stores.paths.root), "embedder")
+        card = cache.cached_info(cache.resolve(name, context.stores.paths.root), "embedder")
     except DropdeskError as error:
         return Finding("problem", " ".join([error.message, *error.hints]))
     if not card or not (card.folder / ("model.onnx" if card.compiled else "tokenizer.json")).exists():

@@ -92,7 +92,7 @@ class Cluster:
             return embedder.embed_passages(texts)
 
     def _embed(self, embedder: Embedder, texts: list[str], prefix: str) -> np.ndarray:
-        batch = remote.Batch(embedder.card, self._stores.settings.model, texts, prefix)
+        batch = remote.Batch(embedder.info, self._stores.settings.model, texts, prefix)
         if (vectors := self._run(remote.embed, batch)) is None:
             with self._shipping:  # one copy of the model in memory, however many seats find a worker without it
                 if (vectors := self._run(remote.embed, batch)) is None:

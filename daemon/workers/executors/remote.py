@@ -19,7 +19,7 @@ from ....config.settings import Model
 from ....handlers.core.errors import FileFault, Unfinished
 from ....handlers.core.source import Source
 from ....handlers.formats.readers import FORMATS
-from ....state.models.cache import Card
+from ....state.models.info import ModelInfo
 from ....state.models.runtimes import Runtime, load_tokenizer, open_runtime, runs_compiled
 from ..worker import Worker
 
@@ -48,7 +48,7 @@ class Parcel:
 
 @dataclass(frozen=True)
 class Batch:
-    card: Card
+    card: ModelInfo
     settings: Model
     texts: list[str]
     prefix: str

@@ -50,7 +50,7 @@ class Meanings:
         settings = stores.settings
         # The thresholds suit these two models, so a desk's own model of another kind is not used here.
         if settings.embedding_model == MULTILINGUAL_MODEL or (english and settings.embedding_model == ENGLISH_MODEL):
-            return stores.meaning().embedder
+            return stores.vectors().embedder
         with self._loading:
             is_due = self._failed_at is None or time.monotonic() - self._failed_at > RETRY_SECONDS
             if not self._multilingual and is_due:

@@ -16,8 +16,7 @@ from ....state.index.matching import Matcher
 from ....state.index.passages import Passage
 from ....state.index.query import Filters
 from ....state.index.ranking import Ranking, rank
-from ....state.index.reranking import reranker_of
-from ....state.models.reranker import Reranker
+from ....state.index.reranking import Reranker
 from ....state.stores import Stores
 from ...llm.endpoint import Complete
 from .caveats import Gaps, is_outdated, why_nothing
@@ -54,8 +53,8 @@ def answer_question(stores: Stores, question: str, filters: Filters, complete: C
     """`complete`, if given, words the answer."""
     # First, so that a file which is finished meanwhile is not missed without a word.
     gaps = Gaps.of(stores, filters.projects)
-    meaning = stores.meaning() if stores.passages.languages() else None
-    ranking = rank(stores.database, meaning, question, filters, "hybrid", PASSAGES_JUDGED)
+    store = stores.vectors() if stores.passages.languages() else None
+    ranking = rank(stores.database, store, question, filters, "hybrid", PASSAGES_JUDGED)
     warnings = gaps.notices()
     found = [hit.passage for hit in ranking.hits]
     decided = Decided(stores, question, filters)
@@ -91,7 +90,7 @@ def _reranker(stores: Stores, question: str, ranking: Ranking, warn: Callable[[s
     if not is_english and settings.model.reranker in (Model().reranker, ""):
         return None  # it would have no say, so it is not even downloaded
     try:
-        return reranker_of(stores).get(settings)
+        return stores.reranker.get(settings)
     except DropdeskError as error:
         warn(f"{error.message} Without a cross-encoder, answers are judged by words and meaning alone.")
         return None

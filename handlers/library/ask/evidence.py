@@ -10,11 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ....state.index.analyser import fold
-from ....state.index.closeness import closeness
 from ....state.index.passages import Passage, embedded_text
 from ....state.index.ranking import Ranking
-from ....state.index.vectors import stored_vectors
-from ....state.models.reranker import Reranker
+from ....state.index.reranking import Reranker
+from ....state.index.vector_index import stored_vectors
 from ....state.stores import Stores
 from ...text.document import Kind
 from .statements import Statement, statements
@@ -168,15 +167,15 @@ class Weigher:
         return self._reranker.logits(self._question, texts).tolist() if self._reranker else []
 
     def _closeness(self, texts: list[str]) -> list[float]:
-        embedder = self._stores.meaning().embedder
-        return closeness(embedder, embedder.embed_passages(texts) @ self._ranking.vector).tolist()
+        embedder = self._stores.vectors().embedder
+        return embedder.calibrate(embedder.embed_passages(texts) @ self._ranking.vector).tolist()
 
     def _passage_closeness(self, passage: Passage) -> float:
-        meaning = self._stores.meaning()
-        embedded, vectors = stored_vectors(self._stores.database, [passage.id] if meaning.index.is_current else [])
+        store = self._stores.vectors()
+        embedded, vectors = stored_vectors(self._stores.database, [passage.id] if store.index.is_current else [])
         if not embedded:
             return self._closeness([embedded_text(passage.context, passage.content)])[0]
-        return float(closeness(meaning.embedder, vectors @ self._ranking.vector)[0])
+        return float(store.embedder.calibrate(vectors @ self._ranking.vector)[0])
 
 
 def _with_lead(parts: list[Statement], position: int) -> str:

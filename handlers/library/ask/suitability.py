@@ -11,7 +11,7 @@ from ....state.stores import Stores
 from ...text.language import detect_language
 
 if TYPE_CHECKING:
-    from ....state.models.cache import Card
+    from ....state.models.info import ModelInfo
 
 MIN_FOREIGN_SHARE = 0.2
 
@@ -51,15 +51,15 @@ def _knows_only_english(stores: Stores) -> bool:
     from ....state.models import cache
 
     try:
-        card = cache.cached_card(cache.resolve(name, stores.paths.root), "embedder")
+        card = cache.cached_info(cache.resolve(name, stores.paths.root), "embedder")
     except DropdeskError:  # the daemon reports a missing model itself
         return False
     return card is not None and _has_english_vocabulary(card)
 
 
 @lru_cache(maxsize=4)
-def _has_english_vocabulary(card: "Card") -> bool:
-    from ....state.models.languages import is_english_only
+def _has_english_vocabulary(card: "ModelInfo") -> bool:
+    from ....state.index.stop_words import is_english_only
     from ....state.models.runtimes import load_tokenizer
 
     return is_english_only(load_tokenizer(card))

@@ -3,7 +3,7 @@
 from pydantic import BaseModel, ConfigDict, SkipValidation
 
 from ....state.index.passages import PreparedChunks
-from ....state.models.counting import counter_for
+from ....state.models.token_counter import counter_for
 from ...core.source import Source
 from ...formats.readers import read_file
 from ...text.document import Document
@@ -34,8 +34,12 @@ def extract(source: Source) -> Extracted:
     except Exception as error:  # the document is worth having without them
         findings = Findings(warnings=[f"Its decisions could not be extracted ({type(error).__name__})."])
     chunks = None
-    if (ruler := source.ruler) and len(document.text) <= MAX_CHARACTERS and (counter := counter_for(ruler)):
-        chunks = prepare(document, counter.count, ruler.room, counter.by_word)
+    if (
+        (token_budget := source.token_budget)
+        and len(document.text) <= MAX_CHARACTERS
+        and (counter := counter_for(token_budget))
+    ):
+        chunks = prepare(document, counter.count, token_budget.max_passage_tokens, counter.by_word)
         if not findings.decisions:
             document = Document(text="", blocks=[], **document.model_dump(exclude={"text", "blocks"}))
     return Extracted(document=document, findings=findings, chunks=chunks)

@@ -21,9 +21,9 @@ class Library:
 
     def store(self, value: extracting.Extracted, job: Job) -> None:
         document, findings, database = value.document, value.findings, job.stores.database
-        embedder = job.stores.meaning().embedder
+        embedder = job.stores.vectors().embedder
         chunks = value.chunks or extracting.prepare(
-            document, partial(embedder.count_tokens, meanwhile=job.meanwhile), embedder.room
+            document, partial(embedder.count_tokens, meanwhile=job.meanwhile), embedder.max_passage_tokens
         )
         columns: dict[str, Any] = document.model_dump(
             include={"source_type", "title", "language", "source_date", "date_origin"}
@@ -61,7 +61,7 @@ class Library:
 
     def factors(self, stores: Stores) -> dict[str, str]:
         return {
-            "model": stores.meaning().embedder.identity,
+            "model": stores.vectors().embedder.identity,
             "chunker": chunking.VERSION,
             "analyser": analyser.VERSION,
             "decisions": extractor.VERSION,

@@ -5,7 +5,7 @@ from math import ceil
 
 from ....state.index import analyser
 from ....state.index.stop_words import STOP_WORDS
-from .weighing import Weighed
+from .scoring import ScoredSentence
 
 _PER_PAPER = 5
 _USUAL_TOTAL = 16
@@ -15,17 +15,17 @@ _COMMON = frozenset().union(*STOP_WORDS.values())
 
 
 def choose(
-    papers: Sequence[Sequence[Weighed]], wanted: int | None, was_given: Callable[[int, Weighed], bool]
-) -> list[list[Weighed]]:
+    papers: Sequence[Sequence[ScoredSentence]], wanted: int | None, was_given: Callable[[int, ScoredSentence], bool]
+) -> list[list[ScoredSentence]]:
     """For each paper, some of its sentences. Both come best first.
 
     What an earlier build gave may stand in a draft, so a new paper never pushes it out. With a number `wanted`, the
     papers take turns, and one that comes late still gets its best quote.
     """
-    chosen: list[list[Weighed]] = [[] for _ in papers]
+    chosen: list[list[ScoredSentence]] = [[] for _ in papers]
     said: list[frozenset[str]] = []
 
-    def take(index: int, one: Weighed) -> bool:
+    def take(index: int, one: ScoredSentence) -> bool:
         words = _content(one.sentence.text)
         # A paper says what it proposes in its abstract, its introduction and its conclusion.
         again = _proposes(one) and any(map(_proposes, chosen[index]))
@@ -54,7 +54,7 @@ def _max_per_paper(papers: int, wanted: int | None) -> int:
     return max(_PER_PAPER, ceil(share))
 
 
-def _proposes(one: Weighed) -> bool:
+def _proposes(one: ScoredSentence) -> bool:
     return one.sentence.statement == "contribution"
 
 

@@ -14,8 +14,8 @@ from .ids import QuoteIds
 from .models import Mark, PaperOutcome, Quote, Quotes
 from .pages import cited_page
 from .placing import place_pdfs
-from .shelf import Shelf
-from .weighing import MIN_SUBJECT, Scale, Weighed
+from .scoring import MIN_SUBJECT, ScoredSentence, SentenceScorer
+from .sentence_cache import SentenceCache
 
 _GIVEN = "quotes_given"
 _MARK_IN = "Mark it `in` to have it quoted."
@@ -27,22 +27,22 @@ class _Pdf:
     record: RankedPaper
     is_preprint: bool
     paper: Harvest | None = None
-    sentences: list[Weighed] = field(default_factory=list)
+    sentences: list[ScoredSentence] = field(default_factory=list)
 
 
 def extract_quotes(run: Run) -> Quotes:
-    shelf = Shelf(run)
-    placed, strays = place_pdfs(run, shelf.digests)
+    cache = SentenceCache(run)
+    placed, strays = place_pdfs(run, cache.digests)
     pdfs = [
         _Pdf(PaperOutcome(source_id=record.source_id, filename=name, status="read"), record, is_preprint)
         for name, record, is_preprint in placed
     ]
     if pdfs:
-        scale = Scale(run.stores, run.config, run.check)
+        scorer = SentenceScorer(run.stores, run.config, run.check)
         for pdf in pdfs:
             run.check()
-            _read(run, pdf, shelf, scale)
-    shelf.tidy()
+            _read(run, pdf, cache, scorer)
+    cache.prune()
     quotes = _chosen(run, pdfs)
     for pdf in pdfs:
         run.note(f"{pdf.outcome.filename}: {pdf.outcome.reason or f'{pdf.outcome.quotes} quotes'}")
@@ -59,12 +59,12 @@ def extract_quotes(run: Run) -> Quotes:
     )
 
 
-def _read(run: Run, pdf: _Pdf, shelf: Shelf, scale: Scale) -> None:
+def _read(run: Run, pdf: _Pdf, cache: SentenceCache, scorer: SentenceScorer) -> None:
     outcome, record = pdf.outcome, pdf.record
     if reason := _exclusion(record):
         outcome.status, outcome.reason = "left_out", reason
         return
-    entry = shelf.entry(outcome.filename)
+    entry = cache.entry(outcome.filename)
     if not (paper := entry.paper):
         outcome.status, outcome.reason = "unreadable", f"It {entry.fault}"
         run.report(f"downloads/{outcome.filename} gave no quotes: it {entry.fault}")
@@ -76,11 +76,11 @@ def _read(run: Run, pdf: _Pdf, shelf: Shelf, scale: Scale) -> None:
         outcome.status, outcome.reason = "left_out", "The PDF is stamped as retracted."
         run.warn(f"downloads/{outcome.filename} ({record.source_id}) is stamped as retracted, and is not quoted.")
         return
-    close = shelf.closeness(outcome.filename, entry, record.title, scale)
+    close = cache.closeness(outcome.filename, entry, record.title, scorer)
     if paper.sentences and close.paper < MIN_SUBJECT and record.decision != "in":
         outcome.status, outcome.reason = "left_out", f"Its text is off the subject. {_MARK_IN}"
         return
-    for one in scale.weigh(paper, close):
+    for one in scorer.weigh(paper, close):
         if sanitised(one.sentence.text) != one.sentence.text:  # the gate would alter its words
             run.note(f"{outcome.filename}: left out as markup or an order to a model: {json.dumps(one.sentence.text)}")
         elif len(one.sentence.text.split()) <= run.config.max_quote_words:
@@ -125,7 +125,7 @@ def _why_none(pdf: _Pdf, is_full: bool) -> str:
     return "No sentence in it both stands on its own and could be verified against its page."
 
 
-def _quote(pdf: _Pdf, one: Weighed) -> Quote:
+def _quote(pdf: _Pdf, one: ScoredSentence) -> Quote:
     record, sentence, paper = pdf.record, one.sentence, pdf.paper
     assert paper
     version = "preprint" if pdf.is_preprint and paper.version == "published" else paper.version

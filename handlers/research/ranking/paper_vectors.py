@@ -17,7 +17,7 @@ _FILE = f"{MEMORY}/vectors.npz"
 
 
 def vectors_of(run: Run, texts: Sequence[str]) -> np.ndarray:
-    embedder = run.stores.meaning(run.check).embedder
+    embedder = run.stores.vectors(run.check).embedder
     keys = [hashlib.sha256(f"{embedder.identity}\n{text}".encode()).hexdigest()[:24] for text in texts]
     known = _load(run)
     missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}

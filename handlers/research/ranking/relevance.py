@@ -28,7 +28,7 @@ def judge(run: Run, papers: Sequence[Paper], marks: Sequence[Decision | None]) -
     """Each paper's relevance from 0 to 1, and whether it is on the subject at all."""
     if not papers:
         return [], []
-    config, embedder = run.config, run.stores.meaning(run.check).embedder
+    config, embedder = run.config, run.stores.vectors(run.check).embedder
     vectors = vectors_of(run, [f"{paper.title}. {paper.abstract or ', '.join(paper.keywords)}" for paper in papers])
     queries = np.array([embedder.embed_query(text) for text in (config.research_question, ", ".join(config.terms))])
     texts = [f"{paper.title}. {paper.title}. {paper.abstract or ''} {', '.join(paper.keywords)}" for paper in papers]

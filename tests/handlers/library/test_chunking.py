@@ -118,8 +118,8 @@ def test_a_passage_has_its_headings_and_a_row_its_header(folder, embedder):
 
 def test_a_worker_cuts_as_the_daemon_would_and_leaves_it_a_huge_text(folder, embedder, monkeypatch):
     document = read(folder / "a.md", markdown(7))
-    source = Source(folder / "a.md", ReadOptions.of(Settings()), ruler=embedder.ruler)
-    expected = extracting.prepare(document, embedder.count_tokens, embedder.room)
+    source = Source(folder / "a.md", ReadOptions.of(Settings()), token_budget=embedder.token_budget)
+    expected = extracting.prepare(document, embedder.count_tokens, embedder.max_passage_tokens)
     assert expected.rows and vars(extracting.extract(source).chunks) == vars(expected)
     monkeypatch.setattr(extracting, "MAX_CHARACTERS", 10)
     assert extracting.extract(source).chunks is None

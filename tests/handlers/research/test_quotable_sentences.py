@@ -7,7 +7,7 @@ from dropdesk.handlers.research.quotes import cues
 from dropdesk.handlers.research.quotes.choosing import choose
 from dropdesk.handlers.research.quotes.harvest import Sentence, extract
 from dropdesk.handlers.research.quotes.pages import cited_page, page_range
-from dropdesk.handlers.research.quotes.weighing import Weighed
+from dropdesk.handlers.research.quotes.scoring import ScoredSentence
 from pdf_maker import build_pdf, lines_at, make_pdf, text_at
 from pdf_reading import needs_tesseract, options, picture, saved
 
@@ -291,7 +291,9 @@ def test_page_ranges_as_databases_write_them():
 
 def weighed(*sentences):
     fields = {"page": 1, "heading": "", "part": "results", "statement": "finding", "other_work": False}
-    return [Weighed(Sentence(text=text, scanned=False, **fields), 0.5, -at, []) for at, text in enumerate(sentences)]
+    return [
+        ScoredSentence(Sentence(text=text, scanned=False, **fields), 0.5, -at, []) for at, text in enumerate(sentences)
+    ]
 
 
 def chosen(papers, wanted=None, given=()):

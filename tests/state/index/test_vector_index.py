@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from dropdesk.state.index.vectors import VectorIndex, is_ours, stored_vectors
+from dropdesk.state.index.vector_index import VectorIndex, is_saved_index, stored_vectors
 from libraries import Library
 
 LINUX = sys.platform == "linux"
@@ -32,12 +32,12 @@ def test_they_follow_edits_late_vectors_and_pruning(tmp_path):
     for _ in range(80):
         chance.choice(steps)(chance.randint(1, 4))
         if chance.random() < 0.7:
-            index.catch_up()
+            index.sync()
             wanted = chance.sample(range(1000), 700)
             (ids, vectors), (expected_ids, expected) = index.rows.vectors(wanted), stored_vectors(database, wanted)
             assert ids == expected_ids and np.array_equal(vectors, expected)
             assert len(index) == len(index.rows.chunk_ids())
-            rough_ids, rough = index.rough_vectors([*ids, 5000])
+            rough_ids, rough = index.quantised_vectors([*ids, 5000])
             assert rough_ids == ids
             if ids:
                 assert np.allclose(rough, expected / np.linalg.norm(expected, axis=1, keepdims=True), atol=0.02)
@@ -49,7 +49,7 @@ def test_they_follow_edits_late_vectors_and_pruning(tmp_path):
 @pytest.mark.parametrize("mishap", [lambda _: None, Path.unlink, lambda path: path.write_bytes(b"junk")])
 @pytest.mark.parametrize("edited", [False, True])
 def test_an_index_that_was_let_go_comes_back_whatever_became_of_its_file(tmp_path, monkeypatch, mishap, edited):
-    monkeypatch.setattr("dropdesk.state.index.vectors.EXACT_BELOW", 10)
+    monkeypatch.setattr("dropdesk.state.index.vector_index.EXACT_BELOW", 10)
     library, path = Library(tmp_path / "dropdesk.db"), tmp_path / os.fsdecode(b"caf\xe9" if LINUX else b"a") / "index"
     database = library.database
     database.set_meta("model", "toy")
@@ -59,18 +59,18 @@ def test_an_index_that_was_let_go_comes_back_whatever_became_of_its_file(tmp_pat
         row = text_hash, np.frombuffer(text_hash[:8], np.int8).astype(np.float32).tobytes()
         database.write("INSERT INTO vectors (model, text_hash, embedding) VALUES ('toy', ?, ?)", row)
     index = VectorIndex(database, path, "toy", 8)
-    index.catch_up()
+    index.sync()
     index.save()
     index.release_idle(idle_seconds=0)
     assert (len(index._index), len(index)) == (0, 60)
     mishap(path)
     if edited:
         library.remove(1)
-        index.catch_up()
+        index.sync()
     index.save()
     assert sorted(index.nearest(np.ones(8, np.float32), 100, None)) == database.column(
         "SELECT id FROM chunks ORDER BY 1"
     )
     index.save()
-    assert is_ours(path.read_bytes(), database)
+    assert is_saved_index(path.read_bytes(), database)
     database.close()

@@ -9,44 +9,49 @@ import numpy as np
 
 from ..db.database import Database
 from ..models.embedder import Embedder
+from .collection import COLLECTIONS, LIBRARY, ChunkCollection
 from .passages import embedded_text
-from .shelves import LIBRARY, SHELVES, Shelf
-from .vectors import VectorIndex, stored_vectors
+from .vector_index import VectorIndex, stored_vectors
 
 FILL_BATCH = 4
 _UNEMBEDDED = "NOT EXISTS (SELECT 1 FROM vectors WHERE model = :model AND vectors.text_hash = chunk.text_hash)"
 
 
-class Meaning:
+class VectorStore:
     def __init__(
-        self, database: Database, index_file: Path, embedder: Embedder, owner: bool, shelf: Shelf = LIBRARY
+        self,
+        database: Database,
+        index_file: Path,
+        embedder: Embedder,
+        owner: bool,
+        collection: ChunkCollection = LIBRARY,
     ) -> None:
-        self._database, self._shelf = database, shelf
+        self._database, self._collection = database, collection
         self.embedder = embedder
-        if owner and shelf is LIBRARY and database.meta("model") != embedder.identity:
+        if owner and collection is LIBRARY and database.meta("model") != embedder.identity:
             with database.transaction():
                 database.set_meta("model", embedder.identity)
-                for each in SHELVES:
+                for each in COLLECTIONS:
                     database.set_meta(each.digests, None)  # the saved indexes hold another model's vectors
-        self.index = VectorIndex(database, index_file, embedder.identity, embedder.dimension, shelf)
+        self.index = VectorIndex(database, index_file, embedder.identity, embedder.dimension, collection)
         self.index.load(owner)
         self._filled = 0  # every chunk up to this id has its vector
         self._filling = threading.Lock()
 
     def unembedded(self, file_id: int) -> list[int]:
         return self._database.column(
-            f"SELECT min(chunk.id) FROM {self._shelf.chunks} chunk {self._shelf.holders} "
+            f"SELECT min(chunk.id) FROM {self._collection.chunks} chunk {self._collection.holders} "
             f"WHERE file_id = :file AND {_UNEMBEDDED} GROUP BY text_hash ORDER BY 1",
             {"file": file_id, "model": self.embedder.identity},
         )
 
     def backlog(self, with_files_in_progress: bool = True) -> list[int]:
         """All chunks that lack a vector, oldest first. Those that were found to have one are not looked at again."""
-        chunks = self._shelf.chunks
+        chunks = self._collection.chunks
         with self._database.snapshot():
             rows = self._database.rows(
                 "SELECT chunk.id, EXISTS (SELECT 1 FROM files WHERE files.id = file_id AND stored = 1) "
-                f"FROM {chunks} chunk {self._shelf.holders} WHERE chunk.id > :filled AND {_UNEMBEDDED} ORDER BY 1",
+                f"FROM {chunks} chunk {self._collection.holders} WHERE chunk.id > :filled AND {_UNEMBEDDED} ORDER BY 1",
                 {"filled": self._filled, "model": self.embedder.identity},
             )
             self._filled = rows[0][0] - 1 if rows else self._database.value(f"SELECT max(id) FROM {chunks}") or 0
@@ -66,7 +71,7 @@ class Meaning:
     ) -> list[tuple[str, bytes, bytes]]:
         """Rows for `keep`, for those of the chunks that still exist and still lack a vector."""
         rows = self._database.rows(
-            f"SELECT DISTINCT text_hash, context, content FROM {self._shelf.chunks} chunk "
+            f"SELECT DISTINCT text_hash, context, content FROM {self._collection.chunks} chunk "
             f"WHERE id IN (SELECT value FROM json_each(:ids)) AND {_UNEMBEDDED}",
             {"ids": json.dumps(chunk_ids), "model": self.embedder.identity},
         )
@@ -82,5 +87,5 @@ class Meaning:
 
     def cosines(self, vector: np.ndarray, chunk_ids: Iterable[int]) -> dict[int, float]:
         """For those of the chunks that have a vector of this model yet."""
-        present, vectors = stored_vectors(self._database, chunk_ids, self._shelf, self.embedder.identity)
+        present, vectors = stored_vectors(self._database, chunk_ids, self._collection, self.embedder.identity)
         return dict(zip(present, (vectors @ vector).tolist(), strict=True)) if present else {}

@@ -6,8 +6,8 @@ from ...config.logs import log
 from ..db.database import now
 from ..decisions.identities import forget_departed
 from ..history.coach import Coaching
-from ..index.keywords import Keywords
-from ..index.shelves import RECORDS
+from ..index.collection import RECORDS
+from ..index.keywords import KeywordIndex
 from ..stores import Stores
 
 _EXPIRING = {
@@ -25,7 +25,7 @@ def is_due(stores: Stores) -> bool:
     return last is not None and not now(days_ago=1) < last <= now()
 
 
-def tidy(stores: Stores) -> None:
+def prune(stores: Stores) -> None:
     """The daily round. Until it, the vectors of a deleted file are kept, so that putting it back costs nothing."""
     database, history = stores.database, stores.settings.history
     with database.transaction():
@@ -56,9 +56,9 @@ def tidy(stores: Stores) -> None:
         if old.stat().st_mtime < time.time() - history.keep_days * 86400:
             old.unlink()
     if unused:
-        stores.meaning().index.rebuild()
+        stores.vectors().index.rebuild()
         if database.meta(RECORDS.digests):
-            stores.record_meaning().index.rebuild()
+            stores.record_vectors().index.rebuild()
         stores.save_index()
     database.set_meta("upkeep_at", now())
     scrub(stores)
@@ -69,7 +69,7 @@ def scrub(stores: Stores) -> None:
     """Deleted text lingers in the keyword index until it is merged, and in the write-ahead log until it is emptied."""
     database = stores.database
     with database.transaction():
-        Keywords(database).compact()
+        KeywordIndex(database).compact()
         database.write("INSERT INTO record_terms (record_terms) VALUES ('optimize')")
         database.set_meta("scrub_due", None)
     with database.exclusively():

@@ -21,12 +21,12 @@ _PUNCTUATION = string.punctuation.encode()
 _IDEOGRAPH = re.compile("([\u4e00-\u9fff])")
 
 
-class Ruler(NamedTuple):
+class TokenBudget(NamedTuple):
     """What another process needs to cut passages for a model."""
 
     tokenizer_file: Path
     lower_case: bool
-    room: int
+    max_passage_tokens: int
 
 
 class TokenCounter:
@@ -52,17 +52,17 @@ class TokenCounter:
 
 
 @lru_cache(maxsize=1)
-def counter_for(ruler: Ruler) -> TokenCounter | None:
+def counter_for(token_budget: TokenBudget) -> TokenCounter | None:
     """None where the model's files are not to be had, as on another machine."""
     from tokenizers import Tokenizer
 
     try:
-        tokenizer = Tokenizer.from_file(str(ruler.tokenizer_file))
+        tokenizer = Tokenizer.from_file(str(token_budget.tokenizer_file))
     except Exception:  # the library raises no narrower type
         return None
     tokenizer.no_truncation()
     tokenizer.no_padding()
-    return TokenCounter(tokenizer, ruler.lower_case)
+    return TokenCounter(tokenizer, token_budget.lower_case)
 
 
 def _cuts_like_bert(tokenizer: "Tokenizer") -> bool:

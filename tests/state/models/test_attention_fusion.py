@@ -3,7 +3,7 @@
 import numpy as np
 import onnx
 import pytest
-from dropdesk.state.models.fusing import fuse_attention
+from dropdesk.state.models.attention_fusion import fuse_attention
 from dropdesk.state.models.native import import_onnxruntime
 
 PROJECTION = """
@@ -66,5 +66,5 @@ def test_fusing_changes_no_result(graph, fused):
 
 def test_every_layer_of_the_default_model_is_fused(embedder):
     """Another version of the exporter may write attention in another way, which would only show as lost speed."""
-    operators = [node.op_type for node in onnx.load(embedder.card.folder / "model.onnx").graph.node]
+    operators = [node.op_type for node in onnx.load(embedder.info.folder / "model.onnx").graph.node]
     assert operators.count("QAttention") == 6 and "Softmax" not in operators

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Shelf(NamedTuple):
+class ChunkCollection(NamedTuple):
     chunks: str
     """The table, with `id`, `text_hash`, `context` and `content`."""
     changes: str
@@ -22,8 +22,8 @@ class Shelf(NamedTuple):
         )
 
 
-LIBRARY = Shelf("chunks", "vector_changes", "index_digests", "JOIN documents ON documents.id = document_id")
-RECORDS = Shelf(
+LIBRARY = ChunkCollection("chunks", "vector_changes", "index_digests", "JOIN documents ON documents.id = document_id")
+RECORDS = ChunkCollection(
     "record_chunks", "record_vector_changes", "record_index_digests", "JOIN record_versions USING (version)"
 )
-SHELVES = (LIBRARY, RECORDS)
+COLLECTIONS = (LIBRARY, RECORDS)

@@ -7,7 +7,6 @@ import numpy as np
 
 from ....config.settings import ENGLISH_MODEL
 from ....state.index import analyser
-from ....state.index.closeness import closeness
 from ....state.stores import Stores
 from ...text.language import detect_language
 from ..common.run_config import RunConfig
@@ -37,7 +36,7 @@ class Closeness(NamedTuple):
     sentences: list[float]
 
 
-class Weighed(NamedTuple):
+class ScoredSentence(NamedTuple):
     sentence: Sentence
     relevance: float
     worth: float
@@ -45,9 +44,9 @@ class Weighed(NamedTuple):
     keywords: list[str]
 
 
-class Scale:
+class SentenceScorer:
     def __init__(self, stores: Stores, config: RunConfig, check: Callable[[], None]) -> None:
-        self._embedder, self._check = stores.meaning(check).embedder, check
+        self._embedder, self._check = stores.vectors(check).embedder, check
         self._english_only = stores.settings.embedding_model == ENGLISH_MODEL
         self._question, self._terms = config.research_question, config.terms
         self._language = detect_language(self._question, stores.settings.language)
@@ -62,7 +61,7 @@ class Scale:
 
         def measure(texts: Sequence[str]) -> list[float]:
             self._check()
-            return closeness(self._embedder, (self._embedder.embed_passages(texts) @ asked).max(axis=1)).tolist()
+            return self._embedder.calibrate((self._embedder.embed_passages(texts) @ asked).max(axis=1)).tolist()
 
         values, chosen = [0.0] * len(paper.sentences), self._most_promising(paper)
         for start in range(0, len(chosen), _BATCH):
@@ -73,7 +72,7 @@ class Scale:
         whole = measure([f"{title}. {paper.opening}"])[0] + _KEYWORD_SHARE * self._matches(title, paper.language)[1]
         return Closeness(round(0.4 * whole + 0.6 * sum(best) / len(best), 3), values)
 
-    def weigh(self, paper: Harvest, close: Closeness) -> list[Weighed]:
+    def weigh(self, paper: Harvest, close: Closeness) -> list[ScoredSentence]:
         """The sentences that bear on the question, best first."""
         # To an English model, any two German texts are alike.
         needs_keyword = self._english_only and paper.language != "en"
@@ -86,7 +85,7 @@ class Scale:
             relevance = min(value + _KEYWORD_SHARE * share, 1)
             worth = relevance + _usefulness(sentence)
             if relevance >= least and worth >= _MIN_WORTH and (keywords or not needs_keyword):
-                weighed.append(Weighed(sentence, round(relevance, 2), worth, keywords))
+                weighed.append(ScoredSentence(sentence, round(relevance, 2), worth, keywords))
         return sorted(weighed, key=lambda one: -one.worth)
 
     def _most_promising(self, paper: Harvest) -> list[int]:

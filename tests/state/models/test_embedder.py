@@ -6,14 +6,14 @@ import shutil
 import numpy as np
 from dropdesk.config.child_process import Child
 from dropdesk.config.settings import ENGLISH_MODEL, Settings
-from dropdesk.state.models import cache, original
+from dropdesk.state.models import cache, pytorch
 from dropdesk.state.models.embedder import Embedder
 
 TEXTS = ["Rent is due on the first.", "Sourdough needs a long, cool rise. " * 25]
 
 
 def test_a_local_folder_keeps_its_own_pooling_prompts_and_length(embedder, tmp_path, monkeypatch):
-    folder = shutil.copytree(cache.cached_card(ENGLISH_MODEL, "embedder").source, tmp_path / "mine")
+    folder = shutil.copytree(cache.cached_info(ENGLISH_MODEL, "embedder").source, tmp_path / "mine")
     changes = {
         "1_Pooling/config.json": {"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False},
         "config_sentence_transformers.json": {"prompts": {"query": "question: ", "passage": "text: "}},
@@ -25,20 +25,20 @@ def test_a_local_folder_keeps_its_own_pooling_prompts_and_length(embedder, tmp_p
     mine = Embedder(Settings(model={"embedding": "mine"}), tmp_path)
     child = Child()
     query, passages = (
-        child.call(original.run, str(folder), "embedder", "cpu", 1, TEXTS, p) for p in ("question: ", "text: ")
+        child.call(pytorch.run, str(folder), "embedder", "cpu", 1, TEXTS, p) for p in ("question: ", "text: ")
     )
     child.close()
 
-    assert cache.cached_card(str(folder), "embedder").compiled
+    assert cache.cached_info(str(folder), "embedder").compiled
     assert (mine.embed_passages(TEXTS) * passages).sum(1).min() > 0.98 and mine.embed_query(TEXTS[0]) @ query[0] > 0.98
     assert mine.embed_query(TEXTS[0]) @ embedder.embed_query(TEXTS[0]) < 0.9
-    assert mine.room == 64 - 2 - 2 and mine.identity != embedder.identity
+    assert mine.max_passage_tokens == 64 - 2 - 2 and mine.identity != embedder.identity
 
 
 def test_the_end_of_a_full_passage_counts(embedder):
     """The tokenizer's own file would cut at 128 tokens."""
-    start = "word " * (embedder.room - 4)
-    assert embedder.count_tokens([start + "tax tax tax tax"]) == [embedder.room] == [254]
+    start = "word " * (embedder.max_passage_tokens - 4)
+    assert embedder.count_tokens([start + "tax tax tax tax"]) == [embedder.max_passage_tokens] == [254]
     first, second = embedder.embed_passages([start + "tax tax tax tax", start + "dog dog dog dog"])
     assert not np.allclose(first, second, atol=1e-3)
 

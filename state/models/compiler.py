@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ...config.errors import DropdeskError, ErrorType
-from . import original
-from .cache import Card, Role
+from . import pytorch
+from .info import ModelInfo, Role
 from .native import import_onnxruntime
 from .runtimes import OnnxRuntime
 
@@ -33,20 +33,20 @@ def compile_model(name: str, role: Role, identity: str, folder: Path) -> None:
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
     import_onnxruntime().set_default_logger_severity(4)
-    source = original.download(name)
-    model = original.load(source, role, for_export=True)
-    card = _describe(model, name, Card(folder, role, identity, source, 0, 0, "", "", False, False))
+    source = pytorch.download(name)
+    model = pytorch.load(source, role, for_export=True)
+    info = _describe(model, name, ModelInfo(folder, role, identity, source, 0, 0, "", "", False, False))
     # Inputs run singly and unpadded, so the attention mask only costs time; but some architectures insist on one.
-    compiled = any(_compiles(model, card, masked) for masked in (False, True))
+    compiled = any(_compiles(model, info, masked) for masked in (False, True))
     for file in folder.iterdir():
         if file.name != "tokenizer.json" and not (compiled and file.name == "model.onnx"):
             file.unlink()
-    fields = card._replace(compiled=compiled)._asdict()
+    fields = info._replace(compiled=compiled)._asdict()
     del fields["folder"]
     (folder / "card.json").write_text(json.dumps(fields, indent=2))
 
 
-def _describe(model: Any, name: str, card: Card) -> Card:
+def _describe(model: Any, name: str, info: ModelInfo) -> ModelInfo:
     tokenizer = getattr(model.tokenizer, "backend_tokenizer", model.tokenizer)
     if not hasattr(tokenizer, "to_str"):
         raise DropdeskError(
@@ -54,12 +54,12 @@ def _describe(model: Any, name: str, card: Card) -> Card:
             "Name another model under [model] in dropdesk.toml.",
             error_type=ErrorType.MODEL,
         )
-    (card.folder / "tokenizer.json").write_text(tokenizer.to_str(), "utf-8")
+    (info.folder / "tokenizer.json").write_text(tokenizer.to_str(), "utf-8")
     prompts = model.prompts or {}
     default = prompts.get(model.default_prompt_name) or ""
-    return card._replace(
+    return info._replace(
         max_tokens=int(min(model.max_seq_length or 512, 8192)),
-        dimension=original.run_model(model, card.role, _inputs(card.role)[:1], "").shape[1],
+        dimension=pytorch.run_model(model, info.role, _inputs(info.role)[:1], "").shape[1],
         query_prefix=prompts.get("query") or default,
         document_prefix=prompts.get("document") or prompts.get("passage") or prompts.get("corpus") or default,
         lower_case=bool(getattr(model[0], "do_lower_case", False)),
@@ -70,22 +70,22 @@ def _inputs(role: Role) -> list[Any]:
     return _PROBES if role == "embedder" else [(_PROBES[0], text) for text in _PROBES[1:]]
 
 
-def _compiles(model: Any, card: Card, masked: bool) -> bool:
+def _compiles(model: Any, info: ModelInfo, masked: bool) -> bool:
     try:
-        _quantise(export(model, card, masked), card.folder / "model.onnx")
-        return _agrees(model, card)
+        _quantise(export(model, info, masked), info.folder / "model.onnx")
+        return _agrees(model, info)
     except Exception:  # whatever the exporter cannot do, sentence-transformers still can
         return False
 
 
-def export(model: Any, card: Card, masked: bool) -> Path:
-    """Write the model's graph, at full precision, into the card's folder."""
+def export(model: Any, info: ModelInfo, masked: bool) -> Path:
+    """Write the model's graph, at full precision, into the info's folder."""
     import torch
 
-    features = model.preprocess(_inputs(card.role)[1:2])
+    features = model.preprocess(_inputs(info.role)[1:2])
     wanted = ["input_ids", "token_type_ids", *(["attention_mask"] if masked else [])]
     names = [name for name in wanted if name in features]
-    output = "sentence_embedding" if card.role == "embedder" else "scores"
+    output = "sentence_embedding" if info.role == "embedder" else "scores"
 
     class Pipeline(torch.nn.Module):
         """The transformer with its pooling, dense and normalising layers."""
@@ -97,7 +97,7 @@ def export(model: Any, card: Card, masked: bool) -> Path:
         def forward(self, *tensors: torch.Tensor) -> torch.Tensor:
             return self.model(dict(zip(names, tensors, strict=True)))[output]
 
-    exact = card.folder / "fp32.onnx"
+    exact = info.folder / "fp32.onnx"
     torch.onnx.export(
         Pipeline().eval(),
         tuple(features[name] for name in names),
@@ -117,7 +117,7 @@ def _quantise(exact: Path, target: Path) -> None:
     from onnx.external_data_helper import uses_external_data
     from onnxruntime.quantization import QuantType, quantize_dynamic
 
-    from .fusing import fuse_attention
+    from .attention_fusion import fuse_attention
 
     graph = onnx.load(exact, load_external_data=False)
     if not any(map(uses_external_data, graph.graph.initializer)):  # as from 2 GB up
@@ -134,11 +134,11 @@ def _quantise(exact: Path, target: Path) -> None:
     )
 
 
-def _agrees(model: Any, card: Card) -> bool:
-    runtime, inputs = OnnxRuntime(card), _inputs(card.role)
-    for prefix in {card.query_prefix, card.document_prefix}:
-        ours, theirs = runtime.run(inputs, prefix), original.run_model(model, card.role, inputs, prefix)
-        if card.role == "embedder":
+def _agrees(model: Any, info: ModelInfo) -> bool:
+    runtime, inputs = OnnxRuntime(info), _inputs(info.role)
+    for prefix in {info.query_prefix, info.document_prefix}:
+        ours, theirs = runtime.run(inputs, prefix), pytorch.run_model(model, info.role, inputs, prefix)
+        if info.role == "embedder":
             cosines = (ours * theirs).sum(1) / np.linalg.norm(ours, axis=1) / np.linalg.norm(theirs, axis=1)
             if not cosines.min() >= MIN_COSINE:
                 return False

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...config.errors import DropdeskError, ErrorType, SettingsError
 from . import native  # noqa: F401  (it turns telemetry off)
-from .cache import Role
+from .info import Role
 
 # Repositories hold the same weights for several frameworks; we need one copy.
 _OTHER_COPIES = ["onnx/*", "openvino/*", "coreml/*", "*.onnx", "*.h5", "*.ot", "*.msgpack", "*.tflite", "*.gguf"]

@@ -16,7 +16,7 @@ from ...config.logs import log
 from ..db.atomic_files import replacing, set_aside
 from ..db.database import Database
 from ..models.native import import_usearch
-from .shelves import LIBRARY, Shelf
+from .collection import LIBRARY, ChunkCollection
 from .vector_rows import VectorRows
 
 EXACT_BELOW = 20_000
@@ -27,24 +27,24 @@ BREADTH = 128
 
 
 def stored_vectors(
-    database: Database, chunk_ids: Iterable[int], shelf: Shelf = LIBRARY, model: str | None = None
+    database: Database, chunk_ids: Iterable[int], collection: ChunkCollection = LIBRARY, model: str | None = None
 ) -> tuple[list[int], np.ndarray]:
     """Those of the chunks that have a vector, and their vectors at full precision."""
     rows = database.rows(
-        f"SELECT chunk.id, embedding FROM {shelf.embedded} WHERE chunk.id IN (SELECT value FROM json_each(:ids))",
+        f"SELECT chunk.id, embedding FROM {collection.embedded} WHERE chunk.id IN (SELECT value FROM json_each(:ids))",
         {"ids": json.dumps(list(chunk_ids)), "model": model},
     )
     values = np.frombuffer(b"".join(row[1] for row in rows), np.float32)
     return [row[0] for row in rows], values.reshape(len(rows), -1 if rows else 0)
 
 
-def is_ours(content: bytes, database: Database, shelf: Shelf = LIBRARY) -> bool:
+def is_saved_index(content: bytes, database: Database, collection: ChunkCollection = LIBRARY) -> bool:
     """Whether an index file is one that was saved from this database. usearch may crash on a damaged one."""
-    return _is_noted(hashlib.sha256(content).hexdigest(), database, shelf)
+    return _is_noted(hashlib.sha256(content).hexdigest(), database, collection)
 
 
-def _is_noted(digest: str, database: Database, shelf: Shelf) -> bool:
-    return digest in (database.meta(shelf.digests) or "").split()
+def _is_noted(digest: str, database: Database, collection: ChunkCollection) -> bool:
+    return digest in (database.meta(collection.digests) or "").split()
 
 
 def _name_of(file: BinaryIO) -> str:
@@ -54,23 +54,25 @@ def _name_of(file: BinaryIO) -> str:
 
 
 class VectorIndex:
-    def __init__(self, database: Database, path: Path, model: str, dimension: int, shelf: Shelf = LIBRARY) -> None:
+    def __init__(
+        self, database: Database, path: Path, model: str, dimension: int, collection: ChunkCollection = LIBRARY
+    ) -> None:
         self._database, self._path, self._model, self._dimension = database, path, model, dimension
-        self._shelf = shelf
+        self._collection = collection
         self._lock = threading.RLock()
         self._index = self._empty()
         self._sequence: int | None = None  # the last change that the index reflects
         self._used_at, self._is_put_away = time.monotonic(), False
         self.unsaved = True
-        self.rows = VectorRows(database, shelf)
-        """As of the last `catch_up`."""
+        self.rows = VectorRows(database, collection)
+        """As of the last `sync`."""
 
     def load(self, owner: bool) -> None:
-        """Start from the saved file, if it is sound. Without it, `catch_up` rebuilds the index from SQLite."""
-        if not (self.is_current and self._path.exists() and self._database.meta(self._shelf.digests)):
+        """Start from the saved file, if it is sound. Without it, `sync` rebuilds the index from SQLite."""
+        if not (self.is_current and self._path.exists() and self._database.meta(self._collection.digests)):
             return
         with open(self._path, "rb", buffering=0) as file:
-            if is_sound := _is_noted(hashlib.file_digest(file, "sha256").hexdigest(), self._database, self._shelf):
+            if is_sound := _is_noted(hashlib.file_digest(file, "sha256").hexdigest(), self._database, self._collection):
                 self._index.load(_name_of(file))
                 self._index.expansion_search = BREADTH
                 self.unsaved = False
@@ -105,9 +107,9 @@ class VectorIndex:
     def __len__(self) -> int:
         return len(self.rows) if self._is_put_away else len(self._index)
 
-    def catch_up(self, meanwhile: Callable[[], None] = lambda: None) -> None:
+    def sync(self, meanwhile: Callable[[], None] = lambda: None) -> None:
         with self._lock, self._database.snapshot():
-            table = self._shelf.changes
+            table = self._collection.changes
             last = self._database.value("SELECT seq FROM sqlite_sequence WHERE name = ?", (table,)) or 0
             if (self._sequence is not None and last <= self._sequence) or not self.is_current:
                 return
@@ -120,7 +122,7 @@ class VectorIndex:
             changed = sorted(set(changes))
             for start in range(0, len(changed), BATCH):
                 meanwhile()
-                self._level(changed[start : start + BATCH])
+                self._apply(changed[start : start + BATCH])
             self._sequence, self._used_at = last, time.monotonic()
 
     def differences(self) -> list[int]:
@@ -133,7 +135,7 @@ class VectorIndex:
         """Roughly the nearest chunks: the index holds int8, so callers score them again from `rows`."""
         with self._lock:
             self._take_out()
-            self.catch_up()
+            self.sync()
             if among is None:
                 if not len(self._index):
                     return []
@@ -147,7 +149,7 @@ class VectorIndex:
             scores = np.concatenate([np.asarray(self._index.get(part, "f32")) @ vector for part in parts])
             return keys[np.argpartition(-scores, limit)[:limit]].tolist()
 
-    def rough_vectors(self, chunk_ids: Collection[int]) -> tuple[list[int], np.ndarray]:
+    def quantised_vectors(self, chunk_ids: Collection[int]) -> tuple[list[int], np.ndarray]:
         """As `stored_vectors`, but from memory, and off by about 0.002 in a cosine."""
         with self._lock:
             self._take_out()
@@ -169,18 +171,18 @@ class VectorIndex:
                 file.seek(0)
                 digest = hashlib.file_digest(file, "sha256").hexdigest()
                 # Noted beside the last one before the rename, so that either file is recognised after a crash.
-                earlier = self._database.meta(self._shelf.digests) or ""
-                self._database.set_meta(self._shelf.digests, f"{digest} {earlier}")
+                earlier = self._database.meta(self._collection.digests) or ""
+                self._database.set_meta(self._collection.digests, f"{digest} {earlier}")
             with self._database.transaction():
-                self._database.set_meta(self._shelf.digests, digest)
-                self._database.write(f"DELETE FROM {self._shelf.changes} WHERE sequence <= ?", (sequence,))
+                self._database.set_meta(self._collection.digests, digest)
+                self._database.write(f"DELETE FROM {self._collection.changes} WHERE sequence <= ?", (sequence,))
             with self._lock:
                 self.unsaved = sequence != self._sequence
 
     def rebuild(self) -> None:
         """Removal never shrinks a usearch index, nor takes the vector out of its file. Searches go on meanwhile."""
-        fresh = VectorIndex(self._database, self._path, self._model, self._dimension, self._shelf)
-        fresh.catch_up()
+        fresh = VectorIndex(self._database, self._path, self._model, self._dimension, self._collection)
+        fresh.sync()
         with self._lock:
             self._index, self._sequence, self.unsaved = fresh._index, fresh._sequence, True
             self.rows, self._is_put_away = fresh.rows, False
@@ -199,8 +201,8 @@ class VectorIndex:
         file.write(self._index.save())
         file.truncate()
 
-    def _level(self, chunk_ids: list[int]) -> None:
-        present, vectors = stored_vectors(self._database, chunk_ids, self._shelf)
+    def _apply(self, chunk_ids: list[int]) -> None:
+        present, vectors = stored_vectors(self._database, chunk_ids, self._collection)
         if gone := list(set(chunk_ids).difference(present)):
             self._index.remove(np.array(gone, np.uint64))
         if present:

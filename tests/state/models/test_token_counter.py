@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from dropdesk.state.models import counting
-from dropdesk.state.models.counting import TokenCounter, counter_for
+from dropdesk.state.models import token_counter
+from dropdesk.state.models.token_counter import TokenCounter, counter_for
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from tokenizers import Tokenizer
@@ -20,7 +20,7 @@ texts = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=5), max_size=30).ma
 
 
 def variant(embedder, **changes):
-    description = json.loads(embedder.ruler.tokenizer_file.read_bytes()) | {"truncation": None, "padding": None}
+    description = json.loads(embedder.token_budget.tokenizer_file.read_bytes()) | {"truncation": None, "padding": None}
     description |= {part: description[part] | change for part, change in changes.items()}
     return Tokenizer.from_str(json.dumps(description))
 
@@ -36,7 +36,7 @@ def variant(embedder, **changes):
     ],
 )
 def test_counts_are_the_tokenizers_own(embedder, monkeypatch, changes, lower_case, by_word):
-    monkeypatch.setattr(counting, "MAX_WORDS", 50)
+    monkeypatch.setattr(token_counter, "MAX_WORDS", 50)
     tokenizer = variant(embedder, **changes)
     counter = TokenCounter(tokenizer, lower_case)
     assert counter.by_word is by_word
@@ -51,4 +51,4 @@ def test_counts_are_the_tokenizers_own(embedder, monkeypatch, changes, lower_cas
 
 
 def test_a_worker_without_the_models_files_has_no_counter(embedder, tmp_path):
-    assert counter_for(embedder.ruler._replace(tokenizer_file=tmp_path / "absent.json")) is None
+    assert counter_for(embedder.token_budget._replace(tokenizer_file=tmp_path / "absent.json")) is None

@@ -13,7 +13,7 @@ from ..runs.layout import MEMORY, PDFS
 from ..runs.run import Run
 from . import VERSION, harvest
 from .harvest import Harvest
-from .weighing import Closeness, Scale
+from .scoring import Closeness, SentenceScorer
 
 _FOLDER = f"{MEMORY}/sentences"
 
@@ -26,7 +26,7 @@ class Entry(BaseModel):
     closeness: Closeness | None = None
 
 
-class Shelf:
+class SentenceCache:
     def __init__(self, run: Run) -> None:
         self._run, self.digests = run, run.pdfs()
         self._factors = readers.factors(ReadOptions.of(run.settings)) | {"quotes": VERSION}
@@ -46,11 +46,11 @@ class Shelf:
         self._keep(filename, entry)
         return entry
 
-    def closeness(self, filename: str, entry: Entry, title: str, scale: Scale) -> Closeness:
+    def closeness(self, filename: str, entry: Entry, title: str, scorer: SentenceScorer) -> Closeness:
         assert entry.paper
-        purpose = json.dumps([scale.identity, title])
+        purpose = json.dumps([scorer.identity, title])
         if entry.closeness is None or entry.weighed_for != purpose:
-            entry.closeness, entry.weighed_for = scale.closeness(title, entry.paper), purpose
+            entry.closeness, entry.weighed_for = scorer.closeness(title, entry.paper), purpose
             self._keep(filename, entry)
         return entry.closeness
 

@@ -1,0 +1,24 @@
+"""What is known of a prepared model."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+Role = Literal["embedder", "reranker"]
+
+
+class ModelInfo(NamedTuple):
+    """What running a model takes besides its weights. It is kept as card.json beside them."""
+
+    folder: Path
+    role: Role
+    identity: str
+    """Equal for two models only if their vectors can be compared."""
+    source: str
+    """The folder that sentence-transformers loads it from."""
+    max_tokens: int
+    dimension: int
+    query_prefix: str
+    document_prefix: str
+    lower_case: bool
+    compiled: bool
+    """Whether model.onnx exists and gave the original's results."""

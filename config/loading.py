@@ -1,6 +1,5 @@
 """Read the settings: `dropdesk.toml`, overridden by the environment, overridden by flags."""
 
-import codecs
 import difflib
 import os
 import re
@@ -13,6 +12,7 @@ import pydantic_settings
 from pydantic import BaseModel, ValidationError
 from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
 
+from .decoding import decode_bytes
 from .errors import SettingsError
 from .paths import SETTINGS_FILE
 from .settings import Settings
@@ -59,21 +59,11 @@ def _read_toml(file: Path) -> dict[str, Any]:
     except OSError as error:
         raise SettingsError(f"{file} cannot be read: {error.strerror}.", "Check its permissions.") from None
     try:
-        return tomllib.loads(_decode(raw).replace("\r\n", "\n").replace("\r", "\n"))
-    except (tomllib.TOMLDecodeError, UnicodeError) as error:
+        return tomllib.loads(decode_bytes(raw).text.replace("\r\n", "\n").replace("\r", "\n"))
+    except tomllib.TOMLDecodeError as error:
         raise SettingsError(
             f"{file} is not valid TOML: {error}.", 'Write each setting as key = value, with text in "straight quotes".'
         ) from None
-
-
-def _decode(raw: bytes) -> str:
-    """TOML is UTF-8 by its standard, but editors on Windows save it in other ways."""
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252")
 
 
 def _explain(file: Path, flags: Mapping[str, Any], place: tuple[int | str, ...], kind: str, rule: str) -> str:

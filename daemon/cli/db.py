@@ -50,9 +50,9 @@ def _decoded(line: str) -> str:
     """A line that is not UTF-8 is taken only if it is plainly Windows-1252: a wrong guess would be stored."""
     with contextlib.suppress(UnicodeError):
         return line.encode().decode()
-    from ...handlers.text.legacy_encodings import decode_legacy
+    from ...config.decoding import decode_bytes
 
-    text, guesses = decode_legacy(line.encode("utf-8", "surrogateescape"), is_utf8=False)
+    text, guesses = decode_bytes(line.encode("utf-8", "surrogateescape"))
     if guesses:
         raise UnicodeError
     return text

@@ -5,22 +5,36 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-_MONTH_NAMES = (
-    "january jan januar jänner",
-    "february feb februar",
-    "march mar märz maerz mär mrz",
-    "april apr",
-    "may mai",
-    "june jun juni",
-    "july jul juli",
-    "august aug",
-    "september sep sept",
-    "october oct oktober okt",
-    "november nov",
-    "december dec dezember dez",
+
+class Month(NamedTuple):
+    english: str
+    german: str
+    short: str
+    """Its abbreviations in either language."""
+
+
+MONTHS = (
+    Month("January", "Januar", "Jan Jän"),
+    Month("February", "Februar", "Feb"),
+    Month("March", "März", "Mar Mär Mrz"),
+    Month("April", "April", "Apr"),
+    Month("May", "Mai", ""),
+    Month("June", "Juni", "Jun"),
+    Month("July", "Juli", "Jul"),
+    Month("August", "August", "Aug"),
+    Month("September", "September", "Sep Sept"),
+    Month("October", "Oktober", "Oct Okt"),
+    Month("November", "November", "Nov"),
+    Month("December", "Dezember", "Dec Dez"),
 )
-_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-_MONTH = rf"(?P<month>{'|'.join(sorted(_MONTHS, key=len, reverse=True))})\.?"
+MONTH_NUMBERS = {"jänner": 1, "maerz": 3} | {
+    name: number for number, month in enumerate(MONTHS, 1) for name in " ".join(month).lower().split()
+}
+"""From 1 to 12, by every name in lower case."""
+MONTH_PATTERN = f"(?:{'|'.join(sorted(MONTH_NUMBERS, key=len, reverse=True))})"
+"""Any of those names, for a pattern that ignores case."""
+
+_MONTH = rf"(?P<month>{MONTH_PATTERN})\.?"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th|\.)?"
 _YEAR = r"(?P<year>(?:1[6-9]|2[01])\d\d)"
 _SPELLINGS = [
@@ -73,7 +87,7 @@ def parse_date(value: str | None) -> str | None:
 def _interpret(found: re.Match[str]) -> Spelled | None:
     parts = found.groupdict()
     year, day = int(parts["year"]), int(parts.get("day") or 1)
-    month = int(parts["month"]) if parts["month"].isdigit() else _MONTHS.get(parts["month"].lower(), 0)
+    month = int(parts["month"]) if parts["month"].isdigit() else MONTH_NUMBERS.get(parts["month"].lower(), 0)
     if year < 100:
         year += 2000 if year < 70 else 1900
     readings = {_iso(year, month, day), _iso(year, day, month) if "either" in parts else None} - {None}

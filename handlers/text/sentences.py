@@ -2,6 +2,8 @@
 
 import re
 
+from .dates import MONTHS
+
 Span = tuple[int, int]
 
 _END = re.compile(r"""([.!?…]+)["'”“’»«)\]*_]*(?:\[\d[\d,–\- ]{0,20}\])*\s+|[。！？]+[」』”）]*\s*""")
@@ -12,11 +14,9 @@ _ABBREVIATIONS = frozenset(
     bzw vgl ggf evtl inkl exkl zzgl bspw sog abs abb tab kap bd hrsg str hr fr dipl ing med nr gem geb mio mrd tel
     engl lat dt""".split()  # noqa: SIM905
 )
-_BEFORE_NUMBERS = frozenset("no nos vol pp art sec ch jan feb mar apr jun jul aug sep sept oct okt nov dec dez".split())  # noqa: SIM905
+_BEFORE_NUMBERS = {"no", "nos", "vol", "pp", "art", "sec", "ch"}.union(*(m.short.lower().split() for m in MONTHS))
 _BEFORE_ORDINALS = re.compile(r"\b(?:am|im|vom|zum|zur|beim|de[mnrs]|die|das|bis|ab|seine[mnr]?|ihre[mnr]?) $", re.I)
-_AFTER_ORDINALS = re.compile(
-    r"Januar$|Februar$|März|April|Mai$|Juni|Juli$|August|September|Oktober|November|Dezember|Jahrhundert|Jh$"
-)
+_AFTER_ORDINALS = re.compile("|".join(month.german for month in MONTHS) + "|Jahrhundert(?:s|en?)?|Jh")
 _OPENERS = frozenset("The This These It In He She They We However Der Die Das Er Sie Es Wir Im".split())  # noqa: SIM905
 
 
@@ -53,7 +53,7 @@ def _ends_sentence(text: str, start: int, mark: re.Match[str]) -> bool:
         return False
     if word.isdigit():
         rest = lead[: -len(word)]
-        is_ordinal = len(word) <= 2 and (_BEFORE_ORDINALS.search(rest) or _AFTER_ORDINALS.match(following))
+        is_ordinal = len(word) <= 2 and (_BEFORE_ORDINALS.search(rest) or _AFTER_ORDINALS.fullmatch(following))
         return bool(rest.strip()) and not is_ordinal  # a number that comes first is a list's marker
     is_initials = all(len(part) == 1 and part.isalpha() for part in word.split("."))
     return following in _OPENERS or not is_initials

@@ -5,14 +5,10 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import lru_cache
 
-_ENGLISH = (
-    "January February March April May June July August September October November December",
-    "Monday Tuesday Wednesday Thursday Friday Saturday Sunday",
-)
-_GERMAN = (
-    "Januar Februar März April Mai Juni Juli August September Oktober November Dezember",
-    "Montag Dienstag Mittwoch Donnerstag Freitag Samstag Sonntag",
-)
+from ...text.dates import MONTHS
+
+_ENGLISH_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_GERMAN_DAYS = ("Montag", "Dienstag", "Mittwoch", "Donnerstag", "Freitag", "Samstag", "Sonntag")
 _GERMAN_LOCALE = re.compile(r"\[\$[^-]*-(?:[0-9a-f]+07|de-\w+)\]")
 _SECONDS = {"h": 3600, "m": 60, "s": 1}
 
@@ -21,7 +17,8 @@ def date_formatter(tokens: list[str], literals: list[str], from_1904: bool) -> C
     """`literals` has what each token shows if it is no part of a date."""
     tokens = [token.lower() for token in tokens]
     is_german = any(map(_GERMAN_LOCALE.fullmatch, tokens))
-    months, days = (names.split() for names in (_GERMAN if is_german else _ENGLISH))
+    months = [month.german if is_german else month.english for month in MONTHS]
+    days = _GERMAN_DAYS if is_german else _ENGLISH_DAYS
     units = [
         (index, token.strip("[")[0]) for index, token in enumerate(tokens) if re.fullmatch(r"\[?[ymdhs]+\]?", token)
     ]

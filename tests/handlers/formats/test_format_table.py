@@ -113,8 +113,8 @@ def test_factors_follow_the_settings_and_hide_passwords():
 
 
 def test_the_table_imports_no_reader():
-    heavy = {"lxml", "markdown_it", "yaml", "pypdf", "pypdfium2", "xlrd", "charset_normalizer", "olefile"}
-    code = f"import sys, dropdesk.handlers.reading.formats; print(sys.modules.keys() & {heavy})"
+    heavy = {"lxml", "markdown_it", "yaml", "pypdf", "pypdfium2", "xlrd", "chardet", "py3langid", "olefile"}
+    code = f"import sys, dropdesk.handlers.formats.readers; print(sys.modules.keys() & {heavy})"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
 
 

@@ -3,19 +3,19 @@
 from typing import Any, Literal
 
 from ...handlers.library.ask.answering import answer_question
-from ...handlers.library.ask.caveats import freshness, is_outdated, worst_freshness
+from ...handlers.library.ask.completeness import freshness, is_outdated, worst_freshness
 from ...handlers.library.ask.composing import block_locator, block_text
 from ...handlers.library.ask.statements import Statement
 from ...handlers.library.health.coach import Suggestion, suggest
 from ...handlers.llm.endpoint import completer
 from ...handlers.text.document import Kind
-from ...state.decisions.passages import Lineage
+from ...state.decisions.lookup import Lineage
 from ...state.files.roots import Root
 from ...state.index.query import parse_question
 from .context import Context, Result
 from .decisions import PassageDecision, describe_lineage
 from .search import FilteredRequest, Incomplete, SearchHit, describe_hits, remember, source_of, title_of
-from .unread import with_unread
+from .untracked_files import with_unread
 
 MAX_NEAREST = 3
 

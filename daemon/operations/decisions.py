@@ -11,14 +11,15 @@ from ...state.decisions.lookup import (
     STATUSES,
     Decision,
     Event,
+    Lineage,
     decisions_by_id,
     decisions_with_status,
     events_of,
+    lineages,
     status_named,
     unknown,
 )
 from ...state.decisions.marks import mark
-from ...state.decisions.passages import Lineage, lineages
 from ...state.index.analyser import flatten
 from ...state.stores import Stores
 from .context import Context, Request, Result
@@ -130,7 +131,10 @@ def decision_history(context: Context, request: DecisionRequest) -> History:
 
 def decisions_of_chunks(stores: Stores, chunk_ids: Iterable[int]) -> dict[int, list[PassageDecision]]:
     """The decisions that each of some passages belongs to. A passage with none is left out. It only reads."""
-    return {chunk_id: list(map(describe_lineage, near)) for chunk_id, near in lineages(stores, chunk_ids).items()}
+    return {
+        chunk_id: list(map(describe_lineage, near))
+        for chunk_id, near in lineages(stores.database, stores.roots, chunk_ids).items()
+    }
 
 
 def describe_lineage(lineage: Lineage) -> PassageDecision:

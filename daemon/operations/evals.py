@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import Field
 
 from ...config.escaping import valid_name
-from ...handlers.library.ask.caveats import Gaps
+from ...handlers.library.ask.completeness import Gaps
 from ...handlers.library.evals import scoring
 from ...handlers.library.evals.golden import BadLine, Question, read_golden
 from ...handlers.library.evals.targets import Targets

@@ -3,8 +3,8 @@
 from pydantic import Field
 
 from ...config.errors import DropdeskError, ErrorType
-from ...handlers.library.health.fixes import Task, fix_queue, task
-from ...handlers.library.health.survey import Coverage, Failure, IndexRun, Question, Remark, Staleness, Survey
+from ...handlers.library.health.fix_queue import Task, fix_queue, task
+from ...handlers.library.health.metrics import Coverage, Failure, IndexRun, Question, Remark, Staleness, Survey
 from ...state.decisions.links import Links
 from .context import Context, Request, Result
 from .decisions import Names

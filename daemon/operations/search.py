@@ -11,9 +11,9 @@ from pydantic import BeforeValidator, Field
 
 from ...config.errors import DropdeskError, ErrorType
 from ...config.escaping import valid_name
-from ...handlers.library.ask.caveats import Gaps, freshness, why_nothing
+from ...handlers.library.ask.completeness import Gaps, freshness, why_nothing
 from ...handlers.library.ask.excerpts import excerpt
-from ...handlers.library.ask.suitability import query_language
+from ...handlers.library.ask.languages import query_language
 from ...handlers.text.decoding import storable
 from ...state.db.database import now
 from ...state.files.roots import Root
@@ -24,7 +24,7 @@ from ...state.index.reranking import DEPTH, rerank
 from ...state.stores import Stores
 from .context import Context, Request, Result
 from .decisions import Names, PassageDecision, decisions_of_chunks
-from .unread import with_unread
+from .untracked_files import with_unread
 
 MAX_HITS = 10_000
 MAX_QUERY_CHARACTERS = 20_000

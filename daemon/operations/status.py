@@ -3,7 +3,7 @@
 import os
 
 from ...handlers.core.products import failed_products
-from ...handlers.library.ask.suitability import model_warnings
+from ...handlers.library.ask.languages import model_warnings
 from ...state.files.file_table import State
 from ...state.files.roots import Root
 from ...state.models import preparing
@@ -11,7 +11,7 @@ from ..runtime.supervisor import DISK_MESSAGE
 from .context import Context, Request, Result
 from .files import FileItem, describe
 from .folders import shown_path
-from .unread import STARTING
+from .untracked_files import STARTING
 
 MAX_LISTED = 5
 

@@ -4,7 +4,7 @@ from ..contract.manifest import plan_manifest
 from ..core.problems import plan_problems
 from ..core.products import Plan
 from ..jobs.application.plan import plan_letters
-from ..library.decisions.keeping import plan_links
+from ..library.decisions.storing import plan_links
 from ..library.standing.answers import plan_answers
 
 PLANS: list[Plan] = [

@@ -4,13 +4,14 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
 from ...config.errors import DropdeskError, ErrorType
 from ..db.database import Database, Parameters
-from ..files.roots import Root
+from ..files.roots import Root, Roots
+from .links import Links
 
 STATUSES = ("proposed", "decided", "superseded", "obsolete")
 _OTHER_NAMES = {"active": "decided", "accepted": "decided", "deprecated": "obsolete", "rejected": "obsolete"}
@@ -44,6 +45,13 @@ class Decision(BaseModel):
     """The successor as its file names it, even if no such decision is on the desk."""
     set_by_user: bool
     reason: str | None
+
+
+class Lineage(NamedTuple):
+    decision: Decision
+    successor: Decision | None = None
+    latest: Decision | None = None
+    """The end of the chain of successors."""
 
 
 class Event(BaseModel):
@@ -122,11 +130,18 @@ def events_of(database: Database, decision_id: int) -> list[Event]:
     return [Event(**row) for row in rows]
 
 
-def ids_by_chunk(database: Database, chunk_ids: Iterable[int]) -> dict[int, list[int]]:
+def lineages(database: Database, roots: Roots, chunk_ids: Iterable[int]) -> dict[int, list[Lineage]]:
+    """The decisions that each chunk belongs to, with what has replaced them. A chunk with none is left out."""
     query = "SELECT chunk_id, decision_id FROM decision_chunks WHERE chunk_id IN (SELECT value FROM json_each(?))"
-    found: dict[int, list[int]] = {}
-    for chunk_id, decision_id in database.rows(query, (json.dumps(list(chunk_ids)),)):
-        found.setdefault(chunk_id, []).append(decision_id)
+    with database.snapshot():
+        if not (pairs := database.rows(query, (json.dumps(list(chunk_ids)),))):
+            return {}
+        chains = {own: list(Links(database).successors(own)) for own in {own for _, own in pairs}}
+        ids = {own: (own, *chain[:1], *chain[-1:]) for own, chain in chains.items()}
+        known = decisions_by_id(database, roots.all(), {each for lineage in ids.values() for each in lineage})
+    found: dict[int, list[Lineage]] = {}
+    for chunk_id, own in pairs:
+        found.setdefault(chunk_id, []).append(Lineage(*(known[each] for each in ids[own])))
     return found
 
 

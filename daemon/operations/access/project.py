@@ -7,7 +7,7 @@ from typing import Any
 
 from ....config.errors import DropdeskError, ErrorType
 from ....config.escaping import valid_name
-from ....handlers.library.ask.caveats import EMPTY_LIBRARY, Gaps, why_nothing
+from ....handlers.library.ask.completeness import EMPTY_LIBRARY, Gaps, why_nothing
 from ....state.decisions.lookup import decisions_by_id
 from ....state.index.analyser import flatten
 from ....state.index.query import parse_query, parse_question
@@ -15,7 +15,7 @@ from ... import operations
 from ..context import Context
 from ..search import FilteredRequest
 from ..sources import no_passage, tracked_file
-from ..unread import NOT_RUNNING, STARTING
+from ..untracked_files import NOT_RUNNING, STARTING
 from .offers import Data, forbidden
 
 OPERATIONS = ("search", "ask", "passage", "decisions", "decision_history")

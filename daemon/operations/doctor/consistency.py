@@ -2,7 +2,7 @@
 
 import time
 
-from ....handlers.library.ask.caveats import IN_LIBRARY
+from ....handlers.library.ask.completeness import IN_LIBRARY
 from ....handlers.text.counts import counted
 from ....state.db.database import damaged
 from ....state.files.file_table import UNCONFIRMED, Signature

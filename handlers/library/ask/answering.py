@@ -10,7 +10,7 @@ import numpy as np
 from ....config.errors import DropdeskError
 from ....config.escaping import valid_name
 from ....config.settings import Model
-from ....state.decisions.passages import Lineage
+from ....state.decisions.lookup import Lineage
 from ....state.index.analyser import fold
 from ....state.index.matching import Matcher
 from ....state.index.passages import Passage
@@ -19,15 +19,15 @@ from ....state.index.ranking import Ranking, rank
 from ....state.index.reranking import Reranker
 from ....state.stores import Stores
 from ...llm.endpoint import Complete
-from .caveats import Gaps, is_outdated, why_nothing
 from .choosing import choose
+from .completeness import Gaps, is_outdated, why_nothing
 from .composing import compose
-from .decided import Decided
-from .evidence import Weigher
-from .in_force import InForce
+from .decision_questions import Decided
+from .decision_status import InForce
+from .languages import query_language
 from .rewording import reword
+from .scoring import Weigher
 from .statements import Statement
-from .suitability import query_language
 
 PASSAGES_JUDGED = 8
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ....state.index.analyser import query_words, tokens
-from .evidence import Candidate
+from .scoring import Candidate
 from .statements import Statement
 
 Preference = Callable[[Statement], float]

@@ -6,11 +6,11 @@ from functools import cached_property
 from itertools import pairwise
 
 from .adr_date import date_of
+from .adr_head import BODY, Candidate, Source
 from .adr_statement import CONFIDENCE, DECIDING, Y_STATEMENT, condensed, statement_of, y_statement
 from .adr_status import standing_of
-from .candidate import BODY, Candidate, Source
 from .decision_text import excerpt, gives_reason, is_placeholder
-from .found import Found, Standing
+from .findings import Found, Standing
 from .outline import Item, Role, words_of
 from .references import NUMBERED_ADR, is_record_title, names_a_record, number_in
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...text.document import Kind
-from .candidate import Candidate
+from .adr_head import Candidate
 from .outline import Role, cells, role_of
 
 _LATER_STEP = re.compile(r"super[sc]|replace|amend|deprecat|ersetzt|abgelöst", re.IGNORECASE)

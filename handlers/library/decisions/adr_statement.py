@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from .adr_head import Candidate
 from .banners import noticed
-from .candidate import Candidate
 from .decision_text import MAX_WORDS, excerpt, readable
 from .outline import TABLE, Item, Role, cells, section_end, words_of
 

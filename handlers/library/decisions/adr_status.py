@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ...text.document import Kind
+from .adr_head import BODY, Candidate
 from .banners import is_about_the_record, noticed, title_tags
-from .candidate import BODY, Candidate
-from .found import Standing, Status
+from .findings import Standing, Status
 from .outline import TYPED_LEVEL, Item, Role
 from .references import references
 from .statuses import add_links, read_standing

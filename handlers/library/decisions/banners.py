@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from .found import Status
+from .findings import Status
 from .outline import Role, role_of
 from .statuses import status_named
 

@@ -5,11 +5,11 @@ from bisect import bisect_right
 
 from ...text.document import Document
 from .adr import find_records
-from .candidate import Source
-from .found import Findings, Found
+from .adr_head import Source
+from .findings import Findings, Found
 from .notes import Notes, has_attendees, is_meeting, is_paper
 from .outline import Item, Role, outline
-from .screening import may_hold_decisions
+from .prefilter import may_hold_decisions
 
 VERSION = "3"
 """Part of each document's stamp: raise it with any change that alters what is found."""

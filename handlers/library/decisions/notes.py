@@ -6,10 +6,10 @@ from itertools import takewhile
 
 from ...text.document import Document, Kind
 from ...text.sentences import sentence_spans
-from .candidate import Source
+from .adr_head import Source
 from .cues import Setting, confidence_of, may_hold_cue
 from .decision_text import MIN_CHARACTERS, excerpt, gives_reason, is_placeholder, readable, type_of
-from .found import Found, Standing, Status
+from .findings import Found, Standing, Status
 from .outline import TABLE, TYPED_LEVEL, Item, Role, cells, role_of, section_end, words_of
 from .references import LINK, is_record_title, number_in
 from .statuses import add_links, read_standing

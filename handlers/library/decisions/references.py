@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from urllib.parse import unquote
 
 from ...text.document import Document, Kind
-from .found import Reference
+from .findings import Reference
 
 _PREFIX = r"(?i:m?adr|decision(?: record)?|entscheidung|beschluss|rfc)|(?!PR\b)[A-Z]{1,2}DR?|DEC|DR?|AD"
 _DIGITS = r"0*(?P<number>\d{1,5})(?![\d/]|[.-]\d)"

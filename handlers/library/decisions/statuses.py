@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from ...text.dates import find_dates
-from .found import Standing, Status
+from .findings import Standing, Status
 from .outline import words_of
 from .references import LINK, STRUCK, references
 

@@ -2,7 +2,7 @@
 
 import re
 
-from .found import Status
+from .findings import Status
 
 _MOTION = re.compile(
     r"\b(?:moved (?:to|that)|motioned|made a motion|beantragt|stellt (?:den|folgenden) antrag|schlägt\b.{0,80}\bvor)\b",

@@ -6,12 +6,12 @@ from typing import Protocol
 
 from pydantic import BaseModel
 
-from ....state.decisions.lookup import decisions_by_id, ids_by_chunk
+from ....state.decisions.lookup import lineages
 from ....state.history.coach import NO_PROJECT, Coaching, Preferences
 from ....state.stores import Stores
-from ..ask.caveats import BANDS
-from .fixes import fix_queue
-from .survey import Survey
+from ..ask.completeness import BANDS
+from .fix_queue import fix_queue
+from .metrics import Survey
 
 MAX_SUGGESTIONS = 3
 _HEALTH = ("not_found", "repeated_questions", "metadata", "low_volume", "low_hit_rate", "staleness", "ingestion")
@@ -110,11 +110,8 @@ def _candidates(stores: Stores, sources: list[Cited], band: str, projects: Seque
 
 
 def _without_rationale(stores: Stores, sources: list[Cited]) -> list[str]:
-    owners = ids_by_chunk(stores.database, (source.id for source in sources))
-    known = decisions_by_id(stores.database, stores.roots.all(), (each for ids in owners.values() for each in ids))
-    return [
-        cited.source for cited in sources if any(not known[each].has_rationale for each in owners.get(cited.id, ()))
-    ]
+    near = lineages(stores.database, stores.roots, (source.id for source in sources))
+    return [cited.source for cited in sources if any(not own.decision.has_rationale for own in near.get(cited.id, ()))]
 
 
 def _suggestion(kind: str, text: str, why: str, paths: list[str]) -> Suggestion:

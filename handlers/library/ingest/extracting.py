@@ -8,7 +8,7 @@ from ...core.source import Source
 from ...formats.readers import read_file
 from ...text.document import Document
 from ..decisions.extractor import find_decisions
-from ..decisions.found import Findings
+from ..decisions.findings import Findings
 from .chunking import CountTokens, chunk_document
 
 MAX_CHARACTERS = 2_000_000

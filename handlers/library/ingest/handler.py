@@ -12,7 +12,7 @@ from ....state.stores import Stores
 from ...core.handler import Job
 from ...text.document import Locator
 from ...text.document_date import date_of_file
-from ..decisions import extractor, keeping
+from ..decisions import extractor, storing
 from . import chunking, extracting
 
 
@@ -37,7 +37,7 @@ class Library:
             document.warnings if chunks.rows else [*document.warnings, "It holds only a heading, so it has no passage."]
         )
         with job.commit({*document.depends_on, *self.factors(job.stores)}, warnings + findings.warnings) as file:
-            former = keeping.statements(database, file)
+            former = storing.statements(database, file)
             document_id = job.stores.passages.replace(
                 file.id,
                 chunks,
@@ -49,12 +49,12 @@ class Library:
             )
             if file.path != job.file.path:  # renamed while it was being read
                 _redate(job.stores, file)
-            keeping.store_decisions(database, file, document_id, document, findings, former)
+            storing.store_decisions(database, file, document_id, document, findings, former)
 
     def move(self, stores: Stores, root: Root, file: File) -> None:
         stores.passages.move(file.id, root.source_path(file.path), file.project)
         _redate(stores, file)
-        keeping.place_decisions(stores.database, file)
+        storing.place_decisions(stores.database, file)
 
     def forget(self, stores: Stores, file: File) -> None:
         stores.passages.remove(file.id)

@@ -13,7 +13,7 @@ from ....config.escaping import valid_name
 from ....state.index.query import Filters, parse_question
 from ....state.stores import Stores
 from ...core.products import Product
-from ..ask.caveats import Gaps
+from ..ask.completeness import Gaps
 
 VERSION = 3
 PATIENCE_SECONDS = 20

@@ -1,7 +1,7 @@
 """Storing a file's decisions does the same work on a large desk as on a small one."""
 
 from document_maker import read
-from dropdesk.handlers.library.decisions import keeping
+from dropdesk.handlers.library.decisions import storing
 from dropdesk.handlers.library.decisions.extractor import find_decisions
 from dropdesk.state.files.file_table import Place, Signature
 
@@ -15,7 +15,7 @@ def test_work_does_not_grow_with_the_desk(desk, tmp_path):
     findings = {number: find_decisions(document) for number, document in documents.items()}
 
     def store(file, number):
-        former = keeping.statements(database, file)
+        former = storing.statements(database, file)
         database.write("DELETE FROM documents WHERE file_id = ?", (file.id,))
         blank = dict.fromkeys(["source_type", "project", "title", "language", "tags", "content_hash"], "")
         document = database.insert(
@@ -27,7 +27,7 @@ def test_work_does_not_grow_with_the_desk(desk, tmp_path):
         database.insert(
             "chunks", document_id=document, chunk_index=0, token_count=1, span_start=0, span_end=99, **blank
         )
-        keeping.store_decisions(database, file, document, documents[number], findings[number], former)
+        storing.store_decisions(database, file, document, documents[number], findings[number], former)
 
     def steps_after(folders):
         """Every folder has the same two names, numbers and titles, which is the worst case for looking them up."""

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from ...handlers.library.ask.caveats import EMPTY_LIBRARY, Gaps, is_among
+from ...handlers.library.ask.completeness import EMPTY_LIBRARY, Gaps, is_among
 from ...state.stores import Stores
 from .context import Context
 

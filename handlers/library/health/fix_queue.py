@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from ....config.errors import ErrorType
 from ...text.counts import counted
-from .survey import LOOK_BACK_DAYS, MAX_LISTED, REPEAT_DAYS, STALE_DAYS, Source, Survey
+from .metrics import LOOK_BACK_DAYS, MAX_LISTED, REPEAT_DAYS, STALE_DAYS, Source, Survey
 
 MIN_DOCUMENTS = 5
 MIN_SEARCHES = 5

@@ -7,7 +7,7 @@ import unicodedata
 
 from ....state.decisions.links import Link
 from ....state.files.file_table import File
-from .found import Reference
+from .findings import Reference
 from .outline import words_of
 from .references import number_in_name, without_number
 

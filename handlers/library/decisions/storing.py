@@ -14,8 +14,8 @@ from ....state.stores import Stores
 from ...core.products import Product
 from ...text.dates import parse_date
 from ...text.document import Document
-from .found import Findings, Found, Reference
-from .naming import digest, link_from, names_of
+from .findings import Findings, Found, Reference
+from .link_names import digest, link_from, names_of
 from .outline import words_of
 from .references import without_number
 

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from dropdesk.handlers.library.decisions import outline, screening
+from dropdesk.handlers.library.decisions import outline, prefilter
 from dropdesk.handlers.library.decisions.outline import Role
 from dropdesk.handlers.text.document import Kind, TextBuilder
 from hypothesis import given, settings
@@ -16,14 +16,14 @@ def passes(*paragraphs):
     builder = TextBuilder()
     for text in ("İİİİİİİİİİİİİİİİİİİİ is the name of the boiler.", *paragraphs, "It rained."):
         builder.add(text, Kind.PARAGRAPH, "line", {})
-    return screening.may_hold_decisions(builder.document("text"), 10**6)
+    return prefilter.may_hold_decisions(builder.document("text"), 10**6)
 
 
 def spellings(pattern):
     return st.from_regex(re.compile(pattern), fullmatch=True, alphabet=LETTERS)
 
 
-@pytest.mark.parametrize("role", sorted(screening._TELLING_ROLES - {Role.OUTCOME}))
+@pytest.mark.parametrize("role", sorted(prefilter._TELLING_ROLES - {Role.OUTCOME}))
 @settings(max_examples=30)
 @given(data=st.data())
 def test_each_name_of_a_telling_role_passes(role, data):

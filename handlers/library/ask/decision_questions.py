@@ -13,7 +13,7 @@ from ....state.index.query import Filters
 from ....state.index.ranking import rank
 from ....state.index.stop_words import STOP_WORDS
 from ....state.stores import Stores
-from .in_force import InForce
+from .decision_status import InForce
 from .statements import Statement, statements
 
 PASSAGES_READ = 20

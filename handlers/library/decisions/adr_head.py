@@ -4,7 +4,7 @@ from functools import cached_property
 
 from ...text.document import Document
 from .banners import badges
-from .dating import Calendar
+from .dates import Calendar
 from .decision_text import readable
 from .outline import TABLE, Item, Role, header_fields, role_of, section_end
 from .references import definitions, is_record_title

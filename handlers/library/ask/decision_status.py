@@ -5,8 +5,7 @@ import re
 import textwrap
 
 from ....config.escaping import valid_name
-from ....state.decisions.lookup import Decision
-from ....state.decisions.passages import Lineage, lineages
+from ....state.decisions.lookup import Decision, Lineage, lineages
 from ....state.index.analyser import query_words, text_terms, word_terms
 from ....state.index.filtering import passing_chunks
 from ....state.index.passages import Passage
@@ -102,7 +101,9 @@ class InForce:
 
     def _look_up(self, passages: list[Passage]) -> None:
         if new := [passage.id for passage in passages if passage.id not in self._lineages]:
-            self._lineages |= {chunk_id: [] for chunk_id in new} | lineages(self._stores, new)
+            self._lineages |= {chunk_id: [] for chunk_id in new} | lineages(
+                self._stores.database, self._stores.roots, new
+            )
 
     def _successors(self, filters: Filters) -> dict[int, Passage]:
         latest = (each.latest for near in self._lineages.values() for each in near)

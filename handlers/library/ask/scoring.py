@@ -16,8 +16,8 @@ from ....state.index.reranking import Reranker
 from ....state.index.vector_index import stored_vectors
 from ....state.stores import Stores
 from ...text.document import Kind
+from .languages import query_language
 from .statements import Statement, statements
-from .suitability import query_language
 
 PASSAGES_READ = 3
 """Of those that are judged in one way, how many are read sentence by sentence."""

@@ -7,7 +7,7 @@ import Stemmer
 
 from ...text.sentences import sentence_spans
 
-_EMPTY = """the and for with from that this these those into onto over under about across such other others also
+FILLER = """the and for with from that this these those into onto over under about across such other others also
 both any all one more most least well very good strong solid excellent deep basic proven demonstrated relevant
 related similar equivalent previous prior professional practical hands working work knowledge experience experienced
 understanding skills skill ability able familiarity familiar proficiency proficient comfortable years year including
@@ -19,7 +19,8 @@ verfügen verfügst besitzen bringen bringst erfahrung erfahrungen berufserfahru
 kenntnis fundierte erste mehrjährige sicherer sichere sicheren umgang praktische bereich bereichen idealerweise
 wünschenswert vorteil vergleichbar vergleichbare jahre bereits mindestens gängigen ähnliche bzw bspw wie zum zur
 arbeit wort schrift einschlägige ausgeprägte wären ich habe confident confidence"""
-_SKIPPED = frozenset(_EMPTY.split())
+"""Words with which any skill or task may be put."""
+_SKIPPED = frozenset(FILLER.split())
 _VERBS = """administer advise align analyse analyze answer architect arrange assemble assess assist attend audit author
 automate balance book build calculate carry champion check clean close coach code collaborate collect communicate
 compile complete conduct configure contribute cook coordinate create debug define deliver deploy design develop diagnose

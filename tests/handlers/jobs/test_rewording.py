@@ -53,6 +53,13 @@ def test_a_faithful_sentence_is_used_and_is_a_claim_with_quotes(write):
         "I speak fluent German.",
         "I worked at Globex. There I tuned PostgreSQL queries.",
         "I look forward to joining [Company].",
+        "I have no experience with Python.",
+        "I have no experience.",
+        "I haven’t worked with PostgreSQL.",
+        "I never tuned PostgreSQL queries.",
+        "I did not build a route-planning API in Python.",
+        "I built a route-planning API without Python.",
+        "I would not like to join your team.",
     ],
 )
 def test_a_sentence_that_adds_anything_is_dropped(write, lie):
@@ -61,10 +68,18 @@ def test_a_sentence_that_adds_anything_is_dropped(write, lie):
     assert any("did not bear out" in flag for flag in letter["red_flags"])
 
 
-def test_the_same_holds_in_german(write):
+@pytest.mark.parametrize(
+    "lie",
+    [
+        "Ich habe eine Weiterbildung zur Stationsleitung.",
+        "Ich habe keine Erfahrung mit der Pflegedokumentation.",
+        "Die Erstellung der Dienstpläne gehört nicht zu meinen Aufgaben.",
+    ],
+)
+def test_the_same_holds_in_german(write, lie):
     honest = "Zu meinen Aufgaben gehört die Anleitung von Auszubildenden."
-    letter, _ = write(f"{honest} Ich habe eine Weiterbildung zur Stationsleitung.", NURSE_POSTING, NURSE_CV)
-    assert honest in letter["body_markdown"] and "Stationsleitung" not in letter["body_markdown"]
+    letter, _ = write(f"{honest} {lie}", NURSE_POSTING, NURSE_CV)
+    assert honest in letter["body_markdown"] and lie not in letter["body_markdown"]
 
 
 def test_the_draft_itself_passes_the_check(write):

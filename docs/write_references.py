@@ -3,13 +3,12 @@
 import inspect
 import json
 from collections.abc import Callable, Iterator
-from importlib import import_module
 from pathlib import Path
 
 import click
 from dropdesk.config.loading import all_keys
 from dropdesk.daemon.cli import dropdesk
-from dropdesk.daemon.operations import OPERATIONS
+from dropdesk.daemon.operations import OPERATIONS, function_of, models_of
 
 MARK = "<!-- `make docs` writes what follows from the code. -->\n"
 
@@ -56,14 +55,11 @@ def describe(command: click.Command, context: click.Context) -> Iterator[str]:
 def operations() -> Iterator[str]:
     yield from ("", "## Operations", "", "A field in bold is required.", "")
     yield from ("| Operation | Does | Request |", "|---|---|---|")
-    for name, module in OPERATIONS.items():
-        function = getattr(import_module(f"dropdesk.daemon.operations.{module}"), name)
-        assert function.__doc__, f"{name} has no docstring"
-        fields = inspect.get_annotations(function)["request"].model_fields.items()
-        listed = (
-            f"**`{each.alias or key}`**" if each.is_required() else f"`{each.alias or key}`" for key, each in fields
-        )
-        summary = function.__doc__.partition("\n\n")[0]
+    for name in OPERATIONS:
+        summary = (function_of(name).__doc__ or "").partition("\n\n")[0]
+        assert summary, f"{name} has no docstring"
+        fields = {each.alias or key: each for key, each in models_of(name)[0].model_fields.items()}
+        listed = (f"**`{key}`**" if each.is_required() else f"`{key}`" for key, each in fields.items())
         yield f"| `{name}` | {cell(summary)} | {', '.join(listed)} |"
 
 

@@ -8,7 +8,7 @@ from typing import NoReturn
 import click
 
 from ...config.errors import DropdeskError
-from .common import common_options, report_error
+from .common import report_error
 
 # By name, the module beside this one that has a command of that name.
 COMMANDS = {
@@ -47,17 +47,38 @@ COMMANDS = {
 }
 
 
+def _keep(context: click.Context, parameter: click.Parameter, value: object) -> None:
+    if value:
+        context.meta[f"dropdesk.{parameter.name}"] = value
+
+
+# They may stand before or after the command.
+_COMMON_OPTIONS = [
+    click.Option(["--desk"], metavar="DIR", help="The desk to use.", expose_value=False, callback=_keep),
+    click.Option(["--json"], is_flag=True, help="Print one JSON envelope.", expose_value=False, callback=_keep),
+]
+
+
+def _with_common_options(command: click.Command) -> click.Command:
+    command.params += [option for option in _COMMON_OPTIONS if option not in command.params]
+    for subcommand in command.commands.values() if isinstance(command, click.Group) else ():
+        _with_common_options(subcommand)
+    return command
+
+
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return getattr(import_module(f".{COMMANDS[cmd_name]}", __name__), cmd_name) if cmd_name in COMMANDS else None
+        if cmd_name not in COMMANDS:
+            return None
+        return _with_common_options(getattr(import_module(f".{COMMANDS[cmd_name]}", __name__), cmd_name))
 
 
+@_with_common_options
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="dropdesk", message="dropdesk %(version)s")
-@common_options
 def dropdesk() -> None:
     """Drop a file, get cited work."""
 

@@ -6,14 +6,13 @@ from pathlib import Path
 import click
 
 from ...config.errors import DropdeskError
-from .common import Reply, common_options, open_desk, print_json, report, say, wants_json
+from .common import Reply, open_desk, print_json, report, say, wants_json
 
 _COLOURS = {"ok": "green", "repaired": "green", "warning": "yellow", "problem": "red"}
 
 
 @click.command()
 @click.option("--repair", is_flag=True, help="Mend what can be mended.")
-@common_options
 def doctor(repair: bool) -> int:
     """Check the stores and the machine. It exits 1 if a problem remains."""
     result = open_desk().call("doctor", repair=repair)
@@ -37,7 +36,6 @@ def doctor(repair: bool) -> int:
 
 @click.command()
 @click.argument("folder")
-@common_options
 def backup(folder: str) -> None:
     """Copy what cannot be rebuilt from your files to FOLDER."""
     result = open_desk().call("backup", path=os.path.abspath(folder))
@@ -46,7 +44,6 @@ def backup(folder: str) -> None:
 
 @click.command()
 @click.argument("folder")
-@common_options
 def restore(folder: str) -> None:
     """Bring back a backup. Stop the daemon first."""
     from ...state.maintenance import backup

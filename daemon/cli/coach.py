@@ -5,14 +5,13 @@ from typing import Any
 import click
 
 from ...config.escaping import one_line
-from .common import Reply, common_options, counted, open_desk, report, say, short_path
+from .common import Reply, counted, open_desk, report, say, short_path
 
 _project = click.option("--project", metavar="P", help="Only for questions within this project.")
 _cooldown = click.option("--cooldown-days", type=int, metavar="N", help="How long a type of suggestion rests.")
 
 
 @click.group(invoke_without_command=True)
-@common_options
 def coach() -> None:
     """Show or set Coach Mode, which adds up to three suggestions after an answer."""
     if not click.get_current_context().invoked_subcommand:
@@ -22,7 +21,6 @@ def coach() -> None:
 @coach.command()
 @_project
 @_cooldown
-@common_options
 def on(**request: Any) -> None:
     """Turn Coach Mode on."""
     report(open_desk().call("coach", mode="on", **request), _show_settings)
@@ -30,7 +28,6 @@ def on(**request: Any) -> None:
 
 @coach.command()
 @_project
-@common_options
 def off(**request: Any) -> None:
     """Turn Coach Mode off."""
     report(open_desk().call("coach", mode="off", **request), _show_settings)
@@ -38,7 +35,6 @@ def off(**request: Any) -> None:
 
 @coach.command()
 @click.option("--project", metavar="P", required=True, help="The project.")
-@common_options
 def auto(**request: Any) -> None:
     """Have a project follow the global mode again."""
     report(open_desk().call("coach", mode="auto", **request), _show_settings)
@@ -47,7 +43,6 @@ def auto(**request: Any) -> None:
 @coach.command()
 @click.argument("suggestion")
 @_project
-@common_options
 def dismiss(**request: Any) -> None:
     """See no more of a SUGGESTION's type for the cooldown. Give its id or its type."""
 

@@ -61,18 +61,6 @@ class CommandDesk(Desk):
                     click.echo(for_terminal(notice), err=True)
 
 
-def _keep(context: click.Context, parameter: click.Parameter, value: object) -> None:
-    if value:
-        context.meta[f"dropdesk.{parameter.name}"] = value
-
-
-def common_options(function: F) -> F:
-    """They may stand before or after the command."""
-    shared: dict[str, Any] = {"expose_value": False, "callback": _keep}
-    desk = click.option("--desk", metavar="DIR", help="The desk to use.", **shared)
-    return desk(click.option("--json", is_flag=True, help="Print one JSON envelope.", **shared)(function))
-
-
 def open_desk() -> CommandDesk:
     return CommandDesk(click.get_current_context().meta.get("dropdesk.desk"))
 

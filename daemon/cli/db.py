@@ -11,13 +11,12 @@ from typing import Any
 import click
 
 from ...config.errors import DropdeskError, ErrorType
-from .common import common_options, open_desk, print_json
+from .common import open_desk, print_json
 
 _HINT = 'Write one JSON object a line, in UTF-8, such as {"op": "list"}.'
 
 
 @click.command()
-@common_options
 def db() -> None:
     """Store and find documents: one JSON request a line in, one envelope a line out.
 

@@ -7,7 +7,7 @@ import click
 
 from ...config.escaping import one_line
 from ...handlers.text.locators import place
-from .common import Reply, common_options, counted, open_desk, report, say, short_path
+from .common import Reply, counted, open_desk, report, say, short_path
 
 _COLOURS = {"proposed": "yellow", "decided": "green", "superseded": "magenta", "obsolete": "red"}
 _INDENT = " " * 6
@@ -25,7 +25,6 @@ class _Decisions(click.Group):
 @click.group(cls=_Decisions, invoke_without_command=True)
 @click.option("--status", metavar="S", multiple=True, help="Only proposed, decided, superseded or obsolete ones.")
 @click.option("--project", metavar="P", multiple=True, help="Only this project.")
-@common_options
 def decisions(status: tuple[str, ...], project: tuple[str, ...]) -> None:
     """List the decisions found in decision records and notes.
 
@@ -52,7 +51,6 @@ def decisions(status: tuple[str, ...], project: tuple[str, ...]) -> None:
 @click.argument("id", type=int)
 @click.argument("status")
 @_reason
-@common_options
 def set_status(**request: Any) -> None:
     """Set a decision's STATUS: proposed, decided, superseded or obsolete.
 
@@ -65,7 +63,6 @@ def set_status(**request: Any) -> None:
 @click.argument("old", type=int)
 @click.argument("new", type=int)
 @_reason
-@common_options
 def supersede(old: int, new: int, reason: str | None) -> None:
     """Record that decision OLD is replaced by decision NEW."""
     report(open_desk().call("decision_supersede", id=old, by=new, reason=reason), _show)
@@ -74,7 +71,6 @@ def supersede(old: int, new: int, reason: str | None) -> None:
 @decisions.command()
 @click.argument("id", type=int)
 @_reason
-@common_options
 def reject(**request: Any) -> None:
     """Turn a decision down, which makes it obsolete."""
     report(open_desk().call("decision_reject", **request), _show)
@@ -82,7 +78,6 @@ def reject(**request: Any) -> None:
 
 @decisions.command()
 @click.argument("id", type=int)
-@common_options
 def history(**request: Any) -> None:
     """Show a decision in full, with what it replaced, what replaced it, and its changes."""
     report(open_desk().call("decision_history", **request), _show_history)

@@ -6,7 +6,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from .common import Reply, common_options, counted, open_desk, report, say, short_path, wants_json
+from .common import Reply, counted, open_desk, report, say, short_path, wants_json
 
 _COUNTS = {
     "new": "new",
@@ -31,7 +31,6 @@ _SKIPPED = {"junk": "that name no file", "missing": "no longer there", "unsuppor
 @click.option("--extract-content/--no-extract-content", default=True, help="Put the text into each hand-off.")
 @click.option("--manifest", metavar="FILE", help="Queue the sources of a manifest.json; relative ones start at DIR.")
 @click.option("--forget", is_flag=True, help="Stop tracking what was forwarded from DIR, and drop its records.")
-@common_options
 def dispatch(folder: str | None, manifest: str | None, forget: bool, **options: Any) -> None:
     """Forward the new and failed postings in DIR to the parser. The files stay where they are."""
     if not (folder or manifest) or (forget and manifest):

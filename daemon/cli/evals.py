@@ -7,7 +7,7 @@ import click
 
 from ...config.errors import DropdeskError, ErrorType
 from ...config.escaping import one_line
-from .common import Reply, common_options, counted, open_desk, print_json, report, report_error, say, wants_json
+from .common import Reply, counted, open_desk, print_json, report, report_error, say, wants_json
 
 
 @click.command()
@@ -15,7 +15,6 @@ from .common import Reply, common_options, counted, open_desk, print_json, repor
 @click.option("--baseline", is_flag=True, help="Hold later runs of this set to this one.")
 @click.option("-k", type=int, default=5, metavar="N", help="How many hits count.  [default: 5]")
 @click.option("--tolerance", type=float, default=0.05, show_default=True, help="By how much a mean may fall.")
-@common_options
 def eval(golden: str, **options: Any) -> int:
     """Measure search and answers on a GOLDEN set. A regression against its baseline exits 1.
 

@@ -4,14 +4,13 @@ import os
 
 import click
 
-from .common import Reply, common_options, counted, open_desk, report, say, short_path
+from .common import Reply, counted, open_desk, report, say, short_path
 
 STATES = ("new", "queued", "processing", "processed", "failed")
 
 
 @click.command()
 @click.option("--state", type=click.Choice(STATES), help="Only files in this state.")
-@common_options
 def files(state: str | None) -> None:
     """List files with their state, and why any failed."""
 
@@ -28,7 +27,6 @@ def files(state: str | None) -> None:
 
 @click.command()
 @click.argument("paths", nargs=-1)
-@common_options
 def retry(paths: tuple[str, ...]) -> None:
     """Try failed files again: all, or those at or under PATHS."""
     _queue("retry", paths)
@@ -36,21 +34,18 @@ def retry(paths: tuple[str, ...]) -> None:
 
 @click.command()
 @click.argument("paths", nargs=-1)
-@common_options
 def reindex(paths: tuple[str, ...]) -> None:
     """Read files again: all, or those at or under PATHS."""
     _queue("reindex", paths)
 
 
 @click.command()
-@common_options
 def pause() -> None:
     """Stop reading and embedding until `resume`. Searching still works."""
     report(open_desk().call("pause"), lambda _: say("Paused. Go on with `dropdesk resume`."))
 
 
 @click.command()
-@common_options
 def resume() -> None:
     """Go on after `pause`."""
     report(open_desk().call("resume"), lambda _: say("Resumed."))

@@ -3,7 +3,7 @@
 import click
 
 from ...config.escaping import one_line
-from .common import Reply, common_options, counted, open_desk, report, say, short_path
+from .common import Reply, counted, open_desk, report, say, short_path
 
 MAX_LINES = 5
 MAX_TASKS = 8
@@ -13,7 +13,6 @@ _GROUPS = {"broken": ("Broken", "red"), "upkeep": ("Upkeep", "yellow"), "growth"
 @click.command()
 @click.option("--project", metavar="P", multiple=True, help="Only this project.")
 @click.option("--all", "everything", is_flag=True, help="Cut no list short.")
-@common_options
 def health(project: tuple[str, ...], everything: bool) -> None:
     """Show what failed, what is stale or unanswered, and what to fix first."""
     report(open_desk().call("health", project=list(project)), lambda result: _show(result, everything))

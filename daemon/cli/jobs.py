@@ -6,7 +6,7 @@ import textwrap
 import click
 
 from ...config.escaping import one_line
-from .common import Reply, common_options, counted, open_desk, report, say, short_path
+from .common import Reply, counted, open_desk, report, say, short_path
 
 STATUSES = ("draft", "sent", "interview", "offer", "rejected", "skipped")
 
@@ -14,7 +14,6 @@ STATUSES = ("draft", "sent", "interview", "offer", "rejected", "skipped")
 @click.command()
 @click.argument("job_id", required=False)
 @click.option("--status", type=click.Choice(STATUSES), help="Only postings with this status.")
-@common_options
 def jobs(job_id: str | None, status: str | None) -> None:
     """List postings by fit, or show what was understood of the posting JOB_ID."""
     if job_id:
@@ -51,7 +50,6 @@ def jobs(job_id: str | None, status: str | None) -> None:
     "--tone", type=click.Choice(("professional", "modern", "formal")), help="How it greets, opens and closes."
 )
 @click.option("--max-words", type=click.IntRange(50, 1000), metavar="N", help="From the salutation to the name.")
-@common_options
 def letter(job_id: str, language: str | None, tone: str | None, max_words: int | None) -> None:
     """Write the letter for the posting JOB_ID again. Options are kept in its job.toml."""
 
@@ -67,7 +65,6 @@ def letter(job_id: str, language: str | None, tone: str | None, max_words: int |
 
 
 @click.command()
-@common_options
 def profile() -> None:
     """Show what was understood of your CVs."""
 

@@ -13,7 +13,7 @@ from typing import BinaryIO
 import click
 
 from ...config.errors import SettingsError
-from .common import Reply, common_options, open_desk, report
+from .common import Reply, open_desk, report
 
 LEVELS = ["debug", "info", "warning", "error", "critical"]
 
@@ -24,7 +24,6 @@ LEVELS = ["debug", "info", "warning", "error", "critical"]
 @click.option("--level", type=click.Choice(LEVELS[:4]), default="debug", help="Only events at least this important.")
 @click.option("--path", metavar="TEXT", default="", help="Only events whose path holds this.")
 @click.option("--correlation-id", "--id", metavar="ID", default="", help="Only events whose id starts with this.")
-@common_options
 def logs(follow: bool, lines: int, level: str, path: str, correlation_id: str) -> None:
     """Show the log."""
     from ...config.log_format import readable

@@ -4,13 +4,12 @@ import signal
 
 import click
 
-from .common import common_options, open_desk
+from .common import open_desk
 
 
 @click.command()
 @click.option("--read-only", is_flag=True, help="Offer only the tools that change nothing.")
 @click.option("--project", metavar="P", help="Show nothing but this project's documents.")
-@common_options
 def mcp(read_only: bool, project: str | None) -> None:
     """Serve MCP on standard input and output, with or without a running daemon.
 

@@ -9,7 +9,7 @@ import sys
 import click
 
 from ...config.errors import DropdeskError
-from .common import common_options, report, say, short_path
+from .common import report, say, short_path
 from .listing import Spot, remembered
 
 _PLUS_LINE = {"editor", "vi", "vim", "nvim", "gvim", "nano", "pico", "micro", "kak", "joe", "gedit"}
@@ -22,7 +22,6 @@ _PDF_VIEWERS = {"evince": "--page-index", "okular": "--page", "zathura": "--page
 @click.command()
 @click.argument("number", type=click.IntRange(min=1), default=1, metavar="[N]")
 @click.option("--print", "only_print", is_flag=True, help="Print the command instead of running it.")
-@common_options
 def open(number: int, only_print: bool) -> None:
     """Open hit or citation N of the last search or answer.
 

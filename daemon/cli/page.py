@@ -7,13 +7,12 @@ import sys
 
 import click
 
-from .common import common_options, open_desk, report, say
+from .common import open_desk, report, say
 from .opening import start_detached
 
 
 @click.command()
 @click.option("--print", "only_print", is_flag=True, help="Print the address instead of opening it.")
-@common_options
 def page(only_print: bool) -> None:
     """Open the page in your browser, signed in. The daemon must be running."""
     link = open_desk().call("page_link")

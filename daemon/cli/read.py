@@ -5,12 +5,11 @@ from pathlib import Path
 import click
 
 from ...handlers.text.locators import place
-from .common import Reply, common_options, open_desk, report, say
+from .common import Reply, open_desk, report, say
 
 
 @click.command()
 @click.argument("file")
-@common_options
 def read(file: str) -> None:
     """Show the text that dropdesk sees in a file. Nothing is stored."""
     from ...config.loading import load_settings

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from ...config.escaping import for_terminal, one_line
-from .common import Reply, common_options, counted, open_desk, print_json, report, say, short_path, wants_json
+from .common import Reply, counted, open_desk, print_json, report, say, short_path, wants_json
 from .research_results import quote_library
 
 INTENSITIES = ("quick", "standard", "deep", "exhaustive")
@@ -21,7 +21,6 @@ _run_option = click.option("--run", metavar="RUN", help="The run's name, or its 
 
 
 @click.group()
-@common_options
 def research() -> None:
     """Find, rank and quote the literature on a question."""
 
@@ -55,7 +54,6 @@ def _terms(text: str) -> list[str]:
 @click.option("--preprints/--no-preprints", "include_preprints", default=None, help="Take preprints, or leave them.")
 @click.option("--min-citations", type=click.IntRange(0), metavar="N", help="Leave out papers that are cited less.")
 @click.option("--style", "citation_style", metavar="STYLE", help=f"The citation style: {', '.join(STYLES)}.")
-@common_options
 def new(words: tuple[str, ...], question: str | None, groups: tuple[str, ...], years: str, **options: Any) -> None:
     """Start a run on QUESTION. Without one, dropdesk asks."""
     request = options | dict(zip(("start_year", "end_year"), _years(years), strict=True))
@@ -104,7 +102,6 @@ def _dialogue(given: dict[str, Any]) -> dict[str, Any]:
 
 @research.command()
 @click.argument("run", required=False)
-@common_options
 def status(run: str | None) -> None:
     """List the runs, or show the phases, searches and files of RUN."""
     desk = open_desk()
@@ -165,7 +162,6 @@ def _show_searches(searches: list[Reply]) -> None:
 @research.command()
 @click.argument("run", required=False)
 @click.option("--search-again", is_flag=True, help="Ask the services afresh, for papers that have appeared since.")
-@common_options
 def resume(run: str | None, search_again: bool) -> None:
     """Try again what failed in RUN, or in the latest run."""
 
@@ -184,7 +180,6 @@ def resume(run: str | None, search_again: bool) -> None:
 @click.argument("run", required=False)
 @click.option("-k", "--limit", type=click.IntRange(1, 100_000), default=20, metavar="N", help="How many to show (20).")
 @click.option("--only", type=click.Choice(("selected", "unmarked", "in", "out", "to_fetch")), help="Only these.")
-@common_options
 def papers(run: str | None, limit: int, only: str | None) -> None:
     """List the papers of RUN, or of the latest run, best first."""
 
@@ -226,7 +221,6 @@ def _show_no_papers(status: Reply, only: str | None) -> None:
 @click.argument("decision", type=click.Choice(("in", "out", "clear")))
 @click.argument("names", nargs=-1, required=True, metavar="PAPER...")
 @_run_option
-@common_options
 def mark(decision: str, names: tuple[str, ...], run: str | None) -> None:
     """Mark papers, by source id or DOI. The rest are ranked again by what you marked."""
     request = {"run": run, "papers": list(names), "decision": None if decision == "clear" else decision}
@@ -243,7 +237,6 @@ def mark(decision: str, names: tuple[str, ...], run: str | None) -> None:
 @click.option("--agent", metavar="NAME", help="Who wrote it, for the report.")
 @click.option("--run-id", metavar="ID", help="Its run, for the report.")
 @click.option("--write-sanitized", is_flag=True, help="Write the cleaned JSON back to the file.")
-@common_options
 def validate(output_file: Path, schema: Path | None, phase: int | None, write_sanitized: bool, **labels: str) -> None:
     """Check and sanitise a run's JSON file. Prints the cleaned JSON, and a report on standard error."""
     from ...handlers.research.pipeline.gate import pass_gate

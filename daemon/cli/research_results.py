@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ...config.escaping import valid_name
-from .common import Reply, common_options, counted, report, say, short_path
+from .common import Reply, counted, report, say, short_path
 
 _FILE = click.Path(path_type=Path, readable=False)
 
@@ -15,7 +15,6 @@ _FILE = click.Path(path_type=Path, readable=False)
 @click.argument("ranked_candidates", type=_FILE)
 @click.argument("run_config", type=_FILE)
 @click.argument("output", type=_FILE)
-@common_options
 def quote_library(quotes: Path, ranked_candidates: Path, run_config: Path, output: Path) -> None:
     """Write quotes with their full citations as a CSV file. It needs no desk.
 

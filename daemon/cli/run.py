@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 import click
 
 from ...config.errors import NO_RESTART_STATUS, DropdeskError, ErrorType, SettingsError
-from .common import common_options, open_desk, report, report_error, wants_json
+from .common import open_desk, report, report_error, wants_json
 from .status import show_status
 
 
@@ -17,7 +17,6 @@ from .status import show_status
 @click.option("--workers", type=click.IntRange(1, 256), metavar="N", help="Use at most this many cores.")
 @click.option("--log-level", type=click.Choice(["debug", "info", "warning", "error"]), help="What to print.")
 @click.option("--service", is_flag=True, hidden=True)
-@common_options
 def run(once: bool, workers: int | None, log_level: str | None, service: bool) -> int:
     """Run the daemon until Ctrl-C. It makes the desk if there is none."""
     gc.disable()  # until the daemon has its modules: collections would take a sixth of their time to load

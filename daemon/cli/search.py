@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from ...config.errors import DropdeskError
-from .common import F, Reply, common_options, open_desk, print_json, report, say, wants_json
+from .common import F, Reply, open_desk, print_json, report, say, wants_json
 from .listing import show_hits, show_warnings
 
 _FORM = 'Write each line as {"query": "…"}.'
@@ -25,7 +25,6 @@ class QueryCommand(click.Command):
 
 def query_options(function: F) -> F:
     options: tuple[Callable[[F], F], ...] = (
-        common_options,
         click.option("--batch", metavar="FILE", help='Answer each {"query": …} line of FILE with an envelope.'),
         click.option("--before", metavar="DATE", help="Only documents dated then or earlier."),
         click.option("--after", metavar="DATE", help="Only documents dated then or later: 2026-03-31, 2026-03, 2026."),

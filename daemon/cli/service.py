@@ -4,17 +4,16 @@ import os
 
 import click
 
-from .common import F, Reply, common_options, open_desk, report, say
+from .common import F, Reply, open_desk, report, say
 
 
 def _kind_options(function: F) -> F:
     system = click.option("--system", "kind", flag_value="system", help="A systemd system unit, for a server.")
     launchd = click.option("--launchd", "kind", flag_value="launchd", help="A launchd agent, the default on macOS.")
-    return system(launchd(common_options(function)))
+    return system(launchd(function))
 
 
 @click.group()
-@common_options
 def service() -> None:
     """Run the daemon as a systemd unit or a launchd agent."""
 

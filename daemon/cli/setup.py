@@ -5,7 +5,7 @@ import re
 
 import click
 
-from .common import Reply, common_options, counted, open_desk, report, say
+from .common import Reply, counted, open_desk, report, say
 
 _project = click.option("--project", metavar="P", help="The project of its documents. By default, its own name.")
 
@@ -14,7 +14,6 @@ _project = click.option("--project", metavar="P", help="The project of its docum
 @click.option(
     "--language", metavar="CODE", help="The language of most documents, such as de. By default, the locale's."
 )
-@common_options
 def init(language: str | None) -> None:
     """Make a desk. It is safe to repeat."""
 
@@ -28,7 +27,6 @@ def init(language: str | None) -> None:
 @click.command()
 @click.argument("folder")
 @_project
-@common_options
 def watch(folder: str, project: str | None) -> None:
     """Index a folder where it lies, and follow its changes."""
     _add("watch", folder, project)
@@ -36,7 +34,6 @@ def watch(folder: str, project: str | None) -> None:
 
 @click.command()
 @click.argument("folder")
-@common_options
 def unwatch(folder: str) -> None:
     """Forget a watched folder or repository. Its files stay as they are."""
     result = open_desk().call("unwatch", path=_absolute(folder))
@@ -44,7 +41,6 @@ def unwatch(folder: str) -> None:
 
 
 @click.group()
-@common_options
 def git() -> None:
     """Index git repositories."""
 
@@ -52,7 +48,6 @@ def git() -> None:
 @git.command()
 @click.argument("url_or_path")
 @_project
-@common_options
 def add(url_or_path: str, project: str | None) -> None:
     """Index a repository's README and docs, and fetch them again on schedule."""
     _add("git_add", url_or_path, project)

@@ -2,11 +2,10 @@
 
 import click
 
-from .common import Reply, common_options, counted, open_desk, report, say, short_path
+from .common import Reply, counted, open_desk, report, say, short_path
 
 
 @click.command()
-@common_options
 def status() -> None:
     """Show what the daemon is doing, what is left, and what needs attention."""
     report(open_desk().status(), show_status)

@@ -8,6 +8,7 @@ import json
 import os
 import socket
 import stat
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,14 @@ from ...config.paths import socket_paths
 Envelope = dict[str, Any]
 GREETING_SECONDS = 15
 """A reply may take any time, but the owner greets at once."""
+
+
+def envelope_of(work: Callable[..., Any], /, *arguments: Any, **options: Any) -> Envelope:
+    """Its result or its refusal."""
+    try:
+        return {"ok": True, "result": work(*arguments, **options)}
+    except DropdeskError as error:
+        return error.envelope()
 
 
 def ask_owner(desk: Path, operation: str, request: dict[str, Any]) -> Envelope | None:

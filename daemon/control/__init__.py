@@ -11,7 +11,7 @@ from typing import Self
 from ...config.errors import DropdeskError
 from ...config.paths import socket_paths
 from .. import operations
-from ..client.socket_client import is_private
+from ..client.socket_client import envelope_of, is_private
 from ..operations.context import Context
 
 MAX_REQUEST_BYTES = 64 * 2**20
@@ -69,7 +69,7 @@ class ControlServer:
         with contextlib.suppress(OSError, ValueError, KeyError, TypeError), channel, channel.makefile("rb") as stream:
             channel.sendall(b" ")  # the greeting
             message = json.loads(stream.readline(MAX_REQUEST_BYTES))
-            envelope = operations.answer(self._context, message["operation"], message["request"])
+            envelope = envelope_of(operations.perform, self._context, message["operation"], message["request"])
             channel.sendall(json.dumps(envelope).encode() + b"\n")
 
 

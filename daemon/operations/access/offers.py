@@ -90,52 +90,30 @@ def _without_token(status: Data) -> Data:
     return status | {"daemon": status["daemon"] | {"url": url and url.partition("?")[0]}}
 
 
-_READS, _WRITES = Offer(reads_only=True), Offer()
+_READS = (
+    *("search", "ask", "catalog", "files", "recent_files", "decisions", "decision_history", "health", "eval_history"),
+    *("jobs", "job", "application", "profile"),
+    *("research_status", "research_papers", "research_quotes", "research_report"),
+)
+_WRITES = (
+    *("pause", "resume", "decision_set", "decision_supersede", "decision_reject", "coach", "coach_dismiss", "letter"),
+    *("research_new", "research_resume", "research_mark", "db", "vectordb", "memorydb", "write_document"),
+)
 OFFERS = {
-    "search": _READS,
-    "ask": _READS,
+    **dict.fromkeys(_READS, Offer(reads_only=True)),
+    "status": Offer(reads_only=True, redact=_without_token),
     "passage": Offer(reads_only=True, guard=_real_paths),
     "page_picture": Offer(reads_only=True, guard=_real_paths),
-    "catalog": _READS,
-    "status": Offer(reads_only=True, redact=_without_token),
-    "files": _READS,
-    "recent_files": _READS,
+    "doctor": Offer(reads_only=True, withheld=("repair",)),
+    "read_records": Offer(reads_only=True, withheld=("doc", "mode")),
+    "load_dispatcher_db": Offer(reads_only=True, withheld=("db_path",)),
+    **dict.fromkeys(_WRITES, Offer()),
     "retry": Offer(guard=_real_paths),
     "reindex": Offer(guard=_real_paths),
-    "pause": _WRITES,
-    "resume": _WRITES,
-    "doctor": Offer(reads_only=True, withheld=("repair",)),
-    "decisions": _READS,
-    "decision_history": _READS,
-    "decision_set": _WRITES,
-    "decision_supersede": _WRITES,
-    "decision_reject": _WRITES,
-    "health": _READS,
-    "eval_history": _READS,
-    "coach": _WRITES,
-    "coach_dismiss": _WRITES,
-    "jobs": _READS,
-    "job": _READS,
-    "application": _READS,
-    "profile": _READS,
-    "letter": _WRITES,
-    "research_new": _WRITES,
-    "research_status": _READS,
-    "research_resume": _WRITES,
-    "research_papers": _READS,
-    "research_mark": _WRITES,
-    "research_quotes": _READS,
-    "research_report": _READS,
-    "db": _WRITES,
-    "vectordb": _WRITES,
-    "memorydb": _WRITES,
-    "read_records": Offer(reads_only=True, withheld=("doc", "mode")),
     "dispatch_files": Offer(withheld=("db_path",), guard=_only_allowed_files),
     "dispatch_forget": Offer(guard=_within_allowed_folder),
-    "load_dispatcher_db": Offer(reads_only=True, withheld=("db_path",)),
     "save_dispatcher_db": Offer(withheld=("db_path",)),
     "route_to_agent": Offer(guard=_known_file),
-    "write_document": _WRITES,
 }
 
 

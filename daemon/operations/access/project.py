@@ -11,8 +11,8 @@ from ....handlers.library.ask.completeness import EMPTY_LIBRARY, Gaps, why_nothi
 from ....state.decisions.lookup import decisions_by_id
 from ....state.index.analyser import flatten
 from ....state.index.query import parse_query, parse_question
-from ... import operations
 from ..context import Context
+from ..registry import checked, perform
 from ..search import FilteredRequest
 from ..sources import no_passage, tracked_file
 from ..untracked_files import NOT_RUNNING, STARTING
@@ -34,7 +34,7 @@ class Project:
     def perform(self, operation: str, fields: Data) -> Data:
         if operation not in OPERATIONS:
             raise forbidden(f"This connection sees only the documents of the project {self._name}.")
-        request = operations.checked(operation, fields)
+        request = checked(operation, fields)
         if isinstance(request, FilteredRequest):
             return self._query(operation, fields, request)
         narrow = {"passage": self._own_passage, "decision_history": self._own_decision}.get(operation, self._filtered)
@@ -52,7 +52,7 @@ class Project:
         return result | {"warnings": notices + self._own_warnings([each for each in remarks if each not in general])}
 
     def _result(self, operation: str, fields: Data) -> Data:
-        result = self._pruned(operations.perform(self._context, operation, fields))
+        result = self._pruned(perform(self._context, operation, fields))
         if result is None:  # it moved to another project meanwhile
             raise DropdeskError("That is not in this project.", "Search again.", error_type=ErrorType.NOT_FOUND)
         return result

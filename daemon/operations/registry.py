@@ -1,0 +1,107 @@
+"""Find an operation by its name, check its request, and perform it."""
+
+import inspect
+import json
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from ...config.errors import DropdeskError, ErrorType, Stopping
+from ...config.logs import log
+from ...state.db.atomic_files import disk_refusal, is_write_refusal
+from ...state.db.database import damaged, is_damage
+from .context import Context
+
+# The functions that are operations, by the module that has them. It is imported when first needed.
+_MODULES = {
+    ".status": ("status", "preparing_models"),
+    ".files": ("files", "retry", "reindex", "pause", "resume"),
+    ".folders": ("watch", "unwatch", "git_add"),
+    ".care": ("doctor", "backup"),
+    ".search": ("search",),
+    ".jobs": ("jobs", "job", "letter", "profile"),
+    ".ask": ("ask",),
+    ".contract.db": ("db", "vectordb", "memorydb"),
+    ".contract.dispatch": ("dispatch_files", "dispatch_manifest", "dispatch_forget"),
+    ".contract.tracking": ("load_dispatcher_db", "save_dispatcher_db"),
+    ".contract.writing": ("write_document",),
+    ".contract.agents": ("route_to_agent",),
+    ".decisions": ("decisions", "decision_set", "decision_supersede", "decision_reject", "decision_history"),
+    ".health": ("health",),
+    ".coach": ("coach", "coach_dismiss"),
+    ".evals": ("eval",),
+    ".research": ("research_new", "research_status", "research_resume", "research_papers", "research_mark"),
+    ".research_results": ("research_quotes", "research_report"),
+    ".sources": ("passage", "page_picture"),
+    ".overview": ("catalog", "recent_files", "eval_history"),
+    ".application": ("application",),
+    ".access.clients": ("read_records", "page_link"),
+}
+OPERATIONS = {name: module for module, names in _MODULES.items() for name in names}
+
+
+def register(function: Callable[[Context, Any], BaseModel]) -> None:
+    """Add an operation that performs others, and so lies above this module."""
+    OPERATIONS[function.__name__] = function.__module__
+
+
+def function_of(name: str) -> Callable[[Context, Any], BaseModel]:
+    if name not in OPERATIONS:
+        raise DropdeskError(f"There is no operation `{name}`.", f"There are: {', '.join(OPERATIONS)}.")
+    return getattr(import_module(OPERATIONS[name], __package__), name)
+
+
+def models_of(name: str) -> tuple[type[BaseModel], type[BaseModel]]:
+    """What an operation takes, and what it returns."""
+    annotations = inspect.get_annotations(function_of(name))
+    return annotations["request"], annotations["return"]
+
+
+def checked(name: str, request: dict[str, Any]) -> BaseModel:
+    try:
+        return models_of(name)[0].model_validate(request)
+    except ValidationError as error:
+        from ...handlers.contract.stored_documents import problems_of
+
+        hint = f"docs/commands.md says what `{name}` takes."
+        raise DropdeskError(problems_of(error), hint, error_type=ErrorType.REQUEST) from None
+
+
+def perform(context: Context, name: str, request: dict[str, Any]) -> dict[str, Any]:
+    """The result as plain data. Whatever goes wrong is raised as a `DropdeskError`."""
+    with explained(context, name):
+        function, valid = function_of(name), checked(name, request)
+        try:
+            return function(context, valid).model_dump()
+        except UnicodeEncodeError:
+            if not re.search("[\ud800-\udfff]", json.dumps(request, ensure_ascii=False, default=str)):
+                raise
+            message = "The request holds text that is not Unicode."
+            hint = "Send it in UTF-8, with no half of a surrogate pair."
+            raise DropdeskError(message, hint, error_type=ErrorType.REQUEST) from None
+
+
+@contextmanager
+def explained(context: Context, name: str) -> Iterator[None]:
+    """Turn whatever goes wrong into a `DropdeskError`."""
+    try:
+        yield
+    except DropdeskError:
+        raise
+    except Stopping:
+        raise DropdeskError("dropdesk is stopping.", "Try again in a moment.", error_type=ErrorType.BUSY) from None
+    except Exception as error:
+        if is_damage(error):
+            raise damaged(context.stores.paths.database, error) from None
+        if is_write_refusal(error):
+            raise disk_refusal() from None
+        if isinstance(error, OSError) and error.filename:
+            raise DropdeskError(f"{error.filename}: {error.strerror}.", "Check the path and its permissions.") from None
+        log.error("operation_failed", operation=name, exc_info=True)
+        message = f"`{name}` met a fault in dropdesk ({type(error).__name__})."
+        hint = f"The details are in {context.stores.paths.log}."
+        raise DropdeskError(message, hint, error_type=ErrorType.FAULT) from error

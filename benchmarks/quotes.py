@@ -12,7 +12,7 @@ from pathlib import Path
 from dropdesk.config.settings import Settings
 from dropdesk.handlers.core.errors import FileFault
 from dropdesk.handlers.core.source import ReadOptions, Source
-from dropdesk.handlers.research.quotes.harvest import extract
+from dropdesk.handlers.research.quotes.sentences import extract
 
 
 def signs(text):

@@ -11,9 +11,9 @@ from ...handlers.research.quotes.models import QUOTES, PaperOutcome
 from ...handlers.research.runs.folder import RunFolder, find_run
 from ...handlers.research.runs.layout import CANDIDATES, PDFS
 from ...handlers.research.writeup import models as made
-from ...handlers.research.writeup.diagram import draw
 from ...handlers.research.writeup.models import LIBRARY, LibraryQuote, Source, Step
-from ...handlers.research.writeup.remarks import page_of
+from ...handlers.research.writeup.prisma_diagram import draw
+from ...handlers.research.writeup.quote_notes import page_of
 from ...handlers.text.decoding import decode
 from .context import Context, Result
 from .research import RunRequest

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 from dropdesk.config.errors import DropdeskError
 from dropdesk.daemon.operations.research import MarkRequest, PapersRequest, research_mark, research_papers
-from dropdesk.handlers.research.references.markup import message
+from dropdesk.handlers.research.references.markdown import message
 from lxml import etree
 from pdf_maker import make_pdf
 from scholarly import Study, ranking

@@ -1,4 +1,4 @@
-"""DOIs, arXiv ids, titles and names in the forms by which records are compared."""
+"""DOIs, arXiv ids, titles, names and pages in the forms by which records are compared."""
 
 import re
 import unicodedata
@@ -10,6 +10,7 @@ _PREPRINT_DOI = re.compile(
     r"10\.(?:48550/|1101/(?:\d{4}\.\d\d\.\d\d\.)?\d{6,8}(?:v\d+)?$|64898/|21203/rs|20944/preprints|2139/ssrn"
     r"|3123[45]/|31219/|26434/|36227/|22541/|2196/preprints)"
 )
+_PAGE_RANGE = re.compile(r"([A-Za-z]{0,2})(\d{1,6})\s*(?:--?|[–—‐‑−])\s*[A-Za-z]{0,2}(\d{1,6})")
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i", "&": "and"})
 _INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.?-?){1,4}")
 
@@ -50,3 +51,12 @@ def family_name(author: str) -> str:
     while "," not in author and len(words) > 1 and (_INITIALS.fullmatch(words[-1]) or words[-1] in ("Jr", "Jr.")):
         words.pop()
     return folded(words[-1]) if words else ""
+
+
+def page_range(pages: str | None) -> list[str]:
+    """Each page of a record's range: "2270-82" has 13, and "S10-S12" has S10, S11 and S12."""
+    if not (found := _PAGE_RANGE.fullmatch((pages or "").strip())):
+        return []
+    prefix, first, last = found.groups()
+    last = first[: max(len(first) - len(last), 0)] + last
+    return [f"{prefix}{number}" for number in range(int(first), min(int(last), int(first) + 5000) + 1)]

@@ -38,7 +38,7 @@ def _writeup_inputs(run: Run) -> object:
 
 
 def _build_writeup(run: Run) -> Mapping[str, bytes | BaseModel]:
-    from ..writeup.writing import write_up
+    from ..writeup.build import write_up
 
     return write_up(run)
 

@@ -8,14 +8,14 @@ from ..common.models import RankedPaper
 from ..common.sanitising import has_injection, sanitised
 from ..runs.run import Run
 from . import ids
-from .choosing import choose
-from .harvest import Harvest
+from .attribution import attribute_pdfs
 from .ids import QuoteIds
 from .models import Mark, PaperOutcome, Quote, Quotes
 from .pages import cited_page
-from .placing import place_pdfs
 from .scoring import MIN_SUBJECT, ScoredSentence, SentenceScorer
+from .selection import choose
 from .sentence_cache import SentenceCache
+from .sentences import PaperSentences
 
 _GIVEN = "quotes_given"
 _MARK_IN = "Mark it `in` to have it quoted."
@@ -26,13 +26,13 @@ class _Pdf:
     outcome: PaperOutcome
     record: RankedPaper
     is_preprint: bool
-    paper: Harvest | None = None
+    paper: PaperSentences | None = None
     sentences: list[ScoredSentence] = field(default_factory=list)
 
 
 def extract_quotes(run: Run) -> Quotes:
     cache = SentenceCache(run)
-    placed, strays = place_pdfs(run, cache.digests)
+    placed, strays = attribute_pdfs(run, cache.digests)
     pdfs = [
         _Pdf(PaperOutcome(source_id=record.source_id, filename=name, status="read"), record, is_preprint)
         for name, record, is_preprint in placed

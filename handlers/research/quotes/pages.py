@@ -7,9 +7,9 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from ...text.document import Document, Kind
+from ..common.identifiers import page_range
 from .models import Basis
 
-_RANGE = re.compile(r"([A-Za-z]{0,2})(\d{1,6})\s*(?:--?|[–—‐‑−])\s*[A-Za-z]{0,2}(\d{1,6})")
 _STATED = re.compile(
     r"(?:\b(?:pages|pp\.|S\.)|\(\d{4}\)[ \d]*,?|\d{4}[;,] ?\d+(?:\(\d+\))? ?:) ?(\d{1,6} ?[–-] ?\d{1,6})\b"
 )
@@ -76,15 +76,6 @@ def _follows_count(page: int, label: str, printed: dict[int, str]) -> bool:
     if not label.isdecimal() or after is None or not agrees(after):
         return False
     return after - page == 1 if before is None else agrees(before)
-
-
-def page_range(pages: str | None) -> list[str]:
-    """Each page of a record's range: "2270-82" has 13, and "S10-S12" has S10, S11 and S12."""
-    if not (found := _RANGE.fullmatch((pages or "").strip())):
-        return []
-    prefix, first, last = found.groups()
-    last = first[: max(len(first) - len(last), 0)] + last
-    return [f"{prefix}{number}" for number in range(int(first), min(int(last), int(first) + 5000) + 1)]
 
 
 def cited_page(page: int, numbering: Numbering, record_pages: str | None, is_published_copy: bool) -> CitedPage:

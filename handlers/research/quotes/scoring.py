@@ -11,8 +11,8 @@ from ....state.stores import Stores
 from ...text.language import detect_language
 from ..common.run_config import RunConfig
 from .cues import leans_on_context
-from .harvest import Harvest, Sentence
 from .models import ABSTRACT
+from .sentences import PaperSentences, Sentence
 
 MIN_SUBJECT = 0.32
 """Below this, a paper is off the subject."""
@@ -53,7 +53,7 @@ class SentenceScorer:
         self._words = analyser.query_words(self._question)
         self.identity = [self._embedder.identity, self._question, self._terms]
 
-    def closeness(self, title: str, paper: Harvest) -> Closeness:
+    def closeness(self, title: str, paper: PaperSentences) -> Closeness:
         queries = [self._question]
         if self._terms and paper.language != self._language:  # the keywords are then the question's translation
             queries.append(" ".join(self._terms[:12]))
@@ -72,7 +72,7 @@ class SentenceScorer:
         whole = measure([f"{title}. {paper.opening}"])[0] + _KEYWORD_SHARE * self._matches(title, paper.language)[1]
         return Closeness(round(0.4 * whole + 0.6 * sum(best) / len(best), 3), values)
 
-    def weigh(self, paper: Harvest, close: Closeness) -> list[ScoredSentence]:
+    def weigh(self, paper: PaperSentences, close: Closeness) -> list[ScoredSentence]:
         """The sentences that bear on the question, best first."""
         # To an English model, any two German texts are alike.
         needs_keyword = self._english_only and paper.language != "en"
@@ -88,7 +88,7 @@ class SentenceScorer:
                 weighed.append(ScoredSentence(sentence, round(relevance, 2), worth, keywords))
         return sorted(weighed, key=lambda one: -one.worth)
 
-    def _most_promising(self, paper: Harvest) -> list[int]:
+    def _most_promising(self, paper: PaperSentences) -> list[int]:
         """Of a book or a thesis, only so many sentences are embedded."""
         indices = list(range(len(paper.sentences)))
         if len(indices) > _MAX_WEIGHED:

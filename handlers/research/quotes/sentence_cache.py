@@ -11,16 +11,16 @@ from ...core.source import ReadOptions
 from ...formats import readers
 from ..runs.layout import MEMORY, PDFS
 from ..runs.run import Run
-from . import VERSION, harvest
-from .harvest import Harvest
+from . import VERSION, sentences
 from .scoring import Closeness, SentenceScorer
+from .sentences import PaperSentences
 
 _FOLDER = f"{MEMORY}/sentences"
 
 
 class Entry(BaseModel):
     stamp: dict[str, str]
-    paper: Harvest | None = None
+    paper: PaperSentences | None = None
     fault: str | None = None
     weighed_for: str = ""
     closeness: Closeness | None = None
@@ -37,7 +37,7 @@ class SentenceCache:
             if entry.stamp == self._stamp(*entry.stamp):
                 return entry
         try:
-            paper = self._run.read(harvest.extract, self._run.path / PDFS / filename)
+            paper = self._run.read(sentences.extract, self._run.path / PDFS / filename)
             entry = Entry(stamp=self._stamp(*paper.depends_on), paper=paper)
         except FileFault as fault:
             entry = Entry(stamp=self._stamp(*fault.depends_on), fault=f"{fault.cause}. {fault.advice}")

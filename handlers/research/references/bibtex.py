@@ -11,8 +11,8 @@ from pylatexenc.latexencode import UnicodeToLatexEncoder
 from ..common.identifiers import folded
 from ..common.models import Paper
 from .casing import has_headline_case, is_english
+from .csl_items import csl_item
 from .names import Name, is_cut_short, parse_names
-from .reference import csl_item
 
 _ENTRIES = {
     "article-journal": ("article", "journal", None),

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from ..common.models import Paper, RankedPaper
 from ..quotes.models import PaperOutcome
-from ..references.markup import message, shown
+from ..references.markdown import message, shown
 from .models import Library, LibraryQuote, Source
-from .remarks import place_of
+from .quote_notes import place_of
 
 _ABSTRACT_LETTERS = 500
 _KINDS = {"conference": "conference paper", "other": "", "unknown": ""}

@@ -9,9 +9,9 @@ from ..quotes.ids import QuoteIds
 from ..quotes.models import Quote
 from ..ranking.selection import wanted
 from ..references.bibtex import new_key
-from ..references.citing import Citation, format_references
-from ..references.reference import csl_item, missing_fields
-from . import remarks
+from ..references.csl_items import csl_item, missing_fields
+from ..references.formatting import Citation, format_references
+from . import quote_notes
 from .models import Library, LibraryQuote, Source
 
 
@@ -89,7 +89,7 @@ def _is_fit(quote: Quote, paper: Paper, notices: list[str]) -> bool:
 
 
 def _entry(quote: Quote, citation: Citation, config: RunConfig) -> LibraryQuote:
-    notes, words, most = remarks.notes_on(quote), quote.quote_text.split(), config.max_quote_words
+    notes, words, most = quote_notes.notes_on(quote), quote.quote_text.split(), config.max_quote_words
     if len(words) > most:
         words = [*words[: most - 1], "[…]"]
         notes.append(f"it is cut to {most} words, and quotes.json has the rest")
@@ -99,8 +99,8 @@ def _entry(quote: Quote, citation: Citation, config: RunConfig) -> LibraryQuote:
         **quote.model_dump(exclude={"quote_text"}),
         quote_text=" ".join(words),
         verified=quote.is_verified,
-        context_sentence=remarks.context_of(quote, notes),
-        relevance_sentence=remarks.relevance_of(quote),
+        context_sentence=quote_notes.context_of(quote, notes),
+        relevance_sentence=quote_notes.relevance_of(quote),
         notes=notes,
         full_citation=citation.text,
     )

@@ -7,7 +7,7 @@ from ....config.escaping import one_line
 from ..common.models import Candidates, Databases, Download, Downloads, RankedPaper, Search, SearchStrings
 from ..common.run_config import RunConfig
 from ..quotes.models import Quotes
-from ..references.markup import message, shown
+from ..references.markdown import message, shown
 from .models import Library
 
 _MAX_LISTED = 200

@@ -2,7 +2,7 @@
 
 from ..common.tables import table_bytes
 from .models import Library
-from .remarks import page_of
+from .quote_notes import page_of
 
 COLUMNS = "Quote_ID Source_ID Authors Year Title Page Quote Context Relevance Keywords_Matched Full_Citation".split()  # noqa: SIM905
 

@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 from dropdesk.handlers.research.common.models import Paper, RankedPaper
-from dropdesk.handlers.research.references import bibtex, citing
+from dropdesk.handlers.research.references import bibtex, formatting
+from dropdesk.handlers.research.references.csl_items import csl_item, missing_fields
 from dropdesk.handlers.research.references.names import Name, parse_names
-from dropdesk.handlers.research.references.reference import csl_item, missing_fields
 from dropdesk.handlers.research.writeup.key_papers import find_key_paper
 
 ARTICLE = Paper(
@@ -97,15 +97,15 @@ EXPECTED = {
 @pytest.fixture(params=["pandoc", "citeproc-py"])
 def processor(request, monkeypatch):
     if request.param == "citeproc-py":
-        monkeypatch.setattr(citing, "find_pandoc", lambda: None)
-    elif not citing.find_pandoc():
+        monkeypatch.setattr(formatting, "find_pandoc", lambda: None)
+    elif not formatting.find_pandoc():
         pytest.skip("pandoc is not installed")
     return request.param
 
 
 @pytest.mark.parametrize("style", EXPECTED)
 def test_each_kind_of_work_in_each_style(processor, style):
-    formatted = citing.format_references(list(map(csl_item, (ARTICLE, TALK, BOOK, PREPRINT, CROWD, BARE))), style)
+    formatted = formatting.format_references(list(map(csl_item, (ARTICLE, TALK, BOOK, PREPRINT, CROWD, BARE))), style)
     assert [citation.markdown for citation in formatted.citations] == EXPECTED[style]
     assert formatted.processor == processor
     assert formatted.notice is None if processor == "pandoc" else "pandoc is not installed" in formatted.notice
@@ -113,14 +113,14 @@ def test_each_kind_of_work_in_each_style(processor, style):
 
 def test_a_title_stays_text(processor):
     title = "Bees at p<a and n>30, *50%* $y$ [x](y) &c <b"
-    (citation,) = citing.format_references([csl_item(Paper(title=title))], "APA 7").citations
+    (citation,) = formatting.format_references([csl_item(Paper(title=title))], "APA 7").citations
     assert citation.text == f"{title}. (n.d.)."
     assert r"p\<a and n\>30, \*50%\* $y$ \[x\](y)" in citation.markdown
 
 
 def test_a_pandoc_that_fails_costs_no_reference(monkeypatch):
-    monkeypatch.setattr(citing, "find_pandoc", lambda: shutil.which("false"))
-    formatted = citing.format_references([csl_item(BOOK)], "APA 7")
+    monkeypatch.setattr(formatting, "find_pandoc", lambda: shutil.which("false"))
+    formatted = formatting.format_references([csl_item(BOOK)], "APA 7")
     assert formatted.citations[0].text == "Stone, C. von. (2018). The quiet hive. Hive Press."
     assert "failed or is too old" in formatted.notice
 

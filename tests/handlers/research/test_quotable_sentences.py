@@ -3,11 +3,12 @@
 import pytest
 from dropdesk.handlers.core.errors import Unfinished
 from dropdesk.handlers.core.source import Source
+from dropdesk.handlers.research.common.identifiers import page_range
 from dropdesk.handlers.research.quotes import cues
-from dropdesk.handlers.research.quotes.choosing import choose
-from dropdesk.handlers.research.quotes.harvest import Sentence, extract
-from dropdesk.handlers.research.quotes.pages import cited_page, page_range
+from dropdesk.handlers.research.quotes.pages import cited_page
 from dropdesk.handlers.research.quotes.scoring import ScoredSentence
+from dropdesk.handlers.research.quotes.selection import choose
+from dropdesk.handlers.research.quotes.sentences import Sentence, extract
 from pdf_maker import build_pdf, lines_at, make_pdf, text_at
 from pdf_reading import needs_tesseract, options, picture, saved
 

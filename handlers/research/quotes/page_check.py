@@ -19,7 +19,7 @@ _OPENERS = frozenset({"The", "A", "An", "We", "Our", "In", "To", "For", "All", "
 _MIN_WORD_LENGTH = 3
 
 
-class Proof(NamedTuple):
+class PrintedSentence(NamedTuple):
     start: int
     """Where the sentence begins, after a heading that is run in."""
     text: str
@@ -60,7 +60,7 @@ class Vocabulary:
         return counts
 
 
-def prove(sentence: str, page: PrintedPage, vocabulary: Vocabulary) -> Proof | None:
+def as_printed(sentence: str, page: PrintedPage, vocabulary: Vocabulary) -> PrintedSentence | None:
     """None unless the page shows just these signs, visibly and in one stretch."""
     places = page.find(sentence)
     lower = [place for word in _LOWER_CASE_WORD.finditer(sentence) if places and (place := places[word.start()])]
@@ -69,7 +69,7 @@ def prove(sentence: str, page: PrintedPage, vocabulary: Vocabulary) -> Proof | N
     middle = lower[len(lower) // 2]
     usual = page.glyph(middle)
     if page.is_unpainted(middle):
-        return Proof(0, sentence, usual.size, True) if vocabulary.confirms(sentence) else None
+        return PrintedSentence(0, sentence, usual.size, True) if vocabulary.confirms(sentence) else None
     if any(page.is_white(place) for place in lower):
         return None
     if _has_raised_letter(sentence, places, page):
@@ -77,7 +77,7 @@ def prove(sentence: str, page: PrintedPage, vocabulary: Vocabulary) -> Proof | N
     if (start := _after_heading(sentence, places, page, usual)) is None:
         return None
     text = _typeset(sentence, places, page, usual)[start:]
-    return None if _LOST_SPACE.search(text) else Proof(start, text, usual.size, False)
+    return None if _LOST_SPACE.search(text) else PrintedSentence(start, text, usual.size, False)
 
 
 def _has_doubtful_break(sentence: str, places: list[int | None], drawn: str, vocabulary: Vocabulary) -> bool:

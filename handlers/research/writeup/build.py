@@ -11,10 +11,10 @@ from ..runs.layout import CANDIDATES, DATABASES, DOWNLOADS, SEARCH_STRINGS
 from ..runs.run import Run
 from . import prisma
 from .annotated import annotated_bibliography
-from .diagram import draw
 from .key_papers import find_key_paper
 from .library import Names, compile_library
 from .models import ANNOTATED, BIBTEX, DIAGRAM, LIBRARY, REPORT, TABLE
+from .prisma_diagram import draw
 from .report import Facts, search_report
 from .table import quote_table
 

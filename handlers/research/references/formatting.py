@@ -13,9 +13,9 @@ import lxml.html
 
 from ....config.escaping import one_line
 from .casing import in_headline_case, is_english, with_capital_subtitle
-from .markup import shown
+from .csl_items import Item
+from .markdown import shown
 from .pandoc import find_pandoc
-from .reference import Item
 
 _STYLES = Path(__file__).with_name("styles")
 _SECONDS = 120

@@ -3,9 +3,8 @@
 import re
 from typing import Any
 
-from ..common.identifiers import arxiv_id, is_preprint_doi
+from ..common.identifiers import arxiv_id, is_preprint_doi, page_range
 from ..common.models import Paper
-from ..quotes.pages import page_range
 from .names import is_cut_short, parse_names
 
 _TYPES = {

@@ -19,8 +19,8 @@ from ...text.document import Block, Document, Kind, verify_span
 from ...text.sentences import sentence_spans
 from . import cues
 from .models import ABSTRACT, Part, Statement
+from .page_check import PrintedSentence, Vocabulary, as_printed
 from .pages import Numbering, numbering_of
-from .proofing import Proof, Vocabulary, prove
 from .sections import LABEL, Prose, Section, part_named, prose_of
 
 Copy = Literal["published", "preprint", "manuscript"]
@@ -58,7 +58,7 @@ class Sentence(BaseModel):
     scanned: bool
 
 
-class Harvest(BaseModel):
+class PaperSentences(BaseModel):
     sentences: list[Sentence]
     numbering: Numbering
     opening: str
@@ -80,18 +80,18 @@ class _Found(NamedTuple):
     """Whether the text around it is about other people's work."""
 
 
-def extract(source: Source) -> Harvest:
+def extract(source: Source) -> PaperSentences:
     document = read_file(source)
     if document.source_type != "pdf":
         raise FileFault(ErrorType.UNSUPPORTED, "is not a PDF", "Download it again.", document.depends_on)
     return _harvest(source, document)
 
 
-def _harvest(source: Source, document: Document) -> Harvest:
+def _harvest(source: Source, document: Document) -> PaperSentences:
     prose = list(prose_of(document))
     vocabulary = Vocabulary(document.text)
     found = [one for paragraph in prose for one in _sentences(document, paragraph)][:_MAX_SENTENCES]
-    proven: list[tuple[_Found, Proof]] = []
+    proven: list[tuple[_Found, PrintedSentence]] = []
     with closing(OpenPdf(source)) as pdf:
         numbering = numbering_of(document, pdf.page_count, pdf.catalog.labels(pdf.page_count))
         for number, on_page in groupby(found, lambda one: one.page):
@@ -103,7 +103,7 @@ def _harvest(source: Source, document: Document) -> Harvest:
     ) > sum(cues.cites(document.of(paragraph.block)) for paragraph in prose)
     front = [document.of(block) for block in document.blocks if _is_front(block)]
     described = (_describe(one, proof, cites_by_marks) for one, proof in _in_main_type(proven))
-    return Harvest(
+    return PaperSentences(
         sentences=list(filter(None, described)),
         numbering=numbering,
         opening=" ".join(" ".join(document.of(one.block) for one in prose[:8]).split()[:_OPENING_WORDS]),
@@ -154,16 +154,16 @@ def _sentences(document: Document, prose: Prose) -> Iterator[_Found]:
             yield _Found(sentence, block.locator["page"], section, has_mark, section.reviews or index <= others_until)
 
 
-def _prove(sentence: str, page: PrintedPage | None, vocabulary: Vocabulary) -> Proof | None:
+def _prove(sentence: str, page: PrintedPage | None, vocabulary: Vocabulary) -> PrintedSentence | None:
     if page is None:
         return None
     if not page.text.strip():  # we read it by OCR ourselves
-        return Proof(0, sentence, 0, True) if vocabulary.confirms(sentence) else None
-    proof = prove(sentence, page, vocabulary)
+        return PrintedSentence(0, sentence, 0, True) if vocabulary.confirms(sentence) else None
+    proof = as_printed(sentence, page, vocabulary)
     return proof if proof and (not proof.start or cues.stands_alone(sentence[proof.start :])) else None
 
 
-def _in_main_type(proven: list[tuple[_Found, Proof]]) -> list[tuple[_Found, Proof]]:
+def _in_main_type(proven: list[tuple[_Found, PrintedSentence]]) -> list[tuple[_Found, PrintedSentence]]:
     """Smaller type is a footnote's, a legend's or a block quotation's, though an abstract has it too."""
     sizes = [proof.size for _, proof in proven if not proof.scanned]
     usual = median(sizes) if sizes else 0
@@ -174,7 +174,7 @@ def _in_main_type(proven: list[tuple[_Found, Proof]]) -> list[tuple[_Found, Proo
     ]
 
 
-def _describe(found: _Found, proof: Proof, cites_by_marks: bool) -> Sentence | None:
+def _describe(found: _Found, proof: PrintedSentence, cites_by_marks: bool) -> Sentence | None:
     section, text = found.section, proof.text
     has_mark = cites_by_marks and (found.has_mark or bool(_MARK_WITHIN.search(text)))
     other_work = cues.reports_other_work(text, found.among_others, has_mark)

@@ -13,13 +13,13 @@ from ..runs.run import Run
 _OVERRIDE = 'If the list is right, add `"confirmed": true` to that entry.'
 
 
-class Placed(NamedTuple):
+class AttributedPdf(NamedTuple):
     filename: str
     record: RankedPaper
     is_preprint: bool
 
 
-def place_pdfs(run: Run, present: dict[str, str]) -> tuple[list[Placed], dict[str, str]]:
+def attribute_pdfs(run: Run, present: dict[str, str]) -> tuple[list[AttributedPdf], dict[str, str]]:
     """One PDF for each record that has any, best first. Then, by their names, why the others are not used."""
     ranked, downloads = marked_ranking(run), run.load(DOWNLOADS)
     entries = downloads.with_papers(ranked) if downloads else []
@@ -29,24 +29,24 @@ def place_pdfs(run: Run, present: dict[str, str]) -> tuple[list[Placed], dict[st
     preprints = {name for name, (entry, _) in listed.items() if entry.preprint_copy}
     # Once our list is edited it is no longer brought up to date, and a PDF that it calls unmatched may have a record.
     unmatched = downloads.unmatched if downloads and not run.is_theirs(DOWNLOADS.path) else {}
-    judge, placed, strays = _Judge(run, present, ranked), {}, {}
+    attributor, attributed, unused = _Attributor(run, present, ranked), {}, {}
     # Of two copies, the published one has the pages to cite.
     for name in sorted(present, key=lambda name: (name not in listed, name in preprints)):
         entry, paper = listed.get(name, (None, None))
         if entry and paper:
-            record = judge.listed(name, entry, paper)
+            record = attributor.listed(name, entry, paper)
         else:
-            record = f"It {unmatched[name]}" if name in unmatched else judge.unlisted(name)
+            record = f"It {unmatched[name]}" if name in unmatched else attributor.unlisted(name)
         if isinstance(record, str):
-            strays[name] = record
-        elif record.source_id in placed:
-            strays[name] = f"It is a second copy of {record.source_id}."
+            unused[name] = record
+        elif record.source_id in attributed:
+            unused[name] = f"It is a second copy of {record.source_id}."
         else:
-            placed[record.source_id] = Placed(name, record, record.kind == "preprint" or name in preprints)
-    return sorted(placed.values(), key=lambda pdf: pdf.record.rank), strays
+            attributed[record.source_id] = AttributedPdf(name, record, record.kind == "preprint" or name in preprints)
+    return sorted(attributed.values(), key=lambda pdf: pdf.record.rank), unused
 
 
-class _Judge:
+class _Attributor:
     """Goes by a PDF's own title and DOI. Each method gives its record, or the reason why it has none."""
 
     def __init__(self, run: Run, present: dict[str, str], ranked: list[RankedPaper]) -> None:

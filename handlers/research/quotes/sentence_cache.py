@@ -54,7 +54,7 @@ class SentenceCache:
             self._keep(filename, entry)
         return entry.closeness
 
-    def tidy(self) -> None:
+    def prune(self) -> None:
         """Forget the text of PDFs that are gone."""
         present = set(self.digests.values())
         for path in (self._run.path / _FOLDER).glob("*.json"):

@@ -1,30 +1,36 @@
-"""structlog, as JSON lines in the desk's log file and readably on standard error. Events hold no document text."""
+"""structlog over the standard library's handlers: JSON lines in the desk's log, readable ones on standard error.
 
-import contextlib
-import itertools
+Events hold no document text. A finalizer may log in the middle of any handler, as asyncio's do, so only the file's
+handler takes a lock: two locks could be taken in either order.
+"""
+
 import json
 import logging
 import os
 import sys
-import threading
 import time
-from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from contextvars import ContextVar
+from functools import partial
+from logging.handlers import BufferingHandler, QueueHandler, QueueListener, RotatingFileHandler
 from pathlib import Path
-from typing import Any, BinaryIO, NoReturn
+from queue import SimpleQueue
+from typing import Any
 
 import structlog
+from structlog.stdlib import BoundLogger, ProcessorFormatter
 from structlog.typing import EventDict, Processor
 
+from .escaping import one_line
 from .log_format import readable
 
 ROTATE_BYTES = 10_000_000
 ROTATED_FILES = 9
 MAX_UNPRINTED = 10_000
 
-Listener = Callable[[dict[str, Any]], None]
-listeners: list[Listener] = []
-"""Each is given every event, on the thread that logs it, once `configure_logging` has run."""
+listeners: list[Callable[[dict[str, Any]], None]] = []
+"""Each is given every event of ours, on the thread that logs it."""
 
 # format_exc_info, since structlog's richer tracebacks include local variables, and so documents' text.
 _STEPS: list[Processor] = [
@@ -32,156 +38,162 @@ _STEPS: list[Processor] = [
     structlog.processors.TimeStamper(fmt="iso"),
     structlog.processors.format_exc_info,
 ]
-_LEVELS = {name.lower(): number for name, number in logging.getLevelNamesMapping().items()}
 _as_json = json.JSONEncoder(default=repr).encode
+_copy: ContextVar[logging.Handler | None] = ContextVar("copy", default=None)
 
 
-class _LogFile:
-    def __init__(self, path: Path, rotates: bool) -> None:
-        self.path, self._rotates = path, rotates
-        self._stream: BinaryIO | None = None
-        self._lock = threading.RLock()  # a garbage collection may log, as asyncio's finalizers do, in mid-write
-
-    def __call__(self, event: dict[str, Any]) -> None:
-        line = f"{_as_json(event)}\n".encode()
-        # On a full disk the event is lost; the pause that follows is what tells the user.
-        with self._lock, contextlib.suppress(OSError):
-            stream = self._opened()
-            if (written := stream.write(line)) < len(line):  # half a line would spoil the next one too
-                stream.truncate(stream.tell() - written)
-
-    def _opened(self) -> BinaryIO:
-        if stream := self._stream:
-            status = os.fstat(stream.fileno())
-            is_full = self._rotates and status.st_size >= ROTATE_BYTES
-            if status.st_nlink and not is_full:  # it may have been deleted, to make room
-                return stream
-            self._stream = None
-            stream.close()
-            if status.st_nlink:
-                self._rotate()
-        self.path.parent.mkdir(exist_ok=True)
-        self._stream = self.path.open("ab", buffering=0)
-        return self._stream
-
-    def _rotate(self) -> None:
-        names = [str(self.path), *(f"{self.path}.{number}" for number in range(1, ROTATED_FILES + 1))]
-        for newer, older in reversed(list(itertools.pairwise(names))):
-            with contextlib.suppress(FileNotFoundError):
-                os.replace(newer, older)
+class _Event(dict[str, Any]):
+    def __str__(self) -> str:
+        """For the handlers of a program that imports dropdesk."""
+        return readable(self, colour=False)
 
 
-class _Console:
-    level = logging.INFO
+class _Formatter(ProcessorFormatter):
+    def __init__(self, render: Callable[[Any], str]) -> None:
+        super().__init__(lambda _logger, _method, event: render(event), foreign_pre_chain=_STEPS)
+        self._render = render
 
-    def __call__(self, event: dict[str, Any]) -> None:
-        if _LEVELS.get(event["level"], logging.ERROR) >= self.level:
-            self._take(event)
+    def format(self, record: logging.LogRecord) -> str:
+        if isinstance(record.msg, _Event):  # ours is complete, and copying its record would cost a third more
+            return self._render(record.msg)
+        try:
+            return super().format(record)
+        except (TypeError, ValueError):  # a library's arguments do not fit its message
+            record.args = ()
+            return super().format(record)
 
-    def finish(self) -> None:
-        """Wait until all events so far are printed."""
 
-    def _take(self, event: dict[str, Any]) -> None:
-        self._show([event])
+class _LogFile(RotatingFileHandler):
+    """Other processes append to the same file, and the user may delete it to make room."""
 
-    def _show(self, events: list[dict[str, Any]]) -> None:
-        with contextlib.suppress(OSError, ValueError):
+    def __init__(self, path: Path, render: Callable[[Any], str], max_bytes: int = 0, backups: int = 0) -> None:
+        super().__init__(path, maxBytes=max_bytes, backupCount=backups, encoding="utf-8", delay=True)
+        self.path, self.formatter = path, _Formatter(render)
+
+    def shouldRollover(self, record: logging.LogRecord) -> bool:
+        if not (self.stream and (status := os.fstat(self.stream.fileno())).st_nlink):
+            self._close_stream()
+            self.path.parent.mkdir(exist_ok=True)
+            self.stream = self.path.open("a", encoding="utf-8")
+            status = self.path.stat()
+        return 0 < self.maxBytes <= status.st_size
+
+    def handleError(self, record: logging.LogRecord) -> None:
+        """On a full disk the event is lost; the pause that follows is what tells the user."""
+        if isinstance(sys.exception(), OSError):
+            self._close_stream()
+            _drop_partial_line(self.path)
+
+    def _close_stream(self) -> None:
+        stream, self.stream = self.stream, None
+        if stream:
+            with suppress(OSError):
+                stream.close()
+
+
+class _Console(BufferingHandler):
+    def handle(self, record: logging.LogRecord) -> bool:
+        self.emit(record)
+        return True
+
+    def flush(self) -> None:
+        records, self.buffer = self.buffer, []
+        with suppress(OSError, ValueError):
             # Looked up each time, since a progress bar swaps the stream, to keep itself below the log.
-            colour = sys.stderr.isatty()
-            sys.stderr.write("".join(f"{readable(event, colour)}\n" for event in events))
+            formatter = _Formatter(partial(readable, colour=sys.stderr.isatty()))
+            sys.stderr.write("".join(f"{formatter.format(record)}\n" for record in records))
             sys.stderr.flush()
 
 
-class _QueuedConsole(_Console):
+class _QueuedConsole(QueueHandler):
     """A frozen terminal, or a pipe that no one reads, must not hold up the daemon. The file still gets every event."""
 
     def __init__(self) -> None:
-        self._waiting: deque[dict[str, Any]] = deque(maxlen=MAX_UNPRINTED)
-        self._woken, self._printing = threading.Event(), threading.Lock()
-        threading.Thread(target=self._follow, name="console", daemon=True).start()
+        self._records: SimpleQueue[logging.LogRecord] = SimpleQueue()  # the only queue that a finalizer may use
+        super().__init__(self._records)
+        self.printer = _Printer(self._records, _Console(MAX_UNPRINTED))
+        self.printer.start()
 
-    def finish(self) -> None:
-        with self._printing:
-            self._show([self._waiting.popleft() for _ in range(len(self._waiting))])
-
-    def _take(self, event: dict[str, Any]) -> None:
-        self._waiting.append(event)
-        if not self._woken.is_set():
-            self._woken.set()
-
-    def _follow(self) -> None:
-        while self._woken.wait():
-            self._woken.clear()
-            self.finish()
-            time.sleep(0.05)  # waking for each line of a burst would cost more than making it
-
-
-class _LibraryWarnings(logging.Handler):
     def handle(self, record: logging.LogRecord) -> bool:
-        """Without the handler's lock, which a thread might hold while it waits for the file's, and the other way."""
-        try:
-            event: Any = {"event": record.getMessage(), "exc_info": record.exc_info}
-        except (TypeError, ValueError):  # its arguments do not fit its message
-            event = {"event": str(record.msg)}
-        for step in _STEPS:
-            event = step(None, record.levelname.lower(), event)
-        _tell(event)
+        if self._records.qsize() < MAX_UNPRINTED:
+            self.enqueue(record)
         return True
+
+
+class _Printer(QueueListener):
+    queue: Any
+
+    def handle(self, record: logging.LogRecord) -> None:
+        super().handle(record)
+        if self.queue.empty():
+            self.handlers[0].flush()
+            time.sleep(0.05)  # waking for each line of a burst would cost more than making it
 
 
 def configure_logging(file: Path, console_level: str, owner: bool) -> None:
     """Send our events, and libraries' warnings, to standard error and to `file`, which only the owner rotates."""
-    file.parent.mkdir(exist_ok=True)
     if owner:
-        _end_last_line(file)
-    listeners[:] = [_QueuedConsole() if owner else _Console(), _LogFile(file, rotates=owner)]
-    logging.basicConfig(handlers=[_LibraryWarnings()], level=logging.WARNING, force=True)
+        _drop_partial_line(file)
+        handlers = [_QueuedConsole(), _LogFile(file, _as_json, ROTATE_BYTES, ROTATED_FILES)]
+    else:
+        handlers = [_Console(capacity=1), _LogFile(file, _as_json)]
+    logging.basicConfig(handlers=handlers, level=logging.WARNING, force=True)
     set_console_level(console_level)
-    structlog.configure(
-        processors=[structlog.stdlib.filter_by_level, *_STEPS, _deliver], cache_logger_on_first_use=True
-    )
 
 
 def set_console_level(level: str) -> None:
     logging.getLogger("dropdesk").setLevel(logging.DEBUG if level == "debug" else logging.INFO)
-    for listener in listeners:
-        if isinstance(listener, _Console):
-            listener.level = _LEVELS[level]
+    for handler in logging.root.handlers:
+        if isinstance(handler, _Console | _QueuedConsole):
+            handler.setLevel(level.upper())
 
 
 def finish_console() -> None:
     """Wait until all events so far are printed, and print no more."""
-    for listener in list(listeners):
-        if isinstance(listener, _QueuedConsole):
-            listeners.remove(listener)
-            listener.finish()
+    for handler in list(logging.root.handlers):
+        if isinstance(handler, _QueuedConsole):
+            logging.root.removeHandler(handler)
+            handler.printer.stop()
+            handler.printer.handlers[0].flush()
 
 
-def is_logging_to(file: Path) -> bool:
-    return any(isinstance(listener, _LogFile) and listener.path == file for listener in listeners)
+@contextmanager
+def logging_to(file: Path) -> Iterator[None]:
+    """Have this thread's events reach a desk's log even in a program whose logging is its own affair."""
+    if any(isinstance(handler, _LogFile) and handler.path == file for handler in logging.root.handlers):
+        yield
+        return
+    with closing(_LogFile(file, _as_json)) as handler:
+        token = _copy.set(handler)
+        try:
+            yield
+        finally:
+            _copy.reset(token)
 
 
-def _deliver(_logger: Any, _method: str, event: EventDict) -> NoReturn:
-    """Past the standard library, whose records and handlers would double the cost of each event."""
-    _tell(dict(event))
-    raise structlog.DropEvent
+def log_line(file: Path, line: str, max_bytes: int) -> None:
+    """Add to a plain log of its own. Such a line may quote a document, so it goes nowhere else."""
+    with closing(_LogFile(file, "{0[timestamp]:.19}Z {0[event]}".format, max_bytes, backups=1)) as handler:
+        handler.handle(logging.makeLogRecord({"msg": one_line(line), "levelname": "INFO"}))
 
 
-def _tell(event: dict[str, Any]) -> None:
+def _publish(_logger: logging.Logger, method: str, event: EventDict) -> Any:
+    published = _Event(event)
     for listener in tuple(listeners):
-        listener(event)
+        listener(published)
+    if (handler := _copy.get()) and method != "debug":
+        handler.handle(logging.makeLogRecord({"msg": published}))
+    return (published,), {}
 
 
-def _end_last_line(file: Path) -> None:
-    """Drop a line that a crash cut short, or it would spoil the next one too."""
-    if file.exists() and file.stat().st_size:
-        with file.open("rb+") as stream:
-            start = stream.seek(max(file.stat().st_size - 65536, 0))
-            stream.truncate(start + stream.read().rfind(b"\n") + 1)
+def _drop_partial_line(file: Path) -> None:
+    """A line that a crash or a full disk cut short would spoil the next one too."""
+    with suppress(OSError), file.open("rb+") as stream:
+        start = stream.seek(max(file.stat().st_size - 65536, 0))
+        if not (tail := stream.read()).endswith(b"\n"):
+            stream.truncate(start + tail.rfind(b"\n") + 1)
 
 
-# Through the standard library until `configure_logging`, so that a program which imports dropdesk
-# decides where events go, and none lands on its standard output.
-log: structlog.stdlib.BoundLogger = structlog.wrap_logger(
-    logging.getLogger("dropdesk"), wrapper_class=structlog.stdlib.BoundLogger
-)
+# With processors of its own, and through the standard library, so that a program which imports dropdesk keeps its
+# structlog settings, decides where our events go, and finds none on its standard output.
+log: BoundLogger = structlog.wrap_logger(logging.getLogger("dropdesk"), [*_STEPS, _publish], BoundLogger).bind()

@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from ...config.errors import DropdeskError, ErrorType, Stopping
-from ...config.logs import log
+from ...config.logs import log, logging_to
 from ...state.db.atomic_files import disk_refusal, is_write_refusal
 from ...state.db.database import damaged, is_damage
 from .context import Context
@@ -73,7 +73,7 @@ def checked(name: str, request: dict[str, Any]) -> BaseModel:
 
 def perform(context: Context, name: str, request: dict[str, Any]) -> dict[str, Any]:
     """The result as plain data. Whatever goes wrong is raised as a `DropdeskError`."""
-    with explained(context, name):
+    with logging_to(context.stores.paths.log), explained(context, name):
         function, valid = function_of(name), checked(name, request)
         try:
             return function(context, valid).model_dump()

@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, RootModel
 
+from ....config.logs import log
 from ....handlers.jobs.application.agents import Reader, generate_letter, parse_posting, parse_profile
 from ....state.stores import Stores
 from ...workers.worker import Worker
 from ..context import Context
 from .finding import hash_file
-from .journal import journal
 from .ledger import PARSERS
 from .queueing import Queue
 from .requests import ToolRequest
@@ -52,7 +52,7 @@ def route_to_agent(context: Context, request: RouteRequest) -> AgentResult:
     # A letter is logged under its posting, so that one id leads from the drop to the last output.
     job = payload.get("job_posting_result")
     traced = request.correlation_id or (job if isinstance(job, dict) else result).get("correlation_id")
-    journal(stores, "routed", [{"agent": request.target_agent, "correlation_id": traced}])
+    log.info("routed", agent=request.target_agent, correlation_id=traced)
     return AgentResult(result)
 
 

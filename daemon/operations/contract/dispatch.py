@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from ....config.errors import DropdeskError, ErrorType
 from ....config.escaping import valid_name
+from ....config.logs import log
 from ....handlers.contract.chats.recognising import is_chat_history
 from ....handlers.contract.manifest import read_manifest
 from ....handlers.contract.stored_documents import RecordId
@@ -23,7 +24,6 @@ from ....state.stores import Stores
 from ..context import Context, Result
 from . import ledger, messages, tracking_copy
 from .finding import Found, hash_files, is_written_by_dropdesk, list_folder, problem
-from .journal import journal
 from .queueing import Queue, wake
 from .requests import AbsolutePath, ToolRequest
 
@@ -119,8 +119,8 @@ def dispatch_files(context: Context, request: DispatchRequest) -> Report:
         dispatch.queue.announce(context)
     chosen, warnings = dispatch.forwarded, []
     if agent not in ledger.PARSERS:
-        handed = [{"path": str(found.path), "correlation_id": found.digest, "agent": agent} for found in chosen]
-        journal(stores, "handed_off", handed)
+        for found in chosen:
+            log.info("handed_off", path=str(found.path), correlation_id=found.digest, agent=agent)
     thread_id, message_id = request.thread_id or "UNKNOWN", request.dispatcher_message_id or "UNKNOWN"
     texts = list(messages.texts(chosen, stores.settings, warnings)) if request.extract_content else [None] * len(chosen)
     return Report(

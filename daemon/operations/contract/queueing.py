@@ -16,7 +16,6 @@ from ....state.stores import Stores
 from ...watch.tree import fingerprint
 from ..context import Context
 from .finding import Found
-from .journal import journal
 
 
 class Queue:
@@ -27,7 +26,6 @@ class Queue:
         self._folders = [folder for root in stores.roots.all().values() for folder in _folders_of(root)]
         # A dispatched folder owns only what no other root does. Among the others, the deepest wins.
         self._folders.sort(key=lambda folder: (folder[1].kind == "dispatched", -len(folder[0].parts)))
-        self._moves: list[tuple[Found, str | None, str]] = []
         self._touched: set[int] = set()
 
     def locate(self, path: Path) -> tuple[Root, str] | None:
@@ -64,20 +62,13 @@ class Queue:
         stores = self._stores
         if not (file := stores.files.at(place.root_id, place.path)):
             file = stores.tracker.discover(place, found.signature, found.digest)
-            self._moves.append((found, None, "new"))
         for former in set(file.handler.split("+")) - set(place.handler.split("+")):
             HANDLERS[former].forget(stores, file)
         columns = {"handler": place.handler, "content_sha256": found.digest, **found.signature._asdict()}
         stores.tracker.queue(file, time.time(), **columns)
-        self._moves.append((found, file.state.value, "queued"))
         self._touched.add(place.root_id)
 
     def announce(self, context: Context) -> None:
-        events = [
-            {"path": str(found.path), "correlation_id": found.digest, "from": former, "to": state}
-            for found, former, state in self._moves
-        ]
-        journal(self._stores, "transition", events, logged=True)
         if self._touched:
             wake(context, self._touched)
 

@@ -8,13 +8,13 @@ from typing import Any
 from pydantic import RootModel
 
 from ....config.errors import DropdeskError, ErrorType
+from ....config.logs import log
 from ....handlers.contract.stored_documents import Fields
 from ....state.files.file_table import UNCONFIRMED, State
 from ....state.files.handoffs import Handoffs
 from ....state.files.tracker import ENDS
 from ..context import Context, Result
 from . import ledger, tracking_copy
-from .journal import journal
 from .queueing import wake
 from .requests import AbsolutePath, ToolRequest
 from .tracking_copy import EARLIER_SCHEMA, Record
@@ -84,8 +84,8 @@ def save_dispatcher_db(context: Context, request: SaveRequest) -> Saved:
             # An unchanged hand-off is left as the file has it, which may be an outside agent's word.
             level = [live[digest] for digest in copy.records() if digest in live and "agent" not in live[digest]]
             copy.write_back([*level, *(record | live[digest] for digest, record in changed.items())])
-    marks = [{"correlation_id": each["content_sha256"], "state": each["processing_state"]} for each in taken]
-    journal(stores, "marked", marks)
+    for record in taken:
+        log.info("marked", correlation_id=record["content_sha256"], state=record["processing_state"])
     if requeued:
         wake(context, requeued)
     return Saved(path=str(path or stores.paths.tracking), saved=len(taken), kept=[r["content_sha256"] for r in kept])

@@ -10,12 +10,12 @@ from pydantic import Field
 
 from ....config.errors import DropdeskError, ErrorType
 from ....config.escaping import one_line
+from ....config.logs import log
 from ....handlers.contract.stored_documents import MAX_BYTES, RecordId
 from ....handlers.text.decoding import storable
 from ....state.outputs.publishing import Outputs
 from ....state.stores import Stores
 from ..context import Context, Result
-from .journal import journal
 from .requests import ToolRequest
 
 MAX_NAME_BYTES = 200
@@ -54,7 +54,7 @@ def write_document(context: Context, request: WriteRequest) -> Written:
         Outputs(stores.database, stores.paths.root).publish(key, {name: content})
         written = os.fsdecode(stores.database.value("SELECT path FROM outputs WHERE product = ?", (key,)))
     path = str(stores.paths.root / written)
-    journal(stores, "document_written", [{"path": path, "correlation_id": request.correlation_id or digest}])
+    log.info("document_written", path=path, correlation_id=request.correlation_id or digest)
     return Written(path=path, bytes=len(content), sha256=digest)
 
 

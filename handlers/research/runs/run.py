@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from pydantic import BaseModel
 
 from ....config.escaping import one_line
-from ....state.db.database import now
+from ....config.logs import log_line
 from ....state.stores import Stores
 from ...core.errors import Unfinished
 from ...core.source import ReadOptions, Source
@@ -83,11 +83,7 @@ class Run(RunFolder):
         self.must_exist()
         path = self.path / "logs" / ("setup.log" if self.phase == SET_UP else f"phase_{self.phase}.log")
         with self._logging:
-            path.parent.mkdir(exist_ok=True)
-            if path.exists() and path.stat().st_size > LOG_BYTES:
-                path.replace(path.with_suffix(".log.1"))
-            with path.open("a", encoding="utf-8") as file:
-                file.write(f"{now()} {one_line(line)}\n")
+            log_line(path, line, LOG_BYTES)
 
     def note_original(self, place: str, text: str) -> None:
         self.note(f"sanitised {place}; the original was {json.dumps(text, ensure_ascii=False)}")

@@ -8,7 +8,7 @@ import numpy as np
 from dropdesk.config.settings import Settings
 from dropdesk.handlers.core.source import ReadOptions, Source
 from dropdesk.handlers.jobs.cv.parser import read_paper
-from dropdesk.handlers.jobs.letter.options import Options
+from dropdesk.handlers.jobs.letter.inputs import Options
 from dropdesk.handlers.jobs.letter.templating import find_layout
 from dropdesk.handlers.jobs.letter.writing import write_letter
 from dropdesk.handlers.jobs.posting.parser import finish, read_posting

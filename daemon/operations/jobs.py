@@ -7,6 +7,7 @@ from pydantic import Field
 
 from ...config.errors import DropdeskError, ErrorType
 from ...handlers.core.products import build_now
+from ...handlers.jobs.application import forms
 from ...handlers.jobs.application.applications import (
     LETTERS,
     Application,
@@ -17,7 +18,6 @@ from ...handlers.jobs.application.applications import (
 )
 from ...handlers.jobs.application.generating import Papers
 from ...handlers.jobs.application.products import job_form_text, letter_product, print_product
-from ...handlers.jobs.common import forms
 from ...handlers.text.decoding import decode
 from ...state.db.atomic_files import write_atomically
 from ...state.db.state_folder import owner_lock

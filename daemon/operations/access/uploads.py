@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 
 from ....config.errors import DropdeskError, ErrorType
 from ....config.escaping import for_terminal, one_line
-from ....handlers.jobs.common.forms import APPLICANT_FILE
+from ....handlers.jobs.application.forms import APPLICANT_FILE
 from ....state.stores import Stores
 from ...watch.tree import Tree
 from .offers import Data, forbidden

@@ -18,11 +18,11 @@ from ...contract.stored_documents import ApplicantProfile, JobPosting, check_jso
 from ...core.errors import FileFault, Unfinished
 from ...core.source import ReadOptions, Source
 from ..common.content import Posting
-from ..common.forms import JobForm, MaxWords
 from ..common.lines import MAX_CHARACTERS
 from ..cv import parser as cv_parser
 from ..posting import parser as posting_parser
 from .documents import Doc, digest, finish_posting, posting_document, profile_document, source_of
+from .forms import JobForm, MaxWords
 from .generating import Cv, Papers, generate, language_of
 from .handler import extract_paper, extract_posting
 

@@ -13,10 +13,10 @@ from ....state.records.store import Summary
 from ....state.stores import Stores
 from ...core.products import failed_products
 from ..common.content import Posting
-from ..common.forms import FROZEN, JobForm, read_form
 from ..vocabulary.names import LEGAL_FORM, without_gender_mark, without_legal_form
 from ..vocabulary.words import stems
 from .documents import digest
+from .forms import FROZEN, JobForm, read_form
 from .generating import language_of
 
 LETTERS = "outbox/letters"

@@ -10,7 +10,7 @@ from ..common.content import Posting
 from ..common.similarity import similarities
 from ..cv.parser import Paper
 from ..posting import parser
-from ..posting.examples import judge_by
+from ..posting.classifier import judge_by
 
 Doc = dict[str, Any]
 

@@ -13,14 +13,14 @@ from ....state.stores import Stores
 from ...llm.endpoint import completer
 from ...text.language import detect_language
 from ..common.content import Posting, Profile
-from ..common.forms import APPLICANT_FILE, Applicant, JobForm, read_form
 from ..common.similarity import similarities
 from ..cv.parser import text_from_fields
-from ..letter.options import Options
+from ..letter.inputs import Options
 from ..letter.templating import Layout, find_layout
 from ..letter.writing import Letter, write_letter
 from ..vocabulary.names import are_one_person
 from .documents import Doc, digest
+from .forms import APPLICANT_FILE, Applicant, JobForm, read_form
 
 VERSION = "3"
 """Raise it when the same inputs would give another letter or match."""

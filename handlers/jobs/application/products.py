@@ -13,9 +13,9 @@ from ....state.outputs.publishing import Form
 from ....state.stores import Stores
 from ...core.products import Product
 from ...text.decoding import decode
-from ..common import forms
 from ..common.content import Profile
 from ..match import report
+from . import forms
 from .applications import LETTERS, Application, applications, job_form_in, letter_folders, listing, short_id
 from .generating import VERSION, Order, Papers, generate
 

@@ -17,15 +17,16 @@ from ...text.language import detect_language
 from ..application.handler import CV_PARSER
 from ..common.content import Profile
 from ..common.lines import Line, lines_of, lines_of_text, text_of
-from ..vocabulary.hiring import signs_of_hiring
+from ..vocabulary.adverts import signs_of_hiring
 from ..vocabulary.languages import languages_in
 from ..vocabulary.names import ROLE_WORD
 from ..vocabulary.terms import key_of, terms_in
 from ..vocabulary.words import sentences_in
-from . import json_resume, outline
+from . import json_resume
+from . import sections as outline
 from .entries import STACK, education_in, jobs_in, projects_in
-from .outline import LICENCE, Topic
 from .person import find_person
+from .sections import LICENCE, Topic
 from .skills import DISOWNED, skills_in
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")

@@ -6,7 +6,7 @@ from ..common.content import Profile
 from ..common.lines import Line, text_of
 from ..vocabulary.names import ACADEMIC_TITLES, FULL_NAME, ORGANISATION_WORD, ROLE_WORD
 from ..vocabulary.places import EMAIL, NAME, POSTCODE_TOWN, find_addresses, find_phone, is_place, unmask
-from .outline import CV_TITLE, topic_of
+from .sections import CV_TITLE, topic_of
 
 _AROUND_NAME = re.compile(rf"(?i)^(?:{CV_TITLE.pattern})(?: von| of| for)?[ :–-]+|[ :–-]+(?:{CV_TITLE.pattern})$")
 

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from ..common.content import Education, Job, Posting, Project
 from ..common.periods import as_day
-from ..cv.outline import LICENCE
+from ..cv.sections import LICENCE
 from ..match.credentials import degree_level, is_under_way
 from ..match.evidence import Dossier, Statement
 from ..match.matching import Assessment
@@ -15,8 +15,8 @@ from ..vocabulary.languages import languages_in
 from ..vocabulary.names import in_ordinary_case, without_gender_mark
 from ..vocabulary.terms import Term, is_tool
 from ..vocabulary.words import shared, stems
+from .phrasing import Setting, Voice
 from .selection import Pick, Selection
-from .voice import Setting, Voice
 
 _GERMAN_WORDS = re.compile(
     r"(?i)[äöüß]|\b(?:und|für|der|im|zu[mr])\b"

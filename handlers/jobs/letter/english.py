@@ -11,7 +11,7 @@ from ..vocabulary.names import LEGAL_FORM, without_legal_form
 from ..vocabulary.terms import Term, is_tool, terms_in
 from ..vocabulary.words import listed
 from . import english_grammar as grammar
-from .voice import FREELANCE, Setting, by_place, capital, is_current, month_in_words
+from .phrasing import FREELANCE, Setting, by_place, capital, is_current, month_in_words
 
 _MONTHS = ("January February March April May June July August September October November December").split()  # noqa: SIM905
 

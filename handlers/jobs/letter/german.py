@@ -10,7 +10,7 @@ from ..vocabulary.languages import GERMAN_NAME, NATIVE, Spoken, stated_level
 from ..vocabulary.terms import Term
 from ..vocabulary.words import listed
 from . import german_grammar as grammar
-from .voice import FREELANCE, Setting, by_place, capital, month_in_words
+from .phrasing import FREELANCE, Setting, by_place, capital, month_in_words
 
 _MONTHS = "Januar Februar März April Mai Juni Juli August September Oktober November Dezember".split()  # noqa: SIM905
 

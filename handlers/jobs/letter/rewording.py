@@ -15,7 +15,7 @@ from ..vocabulary.names import without_legal_form
 from ..vocabulary.terms import terms_in
 from ..vocabulary.words import FILLER, sentences_in, shared, stems
 from .composing import Need, Sentence, short_title
-from .options import LANGUAGES
+from .inputs import LANGUAGES
 
 _INSTRUCTIONS = (
     "You edit the body of a cover letter. Make it read naturally, in {language} and a {tone} tone, in at most {words} "

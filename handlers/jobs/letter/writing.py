@@ -18,14 +18,14 @@ from ..vocabulary.places import POSTCODE_TOWN
 from ..vocabulary.terms import terms_in
 from .composing import Composer, Need, Sentence, Wishes, bare_title
 from .english import English
-from .flags import red_flags
 from .german import German
 from .german_grammar import NO_PERSON, mid_sentence
-from .options import Options
+from .inputs import Options
+from .phrasing import Voice
+from .red_flags import red_flags
 from .rewording import reword
 from .sheet import body_of, count_words, read_sheet
 from .templating import Layout, escape, render
-from .voice import Voice
 
 _AMERICAN = re.compile(r", (?:[A-Z]{2}|[A-Z][a-z]+ \d{5})\b(?<!UK)|^\(\d{3}\) \d{3}|^\+1\b|United States|\bUSA\b")
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..common.content import Education, Job
 from ..common.periods import months
-from ..cv.outline import LICENCE
+from ..cv.sections import LICENCE
 from ..vocabulary.languages import languages_in
 from ..vocabulary.words import shared, stems
 from .evidence import Dossier, Statement

@@ -8,7 +8,7 @@ from ..common.lines import Line
 from ..vocabulary.names import GENDER_MARK, LEGAL_FORM, ORGANISATION_WORD, ROLE_WORD, without_gender_mark
 from ..vocabulary.places import EMAIL, KNOWN_TOWN, STREET, URL, is_place, unmask
 from .cues import Part, part_of
-from .head import labelled
+from .title import labelled
 
 ENOUGH = 4
 _LABEL = r"company(?: name)?|employer|organi[sz]ation|hiring company|arbeitgeber(?:in)?|unternehmen|firma|einrichtung"

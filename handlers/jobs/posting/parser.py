@@ -18,16 +18,17 @@ from ..application.handler import POSTING_PARSER
 from ..common.content import Posting
 from ..common.lines import Line, lines_of, lines_of_text, text_of
 from ..common.periods import find_period
-from ..cv.outline import Topic, topic_of
-from ..vocabulary.hiring import signs_of_hiring
+from ..cv.sections import Topic, topic_of
+from ..vocabulary.adverts import signs_of_hiring
 from ..vocabulary.names import GENDER_MARK, ROLE_WORD
 from ..vocabulary.optional import is_optional
 from ..vocabulary.terms import keywords
-from . import applying, head, parts
+from . import how_to_apply, parts
+from . import title as head
 from .cues import Part, part_of
 from .employer import find_company
+from .json_ld import Stated, stated_in
 from .sections import Section
-from .structured import Stated, stated_in
 
 _OTHER_JOBS = re.compile(
     r"(?i)(?:similar|related|more|other|featured|recommended) (?:jobs|searches|positions|vacancies)\b"
@@ -129,13 +130,13 @@ def parse_lines(
         company=company,
         location=stated.location or front["location"] or named_place or head.find_location(lines, at, page_title),
         employment_type=head.find_employment_type(lines, at, headline, stated.employment_type, benefits),
-        contact_person=applying.find_contact(text, company),
-        postal_address=applying.find_postal_address(text, company),
-        reference=applying.find_reference(text) or stated.reference,
-        deadline=applying.find_deadline(text) or stated.deadline,
-        apply_to=applying.find_apply_to(lines),
-        asks_salary=applying.asks_salary(text),
-        asks_start_date=applying.asks_start_date(text),
+        contact_person=how_to_apply.find_contact(text, company),
+        postal_address=how_to_apply.find_postal_address(text, company),
+        reference=how_to_apply.find_reference(text) or stated.reference,
+        deadline=how_to_apply.find_deadline(text) or stated.deadline,
+        apply_to=how_to_apply.find_apply_to(lines),
+        asks_salary=how_to_apply.asks_salary(text),
+        asks_start_date=how_to_apply.asks_start_date(text),
         other_titles=others,
         raw_text=text_of(body if title in text_of(body) or not title else [Line(title), *body]),
     )

@@ -5,9 +5,9 @@ import textwrap
 import docx
 import pytest
 from dropdesk.handlers.core.errors import FileFault
-from dropdesk.handlers.jobs.posting.applying import find_contact
+from dropdesk.handlers.jobs.posting.classifier import judge_by
 from dropdesk.handlers.jobs.posting.cues import Part
-from dropdesk.handlers.jobs.posting.examples import judge_by
+from dropdesk.handlers.jobs.posting.how_to_apply import find_contact
 from job_samples import (
     BOARD_PAGE,
     CERTIFICATE,

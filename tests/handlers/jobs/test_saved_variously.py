@@ -4,8 +4,8 @@ import unicodedata
 
 import pytest
 from dropdesk.config.errors import DropdeskError
+from dropdesk.handlers.jobs.application.forms import Applicant, JobForm, applicant_form, job_form, read_form
 from dropdesk.handlers.jobs.common.content import Posting, Profile
-from dropdesk.handlers.jobs.common.forms import Applicant, JobForm, applicant_form, job_form, read_form
 from dropdesk.handlers.jobs.letter.sheet import read_sheet
 from dropdesk.handlers.text.decoding import decode
 from job_samples import CV, NURSE_CV, NURSE_POSTING, letter_for, paper_in, posting_in

@@ -4,12 +4,12 @@ import datetime
 from collections.abc import Iterator
 from typing import get_args
 
+from ..application.forms import Tone
 from ..common.content import Posting
-from ..common.forms import Tone
 from ..common.periods import as_day
 from ..match.evidence import Dossier
 from ..match.matching import Assessment
-from .options import LANGUAGES, Options
+from .inputs import LANGUAGES, Options
 
 POOR_FIT = 0.25
 

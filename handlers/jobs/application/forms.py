@@ -15,8 +15,8 @@ from ....config.errors import DropdeskError, ErrorType
 from ....config.escaping import one_line
 from ...contract.stored_documents import EmploymentType
 from ...text.decoding import decode
-from .content import Education, Job, Posting, Profile
-from .periods import as_day, as_month
+from ..common.content import Education, Job, Posting, Profile
+from ..common.periods import as_day, as_month
 
 APPLICANT_FILE = "inbox/profile/applicant.toml"
 MAX_BYTES = 2**20

@@ -16,11 +16,13 @@ from .files.roots import Roots
 from .files.tracker import Tracker
 from .index.collection import RECORDS
 from .index.passages import Passages
+from .models.lazy_model import LazyModel
 from .records.store import Records
 
 if TYPE_CHECKING:
-    from .index.reranking import LazyReranker
+    from .index.reranking import Reranker
     from .index.vector_store import VectorStore
+    from .models.embedder import Embedder
 
 
 class Stores:
@@ -57,10 +59,18 @@ class Stores:
             return self._record_vectors
 
     @cached_property
-    def reranker(self) -> "LazyReranker":
-        from .index.reranking import LazyReranker
+    def reranker(self) -> "LazyModel[Reranker]":
+        """It takes as much memory as the embedder, loads in a fraction of a second, and plain searches do without."""
+        from .index.reranking import Reranker
 
-        return LazyReranker(self.paths.root)
+        return LazyModel(Reranker, self.paths.root)
+
+    @cached_property
+    def second_embedder(self) -> "LazyModel[Embedder]":
+        """For texts that need another model than the desk's."""
+        from .models.embedder import Embedder
+
+        return LazyModel(Embedder, self.paths.root)
 
     def adopt(self, settings: Settings, meanwhile: Callable[[], None]) -> None:
         """Switch to new settings. If their model cannot be had, this raises and the old ones stay."""

@@ -65,6 +65,11 @@ def embedded_text(context: str, content: str) -> str:
     return f"{context}\n{content}" if context else content
 
 
+def text_hash(text: str) -> bytes:
+    """The key of a text's vector."""
+    return hashlib.sha256(text.encode()).digest()[:16]
+
+
 _ROW = "text_hash, token_count, span_start, span_end, blocks, context, content, locator_type, locator_value"
 
 
@@ -77,7 +82,7 @@ class PreparedChunks:
     def __init__(self, chunks: Sequence[Chunk], language: str) -> None:
         self.rows = [
             (
-                hashlib.sha256(embedded_text(chunk.context, chunk.content).encode()).digest()[:16],
+                text_hash(embedded_text(chunk.context, chunk.content)),
                 chunk.token_count,
                 chunk.start,
                 chunk.end,

@@ -179,8 +179,17 @@ class VectorIndex:
             with self._lock:
                 self.unsaved = sequence != self._sequence
 
+    def compact(self) -> None:
+        """Removal never shrinks a usearch index, nor takes the vector out of its file."""
+        with self._lock:
+            self._take_out()
+            self.sync()
+            holds_removed = self._index.stats.nodes > len(self._index)
+        if holds_removed:
+            self.rebuild()
+
     def rebuild(self) -> None:
-        """Removal never shrinks a usearch index, nor takes the vector out of its file. Searches go on meanwhile."""
+        """Searches go on meanwhile."""
         fresh = VectorIndex(self._database, self._path, self._model, self._dimension, self._collection)
         fresh.sync()
         with self._lock:

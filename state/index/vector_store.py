@@ -1,4 +1,4 @@
-"""One embedding model with its vectors: kept in SQLite by the hash of their text, so nothing is embedded twice."""
+"""One embedding model with the vectors of a collection's chunks: which lack one, and which are nearest."""
 
 import json
 import threading
@@ -11,6 +11,7 @@ from ..db.database import Database
 from ..models.embedder import Embedder
 from .collection import COLLECTIONS, LIBRARY, ChunkCollection
 from .passages import embedded_text
+from .vector_cache import VectorRow, store_vectors
 from .vector_index import VectorIndex, stored_vectors
 
 FILL_BATCH = 4
@@ -68,7 +69,7 @@ class VectorStore:
 
     def embed(
         self, chunk_ids: Sequence[int], through: Callable[[Embedder, Sequence[str]], np.ndarray] | None = None
-    ) -> list[tuple[str, bytes, bytes]]:
+    ) -> list[VectorRow]:
         """Rows for `keep`, for those of the chunks that still exist and still lack a vector."""
         rows = self._database.rows(
             f"SELECT DISTINCT text_hash, context, content FROM {self._collection.chunks} chunk "
@@ -79,8 +80,8 @@ class VectorStore:
         vectors = (through or Embedder.embed_passages)(self.embedder, texts) if rows else []
         return [(self.embedder.identity, row[0], vector.tobytes()) for row, vector in zip(rows, vectors, strict=True)]
 
-    def keep(self, rows: list[tuple[str, bytes, bytes]]) -> None:
-        self._database.write_many("INSERT OR IGNORE INTO vectors (model, text_hash, embedding) VALUES (?, ?, ?)", rows)
+    def keep(self, rows: list[VectorRow]) -> None:
+        store_vectors(self._database, rows)
 
     def nearest(self, vector: np.ndarray, limit: int, among: Collection[int] | None) -> list[int]:
         return self.index.nearest(vector, limit, among) if self.index.is_current else []

@@ -8,6 +8,7 @@ from ..decisions.identities import forget_departed
 from ..history.coach import Coaching
 from ..index.collection import RECORDS
 from ..index.keywords import KeywordIndex
+from ..index.vector_cache import prune_vectors
 from ..stores import Stores
 
 _EXPIRING = {
@@ -37,11 +38,7 @@ def prune(stores: Stores) -> None:
         database.write("DELETE FROM coach_suggestion_log WHERE datetime < ?", (now(resting_days),))
         if not history.searches:
             database.write("DELETE FROM search_history")
-        unused = database.write(
-            "DELETE FROM vectors WHERE model != (SELECT value FROM meta WHERE key = 'model') "
-            "OR NOT EXISTS (SELECT 1 FROM chunks WHERE chunks.text_hash = vectors.text_hash) "
-            "AND NOT EXISTS (SELECT 1 FROM record_chunks WHERE record_chunks.text_hash = vectors.text_hash) RETURNING 1"
-        )
+        unused = prune_vectors(database, stores.paths.root)
         # A forwarded file that is gone may come back for a while; a folder without any is no longer watched.
         database.write(
             "DELETE FROM forwarded WHERE (root_id, path) NOT IN "
@@ -56,13 +53,13 @@ def prune(stores: Stores) -> None:
         if old.stat().st_mtime < time.time() - history.keep_days * 86400:
             old.unlink()
     if unused:
-        stores.vectors().index.rebuild()
+        stores.vectors().index.compact()
         if database.meta(RECORDS.digests):
-            stores.record_vectors().index.rebuild()
+            stores.record_vectors().index.compact()
         stores.save_index()
     database.set_meta("upkeep_at", now())
     scrub(stores)
-    log.info("upkeep_done", vectors_pruned=len(unused))
+    log.info("upkeep_done", vectors_pruned=unused)
 
 
 def scrub(stores: Stores) -> None:

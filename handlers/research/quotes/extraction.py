@@ -38,7 +38,7 @@ def extract_quotes(run: Run) -> Quotes:
         for name, record, is_preprint in placed
     ]
     if pdfs:
-        scorer = SentenceScorer(run.stores, run.config, run.check)
+        scorer = SentenceScorer(run)
         for pdf in pdfs:
             run.check()
             _read(run, pdf, cache, scorer)
@@ -76,11 +76,11 @@ def _read(run: Run, pdf: _Pdf, cache: SentenceCache, scorer: SentenceScorer) -> 
         outcome.status, outcome.reason = "left_out", "The PDF is stamped as retracted."
         run.warn(f"downloads/{outcome.filename} ({record.source_id}) is stamped as retracted, and is not quoted.")
         return
-    close = cache.closeness(outcome.filename, entry, record.title, scorer)
-    if paper.sentences and close.paper < MIN_SUBJECT and record.decision != "in":
+    subject, scored = scorer.score(record.title, paper, cache.path_of(outcome.filename))
+    if paper.sentences and subject < MIN_SUBJECT and record.decision != "in":
         outcome.status, outcome.reason = "left_out", f"Its text is off the subject. {_MARK_IN}"
         return
-    for one in scorer.weigh(paper, close):
+    for one in scored:
         if sanitised(one.sentence.text) != one.sentence.text:  # the gate would alter its words
             run.note(f"{outcome.filename}: left out as markup or an order to a model: {json.dumps(one.sentence.text)}")
         elif len(one.sentence.text.split()) <= run.config.max_quote_words:

@@ -1,15 +1,16 @@
 """How much a paper, and each sentence of it, bears on the question."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ....config.settings import ENGLISH_MODEL
 from ....state.index import analyser
-from ....state.stores import Stores
+from ....state.index.vector_cache import cached_vectors
 from ...text.language import detect_language
-from ..common.run_config import RunConfig
+from ..runs.run import Run
 from .cues import leans_on_context
 from .models import ABSTRACT
 from .sentences import PaperSentences, Sentence
@@ -22,18 +23,10 @@ _MIN_WORTH = 0.47
 _CENTRAL = 0.45
 _MIN_FOR_MAIN_FINDING = 0.3
 """In a paper that is central. Its main findings name its own method or drug, and so seem further off than they are."""
-_MAX_WEIGHED = 250
-_BATCH = 16
+_MAX_EMBEDDED = 250
 _KEYWORD_SHARE = 0.2
 _WORTH = {"finding": 0.12, "definition": 0.08, "contribution": 0.05, "claim": 0.05, "other": 0.0}
 _PLACE = {"conclusion": 0.04, "results": 0.02, "discussion": 0.02, "intro": 0.0, "methods": -0.07}
-
-
-class Closeness(NamedTuple):
-    """The model's part, which is slow and is therefore kept."""
-
-    paper: float
-    sentences: list[float]
 
 
 class ScoredSentence(NamedTuple):
@@ -45,67 +38,69 @@ class ScoredSentence(NamedTuple):
 
 
 class SentenceScorer:
-    def __init__(self, stores: Stores, config: RunConfig, check: Callable[[], None]) -> None:
-        self._embedder, self._check = stores.vectors(check).embedder, check
-        self._english_only = stores.settings.embedding_model == ENGLISH_MODEL
-        self._question, self._terms = config.research_question, config.terms
-        self._language = detect_language(self._question, stores.settings.language)
+    def __init__(self, run: Run) -> None:
+        self._run, self._embedder = run, run.stores.vectors(run.check).embedder
+        self._question, self._terms = run.config.research_question, run.config.terms
+        self._language = detect_language(self._question, run.settings.language)
         self._words = analyser.query_words(self._question)
-        self.identity = [self._embedder.identity, self._question, self._terms]
+        self._embed_query = cache(self._embedder.embed_query)
+        self._forms = cache(lambda term, language: analyser.query_terms(term, [language]))
 
-    def closeness(self, title: str, paper: PaperSentences) -> Closeness:
-        queries = [self._question]
-        if self._terms and paper.language != self._language:  # the keywords are then the question's translation
-            queries.append(" ".join(self._terms[:12]))
-        asked = np.array([self._embedder.embed_query(query) for query in queries]).T
+    def score(self, title: str, paper: PaperSentences, source: str) -> tuple[float, list[ScoredSentence]]:
+        """How near the paper is to the subject, and the sentences that bear on the question, best first.
 
-        def measure(texts: Sequence[str]) -> list[float]:
-            self._check()
-            return self._embedder.calibrate((self._embedder.embed_passages(texts) @ asked).max(axis=1)).tolist()
-
-        values, chosen = [0.0] * len(paper.sentences), self._most_promising(paper)
-        for start in range(0, len(chosen), _BATCH):
-            batch = chosen[start : start + _BATCH]
-            for index, value in zip(batch, measure([paper.sentences[at].text for at in batch]), strict=True):
-                values[index] = round(value, 3)
+        Their vectors are kept for as long as `source`, a file of the run.
+        """
+        chosen = self._most_promising(paper)
+        texts = [f"{title}. {paper.opening}", *(paper.sentences[index].text for index in chosen)]
+        opening, *similarities = self._similarities(texts, paper.language, source)
+        values = [0.0] * len(paper.sentences)
+        for index, similarity in zip(chosen, similarities, strict=True):
+            values[index] = round(similarity, 3)
         best = sorted(values)[-5:] or [0.0]
-        whole = measure([f"{title}. {paper.opening}"])[0] + _KEYWORD_SHARE * self._matches(title, paper.language)[1]
-        return Closeness(round(0.4 * whole + 0.6 * sum(best) / len(best), 3), values)
+        whole = opening + _KEYWORD_SHARE * self._matches(title, paper.language)[1]
+        subject = round(0.4 * whole + 0.6 * sum(best) / len(best), 3)
+        return subject, sorted(self._relevant(paper, values, subject >= _CENTRAL), key=lambda one: -one.worth)
 
-    def weigh(self, paper: PaperSentences, close: Closeness) -> list[ScoredSentence]:
-        """The sentences that bear on the question, best first."""
+    def _similarities(self, texts: list[str], language: str, source: str) -> list[float]:
+        run, queries = self._run, [self._question]
+        if self._terms and language != self._language:  # the keywords are then the question's translation
+            queries.append(" ".join(self._terms[:12]))
+        vectors = cached_vectors(run.stores.database, self._embedder, texts, run.in_desk(source), run.cores, run.check)
+        cosines = vectors @ np.array([self._embed_query(query) for query in queries]).T
+        return self._embedder.calibrate(cosines.max(axis=1)).tolist()
+
+    def _relevant(self, paper: PaperSentences, similarities: list[float], is_central: bool) -> Iterator[ScoredSentence]:
         # To an English model, any two German texts are alike.
-        needs_keyword = self._english_only and paper.language != "en"
-        weighed = []
-        for sentence, value in zip(paper.sentences, close.sentences, strict=True):
-            least = _MIN_FOR_MAIN_FINDING if close.paper >= _CENTRAL and _is_main(sentence) else _MIN_RELEVANCE
+        needs_keyword = self._run.settings.embedding_model == ENGLISH_MODEL and paper.language != "en"
+        for sentence, value in zip(paper.sentences, similarities, strict=True):
+            least = _MIN_FOR_MAIN_FINDING if is_central and _is_main(sentence) else _MIN_RELEVANCE
             if value + _KEYWORD_SHARE < least:
                 continue
             keywords, share = self._matches(sentence.text, paper.language)
             relevance = min(value + _KEYWORD_SHARE * share, 1)
             worth = relevance + _usefulness(sentence)
             if relevance >= least and worth >= _MIN_WORTH and (keywords or not needs_keyword):
-                weighed.append(ScoredSentence(sentence, round(relevance, 2), worth, keywords))
-        return sorted(weighed, key=lambda one: -one.worth)
+                yield ScoredSentence(sentence, round(relevance, 2), worth, keywords)
 
     def _most_promising(self, paper: PaperSentences) -> list[int]:
         """Of a book or a thesis, only so many sentences are embedded."""
         indices = list(range(len(paper.sentences)))
-        if len(indices) > _MAX_WEIGHED:
+        if len(indices) > _MAX_EMBEDDED:
             promise = [self._matches(one.text, paper.language)[1] + _usefulness(one) for one in paper.sentences]
             indices.sort(key=lambda index: -promise[index])
-        return indices[:_MAX_WEIGHED]
+        return indices[:_MAX_EMBEDDED]
 
     def _matches(self, text: str, language: str) -> tuple[list[str], float]:
         """The keywords and words of the question that a sentence has, and what share of the question they make."""
         stems = set(analyser.text_terms(text, language))
 
         def has(term: str) -> bool:
-            words = analyser.query_terms(term, [language])
+            words = self._forms(term, language)
             return bool(words) and all(stems.intersection(forms) for forms in words)
 
         terms, words = list(filter(has, self._terms)), list(filter(has, self._words))
-        covered = {form for term in terms for forms in analyser.query_terms(term, [language]) for form in forms}
+        covered = {form for term in terms for forms in self._forms(term, language) for form in forms}
         others = [word for word in words if not covered.intersection(analyser.word_terms(word, [language]))]
         share = max(len(words), len(terms) + len(others)) / max(len(self._words), 1)
         return terms + others, min(share, 1)

@@ -1,7 +1,6 @@
 """What was read from each PDF, kept with the run, so that a new PDF costs only its own reading."""
 
 import contextlib
-import json
 
 from pydantic import BaseModel, ValidationError
 
@@ -12,7 +11,6 @@ from ...formats import readers
 from ..runs.layout import MEMORY, PDFS
 from ..runs.run import Run
 from . import VERSION, sentences
-from .scoring import Closeness, SentenceScorer
 from .sentences import PaperSentences
 
 _FOLDER = f"{MEMORY}/sentences"
@@ -22,8 +20,6 @@ class Entry(BaseModel):
     stamp: dict[str, str]
     paper: PaperSentences | None = None
     fault: str | None = None
-    weighed_for: str = ""
-    closeness: Closeness | None = None
 
 
 class SentenceCache:
@@ -33,7 +29,7 @@ class SentenceCache:
 
     def entry(self, filename: str) -> Entry:
         with contextlib.suppress(OSError, ValidationError):
-            entry = Entry.model_validate_json((self._run.path / self._name(filename)).read_bytes())
+            entry = Entry.model_validate_json((self._run.path / self.path_of(filename)).read_bytes())
             if entry.stamp == self._stamp(*entry.stamp):
                 return entry
         try:
@@ -46,14 +42,6 @@ class SentenceCache:
         self._keep(filename, entry)
         return entry
 
-    def closeness(self, filename: str, entry: Entry, title: str, scorer: SentenceScorer) -> Closeness:
-        assert entry.paper
-        purpose = json.dumps([scorer.identity, title])
-        if entry.closeness is None or entry.weighed_for != purpose:
-            entry.closeness, entry.weighed_for = scorer.closeness(title, entry.paper), purpose
-            self._keep(filename, entry)
-        return entry.closeness
-
     def prune(self) -> None:
         """Forget the text of PDFs that are gone."""
         present = set(self.digests.values())
@@ -64,10 +52,11 @@ class SentenceCache:
     def _stamp(self, *names: str) -> dict[str, str]:
         return {name: self._factors.get(name, "") for name in {"quotes", "reader.pdf", *names}}
 
-    def _name(self, filename: str) -> str:
+    def path_of(self, filename: str) -> str:
+        """Where in the run the entry of a PDF is kept."""
         return f"{_FOLDER}/{self.digests[filename]}.json"
 
     def _keep(self, filename: str, entry: Entry) -> None:
         # A file that changed while it was read must not leave its text under the former hash.
         if self._run.digest(f"{PDFS}/{filename}") == self.digests[filename]:
-            self._run.write(self._name(filename), entry.model_dump_json().encode())
+            self._run.write(self.path_of(filename), entry.model_dump_json().encode())

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ....state.index.vector_cache import cached_vectors
 from ..common.models import Decision, Paper
 from ..common.run_config import RunConfig
+from ..runs.layout import CANDIDATES, MEMORY
 from ..runs.run import Run
-from .paper_vectors import vectors_of
 from .term_matrix import TermMatrix, terms_of
 
 FEEDBACK_SHARE = 0.15
@@ -26,10 +27,14 @@ RIDGE = 2
 
 def judge(run: Run, papers: Sequence[Paper], marks: Sequence[Decision | None]) -> tuple[list[float], list[bool]]:
     """Each paper's relevance from 0 to 1, and whether it is on the subject at all."""
+    config, embedder = run.config, run.stores.vectors(run.check).embedder
+    summaries = [f"{paper.title}. {paper.abstract or ', '.join(paper.keywords)}" for paper in papers]
+    vectors = cached_vectors(
+        run.stores.database, embedder, summaries, run.in_desk(CANDIDATES.path), run.cores, run.check
+    )
+    (run.path / MEMORY / "vectors.npz").unlink(missing_ok=True)  # where earlier releases kept them
     if not papers:
         return [], []
-    config, embedder = run.config, run.stores.vectors(run.check).embedder
-    vectors = vectors_of(run, [f"{paper.title}. {paper.abstract or ', '.join(paper.keywords)}" for paper in papers])
     queries = np.array([embedder.embed_query(text) for text in (config.research_question, ", ".join(config.terms))])
     texts = [f"{paper.title}. {paper.title}. {paper.abstract or ''} {', '.join(paper.keywords)}" for paper in papers]
     labels = np.array([{"in": 1, "out": -1}.get(mark or "", 0) for mark in marks])

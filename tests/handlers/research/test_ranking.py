@@ -1,5 +1,6 @@
 import csv
 import io
+import shutil
 
 import pytest
 from dropdesk.config.settings import Settings
@@ -7,6 +8,7 @@ from dropdesk.handlers.core.source import ReadOptions, Source
 from dropdesk.handlers.research.exports.reader import read_export
 from dropdesk.handlers.research.ranking.marks import mark
 from dropdesk.handlers.research.runs.folder import RunFolder
+from dropdesk.state.index.vector_cache import prune_vectors
 from scholarly import Work, works
 
 ON_IT = {"title": "Hedgerows raise the numbers of wild bees on farmland", "abstract": "We counted bees on ten farms."}
@@ -109,3 +111,14 @@ def test_marks_outlive_their_sheet(study):
         (study.path / "screening.csv").unlink()
     study.advance()
     assert "out,S001" in study.text("screening.csv") and not (study.path / "screening.new.csv").exists()
+
+
+def test_abstracts_are_embedded_once_and_their_vectors_go_with_the_run(study, embedder, monkeypatch):
+    study.put(".dropdesk/vectors.npz", "from an earlier release")
+    rank(study, {}, {"title": "Bees of hedges"})
+    assert not list(study.path.rglob("*.npz")) and prune_vectors(study.stores.database, study.stores.paths.root) == 0
+    monkeypatch.setattr(embedder, "embed_passages", None)
+    study.put("screening.csv", "DOI,included\n10.5555/0,0\n")
+    assert study.advance()["errors"] == [] and study.ranked()[1]["decision"] == "out"
+    shutil.rmtree(study.path)
+    assert prune_vectors(study.stores.database, study.stores.paths.root) == 2

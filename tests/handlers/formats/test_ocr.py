@@ -66,7 +66,7 @@ def test_the_stamp_notices_tesseract_and_a_language_arriving(programs):
 
 
 def test_asking_for_the_stamp_imports_nothing_heavy():
-    code = "import sys, dropdesk.handlers.reading.ocr; print({'PIL', 'pypdf', 'pypdfium2', 'numpy'} & set(sys.modules))"
+    code = "import sys, dropdesk.handlers.formats.ocr.tesseract; print({'PIL', 'pypdf', 'pypdfium2', 'numpy'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
 
 

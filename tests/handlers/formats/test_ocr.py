@@ -66,7 +66,8 @@ def test_the_stamp_notices_tesseract_and_a_language_arriving(programs):
 
 
 def test_asking_for_the_stamp_imports_nothing_heavy():
-    code = "import sys, dropdesk.handlers.formats.ocr.tesseract; print({'PIL', 'pypdf', 'pypdfium2', 'numpy'} & set(sys.modules))"
+    heavy = {"PIL", "pypdf", "pypdfium2", "numpy"}
+    code = f"import sys, dropdesk.handlers.formats.ocr.tesseract; print(sys.modules.keys() & {heavy})"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
 
 

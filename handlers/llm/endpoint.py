@@ -1,19 +1,16 @@
 """A small client for an OpenAI-compatible chat endpoint, such as Ollama's or llama.cpp's. None is set by default."""
 
-import contextlib
-import http.client
 import json
 import re
-import socket
-import threading
 from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 from urllib.parse import urlsplit
 
 from ...config.errors import DropdeskError, ErrorType
 from ...config.settings import Endpoint
 
-MAX_REPLY_BYTES = 2**20
+MAX_REPLY_MB = 1
 _SUSPECTS = {400: "`endpoint.model`", 401: "`endpoint.api_key`", 403: "`endpoint.api_key`"}
 
 Complete = Callable[[str, str], str]
@@ -41,39 +38,24 @@ def complete(endpoint: Endpoint, instructions: str, material: str, max_tokens: i
 
 def _post(endpoint: Endpoint, body: bytes) -> tuple[int, bytes]:
     """No proxy and no redirect: the user's text goes to the address that they set, and to no other."""
+    from ..core.http import HttpClient, HttpError, HttpTimeout
+
     headers = {"Content-Type": "application/json"}
     if key := endpoint.api_key.get_secret_value():
         headers["Authorization"] = f"Bearer {key}"
-    late = threading.Event()
+    seconds = endpoint.timeout_seconds
     try:
         address = urlsplit(endpoint.url)
-        kind = http.client.HTTPSConnection if address.scheme == "https" else http.client.HTTPConnection
-        path = address.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
-        with contextlib.closing(kind(address.hostname or "", address.port, timeout=endpoint.timeout_seconds)) as link:
-            link.connect()
-            # The socket's own timeout starts afresh with each byte, so a trickle could go on for ever.
-            timer = threading.Timer(endpoint.timeout_seconds, _cut_off, (link.sock, late))
-            timer.daemon = True
-            timer.start()
-            try:
-                link.request("POST", f"{path}/chat/completions?{address.query}".rstrip("?"), body, headers)
-                response = link.getresponse()
-                content = response.read(MAX_REPLY_BYTES)
-            finally:
-                timer.cancel()
-        if not late.is_set():
-            return response.status, content
-    except (OSError, http.client.HTTPException, ValueError) as error:
-        if not (late.is_set() or isinstance(error, TimeoutError)):
-            cause = getattr(error, "strerror", None) or type(error).__name__
-            raise _failure(f"could not be reached ({cause}); check `endpoint.url`") from None
-    raise _failure(f"did not answer within {endpoint.timeout_seconds:g} s (`endpoint.timeout_seconds`)")
-
-
-def _cut_off(channel: socket.socket, late: threading.Event) -> None:
-    late.set()
-    with contextlib.suppress(OSError):
-        channel.shutdown(socket.SHUT_RDWR)
+        host, path = address.netloc.rpartition("@")[2], address.path.rstrip("/").removesuffix("/chat/completions")
+        url = f"{address.scheme}://{host}{path or '/v1'}/chat/completions?{address.query}".rstrip("?")
+        client = HttpClient(seconds, seconds, MAX_REPLY_MB, use_proxy=False)
+        with closing(client), client.stream("POST", url, content=body, headers=headers) as response:
+            return response.status_code, b"".join(client.pieces(response))
+    except HttpTimeout:
+        raise _failure(f"did not answer within {seconds:g} s (`endpoint.timeout_seconds`)") from None
+    except (HttpError, ValueError) as error:
+        cause = error if isinstance(error, HttpError) else "has no valid address"
+        raise _failure(f"{cause}; check `endpoint.url`") from None
 
 
 def _failure(what: str) -> DropdeskError:

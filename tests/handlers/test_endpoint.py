@@ -4,6 +4,7 @@ import pytest
 from chat_server import chat_server
 from dropdesk.config.errors import DropdeskError
 from dropdesk.config.settings import Endpoint
+from dropdesk.handlers.core import http
 from dropdesk.handlers.llm.endpoint import complete, completer
 
 
@@ -40,6 +41,13 @@ def test_a_failure_names_its_cause_and_no_redirect_is_followed(reply, cause):
 
 
 def test_a_server_that_is_not_running():
-    with socket.socket() as ours, pytest.raises(DropdeskError, match=r"could not be reached|did not answer"):
+    with socket.socket() as ours, pytest.raises(DropdeskError, match=r"reached \(Connection refused\)|did not answer"):
         ours.bind(("127.0.0.1", 0))  # bound, so that the port is no one else's, but not listening
         complete(Endpoint(url=f"http://127.0.0.1:{ours.getsockname()[1]}", timeout_seconds=2), "a", "b")
+
+
+def test_no_proxy_is_used_and_a_name_in_the_address_does_not_replace_the_key(monkeypatch):
+    monkeypatch.setattr(http, "_proxy_for", lambda url: pytest.fail("a proxy was looked for"))
+    with chat_server("Hello.") as server:
+        assert complete(Endpoint(url=server.url.replace("//", "//ada:pw@"), api_key="sesame"), "a", "b") == "Hello."
+    assert server.requests[0]["headers"]["Authorization"] == "Bearer sesame"

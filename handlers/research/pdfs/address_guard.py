@@ -7,7 +7,7 @@ from collections.abc import Callable
 import httpx
 
 from ....config.settings import Research
-from ..services.transfers import TransferError
+from ...core.http import HttpError
 
 _CARRYING_IPV4 = [ipaddress.ip_network(each) for each in ("64:ff9b::/96", "::/96")]
 # Some versions of Python call the rest global, such as the prefixes of a network's own NAT64.
@@ -37,13 +37,13 @@ class Guard:
     def addresses(self, url: httpx.URL) -> list[str]:
         """Those to connect to. Asking the resolver a second time might give another answer."""
         if url.scheme not in ("http", "https") or not url.host or not 0 <= (url.port or 0) < 2**16:
-            raise TransferError("is not an http or https address")
+            raise HttpError("is not an http or https address")
         try:
             found = self._resolve(url.raw_host.decode("ascii"))
         except OSError as error:
-            raise TransferError("could not be found", passing=error.errno == socket.EAI_AGAIN) from None
+            raise HttpError("could not be found", passing=error.errno == socket.EAI_AGAIN) from None
         if not self._allowed & {url.host, _host_and_port(url)} and not all(map(is_public, found)):
-            raise TransferError("is a private address, which `research.allowed_hosts` does not name")
+            raise HttpError("is a private address, which `research.allowed_hosts` does not name")
         return list(dict.fromkeys(found))
 
 

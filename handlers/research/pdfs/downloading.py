@@ -12,13 +12,13 @@ from pydantic import BaseModel
 
 from ....state.db.atomic_files import replacing
 from ...core.errors import FileFault
+from ...core.http import HttpError
 from ..common.models import Download, Downloads, RankedPaper
 from ..common.thread_pool import parallel_map
 from ..ranking.selection import marked_ranking, marked_ranking_inputs, wanted
 from ..runs.layout import CANDIDATES, DOWNLOADS, MEMORY, PDFS, RANKED, TO_FETCH
 from ..runs.run import Run
 from ..services.client import Client
-from ..services.transfers import TransferError
 from ..services.unpaywall import Copy, open_copies
 from .facts import read_facts
 from .fetcher import Fetcher
@@ -145,9 +145,9 @@ class _Fetching:
             key = f"{paper.source_id} {copy.url}"
             try:
                 if known := self._dead.get(key):
-                    raise TransferError(known)
+                    raise HttpError(known)
                 return _Outcome(self._try(paper, copy), reasons)
-            except TransferError as error:
+            except HttpError as error:
                 reasons.append(str(error))
                 passing |= error.passing
                 if not error.passing:
@@ -161,9 +161,9 @@ class _Fetching:
         try:
             facts = self._run.read(read_facts, self._draft(paper))
         except FileFault as fault:
-            raise TransferError(f"the file {fault.cause}", fault.passing) from None
+            raise HttpError(f"the file {fault.cause}", fault.passing) from None
         if not certainty(facts, paper):
-            raise TransferError("the PDF is not this paper, by its title and DOI")
+            raise HttpError("the PDF is not this paper, by its title and DOI")
         return Copy(copy.url, copy.is_preprint or facts.preprint)
 
     def _copies(self, paper: RankedPaper) -> list[Copy]:
@@ -187,7 +187,7 @@ class _Fetching:
             try:
                 if paper.doi and self._settings.email and self._settings.endpoints.unpaywall:
                     return [] if self._unpaywall_error else open_copies(self._unpaywall, paper.doi)
-            except TransferError as error:
+            except HttpError as error:
                 self._unpaywall_error = error
             return []
 

@@ -14,7 +14,7 @@ class Entry(NamedTuple):
     url: str
     disciplines: list[str]
     free: bool = False
-    service: str | None = None
+    service: str = ""
     dialect: str = "plain"
     aliases: tuple[str, ...] = ()
 

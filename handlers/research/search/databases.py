@@ -1,12 +1,12 @@
 """Phase 0: the databases for this question, with the access light of each."""
 
+from ...core.http import HttpError
 from ..common.identifiers import folded
 from ..common.models import Database, Databases
 from ..common.run_config import RunConfig
 from ..runs.layout import DATABASES
 from ..runs.run import Run
 from ..services.dbis import Listed, listed_databases
-from ..services.transfers import TransferError
 from . import catalogue
 from .catalogue import Entry
 
@@ -29,7 +29,7 @@ def build(run: Run) -> dict[str, Databases]:
         subjects = [subject for name in disciplines for subject in catalogue.disciplines()[name]["dbis"]]
         try:
             _add_from_dbis(databases, listed_databases(run, subjects), disciplines[0])
-        except TransferError as error:
+        except HttpError as error:
             if not run.offline:
                 run.warn(f"DBIS {error}, so the list and its access lights come from dropdesk's catalogue alone.")
     return {DATABASES.path: Databases(databases=databases)}

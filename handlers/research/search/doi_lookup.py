@@ -5,12 +5,12 @@ from contextlib import closing
 
 from rapidfuzz import fuzz
 
+from ...core.http import HttpError
 from ..common.models import Paper
 from ..papers.merging import best_of, title_key
 from ..runs.run import Run
 from ..services import crossref, openalex
 from ..services.client import Client, NotAsked
-from ..services.transfers import TransferError
 
 MAX_LOOK_UPS = 2000
 _KNOWS_RETRACTIONS = {"OpenAlex", "Crossref", "PubMed", "Europe PMC"}
@@ -32,10 +32,10 @@ def complete(run: Run, papers: list[Paper], hits_too: bool = False) -> list[Pape
         run.warn(f"Of {len(wanted):,} imported records, the {MAX_LOOK_UPS:,} least complete were looked up by DOI.")
     wanted = wanted[:MAX_LOOK_UPS]
 
-    def report(name: str, error: TransferError) -> None:
+    def report(name: str, error: HttpError) -> None:
         run.report(f"{name} {error}, so some imported records were not completed by DOI.", error.passing)
 
-    def warn(name: str, error: TransferError) -> None:
+    def warn(name: str, error: HttpError) -> None:
         run.warn(f"{name} {error}, so some hits of other services were not checked for retractions.")
 
     answered = _look_up(run, "OpenAlex", papers, wanted, report)
@@ -50,7 +50,7 @@ def _lacks_much(paper: Paper) -> bool:
 
 
 def _look_up(
-    run: Run, name: str, papers: list[Paper], wanted: list[int], on_error: Callable[[str, TransferError], None]
+    run: Run, name: str, papers: list[Paper], wanted: list[int], on_error: Callable[[str, HttpError], None]
 ) -> set[int]:
     service, answered = {"OpenAlex": openalex, "Crossref": crossref}[name], set()
     with closing(Client(run, name.lower())) as client:
@@ -61,7 +61,7 @@ def _look_up(
                 found = service.look_up(client, paper.doi)
             except NotAsked:
                 continue
-            except TransferError as error:
+            except HttpError as error:
                 on_error(name, error)
                 break
             if found and _is_same(found, paper):

@@ -2,21 +2,29 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from importlib import import_module
 from typing import NamedTuple
 
+from ...core.http import HttpError
 from ..common.models import Paper, Search, SearchStrings
 from ..common.run_config import RECORDS_PER_DATABASE
 from ..common.thread_pool import parallel_map
 from ..runs.layout import DATABASES, SEARCH_STRINGS
 from ..runs.run import Run
+from ..services import arxiv, crossref, europepmc, openalex, pubmed, semanticscholar
 from ..services.client import Client, NotAsked, Page, Query
-from ..services.transfers import TransferError
 from . import catalogue
 from .catalogue import Entry
 from .search_strings import translation
 
 MAX_VARIATIONS = 3
+_SERVICES = {
+    "openalex": openalex.search,
+    "crossref": crossref.search,
+    "semanticscholar": semanticscholar.search,
+    "arxiv": arxiv.search,
+    "pubmed": pubmed.search,
+    "europepmc": europepmc.search,
+}
 
 
 class Found(NamedTuple):
@@ -52,9 +60,10 @@ def _search_service(run: Run, entry: Entry, queries: list[str]) -> list[Found]:
         reason = "arXiv was not asked: this run takes no preprints."
         return [Found(Search(database=entry.name, status="skipped", query=queries[0], error=reason), [])]
     limit = max(RECORDS_PER_DATABASE[parameters.search_intensity], min(parameters.target_citations, 2000))
-    with closing(Client(run, entry.service or "")) as client:
+    years = parameters.time_period.start_year, parameters.time_period.end_year
+    with closing(Client(run, entry.service)) as client:
         for text in queries:
-            results.append(found := _search(client, entry, Query(text, parameters.time_period, limit), seen))
+            results.append(found := _search(client, entry, Query(text, *years, limit), seen))
             if found.search.error or len(seen) >= min(parameters.target_citations, limit):
                 break
     return results
@@ -63,13 +72,13 @@ def _search_service(run: Run, entry: Entry, queries: list[str]) -> list[Found]:
 def _search(client: Client, entry: Entry, query: Query, seen: set[str]) -> Found:
     """`seen` holds what this service's earlier queries gave, which is not taken again."""
     search, papers, passing = Search(database=entry.name, status="ok", query=query.text), [], False
-    pages = import_module(f"..services.{entry.service}", __package__).search(client, query)
+    pages = _SERVICES[entry.service](client, query)
     try:
         for paper in _papers(pages, search, client, query.limit):
             if (key := _key(paper)) not in seen and len(seen) < query.limit:
                 seen.add(key)
                 papers.append(paper)
-    except TransferError as error:
+    except HttpError as error:
         search.status = "skipped" if isinstance(error, NotAsked) else "failed"
         search.error, passing = f"{entry.name} {error}.", error.passing
         search.cut_short = f"it failed after {len(papers):,} records" if papers else None
@@ -91,7 +100,7 @@ def _papers(pages: Iterator[Page], search: Search, client: Client, limit: int) -
             break
     if not given and search.hits:
         client.forget_last()
-        raise TransferError(f"reported {search.hits:,} hits but sent none", passing=True)
+        raise HttpError(f"reported {search.hits:,} hits but sent none", passing=True)
     if not given:
         search.status = "empty"
     elif given >= limit and (search.hits is None or search.hits > limit):

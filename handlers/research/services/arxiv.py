@@ -4,23 +4,23 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from ...core.http import HttpError
 from ..common.identifiers import arxiv_id
 from ..common.models import Paper
 from ..papers.accessors import parse_xml, text_at, texts_at
 from ..papers.normalising import make_paper
-from .client import Client, Page, Query, WronglyEmpty, number
-from .transfers import TransferError
+from .client import Client, Page, Query, TryAgain, number
 
 GAP_SECONDS = 3
 
 
 def search(client: Client, query: Query) -> Iterator[Page]:
-    text, first, last = query.text, query.period.start_year, query.period.end_year
+    text, first, last, limit = query
     if first or last:
         text = f"({text}) AND submittedDate:[{first or 1990}01010000 TO {last or 2100}12312359]"
     start, hits = 0, 0
     while True:
-        asked = {"search_query": text, "sortBy": "relevance", "start": start, "max_results": min(query.limit, 500)}
+        asked = {"search_query": text, "sortBy": "relevance", "start": start, "max_results": min(limit, 500)}
         yield (page := client.get("/api/query", asked, partial(parse_page, start=start, hits=hits), GAP_SECONDS))
         start, hits = start + len(page.papers), page.hits or 0
 
@@ -31,9 +31,9 @@ def parse_page(body: bytes, start: int = 0, hits: int = 0) -> Page:
         raise ValueError
     entries, total = feed.findall("{*}entry"), number(text_at(feed, "{*}totalResults"))
     if any("/api/errors" in text_at(entry, "{*}id") for entry in entries):
-        raise TransferError(f"refused the query: {text_at(entries[0], '{*}summary')[:200]}")
+        raise HttpError(f"refused the query: {text_at(entries[0], '{*}summary')[:200]}")
     if not entries and start < max(hits, total or 0):
-        raise WronglyEmpty
+        raise TryAgain("kept sending an empty page before the end of its hits", passing=True)
     return Page(list(map(_paper, entries)), total)
 
 

@@ -3,44 +3,51 @@
 import hashlib
 import json
 import re
-import threading
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from email.utils import parsedate_to_datetime
+from itertools import count
 from typing import Any, NamedTuple, TypeVar
 
 import httpx
 from lxml import etree
 
 from ....state.db.database import now
+from ...core.http import HttpError, status_error
 from ..common.models import Paper
-from ..common.run_config import TimePeriod
-from ..common.thread_pool import sleep_until
 from ..runs.layout import REPLIES
 from ..runs.run import Run
-from .transfers import NETWORK_ERRORS, TransferError, cut_off, explained, limited, open_client, refusal
+from .limits import RateLimiter, http_client
 
 T = TypeVar("T")
-TRIES = 3
+MAX_ATTEMPTS = 3
 MAX_WAIT_SECONDS = 10
 """For a service that says "later". After a longer one the phase is retried, or the service is given up."""
-HOPELESS_SECONDS = 120
+MAX_PASSING_SECONDS = 120
 MAX_REPLY_MB = 64
-_INDEX = "requests.jsonl"
+_limiters: dict[tuple[str, str], RateLimiter] = {}
+"""By service and endpoint, for all runs of this process."""
 
 
-class NotAsked(TransferError):
+class NotAsked(HttpError):
     """The run is offline, or the service is switched off, and no reply is kept."""
 
 
-class WronglyEmpty(Exception):
-    """A page without records before the end of the hits. It is not kept, and the request is repeated."""
+class TryAgain(HttpError):
+    """The reply is not kept, and the request is repeated as soon as the rate limit allows."""
 
 
 class Query(NamedTuple):
     text: str
-    period: TimePeriod
+    start_year: int | None
+    end_year: int | None
     limit: int
+
+    def year_filter(self, since: str, until: str) -> str:
+        """These patterns, for the years that are given, with a comma between."""
+        ends = ((since, self.start_year), (until, self.end_year))
+        return ",".join(pattern.format(year) for pattern, year in ends if year)
 
 
 class Page(NamedTuple):
@@ -49,31 +56,23 @@ class Page(NamedTuple):
     hits: int | None
 
 
-class _Pace:
-    """One service's turn-taking, for all runs of this process: one request at a time, with a gap between."""
-
-    def __init__(self) -> None:
-        self.turn = threading.Lock()
-        self.free_at = 0.0
-
-
-_paces: dict[tuple[str, str], _Pace] = {}
-
-
 class Client:
     def __init__(self, run: Run, service: str) -> None:
         self.run, self.settings = run, run.settings.research
         self.asked_at: str | None = None
         """When the service gave the last reply that `get` returned."""
         self._base = getattr(self.settings.endpoints, service).rstrip("/")
+        self._limiter = _limiters.setdefault((service, self._base), RateLimiter())
+        self._http = http_client(self.settings.timeout_seconds, MAX_REPLY_MB, run.check)
         self._folder = f"{REPLIES}/{service}"
-        self._pace = _paces.setdefault((service, self._base), _Pace())
-        self._http: httpx.Client | None = None
-        self._times, self._last = self._read_index(), ""
+        self._index = run.path / self._folder / "requests.jsonl"
+        lines = self._index.read_text("utf-8", "replace") if self._index.is_file() else ""
+        entries = re.findall(r'(?m)^{"file": "((\w+)\.\w+)", "at": "([^"\n]+)"', lines)
+        self._cached: dict[str, tuple[str, str]] = {key: (file, at) for file, key, at in entries}
+        self._last_key = ""
 
     def close(self) -> None:
-        if self._http:
-            self._http.close()
+        self._http.close()
 
     def get(
         self,
@@ -86,92 +85,67 @@ class Client:
         if_unknown: Callable[[], T] | None = None,
     ) -> T:
         """`private` parameters and `headers` are sent where they are not empty, and never written down."""
-        public = {key: value for key, value in parameters.items() if value not in (None, "")}
-        request = f"{path}?{httpx.QueryParams(public)}".rstrip("?")
-        name = self._last = hashlib.sha256(request.encode()).hexdigest()[:16]
-        if kept := self._times.get(name):
-            try:
-                body = (self.run.path / self._folder / kept["file"]).read_bytes()
-                self.asked_at = kept["at"]
+        request = _with_query(path, parameters)
+        key = self._last_key = hashlib.sha256(request.encode()).hexdigest()[:16]
+        if key in self._cached:
+            with suppress(FileNotFoundError, HttpError):
+                body = self._index.with_name(self._cached[key][0]).read_bytes()
+                self.asked_at = self._cached[key][1]
                 return _parsed(parse, body) if body or not if_unknown else if_unknown()
-            except (FileNotFoundError, TransferError, WronglyEmpty):
-                pass
         if reason := self.run.offline if self._base else "its endpoint is empty":
             raise NotAsked(f"was not asked: {reason}")
-        sent = public | {key: value for key, value in (private or {}).items() if value}
-        for left in reversed(range(TRIES)):
-            status, body = self._ask(path, sent, headers or {}, gap_seconds)
+        url = self._base + _with_query(path, {**parameters, **(private or {})})
+        attempts = count(1)
+        while True:
             try:
+                status, body = self._request(url, _filled(headers or {}), gap_seconds)
                 if status == 404 and if_unknown:
                     body, value = b"", if_unknown()
                 elif status == 200:
                     value = _parsed(parse, body)
-                elif status == 429 and left:
-                    continue
                 else:
-                    raise refusal(status)
-            except WronglyEmpty:
-                continue
-            self._keep(name, request, body)
-            return value
-        raise TransferError("kept sending an empty page before the end of its hits", passing=True)
+                    raise status_error(status)
+                self._keep(key, request, body)
+                return value
+            except TryAgain:
+                if next(attempts) == MAX_ATTEMPTS:
+                    raise
 
     def forget_last(self) -> None:
         """The last reply turned out to be of no use, so it is asked for again next time."""
-        if kept := self._times.pop(self._last, None):
-            (self.run.path / self._folder / kept["file"]).unlink(missing_ok=True)
+        if kept := self._cached.pop(self._last_key, None):
+            self._index.with_name(kept[0]).unlink(missing_ok=True)
 
-    def _ask(self, path: str, parameters: dict[str, Any], headers: Mapping[str, str], gap: float) -> tuple[int, bytes]:
-        pace, seconds = self._pace, self.settings.timeout_seconds
-        while not pace.turn.acquire(timeout=0.1):
+    def _request(self, url: str, headers: dict[str, str], gap_seconds: float) -> tuple[int, bytes]:
+        def check() -> None:
             self.run.check()
-        try:
-            if (wait := pace.free_at - time.monotonic()) > MAX_WAIT_SECONDS:
-                raise _told_to_wait(wait)
-            sleep_until(pace.free_at, self.run.check)
-            url = httpx.URL(self._base + path, params=parameters)
-            if not self._http or self._http.is_closed:
-                self._http = open_client(url, seconds)
-            try:
-                with cut_off(self._http, seconds):
-                    status, said, body = self._exchange(self._http, url, {k: v for k, v in headers.items() if v})
-            finally:
-                pace.free_at = time.monotonic() + gap
-            pace.free_at = time.monotonic() + (wait := max(gap, _demanded_wait(status, said)))
-            if status == 429 and wait > MAX_WAIT_SECONDS:
-                # Not for hours, or a key that the user then adds would not be tried.
-                pace.free_at = time.monotonic() + (wait if wait <= HOPELESS_SECONDS else gap)
-                raise _told_to_wait(wait)
-            return status, body
-        except NETWORK_ERRORS as error:
-            raise explained(error, seconds) from None
-        finally:
-            pace.turn.release()
+            if (left := self._limiter.seconds_left()) > MAX_WAIT_SECONDS:
+                raise _too_many_requests(left)
 
-    def _exchange(
-        self, http: httpx.Client, url: httpx.URL, headers: dict[str, str]
-    ) -> tuple[int, httpx.Headers, bytes]:
+        with self._limiter.turn(gap_seconds, check):
+            response, body = self._follow(url, headers)
+            # Not for hours, or a key that the user then adds would not be tried.
+            if (wait := _demanded_wait(response)) <= MAX_PASSING_SECONDS:
+                self._limiter.hold(wait)
+        if response.status_code == 429:
+            raise _too_many_requests(wait)
+        return response.status_code, body
+
+    def _follow(self, url: httpx.URL | str, headers: dict[str, str]) -> tuple[httpx.Response, bytes]:
         for _ in range(4):  # OpenAlex and Crossref redirect from a record that was merged
-            with http.stream("GET", url, headers=headers) as response:
-                target = response.next_request
+            with self._http.stream("GET", url, headers=headers) as response:
+                url, target = response.url, response.next_request
                 if not target or (target.url.scheme, target.url.netloc) != (url.scheme, url.netloc):
-                    pieces = limited(response, MAX_REPLY_MB, self.settings.timeout_seconds, self.run.check)
-                    return response.status_code, response.headers, b"".join(pieces)
+                    return response, b"".join(self._http.pieces(response))
                 url = target.url
-        raise TransferError("redirects in a circle")
+        raise HttpError("redirects in a circle")
 
-    def _read_index(self) -> dict[str, dict[str, str]]:
-        index = self.run.path / self._folder / _INDEX
-        lines = index.read_text("utf-8", "replace").split("\n") if index.is_file() else []
-        entries = (re.match(r'{"file": "((\w+)\.\w+)", "at": "([^"]+)"', line) for line in lines)
-        return {found[2]: {"file": found[1], "at": found[3]} for found in entries if found}
-
-    def _keep(self, name: str, request: str, body: bytes) -> None:
-        self.asked_at = now()
-        self._times[name] = {"file": f"{name}.{'xml' if body.lstrip()[:1] == b'<' else 'json'}", "at": self.asked_at}
-        self.run.write(f"{self._folder}/{self._times[name]['file']}", body)
-        with (self.run.path / self._folder / _INDEX).open("a", encoding="utf-8") as index:
-            index.write(json.dumps(self._times[name] | {"request": request}) + "\n")
+    def _keep(self, key: str, request: str, body: bytes) -> None:
+        file, self.asked_at = f"{key}.{'xml' if body.lstrip()[:1] == b'<' else 'json'}", now()
+        self._cached[key] = file, self.asked_at
+        self.run.write(f"{self._folder}/{file}", body)
+        with self._index.open("a", encoding="utf-8") as index:
+            index.write(json.dumps({"file": file, "at": self.asked_at, "request": request}) + "\n")
 
 
 def json_with(body: bytes, *keys: str) -> dict[str, Any]:
@@ -186,22 +160,33 @@ def number(value: Any) -> int | None:
     return int(value) if isinstance(value, int | str) and re.fullmatch(r"[0-9]{1,15}", str(value)) else None
 
 
+def _filled(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value not in (None, "")}
+
+
+def _with_query(path: str, parameters: Mapping[str, Any]) -> str:
+    return f"{path}?{httpx.QueryParams(_filled(parameters))}".rstrip("?")
+
+
 def _parsed(parse: Callable[[bytes], T], body: bytes) -> T:
     try:
         return parse(body)
     except (ValueError, RecursionError, etree.XMLSyntaxError):
-        raise TransferError("sent a reply that is not its usual kind (perhaps an error page)", passing=True) from None
+        raise HttpError("sent a reply that is not its usual kind (perhaps an error page)", passing=True) from None
 
 
-def _told_to_wait(seconds: float) -> TransferError:
-    if seconds <= HOPELESS_SECONDS:
-        return TransferError(f"answered 429 and asks to wait {seconds:.0f} s", passing=True)
+def _too_many_requests(seconds: float) -> HttpError:
+    if seconds <= MAX_WAIT_SECONDS:
+        return TryAgain(str(status_error(429)), passing=True)
+    if seconds <= MAX_PASSING_SECONDS:
+        return HttpError(f"answered 429 and asks to wait {seconds:.0f} s", passing=True)
     advice = "Its allowance is spent; a key in `research.keys` may raise it"
-    return TransferError(f"answered 429 and asks to wait {seconds / 60:,.0f} minutes. {advice}")
+    return HttpError(f"answered 429 and asks to wait {seconds / 60:,.0f} minutes. {advice}")
 
 
-def _demanded_wait(status: int, headers: httpx.Headers) -> float:
-    if status == 429:
+def _demanded_wait(response: httpx.Response) -> float:
+    headers = response.headers
+    if response.status_code == 429:
         stated = headers.get("retry-after", "2")
         try:
             return float(stated) if stated[:1].isdigit() else parsedate_to_datetime(stated).timestamp() - time.time()

@@ -16,9 +16,7 @@ ROWS = 100
 
 
 def search(client: Client, query: Query) -> Iterator[Page]:
-    start, end = query.period.start_year, query.period.end_year
-    years = [start and f"from-pub-date:{start}", end and f"until-pub-date:{end}"]
-    asked = {"query": query.text, "filter": ",".join(str(each) for each in years if each), "rows": ROWS}
+    asked = {"query": query.text, "filter": query.year_filter("from-pub-date:{}", "until-pub-date:{}"), "rows": ROWS}
     polite = {"mailto": client.settings.email}
     for offset in count(0, ROWS):
         page = client.get("/works", asked | {"offset": offset}, parse_page, 0.34 if polite["mailto"] else 1, polite)
@@ -56,12 +54,6 @@ def _paper(work: Any) -> Paper | None:
     # Without an open licence, these links are for subscribers who mine text.
     is_open = any("creativecommons.org" in str(at(each, "URL")) for each in items(work, "license"))
     links = [at(link, "URL") for link in items(work, "link") if at(link, "content-type") == "application/pdf"]
-    return make_paper(
-        "Crossref",
-        **fields,
-        citations=at(work, "is-referenced-by-count"),
-        pdf_urls=links if is_open else [],
-        retracted=any(
-            at(each, "type") in ("retraction", "withdrawal", "removal") for each in items(work, "updated-by")
-        ),
-    )
+    retracted = any(at(each, "type") in ("retraction", "withdrawal", "removal") for each in items(work, "updated-by"))
+    citations = at(work, "is-referenced-by-count")
+    return make_paper("Crossref", **fields, citations=citations, pdf_urls=links if is_open else [], retracted=retracted)

@@ -12,7 +12,7 @@ GAP_SECONDS = 0.2
 
 
 def search(client: Client, query: Query) -> Iterator[Page]:
-    text, first, last = query.text, query.period.start_year, query.period.end_year
+    text, first, last, _ = query
     if first or last:
         text = f"({text}) AND PUB_YEAR:[{first or 1800} TO {last or 2100}]"
     cursor, former = "*", None

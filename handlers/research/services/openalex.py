@@ -16,14 +16,8 @@ _FIELDS += ",cited_by_count,best_oa_location,locations,is_retracted"
 
 
 def search(client: Client, query: Query) -> Iterator[Page]:
-    start, end = query.period.start_year, query.period.end_year
-    years = [start and f"from_publication_date:{start}-01-01", end and f"to_publication_date:{end}-12-31"]
-    asked = {
-        "search": query.text,
-        "filter": ",".join(str(each) for each in years if each),
-        "select": _FIELDS,
-        "per-page": 100,
-    }
+    years = query.year_filter("from_publication_date:{}-01-01", "to_publication_date:{}-12-31")
+    asked = {"search": query.text, "filter": years, "select": _FIELDS, "per-page": 100}
     for page in count(1):
         yield client.get("/works", asked | {"page": page}, parse_page, GAP_SECONDS, _private(client))
 

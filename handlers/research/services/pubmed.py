@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
+from ...core.http import HttpError
 from ..common.models import Paper
 from ..papers.accessors import at, items, parse_xml, text_at, texts_at
 from ..papers.normalising import make_paper
 from .client import Client, Page, Query, json_with, number
-from .transfers import TransferError
 
 PAGE = 100
 _NAME = ("CollectiveName", "LastName", "ForeName")
@@ -16,7 +16,7 @@ _NAME = ("CollectiveName", "LastName", "ForeName")
 
 def search(client: Client, query: Query) -> Iterator[Page]:
     key = client.settings.keys.pubmed.get_secret_value()
-    first, last = query.period.start_year, query.period.end_year
+    first, last = query.start_year, query.end_year
     private, gap = {"api_key": key, "email": client.settings.email, "tool": "dropdesk"}, 0.1 if key else 0.34
     asked = {"db": "pubmed", "term": query.text, "retmode": "json", "retmax": PAGE, "sort": "relevance"}
     if first or last:
@@ -35,7 +35,7 @@ def parse_ids(body: bytes) -> tuple[list[str], int | None]:
         result = json_with(body, "esearchresult")["esearchresult"]
         ids, hits, error = list(map(str, items(result, "idlist"))), at(result, "count"), at(result, "ERROR")
     if error:
-        raise TransferError(f"refused the query: {str(error)[:200]}", passing=True)
+        raise HttpError(f"refused the query: {str(error)[:200]}", passing=True)
     if number(hits) is None:
         raise ValueError
     return ids, number(hits)

@@ -9,15 +9,15 @@ from ..papers.normalising import make_paper
 from .client import Client, Page, Query, json_with, number
 
 GAP_SECONDS = 1
-DEEPEST = 1000
+MAX_RECORDS = 1000
 _FIELDS = "title,abstract,authors,year,venue,journal,externalIds,citationCount,openAccessPdf,publicationTypes,url"
 
 
 def search(client: Client, query: Query) -> Iterator[Page]:
-    years = f"{query.period.start_year or ''}-{query.period.end_year or ''}"
+    years = f"{query.start_year or ''}-{query.end_year or ''}"
     asked = {"query": query.text, "fields": _FIELDS, "year": "" if years == "-" else years, "limit": 100}
     key = {"x-api-key": client.settings.keys.semanticscholar.get_secret_value()}
-    for offset in range(0, DEEPEST, 100):
+    for offset in range(0, MAX_RECORDS, 100):
         yield client.get("/graph/v1/paper/search", asked | {"offset": offset}, parse_page, GAP_SECONDS, headers=key)
 
 

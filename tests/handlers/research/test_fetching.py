@@ -1,11 +1,6 @@
 """Phase 4. The guard is asked about addresses without any connection being made."""
 
-import contextlib
-import gzip
-import socket
 import ssl
-import threading
-import time
 from datetime import datetime
 
 import httpx
@@ -14,10 +9,10 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from dropdesk.config.settings import Research
-from dropdesk.handlers.research.pdfs import fetcher as fetching
+from dropdesk.handlers.core import http
+from dropdesk.handlers.core.http import HttpError
 from dropdesk.handlers.research.pdfs.address_guard import Guard
-from dropdesk.handlers.research.services import transfers
-from dropdesk.handlers.research.services.transfers import TransferError
+from dropdesk.handlers.research.pdfs.fetcher import Fetcher
 from lxml import html
 from scholarly import Reply, Server, Work, works
 
@@ -39,7 +34,7 @@ def rows(study):
     ],
 )
 def test_a_host_with_any_private_address_is_refused(address):
-    with pytest.raises(TransferError, match="private address"):
+    with pytest.raises(HttpError, match="private address"):
         Guard(Research(), lambda host: ["93.184.216.34", address]).addresses(httpx.URL("https://papers.example/a.pdf"))
 
 
@@ -51,9 +46,9 @@ def test_only_web_addresses_pass_and_private_ones_only_by_name():
     for link in ("https://repo.example/a", "http://other.example:8080/a", "http://m.example:81/pdf/1"):
         assert guard.addresses(httpx.URL(link)) == ["10.0.0.5"]
     for link in ("http://other.example/a", "http://m.example:82/", "ftp://repo.example/a", "file:///a.pdf"):
-        with pytest.raises(TransferError):
+        with pytest.raises(HttpError):
             guard.addresses(httpx.URL(link))
-    with pytest.raises(TransferError, match="not an http"):
+    with pytest.raises(HttpError, match="not an http"):
         guard.addresses(httpx.URL(f"http://repo.example:{10**30}/a"))
     assert Guard(Research(), lambda host: ["93.184.216.34"]).addresses(httpx.URL("https://papers.example/"))
 
@@ -71,14 +66,14 @@ def certificate_for(host, path):
 def test_the_checked_address_is_used_under_the_hosts_own_name_with_its_cookies(tmp_path, monkeypatch):
     pem, tls = certificate_for("www.papers.test", tmp_path / "a.pem"), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(pem)
-    monkeypatch.setattr(transfers, "_certificates", lambda: ssl.create_default_context(cafile=pem))
+    monkeypatch.setattr(http, "_certificates", lambda: ssl.create_default_context(cafile=pem))
     monkeypatch.setenv("no_proxy", "*")
     server, settings = Server(tls), Research(allowed_hosts=["www.papers.test", "other.test"])
     server.files["/files/a"] = Reply("", 302, {"Location": "b", "Set-Cookie": "seen=1; Domain=papers.test; Path=/"})
     server.files["/files/b"] = Reply(b"%PDF-1.4")
-    fetcher = fetching.Fetcher(settings, lambda: None, Guard(settings, lambda host: ["127.0.0.1"]))
+    fetcher = Fetcher(settings, lambda: None, Guard(settings, lambda host: ["127.0.0.1"]))
     fetcher.fetch(f"https://www.papers.test:{server.server_port}/files/a", tmp_path / "a.pdf")
-    with pytest.raises(TransferError, match="could not be reached"):
+    with pytest.raises(HttpError, match="could not be reached"):
         fetcher.fetch(f"https://other.test:{server.server_port}/files/a", tmp_path / "b.pdf")
     server.close()
     _, second = (request["headers"] for request in server.requests)
@@ -191,30 +186,3 @@ def test_a_fetched_pdf_stays_in_downloads_and_takes_no_name_of_the_users_in_any_
     online.advance()
     assert online.downloads()[paper.doi]["filename"] == "paper_002.pdf"
     assert not (online.path / "outside.pdf").exists()
-
-
-def test_a_reply_that_is_packed_twice_is_refused_before_it_is_unpacked():
-    def read(packing, content):
-        response = httpx.Response(200, headers={"Content-Encoding": packing}, content=iter([content]))
-        return b"".join(transfers.limited(response, 1, 10, lambda: None))
-
-    once = gzip.compress(b"%PDF-")
-    assert read("gzip", once) == b"%PDF-"
-    with pytest.raises(TransferError, match="packed"):
-        read("gzip, gzip", gzip.compress(once))
-
-
-def test_a_server_that_drips_its_headers_is_cut_off(monkeypatch):
-    def drip(listener):
-        with contextlib.suppress(OSError), listener.accept()[0] as channel:
-            channel.sendall(b"HTTP/1.1 200 OK\r\nX-Slow: ")
-            while True:
-                channel.sendall(b"x")
-                time.sleep(0.05)
-
-    monkeypatch.setattr(transfers, "WHOLE_REPLY", 0.005)
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        threading.Thread(target=drip, args=(listener,), daemon=True).start()
-        url = httpx.URL(f"http://127.0.0.1:{listener.getsockname()[1]}/")
-        with transfers.open_client(url, 60) as client, transfers.cut_off(client, 60), pytest.raises(httpx.NetworkError):
-            client.get(url)

@@ -1,10 +1,11 @@
 """Answer a question from the library, or decline."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from ...handlers.library.ask.answering import answer_question
-from ...handlers.library.ask.completeness import freshness, is_outdated, worst_freshness
+from ...handlers.library.ask.completeness import Incomplete
 from ...handlers.library.ask.composing import block_locator, block_text
+from ...handlers.library.ask.freshness import BANDS, is_outdated
 from ...handlers.library.ask.statements import Statement
 from ...handlers.library.health.coach import Suggestion, suggest
 from ...handlers.llm.endpoint import completer
@@ -13,9 +14,9 @@ from ...state.decisions.lookup import Lineage
 from ...state.files.roots import Root
 from ...state.index.query import parse_question
 from .context import Context, Result
-from .decisions import PassageDecision, describe_lineage
-from .search import FilteredRequest, Incomplete, SearchHit, describe_hits, remember, source_of, title_of
-from .untracked_files import with_unread
+from .decisions import PassageDecision
+from .search import FilteredRequest, Located, SearchHit, SourceFacts, describe_hits, facts_of, remember
+from .untracked_files import with_untracked
 
 MAX_NEAREST = 3
 
@@ -27,29 +28,21 @@ class AskRequest(FilteredRequest):
     """Add them even where their type is resting."""
 
 
-class Citation(Result):
+class Citation(Located, SourceFacts):
     id: int
     """The passage's, as in a search's hits."""
-    source: str
     title: str
-    project: str
     quote: str
-    locator_type: str
-    locator: dict[str, Any]
-    source_date: str | None
-    date_is_guess: bool
     freshness: str
     outdated: bool
     decision: PassageDecision | None
     """The one that the quote belongs to."""
 
 
-class AnswerBlock(Result):
+class AnswerBlock(Located):
     kind: Literal["list", "code", "text"]
     text: str
     source: str
-    locator_type: str
-    locator: dict[str, Any]
 
 
 class AskResult(Result):
@@ -79,8 +72,10 @@ def ask(context: Context, request: AskRequest) -> AskResult:
     answer = answer_question(stores, question, filters, complete=completer(stores.settings.endpoint))
     roots |= stores.roots.all()
     if not (cited := answer.cited):
-        gaps, warnings = with_unread(context, filters.projects, answer.gaps, answer.warnings)
-        answer = answer._replace(text=gaps.not_found(), gaps=gaps, warnings=warnings)
+        answer.incomplete, answer.warnings = with_untracked(
+            context, filters.projects, answer.incomplete, answer.warnings
+        )
+        answer.text = answer.incomplete.not_found()
     citations = [_citation(*pair, roots) for pair in zip(cited, answer.decisions, strict=True)]
     suggestions = []
     if request.remember:
@@ -91,39 +86,25 @@ def ask(context: Context, request: AskRequest) -> AskResult:
         answer=answer.text,
         block=_block(answer.block, roots) if answer.block else None,
         citations=citations,
-        freshness=worst_freshness(statement.passage.source_date for statement in cited) if cited else None,
+        freshness=max((citation.freshness for citation in citations), key=BANDS.index, default=None),
         worded_by=answer.worded_by,
         nearest=[] if cited else describe_hits(stores, answer.ranking, roots, MAX_NEAREST, excerpts=True),
         warnings=answer.warnings,
-        incomplete=Incomplete(**answer.gaps._asdict()),
+        incomplete=answer.incomplete,
         suggestions=suggestions,
     )
 
 
 def _citation(statement: Statement, lineage: Lineage | None, roots: dict[int, Root]) -> Citation:
-    passage = statement.passage
     return Citation(
-        id=passage.id,
-        source=source_of(passage, roots),
-        title=title_of(passage),
-        project=passage.project,
-        quote=statement.quote,
-        locator_type=passage.locator_type,
-        locator=statement.locator,
-        source_date=passage.source_date,
-        date_is_guess=passage.date_origin == "modified",
-        freshness=freshness(passage.source_date),
-        outdated=is_outdated(passage.source_date),
-        decision=describe_lineage(lineage) if lineage else None,
+        **facts_of(statement.passage, roots, locator=statement.locator),
+        quote=statement.text,
+        outdated=is_outdated(statement.passage.source_date),
+        decision=PassageDecision.of(lineage) if lineage else None,
     )
 
 
 def _block(block: list[Statement], roots: dict[int, Root]) -> AnswerBlock:
-    first = block[0]
-    return AnswerBlock(
-        kind="code" if first.kind == Kind.CODE else "list" if first.kind == Kind.LIST_ITEM else "text",
-        text=block_text(block),
-        source=source_of(first.passage, roots),
-        locator_type=first.passage.locator_type,
-        locator=block_locator(block),
-    )
+    kind = "code" if block[0].kind == Kind.CODE else "list" if block[0].kind == Kind.LIST_ITEM else "text"
+    facts = facts_of(block[0].passage, roots, locator=block_locator(block))
+    return AnswerBlock(**facts, kind=kind, text=block_text(block))

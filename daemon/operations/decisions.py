@@ -1,7 +1,6 @@
 """List decisions, set their status, and trace their history."""
 
-from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field
 
@@ -15,13 +14,11 @@ from ...state.decisions.lookup import (
     decisions_by_id,
     decisions_with_status,
     events_of,
-    lineages,
     status_named,
     unknown,
 )
 from ...state.decisions.marks import mark
 from ...state.index.analyser import flatten
-from ...state.stores import Stores
 from .context import Context, Request, Result
 
 AS_STATED = "auto"
@@ -83,6 +80,11 @@ class PassageDecision(Result):
     latest: Successor | None
     """The end of the chain of successors."""
 
+    @classmethod
+    def of(cls, lineage: Lineage) -> Self:
+        successors = {"superseded_by": lineage.successor, "latest": lineage.latest}
+        return cls.model_validate(vars(lineage.decision) | successors, from_attributes=True)
+
 
 def decisions(context: Context, request: DecisionsRequest) -> DecisionList:
     """Every decision that the documents state, with its status."""
@@ -127,19 +129,6 @@ def decision_history(context: Context, request: DecisionRequest) -> History:
             successors=[known[each] for each in later],
             events=events_of(database, request.id),
         )
-
-
-def decisions_of_chunks(stores: Stores, chunk_ids: Iterable[int]) -> dict[int, list[PassageDecision]]:
-    """The decisions that each of some passages belongs to. A passage with none is left out. It only reads."""
-    return {
-        chunk_id: list(map(describe_lineage, near))
-        for chunk_id, near in lineages(stores.database, stores.roots, chunk_ids).items()
-    }
-
-
-def describe_lineage(lineage: Lineage) -> PassageDecision:
-    first, last = (Successor(**vars(each)) if each else None for each in (lineage.successor, lineage.latest))
-    return PassageDecision.model_validate(vars(lineage.decision) | {"superseded_by": first, "latest": last})
 
 
 def _marked(context: Context, request: MarkRequest, status: str | None, successor: int | None = None) -> Decision:

@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import Field
 
 from ...config.escaping import valid_name
-from ...handlers.library.ask.completeness import Gaps
+from ...handlers.library.ask.completeness import Incomplete
 from ...handlers.library.evals import scoring
 from ...handlers.library.evals.golden import BadLine, Question, read_golden
 from ...handlers.library.evals.targets import Targets
@@ -76,7 +76,7 @@ def eval(context: Context, request: EvalRequest) -> Evaluation:
     questions, bad_lines = read_golden(path)
     name = valid_name(path.relative_to(stores.paths.root) if path.is_relative_to(stores.paths.root) else path)
     config_hash, earlier = scoring.config_hash(stores.settings, request.k), evals.reference(name, request.k)
-    warnings = Gaps.of(stores).notices()
+    warnings = Incomplete.of(stores).notices()
     run_id = evals.start(name, config_hash, request.k)
     try:
         scores, results = _ask_all(context, questions, path.parent, request.k, earlier)

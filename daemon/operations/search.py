@@ -11,11 +11,13 @@ from pydantic import BeforeValidator, Field
 
 from ...config.errors import DropdeskError, ErrorType
 from ...config.escaping import valid_name
-from ...handlers.library.ask.completeness import Gaps, freshness, why_nothing
-from ...handlers.library.ask.excerpts import excerpt
+from ...handlers.library.ask.completeness import Incomplete, why_nothing
+from ...handlers.library.ask.excerpts import Excerpt, excerpt
+from ...handlers.library.ask.freshness import freshness
 from ...handlers.library.ask.languages import query_language
 from ...handlers.text.decoding import storable
 from ...state.db.database import now
+from ...state.decisions.lookup import lineages
 from ...state.files.roots import Root
 from ...state.index.passages import Passage
 from ...state.index.query import Filters, parse_query
@@ -23,8 +25,8 @@ from ...state.index.ranking import Hit, Mode, Ranking, rank
 from ...state.index.reranking import DEPTH, rerank
 from ...state.stores import Stores
 from .context import Context, Request, Result
-from .decisions import Names, PassageDecision, decisions_of_chunks
-from .untracked_files import with_unread
+from .decisions import Names, PassageDecision
+from .untracked_files import with_untracked
 
 MAX_HITS = 10_000
 MAX_QUERY_CHARACTERS = 20_000
@@ -72,26 +74,27 @@ class SearchRequest(FilteredRequest):
     """Give each hit an `excerpt`, for showing to a person."""
 
 
-class HitMetadata(Result):
+class SourceFacts(Result):
+    """What every result says of the document that a passage is from."""
+
     source: str
     project: str
-    source_type: str
-    language: str
     source_date: str | None
     date_is_guess: bool
-    freshness: str
+
+
+class Located(Result):
     locator_type: str
     locator: dict[str, Any]
+
+
+class HitMetadata(Located, SourceFacts):
+    source_type: str
+    language: str
+    freshness: str
     git_repo: str | None
     git_commit: str | None
     git_branch: str | None
-
-
-class Excerpt(Result):
-    text: str
-    marks: list[list[int]]
-    """Start and end, in characters of `text`, of each of the query's words."""
-    locator: dict[str, Any]
 
 
 class SearchHit(Result):
@@ -108,14 +111,6 @@ class SearchHit(Result):
     excerpt: Excerpt | None = None
 
 
-class Incomplete(Result):
-    """How many of the library's files are waiting to be read, waiting for their vectors, or in an offline folder."""
-
-    queued: int
-    unembedded: int
-    offline: int
-
-
 class SearchResult(Result):
     hits: list[SearchHit]
     warnings: list[str]
@@ -126,21 +121,23 @@ def search(context: Context, request: SearchRequest) -> SearchResult:
     """Rank the library's passages by keyword and by meaning."""
     stores = context.stores
     text, filters = request.parsed()
-    gaps = Gaps.of(stores, filters.projects)
+    incomplete = Incomplete.of(stores, filters.projects)
     store = stores.vectors() if request.mode != "keyword" and stores.passages.languages() else None
     with stores.database.snapshot():
         roots = stores.roots.all()
         limit = max(request.k, DEPTH) if request.rerank else request.k
         ranking = rank(stores.database, store, text, filters, request.mode, limit)
-    warnings = gaps.notices()
+    warnings = incomplete.notices()
     if not ranking.hits:
-        gaps, warnings = with_unread(context, filters.projects, gaps, warnings + why_nothing(stores, filters))
+        incomplete, warnings = with_untracked(
+            context, filters.projects, incomplete, warnings + why_nothing(stores, filters)
+        )
     if request.rerank and text and ranking.hits:
         ranking = ranking._replace(hits=_reranked(stores, text, ranking.hits, warnings.append))
     hits = describe_hits(stores, ranking, roots, request.k, request.excerpts)
     if request.remember:
         remember(stores, request.query, filters, len(hits))
-    return SearchResult(hits=hits, warnings=warnings, incomplete=Incomplete(**gaps._asdict()))
+    return SearchResult(hits=hits, warnings=warnings, incomplete=incomplete)
 
 
 def _reranked(stores: Stores, text: str, hits: list[Hit], warn: Callable[[str], None]) -> list[Hit]:
@@ -159,39 +156,35 @@ def _reranked(stores: Stores, text: str, hits: list[Hit], warn: Callable[[str], 
 def describe_hits(
     stores: Stores, ranking: Ranking, roots: dict[int, Root], limit: int, excerpts: bool
 ) -> list[SearchHit]:
-    decisions = decisions_of_chunks(stores, (hit.passage.id for hit in ranking.hits[:limit]))
+    hits = ranking.hits[:limit]
+    decisions = lineages(stores.database, stores.roots, (hit.passage.id for hit in hits))
     return [
         SearchHit(
+            **(facts := facts_of(passage, roots)),
             rank=position,
             score=round(score, 6),
-            id=passage.id,
-            title=title_of(passage),
-            content=passage.content,
-            metadata=metadata(passage, roots),
+            metadata=HitMetadata(**facts),
             copies=list(dict.fromkeys(source_of(c, roots) for c in copies if c.document_id != passage.document_id)),
-            decisions=decisions.get(passage.id, []),
-            excerpt=Excerpt(**excerpt(passage, ranking.matcher)._asdict()) if excerpts else None,
+            decisions=list(map(PassageDecision.of, decisions.get(passage.id, []))),
+            excerpt=excerpt(passage, ranking.matcher) if excerpts else None,
         )
-        for position, (passage, score, copies) in enumerate(ranking.hits[:limit], 1)
+        for position, (passage, score, copies) in enumerate(hits, 1)
     ]
-
-
-def title_of(passage: Passage) -> str:
-    return passage.title or valid_name(os.path.basename(passage.path))
 
 
 def source_of(passage: Passage, roots: dict[int, Root]) -> str:
     return roots[passage.root_id].path_of(passage.path)
 
 
-def metadata(passage: Passage, roots: dict[int, Root]) -> HitMetadata:
-    copied = {name: getattr(passage, name) for name in HitMetadata.model_fields if hasattr(passage, name)}
-    return HitMetadata(
-        source=source_of(passage, roots),
-        date_is_guess=passage.date_origin == "modified",
-        freshness=freshness(passage.source_date),
-        **copied,
-    )
+def facts_of(passage: Passage, roots: dict[int, Root], **overrides: Any) -> dict[str, Any]:
+    """All that a result may say of a passage. Each takes the fields that it has."""
+    return vars(passage) | {
+        "source": source_of(passage, roots),
+        "title": passage.title or valid_name(os.path.basename(passage.path)),
+        "date_is_guess": passage.date_origin == "modified",
+        "freshness": freshness(passage.source_date),
+        **overrides,
+    }
 
 
 def remember(stores: Stores, query: str, filters: Filters, results: int) -> None:

@@ -3,7 +3,7 @@
 import base64
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -19,7 +19,7 @@ from ...state.stores import Stores
 from ..workers.page_renderer import PageRenderer
 from .context import Context, Request, Result
 from .decisions import Id
-from .search import Text, source_of, title_of
+from .search import Located, SourceFacts, Text, facts_of
 
 MAX_REACH = 50
 MAX_QUOTE_CHARACTERS = 5000
@@ -49,27 +49,21 @@ class PassageRequest(Request):
     """Give each passage its `blocks`."""
 
 
-class NearPassage(Result):
+class NearPassage(Located):
     id: int
     headings: str
     content: str
-    locator_type: str
-    locator: dict[str, Any]
     marks: list[list[int]]
     """Start and end, in characters of `content`, of each word of `query`."""
     blocks: list[tuple[int, int, str]] | None
     """Start, end and kind of each paragraph, list item, table row or piece of code."""
 
 
-class Surroundings(Result):
+class Surroundings(SourceFacts):
     id: int
     """The passage that was asked for."""
-    source: str
     title: str
-    project: str
     source_type: str
-    source_date: str | None
-    date_is_guess: bool
     has_pictures: bool
     """Whether `page_picture` can draw its pages."""
     quote_span: list[int] | None
@@ -118,15 +112,9 @@ def passage(context: Context, request: PassageRequest) -> Surroundings:
         first, last = found.chunk_index - request.before, found.chunk_index + request.after
         words = parse_query(request.query, Filters())
         matcher = Matcher(KeywordIndex(stores.database), words, stores.passages.languages()) if words else None
-        source = source_of(found, stores.roots.all())
+        facts = facts_of(found, stores.roots.all())
     return Surroundings(
-        id=found.id,
-        source=source,
-        title=title_of(found),
-        project=found.project,
-        source_type=found.source_type,
-        source_date=found.source_date,
-        date_is_guess=found.date_origin == "modified",
+        **facts,
         has_pictures=found.locator_type == "page" and _picture_kind(found.source_type, found.path) is not None,
         quote_span=_span_of(request.quote, found.content),
         passages=[_near(each, matcher, request.layout) for each in near if first <= each.chunk_index <= last],
@@ -145,16 +133,7 @@ def page_picture(context: Context, request: PictureRequest) -> Picture:
         raise DropdeskError(message, "`passage` gives its text.", error_type=ErrorType.UNSUPPORTED)
     wanted = PageRequest(kind == "pdf", request.page, request.width, request.passage, request.quote, request.ocr)
     drawn = _RENDERER.draw(stores.roots.get(file.root_id).path / file.path, wanted, stores.settings)
-    return Picture(
-        base64=base64.b64encode(drawn.jpeg).decode(),
-        width=drawn.width,
-        height=drawn.height,
-        page=request.page,
-        pages=drawn.pages,
-        passage=list(map(list, drawn.passage)),
-        quote=list(map(list, drawn.quote)),
-        ocr_may_help=drawn.ocr_may_help,
-    )
+    return Picture(**drawn._asdict(), base64=base64.b64encode(drawn.jpeg).decode(), page=request.page)
 
 
 def tracked_file(stores: Stores, name: str) -> File | None:
@@ -183,19 +162,16 @@ def _picture_kind(source_type: str | None, path: str) -> str | None:
 
 def _find(stores: Stores, request: PassageRequest) -> Passage:
     if request.id is None and not request.source:
-        raise DropdeskError(
-            "`id` or `source` is needed.", "Give the `id` of a hit or citation.", error_type=ErrorType.REQUEST
-        )
+        hint = "Give the `id` of a hit or citation."
+        raise DropdeskError("`id` or `source` is needed.", hint, error_type=ErrorType.REQUEST)
     if request.id is not None and (found := stores.passages.get([request.id]).get(request.id)):
         return found
     if not request.source:
         raise no_passage(request.id)
-    chunk_id = _search_file(stores, _tracked(stores, request.source), request.quote, request.page)
-    if chunk_id is None:
+    if not (chunk_id := _search_file(stores, _tracked(stores, request.source), request.quote, request.page)):
         message = f"{valid_name(request.source)} has no text in the library."
-        raise DropdeskError(
-            message, "It may have failed, or be a posting, CV or question.", error_type=ErrorType.NOT_FOUND
-        )
+        hint = "It may have failed, or be a posting, CV or question."
+        raise DropdeskError(message, hint, error_type=ErrorType.NOT_FOUND)
     return stores.passages.get([chunk_id])[chunk_id]
 
 
@@ -225,12 +201,6 @@ def _span_of(quote: str, content: str) -> list[int] | None:
 
 
 def _near(each: Passage, matcher: Matcher | None, layout: bool) -> NearPassage:
-    return NearPassage(
-        id=each.id,
-        headings=each.context,
-        content=each.content,
-        locator_type=each.locator_type,
-        locator=each.locator,
-        marks=list(map(list, matcher.marks(each.content, each.language))) if matcher else [],
-        blocks=[(start, end, kind) for start, end, kind, _ in each.blocks] if layout else None,
-    )
+    blocks = [block[:3] for block in each.blocks] if layout else None
+    marks = matcher.marks(each.content, each.language) if matcher else []
+    return NearPassage.model_validate(vars(each) | {"headings": each.context, "blocks": blocks, "marks": marks})

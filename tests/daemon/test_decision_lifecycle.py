@@ -8,9 +8,8 @@ from pathlib import Path
 import pytest
 from desks import until
 from dropdesk.config.errors import DropdeskError
-from dropdesk.daemon.operations.decisions import decisions_of_chunks
 from dropdesk.state.decisions.identities import forget_departed
-from dropdesk.state.decisions.lookup import chunks_with_status
+from dropdesk.state.decisions.lookup import chunks_with_status, lineages
 
 
 def record(title, status="Accepted", statement=None):
@@ -195,13 +194,13 @@ def test_every_passage_of_a_record_carries_its_status(project):
         "WHERE project = ?",
         (project.name,),
     )
-    owners = decisions_of_chunks(stores, [row[0] for row in rows])
+    owners = lineages(stores.database, stores.roots, [row[0] for row in rows])
     assert [content for chunk, _, content in rows if chunk not in owners] == ["Soup was served."]
     first = {chunk for chunk, path, _ in rows if path.endswith("a.md")}
     assert len(first) == 3
     for (own,) in map(owners.get, first):
-        names = [Path(each.source).name for each in (own.superseded_by, own.latest)]
-        assert (own.status, names) == ("superseded", ["0002-b.md", "0003-c.md"])
+        names = [Path(each.source).name for each in (own.successor, own.latest)]
+        assert (own.decision.status, names) == ("superseded", ["0002-b.md", "0003-c.md"])
     assert first <= chunks_with_status(stores.database, ["superseded"])
     assert not first & chunks_with_status(stores.database, ["active", "deprecated"])
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ....config.errors import DropdeskError, ErrorType
 from ....config.escaping import valid_name
-from ....handlers.library.ask.completeness import EMPTY_LIBRARY, Gaps, why_nothing
+from ....handlers.library.ask.completeness import EMPTY_LIBRARY, Incomplete, why_nothing
 from ....state.decisions.lookup import decisions_by_id
 from ....state.index.analyser import flatten
 from ....state.index.query import parse_query, parse_question
@@ -43,7 +43,7 @@ class Project:
     def _query(self, operation: str, fields: Data, request: FilteredRequest) -> Data:
         no_coach = {"coach": False} if operation == "ask" else {}  # its advice is for the desk's owner
         result = self._result(operation, fields | self._filtered(request) | no_coach)
-        general = [*Gaps(**result["incomplete"]).notices(), STARTING, NOT_RUNNING, EMPTY_LIBRARY]
+        general = [*Incomplete(**result["incomplete"]).notices(), STARTING, NOT_RUNNING, EMPTY_LIBRARY]
         if any(map(result.get, ("hits", "found", "nearest"))):
             remarks = result["warnings"]
         else:  # the usual reasons would tell whether a phrase, path or tag occurs in another project

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -19,69 +19,91 @@ from ....state.index.ranking import Ranking, rank
 from ....state.index.reranking import Reranker
 from ....state.stores import Stores
 from ...llm.endpoint import Complete
-from .choosing import choose
-from .completeness import Gaps, is_outdated, why_nothing
+from .completeness import Incomplete, why_nothing
 from .composing import compose
-from .decision_questions import Decided
-from .decision_status import InForce
+from .decision_questions import DecisionQuestion
+from .decision_status import DecisionStatuses, status_warnings
+from .freshness import current_hits, is_outdated, verify_quotes
 from .languages import query_language
 from .rewording import reword
-from .scoring import Weigher
+from .scoring import SentenceScorer, choose
 from .statements import Statement
 
-PASSAGES_JUDGED = 8
+PASSAGES_SCORED = 8
+MAX_ATTEMPTS = 3
 
 # In English, a capital within a sentence shows a name, and so does a last word without an article.
 _NAME = re.compile(r"(?<=\w )([A-Z]\w+)|\b(?:with|using|via|on|in) ([a-z]\w+)\W*$")
 
 
-class Answer(NamedTuple):
+@dataclass
+class Answer:
     text: str
-    cited: list[Statement]
-    """In the order of their numbers. Empty when the library does not know."""
-    decisions: list[Lineage | None]
-    """For each that is cited, the decision that it belongs to."""
-    block: list[Statement]
-    worded_by: str | None
-    """The endpoint's model, if the words are not the sources' own."""
-    warnings: list[str]
-    gaps: Gaps
     ranking: Ranking
+    incomplete: Incomplete
+    warnings: list[str]
+    cited: list[Statement] = field(default_factory=list)
+    """In the order of their numbers. Empty when the library does not know."""
+    decisions: list[Lineage | None] = field(default_factory=list)
+    """For each that is cited, the decision that it belongs to."""
+    block: list[Statement] = field(default_factory=list)
+    worded_by: str | None = None
+    """The endpoint's model, if the words are not the sources' own."""
 
 
 def answer_question(stores: Stores, question: str, filters: Filters, complete: Complete | None = None) -> Answer:
-    """`complete`, if given, words the answer."""
+    """`complete`, if given, words the answer. Files may change meanwhile, so the quotes are verified last of all."""
+    for _ in range(MAX_ATTEMPTS):
+        answer = _draft(stores, question, filters, complete)
+        if verify_quotes(stores, answer.cited + answer.block):
+            return answer
+    answer = _retrieve(stores, question, filters)
+    answer.warnings.append("The sources kept changing while the answer was made. Ask again in a moment.")
+    return answer
+
+
+def _retrieve(stores: Stores, question: str, filters: Filters) -> Answer:
+    """The best of the current passages, with no answer yet."""
     # First, so that a file which is finished meanwhile is not missed without a word.
-    gaps = Gaps.of(stores, filters.projects)
-    store = stores.vectors() if stores.passages.languages() else None
-    ranking = rank(stores.database, store, question, filters, "hybrid", PASSAGES_JUDGED)
-    warnings = gaps.notices()
-    found = [hit.passage for hit in ranking.hits]
-    decided = Decided(stores, question, filters)
-    in_force = InForce(stores, question, filters, found + decided.passages)
-    chosen: list[Statement] = []
+    incomplete = Incomplete.of(stores, filters.projects)
+    vectors = stores.vectors() if stores.passages.languages() else None
+    with stores.database.snapshot():
+        ranking = rank(stores.database, vectors, question, filters, "hybrid", PASSAGES_SCORED)
+        hits, warnings = current_hits(stores, ranking.hits), incomplete.notices()
     if not ranking.hits:
         warnings += why_nothing(stores, filters)
-    elif ranking.matcher.words and ranking.vector is not None:
-        reranker = _reranker(stores, question, ranking, warnings.append)
-        candidates = Weigher(stores, reranker, question, ranking).candidates(found, in_force.successors)
-        chosen = [candidate.statement for candidate in choose(candidates, in_force.preference)]
-    if not (chosen := decided.instead_of(chosen, in_force)):
-        return Answer(gaps.not_found(), [], [], [], None, warnings, gaps, ranking)
-    quotes, block = compose(question, in_force.led_by_decision(chosen), ranking.matcher, stores.passages)
-    if not block:  # a running log has the old decision before the new, in the same passage
-        quotes.sort(key=lambda quote: -in_force.preference(quote.statement))
-    cited = [quote.statement for quote in quotes]
-    text, worded_by = " ".join(f"{quote.shown} [{number}]" for number, quote in enumerate(quotes, 1)), None
+    elif len(hits) < len(ranking.hits):
+        warnings.append("Files that have changed since they were read are left out until they are read again.")
+    return Answer(incomplete.not_found(), ranking._replace(hits=hits), incomplete, warnings)
+
+
+def _draft(stores: Stores, question: str, filters: Filters, complete: Complete | None) -> Answer:
+    answer = _retrieve(stores, question, filters)
+    ranking, warnings = answer.ranking, answer.warnings
+    found = [hit.passage for hit in ranking.hits]
+    about_decisions = DecisionQuestion(stores, question, filters)
+    statuses = DecisionStatuses(stores, question, filters, found + about_decisions.passages)
+    chosen: list[Statement] = []
+    if found and ranking.matcher.words and ranking.vector is not None:
+        scorer = SentenceScorer(stores, _reranker(stores, question, ranking, warnings.append), question, ranking)
+        chosen = choose(scorer.candidates(found, statuses.successors), statuses.preference)
+    if not (chosen := about_decisions.revise(chosen, statuses)):
+        return answer
+    quotes, answer.block = compose(question, statuses.led_by_decision(chosen), ranking.matcher, stores.passages)
+    if not answer.block:  # a running log has the old decision before the new, in the same passage
+        quotes.sort(key=lambda quote: -statuses.preference(quote.statement))
+    answer.cited = cited = [quote.statement for quote in quotes]
+    answer.decisions = list(map(statuses.lineage_of, cited))
+    answer.text = " ".join(f"{quote.shown} [{number}]" for number, quote in enumerate(quotes, 1))
     if complete:
         try:
-            text, worded_by = reword(complete, question, cited), stores.settings.endpoint.model
+            answer.text, answer.worded_by = reword(complete, question, cited), stores.settings.endpoint.model
         except DropdeskError as error:
             warnings.append(f"{error.message} The answer is quoted instead.")
-    warnings += in_force.warnings(cited)
+    warnings += status_warnings(answer.decisions)
     warnings += _missing_names(stores, question, ranking.matcher, [statement.passage for statement in cited])
     warnings += dict.fromkeys(_outdated(s.passage) for s in cited if is_outdated(s.passage.source_date))
-    return Answer(text, cited, list(map(in_force.lineage_of, cited)), block, worded_by, warnings, gaps, ranking)
+    return answer
 
 
 def _reranker(stores: Stores, question: str, ranking: Ranking, warn: Callable[[str], None]) -> Reranker | None:

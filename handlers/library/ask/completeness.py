@@ -1,8 +1,8 @@
-"""What a reader should know before trusting a result: how old its sources are, and what was left out of it."""
+"""What a search could not see, and why it may have found nothing."""
 
-from collections.abc import Iterable, Sequence
-from datetime import date
-from typing import NamedTuple
+from collections.abc import Sequence
+
+from pydantic import BaseModel
 
 from ....state.files.file_table import PENDING
 from ....state.index.analyser import flatten
@@ -10,41 +10,24 @@ from ....state.index.filtering import idle_filters
 from ....state.index.query import Filters
 from ....state.stores import Stores
 
-BANDS = ("HIGH", "MEDIUM", "LOW", "UNKNOWN")
-OUTDATED_DAYS = 180
 EMPTY_LIBRARY = "The library is empty. Drop files into inbox/library, or add a folder with `dropdesk watch DIR`."
 IN_LIBRARY = "handler GLOB 'library*'"
 """A condition on `files`. One that was forwarded to a parser has a handler such as `library+jobs`."""
+CHANGED_DOCUMENTS = (
+    "SELECT documents.id FROM documents JOIN files ON files.id = file_id WHERE content_sha256 != content_hash"
+)
+"""Those whose file is known to hold other bytes than were read. Search finds them until it is read again."""
 
 
-def age_days(source_date: str) -> int:
-    return (date.today() - date.fromisoformat(source_date[:10])).days
-
-
-def freshness(source_date: str | None) -> str:
-    if not source_date:
-        return "UNKNOWN"
-    days = age_days(source_date)
-    return "HIGH" if days <= 30 else "MEDIUM" if days <= 90 else "LOW"
-
-
-def worst_freshness(source_dates: Iterable[str | None]) -> str:
-    return max(map(freshness, source_dates), key=BANDS.index, default="UNKNOWN")
-
-
-def is_outdated(source_date: str | None) -> bool:
-    return age_days(source_date) > OUTDATED_DAYS if source_date else False
-
-
-class Gaps(NamedTuple):
-    """How many of the library's files are not, or not fully, in what was searched."""
+class Incomplete(BaseModel):
+    """How many of the library's files are waiting to be read, waiting for their vectors, or in an offline folder."""
 
     queued: int
     unembedded: int
     offline: int
 
     @classmethod
-    def of(cls, stores: Stores, projects: Sequence[str] = ()) -> "Gaps":
+    def of(cls, stores: Stores, projects: Sequence[str] = ()) -> "Incomplete":
         """In the whole library, or in these projects."""
         counted = f"{IN_LIBRARY} GROUP BY project" if projects else IN_LIBRARY
 
@@ -53,22 +36,20 @@ class Gaps(NamedTuple):
             rows = [row for row in stores.database.rows(query) if is_among(row[0], projects)]
             return int(sum(row[1] for row in rows)), int(sum(row[2] for row in rows))
 
-        return cls(*totals(PENDING), sum(totals("root_id IN (SELECT id FROM roots WHERE offline)")))
+        queued, unembedded = totals(PENDING)
+        offline = sum(totals("root_id IN (SELECT id FROM roots WHERE offline)"))
+        return cls(queued=queued, unembedded=unembedded, offline=offline)
 
     def not_found(self) -> str:
-        return "Not found in sources so far." if any(self) else "Not found in sources."
+        return "Not found in sources so far." if self.notices() else "Not found in sources."
 
     def notices(self) -> list[str]:
         states = (
-            "still waiting to be read",
-            "not embedded yet, so found by keyword only",
-            "in a folder that is offline, so searched as last seen",
+            (self.queued, "still waiting to be read"),
+            (self.unembedded, "not embedded yet, so found by keyword only"),
+            (self.offline, "in a folder that is offline, so searched as last seen"),
         )
-        return [
-            f"{count:,} {'file is' if count == 1 else 'files are'} {state}."
-            for count, state in zip(self, states, strict=True)
-            if count
-        ]
+        return [f"{count:,} {'file is' if count == 1 else 'files are'} {state}." for count, state in states if count]
 
 
 def is_among(project: str, wanted: Sequence[str]) -> bool:
@@ -81,4 +62,4 @@ def why_nothing(stores: Stores, filters: Filters, within: str | None = None) -> 
     with stores.database.snapshot():
         if languages := stores.passages.languages():
             return idle_filters(stores.database, filters, languages, within)
-    return [] if Gaps.of(stores, [within] if within else filters.projects).queued else [EMPTY_LIBRARY]
+    return [] if Incomplete.of(stores, [within] if within else filters.projects).queued else [EMPTY_LIBRARY]

@@ -10,7 +10,6 @@ from ....state.index.analyser import query_words
 from ....state.index.matching import Matcher
 from ....state.index.passages import Passage, Passages
 from ...text.document import RANGES, Kind, Locator
-from .markup import without_markup
 from .statements import Statement, statements
 
 MAX_WORDS = 70
@@ -39,7 +38,16 @@ _WHY = re.compile(r"\b(why|warum|wieso|weshalb)\b", re.I)
 _GIVES_REASON = re.compile(r"\W*(Rationale|Reasons?|Because|Th(is|at) is because|The reason|Begründung|Grund|Denn)\b")
 _BULLET = re.compile(r"^[-*+•] (?=\S)")
 _WORD = re.compile(r"\S+")
-_LEANS = re.compile(r"\b(this|these|such) (?!paper|study|work|document|year|month|week)")
+_REFERS_ELSEWHERE = re.compile(r"\b(this|these|such) (?!paper|study|work|document|year|month|week)")
+_RESTRUCTURED = (
+    (re.compile(r"(?<!\w):(pep|rfc):`(\d+)`", re.I), lambda role: f"{role[1].upper()}-{role[2]}"),
+    (re.compile(r"(?<!\w):[\w:-]{2,20}:`[~!]?([^`<]+?)(?: <[^`<>]+>)?`"), r"\1"),
+    (re.compile(r"(?<!`)``([^`]+)``(?!`)"), r"`\1`"),
+    (re.compile(r"^\.\. [\w:-]+:: (?=\S)"), ""),
+    (re.compile(r"(?<=\w) ?::$"), ":"),
+)
+_LINK = re.compile(r"(?<![\w\]!])\[([^\[\]]+)\](?:\([^()\s]+\)|\[\])|`([^`<]+) <[^`<>\s]+>`__?")
+_ASKS_FOR_ADDRESS = re.compile(r"\b(where|links?|url|address|(web)?site|page|wo|adresse|(web)?seite)\b", re.I)
 
 
 class Quote(NamedTuple):
@@ -48,14 +56,11 @@ class Quote(NamedTuple):
     """On one line, with an ellipsis where a sentence was cut."""
 
 
-class Composition(NamedTuple):
-    quotes: list[Quote]
-    block: list[Statement]
-    """The list or code that belongs to the answer: one stretch of each passage that it runs through."""
-
-
-def compose(question: str, chosen: list[Statement], matcher: Matcher, passages: Passages) -> Composition:
-    chosen, block = _with_block(question, _from_the_top(chosen, matcher, passages), matcher, passages)
+def compose(
+    question: str, chosen: list[Statement], matcher: Matcher, passages: Passages
+) -> tuple[list[Quote], list[Statement]]:
+    """The quotes, and the list or code that belongs to them: one stretch of each passage that it runs through."""
+    chosen, block = _with_block(question, _section_opening(chosen, matcher, passages), matcher, passages)
     if _WHY.search(question) and not block:
         following = [other for other in statements(chosen[0].passage) if other.start >= chosen[0].end][:1]
         chosen[1:1] = [other for other in following if _GIVES_REASON.match(other.text)]
@@ -66,17 +71,25 @@ def compose(question: str, chosen: list[Statement], matcher: Matcher, passages: 
         extra = _quote(other)
         words = sum(len(quote.shown.split()) + 1 for quote in (*quotes, extra))  # each has its number after it
         is_new = all(quote.statement != other for quote in quotes)
-        if is_new and _suits(other, first) and len(quotes) < MAX_SENTENCES and words <= MAX_WORDS:
+        if is_new and _fits_beside(other, first) and len(quotes) < MAX_SENTENCES and words <= MAX_WORDS:
             quotes.append(extra)
-    quotes.sort(key=lambda quote: _turn(quote.statement, first, bool(block)))
-    return Composition([_for_reading(quote, question) for quote in quotes], block)
+    quotes.sort(key=lambda quote: _position(quote.statement, first, bool(block)))
+    return [_without_markup(quote, question) for quote in quotes], block
 
 
-def _for_reading(quote: Quote, question: str) -> Quote:
-    return quote if quote.statement.kind == Kind.CODE else quote._replace(shown=without_markup(quote.shown, question))
+def _without_markup(quote: Quote, question: str) -> Quote:
+    """A link keeps its address only where that may be what was asked for. No word is ever added."""
+    statement, shown = quote
+    if statement.kind == Kind.CODE:
+        return quote
+    if not _ASKS_FOR_ADDRESS.search(question):
+        shown = _LINK.sub(lambda link: link[1] or link[2], shown)
+    for markup, plainly in _RESTRUCTURED:
+        shown = markup.sub(plainly, shown)
+    return Quote(statement, shown)
 
 
-def _from_the_top(chosen: list[Statement], matcher: Matcher, passages: Passages) -> list[Statement]:
+def _section_opening(chosen: list[Statement], matcher: Matcher, passages: Passages) -> list[Statement]:
     """Under a heading that asks the question, any sentence seems to answer it. The answer is how the section begins."""
     passage, importance = chosen[0].passage, matcher.importance()
 
@@ -88,8 +101,8 @@ def _from_the_top(chosen: list[Statement], matcher: Matcher, passages: Passages)
         return chosen
     section = _section(passage, passages)
     opening = list(takewhile(lambda part: part.kind == Kind.PARAGRAPH and not part.text.endswith(":"), section[:2]))
-    telling = [other for other in chosen if other in section and share(other.text) >= OWN_WORDS]
-    return [*opening, *telling] if opening else chosen
+    matching = [other for other in chosen if other in section and share(other.text) >= OWN_WORDS]
+    return [*opening, *matching] if opening else chosen
 
 
 def _section(passage: Passage, passages: Passages) -> list[Statement]:
@@ -99,11 +112,10 @@ def _section(passage: Passage, passages: Passages) -> list[Statement]:
 
 def _stands_alone(other: Statement, first: Statement) -> bool:
     """Beside the best sentence, one is of no use that announces, continues or points to something not shown."""
-    earlier = [part for part in statements(other.passage) if part.end <= other.start]
-    goes_on_after_code = other.text[0].islower() and bool(earlier) and earlier[-1].kind == Kind.CODE
+    goes_on_after_code = other.text[0].islower() and any(part.kind == Kind.CODE for part in other.earlier()[:1])
     if goes_on_after_code or other.text.endswith(":") or other.text.startswith(("See also", "Siehe auch")):
         return False
-    return other.passage.id == first.passage.id or not _LEANS.search(other.text)
+    return other.passage.id == first.passage.id or not _REFERS_ELSEWHERE.search(other.text)
 
 
 def _with_block(
@@ -128,7 +140,7 @@ def _with_block(
     return list(chosen), []
 
 
-def _turn(statement: Statement, first: Statement, leads_in: bool) -> tuple[int, int, int]:
+def _position(statement: Statement, first: Statement, leads_in: bool) -> tuple[int, int, int]:
     """The best sentence's passage comes first, and each keeps its own order. Before a block, all keep their order."""
     is_later = not leads_in and statement.passage.id != first.passage.id
     return is_later, statement.passage.id, statement.start
@@ -138,7 +150,7 @@ def block_text(block: list[Statement]) -> str:
     lines = []
     for stretch in block:
         indent = stretch.passage.content[: stretch.start].rpartition("\n")[2]
-        lines.append((indent if indent.isspace() else "") + stretch.quote)
+        lines.append((indent if indent.isspace() else "") + stretch.text)
     text = "\n".join(lines)
     if fenced := _FENCED.fullmatch(text):
         text = fenced["fenced"] or fenced["directed"]
@@ -150,7 +162,7 @@ def block_locator(block: list[Statement]) -> Locator:
     return block[0].locator | {closing: last[closing] for closing in RANGES.values() if closing in last}
 
 
-def _suits(other: Statement, first: Statement) -> bool:
+def _fits_beside(other: Statement, first: Statement) -> bool:
     """Code, a label or a row of bare figures cannot be read between sentences."""
     if other.kind in (Kind.TABLE_HEADER, Kind.TABLE_ROW):
         return first.kind == Kind.TABLE_ROW and other.passage.id == first.passage.id
@@ -159,7 +171,7 @@ def _suits(other: Statement, first: Statement) -> bool:
 
 
 def _quote(statement: Statement) -> Quote:
-    return Quote(statement, _BULLET.sub("", " ".join(statement.quote.split())))
+    return Quote(statement, _BULLET.sub("", " ".join(statement.text.split())))
 
 
 def _shortened(statement: Statement, matcher: Matcher) -> Quote:
@@ -171,15 +183,15 @@ def _shortened(statement: Statement, matcher: Matcher) -> Quote:
     shares = [matcher.shares(passage.content[start:end], passage.language) for start, end in words]
     importance = matcher.importance()
     starts = range(len(words) - room + 1)
-    worths = [importance @ [max(column) for column in zip(*shares[s : s + room], strict=True)] for s in starts]
-    equals = [start for start, worth in zip(starts, worths, strict=True) if worth == max(worths)]
+    scores = [importance @ [max(column) for column in zip(*shares[s : s + room], strict=True)] for s in starts]
+    equals = [start for start, score in zip(starts, scores, strict=True) if score == max(scores)]
     first = equals[len(equals) // 2]
     quote = _quote(statement._replace(start=words[first][0], end=words[first + room - 1][1]))
     return quote._replace(shown="…" * (first > 0) + quote.shown + "…" * (first + room < len(words)))
 
 
 def _needed_before(statement: Statement) -> Statement | None:
-    earlier = [other for other in statements(statement.passage) if other.end <= statement.start][::-1]
+    earlier = statement.earlier()
     if statement.kind == Kind.TABLE_ROW:
         return next((other for other in earlier if other.kind == Kind.TABLE_HEADER), None)
     return earlier[0] if earlier and _same_block(earlier[0], statement) and _POINTS_BACK.match(statement.text) else None

@@ -13,7 +13,8 @@ from ....state.index.query import Filters
 from ....state.index.ranking import rank
 from ....state.index.stop_words import STOP_WORDS
 from ....state.stores import Stores
-from .decision_status import InForce
+from .decision_status import DecisionStatuses
+from .freshness import current_hits
 from .statements import Statement, statements
 
 PASSAGES_READ = 20
@@ -33,7 +34,7 @@ _FRAMING = re.compile(
 )
 
 
-class Decided:
+class DecisionQuestion:
     """The passages with a decision that may be the one asked for. There are none for a question of another kind."""
 
     def __init__(self, stores: Stores, question: str, filters: Filters) -> None:
@@ -44,30 +45,31 @@ class Decided:
         subject = _FRAMING.sub(" ", _DECIDING.sub(" ", question))
         if not _COMMON.issuperset(query_words(subject)):
             among = replace(filters, decisions=filters.decisions or list(STATUSES))
-            hits, self._matcher, _ = rank(stores.database, None, subject, among, "keyword", PASSAGES_READ)
-            self.passages = [hit.passage for hit in hits]
+            with stores.database.snapshot():
+                hits, self._matcher, _ = rank(stores.database, None, subject, among, "keyword", PASSAGES_READ)
+                self.passages = [hit.passage for hit in current_hits(stores, hits)]
 
-    def instead_of(self, chosen: list[Statement], in_force: InForce) -> list[Statement]:
+    def revise(self, chosen: list[Statement], statuses: DecisionStatuses) -> list[Statement]:
         """What to say, given the sentences that were chosen as for any question."""
         if not self._matcher:
             return chosen
-        near = in_force.decisions_in(chosen[0].passage) if chosen else []
+        near = [each.decision for each in statuses.lineages_in(chosen[0].passage)] if chosen else []
         if any(decision.is_record for decision in near):  # all of a record is about its decision
             return chosen
-        if on_subject := self._statements(in_force):
+        if on_subject := self._statements(statuses):
             return on_subject
         # In notes, one sentence may have the subject, and a decision on something else the word "decided".
-        if near and not (in_force.stated_by(best := chosen[0]) or _DECIDING.search(best.text)):
+        if near and not (statuses.stated_by(best := chosen[0]) or _DECIDING.search(best.text)):
             return chosen if any(self._is_subject(decision.context, best) for decision in near) else []
         return chosen
 
-    def _statements(self, in_force: InForce) -> list[Statement]:
+    def _statements(self, statuses: DecisionStatuses) -> list[Statement]:
         """The first sentence of each decision on the subject, the newest first. Those in force displace the others."""
         found: dict[int, tuple[float, str, Statement]] = {}
         for statement in (each for passage in self.passages for each in statements(passage)):
-            decision = in_force.stated_by(statement)
+            decision = statuses.stated_by(statement)
             if decision and self._is_subject(f"{decision.title} {decision.decision_text}", statement):
-                found.setdefault(decision.id, (in_force.preference(statement), decision.decision_date or "", statement))
+                found.setdefault(decision.id, (statuses.preference(statement), decision.decision_date or "", statement))
         ranked = sorted(found.values(), key=lambda each: each[:2], reverse=True)
         return [statement for preference, _, statement in ranked if preference == ranked[0][0]]
 

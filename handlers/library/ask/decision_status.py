@@ -12,9 +12,10 @@ from ....state.index.passages import Passage
 from ....state.index.query import Filters
 from ....state.stores import Stores
 from ..decisions.decision_text import readable
+from .freshness import current_passages
 from .statements import Statement, statements
 
-HANDICAPS = {"proposed": 3, "superseded": 5, "obsolete": 5}
+PENALTIES = {"proposed": 3, "superseded": 5, "obsolete": 5}
 """In log odds of being the answer. With 5, a sentence gives way to nearly any other that answers."""
 SAME_SHARE = 0.8
 """A sentence states a decision if the shorter of the two has this share of its words in the other."""
@@ -34,35 +35,37 @@ _OF_ANY_DECISION = re.compile(
 )
 
 
-class InForce:
+class DecisionStatuses:
     """The decisions among the passages that were found for one question."""
 
     def __init__(self, stores: Stores, question: str, filters: Filters, found: list[Passage]) -> None:
         self._stores, self._question = stores, question
         # Whoever asks for what is not in force must be given it.
-        self._is_wanted = not (filters.decisions or _ABOUT_THE_PAST.search(question))
+        self._prefers_in_force = not (filters.decisions or _ABOUT_THE_PAST.search(question))
         self._lineages: dict[int, list[Lineage]] = {}
         self._look_up(found)
-        self.successors = self._successors(filters) if self._is_wanted else {}
+        self.successors = self._successors(filters) if self._prefers_in_force else {}
         """By id, the passages that state what replaced them. They may share no word with the question."""
 
     def preference(self, statement: Statement) -> float:
-        lineage = self.lineage_of(statement) if self._is_wanted else None
-        return -HANDICAPS.get(lineage.decision.status, 0) if lineage else 0
+        lineage = self.lineage_of(statement) if self._prefers_in_force else None
+        return -PENALTIES.get(lineage.decision.status, 0) if lineage else 0
 
     def led_by_decision(self, chosen: list[Statement]) -> list[Statement]:
         """Asked what holds, say first what was decided. A record's context tells how things were before it."""
         best = chosen[0]
-        if not self._is_wanted or _ASKS_AROUND_IT.search(self._question) or not (lineage := self.lineage_of(best)):
+        if (
+            not self._prefers_in_force
+            or _ASKS_AROUND_IT.search(self._question)
+            or not (lineage := self.lineage_of(best))
+        ):
             return chosen
         decision, _, latest = lineage
         is_stated = _states(best, decision)
         if latest and (is_stated or self._is_subject(decision, best.passage.language)):
             # The old decision's words show what the new one has to do with the question.
             opening = _opening(latest, self.successors.get(latest.chunk_id))
-            if not opening:
-                return chosen
-            return [opening[0], best] if is_stated else opening
+            return [opening[0], best] if opening and is_stated else opening or chosen
         if not is_stated and self._is_subject(decision, best.passage.language):
             opening = _opening(decision, self._stores.passages.get([decision.chunk_id]).get(decision.chunk_id))
             return [*opening, best] if opening else chosen
@@ -70,28 +73,17 @@ class InForce:
 
     def lineage_of(self, statement: Statement) -> Lineage | None:
         """All of a record belongs to its decision. In notes, only the decision's own words do."""
-        self._look_up([statement.passage])
-        near = self._lineages[statement.passage.id]
-        best = max(near, key=lambda each: _likeness(statement, each.decision), default=None)
+        near = self.lineages_in(statement.passage)
+        best = max(near, key=lambda each: _similarity(statement, each.decision), default=None)
         return best if best and (best.decision.is_record or _states(statement, best.decision)) else None
 
-    def decisions_in(self, passage: Passage) -> list[Decision]:
+    def lineages_in(self, passage: Passage) -> list[Lineage]:
         self._look_up([passage])
-        return [lineage.decision for lineage in self._lineages[passage.id]]
+        return self._lineages[passage.id]
 
     def stated_by(self, statement: Statement) -> Decision | None:
         lineage = self.lineage_of(statement)
         return lineage.decision if lineage and _states(statement, lineage.decision) else None
-
-    def warnings(self, cited: list[Statement]) -> list[str]:
-        numbers: dict[int, tuple[Lineage, list[str]]] = {}
-        for number, lineage in enumerate(map(self.lineage_of, cited), 1):
-            if lineage and lineage.decision.status != "decided":
-                numbers.setdefault(lineage.decision.id, (lineage, []))[1].append(f"[{number}]")
-        return [
-            f"{', '.join(labels)} {'is' if len(labels) == 1 else 'are'} from {_standing(lineage)}"
-            for lineage, labels in numbers.values()
-        ]
 
     def _is_subject(self, decision: Decision, language: str) -> bool:
         """Whether the question is about the decision as a whole, and names no detail of its record."""
@@ -101,9 +93,8 @@ class InForce:
 
     def _look_up(self, passages: list[Passage]) -> None:
         if new := [passage.id for passage in passages if passage.id not in self._lineages]:
-            self._lineages |= {chunk_id: [] for chunk_id in new} | lineages(
-                self._stores.database, self._stores.roots, new
-            )
+            found = lineages(self._stores.database, self._stores.roots, new)
+            self._lineages |= {chunk_id: found.get(chunk_id, []) for chunk_id in new}
 
     def _successors(self, filters: Filters) -> dict[int, Passage]:
         latest = (each.latest for near in self._lineages.values() for each in near)
@@ -113,7 +104,19 @@ class InForce:
         stores = self._stores
         with stores.database.snapshot():
             passing = passing_chunks(stores.database, filters, stores.passages.languages())
-            return stores.passages.get(wanted if passing is None else wanted & passing)
+            return current_passages(stores, wanted if passing is None else wanted & passing)
+
+
+def status_warnings(cited: list[Lineage | None]) -> list[str]:
+    """One for each decision that is not in force, given that of each citation."""
+    numbers: dict[int, tuple[Lineage, list[str]]] = {}
+    for number, lineage in enumerate(cited, 1):
+        if lineage and lineage.decision.status != "decided":
+            numbers.setdefault(lineage.decision.id, (lineage, []))[1].append(f"[{number}]")
+    return [
+        f"{', '.join(labels)} {'is' if len(labels) == 1 else 'are'} from {_describe_status(lineage)}"
+        for lineage, labels in numbers.values()
+    ]
 
 
 def _opening(decision: Decision, passage: Passage | None) -> list[Statement]:
@@ -126,7 +129,7 @@ def _states(statement: Statement, decision: Decision) -> bool:
     return len(own & decided) >= SAME_SHARE * max(min(len(own), len(decided)), 2)  # one word may be a mere label
 
 
-def _likeness(statement: Statement, decision: Decision) -> float:
+def _similarity(statement: Statement, decision: Decision) -> float:
     own, decided = _words(statement.text), _words(decision.decision_text)
     return len(own & decided) / (len(own | decided) or 1)
 
@@ -135,7 +138,7 @@ def _words(text: str) -> set[str]:
     return set(query_words(readable(text)))
 
 
-def _standing(lineage: Lineage) -> str:
+def _describe_status(lineage: Lineage) -> str:
     decision, _, latest = lineage
     name = _file_name(decision)
     if decision.status == "proposed":

@@ -1,21 +1,23 @@
 """The part of a passage to show for a hit: where the query's words are thickest, with those words marked."""
 
-from typing import NamedTuple
+import re
+
+from pydantic import BaseModel
 
 from ....state.index.matching import Matcher
 from ....state.index.passages import Passage
 from ...text.document import Locator
-from ...text.sentences import Span
 from .statements import Statement, statements
 
 MAX_CHARACTERS = 300
 LEAD_CHARACTERS = 80
+_LINE = re.compile(r"\S(?:.*\S)?")
 
 
-class Excerpt(NamedTuple):
+class Excerpt(BaseModel, use_attribute_docstrings=True):
     text: str
-    marks: list[Span]
-    """Where the query's words stand in `text`."""
+    marks: list[list[int]]
+    """Start and end, in characters of `text`, of each of the query's words."""
     locator: Locator
     """From the line that holds most of them."""
 
@@ -23,11 +25,12 @@ class Excerpt(NamedTuple):
 def excerpt(passage: Passage, matcher: Matcher) -> Excerpt:
     content, importance = passage.content, matcher.importance()
 
-    def worth(statement: Statement) -> float:
+    def score(statement: Statement) -> float:
         return float(importance @ matcher.shares(statement.text, passage.language))
 
-    best = max(statements(passage), key=worth)
-    line = max(best.lines(), key=worth)
+    best = max(statements(passage), key=score)
+    lines = _LINE.finditer(content, best.start, best.end)
+    line = max((best._replace(start=line.start(), end=line.end()) for line in lines), key=score)
     marks = matcher.marks(content, passage.language)
     first_mark = next((start for start, _ in marks if line.start <= start < line.end), line.start)
     start = best.start
@@ -38,5 +41,5 @@ def excerpt(passage: Passage, matcher: Matcher) -> Excerpt:
         end = space if (space := content.rfind(" ", end - 40, end)) > start else end
     lead, tail = "… " * (start > best.start), " …" * (end < len(content))
     shift = len(lead) - start
-    inside = [(low + shift, high + shift) for low, high in marks if start <= low and high <= end]
-    return Excerpt(lead + content[start:end] + tail, inside, line.locator)
+    inside = [[low + shift, high + shift] for low, high in marks if start <= low and high <= end]
+    return Excerpt(text=lead + content[start:end] + tail, marks=inside, locator=line.locator)

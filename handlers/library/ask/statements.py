@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from ....state.index.passages import Passage
 from ....state.index.stop_words import STOP_WORDS
-from ...text.document import RANGE_KEYS, RANGES, Kind, Locator, verify_span
+from ...text.document import RANGE_KEYS, Block, Document, Kind, Locator
 from ...text.sentences import Span, sentence_spans, trimmed
 
-_LINE = re.compile(r"\S(?:.*\S)?")
 _PROMPTS = (">>> ", "$ ")
 _PROSE = re.compile(r"\w \w+ \w+[.!?](\s|$)")
 # reStructuredText is often saved as .txt, and so read as plain text.
@@ -37,32 +36,16 @@ class Statement(NamedTuple):
         return self.passage.content[self.start : self.end]
 
     @property
-    def quote(self) -> str:
-        """Its text, for citing."""
-        if not verify_span(self.passage.content, self.start, self.end, self.text):
-            raise ValueError(f"{self.start}:{self.end} is no span of chunk {self.passage.id}")
-        return self.text
-
-    @property
     def locator(self) -> Locator:
         """Its own lines, rows or paragraphs, not those of the whole passage."""
         passage = self.passage
-        first_start, _, _, first = passage.blocks[self.block]
-        last_start, _, _, last = next(block for block in reversed(passage.blocks) if block[0] < self.end)
-        locator = {key: value for key, value in passage.locator.items() if key not in RANGE_KEYS} | first
-        for opening, closing in RANGES.items():
-            if opening in first and opening in last:
-                locator[closing] = last.get(closing, last[opening])
-        if "start_line" in first and "start_line" in last:
-            locator["start_line"] += passage.content.count("\n", first_start, self.start)
-            locator["end_line"] = last["start_line"] + passage.content.count("\n", last_start, self.end - 1)
-        return locator
+        shared = {key: value for key, value in passage.locator.items() if key not in RANGE_KEYS}
+        blocks = [Block(start, end, Kind(kind), "", shared | own) for start, end, kind, own in passage.blocks]
+        return Document(source_type="", text=passage.content, blocks=blocks).locate(self.start, self.end)[1]
 
-    def lines(self) -> list["Statement"]:
-        content = self.passage.content
-        return [
-            self._replace(start=line.start(), end=line.end()) for line in _LINE.finditer(content, self.start, self.end)
-        ]
+    def earlier(self) -> list["Statement"]:
+        """Those before it in its passage, the nearest first."""
+        return [other for other in statements(self.passage) if other.end <= self.start][::-1]
 
 
 def statements(passage: Passage) -> list[Statement]:

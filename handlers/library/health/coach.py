@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from ....state.decisions.lookup import lineages
 from ....state.history.coach import NO_PROJECT, Coaching, Preferences
 from ....state.stores import Stores
-from ..ask.completeness import BANDS
+from ..ask.freshness import BANDS
 from .fix_queue import fix_queue
 from .metrics import Survey
 

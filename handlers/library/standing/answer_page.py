@@ -8,8 +8,8 @@ from ....config.escaping import for_markdown, for_terminal, message_for_markdown
 from ....state.stores import Stores
 from ...text.locators import place
 from ..ask.answering import Answer
-from ..ask.completeness import freshness
 from ..ask.composing import block_locator, block_text
+from ..ask.freshness import freshness
 from ..ask.statements import Statement
 
 _FOOTER = "dropdesk keeps this answer up to date for as long as its question is in `inbox/questions`."
@@ -43,7 +43,7 @@ def _source(stores: Stores, number: int, statement: Statement, name: str) -> str
     dated = f"{passage.source_date[:10]}, " if passage.source_date else ""
     facts = filter(None, (place(passage.locator_type, locator), f"{dated}freshness {freshness(passage.source_date)}"))
     heading = f"{number}. [{for_markdown(root.source_path(passage.path))}]({link}): {for_markdown('; '.join(facts))}"
-    return f"{heading}\n\n   > {_as_paragraph(for_markdown(statement.quote))}"
+    return f"{heading}\n\n   > {_as_paragraph(for_markdown(statement.text))}"
 
 
 def _as_paragraph(line: str) -> str:

@@ -13,10 +13,10 @@ from ....config.escaping import valid_name
 from ....state.index.query import Filters, parse_question
 from ....state.stores import Stores
 from ...core.products import Product
-from ..ask.completeness import Gaps
+from ..ask.completeness import CHANGED_DOCUMENTS, Incomplete
 
 VERSION = 3
-PATIENCE_SECONDS = 20
+MAX_WAIT_SECONDS = 20
 """How long a new question waits for a backlog to end, before it is answered from what is there so far."""
 
 
@@ -30,28 +30,27 @@ def plan_answers(stores: Stores) -> Iterator[Product]:
         if not rows:
             return
         busy = stores.files.any_in_progress()
-        gaps = None if busy else Gaps.of(stores)
+        counts = None if busy else Incomplete.of(stores)
         # A status that a user sets changes no document, but leaves an event.
         decided = database.value("SELECT max(id) FROM decision_events")
-        library = [database.meta("library_version"), decided, database.meta("model"), gaps]
+        # A changed file that cannot be read for now keeps its passages, which must no longer be cited.
+        changed = database.column(f"{CHANGED_DOCUMENTS} AND state = 'failed'")
+        library = [database.meta("library_version"), decided, database.meta("model"), counts and dict(counts), changed]
     # The day is an input because sources age. An answer that comes out the same is not written again.
     options = [VERSION, str(date.today()), settings.model.model_dump(), settings.endpoint.model_dump(mode="json")]
     taken: set[str] = set()
     for file_id, path, question, asked_at, answered in rows:
         name = _answer_name(os.fsdecode(path), taken)
-        projects = _projects(question)
-        expected = Gaps.of(stores, projects) if gaps and any(gaps) and projects else gaps
+        parse_question(question, filters := Filters())
+        expected = (
+            Incomplete.of(stores, filters.projects) if counts and counts.notices() and filters.projects else counts
+        )
         yield Product(
             key=valid_name(name),
             inputs=[question, asked_at, library, options],
             build=partial(_build, stores, file_id, question, name, expected),
-            pending=busy and bool(answered or time.time() < asked_at + PATIENCE_SECONDS),
+            pending=busy and bool(answered or time.time() < asked_at + MAX_WAIT_SECONDS),
         )
-
-
-def _projects(question: str) -> list[str]:
-    parse_question(question, filters := Filters())
-    return filters.projects
 
 
 def _answer_name(question_path: str, taken: set[str]) -> str:
@@ -65,7 +64,7 @@ def _answer_name(question_path: str, taken: set[str]) -> str:
     return f"outbox/answers/{stem}.md"
 
 
-def _build(stores: Stores, file_id: int, question: str, name: str, expected: Gaps | None) -> dict[str, bytes]:
+def _build(stores: Stores, file_id: int, question: str, name: str, expected: Incomplete | None) -> dict[str, bytes]:
     from ..ask.answering import answer_question
     from .answer_page import answer_page  # these load numpy and the models' libraries, which planning can do without
 
@@ -73,7 +72,7 @@ def _build(stores: Stores, file_id: int, question: str, name: str, expected: Gap
     complete = partial(_complete_once, stores, file_id) if stores.settings.endpoint.url else None
     answer = answer_question(stores, parse_question(question, filters), filters, complete=complete)
     # If files arrived since the plan, the page says so, and must be made again even if they then change nothing.
-    again = time.time() if expected is not None and answer.gaps != expected else None
+    again = time.time() if expected is not None and answer.incomplete != expected else None
     stores.database.write(
         "UPDATE questions SET answered = 1, asked_at = coalesce(?, asked_at) WHERE file_id = ? AND question = ?",
         (again, file_id, question),

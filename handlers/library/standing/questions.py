@@ -1,4 +1,4 @@
-"""A file in `inbox/questions/` is a standing question. This keeps its words; `standing_answers.py` answers it."""
+"""A file in `inbox/questions/` is a standing question. This keeps its words; `answers.py` answers it."""
 
 import time
 

@@ -88,7 +88,7 @@ def test_every_chunk_and_every_sentence_is_on_the_lines_that_it_names(folder, em
         assert document.text[chunk.start : chunk.end] in "\n".join(
             lines[chunk.locator["start_line"] - 1 : chunk.locator["end_line"]]
         )
-        assert all(is_at(statement.quote, statement.locator) for statement in statements(as_passage(chunk)))
+        assert all(is_at(statement.text, statement.locator) for statement in statements(as_passage(chunk)))
 
 
 def test_an_edit_changes_few_chunks(folder, embedder):

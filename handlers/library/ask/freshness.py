@@ -1,0 +1,58 @@
+"""How up to date a source is: its age, and whether a passage is still what its file says."""
+
+import json
+from collections.abc import Iterable
+from datetime import date
+
+from ....state.index.passages import Passage
+from ....state.index.ranking import Hit
+from ....state.stores import Stores
+from ...text.document import verify_span
+from .completeness import CHANGED_DOCUMENTS
+from .statements import Statement
+
+BANDS = ("HIGH", "MEDIUM", "LOW", "UNKNOWN")
+"""From the best to the worst."""
+OUTDATED_DAYS = 180
+
+
+def freshness(source_date: str | None) -> str:
+    if not source_date:
+        return "UNKNOWN"
+    days = _age_days(source_date)
+    return "HIGH" if days <= 30 else "MEDIUM" if days <= 90 else "LOW"
+
+
+def is_outdated(source_date: str | None) -> bool:
+    return _age_days(source_date) > OUTDATED_DAYS if source_date else False
+
+
+def _age_days(source_date: str) -> int:
+    return (date.today() - date.fromisoformat(source_date[:10])).days
+
+
+def current_passages(stores: Stores, chunk_ids: Iterable[int]) -> dict[int, Passage]:
+    """Those that belong to their file's current version, read afresh. A file that is stored anew gets new ids."""
+    with stores.database.snapshot():
+        stored = stores.passages.get(chunk_ids)
+        query = f"{CHANGED_DOCUMENTS} AND documents.id IN (SELECT value FROM json_each(?))"
+        changed = stores.database.column(query, (json.dumps([passage.document_id for passage in stored.values()]),))
+    return {chunk_id: passage for chunk_id, passage in stored.items() if passage.document_id not in changed}
+
+
+def current_hits(stores: Stores, hits: list[Hit]) -> list[Hit]:
+    """Where a hit's own file has changed, an identical passage of another file takes its place."""
+    current = current_passages(stores, (passage.id for hit in hits for passage in (hit.passage, *hit.copies)))
+    kept = ((hit, [passage for passage in (hit.passage, *hit.copies) if passage.id in current]) for hit in hits)
+    return [hit._replace(passage=alike[0], copies=alike[1:]) for hit, alike in kept if alike]
+
+
+def verify_quotes(stores: Stores, quotes: list[Statement]) -> bool:
+    """Whether each stands in the current version of its file, and that file still has the name that is cited."""
+    current = current_passages(stores, (quote.passage.id for quote in quotes))
+    return all(
+        (stored := current.get(passage.id))
+        and (stored.root_id, stored.path) == (passage.root_id, passage.path)
+        and verify_span(stored.content, start, end, passage.content[start:end])
+        for passage, start, end, *_ in quotes
+    )

@@ -23,11 +23,11 @@ COMMANDS = {
     "reindex": "files",
     "pause": "files",
     "resume": "files",
-    "read": "read",
+    "read": "files",
     "search": "search",
     "ask": "ask",
     "open": "opening",
-    "page": "page",
+    "page": "opening",
     "decisions": "decisions",
     "health": "health",
     "coach": "coach",
@@ -38,11 +38,11 @@ COMMANDS = {
     "letter": "jobs",
     "profile": "jobs",
     "research": "research",
-    "mcp": "mcp",
+    "mcp": "run",
     "logs": "logs",
-    "doctor": "care",
-    "backup": "care",
-    "restore": "care",
+    "doctor": "maintenance",
+    "backup": "maintenance",
+    "restore": "maintenance",
     "service": "service",
 }
 
@@ -114,10 +114,8 @@ def _run() -> int:
     except DropdeskError as error:
         report_error(error)
     except OSError as error:
-        subject = f"{error.filename}: " if error.filename else ""
-        report_error(
-            DropdeskError(f"{subject}{error.strerror or error}.", "Check the path, permissions and free space.")
-        )
+        message = (f"{error.filename}: " if error.filename else "") + f"{error.strerror or error}."
+        report_error(DropdeskError(message, "Check the path, permissions and free space."))
     except Exception as error:
         if os.environ.get("DROPDESK_DEBUG"):
             raise

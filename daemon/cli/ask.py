@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from .coach import show_suggestions
-from .common import Reply, say
-from .listing import INDENT, Spot, remember, show_hits, show_place, show_text, show_warnings
+from .common import Reply, say, warn
+from .listing import INDENT, Location, save_listing, show_hits, show_place, show_text
 from .search import QueryCommand, query_options, run_queries
 
 
@@ -40,11 +40,11 @@ def _show(result: Reply) -> None:
         if result["worded_by"] is not None:
             show_text(f"“{citation['quote']}”", [], INDENT + " ")
     if citations:
-        remember([Spot.of(citation["source"], citation["locator"]) for citation in citations])
+        save_listing([Location.of(citation["source"], citation["locator"]) for citation in citations])
     elif result["nearest"]:
         say("The nearest passages, which do not seem to answer it:\n", dim=True)
         show_hits(result["nearest"])
     if result["worded_by"] is not None:
         say(f"Worded from these quotes by the language model {result['worded_by']}".strip() + ".", dim=True)
-    show_warnings(result["warnings"])
+    warn(result["warnings"], "Note: ")
     show_suggestions(result["suggestions"])

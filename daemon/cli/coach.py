@@ -5,10 +5,9 @@ from typing import Any
 import click
 
 from ...config.escaping import one_line
-from .common import Reply, counted, open_desk, report, say, short_path
+from .common import Reply, counted, open_desk, report, say, short_path, warn
 
 _project = click.option("--project", metavar="P", help="Only for questions within this project.")
-_cooldown = click.option("--cooldown-days", type=int, metavar="N", help="How long a type of suggestion rests.")
 
 
 @click.group(invoke_without_command=True)
@@ -20,7 +19,7 @@ def coach() -> None:
 
 @coach.command()
 @_project
-@_cooldown
+@click.option("--cooldown-days", type=int, metavar="N", help="How long a type of suggestion rests.")
 def on(**request: Any) -> None:
     """Turn Coach Mode on."""
     report(open_desk().call("coach", mode="on", **request), _show_settings)
@@ -54,10 +53,8 @@ def dismiss(**request: Any) -> None:
 
 
 def show_suggestions(suggestions: list[Reply]) -> None:
-    """Prints nothing where there are none."""
-    if not suggestions:
-        return
-    say("\nSuggestions (Coach Mode):", bold=True)
+    if suggestions:
+        say("\nSuggestions (Coach Mode):", bold=True)
     for number, suggestion in enumerate(suggestions, 1):
         say(f"{number}. {'Hypothesis: ' * suggestion['hypothesis']}{one_line(suggestion['text'])}")
         say(f"   Why: {one_line(suggestion['why'])}")
@@ -76,5 +73,4 @@ def _show_settings(result: Reply) -> None:
         say(f"Up to three suggestions follow an answer of `dropdesk ask`. Each kind is shown at most once in {days}.")
     else:
         say("`dropdesk coach on` adds up to three suggestions after each answer, such as a gap in your notes.")
-    for warning in result["warnings"]:
-        say(one_line(warning), fg="yellow")
+    warn(result["warnings"])

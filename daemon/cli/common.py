@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 Reply = dict[str, Any]
-PATIENCE_SECONDS = 1
+SLOW_SECONDS = 1
 """How long a request may take before the cause is looked for."""
 
 
@@ -31,6 +31,7 @@ class CommandDesk(Desk):
     """With no daemon, a command does the work itself, and so logs as the daemon would."""
 
     def paths(self) -> DeskPaths:
+        """It raises if there is no desk, or its settings are wrong."""
         return self._settings()[0]
 
     def _open(self) -> "Context":
@@ -53,7 +54,7 @@ class CommandDesk(Desk):
         """Name each model that the daemon, or else this process, is getting ready meanwhile."""
         told: set[str] = set()
         with contextlib.suppress(DropdeskError):  # the request itself meets the same
-            while not done.wait(PATIENCE_SECONDS):
+            while not done.wait(SLOW_SECONDS):
                 reply = ask_owner(self.path, "preparing_models", {})
                 for name in set(reply["result"]["names"] if reply and reply["ok"] else preparing.names()) - told:
                     told.add(name)
@@ -76,9 +77,10 @@ def print_json(envelope: Reply) -> None:
     print(json.dumps(envelope), flush=True)
 
 
-def report(result: Reply, show: Callable[[Reply], None]) -> None:
+def report(result: Reply, show: Callable[[Reply], None], failure: DropdeskError | None = None) -> None:
+    """Print the envelope, or have `show` print for a person. A `failure` is what the result amounts to."""
     if wants_json():
-        print_json({"ok": True, "result": result})
+        print_json((failure.envelope() if failure else {"ok": True}) | {"result": result})
     else:
         show(result)
 
@@ -94,6 +96,11 @@ def report_error(error: DropdeskError) -> None:
 
 def say(text: str = "", **style: Any) -> None:
     click.secho(for_terminal(text), **style)
+
+
+def warn(warnings: list[str], label: str = "") -> None:
+    for warning in warnings:
+        say(label + one_line(warning), fg="yellow")
 
 
 def short_path(path: str) -> str:

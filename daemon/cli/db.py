@@ -1,7 +1,6 @@
 """`db`: the storage contract, a request a line."""
 
 import codecs
-import contextlib
 import io
 import json
 import sys
@@ -10,6 +9,7 @@ from typing import Any
 
 import click
 
+from ...config.decoding import decode_bytes
 from ...config.errors import DropdeskError, ErrorType
 from .common import open_desk, print_json
 
@@ -45,21 +45,12 @@ def _lines() -> Iterator[str]:
     return io.TextIOWrapper(stream, "utf-16" if wide else "utf-8", "replace" if wide else "surrogateescape")
 
 
-def _decoded(line: str) -> str:
-    """A line that is not UTF-8 is taken only if it is plainly Windows-1252: a wrong guess would be stored."""
-    with contextlib.suppress(UnicodeError):
-        return line.encode().decode()
-    from ...config.decoding import decode_bytes
-
-    text, guesses = decode_bytes(line.encode("utf-8", "surrogateescape"))
-    if guesses:
-        raise UnicodeError
-    return text
-
-
 def _request(number: int, line: str) -> Any:
+    text, guesses = decode_bytes(line.encode("utf-8", "surrogateescape"))
     try:
-        return json.loads(_decoded(line).lstrip("\ufeff"))
+        if guesses:  # a wrong one would be stored
+            raise UnicodeError
+        return json.loads(text)
     except UnicodeError:
         cause = "is not UTF-8"
     except json.JSONDecodeError as error:

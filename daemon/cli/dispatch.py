@@ -6,6 +6,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from ..client.desk import absolute
 from .common import Reply, counted, open_desk, report, say, short_path, wants_json
 
 _COUNTS = {
@@ -35,7 +36,7 @@ def dispatch(folder: str | None, manifest: str | None, forget: bool, **options: 
     """Forward the new and failed postings in DIR to the parser. The files stay where they are."""
     if not (folder or manifest) or (forget and manifest):
         raise click.UsageError("Give a folder, or --manifest.")
-    desk, scan_dir = open_desk(), folder and os.path.abspath(os.path.expanduser(folder))
+    desk, scan_dir = open_desk(), absolute(folder)
 
     def show(result: Reply) -> None:
         _show(result)

@@ -7,7 +7,7 @@ import click
 
 from ...config.errors import DropdeskError, ErrorType
 from ...config.escaping import one_line
-from .common import Reply, counted, open_desk, print_json, report, report_error, say, wants_json
+from .common import Reply, counted, open_desk, report, report_error, say, wants_json, warn
 
 
 @click.command()
@@ -35,17 +35,14 @@ def eval(golden: str, **options: Any) -> int:
         "If the change is meant, run it again with --baseline.",
         error_type=ErrorType.REGRESSION,
     )
-    if wants_json():
-        print_json(error.envelope() | {"result": result})
-    else:
-        _show(result)
+    report(result, _show, error)
+    if not wants_json():
         report_error(error)
     return 1
 
 
 def _show(result: Reply) -> None:
-    for bad in result["bad_lines"]:
-        say(one_line(f"Line {bad['line']} was skipped: {bad['problem']}."), fg="yellow")
+    warn([f"Line {bad['line']} was skipped: {bad['problem']}." for bad in result["bad_lines"]])
     for question in result["questions"]:
         if remarks := _remarks(question, result["k"]):
             say("pass  " if question["passed"] else "FAIL  ", fg=None if question["passed"] else "red", nl=False)
@@ -62,8 +59,7 @@ def _show(result: Reply) -> None:
     else:
         verdict = "." if result["regressions"] else f" shows no regression against run {result['compared_with']}."
     say(f"Run {result['run_id']} (configuration {result['config_hash'][:8]}){verdict}")
-    for warning in result["warnings"]:
-        say(one_line(warning), fg="yellow")
+    warn(result["warnings"])
 
 
 def _remarks(question: Reply, k: int) -> list[str]:

@@ -1,10 +1,12 @@
-"""Commands about tracked files."""
+"""Commands that list files, read them, and queue them again."""
 
 import os
+from pathlib import Path
 
 import click
 
-from .common import Reply, counted, open_desk, report, say, short_path
+from ...handlers.text.locators import place
+from .common import Reply, counted, open_desk, report, say, short_path, warn
 
 STATES = ("new", "queued", "processing", "processed", "failed")
 
@@ -59,3 +61,26 @@ def _queue(operation: str, paths: tuple[str, ...]) -> None:
         say(f"Queued {counted(result['queued'], 'file')}{' for the next `dropdesk run`' if waiting else ''}.")
 
     report(desk.call(operation, paths=[os.path.abspath(path) for path in paths]), show)
+
+
+@click.command()
+@click.argument("file")
+def read(file: str) -> None:
+    """Show the text that dropdesk sees in a file. Nothing is stored."""
+    from ...config.loading import load_settings
+    from ..workers.preview import preview
+
+    report(preview(Path(file).absolute(), load_settings(open_desk().path)), _show_reading)
+
+
+def _show_reading(result: Reply) -> None:
+    guess = " (a guess: when the file was last changed)" if result["date_is_guess"] else ""
+    say(result["title"] or "(no title)", bold=True)
+    say(f"{result['source_type']}, {result['language']}, {result['source_date']}{guess}", dim=True)
+    warn(result["warnings"], "Warning: ")
+    last = None
+    for section in result["sections"]:
+        where = place(section["locator_type"], section["locator"])
+        say("" if where == last else f"\n[{where}]", fg="cyan")
+        say(section["text"], bold=section["kind"] == "heading", dim=section["kind"] == "running_head")
+        last = where

@@ -1,4 +1,4 @@
-"""Numbered places on the terminal, and the memory of them that `open N` goes by."""
+"""Numbered places on the terminal, and the saved listing that `open N` goes by."""
 
 import contextlib
 import hashlib
@@ -23,13 +23,13 @@ INDENT = "   "
 _MARK_ON, _MARK_OFF = "\x01", "\x02"  # stand-ins while lines are wrapped; `for_terminal` lets none through
 
 
-class Spot(NamedTuple):
+class Location(NamedTuple):
     path: str
     line: int | None
     page: int | None
 
     @classmethod
-    def of(cls, path: str, locator: dict[str, Any]) -> "Spot":
+    def of(cls, path: str, locator: dict[str, Any]) -> "Location":
         return cls(path, locator.get("start_line"), locator.get("page"))
 
     @property
@@ -48,7 +48,7 @@ def show_hits(hits: list[Reply]) -> None:
             more = f" and {len(copies) - 1:,} more" if len(copies) > 1 else ""
             click.secho(f"{INDENT}also in {short_path(copies[0])}{more}", dim=True)
         click.echo()
-    remember([Spot.of(hit["metadata"]["source"], hit["excerpt"]["locator"]) for hit in hits])
+    save_listing([Location.of(hit["metadata"]["source"], hit["excerpt"]["locator"]) for hit in hits])
 
 
 def _show_decision(decision: Reply) -> None:
@@ -63,10 +63,10 @@ def _show_decision(decision: Reply) -> None:
 
 def show_place(label: str, source: str, locator_type: str, locator: dict[str, Any], note: str = "") -> None:
     """As path:line, which editors and most terminals can open, and as a hyperlink for the others."""
-    spot = Spot.of(source, locator)
-    name = click.style(short_path(source) + (f":{spot.line}" if spot.line else ""), fg="magenta", bold=True)
+    location = Location.of(source, locator)
+    name = click.style(short_path(source) + (f":{location.line}" if location.line else ""), fg="magenta", bold=True)
     if sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "linux"):
-        name = f"\x1b]8;;{spot.url}\x1b\\{name}\x1b]8;;\x1b\\"
+        name = f"\x1b]8;;{location.url}\x1b\\{name}\x1b]8;;\x1b\\"
     rest = place(locator_type, {key: value for key, value in locator.items() if key != "start_line"})
     click.echo("  ".join([f"{label} {name}", *(click.style(part, fg="cyan") for part in (rest, note) if part)]))
 
@@ -90,25 +90,20 @@ def show_text(text: str, marks: list[list[int]], indent: str = "") -> None:
     click.echo(wrapped.replace(_MARK_ON, on).replace(_MARK_OFF, off))
 
 
-def show_warnings(warnings: list[str]) -> None:
-    for warning in warnings:
-        click.secho(f"Note: {one_line(warning)}", fg="yellow")
-
-
-def remember(spots: list[Spot]) -> None:
-    file = _memory()
+def save_listing(locations: list[Location]) -> None:
+    file = _last_listing_file()
     with contextlib.suppress(OSError):  # a search is worth showing even where nothing can be written
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        file.write_text(json.dumps(spots))
+        file.write_text(json.dumps(locations))
 
 
-def remembered() -> list[Spot]:
+def last_listing() -> list[Location]:
     try:
-        return [Spot(*spot) for spot in json.loads(_memory().read_bytes())]
+        return [Location(*location) for location in json.loads(_last_listing_file().read_bytes())]
     except (OSError, ValueError, TypeError):
         return []
 
 
-def _memory() -> Path:
+def _last_listing_file() -> Path:
     """Not in the desk's database: the numbers are those that this user last saw, not those of another door."""
     return cache_folder() / "listings" / f"{hashlib.sha256(os.fsencode(open_desk().path)).hexdigest()[:20]}.json"

@@ -16,6 +16,7 @@ from ...config.errors import SettingsError
 from .common import Reply, open_desk, report
 
 LEVELS = ["debug", "info", "warning", "error", "critical"]
+FOLLOW_SECONDS = 0.2
 
 
 @click.command()
@@ -56,7 +57,7 @@ def logs(follow: bool, lines: int, level: str, path: str, correlation_id: str) -
     while True:
         for event in events:
             report(event, lambda event: show({"items": [event]}))
-        time.sleep(0.2)
+        time.sleep(FOLLOW_SECONDS)
         events = wanted(tail.read())
 
 

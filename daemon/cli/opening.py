@@ -1,4 +1,4 @@
-"""`open N`: go to a place that `search` or `ask` has just listed."""
+"""`open` and `page`: show a listed place in an editor or a viewer, or the page in a browser."""
 
 import os
 import shlex
@@ -9,8 +9,8 @@ import sys
 import click
 
 from ...config.errors import DropdeskError
-from .common import report, say, short_path
-from .listing import Spot, remembered
+from .common import open_desk, report, say, short_path
+from .listing import Location, last_listing
 
 _PLUS_LINE = {"editor", "vi", "vim", "nvim", "gvim", "nano", "pico", "micro", "kak", "joe", "gedit"}
 _PLUS_LINE |= {"emacs", "emacsclient"}
@@ -28,21 +28,21 @@ def open(number: int, only_print: bool) -> None:
     A text file opens at its line in $VISUAL or $EDITOR, a PDF at its page where the viewer allows, and anything
     else in its usual program.
     """
-    spots = remembered()
-    if number > len(spots):
-        cause = f"The last listing ends at number {len(spots)}." if spots else "Nothing has been listed yet."
+    listing = last_listing()
+    if number > len(listing):
+        cause = f"The last listing ends at number {len(listing)}." if listing else "Nothing has been listed yet."
         raise DropdeskError(cause, "Run `dropdesk search` or `dropdesk ask`, and give a number that it shows.")
-    spot = spots[number - 1]
-    if not os.path.isfile(spot.path):
-        raise DropdeskError(f"{short_path(spot.path)} is no longer there.", "Search again.")
-    editor = _editor() if spot.line else []
-    command = _editing(editor, spot) if editor else _viewing(spot)
+    place = listing[number - 1]
+    if not os.path.isfile(place.path):
+        raise DropdeskError(f"{short_path(place.path)} is no longer there.", "Search again.")
+    editor = _editor() if place.line else []
+    command = _editing(editor, place) if editor else _viewing(place)
     if not only_print:
-        _launch(command, spot, wait=bool(editor))
-    report({**spot._asdict(), "command": command}, lambda _: say(shlex.join(command)) if only_print else None)
+        _launch(command, place, wait=bool(editor))
+    report({**place._asdict(), "command": command}, lambda _: say(shlex.join(command)) if only_print else None)
 
 
-def start_detached(command: list[str]) -> None:
+def _start_detached(command: list[str]) -> None:
     """For a program with a window of its own, which outlives this command and its terminal."""
     quiet = subprocess.DEVNULL
     subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
@@ -55,32 +55,58 @@ def _editor() -> list[str]:
         raise DropdeskError(f"$VISUAL or $EDITOR is not a command: {error}.", "Correct or unset it.") from None
 
 
-def _editing(editor: list[str], spot: Spot) -> list[str]:
+def _editing(editor: list[str], place: Location) -> list[str]:
     """The path is absolute, so no program takes it for an option."""
     name = os.path.basename(editor[0])
     if name in _PLUS_LINE:
-        return [*editor, f"+{spot.line}", spot.path]
+        return [*editor, f"+{place.line}", place.path]
     if name in _COLON_LINE:
-        return [*editor, f"{spot.path}:{spot.line}"]
+        return [*editor, f"{place.path}:{place.line}"]
     if name in _GOTO_LINE:
-        return [*editor, "--goto", f"{spot.path}:{spot.line}"]
-    return [*editor, spot.path]
+        return [*editor, "--goto", f"{place.path}:{place.line}"]
+    return [*editor, place.path]
 
 
-def _viewing(spot: Spot) -> list[str]:
-    if spot.page and spot.path.lower().endswith(".pdf"):
+def _viewing(place: Location) -> list[str]:
+    if place.page and place.path.lower().endswith(".pdf"):
         for viewer, option in _PDF_VIEWERS.items():
             if shutil.which(viewer):
-                return [viewer, option, str(spot.page), spot.path]
-    return ["open" if sys.platform == "darwin" else "xdg-open", spot.path]
+                return [viewer, option, str(place.page), place.path]
+    return ["open" if sys.platform == "darwin" else "xdg-open", place.path]
 
 
-def _launch(command: list[str], spot: Spot, wait: bool) -> None:
+def _launch(command: list[str], place: Location, wait: bool) -> None:
     if not shutil.which(command[0]):
-        where = short_path(spot.path) + (f":{spot.line}" if spot.line else f", page {spot.page}" if spot.page else "")
-        advice = "Set $EDITOR to your editor" if spot.line else "Install a viewer"
+        within = f":{place.line}" if place.line else f", page {place.page}" if place.page else ""
+        where = short_path(place.path) + within
+        advice = "Set $EDITOR to your editor" if place.line else "Install a viewer"
         raise DropdeskError(f"There is no program `{command[0]}` to open it with.", f"{advice}, or open {where}.")
     if not wait:
-        start_detached(command)
+        _start_detached(command)
     elif status := subprocess.run(command).returncode:
         raise DropdeskError(f"`{command[0]}` ended with status {status}.", "Check $VISUAL and $EDITOR.")
+
+
+@click.command()
+@click.option("--print", "only_print", is_flag=True, help="Print the address instead of opening it.")
+def page(only_print: bool) -> None:
+    """Open the page in your browser, signed in. The daemon must be running."""
+    link = open_desk().call("page_link")
+    opened = not only_print and _open_in_browser(link["url"])
+    report(link, lambda _: say("Opened in your browser." if opened else link["url"]))
+    if not (opened or only_print):
+        click.echo("No browser was found. Open this address within two minutes.", err=True)
+
+
+def _open_in_browser(url: str) -> bool:
+    """Not by `webbrowser`, which on a server would start a text browser that cannot show the page."""
+    has_display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    usual = "open" if sys.platform == "darwin" else "xdg-open" if has_display else ""
+    try:
+        command = shlex.split(os.environ.get("BROWSER", "").partition(os.pathsep)[0] or usual)
+    except ValueError:
+        return False
+    if not (command and shutil.which(command[0])):
+        return False
+    _start_detached([*(word for word in command if word != "%s"), url])
+    return True

@@ -1,7 +1,8 @@
-"""`run`: the daemon in the foreground."""
+"""`run` and `mcp`: serve a desk in the foreground."""
 
 import contextlib
 import gc
+import signal
 import sys
 from collections.abc import Callable, Iterator
 
@@ -31,9 +32,8 @@ def run(once: bool, workers: int | None, log_level: str | None, service: bool) -
         with _progress_bar(once and sys.stderr.isatty()) as on_progress:
             result = daemon.run(on_progress, "warning" if once and wants_json() and not log_level else None)
     except DropdeskError as error:
-        if not (
-            service and (isinstance(error, SettingsError) or error.error_type in (ErrorType.DAMAGED, ErrorType.NEWER))
-        ):
+        is_lasting = isinstance(error, SettingsError) or error.error_type in (ErrorType.DAMAGED, ErrorType.NEWER)
+        if not (service and is_lasting):
             raise
         report_error(error)
         return NO_RESTART_STATUS
@@ -64,3 +64,21 @@ def _progress_bar(wanted: bool) -> Iterator[Callable[[int], None] | None]:
         yield update
     finally:
         bar.stop()
+
+
+@click.command()
+@click.option("--read-only", is_flag=True, help="Offer only the tools that change nothing.")
+@click.option("--project", metavar="P", help="Show nothing but this project's documents.")
+def mcp(read_only: bool, project: str | None) -> None:
+    """Serve MCP on standard input and output, with or without a running daemon.
+
+    An assistant starts this command itself, for example after: claude mcp add dropdesk -- dropdesk mcp --read-only
+    """
+    if project is not None and not project.strip():
+        raise click.BadParameter("it is empty", param_hint="--project")
+    desk = open_desk()
+    desk.paths()  # so that a wrong desk is reported now, and not by every call
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # the thread that waits for input cannot be interrupted
+    from ..mcp.server import serve
+
+    serve(desk, read_only, project and project.strip())

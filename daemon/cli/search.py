@@ -3,15 +3,16 @@
 import json
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
 from ...config.errors import DropdeskError
-from .common import F, Reply, open_desk, print_json, report, say, wants_json
-from .listing import show_hits, show_warnings
+from ..client.socket_client import envelope_of
+from .common import F, Reply, open_desk, print_json, report, say, wants_json, warn
+from .listing import show_hits
 
 _FORM = 'Write each line as {"query": "…"}.'
 _EXCLUSION = re.compile(r'-(?:[^\W\d_]{2}|")')
@@ -46,11 +47,17 @@ def run_queries(
     if not batch:
         report(desk.call(operation, query=" ".join(words), **options), show)
         return
-    for number, line in _lines(batch):
+
+    def answer(number: int, line: str) -> Reply:
         try:
-            print_json({"ok": True, "result": desk.call(operation, query=_query(batch, number, line), **options)})
-        except DropdeskError as error:
-            print_json(error.envelope())
+            query = json.loads(line)["query"]
+        except (ValueError, KeyError, TypeError, RecursionError):
+            raise DropdeskError(f"Line {number} of {_named(batch)} is not a query.", _FORM) from None
+        return desk.call(operation, query=query, **options)
+
+    for number, line in enumerate(_read_batch(batch).split("\n"), 1):
+        if line.strip():
+            print_json(envelope_of(answer, number, line))
 
 
 @click.command(cls=QueryCommand)
@@ -75,25 +82,17 @@ def _show(result: Reply) -> None:
         show_hits(result["hits"])
     else:
         say("Nothing found so far." if any(result["incomplete"].values()) else "Nothing found.")
-    show_warnings(result["warnings"])
+    warn(result["warnings"], "Note: ")
 
 
-def _lines(name: str) -> Iterator[tuple[int, str]]:
+def _read_batch(name: str) -> str:
     from ...handlers.core.errors import FileFault
     from ...handlers.text.decoding import decode
 
     try:
-        text = decode(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()).text
+        return decode(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()).text
     except FileFault as fault:
         raise DropdeskError(f"{_named(name)} {fault.cause}.", _FORM, error_type=fault.error_type) from None
-    return ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
-
-
-def _query(name: str, number: int, line: str) -> Any:
-    try:
-        return json.loads(line)["query"]
-    except (ValueError, KeyError, TypeError, RecursionError):
-        raise DropdeskError(f"Line {number} of {_named(name)} is not a query.", _FORM) from None
 
 
 def _named(name: str) -> str:

@@ -4,6 +4,8 @@ import os
 
 import click
 
+from ..service import installing
+from ..service.managers import manager_for
 from .common import F, Reply, open_desk, report, say
 
 
@@ -22,7 +24,6 @@ def service() -> None:
 @_kind_options
 def install(kind: str | None) -> None:
     """Install and start the service, and wait until it is ready."""
-    from ..service import installing, managers
 
     def show(result: Reply) -> None:
         say(f"{result['name']} is running (pid {result['pid']}), from {result['file']}.")
@@ -33,16 +34,14 @@ def install(kind: str | None) -> None:
         desk.init()
         desk.close()
     desk.paths()  # wrong settings are reported here, not in the service's log
-    report(installing.install(desk, managers.manager_for(desk.path, kind)), show)
+    report(installing.install(desk, manager_for(desk.path, kind)), show)
 
 
 @service.command()
 @_kind_options
 def uninstall(kind: str | None) -> None:
     """Stop and remove the service. The desk stays as it is."""
-    from ..service import installing, managers
-
-    result = installing.uninstall(managers.manager_for(open_desk().path, kind))
+    result = installing.uninstall(manager_for(open_desk().path, kind))
     outcome = "is removed" if result["removed"] else "was not installed"
     report(result, lambda _: say(f"{result['name']} {outcome}."))
 
@@ -51,7 +50,6 @@ def uninstall(kind: str | None) -> None:
 @_kind_options
 def status(kind: str | None) -> None:
     """Show whether the service is installed and running."""
-    from ..service import installing, managers
 
     def show(result: Reply) -> None:
         if not result["installed"]:
@@ -62,7 +60,7 @@ def status(kind: str | None) -> None:
             say(f"See {manager.diagnosis}.")
 
     desk = open_desk()
-    manager = managers.manager_for(desk.path, kind)
+    manager = manager_for(desk.path, kind)
     report(installing.describe(desk, manager), show)
 
 
@@ -70,7 +68,5 @@ def status(kind: str | None) -> None:
 @_kind_options
 def print_(kind: str | None) -> None:
     """Print the unit that `install` would write."""
-    from ..service import managers
-
-    manager = managers.manager_for(open_desk().path, kind)
+    manager = manager_for(open_desk().path, kind)
     report({"name": manager.name, "unit": manager.text()}, lambda result: click.echo(result["unit"], nl=False))

@@ -5,6 +5,7 @@ import re
 
 import click
 
+from ..client.desk import absolute
 from .common import Reply, counted, open_desk, report, say
 
 _project = click.option("--project", metavar="P", help="The project of its documents. By default, its own name.")
@@ -36,7 +37,7 @@ def watch(folder: str, project: str | None) -> None:
 @click.argument("folder")
 def unwatch(folder: str) -> None:
     """Forget a watched folder or repository. Its files stay as they are."""
-    result = open_desk().call("unwatch", path=_absolute(folder))
+    result = open_desk().call("unwatch", path=_url_or_absolute(folder))
     report(result, lambda result: say(f"Forgot {result['path']} and its {counted(result['files'], 'file')}."))
 
 
@@ -66,10 +67,9 @@ def _add(operation: str, target: str, project: str | None) -> None:
         else:
             say("Its files will be read at the next `dropdesk run`.")
 
-    report(desk.call(operation, path=_absolute(target), project=project), show)
+    report(desk.call(operation, path=_url_or_absolute(target), project=project), show)
 
 
-def _absolute(target: str) -> str:
-    """The daemon has another working directory."""
+def _url_or_absolute(target: str) -> str:
     is_url = re.match(r"\w+://|[\w.-]+@[\w.-]+:", target) and not os.path.exists(target)
-    return target if is_url else os.path.abspath(os.path.expanduser(target))
+    return target if is_url else absolute(target)

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any, Self
 
 from ...config.errors import DropdeskError, ErrorType
 from ...config.paths import SETTINGS_FILE, DeskPaths, find_desk
-from .local_stores import KeptOpen
-from .socket_client import ask_owner
+from .local_stores import LocalStores
+from .socket_client import ask_owner, envelope_of
 
 if TYPE_CHECKING:
     from ...config.settings import Settings
     from ..operations.context import Context
 
+Json = dict[str, Any]
 PathName = str | os.PathLike[str]
 
 # A session that began in this process stays here, even if a daemon starts meanwhile.
@@ -29,13 +30,13 @@ class Desk:
 
     def __init__(self, path: PathName | None = None) -> None:
         self.path: Path = find_desk(path)
-        self._kept = KeptOpen(self.path)
+        self._local = LocalStores(self.path)
 
-    def call(self, operation: str, /, **request: Any) -> dict[str, Any]:
+    def call(self, operation: str, /, **request: Any) -> Json:
         """Perform any operation by name."""
         return self._perform(operation, request)
 
-    def init(self, language: str | None = None) -> dict[str, Any]:
+    def init(self, language: str | None = None) -> Json:
         """Make the desk, or whatever it lacks."""
         from ...config.loading import load_settings
         from ...config.scaffold import make_folders, write_settings
@@ -52,58 +53,67 @@ class Desk:
         make_folders(paths)
         return {"desk": str(self.path), "created": created, "language": settings.language}
 
-    def status(self) -> dict[str, Any]:
+    def status(self) -> Json:
         return self.call("status")
 
-    def search(self, query: str, **options: Any) -> dict[str, Any]:
+    def search(self, query: str, **options: Any) -> Json:
         return self.call("search", query=query, **options)
 
-    def ask(self, query: str, **options: Any) -> dict[str, Any]:
+    def ask(self, query: str, **options: Any) -> Json:
         return self.call("ask", query=query, **options)
 
-    def db(self, request: dict[str, Any]) -> dict[str, Any]:
+    def db(self, request: Json) -> Json:
         """One request of the storage contract. The reply is its envelope, for a refusal too."""
-        return self._envelope("db", request)
+        return envelope_of(self._perform, "db", request)
 
-    def vectordb(
-        self, query: str | dict[str, Any] | None = None, k: int | None = None, **fields: Any
-    ) -> dict[str, Any]:
+    def vectordb(self, query: str | Json | None = None, k: int | None = None, **fields: Any) -> Json:
         """The envelope for a query in words, or for a whole request as a dict or as keywords."""
-        return self._envelope("vectordb", _request(query, k, fields))
+        return envelope_of(self._perform, "vectordb", _request(query, k, fields))
 
-    def memorydb(
-        self, query: str | dict[str, Any] | None = None, k: int | None = None, **fields: Any
-    ) -> dict[str, Any]:
+    def memorydb(self, query: str | Json | None = None, k: int | None = None, **fields: Any) -> Json:
         """As `vectordb`, on the session `session_id`, by default "default"."""
-        return self._envelope("memorydb", _request(query, k, fields))
+        return envelope_of(self._perform, "memorydb", _request(query, k, fields))
 
-    def dispatch_files(self, scan_dir: PathName, db_path: PathName | None = None, **options: Any) -> dict[str, Any]:
-        """The options are those of the function `dispatch_files`."""
-        return self.call("dispatch_files", scan_dir=_absolute(scan_dir), db_path=_absolute(db_path), **options)
+    def dispatch_files(
+        self,
+        scan_dir: PathName,
+        db_path: PathName | None = None,
+        thread_id: str | None = None,
+        dispatcher_message_id: str | None = None,
+        recursive: bool = True,
+        extensions: list | None = None,
+        max_files: int | None = None,
+        parser_agent_name: str = "_job_posting_parser",
+        dry_run: bool = False,
+        extract_content: bool = True,
+    ) -> Json:
+        """Scan a folder, forward its new and failed files to a parser, and return the report."""
+        request = {name: value for name, value in locals().items() if name != "self"}
+        return self._perform("dispatch_files", request | {"scan_dir": absolute(scan_dir), "db_path": absolute(db_path)})
 
-    def load_dispatcher_db(self, db_path: PathName | None = None) -> dict[str, Any]:
-        return self.call("load_dispatcher_db", db_path=_absolute(db_path))
+    def load_dispatcher_db(self, db_path: PathName | None = None) -> Json:
+        """`{"schema": …, "documents": {<sha256>: record}}`."""
+        return self.call("load_dispatcher_db", db_path=absolute(db_path))
 
-    def save_dispatcher_db(self, db: Any, db_path: Any = None) -> dict[str, Any]:
-        """The two arguments may come in either order, since the contract gives none."""
+    def save_dispatcher_db(self, db: Any, db_path: Any = None) -> Json:
+        """Take over what was changed in a loaded database. The contract gives the arguments no order: either works."""
         db, db_path = (db_path, db) if isinstance(db_path, dict) else (db, db_path)
-        return self.call("save_dispatcher_db", db=db, db_path=_absolute(db_path))
+        return self.call("save_dispatcher_db", db=db, db_path=absolute(db_path))
 
-    def route_to_agent(
-        self, target_agent: str | dict[str, Any], message_text: Any = None, **link: Any
-    ) -> dict[str, Any]:
-        """Takes an agent's name and its payload, or one of a report's `handoff_messages`."""
+    def route_to_agent(self, target_agent: str | Json, message_text: Any = None, **link: Any) -> Json:
+        """Run a parser or the letter's generator on a payload, or on one of a report's `handoff_messages`."""
         named = {"target_agent": target_agent, "message_text": message_text}
         return self._perform("route_to_agent", (target_agent if isinstance(target_agent, dict) else named) | link)
 
     def write_document(
         self, content: str, path: PathName | None = None, title: str | None = None, correlation_id: str | None = None
-    ) -> dict[str, Any]:
+    ) -> Json:
+        """Write a text file under `outbox/`."""
         return self.call("write_document", content=content, path=path, title=title, correlation_id=correlation_id)
 
     def close(self) -> None:
-        """Let go of the stores and the model, if this process opened them."""
-        self._kept.close()
+        """Close the stores and the model, if this process opened them."""
+        self._local.close()
 
     def __enter__(self) -> Self:
         return self
@@ -118,26 +128,20 @@ class Desk:
     def __repr__(self) -> str:
         return f"Desk({str(self.path)!r})"
 
-    def _perform(self, operation: str, given: Any) -> dict[str, Any]:
+    def _perform(self, operation: str, given: Any) -> Json:
         request = _as_json(given)
         session = (self.path, _session_id(operation, request))
         reply = None if session in _own_sessions else ask_owner(self.path, operation, request)
         if reply is None:
             from .. import operations
 
-            result = operations.perform(self._local(), operation, request)
+            result = operations.perform(self._local.context(self._open), operation, request)
             if session[1] and request.get("op") == "upsert":
                 _own_sessions.add(session)
             return result
         if not reply["ok"]:
             raise DropdeskError(reply["error"], *reply["hints"], error_type=reply.get("error_type"))
         return reply["result"]
-
-    def _envelope(self, operation: str, request: Any) -> dict[str, Any]:
-        try:
-            return {"ok": True, "result": self._perform(operation, request)}
-        except DropdeskError as error:
-            return error.envelope()
 
     def _settings(self) -> tuple[DeskPaths, "Settings"]:
         from ...config.loading import load_settings
@@ -150,9 +154,6 @@ class Desk:
             )
         return paths, settings
 
-    def _local(self) -> "Context":
-        return self._kept.context(self._open)
-
     def _open(self) -> "Context":
         from ...state.stores import Stores
         from ..operations.context import Context
@@ -160,21 +161,21 @@ class Desk:
         return Context(Stores(*self._settings()))
 
 
-def _absolute(path: Any) -> Any:
+def absolute(path: Any) -> Any:
     """The daemon has another working directory. What is no path is left for the operation to refuse."""
     return os.path.abspath(os.path.expanduser(path)) if path and isinstance(path, str | os.PathLike) else path
 
 
-def _session_id(operation: str, request: dict[str, Any]) -> str | None:
+def _session_id(operation: str, request: Json) -> str | None:
     in_session = operation == "memorydb" or request.get("store") == "session"
     return str(request.get("session_id") or "default") if in_session else None
 
 
-def _request(query: Any, k: int | None, fields: dict[str, Any]) -> dict[str, Any]:
+def _request(query: Any, k: int | None, fields: Json) -> Json:
     return (query if isinstance(query, dict) else {"query": query}) | ({} if k is None else {"k": k}) | fields
 
 
-def _as_json(request: Any) -> dict[str, Any]:
+def _as_json(request: Any) -> Json:
     """A request as the socket would carry it, so that it means the same with a daemon and without."""
 
     def plain(value: Any) -> Any:

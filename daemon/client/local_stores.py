@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _all_stores: "weakref.WeakSet[Stores]" = weakref.WeakSet()
 
 
-class KeptOpen:
+class LocalStores:
     """Opens them again after a change of settings, a restore or a fork."""
 
     def __init__(self, desk: Path) -> None:

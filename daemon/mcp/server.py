@@ -6,13 +6,14 @@ from importlib.metadata import version
 from typing import Any
 
 import anyio
-import anyio.to_thread
+from anyio.to_thread import run_sync
 from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from ...config.errors import DropdeskError, ErrorType
 from ..client.desk import Desk
+from ..client.socket_client import envelope_of
 from .tools import offered
 
 MAX_REQUEST_CHARACTERS = 16 * 2**20
@@ -26,23 +27,17 @@ def serve(desk: Desk, read_only: bool, project: str | None) -> None:
     tools = offered(read_only, project is not None)
 
     def answer(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
-        try:
-            if name not in tools:
-                raise DropdeskError(f"There is no tool `{name[:80]}`.", f"There are: {', '.join(tools)}.")
-            if len(json.dumps(arguments)) > MAX_REQUEST_CHARACTERS:
-                raise DropdeskError(
-                    "The request is over the limit of 16 MB.", "Send less.", error_type=ErrorType.OVERSIZE
-                )
-            result = desk.call("on_behalf", operation=name, request=arguments, read_only=read_only, project=project)
-        except DropdeskError as error:
-            return error.envelope()
-        return {"ok": True, "result": result}
+        if name not in tools:
+            raise DropdeskError(f"There is no tool `{name[:80]}`.", f"There are: {', '.join(tools)}.")
+        if len(json.dumps(arguments)) > MAX_REQUEST_CHARACTERS:
+            raise DropdeskError("The request is over the limit of 16 MB.", "Send less.", error_type=ErrorType.OVERSIZE)
+        return desk.call("on_behalf", operation=name, request=arguments, read_only=read_only, project=project)
 
     async def list_tools(_context: Any, _params: Any) -> types.ListToolsResult:
         return types.ListToolsResult(tools=list(tools.values()))
 
     async def call_tool(_context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
-        envelope = await anyio.to_thread.run_sync(answer, params.name, params.arguments or {}, abandon_on_cancel=True)
+        envelope = await run_sync(envelope_of, answer, params.name, params.arguments or {}, abandon_on_cancel=True)
         # The name of a file need not be valid Unicode, but a message must.
         text = re.sub("[\ud800-\udfff]", "\ufffd", json.dumps(envelope, ensure_ascii=False, default=str))
         content: list[types.ContentBlock] = [types.TextContent(type="text", text=text)]

@@ -1,4 +1,7 @@
-"""systemd and launchd behind the same few members."""
+"""systemd and launchd behind the same few members.
+
+`diagnosis` is what shows why a service does not start. `state()` is running, starting, stopped or failed.
+"""
 
 import os
 import re
@@ -6,35 +9,11 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
-from typing import Protocol
 
 from ...config.errors import DropdeskError
 from . import units
 
 _SYSTEMD_STATES = {"running": "running", "start": "starting", "failed": "failed", "auto-restart": "failed"}
-
-
-class Manager(Protocol):
-    name: str
-    file: Path
-    diagnosis: str
-    """What shows why the service does not start."""
-    advice: str
-
-    def text(self) -> str: ...
-
-    def start(self) -> None: ...
-
-    def stop(self) -> None: ...
-
-    def state(self) -> str:
-        """running, starting, stopped or failed."""
-        ...
-
-
-def manager_for(desk: Path, kind: str | None) -> Manager:
-    kind = kind or ("launchd" if sys.platform == "darwin" else "user")
-    return Launchd(desk) if kind == "launchd" else Systemd(desk, system=kind == "system")
 
 
 class Systemd:
@@ -109,6 +88,14 @@ class Launchd:
 
     def _launchctl(self, *words: str) -> str:
         return _run(["launchctl", *words], "Run it while you are logged in at the machine.")
+
+
+Manager = Systemd | Launchd
+
+
+def manager_for(desk: Path, kind: str | None) -> Manager:
+    kind = kind or ("launchd" if sys.platform == "darwin" else "user")
+    return Launchd(desk) if kind == "launchd" else Systemd(desk, system=kind == "system")
 
 
 def _run(command: list[str], hint: str) -> str:

@@ -7,7 +7,7 @@ import threading
 
 from ...config.logs import log
 from ..operations.context import Context
-from .keys import Keys
+from .credentials import Credentials
 
 HOST = "127.0.0.1"
 STOP_SECONDS = 1.5
@@ -17,14 +17,14 @@ class Web:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._wanted_port: int | None = None
-        self._door: _Door | None = None
+        self._server: _ServerThread | None = None
 
     @property
     def url(self) -> str | None:
-        return f"{door.address}?token={door.keys.token}" if (door := self._door) else None
+        return f"{server.address}?token={server.credentials.token}" if (server := self._server) else None
 
     def ticket_url(self) -> str | None:
-        return f"{door.address}?ticket={door.keys.new_ticket()}" if (door := self._door) else None
+        return f"{server.address}?ticket={server.credentials.new_ticket()}" if (server := self._server) else None
 
     def follow_settings(self) -> None:
         """Open, move or close the port. Nothing that goes wrong here stops the daemon."""
@@ -36,23 +36,24 @@ class Web:
         if wanted is None:
             return
         try:
-            self._door = door = _Door(self._context, Keys(self._context.stores.paths.state), _listen(wanted))
+            self._server = server = _ServerThread(self._context, wanted)
         except OSError as error:
             log.warning("page_not_served", message=f"The page cannot be served: {error.strerror}.")
             return
-        moved = f"Port {wanted} is taken, so the page is at " if wanted and door.port != wanted else ""
-        log.info("page_served", message=f"{moved}{door.address} (`dropdesk page` opens it)", port=door.port)
+        moved = f"Port {wanted} is taken, so the page is at " if wanted and server.port != wanted else ""
+        log.info("page_served", message=f"{moved}{server.address} (`dropdesk page` opens it)", port=server.port)
 
     def close(self) -> None:
-        door, self._door = self._door, None
-        if door:
-            door.close()
+        server, self._server = self._server, None
+        if server:
+            server.close()
 
 
-class _Door:
-    def __init__(self, context: Context, keys: Keys, listener: socket.socket) -> None:
-        self._context, self.keys, self._listener = context, keys, listener
-        self.port = listener.getsockname()[1]
+class _ServerThread:
+    def __init__(self, context: Context, port: int) -> None:
+        self._context, self.credentials = context, Credentials(context.stores.paths.state)
+        self._listener = _listen(port)
+        self.port = self._listener.getsockname()[1]
         self.address = f"http://{HOST}:{self.port}/"
         self._closing, self._signal = socket.socketpair()
         self._thread = threading.Thread(target=self._serve, name="web", daemon=True)
@@ -72,7 +73,7 @@ class _Door:
             try:
                 from .server import serve
 
-                serve(self._context, self.keys, self._listener, self._closing)
+                serve(self._context, self.credentials, self._listener, self._closing)
             except Exception:
                 log.error("page_failed", exc_info=True)
 

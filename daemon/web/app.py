@@ -1,5 +1,6 @@
 """The routes: operations, the event stream, files in and out, and the page."""
 
+import contextlib
 import json
 import math
 import os
@@ -9,53 +10,69 @@ from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 from urllib.parse import parse_qsl
 
+from anyio import CapacityLimiter
+from anyio.to_thread import run_sync
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, Response, StreamingResponse
-from starlette.routing import Route
-from starlette.types import ASGIApp
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Scope
 
 from ...config.errors import DropdeskError, ErrorType
 from ...config.escaping import one_line, valid_name
-from ...config.logs import log
 from .. import operations
+from ..operations.access.downloads import is_downloadable
 from ..operations.access.offers import is_path
+from ..operations.access.uploads import Upload
 from ..operations.context import Context
-from .assets import asset
+from .credentials import Credentials
 from .events import Events
 from .guard import Guard
-from .keys import Keys
-from .replies import as_json, failure, success
-from .threads import Threads
+from .openapi import document
+from .responses import as_json, error_response, success
 
 T = TypeVar("T")
 MAX_REQUEST_BYTES = 16 * 2**20
+MAX_THREADS = 16
+"""Each holds a database connection."""
 # Whatever a document holds, the browser is to save it and not to run it. Only <img> may show a drawing.
 _DOWNLOAD_HEADERS = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox"}
 
 
-def application(context: Context, keys: Keys, events: Events) -> ASGIApp:
+def application(context: Context, credentials: Credentials, events: Events) -> ASGIApp:
     api = _Api(context)
+    # Some installers link a package's files into place.
+    page = StaticFiles(directory=Path(__file__).with_name("page"), html=True, follow_symlink=True)
+    fonts = _Fonts(packages=[("font_source_sans_pro", "files")], follow_symlink=True)  # the letters' typeface
     routes = [
         Route("/api/events", partial(_events, events), methods=["GET"]),
         Route("/api/download", api.download, methods=["GET"]),
         Route("/api/upload", api.upload, methods=["POST"]),
         Route("/api/{operation}", api.perform, methods=["POST"]),
         Route("/openapi.json", api.describe, methods=["GET"]),
-        Route("/", asset, methods=["GET"]),
-        Route("/page/{name:path}", asset, methods=["GET"]),
+        Route("/", page, methods=["GET"]),
+        Mount("/page/fonts", fonts),
+        Mount("/page", page),
     ]
     errors = (DropdeskError, HTTPException, ClientDisconnect, Exception)
-    app = Starlette(routes=routes, exception_handlers=dict.fromkeys(errors, _explain))
+    app = Starlette(routes=routes, exception_handlers=dict.fromkeys(errors, error_response))
     app.router.redirect_slashes = False
-    return Guard(app, keys)
+    return Guard(app, credentials)
+
+
+class _Fonts(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers["Cache-Control"] = "private, max-age=604800"
+        return response
 
 
 class _Api:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._threads = Threads()
+        self._threads = CapacityLimiter(MAX_THREADS)
 
     async def perform(self, request: Request) -> Response:
         name, body = request.path_params["operation"], await _body(request)
@@ -67,46 +84,36 @@ class _Api:
             on_behalf = {"operation": name, "request": _parsed(body)}
             return success(operations.perform(self._context, "on_behalf", on_behalf))
 
-        return await self._aside(name, reply)
+        return await self._in_thread(name, reply)
 
     async def describe(self, request: Request) -> Response:
-        from .openapi import document
-
-        return as_json(await self._aside("openapi", document))
+        return as_json(await self._in_thread("openapi", document))
 
     async def download(self, request: Request) -> Response:
-        from ..operations.access.downloads import is_downloadable
-
         stores = self._context.stores
         path = stores.paths.root / _path_in(request)
-        if not await self._aside("download", is_downloadable, stores, path):
+        if not await self._in_thread("download", is_downloadable, stores, path):
             message = f"{valid_name(path)[:500]} is not a file that this desk tracks or has written."
             raise DropdeskError(message, "It may have been moved or removed.", error_type=ErrorType.NOT_FOUND)
-        await self._aside("download", lambda: path.open("rb").close())  # while an error can still be sent
+        await self._in_thread("download", lambda: path.open("rb").close())  # while an error can still be sent
         media_type = "image/svg+xml" if path.suffix == ".svg" else "application/octet-stream"
         return FileResponse(path, headers=_DOWNLOAD_HEADERS, media_type=media_type, filename=valid_name(path.name))
 
     async def upload(self, request: Request) -> Response:
-        from ..operations.access.uploads import Upload
-
         modified = _time_in(request)
-        upload = await self._aside("upload", Upload, self._context.stores, _path_in(request))
+        upload = await self._in_thread("upload", Upload, self._context.stores, _path_in(request))
         try:
             upload.check_size(int(request.headers.get("content-length", 0)))
             async for part in request.stream():
-                await self._aside("upload", upload.write, part)
-            return success(await self._aside("upload", upload.finish, modified))
+                await self._in_thread("upload", upload.write, part)
+            return success(await self._in_thread("upload", upload.finish, modified))
         finally:
             upload.close()
 
-    async def _aside(self, name: str, work: Callable[..., T], *arguments: Any) -> T:
-        """On a thread, since it may wait for the disk, the database or the model."""
-
-        def explained() -> T:
-            with operations.explained(self._context, name):
-                return work(*arguments)
-
-        return await self._threads.run(explained)
+    async def _in_thread(self, name: str, work: Callable[..., T], *arguments: Any) -> T:
+        """For work that may wait for the disk, the database or the model. A stop does not wait for it."""
+        explained = operations.explained(self._context, name)(work)
+        return await run_sync(explained, *arguments, abandon_on_cancel=True, limiter=self._threads)
 
 
 async def _events(events: Events, request: Request) -> Response:
@@ -155,27 +162,8 @@ def _path_in(request: Request) -> str:
     return name
 
 
-def _time_in(request: Request) -> float | None:
-    try:
+def _time_in(request: Request) -> float:
+    with contextlib.suppress(ValueError):
         if 0 <= (seconds := float(request.query_params.get("modified", 0))) < math.inf:
             return seconds
-    except ValueError:
-        pass
     raise DropdeskError("`modified` must be a time in epoch seconds.", "Or leave it out.", error_type=ErrorType.REQUEST)
-
-
-async def _explain(request: Request, error: Exception) -> Response:
-    if isinstance(error, DropdeskError):
-        return failure(error)
-    if isinstance(error, ClientDisconnect):
-        return failure(DropdeskError("The request was broken off.", error_type=ErrorType.REQUEST))
-    if not isinstance(error, HTTPException):
-        log.error("operation_failed", operation="http", exc_info=error)
-        return failure(
-            DropdeskError("dropdesk met a fault.", "`dropdesk logs` has the details.", error_type=ErrorType.FAULT)
-        )
-    hint = "/openapi.json lists the routes."
-    if error.status_code == 405:
-        message = f"This route does not take {request.method[:20]}."
-        return failure(DropdeskError(message, hint, error_type=ErrorType.METHOD), error.headers)
-    return failure(DropdeskError("There is no such route.", hint, error_type=ErrorType.NOT_FOUND))

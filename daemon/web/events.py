@@ -1,6 +1,7 @@
 """The event stream. It is fed from the log, so that both say the same, in the order of the commits."""
 
 import asyncio
+import contextlib
 import json
 from collections import deque
 from collections.abc import AsyncIterator
@@ -64,11 +65,9 @@ class Events:
         try:
             yield "retry: 1000\n\n"
             while not self._ended:
-                try:
+                with contextlib.suppress(TimeoutError):
                     await asyncio.wait_for(listener.woken.wait(), PING_SECONDS)
                     await asyncio.sleep(GATHER_SECONDS)
-                except TimeoutError:
-                    pass
                 yield listener.take() or ": still here\n\n"
         finally:
             logs.listeners.remove(listener)

@@ -10,8 +10,8 @@ from starlette.responses import HTMLResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ...config.errors import DropdeskError, ErrorType
-from .keys import Keys
-from .replies import failure
+from .credentials import Credentials
+from .responses import failure
 
 COOKIE_SECONDS = 90 * 24 * 3600
 # Any port, since a tunnel may bring the page to another. It is the name that a rebinding attack cannot have.
@@ -35,15 +35,17 @@ _SIGN_IN = f"""<!doctype html><html lang="en"><meta charset="utf-8"><title>Sign 
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, keys: Keys) -> None:
-        self._app, self._keys = app, keys
+    def __init__(self, app: ASGIApp, credentials: Credentials) -> None:
+        self._app, self._credentials = app, credentials
+        attributes = f"Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Strict"
+        self._set_cookie = f"{credentials.cookie_name}={credentials.cookie}; {attributes}"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
-        refusal = _foreign(request)
+        refusal = _refuse_foreign(request)
         signs_in = not refusal and self._signs_in(request)
-        if not (refusal or signs_in or self._has_key(request)):
-            refusal = _unknown(request)
+        if not (refusal or signs_in or self._is_signed_in(request)):
+            refusal = _unauthorized(request)
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -51,28 +53,27 @@ class Guard:
                 for name, value in _HEADERS.items():
                     headers.setdefault(name, value)
                 if signs_in:
-                    attributes = f"Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Strict"
-                    headers.append("Set-Cookie", f"{self._keys.cookie_name}={self._keys.cookie}; {attributes}")
+                    headers.append("Set-Cookie", self._set_cookie)
             await send(message)
 
         await (refusal or self._app)(scope, receive, send_with_headers)
 
     def _signs_in(self, request: Request) -> bool:
-        """The page is served at once and takes the key out of its address. A redirect would lose a strict cookie."""
-        query = request.query_params
+        """The page is served at once and takes the secret out of its address. A redirect would lose a strict cookie."""
+        token, ticket = (request.query_params.get(name, "") for name in ("token", "ticket"))
         is_page = (request.method, request.scope["path"]) == ("GET", "/")
-        return is_page and (self._keys.is_token(query.get("token", "")) or self._keys.redeem(query.get("ticket", "")))
+        return is_page and (self._credentials.is_token(token) or self._credentials.redeem(ticket))
 
-    def _has_key(self, request: Request) -> bool:
+    def _is_signed_in(self, request: Request) -> bool:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         if scheme:
-            return scheme.lower() == "bearer" and self._keys.is_token(token.strip())
+            return scheme.lower() == "bearer" and self._credentials.is_token(token.strip())
         # A page on another port of this machine is the same site, so SameSite alone would let it use the cookie.
         is_own = request.headers.get("sec-fetch-site", "none") in ("same-origin", "none")
-        return is_own and self._keys.is_cookie(request.cookies.get(self._keys.cookie_name, ""))
+        return is_own and self._credentials.is_cookie(request.cookies.get(self._credentials.cookie_name, ""))
 
 
-def _foreign(request: Request) -> Response | None:
+def _refuse_foreign(request: Request) -> Response | None:
     if not (host := _HOST.fullmatch(request.headers.get("host", ""))):
         message = "The Host header must be 127.0.0.1 or localhost."
         return failure(DropdeskError(message, "Use http://127.0.0.1 and the port.", error_type=ErrorType.FORBIDDEN))
@@ -83,16 +84,13 @@ def _foreign(request: Request) -> Response | None:
     return None
 
 
-def _unknown(request: Request) -> Response:
+def _unauthorized(request: Request) -> Response:
     challenge = {"WWW-Authenticate": "Bearer"}
     if request.scope["path"] == "/" and "text/html" in request.headers.get("accept", ""):
         digest = base64.b64encode(hashlib.sha256(_STYLE.encode()).digest()).decode()
         policy = f"default-src 'none'; style-src 'sha256-{digest}'; frame-ancestors 'none'"
         return HTMLResponse(_SIGN_IN, 401, challenge | {"Content-Security-Policy": policy})
-    hints = (
-        "Send `Authorization: Bearer <token>`, with the text of the desk's AppData/token.",
-        "For a browser, run `dropdesk page`.",
-    )
-    return failure(
-        DropdeskError("The token is missing or wrong.", *hints, error_type=ErrorType.UNAUTHORIZED), challenge
-    )
+    hint = "Send `Authorization: Bearer <token>`, with the text of the desk's AppData/token."
+    hints = (hint, "For a browser, run `dropdesk page`.")
+    error = DropdeskError("The token is missing or wrong.", *hints, error_type=ErrorType.UNAUTHORIZED)
+    return failure(error, challenge)

@@ -9,8 +9,8 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from ..operations.context import Context
 from .app import application
+from .credentials import Credentials
 from .events import Events
-from .keys import Keys
 
 MAX_CONNECTIONS = 128
 MAX_HEADER_BYTES = 64 * 1024
@@ -40,12 +40,12 @@ class _Server(uvicorn.Server):
         self._events.end()
 
 
-def serve(context: Context, keys: Keys, listener: socket.socket, closing: socket.socket) -> None:
+def serve(context: Context, credentials: Credentials, listener: socket.socket, closing: socket.socket) -> None:
     # Its warnings are about what clients sent, so anyone on the machine could fill the log with them.
     logging.getLogger("uvicorn").setLevel(logging.CRITICAL)
     events = Events()
     config = uvicorn.Config(
-        application(context, keys, events),
+        application(context, credentials, events),
         loop="asyncio",
         http=_Connection,
         ws="none",

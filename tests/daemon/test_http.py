@@ -86,6 +86,12 @@ def test_the_page_command_gives_an_address_that_is_good_once(client):
     assert b"dropdesk page" in client.send("GET", "/", headers={"Accept": "text/html"}).body
 
 
+def test_of_the_pages_files_only_the_fonts_are_cached(client):
+    script, font = (client.send("GET", f"/page/{name}") for name in ("main.js", "fonts/SourceSansPro-It.ttf"))
+    assert "javascript" in script.headers["content-type"] and script.headers["cache-control"] == "no-store"
+    assert font.status == 200 and font.headers["cache-control"].startswith("private, max-age=")
+
+
 def test_the_token_is_private_and_in_no_log_or_reply(client):
     sign_in(client)
     state = client.desk.root / "AppData"
@@ -109,6 +115,10 @@ def test_the_token_is_private_and_in_no_log_or_reply(client):
         ("POST", "/api/backup", b'{"path": "copy"}', 403, "not offered"),
         ("GET", "/api/search", None, 405, "does not take GET"),
         ("GET", "/page/../app.py", None, 404, "no such route"),
+        ("GET", "/page/%2e%2e/app.py", None, 404, "no such route"),
+        ("GET", "/page/a%00.js", None, 404, "no such route"),
+        ("GET", "/page/styles", None, 404, "no such route"),
+        ("POST", "/page/main.js", b"", 405, "does not take POST"),
     ],
 )
 def test_errors_come_in_the_envelope(client, method, path, body, status, words):

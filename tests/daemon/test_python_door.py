@@ -1,5 +1,6 @@
 """`Desk` and the names beside it, as a program that runs for long uses them."""
 
+import inspect
 import pickle
 import re
 import subprocess
@@ -25,6 +26,11 @@ def test_the_docs_name_all_that_is_public():
     named = set(re.findall(r"`(\w+)[(`]", page.partition("## Python")[2].partition("\n## ")[0]))
     assert {*daemon.__all__, *(name for name in dir(Desk(".")) if not name.startswith("_"))} <= named
     assert all(getattr(daemon, name) for name in daemon.__all__)
+
+
+def test_a_tool_is_a_plain_function_that_can_be_passed_to_another_process():
+    assert inspect.isfunction(daemon.vectordb) and "self" not in inspect.signature(daemon.vectordb).parameters
+    assert daemon.vectordb.__doc__ and pickle.loads(pickle.dumps(daemon.vectordb)) is daemon.vectordb
 
 
 def test_a_model_can_be_upserted(desk):

@@ -1,4 +1,4 @@
-"""Commands that look after the stores."""
+"""`doctor`, `backup` and `restore`."""
 
 import os
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from ...config.errors import DropdeskError
-from .common import Reply, open_desk, print_json, report, say, wants_json
+from .common import Reply, open_desk, report, say
 
 _COLOURS = {"ok": "green", "repaired": "green", "warning": "yellow", "problem": "red"}
 
@@ -26,11 +26,8 @@ def doctor(repair: bool) -> int:
         for hint in hints:
             say(hint)
 
-    if result["healthy"] or not wants_json():
-        report(result, show)
-    else:
-        problems = " ".join(check["message"] for check in result["checks"] if check["level"] == "problem")
-        print_json({**DropdeskError(problems, *hints).envelope(), "result": result})
+    problems = " ".join(check["message"] for check in result["checks"] if check["level"] == "problem")
+    report(result, show, None if result["healthy"] else DropdeskError(problems, *hints))
     return 0 if result["healthy"] else 1
 
 

@@ -15,7 +15,7 @@ TICKET_SECONDS = 120
 _TOKEN = re.compile(r"[A-Za-z0-9_.~-]{16,512}")
 
 
-class Keys:
+class Credentials:
     def __init__(self, state: Path) -> None:
         self.token = _token(state / "token")
         # Browsers send a cookie to every port of a host, so each desk's has a name of its own.

@@ -4,9 +4,12 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from ...config.errors import DropdeskError, ErrorType
+from ...config.logs import log
 
 STATUSES: dict[ErrorType | None, int] = {
     ErrorType.UNAUTHORIZED: 401,
@@ -33,3 +36,19 @@ def success(result: Any) -> Response:
 
 def failure(error: DropdeskError, headers: Mapping[str, str] | None = None) -> Response:
     return as_json(error.envelope(), STATUSES.get(error.error_type, 400), headers)
+
+
+async def error_response(request: Request, error: Exception) -> Response:
+    if isinstance(error, DropdeskError):
+        return failure(error)
+    if isinstance(error, ClientDisconnect):
+        return failure(DropdeskError("The request was broken off.", error_type=ErrorType.REQUEST))
+    if not isinstance(error, HTTPException):
+        log.error("operation_failed", operation="http", exc_info=error)
+        hint = "`dropdesk logs` has the details."
+        return failure(DropdeskError("dropdesk met a fault.", hint, error_type=ErrorType.FAULT))
+    hint = "/openapi.json lists the routes."
+    if error.status_code == 405:
+        message = f"This route does not take {request.method[:20]}."
+        return failure(DropdeskError(message, hint, error_type=ErrorType.METHOD), error.headers)
+    return failure(DropdeskError("There is no such route.", hint, error_type=ErrorType.NOT_FOUND))

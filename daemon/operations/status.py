@@ -77,7 +77,7 @@ def status(context: Context, request: Request) -> Status:
             daemon=DaemonStatus(
                 running=stores.owner,
                 pid=os.getpid() if stores.owner else None,
-                url=context.web and context.web.url,
+                url=context.web.url if context.web else None,
                 ready=bool(engine),
             ),
             paused=bool(stores.database.meta("paused")),

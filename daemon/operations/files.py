@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import Field
 
 from ...config.errors import DropdeskError
-from ...state.files.file_table import UNCONFIRMED, File, State
+from ...state.files.file_table import File, State
 from ...state.files.tracker import ENDS
 from ...state.stores import Stores
 from .context import Context, Request, Result
@@ -105,7 +105,7 @@ def _queue(context: Context, paths: list[str], states: tuple[State, ...]) -> Que
         listed = named if paths else [file for state in states for file in stores.files.in_state(state)]
         chosen = [file for file in listed if file.state in states]
         for file in chosen:
-            stores.tracker.queue(file, file.urgency, **UNCONFIRMED._asdict())
+            stores.tracker.requeue(file)
     context.wake(rescan=True)
     return Queued(queued=len(chosen))
 

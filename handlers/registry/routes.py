@@ -9,8 +9,8 @@ from typing import NamedTuple
 from ...config.escaping import valid_name
 from ...state.files.file_table import Place
 from ...state.files.roots import Root, RootKind
+from ..contract.chats.detection import is_chat_history
 from ..contract.chats.handler import Chats
-from ..contract.chats.recognising import is_chat_history
 from ..core.handler import Handler
 from ..formats.readers import is_supported
 from ..jobs.application.handler import Postings, Profiles

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from ...config.escaping import valid_name
 from ...config.paths import DeskPaths
 from ..db.database import Database
-from .forwarded import Forwarded
+from .dispatched import Forwarded
 
 RootKind = Literal["desk", "watched", "git", "dispatched"]
 """In a dispatched folder only the files that were forwarded are tracked."""

@@ -63,6 +63,10 @@ class Tracker:
                 self._runs.file_joined(self._roots.get(file.root_id))
             return self._move(file, State.QUEUED, turn=file.turn + 1, urgency=urgency, stored=0, **columns)
 
+    def requeue(self, file: File) -> File:
+        """Have a file read again, once the scan has confirmed that it is there."""
+        return self.queue(file, file.urgency, **UNCONFIRMED._asdict())
+
     def claim(self, file: File) -> File:
         return self._move(file, State.PROCESSING, attempts=file.attempts + 1, claimed_at=time.time())
 

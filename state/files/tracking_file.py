@@ -9,12 +9,11 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 import orjson
-from tinydb import Storage
+from tinydb.storages import MemoryStorage
 from tinydb.table import Document, Table
 
 from ...config.escaping import valid_name
@@ -23,38 +22,22 @@ from ..db.atomic_files import set_aside, write_atomically
 from .file_table import File, Files
 from .roots import Root, Roots
 
-Tables = dict[str, dict[str, Any]]
-_COLUMNS = "id, root_id, path, content_sha256, size, mtime_ns, state, error_type"
+_COLUMNS = "CAST(id AS TEXT), root_id, path, content_sha256, size, mtime_ns, state, error_type"
 MIN_PAUSE_SECONDS = 0.1
 MAX_PAUSE_SECONDS = 3
 BUSY_SHARE = 0.03
 """The share of the time that writing may take, which makes writes rarer as the file grows."""
 
 
-class AtomicStorage(Storage):
-    """Keeps the tables in memory, and puts them on disk, all or nothing, when flushed."""
+class _AtomicStorage(MemoryStorage):
+    """Keeps the tables in memory, and puts them on disk, all or nothing, when saved."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._tables: Tables = {"documents": {}}
-
-    def read(self) -> Tables:
-        return self._tables
-
-    def write(self, data: Tables) -> None:
-        self._tables = data
-
-    def flush(self) -> None:
-        write_atomically(self._path, orjson.dumps(self._tables))
+    def save(self, path: Path) -> None:
+        write_atomically(path, orjson.dumps(self.read()))
 
 
-class InPlaceTable(Table):
-    """A stock table is copied twice at every change, which makes a burst of drops cost their number times its size."""
-
-    document_id_class = str  # pyright: ignore[reportAssignmentType]
-
-    def _update_table(self, updater: Callable[[Any], None]) -> None:
-        updater((self._storage.read() or {})[self.name])
+class _Table(Table):
+    document_id_class = str  # pyright: ignore[reportAssignmentType]  (as stored, which spares converting every id)
 
 
 def read_tracking_file(path: Path) -> dict[str, Any] | None:
@@ -90,15 +73,11 @@ def _in_ascii(record: dict[str, Any]) -> dict[str, Any]:
     return record if path.isascii() else record | {"source_path": orjson.Fragment(json.dumps(path))}
 
 
-def _ids(file_ids: Iterable[int]) -> list[Any]:
-    return list(map(str, file_ids))
-
-
 class TrackingFile:
     def __init__(self, path: Path, files: Files, roots: Roots) -> None:
         self._path, self._files, self._roots = path, files, roots
-        self._storage = AtomicStorage(path)
-        self._table = InPlaceTable(self._storage, "documents", cache_size=0)
+        self._storage = _AtomicStorage()
+        self._table = _Table(self._storage, "documents", cache_size=0)
         self._changed: set[int] = set()
         self._loaded = False
         self._changes_lock, self._flush_lock = threading.Lock(), threading.Lock()
@@ -120,10 +99,11 @@ class TrackingFile:
                 self._table.truncate()
                 self._insert("1")
             elif changed:
-                self._table.remove(doc_ids=[key for key in _ids(changed) if self._table.contains(doc_id=key)])
+                keys: Any = map(str, changed)
+                self._table.remove(doc_ids=[key for key in keys if self._table.contains(doc_id=key)])
                 self._insert("id IN (SELECT value FROM json_each(?))", json.dumps([*changed]))
             if whole or changed:
-                self._storage.flush()
+                self._storage.save(self._path)
             self._loaded = True
             pause = (time.thread_time() - started) / BUSY_SHARE
             self.pause_seconds = min(max(pause, MIN_PAUSE_SECONDS), MAX_PAUSE_SECONDS)
@@ -131,8 +111,8 @@ class TrackingFile:
     def _insert(self, condition: str, *parameters: str) -> None:
         folders = {root.id: str(root.path) for root in self._roots.all().values()}
         self._table.insert_multiple(
-            Document(_in_ascii(_record(f"{folders[root_id]}/{os.fsdecode(path)}", *rest)), *_ids([file_id]))
-            for file_id, root_id, path, *rest in self._files.columns(_COLUMNS, condition, parameters)
+            Document(_in_ascii(_record(f"{folders[root_id]}/{os.fsdecode(path)}", *rest)), key)
+            for key, root_id, path, *rest in self._files.columns(_COLUMNS, condition, parameters)
             if root_id in folders
         )
 

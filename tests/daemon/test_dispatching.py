@@ -313,6 +313,13 @@ def test_a_state_that_was_only_saved_yields_to_dropdesks_own(desk):
     assert desk.api.load_dispatcher_db()["documents"][digest]["processing_state"] == "queued"
 
 
+def test_a_record_without_a_path_is_saved_to_a_tinydb_file_only_once(desk):
+    file = desk.root.parent / "states.json"
+    for state in ("queued", "processed"):
+        desk.api.save_dispatcher_db(file, {"documents": {"f" * 64: {"processing_state": state}}})
+    assert [each["processing_state"] for each in json.loads(file.read_text())["documents"].values()] == ["processed"]
+
+
 def test_agents_take_the_contracts_payloads_through_to_a_letter(desk):
     path, digest = posting(desk, "../postings/a.pdf")
     job = desk.api.route_to_agent(desk.api.dispatch_files(path.parent)["handoff_messages"][0])

@@ -3,8 +3,8 @@ import json
 import pytest
 from desks import until
 from dropdesk.config.settings import Settings
+from dropdesk.handlers.contract.chats.detection import is_chat_history
 from dropdesk.handlers.contract.chats.handler import read_history
-from dropdesk.handlers.contract.chats.recognising import is_chat_history
 from dropdesk.handlers.core.source import ReadOptions, Source
 
 CHAT = [

@@ -50,7 +50,7 @@ def _within_allowed_folder(stores: Stores, request: Any) -> None:
 
 def _only_allowed_files(stores: Stores, request: Any) -> None:
     """A link in an allowed folder may lead out of it."""
-    from ..contract.finding import list_folder
+    from ..contract.scanning import list_folder
 
     _within_allowed_folder(stores, request)
     if os.path.isdir(top := Path(request.scan_dir).resolve()):

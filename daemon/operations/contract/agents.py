@@ -12,10 +12,10 @@ from ....handlers.jobs.application.agents import Reader, generate_letter, parse_
 from ....state.stores import Stores
 from ...workers.worker import Worker
 from ..context import Context
-from .finding import hash_file
-from .ledger import PARSERS
+from . import ToolRequest
 from .queueing import Queue
-from .requests import ToolRequest
+from .scanning import hash_file
+from .tracking import PARSERS
 
 
 def _payload(given: Any) -> Any:

@@ -10,22 +10,22 @@ from pydantic import BeforeValidator, Field
 from ....config.errors import DropdeskError, ErrorType
 from ....config.escaping import valid_name
 from ....config.logs import log
-from ....handlers.contract.chats.recognising import is_chat_history
+from ....handlers.contract.chats.detection import is_chat_history
 from ....handlers.contract.manifest import read_manifest
 from ....handlers.contract.stored_documents import RecordId
 from ....handlers.core.errors import FileFault
 from ....handlers.formats.readers import is_supported
 from ....handlers.registry.routes import route
 from ....state.db.database import now
+from ....state.files.dispatched import Handoffs
 from ....state.files.file_table import Place
-from ....state.files.handoffs import Handoffs
-from ....state.files.tracker import ENDS
 from ....state.stores import Stores
 from ..context import Context, Result
-from . import ledger, messages, tracking_copy
-from .finding import Found, hash_files, is_written_by_dropdesk, list_folder, problem
-from .queueing import Queue, wake
-from .requests import AbsolutePath, ToolRequest
+from . import AbsolutePath, ToolRequest
+from .external_tracking import external_path, open_external
+from .queueing import Queue, queueing, wake
+from .scanning import Faults, HashedFile, fault_entry, hash_files, is_written_by_dropdesk, list_folder, read_texts
+from .tracking import PARSERS, copies, handoff_state, parser_state
 
 _COUNTED_AS = {
     None: "new",
@@ -36,6 +36,11 @@ _COUNTED_AS = {
     "processed": "known_processed",
 }
 _DUE = (None, "new", "failed")
+_MISPLACED = FileFault(
+    ErrorType.MISPLACED, "lies in a folder of the desk that has another purpose", "Copy it elsewhere first."
+)
+_POSTING = ("job_posting_pdf", "store_job_posting")
+_PAYLOADS = {"_profile_parser": ("applicant_profile_file", "store_applicant_profile")}
 
 
 def _endings(given: Any) -> Any:
@@ -83,9 +88,9 @@ class Report(Result):
     summary: dict[str, int]
     forwarded: list[dict[str, Any]]
     handoff_messages: list[dict[str, Any]]
-    errors: list[dict[str, str]]
+    errors: Faults
     """The files that could not be forwarded."""
-    warnings: list[dict[str, str]] = Field(default_factory=list)
+    warnings: Faults = Field(default_factory=list)
     """The files that were forwarded without their text."""
     dry_run: bool
 
@@ -104,90 +109,83 @@ def dispatch_files(context: Context, request: DispatchRequest) -> Report:
     """Scan a folder, and forward its new and failed files to a parser."""
     stores, agent, top = context.stores, request.parser_agent_name, _folder(context.stores, request.scan_dir)
     if agent == "_cover_letter_generator":
-        raise DropdeskError(f"`parser_agent_name`: {agent} takes no files.", f"Name {' or '.join(ledger.PARSERS)}.")
-    copy_path, errors = tracking_copy.copy_path(stores, request.db_path), []
+        raise DropdeskError(f"`parser_agent_name`: {agent} takes no files.", f"Name {' or '.join(PARSERS)}.")
+    db_path, errors, warnings = external_path(stores, request.db_path), [], []
     paths = list_folder(stores, top, tuple(request.extensions or [".pdf"]), request.recursive, errors)
-    files = list(hash_files(stores, paths, errors))
-    with tracking_copy.opened(stores, copy_path) as copy:
-        # One transaction from looking to queueing, so that of several processes only one forwards a file.
-        with stores.database.snapshot() if request.dry_run else stores.database.transaction():
-            dispatch = _Dispatch(stores, request, top, copy.records() if copy else {}, errors)
-            for found in files:
-                dispatch.consider(found)
-            if copy and not request.dry_run:  # in the transaction: if this fails, nothing was forwarded unreported
-                copy.write_back(dispatch.records)
-        dispatch.queue.announce(context)
-    chosen, warnings = dispatch.forwarded, []
-    if agent not in ledger.PARSERS:
-        for found in chosen:
-            log.info("handed_off", path=str(found.path), correlation_id=found.digest, agent=agent)
-    thread_id, message_id = request.thread_id or "UNKNOWN", request.dispatcher_message_id or "UNKNOWN"
-    texts = list(messages.texts(chosen, stores.settings, warnings)) if request.extract_content else [None] * len(chosen)
+    files, handler = list(hash_files(stores, paths, errors)), PARSERS.get(agent)
+    counts, due, records = Counter[str](), dict[str, HashedFile](), []
+    with open_external(stores, db_path) as external, queueing(context, request.dry_run) as queue:
+        noted = external.records() if external else {}
+        for found in files:
+            if handler and not queue.accepts(found.path, handler):
+                errors.append(fault_entry(found.path, _MISPLACED))
+                continue
+            # A second copy in one scan is counted as the first now is, in a dry run too.
+            state = "queued" if found.digest in due else _state(stores, found.digest, handler, noted)
+            counts[_COUNTED_AS[state]] += 1
+            if state in _DUE and len(due) != request.max_files:
+                due[found.digest], state = found, "queued"
+                if not request.dry_run:
+                    _forward(stores, queue, found, agent, top)
+            elif handler and not request.dry_run and _was_moved(stores, found.digest, handler):
+                queue.track(found.path, handler, top)
+            if state:
+                records.append(found.tracking_record(state))
+        if external and not request.dry_run:  # in the transaction: if this fails, nothing was forwarded unreported
+            external.write_back(records)
+    chosen = [] if request.dry_run else list(due.values())
+    texts = dict(read_texts(stores, chosen, warnings)) if request.extract_content else {}
     return Report(
         scan_dir=str(top),
-        db={"path": str(copy_path or stores.paths.tracking), "reachable": True},
-        summary=_summary(len(paths), dispatch.counts, errors),
-        forwarded=_listed(chosen, thread_id),
-        handoff_messages=[
-            messages.handoff(found, agent, thread_id, message_id, text)
-            for found, text in zip(chosen, texts, strict=True)
-        ],
+        db={"path": str(db_path or stores.paths.tracking), "reachable": True},
+        summary=_summary(len(paths), counts, errors),
+        forwarded=_listed(chosen, request.thread_id or "UNKNOWN"),
+        handoff_messages=[_handoff_message(request, found, texts.get(found.path)) for found in chosen],
         errors=errors,
         warnings=warnings,
         dry_run=request.dry_run,
     )
 
 
-class _Dispatch:
-    def __init__(
-        self, stores: Stores, request: DispatchRequest, top: Path, noted: dict[str, Any], errors: list[dict[str, str]]
-    ) -> None:
-        self._stores, self._request, self._top, self._noted, self._errors = stores, request, top, noted, errors
-        self._handler = ledger.PARSERS.get(request.parser_agent_name)
-        self._handoffs = Handoffs(stores.database)
-        self._due: set[str] = set()
-        self.queue = Queue(stores)
-        self.counts: Counter[str] = Counter()
-        self.forwarded: list[Found] = []
-        self.records: list[dict[str, Any]] = []
+def _state(stores: Stores, digest: str, handler: str | None, noted: dict[str, Any]) -> str | None:
+    if handler:  # whatever a tracking file says, content without a stored result is new to our parsers
+        return parser_state(stores, digest, handler)
+    return handoff_state(Handoffs(stores.database).get(digest) or {}, noted.get(digest, {}))
 
-    def consider(self, found: Found) -> None:
-        request, handler = self._request, self._handler
-        if handler and handler not in self.queue.handler_at(found.path, handler).split("+"):
-            cause, advice = "lies in a folder of the desk that has another purpose", "Copy it elsewhere first."
-            self._errors.append(problem(found.path, FileFault(ErrorType.MISPLACED, cause, advice)))
-            return
-        # A second copy in one scan is counted as the first now is, in a dry run too.
-        state = "queued" if found.digest in self._due else self._state(found)
-        self.counts[_COUNTED_AS[state]] += 1
-        if state in _DUE and (request.max_files is None or len(self._due) < request.max_files):
-            self._due.add(found.digest)
-            if not request.dry_run:
-                self._forward(found)
-                state = "queued"
-        elif handler and not request.dry_run and self._was_moved(found, handler):
-            self.queue.follow(found.path, handler, self._top)
-        if state:
-            self.records.append(found.tracking_record(state))
 
-    def _state(self, found: Found) -> str | None:
-        if self._handler:  # whatever a tracking file says, content without a stored result is new to our parsers
-            return ledger.parser_state(self._stores, found.digest, self._handler)
-        state = (self._handoffs.get(found.digest) or {}).get("processing_state")
-        marked = self._noted.get(found.digest, {}).get("processing_state")
-        return marked if marked in ENDS and state != "processed" else state
+def _forward(stores: Stores, queue: Queue, found: HashedFile, agent: str, top: Path) -> None:
+    if handler := PARSERS.get(agent):
+        queue.add(found, queue.track(found.path, handler, top))
+        return
+    Handoffs(stores.database).put(found.tracking_record("queued") | {"agent": agent})
+    stores.database.after_commit(
+        lambda: log.info("handed_off", path=str(found.path), correlation_id=found.digest, agent=agent)
+    )
 
-    def _forward(self, found: Found) -> None:
-        if self._handler:
-            self.queue.add(found, self.queue.follow(found.path, self._handler, self._top))
-        else:
-            self._handoffs.put(found.tracking_record("queued") | {"agent": self._request.parser_agent_name})
-        self.forwarded.append(found)
 
-    def _was_moved(self, found: Found, handler: str) -> bool:
-        """Whether its content is known only from places that it has left, so that its record would go with them."""
-        known = ledger.copies(self._stores, found.digest, handler)
-        return bool(known) and not any(os.path.exists(self._stores.roots.get(f.root_id).path / f.path) for f in known)
+def _was_moved(stores: Stores, digest: str, handler: str) -> bool:
+    """Whether the content is known only from places that it has left, so that its record would go with them."""
+    paths = [stores.roots.get(file.root_id).path_of(file.path) for file in copies(stores, digest, handler)]
+    return bool(paths) and not any(map(os.path.exists, paths))
+
+
+def _handoff_message(request: DispatchRequest, found: HashedFile, text: str | None) -> dict[str, Any]:
+    agent, message_id = request.parser_agent_name, request.dispatcher_message_id or "UNKNOWN"
+    kind, storing = _PAYLOADS.get(agent, _POSTING)
+    file = {"path": str(found.path), "name": valid_name(found.path.name), **found.facts()}
+    return {
+        "target_agent": agent,
+        "message_text": {
+            "type": kind,
+            "correlation_id": found.digest,
+            "link": {"thread_id": request.thread_id or "UNKNOWN", "message_id": message_id},
+            "file": file if text is None else file | {"content": text},
+            "db": {"existing_record_id": None, "processing_state": "queued"},  # what has a record is never forwarded
+            "requested_actions": ["parse", "extract_text", storing, "mark_processed_on_success"],
+        },
+        "correlation_id": found.digest,
+        "dispatcher_message_id": message_id,
+    }
 
 
 def dispatch_manifest(context: Context, request: ManifestRequest) -> ManifestReport:
@@ -198,8 +196,7 @@ def dispatch_manifest(context: Context, request: ManifestRequest) -> ManifestRep
     present = sorted({path.parent.resolve() / path.name for path in listed if os.path.isfile(path)})
     handlers = {path: handler for path in present if (handler := _handler_for(stores, path))}
     files, counts, chosen = list(hash_files(stores, handlers, errors)), Counter[str](), []
-    with stores.database.snapshot() if request.dry_run else stores.database.transaction():
-        queue = Queue(stores)
+    with queueing(context, request.dry_run) as queue:
         for found in files:
             file = queue.tracked(found.path)
             state = file.state.value if file and file.content_sha256 == found.digest else None
@@ -207,7 +204,6 @@ def dispatch_manifest(context: Context, request: ManifestRequest) -> ManifestRep
             if state in _DUE and not request.dry_run and len(chosen) != request.max_files:
                 queue.add(found, file.place if file else _place(queue, found.path, handlers[found.path]))
                 chosen.append(found)
-    queue.announce(context)
     missing = sum(not os.path.isfile(path) for path in listed)
     return ManifestReport(
         scan_dir=str(base),
@@ -251,9 +247,7 @@ def _handler_for(stores: Stores, path: Path) -> str | None:
 def _place(queue: Queue, path: Path, handler: str) -> Place:
     located = queue.locate(path)
     usual = route(*located) if located else None
-    if isinstance(usual, Place):
-        handler = usual.handler
-    return queue.follow(path, handler, path.parent)
+    return queue.track(path, usual.handler if isinstance(usual, Place) else handler, path.parent)
 
 
 def _folder(stores: Stores, name: str) -> Path:
@@ -268,10 +262,10 @@ def _folder(stores: Stores, name: str) -> Path:
     return folder
 
 
-def _summary(found: int, counts: Counter[str], errors: list[dict[str, str]]) -> dict[str, int]:
+def _summary(found: int, counts: Counter[str], errors: Faults) -> dict[str, int]:
     return {"pdf_found": found, **{name: counts[name] for name in _COUNTED_AS.values()}, "errors": len(errors)}
 
 
-def _listed(files: list[Found], thread_id: str) -> list[dict[str, Any]]:
+def _listed(files: list[HashedFile], thread_id: str) -> list[dict[str, Any]]:
     link = {"thread_id": thread_id, "message_id": "PENDING"}
     return [{"path": str(found.path), "content_sha256": found.digest, "link": link} for found in files]

@@ -1,8 +1,9 @@
 """Put a file from anywhere on the disk into the queue. The daemon, or the next `run`, takes it from there."""
 
-import contextlib
 import os
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ....config.errors import DropdeskError
@@ -15,18 +16,16 @@ from ....state.files.tracking_file import TrackingFile
 from ....state.stores import Stores
 from ...watch.tree import fingerprint
 from ..context import Context
-from .finding import Found
+from .scanning import HashedFile
 
 
 class Queue:
-    """Use it within one transaction, and call `announce` after that."""
-
     def __init__(self, stores: Stores) -> None:
         self._stores = stores
         self._folders = [folder for root in stores.roots.all().values() for folder in _folders_of(root)]
         # A dispatched folder owns only what no other root does. Among the others, the deepest wins.
         self._folders.sort(key=lambda folder: (folder[1].kind == "dispatched", -len(folder[0].parts)))
-        self._touched: set[int] = set()
+        self.touched_roots: set[int] = set()
 
     def locate(self, path: Path) -> tuple[Root, str] | None:
         """The root that a file is under, with its path there."""
@@ -39,12 +38,12 @@ class Queue:
         located = self.locate(path)
         return self._stores.files.at(located[0].id, located[1]) if located else None
 
-    def handler_at(self, path: Path, handler: str) -> str:
-        """The handler that the file would really get."""
+    def accepts(self, path: Path, handler: str) -> bool:
+        """Whether the handler would really get the file."""
         located = self.locate(path)
-        return forwarded_place(*located, handler).handler if located else handler
+        return not located or handler in forwarded_place(*located, handler).handler.split("+")
 
-    def follow(self, path: Path, handler: str, top: Path) -> Place:
+    def track(self, path: Path, handler: str, top: Path) -> Place:
         """Have the scan track a file. If no root has it, the folder `top` becomes one."""
         if not (located := self.locate(path)):
             root = self._stores.roots.add("dispatched", top, DEFAULT_PROJECT)
@@ -55,10 +54,10 @@ class Queue:
         if root.forwarded.handler(name) == f"library+{handler}":  # from a manifest, and it stays in the library
             handler = f"library+{handler}"
         root.forwarded.add(name, handler)
-        self._touched.add(root.id)
+        self.touched_roots.add(root.id)
         return forwarded_place(root, name, handler)
 
-    def add(self, found: Found, place: Place) -> None:
+    def add(self, found: HashedFile, place: Place) -> None:
         stores = self._stores
         if not (file := stores.files.at(place.root_id, place.path)):
             file = stores.tracker.discover(place, found.signature, found.digest)
@@ -66,11 +65,17 @@ class Queue:
             HANDLERS[former].forget(stores, file)
         columns = {"handler": place.handler, "content_sha256": found.digest, **found.signature._asdict()}
         stores.tracker.queue(file, time.time(), **columns)
-        self._touched.add(place.root_id)
+        self.touched_roots.add(place.root_id)
 
-    def announce(self, context: Context) -> None:
-        if self._touched:
-            wake(context, self._touched)
+
+@contextmanager
+def queueing(context: Context, dry_run: bool) -> Iterator[Queue]:
+    """One transaction from looking to queueing, so that of several processes only one forwards a file."""
+    database = context.stores.database
+    with database.snapshot() if dry_run else database.transaction():
+        yield (queue := Queue(context.stores))
+    if queue.touched_roots:
+        wake(context, queue.touched_roots)
 
 
 def wake(context: Context, root_ids: set[int]) -> None:
@@ -83,7 +88,7 @@ def wake(context: Context, root_ids: set[int]) -> None:
             engine.reconciler.scan(root_id)
     elif not stores.owner:
         # Other programs read the tracking file. If the lock is not to be had, a daemon is starting and will write it.
-        with contextlib.suppress(DropdeskError), owner_lock(stores.paths):
+        with suppress(DropdeskError), owner_lock(stores.paths):
             TrackingFile(stores.paths.tracking, stores.files, stores.roots).flush()
 
 

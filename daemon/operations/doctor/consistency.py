@@ -5,7 +5,7 @@ import time
 from ....handlers.library.ask.completeness import IN_LIBRARY
 from ....handlers.text.counts import counted
 from ....state.db.database import damaged
-from ....state.files.file_table import UNCONFIRMED, Signature
+from ....state.files.file_table import Signature
 from ....state.files.tracking_file import TrackingFile, read_tracking_file, tracking_record
 from ....state.index.vector_index import VectorIndex, is_saved_index
 from ...watch.tree import Tree, fingerprint
@@ -39,7 +39,7 @@ def database(context: Context) -> Finding:
                 database.write(f'DELETE FROM "{table}" WHERE rowid = ?', (row,))
             database.write(f"DELETE {_STRAY_TERMS}")
             for file in filter(None, (stores.files.get(file.id) for file in incomplete)):
-                stores.tracker.queue(file, file.urgency, **UNCONFIRMED._asdict())
+                stores.tracker.requeue(file)
         context.wake(rescan=True)
 
     message = f"Files without their passages, keywords or vectors: {len(incomplete):,}. Rows of no file: {strays:,}."

@@ -17,7 +17,7 @@ from ...text.decoding import decode
 from ...text.json_files import parse_json
 from ...text.language import detect_language
 from ..stored_documents import MAX_BYTES
-from .history import Message, find_entries, messages_of
+from .parser import Message, find_entries, messages_of
 
 VERSION = "1"
 MAX_CHARACTERS = MAX_BYTES // 8

@@ -10,7 +10,7 @@ from ...core.errors import FileFault
 from ...core.placeholders import is_placeholder
 from ...text.decoding import peek
 from ...text.json_files import parse_json
-from .history import ROLES, find_entries
+from .parser import ROLES, find_entries
 
 PARSED_BYTES = 2**20
 """A larger file is judged by its start, since this runs in the daemon and under no limit."""

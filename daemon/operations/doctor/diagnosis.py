@@ -1,13 +1,11 @@
-"""Look after the stores: `doctor` and `backup`."""
+"""`doctor`: run the checks in order, and repair what can be."""
 
 import contextlib
-from pathlib import Path
 
-from ...config.errors import DropdeskError, ErrorType
-from ...state.db.state_folder import owner_lock
-from ...state.maintenance.backup import back_up
-from .context import Context, Request, Result
-from .doctor import consistency, environment
+from ....config.errors import DropdeskError, ErrorType
+from ....state.db.state_folder import owner_lock
+from ..context import Context, Request, Result
+from . import consistency, environment
 
 _CHECKS = {
     "database": consistency.database,
@@ -40,16 +38,6 @@ class Diagnosis(Result):
     checks: list[Check]
 
 
-class BackupRequest(Request):
-    path: str
-
-
-class Backup(Result):
-    path: str
-    files: list[str]
-    bytes: int
-
-
 def doctor(context: Context, request: DoctorRequest) -> Diagnosis:
     """Check that the stores agree with each other and with the disk, and that the machine suits."""
     stores = context.stores
@@ -66,8 +54,3 @@ def doctor(context: Context, request: DoctorRequest) -> Diagnosis:
             if name == "database" and level == "problem" and not repair:  # the other checks would read from it
                 break
     return Diagnosis(healthy=all(check.level != "problem" for check in checks), checks=checks)
-
-
-def backup(context: Context, request: BackupRequest) -> Backup:
-    """Copy the database and the settings to a folder. The daemon may go on working."""
-    return Backup(**back_up(context.stores, Path(request.path).resolve()))

@@ -25,7 +25,7 @@ _HINT = (
 Record = dict[str, Any]
 
 
-class TrackingCopy:
+class ExternalFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         blank = not path.exists() or (path.is_file() and not path.stat().st_size)
@@ -38,21 +38,25 @@ class TrackingCopy:
 
     def records(self) -> dict[str, Record]:
         """By content hash."""
-        listed = ((key, record) for key, record in self._documents.items() if isinstance(record, dict))
-        keyed = (
-            (record.get("content_sha256") or (key if self._by_content else None), record) for key, record in listed
-        )
-        return {digest: _normal(digest, record) for digest, record in keyed if isinstance(digest, str)}
+        records = {}
+        for key, record in self._documents.items():
+            if not isinstance(record, dict):
+                continue
+            if isinstance(digest := record.get("content_sha256") or (self._by_content and key), str):
+                records[digest] = record | {"content_sha256": digest}
+                if isinstance(state := record.get("processing_state"), str):  # it may have been typed
+                    records[digest]["processing_state"] = unicodedata.normalize("NFKC", state).strip(" .").lower()
+        return records
 
     def write_back(self, records: Iterable[Record]) -> None:
         """Other records, and fields that dropdesk does not know, are kept."""
         documents = self._documents
-        keys = {str(record.get("source_path")): key for key, record in documents.items() if isinstance(record, dict)}
+        keys = {_identity(record): key for key, record in documents.items() if isinstance(record, dict)}
         last = 0 if self._by_content else max(map(int, documents), default=0)
         for record in records:
             if self._by_content:
                 key = record["content_sha256"]
-            elif not (key := keys.get(str(record.get("source_path") or record["content_sha256"]))):
+            elif not (key := keys.get(_identity(record))):
                 key = str(last := last + 1)
             former = documents.get(key)
             kept = former if isinstance(former, dict) else {}
@@ -63,16 +67,11 @@ class TrackingCopy:
             self.path.chmod(mode)
 
 
-def _normal(digest: str, record: Record) -> Record:
-    """The state may have been typed."""
-    state = record.get("processing_state")
-    folded = (
-        {"processing_state": unicodedata.normalize("NFKC", state).strip(" .").lower()} if type(state) is str else {}
-    )
-    return record | {"content_sha256": digest} | folded
+def _identity(record: Record) -> str:
+    return str(record.get("source_path") or record.get("content_sha256"))
 
 
-def copy_path(stores: Stores, db_path: str | None) -> Path | None:
+def external_path(stores: Stores, db_path: str | None) -> Path | None:
     """None where the desk's own tracking file is meant."""
     path = Path(db_path).resolve() if db_path else stores.paths.tracking
     if path == stores.paths.tracking:
@@ -85,10 +84,10 @@ def copy_path(stores: Stores, db_path: str | None) -> Path | None:
 
 
 @contextmanager
-def opened(stores: Stores, path: Path | None) -> Iterator[TrackingCopy | None]:
+def open_external(stores: Stores, path: Path | None) -> Iterator[ExternalFile | None]:
     """For this process alone, so that no other's changes are lost between reading and writing back."""
     if not path:
         yield None
         return
     with filelock.FileLock(stores.paths.state / f"copy-{hashlib.sha256(os.fsencode(path)).hexdigest()[:16]}.lock"):
-        yield TrackingCopy(path)
+        yield ExternalFile(path)

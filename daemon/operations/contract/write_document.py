@@ -16,7 +16,7 @@ from ....handlers.text.decoding import storable
 from ....state.outputs.publishing import Outputs
 from ....state.stores import Stores
 from ..context import Context, Result
-from .requests import ToolRequest
+from . import ToolRequest
 
 MAX_NAME_BYTES = 200
 MAX_DEPTH = 8

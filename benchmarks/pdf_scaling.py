@@ -36,7 +36,7 @@ def measure(path):
     """Seconds of processor time, and megabytes beyond what reading one line takes."""
     from dropdesk.config.settings import Settings
     from dropdesk.handlers.core.source import ReadOptions, Source
-    from dropdesk.handlers.formats import pdf
+    from dropdesk.handlers.formats.pdf import reader as pdf
 
     def peak():
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)

@@ -6,8 +6,8 @@ import pytest
 from dropdesk.config.settings import Limits, Reading
 from dropdesk.handlers.core.errors import Unfinished
 from dropdesk.handlers.core.source import ReadOptions, Source
-from dropdesk.handlers.formats import pdf
 from dropdesk.handlers.formats.ocr import image, tesseract
+from dropdesk.handlers.formats.pdf import reader as pdf
 from PIL import Image, ImageDraw, ImageFont
 
 needs_tesseract = pytest.mark.skipif(

@@ -3,11 +3,12 @@
 The daemon imports this module, so a reader and its libraries are imported only when such a file is read.
 """
 
-import errno
 import hashlib
+import re
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from ...config.errors import ErrorType
@@ -15,9 +16,11 @@ from ..core.errors import FileFault, Unfinished, check_size
 from ..core.source import ReadOptions, Source
 from ..text.decoding import storable
 from ..text.document import Document, Kind
-from ..text.document_date import settle_date
+from ..text.document_date import assign_date
 from ..text.language import detect_language
+from .common.faults import is_damage, over_limit
 from .common.sniffing import sniff
+from .ocr import tesseract
 
 
 class Format(NamedTuple):
@@ -27,6 +30,8 @@ class Format(NamedTuple):
     """Raise it when the same bytes would read differently: files of this format are then read again."""
     label: str
     endings: str
+    has_attachments: bool = False
+    """If so, its `read` is also given the function that reads them."""
 
 
 FORMATS = {
@@ -41,14 +46,14 @@ FORMATS = {
     "xls": Format("office.xls", 2, "an Excel workbook", ".xls"),
     "excel_xml": Format("office.excel_xml", 2, "an Excel workbook", ""),
     "ods": Format("office.ods", 2, "an OpenDocument spreadsheet", ".ods"),
-    "csv": Format("office.delimited", 3, "a table", ".csv .tsv .tab"),
+    "csv": Format("office.csv_file", 3, "a table", ".csv .tsv .tab"),
     "powerpoint": Format("office.powerpoint", 2, "a PowerPoint presentation", ".pptx .pptm .ppsx .ppt"),
     "odp": Format("office.odp", 2, "an OpenDocument presentation", ".odp"),
     "epub": Format("markup.epub", 3, "an EPUB book", ".epub"),
     "html": Format("markup.html", 2, "a web page", ".html .htm .xhtml"),
-    "email": Format("mail.reader", 2, "an e-mail", ".eml .mht .mhtml"),
+    "email": Format("mail.reader", 2, "an e-mail", ".eml .mht .mhtml", has_attachments=True),
     "recipe": Format("markup.recipe", 2, "a recipe", ".recipe.yaml .recipe.yml .recipe.json"),
-    "pdf": Format("pdf", 3, "PDF", ".pdf"),
+    "pdf": Format("pdf.reader", 3, "PDF", ".pdf"),
     "image": Format("ocr.image", 2, "an image", ".png .jpg .jpeg .tif .tiff"),
 }
 _BY_ENDING = {ending: name for name, known in FORMATS.items() for ending in known.endings.split()}
@@ -81,7 +86,7 @@ def factors(options: ReadOptions) -> dict[str, str]:
         "formats": " ".join(sorted([*FORMATS, *_BY_ENDING])),
         "pdf_engine": options.reading.pdf_engine,
         "passwords": digest[:8].hex(),
-        "ocr": import_module(".ocr.tesseract", __package__).stamp(options),
+        "ocr": tesseract.stamp(options),
     }
 
 
@@ -104,17 +109,17 @@ def read_file(source: Source) -> Document:
         if name not in FORMATS:
             advice = "Save it as PDF, Word, Excel, Markdown or plain text, or remove it."
             raise FileFault(ErrorType.UNSUPPORTED, "is of a kind that dropdesk does not read", advice)
-        _check_size(size, source.options)
-        document = import_module(f".{FORMATS[name].module}", __package__).read(source)
+        if size == 0:
+            raise FileFault(ErrorType.NO_TEXT, "is empty", "Save it again with its content, or remove it.")
+        check_size(size, source.options.limits.file_mb)
+        read = import_module(f".{FORMATS[name].module}", __package__).read
+        document = read(source, _read_embedded) if FORMATS[name].has_attachments else read(source)
         _complete(document, source)
     except FileFault as fault:
         fault.depends_on |= _own_factors(name, fault.error_type)
         raise
-    except (Unfinished, MemoryError, ImportError):
-        raise
     except Exception as error:
-        # Parsers report damage as an OSError too, or seek to where a damaged file tells them.
-        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+        if isinstance(error, Unfinished | ImportError) or not is_damage(error):
             raise
         # The error's own message may quote the document, so only its type is passed on.
         label = FORMATS[name].label if name in FORMATS else "a document"
@@ -123,6 +128,19 @@ def read_file(source: Source) -> Document:
         raise FileFault(ErrorType.PARSE_ERROR, cause, advice, _own_factors(name, ErrorType.PARSE_ERROR)) from None
     document.depends_on.add(f"reader.{name}")
     return document
+
+
+def _read_embedded(name: str, data: bytes, is_text: bool, outer: Source) -> Document:
+    """Read an attachment like a file of its own."""
+    if outer.depth >= (limit := outer.options.limits.nesting):
+        raise over_limit("nesting", f"lies more than the limit of {limit} attachments deep", "Save it by itself")
+    # The sender chose the name, so only harmless characters of it reach the file system.
+    name = re.sub(r"[^A-Za-z0-9. -]", "_", name)[-100:].lstrip(". ") or "attachment"
+    if is_text and not is_supported(name):  # An invitation, a contact, a log.
+        name += ".txt"
+    with TemporaryDirectory(prefix="dropdesk-") as folder:
+        (path := Path(folder, name)).write_bytes(data)
+        return read_file(replace(outer, path=path, depth=outer.depth + 1))
 
 
 def _named(name: str) -> str | None:
@@ -139,12 +157,6 @@ def _own_factors(name: str | None, error_type: ErrorType) -> set[str]:
     return own | {"formats"} if error_type == ErrorType.UNSUPPORTED or not own else own
 
 
-def _check_size(size: int, options: ReadOptions) -> None:
-    if size == 0:
-        raise FileFault(ErrorType.NO_TEXT, "is empty", "Save it again with its content, or remove it.")
-    check_size(size, options.limits.file_mb)
-
-
 def _complete(document: Document, source: Source) -> None:
     document.text = storable(document.text)
     if not any(document.of(block).strip() for block in document.blocks):
@@ -155,4 +167,4 @@ def _complete(document: Document, source: Source) -> None:
     title = document.title.strip() or ("" if document.source_type in ("excel", "recipe") else next(headings, ""))
     document.title = storable(" ".join(title[:_MAX_TITLE_LENGTH].split()))
     document.language = document.language or detect_language(document.text, source.options.language)
-    settle_date(document, source.path)
+    assign_date(document, source.path)

@@ -56,7 +56,7 @@ _DAY_FIRST = re.compile(r"(?<![\d.])\d\d?\.\d\d?\.(?:19|20)\d\d(?!\d)")
 _NOT_WORD = re.compile(r"[\W_]+")
 
 
-def settle_date(document: Document, path: Path) -> None:
+def assign_date(document: Document, path: Path) -> None:
     """Front matter, else a date that the text states, else the reader's metadata, else what the file tells."""
     if document.source_date and document.date_origin in ("front_matter", "stated"):
         return

@@ -6,7 +6,7 @@ import io
 import pytest
 from dropdesk.config.errors import DropdeskError
 from dropdesk.handlers.formats.ocr import tesseract
-from dropdesk.handlers.formats.rendering.highlights import Box, Glyph, Lettering
+from dropdesk.handlers.formats.rendering.highlights import Box, Glyph, GlyphIndex
 from pdf_maker import HEIGHT, WIDTH, build_pdf, lines_at, text_at
 from PIL import Image
 
@@ -62,7 +62,7 @@ def test_the_boxes_cover_the_ink(desk, page):
 
 def test_of_two_equal_sentences_the_one_in_the_passage_is_marked():
     text = "It must be renewed yearly. Dogs need a licence. It must be renewed yearly."
-    lettering = Lettering([Glyph(letter, Box(at / 100, 0, at / 100 + 0.01, 0.02)) for at, letter in enumerate(text)])
+    lettering = GlyphIndex([Glyph(letter, Box(at / 100, 0, at / 100 + 0.01, 0.02)) for at, letter in enumerate(text)])
     (passage,) = lettering.find(text[27:])
     assert lettering.boxes(lettering.find(text[:26], passage.start)) == [Box(0.48, 0, 0.73, 0.02)]
     assert lettering.find("Cats need no such thing at all.") == lettering.find("…") == []

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...text.document import Kind, Locator, TextBuilder
 
 CELL_SEPARATOR = " | "
-WIDEST_SPAN = 30
+MAX_SPAN = 30
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\xad\u200b\ufeff\x00-\x08\x0e-\x1b]")
 _FIGURE = re.compile(r"[-+(]?[$€£]? ?\d[\d.,:/' -]*(?:[%€)]|[eE][-+]?\d+)?")
@@ -97,7 +97,7 @@ def spread(cells: list[tuple[Cell, int]]) -> list[Cell]:
     """A row from its cells and how many columns each spans, so that later cells stay under their headers."""
     if len(cells) == 1:
         return [cells[0][0]]
-    return [one for cell, span in cells for one in (cell, *([] for _ in range(min(span, WIDEST_SPAN) - 1)))]
+    return [one for cell, span in cells for one in (cell, *([] for _ in range(min(span, MAX_SPAN) - 1)))]
 
 
 def _cell_texts(row: list[Cell]) -> list[str]:

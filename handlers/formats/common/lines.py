@@ -1,8 +1,11 @@
 """Blocks that are spans of a text file, located by line."""
 
 from itertools import accumulate
+from typing import Any, Self
 
-from ...text.document import Block, Kind, Locator
+from ...core.source import Source
+from ...text.decoding import decode
+from ...text.document import Block, Document, Kind, Locator
 
 
 class Lines:
@@ -12,9 +15,20 @@ class Lines:
         self.text = text
         self.lines = text.split("\n")
         self.blocks: list[Block] = []
+        self.warnings: list[str] = []
         self.heading = ""
         self._by_heading = by_heading
         self._starts = list(accumulate((len(line) + 1 for line in self.lines), initial=0))
+
+    @classmethod
+    def read(cls, source: Source, by_heading: bool = False) -> Self:
+        text, warnings = decode(source.path.read_bytes())
+        page = cls(text, by_heading)
+        page.warnings = warnings
+        return page
+
+    def document(self, source_type: str, **fields: Any) -> Document:
+        return Document(source_type=source_type, text=self.text, blocks=self.blocks, warnings=self.warnings, **fields)
 
     def mark(self, first: int, stop: int, kind: Kind, level: int = 0, skip: int = 0, length: int = 0) -> None:
         """Make a block of `lines[first:stop]`, without white space around it.

@@ -7,6 +7,7 @@ from pathlib import Path
 from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...text.decoding import peek
+from .faults import is_damage, locked
 
 _SIGNATURES = {
     b"\x89PNG\r\n\x1a\n": "image",
@@ -90,13 +91,11 @@ def _compound(path: Path) -> str | None:
         with olefile.OleFileIO(str(path)) as container:
             streams = {entry[0].lower() for entry in container.listdir()}
     except OSError as error:
-        if error.errno is not None:  # olefile reports damage as an OSError too.
+        if not is_damage(error):
             raise
         raise FileFault(ErrorType.PARSE_ERROR, "is a damaged Office file", "Open it and save it again.") from None
     if "encryptedpackage" in streams:
-        raise FileFault(
-            ErrorType.ENCRYPTED, "is locked with a password", "Open it and save a copy without the password."
-        )
+        raise locked()
     if streams & {"workbook", "book"}:
         return "xls"
     for stream, what, advice in (

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 
 from ...text.document import Document, Kind, Locator, TextBuilder
-from .kinds import body_of, mark_headings, mark_references
-from .margins import take_line_numbers, take_running_heads
+from .headings import body_of, mark_headings, mark_references
+from .hyphenation import Joiner
 from .marks import ends_sentence
 from .model import Page, Paragraph
-from .order import in_reading_order
 from .paragraphs import is_open, make_paragraphs
+from .reading_order import in_reading_order
 from .rows import make_lines
+from .running_heads import take_line_numbers, take_running_heads
 from .title import choose_title
-from .words import Joiner
 
 
 def assemble(
@@ -20,28 +20,28 @@ def assemble(
     """`title` is what the metadata states, and `outline` gives the level of each bookmark by its `heading_key`."""
     for page in pages:
         take_line_numbers(page)
-        for sheet in page.sheets:
-            if sheet.measured:
-                sheet.lines = make_lines(sheet.lines)
+        for layer in page.layers:
+            if layer.measured:
+                layer.lines = make_lines(layer.lines)
     body = body_of(pages)
     take_running_heads(pages, body.size)
     for page in pages:
-        for sheet in page.sheets:
-            sheet.lines = in_reading_order(sheet)
+        for layer in page.layers:
+            layer.lines = in_reading_order(layer)
 
     joiner = Joiner([page.text() for page in pages])
     texts = [_paragraphs(page, joiner) for page in pages]
-    mains = [sheets[0] if sheets else [] for sheets in texts]
+    mains = [layers[0] if layers else [] for layers in texts]
     mark_headings(mains, body, outline or {})
     mark_references([paragraph for main in mains for paragraph in main])
 
     builder = TextBuilder()
     runs_on = False
-    for number, (page, main, sheets) in enumerate(zip(pages, mains, texts, strict=True), 1):
+    for number, (page, main, layers) in enumerate(zip(pages, mains, texts, strict=True), 1):
         locator: Locator = {"page": number, "total_pages": len(pages)}
         if page.label and page.label != str(number):
             locator["page_label"] = page.label
-        asides = [paragraph for sheet in sheets[1:] for paragraph in sheet]
+        asides = [paragraph for layer in layers[1:] for paragraph in layer]
         running = [index for index, paragraph in enumerate(main) if _is_running_text(paragraph, body.size)]
         ends_open = number < len(pages) and bool(running) and is_open(main[running[-1]])
         begins_at = running[0] if runs_on and running else None
@@ -52,15 +52,15 @@ def assemble(
 
 
 def _paragraphs(page: Page, joiner: Joiner) -> list[list[Paragraph]]:
-    sheets = []
-    for sheet in page.sheets:
-        keeps_spaces = 10 * sum([line.spaced for line in sheet.lines]) > len(sheet.lines)
-        paragraphs = make_paragraphs(sheet.lines)
+    layers = []
+    for layer in page.layers:
+        keeps_spaces = 10 * sum([line.spaced for line in layer.lines]) > len(layer.lines)
+        paragraphs = make_paragraphs(layer.lines)
         for paragraph in paragraphs:
             paragraph.text = joiner.join(paragraph.lines, keeps_spaces)
         if paragraphs:
-            sheets.append(paragraphs)
-    return sheets
+            layers.append(paragraphs)
+    return layers
 
 
 def _is_running_text(paragraph: Paragraph, body_size: float) -> bool:

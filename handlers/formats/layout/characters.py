@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from ...text.decoding import with_surrogates_paired
 from .model import Font
 
 NAMELESS = "\x01"
@@ -51,7 +52,7 @@ def clean(text: str) -> str:
     """One line with its ligatures spelled out, its accents on their letters, and single spaces."""
     if not _ODD.search(text) and "  " not in text:
         return text.strip()
-    text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    text = with_surrogates_paired(text)
     if NAMELESS in text or "\ufffd" in text:
         text = _HOLED_WORD.sub(_fill_hole, text)
     text = text.replace("-\xad\u2010", "-")  # one hyphen, as Word for the Mac writes it

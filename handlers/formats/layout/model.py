@@ -42,7 +42,7 @@ class Line:
 
 
 @dataclass(slots=True)
-class Sheet:
+class Layer:
     """The lines of a page that run in one direction."""
 
     lines: list[Line]
@@ -66,21 +66,21 @@ class Picture(NamedTuple):
 class PageText(NamedTuple):
     """What an engine found on a page."""
 
-    sheets: list[Sheet]
+    layers: list[Layer]
     garbled: bool = False
     vertical: bool = False
 
 
 @dataclass(slots=True)
 class Page:
-    sheets: list[Sheet] = field(default_factory=list)
+    layers: list[Layer] = field(default_factory=list)
     """The one with the most text comes first."""
     label: str = ""
     heads: list[str] = field(default_factory=list)
     feet: list[str] = field(default_factory=list)
 
     def text(self) -> str:
-        return "\n".join([line.text for sheet in self.sheets for line in sheet.lines])
+        return "\n".join([line.text for layer in self.layers for line in layer.lines])
 
 
 @dataclass(slots=True)
@@ -114,9 +114,9 @@ class Frame:
             return self.right - x, y - self.bottom
         return self.top - y, self.right - x
 
-    def sheet(self, lines: list[Line], turns: int, measured: bool = True) -> Sheet:
+    def layer(self, lines: list[Line], turns: int, measured: bool = True) -> Layer:
         width, height = self.right - self.left, self.top - self.bottom
-        return Sheet(lines, *((height, width) if turns % 2 else (width, height)), turns, measured)
+        return Layer(lines, *((height, width) if turns % 2 else (width, height)), turns, measured)
 
 
 def turns_of(a: float, b: float) -> int:
@@ -131,8 +131,8 @@ def similar(one: float, other: float) -> bool:
     return abs(one - other) <= 0.06 * one
 
 
-def main_first(sheets: list[Sheet]) -> list[Sheet]:
-    sheets = [sheet for sheet in sheets if sheet.lines]
-    if len(sheets) > 1:
-        sheets.sort(key=lambda sheet: -sum(len(line.text) for line in sheet.lines))
-    return sheets
+def main_first(layers: list[Layer]) -> list[Layer]:
+    layers = [layer for layer in layers if layer.lines]
+    if len(layers) > 1:
+        layers.sort(key=lambda layer: -sum(len(line.text) for line in layer.lines))
+    return layers

@@ -25,7 +25,7 @@ def make_paragraphs(lines: list[Line]) -> list[Paragraph]:
             paragraphs[-1].lines.append(line)
         else:
             paragraphs.append(Paragraph([line], _opening_kind(line)))
-    return _mend(paragraphs)
+    return _rejoin(paragraphs)
 
 
 def is_open(paragraph: Paragraph) -> bool:
@@ -176,15 +176,15 @@ def _is_next_cell(paragraph: Paragraph, line: Line) -> bool:
     return paragraph.kind is Kind.TABLE_ROW or (narrow and paragraph.kind is Kind.PARAGRAPH)
 
 
-def _mend(paragraphs: list[Paragraph]) -> list[Paragraph]:
+def _rejoin(paragraphs: list[Paragraph]) -> list[Paragraph]:
     """Joins the halves of a paragraph that a column break or a figure parts. What lay between them follows."""
-    mended: list[Paragraph] = []
+    rejoined: list[Paragraph] = []
     for paragraph in paragraphs:
-        if paragraph.kind is Kind.PARAGRAPH and (start := _first_half(mended, paragraph)):
+        if paragraph.kind is Kind.PARAGRAPH and (start := _first_half(rejoined, paragraph)):
             start.lines += paragraph.lines
         else:
-            mended.append(paragraph)
-    return mended
+            rejoined.append(paragraph)
+    return rejoined
 
 
 def _first_half(before: list[Paragraph], rest: Paragraph) -> Paragraph | None:

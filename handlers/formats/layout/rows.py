@@ -1,10 +1,12 @@
 """Joins the pieces that an engine gives into lines, and tells a table's rows from columns drawn line by line."""
 
 from itertools import pairwise
+from operator import attrgetter
 
 from .marks import MARKER, ends_sentence
 from .model import GAP, Line
 
+_LEFT = attrgetter("left")
 _MAX_LEVEL = 12  # keeps the work linear on a map with thousands of labels
 _SURE_GAP = 2.5  # ems; justified text is never stretched so far
 
@@ -67,17 +69,13 @@ def _gather(rows: list[list[Line]]) -> list[list[Line]]:
         base = round(row[0].base)
         for other in level.get(base) or level.get(base - 1) or level.get(base + 1) or ():
             if _fit_together(row, other):
-                other[:] = [cell for part in _side_by_side(sorted(row + other, key=_left)) for cell in part]
+                other[:] = [cell for part in _side_by_side(sorted(row + other, key=_LEFT)) for cell in part]
                 row.clear()
                 break
         else:
             if len(same := level.setdefault(base, [])) < _MAX_LEVEL:
                 same.append(row)
     return [row for row in rows if row]
-
-
-def _left(line: Line) -> float:
-    return line.left
 
 
 def _fit_together(row: list[Line], other: list[Line]) -> bool:

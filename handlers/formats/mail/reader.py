@@ -1,36 +1,23 @@
 """E-mails (.eml) with their attachments, each of which is read like a file of its own."""
 
-import re
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import replace
 from email.message import Message
 from email.utils import parsedate_to_datetime
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
 
-from ....config.errors import ErrorType
 from ...core.errors import FileFault, Unfinished
 from ...core.source import Source
 from ...text.dates import parse_date
 from ...text.document import Document, Kind, Locator, TextBuilder
 from ..common.flow import Piece
-from ..readers import is_supported, read_file
 from .parts import Attachment, contents, header, parse_message
 
 
-@dataclass
-class _Progress:
-    """Carried from one OCR step to the next, so that no attachment is read twice."""
-
-    outcomes: list[Document | FileFault] = field(default_factory=list)
-    carried: Any = None
-
-
-def read(source: Source) -> Document:
+def read(source: Source, read_embedded: Callable[[str, bytes, bool, Source], Document]) -> Document:
     message = parse_message(source.path.read_bytes())
     parts = list(contents(message))
     attachments = [part for part in parts if isinstance(part, Attachment)]
-    outcomes = _read_attachments(attachments, source)
+    outcomes = _read_attachments(attachments, source, read_embedded)
 
     builder = TextBuilder()
     subject, place = header(message["subject"]), {"section": "message"}
@@ -66,34 +53,23 @@ def _sent(message: Message) -> str | None:
         return parse_date(value)
 
 
-def _read_attachments(attachments: list[Attachment], source: Source) -> list[Document | FileFault]:
-    progress: _Progress = source.carried or _Progress()
-    outcomes, carried = list(progress.outcomes), progress.carried
-    for attachment in attachments[len(outcomes) :]:
+def _read_attachments(
+    attachments: list[Attachment], source: Source, read_embedded: Callable[..., Document]
+) -> list[Document | FileFault]:
+    """What is done is carried from one OCR step to the next, so that no attachment is read twice."""
+    done, carried = source.carried or ([], None)
+    outcomes: list[Document | FileFault] = list(done)
+    for attachment in attachments[len(done) :]:
         try:
-            outcomes.append(_read_attachment(attachment, replace(source, carried=carried, depth=source.depth + 1)))
+            outcomes.append(read_embedded(*attachment, replace(source, carried=carried)))
         except FileFault as fault:
             if fault.passing:
                 raise
             outcomes.append(fault)
         except Unfinished as step:
-            raise Unfinished(_Progress(outcomes, step.carried), step.done, step.total) from None
+            raise Unfinished((outcomes, step.carried), step.done, step.total) from None
         carried = None
     return outcomes
-
-
-def _read_attachment(attachment: Attachment, source: Source) -> Document:
-    deepest = source.options.limits.nesting
-    if source.depth > deepest:
-        cause = f"lies more than the limit of {deepest} attachments deep"
-        raise FileFault(ErrorType.OVERSIZE, cause, "Save it by itself, or raise limits.nesting.", ["limits.nesting"])
-    with TemporaryDirectory(prefix="dropdesk-") as folder:
-        # The sender chose the name, so only harmless characters of it reach the file system.
-        path = Path(folder, re.sub(r"[^A-Za-z0-9. -]", "_", attachment.name)[-100:].lstrip(". ") or "attachment")
-        if attachment.is_text and not is_supported(path.name):  # An invitation, a contact, a log.
-            path = path.with_name(f"{path.name}.txt")
-        path.write_bytes(attachment.data)
-        return read_file(replace(source, path=path))
 
 
 def _add_attachment(builder: TextBuilder, name: str, document: Document) -> None:

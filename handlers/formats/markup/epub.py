@@ -9,7 +9,7 @@ from ...core.errors import FileFault
 from ...core.source import Source
 from ...text.document import Document, TextBuilder
 from ..common import flow
-from ..common.package import Element, Package, resolve
+from ..common.zip_package import Element, Package, resolve
 from .html import parse_page
 
 
@@ -17,8 +17,8 @@ def read(source: Source) -> Document:
     builder = TextBuilder()
     warnings: list[str] = []
     with Package(source) as package:
-        index = package.sloppy_xml("META-INF/container.xml").findall(".//{*}rootfile")[0].get("full-path", "")
-        book = package.sloppy_xml(index)
+        index = package.lenient_xml("META-INF/container.xml").findall(".//{*}rootfile")[0].get("full-path", "")
+        book = package.lenient_xml(index)
         items = {item.get("id"): resolve(index, item.get("href", "")) for item in book.iter("{*}item")}
         chapters = list(dict.fromkeys(items.get(entry.get("idref"), "") for entry in book.iter("{*}itemref")))
         _refuse_drm(package, chapters)
@@ -54,7 +54,7 @@ def _chapter_names(package: Package, contents: list[str]) -> dict[str, str]:
     for part in contents:
         points = ()
         with contextlib.suppress(KeyError, FileFault, etree.XMLSyntaxError):  # the text does not depend on it
-            points = package.sloppy_xml(part).iter("{*}navPoint")
+            points = package.lenient_xml(part).iter("{*}navPoint")
         for point in points:
             for target in point.iterfind("{*}content"):
                 label = " ".join((point.findtext("{*}navLabel/{*}text") or "").split())

@@ -2,8 +2,8 @@
 
 import re
 import tomllib
-from dataclasses import dataclass, field
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from ...text.decoding import storable
 from .safe_yaml import YamlError, load_yaml
@@ -14,47 +14,42 @@ _CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
 _USUAL_KEYS = {"title", "date", "tags", "author", "status", "layout", "description", "aliases", "created", "updated"}
 
 
-@dataclass
-class FrontMatter:
-    length: int = 0
+class FrontMatter(NamedTuple):
+    length: int
     """How many lines it takes, fences included."""
-    values: dict[str, str] = field(default_factory=dict)
+    values: dict[str, str]
     """With lower-case keys."""
-    warnings: list[str] = field(default_factory=list)
+    warning: str = ""
 
-    @property
-    def tags(self) -> list[str]:
-        listed = self.values.get("tags") or self.values.get("tag") or self.values.get("keywords") or ""
-        words = listed.split(",") if "," in listed or not listed.startswith("#") else listed.split()
-        return list(dict.fromkeys(tag for word in words if (tag := word.strip("#[]\"' "))))
+
+def tags_in(values: dict[str, str]) -> list[str]:
+    listed = values.get("tags") or values.get("tag") or values.get("keywords") or ""
+    words = listed.split(",") if "," in listed or not listed.startswith("#") else listed.split()
+    return list(dict.fromkeys(tag for word in words if (tag := word.strip("#[]\"' "))))
 
 
 def parse_front_matter(lines: list[str]) -> FrontMatter:
     opening = next((number for number, line in enumerate(lines[:4]) if line.strip()), 0)
     fence = lines[opening].strip()
     if fence not in _CLOSERS:
-        return FrontMatter()
+        return FrontMatter(0, {})
     first = opening + 1
     closing = next((n for n in range(first, len(lines)) if lines[n].rstrip() in _CLOSERS[fence]), None)
-    if closing is not None:
-        inner = lines[first:closing]
-        if not _runs_into_body(inner):
-            values = _strictly("\n".join(inner), fence)
-            if values is not None:
-                is_list = re.search(r"^title: *(?:\[|\n\s*- )", "\n".join(inner), re.MULTILINE)
-                warnings = ["The title in its front matter is a list, and was joined."] if is_list else []
-                return FrontMatter(closing + 1, values, warnings)
-            if not any(_ENTRY.match(line) for line in inner):
-                return FrontMatter()  # Text between two rules.
-            warning = "Its front matter is not valid, and was read line by line."
-            return FrontMatter(closing + 1, _leniently(inner), [warning])
+    if closing is not None and not _runs_into_body(inner := lines[first:closing]):
+        if (values := _strictly("\n".join(inner), fence)) is not None:
+            is_list = re.search(r"^title: *(?:\[|\n\s*- )", "\n".join(inner), re.MULTILINE)
+            warning = "The title in its front matter is a list, and was joined." if is_list else ""
+            return FrontMatter(closing + 1, values, warning)
+        if not any(_ENTRY.match(line) for line in inner):
+            return FrontMatter(0, {})  # Text between two rules.
+        return FrontMatter(closing + 1, _leniently(inner), "Its front matter is not valid, and was read line by line.")
     stop = first
     while stop < len(lines) and (_ENTRY.match(lines[stop]) or (stop > first and _continues(lines[stop]))):
         stop += 1
     values = _leniently(lines[first:stop])
     if not values.keys() & _USUAL_KEYS and not (values and lines[first][0].islower()):
-        return FrontMatter()
-    return FrontMatter(stop, values, [f"Its front matter is not closed with {fence}, and was read up to line {stop}."])
+        return FrontMatter(0, {})
+    return FrontMatter(stop, values, f"Its front matter is not closed with {fence}, and was read up to line {stop}.")
 
 
 def _continues(line: str) -> bool:
@@ -76,18 +71,11 @@ def _runs_into_body(inner: list[str]) -> bool:
 
 
 def _strictly(text: str, fence: str) -> dict[str, str] | None:
-    try:
+    with suppress(YamlError, ValueError, RecursionError):  # TOML's dotted keys nest without a bound.
         data = tomllib.loads(text) if fence == "+++" else load_yaml(text)
-    except (YamlError, ValueError, RecursionError):
-        return None
-    if data is None:
-        return None if text.strip() else {}
-    if not isinstance(data, dict):
-        return None
-    try:
-        return {as_text(key).lower(): as_text(value) for key, value in data.items()}
-    except RecursionError:  # TOML's dotted keys nest without a bound.
-        return None
+        if isinstance(data, dict):
+            return {as_text(key).lower(): as_text(value) for key, value in data.items()}
+    return None if text.strip() else {}
 
 
 def _leniently(lines: list[str]) -> dict[str, str]:

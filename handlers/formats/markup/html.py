@@ -8,7 +8,7 @@ from ...text.decoding import decode
 from ...text.document import Document, Kind, TextBuilder
 from ..common import flow
 from ..common.flow import Piece
-from ..common.package import number
+from ..common.zip_package import number
 from .html_tree import Node, parse_tree
 
 _BLOCKS = {"p", "div", "section", "article", "main", "aside", "header", "footer", "blockquote", "figure", "address"}
@@ -41,13 +41,13 @@ def read(source: Source) -> Document:
 def parse_page(data: bytes, encoding: str | None = None) -> Page:
     declared = _CHARSET.search(data[:16_000])
     markup, warnings = decode(data, encoding or (declared[1].decode() if declared else None))
-    tree = parse_tree(markup)
-    pieces = _Writer(_Context()).pieces_of(tree.root)
-    if sum(len(one.text) for one in pieces) < 200 and (described := tree.meta.get("structured text")):
+    root, meta = parse_tree(markup)
+    pieces = _Writer(_Context()).pieces_of(root)
+    if sum(len(one.text) for one in pieces) < 200 and (described := meta.get("structured text")):
         # A page that scripts would fill often states its text for search engines.
-        pieces += _Writer(_Context()).pieces_of(parse_tree(described).root)
-    date = next(filter(None, map(tree.meta.get, _DATE_NAMES)), None)
-    return Page(pieces, tree.meta.get("title", ""), date, warnings)
+        pieces += _Writer(_Context()).pieces_of(parse_tree(described)[0])
+    date = next(filter(None, map(meta.get, _DATE_NAMES)), None)
+    return Page(pieces, meta.get("title", ""), date, warnings)
 
 
 class _Context(NamedTuple):
@@ -163,7 +163,7 @@ def _placed(row: list[Node], reaching_down: dict[int, int]) -> list[tuple[Node, 
         width, height = (max(number(cell.attributes.get(name)), 1) for name in ("colspan", "rowspan"))
         placed.append((cell, width))
         if height > 1:
-            reaching_down |= dict.fromkeys(range(column, min(column + width, flow.WIDEST_SPAN)), height - 1)
+            reaching_down |= dict.fromkeys(range(column, min(column + width, flow.MAX_SPAN)), height - 1)
         column += width
     return placed
 

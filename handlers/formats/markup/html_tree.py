@@ -21,7 +21,7 @@ _PUBLISHED = re.compile(r'"date(Modified|Published|Posted)"\s*:\s*"([^"]{8,40})"
 _DESCRIBED = re.compile(r'"(?:description|articleBody)"\s*:\s*("(?:[^"\\]++|\\.)*+")')
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
 _META_NAMES = ("name", "property", "itemprop")
-_DEEPEST = 120
+_MAX_DEPTH = 120
 
 
 @dataclass(slots=True)
@@ -36,14 +36,8 @@ class Node:
     links: int = 0
 
 
-@dataclass
-class Tree:
-    root: Node
-    meta: dict[str, str]
-    """The title and the <meta> values, by lower-case name."""
-
-
-def parse_tree(markup: str) -> Tree:
+def parse_tree(markup: str) -> tuple[Node, dict[str, str]]:
+    """The root, and the title and <meta> values by lower-case name."""
     # XHTML may close any element in its opening tag; to an HTML parser, <title/> swallows the page.
     markup = re.sub(r"<(title|script|style|textarea|iframe)\b[^<>]*/>", "", markup, flags=re.IGNORECASE)
     # Browsers go on reading after the end of the page, and libxml2 does not always.
@@ -53,7 +47,7 @@ def parse_tree(markup: str) -> Tree:
     parser.feed(b"<html>" + markup.encode("utf-8", "replace"))
     parser.close()
     _prune(builder.root, builder.root.length, in_margin=False)
-    return Tree(builder.root, builder.meta)
+    return builder.root, builder.meta
 
 
 class _Builder:
@@ -75,7 +69,7 @@ class _Builder:
             return
         node = Node(tag, dict(attributes))
         self._open[-1].children.append(node)
-        if len(self._open) < _DEEPEST:
+        if len(self._open) < _MAX_DEPTH:
             self._open.append(node)
         else:
             self._too_deep += 1  # It stays empty and still separates the words around it.
@@ -126,14 +120,14 @@ def _prune(node: Node, page_length: int, in_margin: bool) -> None:
             # Whatever holds most of the page is its content, however it is marked.
             is_content = 2 * child.length > page_length and 2 * child.linked < child.length and child.length > 200
             is_content |= child.tag != "nav" and child.linked > 0.9 * page_length  # A page that is a list of links.
-            if not is_content and _is_furniture(child, node, in_margin):
+            if not is_content and _is_boilerplate(child, node, in_margin):
                 continue
             _prune(child, page_length, in_margin or child.tag in ("header", "footer", "aside"))
         kept.append(child)
     node.children = kept
 
 
-def _is_furniture(node: Node, parent: Node, in_margin: bool) -> bool:
+def _is_boilerplate(node: Node, parent: Node, in_margin: bool) -> bool:
     get = node.attributes.get
     if node.tag in ("nav", "noscript", "dialog") or get("role") in _MENU_ROLES:
         return True

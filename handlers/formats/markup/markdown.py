@@ -6,10 +6,9 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from ...core.source import Source
-from ...text.decoding import decode
 from ...text.document import Document, Kind
 from ..common.lines import Lines
-from .front_matter import parse_front_matter
+from .front_matter import parse_front_matter, tags_in
 
 # Inline markup stays in the text, so the costly inline pass runs only on headings that have any.
 _BLOCKS = MarkdownIt("commonmark", {"inline_definitions": True}).enable("table").disable(["inline", "text_join"])
@@ -25,21 +24,14 @@ _MAX_HEADING_LENGTH = 300
 
 
 def read(source: Source) -> Document:
-    text, warnings = decode(source.path.read_bytes())
-    page = Lines(text, by_heading=True)
+    page = Lines.read(source, by_heading=True)
     front = parse_front_matter(page.lines)
-    body = "\n" * front.length + "\n".join(page.lines[front.length :]) if front.length else text
+    page.warnings += [front.warning] if front.warning else []
+    body = "\n" * front.length + "\n".join(page.lines[front.length :]) if front.length else page.text
     _mark_blocks(page, _BLOCKS.parse(body), front.length)
     headings = (block.locator["heading"] for block in page.blocks if block.kind is Kind.HEADING)
-    return Document(
-        source_type="markdown",
-        text=text,
-        blocks=page.blocks,
-        title=front.values.get("title") or next(headings, ""),
-        tags=front.tags,
-        front_matter=front.values,
-        warnings=warnings + front.warnings,
-    )
+    title = front.values.get("title") or next(headings, "")
+    return page.document("markdown", title=title, tags=tags_in(front.values), front_matter=front.values)
 
 
 def _mark_blocks(page: Lines, tokens: list[Token], done: int) -> None:

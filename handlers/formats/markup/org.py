@@ -3,7 +3,6 @@
 import re
 
 from ...core.source import Source
-from ...text.decoding import decode
 from ...text.document import Document, Kind
 from ..common.lines import Lines
 from .plain import mark_prose
@@ -17,21 +16,13 @@ _SPECIAL = re.compile(r"\*+ +\S|\s*(?:#\+\w|\|)")
 
 
 def read(source: Source) -> Document:
-    text, warnings = decode(source.path.read_bytes())
-    page = Lines(text)
+    page = Lines.read(source)
     keywords: dict[str, str] = {}
     number = 0
     while number < len(page.lines):
         number = _mark(page, number, keywords)
-    return Document(
-        source_type="text",
-        text=text,
-        blocks=page.blocks,
-        title=keywords.get("title", ""),
-        tags=re.findall(r"[^:\s]+", keywords.get("filetags", "")),
-        front_matter=keywords,
-        warnings=warnings,
-    )
+    tags = re.findall(r"[^:\s]+", keywords.get("filetags", ""))
+    return page.document("text", title=keywords.get("title", ""), tags=tags, front_matter=keywords)
 
 
 def _mark(page: Lines, first: int, keywords: dict[str, str]) -> int:

@@ -3,7 +3,6 @@
 import re
 
 from ...core.source import Source
-from ...text.decoding import decode
 from ...text.document import Document, Kind
 from ..common.lines import Lines
 
@@ -14,10 +13,9 @@ _MAX_HEADING_LENGTH = 120
 
 
 def read(source: Source) -> Document:
-    text, warnings = decode(source.path.read_bytes())
-    page = Lines(text)
+    page = Lines.read(source)
     mark_text(page)
-    return Document(source_type="text", text=text, blocks=page.blocks, warnings=warnings)
+    return page.document("text")
 
 
 def mark_text(page: Lines) -> None:

@@ -10,7 +10,7 @@ from ...core.errors import FileFault
 from ...core.source import Source
 from ...text.decoding import decode, storable
 from ...text.document import Document, Kind, TextBuilder
-from .front_matter import FrontMatter, as_text
+from .front_matter import as_text, tags_in
 from .safe_yaml import YamlError, load_yaml
 
 _METADATA = ("prep_time", "cook_time", "total_time", "servings", "difficulty", "cuisine")
@@ -27,7 +27,7 @@ def read(source: Source) -> Document:
         if other in recipe and usual not in recipe:
             recipe[usual] = recipe.pop(other)
     name = as_text(recipe.pop("name", None))
-    fields = FrontMatter(values={key: as_text(value) for key, value in recipe.items() if key not in _ORDER})
+    fields = {key: as_text(value) for key, value in recipe.items() if key not in _ORDER}
     details = {_label(key): recipe.pop(key) for key in _METADATA if key in recipe}
     lines = [as_text({label: value}) for label, value in details.items() if as_text(value)]
     recipe["metadata"] = [*lines, recipe.get("metadata")]
@@ -42,7 +42,7 @@ def read(source: Source) -> Document:
             builder.add(_label(key), Kind.HEADING, "section", place, 2)
         for words, kind in _entries(recipe[key], is_numbered=key == "instructions"):
             builder.add(storable(words), kind, "section", place)
-    return builder.document("recipe", title=name, tags=fields.tags, front_matter=fields.values, warnings=warnings)
+    return builder.document("recipe", title=name, tags=tags_in(fields), front_matter=fields, warnings=warnings)
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -56,9 +56,8 @@ def _parse(text: str) -> dict[str, Any]:
     except YamlError as error:
         raise FileFault(ErrorType.PARSE_ERROR, str(error), "Correct it and save it again.") from None
     if data is not None and not isinstance(data, dict):
-        raise FileFault(
-            ErrorType.PARSE_ERROR, "is not a recipe", "Give it keys such as name, ingredients and instructions."
-        )
+        advice = "Give it keys such as name, ingredients and instructions."
+        raise FileFault(ErrorType.PARSE_ERROR, "is not a recipe", advice)
     return {"_".join(storable(key).lower().split()): value for key, value in (data or {}).items()}
 
 

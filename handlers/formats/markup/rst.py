@@ -3,7 +3,6 @@
 import re
 
 from ...core.source import Source
-from ...text.decoding import decode
 from ...text.document import Document, Kind
 from ..common.lines import Lines
 from .plain import mark_prose
@@ -15,8 +14,7 @@ _TABLE_BORDER = re.compile(r"\s*(?:\+[-=+]+\+|=+(?: +=+)+)\s*$")
 
 
 def read(source: Source) -> Document:
-    text, warnings = decode(source.path.read_bytes())
-    page = Lines(text)
+    page = Lines.read(source)
     lines = page.lines
     styles: list[tuple[str, bool]] = []  # A heading's level is the order in which its adornment first appears.
     number = 0
@@ -33,7 +31,7 @@ def read(source: Source) -> Document:
             number = words + 2
         else:
             number = _mark_body(page, number)
-    return Document(source_type="text", text=text, blocks=page.blocks, warnings=warnings)
+    return page.document("text")
 
 
 def _mark_body(page: Lines, first: int) -> int:

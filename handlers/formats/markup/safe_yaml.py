@@ -5,7 +5,7 @@ from typing import Any
 import yaml
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_DEEPEST = 50
+_MAX_DEPTH = 50
 _MAX_GROWTH = 20
 
 
@@ -33,8 +33,8 @@ def _build(text: str) -> Any:
         if isinstance(event, yaml.CollectionStartEvent):
             unclosed.append((event, [], size))
             size += 1
-            if len(unclosed) > _DEEPEST:
-                raise YamlError(f"nests more than {_DEEPEST} levels deep")
+            if len(unclosed) > _MAX_DEPTH:
+                raise YamlError(f"nests more than {_MAX_DEPTH} levels deep")
             continue
         before, anchor = size, None
         if isinstance(event, yaml.ScalarEvent):

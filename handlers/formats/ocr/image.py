@@ -10,10 +10,11 @@ from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...core.source import Source
 from ...text.document import Document
+from ..common.faults import over_limit, suppress_damage
 from ..layout.assemble import assemble
 from ..layout.model import Page, Picture
-from ..pdf.catalog import forgiving
-from . import scans, tesseract
+from . import tesseract
+from .progress import Progress
 
 _FORMATS = ["PNG", "JPEG", "TIFF"]  # no other decoder sees the file: some of Pillow's start programs
 _SMALL = 1500  # pixels; a screenshot's letters are too small for Tesseract until they are doubled
@@ -29,19 +30,15 @@ def read(source: Source) -> Document:
         if obstacle := tesseract.obstacle(options):
             raise FileFault(ErrorType.NO_TEXT, f"is an image, and {obstacle.cause}", obstacle.advice, ["ocr"])
         date = _date(image)
-        progress = source.carried or scans.Progress(list(range(count_pages(image))))
-        progress = scans.step(progress, lambda index: _picture(image, index, source), options)
+        progress = source.carried or Progress(list(range(count_pages(image))), {})
+        progress = progress.step(lambda index: _picture(image, index, source), options)
 
-    pages = [Page() for _ in progress.wanted]
-    for index, sheet in progress.sheets():
-        pages[index].sheets.append(sheet)
-    document = assemble(pages, "image")
+    layers = progress.layers()
+    document = assemble([Page([layers[index]] if index in layers else []) for index in progress.wanted], "image")
     document.depends_on = {"ocr", *progress.depends_on()}
     if not document.blocks:
-        raise scans.nothing_found(progress, document.depends_on)
-    document.warnings = progress.warnings()
-    if date:
-        document.source_date, document.date_origin = date, "metadata"
+        raise progress.nothing_found(document.depends_on)
+    document.warnings, document.source_date = progress.warnings(), date
     return document
 
 
@@ -49,12 +46,11 @@ def read(source: Source) -> Document:
 def opened(source: Source) -> Iterator[Image.Image]:
     with source.path.open("rb") as file:
         image = None
-        with forgiving():
+        with suppress_damage():
             image = Image.open(file, formats=_FORMATS)
         if image is None:
-            raise FileFault(
-                ErrorType.PARSE_ERROR, "is damaged, or not a PNG, JPEG or TIFF image", "Scan or export it again."
-            )
+            cause = "is damaged, or not a PNG, JPEG or TIFF image"
+            raise FileFault(ErrorType.PARSE_ERROR, cause, "Scan or export it again.")
         with closing(image):
             yield image
 
@@ -62,7 +58,7 @@ def opened(source: Source) -> Iterator[Image.Image]:
 def count_pages(image: Image.Image) -> int:
     """Those that come before any damage."""
     count = 1
-    with forgiving():
+    with suppress_damage():
         while image.format == "TIFF":  # other formats' frames are previews or a film
             image.seek(count)
             count += 1
@@ -73,8 +69,7 @@ def check_size(image: Image.Image, source: Source) -> None:
     limit = source.options.limits.page_megapixels
     if image.width * image.height > limit * 1e6:
         cause = f"has {image.width:,} × {image.height:,} pixels, more than the limit of {limit} megapixels"
-        advice = "Scale it down, or raise limits.page_megapixels."
-        raise FileFault(ErrorType.OVERSIZE, cause, advice, ["limits.page_megapixels"])
+        raise over_limit("page_megapixels", cause, "Scale it down")
 
 
 def as_seen(image: Image.Image) -> Image.Image:
@@ -90,12 +85,12 @@ def as_seen(image: Image.Image) -> Image.Image:
 
 
 def _picture(image: Image.Image, index: int, source: Source) -> Picture | None:
-    with forgiving():
+    with suppress_damage():
         image.seek(index)
     if image.tell() != index:
         return None
     check_size(image, source)
-    with forgiving():
+    with suppress_damage():
         across, down = (float(number) for number in image.info.get("dpi", (0, 0)))
         grey = as_seen(image).convert("L")
         # A fax has half as many lines to the inch as dots.
@@ -110,7 +105,7 @@ def _picture(image: Image.Image, index: int, source: Source) -> Picture | None:
 
 
 def _date(image: Image.Image) -> str | None:
-    with forgiving():
+    with suppress_damage():
         exif = image.getexif()
         stated = exif.get_ifd(_EXIF).get(_TAKEN) or exif[_CHANGED]
         return datetime.date.fromisoformat(stated[:10].replace(":", "-")).isoformat()

@@ -6,15 +6,14 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 from statistics import median
-from typing import TYPE_CHECKING, NamedTuple
-from xml.etree import ElementTree
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, ParseError, fromstring
+
+from PIL.Image import Image
 
 from ..layout.characters import CJK, clean
-from ..layout.model import Line, Sheet
+from ..layout.model import Layer, Line
 from . import tesseract
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 _SURE = 70  # Tesseract's confidence, in per cent; print gets 90 and more, print upside down about 35
 _FAIR = 60
@@ -24,7 +23,7 @@ _LINE_CLASSES = ("ocr_line", "ocr_header", "ocr_caption", "ocr_textfloat")
 
 
 class Recognised(NamedTuple):
-    sheet: Sheet
+    layer: Layer
     confidence: float
     weight: int
     """How many characters Tesseract was sure of."""
@@ -36,7 +35,7 @@ class Recognised(NamedTuple):
         return self.confidence < _SURE
 
 
-class _Seen(NamedTuple):
+class _OcrLine(NamedTuple):
     """One of Tesseract's lines."""
 
     pieces: list[Line]
@@ -47,8 +46,8 @@ class _Seen(NamedTuple):
     shaky: bool
 
 
-def recognise(image: "Image", dpi: float, languages: list[str], seconds: float) -> Recognised:
-    """`image` is grey. A `dpi` of 0 is unknown. Raises `ocr.Failed`."""
+def recognise(image: Image, dpi: float, languages: list[str], seconds: float) -> Recognised:
+    """`image` is grey. A `dpi` of 0 is unknown. Raises `tesseract.Failed`."""
     deadline = time.monotonic() + seconds
     best = _attempt(image, dpi, languages, seconds)
     if best.sideways:
@@ -65,27 +64,27 @@ def recognise(image: "Image", dpi: float, languages: list[str], seconds: float) 
     return best
 
 
-def words_of(image: "Image", languages: list[str], seconds: float) -> list[tuple[str, list[float]]]:
-    """Each word with its left, top, right and bottom in pixels, as the picture lies. Raises `ocr.Failed`."""
+def words_of(image: Image, languages: list[str], seconds: float) -> list[tuple[str, list[float]]]:
+    """Each word with its left, top, right and bottom in pixels, as the picture lies. Raises `tesseract.Failed`."""
     words = _of_class(_hocr(image, 0, languages, seconds).iter(), "ocrx_word")
     return [("".join(word.itertext()), box) for word in words if len(box := _numbers(word, "bbox")) == 4]
 
 
-def _hocr(image: "Image", dpi: float, languages: list[str], seconds: float) -> ElementTree.Element:
+def _hocr(image: Image, dpi: float, languages: list[str], seconds: float) -> Element:
     file = io.BytesIO()
     image.save(file, "PPM")  # no time is lost to compression
     try:
-        return ElementTree.fromstring(tesseract.run(file.getvalue(), dpi, languages, seconds))
-    except ElementTree.ParseError as error:
+        return fromstring(tesseract.run(file.getvalue(), dpi, languages, seconds))
+    except ParseError as error:
         raise tesseract.Failed("its output could not be read") from error
 
 
-def _of_class(elements: Iterable[ElementTree.Element], *names: str) -> list[ElementTree.Element]:
+def _of_class(elements: Iterable[Element], *names: str) -> list[Element]:
     return [element for element in elements if element.get("class") in names]
 
 
-def _attempt(image: "Image", dpi: float, languages: list[str], seconds: float) -> Recognised:
-    seen: list[_Seen] = []
+def _attempt(image: Image, dpi: float, languages: list[str], seconds: float) -> Recognised:
+    seen: list[_OcrLine] = []
     for paragraph in _of_class(_hocr(image, dpi, languages, seconds).iter(), "ocr_par"):
         found = [line for element in _of_class(paragraph, *_LINE_CLASSES) if (line := _line(element, image.width))]
         _level_sizes([piece for line in found for piece in line.pieces], 0.3)
@@ -95,7 +94,9 @@ def _attempt(image: "Image", dpi: float, languages: list[str], seconds: float) -
     # With little confidence it is a photograph or a drawing, with at most a few real words.
     lines = [piece for line in seen if confidence >= _FAIR or not line.shaky for piece in line.pieces]
     _level_sizes(lines, 0.2)
-    _restore_bullets(lines)
+    if len(bullets := [line for line in lines if _BULLET.match(line.text)]) > 1:
+        for line in bullets:
+            line.text = "•" + line.text[1:]
     weight = sum(score >= _SURE for line in seen if line.pieces for score in line.scores)
     angles = Counter({0: 0})
     for line in seen:
@@ -103,7 +104,7 @@ def _attempt(image: "Image", dpi: float, languages: list[str], seconds: float) -
     return Recognised(_in_points(lines, image, dpi), confidence, weight, angles.most_common(1)[0][0])
 
 
-def _line(element: ElementTree.Element, width: int) -> _Seen | None:
+def _line(element: Element, width: int) -> _OcrLine | None:
     words = [(text, word) for word in element if (text := clean("".join(word.itertext())))]
     scores = [score for text, word in words for score in _numbers(word, "x_wconf")[:1] * len(text)]
     if not scores:
@@ -113,28 +114,21 @@ def _line(element: ElementTree.Element, width: int) -> _Seen | None:
         angle = angle or 270
     mean = sum(scores) / len(scores)
     pieces = _pieces(element, words, width) if mean >= _NOISE else []
-    return _Seen(pieces, scores, angle, shaky=mean < _SURE or len(scores) < 2.5 * len(words))
+    return _OcrLine(pieces, scores, angle, shaky=mean < _SURE or len(scores) < 2.5 * len(words))
 
 
-def _restore_bullets(lines: list[Line]) -> None:
-    bullets = [line for line in lines if _BULLET.match(line.text)]
-    if len(bullets) > 1:
-        for line in bullets:
-            line.text = "•" + line.text[1:]
-
-
-def _in_points(lines: list[Line], image: "Image", dpi: float) -> Sheet:
+def _in_points(lines: list[Line], image: Image, dpi: float) -> Layer:
     """The layout's rules are in points, so a picture of unknown size is taken to be set in 10-point type."""
     scale = 72 / dpi if dpi else 10 / median([line.size for line in lines] or [10])
     for line in lines:
         line.left, line.right, line.base, line.size = (n * scale for n in (line.left, line.right, line.base, line.size))
-    return Sheet(lines, image.width * scale, image.height * scale)
+    return Layer(lines, image.width * scale, image.height * scale)
 
 
-def _pieces(line: ElementTree.Element, words: list[tuple[str, ElementTree.Element]], width: int) -> list[Line]:
+def _pieces(line: Element, words: list[tuple[str, Element]], width: int) -> list[Line]:
     runs_down = _runs_down(line)
 
-    def box(element: ElementTree.Element) -> list[float]:
+    def box(element: Element) -> list[float]:
         x0, y0, x1, y1 = _numbers(element, "bbox")
         return [y0, width - x1, y1, width - x0] if runs_down else [x0, y0, x1, y1]
 
@@ -153,7 +147,7 @@ def _pieces(line: ElementTree.Element, words: list[tuple[str, ElementTree.Elemen
     return pieces
 
 
-def _runs_down(line: ElementTree.Element) -> bool:
+def _runs_down(line: Element) -> bool:
     """Tesseract gives no baseline for what it takes for vertical writing, as it does a sheet that lies on its side."""
     left, top, right, bottom = _numbers(line, "bbox")
     return bottom - top > 2 * (right - left) and not _numbers(line, "baseline")
@@ -167,6 +161,6 @@ def _level_sizes(lines: list[Line], tolerance: float) -> None:
             line.size = usual
 
 
-def _numbers(element: ElementTree.Element, name: str) -> list[float]:
+def _numbers(element: Element, name: str) -> list[float]:
     found = re.search(rf"\b{name} ([-\d. ]+)(?:;|$)", element.get("title", ""))
     return [float(number) for number in found[1].split()] if found else []

@@ -17,7 +17,7 @@ MAX_SIDE = 30_000
 """Of a picture, in pixels. Tesseract takes no more than 32,767."""
 
 # A service is started with a bare PATH, which lacks the folders of Homebrew and MacPorts.
-_OTHER_FOLDERS = "/opt/homebrew/bin:/usr/local/bin:/opt/local/bin"
+_OTHER_FOLDERS = "/opt/homebrew/bin:/usr/local/bin:/opt/local/bin" if sys.platform == "darwin" else ""
 
 _LANGUAGE_CODES = {
     "ar": "ara", "bg": "bul", "ca": "cat", "cs": "ces", "da": "dan", "de": "deu", "el": "ell", "en": "eng",
@@ -116,9 +116,7 @@ def run(picture: bytes, dpi: float, languages: list[str], seconds: float) -> byt
 
 
 def _find() -> Tesseract | None:
-    program = shutil.which("tesseract") or (
-        shutil.which("tesseract", path=_OTHER_FOLDERS) if sys.platform == "darwin" else None
-    )
+    program = shutil.which("tesseract") or shutil.which("tesseract", path=_OTHER_FOLDERS)
     if program is None:
         return None
     try:

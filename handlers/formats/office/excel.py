@@ -13,10 +13,10 @@ from ...core.source import Source
 from ...text.decoding import with_surrogates_paired
 from ...text.document import Document, Kind
 from ..common import flow
-from ..common.package import Element, Package, local, number
+from ..common.zip_package import Element, Package, local, number
 from .number_format import BUILT_IN, Formatter, formatter, general
 from .open_xml import Links, drawing_text, graphic_text, main_part, properties
-from .sheets import Workbook
+from .workbook import Workbook
 
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _PRINT_CODE = re.compile(r'&(?:"[^"]*"|\d+|K[0-9A-Fa-f+-]{6}|[A-Z])')

@@ -2,8 +2,8 @@
 
 from ...core.source import Source
 from ...text.document import Document
-from ..common.package import attribute, local, number, stream_xml
-from .sheets import Workbook
+from ..common.zip_package import attribute, local, number, stream_xml
+from .workbook import Workbook
 
 
 def read(source: Source) -> Document:

@@ -3,7 +3,7 @@
 from ...core.source import Source
 from ...text.document import Document, Kind
 from ..common import flow
-from ..common.package import Element, Package, attribute
+from ..common.zip_package import Element, Package, attribute
 from .open_document import TextReader, properties
 
 

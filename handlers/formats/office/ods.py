@@ -3,9 +3,9 @@
 from ...core.source import Source
 from ...text.document import Document
 from ..common.flow import Piece
-from ..common.package import Element, Package, attribute, local, number
+from ..common.zip_package import Element, Package, attribute, local, number
 from .open_document import TextReader, properties
-from .sheets import Workbook
+from .workbook import Workbook
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 

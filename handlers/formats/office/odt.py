@@ -3,7 +3,7 @@
 from ...core.source import Source
 from ...text.document import Document
 from ..common import flow
-from ..common.package import Package, local
+from ..common.zip_package import Package, local
 from .open_document import TextReader, properties
 
 

@@ -6,8 +6,9 @@ from typing import Any
 
 from ...text.document import Kind
 from ..common import flow
+from ..common.faults import locked
 from ..common.flow import Piece
-from ..common.package import Element, Package, ancestry, attribute, local, locked, number
+from ..common.zip_package import Element, Package, ancestry, attribute, local, number
 from .word_styles import spell_number
 
 _UNSEEN = {"tracked-changes", "note-citation", "title", "desc", "ruby-text", "binary-data", "hidden-text", "script"}

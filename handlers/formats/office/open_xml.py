@@ -3,30 +3,25 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
-from ..common.package import Element, Package, local, resolve
+from ..common.zip_package import Element, Package, local, resolve
 
 _STOCK_TITLE = re.compile(r"(?:powerpoint[ -]pr[eä]sentation|(?:slide|folie) \d+|word document|untitled|title)", re.I)
 
 
-class Link(NamedTuple):
-    kind: str
-    part: str
-
-
-class Links(dict[str, Link]):
-    """The parts that a part refers to, by relationship id. Links out of the file are left out."""
+class Links(dict[str, tuple[str, str]]):
+    """The kind and name of each part that a part refers to, by relationship id. External links are left out."""
 
     def __init__(self, package: Package, part: str) -> None:
         folder, name = posixpath.split(part)
         for entry in package.optional(posixpath.join(folder, "_rels", f"{name}.rels")):
             target = resolve(part, entry.get("Target", ""))
             if entry.get("TargetMode") != "External" and target in package:
-                self[entry.get("Id", "")] = Link(entry.get("Type", "").rpartition("/")[2], target)
+                self[entry.get("Id", "")] = entry.get("Type", "").rpartition("/")[2], target
 
-    def all(self, *kinds: str) -> list[str]:
-        return list(dict.fromkeys(link.part for link in self.values() if link.kind in kinds))
+    def all(self, wanted: str) -> list[str]:
+        return list(dict.fromkeys(part for kind, part in self.values() if kind == wanted))
 
     def first(self, kind: str) -> str | None:
         return next(iter(self.all(kind)), None)
@@ -35,7 +30,7 @@ class Links(dict[str, Link]):
         """The part that an element's `r:id` (or another such attribute) names."""
         for key, value in element.items():
             if key.endswith(f"relationships}}{name}") and value in self:
-                return self[value].part
+                return self[value][1]
         return None
 
 

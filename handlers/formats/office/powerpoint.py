@@ -4,7 +4,7 @@ from ...core.source import Source
 from ...text.document import Document, Kind
 from ..common import flow
 from ..common.flow import Piece
-from ..common.package import Element, Package, local
+from ..common.zip_package import Element, Package, local
 from .open_xml import Links, drawing_line, drawing_text, graphic_text, main_part, outermost, properties
 
 

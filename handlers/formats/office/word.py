@@ -6,9 +6,9 @@ from ...core.source import Source
 from ...text.document import Document, Kind
 from ..common import flow
 from ..common.flow import Piece
-from ..common.package import Element, Package, attribute, local, number
+from ..common.zip_package import Element, Package, attribute, local, number
 from .open_xml import Links, chosen, graphic_text, main_part, outermost, properties
-from .word_styles import Numbering, Styles, is_on, value
+from .word_styles import Numbering, Style, is_on, styles_of, value
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _UNSEEN = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "instrText", "delText", "rt"}
@@ -48,7 +48,7 @@ class _Reader:
         self.warnings: list[str] = []
         self._package = package
         self._links = links
-        self._styles = Styles(package.optional(links.first("styles")))
+        self._style = styles_of(package.optional(links.first("styles")))
         self._numbering = Numbering(package.optional(links.first("numbering")))
         self._notes = {
             (reference, attribute(note, "id")): note
@@ -62,11 +62,11 @@ class _Reader:
         line = _Line()
         for element in outermost(container, "p", "tbl", "altChunk"):
             if local(element) == "p":
-                style = self._styles[value(element, "{*}pPr/{*}pStyle")]
+                style = self._style(value(element, "{*}pPr/{*}pStyle"))
                 self._gather(element, line, style.bold)
                 if element.find("{*}pPr/{*}rPr/{*}del") is not None:
                     continue  # The break was deleted, so the next paragraph goes on with this one.
-                found = self._paragraph(element, line)
+                found = self._paragraph(element, style, line)
             else:
                 found = flow.piece("".join(line.parts))
                 found += self._table(element) if local(element) == "tbl" else self._imported(element)
@@ -78,9 +78,8 @@ class _Reader:
             line = _Line()
         return flow.with_code_joined(pieces + flow.piece("".join(line.parts)) + waiting + line.asides)
 
-    def _paragraph(self, paragraph: Element, line: _Line) -> list[Piece]:
+    def _paragraph(self, paragraph: Element, style: Style, line: _Line) -> list[Piece]:
         settings = paragraph.find("{*}pPr")
-        style = self._styles[value(settings, "{*}pStyle")]
         text, kind = "".join(line.parts), style.kind
         list_id = value(settings, "{*}numPr/{*}numId") or style.list_id
         if list_id not in ("", "0"):

@@ -1,9 +1,11 @@
 """What Word's styles and numbering make of a paragraph: its kind, and the number that is shown before it."""
 
 import re
+from collections.abc import Callable
+from functools import cache
 
 from ...text.document import Kind
-from ..common.package import Element, ancestry, attribute, number
+from ..common.zip_package import Element, ancestry, attribute, number
 
 # Built-in styles keep their English names in every language version; ids are what other writers leave.
 _HEADING = re.compile(r"(?:heading|berschrift|überschrift) ?([1-9])$")
@@ -30,23 +32,24 @@ class Style:
 
     def __init__(self, name: str, styles: dict[str, Element]) -> None:
         chain = list(ancestry(name, styles, lambda style: value(style, "{*}basedOn")))
+
+        def inherited(path: str) -> str:
+            return next(filter(None, (value(style, path) for style in chain)), "")
+
         own = (value(styles.get(name), "{*}name") or name).lower()
         heading = _HEADING.search(own)
-        outline = next(filter(None, (value(style, "{*}pPr/{*}outlineLvl") for style in chain)), "")
+        outline = inherited("{*}pPr/{*}outlineLvl")
         self.level = int(heading[1]) if heading else 1 if own == "title" else (number(outline, 9) + 1) % 10
         self.kind = next((kind for pattern, kind in _KINDS if pattern.search(own)), Kind.PARAGRAPH)
-        self.list_id = next(filter(None, (value(style, "{*}pPr/{*}numPr/{*}numId") for style in chain)), "")
-        self.list_level = next(filter(None, (value(style, "{*}pPr/{*}numPr/{*}ilvl") for style in chain)), "")
+        self.list_id = inherited("{*}pPr/{*}numPr/{*}numId")
+        self.list_level = inherited("{*}pPr/{*}numPr/{*}ilvl")
         self.bold = is_on(next((b for style in chain if (b := style.find("{*}rPr/{*}b")) is not None), None))
 
 
-class Styles(dict[str, Style]):
-    def __init__(self, root: Element) -> None:
-        self._defined = {attribute(style, "styleId"): style for style in root.iterfind("{*}style")}
-
-    def __missing__(self, name: str) -> Style:
-        self[name] = Style(name, self._defined)
-        return self[name]
+def styles_of(root: Element) -> Callable[[str], Style]:
+    """Looks a style up by its id."""
+    defined = {attribute(style, "styleId"): style for style in root.iterfind("{*}style")}
+    return cache(lambda name: Style(name, defined))
 
 
 class Numbering:

@@ -8,9 +8,9 @@ from xlrd.biffh import XLRDError
 from ...core.source import Source
 from ...text.document import Document
 from ..common import flow
-from ..common.package import locked
+from ..common.faults import locked
 from .number_format import BUILT_IN, Formatter, formatter, general
-from .sheets import Workbook
+from .workbook import Workbook
 
 
 def read(source: Source) -> Document:

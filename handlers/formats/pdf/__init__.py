@@ -1,5 +1,1 @@
 """PDF files."""
-
-from .reader import read
-
-__all__ = ["read"]

@@ -1,37 +1,19 @@
-"""What pypdf reads: metadata, bookmarks, page labels and forms, and a page's text where PDFium is not used.
+"""What pypdf reads: metadata, bookmarks and forms, and a page's text where PDFium is not used.
 
-All of it is optional, and pypdf raises errors of every class on a damaged file, so each part fails by itself.
+All of it is optional, so each part fails by itself.
 """
 
 import datetime
-import errno
 import logging
 import re
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, BinaryIO
 
+from ..common.faults import suppress_damage
 from ..layout.characters import clean
-from ..layout.kinds import heading_key
+from ..layout.headings import heading_key
 
 _BINARY = re.compile(rb"[\x01-\x08\x80-\xff]")
 _MAX_BOOKMARKS = 5000
-
-
-@contextmanager
-def forgiving() -> Iterator[None]:
-    """Swallows what a damaged file causes, but no fault of the machine."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    except MemoryError:
-        raise
-    except OSError as error:
-        if error.errno not in (None, errno.EINVAL):  # a seek to an offset that the file made up
-            raise
-    except Exception:
-        pass
 
 
 class Catalog:
@@ -44,7 +26,7 @@ class Catalog:
         self._expected_pages = expected_pages
         self.locked = False
         self.password = ""
-        with forgiving():
+        with suppress_damage():
             try:
                 reader = pypdf.PdfReader(file, strict=True)  # otherwise it visits every object to check its offset
                 reader.strict = False
@@ -57,7 +39,7 @@ class Catalog:
             self.reader = reader
 
     def page_count(self) -> int:
-        with forgiving():
+        with suppress_damage():
             return len(self.reader.pages)
         return 0
 
@@ -68,38 +50,29 @@ class Catalog:
         return self.reader.pages[index]
 
     def title(self) -> str:
-        with forgiving():
+        with suppress_damage():
             if isinstance(title := self.reader.metadata.title, str) and title.strip():
                 return clean(title)
-        with forgiving():
+        with suppress_damage():
             return clean(next(iter(self.reader.xmp_metadata.dc_title.values())))
         return ""
 
     def date(self) -> str | None:
         """The day on which the file was made."""
         for key in ("/CreationDate", "/ModDate"):
-            with forgiving():
+            with suppress_damage():
                 if found := re.match(r"(?:D:)?(\d{4})-?(\d\d)?-?(\d\d)?", str(self.reader.metadata[key])):
                     day = datetime.date(*(int(part or 1) for part in found.groups()))
                     if 1980 < day.year < 2200:  # a clock that was never set says 1970
                         return day.isoformat()
-        with forgiving():
+        with suppress_damage():
             return self.reader.xmp_metadata.xmp_create_date.date().isoformat()
         return None
-
-    def labels(self, count: int) -> list[str]:
-        with forgiving():
-            if "/PageLabels" in self.reader.root_object:
-                # `reader.page_labels` would parse every page, only to count them.
-                from pypdf._page_labels import index2label
-
-                return [clean(index2label(self.reader, index))[:40] for index in range(count)]
-        return []
 
     def outline(self) -> dict[str, int]:
         """The level of each bookmark. `reader.outline` would also resolve every link target in the file."""
         levels: dict[str, int] = {}
-        with forgiving():
+        with suppress_damage():
             waiting = [(self.reader.root_object["/Outlines"]["/First"], 1)]
             if "/Next" not in waiting[0][0]:  # a single root is the title
                 waiting = [(waiting[0][0], 0)]
@@ -114,21 +87,23 @@ class Catalog:
 
     def needs_form_viewer(self) -> bool:
         """Whether this is an XFA form, whose pages hold only a note that asks for another viewer."""
-        with forgiving():
+        with suppress_damage():
             return "/NeedsRendering" in self.reader.root_object and self.reader.root_object["/NeedsRendering"].value
         return False
 
     def is_blank(self, index: int) -> bool:
         """Tells a page on which nothing was drawn from one whose drawing is lost. PDFium shows both as empty."""
-        with forgiving():
+        from pypdf.generic import StreamObject
+
+        with suppress_damage():
             page = self.page(index)
             if "/Contents" not in page:
                 return True
             contents = page["/Contents"]
             for stream in [part.get_object() for part in contents] if isinstance(contents, list) else [contents]:
-                data = stream.get_data()
+                data, stored = stream.get_data(), StreamObject.get_data(stream)
                 # pypdf decodes a broken stream to nothing. Drawing commands are text.
-                if (not data and len(stream._data) > 16) or len(_BINARY.findall(data, 0, 200)) > 2:
+                if (not data and len(stored) > 16) or len(_BINARY.findall(data, 0, 200)) > 2:
                     return False
             return True
         return self.reader is None

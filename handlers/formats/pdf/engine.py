@@ -14,19 +14,22 @@ import pypdfium2.raw as pdfium
 from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...core.source import Source
+from ..common.faults import suppress_damage
+from ..layout.characters import clean
 from ..layout.model import Frame, Page, PageText, Picture
 from ..ocr.tesseract import MAX_SIDE
 from . import forms, pdfium_text, pypdf_text
-from .catalog import Catalog, forgiving
+from .catalog import Catalog
 from .printed import PrintedPage
 from .textpage import TextPage
 
+NO_READABLE_PAGE, DAMAGE_ADVICE = "is a damaged PDF with no page that can be read", "Download or export it again."
 _DPI = 300
 _LITTLE_TEXT = 200  # characters; a scan may carry a stamp or a fax header as real text
 _MIN_PATHS = 40  # fewer cannot be text that was turned into outlines
 
 
-class Trouble(Enum):
+class Problem(Enum):
     DAMAGED = auto()
     SCANNED = auto()
     GARBLED = auto()
@@ -53,25 +56,32 @@ class OpenPdf:
     def catalog(self) -> Catalog:
         return Catalog(self._file, self._passwords, None if self.document is None else len(self.document))
 
-    def read_page(self, index: int) -> tuple[Page, Trouble | None]:
+    def page_labels(self) -> list[str]:
+        """From PDFium where it can, since pypdf would parse every page only to count them."""
+        with suppress_damage():
+            labels = map(self.document.get_page_label, range(self.page_count)) if self.document else None
+            return [clean(label)[:40] for label in labels or self.catalog.reader.page_labels]
+        return []
+
+    def read_page(self, index: int) -> tuple[Page, Problem | None]:
         if (handle := self._load(index)) is None:
             text = self._pypdf_text(index)
-            page = Page(text.sheets if text else [])
+            page = Page(text.layers if text else [])
             self._fill_in(page, index, None)
-            return page, None if page.sheets or self._is_blank(index, text) else Trouble.DAMAGED
+            return page, None if page.layers or self._is_blank(index, text) else Problem.DAMAGED
         with closing(handle):
             frame = Frame(*handle.get_bbox())
             text = self._pypdf_text(index) if self._source.options.reading.pdf_engine == "pypdf" else None
             text = text or self._pdfium_text(handle, frame) or self._pypdf_text(index)
             if text is None:
-                return Page(), Trouble.DAMAGED
-            page = Page([] if text.garbled else text.sheets)
-            trouble = Trouble.GARBLED if text.garbled else Trouble.VERTICAL if text.vertical else None
-            if trouble is None and sum([len(line.text) for s in page.sheets for line in s.lines]) < _LITTLE_TEXT:
-                trouble = self._why_so_little(handle, frame, index, bool(page.sheets))
+                return Page(), Problem.DAMAGED
+            page = Page([] if text.garbled else text.layers)
+            problem = Problem.GARBLED if text.garbled else Problem.VERTICAL if text.vertical else None
+            if problem is None and sum([len(line.text) for s in page.layers for line in s.lines]) < _LITTLE_TEXT:
+                problem = self._why_so_little(handle, frame, index, bool(page.layers))
             if _has_entries(handle):
                 self._fill_in(page, index, frame)
-            return page, trouble
+            return page, problem
 
     @contextmanager
     def printed(self, index: int) -> Iterator[PrintedPage | None]:
@@ -123,9 +133,8 @@ class OpenPdf:
             locked = pdfium.FPDF_GetLastError() == pdfium.FPDF_ERR_PASSWORD
             if pdfium.FPDF_GetLastError() == pdfium.FPDF_ERR_SECURITY:
                 advice = "Open it in the program it was made for, and print or save a copy without protection."
-                raise FileFault(
-                    ErrorType.ENCRYPTED, "is locked with a certificate or rights management", advice, self.depends_on
-                )
+                cause = "is locked with a certificate or rights management"
+                raise FileFault(ErrorType.ENCRYPTED, cause, advice, self.depends_on)
             if not locked:
                 break
         if count := self.catalog.page_count():
@@ -136,7 +145,7 @@ class OpenPdf:
             cause = "is locked with a password" + (", and none in the settings opens it" if self._passwords else "")
             advice = "Add its password to `passwords` under [reading] in dropdesk.toml, or save a copy without one."
             raise FileFault(ErrorType.ENCRYPTED, cause, advice, {*self.depends_on, "passwords"})
-        raise FileFault(ErrorType.PARSE_ERROR, self._damage(), "Download or export it again.", self.depends_on)
+        raise FileFault(ErrorType.PARSE_ERROR, self._damage(), DAMAGE_ADVICE, self.depends_on)
 
     def _damage(self) -> str:
         self._file.seek(0)
@@ -144,11 +153,7 @@ class OpenPdf:
         if b"%PDF-" not in start:
             return "is not a PDF, although it is named like one" if start else "is empty"
         self._file.seek(max(self._file.seek(0, os.SEEK_END) - 1024, 0))
-        return (
-            "is a damaged PDF with no page that can be read"
-            if b"%%EOF" in self._file.read()
-            else "is a PDF that was cut short"
-        )
+        return NO_READABLE_PAGE if b"%%EOF" in self._file.read() else "is a PDF that was cut short"
 
     def _pdfium_text(self, handle: Any, frame: Frame) -> PageText | None:
         try:
@@ -158,35 +163,35 @@ class OpenPdf:
             return None
 
     def _pypdf_text(self, index: int) -> PageText | None:
-        with forgiving():
+        with suppress_damage():
             return pypdf_text.read_page(self.catalog.page(index))
         return None
 
     def _is_blank(self, index: int, text: PageText | None) -> bool:
-        with forgiving():
+        with suppress_damage():
             return text is not None and self.catalog.is_blank(index) and not self.catalog.page(index).images
         return False
 
     def _fill_in(self, page: Page, index: int, frame: Frame | None) -> None:
-        with forgiving():
+        with suppress_damage():
             parsed = self.catalog.page(index)
             if entries := forms.entries_of(parsed):
                 forms.fill_in(page, frame or pypdf_text.frame_of(parsed), entries)
 
-    def _why_so_little(self, handle: Any, frame: Frame, index: int, has_text: bool) -> Trouble | None:
+    def _why_so_little(self, handle: Any, frame: Frame, index: int, has_text: bool) -> Problem | None:
         objects = list(handle.get_objects(max_depth=4))
         if not objects:
-            return None if self.catalog.is_blank(index) else Trouble.DAMAGED
+            return None if self.catalog.is_blank(index) else Problem.DAMAGED
         kinds = [one.type for one in objects]
         if not has_text:
             drawn = pdfium.FPDF_PAGEOBJ_IMAGE in kinds or kinds.count(pdfium.FPDF_PAGEOBJ_PATH) >= _MIN_PATHS
-            return Trouble.SCANNED if drawn or any(map(_is_intricate, objects)) else None
+            return Problem.SCANNED if drawn or any(map(_is_intricate, objects)) else None
         # Invisible text is the work of an earlier OCR.
         texts = [one for one in objects if one.type == pdfium.FPDF_PAGEOBJ_TEXT]
         if any(pdfium.FPDFTextObj_GetTextRenderMode(one.raw) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE for one in texts):
             return None
         covered = sum(_area(one) for one in objects if one.type == pdfium.FPDF_PAGEOBJ_IMAGE)
-        return Trouble.SCANNED if covered > 0.55 * (frame.right - frame.left) * (frame.top - frame.bottom) else None
+        return Problem.SCANNED if covered > 0.55 * (frame.right - frame.left) * (frame.top - frame.bottom) else None
 
 
 def _has_entries(handle: Any) -> bool:

@@ -3,9 +3,9 @@
 import math
 from typing import Any, NamedTuple
 
+from ..common.faults import suppress_damage
 from ..layout.characters import clean
 from ..layout.model import Frame, Line, Page
-from .catalog import forgiving
 
 _HIDDEN = 0b100010  # flags of an annotation: hidden, or not shown on screen
 _PASSWORD, _PUSH_BUTTON = 1 << 13, 1 << 16  # flags of a field
@@ -22,7 +22,7 @@ def entries_of(page: Any) -> list[Entry]:
     """From a page of pypdf."""
     entries = []
     for reference in page.annotations or ():
-        with forgiving():
+        with suppress_damage():
             annotation = reference.get_object()
             if not int(annotation.get("/F", 0)) & _HIDDEN and (value := _value(annotation)):
                 box = tuple(float(side) for side in annotation["/Rect"])
@@ -32,13 +32,13 @@ def entries_of(page: Any) -> list[Entry]:
 
 
 def fill_in(page: Page, frame: Frame, entries: list[Entry]) -> None:
-    if not page.sheets:
-        page.sheets.append(frame.sheet([], 0))
-    sheet = page.sheets[0]
-    printed = list(sheet.lines)
+    if not page.layers:
+        page.layers.append(frame.layer([], 0))
+    layer = page.layers[0]
+    printed = list(layer.lines)
     beside: dict[int, list[Line]] = {}
     for entry in entries:
-        (x0, y0), (x1, y1) = (frame.upright(entry.box[i], entry.box[i + 1], sheet.turns) for i in (0, 2))
+        (x0, y0), (x1, y1) = (frame.upright(entry.box[i], entry.box[i + 1], layer.turns) for i in (0, 2))
         left, right, top, bottom = min(x0, x1), max(x0, x1), min(y0, y1), max(y0, y1)
         level = [line for line in printed if top < line.base - 0.3 * line.size < min(bottom + 2, top + 30)]
         before = max((line for line in level if line.left < left), key=lambda line: line.left, default=None)
@@ -56,9 +56,9 @@ def fill_in(page: Page, frame: Frame, entries: list[Entry]) -> None:
             text = f"{entry.name}: {entry.value}" if named else entry.value
             size = label.size if label else 10
             beside.setdefault(id(label), []).append(Line(text, left, right, top + size, min(size, 10)))
-    sheet.lines = beside.get(id(None), [])
+    layer.lines = beside.get(id(None), [])
     for line in printed:
-        sheet.lines += [line, *sorted(beside.get(id(line), []), key=lambda value: (value.base, value.left))]
+        layer.lines += [line, *sorted(beside.get(id(line), []), key=lambda value: (value.base, value.left))]
 
 
 def _name(annotation: Any) -> str:

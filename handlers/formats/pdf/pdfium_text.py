@@ -5,17 +5,17 @@ Calls into PDFium add up, so a line is measured at its ends, and word by word on
 
 import math
 import re
+import unicodedata
 from dataclasses import dataclass
 
-from ..layout.characters import CJK, RIGHT_TO_LEFT, clean, is_garbled
+from ..layout.characters import ACCENTS, CJK, RIGHT_TO_LEFT, clean, is_garbled
 from ..layout.model import GAP, Font, Frame, Line, PageText, main_first, turns_of
-from .accents import place_accents
 from .textpage import TextPage
 
 # PDFium writes U+FFFE for a hyphen at the end of a line, and no line break after it.
 _LINE = re.compile("[^ \0\t\xa0\r\n\ufffe](?:[^\r\n\ufffe]*[^ \0\t\xa0\r\n\ufffe])?(?: *\ufffe)?|\ufffe")
 _SPACES = re.compile("[ \t\xa0][ \0\t\xa0]*|(?<=-)(?=\\w)")  # it misses some line breaks after a hyphen
-
+_ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
 _LEADING_NUMBER = re.compile(r"\d+ ")
 _LOWER_CASE = re.compile(" [a-zß-ÿа-я]{2}|[\u3040-\ud7af]{2}")
 
@@ -23,8 +23,9 @@ _DENSE = 0.3
 _SPARSE = 0.56  # ems a character; running text takes 0.4 to 0.52
 _SHORT = 25  # characters; so few words cost little to measure
 _HEADING = 59  # characters; a longer line in ordinary type is no heading
+_ACCENT_REACH = 200  # characters: a line
 _PROBE_EVERY = 5
-_SLANTED = 4  # sheets 0 to 3 hold text along the page's edges, 4 to 7 what runs across it, such as a watermark
+_SLANTED = 4  # layers 0 to 3 hold text along the page's edges, 4 to 7 what runs across it, such as a watermark
 
 
 @dataclass(slots=True)
@@ -32,36 +33,63 @@ class _Span:
     line: Line
     start: int
     end: int
-    sheet: int
+    layer: int
     uneven: bool
     """Whether it ends at another height than it begins, and so may be two lines."""
 
 
 def read_page(textpage: TextPage, frame: Frame) -> PageText:
     text = textpage.text
-    ruler = _Ruler(textpage, frame, place_accents(textpage, text))
-    spans = [span for found in _LINE.finditer(ruler.text) if (span := ruler.span(*found.span()))]
-    split = _split_at_gaps(spans, ruler)
+    measurer = _Measurer(textpage, frame, _place_accents(textpage, text))
+    spans = [span for found in _LINE.finditer(measurer.text) if (span := measurer.span(*found.span()))]
+    split = _split_at_gaps(spans, measurer)
     lines: dict[int, list[Line]] = {}
     for index, span in enumerate(spans):
-        lines.setdefault(span.sheet, []).extend(split.get(index) or (span.line,))
-    sheets = [frame.sheet(found, key % _SLANTED, key < _SLANTED) for key, found in lines.items()]
-    return PageText(main_first(sheets), is_garbled(text), ruler.vertical > 0.3 * len(text))
+        lines.setdefault(span.layer, []).extend(split.get(index) or (span.line,))
+    layers = [frame.layer(found, key % _SLANTED, key < _SLANTED) for key, found in lines.items()]
+    return PageText(main_first(layers), is_garbled(text), measurer.vertical > 0.3 * len(text))
 
 
-def _split_at_gaps(spans: list[_Span], ruler: "_Ruler") -> dict[int, list[Line]]:
+def _place_accents(textpage: TextPage, text: str) -> str:
+    """TeX's older fonts draw an accent as a character of its own, and PDFium may move it to the end of the line.
+
+    The text keeps its length, which ties it to PDFium's indices: NUL stands for what is gone.
+    """
+    if not _ACCENT.search(text):
+        return text
+    characters, box = list(text), textpage.ink_box
+    for found in _ACCENT.finditer(text):
+        at = found.start()
+        left, right, bottom, top = box(at)
+        for index in (at + 1, *range(at - 1, max(at - _ACCENT_REACH, -1), -1)):
+            letter = text[index : index + 1].replace("ı", "i")
+            composed = unicodedata.normalize("NFC", letter + ACCENTS[found[0]])
+            if not letter.isalpha() or len(composed) > 1:
+                continue
+            start, end, foot, head = box(index)
+            if start < (left + right) / 2 < end and foot - (head - foot) < bottom and top < head + (head - foot):
+                characters[index], characters[at] = composed, "\0"
+                # The jump to the accent and back makes PDFium see spaces.
+                before, after = at - 1 - (text[at - 1 : at] == " "), at + 1 + (text[at + 1 : at + 2] == " ")
+                if before >= 0 and after < len(text) and abs(box(after)[0] - box(before)[1]) < 0.35 * (head - foot):
+                    characters[before + 1 : after] = "\0" * (after - before - 1)
+                break
+    return "".join(characters)
+
+
+def _split_at_gaps(spans: list[_Span], measurer: "_Measurer") -> dict[int, list[Line]]:
     """Looks into suspect lines, a sample of the wide ones, and the neighbours of each line that had a gap."""
-    wide = 0.5 * min(ruler.frame.right - ruler.frame.left, ruler.frame.top - ruler.frame.bottom)
+    wide = 0.5 * min(measurer.frame.right - measurer.frame.left, measurer.frame.top - measurer.frame.bottom)
     waiting = [
         index
         for index, span in enumerate(spans)
-        if _is_suspect(span, ruler.text) or (index % _PROBE_EVERY == 0 and span.line.right - span.line.left > wide)
+        if _is_suspect(span, measurer.text) or (index % _PROBE_EVERY == 0 and span.line.right - span.line.left > wide)
     ]
     split: dict[int, list[Line]] = {}
     while waiting:
         index = waiting.pop()
         if index not in split and 0 <= index < len(spans):
-            split[index] = ruler.pieces(spans[index])
+            split[index] = measurer.pieces(spans[index])
             if split[index]:
                 waiting += (index - 2, index - 1, index + 1, index + 2)
     return split
@@ -79,7 +107,7 @@ def _is_suspect(span: _Span, text: str) -> bool:
     )
 
 
-class _Ruler:
+class _Measurer:
     """Measures stretches of a page's text."""
 
     def __init__(self, textpage: TextPage, frame: Frame, text: str) -> None:
@@ -97,38 +125,35 @@ class _Ruler:
             return None
         middle, last = self._typical(start, end), end - 1
         a, b, size = page.direction_and_size(middle)
-        turns = sheet = turns_of(a, b)
+        turns = layer = turns_of(a, b)
         if b and min(abs(a), abs(b)) > 0.25 * max(abs(a), abs(b)):
-            sheet += _SLANTED
+            layer += _SLANTED
         if turns == 0 and not words.isascii() and end - start > 2 and self._runs_down(start, last):
-            turns = sheet = 3
+            turns = layer = 3
             self.vertical += end - start
         if size < 2:  # Type 3 fonts keep their scale to themselves
             box = page.loose_box(middle)
             size = max(size, box.top - box.bottom, 0.1)
         left, right, foot = self._extent(start, turns)
         last_left, last_right, last_foot = self._extent(last, turns)
-        if last_left < left:
-            left = last_left
-        if last_right > right:
-            right = last_right
+        left, right = min(left, last_left), max(right, last_right)
         x, y = page.origin(middle)
         if not math.isfinite(x + y + size + left + right):
             return None
         base = frame.upright(x, y, turns)[1]
         if not (frame.left <= x <= frame.right and frame.bottom <= y <= frame.top):
-            across = frame.sheet([], turns)
+            across = frame.layer([], turns)
             if right < 0 or left > across.width or not -size < base < across.height + size:
                 return None
         font, uniform = self._font(words, start, middle, last)
         line = Line(words, left, right, base, size, font, uniform, text[end : end + 1] == " ")
-        return _Span(line, start, end, sheet, turns == 0 and abs(last_foot - foot) > 0.7 * size)
+        return _Span(line, start, end, layer, turns == 0 and abs(last_foot - foot) > 0.7 * size)
 
     def pieces(self, span: _Span) -> list[Line]:
         """The parts of a line between its wide gaps, or nothing if it has none."""
-        if span.sheet >= _SLANTED:
+        if span.layer >= _SLANTED:
             return []
-        extent, turns, least = self._extent, span.sheet, GAP * span.line.size
+        extent, turns, least = self._extent, span.layer, GAP * span.line.size
         bounds = [span.start]
         for found in _SPACES.finditer(self.text, span.start, span.end):
             before, after = found.span()

@@ -42,10 +42,10 @@ def read_page(page: Any) -> PageText:
                 lines.setdefault(turns, []).append(current)
 
     whole = page.extract_text(visitor_text=visit)
-    sheets = []
+    layers = []
     for turns, found in lines.items():
         for line in found:
             line.spaced, line.text = line.text.endswith(" "), clean(line.text.replace("\0", NAMELESS))
             line.right = line.left + _EMS_A_CHARACTER * line.size * len(line.text)
-        sheets.append(frame.sheet([line for line in found if line.text], turns, measured=False))
-    return PageText(main_first(sheets), is_garbled(whole))
+        layers.append(frame.layer([line for line in found if line.text], turns, measured=False))
+    return PageText(main_first(layers), is_garbled(whole))

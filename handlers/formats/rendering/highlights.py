@@ -33,7 +33,7 @@ class Glyph(NamedTuple):
     box: Box
 
 
-class Lettering:
+class GlyphIndex:
     def __init__(self, glyphs: list[Glyph]) -> None:
         self._glyphs = glyphs
         spelt = [_letters(glyph.text) for glyph in glyphs]

@@ -1,7 +1,6 @@
 """Draw one page of a PDF or a scan. This runs in a worker, since PDFium may crash and must not share a process."""
 
 import ctypes
-import io
 from contextlib import closing
 from typing import Any
 
@@ -10,37 +9,19 @@ from PIL import Image
 
 from ....config.errors import ErrorType
 from ...core.errors import FileFault
-from ...core.source import Source
+from ...core.source import ReadOptions, Source
 from ..ocr import tesseract
 from ..ocr.image import as_seen, check_size, count_pages, opened
 from ..ocr.recognise import words_of
 from ..pdf.engine import OpenPdf
-from .highlights import Box, Glyph, Lettering
-from .request import Drawn, PageRequest
+from .highlights import Box, Glyph
 
 MAX_GLYPHS = 60_000
-MAX_ASPECT = 3
-OCR_PIXELS = 2400
 _GRID = 100_000  # PDFium converts to whole device pixels, so boxes are measured on a very fine device
 
 
-def draw(wanted: PageRequest, source: Source) -> Drawn:
-    width = OCR_PIXELS if wanted.ocr else wanted.width
-    image, pages, glyphs = (_pdf_page if wanted.is_pdf else _scan_page)(source, wanted.page, width)
-    if wanted.ocr:
-        glyphs = _recognised(image, source)
-        image.thumbnail((wanted.width, wanted.width * MAX_ASPECT))
-    lettering = Lettering(glyphs)
-    passage = lettering.find(wanted.passage)
-    quote = lettering.find(wanted.quote, passage[0].start if passage else 0)
-    picture = io.BytesIO()
-    image.save(picture, "JPEG", quality=88, subsampling=0)
-    unplaced = bool(wanted.passage or wanted.quote) and not (passage or quote)
-    ocr_may_help = unplaced and not wanted.ocr and not tesseract.obstacle(source.options)
-    return Drawn(picture.getvalue(), *image.size, pages, lettering.boxes(passage), lettering.boxes(quote), ocr_may_help)
-
-
-def _pdf_page(source: Source, number: int, width: int) -> tuple[Image.Image, int, list[Glyph]]:
+def pdf_page(source: Source, number: int, box: tuple[int, int]) -> tuple[Image.Image, int, list[Glyph]]:
+    """The page, fitted into a box of pixels; how many pages the file has; and the page's characters."""
     with closing(OpenPdf(source)) as file:
         if (pdf := file.document) is None:
             raise FileFault(ErrorType.PARSE_ERROR, "is damaged, so its pages cannot be drawn", "Read its text instead.")
@@ -48,7 +29,7 @@ def _pdf_page(source: Source, number: int, width: int) -> tuple[Image.Image, int
         pdf.init_forms()  # or the values of a filled form are not drawn
         with closing(pdf[number - 1]) as page:
             across, down = (max(side, 1) for side in page.get_size())
-            scale = min(width / across, width * MAX_ASPECT / down)
+            scale = min(box[0] / across, box[1] / down)
             return page.render(scale=scale).to_pil().convert("RGB"), len(pdf), _glyphs(page)
 
 
@@ -69,21 +50,19 @@ def _glyphs(page: Any) -> list[Glyph]:
     return found
 
 
-def _scan_page(source: Source, number: int, width: int) -> tuple[Image.Image, int, list[Glyph]]:
+def scan_page(source: Source, number: int, box: tuple[int, int]) -> tuple[Image.Image, int, list[Glyph]]:
     with opened(source) as image:
         _check_page(number, pages := count_pages(image))
         image.seek(number - 1)
         check_size(image, source)
         picture = as_seen(image).convert("RGB")
-    picture.thumbnail((width, width * MAX_ASPECT))
+    picture.thumbnail(box)
     return picture, pages, []
 
 
-def _recognised(image: Image.Image, source: Source) -> list[Glyph]:
+def recognised_words(image: Image.Image, options: ReadOptions) -> list[Glyph]:
     try:
-        words = words_of(
-            image.convert("L"), tesseract.languages(source.options), tesseract.seconds_a_page(source.options)
-        )
+        words = words_of(image.convert("L"), tesseract.languages(options), tesseract.seconds_a_page(options))
     except tesseract.Failed:
         return []
     return [

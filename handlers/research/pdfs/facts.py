@@ -103,10 +103,10 @@ def _title(document: Document, texts: list[str], front: str) -> str:
 
 
 def _metadata(source: Source) -> dict[str, str]:
-    from ...formats.pdf.catalog import forgiving
+    from ...formats.common.faults import suppress_damage
     from ...formats.pdf.engine import OpenPdf
 
-    with closing(OpenPdf(source)) as pdf, forgiving():
+    with closing(OpenPdf(source)) as pdf, suppress_damage():
         found = pdf.catalog.reader.metadata
         return {key: str(found[key]) for key in ("/doi", "/Subject", "/Author") if key in found}
     return {}

@@ -1,5 +1,6 @@
 from functools import partial
 
+import document_maker
 import pytest
 from dropdesk.handlers.core.errors import FileFault
 from pdf_reading import needs_tesseract, picture, read_bytes, saved, texts
@@ -31,10 +32,11 @@ def test_a_png(read, change):
 
 
 @needs_tesseract
-def test_a_photograph_is_turned_and_dated_as_its_camera_says(read):
+def test_a_photograph_is_turned_and_dated_as_its_camera_says(tmp_path):
     exif = Image.Exif()
     exif[0x0112], exif[0x0132] = 6, "2022:05:06 10:00:00"
-    document = read(saved([picture(*LINES).rotate(90, expand=True)], "JPEG", exif=exif, quality=90))
+    photograph = saved([picture(*LINES).rotate(90, expand=True)], "JPEG", exif=exif, quality=90)
+    document = document_maker.read(tmp_path / "a.jpg", photograph)
     assert (document.text, document.source_date, document.date_origin) == (SENTENCE, "2022-05-06", "metadata")
 
 

@@ -10,8 +10,8 @@ import pypdf
 import pytest
 from dropdesk.handlers.core.errors import FileFault, Unfinished
 from dropdesk.handlers.core.source import Source
-from dropdesk.handlers.formats import pdf
 from dropdesk.handlers.formats.ocr import tesseract
+from dropdesk.handlers.formats.pdf import reader as pdf
 from dropdesk.handlers.formats.pdf.engine import OpenPdf
 from pdf_maker import make_pdf
 from pdf_reading import needs_tesseract, options, picture, read_bytes, saved, texts

@@ -5,12 +5,13 @@ import os
 import sys
 from functools import partial
 
+import document_maker
 import pypdf
 import pytest
 from dropdesk.handlers.core.errors import FileFault
 from dropdesk.handlers.core.source import Source
-from dropdesk.handlers.formats import pdf
 from dropdesk.handlers.formats.pdf import engine
+from dropdesk.handlers.formats.pdf import reader as pdf
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pdf_maker import build_pdf, make_pdf, text_at
@@ -36,14 +37,15 @@ def locked(password, algorithm="AES-256"):
 
 
 @pytest.mark.parametrize("pdf_engine", ["pdfium", "pypdf"])
-def test_pages_title_and_date(read, pdf_engine):
+def test_pages_title_and_date(read, tmp_path, pdf_engine):
     data = make_pdf(["Grüße.", "", "Third."], Title="Annual report", CreationDate="D:20210304120000+01'00'")
     document = read(data, pdf_engine=pdf_engine)
     assert [(document.of(block), block.locator_type, block.locator) for block in document.blocks] == [
         ("Grüße.", "page", {"page": 1, "total_pages": 3}),
         ("Third.", "page", {"page": 3, "total_pages": 3}),
     ]
-    assert (document.title, document.source_date, document.date_origin) == ("Annual report", "2021-03-04", "metadata")
+    assert (document.title, document.source_date) == ("Annual report", "2021-03-04")
+    assert document_maker.read(tmp_path / "file.pdf").date_origin == "metadata"
     assert (document.source_type, document.warnings, document.depends_on) == ("pdf", [], {"pdf_engine"})
 
 
@@ -144,10 +146,18 @@ def test_one_bad_page_costs_only_itself(read, good, bad):
     assert document.warnings == ["The file is damaged on page 2, which could not be read."]
 
 
+def test_a_compressed_stream_that_is_broken_is_not_a_blank_page(read):
+    data = build_pdf([text_at(72, 90, "First."), b"no deflated data" * 3])
+    document = read(data.replace(b"/Length 48 ", b"/Length 48 /Filter /FlateDecode"))
+    assert document.warnings == ["The file is damaged on page 2, which could not be read."]
+
+
 def test_pypdf_steps_in_where_pdfium_fails(read, monkeypatch):
     monkeypatch.setattr(engine.pdfium, "FPDF_LoadDocument", lambda *_: None)
     monkeypatch.setattr(engine.pdfium, "FPDF_GetLastError", lambda: engine.pdfium.FPDF_ERR_FORMAT)
     assert texts(read(make_pdf(["First.", "Second."]))) == ["First.", "Second."]
+    labelled = build_pdf([text_at(72, 300, "Preface")], catalog="/PageLabels << /Nums [0 << /S /r >>] >>")
+    assert read(labelled).blocks[0].locator["page_label"] == "i"
 
 
 def test_a_missing_file_is_an_os_error(tmp_path):

@@ -3,8 +3,8 @@
 import pytest
 from dropdesk.handlers.core.errors import FileFault
 from dropdesk.handlers.formats.layout.characters import clean
+from dropdesk.handlers.formats.layout.hyphenation import Joiner
 from dropdesk.handlers.formats.layout.model import Line
-from dropdesk.handlers.formats.layout.words import Joiner
 from pdf_maker import build_pdf, lines_at, stream, text_at
 from pdf_reading import read_bytes, texts
 

@@ -11,13 +11,13 @@ from typing import IO, Any, Self
 from urllib.parse import unquote
 
 from lxml import etree
+from lxml.etree import Element
 
 from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...core.source import Source
 from ...text.decoding import decode
-
-Element = etree._Element
+from .faults import is_damage, locked, too_much_unpacked
 
 _SAFE: dict[str, Any] = {
     "resolve_entities": False,
@@ -73,13 +73,13 @@ class Package:
             try:
                 root = etree.parse(member, etree.XMLParser(**_SAFE)).getroot()
             except OSError as error:
-                if error.errno is not None:  # lxml reports bytes outside the encoding as an OSError too
+                if not is_damage(error):  # lxml reports bytes outside the encoding as an OSError too
                     raise
                 raise etree.XMLSyntaxError("wrong encoding", 0, 0, 0) from None
         _refuse_entities(root)
         return root
 
-    def sloppy_xml(self, name: str) -> Element:
+    def lenient_xml(self, name: str) -> Element:
         """As `xml`, for a part that may have been typed: mislabelled, after a blank line, or with HTML's entities."""
         try:
             return self.xml(name)
@@ -95,9 +95,9 @@ class Package:
     def optional(self, name: str | None) -> Element:
         """A part that the text does not depend on; an empty element if it is missing or damaged."""
         try:
-            return self.xml(name) if name and name in self else etree.Element("missing")
+            return self.xml(name) if name and name in self else Element("missing")
         except etree.XMLSyntaxError:
-            return etree.Element("missing")
+            return Element("missing")
 
     def stream(self, name: str, *tags: str) -> Iterator[Element]:
         with self.open(name) as member:
@@ -166,15 +166,6 @@ def number(value: str | None, default: int = 0) -> int:
 def resolve(part: str, link: str) -> str:
     """The member that a link in another member names."""
     return posixpath.normpath(posixpath.join(posixpath.dirname(part), unquote(link).replace("\\", "/"))).lstrip("/")
-
-
-def locked() -> FileFault:
-    return FileFault(ErrorType.ENCRYPTED, "is locked with a password", "Open it and save a copy without the password.")
-
-
-def too_much_unpacked(limit: int) -> FileFault:
-    cause = f"unpacks to more than the limit of {limit:,} MB"
-    return FileFault(ErrorType.OVERSIZE, cause, "Split it, or raise limits.unpacked_mb.", ["limits.unpacked_mb"])
 
 
 def _refuse_entities(element: Element) -> None:

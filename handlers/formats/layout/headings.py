@@ -32,8 +32,8 @@ class Body(NamedTuple):
 def body_of(pages: list[Page]) -> Body:
     lengths: dict[tuple[float, Font], int] = defaultdict(int)
     for page in pages[:: len(pages) // 50 + 1]:
-        for sheet in page.sheets:
-            for line in sheet.lines:
+        for layer in page.layers:
+            for line in layer.lines:
                 lengths[line.size, line.font] += len(line.text)
     weights: Counter[tuple[float, Font]] = Counter()
     for (size, font), length in lengths.items():  # rounding is too slow to do for each line

@@ -4,17 +4,15 @@ import re
 from statistics import median_high
 from typing import Any
 
-from ....config.errors import ErrorType
 from ....config.settings import Limits
-from ...core.errors import FileFault
 from ...text.document import Document, Kind, TextBuilder
+from ..common.faults import over_limit, too_much_unpacked
 from ..common.flow import CELL_SEPARATOR, Piece, is_figure, looks_like_header
-from ..common.package import too_much_unpacked
 
 # `str.split` takes this for white space, so no tidied cell holds it.
 _PACKED = "\x1f"
 _STOCK_NAME = re.compile(r"(?:sheet|tabelle|table|blatt|feuil|feuille|hoja|foglio|blad|лист)\s?\d*", re.IGNORECASE)
-_WIDEST_GAP = 30
+_MAX_GAP = 30
 _ROWS_ABOVE_HEADER = 15
 
 
@@ -45,8 +43,7 @@ class Workbook:
     def expect(self, cells: int, characters: int) -> None:
         """Refuse the file if so much more would pass a limit."""
         if self._cells + cells > self._limits.cells:
-            cause = f"has more than the limit of {self._limits.cells:,} cells"
-            raise FileFault(ErrorType.OVERSIZE, cause, "Split it, or raise limits.cells.", ["limits.cells"])
+            raise over_limit("cells", f"has more than the limit of {self._limits.cells:,} cells")
         # Shared strings and repeated rows unpack a second time.
         if self._characters + characters > self._limits.unpacked_mb * 2**20:
             raise too_much_unpacked(self._limits.unpacked_mb)
@@ -109,7 +106,7 @@ def _patterns(shapes: set[tuple[int, ...]]) -> dict[tuple[int, ...], str]:
         fields: list[str] = []
         last = -1
         for column in shape:
-            fields += [""] * min(position[column] - last - 1, _WIDEST_GAP) + ["{}"]
+            fields += [""] * min(position[column] - last - 1, _MAX_GAP) + ["{}"]
             last = position[column]
         patterns[shape] = " ".join(CELL_SEPARATOR.join(fields).split())
     return patterns

@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from .model import Line, Page, Sheet
+from .model import Layer, Line, Page
 
 _MARGIN = 0.16  # of the page's height
 _MAX_ROWS = 4
@@ -36,9 +36,9 @@ class _Candidate(NamedTuple):
 def take_running_heads(pages: list[Page], body_size: float) -> None:
     """Moves them to each page's `heads` and `feet`, and sets its `label` where it shows its number."""
     found = [
-        (number, sheet, list(_candidates(sheet, number, body_size)))
+        (number, layer, list(_candidates(layer, number, body_size)))
         for number, page in enumerate(pages, 1)
-        for sheet in page.sheets
+        for layer in page.layers
     ]
     seen: dict[Hashable, set[int]] = defaultdict(set)  # the pages that have a key, or a folio at that offset
     for number, _, candidates in found:
@@ -47,10 +47,10 @@ def take_running_heads(pages: list[Page], body_size: float) -> None:
                 seen[key].add(number)
     least = 2 if len(pages) <= 5 else 3
     offsets: dict[int, int] = {}
-    for number, sheet, candidates in found:
+    for number, layer, candidates in found:
         page = pages[number - 1]
         repeated = list(_repeated(candidates, seen, least, number, page.label))
-        taken = _clear_of_body(sheet, [candidate for candidate, _ in repeated], sheet is page.sheets[0])
+        taken = _clear_of_body(layer, [candidate for candidate, _ in repeated], layer is page.layers[0])
         for candidate, folios in sorted(repeated, key=lambda pair: (pair[0].line.base // 4, pair[0].line.left)):
             if any(len(seen[offset]) > 3 for _, offset in folios) and len(candidate.line.text) < 40:
                 taken.add(id(candidate.line))  # a first page may have an imprint below its number
@@ -63,17 +63,17 @@ def take_running_heads(pages: list[Page], body_size: float) -> None:
                 if page.label in ("", str(number)) or (page.label.isdecimal() and folio.isdecimal()):
                     page.label = folio
         if taken:
-            sheet.lines = [line for line in sheet.lines if id(line) not in taken]
+            layer.lines = [line for line in layer.lines if id(line) not in taken]
     _number_the_rest(pages, offsets)
 
 
 def take_line_numbers(page: Page) -> None:
     """A manuscript under review counts its lines in the margin. This works on pieces, before they are joined."""
-    for sheet in page.sheets[:1]:
-        numbers = [line for line in sheet.lines if len(line.text) < 5 and line.text.isdecimal()]
+    for layer in page.layers[:1]:
+        numbers = [line for line in layer.lines if len(line.text) < 5 and line.text.isdecimal()]
         if len(numbers) < 12:
             continue
-        text = [line for line in sheet.lines if len(line.text) > 35]
+        text = [line for line in layer.lines if len(line.text) > 35]
         if 2 * len(text) < len(numbers) or 3 * sum(line.text[0].islower() for line in text) < len(text):
             continue
         left, right = min(line.left for line in text), max(line.right for line in text)
@@ -81,7 +81,7 @@ def take_line_numbers(page: Page) -> None:
         steps = sum(int(other.text) - int(one.text) == 1 for one, other in pairwise(outside))
         if steps >= max(11, 0.8 * len(outside)):
             taken = set(map(id, outside))
-            sheet.lines = [line for line in sheet.lines if id(line) not in taken]
+            layer.lines = [line for line in layer.lines if id(line) not in taken]
             page.feet.append(" ".join(line.text for line in outside))
 
 
@@ -105,14 +105,14 @@ def _near(numbers: set[int], number: int) -> bool:
     return any(number + step in numbers for step in (-2, -1, 1, 2))
 
 
-def _candidates(sheet: Sheet, number: int, body_size: float) -> Iterator[_Candidate]:
-    top, bottom = _MARGIN * sheet.height, (1 - _MARGIN) * sheet.height
-    lowest = max(sheet.lines, key=lambda line: line.base, default=None)
-    if lowest and lowest.base > 0.75 * sheet.height and _FOLIO.fullmatch(lowest.text):
+def _candidates(layer: Layer, number: int, body_size: float) -> Iterator[_Candidate]:
+    top, bottom = _MARGIN * layer.height, (1 - _MARGIN) * layer.height
+    lowest = max(layer.lines, key=lambda line: line.base, default=None)
+    if lowest and lowest.base > 0.75 * layer.height and _FOLIO.fullmatch(lowest.text):
         bottom = min(bottom, lowest.base - 1)  # LaTeX leaves a wide margin below the number
     for at_top, lines in (
-        (True, sorted((line for line in sheet.lines if line.base < top), key=lambda line: line.base)),
-        (False, sorted((line for line in sheet.lines if line.base > bottom), key=lambda line: -line.base)),
+        (True, sorted((line for line in layer.lines if line.base < top), key=lambda line: line.base)),
+        (False, sorted((line for line in layer.lines if line.base > bottom), key=lambda line: -line.base)),
     ):
         for line in lines[: 2 * _MAX_ROWS]:
             text = line.text
@@ -149,12 +149,12 @@ def _folios(line: Line, number: int) -> Iterator[tuple[str, int]]:
             yield found[1], _ROMAN[found[1].lower()] - number
 
 
-def _clear_of_body(sheet: Sheet, candidates: list[_Candidate], is_main: bool) -> set[int]:
+def _clear_of_body(layer: Layer, candidates: list[_Candidate], is_main: bool) -> set[int]:
     """The ids of the lines that lie outside all other text, with a gap: a table's repeated header has none."""
     if not candidates:
         return set()
     ids = {id(candidate.line) for candidate in candidates}
-    body = [line.base for line in sheet.lines if id(line) not in ids]
+    body = [line.base for line in layer.lines if id(line) not in ids]
     if not body:
         return {id(c.line) for c in candidates if not is_main or _FOLIO.fullmatch(c.line.text)}
     taken: set[int] = set()

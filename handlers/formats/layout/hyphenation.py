@@ -132,8 +132,8 @@ class Joiner:
     @cached_property
     def _hyphenates(self) -> bool:
         """Whether words are broken at all. A long text that never does has only real hyphens at its lines' ends."""
-        mended = (token.strip(_PUNCTUATION).replace("\0", "") for token in self._tokens if "\0" in token)
-        return len(self._counts) < 400 or any(word in self._counts for word in mended)
+        rejoined = (token.strip(_PUNCTUATION).replace("\0", "") for token in self._tokens if "\0" in token)
+        return len(self._counts) < 400 or any(word in self._counts for word in rejoined)
 
     @cached_property
     def _english(self) -> bool:

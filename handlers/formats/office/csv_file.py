@@ -4,7 +4,7 @@ from ...core.source import Source
 from ...text.decoding import decode
 from ...text.delimited import read_rows, split_table
 from ...text.document import Document
-from .sheets import Workbook
+from .workbook import Workbook
 
 
 def read(source: Source) -> Document:

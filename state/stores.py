@@ -17,6 +17,8 @@ from .files.tracker import Tracker
 from .index.collection import RECORDS
 from .index.passages import Passages
 from .models.lazy_model import LazyModel
+from .outputs.builds import Builds
+from .outputs.publishing import Outputs
 from .records.store import Records
 
 if TYPE_CHECKING:
@@ -34,6 +36,8 @@ class Stores:
         self.roots = Roots(self.database, paths)
         self.files = Files(self.database)
         self.tracker = Tracker(self.database, self.roots)
+        self.builds = Builds(self.database)
+        self.outputs = Outputs(self.database, paths.root)
         self.passages = Passages(self.database)
         self.records = Records(self.database, self.roots)
         self._vectors: VectorStore | None = None

@@ -10,7 +10,7 @@ from xml.sax.saxutils import escape
 
 from dropdesk.config.paths import DeskPaths
 from dropdesk.config.settings import Services, Settings
-from dropdesk.handlers.research.pipeline.engine import advance
+from dropdesk.handlers.research.pipeline.building import advance
 from dropdesk.handlers.research.runs.run import Run
 from dropdesk.state.stores import Stores
 from pdf_maker import make_pdf
@@ -269,7 +269,7 @@ class Study:
         path.write_text(text.replace(old, new), "utf-8")
 
     def let_time_pass(self):
-        self.stores.database.write("UPDATE run_phases SET retry_at = 1 WHERE retry_at IS NOT NULL")
+        self.stores.database.write("UPDATE products SET retry_at = 1 WHERE retry_at IS NOT NULL")
 
     def advance(self, **options):
         advance(Run(self.stores, self.name, **options))

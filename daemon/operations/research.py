@@ -1,7 +1,7 @@
 """Start a literature run, see how far it has come, resume it, and mark its papers."""
 
 import time
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field, ValidationError
 
@@ -10,6 +10,7 @@ from ...handlers.research.common.identifiers import bare_doi
 from ...handlers.research.common.models import Download, RankedPaper, Search
 from ...handlers.research.common.run_config import Intensity, RunConfig
 from ...handlers.research.pdfs.to_fetch import links
+from ...handlers.research.pipeline.building import phase_builds, resume, run_state
 from ...handlers.research.pipeline.phases import PHASES
 from ...handlers.research.ranking import marks
 from ...handlers.research.ranking.selection import marked_ranking
@@ -18,9 +19,9 @@ from ...handlers.research.runs.layout import CANDIDATES, DOWNLOADS, IMPORTS, PDF
 from ...handlers.research.runs.listing import run_names
 from ...handlers.research.runs.validation import InvalidFile
 from ...handlers.research.setup import form
-from ...handlers.research.setup.configuration import config_warnings, effective_config, form_problems
+from ...handlers.research.setup.configuration import config_warnings, form_problems
 from ...handlers.research.setup.new_run import config_data, start_run
-from ...state.outputs.phases import PhaseRecord, PhaseRecords
+from ...state.outputs.builds import run_key
 from .context import Context, Request, Result
 
 _SEARCH_PHASES = (0, 2, 4)
@@ -170,12 +171,11 @@ def research_new(context: Context, request: NewRequest) -> Started:
 def research_status(context: Context, request: StatusRequest) -> Runs:
     """The literature runs and how far each has come, the newest name first."""
     stores = context.stores
-    states = PhaseRecords(stores.database).states()
     if request.run:
         run = find_run(stores, request.run)
-        items = [_with_details(run, _item(run, states))]
+        items = [_with_details(run, _item(run))]
     else:
-        items = [_item(RunFolder(stores, name), states) for name in reversed(run_names(stores.paths))]
+        items = [_item(RunFolder(stores, name)) for name in reversed(run_names(stores.paths))]
     return Runs(items=items, daemon_running=stores.owner)
 
 
@@ -188,7 +188,7 @@ def research_resume(context: Context, request: ResumeRequest) -> Resumed:
     if run.recall("dead_links", {}).get("links"):
         run.remember("dead_links", {})
         also.append(4)
-    phases = PhaseRecords(context.stores.database).resume(run.name, also)
+    phases = resume(context.stores.builds, run.name, also)
     context.wake()
     return Resumed(run_id=run.name, phases=phases, daemon_running=context.stores.owner)
 
@@ -231,18 +231,20 @@ def _is_among(only: str | None, paper: RankedPaper, download: Download | None) -
     return paper.selected if only == "selected" else only in (None, paper.decision or "unmarked")
 
 
-def _item(run: RunFolder, states: dict[str, dict[str, Any]]) -> RunItem:
-    records, phases = PhaseRecords(run.stores.database).of(run.name), []
+def _item(run: RunFolder) -> RunItem:
+    with run.stores.database.snapshot():
+        whole, builds = run.stores.builds.get(run_key(run.name)), phase_builds(run.stores.builds, run.name)
+    phases = []
     for phase in PHASES:
-        record = records.get(phase.number, PhaseRecord("waiting"))
-        wait = None if record.retry_at is None else max(round(record.retry_at - time.time()), 0)
+        build = builds[phase.number]
+        wait = None if build.retry_at is None else max(round(build.retry_at - time.time()), 0)
         about = {"number": phase.number, "name": phase.name, "output": phase.output.path}
-        phases.append(PhaseItem(**about, status=record.status, retry_in_seconds=wait))
+        phases.append(PhaseItem(**about, status=build.status, retry_in_seconds=wait))
     try:
-        question = effective_config(run).research_question
+        question = run.effective_config().research_question
     except InvalidFile:
         question = None
-    state = states.get(run.name, {"run_id": run.name, "status": "new"})
+    state = run_state(run.name, whole, builds) | {"last_update": whole.updated_at}
     return RunItem(**state, path=str(run.path), question=question, phases=phases)
 
 

@@ -2,7 +2,6 @@
 
 import os
 
-from ...handlers.core.products import failed_products
 from ...handlers.library.ask.languages import model_warnings
 from ...state.files.file_table import State
 from ...state.files.roots import Root
@@ -124,7 +123,7 @@ def warnings(context: Context, roots: dict[int, Root]) -> list[str]:
         if root.offline and root.kind != "git"
     ]
     found += [f"{root.git_error} Its documents are kept as they were." for root in roots.values() if root.git_error]
-    found += [f"The output `{key}` could not be made: {error}" for key, error in failed_products(stores).items()]
+    found += [f"The output `{key}` could not be made: {error}" for key, error in stores.builds.failures().items()]
     found += model_warnings(stores)
     if engine:
         unwatched = {root: reason for root, reason in dict(engine.watcher.unwatched).items() if root in roots}

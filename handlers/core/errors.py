@@ -1,7 +1,8 @@
-"""The two ways in which work on one file ends without a result."""
+"""The two ways in which work on one file ends without a result, and when a failure is tried again."""
 
-from collections.abc import Iterable
-from typing import Any
+import time
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from ...config.errors import ErrorType
 
@@ -44,3 +45,15 @@ class Unfinished(Exception):
         self.carried = carried
         self.done = done
         self.total = total
+
+
+class RetryPolicy(NamedTuple):
+    waits: Sequence[float] = ()
+    """The seconds to wait after the first failure, after the second, and so on."""
+    repeats: bool = False
+    """Whether the last wait repeats. If not, the failure after it stands."""
+
+    def next_time(self, failures: int) -> float | None:
+        if failures > len(self.waits) and not self.repeats:
+            return None
+        return time.time() + self.waits[min(max(failures, 1), len(self.waits)) - 1]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ...config.escaping import for_markdown, message_for_markdown, valid_name
 from ...state.files.file_table import State
 from ...state.stores import Stores
-from .products import Product, failed_products
+from .products import Product
 
 VERSION = 2
 _INTRODUCTION = (
@@ -22,7 +22,7 @@ def plan_problems(stores: Stores) -> Iterator[Product]:
             (roots[file.root_id].source_path(file.path), file.error_type, file.error_message)
             for file in stores.files.in_state(State.FAILED)
         ]
-        outputs = sorted(item for item in failed_products(stores).items() if item[0] != "problems")
+        outputs = sorted(item for item in stores.builds.failures().items() if item[0] != "problems")
 
     def build() -> dict[str, bytes]:
         parts = [f"## {for_markdown(path)}\n\n{_message(path, message)} (`{kind}`)" for path, kind, message in entries]

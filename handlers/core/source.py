@@ -1,11 +1,15 @@
 """What a reader is given."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ...config.settings import Limits, Reading, Settings
 from ...state.models.token_counter import TokenBudget
+from .errors import Unfinished
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -31,3 +35,12 @@ class Source:
     """How many attachments deep this file lies."""
     token_budget: TokenBudget | None = None
     """With this, the worker can cut the document into passages too."""
+
+
+def read_to_end(read: Callable[[Source], T], source: Source) -> T:
+    """The result of `read`, however many steps it takes."""
+    while True:
+        try:
+            return read(source)
+        except Unfinished as step:
+            source = replace(source, carried=step.carried)

@@ -1,10 +1,8 @@
 """How a file's turn ends in failure, and the stamps that outcomes carry."""
 
-import time
-
 from ...state.files.file_table import File
 from ...state.stores import Stores
-from ..core.errors import FileFault
+from ..core.errors import FileFault, RetryPolicy
 from ..core.source import ReadOptions
 from ..core.stamps import Stamps
 from ..formats import readers
@@ -23,8 +21,8 @@ def current_stamps(stores: Stores) -> Stamps:
 
 def record_failure(stores: Stores, file: File, fault: FileFault, stamps: Stamps) -> None:
     """After a passing fault, what the file said before is kept. After any other it no longer says that."""
-    waits = stores.settings.scan.retry_seconds
-    retry_at = time.time() + waits[min(max(file.attempts, 1), len(waits)) - 1] if fault.passing else None
+    retry = RetryPolicy(stores.settings.scan.retry_seconds, repeats=True)
+    retry_at = retry.next_time(file.attempts) if fault.passing else None
     with stores.tracker.holding(file) as file:
         if not fault.passing:
             HANDLERS[file.handler].forget(stores, file)

@@ -107,7 +107,7 @@ def _recognise_outputs(paths: DeskPaths, kept: Path) -> None:
                 "ON CONFLICT (path) DO UPDATE SET previous_sha256 = excluded.sha256",
                 rows,
             )
-            restored.write("UPDATE products SET fingerprint = ''")
+            restored.write("UPDATE products SET fingerprint = '' WHERE key NOT GLOB 'runs/*'")
 
 
 def _save_edits(stores: Stores, archive: Path) -> list[str]:

@@ -11,7 +11,7 @@ from ..db.atomic_files import write_atomically
 from ..db.database import Database
 
 EDITABLE = ("inbox/profile/applicant.toml", "templates/*", "outbox/letters/*/job.toml", "outbox/letters/*/letter.md")
-"""Files that users edit to steer products. They are not tracked, so they are watched and backed up by these names."""
+"""Files that users edit to steer products. They are not tracked, so they are backed up by these names."""
 
 
 class Form(bytes):
@@ -68,9 +68,6 @@ class Outputs:
         if not self.wrote(name, digest):
             row = (os.fsencode(name), product, digest)
             self._database.write("INSERT OR REPLACE INTO outputs VALUES (?, ?, ?, NULL)", row)
-
-    def forget_under(self, folder: str) -> None:
-        self._database.write("DELETE FROM outputs WHERE substr(product, 1, length(?1)) = ?1", (folder,))
 
     def _names(self, product: str) -> list[str]:
         return list(map(os.fsdecode, self._database.column("SELECT path FROM outputs WHERE product = ?", (product,))))

@@ -11,7 +11,6 @@ from ....config.errors import DropdeskError, ErrorType
 from ....state.outputs.publishing import Outputs
 from ....state.records.store import Summary
 from ....state.stores import Stores
-from ...core.products import failed_products
 from ..common.content import Posting
 from ..vocabulary.names import LEGAL_FORM, without_gender_mark, without_legal_form
 from ..vocabulary.words import stems
@@ -87,7 +86,7 @@ def listing(stores: Stores, found: list[Application]) -> list[dict[str, Any]]:
         for each in letters.values()
         if (verdict := former.get(each.content_hash) or _verdict(stores, each))
     }
-    errors = failed_products(stores)
+    errors = stores.builds.failures()
     has_cv = bool(stores.records.summaries("applicant_profile"))
     items: list[dict[str, Any]] = []
     for each in found:

@@ -153,7 +153,7 @@ class _Fetching:
                 if not error.passing:
                     self._dead[key] = str(error)
         if passing:
-            self._run.worth_retrying = True
+            self._run.diagnostics.transient = True
         return _Outcome(None, reasons)
 
     def _try(self, paper: RankedPaper, copy: Copy) -> Copy:

@@ -15,11 +15,12 @@ from ....config.escaping import valid_name
 from ....config.paths import RUNS
 from ....state.db.atomic_files import write_atomically
 from ....state.files.file_table import Signature
-from ....state.outputs.publishing import Outputs
 from ....state.stores import Stores
+from ...core.products import BuildCancelled
 from ..common.models import RankedPaper
+from ..common.run_config import RunConfig
 from ..papers.source_ids import SourceIds
-from .layout import CONFIG, MEMORY, PDFS, RANKED, REPLIES, JsonFile
+from .layout import CONFIG, CONFIG_IN_FORCE, MEMORY, PDFS, RANKED, REPLIES, JsonFile
 from .listing import run_names, signatures
 from .validation import Checked, InvalidFile, check, read_value
 
@@ -47,7 +48,7 @@ class RunFolder:
     def __init__(self, stores: Stores, name: str) -> None:
         self.stores, self.name = stores, name
         self.path = stores.paths.runs / name
-        self.outputs = Outputs(stores.database, stores.paths.root)
+        self.outputs = stores.outputs
         self._checked: dict[str, tuple[str, Checked[Any]]] = {}
 
     def in_desk(self, path: str) -> str:
@@ -82,6 +83,12 @@ class RunFolder:
     def load(self, file: JsonFile[M]) -> M | None:
         """A JSON file of the run, sanitised and validated, or None if there is none. Raises `InvalidFile`."""
         return checked.value if (checked := self.checked(file)) else None
+
+    def effective_config(self) -> RunConfig:
+        """`run_config.json` with its concept groups, and with what the user changed in the Markdown form."""
+        if not (config := self.load(CONFIG_IN_FORCE) or self.load(CONFIG)):
+            raise InvalidFile(CONFIG.path, "is missing")
+        return config
 
     def ranked(self) -> list[RankedPaper]:
         """Best first, each with its `source_id`, even where another program wrote the ranking."""
@@ -138,11 +145,7 @@ class RunFolder:
     def must_exist(self) -> None:
         """Before each write, which would bring back a folder that was just deleted or renamed."""
         if not self.path.is_dir():
-            raise RunGone(f"The run `{self.name}` is no longer there.")
-
-
-class RunGone(DropdeskError):
-    pass
+            raise BuildCancelled(f"The run `{self.name}` is no longer there.")
 
 
 @lru_cache(maxsize=20_000)

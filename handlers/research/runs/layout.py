@@ -37,3 +37,4 @@ SCREENING = "screening.csv"
 TO_FETCH = "outputs/to_fetch.html"
 MEMORY = ".dropdesk"
 """Ids, marks and caches. They lie with the run, so that it can be renamed, copied or sent to a colleague."""
+CONFIG_IN_FORCE = JsonFile(f"{MEMORY}/config.json", RunConfig)

@@ -3,7 +3,7 @@
 import json
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -12,8 +12,8 @@ from pydantic import BaseModel
 from ....config.escaping import one_line
 from ....config.logs import log_line
 from ....state.stores import Stores
-from ...core.errors import Unfinished
-from ...core.source import ReadOptions, Source
+from ...core.products import Diagnostics
+from ...core.source import ReadOptions, Source, read_to_end
 from ..common.run_config import RunConfig
 from ..papers.source_ids import SourceIds
 from .folder import RunFolder
@@ -43,17 +43,12 @@ class Run(RunFolder):
         self.check = check
         """To be called at least every second of long work. It raises when the daemon stops."""
         self.phase = SET_UP
-        self.warnings: list[str] = []
-        self.errors: list[str] = []
-        self.worth_retrying = False
+        self.diagnostics = Diagnostics()
         self._reader, self._reading, self._logging = reader, threading.Lock(), threading.Lock()
 
     @cached_property
     def config(self) -> RunConfig:
-        """`run_config.json` with its concept groups, and with what the user changed in the Markdown form."""
-        from ..setup.configuration import effective_config
-
-        return effective_config(self)
+        return self.effective_config()
 
     @property
     def offline(self) -> str | None:
@@ -67,16 +62,8 @@ class Run(RunFolder):
 
     def read(self, extract: Callable[[Source], T], path: Path) -> T:
         """Run a module's function on a file in a worker, under the limits on time and memory. Raises `FileFault`."""
-        carried = None
-        while True:
-            try:
-                with self._reading:
-                    return self._reader(extract, Source(path, ReadOptions.of(self.settings), carried))
-            except Unfinished as step:
-                carried = step.carried
-
-    def begin(self, phase: int) -> None:
-        self.phase, self.warnings, self.errors, self.worth_retrying = phase, [], [], False
+        with self._reading:
+            return read_to_end(partial(self._reader, extract), Source(path, ReadOptions.of(self.settings)))
 
     def note(self, line: str) -> None:
         """Add a line to the log of the present phase."""
@@ -90,7 +77,7 @@ class Run(RunFolder):
 
     def warn(self, message: str) -> None:
         """Something that the user should know. It stands in the run's state until the phase is built again."""
-        self.warnings.append(one_line(message))
+        self.diagnostics.warnings.append(one_line(message))
         self.note(f"warning: {message}")
 
     def warn_of_some(self, messages: Sequence[str]) -> None:
@@ -102,8 +89,8 @@ class Run(RunFolder):
 
     def report(self, error: str, passing: bool = False) -> None:
         """A failure that costs only a part of the phase's result. After a passing one, the phase is retried."""
-        self.errors.append(one_line(error))
-        self.worth_retrying |= passing
+        self.diagnostics.errors.append(one_line(error))
+        self.diagnostics.transient |= passing
         self.note(f"error: {error}")
 
 

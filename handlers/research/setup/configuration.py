@@ -12,7 +12,7 @@ from ...text.decoding import decode
 from ...text.language import detect_language
 from ..common.run_config import MAX_QUOTE_WORDS, RunConfig
 from ..runs.folder import RunFolder
-from ..runs.layout import CONFIG, MEMORY, JsonFile
+from ..runs.layout import CONFIG, CONFIG_IN_FORCE
 from ..runs.run import Run
 from ..runs.validation import InvalidFile, field_name, json_bytes
 from .concepts import concept_groups, phrases
@@ -21,14 +21,7 @@ from .form import FURTHER, GROUPS, LABELS, PRIMARY, Values, form_text, parse_for
 VERSION = 1
 MAX_FORM_BYTES = 200_000
 MAX_TERMS = 300
-_IN_FORCE = JsonFile(f"{MEMORY}/config.json", RunConfig)
 _GERMAN = re.compile(r"(?i)[äöüß]|(?:ung|keit|heit|schaft|ismus)(?:en)?\b")
-
-
-def effective_config(run: RunFolder) -> RunConfig:
-    if not (config := run.load(_IN_FORCE) or run.load(CONFIG)):
-        raise InvalidFile(CONFIG.path, "is missing")
-    return config
 
 
 def set_up_inputs(run: Run) -> object:
@@ -52,7 +45,9 @@ def set_up(run: Run) -> dict[str, bytes]:
     # Beside a form that was edited, another is put only when that one no longer says what is in force.
     is_current = all(_same(values.get(key, value), value) for key, value in stated.items())
     name = re.sub(r"(\.new)+\.md$", ".md", form) if form else f"config/{project_name(config)}_Config.md"
-    return {_IN_FORCE.path: json_bytes(config)} | ({} if form and is_current else {name: form_text(values).encode()})
+    return {CONFIG_IN_FORCE.path: json_bytes(config)} | (
+        {} if form and is_current else {name: form_text(values).encode()}
+    )
 
 
 def project_name(config: RunConfig) -> str:

@@ -4,7 +4,7 @@ import time
 from itertools import pairwise
 
 import pytest
-from dropdesk.state.outputs.phases import PhaseRecords
+from dropdesk.handlers.research.pipeline.building import resume
 from scholarly import SEARCHED, Reply, Work, arxiv_feed, works
 
 NAMES = ("OpenAlex", "Crossref", "Semantic Scholar", "arXiv", "PubMed", "Europe PMC")
@@ -111,15 +111,15 @@ def test_a_short_wait_is_kept_and_a_wrongly_empty_page_is_asked_again(online, se
 def test_a_phase_is_retried_after_5_15_and_45_seconds_and_then_on_request(online, server):
     server.works["openalex"], server.script["openalex"] = works(1), [Reply("", 503)] * 4
     configure(online, "OpenAlex")
-    records = PhaseRecords(online.stores.database)
+    builds = online.stores.builds
     for tries, seconds in enumerate((5, 15, 45), 1):
         before, state = time.time(), online.advance()
-        assert before + seconds <= records.of("bees")[2].retry_at <= time.time() + seconds
+        assert before + seconds <= builds.get("runs/bees/2").retry_at <= time.time() + seconds
         assert (state["status"], state["current_phase"], len(server.asked("openalex"))) == ("running", 2, tries)
         online.let_time_pass()
     assert online.advance()["status"] == online.advance()["status"] == "failed"
     assert len(server.asked("openalex")) == 4 and not (online.path / "metadata/candidates.json").exists()
-    assert records.resume("bees") == [2]
+    assert resume(builds, "bees") == [2]
     assert online.advance()["errors"] == [] and len(online.candidates()) == 1
 
 

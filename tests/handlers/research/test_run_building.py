@@ -3,10 +3,8 @@
 import shutil
 
 import pytest
-from dropdesk.handlers.core.products import failed_products
-from dropdesk.handlers.research.pipeline.engine import advance
+from dropdesk.handlers.research.pipeline.building import advance
 from dropdesk.handlers.research.runs.run import Run
-from dropdesk.state.outputs.phases import PhaseRecords
 from scholarly import Study, ranking, works
 
 RECORD = {"title": "Wild bees of hedgerows", "doi": "10.5555/a"}
@@ -82,10 +80,10 @@ def test_a_run_that_cannot_write_its_log_fails_and_is_not_due_for_ever(study):
     study.put("logs", "a file where the folder should be")
     study.configure()
     advance(Run(study.stores, study.name))
-    records = PhaseRecords(study.stores.database)
-    assert "logs" in failed_products(study.stores)["runs/bees"] and not records.due()
+    builds = study.stores.builds
+    assert "logs" in builds.failures()["runs/bees"] and not builds.runs_to_retry()
     (study.path / "logs").unlink()
-    assert study.advance()["errors"] == [] and not failed_products(study.stores)
+    assert study.advance()["errors"] == [] and not builds.failures()
 
 
 def test_phases_can_be_left_to_others(study):

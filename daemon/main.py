@@ -11,14 +11,14 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..config.errors import DropdeskError, ErrorType, Stopping
 from ..config.loading import load_settings
 from ..config.logs import configure_logging, finish_console, log
 from ..config.paths import DeskPaths
 from ..config.scaffold import make_folders, write_settings
-from ..state.db.atomic_files import disk_refusal, is_write_refusal
+from ..state.db.atomic_files import is_write_refusal
 from ..state.db.database import damaged
 from ..state.db.state_folder import owner_lock, presence
 from ..state.stores import Stores
@@ -27,15 +27,11 @@ from .control import ControlServer
 from .operations.context import Context
 from .runtime import allocator
 from .runtime.notify import Notifier
-from .runtime.supervisor import Supervisor, all_cores
+from .runtime.priorities import all_cores
+from .runtime.supervisor import Supervisor
 from .web import Web
 from .workers.executors.choice import Executors
 
-if TYPE_CHECKING:
-    from .pipeline.engine import Engine
-
-RESTLESS_SECONDS = 60
-"""How long `run --once` waits for files that never stop changing."""
 STOP_SECONDS = 4.5
 """How long a stop may take. Past it the process just ends, and the next start recovers as after a crash."""
 CHECKED_BYTES = 200_000_000
@@ -119,42 +115,26 @@ class Daemon:
 
         gc.freeze()  # modules stay to the end, so no collection need look through them
         gc.enable()
-        stores.vectors(self._meanwhile).index.sync(self._meanwhile)
+        stores.vectors(self._heartbeat).index.sync(self._heartbeat)
         warming.join()
         context.engine = engine = Engine(stores, supervisor, executors, self._flags, self._once)
         self._reload = engine.reload_soon
+        if self._web:
+            engine.on_reload = self._web.follow_settings
         engine.start()
+        engine.scheduler.every(min(self._notifier.ping_seconds or 2, 2), self._heartbeat)
         log.info("ready", path=str(self._desk), pid=os.getpid())
-        while not (self._once and self._is_finished(engine)):
-            self._meanwhile()
-            engine.reconciler.tasks.relieve()
-            engine.timed.relieve()
-            if self._web:
-                self._web.follow_settings()
-            if on_progress:
-                on_progress(stores.files.pending() + engine.reconciler.unseen())
-            supervisor.sleep(0.02 if self._once else 0.25)
-        engine.maintenance.build_products()
-        engine.maintenance.embed_records()
-        engine.maintenance.tidy(thoroughly=True)
+        if self._once:
+            engine.finish(on_progress)
+        else:
+            supervisor.stopping.wait()
 
-    def _is_finished(self, engine: "Engine") -> bool:
-        if self._supervisor.disk_full:
-            raise disk_refusal()
-        # Errands and files hand work to each other, so nothing may have changed while both were looked at.
-        changed_at, errands = engine.changed_at, len(engine.reconciler.tasks)
-        restless = time.monotonic() - changed_at > RESTLESS_SECONDS and errands <= len(engine.reconciler.hints.files())
-        if (errands and not restless) or engine.stores.files.any_in_progress():
-            return False
-        with engine.stores.database.exclusively():  # what follows a commit happens under this lock
-            return changed_at == engine.changed_at and (restless or not len(engine.reconciler.tasks))
-
-    def _meanwhile(self) -> None:
+    def _heartbeat(self) -> None:
         """Tell systemd that we are well, for as long as every working thread is."""
         self._supervisor.check()
         self._control.restore()
         seconds = self._notifier.ping_seconds
-        if seconds and time.monotonic() - self._pinged_at > seconds:
+        if seconds and time.monotonic() - self._pinged_at > seconds / 2:
             self._pinged_at = time.monotonic()
             if stuck := self._supervisor.stuck_threads():
                 log.error("threads_stuck", threads=stuck)

@@ -39,7 +39,4 @@ class Context:
     def wake(self, rescan: bool = False) -> None:
         """Have the daemon, if this is it, act on what was just written to the database."""
         if self.engine:
-            self.engine.take_up_changes()
-            if rescan:
-                self.engine.probe_roots()
-                self.engine.reconciler.scan_all()
+            self.engine.refresh(rescan)

@@ -145,7 +145,7 @@ def letter(context: Context, request: LetterRequest) -> WrittenLetter:
     if not context.engine and stores.owner:
         raise DropdeskError("dropdesk is still starting.", "Try again in a moment.", error_type=ErrorType.BUSY)
     # Only the desk's owner writes outputs, and only one thing at a time.
-    with context.engine.maintenance.building if context.engine else owner_lock(stores.paths):
+    with context.engine.stages.products.lock if context.engine else owner_lock(stores.paths):
         found, papers = find_application(stores, request.job_id), Papers(stores)
         _check_writable(found, papers)
         if options := request.model_dump(exclude={"job_id"}, exclude_none=True):

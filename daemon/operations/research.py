@@ -244,8 +244,8 @@ def _item(run: RunFolder) -> RunItem:
         question = run.effective_config().research_question
     except InvalidFile:
         question = None
-    state = run_state(run.name, whole, builds) | {"last_update": whole.updated_at}
-    return RunItem(**state, path=str(run.path), question=question, phases=phases)
+    state = run_state(run.name, whole, builds)
+    return RunItem(**state, last_update=whole.updated_at, path=str(run.path), question=question, phases=phases)
 
 
 def _with_details(run: RunFolder, item: RunItem) -> RunItem:

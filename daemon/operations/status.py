@@ -67,7 +67,7 @@ def status(context: Context, request: Request) -> Status:
         roots, counts = stores.roots.all(), stores.files.counts()
         documents, chunks = stores.passages.counts()
         unembedded = stores.passages.unembedded()
-        unseen = engine.reconciler.unseen() if engine else 0
+        unseen = engine.stages.reconciler.unseen() if engine else 0
         unread = unseen + counts["new"] + counts["queued"]
         pending = unread + counts["processing"]
         expected_chunks = unembedded + unread * chunks / max(documents, 1)
@@ -85,7 +85,9 @@ def status(context: Context, request: Request) -> Status:
             documents=documents,
             chunks=chunks,
             unembedded_chunks=unembedded,
-            seconds_left=engine.throughput.seconds_for(pending, expected_chunks) if engine and pending else None,
+            seconds_left=engine.stages.embedding.throughput.seconds_for(pending, expected_chunks)
+            if engine and pending
+            else None,
             working_on=_activities(context, roots),
             folders=[
                 Folder(path=shown_path(r), kind=r.kind, project=r.project, offline=r.offline, skipped=r.skipped)
@@ -105,12 +107,12 @@ def _activities(context: Context, roots: dict[int, Root]) -> list[Activity]:
     if not (engine := context.engine):
         return []
     found: list[tuple[int, str, str]] = []
-    for turn in (*list(engine.dispatcher.in_hand.values()), *list(engine.dispatcher.unfinished)):
-        doing = "OCR, {} of {} pages done".format(*turn.progress) if turn.progress else "reading"
-        found.append((turn.file.root_id, turn.file.path, doing))
+    for claim in (*list(engine.stages.dispatcher.running.values()), *list(engine.stages.dispatcher.unfinished)):
+        doing = "OCR, {} of {} pages done".format(*claim.progress) if claim.progress else "reading"
+        found.append((claim.file.root_id, claim.file.path, doing))
     embedding = context.stores.files.where("state = 'processing' AND stored = 1 ORDER BY urgency DESC LIMIT 1")
     found += [(file.root_id, file.path, "embedding") for file in embedding if not engine.supervisor.paused]
-    found += [(*key, "waiting until it stops changing") for key in engine.reconciler.hints.files()[:MAX_LISTED]]
+    found += [(*key, "waiting until it stops changing") for key in engine.stages.reconciler.hints.files()[:MAX_LISTED]]
     return [Activity(path=roots[root].path_of(path), doing=doing) for root, path, doing in found if root in roots]
 
 
@@ -126,7 +128,7 @@ def warnings(context: Context, roots: dict[int, Root]) -> list[str]:
     found += [f"The output `{key}` could not be made: {error}" for key, error in stores.builds.failures().items()]
     found += model_warnings(stores)
     if engine:
-        unwatched = {root: reason for root, reason in dict(engine.watcher.unwatched).items() if root in roots}
+        unwatched = {root: reason for root, reason in dict(engine.stages.watcher.unwatched).items() if root in roots}
         found += [f"{roots[root].path} is scanned instead of watched: {why}." for root, why in unwatched.items()]
         found += filter(
             None,

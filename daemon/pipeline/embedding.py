@@ -15,11 +15,12 @@ from ...handlers.core.errors import FileFault
 from ...handlers.core.stamps import Stamps
 from ...handlers.registry.outcomes import record_failure
 from ...state.db.database import is_damage
-from ...state.files.file_table import File
-from ...state.files.tracker import Superseded
+from ...state.files.file_table import File, State
+from ...state.files.tracker import ENDS, Superseded
 from ...state.stores import Stores
 from ..runtime.estimates import Throughput
-from ..runtime.supervisor import Bell, Supervisor
+from ..runtime.priorities import Backlog
+from ..runtime.supervisor import SlotThreads, Supervisor
 from ..workers.executors.choice import Executors
 
 INDEX_BATCH = 32
@@ -38,35 +39,34 @@ class _Task:
     turn: int
     batches: list[_Batch] | None = field(default=None, compare=False)
     """Those not yet taken, last first. None until the file's time has come."""
-    in_hand: int = field(default=0, compare=False)
+    running: int = field(default=0, compare=False)
 
 
 class Embedding:
-    def __init__(self, stores: Stores, supervisor: Supervisor, executors: Executors, throughput: Throughput) -> None:
-        self._stores, self._supervisor, self._executors, self._throughput = stores, supervisor, executors, throughput
+    def __init__(self, stores: Stores, supervisor: Supervisor, executors: Executors, backlog: Backlog) -> None:
+        self._stores, self._supervisor, self._executors, self._backlog = stores, supervisor, executors, backlog
         self._tasks: list[_Task] = []
         self._unindexed = 0
         self._lock = threading.Lock()
-        self.bell = Bell()
+        self.throughput = Throughput()
+        self.threads = SlotThreads(supervisor, "embedding", self._step)
+        backlog.on_release = self.threads.wake
 
-    def recover(self) -> None:
+    def start(self) -> None:
         for file in self._stores.files.where("state = 'processing' AND stored = 1"):
-            self.add(file)
+            self.file_changed(file)
 
-    def add_seat(self, seat: int) -> None:
-        self._supervisor.start_thread(f"embedding-{seat}", partial(self._step, seat))
+    def file_changed(self, file: File) -> None:
+        self.throughput.files += file.state in ENDS
+        if file.state is State.PROCESSING and file.stored:
+            with self._lock:
+                heapq.heappush(self._tasks, _Task(-file.urgency, file.id, file.turn))
+            if not all(self._backlog.holds_back(slot, file.urgency) for slot in range(self._supervisor.slots)):
+                self.threads.wake()
 
-    def add(self, file: File) -> None:
-        with self._lock:
-            heapq.heappush(self._tasks, _Task(-file.urgency, file.id, file.turn))
-        if not all(self._supervisor.backlog.holds_back(seat, file.urgency) for seat in range(self._supervisor.cores)):
-            self.bell.ring()
-
-    def _step(self, seat: int) -> None:
-        heard = self.bell.listen()
-        if not (self._supervisor.admits(seat) and (taken := self._take(seat))):
-            self.bell.wait(heard, 60)
-            return
+    def _step(self, slot: int) -> bool:
+        if not (self._supervisor.admits(slot) and (taken := self._take(slot))):
+            return False
         task, (of_records, chunk_ids) = taken
         store = self._stores.record_vectors() if of_records else self._stores.vectors()
         try:
@@ -82,18 +82,19 @@ class Embedding:
                 store.index.sync(self._supervisor.check)
         finally:  # the vectors are safe in SQLite, and no one else would finish the file
             self._batch_done(task, len(rows))
+        return True
 
     def _batch_done(self, task: _Task, new_vectors: int) -> None:
         with self._lock:
-            self._throughput.chunks += new_vectors
-            task.in_hand -= 1
-            done = not task.in_hand and not task.batches
+            self.throughput.chunks += new_vectors
+            task.running -= 1
+            done = not task.running and not task.batches
         if done:
             self._supervisor.retry_while_disk_full(lambda: self._finish(task))
 
-    def _take(self, seat: int) -> tuple[_Task, _Batch] | None:
+    def _take(self, slot: int) -> tuple[_Task, _Batch] | None:
         with self._lock:
-            if not self._tasks or self._supervisor.backlog.holds_back(seat, -self._tasks[0].rank):
+            if not self._tasks or self._backlog.holds_back(slot, -self._tasks[0].rank):
                 return None
             task = self._tasks[0]
             if not self._file(task):
@@ -103,7 +104,7 @@ class Embedding:
             taken = task.batches.pop() if task.batches else _Batch(False, [])
             if not task.batches:
                 heapq.heappop(self._tasks)
-            task.in_hand += 1
+            task.running += 1
             return task, taken
 
     def _index_is_due(self, new_vectors: int) -> bool:

@@ -1,116 +1,141 @@
-"""The parts of a running daemon, wired together."""
+"""Start and stop the stages, tell them of changes, and reload the settings."""
 
+import contextlib
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from ...config.errors import DropdeskError
 from ...config.loading import load_settings
 from ...config.logs import log, set_console_level
-from ...state.files import repositories
-from ...state.files.file_table import File, State
-from ...state.files.tracker import ENDS
+from ...config.paths import SETTINGS_FILE
+from ...state.db.atomic_files import disk_refusal
+from ...state.files.file_table import File, Signature
 from ...state.stores import Stores
-from ..runtime.estimates import Throughput
 from ..runtime.supervisor import Supervisor
 from ..runtime.task_pool import TaskPool
-from ..watch.reconciler import Reconciler
-from ..watch.watcher import Watcher
 from ..workers.executors.choice import Executors
-from .dispatcher import Dispatcher
-from .embedding import Embedding
-from .maintenance import Maintenance
-from .scheduler import Schedule
+from .scheduler import Scheduler
+from .stages import file_stages
+
+MAX_UNSETTLED_SECONDS = 60
+"""How long `run --once` waits for files that never stop changing."""
 
 
 class Engine:
     def __init__(
         self, stores: Stores, supervisor: Supervisor, executors: Executors, flags: Mapping[str, Any], once: bool
     ) -> None:
-        self.stores, self.supervisor, self._flags, self._once = stores, supervisor, flags, once
-        self.executors = executors
-        self._seats, self._seating = 0, threading.Lock()
-        self.throughput = Throughput()
-        self.timed = TaskPool(supervisor)
-        self.reconciler = Reconciler(stores, supervisor, self._ring_all)
-        self.watcher = Watcher(self.reconciler)
-        self.embedding = Embedding(stores, supervisor, executors, self.throughput)
-        self.dispatcher = Dispatcher(
-            stores, supervisor, executors, self.reconciler, self.embedding.add, self.embedding.bell
-        )
-        self.maintenance = Maintenance(stores, supervisor)
-        self.schedule = Schedule(self)
+        self.stores, self.supervisor, self.executors, self._flags = stores, supervisor, executors, flags
+        self._jobs = TaskPool(supervisor, "jobs")
+        self.stages = file_stages(stores, self._jobs, executors, self._wake_stages, self._desk_event, once)
+        self.scheduler = Scheduler(self._jobs, self.stages)
+        self.on_reload: Callable[[], None] = lambda: None
         self.settings_error: str | None = None
-        self.changed_at = time.monotonic()
+        self._settings_seen: Signature | None = None
+        self._resizing = threading.Lock()
+        self._changed_at = time.monotonic()
 
     def start(self) -> None:
         self.stores.tracker.on_change = self._file_changed
-        self.stores.records.on_change = self.maintenance.bell.ring
-        self.supervisor.retry_while_disk_full(self.dispatcher.recover)
-        self.take_up_changes()
-        if not self._once:
-            self.watcher.start()
-            self._follow_roots()  # before the scan, so that nothing falls between the two
-        self.reconciler.scan_all()
-        self.reconciler.retry_due()
-        self.fetch_repositories()
-        self.embedding.recover()
-        self.follow_executor()
-        self.maintenance.start()
-        self.schedule.start()
+        self.stores.records.on_change = self._records_changed
+        self.supervisor.paused = bool(self.stores.database.meta("paused"))
+        for stage in self.stages:
+            stage.start()
+        self._resize(is_first=True)
+        self.scheduler.every(5, self._resize)
+        self.scheduler.every(30, self._check_settings)  # where the system gives no events
+        self.scheduler.start(self.stores.settings)
 
     def stop(self) -> None:
         """Drop the work in hand and save. Threads are not waited for, since one may hang on a disk."""
         self.supervisor.stopping.set()
-        self.schedule.stop()
-        if not self._once:
-            self.watcher.stop()
-        self._ring_all()
-        for agenda in (self.timed, self.reconciler.tasks):
-            agenda.wake_all()
-        if self.supervisor.fatal:
-            return
-        with self.stores.database.exclusively(interrupt=True):
-            self.dispatcher.recover(clean_stop=True)
-            self.maintenance.tracking.flush()
-            self.maintenance.save_index()
+        self.scheduler.stop()
+        if not self.supervisor.fatal:
+            with self.stores.database.exclusively(interrupt=True):
+                self.stages.dispatcher.recover(clean_stop=True)
+                self.stages.maintenance.tracking.flush()
+                self.stages.maintenance.save_index()
 
-    def take_up_changes(self) -> None:
+    def finish(self, on_progress: Callable[[int], None] | None) -> None:
+        """For `run --once`: wait until no file and no product is due."""
+
+        def is_finished() -> bool:
+            if on_progress:
+                on_progress(self.stores.files.pending() + self.stages.reconciler.unseen())
+            return self._is_idle()
+
+        self.supervisor.wait_until(is_finished)
+        self.supervisor.retry_while_disk_full(self.stages.products.build_desk)
+        self.supervisor.retry_while_disk_full(self.stages.maintenance.embed_records)
+        self.stages.maintenance.clean_up(thoroughly=True)
+
+    def refresh(self, rescan: bool = False) -> None:
         """Act on what a command has changed in the database, or a reload in the settings."""
         self.supervisor.paused = bool(self.stores.database.meta("paused"))
-        self.reconciler.roots = self.stores.roots.all()
-        self._ring_all()
-
-    def follow_executor(self) -> None:
-        """Work with as many threads as there are cores to use, here or in the cluster."""
-        self.executors.probe()
-        with self._seating:
-            seats = self.executors.current.seats
-            if self._seats and seats == self.supervisor.cores:
-                return
-            if self._seats:
-                log.info("cores_changed", cores=seats)
-            self.supervisor.cores = seats
-            for seat in range(self._seats, seats):
-                self.dispatcher.add_lane(seat)
-                self.embedding.add_seat(seat)
-            self._seats = max(self._seats, seats)
-        self.dispatcher.bell.ring()
-        self.embedding.bell.ring()
-
-    def probe_roots(self) -> None:
-        self.watcher.forget_others(set(self.reconciler.roots))
-        for root_id in self.reconciler.roots:
-            self.timed.add((self._probe_root, root_id), 0)
-
-    def fetch_repositories(self) -> None:
-        for root in self.reconciler.roots.values():
-            if root.kind == "git":  # on the reconciler's agenda, so that `run --once` waits for it
-                self.reconciler.tasks.add((self._fetch, root.id), 0)
+        self.stages.reconciler.roots = self.stores.roots.all()
+        self._wake_stages()
+        if rescan:
+            self.stages.watcher.probe_roots()
+            self.stages.reconciler.scan_all()
 
     def reload_soon(self) -> None:
-        self.timed.add((self._reload,), 0, delay=0.2)
+        self._jobs.add((self._reload,), delay=0.2)
+
+    def _file_changed(self, file: File) -> None:
+        self._changed_at = time.monotonic()
+        for stage in self.stages:
+            stage.file_changed(file)
+
+    def _records_changed(self) -> None:
+        self.stages.products.request_desk()
+        self.stages.maintenance.check_all()
+
+    def _desk_event(self, path: str) -> None:
+        if path.startswith(SETTINGS_FILE):
+            self._jobs.add((self._check_settings,))
+        else:
+            self.stages.products.desk_event(path)
+
+    def _wake_stages(self) -> None:
+        self.stages.dispatcher.threads.wake()
+        self.stages.embedding.threads.wake()
+        self.stages.products.check_all()
+        self.stages.maintenance.check_all()
+
+    def _is_idle(self) -> bool:
+        if self.supervisor.disk_full:
+            raise disk_refusal()
+        # The stages hand work to each other, so nothing may have changed while all were looked at.
+        reconciler, changed_at = self.stages.reconciler, self._changed_at
+        gives_up = time.monotonic() - changed_at > MAX_UNSETTLED_SECONDS
+
+        def has_looked_at_all() -> bool:
+            return len(reconciler.tasks) <= (len(reconciler.hints.files()) if gives_up else 0)
+
+        if not has_looked_at_all() or self.stores.files.any_in_progress():
+            return False
+        with self.stores.database.exclusively():  # what follows a commit happens under this lock
+            return self.stages.products.runs_are_finished() and has_looked_at_all() and changed_at == self._changed_at
+
+    def _resize(self, is_first: bool = False) -> None:
+        """Work with as many slots as there are cores to use, here or in the cluster."""
+        self.executors.probe()
+        with self._resizing:
+            slots = self.executors.current.slots
+            if is_first or slots != self.supervisor.slots:
+                if not is_first:
+                    log.info("cores_changed", cores=slots)
+                self.supervisor.slots = slots
+                self.stages.dispatcher.threads.grow()
+                self.stages.embedding.threads.grow()
+
+    def _check_settings(self) -> None:
+        with contextlib.suppress(OSError):  # an editor may be between deleting and writing it
+            if (seen := Signature.of(self.stores.paths.settings.stat())) != self._settings_seen:
+                self._settings_seen = seen
+                self.reload_soon()
 
     def _reload(self) -> None:
         former = self.stores.settings
@@ -126,50 +151,8 @@ class Engine:
         recovered, self.settings_error = self.settings_error, None
         if settings != former or recovered:
             set_console_level(settings.log_level)
-            self.schedule.plan()
-            self.take_up_changes()
-            self.reconciler.scan_all()
-            self.follow_executor()
+            self.scheduler.follow(settings)
+            self.refresh(rescan=True)
+            self._resize()
+            self.on_reload()
             log.info("settings_reloaded")
-
-    def _follow_roots(self) -> None:
-        """Waits for the watches, but not for ever: a root may be a share that does not answer."""
-        self.probe_roots()
-        deadline = time.monotonic() + 10
-        while len(self.timed) and time.monotonic() < deadline:
-            self.timed.relieve()
-            self.supervisor.sleep(0.005)
-
-    def _probe_root(self, root_id: int) -> None:
-        self.reconciler.is_online(root_id)
-        root = self.reconciler.roots.get(root_id)
-        if root and not self._once and self.watcher.follow(root):
-            self.reconciler.scan(root_id)
-
-    def _fetch(self, root_id: int) -> None:
-        if not (root := self.reconciler.roots.get(root_id)):
-            return
-        error = None
-        try:
-            repositories.fetch(root.git_url or "", root.git_branch or "HEAD", root.path)
-        except DropdeskError as refusal:
-            error = refusal.message
-            log.warning("fetch_failed", message=f"{error} Its documents are kept as they were.")
-        if error != root.git_error:
-            self.stores.roots.update(root_id, git_error=error)
-        self.reconciler.scan(root_id)
-
-    def _file_changed(self, file: File) -> None:
-        self.changed_at = time.monotonic()
-        self.maintenance.note(file)
-        if file.state is State.QUEUED:
-            self.dispatcher.bell.ring()
-        elif file.state in ENDS:
-            self.throughput.files += 1
-            self.reconciler.hints.read_whole((file.root_id, file.path))
-            if not self.reconciler.stamps.is_current(file.stamp):  # the settings changed while it was being read
-                self.reconciler.look_again(file)
-
-    def _ring_all(self) -> None:
-        for bell in (self.dispatcher.bell, self.embedding.bell, self.maintenance.bell):
-            bell.ring()

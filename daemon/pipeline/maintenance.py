@@ -1,57 +1,48 @@
-"""What follows from changes to files, each on a thread of its own: tracking file, products, runs, vectors, upkeep."""
+"""What follows from the work on files: the tracking file, records' vectors, saving the index, and clean-up."""
 
+import gc
 import threading
 import time
 
-from ...handlers.core.products import build_due
-from ...handlers.registry.plans import PLANS
-from ...state.db.atomic_files import disk_refusal
 from ...state.files.file_table import File
 from ...state.files.tracking_file import TrackingFile
 from ...state.index import packing
 from ...state.maintenance import pruning
-from ...state.outputs.publishing import editable_files
 from ...state.stores import Stores
-from ..runtime.supervisor import Bell, Supervisor
-from .research import Research
+from ..runtime import allocator
+from ..runtime.task_pool import TaskPool, Throttled
 
 QUIET_SECONDS = 2
-EDIT_SECONDS = 1.5
 SAVE_SECONDS = 300
 """During a backlog. Saving only spares the next start some work, since the vectors are safe in SQLite."""
+UNUSED_SECONDS = 45
+BUSY_SECONDS = 0.1
+"""Processor time between two calls of `release_memory`, above which the daemon has been at work."""
 
 
 class Maintenance:
-    def __init__(self, stores: Stores, supervisor: Supervisor) -> None:
-        self._stores, self._supervisor = stores, supervisor
+    def __init__(self, stores: Stores, jobs: TaskPool) -> None:
+        self._stores, self._supervisor = stores, jobs.supervisor
         self.tracking = TrackingFile(stores.paths.tracking, stores.files, stores.roots)
-        self.bell = Bell()
-        self.research = Research(stores, supervisor, self.bell)
-        self.building, self._tidying = threading.Lock(), threading.Lock()
-        self._saved_at = self._scrub_from = self._pack_from = time.monotonic()
+        self._flush = Throttled(jobs, self.tracking.flush, rest=lambda _: self.tracking.pause_seconds)
+        self._embed = Throttled(jobs, self.embed_records, rest=lambda _: 0.5)  # a query embeds what it needs itself
+        self._save = Throttled(jobs, self._save_when_quiet, rest=lambda _: QUIET_SECONDS)
+        self._cleaning = threading.Lock()
+        self._changed_at = self._saved_at = self._scrub_from = self._pack_from = time.monotonic()
+        self._processor_time, self._has_garbage = 0.0, False
 
     def start(self) -> None:
-        self._supervisor.start_thread("tracking", self._write_tracking)
-        self._supervisor.start_thread("products", self._make_products)
-        self._supervisor.start_thread("research", self.research.follow)
-        self._supervisor.start_thread("records", self._follow_records)
-        self._supervisor.start_thread("upkeep", self._keep_up)
+        self.check_all()
 
-    def note(self, file: File) -> None:
+    def file_changed(self, file: File) -> None:
+        self._changed_at = time.monotonic()
         self.tracking.note(file.id)
-        self.bell.ring()
+        self.check_all()
 
-    def build_products(self) -> None:
-        """All that is due, at the end of `run --once`. A literature run may bring files that the others wait for."""
-        while not self.research.is_finished() or (self._stores.files.any_in_progress() and not self._supervisor.paused):
-            if self._supervisor.disk_full:
-                raise disk_refusal()
-            self._supervisor.sleep(0.05)
-        self._build_due()
-
-    def _build_due(self) -> None:
-        with self.building:
-            self._supervisor.retry_while_disk_full(lambda: build_due(self._stores, PLANS))
+    def check_all(self) -> None:
+        self._flush.request()
+        self._embed.request()
+        self._save.request(QUIET_SECONDS)
 
     def embed_records(self) -> None:
         """Those that no file brings along: upserted ones, letters, and all of them after a change of model."""
@@ -61,16 +52,16 @@ class Maintenance:
             return not self._supervisor.paused and store.embedder is self._stores.vectors().embedder
 
         store = self._stores.record_vectors()
-        self._supervisor.retry_while_disk_full(lambda: store.fill(store.backlog(with_files_in_progress=False), go_on))
+        store.fill(store.backlog(with_files_in_progress=False), go_on)
         store.index.sync(self._supervisor.check)
 
     def save_index(self) -> None:
         self._stores.vectors().index.sync()  # with deletions, which no embedding follows
         self._stores.save_index()
 
-    def tidy(self, thoroughly: bool = False) -> None:
-        """Do what upkeep is due. Scrubbing rewrites the keyword index, so it gets a hundredth of the time at most."""
-        with self._tidying:
+    def clean_up(self, thoroughly: bool = False) -> None:
+        """Scrubbing rewrites the keyword index, so it gets a hundredth of the time at most, and packing a twentieth."""
+        with self._cleaning:
             if pruning.is_due(self._stores):
                 pruning.prune(self._stores)
             if self._stores.database.meta("scrub_due") and (thoroughly or time.monotonic() > self._scrub_from):
@@ -82,40 +73,26 @@ class Maintenance:
                 packing.pack(self._stores.database, self._supervisor.check)
                 self._pack_from = started + 20 * (time.monotonic() - started)
 
-    def _write_tracking(self) -> None:
-        heard = self.bell.listen()
-        self._supervisor.retry_while_disk_full(self.tracking.flush)
-        self._supervisor.sleep(self.tracking.pause_seconds)
-        self.bell.wait(heard, 60)
+    def release_memory(self) -> None:
+        """Give back what a burst of work has left behind."""
+        self._stores.reranker.release_idle(UNUSED_SECONDS)
+        self._stores.release_idle(UNUSED_SECONDS)
+        is_busy = time.process_time() - self._processor_time > BUSY_SECONDS
+        if not is_busy:
+            self._stores.database.release_idle()
+        # An idle Python never gets round to a full collection. That holds up all threads for a moment, so it is
+        # done once, after the work.
+        if self._has_garbage and not is_busy:
+            gc.collect()
+        allocator.trim()
+        self._processor_time, self._has_garbage = time.process_time(), is_busy
 
-    def _make_products(self) -> None:
-        heard, started = self.bell.listen(), time.thread_time()
-        edits = editable_files(self._stores.paths.root)
-        looking = time.thread_time() - started
-        if not self._supervisor.paused:
-            self._build_due()
-        self._supervisor.sleep(min(max(0.1, 10 * (time.thread_time() - started)), 5))
-        # In the end, a product may be due for a retry, or its output may have been deleted. Until then, edits are
-        # looked for, in a five-hundredth of the time at most.
-        deadline = time.monotonic() + 30
-        while not self.bell.wait(heard, min(max(EDIT_SECONDS, 500 * looking), 30)) and time.monotonic() < deadline:
-            if editable_files(self._stores.paths.root) != edits:
-                self._supervisor.sleep(self._stores.settings.scan.settle_seconds)
-                break
-
-    def _follow_records(self) -> None:
-        heard = self.bell.listen()
-        self.embed_records()
-        self._supervisor.sleep(0.5)  # a query embeds what it needs itself, so there is no hurry
-        self.bell.wait(heard, 60)
-
-    def _keep_up(self) -> None:
-        heard = self.bell.listen()
-        self._supervisor.sleep(QUIET_SECONDS)
-        idle = heard == self.bell.listen() and not self._stores.files.any_in_progress()
-        if idle or time.monotonic() - self._saved_at > SAVE_SECONDS:
-            self._supervisor.retry_while_disk_full(self.save_index)
+    def _save_when_quiet(self) -> None:
+        is_quiet = time.monotonic() - self._changed_at >= QUIET_SECONDS
+        if (is_quiet and not self._stores.files.any_in_progress()) or time.monotonic() - self._saved_at > SAVE_SECONDS:
+            self.save_index()
             if not self._supervisor.paused:
-                self._supervisor.retry_while_disk_full(self.tidy)
+                self.clean_up()
             self._saved_at = time.monotonic()
-        self.bell.wait(heard, 60)
+        elif not is_quiet:
+            self._save.request()

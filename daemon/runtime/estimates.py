@@ -1,7 +1,24 @@
-"""How fast work is going, for an estimate of the time left."""
+"""Measures of time: how long a task has run, and how long the backlog will take."""
 
 import time
 from collections import deque
+from collections.abc import Callable
+
+
+class Stopwatch:
+    """Counts only time in which this process ran, so that a laptop's sleep counts towards no limit."""
+
+    MAX_STEP_SECONDS = 2
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock, self._last, self._seconds = clock, clock(), 0.0
+
+    def read(self) -> float:
+        """Call this at least every second or so."""
+        now = self._clock()
+        self._seconds += min(now - self._last, self.MAX_STEP_SECONDS)
+        self._last = now
+        return self._seconds
 
 
 class Throughput:

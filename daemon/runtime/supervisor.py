@@ -1,48 +1,27 @@
-"""What lets the daemon's threads work: not stopping, not paused, room on the disk, and a core to spare."""
+"""Supervise the daemon's threads: stop and pause them, wait out a full disk, log their faults, and notice a hang."""
 
 import math
-import os
 import sqlite3
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from ...config.errors import DropdeskError, ErrorType, Stopping
 from ...config.logs import log
-from ...config.settings import Settings
 from ...state.db.atomic_files import is_write_refusal
 from ...state.db.database import is_damage
-from .priorities import Backlog
 
 T = TypeVar("T")
 DISK_RETRY_SECONDS = 1
 STUCK_SECONDS = 900
+IDLE_SECONDS = 60
 DISK_MESSAGE = "The disk is full or refuses writes. Work is paused, and resumes by itself once there is room."
 MOVED_MESSAGE = (
     "The desk or its state folder was moved or deleted, so dropdesk has stopped.",
     "Start it again where the desk is now. A moved desk has lost nothing.",
 )
-
-
-def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def on_battery() -> bool:
-    import psutil
-
-    try:
-        battery = psutil.sensors_battery()
-    except (OSError, ValueError):
-        return False
-    return battery is not None and battery.power_plugged is False
-
-
-def allowed_cores(settings: Settings) -> int:
-    if settings.workers.one_core_on_battery and on_battery():
-        return 1
-    return min(settings.workers.count or all_cores(), all_cores())
 
 
 class Supervisor:
@@ -54,33 +33,47 @@ class Supervisor:
         """How many steps have failed."""
         self.desk_is_present: Callable[[], bool] = lambda: True
         self.paused = False
-        self.cores = 1
-        self.backlog = Backlog()
+        self.slots = 1
+        """How many files may be read at once, and how many batches embedded."""
         self._refused = 0
-        self._beats: dict[str, float] = {}
+        self._heartbeats: dict[int, tuple[str, float]] = {}
         self._lock = threading.Lock()
 
     @property
     def disk_full(self) -> bool:
         return self._refused > 0
 
-    def admits(self, seat: int) -> bool:
+    def admits(self, slot: int) -> bool:
         """Whether the thread with this number, from 0, may take up new work."""
-        return not self.paused and not self.disk_full and seat < self.cores
+        return not self.paused and not self.disk_full and slot < self.slots
+
+    @contextmanager
+    def monitoring(self, name: str) -> Iterator[None]:
+        """Within this block, the thread counts as stuck if it does not call `check` for a long time."""
+        self._heartbeats[threading.get_ident()] = name, time.monotonic()
+        try:
+            yield
+        finally:
+            del self._heartbeats[threading.get_ident()]
 
     def stuck_threads(self) -> list[str]:
-        """Those of `start_thread` that have ended, or have not passed `check` for a long time."""
-        return [name for name, beat in list(self._beats.items()) if time.monotonic() - beat > STUCK_SECONDS]
+        return [name for name, beat in list(self._heartbeats.values()) if time.monotonic() - beat > STUCK_SECONDS]
 
     def check(self) -> None:
-        if (name := threading.current_thread().name) in self._beats:
-            self._beats[name] = time.monotonic()
+        """Call this often in long work. It raises `Stopping` once the daemon stops."""
+        if last := self._heartbeats.get(thread := threading.get_ident()):
+            self._heartbeats[thread] = last[0], time.monotonic()
         if self.stopping.is_set():
             raise Stopping
 
     def sleep(self, seconds: float) -> None:
         self.stopping.wait(seconds)
         self.check()
+
+    def wait_until(self, condition: Callable[[], bool], seconds: float = math.inf) -> None:
+        deadline = time.monotonic() + seconds
+        while not condition() and time.monotonic() < deadline:
+            self.sleep(0.02)
 
     def abort(self, error: BaseException) -> None:
         self.fatal = self.fatal or error
@@ -111,6 +104,7 @@ class Supervisor:
     def guard(self, step: Callable[[], object]) -> bool:
         """Run one step of a thread's loop. Returns False once the thread should end."""
         try:
+            self.check()
             step()
         except Stopping:
             return False
@@ -124,20 +118,6 @@ class Supervisor:
                 self.stopping.wait(1)  # or a lasting fault would spin
         return not self.stopping.is_set()
 
-    def start_thread(self, name: str, step: Callable[[], object], finally_: Callable[[], None] = lambda: None) -> None:
-        """Repeat a step until the daemon stops. The thread cannot hold up an exit, whatever it hangs on."""
-
-        def loop() -> None:
-            try:
-                while self.guard(step):
-                    self._beats[name] = time.monotonic()
-            finally:
-                self._beats[name] = -math.inf
-                finally_()
-
-        self._beats[name] = time.monotonic()
-        threading.Thread(target=loop, name=name, daemon=True).start()
-
     def _count_refusal(self, change: int) -> None:
         with self._lock:
             self._refused += change
@@ -147,38 +127,37 @@ class Supervisor:
                 log.info("disk_has_room", message="Work resumes.")
 
 
-class Bell:
-    """Wakes waiting threads. A ring between `listen` and `wait` is not missed."""
+class SlotThreads:
+    """A thread for each slot. It repeats `step` while that finds work, and then waits to be woken."""
 
-    def __init__(self) -> None:
-        self._condition = threading.Condition()
-        self._rings = 0
+    def __init__(
+        self,
+        supervisor: Supervisor,
+        name: str,
+        step: Callable[[int], bool],
+        on_idle: Callable[[int], None] = lambda slot: None,
+    ) -> None:
+        self._supervisor, self._name, self._step, self._on_idle = supervisor, name, step, on_idle
+        self._woken: list[threading.Event] = []
 
-    def ring(self) -> None:
-        with self._condition:
-            self._rings += 1
-            self._condition.notify_all()
+    def grow(self) -> None:
+        """Start the threads that new slots need. None can hold up an exit, whatever it hangs on."""
+        for slot in range(len(self._woken), self._supervisor.slots):
+            self._woken.append(threading.Event())
+            threading.Thread(target=self._loop, args=(slot,), name=f"{self._name}-{slot}", daemon=True).start()
+        self.wake()
 
-    def listen(self) -> int:
-        return self._rings
+    def wake(self) -> None:
+        for woken in self._woken:
+            if not woken.is_set():
+                woken.set()
 
-    def wait(self, heard: int, seconds: float | None = None) -> bool:
-        """Returns whether it rang."""
-        with self._condition:
-            return self._condition.wait_for(lambda: self._rings != heard, seconds)
+    def _loop(self, slot: int) -> None:
+        def work_or_wait() -> None:
+            self._woken[slot].clear()  # first, so that a wake during the step is not missed
+            if not self._step(slot) and not self._woken[slot].wait(IDLE_SECONDS):
+                self._on_idle(slot)
 
-
-class Stopwatch:
-    """Counts only time in which this process ran, so that a laptop's sleep counts towards no limit."""
-
-    MAX_STEP_SECONDS = 2
-
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self._clock, self._last, self._seconds = clock, clock(), 0.0
-
-    def read(self) -> float:
-        """Call this at least every second or so."""
-        now = self._clock()
-        self._seconds += min(now - self._last, self.MAX_STEP_SECONDS)
-        self._last = now
-        return self._seconds
+        with self._supervisor.monitoring(threading.current_thread().name):
+            while self._supervisor.guard(work_or_wait):
+                pass

@@ -1,11 +1,12 @@
-"""Errands to the disk (look at a file, scan a folder), each at most once at a time, on threads that may hang.
+"""Run tasks by priority, after a delay if asked, and never two equal ones at once.
 
-A dead network share or an online-only file can block a call for ever. So the pool grows when all its threads are
-slow, and one bad path holds up no other.
+One task runs at a time. But a dead network share or an online-only file can block a call for ever, and a literature
+run takes minutes. So once all running tasks are slow, a spare thread starts the next one beside them.
 """
 
 import heapq
 import itertools
+import math
 import threading
 import time
 from collections import Counter
@@ -15,99 +16,134 @@ from functools import partial
 from .supervisor import Supervisor
 
 SLOW_SECONDS = 0.25
-MAX_THREADS = 32
-IDLE_SECONDS = 30
+MAX_SPARE_THREADS = 2
 
-Errand = tuple[Callable[..., None], *tuple[Hashable, ...]]
-"""A function and its arguments. Equal errands are done once."""
+Task = tuple[Callable[..., object], *tuple[Hashable, ...]]
+"""A function and its arguments."""
+_Entry = tuple[float, int, Task]
+"""A task in a heap, with its place there and its ticket. Only the entry with a task's latest ticket counts."""
 
 
 class TaskPool:
-    def __init__(self, supervisor: Supervisor) -> None:
-        self._supervisor = supervisor
+    def __init__(self, supervisor: Supervisor, name: str, max_threads: float = math.inf) -> None:
+        self.supervisor, self._name, self._max_threads = supervisor, name, max_threads
         self._condition = threading.Condition()
-        self._wanted: dict[Errand, tuple[int, float]] = {}  # the ticket of its live heap entry, and its urgency
-        self._later: list[tuple[float, int, Errand]] = []
-        self._due: list[tuple[float, int, Errand]] = []
-        self._running: dict[Errand, float] = {}
-        self._kinds: Counter[Callable[..., None]] = Counter()
+        self._waiting: dict[Task, tuple[int, float]] = {}  # its ticket and its priority
+        self._delayed: list[_Entry] = []
+        self._due: list[_Entry] = []
+        self._running: dict[Task, float] = {}  # since when
+        self._reruns: dict[Task, _Entry] = {}  # fell due while an equal one was running
+        self._counts: Counter[Callable[..., object]] = Counter()
         self._tickets = itertools.count()
         self._threads = 0
+        self._wakes_at = math.inf  # when a spare thread next looks for work by itself
 
-    def add(self, errand: Errand, urgency: float, delay: float = 0) -> None:
-        """Do an errand after `delay`. If it is already listed, it is put off until then."""
+    def add(self, task: Task, priority: float = 0, delay: float = 0, postpone: bool = True) -> None:
+        """If an equal task is waiting, it is put off until `delay` from now or, without `postpone`, left as it is."""
         with self._condition:
-            ticket = next(self._tickets)
-            self._kinds[errand[0]] += errand not in self._wanted
-            self._wanted[errand] = (ticket, urgency)
-            heapq.heappush(self._later, (time.monotonic() + delay, ticket, errand))
-            if self._later[0][1] == ticket:
-                self._condition.notify()
-            if not self._threads:
-                self._add_thread()
+            if task not in self._waiting:
+                self._counts[task[0]] += 1
+            elif not postpone:
+                return
+            self._waiting[task] = (ticket := next(self._tickets), priority)
+            heapq.heappush(self._delayed, (time.monotonic() + delay, ticket, task))
+            self._alert_a_spare_thread()
 
     def is_behind(self) -> bool:
-        """Whether other errands than the caller's are running or overdue."""
+        """Whether other tasks than the caller's are running or overdue."""
         with self._condition:
             return len(self._running) > 1 or bool(self._due)
 
-    def count(self, function: Callable[..., None]) -> int:
-        """How many errands of one kind wait."""
+    def waiting(self, function: Callable[..., object]) -> int:
         with self._condition:
-            return self._kinds[function]
+            return self._counts[function]
+
+    def has(self, function: Callable[..., object]) -> bool:
+        """Whether a task of this function is waiting or running."""
+        with self._condition:
+            return bool(self._counts[function]) or any(task[0] == function for task in self._running)
 
     def __len__(self) -> int:
         with self._condition:
-            return len(self._wanted) + len(self._running)
-
-    def relieve(self) -> None:
-        """Add a thread if errands wait while all are slow. Call this often."""
-        with self._condition:
-            slow = sum(time.monotonic() - start > SLOW_SECONDS for start in self._running.values())
-            if self._wanted and slow == self._threads < MAX_THREADS and not self._supervisor.disk_full:
-                self._add_thread()
-
-    def wake_all(self) -> None:
-        with self._condition:
-            self._condition.notify_all()
-
-    def _add_thread(self) -> None:
-        self._threads += 1
-        threading.Thread(target=self._work, name="errands", daemon=True).start()
+            return len(self._waiting) + len(self._running)
 
     def _work(self) -> None:
-        while errand := self._take():
-            self._supervisor.guard(partial(self._supervisor.retry_while_disk_full, partial(*errand)))
-            with self._condition:
-                del self._running[errand]
+        task = None
+        while task := self._take(finished=task):
+            self.supervisor.guard(partial(self.supervisor.retry_while_disk_full, partial(*task)))
 
-    def _take(self) -> Errand | None:
+    def _take(self, finished: Task | None) -> Task | None:
         with self._condition:
-            idle_since = time.monotonic()
-            while not self._supervisor.stopping.is_set():
-                now = time.monotonic()
-                if errand := self._most_urgent(now):
-                    self._running[errand] = now
-                    return errand
-                if now - idle_since > IDLE_SECONDS and self._threads - len(self._running) > 1:
+            if finished:
+                del self._running[finished]
+                if entry := self._reruns.pop(finished, None):
+                    heapq.heappush(self._due, entry)
+            while not self.supervisor.stopping.is_set():
+                now, start = time.monotonic(), self._next_start()
+                if start <= now:
+                    if task := self._most_urgent(now):
+                        self._running[task] = now
+                        self._alert_a_spare_thread()
+                        return task
+                elif self._threads - len(self._running) > MAX_SPARE_THREADS:
+                    self._alert_a_spare_thread()
                     break
-                self._condition.wait(min(self._later[0][0] - now, IDLE_SECONDS) if self._later else IDLE_SECONDS)
+                else:
+                    self._wakes_at = start
+                    self._condition.wait(None if start == math.inf else start - now)
+                    self._wakes_at = math.inf
             self._threads -= 1
             return None
 
-    def _most_urgent(self, now: float) -> Errand | None:
-        while self._later and self._later[0][0] <= now:
-            _, ticket, errand = heapq.heappop(self._later)
-            live, urgency = self._wanted.get(errand, (None, 0))
-            if live == ticket:
-                heapq.heappush(self._due, (-urgency, ticket, errand))
+    def _next_start(self) -> float:
+        """The moment from which a task is due, and all that run are slow."""
+        due_at = -math.inf if self._due else self._delayed[0][0] if self._delayed else math.inf
+        return max(due_at, max(self._running.values(), default=-math.inf) + SLOW_SECONDS)
+
+    def _alert_a_spare_thread(self) -> None:
+        """Unless one wakes in time by itself: in a burst, waking it for every task would cost more than the task."""
+        if self._next_start() >= self._wakes_at or self.supervisor.stopping.is_set():
+            return
+        if len(self._running) == self._threads < self._max_threads:
+            self._threads += 1
+            threading.Thread(target=self._work, name=self._name, daemon=True).start()
+        self._condition.notify()
+
+    def _most_urgent(self, now: float) -> Task | None:
+        while self._delayed and self._delayed[0][0] <= now:
+            _, ticket, task = heapq.heappop(self._delayed)
+            latest, priority = self._waiting.get(task, (None, 0))
+            if latest == ticket:
+                heapq.heappush(self._due, (-priority, ticket, task))
         while self._due:
-            _, ticket, errand = heapq.heappop(self._due)
-            if self._wanted.get(errand, (None,))[0] != ticket:
+            _, ticket, task = entry = heapq.heappop(self._due)
+            if self._waiting.get(task, (None,))[0] != ticket:
                 continue
-            if errand not in self._running:
-                del self._wanted[errand]
-                self._kinds[errand[0]] -= 1
-                return errand
-            heapq.heappush(self._later, (now + SLOW_SECONDS, ticket, errand))
+            if task not in self._running:
+                del self._waiting[task]
+                self._counts[task[0]] -= 1
+                return task
+            self._reruns[task] = entry
+        return None
+
+
+class Throttled:
+    """Work that may be asked for at any rate. After each run it rests, for a time that depends on what the run cost."""
+
+    def __init__(self, pool: TaskPool, work: Callable[[], object], rest: Callable[[float], float]) -> None:
+        self._pool, self._work, self._rest = pool, work, rest
+        self._rests_until = 0.0
+
+    def request(self, delay: float = 0) -> None:
+        self._pool.add((self._run,), delay=max(delay, self._rests_until - time.monotonic()), postpone=False)
+
+    def _run(self) -> None:
+        if time.monotonic() < self._rests_until:  # it was asked for during its last run
+            return self.request()
+        started = time.thread_time()
+        try:
+            with self._pool.supervisor.monitoring(self._work.__name__):
+                self._work()
+        finally:
+            self._rests_until = time.monotonic() + self._rest(time.thread_time() - started)
         return None

@@ -1,4 +1,4 @@
-"""Keep what is tracked level with what is on disk. Events and scans only say where to look; `_look` decides."""
+"""Bring the tracked files into line with the disk. Events and scans only say where to look; `_look` decides."""
 
 import contextlib
 import json
@@ -8,13 +8,15 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 
+from ...config.errors import DropdeskError
 from ...config.logs import log
 from ...handlers.core.errors import FileFault
 from ...handlers.registry.outcomes import current_stamps, record_failure
 from ...handlers.registry.routes import HANDLERS
+from ...state.files import repositories
 from ...state.files.file_table import File, Known, Place, Signature, State
 from ...state.files.roots import Root
-from ...state.files.tracker import Superseded
+from ...state.files.tracker import ENDS, Superseded
 from ...state.stores import Stores
 from ..runtime.supervisor import Supervisor
 from ..runtime.task_pool import TaskPool
@@ -26,13 +28,14 @@ GRACE_SECONDS = 0.5
 """How long a missing file keeps its passages: an editor may be about to save it, or it may turn up renamed."""
 MAX_GRACE_SECONDS = 20
 MAX_SCAN_GAP_SECONDS = 3600
+MAX_THREADS = 32
 _FIRST = float("inf")
 
 
 class Reconciler:
     def __init__(self, stores: Stores, supervisor: Supervisor, on_root_change: Callable[[], None]) -> None:
         self._stores, self._supervisor, self._on_root_change = stores, supervisor, on_root_change
-        self.tasks = TaskPool(supervisor)
+        self.tasks = TaskPool(supervisor, "files", MAX_THREADS)
         self.stamps = current_stamps(stores)
         self.roots = stores.roots.all()
         self._hasher = Hasher(supervisor.check)
@@ -42,12 +45,23 @@ class Reconciler:
         self._recent: tuple[float, object, Tree | None] = 0, None, None
         self.hints = Settling()
 
-    def file_changed(self, root_id: int, path: str) -> None:
-        """An event: look at the file once it has settled, and hash it even if it seems the same."""
+    def start(self) -> None:
+        self.scan_all()
+        self.retry_due()
+        self.fetch_repositories()
+
+    def file_changed(self, file: File) -> None:
+        if file.state in ENDS:
+            self.hints.read_whole((file.root_id, file.path))
+            if not self.stamps.is_current(file.stamp):  # the settings changed while it was being read
+                self.look_again(file)
+
+    def file_event(self, root_id: int, path: str) -> None:
+        """Look at the file once it has settled, and hash it even if it seems the same."""
         self.hints.dropped_at[root_id, path] = now = time.time()
         self.tasks.add((self._look, root_id, path), now, self._stores.settings.scan.settle_seconds)
 
-    def folder_changed(self, root_id: int, folder: str) -> None:
+    def folder_event(self, root_id: int, folder: str) -> None:
         self.tasks.add((self._scan, root_id, folder), time.time(), self._stores.settings.scan.settle_seconds)
 
     def look_again(self, file: File) -> None:
@@ -75,13 +89,18 @@ class Reconciler:
             if file.root_id in self.roots and not self.roots[file.root_id].offline:
                 self.look_again(file)
 
+    def fetch_repositories(self) -> None:
+        for root in self.roots.values():
+            if root.kind == "git":
+                self.tasks.add((self._fetch, root.id))
+
     def unseen(self) -> int:
         """How many files a scan or an event has found that are yet to be looked at, and so have no state."""
-        if not (errands := self.tasks.count(self._look)):
+        if not (looks := self.tasks.waiting(self._look)):
             return 0
         # One that `reindex` queued, or that was read too early, waits for a look too.
         unconfirmed = self._stores.files.columns("count(*)", "state = 'queued' AND size < 0").fetchall()[0][0]
-        return max(errands - unconfirmed, 0)
+        return max(looks - unconfirmed, 0)
 
     def is_online(self, root_id: int) -> bool:
         """Look whether a root is there, and record it if that has changed."""
@@ -102,6 +121,19 @@ class Reconciler:
         if found is None and root.kind == "dispatched":
             self._fail_waiting(root)
         return found is not None
+
+    def _fetch(self, root_id: int) -> None:
+        if not (root := self.roots.get(root_id)):
+            return
+        error = None
+        try:
+            repositories.fetch(root.git_url or "", root.git_branch or "HEAD", root.path)
+        except DropdeskError as refusal:
+            error = refusal.message
+            log.warning("fetch_failed", message=f"{error} Its documents are kept as they were.")
+        if error != root.git_error:
+            self._stores.roots.update(root_id, git_error=error)
+        self.scan(root_id)
 
     def _fail_waiting(self, root: Root) -> None:
         """Whoever dispatched a file waits for its end state, and such a folder is often a temporary one."""

@@ -11,7 +11,7 @@ from ...config.errors import ErrorType
 from ...config.settings import Settings
 from ...handlers.core.errors import FileFault
 from ...handlers.core.placeholders import is_placeholder
-from ..runtime.supervisor import Stopwatch
+from ..runtime.estimates import Stopwatch
 
 STALL_SECONDS = 30
 _BLOCK_BYTES = 2**16

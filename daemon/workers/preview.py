@@ -1,13 +1,14 @@
 """What dropdesk sees in a file, without a desk, a store or a model."""
 
-from dataclasses import replace
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ...config.errors import DropdeskError, ErrorType
 from ...config.settings import Settings
-from ...handlers.core.errors import FileFault, Unfinished
-from ...handlers.core.source import ReadOptions, Source
+from ...handlers.core.errors import FileFault
+from ...handlers.core.source import ReadOptions, Source, read_to_end
 from ...handlers.formats.readers import read_file
 from ...handlers.text.document import Document
 from ...state.files.file_table import describe_fault
@@ -38,14 +39,8 @@ def _read(path: Path, settings: Settings) -> Document:
     if not path.is_file():
         cause = "is not a regular file" if path.exists() else "does not exist"
         raise DropdeskError(f"{path} {cause}.", "Name a file.", error_type=ErrorType.MISSING)
-    worker, source = Worker(), Source(path, ReadOptions.of(settings))
     try:
-        while True:
-            try:
-                return worker.run(read_file, source)
-            except Unfinished as step:
-                source = replace(source, carried=step.carried)
+        with closing(Worker()) as worker:
+            return read_to_end(partial(worker.run, read_file), Source(path, ReadOptions.of(settings)))
     except FileFault as fault:
         raise DropdeskError(describe_fault(path, fault.cause, ""), fault.advice, error_type=fault.error_type) from None
-    finally:
-        worker.close()

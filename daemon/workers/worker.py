@@ -46,7 +46,7 @@ class Worker:
 
     def run(self, extract: Callable[["Source"], T], source: "Source") -> T:
         """Raises `FileFault` or `Unfinished`, and nothing else that the file could cause."""
-        from ..runtime.supervisor import Stopwatch
+        from ..runtime.estimates import Stopwatch
         from .hashing import system_fault
 
         limits, child, stopwatch = source.options.limits, self.start(), Stopwatch()

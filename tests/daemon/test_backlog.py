@@ -5,9 +5,8 @@ import time
 
 import pytest
 from desks import until
-from dropdesk.daemon.pipeline.dispatcher import IDLE_SECONDS
-from dropdesk.daemon.runtime.priorities import Backlog
-from dropdesk.daemon.runtime.supervisor import all_cores
+from dropdesk.daemon.runtime.priorities import Backlog, all_cores
+from dropdesk.daemon.runtime.supervisor import IDLE_SECONDS
 
 
 def test_old_files_wait_only_on_a_core_that_reads():
@@ -15,7 +14,11 @@ def test_old_files_wait_only_on_a_core_that_reads():
     backlog.reading(0, now - 9000)
     assert backlog.holds_back(0, now - 3000)
     assert not backlog.holds_back(1, now - 3000)
-    assert backlog.resting(0) and not backlog.resting(0)
+    releases = []
+    backlog.on_release = lambda: releases.append(1)
+    backlog.resting(0)
+    backlog.resting(0)
+    assert len(releases) == 1
     assert not backlog.holds_back(0, now - 3000)
 
 
@@ -49,8 +52,8 @@ def test_embedding_waits_for_the_backlog_but_a_drop_is_embedded_meanwhile(desk, 
         desk.wait_until_idle(4)
 
 
-@pytest.mark.skipif(all_cores() < 2, reason="needs two lanes")
-def test_a_scan_goes_on_when_the_first_lane_has_come_to_rest(desk, tmp_path):
+@pytest.mark.skipif(all_cores() < 2, reason="needs two slots")
+def test_a_scan_goes_on_when_the_first_slot_has_come_to_rest(desk, tmp_path):
     desk.configure("[workers]\ncount = 2\none_core_on_battery = false\n")
     desk.sabotage("reader")
     note, scan = tmp_path / "note", tmp_path / "scan"

@@ -10,7 +10,7 @@ import sys
 import psutil
 import pytest
 from desks import DeskDriver, until
-from dropdesk.daemon.runtime import supervisor
+from dropdesk.daemon.runtime import estimates
 from dropdesk.daemon.service import units
 
 # Stands in for the service manager: it starts what the unit's ExecStart says.
@@ -121,9 +121,9 @@ def test_pings_end_when_a_working_thread_is_stuck(desk, tmp_path_factory):
             until(lambda: pinged() is None)
             seen = len(desk.events("threads_stuck"))
             until(lambda: len(desk.events("threads_stuck")) > seen + 2)
-            assert pinged() is None and "lane-0" in desk.events("threads_stuck")[-1]["threads"]
+            assert pinged() is None and "reading-0" in desk.events("threads_stuck")[-1]["threads"]
 
 
 def test_time_asleep_counts_towards_no_limit():
-    stopwatch = supervisor.Stopwatch(iter([0, 1, 2, 30_000, 30_001]).__next__)
+    stopwatch = estimates.Stopwatch(iter([0, 1, 2, 30_000, 30_001]).__next__)
     assert [stopwatch.read() for _ in range(4)] == [1, 2, 4, 5]

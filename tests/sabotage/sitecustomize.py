@@ -84,7 +84,7 @@ def allow_few_watches(most):
 def drop_events():
     from dropdesk.daemon.watch import watcher
 
-    watcher._Hints.dispatch = lambda self, event: None
+    watcher._Handler.dispatch = lambda self, event: None
 
 
 def forbid_the_network():
@@ -96,7 +96,7 @@ def forbid_the_network():
     sys.addaudithook(audit)
 
 
-def wedge_the_lanes():
+def wedge_the_dispatcher():
     from dropdesk.daemon.pipeline import dispatcher
     from dropdesk.daemon.runtime import supervisor
 
@@ -119,9 +119,9 @@ def spoil_the_vector_index():
 
 
 def lose_patience():
-    from dropdesk.daemon import main
+    from dropdesk.daemon.pipeline import engine
 
-    main.RESTLESS_SECONDS = 1
+    engine.MAX_UNSETTLED_SECONDS = 1
 
 
 def run_on_battery():
@@ -145,7 +145,7 @@ elif "run" in sys.orig_argv:
     if "no_events" in WANTED:
         drop_events()
     if "stuck" in WANTED:
-        wedge_the_lanes()
+        wedge_the_dispatcher()
     if "model" in WANTED:
         spoil_the_model()
     if "index" in WANTED:

@@ -83,9 +83,9 @@ def wake(context: Context, root_ids: set[int]) -> None:
     stores, engine = context.stores, context.engine
     context.wake()
     if engine:
-        engine.probe_roots()
+        engine.stages.watcher.probe_roots()
         for root_id in root_ids:
-            engine.reconciler.scan(root_id)
+            engine.stages.reconciler.scan(root_id)
     elif not stores.owner:
         # Other programs read the tracking file. If the lock is not to be had, a daemon is starting and will write it.
         with suppress(DropdeskError), owner_lock(stores.paths):

@@ -49,7 +49,9 @@ def database(context: Context) -> Finding:
 def tracking_file(context: Context) -> Finding:
     stores, engine = context.stores, context.engine
     tracking = (
-        engine.maintenance.tracking if engine else TrackingFile(stores.paths.tracking, stores.files, stores.roots)
+        engine.stages.maintenance.tracking
+        if engine
+        else TrackingFile(stores.paths.tracking, stores.files, stores.roots)
     )
     with stores.database.exclusively():
         if engine:
@@ -111,7 +113,7 @@ def disk(context: Context) -> Finding:
     if differing:
         message = f"The last scan has not seen {counted(differing, 'new, changed or removed file')}."
         if context.engine:
-            return Finding("warning", message, context.engine.reconciler.scan_all)
+            return Finding("warning", message, context.engine.stages.reconciler.scan_all)
         return Finding("warning", f"{message} `dropdesk run --once` scans again.")
     if offline := [str(root.path) for root in roots.values() if root not in online]:
         return Finding("warning", f"Offline, with their documents kept: {', '.join(offline)}.")

@@ -55,7 +55,7 @@ def pandoc(context: Context) -> Finding:
 
 
 def watch_limit(context: Context) -> Finding:
-    if context.engine and (reasons := set(context.engine.watcher.unwatched.values())):
+    if context.engine and (reasons := set(context.engine.stages.watcher.unwatched.values())):
         return Finding("warning", f"Some folders are scanned instead of watched: {'; '.join(reasons)}.")
     if not WATCH_LIMIT.exists():
         return Finding("ok", "This system has none.")

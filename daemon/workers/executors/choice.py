@@ -24,7 +24,7 @@ class Executors:
     @property
     def current(self) -> Executor:
         cluster = self._cluster
-        return cluster if cluster and cluster.seats else self.local
+        return cluster if cluster and cluster.slots else self.local
 
     def probe(self) -> None:
         """Follow the setting and the cluster's size. It may wait some seconds for a scheduler that does not answer."""

@@ -22,9 +22,9 @@ from . import remote
 from .interface import T, Unreachable
 
 CONNECT_SECONDS = 5
-MAX_SEATS = 128
+MAX_SLOTS = 128
 MAX_SENT_BYTES = 64 * 2**20
-"""A larger file is read here, one at a time: each seat holds its file in memory, and so does the scheduler."""
+"""A larger file is read here, one at a time: each slot holds its file in memory, and so does the scheduler."""
 
 # What goes wrong is reported by us, once. The large "graphs" that Dask warns of are the documents.
 logging.getLogger("distributed").setLevel(logging.CRITICAL)
@@ -36,7 +36,7 @@ class Cluster:
 
     def __init__(self, address: str, stores: Stores, meanwhile: Callable[[], None]) -> None:
         self.address, self._stores, self._meanwhile = address, stores, meanwhile
-        self.seats = 0
+        self.slots = 0
         self._client: Any = None
         self._workers: set[str] = set()
         self._large_files, self._shipping = threading.Lock(), threading.Lock()
@@ -53,21 +53,21 @@ class Cluster:
             return f"cannot be reached ({type(error).__name__})"
         if set(threads) != self._workers:
             if trouble := self._check(set(threads) - self._workers):
-                self.seats = 0
+                self.slots = 0
                 return trouble
             self._workers = set(threads)
             log.info("cluster_changed", workers=len(threads), threads=sum(threads.values()))
         # Two a thread, so that one task travels while the other runs.
-        self.seats = min(2 * sum(threads.values()), MAX_SEATS)
-        return None if self.seats else "has no workers"
+        self.slots = min(2 * sum(threads.values()), MAX_SLOTS)
+        return None if self.slots else "has no workers"
 
     def close(self) -> None:
-        client, self._client, self.seats, self._workers = self._client, None, 0, set()
+        client, self._client, self.slots, self._workers = self._client, None, 0, set()
         if client:
             with contextlib.suppress(Exception):
                 client.close(timeout=1)
 
-    def extract(self, lane: int, extract: Callable[[Source], T], source: Source) -> T:
+    def extract(self, slot: int, extract: Callable[[Source], T], source: Source) -> T:
         try:
             with source.path.open("rb") as stream:
                 status = os.fstat(stream.fileno())
@@ -94,7 +94,7 @@ class Cluster:
     def _embed(self, embedder: Embedder, texts: list[str], prefix: str) -> np.ndarray:
         batch = remote.Batch(embedder.info, self._stores.settings.model, texts, prefix)
         if (vectors := self._run(remote.embed, batch)) is None:
-            with self._shipping:  # one copy of the model in memory, however many seats find a worker without it
+            with self._shipping:  # one copy of the model in memory, however many slots find a worker without it
                 if (vectors := self._run(remote.embed, batch)) is None:
                     vectors = self._run(remote.embed, batch.with_model())
         return vectors
@@ -117,7 +117,7 @@ class Cluster:
         except Exception as error:
             raise self._lost() from error
         try:
-            while self.seats and self._client is client:
+            while self.slots and self._client is client:
                 self._meanwhile()
                 if self._has_ended(future):
                     return future.result()
@@ -135,5 +135,5 @@ class Cluster:
         return future.done()
 
     def _lost(self) -> Unreachable:
-        self.seats = 0  # until the next probe
+        self.slots = 0  # until the next probe
         return Unreachable()

@@ -19,7 +19,7 @@ class Unreachable(Exception):
 
 class Executor(Protocol):
     @property
-    def seats(self) -> int:
+    def slots(self) -> int:
         """How many files it reads at once, and how many batches it embeds."""
         ...
 
@@ -28,7 +28,7 @@ class Executor(Protocol):
         """Passages to embed in one step. A fresh drop, a pause and a stop each wait for at most one."""
         ...
 
-    def extract(self, lane: int, extract: Callable[[Source], T], source: Source) -> T:
+    def extract(self, slot: int, extract: Callable[[Source], T], source: Source) -> T:
         """As `Worker.run`, and may raise `Unreachable`."""
         ...
 

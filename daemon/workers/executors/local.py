@@ -1,11 +1,11 @@
-"""This machine's cores: a worker process for each lane, and the model in the daemon's own threads."""
+"""This machine's cores: a worker process for each slot, and the model in the daemon's own threads."""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from ....handlers.core.source import Source
 from ....state.stores import Stores
-from ...runtime.supervisor import all_cores, allowed_cores
+from ...runtime.priorities import all_cores, allowed_cores
 from ..worker import Worker
 from .interface import T, Unreachable
 
@@ -19,24 +19,24 @@ class LocalPool:
     def __init__(self, stores: Stores, meanwhile: Callable[[], None]) -> None:
         self._stores = stores
         self.workers = [Worker(meanwhile) for _ in range(all_cores())]
-        """By lane. Each starts its process when it is first needed."""
+        """By slot. Each starts its process when it is first needed."""
 
     @property
-    def seats(self) -> int:
+    def slots(self) -> int:
         return allowed_cores(self._stores.settings)
 
     @property
     def batch(self) -> int:
         return 4 if self._stores.settings.model.device == "cpu" else 64
 
-    def extract(self, lane: int, extract: Callable[[Source], T], source: Source) -> T:
-        if lane >= len(self.workers):  # a lane of the cluster, which has just gone
+    def extract(self, slot: int, extract: Callable[[Source], T], source: Source) -> T:
+        if slot >= len(self.workers):  # a slot of the cluster, which has just gone
             raise Unreachable
-        return self.workers[lane].run(extract, source)
+        return self.workers[slot].run(extract, source)
 
     def embed(self, embedder: "Embedder", texts: Sequence[str]) -> "np.ndarray":
         return embedder.embed_passages(texts)
 
-    def release_idle(self, lane: int) -> None:
-        if lane < len(self.workers):
-            self.workers[lane].close()
+    def close(self, slot: int) -> None:
+        if slot < len(self.workers):
+            self.workers[slot].close()

@@ -1,4 +1,4 @@
-"""Which runs there are, and whether their files have changed. An idle daemon asks often, so this stays light."""
+"""Which runs there are, and whether their files have changed. Every daemon imports this, so it stays light."""
 
 import contextlib
 import os
@@ -15,12 +15,15 @@ _NO_INPUTS = ("logs", "metadata/replies")
 
 def run_names(paths: DeskPaths) -> list[str]:
     try:
-        names = os.listdir(paths.runs)
+        return sorted(name for name in os.listdir(paths.runs) if is_run(paths, name))
     except OSError:
         return []
+
+
+def is_run(paths: DeskPaths, name: str) -> bool:
     # A name that is not valid Unicode could stand in no output.
-    usable = (name for name in names if not name.startswith(".") and valid_name(name) == name)
-    return sorted(name for name in usable if os.path.isfile(f"{paths.runs}/{name}/config/run_config.json"))
+    is_usable = not name.startswith(".") and valid_name(name) == name
+    return is_usable and os.path.isfile(f"{paths.runs}/{name}/config/run_config.json")
 
 
 def signatures(folder: Path) -> dict[str, Signature]:

@@ -1,0 +1,53 @@
+"""The way of a file, from an event to `processed`."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...state.stores import Stores
+from ..runtime.priorities import Backlog
+from ..runtime.task_pool import TaskPool
+from ..watch.reconciler import Reconciler
+from ..watch.watcher import Watcher
+from ..workers.executors.choice import Executors
+from .dispatcher import Dispatcher
+from .embedding import Embedding
+from .maintenance import Maintenance
+from .products import Products
+
+
+class Stages(NamedTuple):
+    """Each has `start()`, and `file_changed(file)`, which the engine calls after every commit that changes a file."""
+
+    watcher: Watcher
+    reconciler: Reconciler
+    dispatcher: Dispatcher
+    embedding: Embedding
+    products: Products
+    maintenance: Maintenance
+
+
+def file_stages(
+    stores: Stores,
+    jobs: TaskPool,
+    executors: Executors,
+    on_root_change: Callable[[], None],
+    on_desk_event: Callable[[str], None],
+    once: bool,
+) -> Stages:
+    """A stage hands a file on by committing its new state, so a crash between any two loses nothing."""
+    supervisor, backlog = jobs.supervisor, Backlog()
+    reconciler = Reconciler(stores, supervisor, on_root_change)
+    return Stages(
+        # An event says where to look. So does a scheduled scan.
+        Watcher(reconciler, jobs, on_desk_event, enabled=not once),
+        # Wait until the file has settled, hash it, and compare it with what is tracked: new → queued.
+        reconciler,
+        # Claim it, `extract` in a worker process, `store` in one transaction: queued → processing, or → failed.
+        Dispatcher(stores, supervisor, executors, reconciler, backlog),
+        # Give its passages their vectors: processing → processed.
+        Embedding(stores, supervisor, executors, backlog),
+        # Build what depends on it: answers, letters, the manifest, problems.md, the phases of a run.
+        Products(stores, jobs, reconciler, once),
+        # Write the tracking file, and save the vector index once it is quiet.
+        Maintenance(stores, jobs),
+    )

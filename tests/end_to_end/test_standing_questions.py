@@ -4,7 +4,7 @@ from chat_server import chat_server
 from desks import until
 from dropdesk.config.paths import DeskPaths
 from dropdesk.config.settings import Settings
-from dropdesk.handlers.core.products import build_due
+from dropdesk.handlers.core.products import build_planned
 from dropdesk.handlers.library.standing.answers import plan_answers
 from dropdesk.state.stores import Stores
 
@@ -64,17 +64,17 @@ def test_one_run_answers_all_and_later_ones_only_what_is_due(desk):
         stores = Stores(DeskPaths.of(desk.root, "AppData"), Settings(endpoint={"url": server.url}))
         server.reply = "The boiler is serviced in March. [1]"
         desk.sql("UPDATE documents SET title = title")
-        build_due(stores, [plan_answers])
+        build_planned(stores, [plan_answers])
         assert (answers / "a.md").read_text() == pages["a.md"] and len(server.requests) == 2
 
         # During a backlog, only a question that has waited long for its first answer gets one.
         desk.sql("UPDATE files SET state = 'processing', stored = 1 WHERE handler = 'library'")
         assert all(product.pending for product in plan_answers(stores))
         desk.sql("UPDATE questions SET answered = 0, asked_at = 0")
-        build_due(stores, [plan_answers])
+        build_planned(stores, [plan_answers])
         assert "1 file is not embedded yet" in (answers / "a.md").read_text()
         assert all(product.pending for product in plan_answers(stores))
         desk.sql("UPDATE files SET state = 'processed', stored = 0 WHERE handler = 'library'")
-        build_due(stores, [plan_answers])
+        build_planned(stores, [plan_answers])
         assert (answers / "a.md").read_text() == pages["a.md"]
         stores.close()

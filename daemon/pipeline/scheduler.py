@@ -13,6 +13,8 @@ from .stages import Stages
 
 UNWATCHED_SECONDS = 15
 """How often a root is scanned when the system gives no events for it."""
+PRODUCTS_SECONDS = 30
+"""How often all products are checked, whatever events have said."""
 SLEEP_SECONDS = 30
 """A gap between ticks from which the machine is taken to have slept."""
 
@@ -30,7 +32,7 @@ class Scheduler:
         self.every(5, stages.watcher.probe_roots)
         self.every(5, stages.maintenance.release_memory)
         self.every(UNWATCHED_SECONDS, self._scan_unwatched)
-        self.every(30, stages.products.check_all)
+        self.every(PRODUCTS_SECONDS, stages.products.check_all)
         self.every(60, stages.maintenance.check_all)
         self.follow(settings)
         self._scheduler.start()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 
@@ -126,3 +127,17 @@ def test_logs_filter_and_follow_across_rotation(desk):
         finally:
             follower.kill()
     assert (desk.root / "AppData/logs/dropdesk.jsonl.1").exists()
+
+
+def test_outputs_and_runs_are_noticed_by_events(desk):
+    desk.sabotage("only_events")
+    desk.put("inbox/empty.md", "")
+    with desk.daemon():
+        until((problems := desk.root / "outbox/problems.md").exists)
+        problems.unlink()
+        until(problems.exists)
+        desk.put("runs/bees/config/run_config.json", "{")
+        until(lambda: "runs/bees" in problems.read_text())
+        shutil.rmtree(desk.root / "runs/bees")
+        until(lambda: "runs/bees" not in problems.read_text())
+    assert desk.sql("SELECT key FROM products WHERE key LIKE 'runs/%'") == []

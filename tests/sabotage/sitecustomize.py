@@ -87,6 +87,12 @@ def drop_events():
     watcher._Handler.dispatch = lambda self, event: None
 
 
+def rely_on_events():
+    from dropdesk.daemon.pipeline import scheduler
+
+    scheduler.PRODUCTS_SECONDS = 3600
+
+
 def forbid_the_network():
     def audit(event, arguments):
         if event == "socket.getaddrinfo" or (event == "socket.connect" and isinstance(arguments[1], tuple)):
@@ -144,6 +150,8 @@ elif "run" in sys.orig_argv:
         allow_few_watches(int(WANTED["watches"]))
     if "no_events" in WANTED:
         drop_events()
+    if "only_events" in WANTED:
+        rely_on_events()
     if "stuck" in WANTED:
         wedge_the_dispatcher()
     if "model" in WANTED:

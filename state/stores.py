@@ -14,7 +14,6 @@ from .db.state_folder import owner_lock, relocate
 from .files.file_table import Files
 from .files.roots import Roots
 from .files.tracker import Tracker
-from .index.collection import RECORDS
 from .index.passages import Passages
 from .models.lazy_model import LazyModel
 from .outputs.builds import Builds
@@ -53,6 +52,7 @@ class Stores:
 
     def record_vectors(self) -> "VectorStore":
         """The same model over the records' own index. After a change of model it starts afresh."""
+        from .index.collection import RECORDS
         from .index.vector_store import VectorStore
 
         embedder = self.vectors().embedder

@@ -20,7 +20,6 @@ from dropdesk.config.settings import ENGLISH_MODEL
 from dropdesk.state.models import compiler, pytorch
 from dropdesk.state.models.cache import prepare
 from dropdesk.state.models.native import import_onnxruntime
-from dropdesk.state.models.runtimes import load_tokenizer
 
 CORES = len(os.sched_getaffinity(0))
 TOLERANCE = 0.005
@@ -30,7 +29,7 @@ TOLERANCE = 0.005
 class Model:
     def __init__(self, scratch):
         self.info = prepare(ENGLISH_MODEL, "embedder")
-        self._tokenizer = load_tokenizer(self.info)
+        self._tokenizer = self.info.load_tokenizer()
         run(sys.executable, __file__, scratch)  # apart, so that PyTorch is gone before anything is timed
         (self.exact,) = scratch.glob("*.onnx")
 

@@ -3,12 +3,12 @@
 import re
 import threading
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 
 import Stemmer
 
-from .stop_words import STOP_WORDS
+from .stop_words import ALL_STOP_WORDS, STOP_WORDS
 
 VERSION = "3"
 """Part of each document's stamp: raise it with any change that alters a text's terms."""
@@ -16,7 +16,7 @@ VERSION = "3"
 MAX_TERM_LENGTH = 80
 COMPOUNDING = frozenset({"de", "nl", "sv", "da", "no", "fi"})
 """Languages that write a compound as one word."""
-MAX_REMEMBERED = 30_000
+MAX_CACHED = 30_000
 """Stretches of text in each of the last few languages, at about 140 bytes each."""
 MIN_PART_LENGTH = 4
 MIN_COMPOUND_LENGTH = 7
@@ -70,7 +70,7 @@ def word_spans(text: str) -> list[tuple[int, int]]:
 def text_terms(text: str, language: str) -> list[str]:
     # Cutting at the bytes that no token holds is several times as quick as a search for tokens.
     spaced = fold(text).encode(errors="replace").translate(_SEPARATORS_TO_SPACES)
-    stretches = spaced.replace(b". ", b" ").replace(b": ", b" ").split()  # so that there are fewer to remember
+    stretches = spaced.replace(b". ", b" ").replace(b": ", b" ").split()  # so that there are fewer to cache
     return "".join(map(_lexicon(language).__getitem__, stretches)).split()
 
 
@@ -86,6 +86,12 @@ def query_words(text: str, keep_stop_words: bool = False) -> list[str]:
     words = _different_words(_CONTRACTION.sub(" ", fold(text))) or _different_words(text)
     common = max(STOP_WORDS.values(), key=lambda stop_words: len(stop_words.intersection(words)))
     return [word for word in words if word not in common] or words
+
+
+def written_words(text: str) -> list[str]:
+    """The different words of a query but its stop words, unfolded, for an index of whole words."""
+    words = dict.fromkeys(re.findall(rf"[{_UNSPACED}]+|{_WORD}", text.lower()))
+    return [word for word in words if word not in ALL_STOP_WORDS]
 
 
 def word_terms(word: str, languages: Iterable[str]) -> tuple[str, ...]:
@@ -106,11 +112,7 @@ def _folded_tokens(text: str) -> list[str]:
 
 
 def _different_words(text: str) -> list[str]:
-    return list(dict.fromkeys(word for token in tokens(text) for word in _query_words(token)))
-
-
-def _query_words(token: str) -> list[str]:
-    return (_bigrams(token) or [token]) if _IS_UNSPACED(token) else list(_words(token))
+    return list(dict.fromkeys(word for token in tokens(text) for word in _words(token)))
 
 
 class _Lexicon(dict[bytes, str]):
@@ -124,7 +126,7 @@ class _Lexicon(dict[bytes, str]):
             terms = _stem(stretch.decode(), self._language)[:MAX_TERM_LENGTH] + " "
         else:
             terms = "".join(map(self._of_token, _folded_tokens(stretch.decode())))
-        if len(self) >= MAX_REMEMBERED:
+        if len(self) >= MAX_CACHED:
             self.clear()
         if len(stretch) <= MAX_TERM_LENGTH:
             self[stretch] = terms
@@ -144,12 +146,12 @@ class _Lexicon(dict[bytes, str]):
 _lexicon = lru_cache(maxsize=3)(_Lexicon)
 
 
-def _words(token: str) -> Iterator[str]:
+def _words(token: str) -> list[str]:
     """The parts of a token and, for an identifier such as INV-0042 or a/b.md, the whole too."""
+    if _IS_UNSPACED(token):
+        return _bigrams(token) or [token]
     parts = _PARTS(token)
-    if parts != [token] and _IS_IDENTIFIER(token):
-        yield token
-    yield from parts
+    return [token, *parts] if parts != [token] and _IS_IDENTIFIER(token) else parts
 
 
 def _forms(word: str, language: str) -> tuple[str, ...]:
@@ -178,9 +180,9 @@ def _stem(word: str, language: str) -> str:
 
 
 def _without_accents(text: str) -> str:
-    return (
-        text if text.isascii() else unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
-    )
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
 
 
 def _bigrams(run: str) -> list[str]:

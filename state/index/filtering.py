@@ -9,7 +9,7 @@ from ...config.errors import DropdeskError
 from ..db.database import Database
 from ..decisions.lookup import chunks_with_status, status_named
 from .analyser import flatten, query_terms
-from .keywords import KeywordIndex
+from .keywords import chunks_with_all
 from .query import Filters
 
 MAX_NAMED = 12
@@ -27,10 +27,10 @@ def passing_chunks(database: Database, filters: Filters, languages: list[str]) -
         with_status = chunks_with_status(database, filters.decisions)
         passing = with_status if passing is None else passing & with_status
     for phrase in filters.phrases:
-        passing = _holding(database, phrase, languages, passing)
+        passing = _with_phrase(database, phrase, languages, passing)
     for unwanted in filters.without:
         passing = set(database.column("SELECT id FROM chunks")) if passing is None else passing
-        passing -= _holding(database, unwanted, languages, passing, any_form=unwanted.isalpha())
+        passing -= _with_phrase(database, unwanted, languages, passing, any_form=unwanted.isalpha())
     return passing
 
 
@@ -93,13 +93,13 @@ def _document_conditions(filters: Filters) -> tuple[list[str], list[Any]]:
     return [condition for condition, _ in terms], [value for _, value in terms]
 
 
-def _holding(
+def _with_phrase(
     database: Database, phrase: str, languages: list[str], among: set[int] | None, any_form: bool = False
 ) -> set[int]:
     """The chunks that hold a phrase as it is written or, with `any_form`, a word in any inflection."""
     # Identifiers are looked up by their parts, since a/b.md may stand within docs/a/b.md.
     words = query_terms(re.sub(r"[-_./@:+#]", " ", phrase), languages, keep_stop_words=True)
-    candidates = set(KeywordIndex(database).holding_all(words) if words else database.column("SELECT id FROM chunks"))
+    candidates = set(chunks_with_all(database, words) if words else database.column("SELECT id FROM chunks"))
     candidates = candidates if among is None else candidates & among
     if any_form:
         return candidates

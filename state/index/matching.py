@@ -1,28 +1,17 @@
 """A query's words against the library: how rare each is, which chunks hold it, and how much of the query a text has."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from .analyser import (
-    COMPOUNDING,
-    MIN_COMPOUND_LENGTH,
-    MIN_PART_LENGTH,
-    compounds,
-    query_words,
-    text_terms,
-    word_spans,
-    word_terms,
-)
+from . import analyser, bm25
+from .analyser import MIN_PART_LENGTH, compounds, text_terms, word_terms
 from .keywords import MAX_WORDS, KeywordIndex, Postings
 
 PART_SHARE = 0.5
 """What Frist is worth to a query for Kündigungsfrist, and the other way round."""
 MAX_COMPOUND_LENGTH = 40
-IMAGINED_CHUNKS = 200
-"""Among five notes, a word in two of them would seem common. So rarity is judged as if there were these others too."""
 DENSE = 16
 """Lists that hold one id in so many are combined in an array of all ids, which is quicker than merging them."""
 
@@ -49,23 +38,19 @@ class Matcher:
 
     def __init__(self, keywords: KeywordIndex, text: str, languages: Sequence[str]) -> None:
         self._keywords, self._languages = keywords, languages
-        self._compounding = next((language for language in languages if language in COMPOUNDING), None)
-        self.library_size = keywords.size()
-        self.words = [self._word(word, divisible=True) for word in query_words(text)[:MAX_WORDS]]
+        self._compounding = next((language for language in languages if language in analyser.COMPOUNDING), None)
+        self.words = [self._word(word, divisible=True) for word in analyser.query_words(text)[:MAX_WORDS]]
 
     def scores(self) -> Postings:
         """BM25 of each chunk that holds any of the words, as a share of what one mention of them all would score.
 
         So a chunk that only shares a name with a question in another language scores little, though it ranks first.
         """
-        chunk_ids, sums = _summed([_scored(word) for word in self.words])
+        chunk_ids, sums = _merged(map(_scored, self.words), np.add)
         return Postings(chunk_ids, sums / (sum(word.weight for word in self.words) or 1))
 
     def importance(self) -> np.ndarray:
-        """Each word's share of the query, by rarity. Unlike a plain IDF, it means the same in a library of any size."""
-        size = self.library_size + IMAGINED_CHUNKS
-        weights = np.array([_idf(len(word.postings.chunk_ids), size) for word in self.words])
-        return weights / (weights.sum() or 1)
+        return bm25.importance([len(word.postings.chunk_ids) for word in self.words], self._keywords.size)
 
     def marks(self, text: str, language: str) -> list[tuple[int, int]]:
         """Where the words stand in the text, in any of their forms."""
@@ -76,7 +61,7 @@ class Matcher:
             own = text_terms(written, language)
             return not terms.isdisjoint(own) or any(stem in long for long in compounds(own, language) for stem in stems)
 
-        spans = word_spans(text)
+        spans = analyser.word_spans(text)
         matching = set(filter(is_wanted, {text[start:end] for start, end in spans}))
         return [(start, end) for start, end in spans if text[start:end] in matching]
 
@@ -88,66 +73,54 @@ class Matcher:
 
     def _word(self, text: str, divisible: bool) -> Word:
         terms = word_terms(text, self._languages)
-        lists = [_floored(self._keywords.holding(term), 1) for term in terms]
+        lists = [_floored(self._keywords.postings(term), 1) for term in terms]
         stem, parts = "", ()
         if self._compounding and text.isalpha():
             stem = next((term for term in word_terms(text, [self._compounding]) if len(term) >= MIN_PART_LENGTH), "")
             if stem:
-                lists.append(_floored(self._keywords.holding_within_compounds(stem), PART_SHARE))
-            if divisible and MIN_COMPOUND_LENGTH < len(text) <= MAX_COMPOUND_LENGTH:
+                lists.append(_floored(self._keywords.within_compounds(stem), PART_SHARE))
+            if divisible and analyser.MIN_COMPOUND_LENGTH < len(text) <= MAX_COMPOUND_LENGTH:
                 parts = tuple(self._word(part, divisible=False) for part in self._halves(text, self._compounding))
-        postings = _strongest(lists)
-        return Word(text, terms, stem, parts, postings, _idf(len(postings.chunk_ids), self.library_size))
+        postings = _merged(lists, np.maximum)
+        return Word(text, terms, stem, parts, postings, float(bm25.idf(len(postings.chunk_ids), self._keywords.size)))
 
     def _halves(self, word: str, language: str) -> tuple[str, ...]:
         """The cut that gives the two most common words. The stemmer takes care of a linking s, n or e."""
 
-        def holders(part: str) -> int:
-            return sum(len(self._keywords.holding(term).chunk_ids) for term in word_terms(part, [language]))
+        def frequency(part: str) -> int:
+            return sum(len(self._keywords.postings(term).chunk_ids) for term in word_terms(part, [language]))
 
         cuts = ((word[:cut], word[cut:]) for cut in range(MIN_PART_LENGTH, len(word) - MIN_PART_LENGTH + 1))
         merit, halves = max(
-            ((count := holders(front)) and count * holders(back), (front, back)) for front, back in cuts
+            ((count := frequency(front)) and count * frequency(back), (front, back)) for front, back in cuts
         )
         return halves if merit else ()
 
 
-def _idf(holders: int, size: int) -> float:
-    return math.log(1 + (size - holders + 0.5) / (holders + 0.5))
-
-
 def _floored(postings: Postings, share: float) -> Postings:
     """Half the credit is for holding the word at all, so that more of the words beat one word many times (BM25+)."""
-    return Postings(postings.chunk_ids, (1 + postings.strengths) * (share / 2))
+    return Postings(postings.chunk_ids, (1 + postings.scores) * (share / 2))
 
 
 def _scored(word: Word) -> Postings:
-    whole = Postings(word.postings.chunk_ids, word.weight * word.postings.strengths)
-    chunk_ids, sums = _summed([_scored(part) for part in word.parts])
-    return _strongest([whole, Postings(chunk_ids, PART_SHARE * sums)])
+    whole = Postings(word.postings.chunk_ids, word.weight * word.postings.scores)
+    chunk_ids, sums = _merged(map(_scored, word.parts), np.add)
+    return _merged([whole, Postings(chunk_ids, PART_SHARE * sums)], np.maximum)
 
 
-def _summed(lists: list[Postings]) -> Postings:
-    return _merged(lists, np.add)
-
-
-def _strongest(lists: list[Postings]) -> Postings:
-    return _merged(lists, np.maximum)
-
-
-def _merged(lists: list[Postings], combine: np.ufunc) -> Postings:
+def _merged(lists: Iterable[Postings], combine: np.ufunc) -> Postings:
     lists = [postings for postings in lists if len(postings.chunk_ids)]
     if len(lists) < 2:
         return lists[0] if lists else Postings(np.zeros(0, np.int64), np.zeros(0, np.float32))
-    chunk_ids, strengths = (np.concatenate(column) for column in zip(*lists, strict=True))
+    chunk_ids, scores = (np.concatenate(column) for column in zip(*lists, strict=True))
     first = min(postings.chunk_ids[0] for postings in lists)
     span = max(postings.chunk_ids[-1] for postings in lists) - first + 1
     if span < DENSE * len(chunk_ids):
-        places, combined = chunk_ids - first, np.zeros(span, strengths.dtype)
-        combine.at(combined, places, strengths)
-        places = np.flatnonzero(combined > 0)  # as every strength is
+        places, combined = chunk_ids - first, np.zeros(span, scores.dtype)
+        combine.at(combined, places, scores)
+        places = np.flatnonzero(combined > 0)  # as every score is
         return Postings(places + first, combined[places])
     order = chunk_ids.argsort(kind="stable")  # which only has to merge, since each list is in order
     chunk_ids = chunk_ids[order]
     starts = np.flatnonzero(np.diff(chunk_ids, prepend=-1))
-    return Postings(chunk_ids[starts], combine.reduceat(strengths[order], starts))
+    return Postings(chunk_ids[starts], combine.reduceat(scores[order], starts))

@@ -39,13 +39,13 @@ class PackedLists:
             for term, size in database.rows("SELECT term, length(mentions) FROM packed_postings"):
                 mentions, last_chunk_id = self.get(term)
                 if mentions.nbytes != size:
-                    _keep(database, term, mentions, last_chunk_id)
+                    _store(database, term, mentions, last_chunk_id)
             database.write("DELETE FROM removed_chunks")
 
     def _remaining(self, mentions: np.ndarray) -> np.ndarray:
         if self._removed is None:
             listed = self._database.value("SELECT group_concat(id) FROM removed_chunks WHERE id < 1 << 32")
-            self._removed = numbers(listed).astype(np.uint32)
+            self._removed = parse_ids(listed).astype(np.uint32)
         if not len(self._removed):
             return mentions
         chunk_ids = np.ascontiguousarray(mentions["chunk_id"])
@@ -54,10 +54,14 @@ class PackedLists:
         return np.delete(mentions.view(np.uint64), gone).view(MENTION) if len(gone) else mentions
 
 
+def packed_up_to(database: Database) -> int:
+    return int(database.meta("packed_up_to") or 0)
+
+
 def is_due(database: Database) -> bool:
     changes = database.value(
         "SELECT (SELECT count(*) FROM chunk_terms_docsize WHERE id > ?) + (SELECT count(*) FROM removed_chunks)",
-        (int(database.meta("packed_up_to") or 0),),
+        (packed_up_to(database),),
     )
     return changes >= MIN_CHANGES and changes >= CHANGED_SHARE * totals(database, "chunk_terms")[0]
 
@@ -73,9 +77,8 @@ def pack(database: Database, meanwhile: Callable[[], None] = lambda: None) -> No
     for term in database.column(f"SELECT term FROM {_vocabulary(database, 'row')} WHERE doc >= ?", (MIN_LIST_LENGTH,)):
         meanwhile()
         with database.transaction():
-            holders, counts = _holders(database, term, last_chunk_id)
-            columns = holders, counts, terms[chunk_ids.searchsorted(holders)]
-            _keep(database, term, _mentions(*columns), last_chunk_id)
+            found, counts = _counts(database, term, last_chunk_id)
+            _store(database, term, _mentions(found, counts, terms[chunk_ids.searchsorted(found)]), last_chunk_id)
     PackedLists(database).drop_removed()
     database.set_meta("packed_up_to", str(last_chunk_id))
 
@@ -92,13 +95,13 @@ def _vocabulary(database: Database, kind: str) -> str:
     return f"term_{kind}s"
 
 
-def _holders(database: Database, term: str, last_chunk_id: int) -> tuple[np.ndarray, np.ndarray]:
+def _counts(database: Database, term: str, last_chunk_id: int) -> tuple[np.ndarray, np.ndarray]:
     """The chunks that hold the term, and how often, with a mention in a heading counted as several."""
     instances = _vocabulary(database, "instance")
     query = f"SELECT group_concat(2 * doc + (col = 'context')) FROM {instances} WHERE term = ? AND doc <= ?"
-    owners, in_heading = np.divmod(numbers(database.value(query, (term, last_chunk_id))), 2)
-    holders, places = np.unique(owners, return_inverse=True)
-    return holders, np.bincount(places, np.where(in_heading, HEADING_WEIGHT, 1))
+    owners, in_heading = np.divmod(parse_ids(database.value(query, (term, last_chunk_id))), 2)
+    chunk_ids, places = np.unique(owners, return_inverse=True)
+    return chunk_ids, np.bincount(places, np.where(in_heading, HEADING_WEIGHT, 1))
 
 
 def _mentions(*columns: np.ndarray) -> np.ndarray:
@@ -111,7 +114,7 @@ def _mentions(*columns: np.ndarray) -> np.ndarray:
     return mentions
 
 
-def _keep(database: Database, term: str, mentions: np.ndarray, last_chunk_id: int) -> None:
+def _store(database: Database, term: str, mentions: np.ndarray, last_chunk_id: int) -> None:
     if len(mentions) < MIN_LIST_LENGTH:
         database.write("DELETE FROM packed_postings WHERE term = ?", (term,))
     else:
@@ -119,7 +122,7 @@ def _keep(database: Database, term: str, mentions: np.ndarray, last_chunk_id: in
         database.write("INSERT OR REPLACE INTO packed_postings VALUES (?, ?, ?)", row)
 
 
-def numbers(listed: str | None) -> np.ndarray:
+def parse_ids(listed: str | None) -> np.ndarray:
     return np.fromstring(listed or "", np.int64, sep=",")
 
 

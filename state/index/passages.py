@@ -4,14 +4,14 @@ import hashlib
 import json
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import orjson
 
 from ..db.database import Database, now
-from .keywords import KeywordIndex, index_entry
+from .analyser import compounds, text_terms
 
 
 class Chunk(NamedTuple):
@@ -53,13 +53,6 @@ class Passage:
     git_commit: str | None
     git_branch: str | None
 
-    @classmethod
-    def of(cls, row: sqlite3.Row) -> "Passage":
-        """The row has the fields in their order."""
-        locator, blocks, root_id, path = row[6:10]
-        fields: list[Any] = [*row[:6], orjson.loads(locator), orjson.loads(blocks), root_id, os.fsdecode(path)]
-        return cls(*fields, *row[10:])
-
 
 def embedded_text(context: str, content: str) -> str:
     return f"{context}\n{content}" if context else content
@@ -94,10 +87,7 @@ class PreparedChunks:
             )
             for chunk in chunks
         ]
-        self.terms = [index_entry(chunk.content, chunk.headings, language) for chunk in chunks]
-
-    def texts(self) -> Iterator[str]:
-        return (embedded_text(context, content) for *_, context, content, _, _ in self.rows)
+        self.terms = [_terms(chunk, language) for chunk in chunks]
 
     def relocate(self, change: Callable[[str, dict[str, Any]], tuple[str, dict[str, Any]]]) -> None:
         """Change each chunk's type of locator, and its locator."""
@@ -106,8 +96,20 @@ class PreparedChunks:
             self.rows[position] = (*row[:-2], locator_type, _json(locator))
 
 
+def _terms(chunk: Chunk, language: str) -> tuple[str, str, str]:
+    """Those of the content, those of the headings, and the compounds among both."""
+    inner, outer = text_terms(chunk.content, language), text_terms(chunk.headings, language)
+    return " ".join(inner), " ".join(outer), " ".join(compounds([*inner, *outer], language))
+
+
 def _json(value: object) -> str:
     return orjson.dumps(value).decode()
+
+
+def _passage(row: sqlite3.Row) -> Passage:
+    """The row has the fields in their order."""
+    fields: list[Any] = [*row[:6], orjson.loads(row[6]), orjson.loads(row[7]), row[8], os.fsdecode(row[9]), *row[10:]]
+    return Passage(*fields)
 
 
 class Passages:
@@ -129,7 +131,11 @@ class Passages:
                 ((document_id, time, position, *row) for position, row in enumerate(chunks.rows)),
             )
             ids = database.column("SELECT id FROM chunks WHERE document_id = ? ORDER BY chunk_index", (document_id,))
-            KeywordIndex(database).add(dict(zip(ids, chunks.terms, strict=True)))
+            entries = [(chunk_id, *terms) for chunk_id, terms in zip(ids, chunks.terms, strict=True)]
+            insert = "INSERT INTO chunk_terms (rowid, content, context) VALUES (?, ?, ?)"  # a trigger removes them
+            database.write_many(insert, (entry[:3] for entry in entries))
+            if compounded := [(chunk_id, words) for chunk_id, *_, words in entries if words]:
+                database.write_many("INSERT INTO chunk_compounds (rowid, words) VALUES (?, ?)", compounded)
             return document_id
 
     def _loses_text(self, document_id: int, chunks: PreparedChunks) -> bool:
@@ -137,8 +143,9 @@ class Passages:
         stored = self._database.rows(
             "SELECT context, content FROM chunks WHERE document_id = ? ORDER BY chunk_index", (document_id,)
         )
+        texts = (embedded_text(context, content) for *_, context, content, _, _ in chunks.rows)
         return len(stored) > len(chunks.rows) or not all(
-            new.startswith(embedded_text(*old)) for old, new in zip(stored, chunks.texts(), strict=False)
+            new.startswith(embedded_text(*old)) for old, new in zip(stored, texts, strict=False)
         )
 
     def move(self, file_id: int, source_path: str, project: str) -> None:
@@ -160,7 +167,7 @@ class Passages:
             "WHERE chunks.id IN (SELECT value FROM json_each(?))",
             (json.dumps(list(chunk_ids)),),
         )
-        return {row["id"]: Passage.of(row) for row in rows}
+        return {row["id"]: _passage(row) for row in rows}
 
     def neighbours(self, chunk_ids: Iterable[int]) -> list[tuple[int, int]]:
         """Pairs of one of these chunks and the chunk before or after it in its document."""

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..db.database import Database
+from ..models.embedder import normalised
 from .filtering import passing_chunks
 from .keywords import KeywordIndex, Postings
 from .matching import Matcher
@@ -19,11 +20,11 @@ Mode = Literal["hybrid", "keyword", "semantic"]
 MIN_POOL = 100
 KEYWORD_WEIGHT = 0.75
 FEEDBACK_WEIGHT = 0.5
-"""Both beside a weight of 1 for closeness in meaning."""
-LEADERS = 30
+"""Both beside a weight of 1 for similarity in meaning."""
+RESCORED = 30
 FEEDBACK_HITS = 10
-FEEDBACK_SOFTNESS = 0.1
-"""A hit that scores this much less than the best has 1/e of its say, so a clear winner is not outvoted."""
+FEEDBACK_TEMPERATURE = 0.1
+"""A hit that scores this much less than the best has 1/e of its weight, so a clear winner is not outvoted."""
 
 
 class Hit(NamedTuple):
@@ -48,7 +49,7 @@ def rank(database: Database, store: VectorStore | None, text: str, filters: Filt
         among = passing_chunks(database, filters, languages)
         matcher = Matcher(KeywordIndex(database), text, languages)
         if not text:  # only filters were given, so list what passes them
-            return Ranking(_fold(database, dict.fromkeys(sorted(among or ()), 0.0), limit), matcher, None)
+            return Ranking(_distinct_hits(database, dict.fromkeys(sorted(among or ()), 0.0), limit), matcher, None)
         by_keyword = _within(matcher.scores(), () if mode == "semantic" else among)
         pool = max(MIN_POOL, 2 * limit)
         while True:
@@ -56,7 +57,7 @@ def rank(database: Database, store: VectorStore | None, text: str, filters: Filt
             if store and vector is not None and store.index.is_current:
                 nearest = store.nearest(vector, pool, among)
                 scores = _blend(database, store, vector, by_keyword, sorted({*scores, *nearest}), mode)
-            hits = _fold(database, scores, limit)
+            hits = _distinct_hits(database, scores, limit)
             if len(hits) == limit or max(len(by_keyword.chunk_ids), len(nearest)) < pool:
                 return Ranking(hits, matcher, vector)
             pool *= 4  # copies of a few passages filled the pool
@@ -66,7 +67,7 @@ def _within(postings: Postings, among: Collection[int] | None) -> Postings:
     if among is None:
         return postings
     kept = np.isin(postings.chunk_ids, np.fromiter(among, np.int64, len(among)))
-    return Postings(postings.chunk_ids[kept], postings.strengths[kept])
+    return Postings(postings.chunk_ids[kept], postings.scores[kept])
 
 
 def _best(postings: Postings, limit: int) -> dict[int, float]:
@@ -82,7 +83,7 @@ def _blend(
     database: Database, store: VectorStore, vector: np.ndarray, by_keyword: Postings, chunk_ids: list[int], mode: Mode
 ) -> dict[int, float]:
     """Both scores are absolute, not scaled to the best hit, so the half that has found little has little say."""
-    index = store.index
+    index, calibrate = store.index, store.embedder.calibrate
     embedded, vectors = index.rows.vectors(chunk_ids) if mode == "semantic" else index.quantised_vectors(chunk_ids)
     if not embedded:
         return _best(by_keyword, len(chunk_ids))
@@ -90,20 +91,20 @@ def _blend(
         return dict(zip(embedded, (vectors @ vector).tolist(), strict=True))
     keyword = _scores_of(by_keyword, chunk_ids)
     rows = np.searchsorted(chunk_ids, embedded)
-    leaders = np.argsort(-(store.embedder.calibrate(vectors @ vector) + KEYWORD_WEIGHT * keyword[rows]))[:LEADERS]
+    top = np.argsort(-(calibrate(vectors @ vector) + KEYWORD_WEIGHT * keyword[rows]))[:RESCORED]
+    top_ids = [embedded[row] for row in top]
     # Reading a vector at full precision costs as much as all else that is done with it, so only these get theirs.
-    present, exact = index.rows.vectors([embedded[row] for row in leaders])
+    present, exact = index.rows.vectors(top_ids)
     if present:
         vectors[np.searchsorted(embedded, present)] = exact
-    near = store.embedder.calibrate(vectors @ vector)
-    # A cut may have parted a passage from what it is about, so the leaders are also read with their neighbours.
-    settings = _with_neighbours(database, store, [embedded[row] for row in leaders], vectors[leaders])
-    near[leaders] = (near[leaders] + store.embedder.calibrate(settings @ vector)) / 2
+    near = calibrate(vectors @ vector)
+    # A cut may have parted a passage from what it is about, so these are also read with their neighbours.
+    near[top] = (near[top] + calibrate(_with_neighbours(database, store, top_ids, vectors[top]) @ vector)) / 2
     # Feedback: what resembles the best hits is likely to be relevant too, in whatever words.
     first = near + KEYWORD_WEIGHT * keyword[rows]
     best = np.argsort(-first)[:FEEDBACK_HITS]
-    say = np.exp((first[best] - first[best[0]]) / FEEDBACK_SOFTNESS)
-    near = near + FEEDBACK_WEIGHT * store.embedder.calibrate(vectors @ (say / say.sum() @ vectors[best]))
+    weights = np.exp((first[best] - first[best[0]]) / FEEDBACK_TEMPERATURE)
+    near = near + FEEDBACK_WEIGHT * calibrate(vectors @ (weights / weights.sum() @ vectors[best]))
     semantic = np.minimum(keyword, 1) * near.max()  # a chunk that is not embedded yet is judged by its words alone
     semantic[rows] = near
     scores = (semantic + KEYWORD_WEIGHT * keyword) / (1 + FEEDBACK_WEIGHT + KEYWORD_WEIGHT)
@@ -117,7 +118,7 @@ def _with_neighbours(database: Database, store: VectorStore, chunk_ids: list[int
     sums, rows = vectors.copy(), {chunk_id: row for row, chunk_id in enumerate(chunk_ids)}
     for chunk_id, other in neighbours:
         sums[rows[chunk_id]] += beside.get(other, 0)
-    return sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12)
+    return normalised(sums)
 
 
 def _scores_of(postings: Postings, chunk_ids: list[int]) -> np.ndarray:
@@ -125,10 +126,10 @@ def _scores_of(postings: Postings, chunk_ids: list[int]) -> np.ndarray:
         return np.zeros(len(chunk_ids))
     wanted = np.array(chunk_ids)
     places = np.minimum(postings.chunk_ids.searchsorted(wanted), len(postings.chunk_ids) - 1)
-    return np.where(postings.chunk_ids[places] == wanted, postings.strengths[places], 0.0)
+    return np.where(postings.chunk_ids[places] == wanted, postings.scores[places], 0.0)
 
 
-def _fold(database: Database, scores: dict[int, float], limit: int) -> list[Hit]:
+def _distinct_hits(database: Database, scores: dict[int, float], limit: int) -> list[Hit]:
     """The best passages, with each identical text once."""
     ranked = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
     alike: dict[bytes, list[int]] = {}

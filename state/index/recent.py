@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..db.database import Database
-from .packing import HEADING_WEIGHT, numbers
+from .packing import HEADING_WEIGHT, parse_ids
 
 MAX_RECENT = 4000
 
@@ -27,7 +27,7 @@ class RecentChunks(NamedTuple):
     hashes: np.ndarray
     """Of each term, as often as it counts."""
 
-    def holding(self, term: str, after: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def mentions(self, term: str, after: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The chunks after an id that hold the term, its weighted count in each, and their lengths."""
         counts = np.bincount(self.ends.searchsorted(np.flatnonzero(self.hashes == hash(term)), "right"))
         places = np.flatnonzero(counts)
@@ -42,7 +42,7 @@ _latest: WeakKeyDictionary[Database, RecentChunks] = WeakKeyDictionary()
 def recent_chunks(database: Database, after: int) -> RecentChunks | None:
     """Those after an id in this snapshot, unless there are too many. Only the ones not seen before are read."""
     query = "SELECT group_concat(id) FROM (SELECT id FROM chunk_terms_docsize WHERE id > ? LIMIT ?)"
-    present = np.sort(numbers(database.value(query, (after, MAX_RECENT))))
+    present = np.sort(parse_ids(database.value(query, (after, MAX_RECENT))))
     if len(present) == MAX_RECENT:
         return None
     recent = _latest.get(database, _NONE)

@@ -20,6 +20,7 @@ _WORDS = {
         wir wird wo wodurch wofür woher womit worauf worden wurde wurden zu zum zur über""",
 }
 STOP_WORDS = {language: frozenset(words.casefold().split()) for language, words in _WORDS.items()}
+ALL_STOP_WORDS = frozenset[str]().union(*STOP_WORDS.values())
 
 
 def is_english_only(tokenizer: "Tokenizer") -> bool:

@@ -12,6 +12,7 @@ from ..models.embedder import Embedder
 from .passages import text_hash
 
 BATCH = 8
+Embed = Callable[[Embedder, Sequence[str]], np.ndarray]
 VectorRow = tuple[str, bytes, bytes]
 """The model's identity, the text's hash and the vector."""
 
@@ -38,7 +39,8 @@ def cached_vectors(
     missing = list({key: text for key, text in zip(hashes, texts, strict=True) if not known[key]}.values())
     pool = ThreadPoolExecutor(threads, "embedding")
     try:
-        for batch in [pool.submit(_embed, embedder, missing[at : at + BATCH]) for at in range(0, len(missing), BATCH)]:
+        batches = [pool.submit(embed_rows, embedder, missing[at : at + BATCH]) for at in range(0, len(missing), BATCH)]
+        for batch in batches:
             while wait([batch], timeout=0.1).not_done:
                 meanwhile()
             store_vectors(database, rows := batch.result())
@@ -67,6 +69,6 @@ def prune_vectors(database: Database, desk: Path) -> int:
     return len(unused)
 
 
-def _embed(embedder: Embedder, texts: Sequence[str]) -> list[VectorRow]:
-    vectors = embedder.embed_passages(texts)
+def embed_rows(embedder: Embedder, texts: Sequence[str], through: Embed | None = None) -> list[VectorRow]:
+    vectors = through(embedder, texts) if through else embedder.embed_passages(texts)
     return [(embedder.identity, text_hash(text), row.tobytes()) for text, row in zip(texts, vectors, strict=True)]

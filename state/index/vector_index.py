@@ -2,11 +2,10 @@
 
 import contextlib
 import hashlib
-import json
 import os
 import threading
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -16,35 +15,13 @@ from ...config.logs import log
 from ..db.atomic_files import replacing, set_aside
 from ..db.database import Database
 from ..models.native import import_usearch
-from .collection import LIBRARY, ChunkCollection
-from .vector_rows import VectorRows
+from .collection import LIBRARY, ChunkCollection, VectorRows, stored_vectors
 
 EXACT_BELOW = 20_000
 """Up to this size a full comparison takes about a millisecond, and misses nothing."""
 BATCH = 500
-BREADTH = 128
+EXPANSION = 128
 """How many candidates a search of the graph keeps in hand."""
-
-
-def stored_vectors(
-    database: Database, chunk_ids: Iterable[int], collection: ChunkCollection = LIBRARY, model: str | None = None
-) -> tuple[list[int], np.ndarray]:
-    """Those of the chunks that have a vector, and their vectors at full precision."""
-    rows = database.rows(
-        f"SELECT chunk.id, embedding FROM {collection.embedded} WHERE chunk.id IN (SELECT value FROM json_each(:ids))",
-        {"ids": json.dumps(list(chunk_ids)), "model": model},
-    )
-    values = np.frombuffer(b"".join(row[1] for row in rows), np.float32)
-    return [row[0] for row in rows], values.reshape(len(rows), -1 if rows else 0)
-
-
-def is_saved_index(content: bytes, database: Database, collection: ChunkCollection = LIBRARY) -> bool:
-    """Whether an index file is one that was saved from this database. usearch may crash on a damaged one."""
-    return _is_noted(hashlib.sha256(content).hexdigest(), database, collection)
-
-
-def _is_noted(digest: str, database: Database, collection: ChunkCollection) -> bool:
-    return digest in (database.meta(collection.digests) or "").split()
 
 
 def _name_of(file: BinaryIO) -> str:
@@ -62,21 +39,22 @@ class VectorIndex:
         self._lock = threading.RLock()
         self._index = self._empty()
         self._sequence: int | None = None  # the last change that the index reflects
-        self._used_at, self._is_put_away = time.monotonic(), False
+        self._used_at, self._is_unloaded = time.monotonic(), False
         self.unsaved = True
         self.rows = VectorRows(database, collection)
         """As of the last `sync`."""
 
     def load(self, owner: bool) -> None:
         """Start from the saved file, if it is sound. Without it, `sync` rebuilds the index from SQLite."""
-        if not (self.is_current and self._path.exists() and self._database.meta(self._collection.digests)):
+        digests = (self._database.meta(self._collection.digests) or "").split()
+        if not (self.is_current and self._path.exists() and digests):
             return
         with open(self._path, "rb", buffering=0) as file:
-            if is_sound := _is_noted(hashlib.file_digest(file, "sha256").hexdigest(), self._database, self._collection):
+            if hashlib.file_digest(file, "sha256").hexdigest() in digests:  # usearch may crash on a damaged file
                 self._index.load(_name_of(file))
-                self._index.expansion_search = BREADTH
+                self._index.expansion_search = EXPANSION
                 self.unsaved = False
-        if owner and not is_sound:
+        if owner and self.unsaved:
             log.warning("store_rebuilt", path=str(self._path), kept_as=str(set_aside(self._path)))
 
     def release_idle(self, idle_seconds: float) -> None:
@@ -85,16 +63,16 @@ class VectorIndex:
             try:
                 is_idle = time.monotonic() - self._used_at >= idle_seconds
                 if is_idle and not self.unsaved and len(self._index) >= EXACT_BELOW:
-                    self._index, self._is_put_away = self._empty(), True
+                    self._index, self._is_unloaded = self._empty(), True
             finally:
                 self._lock.release()
 
-    def _take_out(self) -> None:
-        if self._is_put_away:
+    def _ensure_loaded(self) -> None:
+        if self._is_unloaded:
             self.unsaved = True
             with contextlib.suppress(OSError):
                 self.load(owner=False)
-            self._is_put_away = False
+            self._is_unloaded = False
             if self.unsaved:  # the file has gone or is damaged
                 self._sequence = None
         self._used_at = time.monotonic()
@@ -105,7 +83,7 @@ class VectorIndex:
         return self._database.meta("model") == self._model
 
     def __len__(self) -> int:
-        return len(self.rows) if self._is_put_away else len(self._index)
+        return len(self.rows.chunk_ids() if self._is_unloaded else self._index)
 
     def sync(self, meanwhile: Callable[[], None] = lambda: None) -> None:
         with self._lock, self._database.snapshot():
@@ -113,12 +91,12 @@ class VectorIndex:
             last = self._database.value("SELECT seq FROM sqlite_sequence WHERE name = ?", (table,)) or 0
             if (self._sequence is not None and last <= self._sequence) or not self.is_current:
                 return
-            self._take_out()
+            self._ensure_loaded()
             changes = self._database.column(f"SELECT chunk_id FROM {table} WHERE sequence > ?", (self._sequence,))
             if self._sequence is None or len(changes) != last - self._sequence:  # just opened, or the rest was pruned
                 changes = self.differences()
             else:
-                self.rows.read_again(changes)
+                self.rows.refresh(changes)
             changed = sorted(set(changes))
             for start in range(0, len(changed), BATCH):
                 meanwhile()
@@ -127,14 +105,14 @@ class VectorIndex:
 
     def differences(self) -> list[int]:
         """The chunks that have a vector here or in SQLite, but not in both."""
-        self._take_out()
+        self._ensure_loaded()
         self.rows.read_all()
         return np.setxor1d(np.asarray(self._index.keys).astype(np.int64), self.rows.chunk_ids()).tolist()
 
     def nearest(self, vector: np.ndarray, limit: int, among: Collection[int] | None) -> list[int]:
         """Roughly the nearest chunks: the index holds int8, so callers score them again from `rows`."""
         with self._lock:
-            self._take_out()
+            self._ensure_loaded()
             self.sync()
             if among is None:
                 if not len(self._index):
@@ -142,7 +120,7 @@ class VectorIndex:
                 exact = len(self._index) < EXACT_BELOW
                 return self._index.search(vector, min(limit, len(self._index)), threads=1, exact=exact).keys.tolist()
             # usearch cannot filter, and filtering its top hits would lose a small project beside a large one.
-            keys = self._held(among)
+            keys = self._present(among)
             if len(keys) <= limit:
                 return keys.tolist()
             parts = np.array_split(keys, len(keys) // 5000 + 1)
@@ -152,8 +130,8 @@ class VectorIndex:
     def quantised_vectors(self, chunk_ids: Collection[int]) -> tuple[list[int], np.ndarray]:
         """As `stored_vectors`, but from memory, and off by about 0.002 in a cosine."""
         with self._lock:
-            self._take_out()
-            keys = self._held(chunk_ids)
+            self._ensure_loaded()
+            keys = self._present(chunk_ids)
             found = self._index.get(keys, "i8") if len(keys) else ()
         vectors = np.frombuffer(b"".join(found), np.int8).reshape(len(keys), self._dimension).astype(np.float32)
         vectors /= np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1)[:, None]
@@ -182,11 +160,11 @@ class VectorIndex:
     def compact(self) -> None:
         """Removal never shrinks a usearch index, nor takes the vector out of its file."""
         with self._lock:
-            self._take_out()
+            self._ensure_loaded()
             self.sync()
-            holds_removed = self._index.stats.nodes > len(self._index)
-        if holds_removed:
-            self.rebuild()
+            if self._index.stats.nodes == len(self._index):
+                return
+        self.rebuild()
 
     def rebuild(self) -> None:
         """Searches go on meanwhile."""
@@ -194,9 +172,9 @@ class VectorIndex:
         fresh.sync()
         with self._lock:
             self._index, self._sequence, self.unsaved = fresh._index, fresh._sequence, True
-            self.rows, self._is_put_away = fresh.rows, False
+            self.rows, self._is_unloaded = fresh.rows, False
 
-    def _held(self, chunk_ids: Collection[int]) -> np.ndarray:
+    def _present(self, chunk_ids: Collection[int]) -> np.ndarray:
         keys = np.fromiter(chunk_ids, np.uint64, len(chunk_ids))
         return keys[self._index.contains(keys)] if len(keys) else keys
 
@@ -214,13 +192,12 @@ class VectorIndex:
         present, vectors = stored_vectors(self._database, chunk_ids, self._collection)
         if gone := list(set(chunk_ids).difference(present)):
             self._index.remove(np.array(gone, np.uint64))
-        if present:
-            keys = np.array(present, np.uint64)
-            if (new := ~self._index.contains(keys)).any():
-                self._index.add(keys[new], vectors[new], threads=1)
+        keys = np.array(present, np.uint64)
+        if present and (new := ~self._index.contains(keys)).any():
+            self._index.add(keys[new], vectors[new], threads=1)
         self.unsaved = True
 
     def _empty(self) -> Any:
         return import_usearch().Index(
-            ndim=self._dimension, metric="cos", dtype="i8", expansion_add=128, expansion_search=BREADTH
+            ndim=self._dimension, metric="cos", dtype="i8", expansion_add=128, expansion_search=EXPANSION
         )

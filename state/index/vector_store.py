@@ -9,10 +9,10 @@ import numpy as np
 
 from ..db.database import Database
 from ..models.embedder import Embedder
-from .collection import COLLECTIONS, LIBRARY, ChunkCollection
+from .collection import AMONG_IDS, LIBRARY, RECORDS, ChunkCollection, stored_vectors
 from .passages import embedded_text
-from .vector_cache import VectorRow, store_vectors
-from .vector_index import VectorIndex, stored_vectors
+from .vector_cache import Embed, VectorRow, embed_rows, store_vectors
+from .vector_index import VectorIndex
 
 FILL_BATCH = 4
 _UNEMBEDDED = "NOT EXISTS (SELECT 1 FROM vectors WHERE model = :model AND vectors.text_hash = chunk.text_hash)"
@@ -20,28 +20,23 @@ _UNEMBEDDED = "NOT EXISTS (SELECT 1 FROM vectors WHERE model = :model AND vector
 
 class VectorStore:
     def __init__(
-        self,
-        database: Database,
-        index_file: Path,
-        embedder: Embedder,
-        owner: bool,
-        collection: ChunkCollection = LIBRARY,
+        self, database: Database, path: Path, embedder: Embedder, owner: bool, collection: ChunkCollection = LIBRARY
     ) -> None:
         self._database, self._collection = database, collection
         self.embedder = embedder
         if owner and collection is LIBRARY and database.meta("model") != embedder.identity:
             with database.transaction():
                 database.set_meta("model", embedder.identity)
-                for each in COLLECTIONS:
+                for each in (LIBRARY, RECORDS):
                     database.set_meta(each.digests, None)  # the saved indexes hold another model's vectors
-        self.index = VectorIndex(database, index_file, embedder.identity, embedder.dimension, collection)
+        self.index = VectorIndex(database, path, embedder.identity, embedder.dimension, collection)
         self.index.load(owner)
         self._filled = 0  # every chunk up to this id has its vector
         self._filling = threading.Lock()
 
     def unembedded(self, file_id: int) -> list[int]:
         return self._database.column(
-            f"SELECT min(chunk.id) FROM {self._collection.chunks} chunk {self._collection.holders} "
+            f"SELECT min(chunk.id) FROM {self._collection.chunks} chunk {self._collection.files} "
             f"WHERE file_id = :file AND {_UNEMBEDDED} GROUP BY text_hash ORDER BY 1",
             {"file": file_id, "model": self.embedder.identity},
         )
@@ -52,7 +47,7 @@ class VectorStore:
         with self._database.snapshot():
             rows = self._database.rows(
                 "SELECT chunk.id, EXISTS (SELECT 1 FROM files WHERE files.id = file_id AND stored = 1) "
-                f"FROM {chunks} chunk {self._collection.holders} WHERE chunk.id > :filled AND {_UNEMBEDDED} ORDER BY 1",
+                f"FROM {chunks} chunk {self._collection.files} WHERE chunk.id > :filled AND {_UNEMBEDDED} ORDER BY 1",
                 {"filled": self._filled, "model": self.embedder.identity},
             )
             self._filled = rows[0][0] - 1 if rows else self._database.value(f"SELECT max(id) FROM {chunks}") or 0
@@ -67,18 +62,14 @@ class VectorStore:
                 if rows := self.embed(chunk_ids[start : start + FILL_BATCH]):
                     self.keep(rows)
 
-    def embed(
-        self, chunk_ids: Sequence[int], through: Callable[[Embedder, Sequence[str]], np.ndarray] | None = None
-    ) -> list[VectorRow]:
+    def embed(self, chunk_ids: Sequence[int], through: Embed | None = None) -> list[VectorRow]:
         """Rows for `keep`, for those of the chunks that still exist and still lack a vector."""
-        rows = self._database.rows(
-            f"SELECT DISTINCT text_hash, context, content FROM {self._collection.chunks} chunk "
-            f"WHERE id IN (SELECT value FROM json_each(:ids)) AND {_UNEMBEDDED}",
+        chunks = self._collection.chunks
+        texts = self._database.rows(
+            f"SELECT DISTINCT context, content FROM {chunks} chunk WHERE {AMONG_IDS} AND {_UNEMBEDDED}",
             {"ids": json.dumps(chunk_ids), "model": self.embedder.identity},
         )
-        texts = [embedded_text(row[1], row[2]) for row in rows]
-        vectors = (through or Embedder.embed_passages)(self.embedder, texts) if rows else []
-        return [(self.embedder.identity, row[0], vector.tobytes()) for row, vector in zip(rows, vectors, strict=True)]
+        return embed_rows(self.embedder, [embedded_text(*row) for row in texts], through) if texts else []
 
     def keep(self, rows: list[VectorRow]) -> None:
         store_vectors(self._database, rows)

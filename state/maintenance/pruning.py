@@ -6,8 +6,8 @@ from ...config.logs import log
 from ..db.database import now
 from ..decisions.identities import forget_departed
 from ..history.coach import Coaching
+from ..index import keywords
 from ..index.collection import RECORDS
-from ..index.keywords import KeywordIndex
 from ..index.vector_cache import prune_vectors
 from ..stores import Stores
 
@@ -66,8 +66,7 @@ def scrub(stores: Stores) -> None:
     """Deleted text lingers in the keyword index until it is merged, and in the write-ahead log until it is emptied."""
     database = stores.database
     with database.transaction():
-        KeywordIndex(database).compact()
-        database.write("INSERT INTO record_terms (record_terms) VALUES ('optimize')")
+        keywords.compact(database)
         database.set_meta("scrub_due", None)
     with database.exclusively():
         database.rows("PRAGMA incremental_vacuum")

@@ -47,7 +47,7 @@ class _Matcher:
     """Walks back from a value through the nodes that make it, and raises `_Mismatch` at the first surprise."""
 
     def __init__(self, graph: GraphProto) -> None:
-        self._makers = {name: node for node in graph.node for name in node.output}
+        self._producers = {name: node for node in graph.node for name in node.output}
         self._initializers = {tensor.name: tensor for tensor in graph.initializer}
 
     def attention(self, name: str) -> tuple[list[_Projection], float]:
@@ -70,7 +70,7 @@ class _Matcher:
         return _Projection(source, self._constant(weights), self._constant(bias), int(head_size))
 
     def _transposed(self, name: str, order: list[int]) -> str:
-        node = self._maker(name, "Transpose")
+        node = self._producer(name, "Transpose")
         if [list(attribute.ints) for attribute in node.attribute] != [order]:
             raise _Mismatch
         return node.input[0]
@@ -84,13 +84,13 @@ class _Matcher:
     def _constant(self, name: str) -> np.ndarray:
         if name in self._initializers:
             return numpy_helper.to_array(self._initializers[name])
-        return numpy_helper.to_array(self._maker(name, "Constant").attribute[0].t)
+        return numpy_helper.to_array(self._producer(name, "Constant").attribute[0].t)
 
     def _inputs(self, name: str, operator: str) -> list[str]:
-        return list(self._maker(name, operator).input)
+        return list(self._producer(name, operator).input)
 
-    def _maker(self, name: str, operator: str) -> NodeProto:
-        node = self._makers.get(name)
+    def _producer(self, name: str, operator: str) -> NodeProto:
+        node = self._producers.get(name)
         if node is None or node.op_type != operator:
             raise _Mismatch
         return node

@@ -7,6 +7,7 @@ import re
 import shutil
 import sys
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from ...config.child_process import Child, ChildDied
@@ -51,32 +52,15 @@ def prepare(name: str, role: Role, meanwhile: Callable[[], None] = lambda: None)
     identity = _identity(name)
     folder = _folder(identity, role)
     folder.parent.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(f"{folder}.lock")
-    with preparing.noted(name):
-        while not _try(lock.acquire):  # another desk is compiling it
-            meanwhile()
-        try:
-            if not cached_info(name, role):
-                _compile(name, role, identity, folder, meanwhile)
-        finally:
-            lock.release()
+    lock = filelock.FileLock(f"{folder}.lock")  # another desk may be compiling it
+    with preparing.noted(name), lock.acquire(poll_interval=0.2, cancel_check=lambda: meanwhile() or False):
+        if not cached_info(name, role):
+            _compile(name, role, identity, folder, meanwhile)
     info = cached_info(name, role)
     assert info
     if not info.compiled:
         log.warning("model_not_compiled", message=f"{name} will run through sentence-transformers, which is slower.")
     return info
-
-
-def discard(info: ModelInfo) -> None:
-    shutil.rmtree(info.folder, ignore_errors=True)
-
-
-def _try(acquire: Callable[..., object]) -> bool:
-    try:
-        acquire(timeout=0.2)
-    except TimeoutError:
-        return False
-    return True
 
 
 def _compile(name: str, role: Role, identity: str, folder: Path, meanwhile: Callable[[], None]) -> None:
@@ -87,17 +71,15 @@ def _compile(name: str, role: Role, identity: str, folder: Path, meanwhile: Call
     for leftover in (draft, folder):
         shutil.rmtree(leftover, ignore_errors=True)
     draft.mkdir()
-    child = Child(show_stderr=sys.stderr.isatty())  # for the download's progress bars
     try:
-        child.call(compile_model, name, role, identity, draft, meanwhile=meanwhile)
+        with closing(Child(show_stderr=sys.stderr.isatty())) as child:  # for the download's progress bars
+            child.call(compile_model, name, role, identity, draft, meanwhile=meanwhile)
     except ChildDied as death:
         raise DropdeskError(
             f"Preparing the model {name} ended abruptly ({death}).",
             "Free some memory and try again.",
             error_type=ErrorType.MODEL,
         ) from None
-    finally:
-        child.close()
     draft.rename(folder)
 
 

@@ -1,6 +1,7 @@
 """Texts to unit vectors, and their sizes in the model's tokens."""
 
 import os
+import shutil
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +12,7 @@ from tokenizers import Tokenizer
 from ...config.settings import Settings
 from . import cache
 from .info import ModelInfo, Role
-from .runtimes import Runtime, load_tokenizer, open_runtime, runs_compiled
+from .runtimes import Runtime, open_runtime, runs_compiled
 from .token_counter import TokenBudget, TokenCounter
 
 _UNRELATED_QUERIES = ("When is the boiler serviced?", "Who won the chess final?", "How do glaciers move?")
@@ -26,7 +27,7 @@ def open_model(
     name: str, role: Role, settings: Settings, desk: Path, meanwhile: Callable[[], None] = lambda: None
 ) -> tuple[ModelInfo, Tokenizer, Runtime]:
     def attempt(info: ModelInfo) -> tuple[ModelInfo, Tokenizer, Runtime]:
-        tokenizer = load_tokenizer(info)
+        tokenizer = info.load_tokenizer()
         threads = settings.workers.count or os.cpu_count() or 1
         if not runs_compiled(info, settings.model):
             os.stat(info.source)  # the hub's cache may have been cleared since
@@ -37,42 +38,32 @@ def open_model(
     try:
         return attempt(info)
     except Exception:  # a damaged cache; the libraries raise no narrower type
-        cache.discard(info)
+        shutil.rmtree(info.folder, ignore_errors=True)
         return attempt(cache.prepare(name, role, meanwhile))
 
 
 class Embedder:
     def __init__(self, settings: Settings, desk: Path, meanwhile: Callable[[], None] = lambda: None) -> None:
-        info, self._tokenizer, self._runtime = open_model(
-            settings.embedding_model, "embedder", settings, desk, meanwhile
-        )
-        self.info = info
+        info, tokenizer, self._runtime = open_model(settings.embedding_model, "embedder", settings, desk, meanwhile)
+        self.info, self.dimension = info, info.dimension
         self._query_prefix = settings.model.query_prefix or info.query_prefix
         self._document_prefix = settings.model.document_prefix or info.document_prefix
-        self._counter = TokenCounter(self._tokenizer, info.lower_case)
+        counter = TokenCounter(tokenizer, info.lower_case)
+        self.count_tokens = counter.count
         self.identity = f"{info.identity} {self._document_prefix}".rstrip()
-        self.dimension = info.dimension
-        reserved = self._tokenizer.num_special_tokens_to_add(False) + self.count_tokens([self._document_prefix])[0]
+        reserved = tokenizer.num_special_tokens_to_add(False) + self.count_tokens([self._document_prefix])[0]
         self.max_passage_tokens = info.max_tokens - reserved
-        """How many tokens a passage may have."""
-        self.token_budget = (
-            TokenBudget(info.folder / "tokenizer.json", info.lower_case, self.max_passage_tokens)
-            if self._counter.by_word
-            else None
-        )
+        self.token_budget = TokenBudget(info, self.max_passage_tokens) if counter.by_word else None
         """None for other tokenizers than BERT's, which may take hundreds of megabytes in each worker."""
         if settings.model.device != "cpu":
             self.embed_query("")  # so that a missing device is one error now, and not one for each file
 
-    def count_tokens(self, texts: Sequence[str], meanwhile: Callable[[], None] = lambda: None) -> list[int]:
-        return self._counter.count(texts, meanwhile)
-
     def embed_passages(self, texts: Sequence[str], run: Callable[..., np.ndarray] | None = None) -> np.ndarray:
         """`run` stands in for the model's own `Runtime.run`."""
-        return _unit((run or self._runtime.run)(list(texts), self._document_prefix))
+        return normalised((run or self._runtime.run)(list(texts), self._document_prefix))
 
     def embed_query(self, text: str) -> np.ndarray:
-        return _unit(self._runtime.run([text], self._query_prefix))[0]
+        return normalised(self._runtime.run([text], self._query_prefix))[0]
 
     def calibrate(self, cosines: np.ndarray) -> np.ndarray:
         """Cosines on one scale for all models: 0 for unrelated texts, and 1 for the same text."""
@@ -88,5 +79,5 @@ class Embedder:
         self._runtime.close()
 
 
-def _unit(vectors: np.ndarray) -> np.ndarray:
+def normalised(vectors: np.ndarray) -> np.ndarray:
     return (vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)).astype(np.float32)

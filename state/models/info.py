@@ -1,7 +1,10 @@
 """What is known of a prepared model."""
 
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:  # a worker that is waiting for its first file does without it
+    from tokenizers import Tokenizer
 
 Role = Literal["embedder", "reranker"]
 
@@ -22,3 +25,12 @@ class ModelInfo(NamedTuple):
     lower_case: bool
     compiled: bool
     """Whether model.onnx exists and gave the original's results."""
+
+    def load_tokenizer(self) -> "Tokenizer":
+        """One that neither cuts nor pads, whatever its file says."""
+        from tokenizers import Tokenizer
+
+        tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
+        tokenizer.no_truncation()
+        tokenizer.no_padding()
+        return tokenizer

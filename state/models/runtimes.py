@@ -2,7 +2,7 @@
 
 import threading
 from functools import cache
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -13,22 +13,6 @@ from ...config.settings import Model
 from . import pytorch
 from .info import ModelInfo
 from .native import import_onnxruntime, onnxruntime_is_safe
-
-
-class Runtime(Protocol):
-    def run(self, inputs: list[Any], prefix: str = "") -> np.ndarray:
-        """One row an input: a vector for a text, or a logit for a pair of texts."""
-        ...
-
-    def close(self) -> None: ...
-
-
-def load_tokenizer(info: ModelInfo) -> Tokenizer:
-    """A tokenizer that neither cuts nor pads, whatever its file says."""
-    tokenizer = Tokenizer.from_file(str(info.folder / "tokenizer.json"))
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    return tokenizer
 
 
 class OnnxRuntime:
@@ -51,10 +35,11 @@ class OnnxRuntime:
             disabled_optimizers=["SkipLayerNormFusion"],  # the fused kernel is five times slower than its parts
         )
         self._names = [item.name for item in self._session.get_inputs()]
-        self._tokenizer = tokenizer or load_tokenizer(info)
+        self._tokenizer = tokenizer or info.load_tokenizer()
         self._info = info
 
     def run(self, inputs: list[Any], prefix: str = "") -> np.ndarray:
+        """One row an input: a vector for a text, or a logit for a pair of texts."""
         texts = [(prefix + item,) if isinstance(item, str) else item for item in inputs]
         return np.concatenate([self._run_one(parts) for parts in texts]).reshape(len(inputs), -1)
 
@@ -66,12 +51,8 @@ class OnnxRuntime:
         for position, part in enumerate(parts):
             part.truncate(room // (len(parts) - position))
             room -= len(part)
-        encoding = self._tokenizer.post_process(parts[0], parts[1] if len(parts) == 2 else None)
-        columns = {
-            "input_ids": encoding.ids,
-            "attention_mask": encoding.attention_mask,
-            "token_type_ids": encoding.type_ids,
-        }
+        joined = self._tokenizer.post_process(parts[0], parts[1] if len(parts) == 2 else None)
+        columns = {"input_ids": joined.ids, "attention_mask": joined.attention_mask, "token_type_ids": joined.type_ids}
         return self._session.run(None, {name: np.array([columns[name]], np.int64) for name in self._names})[0]
 
     def close(self) -> None:
@@ -105,6 +86,7 @@ class ChildRuntime:
             self._child.close()
 
 
+Runtime = OnnxRuntime | ChildRuntime
 _compiled_runtime = cache(OnnxRuntime)
 
 

@@ -1,22 +1,23 @@
 """The sizes of texts in a model's tokens, without the model.
 
 A tokenizer takes longer over a document than all the rest of reading it. BERT's cuts at spaces and punctuation before
-it looks at a word, so there a text's size is the sum of its words' sizes, and those can be remembered.
+it looks at a word, so there a text's size is the sum of its words' sizes, and those can be cached.
 """
 
 import re
 import string
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-if TYPE_CHECKING:  # a worker that is waiting for its first file does without it
+from .info import ModelInfo
+
+if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
 MAX_WORDS = 50_000
 MAX_WORD_LENGTH = 40
-"""In bytes. A longer one is not remembered, since it seldom comes again."""
+"""In bytes. A longer one is not cached, since it seldom comes again."""
 _PUNCTUATION = string.punctuation.encode()
 _IDEOGRAPH = re.compile("([\u4e00-\u9fff])")
 
@@ -24,8 +25,7 @@ _IDEOGRAPH = re.compile("([\u4e00-\u9fff])")
 class TokenBudget(NamedTuple):
     """What another process needs to cut passages for a model."""
 
-    tokenizer_file: Path
-    lower_case: bool
+    model: ModelInfo
     max_passage_tokens: int
 
 
@@ -33,10 +33,7 @@ class TokenCounter:
     def __init__(self, tokenizer: "Tokenizer", lower_case: bool) -> None:
         self._tokenizer, self._lower_case = tokenizer, lower_case
         self._words = _WordSizes(tokenizer) if _cuts_like_bert(tokenizer) else None
-
-    @property
-    def by_word(self) -> bool:
-        return self._words is not None
+        self.by_word = self._words is not None
 
     def count(self, texts: Sequence[str], meanwhile: Callable[[], None] = lambda: None) -> list[int]:
         counts: list[int] = []
@@ -52,17 +49,12 @@ class TokenCounter:
 
 
 @lru_cache(maxsize=1)
-def counter_for(token_budget: TokenBudget) -> TokenCounter | None:
+def counter_for(budget: TokenBudget) -> TokenCounter | None:
     """None where the model's files are not to be had, as on another machine."""
-    from tokenizers import Tokenizer
-
     try:
-        tokenizer = Tokenizer.from_file(str(token_budget.tokenizer_file))
+        return TokenCounter(budget.model.load_tokenizer(), budget.model.lower_case)
     except Exception:  # the library raises no narrower type
         return None
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    return TokenCounter(tokenizer, token_budget.lower_case)
 
 
 def _cuts_like_bert(tokenizer: "Tokenizer") -> bool:

@@ -1,13 +1,14 @@
 """Rank StoredDocuments by their best passage: by meaning, with a share for holding the query's very words."""
 
 import json
-import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..index.stop_words import STOP_WORDS
+from ..db.database import Database
+from ..index import bm25
+from ..index.analyser import written_words
 from ..index.vector_store import VectorStore
 from .store import Records
 
@@ -28,14 +29,14 @@ class RecordHit(NamedTuple):
 def rank_records(
     records: Records, store: VectorStore, text: str, filters: Mapping[str, Any], limit: int
 ) -> list[RecordHit]:
-    database, vector, words = records.database, store.embedder.embed_query(text), _words(text)
+    database, vector = records.database, store.embedder.embed_query(text)
     with database.snapshot():
-        among = None
-        if filters or not store.index.is_current or _is_small(records):
+        among, size = None, database.value("SELECT count(*) FROM record_chunks")
+        if filters or not store.index.is_current or size <= COMPARED_DIRECTLY:
             tables, condition, _, parameters = records.matching(filters)
             query = f"SELECT c.id FROM {tables} CROSS JOIN record_chunks c ON c.version = r.version WHERE {condition}"
             among = set(database.column(query, parameters))
-        shares = _word_shares(records, words, among)
+        shares = _word_shares(database, written_words(text)[:MAX_WORDS], size, among)
         pool = max(MIN_POOL, 4 * limit)
         while True:
             # The desk's index may hold another model's vectors, or none yet if no daemon has run.
@@ -48,27 +49,14 @@ def rank_records(
             pool *= 4  # a few long records filled the pool
 
 
-def _is_small(records: Records) -> bool:
-    return not records.database.value("SELECT 1 FROM record_chunks LIMIT 1 OFFSET ?", (COMPARED_DIRECTLY,))
-
-
-def _words(text: str) -> list[str]:
-    words = dict.fromkeys(re.findall(r"[^\W_]+", text.lower()))
-    return [word for word in words if not any(word in common for common in STOP_WORDS.values())][:MAX_WORDS]
-
-
-def _word_shares(records: Records, words: list[str], among: set[int] | None) -> dict[int, float]:
+def _word_shares(database: Database, words: list[str], size: int, among: set[int] | None) -> dict[int, float]:
     """The share of the words that each passage holds. A word that few passages have counts for more."""
-    matches = [
-        records.database.column("SELECT rowid FROM record_terms WHERE record_terms MATCH ?", (f'"{word}"',))
-        for word in words
-    ]
-    weights = [1 / np.log2(2 + len(holders)) for holders in matches]
+    matches = [database.column("SELECT rowid FROM record_terms(?)", (f'"{word}"',)) for word in words]
+    weights = bm25.importance(list(map(len, matches)), size)
     shares: dict[int, float] = {}
-    for holders, weight in zip(matches, weights, strict=True):
-        share = float(weight / sum(weights))
-        for chunk_id in holders if among is None else among.intersection(holders):
-            shares[chunk_id] = shares.get(chunk_id, 0) + share
+    for chunk_ids, weight in zip(matches, weights.tolist(), strict=True):
+        for chunk_id in chunk_ids if among is None else among.intersection(chunk_ids):
+            shares[chunk_id] = shares.get(chunk_id, 0) + weight
     return shares
 
 

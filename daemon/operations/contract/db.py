@@ -9,7 +9,6 @@ from pydantic import AfterValidator, Field, RootModel, ValidationError, model_va
 
 from ....config.errors import DropdeskError, ErrorType
 from ....handlers.contract.stored_documents import RECORD_TYPES, RecordId, StoredDocument, check_json, problems_of
-from ....state.index.collection import RECORDS
 from ....state.records.sessions import session
 from ....state.records.store import Records
 from ..context import Context, Request
@@ -183,6 +182,7 @@ def _delete(records: Records, request: DbRequest) -> dict[str, Any]:
 def _query(context: Context, records: Records, request: DbRequest) -> dict[str, Any]:
     if not records.page(request.filters, 1, 0):  # which spares loading the model
         return {"hits": []}
+    from ....state.index.collection import RECORDS
     from ....state.index.vector_store import VectorStore
     from ....state.records.ranking import rank_records
 

@@ -7,7 +7,7 @@ from ....handlers.text.counts import counted
 from ....state.db.database import damaged
 from ....state.files.file_table import Signature
 from ....state.files.tracking_file import TrackingFile, read_tracking_file, tracking_record
-from ....state.index.vector_index import VectorIndex, is_saved_index
+from ....state.index.vector_index import VectorIndex
 from ...watch.tree import Tree, fingerprint
 from ..context import Context
 from . import Finding
@@ -79,7 +79,7 @@ def vector_index(context: Context) -> Finding:
             return Finding("ok", "There are no vectors yet.")
         saved = VectorIndex(database, path, database.meta("model") or "", dimension=size // 4)
         saved.load(owner=False)
-        sound = path.exists() and is_saved_index(path.read_bytes(), database)
+        sound = not saved.unsaved
         differing = len(saved.differences())
 
     def repair() -> None:

@@ -20,7 +20,7 @@ from ....handlers.core.errors import FileFault, Unfinished
 from ....handlers.core.source import Source
 from ....handlers.formats.readers import FORMATS
 from ....state.models.info import ModelInfo
-from ....state.models.runtimes import Runtime, load_tokenizer, open_runtime, runs_compiled
+from ....state.models.runtimes import Runtime, open_runtime, runs_compiled
 from ..worker import Worker
 
 TURN_SECONDS = 60
@@ -103,7 +103,7 @@ def embed(task: Opaque) -> np.ndarray | None:
                     return None
                 _unpack(batch.model_files, folder)
             card = batch.card._replace(folder=folder / "card", source=str(folder / "source"))
-            _runtimes[key, batch.settings] = open_runtime(card, load_tokenizer(card), batch.settings, 1)
+            _runtimes[key, batch.settings] = open_runtime(card, card.load_tokenizer(), batch.settings, 1)
     return _runtimes[key, batch.settings].run(batch.texts, batch.prefix)
 
 

@@ -60,6 +60,5 @@ def _knows_only_english(stores: Stores) -> bool:
 @lru_cache(maxsize=4)
 def _has_english_vocabulary(card: "ModelInfo") -> bool:
     from ....state.index.stop_words import is_english_only
-    from ....state.models.runtimes import load_tokenizer
 
-    return is_english_only(load_tokenizer(card))
+    return is_english_only(card.load_tokenizer())

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ....state.index.analyser import fold, query_words, tokens
+from ....state.index.collection import stored_vectors
 from ....state.index.passages import Passage, embedded_text
 from ....state.index.ranking import Ranking
 from ....state.index.reranking import Reranker
-from ....state.index.vector_index import stored_vectors
 from ....state.stores import Stores
 from ...text.document import Kind
 from .languages import query_language

@@ -11,7 +11,7 @@ from ..runs.layout import CANDIDATES, RANKED
 from ..runs.run import Run
 from .export import ranking_csv, ranking_ris
 from .marks import decisions, keep_marks, marks_stamp, read_sheets, screening_sheet
-from .relevance import judge
+from .relevance import score_relevance
 from .scores import all_scores
 
 VERSION = 1
@@ -50,7 +50,7 @@ def build(run: Run) -> dict[str, bytes | BaseModel]:
 
 def _rank(run: Run, papers: list[Paper], ids: list[str], decided: Mapping[str, Decision]) -> list[RankedPaper]:
     marks: list[Decision | None] = [decided.get(source_id) for source_id in ids]
-    relevances, on_subject = judge(run, papers, marks)
+    relevances, on_subject = score_relevance(run, papers, marks)
     scored = []
     for number, scores in enumerate(all_scores(papers, relevances, date.today().year)):
         paper, decision = papers[number], marks[number]

@@ -16,7 +16,7 @@ FEEDBACK_SHARE = 0.15
 MIN_FOR_FEEDBACK = 20
 MIN_COSINE = 0.2
 """Below this, and without the question's terms, a paper is off the subject."""
-COSINE_OF_KIN = 0.5
+MIN_COSINE_TO_MARKED = 0.5
 """With a paper that is marked in, from which another is on the subject whatever the question says."""
 ENOUGH_TERMS = 15
 """With fewer, a paper's words say less than its meaning does, and count for less."""
@@ -25,7 +25,9 @@ WANTED_SCORE = 8
 RIDGE = 2
 
 
-def judge(run: Run, papers: Sequence[Paper], marks: Sequence[Decision | None]) -> tuple[list[float], list[bool]]:
+def score_relevance(
+    run: Run, papers: Sequence[Paper], marks: Sequence[Decision | None]
+) -> tuple[list[float], list[bool]]:
     """Each paper's relevance from 0 to 1, and whether it is on the subject at all."""
     config, embedder = run.config, run.stores.vectors(run.check).embedder
     summaries = [f"{paper.title}. {paper.abstract or ', '.join(paper.keywords)}" for paper in papers]
@@ -38,49 +40,49 @@ def judge(run: Run, papers: Sequence[Paper], marks: Sequence[Decision | None]) -
     queries = np.array([embedder.embed_query(text) for text in (config.research_question, ", ".join(config.terms))])
     texts = [f"{paper.title}. {paper.title}. {paper.abstract or ''} {', '.join(paper.keywords)}" for paper in papers]
     labels = np.array([{"in": 1, "out": -1}.get(mark or "", 0) for mark in marks])
-    relevances, fits = weigh(config, TermMatrix(texts, run.check), vectors, vectors @ queries.T, labels)
+    relevances, on_subject = _combined(config, TermMatrix(texts, run.check), vectors, vectors @ queries.T, labels)
     # Nothing is known of a record without a title or an abstract, so it is not left out either.
-    blank = (paper.title == "unknown" and not paper.abstract for paper in papers)
-    return relevances.tolist(), [bool(fit) or is_blank for fit, is_blank in zip(fits, blank, strict=True)]
+    blank = np.array([paper.title == "unknown" and not paper.abstract for paper in papers])
+    return relevances.tolist(), (on_subject | blank).tolist()
 
 
-def weigh(
+def _combined(
     config: RunConfig, matrix: TermMatrix, vectors: np.ndarray, cosines: np.ndarray, labels: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """`cosines` has a column for the question and one for its terms. `labels` are 1 (in), -1 (out) or 0."""
-    words = [term for text in (config.research_question, *config.terms) for term in _columns(matrix, text, False)]
+    words = [term for text in (config.research_question, *config.terms) for term in _terms(matrix, text, False)]
     coverage = _coverage(config, matrix)
     # The scale of relevance, which means the same in any run. The order comes from comparing the papers.
-    level = 0.75 * np.tanh(2 * np.maximum(cosines.mean(axis=1), 0)) + 0.25 * coverage
+    absolute = 0.75 * np.tanh(2 * np.maximum(cosines.mean(axis=1), 0)) + 0.25 * coverage
     if matrix.size < MIN_FOR_FEEDBACK:
-        score = _standard(level)
+        score = _z_scores(absolute)
     else:
-        by_words = min(len(config.terms) / ENOUGH_TERMS, 1) * _standard(matrix.presence(words, by_rarity=True))
-        score = _standard(by_words + _standard(cosines.mean(axis=1)))
-        score = _standard(score + 2 * _resemblance(matrix, vectors, _examples(score, labels)))
+        by_words = min(len(config.terms) / ENOUGH_TERMS, 1) * _z_scores(matrix.scores(words))
+        score = _z_scores(by_words + _z_scores(cosines.mean(axis=1)))
+        score = _z_scores(score + 2 * _feedback(matrix, vectors, _examples(score, labels)))
     if labels.any():
-        score = score + _lesson(matrix, vectors, score, labels)
-    kin = (vectors @ vectors[labels > 0].T).max(axis=1, initial=0) >= COSINE_OF_KIN
-    fits = (cosines.max(axis=1) >= MIN_COSINE) | (coverage >= 0.6) | kin
-    return np.interp(score, np.sort(score), np.sort(level)), fits
+        score = score + _from_marks(matrix, vectors, score, labels)
+    like_marked = (vectors @ vectors[labels > 0].T).max(axis=1, initial=0) >= MIN_COSINE_TO_MARKED
+    on_subject = (cosines.max(axis=1) >= MIN_COSINE) | (coverage >= 0.6) | like_marked
+    return np.interp(score, np.sort(score), np.sort(absolute)), on_subject
 
 
-def _columns(matrix: TermMatrix, text: str, as_phrase: bool) -> list[int]:
+def _terms(matrix: TermMatrix, text: str, as_phrase: bool) -> list[str]:
     terms = terms_of(text)
     if text.endswith("*") and len(terms) == 1:
-        return [column for term, column in matrix.columns.items() if term.startswith(terms[0]) and " " not in term]
+        return [term for term in matrix.columns if term.startswith(terms[0]) and " " not in term]
     pairs = [term for term in terms if " " in term]
-    return matrix.matching(pairs if as_phrase and pairs else (term for term in terms if " " not in term))
+    return pairs if as_phrase and pairs else [term for term in terms if " " not in term]
 
 
 def _coverage(config: RunConfig, matrix: TermMatrix) -> np.ndarray:
     """The share of the concept groups of which a paper holds a term."""
     groups = config.search_parameters.concept_groups
-    columns = ([column for term in group for column in _columns(matrix, term, True)] for group in groups)
-    return sum((matrix.presence(each) > 0 for each in columns), np.zeros(matrix.size)) / max(len(groups), 1)
+    terms = ([term for keyword in group for term in _terms(matrix, keyword, True)] for group in groups)
+    return sum((matrix.scores(each) > 0 for each in terms), np.zeros(matrix.size)) / max(len(groups), 1)
 
 
-def _standard(values: np.ndarray) -> np.ndarray:
+def _z_scores(values: np.ndarray) -> np.ndarray:
     return (values - values.mean()) / max(values.std(), 1e-6)
 
 
@@ -90,17 +92,17 @@ def _examples(score: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return weights / weights.sum() - 1 / len(score) if weights.any() else weights
 
 
-def _resemblance(matrix: TermMatrix, vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    by_words = matrix.likeness(weights) - weights * matrix.self_likeness()  # an example must not vouch for itself
-    return 0.75 * _standard(by_words) + 0.25 * _standard(vectors @ (weights @ vectors))
+def _feedback(matrix: TermMatrix, vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    by_words = matrix.similarity(weights) - weights * matrix.self_similarity()  # an example must not vouch for itself
+    return 0.75 * _z_scores(by_words) + 0.25 * _z_scores(vectors @ (weights @ vectors))
 
 
-def _lesson(matrix: TermMatrix, vectors: np.ndarray, score: np.ndarray, labels: np.ndarray) -> np.ndarray:
+def _from_marks(matrix: TermMatrix, vectors: np.ndarray, score: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """What the marks add: a kernel ridge regression on how far each lies from the score, by conjugate gradients."""
     marked, centred = labels != 0, vectors - vectors.mean(axis=0)
 
     def kernel(weights: np.ndarray) -> np.ndarray:
-        return matrix.likeness(weights) + 0.3 * centred @ (weights @ centred)
+        return matrix.similarity(weights) + 0.3 * centred @ (weights @ centred)
 
     residual = np.where(labels > 0, WANTED_SCORE - score, -np.maximum(score, 0)) * marked
     weights, direction = np.zeros(len(score)), residual.copy()

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from dropdesk.state.index import packing
-from dropdesk.state.index.keywords import KeywordIndex
+from dropdesk.state.index.keywords import KeywordIndex, compact
 from libraries import WORDS, Library
 
 
@@ -16,14 +16,14 @@ class PackedLibrary(Library):
 
     def check(self):
         with self.database.snapshot():
-            found = [KeywordIndex(self.database).holding(term) for term in [*WORDS, "absent"]]
-            assert KeywordIndex(self.database).size() == self.database.value("SELECT count(*) FROM chunks")
+            found = [KeywordIndex(self.database).postings(term) for term in [*WORDS, "absent"]]
+            assert KeywordIndex(self.database).size == self.database.value("SELECT count(*) FROM chunks")
             with pytest.MonkeyPatch.context() as patch:
                 patch.setattr(packing.PackedLists, "get", lambda *_: (np.zeros(0, packing.MENTION), 0))
-                expected = [KeywordIndex(self.database).holding(term) for term in [*WORDS, "absent"]]
+                expected = [KeywordIndex(self.database).postings(term) for term in [*WORDS, "absent"]]
         for ours, theirs in zip(found, expected, strict=True):
             assert ours.chunk_ids.tolist() == theirs.chunk_ids.tolist()
-            np.testing.assert_allclose(ours.strengths, theirs.strengths, rtol=1e-6)
+            np.testing.assert_allclose(ours.scores, theirs.scores, rtol=1e-6)
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def test_they_equal_fts5_through_edits_removals_and_scrubs(library, monkeypatch,
     packing.pack(library.database)
     assert set(WORDS) <= set(library.packed_terms())
     steps = [library.put] * 4 + [library.remove] * 3
-    steps += [lambda _: packing.pack(library.database), lambda _: KeywordIndex(library.database).compact()]
+    steps += [lambda _: packing.pack(library.database), lambda _: compact(library.database)]
     for _ in range(60):
         library.chance.choice(steps)(library.chance.randint(1, 10))
         library.check()
@@ -83,7 +83,7 @@ def test_a_removed_files_words_leave_with_the_scrub(library):
     packing.pack(library.database)
     assert "zanzibar" in library.packed_terms()
     library.remove(9)
-    KeywordIndex(library.database).compact()
+    compact(library.database)
     library.database.checkpoint()
     assert b"zanzibar" not in library.database.path.read_bytes()
 

@@ -1,4 +1,4 @@
-"""The index of vectors stays level with SQLite, by its short ways too."""
+"""The index of vectors stays in sync with SQLite, by its short ways too."""
 
 import os
 import random
@@ -7,16 +7,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from dropdesk.state.index.vector_index import VectorIndex, is_saved_index, stored_vectors
-from libraries import Library
+from dropdesk.state.index.collection import stored_vectors
+from dropdesk.state.index.vector_index import VectorIndex
 
 LINUX = sys.platform == "linux"
 
 
-def test_they_follow_edits_late_vectors_and_pruning(tmp_path):
-    library, chance = Library(tmp_path / "dropdesk.db"), random.Random(1)
-    database = library.database
-    database.set_meta("model", "toy")
+def test_they_follow_edits_late_vectors_and_pruning(library, tmp_path):
+    database, chance = library.database, random.Random(1)
     index = VectorIndex(database, tmp_path / "index.usearch", "toy", 8)
 
     def embed_some(_):
@@ -28,7 +26,7 @@ def test_they_follow_edits_late_vectors_and_pruning(tmp_path):
     def prune(_):  # after which rows' ids are used again
         database.write("DELETE FROM vectors WHERE text_hash NOT IN (SELECT text_hash FROM chunks)")
 
-    steps, seen = [library.put, library.put, library.remove, embed_some, prune, lambda _: index.rebuild()], 0
+    steps, seen = [library.put, library.put, library.remove, embed_some, prune, lambda _: index.compact()], 0
     for _ in range(80):
         chance.choice(steps)(chance.randint(1, 4))
         if chance.random() < 0.7:
@@ -43,16 +41,13 @@ def test_they_follow_edits_late_vectors_and_pruning(tmp_path):
                 assert np.allclose(rough, expected / np.linalg.norm(expected, axis=1, keepdims=True), atol=0.02)
             seen += len(ids)
     assert seen
-    database.close()
 
 
 @pytest.mark.parametrize("mishap", [lambda _: None, Path.unlink, lambda path: path.write_bytes(b"junk")])
 @pytest.mark.parametrize("edited", [False, True])
-def test_an_index_that_was_let_go_comes_back_whatever_became_of_its_file(tmp_path, monkeypatch, mishap, edited):
+def test_an_unloaded_index_comes_back_whatever_became_of_its_file(library, tmp_path, monkeypatch, mishap, edited):
     monkeypatch.setattr("dropdesk.state.index.vector_index.EXACT_BELOW", 10)
-    library, path = Library(tmp_path / "dropdesk.db"), tmp_path / os.fsdecode(b"caf\xe9" if LINUX else b"a") / "index"
-    database = library.database
-    database.set_meta("model", "toy")
+    database, path = library.database, tmp_path / os.fsdecode(b"caf\xe9" if LINUX else b"a") / "index"
     for number in (1, 2):
         library.put(number)
     for text_hash in database.column("SELECT DISTINCT text_hash FROM chunks"):
@@ -72,5 +67,6 @@ def test_an_index_that_was_let_go_comes_back_whatever_became_of_its_file(tmp_pat
         "SELECT id FROM chunks ORDER BY 1"
     )
     index.save()
-    assert is_saved_index(path.read_bytes(), database)
-    database.close()
+    reopened = VectorIndex(database, path, "toy", 8)
+    reopened.load(owner=False)
+    assert not reopened.unsaved and not reopened.differences()

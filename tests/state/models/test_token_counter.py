@@ -20,7 +20,7 @@ texts = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=5), max_size=30).ma
 
 
 def variant(embedder, **changes):
-    description = json.loads(embedder.token_budget.tokenizer_file.read_bytes()) | {"truncation": None, "padding": None}
+    description = json.loads(embedder.info.load_tokenizer().to_str())
     description |= {part: description[part] | change for part, change in changes.items()}
     return Tokenizer.from_str(json.dumps(description))
 
@@ -51,4 +51,4 @@ def test_counts_are_the_tokenizers_own(embedder, monkeypatch, changes, lower_cas
 
 
 def test_a_worker_without_the_models_files_has_no_counter(embedder, tmp_path):
-    assert counter_for(embedder.token_budget._replace(tokenizer_file=tmp_path / "absent.json")) is None
+    assert counter_for(embedder.token_budget._replace(model=embedder.info._replace(folder=tmp_path))) is None

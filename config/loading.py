@@ -10,7 +10,7 @@ from typing import Any
 
 import pydantic_settings
 from pydantic import BaseModel, ValidationError
-from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic_settings import BaseSettings, InitSettingsSource, SettingsConfigDict
 
 from .decoding import decode_bytes
 from .errors import SettingsError
@@ -26,15 +26,8 @@ def load_settings(desk: Path, flags: Mapping[str, Any] | None = None) -> Setting
         model_config = SettingsConfigDict(env_prefix="DROPDESK_", env_nested_delimiter="__", env_ignore_empty=True)
 
         @classmethod
-        def settings_customise_sources(
-            cls,
-            settings_cls: type[BaseSettings],
-            init_settings: PydanticBaseSettingsSource,
-            env_settings: PydanticBaseSettingsSource,
-            dotenv_settings: PydanticBaseSettingsSource,
-            file_secret_settings: PydanticBaseSettingsSource,
-        ) -> tuple[PydanticBaseSettingsSource, ...]:
-            return init_settings, env_settings, InitSettingsSource(settings_cls, written)
+        def settings_customise_sources(cls, *args: Any, **sources: Any) -> tuple[Any, ...]:
+            return sources["init_settings"], sources["env_settings"], InitSettingsSource(cls, written)
 
     try:
         return Settings.model_construct(**dict(Layered(**(flags or {}))))

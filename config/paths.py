@@ -4,7 +4,6 @@ import hashlib
 import os
 import sys
 from pathlib import Path
-from typing import NamedTuple
 
 SETTINGS_FILE = "dropdesk.toml"
 INBOX_FOLDERS = ("library", "questions", "jobs", "profile")
@@ -41,50 +40,20 @@ def cache_folder() -> Path:
     return Path(platformdirs.user_cache_dir("dropdesk"))
 
 
-class DeskPaths(NamedTuple):
-    root: Path
-    state: Path
+class DeskPaths:
+    def __init__(self, root: Path, state: Path) -> None:
+        self.root, self.state = root, state
+        self.settings = root / SETTINGS_FILE
+        self.inbox = root / "inbox"
+        self.outbox = root / "outbox"
+        self.runs = root / RUNS
+        self.database = state / "dropdesk.db"
+        self.tracking = state / "dispatcher_doc_db.json"
+        self.vector_index = state / "VSM_main_Data" / "index.usearch"
+        self.log = state / "logs" / "dropdesk.jsonl"
+        self.lock = state / "owner.lock"
+        self.clones = state / "git"
 
     @classmethod
     def of(cls, root: Path, state_dir: str) -> "DeskPaths":
         return cls(root, (root / os.path.expanduser(state_dir)).resolve())
-
-    @property
-    def settings(self) -> Path:
-        return self.root / SETTINGS_FILE
-
-    @property
-    def inbox(self) -> Path:
-        return self.root / "inbox"
-
-    @property
-    def outbox(self) -> Path:
-        return self.root / "outbox"
-
-    @property
-    def runs(self) -> Path:
-        return self.root / RUNS
-
-    @property
-    def database(self) -> Path:
-        return self.state / "dropdesk.db"
-
-    @property
-    def tracking(self) -> Path:
-        return self.state / "dispatcher_doc_db.json"
-
-    @property
-    def vector_index(self) -> Path:
-        return self.state / "VSM_main_Data" / "index.usearch"
-
-    @property
-    def log(self) -> Path:
-        return self.state / "logs" / "dropdesk.jsonl"
-
-    @property
-    def lock(self) -> Path:
-        return self.state / "owner.lock"
-
-    @property
-    def clones(self) -> Path:
-        return self.state / "git"

@@ -51,7 +51,7 @@ def watch(context: Context, request: AddRequest) -> Added:
     if folder == stores.paths.root or any(folder.is_relative_to(path.resolve()) for path in own):
         raise DropdeskError(f"{folder} is part of the desk.", "The inbox is watched anyway; name another folder.")
     os.scandir(folder).close()  # an unreadable one is refused now, not reported as offline later
-    root = _find(stores, str(folder), "watched") or stores.roots.add("watched", folder, _name(folder.name))
+    root = _find(stores, str(folder), "watched") or stores.roots.add("watched", folder, valid_name(folder.name))
     # Watching again is also how the user says that a folder which seems offline is really empty.
     stores.roots.update(root.id, fingerprint=None, offline=False)
     stores.roots.update(root.id, fingerprint=fingerprint(stores.roots.get(root.id)))
@@ -60,8 +60,7 @@ def watch(context: Context, request: AddRequest) -> Added:
 
 def git_add(context: Context, request: AddRequest) -> Added:
     """Index a repository's README and documentation, and fetch it again on schedule."""
-    stores = context.stores
-    url = request.path if repositories.is_url(request.path) else str(_absolute(request.path))
+    stores, url = context.stores, _url_or_path(request.path)
     if not (root := _find(stores, url, "git")):
         branch = repositories.default_branch(url)
         clone = stores.paths.clones / hashlib.sha256(os.fsencode(url)).hexdigest()[:16]
@@ -71,14 +70,13 @@ def git_add(context: Context, request: AddRequest) -> Added:
             shutil.rmtree(clone, ignore_errors=True)
             raise
         name = url.rstrip("/").removesuffix(".git").rstrip("/").replace(":", "/").rpartition("/")[2]
-        root = stores.roots.add("git", clone, _name(name), git_url=url, git_branch=branch)
+        root = stores.roots.add("git", clone, valid_name(name), git_url=url, git_branch=branch)
     return _added(context, root, request.project)
 
 
 def unwatch(context: Context, request: RemoveRequest) -> Removed:
     """Forget a watched folder or a repository, and all that was indexed from it. Its files stay as they are."""
-    stores = context.stores
-    target = request.path if repositories.is_url(request.path) else str(_absolute(request.path))
+    stores, target = context.stores, _url_or_path(request.path)
     if not (root := _find(stores, target, "watched") or _find(stores, target, "git")):
         raise DropdeskError(f"{without_credentials(target)} is not watched.", "`dropdesk status` lists what is.")
     with stores.database.transaction():
@@ -114,5 +112,5 @@ def _absolute(path: str) -> Path:
     return Path(path).resolve()
 
 
-def _name(name: str) -> str:
-    return valid_name(name) or DEFAULT_PROJECT
+def _url_or_path(target: str) -> str:
+    return target if repositories.is_url(target) else str(_absolute(target))

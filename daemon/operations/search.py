@@ -191,4 +191,4 @@ def remember(stores: Stores, query: str, filters: Filters, results: int) -> None
     if stores.settings.history.searches:
         row = (query[:1000], ", ".join(filters.projects) or None, results, not results, now())
         columns = "query, project, results_count, not_found, searched_at"
-        stores.database.write_aside(f"INSERT INTO search_history ({columns}) VALUES (?, ?, ?, ?, ?)", row)
+        stores.database.write_best_effort(f"INSERT INTO search_history ({columns}) VALUES (?, ?, ?, ?, ?)", row)

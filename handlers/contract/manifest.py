@@ -6,7 +6,7 @@ import secrets
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple, TypeGuard
+from typing import Any, TypeGuard
 
 import orjson
 
@@ -29,18 +29,9 @@ FROM record_versions JOIN records USING (position)
 WHERE file_id IS NULL AND product IS NULL AND ref != '' ORDER BY position"""
 
 
-class Listed(NamedTuple):
-    paths: list[Path]
-    junk: int
-    """Entries that name no file: old hash values, JSON, URLs."""
-
-
-def manifest_path(stores: Stores) -> Path:
-    return stores.paths.vector_index.with_name("manifest.json")
-
-
 def plan_manifest(stores: Stores) -> Iterator[Product]:
-    database, path, pending = stores.database, manifest_path(stores), stores.files.any_in_progress()
+    database, pending = stores.database, stores.files.any_in_progress()
+    path = stores.paths.vector_index.with_name("manifest.json")
     # It is no output, which would be left alone once changed: whatever happens to it, it is written again.
     if not pending and _signature(path) != database.meta("manifest_signature"):
         database.set_meta("manifest_lost", secrets.token_hex(8))
@@ -50,14 +41,14 @@ def plan_manifest(stores: Stores) -> Iterator[Product]:
         earlier = path.with_name("manifest.earlier.json")
         if path.is_file() and not database.meta("manifest_signature") and not earlier.exists():
             path.rename(earlier)  # another program's, which its user may yet want to dispatch
-        write_atomically(path, render(indexed_sources(stores), stores.settings.manifest_version))
+        write_atomically(path, _render(stores))
         database.set_meta("manifest_signature", _signature(path))
         return {}
 
     yield Product("manifest", [versions, str(stores.paths.root), stores.settings.manifest_version], build, pending)
 
 
-def indexed_sources(stores: Stores) -> list[dict[str, Any]]:
+def _render(stores: Stores) -> bytes:
     """One item a source, sorted. A file that yields one record has that record's id."""
     items: dict[str, tuple[str | None, str, str]] = {}
     with stores.database.snapshot():
@@ -67,17 +58,16 @@ def indexed_sources(stores: Stores) -> list[dict[str, Any]]:
             items[source] = (source_hash, doc_id if records == 1 else source_hash, added_at)
         for source, source_hash, doc_id, added_at in stores.database.rows(_UPSERTED):
             items.setdefault(source, (source_hash, doc_id, added_at))
-    keys = ("source", "source_hash", "doc_id", "added_at")
-    return [dict(zip(keys, (source, *items[source]), strict=True)) for source in sorted(items)]
-
-
-def render(items: list[dict[str, Any]], version: int) -> bytes:
-    manifest = [item["source"] for item in items] if version == 1 else {"schema_version": 2, "items": items}
+    manifest: Any = sorted(items)
+    if stores.settings.manifest_version == 2:
+        keys = ("source", "source_hash", "doc_id", "added_at")
+        listed = [dict(zip(keys, (source, *items[source]), strict=True)) for source in manifest]
+        manifest = {"schema_version": 2, "items": listed}
     return orjson.dumps(manifest, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 
 
-def read_manifest(path: Path, base: Path) -> Listed:
-    """The files that a manifest of either version names. A relative path starts at `base`."""
+def read_manifest(path: Path, base: Path) -> tuple[set[Path], int]:
+    """The files that a manifest names, relative ones from `base`, and how many entries are hashes, JSON or URLs."""
     hint = 'A manifest is a JSON list of paths, or {"schema_version": 2, "items": [{"source": …}]}.'
     entries = read_json(path, hint)
     if isinstance(entries, dict):
@@ -88,7 +78,7 @@ def read_manifest(path: Path, base: Path) -> Listed:
         raise DropdeskError(f"{path} is not a manifest: it has no list of sources.", hint)
     sources = [entry.get("source") if isinstance(entry, dict) else entry for entry in entries]
     names = [source for source in sources if _is_path(source)]
-    return Listed(sorted({_located(base, name) for name in names}), len(sources) - len(names))
+    return {_located(base, name) for name in names}, len(sources) - len(names)
 
 
 def _located(base: Path, name: str) -> Path:

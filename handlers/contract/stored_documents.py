@@ -13,7 +13,7 @@ from typing import Annotated, Any, Generic, Literal, Self, TypeVar, get_args
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from ...config.escaping import one_line
-from ...state.records.rows import as_json
+from ...state.records.rows import as_json, whole_as_int
 from ...state.records.store import SCHEMA_VERSION
 
 RecordType = Literal["job_posting", "applicant_profile", "cover_letter", "report", "artifact", "message"]
@@ -84,12 +84,7 @@ def _readable_version(value: int) -> int:
     return SCHEMA_VERSION  # no field has changed its meaning yet, so an older document is read as it stands
 
 
-def _whole(value: Any) -> Any:
-    """JSON does not tell 1 from 1.0."""
-    return int(value) if isinstance(value, float) and value.is_integer() else value
-
-
-Version = Annotated[int, Field(ge=0, strict=True), BeforeValidator(_whole), AfterValidator(_readable_version)]
+Version = Annotated[int, Field(ge=0, strict=True), BeforeValidator(whole_as_int), AfterValidator(_readable_version)]
 RecordId = Annotated[str, Field(min_length=1, max_length=MAX_ID_CHARACTERS), AfterValidator(_record_id)]
 Time = Annotated[str, AfterValidator(_utc), Field(json_schema_extra={"format": "date-time"})]
 Fields = Annotated[dict[str, Any], AfterValidator(check_json)]
@@ -190,17 +185,15 @@ class Metadata(Shape):
     role: str | None = None
 
 
-def source_name(source: Any) -> str:
-    """The contract's normal form of a source: a string as it is, anything else as JSON with sorted keys."""
-    return source if isinstance(source, str) else json.dumps(source, sort_keys=True, ensure_ascii=False)
-
-
 def _normal_source(source: dict[str, Any] | None) -> dict[str, Any] | None:
+    """The contract's normal form of a `ref` is a string as it is, and anything else as JSON with sorted keys."""
     stated = {key: value for key, value in (source or {}).items() if value is not None}
-    return source and stated | ({"ref": source_name(stated["ref"])} if "ref" in stated else {})
+    if not isinstance(stated.get("ref", ""), str):
+        stated["ref"] = json.dumps(stated["ref"], sort_keys=True, ensure_ascii=False)
+    return source and stated
 
 
-def _as_given(value: Any) -> Any:
+def _dumped(value: Any) -> Any:
     return value.model_dump(mode="json") if isinstance(value, BaseModel) else value
 
 
@@ -214,9 +207,9 @@ class StoredDocument(BaseModel):
     schema_version: Version = SCHEMA_VERSION
     created_at: Time | None = None
     updated_at: Time | None = None
-    source: Annotated[Fields | None, BeforeValidator(_as_given), AfterValidator(_normal_source)] = None
-    content: Annotated[Fields, BeforeValidator(_as_given)]
-    metadata: Annotated[Fields | None, BeforeValidator(_as_given)] = None
+    source: Annotated[Fields | None, BeforeValidator(_dumped), AfterValidator(_normal_source)] = None
+    content: Annotated[Fields, BeforeValidator(_dumped)]
+    metadata: Annotated[Fields | None, BeforeValidator(_dumped)] = None
 
     @model_validator(mode="after")
     def _fits(self) -> Self:

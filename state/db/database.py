@@ -109,7 +109,7 @@ class Database:
         with self.transaction():
             return self.rows(statement, parameters)
 
-    def write_aside(self, statement: str, parameters: Parameters) -> None:
+    def write_best_effort(self, statement: str, parameters: Parameters) -> None:
         """Write what no one waits for. Behind a long transaction, it is left to a thread of its own."""
         if not self._writing.acquire(timeout=0.02):
             threading.Thread(target=self._write_quietly, args=(statement, parameters), daemon=True).start()
@@ -190,7 +190,7 @@ class Database:
         """Keep this process's other threads from writing, and break off the one that is, if told to."""
         while not self._writing.acquire(timeout=0.05):
             if interrupt and (writer := self._writer):
-                with suppress(sqlite3.ProgrammingError):  # it has just been let go
+                with suppress(sqlite3.ProgrammingError):  # it has just been closed
                     writer.interrupt()
         try:
             yield

@@ -1,4 +1,4 @@
-"""Where a desk's state lies, so that a changed `state_dir` never starts an empty desk beside a full one."""
+"""The state folder: its lock, and its place, so that a changed `state_dir` never starts an empty desk."""
 
 import contextlib
 import os
@@ -14,19 +14,19 @@ from . import schema
 from .atomic_files import write_atomically
 from .database import Database
 
-NOTE = ".dropdesk-state"
+POINTER_FILE = ".dropdesk-state"
 """In the desk, the name of a state folder other than the default."""
 
 
 @contextmanager
-def owner_lock(paths: DeskPaths, patience_seconds: float = 2) -> Iterator[None]:
-    """Hold the desk's lock. The system lets go of it when the process ends, however that happens."""
+def owner_lock(paths: DeskPaths) -> Iterator[None]:
+    """Hold the desk's lock. The system releases it when the process ends, however that happens."""
     import filelock
 
     paths.state.mkdir(mode=0o700, parents=True, exist_ok=True)
     lock = filelock.FileLock(paths.lock, thread_local=False)
     try:
-        lock.acquire(timeout=patience_seconds)  # a command may hold it for a moment, to migrate
+        lock.acquire(timeout=2)  # a command may hold it for a moment, to migrate
     except TimeoutError:
         raise DropdeskError(
             f"Another dropdesk is running on {paths.root}.",
@@ -42,7 +42,7 @@ def owner_lock(paths: DeskPaths, patience_seconds: float = 2) -> Iterator[None]:
 def last_used(desk: Path) -> DeskPaths:
     """The desk with the state folder that it was last run with."""
     try:
-        return DeskPaths.of(desk, os.fsdecode((desk / NOTE).read_bytes().rstrip(b"\n")))
+        return DeskPaths.of(desk, os.fsdecode((desk / POINTER_FILE).read_bytes().rstrip(b"\n")))
     except OSError:
         return _default(desk)
 
@@ -50,21 +50,19 @@ def last_used(desk: Path) -> DeskPaths:
 def relocate(paths: DeskPaths) -> None:
     """Bring the state to where the settings now want it. The caller holds the lock there."""
     default, former = _default(paths.root), last_used(paths.root)
-    if not paths.database.exists() and former != paths and former.database.exists():
-        if former != default:  # not moved for the user: this may be a copy of a desk that still uses it
+    if not paths.database.exists() and former.database.exists():
+        if former.state != default.state:  # not moved for the user: this may be a copy of a desk that still uses it
             raise SettingsError(
                 f"This desk's state is in {former.state}, but `state_dir` now names {paths.state}.",
                 "Move the folder's content there, or set `state_dir` back.",
-                f"To start afresh, delete {paths.root / NOTE}.",
+                f"To start afresh, delete {paths.root / POINTER_FILE}.",
             )
         _move(default, paths)
-    if paths == default:
-        (paths.root / NOTE).unlink(missing_ok=True)
-    elif paths != former:
-        inside = paths.state.is_relative_to(paths.root)
-        write_atomically(
-            paths.root / NOTE, os.fsencode(paths.state.relative_to(paths.root) if inside else paths.state) + b"\n"
-        )
+    if paths.state == default.state:
+        (paths.root / POINTER_FILE).unlink(missing_ok=True)
+    elif paths.state != former.state:
+        name = paths.state.relative_to(paths.root) if paths.state.is_relative_to(paths.root) else paths.state
+        write_atomically(paths.root / POINTER_FILE, os.fsencode(name) + b"\n")
 
 
 def presence(paths: DeskPaths) -> Callable[[], bool]:

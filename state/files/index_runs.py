@@ -5,7 +5,7 @@ from .file_table import PENDING, File
 from .roots import Root
 
 
-class Runs:
+class IndexRuns:
     def __init__(self, database: Database) -> None:
         self._database = database
 

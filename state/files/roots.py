@@ -45,7 +45,7 @@ class Roots:
     def __init__(self, database: Database, paths: DeskPaths) -> None:
         self._database = database
         self._paths = paths
-        self._made: dict[int, tuple[sqlite3.Row, Root]] = {}  # a file's way asks for its root many times
+        self._cache: dict[int, tuple[sqlite3.Row, Root]] = {}  # a file's way asks for its root many times
 
     def all(self) -> dict[int, Root]:
         return {row["id"]: self._root(row) for row in self._database.rows("SELECT * FROM roots")}
@@ -68,7 +68,7 @@ class Roots:
 
     def remove(self, root_id: int) -> None:
         self._database.write("DELETE FROM roots WHERE id = ?", (root_id,))
-        self._made.pop(root_id, None)
+        self._cache.pop(root_id, None)
 
     def _take_over_forwarded(self, root: Root) -> None:
         """Files that were forwarded from within a new root are now its own. The scan moves them, as after a rename."""
@@ -83,20 +83,18 @@ class Roots:
         return self._paths.clones if kind == "git" else self._paths.root
 
     def _root(self, row: sqlite3.Row) -> Root:
-        made = self._made.get(row["id"])
-        if not made or made[0] != row:
-            made = self._made[row["id"]] = row, self._make(dict(row))
-        return made[1]
-
-    def _make(self, row: dict[str, Any]) -> Root:
+        if (cached := self._cache.get(row["id"])) and cached[0] == row:
+            return cached[1]
         stored = os.fsdecode(row["path"])
-        row |= {
+        fields: dict[str, Any] = dict(row) | {
             "path": self._base(row["kind"]) / stored,
             "offline": bool(row["offline"]),
             "skipped": json.loads(row["skipped"]),
+            "label": without_credentials(row["git_url"]) if row["git_url"] else valid_name(stored),
             "forwarded": Forwarded(self._database, row["id"]),
         }
-        return Root(**row, label=without_credentials(row["git_url"]) if row["git_url"] else valid_name(stored))
+        self._cache[row["id"]] = row, (root := Root(**fields))
+        return root
 
 
 def without_credentials(url: str) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 from ...config.logs import log
 from ..db.database import Database, now
 from .file_table import CLAIMABLE, UNCONFIRMED, File, Files, Place, Signature, State
-from .index_runs import Runs
+from .index_runs import IndexRuns
 from .roots import Roots
 
 ENDS = (State.PROCESSED, State.FAILED)
@@ -35,7 +35,7 @@ class Tracker:
         self._database = database
         self._roots = roots
         self._files = Files(database)
-        self._runs = Runs(database)
+        self._runs = IndexRuns(database)
         self.on_change: Callable[[File], None] = lambda file: None
         """Called after each commit, with the file as it now is or, if it was removed, last was."""
 
@@ -52,8 +52,8 @@ class Tracker:
             file = self._files.get(self._database.insert("files", id=former, state=State.NEW, **columns))
             assert file
             self._runs.file_joined(self._roots.get(file.root_id))
-            self._announce(file, "transition", **{"from": None, "to": "new"})
-            return self._changed(file)
+            self._log_on_commit(file, "transition", **{"from": None, "to": "new"})
+            return self._notify_on_commit(file)
 
     def queue(self, file: File, urgency: float, **columns: Any) -> File:
         """Queue a file, with its attempts forgotten unless `columns` says otherwise."""
@@ -61,14 +61,14 @@ class Tracker:
         with self._database.transaction():
             if file.state in ENDS:
                 self._runs.file_joined(self._roots.get(file.root_id))
-            return self._move(file, State.QUEUED, turn=file.turn + 1, urgency=urgency, stored=0, **columns)
+            return self._transition(file, State.QUEUED, turn=file.turn + 1, urgency=urgency, stored=0, **columns)
 
     def requeue(self, file: File) -> File:
         """Have a file read again, once the scan has confirmed that it is there."""
         return self.queue(file, file.urgency, **UNCONFIRMED._asdict())
 
     def claim(self, file: File) -> File:
-        return self._move(file, State.PROCESSING, attempts=file.attempts + 1, claimed_at=time.time())
+        return self._transition(file, State.PROCESSING, attempts=file.attempts + 1, claimed_at=time.time())
 
     def claim_next(self, more_urgent_than: float | None = None) -> File | None:
         """The most urgent queued file that can be read now."""
@@ -101,7 +101,7 @@ class Tracker:
 
     def finish(self, file: File) -> None:
         with self._database.transaction():
-            self._runs.file_processed(self._move(file, State.PROCESSED, stored=0))
+            self._runs.file_processed(self._transition(file, State.PROCESSED, stored=0))
 
     def fail(
         self,
@@ -115,7 +115,7 @@ class Tracker:
     ) -> None:
         columns = {"error_type": error_type, "error_cause": cause, "error_advice": advice, "retry_at": retry_at}
         with self._database.transaction():
-            file = self._move(file, State.FAILED, stored=0, stamp=stamp, warnings="[]", **columns)
+            file = self._transition(file, State.FAILED, stored=0, stamp=stamp, warnings="[]", **columns)
             self._runs.file_failed(self._roots.get(file.root_id), file, source_type)
 
     def relocate(self, file: File, place: Place, signature: Signature) -> File:
@@ -127,14 +127,14 @@ class Tracker:
                 self._runs.file_left(file.root_id)
             if moved.state is State.FAILED:
                 self._runs.failed_file_moved(self._roots.get(moved.root_id), moved)
-            self._announce(moved, "moved", was=old_path)
+            self._log_on_commit(moved, "moved", was=old_path)
             return moved
 
     def remove(self, file: File) -> None:
         """Stop tracking a file. All that was derived from it goes too."""
         with self._database.transaction():
-            self._announce(file, "removed")
-            self._changed(file)
+            self._log_on_commit(file, "removed")
+            self._notify_on_commit(file)
             self._database.write("DELETE FROM files WHERE id = ?", (file.id,))
             self._database.write(
                 "INSERT OR REPLACE INTO departed_files VALUES (?, ?, ?, ?, ?)",
@@ -154,9 +154,9 @@ class Tracker:
             )
             if not rows:
                 raise Superseded
-            return self._changed(File.of(rows[0]))
+            return self._notify_on_commit(File.of(rows[0]))
 
-    def _move(self, file: File, state: State, **columns: Any) -> File:
+    def _transition(self, file: File, state: State, **columns: Any) -> File:
         if state not in _NEXT[file.state]:
             raise ValueError(f"a file cannot go from {file.state} to {state}")
         with self._database.transaction():
@@ -167,14 +167,14 @@ class Tracker:
             if state is State.FAILED:
                 fields |= {"error_type": moved.error_type, "error": moved.error_message}
             if (state, moved.correlation_id) != (file.state, file.correlation_id):
-                self._announce(moved, "transition", **fields)
+                self._log_on_commit(moved, "transition", **fields)
             return moved
 
-    def _announce(self, file: File, event: str, **fields: Any) -> None:
+    def _log_on_commit(self, file: File, event: str, **fields: Any) -> None:
         path = self._roots.get(file.root_id).path_of(file.path)
-        say = log.warning if "error" in fields else log.info
-        self._database.after_commit(partial(say, event, path=path, correlation_id=file.correlation_id, **fields))
+        emit = log.warning if "error" in fields else log.info
+        self._database.after_commit(partial(emit, event, path=path, correlation_id=file.correlation_id, **fields))
 
-    def _changed(self, file: File) -> File:
+    def _notify_on_commit(self, file: File) -> File:
         self._database.after_commit(lambda: self.on_change(file))
         return file

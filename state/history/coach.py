@@ -54,7 +54,7 @@ class Coaching:
         return {kind for name, kind in self._database.rows(query, (now(days),)) if flatten(name) == flatten(project)}
 
     def log_shown(self, project: str, suggestion_type: str, fingerprint: str) -> None:
-        self._database.write_aside(_LOG, (now(), project, suggestion_type, fingerprint, True))
+        self._database.write_best_effort(_LOG, (now(), project, suggestion_type, fingerprint, True))
 
     def log_dismissed(self, project: str, suggestion_type: str, fingerprint: str) -> None:
         self._database.write(_LOG, (now(), project, suggestion_type, fingerprint, False))

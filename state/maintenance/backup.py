@@ -150,13 +150,10 @@ def _verify(folder: Path) -> str | None:
         file = folder / name
         if (digest or name == DATABASE) and not (file.is_file() and digest in (None, _digest(file))):
             raise DropdeskError(f"{file} is missing or damaged. Nothing was restored.", "Use another backup.")
-    database = Database(folder / DATABASE, immutable=True)
-    try:
+    with contextlib.closing(Database(folder / DATABASE, immutable=True)) as database:
         schema.is_current(database)  # refuses one from a newer version
         if problem := database.find_damage():
             raise DropdeskError(f"{database.path} is damaged ({problem}). Nothing was restored.", "Use another backup.")
-    finally:
-        database.close()
     return contents.get("created_at")
 
 

@@ -28,9 +28,13 @@ def digest_of(value: Any) -> str:
     return hashlib.sha256(as_json(value, sort_keys=True).encode()).hexdigest()
 
 
+def whole_as_int(value: Any) -> Any:
+    """JSON does not tell 1 from 1.0."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
 def facet(key: str, value: Any) -> bytes:
-    whole = isinstance(value, float) and value.is_integer()  # JSON does not tell 1 from 1.0
-    return bytes.fromhex(digest_of([key, int(value) if whole else value]))[:16]
+    return bytes.fromhex(digest_of([key, whole_as_int(value)]))[:16]
 
 
 class RecordRows:

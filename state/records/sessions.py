@@ -19,7 +19,7 @@ class _MemoryDatabase(Database):
 
     def __init__(self) -> None:
         super().__init__(Path("/"))
-        self.turns = threading.RLock()
+        self.lock = threading.RLock()
         self._shared = self._writer = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
         self._shared.row_factory = sqlite3.Row
         self._shared.executescript(f"PRAGMA page_size = 1024; PRAGMA temp_store = MEMORY; {_tables()}")
@@ -45,15 +45,10 @@ def session(paths: DeskPaths, session_id: str, create: bool) -> Iterator[Records
     with _lock:
         if create and key not in _sessions:
             _sessions[key] = _MemoryDatabase()
-        database = _sessions.get(key)
-    with _turn(database) if database else closing(_MemoryDatabase()) as database:
+        database = _sessions.get(key) or _MemoryDatabase()
+        is_kept = key in _sessions
+    with database.lock if is_kept else closing(database):
         yield Records(database, Roots(database, paths))
-
-
-@contextmanager
-def _turn(database: _MemoryDatabase) -> Iterator[_MemoryDatabase]:
-    with database.turns:
-        yield database
 
 
 @cache

@@ -1,22 +1,11 @@
-"""StoredDocuments in SQLite, reachable as `stores.records`.
+"""StoredDocuments in SQLite. One goes in as a `StoredDocument`, or a dict of that shape, and comes out as a dict.
 
-A document goes in as a `handlers.records.StoredDocument` (or a dict of that shape) and comes out as a plain dict.
-Only `id`, `type` and `content` are needed. Every record has one or more holders, and lives while it has any:
+A record lives while it has a holder: a file, a product, or whoever upserted it. Where several hold one id, an upserted
+version wins, and otherwise that of the highest rank. When the winner goes, the next takes its place. `source.ref` of a
+file's record is always the file's present path, and a deleted file's records go by themselves.
 
-    with job.commit(depends_on, warnings) as file:
-        stores.records.put_for_file(file.id, [doc, ...], rank=file.mtime_ns / 1e9)   # all that this file yields
-    stores.records.forget_file(file.id)                # in `Handler.forget`; a deleted file's go by themselves
-    stores.records.put_for_product(key, [doc])         # in a product's `build`; they go when the product does
-    stores.records.upsert(doc)                         # lives until `delete(id)`
-
-    stores.records.fetch(id)                           # the document, or None
-    stores.records.summaries("job_posting")            # id, content hash and holder of each; no content is read
-    stores.records.of_file(file.id)                    # what one file yields, whether or not it wins
-
-Where several holders have one id, an upserted version wins, and otherwise that of the highest rank. When the winner
-goes, the next takes its place. `source.ref` of a file's record is always the file's present path, so a handler's
-`move` has nothing to do. A put that changes nothing writes nothing, and any other wakes the products. Each call joins
-the open transaction, if there is one, and needs no model: vectors follow by themselves.
+A put that changes nothing writes nothing, and any other wakes the products. Each call joins the open transaction, if
+there is one, and needs no model: vectors follow by themselves.
 """
 
 import json
@@ -32,7 +21,7 @@ from ..files.roots import Roots
 from .rows import Doc, RecordRows, digest_of, facet
 
 SCHEMA_VERSION = 1
-_UPSERTED = "file_id IS NULL AND product IS NULL"
+_UPSERTED = "id = ? AND file_id IS NULL AND product IS NULL"
 _DOCUMENT = (
     "SELECT records.id, v.type, created_at, updated_at, source, content, metadata, root_id, files.path "
     "FROM records JOIN record_versions v USING (position) LEFT JOIN files ON files.id = file_id"
@@ -47,8 +36,6 @@ class Summary(NamedTuple):
     """The file whose version wins."""
     product: str | None
     """The product whose version wins. With neither, the record was upserted."""
-    rank: float
-    created_at: str
     updated_at: str
 
 
@@ -60,34 +47,28 @@ class Records:
 
     def put_for_file(self, file_id: int, docs: Iterable[Doc], rank: float = 0) -> None:
         """Make these the records that a file yields, in place of those that it did."""
-        self._put([RecordRows(doc, of_file=True) for doc in docs], "file_id", file_id, rank)
+        self._put([RecordRows(doc, of_file=True) for doc in docs], "file_id = ?", file_id, rank=rank, file_id=file_id)
 
     def forget_file(self, file_id: int) -> None:
         self.put_for_file(file_id, [])
 
     def put_for_product(self, key: str, docs: Iterable[Doc], rank: float = 0) -> None:
         """Make these the records of a product, in place of its others."""
-        self._put([RecordRows(doc) for doc in docs], "product", key, rank)
+        self._put([RecordRows(doc) for doc in docs], "product = ?", key, rank=rank, product=key)
 
     def upsert(self, doc: Doc) -> bool:
         """Returns whether the record is new."""
         rows = RecordRows(doc)
         with self.database.transaction():
             created = self.summary(rows.id) is None
-            former = self._upserted(rows.id)
-            if not former or former["content_hash"] != rows.content_hash:
-                self._add(rows, rank=0)
-                self._remove([former["version"]] if former else [])
+            self._put([rows], _UPSERTED, rows.id, rank=0)
             if not created:
                 self.database.write("UPDATE records SET updated_at = ? WHERE id = ?", (now(), rows.id))
             return created
 
     def delete(self, record_id: str) -> bool:
         """Remove what was upserted, and return whether there was any. A file's or product's version stays."""
-        with self.database.transaction():
-            former = self._upserted(record_id)
-            self._remove([former["version"]] if former else [])
-            return former is not None
+        return self._put([], _UPSERTED, record_id)
 
     def fetch(self, record_id: str) -> dict[str, Any] | None:
         return next(iter(self._documents("records.id = ? AND v.version = records.version", record_id)), None)
@@ -152,24 +133,30 @@ class Records:
         )
         return [file.id for file in found if file]
 
-    def _put(self, wanted: list[RecordRows], column: str, holder: int | str, rank: float) -> None:
-        with self.database.transaction():
-            held = self.database.rows(
+    def _put(self, wanted: list[RecordRows], held_by: str, key: int | str, **holder: Any) -> bool:
+        """Replace the versions that the condition `held_by` selects. Returns whether there were any."""
+        database = self.database
+        with database.transaction():
+            held = database.rows(
                 "SELECT id, v.content_hash, v.version, rank FROM record_versions v JOIN records USING (position) "
-                f"WHERE {column} = ?",
-                (holder,),
+                f"WHERE {held_by}",
+                (key,),
             )
             unwanted = {(row["id"], row["content_hash"]): row for row in held}
             # The new before the old goes, so that a record which stays keeps its `created_at`.
             for rows in {rows.id: rows for rows in wanted}.values():
                 if not (same := unwanted.pop((rows.id, rows.content_hash), None)):
-                    self._add(rows, rank=rank, **{column: holder})
-                elif same["rank"] != rank:
-                    self.database.write("UPDATE record_versions SET rank = ? WHERE version = ?", (rank, same[2]))
-                    self._announce()
-            self._remove([row["version"] for row in unwanted.values()])
+                    self._add(rows, holder)
+                elif same["rank"] != holder["rank"]:
+                    database.write("UPDATE record_versions SET rank = ? WHERE version = ?", (holder["rank"], same[2]))
+                    database.after_commit(self.on_change)
+            for row in unwanted.values():
+                database.write("DELETE FROM record_versions WHERE version = ?", (row["version"],))
+            if unwanted:
+                database.after_commit(self.on_change)
+            return bool(held)
 
-    def _add(self, rows: RecordRows, **holder: Any) -> None:
+    def _add(self, rows: RecordRows, holder: dict[str, Any]) -> None:
         database, time = self.database, now()
         position = database.value("SELECT position FROM records WHERE id = ?", (rows.id,)) or database.insert(
             "records", id=rows.id, created_at=rows.created_at or time, updated_at=rows.updated_at or time
@@ -182,26 +169,11 @@ class Records:
             "INSERT INTO record_chunks (version, text_hash, context, content) VALUES (?, ?, ?, ?)",
             ((version, *chunk) for chunk in rows.chunks()),
         )
-        self._announce()
-
-    def _remove(self, versions: list[int]) -> None:
-        if versions:
-            self.database.write_many("DELETE FROM record_versions WHERE version = ?", zip(versions))
-            self._announce()
-
-    def _announce(self) -> None:
-        self.database.after_commit(self.on_change)
-
-    def _upserted(self, record_id: str) -> Any:
-        return self.database.row(
-            "SELECT v.version, v.content_hash FROM records JOIN record_versions v USING (position) "
-            f"WHERE id = ? AND {_UPSERTED}",
-            (record_id,),
-        )
+        database.after_commit(self.on_change)
 
     def _summaries(self, condition: str, value: str) -> list[Summary]:
         query = (
-            "SELECT id, records.content_hash, file_id, product, rank, created_at, updated_at "
+            "SELECT id, records.content_hash, file_id, product, updated_at "
             f"FROM records JOIN record_versions USING (version) WHERE {condition}"
         )
         return list(map(Summary._make, self.database.rows(query, (value,))))

@@ -1,18 +1,19 @@
 import json
+import runpy
 from pathlib import Path
 
 import pytest
-from dropdesk.handlers.contract.schemas import schemas
 from dropdesk.handlers.contract.stored_documents import StoredDocument
 from jsonschema import Draft202012Validator
 from pydantic import ValidationError
 
 FOLDER = Path(__file__).parents[2] / "docs/schemas"
+SCHEMAS = runpy.run_path(str(FOLDER.with_name("write_schemas.py")))["schemas"]()
 
 
 def test_the_published_schemas_are_those_of_the_models():
-    published = {name: json.loads((FOLDER / name).read_text("utf-8")) for name in schemas()}
-    assert published == schemas(), "run: python -m dropdesk.handlers.contract.schemas docs/schemas"
+    published = {name: json.loads((FOLDER / name).read_text("utf-8")) for name in SCHEMAS}
+    assert published == SCHEMAS, "run: python docs/write_schemas.py"
     for schema in published.values():
         Draft202012Validator.check_schema(schema)
 
@@ -34,7 +35,7 @@ def test_the_published_schemas_are_those_of_the_models():
 )
 def test_schema_and_model_agree(fields, valid):
     doc = {"id": "a", "type": "job_posting", "content": {}} | fields
-    assert Draft202012Validator(schemas()["stored_document.schema.json"]).is_valid(doc) == valid
+    assert Draft202012Validator(SCHEMAS["stored_document.schema.json"]).is_valid(doc) == valid
     if valid:
         assert StoredDocument.model_validate(doc).content == doc["content"]
     else:

@@ -27,6 +27,11 @@ _FORMS = {
     "delete": '{"op": "delete", "id": "report_1"}',
 }
 _NEEDS = {"upsert": "doc", "fetch": "id", "query": "query", "delete": "id"}
+_DOCUMENT_HINTS = {
+    (): "Split it into several documents, or keep the text in a file.",
+    ("schema_version",): "Upgrade dropdesk, or write the document with `schema_version` 1.",
+    "extra": "Fields of your own belong in `content` or `metadata`.",
+}
 
 
 def _filters(filters: dict[str, Any]) -> dict[str, Any]:
@@ -137,11 +142,9 @@ def _replaced(former: dict[str, Any], doc: StoredDocument) -> StoredDocument:
 
 def _merged(former: dict[str, Any], doc: StoredDocument) -> StoredDocument:
     if former["type"] != doc.type:
-        raise DropdeskError(
-            f"`doc.type`: {doc.id} is of type {former['type']}, so a {doc.type} cannot be merged into it.",
-            "Use another id, or leave out `mode` to replace it.",
-            error_type=ErrorType.REQUEST,
-        )
+        message = f"`doc.type`: {doc.id} is of type {former['type']}, so a {doc.type} cannot be merged into it."
+        hint = "Use another id, or leave out `mode` to replace it."
+        raise DropdeskError(message, hint, error_type=ErrorType.REQUEST)
     parts = {part: _merge(former[part], getattr(doc, part) or {}) for part in ("source", "content", "metadata")}
     return _document(dict(doc) | parts)
 
@@ -218,14 +221,9 @@ def _document(fields: dict[str, Any]) -> StoredDocument:
     try:
         return StoredDocument.model_validate(fields)
     except ValidationError as error:
-        kinds = {item["loc"][:1] if item["type"] != "extra_forbidden" else "extra" for item in error.errors()}
+        places = {item["loc"][:1] if item["type"] != "extra_forbidden" else "extra" for item in error.errors()}
         refusal = _refusal(problems_of(error, "doc"), "upsert")
-        if "extra" in kinds:
-            refusal.hints.insert(0, "Fields of your own belong in `content` or `metadata`.")
-        if ("schema_version",) in kinds:
-            refusal.hints.insert(0, "Upgrade dropdesk, or write the document with `schema_version` 1.")
-        if () in kinds:
-            refusal.hints.insert(0, "Split it into several documents, or keep the text in a file.")
+        refusal.hints[:0] = [hint for place, hint in _DOCUMENT_HINTS.items() if place in places]
         raise refusal from None
 
 

@@ -28,7 +28,7 @@ def is_chat_history(folder: Path, name: str) -> bool:
         status = os.stat(path)
         if is_placeholder(status) or not stat.S_ISREG(status.st_mode):  # opening it would download it, or wait for ever
             return False
-        return _verdict(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        return _holds_messages(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
     except (FileNotFoundError, NotADirectoryError, PermissionError):
         return False
     except OSError:  # a fault that may pass must not make a history seem gone
@@ -36,7 +36,7 @@ def is_chat_history(folder: Path, name: str) -> bool:
 
 
 @lru_cache(maxsize=65536)
-def _verdict(path: Path, size: int, *_times: int) -> bool:
+def _holds_messages(path: Path, size: int, *_times: int) -> bool:
     with path.open("rb") as stream:
         text = peek(stream.read(PARSED_BYTES))
     if not (_START.match(text) and _ROLE.search(text) and _CONTENT.search(text)):

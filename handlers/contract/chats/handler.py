@@ -80,10 +80,10 @@ class Chats:
 
     def store(self, value: History, job: Job) -> None:
         with job.commit(self.factors(job.stores), value.warnings) as file:
-            _keep(job.stores, file, value.docs)
+            _store(job.stores, file, value.docs)
 
     def move(self, stores: Stores, root: Root, file: File) -> None:
-        _keep(stores, file, stores.records.of_file(file.id))
+        _store(stores, file, stores.records.of_file(file.id))
 
     def forget(self, stores: Stores, file: File) -> None:
         stores.records.forget_file(file.id)
@@ -92,7 +92,7 @@ class Chats:
         return {"chats": VERSION}
 
 
-def _keep(stores: Stores, file: File, docs: list[dict[str, Any]]) -> None:
+def _store(stores: Stores, file: File, docs: list[dict[str, Any]]) -> None:
     """All files rank alike, so a message stays with the first file that had it."""
     name = valid_name(os.path.basename(file.path))
     for doc in docs:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from ....state.records.rows import digest_of
+from ....state.records.rows import digest_of, whole_as_int
 from ...text.decoding import storable
 
 ROLES = {
@@ -60,21 +60,21 @@ def messages_of(thread: str | None, entries: list[Entry]) -> Iterator[Message]:
     counts: Counter[str | None] = Counter()
     repeats: Counter[str] = Counter()
     opening = next((entry for entry in entries if _role(entry) not in ("system", "developer")), entries[0])
-    unnamed = f"thread_{digest_of([_words(_text(opening['content'])), *_moment(opening)])[:16]}"
+    unnamed = f"thread_{digest_of([_normalised(_text(opening['content'])), *_date_and_time(opening)])[:16]}"
     for entry in entries:
-        role, text, (date, time) = _role(entry), _text(entry["content"]), _moment(entry)
+        role, text, (date, time) = _role(entry), _text(entry["content"]), _date_and_time(entry)
         stated = _label(entry, "threadid", "conversationid") or thread
         message_id = _label(entry, "messageid", "id")
-        chains[stated] = digest_of([chains.get(stated, stated), role, _words(text)])
+        chains[stated] = digest_of([chains.get(stated, stated), role, _normalised(text)])
         mark = message_id or (time and [date, time])
-        key = digest_of([stated, mark, role, _words(text)]) if mark else chains[stated]
+        key = digest_of([stated, mark, role, _normalised(text)]) if mark else chains[stated]
         repeats[key] += 1
         key = digest_of([key, repeats[key]])
         yield Message(key, role, text, message_id or key[:16], stated or unnamed, date, time, counts[stated])
         counts[stated] += 1
 
 
-def _words(text: str) -> str:
+def _normalised(text: str) -> str:
     """The same for two exports that differ only in white space or in how accents are encoded."""
     return " ".join(unicodedata.normalize("NFC", text).split())
 
@@ -93,7 +93,7 @@ def _role(entry: Entry) -> str:
 
 
 def _label(fields: Entry, *names: str) -> str | None:
-    values = (int(v) if isinstance(v, float) and v.is_integer() else v for v in map(fields.get, names))
+    values = (whole_as_int(fields.get(name)) for name in names)
     labels = (storable(str(value)).strip() for value in values if isinstance(value, str | int))
     return next(filter(None, labels), None)
 
@@ -114,7 +114,7 @@ def _text(content: Any, depth: int = 0) -> str:
     return storable(text).replace("\r\n", "\n").strip()
 
 
-def _moment(entry: Entry) -> tuple[str | None, str | None]:
+def _date_and_time(entry: Entry) -> tuple[str | None, str | None]:
     """The date and the time as they are stated, or else taken from a timestamp."""
     date, time = _label(entry, "date"), _label(entry, "time")
     if date and time:

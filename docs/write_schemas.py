@@ -1,15 +1,13 @@
-"""The JSON Schemas in docs/schemas/. To write them again: python -m dropdesk.handlers.contract.schemas docs/schemas"""
+"""Write the storage contract's JSON Schemas in schemas/ from the models. A test says when to."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Any
 
+from dropdesk.handlers.contract.stored_documents import CONTENT_MODELS, Metadata, RecordSource, Shape, StoredDocument
+from dropdesk.state.records.store import SCHEMA_VERSION
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
-
-from ...state.records.store import SCHEMA_VERSION
-from .stored_documents import CONTENT_MODELS, Metadata, RecordSource, Shape, StoredDocument
 
 
 class _Generator(GenerateJsonSchema):
@@ -54,4 +52,4 @@ def _link(model: type[BaseModel]) -> dict[str, str]:
 
 if __name__ == "__main__":
     for file_name, content in schemas().items():
-        Path(sys.argv[1], file_name).write_text(json.dumps(content, indent=2) + "\n", "utf-8")
+        (Path(__file__).with_name("schemas") / file_name).write_text(json.dumps(content, indent=2) + "\n", "utf-8")

@@ -10,8 +10,9 @@ from types import SimpleNamespace
 import pytest
 from dropdesk.config.errors import DropdeskError
 from dropdesk.daemon.operations.research import MarkRequest, PapersRequest, research_mark, research_papers
-from dropdesk.handlers.research.references.markdown import message
+from dropdesk.handlers.research.common.citation_styles import official_file
 from lxml import etree
+from markdown_it import MarkdownIt
 from pdf_maker import make_pdf
 from scholarly import Study, ranking
 
@@ -190,6 +191,15 @@ def test_the_runs_limits_and_style_are_obeyed(run):
     assert all(len(row["Quote"].split()) <= 18 and "“" in row["Full_Citation"] for row in rows)
 
 
+def test_a_style_file_in_the_run_is_used_as_soon_as_it_is_there_and_when_it_changes(run):
+    run.configure(output_preferences={"citation_style": "mine.csl"})
+    assert "mine.csl cannot be read" in run.advance()["errors"][0]
+    for style, start in (("ieee", "A. M. Quill"), ("nature", "Quill, A. M.")):
+        shutil.copy(official_file(style), run.path / "config/mine.csl")
+        assert run.advance()["status"] == "completed"
+        assert any(row["Full_Citation"].startswith(start) for row in table(run.path / "Quote_Library.csv"))
+
+
 def test_a_retracted_paper_loses_its_quotes_and_keeps_its_key_with_a_note(run):
     run.advance()
     record = "TY  - JOUR\nTI  - RETRACTED: Perennial flower strips double wild bee abundance on arable farms\n"
@@ -365,9 +375,16 @@ def test_a_copy_takes_no_id_from_an_edited_quote_and_two_wordings_never_share_on
     assert ids_of("Edited.", first["quote_text"]) == [f"Q{len(quotes) + 2:03}", "Q001"]
 
 
-def test_our_names_stay_code_in_markdown_and_a_strangers_signs_stay_text():
-    text = "*Set* `file_mb` or `in`; `<b>` and `a|b` are [no] names, nor is `this"
-    assert message(text) == r"\*Set\* `file_mb` or `in`; \`\<b\>\` and \`a\|b\` are \[no\] names, nor is \`this"
+def test_our_names_stay_code_in_markdown_and_a_strangers_signs_stay_text(run):
+    contract_files(run)
+    error = "*Set* `file_mb` or `in`; `a|b` and `<b>` are [no] names, nor `this"
+    search = {"database": "PubMed", "status": "failed", "error": error}
+    run.put("metadata/candidates.json", {"candidates": [], "searches": [search]})
+    run.advance()
+    shown = (
+        "*Set* <code>file_mb</code> or <code>in</code>; `a|b` and <code>&lt;b&gt;</code> are [no] names, nor `this"
+    )
+    assert shown in MarkdownIt().render(run.text("outputs/search_report.md"))
 
 
 def test_the_report_gives_each_search_with_its_query_date_hits_and_errors(run):

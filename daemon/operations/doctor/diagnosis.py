@@ -14,7 +14,6 @@ _CHECKS = {
     "files on disk": consistency.disk,
     "model": environment.model,
     "Tesseract": environment.ocr,
-    "pandoc": environment.pandoc,
     "watch limit": environment.watch_limit,
     "free space": environment.free_space,
     "state folder": environment.state_folder,

@@ -8,9 +8,7 @@ from pathlib import Path
 import psutil
 
 from ....config.errors import DropdeskError
-from ....config.paths import RUNS
 from ....handlers.formats.ocr import tesseract
-from ....handlers.research.references.pandoc import find_pandoc
 from ....state.models import cache
 from ..context import Context
 from . import Finding
@@ -44,14 +42,6 @@ def ocr(context: Context) -> Finding:
             "warning", f"It is missing, so scans and images cannot be read. Run: {tesseract.install_command()}"
         )
     return Finding("ok", "It is installed.")
-
-
-def pandoc(context: Context) -> Finding:
-    if find_pandoc():
-        return Finding("ok", "It is installed.")
-    if not any(context.stores.paths.root.glob(f"{RUNS}/*/")):
-        return Finding("ok", "It is missing, but only literature runs use it.")
-    return Finding("warning", "It is missing, so citeproc-py formats references. Install pandoc, which is more exact.")
 
 
 def watch_limit(context: Context) -> Finding:

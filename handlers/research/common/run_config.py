@@ -2,25 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from .citation_styles import style_named
 from .models import Model, Texts, Year
 
 RECORDS_PER_DATABASE = {"quick": 100, "standard": 300, "deep": 500, "exhaustive": 2000}
-StyleName = Literal["APA 7", "MLA", "Chicago", "IEEE", "Harvard"]
 MAX_QUOTE_WORDS = 35
 _NOTES = re.compile(
     r"(timestamp|version|run_id|\$schema|run_goal|mode|progress_tracking|metadata\..*|.*\.description"
     r"|databases\.(searched|remaining|source|count)|output_preferences\.format)"
 )
 """Keys that only describe a run, so that there is nothing to obey."""
-
-
-def _style(value: Any) -> Any:
-    first = re.match(r"\s*([a-z]*)", value.casefold()) if isinstance(value, str) else None
-    return next((name for name in get_args(StyleName) if first and name.split()[0].casefold() == first[1]), value)
 
 
 def _lower(value: Any) -> Any:
@@ -37,7 +32,7 @@ def _name(value: Any) -> Any:
 
 
 Intensity = Literal["quick", "standard", "deep", "exhaustive"]
-Style = Annotated[StyleName, BeforeValidator(_style)]
+Style = Annotated[str, AfterValidator(style_named)]
 Amount = Annotated[int, Field(ge=1, le=100_000), BeforeValidator(_upper_end)]
 
 
@@ -106,6 +101,7 @@ class DatabaseChoice(Part):
 
 class OutputPreferences(Part):
     citation_style: Style = "APA 7"
+    """Or MLA, Chicago, IEEE, Harvard, an official CSL style's id or title, or the name of a .csl file in config/."""
     max_words_per_quote: Annotated[int, Field(ge=1)] = MAX_QUOTE_WORDS
 
 

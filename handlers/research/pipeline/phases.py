@@ -6,12 +6,13 @@ from pydantic import BaseModel
 
 from ...core.source import ReadOptions
 from ...formats.readers import factors
+from ..common.citation_styles import is_own_file
 from ..pdfs import downloading
 from ..quotes import VERSION as QUOTES_VERSION
 from ..quotes.models import QUOTES
 from ..ranking import ranker
 from ..ranking.selection import marked_ranking_inputs
-from ..references.pandoc import pandoc_stamp
+from ..references import formatter_versions
 from ..runs.layout import CANDIDATES, DATABASES, DOWNLOADS, RANKED, SEARCH_STRINGS
 from ..runs.run import Phase, Run
 from ..search import candidates, databases, search_strings
@@ -34,7 +35,9 @@ def _build_quotes(run: Run) -> Mapping[str, BaseModel]:
 
 def _writeup_inputs(run: Run) -> object:
     reported = [run.digest(file.path) for file in (DATABASES, SEARCH_STRINGS, CANDIDATES, DOWNLOADS)]
-    return [WRITEUP_VERSION, reported, run.config.model_dump(mode="json"), pandoc_stamp(), marked_ranking_inputs(run)]
+    style = run.config.output_preferences.citation_style
+    formatter = [formatter_versions(), is_own_file(style) and run.digest(f"config/{style}")]
+    return [WRITEUP_VERSION, reported, run.config.model_dump(mode="json"), formatter, marked_ranking_inputs(run)]
 
 
 def _build_writeup(run: Run) -> Mapping[str, bytes | BaseModel]:

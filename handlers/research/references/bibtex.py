@@ -73,7 +73,7 @@ def entry(key: str, paper: Paper) -> str:
         "number": latex(item.get("issue", "")) if kind == "article" else "",
         "pages": latex(re.sub("-+", "--", item.get("page", "" if eprint else item.get("number", "")))),
         publisher: latex(f"arXiv:{eprint}" if eprint else item.get("publisher", "")),
-        "type": "Thesis" if kind == "phdthesis" else "",  # the degree is not known
+        "type": item.get("genre", ""),
         "eprint": _verbatim(eprint),
         "archiveprefix": "arXiv" if eprint else "",
         "doi": _verbatim(item.get("DOI", "")),

@@ -1,4 +1,4 @@
-"""Capitals in titles. The two CSL processors disagree on them, so titles reach both already cased."""
+"""Capitals in titles: which a style may change, and which it must keep."""
 
 import re
 
@@ -10,7 +10,12 @@ _MINOR = frozenset(
     de van von""".split()  # noqa: SIM905
 )
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
-_AFTER_BREAK = re.compile(r"(?:^|[:?!—]|(?<=\w\w\w)\.)\W*$")
+_KEEPS_CASE = re.compile(
+    r"(?<=\b[A-Z]\. )[a-z]+\b"  # a species after an initial: E. coli
+    r"|(?:(?<=\d)|(?<=\d ))[a-z]{1,2}\b"  # a unit
+    r"|(?<![\w’'])(?:[b-z](?![a-zß-ÿ])|[µα-ω])\w*"  # a symbol: p, p53, α
+    r"|(?<=\w )(?:vs|versus)\b"
+)
 
 
 def is_english(title: str) -> bool:
@@ -20,20 +25,9 @@ def is_english(title: str) -> bool:
     return detect_language(title, "en") == "en" and bool(words & STOP_WORDS["en"] or not foreign)
 
 
-def in_headline_case(title: str) -> str:
-    """For MLA and Chicago. Words that have a capital already, such as mRNA, stay as they are."""
-
-    def cased(word: re.Match[str]) -> str:
-        before, text = title[: word.start()], word[0]
-        is_edge = _AFTER_BREAK.search(before) or word.end() == len(title)
-        # A single letter may be a symbol, and a word after an initial a species: E. coli.
-        is_symbol = (len(text) == 1 and text != "a") or re.search(r"\b[A-Z]\. $", before[-4:])
-        is_unit = len(text) < 3 and re.search(r"\d ?$", before[-2:])
-        if not text.islower() or not text[0].isalpha() or "\u036f" < text[0] < "\u0400" or is_symbol or is_unit:
-            return text
-        return text[0].upper() + text[1:] if is_edge or text not in _MINOR else text
-
-    return _WORD.sub(cased, title)
+def with_symbols_kept(title: str) -> str:
+    """In CSL's markup, so that a style's capitals do not make 5 Mg of 5 mg."""
+    return _KEEPS_CASE.sub(r'<span class="nocase">\g<0></span>', title)
 
 
 def with_capital_subtitle(title: str) -> str:

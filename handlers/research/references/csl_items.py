@@ -40,6 +40,7 @@ def csl_item(paper: Paper) -> Item:
         "DOI": paper.doi,
         "URL": None if paper.doi else paper.url,
         "publisher": paper.publisher,
+        "genre": "Thesis" if kind == "thesis" else None,  # the degree is not known
     }
     if kind == "article":
         number = paper.arxiv_id or arxiv_id(paper.doi) or arxiv_id(paper.url)

@@ -1,128 +1,107 @@
-"""References in a citation style, from our CSL files through pandoc's citeproc or, failing that, citeproc-py."""
+"""References in a CSL style, by the pandoc that is installed with dropdesk."""
 
-import html
 import json
 import re
 import subprocess
-import warnings
+from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
+from importlib.resources import files
+from tempfile import NamedTemporaryFile
 from typing import NamedTuple
+from zlib import crc32
 
 import lxml.html
 
-from ....config.escaping import one_line
-from .casing import in_headline_case, is_english, with_capital_subtitle
+from ....config.errors import DropdeskError
+from ....config.escaping import for_markdown, one_line
+from .casing import is_english, with_capital_subtitle, with_symbols_kept
 from .csl_items import Item
-from .markdown import shown
-from .pandoc import find_pandoc
+from .styles import Style
 
-_STYLES = Path(__file__).with_name("styles")
 _SECONDS = 120
-_ITALICS, _LESS, _AMPERSAND = "\ue000", "\ue001", "\ue002"
-_INSTALL = "pandoc 2.11 or later is more exact with unusual records: see https://pandoc.org/installing.html."
+_BATCH = 300
+"""Telling works apart takes pandoc quadratic time, so it gets about this many at once, parted by first author."""
+_STAR, _LESS = "\ue000", "\ue001"
+"""Stand for an asterisk that is markup, and for a < that is not: CSL reads <i> in any field."""
 
 
 class Citation(NamedTuple):
     text: str
     markdown: str
-    """With its italics."""
+    """With its italics and bold type."""
 
 
-class Formatted(NamedTuple):
-    citations: list[Citation]
-    processor: str
-    notice: str | None = None
+def escaped(text: str) -> str:
+    """For Markdown. People copy from the file as it is, and "Quill & Reed" needs no backslash."""
+    return for_markdown(text).replace("\\& ", "& ")
 
 
-def format_references(items: Sequence[Item], style: str) -> Formatted:
-    name = style.split()[0].lower()
-    file, items = _STYLES / f"{name}.csl", [_prepared(item, f"r{at}", name) for at, item in enumerate(items)]
-    if not items:
-        return Formatted([], "none")
-    problem = "pandoc is not installed"
-    if program := find_pandoc():
-        try:
-            return Formatted(_by_pandoc(program, items, file), "pandoc")
-        except (OSError, subprocess.SubprocessError, KeyError):
-            problem = f"{program} failed or is too old"
-    notice = f"The references were formatted by citeproc-py, since {problem}. {_INSTALL}"
-    return Formatted(_by_citeproc_py(items, file), "citeproc-py", notice)
+def format_references(items: Sequence[Item], style: Style) -> list[Citation]:
+    """In the order given. Works of the same authors and year get the style's suffixes, as in 2020a."""
+    batches: dict[int, list[Item]] = defaultdict(list)
+    for at, item in enumerate(items):
+        name = item.get("author", [{}])[0]
+        family = name.get("family") or name.get("literal") or item["title"]
+        batch = crc32(family.encode()) % (len(items) // _BATCH + 1)
+        batches[batch].append(_prepared(item, style.id) | {"id": f"r{at}"})
+    html = "".join(_pandoc(batch, style) for batch in batches.values())
+    page = lxml.html.fragment_fromstring(html.replace(_LESS, "&lt;"), create_parent="div")
+    entries = {entry.get("id"): _citation(entry) for entry in page.find_class("csl-entry")}
+    # Some styles print nothing for a kind of work that they do not know.
+    titles = (Citation(one_line(item["title"]), escaped(item["title"])) for item in items)
+    return [entry if (entry := entries.get(f"ref-r{at}")) and entry.text else title for at, title in enumerate(titles)]
 
 
-def _prepared(item: Item, key: str, style: str) -> Item:
-    """With all settled beforehand on which the processors, or their versions, would differ."""
-    item = item | {"id": key}
-    if style in ("mla", "chicago"):
-        if is_english(item["title"]):
-            item |= {field: in_headline_case(item[field]) for field in ("title", "container-title") if field in item}
-        if "page" in item:
-            item["page"] = _shortened(item["page"], style)
-    elif "author" in item:  # the initial of Wen-tau is W.
-        item["author"] = [
-            name | {"given": re.sub(r"-[a-zß-ÿ]\w*", "", name["given"])} if "given" in name else name
-            for name in item["author"]
-        ]
-    if style == "apa":
+def _prepared(item: Item, style: str) -> Item:
+    """With each fact in the field where this style looks for it."""
+    item = json.loads(json.dumps(item, ensure_ascii=False).replace(_STAR, "").replace("<", _LESS))
+    if style.startswith("apa"):
         item["title"] = with_capital_subtitle(item["title"])
-    return item
+    item["language"] = "en" if is_english(item["title"]) else "und"  # only English titles are given capitals
+    item |= {field: with_symbols_kept(item[field]) for field in ("title", "container-title") if field in item}
+    if item["type"] == "article-journal":
+        if "number" in item and not style.startswith(("apa", "chicago", "ieee")):  # few know of article numbers
+            item["page"] = item.pop("number")
+        if not item.keys() & {"author", "container-title"}:  # else it would begin with its date
+            item["type"] = "report"
+        elif not item.keys() & {"volume", "page", "number"} and style.startswith(("chicago", "harvard-cite")):
+            item["type"] = "article-magazine"  # else a gap in the record would make it "ahead of print"
+    elif item["type"] == "article" and "publisher" in item:  # a preprint
+        if style.startswith(("modern-language-association", "harvard-cite-them-right")):
+            item |= {"container-title": item.pop("publisher"), "number": ""}
+        elif style.startswith("ieee"):  # which puts the server's name before the number itself
+            item["number"] = item.get("number", "").removeprefix("arXiv:")
+    return {field: value for field, value in item.items() if value}
 
 
-def _shortened(pages: str, style: str) -> str:
-    """MLA writes 101–08 and 2270–82. Chicago writes 101–8 and 2270–82, but 100–104."""
-    first, _, last = pages.partition("-")
-    if not (first.isdecimal() and last.isdecimal() and len(first) == len(last) > 2):
-        return pages
-    least = 2 if style == "mla" or first[-2] != "0" else len(last) if first.endswith("00") else 1
-    shared = max(count for count in range(len(last) - least + 1) if first[:count] == last[:count])
-    return f"{first}-{last[shared:]}"
-
-
-def _by_pandoc(program: str, items: list[Item], style: Path) -> list[Citation]:
-    command = [program, "--from=csljson", "--to=html", "--wrap=none", "--citeproc", f"--csl={style}"]
-    done = subprocess.run(command, input=json.dumps(items).encode(), capture_output=True, timeout=_SECONDS, check=True)
-    page = lxml.html.fragment_fromstring(done.stdout.decode(errors="replace"), create_parent="div")
-    entries = {entry.get("id"): entry for entry in page.iter("div")}
-    return [_citation(entries[f"ref-{item['id']}"]) for item in items]
-
-
-def _by_citeproc_py(items: list[Item], file: Path) -> list[Citation]:
-    import citeproc
-    from citeproc.source.json import CiteProcJSON
-
-    style, citations = citeproc.CitationStylesStyle(str(file), validate=False), []
-    for item in items:
+def _pandoc(items: list[Item], style: Style) -> str:
+    # Not `pypandoc.get_pandoc_path`, which prefers any newer pandoc on the machine.
+    program = str(files("pypandoc") / "files" / "pandoc")
+    with NamedTemporaryFile(suffix=".csl") as file:
+        file.write(style.xml)
+        file.flush()
+        options = ["--sandbox", "--from=csljson", "--to=html", "--wrap=none", "--citeproc", f"--csl={file.name}"]
+        command = [program, "+RTS", "-M1g", "-RTS", *options]
         try:
-            source = json.loads(json.dumps([item]).replace("<", _LESS).replace("&", _AMPERSAND))  # it escapes neither
-            with warnings.catch_warnings(action="ignore"):
-                listing = citeproc.CitationStylesBibliography(style, CiteProcJSON(source), citeproc.formatter.html)
-                listing.register(citeproc.Citation([citeproc.CitationItem(item["id"])]))
-                markup = _tidied(str(listing.bibliography()[0])).replace(_LESS, "&lt;").replace(_AMPERSAND, "&amp;")
-        except Exception:  # it raises errors of every class on odd fields, and one record must not cost the others
-            markup = html.escape(_bare(item))
-        citations.append(_citation(lxml.html.fragment_fromstring(markup, create_parent="div")))
-    return citations
-
-
-def _tidied(markup: str) -> str:
-    """citeproc-py neither curls quotation marks, nor moves punctuation into them, nor drops it after another stop."""
-    markup = re.sub(r"(?<=\w)(?:'|&#x27;)(?=\w)", "’", markup)
-    markup = re.sub(r"(?<=[?!])((?:</i>)?”?)\.|(?<=[?!])(”),|(?<=\.)(</i>|”)?\.(?!\.)", r"\1\2\3", markup)
-    markup = re.sub(r"”([.,])", r"\1”", markup)
-    inner = "‘\\1’" if "“" in markup else "“\\1”"
-    return re.sub(r'(?:"|&quot;)(.+?)(?:"|&quot;)', inner, markup)
-
-
-def _bare(item: Item) -> str:
-    authors = "; ".join(" ".join(reversed(name.values())) for name in item.get("author", ()))
-    year = item["issued"]["date-parts"][0][0] if "issued" in item else "n.d."
-    return ". ".join(
-        map(str, filter(None, (authors, year, item["title"], item.get("container-title"), item.get("DOI"))))
-    )
+            done = subprocess.run(command, input=json.dumps(items).encode(), capture_output=True, timeout=_SECONDS)
+        except (OSError, subprocess.TimeoutExpired) as error:
+            problem = f"pandoc did not format the references ({type(error).__name__})."
+            raise DropdeskError(problem, "Install dropdesk again, which brings pypandoc-binary.") from None
+    if done.returncode:
+        problem = one_line(done.stderr.decode(errors="replace"))[:300]
+        raise DropdeskError(f"pandoc cannot use the citation style: {problem}", "Name another `citation_style`.")
+    return done.stdout.decode(errors="replace")
 
 
 def _citation(entry: lxml.html.HtmlElement) -> Citation:
-    text = one_line(entry.text_content())
-    for italics in entry.iter("i", "em"):
-        italics.text, italics.tail = _ITALICS + (italics.text or ""), _ITALICS + (italics.tail or "")
-    return Citation(text, shown(entry.text_content()).replace(_ITALICS, "*"))
+    def words() -> str:
+        # APA leaves this word behind where no date of access is known.
+        return re.sub(r"(?<=\. )Retrieved (?=http)", "", one_line(entry.text_content()))
+
+    for block in entry.iterdescendants("div"):
+        block.text, block.tail = f" {block.text or ''}", f" {block.tail or ''}"
+    text = words()
+    for emphasis in entry.iter("em", "strong"):
+        stars = _STAR * (1 if emphasis.tag == "em" else 2)
+        emphasis.text, emphasis.tail = stars + (emphasis.text or ""), stars + (emphasis.tail or "")
+    return Citation(text, escaped(words()).replace(_STAR, "*"))

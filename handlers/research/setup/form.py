@@ -61,7 +61,7 @@ _HINTS = {
     "3. DATABASES": "Names parted by semicolons. Without any, dropdesk chooses by the discipline.",
     "4. TARGETS": "How many papers you want. The intensity is quick, standard, deep or exhaustive.",
     "6. SPECIAL CONFIGURATIONS": "Titles or DOIs that the search ought to find, parted by semicolons.",
-    "7. OUTPUT SPECIFICATIONS": "The style is APA 7, MLA, Chicago, IEEE or Harvard.",
+    "7. OUTPUT SPECIFICATIONS": "The style is APA 7, MLA, Chicago, IEEE, Harvard, a journal's name, or a .csl file's.",
 }
 _LABELLED = re.compile(r"(?:[-*+] )?([*_]*)([^\W\d_][^:*_]{0,40}?)(?: \(\d+\))?[*_]*:[*_]*(?:\s+(.*)|$|(?<=\*)(.*))")
 _ITEM = re.compile(r"(?:[-*+•–]|\d+[.)])\s*(.*)")

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
+from ....config.escaping import message_for_markdown
 from ..common.models import Paper, RankedPaper
 from ..quotes.models import PaperOutcome
-from ..references.markdown import message, shown
+from ..references.formatting import escaped
 from .models import Library, LibraryQuote, Source
 from .quote_notes import place_of
 
@@ -17,10 +18,10 @@ def annotated_bibliography(
 ) -> str:
     reasons = {outcome.source_id: outcome.reason for outcome in outcomes}
     lines = [
-        f"# Annotated bibliography{f': {shown(project)}' if project else ''}",
-        f"**Question:** {shown(library.research_question)}",
+        f"# Annotated bibliography{f': {escaped(project)}' if project else ''}",
+        f"**Question:** {escaped(library.research_question)}",
         f"{date}. Sources: {len(library.sources)}, best first. Quotes: {len(library.quotes)}."
-        f" Style: {library.citation_style}.",
+        f" Style: {escaped(library.citation_style)}.",
     ]
     if not library.sources:
         lines.append("The search found no paper to list. search_report.md says what was searched.")
@@ -30,12 +31,12 @@ def annotated_bibliography(
         lines += map(_quoted, quotes)
         if not quotes:
             known = "None were given." if not outcomes and library.quotes else "Its PDF is not in downloads/."
-            lines.append(f"**No quotes.** {message(reasons.get(source.source_id) or known)}")
+            lines.append(f"**No quotes.** {message_for_markdown(reasons.get(source.source_id) or known)}")
     return "\n\n".join(lines) + "\n"
 
 
 def _entry(number: int, source: Source, paper: Paper) -> Iterator[str]:
-    yield f"## {number}. {shown(source.title)}"
+    yield f"## {number}. {escaped(source.title)}"
     yield source.citation_markdown
     facts = [source.source_id, f"`{source.bibtex_key}`", _KINDS.get(paper.kind, paper.kind)]
     if isinstance(paper, RankedPaper):
@@ -43,7 +44,7 @@ def _entry(number: int, source: Source, paper: Paper) -> Iterator[str]:
         facts.append("marked in by you" if paper.decision == "in" else "")
     facts.append("" if paper.citations is None else f"citations: {paper.citations:,}")
     if found_in := [name for name in paper.sources or [paper.source_db] if name != "unknown"]:
-        facts.append(f"found in {shown(', '.join(found_in))}")
+        facts.append(f"found in {escaped(', '.join(found_in))}")
     yield " · ".join(filter(None, facts))
     if paper.retracted:
         yield "**This paper is retracted.**"
@@ -52,10 +53,10 @@ def _entry(number: int, source: Source, paper: Paper) -> Iterator[str]:
     if paper.abstract:
         is_long = len(paper.abstract) > _ABSTRACT_LETTERS
         text = paper.abstract[:_ABSTRACT_LETTERS].rsplit(" ", 1)[0] + " …" if is_long else paper.abstract
-        yield f"**Abstract.** {shown(text)}"
+        yield f"**Abstract.** {escaped(text)}"
 
 
 def _quoted(quote: LibraryQuote) -> str:
     page = f"{'PDF page' if quote.page_basis == 'pdf' else 'p.'} {quote.cited_page}" if quote.cited_page else "no page"
     remark = "; ".join([f"{quote.quote_id}, {page}, from {place_of(quote)}", *quote.notes])
-    return f"> “{shown(quote.quote_text)}”\n>\n> {shown(remark)}."
+    return f"> “{escaped(quote.quote_text)}”\n>\n> {escaped(remark)}."

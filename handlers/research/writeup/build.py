@@ -25,7 +25,7 @@ def write_up(run: Run) -> dict[str, bytes | BaseModel]:
     facts = _facts(run)
     config, ranked, outcomes = facts.config, facts.ranked, facts.quotes.papers
     names = Names(run.source_ids(), ids.QuoteIds(run.recall(ids.MEMORY, {})), run.recall(_KEYS, {}))
-    library, papers = compile_library(facts.quotes.quotes, ranked, config, names)
+    library, papers = compile_library(facts.quotes.quotes, ranked, config, run.path / "config", names)
     run.remember("source_ids", names.sources.known)
     run.remember(ids.MEMORY, names.quotes.known)
     run.remember(_KEYS, names.keys)

@@ -1,5 +1,7 @@
 """Joins quotes to their records, and gives both their ids, keys and citations."""
 
+from pathlib import Path
+
 from ..common.identifiers import folded
 from ..common.models import Paper, RankedPaper
 from ..common.run_config import RunConfig
@@ -11,6 +13,7 @@ from ..ranking.selection import wanted
 from ..references.bibtex import new_key
 from ..references.csl_items import csl_item, missing_fields
 from ..references.formatting import Citation, format_references
+from ..references.styles import load_style
 from . import quote_notes
 from .models import Library, LibraryQuote, Source
 
@@ -28,7 +31,7 @@ class Names:
 
 
 def compile_library(
-    quotes: list[Quote], ranked: list[RankedPaper], config: RunConfig, names: Names
+    quotes: list[Quote], ranked: list[RankedPaper], config: RunConfig, config_folder: Path, names: Names
 ) -> tuple[Library, dict[str, Paper]]:
     """The library, and the record of each of its sources."""
     notices: list[str] = []
@@ -43,15 +46,14 @@ def compile_library(
     cited = {paper.source_id for paper in wanted(ranked, config)} | {quote.source_id for quote in quotes}
     papers = {source_id: paper for source_id, paper in records.items() if source_id in cited}
     style = config.output_preferences.citation_style
-    formatted = format_references([csl_item(paper) for paper in papers.values()], style)
-    citations = dict(zip(papers, formatted.citations, strict=True))
+    formatted = format_references(list(map(csl_item, papers.values())), load_style(style, config_folder))
+    citations = dict(zip(papers, formatted, strict=True))
     library = Library(
         research_question=config.research_question,
         citation_style=style,
-        citation_processor=formatted.processor,
         quotes=[_entry(quote, citations[quote.source_id], config) for quote in quotes],
         sources=[_source(key, paper, citations[key], quotes, names) for key, paper in papers.items()],
-        notices=[*notices, *filter(None, [formatted.notice])],
+        notices=notices,
     )
     return library, papers
 

@@ -53,7 +53,7 @@ class Step(Box):
 class Library(Output):
     research_question: str
     citation_style: str
-    citation_processor: str
+    citation_processor: str = "pandoc"
     quotes: list[LibraryQuote]
     sources: list[Source]
     prisma: list[Step] = Field(default_factory=list)

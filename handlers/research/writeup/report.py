@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ....config.escaping import one_line
+from ....config.escaping import message_for_markdown, one_line
 from ..common.models import Candidates, Databases, Download, Downloads, RankedPaper, Search, SearchStrings
 from ..common.run_config import RunConfig
 from ..quotes.models import Quotes
-from ..references.markdown import message, shown
+from ..references.formatting import escaped
 from .models import Library
 
 _MAX_LISTED = 200
@@ -30,7 +30,7 @@ class Facts:
 def search_report(facts: Facts, library: Library) -> str:
     parts = [
         "# Search report",
-        f"**Question:** {shown(library.research_question)}",
+        f"**Question:** {escaped(library.research_question)}",
         *_summary(facts, library),
         *_searches(facts),
         *_by_hand(facts),
@@ -89,9 +89,9 @@ def _searches(facts: Facts) -> Iterator[str]:
     candidates = facts.candidates
     if not candidates or not candidates.searches:
         named = ", ".join(candidates.databases_searched) if candidates else ""
-        yield (f"candidates.json names {shown(named)}, without their hits." if named else "No search is on record.")
+        yield (f"candidates.json names {escaped(named)}, without their hits." if named else "No search is on record.")
         for name, query in facts.strings.databases.items() if facts.strings and named else ():
-            yield f"**{shown(name)}**\n\n{_code(query)}"
+            yield f"**{escaped(name)}**\n\n{_code(query)}"
         return
     yield _table(["Source", "Outcome", "Date", "Hits", "Records taken"], map(_row, candidates.searches))
     skipped = [search for search in candidates.searches if search.status == "skipped"]
@@ -99,13 +99,13 @@ def _searches(facts: Facts) -> Iterator[str]:
         yield _listed([search.error for search in skipped if search.error])
     for search in (search for search in candidates.searches if search.status != "skipped"):
         if search.query or search.error or search.cut_short:
-            yield f"### {shown(search.database)}"
+            yield f"### {escaped(search.database)}"
         if search.query:
             yield _code(search.query)
         if search.cut_short:
-            yield f"**Cut short:** {message(search.cut_short)}"
+            yield f"**Cut short:** {message_for_markdown(search.cut_short)}"
         if search.error:
-            yield f"**Error:** {message(search.error)}"
+            yield f"**Error:** {message_for_markdown(search.error)}"
     if candidates.set_aside:
         yield "### Set aside"
         yield _listed(candidates.set_aside)
@@ -122,7 +122,7 @@ def _by_hand(facts: Facts) -> Iterator[str]:
     if names := [database.name for database in listed if database.searched_by == "you"]:
         yield "### For you to search"
         yield (
-            f"dropdesk cannot search {shown(', '.join(names))}. metadata/search_strings.json has the queries to"
+            f"dropdesk cannot search {escaped(', '.join(names))}. metadata/search_strings.json has the queries to"
             " paste there; drop the exports in imports/."
         )
 
@@ -133,7 +133,7 @@ def _flow(library: Library) -> Iterator[str]:
     lines = []
     for step in library.prisma:
         for indent, box in [("", step), *(("  ", removed) for removed in step.removed)]:
-            details = "; ".join(f"{shown(label.lower())}: {count:,}" for label, count in box.details.items())
+            details = "; ".join(f"{escaped(label.lower())}: {count:,}" for label, count in box.details.items())
             lines.append(f"{indent}- {box.label}: {box.count:,}" + (f" ({details})" if details else ""))
     yield "\n".join(lines)
     yield "A record counts as screened only once you have marked it in screening.csv. Ranking is not screening."
@@ -178,7 +178,7 @@ def _downloads(facts: Facts, library: Library) -> Iterator[str]:
             [paper.source_id, paper.title, one.reason] if paper else ["", one.doi, one.reason]
             for one, paper in lost[:_MAX_LISTED]
         )
-        yield _table(["Id", "Paper", "Why it is missing"], rows, last=message)
+        yield _table(["Id", "Paper", "Why it is missing"], rows, last=message_for_markdown)
         if len(lost) > _MAX_LISTED:
             yield f"downloads/downloads.json has the other {len(lost) - _MAX_LISTED:,}."
 
@@ -195,7 +195,7 @@ def _quotes(facts: Facts, library: Library) -> Iterator[str]:
     )
     if facts.quotes.papers:
         rows = ([one.source_id, one.filename, one.quotes, one.reason] for one in facts.quotes.papers)
-        yield _table(["Id", "PDF", "Quotes", "Why none"], rows, last=message)
+        yield _table(["Id", "PDF", "Quotes", "Why none"], rows, last=message_for_markdown)
 
 
 def _references(library: Library) -> Iterator[str]:
@@ -206,10 +206,10 @@ def _references(library: Library) -> Iterator[str]:
         yield "An export in imports/ that has the missing fields completes them."
 
 
-def _table(head: Sequence[str], rows: Iterable[Sequence[object]], last: Callable[[str], str] = shown) -> str:
+def _table(head: Sequence[str], rows: Iterable[Sequence[object]], last: Callable[[str], str] = escaped) -> str:
     """`last` writes the texts of the last column."""
 
-    def cell(value: object, write: Callable[[str], str] = shown) -> str:
+    def cell(value: object, write: Callable[[str], str] = escaped) -> str:
         return "" if value is None else f"{value:,}" if isinstance(value, int) else write(str(value))
 
     lines = [head, ["---"] * len(head), *([*map(cell, row[:-1]), cell(row[-1], last)] for row in rows)]
@@ -218,7 +218,7 @@ def _table(head: Sequence[str], rows: Iterable[Sequence[object]], last: Callable
 
 def _listed(texts: Sequence[str]) -> str:
     rest = [f"and {len(texts) - _MAX_LISTED:,} more"] * (len(texts) > _MAX_LISTED)
-    return "\n".join(f"- {message(text)}" for text in [*texts[:_MAX_LISTED], *rest])
+    return "\n".join(f"- {message_for_markdown(text)}" for text in [*texts[:_MAX_LISTED], *rest])
 
 
 def _code(text: str) -> str:

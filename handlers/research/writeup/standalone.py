@@ -27,7 +27,9 @@ def write_quote_table(quotes: Path, ranking: Path, config: Path, output: Path) -
     ranked = sorted(_load(RANKED, ranking, notices).ranked, key=lambda paper: paper.rank)
     sources = SourceIds({})
     sources.settle(ranked)
-    library, _ = compile_library(given, ranked, _load(CONFIG, config, notices), Names(sources, QuoteIds({}), {}))
+    library, _ = compile_library(
+        given, ranked, _load(CONFIG, config, notices), config.parent, Names(sources, QuoteIds({}), {})
+    )
     library.notices[:0] = notices
     try:
         write_atomically(output, quote_table(library))

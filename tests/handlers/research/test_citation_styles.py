@@ -1,13 +1,19 @@
-"""References in the five styles, and in BibTeX."""
+"""References in the official styles and the user's own, and in BibTeX."""
 
+import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
+from dropdesk.config.errors import DropdeskError
+from dropdesk.handlers.research.common.citation_styles import style_named
 from dropdesk.handlers.research.common.models import Paper, RankedPaper
+from dropdesk.handlers.research.common.run_config import RunConfig
 from dropdesk.handlers.research.references import bibtex, formatting
 from dropdesk.handlers.research.references.csl_items import csl_item, missing_fields
 from dropdesk.handlers.research.references.names import Name, parse_names
+from dropdesk.handlers.research.references.styles import load_style
 from dropdesk.handlers.research.writeup.key_papers import find_key_paper
 
 ARTICLE = Paper(
@@ -53,7 +59,7 @@ EXPECTED = {
         "Stone, C. von. (2018). *The quiet hive*. Hive Press.",
         f"Tor, D. (2021). *Do bees dream?* (arXiv:2101.00001). arXiv. {ARXIV}",
         f"{NINETEEN}, … Nw, G. (2021). Many hands. *Hive*, *3*, Article e1234.",
-        "Bee notes. (n.d.).",
+        "*Bee notes*. (n.d.).",
     ],
     "MLA": [
         "Quill, Ada M., et al. “Sleep in Honey Bees: A Study of mRNA.” *Journal of Bees*, vol. 12, no. 3, 2020,"
@@ -61,25 +67,25 @@ EXPECTED = {
         "Quill, Ada, and Wen-tau Reed. “Counting Bees.” *Bee Conference*, 2019, pp. 5–19.",
         "Stone, Cy von. *The Quiet Hive*. Hive Press, 2018.",
         f"Tor, Di. “Do Bees Dream?” *arXiv*, 2021, {ARXIV}.",
-        "Na, G., et al. “Many Hands.” *Hive*, vol. 3, 2021, article e1234.",
-        "“Bee Notes.”",
+        "Na, G., et al. “Many Hands.” *Hive*, vol. 3, 2021, p. e1234.",
+        "*Bee Notes*.",
     ],
     "Chicago": [
         "Quill, Ada M., Jan van der Berg, and Jean-Paul Müller. 2020. “Sleep in Honey Bees: A Study of mRNA.”"
         f" *Journal of Bees* 12 (3): 101–8. {LINK}.",
         "Quill, Ada, and Wen-tau Reed. 2019. “Counting Bees.” *Bee Conference*, 5–19.",
         "Stone, Cy von. 2018. *The Quiet Hive*. Hive Press.",
-        f"Tor, Di. 2021. “Do Bees Dream?” Preprint, arXiv. {ARXIV}.",
+        f"Tor, Di. 2021. “Do Bees Dream?” arXiv:2101.00001. Preprint, arXiv. {ARXIV}.",
         "Na, G., G. Nb, G. Nc, et al. 2021. “Many Hands.” *Hive* 3: e1234.",
-        "“Bee Notes.” n.d.",
+        "*Bee Notes*. n.d.",
     ],
     "IEEE": [
         "A. M. Quill, J. van der Berg, and J.-P. Müller, “Sleep in honey bees: a study of mRNA,” *Journal of Bees*,"
         " vol. 12, no. 3, pp. 101–108, 2020, doi: 10.5555/a_1.",
         "A. Quill and W. Reed, “Counting bees,” in *Bee Conference*, 2019, pp. 5–19.",
         "C. von Stone, *The quiet hive*. Hive Press, 2018.",
-        "D. Tor, “Do bees dream?” 2021, *arXiv:2101.00001*, doi: 10.48550/arxiv.2101.00001.",
-        "G. Na *et al.*, “Many hands,” *Hive*, vol. 3, 2021, Art. no. e1234.",
+        "D. Tor, “Do bees dream?” 2021, *arXiv*: 2101.00001. doi: 10.48550/arxiv.2101.00001.",
+        "G. Na *et al.*, “Many hands,” *Hive*, vol. 3, Art. no. e1234, 2021.",
         "“Bee notes.”",
     ],
     "Harvard": [
@@ -88,41 +94,138 @@ EXPECTED = {
         "Quill, A. and Reed, W. (2019) ‘Counting bees’, *Bee Conference*, pp. 5–19.",
         "Stone, C. von (2018) *The quiet hive*. Hive Press.",
         f"Tor, D. (2021) ‘Do bees dream?’, *arXiv* \\[Preprint\\]. Available at: {ARXIV}.",
-        "Na, G. *et al.* (2021) ‘Many hands’, *Hive*, 3, article e1234.",
-        "‘Bee notes’ (no date).",
+        "Na, G. *et al.* (2021) ‘Many hands’, *Hive*, 3, p. e1234.",
+        "*Bee notes* (no date).",
     ],
 }
 
 
-@pytest.fixture(params=["pandoc", "citeproc-py"])
-def processor(request, monkeypatch):
-    if request.param == "citeproc-py":
-        monkeypatch.setattr(formatting, "find_pandoc", lambda: None)
-    elif not formatting.find_pandoc():
-        pytest.skip("pandoc is not installed")
-    return request.param
+def formatted(papers, style="APA 7", folder=Path()):
+    return formatting.format_references(list(map(csl_item, papers)), load_style(style_named(style), folder))
+
+
+def texts(*arguments):
+    return [citation.text for citation in formatted(*arguments)]
 
 
 @pytest.mark.parametrize("style", EXPECTED)
-def test_each_kind_of_work_in_each_style(processor, style):
-    formatted = formatting.format_references(list(map(csl_item, (ARTICLE, TALK, BOOK, PREPRINT, CROWD, BARE))), style)
-    assert [citation.markdown for citation in formatted.citations] == EXPECTED[style]
-    assert formatted.processor == processor
-    assert formatted.notice is None if processor == "pandoc" else "pandoc is not installed" in formatted.notice
+def test_each_kind_of_work_in_each_style(style):
+    citations = formatted((ARTICLE, TALK, BOOK, PREPRINT, CROWD, BARE), style)
+    assert [citation.markdown for citation in citations] == EXPECTED[style]
 
 
-def test_a_title_stays_text(processor):
-    title = "Bees at p<a and n>30, *50%* $y$ [x](y) &c <b"
-    (citation,) = formatting.format_references([csl_item(Paper(title=title))], "APA 7").citations
+def test_a_title_stays_text():
+    title = r"Bees at p<a and n>30, *50%* $y$ [x](y) &c <i>x</i> &amp; \ue000 10⁶ m² <b"
+    (citation,) = formatted([Paper(title=title)])
     assert citation.text == f"{title}. (n.d.)."
     assert r"p\<a and n\>30, \*50%\* $y$ \[x\](y)" in citation.markdown
 
 
-def test_a_pandoc_that_fails_costs_no_reference(monkeypatch):
-    monkeypatch.setattr(formatting, "find_pandoc", lambda: shutil.which("false"))
-    formatted = formatting.format_references([csl_item(BOOK)], "APA 7")
-    assert formatted.citations[0].text == "Stone, C. von. (2018). The quiet hive. Hive Press."
-    assert "failed or is too old" in formatted.notice
+def test_the_machines_own_pandoc_is_never_used(tmp_path, monkeypatch):
+    (tmp_path / "pandoc").write_text("#!/bin/sh\necho pandoc 99.0")
+    (tmp_path / "pandoc").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert texts([BOOK]) == ["Stone, C. von. (2018). The quiet hive. Hive Press."]
+    assert texts([]) == []
+
+
+def test_works_of_one_author_and_year_are_told_apart_and_keep_their_order(monkeypatch):
+    monkeypatch.setattr(formatting, "_BATCH", 2)
+    papers = [BOOK, TALK, BOOK.model_copy(update={"title": "A loud hive"})]
+    assert [re.findall(r"\((\w+)\)", text) for text in texts(papers)] == [["2018b"], ["2019"], ["2018a"]]
+
+
+def test_no_reference_leans_on_its_neighbour():
+    others = [{"title": "Waking"}, {"authors": ["Quill, Ada M.", "Reed, Bo", "Tor, Di"]}]
+    papers = [ARTICLE, *(ARTICLE.model_copy(update=fields) for fields in others)]
+    assert all(text.startswith("Quill, Ada M., et al. “") for text in texts(papers, "MLA"))
+
+
+def test_a_styles_capitals_spare_symbols_and_other_languages():
+    titles = ["Growth of E. coli in 5 mg of α-amylase vs p53", "Über die Wirkung von Hecken auf wilde Bienen"]
+    assert texts([Paper(title=title, venue="Hive") for title in titles], "MLA") == [
+        "“Growth of E. coli in 5 mg of α-Amylase vs p53.” Hive.",
+        f"“{titles[1]}.” Hive.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("style", "expected"),
+    [
+        ("APA 7", "Tor, D. (n.d.). Bees. Hive. https://example.org/a"),
+        ("Harvard", "Tor, D. (no date) ‘Bees’, Hive. Available at: https://example.org/a."),
+    ],
+)
+def test_a_gap_in_a_record_is_not_taken_for_a_fact(style, expected):
+    paper = Paper(title="Bees", authors=["Tor, Di"], venue="Hive", url="https://example.org/a")
+    assert texts([paper], style) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("style", "expected"),
+    [
+        ("Nature", "Na, G. *et al.* Many hands. *Hive* **3**, e1234 (2021)."),
+        ("Nature Digest", "Na, G. *et al.* Many hands. *Hive* **3**, e1234 (2021)."),
+        ("chicago-notes", "G. Na, G. Nb, G. Nc, et al., “Many Hands,” *Hive* 3 (2021): e1234."),
+    ],
+)
+def test_a_journals_style_a_dependent_one_and_one_without_a_bibliography(style, expected):
+    assert formatted([CROWD], style)[0].markdown == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "style"),
+    [
+        *(("apa", "APA 7"), (" apa7", "APA 7"), ("mla", "MLA"), ("Chicago Manual of Style", "Chicago")),
+        *(("apa-6th-edition", "apa-6th-edition"), ("vancouver", "nlm-citation-sequence"), ("PLOS ONE", "plos-one")),
+        ("http://www.zotero.org/styles/the-lancet", "the-lancet"),
+        ("Zeitschrift für Soziologie (Deutsch)", "zeitschrift-fur-soziologie"),
+        ("IEEE Transactions on Medical Imaging", "ieee-transactions-on-medical-imaging"),
+        ("My thesis.csl", "My thesis.csl"),
+    ],
+)
+def test_a_style_is_known_by_its_id_or_title(name, style):
+    assert style_named(name) == style == style_named(style)
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("Journal of Ecolgy", "nearest are `journal-of-ecology` (Journal of Ecology)"),
+        ("harvard-university-of-leds", "`harvard-university-of-leeds`"),
+        *((name, "has this name. Give APA 7") for name in ("../x.csl", "", "z" * 400, "引" * 400)),
+    ],
+)
+def test_an_unknown_style_is_refused_with_the_nearest(name, words):
+    with pytest.raises(ValueError, match=re.escape(words)):
+        RunConfig.model_validate({"research_question": "Why?", "output_preferences": {"citation_style": name}})
+
+
+def own_style(folder, body, attributes=""):
+    start = f'<style xmlns="http://purl.org/net/xbiblio/csl" class="in-text" version="1.0" {attributes}>'
+    (folder / "own.csl").write_text(f"{start}{body}</style>")
+    return texts([BOOK, TALK], "own.csl", folder)
+
+
+def test_a_style_of_the_users_own(tmp_path):
+    layout = '<citation><layout><text variable="publisher" prefix="By "/></layout></citation>'
+    assert own_style(tmp_path, layout) == ["By Hive Press", TALK.title]
+    parent = '<info><link rel="independent-parent" href="http://www.zotero.org/styles/ieee"/></info>'
+    assert own_style(tmp_path, parent, 'default-locale="de-DE"')[1].startswith("A. Quill und W. Reed")
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("<", "own.csl is not valid XML at line 1"),
+        ("", "own.csl is not a CSL style"),
+        ('<info><link rel="independent-parent" href="no-such-parent"/></info>', "not an official one"),
+        ("<citation/>", "pandoc cannot use the citation style"),
+    ],
+)
+def test_a_faulty_style_file_is_named(tmp_path, body, words):
+    with pytest.raises(DropdeskError, match=words):
+        own_style(tmp_path, body)
 
 
 @pytest.mark.parametrize(

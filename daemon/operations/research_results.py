@@ -13,7 +13,7 @@ from ...handlers.research.runs.layout import CANDIDATES, PDFS
 from ...handlers.research.writeup import models as made
 from ...handlers.research.writeup.models import LIBRARY, LibraryQuote, Source, Step
 from ...handlers.research.writeup.prisma_diagram import draw
-from ...handlers.research.writeup.quote_notes import page_of
+from ...handlers.research.writeup.quote_table import page_of
 from ...handlers.text.decoding import decode
 from .context import Context, Result
 from .research import RunRequest
@@ -64,7 +64,7 @@ class RunFile(Result):
     media_type: str
     size_bytes: int
     content: str | None = None
-    """That of the CSV file begins with the byte order mark that Excel needs."""
+    """That of the CSV file has the byte order mark and line ends that Excel needs."""
 
 
 class RunReport(Result):
@@ -115,14 +115,15 @@ def research_report(context: Context, request: ReportRequest) -> RunReport:
         if not (asked := next((file for file in files if file.name == request.file), None)):
             there = f"There are: {', '.join(file.name for file in files)}." if files else "Wait for the run to finish."
             raise DropdeskError(f"The run has no output `{request.file}`.", there, error_type=ErrorType.NOT_FOUND)
-        asked.content = "\ufeff" * (asked.media_type == "text/csv") + _text(Path(asked.path))
+        text = decode(Path(asked.path).read_bytes()).text
+        asked.content = "\ufeff" + text.replace("\n", "\r\n") if asked.media_type == "text/csv" else text
     if not (library := run.load(LIBRARY)):
         return RunReport(run=run.name, ready=False, files=files)
     candidates, report = run.load(CANDIDATES), _latest(run, made.REPORT)
     return RunReport(
         run=run.name,
         ready=True,
-        markdown=_text(report) if report.is_file() else "",
+        markdown=decode(report.read_bytes()).text if report.is_file() else "",
         searches=candidates.searches if candidates else [],
         prisma=library.prisma,
         diagram_svg=draw(library.prisma) if library.prisma else "",
@@ -147,11 +148,3 @@ def _latest(run: RunFolder, name: str) -> Path:
     while (newer := path.with_suffix(f".new{path.suffix}")).is_file():
         path = newer
     return path
-
-
-def _text(path: Path) -> str:
-    content = path.read_bytes()
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return decode(content).text

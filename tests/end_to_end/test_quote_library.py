@@ -11,6 +11,9 @@ import pytest
 from dropdesk.config.errors import DropdeskError
 from dropdesk.daemon.operations.research import MarkRequest, PapersRequest, research_mark, research_papers
 from dropdesk.handlers.research.common.citation_styles import official_file
+from dropdesk.handlers.research.quotes import sentences
+from dropdesk.handlers.research.quotes.extraction import extract_quotes
+from dropdesk.handlers.research.runs.run import Run
 from lxml import etree
 from markdown_it import MarkdownIt
 from pdf_maker import make_pdf
@@ -167,6 +170,37 @@ def test_a_new_pdf_adds_quotes_and_changes_no_id(run):
     (run.path / "downloads/new.pdf").write_bytes(make_pdf([f"# {REVIEW}\n\nJörg Müller\n\n{GAIN.replace('60', '70')}"]))
     run.advance()
     assert {quote["quote_id"] for quote in run.library["quotes"]} - old.keys() == {f"Q{len(old) + 2:03}"}
+
+
+def test_a_cached_sentence_that_its_pdf_does_not_have_is_left_out_and_named(run):
+    run.advance()
+    before = [quote["quote_text"] for quote in run.library["quotes"]]
+    for path in (run.path / ".dropdesk/sentences").glob("*.json"):
+        path.write_bytes(path.read_bytes().replace(b"38%", b"83%"))
+    (run.path / "outputs/quotes.json").unlink()
+    (warning,) = (warning for warning in run.advance()["warnings"] if "left out" in warning)
+    assert "quill-2021.pdf" in warning and "PDF page 2" in warning and "83%" in warning
+    assert [quote["quote_text"] for quote in run.library["quotes"]] == [text for text in before if "38%" not in text]
+    (run.path / "outputs/quotes.json").unlink()
+    run.advance()
+    assert [quote["quote_text"] for quote in run.library["quotes"]] == before
+
+
+@pytest.mark.parametrize("content", [make_pdf([GAIN]), b"%PDF-1.7"], ids=["other words", "damaged"])
+def test_a_pdf_that_changes_after_it_was_read_gives_no_quote(run, content):
+    def reader(extract, source):
+        result = extract(source)
+        if extract is sentences.extract:
+            (run.path / "downloads/quill-2021.pdf").write_bytes(content)
+        return result
+
+    run.advance()
+    (run.path / f".dropdesk/sentences/{Run(run.stores, run.name).pdfs()['quill-2021.pdf']}.json").unlink()
+    building = Run(run.stores, run.name, reader=reader)
+    quotes = extract_quotes(building)
+    assert {quote.filename for quote in quotes.quotes} == {"van-der-heide-2019.pdf", "oyelaran-2023.pdf"}
+    assert "not found again" in next(one.reason for one in quotes.papers if one.filename == "quill-2021.pdf")
+    assert any("38%" in warning for warning in building.warnings)
 
 
 def test_the_users_marks_are_counted_apart_and_obeyed(run):
@@ -381,9 +415,7 @@ def test_our_names_stay_code_in_markdown_and_a_strangers_signs_stay_text(run):
     search = {"database": "PubMed", "status": "failed", "error": error}
     run.put("metadata/candidates.json", {"candidates": [], "searches": [search]})
     run.advance()
-    shown = (
-        "*Set* <code>file_mb</code> or <code>in</code>; `a|b` and <code>&lt;b&gt;</code> are [no] names, nor `this"
-    )
+    shown = "*Set* <code>file_mb</code> or <code>in</code>; `a|b` and <code>&lt;b&gt;</code> are [no] names, nor `this"
     assert shown in MarkdownIt().render(run.text("outputs/search_report.md"))
 
 

@@ -7,15 +7,15 @@ from ...core.products import fingerprint_of
 from ..common.models import RankedPaper
 from ..common.sanitising import has_injection, sanitised
 from ..runs.run import Run
-from . import ids
 from .attribution import attribute_pdfs
-from .ids import QuoteIds
+from .ids import QUOTE_IDS, QuoteIds
 from .models import Mark, PaperOutcome, Quote, Quotes
 from .pages import cited_page
 from .scoring import MIN_SUBJECT, ScoredSentence, SentenceScorer
 from .selection import choose
 from .sentence_cache import SentenceCache
 from .sentences import PaperSentences
+from .verification import Verifier
 
 _GIVEN = "quotes_given"
 _MARK_IN = "Mark it `in` to have it quoted."
@@ -32,10 +32,10 @@ class _Pdf:
 
 def extract_quotes(run: Run) -> Quotes:
     cache = SentenceCache(run)
-    placed, strays = attribute_pdfs(run, cache.digests)
+    attributed, reasons = attribute_pdfs(run, cache.digests)
     pdfs = [
         _Pdf(PaperOutcome(source_id=record.source_id, filename=name, status="read"), record, is_preprint)
-        for name, record, is_preprint in placed
+        for name, record, is_preprint in attributed
     ]
     if pdfs:
         scorer = SentenceScorer(run)
@@ -43,13 +43,13 @@ def extract_quotes(run: Run) -> Quotes:
             run.check()
             _read(run, pdf, cache, scorer)
     cache.prune()
-    quotes = _chosen(run, pdfs)
+    quotes = _chosen(run, pdfs, cache)
     for pdf in pdfs:
         run.note(f"{pdf.outcome.filename}: {pdf.outcome.reason or f'{pdf.outcome.quotes} quotes'}")
     if pdfs and not quotes:
         run.warn("No quote was found. outputs/search_report.md gives the reason for each paper.")
     unused = [
-        PaperOutcome(source_id=None, filename=name, status="left_out", reason=why) for name, why in strays.items()
+        PaperOutcome(source_id=None, filename=name, status="left_out", reason=why) for name, why in reasons.items()
     ]
     return Quotes(
         quotes=quotes,
@@ -95,8 +95,8 @@ def _exclusion(record: RankedPaper) -> str | None:
     return f"It was left out: {record.excluded}. {_MARK_IN}" if record.excluded and record.decision != "in" else None
 
 
-def _chosen(run: Run, pdfs: list[_Pdf]) -> list[Quote]:
-    known, config = QuoteIds(run.recall(ids.MEMORY, {})), run.config
+def _chosen(run: Run, pdfs: list[_Pdf], cache: SentenceCache) -> list[Quote]:
+    known, config = QuoteIds(run.recall(QUOTE_IDS, {})), run.config
     wanted = config.search_parameters.target_quotes
     purpose = fingerprint_of([config.research_question, wanted, config.max_quote_words])
     given = set(run.recall(_GIVEN, {}).get(purpose, ()))
@@ -105,14 +105,22 @@ def _chosen(run: Run, pdfs: list[_Pdf]) -> list[Quote]:
         wanted,
         lambda index, one: known.of(pdfs[index].record.source_id, one.sentence.text) in given,
     )
-    quotes = []
+    quotes, verifier = [], Verifier(run)
     for pdf, sentences in zip(pdfs, choice, strict=True):
-        quotes += [_quote(pdf, one) for one in sentences]
-        pdf.outcome.quotes = len(sentences)
-        if not sentences and not pdf.outcome.reason:
+        name = pdf.outcome.filename
+        failed = verifier.failures(name, [one.sentence for one in sentences])
+        for one in failed:
+            run.warn(f"downloads/{name}: left out, since PDF page {one.page} does not have it now: “{one.text}”")
+            (run.path / cache.path_of(name)).unlink(missing_ok=True)  # so that the next build reads it again
+        verified = [_quote(pdf, one) for one in sentences if one.sentence not in failed]
+        quotes += verified
+        pdf.outcome.quotes = len(verified)
+        if failed and not verified:
+            pdf.outcome.reason = "Its quotes were not found again in the file as it is now."
+        elif not sentences and not pdf.outcome.reason:
             pdf.outcome.reason = _why_none(pdf, wanted is not None and sum(map(len, choice)) >= wanted)
     known.assign(quotes)
-    run.remember(ids.MEMORY, known.known)
+    run.remember(QUOTE_IDS, known.known)
     run.remember(_GIVEN, {purpose: sorted(given | {quote.quote_id for quote in quotes})})
     return quotes
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from ..common.identifiers import folded
 from .models import Quote
 
-MEMORY = "quote_ids"
+QUOTE_IDS = "quote_ids"
+"""The name under which a run remembers them."""
 
 
 class QuoteIds:

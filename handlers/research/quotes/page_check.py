@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ...formats.pdf.printed import Glyph, PrintedPage
 
-_PLAIN = "0123456789+−-–"
-_RAISED = str.maketrans(_PLAIN, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
-_LOWERED = str.maketrans(_PLAIN, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋")
+_PLAIN, _ABOVE, _BELOW = "0123456789+−-–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋"
+_RAISED, _LOWERED = str.maketrans(_PLAIN, _ABOVE), str.maketrans(_PLAIN, _BELOW)
+_LEVELLED = str.maketrans(_PLAIN + _ABOVE + _BELOW, "0123456789+---" * 3)
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LOWER_CASE_WORD = re.compile(r"(?<= )[a-z]{2}")
 _MAY_END_RAISED = re.compile(r"\b(?!\d+(?:st|nd|rd|th)\b)\w\S*[^\W\d_]")
@@ -58,6 +58,11 @@ class Vocabulary:
             for part in (*parts, *map("-".join, pairwise(parts))):
                 counts[part] += count
         return counts
+
+
+def on_baseline(text: str) -> str:
+    """Undoes all that `as_printed` may do to a sign, so that the reader's text and a quote can be compared."""
+    return text.translate(_LEVELLED)
 
 
 def as_printed(sentence: str, page: PrintedPage, vocabulary: Vocabulary) -> PrintedSentence | None:
@@ -126,15 +131,12 @@ def _after_heading(sentence: str, places: list[int | None], page: PrintedPage, u
 def _typeset(sentence: str, places: list[int | None], page: PrintedPage, usual: Glyph) -> str:
     signs = list(sentence)
     for figures in re.finditer(r"[\d+−–-]*[\d+−][\d+−–-]*", sentence):
-        table = None
         for index in range(*figures.span()):
-            if (place := places[index]) is not None:
-                table = _shift(place, page, usual)
-            elif index == figures.start() and (following := places[index + 1]) is not None:  # a hyphen for a minus
-                table = _shift(following, page, usual)
-            elif index + 1 == figures.end():
-                table = None
-            signs[index] = signs[index].translate(table or {})
+            place = places[index]
+            if place is None and index + 1 < figures.end():  # a hyphen for a minus goes with the figure after it
+                place = places[index + 1]
+            if place is not None:
+                signs[index] = signs[index].translate(_shift(place, page, usual) or {})
     return "".join(signs)
 
 

@@ -15,7 +15,7 @@ from ...core.source import Source
 from ...formats.pdf.engine import OpenPdf
 from ...formats.pdf.printed import PrintedPage
 from ...formats.readers import read_file
-from ...text.document import Block, Document, Kind, verify_span
+from ...text.document import Block, Document, Kind
 from ...text.sentences import sentence_spans
 from . import cues
 from .models import ABSTRACT, Part, Statement
@@ -50,6 +50,9 @@ _RETRACTED = re.compile(
 
 class Sentence(BaseModel):
     text: str
+    start: int
+    end: int
+    """Its span in the reader's text of the PDF."""
     page: int
     heading: str
     part: Part
@@ -73,6 +76,8 @@ class PaperSentences(BaseModel):
 
 class _Found(NamedTuple):
     text: str
+    """As in the reader's text, from `start` on."""
+    start: int
     page: int
     section: Section
     has_mark: bool
@@ -84,25 +89,21 @@ def extract(source: Source) -> PaperSentences:
     document = read_file(source)
     if document.source_type != "pdf":
         raise FileFault(ErrorType.UNSUPPORTED, "is not a PDF", "Download it again.", document.depends_on)
-    return _harvest(source, document)
-
-
-def _harvest(source: Source, document: Document) -> PaperSentences:
     prose = list(prose_of(document))
     vocabulary = Vocabulary(document.text)
     found = [one for paragraph in prose for one in _sentences(document, paragraph)][:_MAX_SENTENCES]
-    proven: list[tuple[_Found, PrintedSentence]] = []
+    checked: list[tuple[_Found, PrintedSentence]] = []
     with closing(OpenPdf(source)) as pdf:
         numbering = numbering_of(document, pdf.page_count, pdf.catalog.labels(pdf.page_count))
         for number, on_page in groupby(found, lambda one: one.page):
             with pdf.printed(number - 1) as page:
-                proofs = ((one, _prove(one.text, page, vocabulary)) for one in on_page)
-                proven += [(one, proof) for one, proof in proofs if proof]
+                results = ((one, _check_page(" ".join(one.text.split()), page, vocabulary)) for one in on_page)
+                checked += [(one, printed) for one, printed in results if printed]
     cites_by_marks = len(_MARK_AFTER.findall(document.text)) + sum(
-        bool(_MARK_WITHIN.search(proof.text)) for _, proof in proven
+        bool(_MARK_WITHIN.search(printed.text)) for _, printed in checked
     ) > sum(cues.cites(document.of(paragraph.block)) for paragraph in prose)
     front = [document.of(block) for block in document.blocks if _is_front(block)]
-    described = (_describe(one, proof, cites_by_marks) for one, proof in _in_main_type(proven))
+    described = (_describe(one, printed, cites_by_marks) for one, printed in _in_main_type(checked))
     return PaperSentences(
         sentences=list(filter(None, described)),
         numbering=numbering,
@@ -145,49 +146,49 @@ def _sentences(document: Document, prose: Prose) -> Iterator[_Found]:
             start = min(label.end(), end)
         elif index == 0 and not prose.starts_whole:
             continue
-        sentence = " ".join(text[start:end].split())
         is_quoted = text.count("“", 0, start) > text.count("”", 0, start) + text.count("„", 0, start)
-        if is_quoted or not verify_span(document.text, block.start + start, block.start + end, sentence):
-            continue
-        if cues.stands_alone(sentence):
-            has_mark = bool(_MARK_AFTER.match(text, end))
-            yield _Found(sentence, block.locator["page"], section, has_mark, section.reviews or index <= others_until)
+        if not is_quoted and cues.stands_alone(" ".join(text[start:end].split())):
+            has_mark, among_others = bool(_MARK_AFTER.match(text, end)), section.reviews or index <= others_until
+            yield _Found(text[start:end], block.start + start, block.locator["page"], section, has_mark, among_others)
 
 
-def _prove(sentence: str, page: PrintedPage | None, vocabulary: Vocabulary) -> PrintedSentence | None:
+def _check_page(sentence: str, page: PrintedPage | None, vocabulary: Vocabulary) -> PrintedSentence | None:
     if page is None:
         return None
     if not page.text.strip():  # we read it by OCR ourselves
         return PrintedSentence(0, sentence, 0, True) if vocabulary.confirms(sentence) else None
-    proof = as_printed(sentence, page, vocabulary)
-    return proof if proof and (not proof.start or cues.stands_alone(sentence[proof.start :])) else None
+    printed = as_printed(sentence, page, vocabulary)
+    return printed if printed and (not printed.start or cues.stands_alone(sentence[printed.start :])) else None
 
 
-def _in_main_type(proven: list[tuple[_Found, PrintedSentence]]) -> list[tuple[_Found, PrintedSentence]]:
+def _in_main_type(checked: list[tuple[_Found, PrintedSentence]]) -> list[tuple[_Found, PrintedSentence]]:
     """Smaller type is a footnote's, a legend's or a block quotation's, though an abstract has it too."""
-    sizes = [proof.size for _, proof in proven if not proof.scanned]
+    sizes = [printed.size for _, printed in checked if not printed.scanned]
     usual = median(sizes) if sizes else 0
     return [
-        (one, proof)
-        for one, proof in proven
-        if proof.scanned or proof.size >= (0.75 if one.section.heading == ABSTRACT else 0.93) * usual
+        (one, printed)
+        for one, printed in checked
+        if printed.scanned or printed.size >= (0.75 if one.section.heading == ABSTRACT else 0.93) * usual
     ]
 
 
-def _describe(found: _Found, proof: PrintedSentence, cites_by_marks: bool) -> Sentence | None:
-    section, text = found.section, proof.text
+def _describe(found: _Found, printed: PrintedSentence, cites_by_marks: bool) -> Sentence | None:
+    section, text = found.section, printed.text
     has_mark = cites_by_marks and (found.has_mark or bool(_MARK_WITHIN.search(text)))
     other_work = cues.reports_other_work(text, found.among_others, has_mark)
     statement = cues.statement_of(text, section.part not in ("intro", "methods"))
     if statement is None:
         return None
     part = section.part or ("results" if statement == "finding" else "intro")
+    signs = [sign.start() for sign in re.finditer(r"\S", found.text)]
     return Sentence(
         text=text,
+        start=found.start + signs[-len(text.replace(" ", ""))],  # after any heading that is run in
+        end=found.start + len(found.text),
         page=found.page,
         heading=section.heading,
         part=part,
         statement=statement,
         other_work=other_work,
-        scanned=proof.scanned,
+        scanned=printed.scanned,
     )

@@ -7,7 +7,7 @@ from ..common.models import Paper, RankedPaper
 from ..quotes.models import PaperOutcome
 from ..references.formatting import escaped
 from .models import Library, LibraryQuote, Source
-from .quote_notes import place_of
+from .quote_table import place_of
 
 _ABSTRACT_LETTERS = 500
 _KINDS = {"conference": "conference paper", "other": "", "unknown": ""}

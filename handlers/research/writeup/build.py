@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 from ..common.models import FROM_PDF, Paper, RankedPaper
-from ..quotes import ids
+from ..quotes.ids import QUOTE_IDS, QuoteIds
 from ..quotes.models import QUOTES
 from ..ranking.selection import marked_ranking, wanted
 from ..references import bibtex
@@ -12,11 +12,11 @@ from ..runs.run import Run
 from . import prisma
 from .annotated import annotated_bibliography
 from .key_papers import find_key_paper
-from .library import Names, compile_library
+from .library import StableIds, compile_library
 from .models import ANNOTATED, BIBTEX, DIAGRAM, LIBRARY, REPORT, TABLE
 from .prisma_diagram import draw
+from .quote_table import quote_table
 from .report import Facts, search_report
-from .table import quote_table
 
 _KEYS = "bibtex_keys"
 
@@ -24,17 +24,17 @@ _KEYS = "bibtex_keys"
 def write_up(run: Run) -> dict[str, bytes | BaseModel]:
     facts = _facts(run)
     config, ranked, outcomes = facts.config, facts.ranked, facts.quotes.papers
-    names = Names(run.source_ids(), ids.QuoteIds(run.recall(ids.MEMORY, {})), run.recall(_KEYS, {}))
-    library, papers = compile_library(facts.quotes.quotes, ranked, config, run.path / "config", names)
-    run.remember("source_ids", names.sources.known)
-    run.remember(ids.MEMORY, names.quotes.known)
-    run.remember(_KEYS, names.keys)
+    ids = StableIds(run.source_ids(), QuoteIds(run.recall(QUOTE_IDS, {})), run.recall(_KEYS, {}))
+    library, papers = compile_library(facts.quotes.quotes, ranked, config, run.path / "config", ids)
+    run.remember("source_ids", ids.sources.known)
+    run.remember(QUOTE_IDS, ids.quotes.known)
+    run.remember(_KEYS, ids.keys)
     library.prisma = prisma.flow(facts.candidates, ranked, wanted(ranked, config), facts.downloads, outcomes, library)
     library.missed_key_papers = [name for name, paper in facts.key_papers.items() if paper is None]
     for notice in library.notices:
         run.warn(notice)
     texts = {
-        BIBTEX: _bibliography(papers, ranked, names),
+        BIBTEX: _bibliography(papers, ranked, ids),
         ANNOTATED: annotated_bibliography(library, papers, outcomes, config.project_name, facts.quotes.timestamp[:10]),
         REPORT: search_report(facts, library),
         DIAGRAM: draw(library.prisma),
@@ -59,9 +59,9 @@ def _facts(run: Run) -> Facts:
     )
 
 
-def _bibliography(papers: dict[str, Paper], ranked: list[RankedPaper], names: Names) -> str:
+def _bibliography(papers: dict[str, Paper], ranked: list[RankedPaper], ids: StableIds) -> str:
     """An entry stays when better papers overtake it, since a draft may cite it. Only marking it out removes it."""
-    former = {paper.source_id: paper for paper in ranked if paper.source_id in names.keys and paper.decision != "out"}
-    entries = sorted((names.keys[source_id], paper) for source_id, paper in (former | papers).items())
+    former = {paper.source_id: paper for paper in ranked if paper.source_id in ids.keys and paper.decision != "out"}
+    entries = sorted((ids.keys[source_id], paper) for source_id, paper in (former | papers).items())
     head = "% Written by dropdesk. The keys never change within a run.\n"
     return "\n".join([head, *(bibtex.entry(key, paper) for key, paper in entries)])

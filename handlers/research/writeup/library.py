@@ -1,6 +1,7 @@
 """Joins quotes to their records, and gives both their ids, keys and citations."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from ..common.identifiers import folded
 from ..common.models import Paper, RankedPaper
@@ -14,15 +15,16 @@ from ..references.bibtex import new_key
 from ..references.csl_items import csl_item, missing_fields
 from ..references.formatting import Citation, format_references
 from ..references.styles import load_style
-from . import quote_notes
+from . import quote_table
 from .models import Library, LibraryQuote, Source
 
 
-class Names:
+class StableIds(NamedTuple):
     """All that drafts may cite. A run keeps it, and each build only adds to it."""
 
-    def __init__(self, sources: SourceIds, quotes: QuoteIds, keys: dict[str, str]) -> None:
-        self.sources, self.quotes, self.keys = sources, quotes, keys
+    sources: SourceIds
+    quotes: QuoteIds
+    keys: dict[str, str]
 
     def key(self, source_id: str, paper: Paper) -> str:
         if source_id not in self.keys:
@@ -31,15 +33,15 @@ class Names:
 
 
 def compile_library(
-    quotes: list[Quote], ranked: list[RankedPaper], config: RunConfig, config_folder: Path, names: Names
+    quotes: list[Quote], ranked: list[RankedPaper], config: RunConfig, config_folder: Path, ids: StableIds
 ) -> tuple[Library, dict[str, Paper]]:
     """The library, and the record of each of its sources."""
     notices: list[str] = []
     records: dict[str, Paper] = {paper.source_id: paper for paper in ranked}
     quotes = [quote.model_copy() for quote in quotes]
-    _place(quotes, records, names.sources, notices)
-    quotes = [quote for quote in quotes if _is_fit(quote, records[quote.source_id], notices)]
-    if changed := names.quotes.assign(quotes):
+    _link_to_papers(quotes, records, ids.sources, notices)
+    quotes = [quote for quote in quotes if _is_usable(quote, records[quote.source_id], notices)]
+    if changed := ids.quotes.assign(quotes):
         listed = ", ".join(f"{former} is {now}" for former, now in changed[:10]) + " and so on" * (len(changed) > 10)
         notices.append(f"An id stays with the quote that first had it, so in the library {listed}.")
     quotes = list({quote.quote_id: quote for quote in quotes}.values())
@@ -52,13 +54,13 @@ def compile_library(
         research_question=config.research_question,
         citation_style=style,
         quotes=[_entry(quote, citations[quote.source_id], config) for quote in quotes],
-        sources=[_source(key, paper, citations[key], quotes, names) for key, paper in papers.items()],
+        sources=[_source(key, paper, citations[key], quotes, ids) for key, paper in papers.items()],
         notices=notices,
     )
     return library, papers
 
 
-def _place(quotes: list[Quote], records: dict[str, Paper], ids: SourceIds, notices: list[str]) -> None:
+def _link_to_papers(quotes: list[Quote], records: dict[str, Paper], ids: SourceIds, notices: list[str]) -> None:
     """Give each quote its paper's id. A paper that the ranking lacks is added from what the quote says of it."""
     titles = {key: folded(paper.title) for key, paper in records.items()}
     for quote in quotes:
@@ -76,7 +78,7 @@ def _place(quotes: list[Quote], records: dict[str, Paper], ids: SourceIds, notic
             quote.source_id = next((key for key in same if records[key].year == quote.year), same[0])
 
 
-def _is_fit(quote: Quote, paper: Paper, notices: list[str]) -> bool:
+def _is_usable(quote: Quote, paper: Paper, notices: list[str]) -> bool:
     """For the quotes of other programs. Those of phase 5 always are."""
     if paper.retracted:
         reason = "the paper is retracted"
@@ -91,7 +93,7 @@ def _is_fit(quote: Quote, paper: Paper, notices: list[str]) -> bool:
 
 
 def _entry(quote: Quote, citation: Citation, config: RunConfig) -> LibraryQuote:
-    notes, words, most = quote_notes.notes_on(quote), quote.quote_text.split(), config.max_quote_words
+    notes, words, most = quote_table.notes_on(quote), quote.quote_text.split(), config.max_quote_words
     if len(words) > most:
         words = [*words[: most - 1], "[…]"]
         notes.append(f"it is cut to {most} words, and quotes.json has the rest")
@@ -101,15 +103,15 @@ def _entry(quote: Quote, citation: Citation, config: RunConfig) -> LibraryQuote:
         **quote.model_dump(exclude={"quote_text"}),
         quote_text=" ".join(words),
         verified=quote.is_verified,
-        context_sentence=quote_notes.context_of(quote, notes),
-        relevance_sentence=quote_notes.relevance_of(quote),
+        context_sentence=quote_table.context_of(quote, notes),
+        relevance_sentence=quote_table.relevance_of(quote),
         notes=notes,
         full_citation=citation.text,
     )
 
 
-def _source(source_id: str, paper: Paper, citation: Citation, quotes: list[Quote], names: Names) -> Source:
-    key = names.key(source_id, paper)
+def _source(source_id: str, paper: Paper, citation: Citation, quotes: list[Quote], ids: StableIds) -> Source:
+    key = ids.key(source_id, paper)
     return Source(
         source_id=source_id,
         rank=paper.rank if isinstance(paper, RankedPaper) else None,

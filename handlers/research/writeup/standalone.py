@@ -12,9 +12,9 @@ from ..quotes.ids import QuoteIds
 from ..quotes.models import QUOTES
 from ..runs.layout import CONFIG, RANKED, JsonFile
 from ..runs.validation import InvalidFile, check, read_value
-from .library import Names, compile_library
+from .library import StableIds, compile_library
 from .models import Library
-from .table import quote_table
+from .quote_table import quote_table
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -28,7 +28,7 @@ def write_quote_table(quotes: Path, ranking: Path, config: Path, output: Path) -
     sources = SourceIds({})
     sources.settle(ranked)
     library, _ = compile_library(
-        given, ranked, _load(CONFIG, config, notices), config.parent, Names(sources, QuoteIds({}), {})
+        given, ranked, _load(CONFIG, config, notices), config.parent, StableIds(sources, QuoteIds({}), {})
     )
     library.notices[:0] = notices
     try:

@@ -1,5 +1,7 @@
 """What may be quoted from a PDF, in which words, and on which page."""
 
+from types import SimpleNamespace
+
 import pytest
 from dropdesk.handlers.core.errors import Unfinished
 from dropdesk.handlers.core.source import Source
@@ -9,6 +11,7 @@ from dropdesk.handlers.research.quotes.pages import cited_page
 from dropdesk.handlers.research.quotes.scoring import ScoredSentence
 from dropdesk.handlers.research.quotes.selection import choose
 from dropdesk.handlers.research.quotes.sentences import Sentence, extract
+from dropdesk.handlers.research.quotes.verification import Verifier
 from pdf_maker import build_pdf, lines_at, make_pdf, text_at
 from pdf_reading import needs_tesseract, options, picture, saved
 
@@ -18,7 +21,7 @@ THIRD = "Cover crops lowered the cost of weeding on most of the farms."
 
 
 @pytest.fixture
-def harvest(tmp_path):
+def read_pdf(tmp_path):
     def read(data):
         (tmp_path / "paper.pdf").write_bytes(data)
         carried = None
@@ -91,11 +94,11 @@ def test_sentences_that_do_not(sentence):
     assert not cues.stands_alone(sentence)
 
 
-def test_only_the_papers_own_prose_is_taken_each_sentence_with_its_section(harvest):
+def test_only_the_papers_own_prose_is_taken_each_sentence_with_its_section(read_pdf):
     def page(*paragraphs):
         return "Soil Letters says that hedges are the best friends of soil.\n\n\n\n\n\n\n\n" + "\n\n".join(paragraphs)
 
-    paper = harvest(
+    paper = read_pdf(
         make_pdf(
             [
                 page("# Abstract", f"Background: Soil is lost faster than it forms on most farms. Results: {FINDING}"),
@@ -118,95 +121,106 @@ def test_only_the_papers_own_prose_is_taken_each_sentence_with_its_section(harve
     ]
 
 
-def test_the_text_after_an_abstract_is_not_called_the_abstract_for_want_of_a_heading(harvest):
-    paper = harvest(
+def test_the_text_after_an_abstract_is_not_called_the_abstract_for_want_of_a_heading(read_pdf):
+    paper = read_pdf(
         make_pdf([f"# Hedges and soil\n\n{' '.join([FINDING] * 8)}\n\n{OTHER}\n\n# Why weeds matter\n\n{THIRD}"])
     )
     sections = {one.text: one.heading for one in paper.sentences}
     assert sections == {FINDING: "Abstract", OTHER: "Main text", THIRD: "Why weeds matter"}
 
 
-def test_a_thesis_goes_on_after_its_thanks_and_ends_at_its_appendix(harvest):
+def test_a_thesis_goes_on_after_its_thanks_and_ends_at_its_appendix(read_pdf):
     pages = ["# Preface", "# Acknowledgements", "# 1 Hedges", "# 2 Conclusion", "# Appendix A"]
     sentences = [OTHER, THIRD, FINDING, OTHER, THIRD]
-    paper = harvest(make_pdf([f"{head}\n\n{text}" for head, text in zip(pages, sentences, strict=True)]))
+    paper = read_pdf(make_pdf([f"{head}\n\n{text}" for head, text in zip(pages, sentences, strict=True)]))
     assert [one.page for one in paper.sentences] == [1, 3, 4]
 
 
-def test_what_was_merely_done_is_no_quote(harvest):
+def test_what_was_merely_done_is_no_quote(read_pdf):
     done = "The soil of each field was sampled twice in every year. We measured the height of all hedges with a pole."
-    assert texts(harvest(make_pdf([f"{done} {FINDING}"]))) == [FINDING]
+    assert texts(read_pdf(make_pdf([f"{done} {FINDING}"]))) == [FINDING]
 
 
-def test_a_sentence_that_runs_over_a_page_is_quoted_from_neither(harvest):
+def test_a_sentence_that_runs_over_a_page_is_quoted_from_neither(read_pdf):
     first = f"{FINDING} No trial has so far been able to show that the farmers of"
-    assert texts(harvest(make_pdf([first, f"Norway gained anything from the planting of new hedges. {OTHER}"]))) == [
+    assert texts(read_pdf(make_pdf([first, f"Norway gained anything from the planting of new hedges. {OTHER}"]))) == [
         FINDING,
         OTHER,
     ]
 
 
-def test_small_white_and_spoken_text_is_not_the_authors_prose(harvest):
+def test_small_white_and_spoken_text_is_not_the_authors_prose(read_pdf):
     spoken = "The hedge was the best thing on the whole farm. I was glad of it. (Participant 4)"
     page = lines_at(72, 120, [FINDING, "", OTHER, "", spoken])
     page += b"1 g\n" + text_at(72, 300, "Hedges are better than any other method known to science.") + b"0 g\n"
-    assert texts(harvest(build_pdf([page + text_at(72, 600, THIRD, size=8)]))) == [FINDING, OTHER]
+    assert texts(read_pdf(build_pdf([page + text_at(72, 600, THIRD, size=8)]))) == [FINDING, OTHER]
 
 
-def test_raised_and_lowered_figures_stay_so(harvest):
+def test_raised_and_lowered_figures_stay_so(read_pdf):
     count = in_a_row(plain("Each gram of soil held about 10"), raised("6"), plain(" cells after the first year."))
     gas = in_a_row(
         plain("Hedges reduced the release of CO"), ("2", "regular", 6.5, -2), plain(" from the soil."), y=240
     )
     rate = in_a_row(plain("The loss of soil fell to 3 t ha"), raised("-1"), plain(" under the oldest hedges."), y=280)
-    assert texts(harvest(build_pdf([count + gas + rate]))) == [
+    assert texts(read_pdf(build_pdf([count + gas + rate]))) == [
         "Each gram of soil held about 10⁶ cells after the first year.",
         "Hedges reduced the release of CO₂ from the soil.",
         "The loss of soil fell to 3 t ha⁻¹ under the oldest hedges.",
     ]
 
 
-def test_a_raised_letter_costs_its_sentence_unless_it_ends_an_ordinal(harvest):
+def test_a_raised_letter_costs_its_sentence_unless_it_ends_an_ordinal(read_pdf):
     power = in_a_row(plain("Hedges reduced the number of plots to 2"), raised("n"), plain(" on every farm."))
     note = in_a_row(plain("Terraces improved the yield"), raised("s"), plain(" of barley in dry summers."), y=240)
     ordinal = in_a_row(plain("Hedges reduced the loss of soil in the 4"), raised("th"), plain(" year."), y=280)
-    assert texts(harvest(build_pdf([power + note + ordinal]))) == ["Hedges reduced the loss of soil in the 4th year."]
+    assert texts(read_pdf(build_pdf([power + note + ordinal]))) == ["Hedges reduced the loss of soil in the 4th year."]
 
 
-def test_a_raised_reference_ends_its_sentence_and_marks_it(harvest):
+def test_a_raised_reference_ends_its_sentence_and_marks_it(read_pdf):
     line = in_a_row(
         plain("Hedges slow the wind over the fields behind them."), raised("12,13"), plain(" Soil is rare.")
     )
-    paper = harvest(build_pdf([line + text_at(72, 240, OTHER)]))
+    paper = read_pdf(build_pdf([line + text_at(72, 240, OTHER)]))
     assert [(one.text, one.other_work) for one in paper.sentences] == [
         ("Hedges slow the wind over the fields behind them.", True),
         (OTHER, False),
     ]
 
 
-def test_a_heading_that_is_run_in_is_no_part_of_the_quote(harvest):
-    assert texts(harvest(build_pdf([in_a_row(("Steep Fields ", "bold", 10, 0), plain(FINDING))]))) == [FINDING]
+def test_a_heading_that_is_run_in_is_no_part_of_the_quote(read_pdf):
+    assert texts(read_pdf(build_pdf([in_a_row(("Steep Fields ", "bold", 10, 0), plain(FINDING))]))) == [FINDING]
 
 
-def test_a_name_in_italics_is_never_cut_off_as_a_heading(harvest):
+def test_a_sentence_is_verified_by_its_words_and_its_page(read_pdf, tmp_path):
+    heading, power = ("Steep Fields ", "bold", 10, 0), (plain("Hedges held 10"), raised("-6"), plain(FINDING[20:]))
+    paper = read_pdf(build_pdf([in_a_row(heading, plain(FINDING)) + in_a_row(*power, y=240)]))
+    run = SimpleNamespace(path=tmp_path, recall=lambda *_: {}, remember=lambda *_: None, check=lambda: None)
+    run.digest, run.read = str, lambda read, _: read(Source(tmp_path / "paper.pdf", options()))
+    changes = ({"page": 2}, {"start": 0}, {"text": FINDING.replace("reduced", "doubled")})
+    wrong = [paper.sentences[0].model_copy(update=change) for change in changes]
+    assert len(paper.sentences) == 2 and "10⁻⁶" in paper.sentences[1].text
+    assert Verifier(run).failures("paper.pdf", paper.sentences + wrong) == wrong
+
+
+def test_a_name_in_italics_is_never_cut_off_as_a_heading(read_pdf):
     virus = in_a_row(("Influenza ", "italic", 10, 0), plain("A virus reduced the number of hens on every farm."), y=240)
-    assert texts(harvest(build_pdf([in_a_row(plain(FINDING)) + virus]))) == [FINDING]
+    assert texts(read_pdf(build_pdf([in_a_row(plain(FINDING)) + virus]))) == [FINDING]
 
 
-def test_a_word_whose_hyphen_is_in_doubt_costs_its_sentence(harvest):
+def test_a_word_whose_hyphen_is_in_doubt_costs_its_sentence(read_pdf):
     sure = ["The loss of soil was far smaller under all of the old ter-", "races than under the newer terraces."]
     unsure = ["The loss of soil was far smaller behind each of the hand-", "engineered walls of the valley."]
-    assert texts(harvest(build_pdf([lines_at(72, 120, [*sure, "", *unsure])]))) == [
+    assert texts(read_pdf(build_pdf([lines_at(72, 120, [*sure, "", *unsure])]))) == [
         "The loss of soil was far smaller under all of the old terraces than under the newer terraces."
     ]
 
 
-def test_a_sign_that_the_font_does_not_name_costs_its_sentence(harvest):
+def test_a_sign_that_the_font_does_not_name_costs_its_sentence(read_pdf):
     dose = in_a_row(plain("The best dose for the barley was 5 \\002g in every litre of water."))
-    assert texts(harvest(build_pdf([dose + text_at(72, 240, OTHER)]))) == [OTHER]
+    assert texts(read_pdf(build_pdf([dose + text_at(72, 240, OTHER)]))) == [OTHER]
 
 
-def test_a_manuscripts_line_numbers_are_neither_words_nor_pages(harvest):
+def test_a_manuscripts_line_numbers_are_neither_words_nor_pages(read_pdf):
     lines = [
         "Hedges reduced the loss of soil on each of the steep",
         "fields that the farmers had planted with barley.",
@@ -214,30 +228,30 @@ def test_a_manuscripts_line_numbers_are_neither_words_nor_pages(harvest):
     page = b"".join(
         text_at(40, 120 + 20 * n, str(n + 1)) + text_at(72, 120 + 20 * n, line) for n, line in enumerate(lines)
     )
-    paper = harvest(build_pdf([page]))
+    paper = read_pdf(build_pdf([page]))
     assert set(texts(paper)) == {" ".join(lines[:2])}
     assert cited_page(1, paper.numbering, None, True).basis == "pdf"
 
 
-def test_text_from_ocr_counts_only_if_each_word_was_read_the_same_elsewhere(harvest):
+def test_text_from_ocr_counts_only_if_each_word_was_read_the_same_elsewhere(read_pdf):
     misread = FINDING.replace("loss", "lass")
-    paper = harvest(build_pdf([b"3 Tr\n" + lines_at(72, 120, [FINDING, "", misread, "", FINDING])]))
+    paper = read_pdf(build_pdf([b"3 Tr\n" + lines_at(72, 120, [FINDING, "", misread, "", FINDING])]))
     assert {(one.text, one.scanned) for one in paper.sentences} == {(FINDING, True)}
 
 
 @needs_tesseract
-def test_a_scan_gives_marked_quotes(harvest):
+def test_a_scan_gives_marked_quotes(read_pdf):
     scan = picture(FINDING, "", FINDING.replace("We found that hedges", "Hedges"), "", "We found that.")
-    paper = harvest(saved([scan], "PDF", resolution=300))
+    paper = read_pdf(saved([scan], "PDF", resolution=300))
     assert (FINDING, True) in {(one.text, one.scanned) for one in paper.sentences}
 
 
-def test_other_peoples_work_is_marked_also_where_the_source_stands_a_sentence_earlier(harvest):
+def test_other_peoples_work_is_marked_also_where_the_source_stands_a_sentence_earlier(read_pdf):
     discussion = (
         "Hedges lowered the speed of the wind over open fields [4]. Terraces were dearer than hedges on all the farms."
         f" Ash et al. (2001) followed forty farms over a period of ten years. {THIRD} {FINDING} {OTHER}"
     )
-    paper = harvest(make_pdf([f"# 4 Discussion\n\n{discussion}"]))
+    paper = read_pdf(make_pdf([f"# 4 Discussion\n\n{discussion}"]))
     assert [one.other_work for one in paper.sentences] == [True, False, True, True, False, False]
 
 
@@ -250,8 +264,8 @@ def test_other_peoples_work_is_marked_also_where_the_source_stands_a_sentence_ea
         ("Retraction rates in soil science", "published", False),
     ],
 )
-def test_what_the_first_page_says_of_the_copy(harvest, note, version, retracted):
-    paper = harvest(make_pdf([f"{note}\n\n{FINDING}"]))
+def test_what_the_first_page_says_of_the_copy(read_pdf, note, version, retracted):
+    paper = read_pdf(make_pdf([f"{note}\n\n{FINDING}"]))
     assert (paper.version, paper.retracted) == (version, retracted)
 
 
@@ -277,9 +291,9 @@ def labelled(style):
         (["", "Page 9 of 11", "Page 10 of 11", "Page 11 of 11"], "", None, True, ["1 pdf", "9 printed"]),
     ],
 )
-def test_the_page_to_cite(harvest, feet, catalog, record, published, expected):
+def test_the_page_to_cite(read_pdf, feet, catalog, record, published, expected):
     pages = [text_at(72, 200, FINDING) + (text_at(300, 750, foot) if foot else b"") for foot in feet]
-    numbering = harvest(build_pdf(pages, catalog=catalog)).numbering
+    numbering = read_pdf(build_pdf(pages, catalog=catalog)).numbering
     cited = [cited_page(page, numbering, record, published) for page in range(1, len(expected) + 1)]
     assert [f"{page.label} {page.basis}{' differs' * page.differs}" for page in cited] == expected
 
@@ -291,7 +305,15 @@ def test_page_ranges_as_databases_write_them():
 
 
 def weighed(*sentences):
-    fields = {"page": 1, "heading": "", "part": "results", "statement": "finding", "other_work": False}
+    fields = {
+        "start": 0,
+        "end": 1,
+        "page": 1,
+        "heading": "",
+        "part": "results",
+        "statement": "finding",
+        "other_work": False,
+    }
     return [
         ScoredSentence(Sentence(text=text, scanned=False, **fields), 0.5, -at, []) for at, text in enumerate(sentences)
     ]

@@ -1,7 +1,10 @@
-"""What the outputs say about a quote, in words."""
+"""`Quote_Library.csv`, and the words in which it describes a quote."""
 
+from ..common.tables import table_bytes
 from ..quotes.models import ABSTRACT, MAIN_TEXT, Mark, Quote
+from .models import Library
 
+COLUMNS = "Quote_ID Source_ID Authors Year Title Page Quote Context Relevance Keywords_Matched Full_Citation".split()  # noqa: SIM905
 _STATEMENTS = {
     "finding": "A finding",
     "definition": "A definition",
@@ -16,6 +19,20 @@ _MARKS: dict[Mark, str] = {
     "other_pagination": "the published version numbers its pages otherwise",
     "ocr": "it was read by OCR, so compare it with the page",
 }
+
+
+def quote_table(library: Library) -> bytes:
+    sources = {source.source_id: source for source in library.sources}
+    rows = (
+        (
+            *(quote.quote_id, quote.source_id, "; ".join(source.authors), source.year, source.title),
+            *(page_of(quote), quote.quote_text, quote.context_sentence, quote.relevance_sentence),
+            *("; ".join(quote.keywords_matched), quote.full_citation),
+        )
+        for quote in library.quotes
+        for source in [sources[quote.source_id]]
+    )
+    return table_bytes(COLUMNS, rows)
 
 
 def page_of(quote: Quote) -> str:

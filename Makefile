@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 TORCH := $(shell grep '^torch==' constraints.txt)+cpu
 
-.PHONY: setup run bytecode test lint docs bench constraints
+.PHONY: setup run bytecode unit test lint docs bench constraints
 
 setup: .venv/installed
 
@@ -38,12 +38,16 @@ run: .venv/runnable
 bytecode: setup
 	$(BIN)/python -m compileall -q daemon handlers state config
 
+unit: bytecode
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not integration"
+
 test: bytecode
 	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/pyright
 
 docs: setup

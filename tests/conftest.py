@@ -25,9 +25,15 @@ def pytest_sessionstart(session):
         prepare(Settings().model.reranker, "reranker")
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name in ("end_to_end", "old_desks") or {"desk", "shared_desk"} & set(item.fixturenames):
+            item.add_marker("integration")
+
+
 @pytest.fixture
 def desk(tmp_path):
-    driver = DeskDriver(tmp_path / "desk")
+    driver = DeskDriver(tmp_path / "desk", forks=True)
     yield driver
     driver.close()
 
@@ -35,7 +41,7 @@ def desk(tmp_path):
 @pytest.fixture(scope="module")
 def shared_desk(tmp_path_factory):
     """One desk for all the tests of a module that only read from it."""
-    driver = DeskDriver(tmp_path_factory.mktemp("shared") / "desk")
+    driver = DeskDriver(tmp_path_factory.mktemp("shared") / "desk", forks=True)
     yield driver
     driver.close()
 

@@ -10,6 +10,7 @@ import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+import fork_server
 from dropdesk.daemon import Desk
 
 PROGRAM = [sys.executable, "-P", "-m", "dropdesk.daemon.cli"]
@@ -25,10 +26,11 @@ def until(condition, seconds=90):
 
 
 class DeskDriver:
-    def __init__(self, root, language="en"):
+    def __init__(self, root, language="en", forks=False):
         self.root = Path(root).resolve()
         self.env = {}
         self.prefix = []
+        self._forks = forks
         self._processes = []
         self.api = Desk(self.root)
         self.api.init(language)
@@ -62,6 +64,12 @@ class DeskDriver:
         self.env |= {"PYTHONPATH": str(Path(__file__).with_name("sabotage")), "SABOTAGE": faults}
 
     def cli(self, *words, stdin=""):
+        # Other variables, such as the locale's, may take effect only when a process starts.
+        is_plain = not self.prefix and all(
+            name.startswith(("DROPDESK_", "SABOTAGE", "PYTHONPATH")) for name in self.env
+        )
+        if self._forks and is_plain and words[:2] == ("run", "--once"):
+            return fork_server.run(list(map(str, words)), timeout=600, **self._surroundings())
         command = [*self.prefix, *PROGRAM, *map(str, words)]
         return subprocess.run(
             command, input=stdin, capture_output=True, encoding="utf-8", timeout=600, **self._surroundings()

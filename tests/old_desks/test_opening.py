@@ -21,7 +21,7 @@ def runs(desk):
 
 def quotes_by_id(desk):
     with (desk.root / "runs/strips/Quote_Library.csv").open(encoding="utf-8-sig", newline="") as table:
-        return {row["Quote_ID"]: row["Quote_Text"] for row in csv.DictReader(table)}
+        return {row["Quote_ID"]: row["Quote"] for row in csv.DictReader(table)}
 
 
 def test_there_is_a_desk_of_the_present_format():

@@ -94,7 +94,7 @@ def extract(source: Source) -> PaperSentences:
     found = [one for paragraph in prose for one in _sentences(document, paragraph)][:_MAX_SENTENCES]
     checked: list[tuple[_Found, PrintedSentence]] = []
     with closing(OpenPdf(source)) as pdf:
-        numbering = numbering_of(document, pdf.page_count, pdf.catalog.labels(pdf.page_count))
+        numbering = numbering_of(document, pdf.page_count, pdf.page_labels())
         for number, on_page in groupby(found, lambda one: one.page):
             with pdf.printed(number - 1) as page:
                 results = ((one, _check_page(" ".join(one.text.split()), page, vocabulary)) for one in on_page)

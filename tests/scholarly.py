@@ -64,6 +64,20 @@ class Reply:
     silent_seconds: float = 0
 
 
+class SkippingClock:
+    """Stands in for the `time` module. A sleep moves it on, and takes no time."""
+
+    def __init__(self):
+        self._skipped, self._lock = 0, threading.Lock()
+
+    def monotonic(self):
+        return time.monotonic() + self._skipped
+
+    def sleep(self, seconds):
+        with self._lock:
+            self._skipped += seconds
+
+
 class Server(ThreadingHTTPServer):
     """`works` is what each service has. `script` holds replies to send first, by service or by path."""
 
@@ -74,7 +88,7 @@ class Server(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.works = {name: [] for name in SEARCHED}
         self.files, self.script, self.open_copies, self.requests = {}, {}, {}, []
-        self.closing = threading.Event()
+        self.closing, self.clock = threading.Event(), SkippingClock()
         self.endpoints = {name: f"{self.url}/{name}" for name in Services.model_fields}
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
@@ -221,7 +235,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         address = urlsplit(self.path)
         query = dict(parse_qsl(address.query))
-        about = {"service": address.path.split("/")[1], "path": address.path, "at": time.monotonic()}
+        about = {"service": address.path.split("/")[1], "path": address.path, "at": self.server.clock.monotonic()}
         self.server.requests.append(about | {"query": query, "headers": self.headers})
         reply = self.server.answer(address.path, query)
         self.server.closing.wait(reply.silent_seconds)

@@ -17,7 +17,6 @@ INTENSITIES = ("quick", "standard", "deep", "exhaustive")
 STYLES = ("APA", "MLA", "Chicago", "IEEE", "Harvard")
 _COLOURS = {"failed": "red", "running": "yellow", "completed": "green", "done": "green"}
 _NO_DAEMON = "dropdesk is not running. `dropdesk run` or `dropdesk run --once` does the work."
-_run_option = click.option("--run", metavar="RUN", help="The run's name, or its start. By default the latest.")
 
 
 @click.group()
@@ -182,7 +181,6 @@ def resume(run: str | None, search_again: bool) -> None:
 @click.option("--only", type=click.Choice(("selected", "unmarked", "in", "out", "to_fetch")), help="Only these.")
 def papers(run: str | None, limit: int, only: str | None) -> None:
     """List the papers of RUN, or of the latest run, best first."""
-
     desk = open_desk()
 
     def show(result: Reply) -> None:
@@ -196,10 +194,8 @@ def papers(run: str | None, limit: int, only: str | None) -> None:
             start += f"{item['year'] or '':<6}{item['decision'] or '':<5}{pdf:<4}"
             title = f"[{item['excluded']}] {item['title']}" if item["excluded"] else item["title"]
             say(start + _fitted(title, len(start)), dim=not item["selected"])
-        say(
-            f"\n{len(result['items']):,} of {result['total']:,}. Mark them with `dropdesk research mark in ID…`.",
-            dim=True,
-        )
+        shown = f"{len(result['items']):,} of {result['total']:,}"
+        say(f"\n{shown}. Mark them with `dropdesk research mark in ID…`.", dim=True)
 
     report(desk.call("research_papers", run=run, limit=limit, only=only), show)
 
@@ -220,14 +216,12 @@ def _show_no_papers(status: Reply, only: str | None) -> None:
 @research.command()
 @click.argument("decision", type=click.Choice(("in", "out", "clear")))
 @click.argument("names", nargs=-1, required=True, metavar="PAPER...")
-@_run_option
+@click.option("--run", metavar="RUN", help="The run's name, or its start. By default the latest.")
 def mark(decision: str, names: tuple[str, ...], run: str | None) -> None:
     """Mark papers, by source id or DOI. The rest are ranked again by what you marked."""
-    request = {"run": run, "papers": list(names), "decision": None if decision == "clear" else decision}
-    done = "Cleared" if decision == "clear" else f"Marked {decision}"
-    report(
-        open_desk().call("research_mark", **request), lambda result: say(f"{done}: {', '.join(result['source_ids'])}.")
-    )
+    value, done = (None, "Cleared") if decision == "clear" else (decision, f"Marked {decision}")
+    marked = open_desk().call("research_mark", run=run, papers=list(names), decision=value)
+    report(marked, lambda result: say(f"{done}: {', '.join(result['source_ids'])}."))
 
 
 @research.command()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
@@ -42,7 +42,7 @@ def _listed(value: Any) -> Any:
 
 
 def _kind(value: Any) -> Any:
-    return value if value in Kind.__args__ else "unknown"
+    return value if value in get_args(Kind) else "unknown"
 
 
 Text = Annotated[str | None, BeforeValidator(_known)]
@@ -55,6 +55,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Timestamp = Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\d", description="ISO 8601.")]
 Kind = Literal["article", "conference", "book", "chapter", "preprint", "thesis", "report", "other", "unknown"]
 Decision = Literal["in", "out"]
+Relevance = Literal["high", "medium", "low"]
 
 
 class Model(BaseModel):
@@ -68,7 +69,7 @@ class Output(Model):
 class Database(Model):
     name: Annotated[str, Field(min_length=1)]
     url: Link = None
-    relevance: Literal["high", "medium", "low"]
+    relevance: Relevance
     discipline: str = "unknown"
     access_status: Literal["green", "yellow", "red", "free"]
     """`free`: open to all, by the catalogue. `green`: open, by DBIS. `yellow`: licensed. `red`: not at your library."""

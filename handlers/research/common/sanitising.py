@@ -31,8 +31,9 @@ _BLOCK_TAG = re.compile(
 _HIDDEN = re.compile(r"(?is)<(script|style|iframe|object)\b[^<>]*>.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)")
 _HEADING_END = re.compile(r"(?i)(?<=\w)(?=</(?:h[1-6]|(?:jats:)?title)>\s*\S)")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
-_UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]")
-_TAG_CHARACTERS = re.compile("[\U000e0000-\U000e007f]")
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff\U000e0000-\U000e007f]"
+)
 
 _CLAUSE = r"(?:^|(?<=[.!?:;,\"“(\[] )|(?<=[\"“(\[])|(?<=please )|(?<=now )|(?<=then )|(?<=must ))"
 # Where a verb is an imperative. A comma or a "must" alone does not tell: hedges "give shelter, act as a windbreak",
@@ -80,12 +81,12 @@ def has_injection(text: str) -> bool:
 def without_markup(text: str) -> str:
     text = text[: 5 * MAX_TEXT_LENGTH]
     if not text.isprintable():
-        text = _TAG_CHARACTERS.sub("", _UNSEEN.sub("", text))
+        text = _INVISIBLE.sub("", text)
     # Until nothing changes: sources escape their markup once or twice, and a tag may be hidden within a tag.
     for _ in range(8):
         before = text
         if "&" in text:
-            text = _UNSEEN.sub("", _ENTITY.sub(lambda found: html.unescape(found[0]), text))
+            text = _INVISIBLE.sub("", _ENTITY.sub(lambda found: html.unescape(found[0]), text))
         if "<" in text:
             text = _HIDDEN.sub(" ", _INLINE_TAG.sub("", text))
             text = _BLOCK_TAG.sub(" ", _HEADING_END.sub(":", text))

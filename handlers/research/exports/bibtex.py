@@ -8,7 +8,7 @@ from bibtexparser.middlewares.names import split_multiple_persons_names
 from bibtexparser.model import DuplicateBlockKeyBlock, DuplicateFieldKeyBlock, Entry, ParsingFailedBlock
 from pylatexenc.latex2text import LatexNodes2Text
 
-from .reader import Fields
+from ..papers.normalising import Fields
 from .tagged import cited_by
 
 _FIELDS = {

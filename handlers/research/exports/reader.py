@@ -2,9 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
-from importlib import import_module
-from typing import Any
+from collections.abc import Iterator
 
 from pydantic import BaseModel
 
@@ -13,22 +11,28 @@ from ...core.errors import FileFault, check_size
 from ...core.source import Source
 from ...text.decoding import decode, storable
 from ..common.models import Paper
-from ..papers.normalising import make_paper
+from ..papers.normalising import Fields, make_paper
+from . import structured, tabular, tagged
 
 MAX_RECORDS = 100_000
-Fields = dict[str, Any]
-"""One record, in the terms of `make_paper`."""
 
-# The first whose sign is found wins. Each is a module beside this one and its function from text to `Fields`.
+
+def _bibtex(text: str) -> Iterator[Fields]:
+    from .bibtex import bibtex  # its libraries are slow to import
+
+    return bibtex(text)
+
+
+# The first whose pattern is found wins.
 _FORMATS = (
-    (r"\A\s*(?:<\?xml[^>]*>\s*)?(?:<xml>\s*)?<records\b", "structured", "endnote_xml"),
-    (r'\A\s*(?:\[\s*[{\]]|\{\s*")', "structured", "csl_json"),
-    (r"(?m)^[ \t]*TY[ \t]{1,2}- ?\w", "tagged", "ris"),
-    (r"(?m)^PMID- ?\d", "tagged", "nbib"),
-    (r"(?m)^PT [A-Z]\b", "tagged", "web_of_science"),
-    (r"(?m)^%0 \w", "tagged", "endnote_tagged"),
-    (r"(?m)^[ \t]*@[A-Za-z]+[ \t]*[{(]", "bibtex", "bibtex"),
-    (r"", "tabular", "table"),
+    (r"\A\s*(?:<\?xml[^>]*>\s*)?(?:<xml>\s*)?<records\b", structured.endnote_xml),
+    (r'\A\s*(?:\[\s*[{\]]|\{\s*")', structured.csl_json),
+    (r"(?m)^[ \t]*TY[ \t]{1,2}- ?\w", tagged.ris),
+    (r"(?m)^PMID- ?\d", tagged.nbib),
+    (r"(?m)^PT [A-Z]\b", tagged.web_of_science),
+    (r"(?m)^%0 \w", tagged.endnote_tagged),
+    (r"(?m)^[ \t]*@[A-Za-z]+[ \t]*[{(]", _bibtex),
+    (r"", tabular.table),
 )
 _ADVICE = "Export it as RIS, BibTeX, nbib, Web of Science text, CSV, EndNote XML or CSL-JSON."
 
@@ -50,21 +54,20 @@ def read_export(source: Source) -> Export:
     text = _as_exported(text)
     if not text.strip():
         raise FileFault(ErrorType.NO_TEXT, "is empty", "Export it again, or remove it.")
+    parse = next(parser for pattern, parser in _FORMATS if re.search(pattern, text[:200_000]))
     papers, set_aside = [], []
-    for number, fields in enumerate(_reader(text)(text), 1):
+    for number, fields in enumerate(parse(text), 1):
         if number > MAX_RECORDS:
             raise FileFault(ErrorType.OVERSIZE, f"has more than {MAX_RECORDS:,} records", "Narrow the search.")
         if paper := make_paper("import", **fields):
             papers.append(paper)
         else:
             set_aside.append(f"record {number} {fields.get('problem') or 'has neither a title nor a DOI'}")
+    if not papers and set_aside:
+        raise FileFault(ErrorType.PARSE_ERROR, "holds no record with a title or a DOI", _ADVICE, ["exports"])
     if not papers:
-        cause = (
-            "holds no record with a title or a DOI"
-            if set_aside
-            else "is no export that dropdesk knows, or has no records"
-        )
-        raise FileFault(ErrorType.PARSE_ERROR if set_aside else ErrorType.UNSUPPORTED, cause, _ADVICE, ["exports"])
+        cause = "is no export that dropdesk knows, or has no records"
+        raise FileFault(ErrorType.UNSUPPORTED, cause, _ADVICE, ["exports"])
     return Export(papers=papers, set_aside=set_aside, warnings=warnings)
 
 
@@ -72,9 +75,3 @@ def _as_exported(text: str) -> str:
     """Without what joining files, or pasting through a word processor, does to the tags."""
     text = unicodedata.normalize("NFC", storable(text).replace("\ufeff", "").replace("\xa0", " "))
     return re.sub(r"(?m)^([A-Z][A-Z0-9 ]{3})[–—]", r"\1-", text)
-
-
-def _reader(text: str) -> Callable[[str], Iterable[Fields]]:
-    head = text[:200_000]
-    module, function = next((module, function) for sign, module, function in _FORMATS if re.search(sign, head))
-    return getattr(import_module(f".{module}", __package__), function)

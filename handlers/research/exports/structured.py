@@ -10,7 +10,7 @@ from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...text.json_files import parse_json
 from ..papers.accessors import at, items, parse_xml, text_at, texts_at
-from .reader import Fields
+from ..papers.normalising import Fields
 
 _ENDNOTE = {
     "title": "titles/title",
@@ -64,6 +64,5 @@ def _name(author: Any) -> str:
         return " ".join(str(part) for key in keys if (part := at(author, key)))
 
     family, given = joined("non-dropping-particle", "family"), joined("given", "dropping-particle")
-    return (
-        ", ".join(filter(None, (family, given))) or joined("literal", "name") or (author if type(author) is str else "")
-    )
+    whole = joined("literal", "name") or (author if isinstance(author, str) else "")
+    return ", ".join(filter(None, (family, given))) or whole

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ..common.identifiers import DOI
 from ..common.tables import read_table
-from .reader import Fields
+from ..papers.normalising import Fields
 
 # Folded names, the best first.
 _COLUMNS = {

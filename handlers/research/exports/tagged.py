@@ -4,26 +4,43 @@ import re
 from collections.abc import Iterator
 
 from ..common.identifiers import bare_doi
-from .reader import Fields
+from ..papers.normalising import Fields
+
+_RIS, _MEDLINE, _WEB_OF_SCIENCE, _ENDNOTE = range(4)
+# The tags of each plain field in these four formats. The first that a record has counts.
+_TAGS = {
+    "title": ("TI T1 CT BT ST", "TI BTI", "TI", "T"),
+    "year": ("PY Y1 DA", "DP", "PY EA", "D"),
+    "abstract": ("", "AB OAB", "AB", "X"),
+    "kind": ("TY", "", "PT", "0"),
+    "venue": ("JF T2 JO JA J2", "JT TA", "SO", "J B"),
+    "volume": ("VL", "VI", "VL", "V"),
+    "issue": ("IS", "IP", "IS", "N"),
+    "pages": ("SP", "PG", "BP AR", "P"),
+    "last_page": ("EP", "", "EP", ""),
+    "publisher": ("PB PU", "PB", "PU", "I"),
+    "pmid": ("PM", "PMID", "PM", ""),
+}
 
 
-class Entry:
-    def __init__(self) -> None:
-        self.values: dict[str, list[list[str]]] = {}
-        """By tag, the lines of each of its occurrences."""
+class Entry(dict[str, list[list[str]]]):
+    """By tag, the lines of each of its occurrences."""
 
     def each(self, *tags: str) -> list[str]:
         """The values of the first of these tags that is there."""
-        filled = ([text for lines in self.values.get(tag, ()) if (text := " ".join(lines).strip())] for tag in tags)
+        filled = ([text for lines in self.get(tag, ()) if (text := " ".join(lines).strip())] for tag in tags)
         return next(filter(None, filled), [])
 
     def lines(self, *tags: str) -> list[str]:
         """For a tag that holds one item a line."""
-        filled = ([line for lines in self.values.get(tag, ()) for line in lines if line] for tag in tags)
+        filled = ([line for lines in self.get(tag, ()) for line in lines if line] for tag in tags)
         return next(filter(None, filled), [])
 
     def first(self, *tags: str) -> str:
         return next(iter(self.each(*tags)), "")
+
+    def fields(self, column: int) -> Fields:
+        return {name: self.first(*tags[column].split()) for name, tags in _TAGS.items()}
 
     def doi(self, *tags: str) -> str | None:
         return next((doi for tag in tags for text in self.each(tag) if (doi := bare_doi(text))), None)
@@ -41,8 +58,8 @@ def _entries(text: str, pattern: str, opener: str) -> Iterator[Entry]:
             if entry:
                 yield entry
             entry = Entry() if tag == opener else None
-        if entry:
-            entry.values.setdefault(tag, []).append(lines)
+        if entry is not None:
+            entry.setdefault(tag, []).append(lines)
     if entry:
         yield entry
 
@@ -54,24 +71,17 @@ def cited_by(note: str) -> str:
 def ris(text: str) -> Iterator[Fields]:
     for entry in _entries(text, r"[ \t]*([A-Z][A-Z0-9])[ \t]{1,2}-(?: |$|(?<=  -))", "TY"):
         links = [link for tag in ("UR", "L2", "LK") for link in entry.lines(tag)]
+        fields = entry.fields(_RIS)
         from_medline = re.search(r"(?i)\bNLM\b|pubmed|medline", entry.first("DP", "DB"))
-        yield {
-            "title": entry.first("TI", "T1", "CT", "BT", "ST"),
+        yield fields | {
             "authors": entry.lines("AU", "A1"),
-            "year": entry.first("PY", "Y1", "DA"),
             "abstract": " ".join(entry.each("AB", "N2")),
             "doi": entry.doi("DO", "DI", "L3", "M3") or next((link for link in links if "doi.org/10." in link), None),
-            "kind": entry.first("TY"),
             "publication_types": [name for name in entry.first("M3").split(";") if not re.search(r"\d", name)],
-            "venue": entry.first("JF", "T2", "JO", "JA", "J2") or (entry.first("TI", "T1") and entry.first("BT")),
-            "volume": entry.first("VL"),
-            "issue": entry.first("IS"),
-            "pages": entry.first("SP"),
-            "last_page": entry.first("EP"),
-            "publisher": entry.first("PB", "PU"),
+            "venue": fields["venue"] or (entry.first("TI", "T1") and entry.first("BT")),
             "url": next(iter(links), None),
-            "pdf_urls": [link for link in entry.lines("L1") if link.startswith("http")],
-            "pmid": entry.first("PM") or (entry.first("AN", "ID") if from_medline else ""),
+            "pdf_urls": entry.lines("L1"),
+            "pmid": fields["pmid"] or (entry.first("AN", "ID") if from_medline else ""),
             "keywords": entry.lines("KW"),
             "citations": cited_by(" ".join(entry.each("N1"))),
             "retracted": any(re.match("(?i)retracted publication", line) for line in entry.lines("N1")),
@@ -80,19 +90,10 @@ def ris(text: str) -> Iterator[Fields]:
 
 def nbib(text: str) -> Iterator[Fields]:
     for entry in _entries(text, r"([A-Z]{2,4}) {0,2}-(?: |$)", "PMID"):
-        yield {
-            "title": entry.first("TI", "BTI"),
+        yield entry.fields(_MEDLINE) | {
             "authors": entry.each("FAU", "AU", "CN"),
-            "year": entry.first("DP"),
-            "abstract": entry.first("AB", "OAB"),
             "doi": next((bare_doi(each) for each in entry.each("LID") + entry.each("AID") if "[doi]" in each), None),
             "publication_types": entry.each("PT"),
-            "venue": entry.first("JT", "TA"),
-            "volume": entry.first("VI"),
-            "issue": entry.first("IP"),
-            "pages": entry.first("PG"),
-            "publisher": entry.first("PB"),
-            "pmid": entry.first("PMID"),
             "pmcid": entry.first("PMC"),
             "keywords": entry.each("OT") + entry.each("MH"),
             "retracted": bool(entry.first("RIN")),
@@ -101,29 +102,16 @@ def nbib(text: str) -> Iterator[Fields]:
 
 def web_of_science(text: str) -> Iterator[Fields]:
     for entry in _entries(text, r"([A-Z][A-Z0-9])(?: |$)", "PT"):
-        yield {
-            "title": entry.first("TI"),
+        yield entry.fields(_WEB_OF_SCIENCE) | {
             "authors": entry.lines("AF", "AU", "CA"),
-            "year": entry.first("PY", "EA"),
-            "abstract": entry.first("AB"),
             "doi": entry.doi("DI"),
-            "kind": entry.first("PT"),
             "publication_types": entry.first("DT").split(";"),
-            "venue": entry.first("SO"),
-            "volume": entry.first("VL"),
-            "issue": entry.first("IS"),
-            "pages": entry.first("BP", "AR"),
-            "last_page": entry.first("EP"),
-            "publisher": entry.first("PU"),
-            "pmid": entry.first("PM"),
             "keywords": entry.first("DE").split(";"),
             "citations": entry.first("TC"),
         }
 
 
 def endnote_tagged(text: str) -> Iterator[Fields]:
-    tags = {"title": "T", "year": "D", "abstract": "X", "doi": "R", "kind": "0", "volume": "V", "issue": "N"}
-    tags |= {"pages": "P", "publisher": "I", "url": "U"}
     for entry in _entries(text, r"%(\S) ", "0"):
-        lists = {"authors": entry.each("A"), "keywords": entry.lines("K"), "venue": entry.first("J", "B")}
-        yield {name: entry.first(tag) for name, tag in tags.items()} | lists
+        lists = {"authors": entry.each("A"), "keywords": entry.lines("K")}
+        yield entry.fields(_ENDNOTE) | lists | {"doi": entry.first("R"), "url": entry.first("U")}

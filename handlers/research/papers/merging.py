@@ -2,24 +2,22 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from operator import attrgetter
 from typing import Any
 
 from ..common.identifiers import family_name, folded, is_preprint_doi
 from ..common.models import FROM_PDF, Paper
 
-TELLING_TITLE = 25
-"""Letters. A shorter title, such as "Editorial", proves nothing without an author."""
+MIN_TITLE_LETTERS = 25
+"""A shorter title, such as "Editorial", proves nothing without an author."""
 _MAX_NAMESAKES = 20
 _NOTICE = re.compile(r"(?i)^\W*(?:retracted(?: article| chapter)?|withdrawn)\s*[:\]]|\(retracted article.*")
-_TRUSTED = ("Crossref", "PubMed", "Europe PMC")
-"""They have the publisher's own data. Next come exports, then the aggregators, then a PDF's first page."""
-_MIN_TRUSTED = ("OpenAlex", "Semantic Scholar", "arXiv", FROM_PDF)
+_BY_TRUST = ("Crossref", "PubMed", "Europe PMC", "an export", "OpenAlex", "Semantic Scholar", "arXiv", FROM_PDF)
+"""The first three have the publisher's own data."""
 _UNKNOWN = (None, "unknown", [])
 
 
 class _Record:
-    """What a record is compared by. Those of one paper form a tree, whose root has the identifiers of all."""
+    """What a record is compared by. A node of a union-find, whose root has the identifiers of all."""
 
     __slots__ = ("author", "doi", "is_preprint", "parent", "pmid", "title", "year")
 
@@ -47,8 +45,8 @@ def merge(papers: Sequence[Paper]) -> list[Paper]:
     records = list(map(_Record, papers))
     for key in ("doi", "pmid", "pmcid", "arxiv_id"):
         first: dict[str, _Record] = {}
-        for value, record in zip(map(attrgetter(key), papers), records, strict=True):
-            if value:
+        for paper, record in zip(papers, records, strict=True):
+            if value := getattr(paper, key):
                 _join(first.setdefault(value, record), record)
     _join_by_title(records)
     groups: dict[_Record, list[Paper]] = {}
@@ -76,7 +74,7 @@ def _join_by_title(records: list[_Record]) -> None:
     anonymous = {record.title for record in records if not record.author}
     # Those with authors first, so that one without finds them whatever the order of the sources.
     for record in sorted(records, key=lambda record: not record.author):
-        if not record.title or (not record.author and len(record.title) < TELLING_TITLE):
+        if not record.title or (not record.author and len(record.title) < MIN_TITLE_LETTERS):
             continue
         namesakes = seen.setdefault((record.title, record.author), [])
         if not any(_years_agree(record, other) and _join(other, record) for other in namesakes[-_MAX_NAMESAKES:]):
@@ -87,7 +85,7 @@ def _join_by_title(records: list[_Record]) -> None:
 
 def _years_agree(one: _Record, other: _Record) -> bool:
     """A paper may be online a year before it is in print, and a preprint for longer."""
-    if len(one.title) < TELLING_TITLE:
+    if len(one.title) < MIN_TITLE_LETTERS:
         return bool(one.year) and one.year == other.year
     slack = 3 if one.is_preprint or other.is_preprint else 1
     return not (one.year and other.year) or abs(one.year - other.year) <= slack
@@ -97,7 +95,7 @@ def best_of(papers: Sequence[Paper]) -> Paper:
     """One record with the best of each field. It describes the published paper, if there is one."""
     if len(papers) == 1:
         return papers[0]
-    papers = sorted(papers, key=_distrust)
+    papers = sorted(papers, key=_trust_order)
     own = vars(papers[0])
     fields = dict(own)
     for paper in papers[1:]:
@@ -117,24 +115,22 @@ def _is_better(name: str, value: Any, held: Any) -> bool:
     """Than the value of a more trusted record."""
     if value in _UNKNOWN or held in _UNKNOWN:
         return value not in _UNKNOWN
-    return bool(merit := _MERITS.get(name)) and merit(value) > merit(held)
+    return bool(quality := _QUALITY.get(name)) and quality(value) > quality(held)
 
 
 def _union(values: Iterable[str | None]) -> list[str]:
     return list(dict.fromkeys(filter(None, values)))
 
 
-def _distrust(paper: Paper) -> tuple[bool, int]:
-    if paper.source_db in _MIN_TRUSTED:
-        return paper.kind == "preprint", 10 + _MIN_TRUSTED.index(paper.source_db)
-    return paper.kind == "preprint", _TRUSTED.index(paper.source_db) if paper.source_db in _TRUSTED else 5
+def _trust_order(paper: Paper) -> tuple[bool, int]:
+    return paper.kind == "preprint", _BY_TRUST.index(paper.source_db if paper.source_db in _BY_TRUST else "an export")
 
 
 def _completeness(authors: list[str]) -> tuple[int, bool, bool]:
     return len(authors), "," in authors[0], len(re.findall(r"[^\W\d_]{2}[a-zà-ÿ]*", authors[0])) > 1
 
 
-_MERITS: dict[str, Callable[[Any], Any]] = {
+_QUALITY: dict[str, Callable[[Any], Any]] = {
     "title": lambda title: not title.isupper(),
     "venue": lambda venue: not venue.isupper(),
     "doi": lambda doi: not is_preprint_doi(doi),

@@ -1,6 +1,7 @@
 """From the loose fields of a service's reply or of an export to a record."""
 
 import re
+from collections import defaultdict
 from typing import Any
 
 from ..common.identifiers import arxiv_id, bare_doi, is_preprint_doi
@@ -8,6 +9,8 @@ from ..common.models import Kind, Paper
 from ..common.sanitising import sanitised
 
 MAX_AUTHORS = 200
+Fields = dict[str, Any]
+"""One record, as the keywords of `make_paper`."""
 _KINDS: tuple[tuple[Kind, str], ...] = (
     ("preprint", r"preprint|posted.content|^unpb$|unpublished|^ppr$"),
     ("conference", r"conf|proceedings|^cpaper$|congress"),
@@ -23,36 +26,36 @@ _NO_VALUE = re.compile(
     r"(?i)\[?no (?:abstract|author name|authors?|title) (?:available|listed|found)\.?\]?|anonymous|none"
 )
 _TRAILING_INITIALS = re.compile(r"(.*[a-zà-ÿ].*?) ((?:[A-ZÀ-Þ]\.?[ -]?){1,4})")
-_TEXTS = ("venue", "volume", "issue", "publisher", "pmid", "pmcid")
 
 
 def make_paper(source: str, **fields: Any) -> Paper | None:
     """None for a record with neither a title nor a DOI. Title and abstract are sanitised when they are merged."""
-    text = {name: _text(value) for name, value in fields.items() if not isinstance(value, list)}
-    doi, title = bare_doi(text.get("doi")), text.get("title", "")
+    text = defaultdict(str, {name: _text(value) for name, value in fields.items()})
+    doi, title = bare_doi(text["doi"]), text["title"]
     if not (title or doi):
         return None
     types = _labels(fields.get("publication_types"))
     links = [link for link in fields.get("pdf_urls") or () if isinstance(link, str) and re.match("(?i)https?://", link)]
-    kind = _kind([text.get("kind", ""), *types])
-    if is_preprint_doi(doi) or (not doi and _PREPRINT_SERVER.match(text.get("venue", ""))):
+    kind = _kind([text["kind"], *types])
+    if is_preprint_doi(doi) or (not doi and _PREPRINT_SERVER.match(text["venue"])):
         kind = "preprint"
-    year, citations = re.search(r"\b(1[5-9]\d\d|2[01]\d\d)", text.get("year", "")), text.get("citations", "")
-    labels = {name: sanitised(text.get(name, "")) for name in _TEXTS}
-    labels["pmid"] = "".join(re.findall(r"(?:^|/)(\d{1,9})/?$", labels["pmid"]))
-    labels["pmcid"] = "".join(f"PMC{n}" for n in re.findall(r"(?i)(?:PMC|^)(\d+)", labels["pmcid"])[:1])
+    year = re.search(r"\b(1[5-9]\d\d|2[01]\d\d)", text["year"])
+    pmid = re.search(r"(?:^|/)(\d{1,9})/?$", sanitised(text["pmid"]))
+    pmcid = re.search(r"(?i)(?:PMC|^)(\d+)", sanitised(text["pmcid"]))
     return Paper(
-        **labels,
+        **{name: sanitised(text[name]) for name in ("venue", "volume", "issue", "publisher")},
+        pmid=pmid and pmid[1],
+        pmcid=pmcid and f"PMC{pmcid[1]}",
         doi=doi,
         title=title or "unknown",
         authors=[_author(name) for name in _labels(fields.get("authors"), 300)][:MAX_AUTHORS],
         year=int(year[1]) if year else None,
-        abstract=text.get("abstract"),
-        citations=_count(citations),
+        abstract=text["abstract"],
+        citations=_count(text["citations"]),
         kind=kind,
-        pages=_pages(sanitised(text.get("pages", "")), sanitised(text.get("last_page", ""))),
-        url=text.get("url"),
-        arxiv_id=next(filter(None, map(arxiv_id, (text.get("arxiv"), doi, text.get("url"), text.get("venue")))), None),
+        pages=_pages(sanitised(text["pages"]), sanitised(text["last_page"])),
+        url=text["url"],
+        arxiv_id=next(filter(None, map(arxiv_id, (text["arxiv"], doi, text["url"], text["venue"]))), None),
         publication_types=types,
         keywords=_labels(fields.get("keywords"))[:60],
         retracted=fields.get("retracted") is True,
@@ -82,10 +85,7 @@ def _labels(values: Any, longest: int = 200) -> list[str]:
 
 def _kind(names: list[str]) -> Kind:
     names = [name.casefold() for name in names if name and not re.search("(?i)case report|research support", name)]
-    for kind, pattern in _KINDS:
-        if any(re.search(pattern, name) for name in names):
-            return kind
-    return "unknown"
+    return next((kind for kind, pattern in _KINDS if any(re.search(pattern, name) for name in names)), "unknown")
 
 
 def _author(name: str) -> str:

@@ -7,6 +7,8 @@ from ..common.identifiers import family_name, folded
 from ..common.models import Paper, RankedPaper
 
 _USABLE = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,39}")
+_DOI, _PMID, _ARXIV, _FILE, _WORK, _TITLE = _LEVELS = range(6)
+"""The places of a paper's keys, the surest first."""
 
 
 class SourceIds:
@@ -22,9 +24,8 @@ class SourceIds:
             if not ids[number]:
                 last += 1
                 ids[number] = f"S{last:03}"
-            self.known[ids[number]] = list(
-                dict.fromkeys([*self.known.get(ids[number], []), *filter(None, _keys(paper))])
-            )
+            keys = [*self.known.get(ids[number], []), *filter(None, _keys(paper))]
+            self.known[ids[number]] = list(dict.fromkeys(keys))
         return ids
 
     def settle(self, papers: Sequence[RankedPaper]) -> None:
@@ -41,7 +42,7 @@ class SourceIds:
     def _may_take(self, paper: RankedPaper) -> bool:
         """A record without a DOI may be corrected beyond recognition. One that had a DOI keeps it, or its title."""
         had_doi = any(key.startswith("doi:") for key in self.known.get(paper.source_id, ()))
-        was_retitled = _keys(paper)[5] not in self.known.get(paper.source_id, ())
+        was_retitled = _keys(paper)[_TITLE] not in self.known.get(paper.source_id, ())
         return bool(_USABLE.fullmatch(paper.source_id)) and not (had_doi and was_retitled)
 
     def find(self, papers: Sequence[Paper]) -> list[str]:
@@ -52,7 +53,7 @@ class SourceIds:
                 holders.setdefault(key, []).append(source_id)
         ids, taken, all_keys = [""] * len(papers), set(), list(map(_keys, papers))
         # The surest keys first, for all papers: a namesake must not take the id of a paper that is still here.
-        for level in range(len(all_keys[0]) if papers else 0):
+        for level in _LEVELS:
             for number, keys in enumerate(all_keys):
                 free = (each for each in holders.get(keys[level], ()) if each not in taken)
                 if not ids[number] and (found := next((each for each in free if self._may_be(each, keys, level)), "")):
@@ -62,11 +63,11 @@ class SourceIds:
 
     def _may_be(self, source_id: str, keys: list[str], level: int) -> bool:
         """By title alone, only if neither a DOI nor the first author says otherwise."""
-        if level < 5:
+        if level != _TITLE:
             return True
         seen = self.known[source_id]
-        other_doi = keys[0] and any(key.startswith("doi:") for key in seen)
-        author = keys[4].rpartition("|")[2]
+        other_doi = keys[_DOI] and any(key.startswith("doi:") for key in seen)
+        author = keys[_WORK].rpartition("|")[2]
         authors = {key.rpartition("|")[2] for key in seen if key.startswith("work:")} - {""}
         return not other_doi and (not author or not authors or author in authors)
 
@@ -76,5 +77,5 @@ def _keys(paper: Paper) -> list[str]:
     identifiers = {"doi": paper.doi, "pmid": paper.pmid, "arxiv": paper.arxiv_id, "file": paper.filename}
     keys = [f"{kind}:{value}" if value else "" for kind, value in identifiers.items()]
     # A file's name says nothing of its paper once the file is replaced, so it counts only with the title.
-    keys[3] = keys[3] and f"{keys[3]}|{title}"
+    keys[_FILE] = keys[_FILE] and f"{keys[_FILE]}|{title}"
     return [*keys, f"work:{title}|{paper.year}|{author}", f"title:{title}"]

@@ -28,7 +28,7 @@ def is_public(address: str) -> bool:
     return is_routed and parsed.is_global and not parsed.is_multicast
 
 
-class Guard:
+class AddressGuard:
     def __init__(self, settings: Research, resolve: Callable[[str], list[str]] = resolve) -> None:
         self._resolve = resolve
         endpoints = (httpx.URL(url) for _, url in settings.endpoints if url)

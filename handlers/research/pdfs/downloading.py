@@ -6,7 +6,6 @@ import shutil
 import threading
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
 
 from pydantic import BaseModel
 
@@ -42,9 +41,9 @@ def inputs(run: Run) -> object:
 
 def build(run: Run) -> dict[str, bytes | BaseModel]:
     papers, unmatched = marked_ranking(run), {}
-    results = _in_hand(run, papers, unmatched)
+    results = _present(run, papers, unmatched)
     sought = [paper for paper in wanted(papers, run.config) if paper.source_id not in results]
-    results |= _Fetching(run).fetch_all(sought)
+    results |= _Downloader(run).fetch_all(sought)
     downloads = [results[paper.source_id] for paper in papers if paper.source_id in results]
     run.warn_of_some([f"{PDFS}/{name} {reason}" for name, reason in unmatched.items()])
     lacking = [(paper, results[paper.source_id].reason or "") for paper in sought if results[paper.source_id].reason]
@@ -58,7 +57,7 @@ def build(run: Run) -> dict[str, bytes | BaseModel]:
     return {DOWNLOADS.path: listing, TO_FETCH: to_fetch_page(run.config, run.settings.research, lacking)}
 
 
-def _in_hand(run: Run, papers: list[RankedPaper], unmatched: dict[str, str]) -> dict[str, Download]:
+def _present(run: Run, papers: list[RankedPaper], unmatched: dict[str, str]) -> dict[str, Download]:
     """A PDF that the user dropped goes before one that was fetched, and the published paper before a preprint."""
     pdfs, fetched = run.pdfs(), fetched_pdfs(run)
     results = {
@@ -66,12 +65,14 @@ def _in_hand(run: Run, papers: list[RankedPaper], unmatched: dict[str, str]) -> 
         for paper in papers
         if (entry := fetched.get(paper.source_id)) and pdfs.get(entry.filename) == entry.sha256
     }
-    matcher, named = Matcher(papers), {paper.filename: number for number, paper in enumerate(papers)}
+    # Phase 2 may have made a record of this very file, whose title was cleaned or completed since.
+    is_ours = not (run.is_theirs(RANKED.path) or run.is_theirs(CANDIDATES.path))
+    matcher, named = Matcher(papers), {paper.filename: number for number, paper in enumerate(papers) if is_ours}
     for name, facts in facts_of(run, dropped_pdfs(run)).items():
         if isinstance(facts, str):
             unmatched[name] = facts
             continue
-        if (number := matcher.match(facts)) is None and (number := _by_name(run, named, name)) is None:
+        if (number := matcher.match(facts)) is None and (number := named.get(name)) is None:
             unmatched[name] = "matches no record by its title or DOI."
             continue
         source_id, copy = papers[number].source_id, _success(run, papers[number], name, facts.preprint)
@@ -80,11 +81,6 @@ def _in_hand(run: Run, papers: list[RankedPaper], unmatched: dict[str, str]) -> 
             unmatched[spare.filename or ""] = f"is a second copy of {source_id}, and is not used."
         results[source_id] = copy
     return results
-
-
-def _by_name(run: Run, named: dict[str | None, int], name: str) -> int | None:
-    """The record that phase 2 made of this very file, though its title was cleaned or completed since."""
-    return None if run.is_theirs(RANKED.path) or run.is_theirs(CANDIDATES.path) else named.get(name)
 
 
 def _success(run: Run, paper: RankedPaper, name: str, preprint: bool, url: str | None = None) -> Download:
@@ -100,17 +96,12 @@ def _success(run: Run, paper: RankedPaper, name: str, preprint: bool, url: str |
     )
 
 
-class _Outcome(NamedTuple):
-    copy: Copy | None
-    reasons: list[str]
-
-
-class _Fetching:
+class _Downloader:
     def __init__(self, run: Run) -> None:
         self._run, self._settings = run, run.settings.research
         self._fetcher, self._unpaywall = Fetcher(self._settings, run.check), Client(run, "unpaywall")
         self._asking, self._unpaywall_error = threading.Lock(), None
-        self._drafts = run.path / MEMORY / "fetching"
+        self._temporary = run.path / MEMORY / "fetching"
         # Links that will not get better. They are tried again when the run is resumed, or these settings change.
         self._stamp = self._settings.model_dump(include={"pdf_mb", "allowed_hosts", "endpoints"})
         kept = run.recall("dead_links", {})
@@ -120,15 +111,12 @@ class _Fetching:
         run, results = self._run, {}
         if run.offline or not papers:
             return {paper.source_id: _failure(paper, ["the run is offline"]) for paper in papers}
-        self._drafts.mkdir(exist_ok=True)
-        with closing(self._unpaywall):
-            for paper, outcome in zip(papers, parallel_map(self._fetch, papers, THREADS, run.check), strict=True):
-                tries = [*outcome.reasons, outcome.copy.url] if outcome.copy else outcome.reasons
-                run.note(f"{paper.source_id}: {'; '.join(tries) or 'no link'}")
-                results[paper.source_id] = (
-                    self._keep(paper, outcome.copy) if outcome.copy else _failure(paper, outcome.reasons)
-                )
-        shutil.rmtree(self._drafts, ignore_errors=True)
+        self._temporary.mkdir(exist_ok=True)
+        with closing(self._unpaywall), closing(parallel_map(self._fetch, papers, THREADS, run.check)) as outcomes:
+            for paper, (copy, reasons) in zip(papers, outcomes, strict=True):
+                run.note(f"{paper.source_id}: {'; '.join([*reasons, copy.url] if copy else reasons) or 'no link'}")
+                results[paper.source_id] = self._keep(paper, copy) if copy else _failure(paper, reasons)
+        shutil.rmtree(self._temporary, ignore_errors=True)
         run.remember("dead_links", {"stamp": self._stamp, "links": self._dead})
         if self._unpaywall_error:
             run.report(f"Unpaywall {self._unpaywall_error}.", self._unpaywall_error.passing)
@@ -136,17 +124,18 @@ class _Fetching:
             run.warn("Unpaywall was not asked for open copies, since it wants an address. Set `research.email`.")
         return results
 
-    def _draft(self, paper: RankedPaper) -> Path:
-        return self._drafts / f"{paper.source_id.encode().hex()[:100]}.pdf"
+    def _temporary_file(self, paper: RankedPaper) -> Path:
+        return self._temporary / f"{paper.source_id.encode().hex()[:100]}.pdf"
 
-    def _fetch(self, paper: RankedPaper) -> _Outcome:
+    def _fetch(self, paper: RankedPaper) -> tuple[Copy | None, list[str]]:
+        """The copy that was fetched, and why those before it were not."""
         reasons, passing = [], False
         for copy in self._copies(paper):
             key = f"{paper.source_id} {copy.url}"
             try:
                 if known := self._dead.get(key):
                     raise HttpError(known)
-                return _Outcome(self._try(paper, copy), reasons)
+                return self._try(paper, copy), reasons
             except HttpError as error:
                 reasons.append(str(error))
                 passing |= error.passing
@@ -154,12 +143,12 @@ class _Fetching:
                     self._dead[key] = str(error)
         if passing:
             self._run.diagnostics.transient = True
-        return _Outcome(None, reasons)
+        return None, reasons
 
     def _try(self, paper: RankedPaper, copy: Copy) -> Copy:
-        self._fetcher.fetch(copy.url, self._draft(paper))
+        self._fetcher.fetch(copy.url, self._temporary_file(paper))
         try:
-            facts = self._run.read(read_facts, self._draft(paper))
+            facts = self._run.read(read_facts, self._temporary_file(paper))
         except FileFault as fault:
             raise HttpError(f"the file {fault.cause}", fault.passing) from None
         if not certainty(facts, paper):
@@ -192,7 +181,7 @@ class _Fetching:
             return []
 
     def _keep(self, paper: RankedPaper, copy: Copy) -> Download:
-        run, draft = self._run, self._draft(paper)
+        run, file = self._run, self._temporary_file(paper)
         fetched = fetched_pdfs(run)
         former = fetched.get(paper.source_id)
         if former and os.path.lexists(run.path / PDFS / former.filename):  # the user has put another file there
@@ -201,11 +190,11 @@ class _Fetching:
         taken = {name.casefold() for name in (*run.pdfs(), *(entry.filename for entry in fetched.values()))}
         free = (name for number in range(1, len(taken) + 2) if (name := f"paper_{number:03}.pdf") not in taken)
         name = former.filename if former else next(free)
-        digest = run.digest(str(draft.relative_to(run.path))) or ""
+        digest = run.digest(str(file.relative_to(run.path))) or ""
         fetched[paper.source_id] = Fetched(filename=name, sha256=digest, url=copy.url, preprint_copy=copy.is_preprint)
         run.remember("fetched", {source_id: entry.model_dump() for source_id, entry in fetched.items()})
         with replacing(run.path / PDFS / name) as target:
-            shutil.move(draft, target)
+            shutil.move(file, target)
         return _success(run, paper, name, copy.is_preprint, copy.url)
 
 

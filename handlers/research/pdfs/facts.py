@@ -52,9 +52,8 @@ class PdfFacts(BaseModel):
 def read_facts(source: Source) -> PdfFacts:
     document = read_file(source)
     if document.source_type != "pdf":
-        raise FileFault(
-            ErrorType.UNSUPPORTED, "is not a PDF (perhaps a login page that was saved as one)", "Fetch it again."
-        )
+        cause = "is not a PDF (perhaps a login page that was saved as one)"
+        raise FileFault(ErrorType.UNSUPPORTED, cause, "Fetch it again.")
     blocks = _front_blocks(document)
     texts = [" ".join(document.of(block).split()) for block in blocks]
     front = "\n".join(texts)
@@ -88,9 +87,8 @@ def _front_blocks(document: Document) -> list[Block]:
 
 def _short_names(text: str) -> list[str]:
     """A raised letter for an affiliation is read as the last of the name before it."""
-    words = {
-        folded(word) for word in re.findall(r"[^\W\d_]+", unicodedata.normalize("NFKC", text)) if word[0].isupper()
-    }
+    text = unicodedata.normalize("NFKC", text)
+    words = {folded(word) for word in re.findall(r"[^\W\d_]+", text) if word[0].isupper()}
     words |= {word[:-1] for word in words if word.endswith(tuple("abcd"))}
     return sorted(word for word in words if 1 < len(word) <= SHORT_NAME)
 

@@ -14,7 +14,7 @@ from ...core.errors import FileFault
 from ...core.http import HttpError, status_error
 from ...text.decoding import decode
 from ..services.limits import RateLimiter, http_client
-from .address_guard import Guard
+from .address_guard import AddressGuard
 
 MAX_HOPS = 10
 GAP_SECONDS = 0.3
@@ -24,8 +24,8 @@ _PDF_META = re.compile(rb"(?i)<meta\b[^<>]{0,2000}citation_pdf_url[^<>]{0,2000}>
 
 
 class Fetcher:
-    def __init__(self, settings: Research, check: Callable[[], None], guard: Guard | None = None) -> None:
-        self._settings, self._check, self._guard = settings, check, guard or Guard(settings)
+    def __init__(self, settings: Research, check: Callable[[], None], guard: AddressGuard | None = None) -> None:
+        self._settings, self._check, self._guard = settings, check, guard or AddressGuard(settings)
         self._limiters: dict[str, RateLimiter] = {}
 
     def fetch(self, link: str, target: Path) -> None:

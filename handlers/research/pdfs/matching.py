@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from rapidfuzz import fuzz, process
 
@@ -10,7 +11,7 @@ from ...core.source import ReadOptions
 from ...formats.readers import factors
 from ..common.identifiers import family_name, is_preprint_doi
 from ..common.models import Paper
-from ..papers.merging import TELLING_TITLE, title_key
+from ..papers.merging import MIN_TITLE_LETTERS, title_key
 from ..runs.layout import PDFS
 from ..runs.run import Run
 from .facts import SHORT_NAME, VERSION, PdfFacts, read_facts
@@ -38,9 +39,8 @@ def facts_of(run: Run, pdfs: Mapping[str, str]) -> dict[str, PdfFacts | str]:
             facts[digest] = f"{fault.cause.rstrip('.')}. {fault.advice}"
     if pdfs or known:
         run.remember("pdfs", {"stamp": stamp, "facts": facts})
-    return {
-        name: PdfFacts(**each) if isinstance(each := facts[digest], dict) else each for name, digest in pdfs.items()
-    }
+    by_name = {name: facts[digest] for name, digest in pdfs.items()}
+    return {name: PdfFacts(**each) if isinstance(each, dict) else each for name, each in by_name.items()}
 
 
 class Matcher:
@@ -49,12 +49,12 @@ class Matcher:
         self._titles = [title_key(paper.title) for paper in papers]
         self._by_key: dict[str, list[int]] = {}
         for number, paper in enumerate(papers):
-            for key in filter(None, (paper.doi, paper.arxiv_id, self._titles[number][:TELLING_TITLE])):
+            for key in filter(None, (paper.doi, paper.arxiv_id, self._titles[number][:MIN_TITLE_LETTERS])):
                 self._by_key.setdefault(key, []).append(number)
 
     def match(self, facts: PdfFacts) -> int | None:
         """The position of its record."""
-        keys = (facts.doi, facts.arxiv_id, *(line[:TELLING_TITLE] for line in facts.lines))
+        keys = (facts.doi, facts.arxiv_id, *(line[:MIN_TITLE_LETTERS] for line in facts.lines))
         near = process.extract(title_key(facts.title), self._titles, scorer=fuzz.ratio, score_cutoff=85, limit=10)
         rivals = {number for key in keys for number in self._by_key.get(key or "", ())} | {found[2] for found in near}
         score, number = max(((certainty(facts, self._papers[each]), -each) for each in rivals), default=(0, 0))
@@ -77,11 +77,11 @@ def certainty(facts: PdfFacts, paper: Paper) -> float:
     if dois_differ(facts.doi, paper.doi):  # two papers may share a title
         return 0
     named = _has_author(facts, paper)
-    if paper.authors and not named and len(title) < 3 * TELLING_TITLE:
+    if paper.authors and not named and len(title) < 3 * MIN_TITLE_LETTERS:
         return 0
     if likeness == 1 or (likeness >= 0.96 and _NUMBERS.findall(paper.title) == _NUMBERS.findall(facts.title)):
         return 1 + likeness + named / 10
-    return 1 if named and len(title) >= TELLING_TITLE and _heads_the_page(title, paper.title, facts) else 0
+    return 1 if named and len(title) >= MIN_TITLE_LETTERS and _heads_the_page(title, paper.title, facts) else 0
 
 
 def shows_title(facts: PdfFacts, paper: Paper) -> bool:
@@ -106,6 +106,7 @@ def _has_author(facts: PdfFacts, paper: Paper) -> bool:
 
 def _heads_the_page(title: str, written: str, facts: PdfFacts) -> bool:
     """As a paragraph of its own, or as two, or with a subtitle that only one of the two has."""
-    pairs = (one + other for one, other in zip(facts.lines, facts.lines[1:], strict=False))
+    pairs = (one + other for one, other in pairwise(facts.lines))
     main, own_main = (title_key(re.split(r"[:?]| [–—-] ", each)[0]) for each in (written, facts.title))
-    return title in (*facts.lines, *pairs, own_main) or (main == title_key(facts.title) and len(main) >= TELLING_TITLE)
+    lacks_subtitle = main == title_key(facts.title) and len(main) >= MIN_TITLE_LETTERS
+    return lacks_subtitle or title in (*facts.lines, *pairs, own_main)

@@ -22,7 +22,8 @@ _WORDS: dict[str, Decision | None] = {
     **dict.fromkeys(("out", "exclude", "excluded", "no", "n", "0", "false", "nein", "falsch", "irrelevant"), "out"),
     **dict.fromkeys(("", "maybe", "?", "-1"), None),
 }
-_LAST_READ = "sheet"
+LAST_READ = "sheet"
+"""The name under which phase 3 remembers the marks of the sheets."""
 
 
 class Sheet(NamedTuple):
@@ -47,7 +48,7 @@ def read_sheets(run: RunFolder) -> Sheet:
     sheet, ids = Sheet({}, set(), []), run.source_ids().known
     by_doi = {key[4:]: source_id for source_id, keys in ids.items() for key in keys if key.startswith("doi:")}
     if not (names := _edited_sheets(run)):  # marks outlive the sheet, which is then written afresh with them
-        sheet.marks.update(run.recall(_LAST_READ, {}))
+        sheet.marks.update(run.recall(LAST_READ, {}))
     for name in names:
         for number, row in enumerate(_rows(run, name), 2):
             word = next((row[column] for column in _DECISION_COLUMNS if row.get(column)), "")
@@ -60,10 +61,6 @@ def read_sheets(run: RunFolder) -> Sheet:
             elif decision:
                 sheet.marks[source_id] = decision
     return sheet
-
-
-def keep_marks(run: RunFolder, sheet: Sheet) -> None:
-    run.remember(_LAST_READ, sheet.marks)
 
 
 def _rows(run: RunFolder, name: str) -> list[dict[str, str]]:

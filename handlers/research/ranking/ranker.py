@@ -10,9 +10,10 @@ from ..common.run_config import RunConfig
 from ..runs.layout import CANDIDATES, RANKED
 from ..runs.run import Run
 from .export import ranking_csv, ranking_ris
-from .marks import decisions, keep_marks, marks_stamp, read_sheets, screening_sheet
+from .marks import LAST_READ, decisions, marks_stamp, read_sheets, screening_sheet
 from .relevance import score_relevance
 from .scores import all_scores
+from .selection import wanted
 
 VERSION = 1
 OTHER_SCORES = 0.02
@@ -32,13 +33,15 @@ def build(run: Run) -> dict[str, bytes | BaseModel]:
         run.ranked()
     ids, sheet = run.source_ids(), read_sheets(run)
     run.warn_of_some(sheet.problems)
-    keep_marks(run, sheet)
+    run.remember(LAST_READ, sheet.marks)
     marks = decisions(run, sheet)
     ranked = _rank(run, papers, ids.find(papers), marks)
     for paper, source_id in zip(ranked, ids.assign(ranked, [paper.source_id for paper in ranked]), strict=True):
         paper.source_id = source_id
     run.remember("source_ids", ids.known)
-    _select(ranked, run.config.search_parameters.target_citations)
+    selected = {paper.source_id for paper in wanted(ranked, run.config)}
+    for paper in ranked:
+        paper.selected = paper.source_id in selected
     _summarise(run, ranked, marks)
     return {
         RANKED.path: Ranking(ranked=ranked, total_scored=len(ranked)),
@@ -54,9 +57,8 @@ def _rank(run: Run, papers: list[Paper], ids: list[str], decided: Mapping[str, D
     scored = []
     for number, scores in enumerate(all_scores(papers, relevances, date.today().year)):
         paper, decision = papers[number], marks[number]
-        excluded = (
-            None if decision == "in" and not paper.retracted else _exclusion(paper, run.config, on_subject[number])
-        )
+        is_kept = decision == "in" and not paper.retracted
+        excluded = None if is_kept else _exclusion(paper, run.config, on_subject[number])
         total = round(sum(dict(scores).values()), 3)
         added = {"source_id": ids[number], "decision": decision, "excluded": excluded}
         ranked = RankedPaper(**dict(paper), **added, scores=scores, total_score=total, rank=1)
@@ -83,13 +85,6 @@ def _exclusion(paper: Paper, config: RunConfig, on_subject: bool) -> str | None:
         "too few citations": paper.citations is not None and paper.citations < criteria.min_citation_count,
     }
     return next((reason for reason, holds in reasons.items() if holds), None)
-
-
-def _select(ranked: Sequence[RankedPaper], target: int) -> None:
-    chosen = 0
-    for paper in ranked:
-        paper.selected = paper.decision == "in" or (not paper.decision and not paper.excluded and chosen < target)
-        chosen += paper.selected
 
 
 def _summarise(run: Run, ranked: Sequence[RankedPaper], marks: Mapping[str, Decision]) -> None:

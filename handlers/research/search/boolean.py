@@ -36,7 +36,6 @@ DIALECTS = {
     "proquest": Dialect(whole="noft({})", years=" AND YR({start}-{end})"),
     "embase": Dialect("{}:ti,ab,kw", years=" AND [{start}-{end}]/py"),
     "cochrane": Dialect(whole="({}):ti,ab,kw"),
-    "words": Dialect(),
 }
 
 
@@ -65,16 +64,15 @@ def translate(string: str, dialect_name: str, period: TimePeriod | None = None) 
 
 def main_words(string: str) -> list[str]:
     """For a service without operators: the first term of each group, and nothing that is negated."""
-    words, previous, depth, skipping_to = [], "", 0, None
+    words, depth, skipping_to = [], 0, None
     for token in _tokens(string):
         depth += (token == "(") - (token == ")")
         if token in ("NOT", "OR") and skipping_to is None:
             skipping_to = depth
         elif skipping_to is not None and (depth < skipping_to or (token == "AND" and depth == skipping_to)):
             skipping_to = None
-        elif skipping_to is None and token not in _OPERATORS and token not in "()" and previous != "NOT":
+        elif skipping_to is None and token not in _OPERATORS and token not in "()":
             words += re.findall(r"\w+", token)
-        previous = token
     return list(dict.fromkeys(words))
 
 
@@ -88,9 +86,8 @@ def _term(text: str) -> str:
     words = re.sub(r"""["“”„()\[\]{}\\:=]""", " ", text).split()
     if not re.search(r"\w", term := " ".join(words)):
         return ""
-    return (
-        term if re.fullmatch(r"\w+\*?", term) and term.upper() not in (*_OPERATORS, "NEAR", "ANDNOT") else f'"{term}"'
-    )
+    is_word = re.fullmatch(r"\w+\*?", term) and term.upper() not in (*_OPERATORS, "NEAR", "ANDNOT")
+    return term if is_word else f'"{term}"'
 
 
 def _tokens(string: str) -> list[str]:

@@ -18,7 +18,7 @@ from ..pdfs.matching import Matcher, facts_of, is_about_another, reading_stamp
 from ..runs.layout import CANDIDATES, IMPORTS, PDFS
 from ..runs.run import Run
 from .doi_lookup import complete
-from .service_search import Found, search_services
+from .service_search import Outcome, search_services
 
 VERSION = 1
 
@@ -43,7 +43,7 @@ def build(run: Run) -> dict[str, Candidates]:
     unmatched = _sanitised(run, _attach_pdfs(run, papers, set_aside))
     if unmatched:
         search = Search(database=f"{PDFS}/", origin="pdfs", status="ok", records=len(unmatched))
-        results.append(Found(search, unmatched))
+        results.append(Outcome(search, unmatched))
     # Again, since a completed record may now have the title by which it is another's duplicate. The PDFs stay apart:
     # they were compared with every record, by more than a merge knows.
     papers = merge(_sanitised(run, papers)) + merge(_sanitised(run, complete(run, unmatched)))
@@ -63,26 +63,26 @@ def build(run: Run) -> dict[str, Candidates]:
     return {CANDIDATES.path: candidates}
 
 
-def _answered(results: list[Found]) -> list[str]:
+def _answered(results: list[Outcome]) -> list[str]:
     return list(dict.fromkeys(found.search.database for found in results if found.search.status in ("ok", "empty")))
 
 
-def _read_export(run: Run, name: str, set_aside: list[str]) -> Found:
+def _read_export(run: Run, name: str, set_aside: list[str]) -> Outcome:
     source = f"{IMPORTS}/{valid_name(name)}"
     search = Search(database=source, origin="export", status="failed")
     try:
         export = run.read(read_export, run.path / IMPORTS / name)
     except FileFault as fault:
         search.error = f"{source} {fault.cause.rstrip('.')}. {fault.advice}"
-        return Found(search, [], fault.passing)
+        return Outcome(search, [], fault.passing)
     set_aside += [f"{source}: {problem}." for problem in export.set_aside]
     for paper in export.papers:
         paper.source_db, paper.sources = source, [source]
     search.status, search.records, search.hits = "ok", len(export.papers), len(export.papers) + len(export.set_aside)
-    return Found(search, export.papers)
+    return Outcome(search, export.papers)
 
 
-def _log(run: Run, found: Found) -> None:
+def _log(run: Run, found: Outcome) -> None:
     search = found.search
     run.note(f"{search.database}: {json.dumps(search.model_dump(exclude={'database', 'origin'}, exclude_none=True))}")
     if search.status == "failed":

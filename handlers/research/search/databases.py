@@ -1,8 +1,10 @@
 """Phase 0: the databases for this question, with the access light of each."""
 
+from typing import get_args
+
 from ...core.http import HttpError
 from ..common.identifiers import folded
-from ..common.models import Database, Databases
+from ..common.models import Database, Databases, Relevance
 from ..common.run_config import RunConfig
 from ..runs.layout import DATABASES
 from ..runs.run import Run
@@ -12,7 +14,6 @@ from .catalogue import Entry
 
 VERSION = 1
 MAX_FROM_DBIS = 10
-_ORDER = ("high", "medium", "low")
 
 
 def inputs(run: Run) -> object:
@@ -71,20 +72,18 @@ def _chosen(run: Run, disciplines: list[str]) -> list[Database]:
         if entry.name not in named
         and ((fits := set(entry.disciplines) & set(disciplines)) or entry.service or "all" in entry.disciplines)
     ]
-    return databases + sorted(others, key=lambda database: _ORDER.index(database.relevance))
+    return databases + sorted(others, key=lambda database: get_args(Relevance).index(database.relevance))
 
 
-def _database(entry: Entry, relevance: str, disciplines: list[str]) -> Database:
+def _database(entry: Entry, relevance: Relevance, disciplines: list[str]) -> Database:
     own = [name for name in disciplines if name in entry.disciplines] or entry.disciplines or ["unknown"]
-    return Database.model_validate(
-        {
-            "name": entry.name,
-            "url": entry.url,
-            "relevance": relevance,
-            "discipline": "General" if own == ["all"] else own[0],
-            "access_status": "free" if entry.free else "yellow",
-            "searched_by": "dropdesk" if entry.service else "you",
-        }
+    return Database(
+        name=entry.name,
+        url=entry.url,
+        relevance=relevance,
+        discipline="General" if own == ["all"] else own[0],
+        access_status="free" if entry.free else "yellow",
+        searched_by="dropdesk" if entry.service else "you",
     )
 
 

@@ -1,6 +1,5 @@
 """Complete the records of exports and of dropped PDFs by their DOIs, which also shows the retracted ones."""
 
-from collections.abc import Callable
 from contextlib import closing
 
 from rapidfuzz import fuzz
@@ -25,23 +24,16 @@ def complete(run: Run, papers: list[Paper], hits_too: bool = False) -> list[Pape
     papers = list(papers)
     unchecked = [n for n, paper in enumerate(papers) if paper.doi and not _KNOWS_RETRACTIONS & set(paper.sources)]
     hits = [number for number in unchecked if set(papers[number].sources) <= _OTHER_SERVICES]
-    wanted = sorted(
-        set(unchecked) - set(hits), key=lambda n: (papers[n].title != "unknown", papers[n].abstract is not None, n)
-    )
+    wanted = sorted(set(unchecked) - set(hits))
+    wanted.sort(key=lambda number: (papers[number].title != "unknown", papers[number].abstract is not None))
     if len(wanted) > MAX_LOOK_UPS and not run.offline:
         run.warn(f"Of {len(wanted):,} imported records, the {MAX_LOOK_UPS:,} least complete were looked up by DOI.")
     wanted = wanted[:MAX_LOOK_UPS]
-
-    def report(name: str, error: HttpError) -> None:
-        run.report(f"{name} {error}, so some imported records were not completed by DOI.", error.passing)
-
-    def warn(name: str, error: HttpError) -> None:
-        run.warn(f"{name} {error}, so some hits of other services were not checked for retractions.")
-
-    answered = _look_up(run, "OpenAlex", papers, wanted, report)
-    _look_up(run, "Crossref", papers, [n for n in wanted if n not in answered or _lacks_much(papers[n])], report)
+    answered = _look_up(run, "OpenAlex", papers, wanted)
+    _look_up(run, "Crossref", papers, [n for n in wanted if n not in answered or _lacks_much(papers[n])])
     if hits_too:
-        _look_up(run, "OpenAlex", papers, [n for n in hits if papers[n].kind != "preprint"][:MAX_LOOK_UPS], warn)
+        published = [number for number in hits if papers[number].kind != "preprint"]
+        _look_up(run, "OpenAlex", papers, published[:MAX_LOOK_UPS], are_hits=True)
     return papers
 
 
@@ -49,9 +41,7 @@ def _lacks_much(paper: Paper) -> bool:
     return not (paper.authors and "," in paper.authors[0] and paper.year and paper.venue)
 
 
-def _look_up(
-    run: Run, name: str, papers: list[Paper], wanted: list[int], on_error: Callable[[str, HttpError], None]
-) -> set[int]:
+def _look_up(run: Run, name: str, papers: list[Paper], wanted: list[int], are_hits: bool = False) -> set[int]:
     service, answered = {"OpenAlex": openalex, "Crossref": crossref}[name], set()
     with closing(Client(run, name.lower())) as client:
         for number in wanted:
@@ -62,7 +52,10 @@ def _look_up(
             except NotAsked:
                 continue
             except HttpError as error:
-                on_error(name, error)
+                if are_hits:
+                    run.warn(f"{name} {error}, so some hits of other services were not checked for retractions.")
+                else:
+                    run.report(f"{name} {error}, so some imported records were not completed by DOI.", error.passing)
                 break
             if found and _is_same(found, paper):
                 origin = {"source_db": paper.source_db, "sources": paper.sources, "doi": paper.doi}

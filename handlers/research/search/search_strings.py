@@ -23,11 +23,8 @@ def build(run: Run) -> dict[str, SearchStrings]:
     translations = {name: translation(run, primary, name) for name in names}
     run.remember("translations", translations)
     run.note(f"primary string: {primary}")
-    variations = _variations(search.concept_groups, search.keywords.secondary)
-    strings = SearchStrings(
-        primary_string=primary, variations=[each for each in variations if each != primary], databases=translations
-    )
-    return {SEARCH_STRINGS.path: strings}
+    others = [each for each in _variations(search.concept_groups, search.keywords.secondary) if each != primary]
+    return {SEARCH_STRINGS.path: SearchStrings(primary_string=primary, variations=others, databases=translations)}
 
 
 def translation(run: Run, string: str, database: str) -> str:

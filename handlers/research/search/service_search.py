@@ -27,14 +27,14 @@ _SERVICES = {
 }
 
 
-class Found(NamedTuple):
+class Outcome(NamedTuple):
     search: Search
     papers: list[Paper]
     passing: bool = False
     """Whether it failed in a way that is worth another try."""
 
 
-def search_services(run: Run) -> list[Found]:
+def search_services(run: Run) -> list[Outcome]:
     listed, strings = run.load(DATABASES), run.load(SEARCH_STRINGS)
     if not (listed and strings):
         return []
@@ -54,11 +54,11 @@ def _queries(run: Run, strings: SearchStrings, name: str) -> list[str]:
     return list(dict.fromkeys([own, *others]))
 
 
-def _search_service(run: Run, entry: Entry, queries: list[str]) -> list[Found]:
+def _search_service(run: Run, entry: Entry, queries: list[str]) -> list[Outcome]:
     parameters, results, seen = run.config.search_parameters, [], set()
     if entry.service == "arxiv" and not run.config.quality_criteria.takes_preprints:
         reason = "arXiv was not asked: this run takes no preprints."
-        return [Found(Search(database=entry.name, status="skipped", query=queries[0], error=reason), [])]
+        return [Outcome(Search(database=entry.name, status="skipped", query=queries[0], error=reason), [])]
     limit = max(RECORDS_PER_DATABASE[parameters.search_intensity], min(parameters.target_citations, 2000))
     years = parameters.time_period.start_year, parameters.time_period.end_year
     with closing(Client(run, entry.service)) as client:
@@ -69,7 +69,7 @@ def _search_service(run: Run, entry: Entry, queries: list[str]) -> list[Found]:
     return results
 
 
-def _search(client: Client, entry: Entry, query: Query, seen: set[str]) -> Found:
+def _search(client: Client, entry: Entry, query: Query, seen: set[str]) -> Outcome:
     """`seen` holds what this service's earlier queries gave, which is not taken again."""
     search, papers, passing = Search(database=entry.name, status="ok", query=query.text), [], False
     pages = _SERVICES[entry.service](client, query)
@@ -83,7 +83,7 @@ def _search(client: Client, entry: Entry, query: Query, seen: set[str]) -> Found
         search.error, passing = f"{entry.name} {error}.", error.passing
         search.cut_short = f"it failed after {len(papers):,} records" if papers else None
     search.records = len(papers)
-    return Found(search, papers, passing)
+    return Outcome(search, papers, passing)
 
 
 def _papers(pages: Iterator[Page], search: Search, client: Client, limit: int) -> Iterator[Paper]:

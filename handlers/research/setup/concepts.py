@@ -11,31 +11,31 @@ from .vocabulary import BROAD_WORDS, FILLER_WORDS, SPELLINGS, SYNONYMS
 MAX_GROUPS = 3
 """Of those that dropdesk makes up. Each further one loses papers that word it differently."""
 MAX_PRIMARY_GROUPS = 4
-SAME_CONCEPT = 0.5
+MIN_SIMILARITY = 0.5
 _WORD = re.compile(r'["“„][^"“”„]+["”“]|\([A-Z][\w-]*[A-Z]s?\)|[^\W_]+(?:[-/+#’\'.][^\W_]+)*[+#]*|[^\w\s]')
 _BREAKS = STOP_WORDS["en"] | STOP_WORDS["de"] | FILLER_WORDS
 
-Closeness = Callable[[str, str], float]
+Similarity = Callable[[str, str], float]
 
 
-def concept_groups(config: RunConfig, closeness: Closeness) -> tuple[list[list[str]], list[str]]:
+def concept_groups(config: RunConfig, similarity: Similarity) -> tuple[list[list[str]], list[str]]:
     """The groups, and the further terms that belong to none."""
     search = config.search_parameters
     if groups := [terms for group in search.concept_groups if (terms := [t for t in group if re.search(r"\w", t)])]:
         grouped = {term.casefold() for group in groups for term in group}
         return groups, [term for term in config.terms if term.casefold() not in grouped]
     if primary := [term for term in search.keywords.primary if re.search(r"\w", term)]:
-        groups, further = _from_primary(primary, closeness)
+        groups, further = _from_primary(primary, similarity)
     else:
         groups, further = _from_question(config.research_question)
     for term in search.keywords.secondary:
-        nearness = [max(_nearness(term, other, closeness) for other in group[:3]) for group in groups]
-        (groups[nearness.index(max(nearness))] if max(nearness) >= SAME_CONCEPT else further).append(term)
+        scores = [max(_relatedness(term, other, similarity) for other in group[:3]) for group in groups]
+        (groups[scores.index(max(scores))] if max(scores) >= MIN_SIMILARITY else further).append(term)
     return [_with_synonyms(group) for group in groups], further
 
 
 def phrases(question: str) -> list[list[str]]:
-    """The question's runs of telling words, each with its alternatives ("a or b") and its abbreviation."""
+    """The question's runs of content words, each with its alternatives ("a or b") and its abbreviation."""
     found: list[list[str]] = []
     run: list[str] = []
     gap: list[str] = []
@@ -59,8 +59,8 @@ def _is_break(word: str) -> bool:
 
 def _from_question(question: str) -> tuple[list[list[str]], list[str]]:
     found = list({tuple(group): group for group in phrases(question)}.values()) or [re.findall(r"\w+", question)[:8]]
-    telling = [group for group in found if not all(term in BROAD_WORDS for term in group)] or found
-    chosen = sorted(telling, key=lambda group: -len(" ".join(group)))[:MAX_GROUPS]
+    specific = [group for group in found if not all(term in BROAD_WORDS for term in group)] or found
+    chosen = sorted(specific, key=lambda group: -len(" ".join(group)))[:MAX_GROUPS]
     further = [term for group in found if group not in chosen for term in group]
     return [[part for term in group for part in _with_parts(term)] for group in found if group in chosen], further
 
@@ -71,22 +71,22 @@ def _with_parts(phrase: str) -> list[str]:
     return [phrase] if len(words) < 3 else [phrase, " ".join(words[-2:]), " ".join(words[:2])]
 
 
-def _from_primary(keywords: Sequence[str], closeness: Closeness) -> tuple[list[list[str]], list[str]]:
+def _from_primary(keywords: Sequence[str], similarity: Similarity) -> tuple[list[list[str]], list[str]]:
     groups: list[list[str]] = []
     for term in keywords:
-        nearness = [_nearness(term, group[0], closeness) for group in groups]
-        if nearness and (max(nearness) >= 0.65 or len(groups) >= MAX_PRIMARY_GROUPS):
-            groups[nearness.index(max(nearness))].append(term)
+        scores = [_relatedness(term, group[0], similarity) for group in groups]
+        if scores and (max(scores) >= 0.65 or len(groups) >= MAX_PRIMARY_GROUPS):
+            groups[scores.index(max(scores))].append(term)
         else:
             groups.append([term])
     return groups, []
 
 
-def _nearness(one: str, other: str, closeness: Closeness) -> float:
+def _relatedness(one: str, other: str, similarity: Similarity) -> float:
     stems, other_stems = ("".join(text_terms(term, "en")) for term in (one, other))
     if min(len(stems), len(other_stems)) >= 4 and (stems in other_stems or other_stems in stems):
         return 1
-    return 1 if one.casefold() in map(str.casefold, _with_synonyms([other])) else closeness(one, other)
+    return 1 if one.casefold() in map(str.casefold, _with_synonyms([other])) else similarity(one, other)
 
 
 def _with_synonyms(group: Sequence[str]) -> list[str]:

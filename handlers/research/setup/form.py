@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from ....config.escaping import one_line
@@ -73,9 +74,7 @@ def values_of(config: RunConfig) -> Values:
     """As `parse_form` would read them."""
     values: Values = {GROUPS: [list(map(one_line, group)) for group in config.search_parameters.concept_groups]}
     for field in _FIELDS:
-        value: Any = config
-        for name in field.key.split("."):
-            value = getattr(value, name)
+        value = attrgetter(field.key)(config)
         text = ("yes" if value else "no") if isinstance(value, bool) else "" if value is None else value
         values[field.key] = list(map(one_line, text)) if isinstance(text, list) else one_line(str(text))
     return values

@@ -53,9 +53,8 @@ def start_run(stores: Stores, config: dict[str, Any], origin: dict[str, Any] | N
 
 def read_question(source: Source) -> Question:
     if source.path.stat().st_size > MAX_FORM_BYTES:
-        raise FileFault(
-            ErrorType.OVERSIZE, "is too long for a research question", "If it is a document, move it to inbox/."
-        )
+        advice = "If it is a document, move it to inbox/."
+        raise FileFault(ErrorType.OVERSIZE, "is too long for a research question", advice)
     text, warnings = decode(source.path.read_bytes())
     values, unknown, prose = parse_form(text)
     if not values.get(QUESTION) and prose:
@@ -68,9 +67,8 @@ def read_question(source: Source) -> Question:
     try:
         config = config_data(values)
     except ValidationError as error:
-        raise FileFault(
-            ErrorType.PARSE_ERROR, f"is not valid: {form_problems(error)}", "Mend it, and the run starts."
-        ) from None
+        cause = f"is not valid: {form_problems(error)}"
+        raise FileFault(ErrorType.PARSE_ERROR, cause, "Mend it, and the run starts.") from None
     # Unknown keys of the configuration are reported with the run.
     return Question(config=config | dict.fromkeys(unknown, "not understood"), warnings=warnings)
 

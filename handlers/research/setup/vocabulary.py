@@ -36,7 +36,7 @@ BROAD_WORDS = _words("""
 """Too broad to be required of a paper, though they still count in the ranking."""
 
 SYNONYMS = [
-    row.split("|")
+    row.strip().split("|")
     for row in """
     artificial intelligence|AI
     large language models|LLM|LLMs
@@ -79,9 +79,7 @@ SYNONYMS = [
     electronic health records|electronic medical records|EHR
     antibiotic resistance|antimicrobial resistance
     adverse events|side effects|adverse effects
-    """.strip()
-    .replace("\n    ", "\n")
-    .split("\n")
+    """.strip().splitlines()
 ]
 
 _SPELLINGS = _words("""

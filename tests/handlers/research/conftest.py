@@ -1,6 +1,5 @@
 import pytest
-from dropdesk.handlers.research.pdfs import fetcher
-from dropdesk.handlers.research.services import arxiv, semanticscholar
+from dropdesk.handlers.research.services import client, limits
 from scholarly import Server, Study
 
 
@@ -20,8 +19,8 @@ def study(tmp_path, embedder):
 
 @pytest.fixture
 def online(tmp_path, embedder, server, monkeypatch):
-    for module in (arxiv, semanticscholar, fetcher):
-        monkeypatch.setattr(module, "GAP_SECONDS", 0)
+    monkeypatch.setattr(limits, "time", server.clock)
+    monkeypatch.setattr(client, "_limiters", {})
     connected = Study(tmp_path, embedder, server)
     yield connected
     connected.stores.close()

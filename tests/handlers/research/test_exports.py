@@ -91,6 +91,19 @@ def test_authors_are_told_apart(read, cell, authors):
     assert read(f'Item Title,Item DOI,Authors\nBees,,"{cell}"\n').papers[0].authors == authors
 
 
+@pytest.mark.parametrize(
+    ("content", "titles"),
+    [
+        ("Title\nBees, wasps; and ants\n", ["Bees, wasps; and ants"]),
+        ('Title,Year\n"Bees,2020\nMoths,2021\n', ['"Bees', "Moths"]),
+        ('TI\tUT\n"Bees" of hedges\tWOS:1\n', ['"Bees" of hedges']),
+        ("Search: bees; wasps\n\nTitle,Authors\nBees,A; B; C; D\n", ["Bees"]),
+    ],
+)
+def test_a_table_keeps_its_titles_whole(read, content, titles):
+    assert [paper.title for paper in read(content).papers] == titles
+
+
 @pytest.mark.parametrize("cell", ["1234", "1,234", "1.234", "1\u00a0234", "1234.0", "1234,00"])
 def test_a_count_is_read_as_spreadsheets_write_it(read, cell):
     assert [paper.citations for paper in read(f"Title;Cited by\nBees;{cell}\nTotal;{cell}\n").papers] == [1234]

@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from dropdesk.config.settings import Research
 from dropdesk.handlers.core import http
 from dropdesk.handlers.core.http import HttpError
-from dropdesk.handlers.research.pdfs.address_guard import Guard
+from dropdesk.handlers.research.pdfs.address_guard import AddressGuard
 from dropdesk.handlers.research.pdfs.fetcher import Fetcher
 from lxml import html
 from scholarly import Reply, Server, Work, works
@@ -35,14 +35,16 @@ def rows(study):
 )
 def test_a_host_with_any_private_address_is_refused(address):
     with pytest.raises(HttpError, match="private address"):
-        Guard(Research(), lambda host: ["93.184.216.34", address]).addresses(httpx.URL("https://papers.example/a.pdf"))
+        AddressGuard(Research(), lambda host: ["93.184.216.34", address]).addresses(
+            httpx.URL("https://papers.example/a.pdf")
+        )
 
 
 def test_only_web_addresses_pass_and_private_ones_only_by_name():
     settings = Research(
         allowed_hosts=["Repo.example", "other.example:8080"], endpoints={"arxiv": "http://m.example:81"}
     )
-    guard = Guard(settings, lambda host: ["10.0.0.5"])
+    guard = AddressGuard(settings, lambda host: ["10.0.0.5"])
     for link in ("https://repo.example/a", "http://other.example:8080/a", "http://m.example:81/pdf/1"):
         assert guard.addresses(httpx.URL(link)) == ["10.0.0.5"]
     for link in ("http://other.example/a", "http://m.example:82/", "ftp://repo.example/a", "file:///a.pdf"):
@@ -50,7 +52,7 @@ def test_only_web_addresses_pass_and_private_ones_only_by_name():
             guard.addresses(httpx.URL(link))
     with pytest.raises(HttpError, match="not an http"):
         guard.addresses(httpx.URL(f"http://repo.example:{10**30}/a"))
-    assert Guard(Research(), lambda host: ["93.184.216.34"]).addresses(httpx.URL("https://papers.example/"))
+    assert AddressGuard(Research(), lambda host: ["93.184.216.34"]).addresses(httpx.URL("https://papers.example/"))
 
 
 def certificate_for(host, path):
@@ -71,7 +73,7 @@ def test_the_checked_address_is_used_under_the_hosts_own_name_with_its_cookies(t
     server, settings = Server(tls), Research(allowed_hosts=["www.papers.test", "other.test"])
     server.files["/files/a"] = Reply("", 302, {"Location": "b", "Set-Cookie": "seen=1; Domain=papers.test; Path=/"})
     server.files["/files/b"] = Reply(b"%PDF-1.4")
-    fetcher = Fetcher(settings, lambda: None, Guard(settings, lambda host: ["127.0.0.1"]))
+    fetcher = Fetcher(settings, lambda: None, AddressGuard(settings, lambda host: ["127.0.0.1"]))
     fetcher.fetch(f"https://www.papers.test:{server.server_port}/files/a", tmp_path / "a.pdf")
     with pytest.raises(HttpError, match="could not be reached"):
         fetcher.fetch(f"https://other.test:{server.server_port}/files/a", tmp_path / "b.pdf")

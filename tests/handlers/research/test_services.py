@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import pytest
 from dropdesk.handlers.research.pipeline.building import resume
+from dropdesk.handlers.research.services.limits import RateLimiter
 from scholarly import SEARCHED, Reply, Work, arxiv_feed, works
 
 NAMES = ("OpenAlex", "Crossref", "Semantic Scholar", "arXiv", "PubMed", "Europe PMC")
@@ -106,6 +107,29 @@ def test_a_short_wait_is_kept_and_a_wrongly_empty_page_is_asked_again(online, se
     assert online.advance()["errors"] == [] and len(online.candidates()) == 6
     first, second = server.asked("semanticscholar")
     assert second["at"] - first["at"] >= 1
+
+
+def test_a_longer_wait_fails_the_search_and_holds_for_the_next_attempt_too(online, server):
+    server.script["openalex"] = [Reply("", 429, {"Retry-After": "100"})]
+    server.works["europepmc"] = works(1)
+    configure(online, "OpenAlex", "Europe PMC")
+    for _ in range(2):
+        (error,) = online.advance()["errors"]
+        assert "asks to wait" in error and len(server.asked("openalex")) == 1
+        online.let_time_pass()
+    server.clock.sleep(100)
+    assert online.advance()["errors"] == []
+
+
+def test_waiting_for_a_turn_can_be_given_up():
+    def stop():
+        raise InterruptedError
+
+    limiter = RateLimiter()
+    with limiter.turn(600, stop), pytest.raises(InterruptedError), limiter.turn(0, stop):
+        pytest.fail("two turns at once")
+    with pytest.raises(InterruptedError), limiter.turn(0, stop):
+        pytest.fail("no gap")
 
 
 def test_a_phase_is_retried_after_5_15_and_45_seconds_and_then_on_request(online, server):

@@ -236,7 +236,7 @@ class _Handler(BaseHTTPRequestHandler):
         address = urlsplit(self.path)
         query = dict(parse_qsl(address.query))
         about = {"service": address.path.split("/")[1], "path": address.path, "at": self.server.clock.monotonic()}
-        self.server.requests.append(about | {"query": query, "headers": self.headers})
+        self.server.requests.append(about | {"target": self.path, "query": query, "headers": self.headers})
         reply = self.server.answer(address.path, query)
         self.server.closing.wait(reply.silent_seconds)
         body = json.dumps(reply.body) if isinstance(reply.body, dict) else reply.body

@@ -89,8 +89,10 @@ class HttpClient:
 
     def _send(self, method: str, url: httpx.URL, addresses: Sequence[str], options: dict[str, Any]) -> httpx.Response:
         proxy = _proxy_for(url) if self.use_proxy else None
+        # Certificates take a while to load, and a model on this machine needs none.
+        trusted = _certificates() if url.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         self._client = self._client or httpx.Client(
-            timeout=self.silence_seconds, verify=_certificates(), proxy=proxy, headers=_HEADERS, trust_env=False
+            timeout=self.silence_seconds, verify=trusted, proxy=proxy, headers=_HEADERS, trust_env=False
         )
         request = self._client.build_request(method, url, extensions={"trace": self._trace}, **options)
         if proxy or not addresses:
@@ -151,6 +153,6 @@ def _proxy_for(url: httpx.URL) -> str | None:
 
 @cache
 def _certificates() -> ssl.SSLContext:
-    context = httpx.create_ssl_context()
-    context.load_default_certs()  # the system's too, where an organisation puts its own
+    context = httpx.create_ssl_context(trust_env=False)
+    context.load_default_certs()  # the system's, or those of SSL_CERT_FILE, where an organisation puts its own
     return context

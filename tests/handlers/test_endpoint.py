@@ -1,4 +1,6 @@
 import socket
+import subprocess
+import sys
 
 import pytest
 from chat_server import chat_server
@@ -51,3 +53,8 @@ def test_no_proxy_is_used_and_a_name_in_the_address_does_not_replace_the_key(mon
     with chat_server("Hello.") as server:
         assert complete(Endpoint(url=server.url.replace("//", "//ada:pw@"), api_key="sesame"), "a", "b") == "Hello."
     assert server.requests[0]["headers"]["Authorization"] == "Bearer sesame"
+
+
+def test_httpx_is_not_imported_before_a_request():
+    code = "import sys, dropdesk.handlers.llm.endpoint; sys.exit('httpx' in sys.modules)"
+    assert subprocess.run([sys.executable, "-P", "-c", code]).returncode == 0

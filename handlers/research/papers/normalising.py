@@ -85,7 +85,10 @@ def _labels(values: Any, longest: int = 200) -> list[str]:
 
 def _kind(names: list[str]) -> Kind:
     names = [name.casefold() for name in names if name and not re.search("(?i)case report|research support", name)]
-    return next((kind for kind, pattern in _KINDS if any(re.search(pattern, name) for name in names)), "unknown")
+    for kind, pattern in _KINDS:
+        if any(re.search(pattern, name) for name in names):
+            return kind
+    return "unknown"
 
 
 def _author(name: str) -> str:

@@ -65,12 +65,16 @@ def certificate_for(host, path):
     return path
 
 
-def test_the_checked_address_is_used_under_the_hosts_own_name_with_its_cookies(tmp_path, monkeypatch):
+def tls_server(tmp_path, monkeypatch):
     pem, tls = certificate_for("www.papers.test", tmp_path / "a.pem"), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(pem)
     monkeypatch.setattr(http, "_certificates", lambda: ssl.create_default_context(cafile=pem))
     monkeypatch.setenv("no_proxy", "*")
-    server, settings = Server(tls), Research(allowed_hosts=["www.papers.test", "other.test"])
+    return Server(tls)
+
+
+def test_the_checked_address_is_used_under_the_hosts_own_name_with_its_cookies(tmp_path, monkeypatch):
+    server, settings = tls_server(tmp_path, monkeypatch), Research(allowed_hosts=["www.papers.test", "other.test"])
     server.files["/files/a"] = Reply("", 302, {"Location": "b", "Set-Cookie": "seen=1; Domain=papers.test; Path=/"})
     server.files["/files/b"] = Reply(b"%PDF-1.4")
     fetcher = Fetcher(settings, lambda: None, AddressGuard(settings, lambda host: ["127.0.0.1"]))
@@ -81,6 +85,24 @@ def test_the_checked_address_is_used_under_the_hosts_own_name_with_its_cookies(t
     _, second = (request["headers"] for request in server.requests)
     assert (second["Host"], second["Cookie"]) == (f"www.papers.test:{server.server_port}", "seen=1")
     assert (tmp_path / "a.pdf").read_bytes() == b"%PDF-1.4"
+
+
+def test_a_silence_over_tls_is_cut_off_too(tmp_path, monkeypatch):
+    server = tls_server(tmp_path, monkeypatch)
+    server.files["/files/a"] = Reply(silent_seconds=600)
+    url = f"https://www.papers.test:{server.server_port}/files/a"
+    with pytest.raises(HttpError, match="took more"), http.HttpClient(600, 0.3, 1).stream("GET", url, ["127.0.0.1"]):
+        pytest.fail("it answered")
+    server.close()
+
+
+def test_a_proxy_is_given_the_name_and_not_the_checked_address(tmp_path, monkeypatch, server):
+    monkeypatch.setenv("http_proxy", server.url)
+    monkeypatch.setenv("no_proxy", "")
+    server.files["/files/a"], settings = Reply(b"%PDF-1.4"), Research(allowed_hosts=["papers.test"])
+    fetcher = Fetcher(settings, lambda: None, AddressGuard(settings, lambda host: ["127.0.0.1"]))
+    fetcher.fetch(f"http://papers.test:{server.server_port}/files/a", tmp_path / "a.pdf")
+    assert server.requests[0]["target"] == f"http://papers.test:{server.server_port}/files/a"
 
 
 def test_only_that_papers_pdf_is_kept_and_the_rest_are_listed(online, server):

@@ -2,9 +2,11 @@
 
 import random
 
+import numpy as np
 from dropdesk.state.db import schema
 from dropdesk.state.db.database import Database
 from dropdesk.state.index.passages import Chunk, Passages, PreparedChunks
+from dropdesk.state.index.vector_cache import store_vectors
 
 WORDS = ["walrus", "quinc", "ledger", "c++", "inv-0042", "猫", "cellar", "tusk"]
 
@@ -28,6 +30,14 @@ class Library:
 
     def remove(self, number):
         Passages(self.database).remove(number)
+
+    def embed(self, share=1):
+        """Give about this share of the chunks a vector of the model `toy`."""
+        for text_hash in self.database.column("SELECT text_hash FROM chunks"):
+            if self.chance.random() < share:
+                store_vectors(
+                    self.database, [("toy", text_hash, np.frombuffer(text_hash[:8], "i1").astype("f").tobytes())]
+                )
 
     def _text(self, length):
         return " ".join(self.chance.choices(WORDS, [2**-rank for rank in range(len(WORDS))], k=length))

@@ -105,7 +105,7 @@ class Trial:
         with (
             patch.object(PackedLists, "get", lambda *_: (np.zeros(0, MENTION), 0)),
             patch.object(index, "quantised_vectors", partial(exact_vectors, index)),
-            patch.object(self._store, "nearest", self._peer.nearest),
+            patch.object(index, "nearest", self._peer.nearest),
         ):
             return statistics.mean(len(hits & self._search(text)) / 10 for text, hits in zip(texts, found, strict=True))
 

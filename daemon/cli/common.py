@@ -56,7 +56,7 @@ class CommandDesk(Desk):
         with contextlib.suppress(DropdeskError):  # the request itself meets the same
             while not done.wait(SLOW_SECONDS):
                 reply = ask_owner(self.path, "preparing_models", {})
-                for name in set(reply["result"]["names"] if reply and reply["ok"] else preparing.names()) - told:
+                for name in set(reply["result"]["names"] if reply and reply["ok"] else preparing) - told:
                     told.add(name)
                     notice = f"Downloading and compiling the model {name}. This happens once, and can take minutes."
                     click.echo(for_terminal(notice), err=True)

@@ -100,7 +100,7 @@ def status(context: Context, request: Request) -> Status:
 
 def preparing_models(context: Context, request: Request) -> PreparingModels:
     """The models that are being downloaded and compiled, for which a slow request may be waiting."""
-    return PreparingModels(names=preparing.names())
+    return PreparingModels(names=list(preparing))
 
 
 def _activities(context: Context, roots: dict[int, Root]) -> list[Activity]:

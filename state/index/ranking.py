@@ -55,7 +55,7 @@ def rank(database: Database, store: VectorStore | None, text: str, filters: Filt
         while True:
             scores, nearest = _best(by_keyword, pool), []
             if store and vector is not None and store.index.is_current:
-                nearest = store.nearest(vector, pool, among)
+                nearest = store.index.nearest(vector, pool, among)
                 scores = _blend(database, store, vector, by_keyword, sorted({*scores, *nearest}), mode)
             hits = _distinct_hits(database, scores, limit)
             if len(hits) == limit or max(len(by_keyword.chunk_ids), len(nearest)) < pool:

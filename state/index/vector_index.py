@@ -114,11 +114,10 @@ class VectorIndex:
         with self._lock:
             self._ensure_loaded()
             self.sync()
+            if not (size := len(self._index)):
+                return []
             if among is None:
-                if not len(self._index):
-                    return []
-                exact = len(self._index) < EXACT_BELOW
-                return self._index.search(vector, min(limit, len(self._index)), threads=1, exact=exact).keys.tolist()
+                return self._index.search(vector, min(limit, size), threads=1, exact=size < EXACT_BELOW).keys.tolist()
             # usearch cannot filter, and filtering its top hits would lose a small project beside a large one.
             keys = self._present(among)
             if len(keys) <= limit:

@@ -2,14 +2,12 @@
 
 import json
 import threading
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-
-import numpy as np
 
 from ..db.database import Database
 from ..models.embedder import Embedder
-from .collection import AMONG_IDS, LIBRARY, RECORDS, ChunkCollection, stored_vectors
+from .collection import AMONG_IDS, LIBRARY, RECORDS, ChunkCollection
 from .passages import embedded_text
 from .vector_cache import Embed, VectorRow, embed_rows, store_vectors
 from .vector_index import VectorIndex
@@ -73,11 +71,3 @@ class VectorStore:
 
     def keep(self, rows: list[VectorRow]) -> None:
         store_vectors(self._database, rows)
-
-    def nearest(self, vector: np.ndarray, limit: int, among: Collection[int] | None) -> list[int]:
-        return self.index.nearest(vector, limit, among) if self.index.is_current else []
-
-    def cosines(self, vector: np.ndarray, chunk_ids: Iterable[int]) -> dict[int, float]:
-        """For those of the chunks that have a vector of this model yet."""
-        present, vectors = stored_vectors(self._database, chunk_ids, self._collection, self.embedder.identity)
-        return dict(zip(present, (vectors @ vector).tolist(), strict=True)) if present else {}

@@ -44,7 +44,7 @@ def cached_info(name: str, role: Role) -> ModelInfo | None:
 
 
 def prepare(name: str, role: Role, meanwhile: Callable[[], None] = lambda: None) -> ModelInfo:
-    """The info of a model, which is downloaded and compiled first if it is new here."""
+    """What is known of a model, which is downloaded and compiled first if it is new here."""
     if info := cached_info(name, role):
         return info
     import filelock
@@ -53,9 +53,13 @@ def prepare(name: str, role: Role, meanwhile: Callable[[], None] = lambda: None)
     folder = _folder(identity, role)
     folder.parent.mkdir(parents=True, exist_ok=True)
     lock = filelock.FileLock(f"{folder}.lock")  # another desk may be compiling it
-    with preparing.noted(name), lock.acquire(poll_interval=0.2, cancel_check=lambda: meanwhile() or False):
-        if not cached_info(name, role):
-            _compile(name, role, identity, folder, meanwhile)
+    preparing.append(name)
+    try:
+        with lock.acquire(poll_interval=0.2, cancel_check=lambda: meanwhile() or False):
+            if not cached_info(name, role):
+                _compile(name, role, identity, folder, meanwhile)
+    finally:
+        preparing.remove(name)
     info = cached_info(name, role)
     assert info
     if not info.compiled:

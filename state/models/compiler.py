@@ -79,7 +79,7 @@ def _compiles(model: Any, info: ModelInfo, masked: bool) -> bool:
 
 
 def export(model: Any, info: ModelInfo, masked: bool) -> Path:
-    """Write the model's graph, at full precision, into the info's folder."""
+    """Write the model's graph, at full precision, into its folder in the cache."""
     import torch
 
     features = model.preprocess(_inputs(info.role)[1:2])

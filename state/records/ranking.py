@@ -4,11 +4,10 @@ import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ..db.database import Database
 from ..index import bm25
 from ..index.analyser import written_words
+from ..index.collection import RECORDS, stored_vectors
 from ..index.vector_store import VectorStore
 from .store import Records
 
@@ -30,6 +29,12 @@ def rank_records(
     records: Records, store: VectorStore, text: str, filters: Mapping[str, Any], limit: int
 ) -> list[RecordHit]:
     database, vector = records.database, store.embedder.embed_query(text)
+
+    def best(chunk_ids: set[int]) -> list[RecordHit]:
+        embedded, vectors = stored_vectors(database, chunk_ids, RECORDS, store.embedder.identity)
+        cosines = dict(zip(embedded, (vectors @ vector).tolist(), strict=True)) if embedded else {}
+        return _hits(database, {each: _score(cosines.get(each), shares.get(each, 0)) for each in chunk_ids}, limit)
+
     with database.snapshot():
         among, size = None, database.value("SELECT count(*) FROM record_chunks")
         if filters or not store.index.is_current or size <= COMPARED_DIRECTLY:
@@ -37,14 +42,14 @@ def rank_records(
             query = f"SELECT c.id FROM {tables} CROSS JOIN record_chunks c ON c.version = r.version WHERE {condition}"
             among = set(database.column(query, parameters))
         shares = _word_shares(database, written_words(text)[:MAX_WORDS], size, among)
-        pool = max(MIN_POOL, 4 * limit)
+        by_words, pool = sorted(shares, key=lambda chunk_id: -shares[chunk_id]), max(MIN_POOL, 4 * limit)
+        # The desk's index may hold another model's vectors, or none yet if no daemon has run.
+        if among is not None and (len(among) <= COMPARED_DIRECTLY or not store.index.is_current):
+            return best(among)
         while True:
-            # The desk's index may hold another model's vectors, or none yet if no daemon has run.
-            directly = among is not None and (len(among) <= COMPARED_DIRECTLY or not store.index.is_current)
-            nearest = list(among or ()) if directly else store.nearest(vector, pool, among)
-            by_words = sorted(shares, key=lambda chunk_id: -shares[chunk_id])[:pool]
-            hits = _best(records, _scores(store, vector, {*nearest, *by_words}, shares), limit)
-            if len(hits) == limit or directly or max(len(nearest), len(by_words)) < pool:
+            nearest = store.index.nearest(vector, pool, among)
+            hits = best({*nearest, *by_words[:pool]})
+            if len(hits) == limit or max(len(nearest), len(by_words)) < pool:
                 return hits
             pool *= 4  # a few long records filled the pool
 
@@ -60,21 +65,16 @@ def _word_shares(database: Database, words: list[str], size: int, among: set[int
     return shares
 
 
-def _scores(store: VectorStore, vector: np.ndarray, chunk_ids: set[int], shares: dict[int, float]) -> dict[int, float]:
-    cosines = store.cosines(vector, chunk_ids)
-    # A passage that is not embedded yet is judged by its words, as a middling match.
-    return {
-        chunk_id: (1 - WORD_SHARE) * cosines.get(chunk_id, shares.get(chunk_id, 0) / 2)
-        + WORD_SHARE * shares.get(chunk_id, 0)
-        for chunk_id in chunk_ids
-    }
+def _score(cosine: float | None, share: float) -> float:
+    """A passage that is not embedded yet is judged by its words, as a middling match."""
+    return (1 - WORD_SHARE) * (share / 2 if cosine is None else cosine) + WORD_SHARE * share
 
 
-def _best(records: Records, scores: dict[int, float], limit: int) -> list[RecordHit]:
+def _hits(database: Database, scores: dict[int, float], limit: int) -> list[RecordHit]:
     ranked = sorted(scores, key=lambda chunk_id: (-scores[chunk_id], chunk_id))
     hits: dict[str, RecordHit] = {}
     for start in range(0, len(ranked), step := 2 * limit + 10):
-        rows = records.database.rows(
+        rows = database.rows(
             "SELECT c.id, r.id, title, c.content FROM json_each(?) wanted "
             "CROSS JOIN record_chunks c ON c.id = wanted.value CROSS JOIN record_versions v ON v.version = c.version "
             "CROSS JOIN records r ON r.position = v.position AND r.version = v.version ORDER BY wanted.key",

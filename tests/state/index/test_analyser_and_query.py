@@ -49,6 +49,10 @@ def test_stop_words_go_unless_they_are_all_there_is():
     assert query_words("The Who") == ["the", "who"]
 
 
+def test_written_words_keep_their_spelling_and_whole_runs():
+    assert analyser.written_words("Wer ist Weiß, the 東京都 REF-2041 weiß?") == ["weiß", "東京都", "ref", "2041"]
+
+
 def test_only_languages_with_compounds_have_them():
     assert compounds(["kundigungsfrist", "frist", "inv-0042"], "de") == ["kundigungsfrist"]
     assert compounds(["understand"], "en") == []

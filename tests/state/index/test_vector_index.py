@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from dropdesk.state.index.collection import stored_vectors
+from dropdesk.state.index.vector_cache import prune_vectors
 from dropdesk.state.index.vector_index import VectorIndex
 
 LINUX = sys.platform == "linux"
@@ -16,17 +17,9 @@ LINUX = sys.platform == "linux"
 def test_they_follow_edits_late_vectors_and_pruning(library, tmp_path):
     database, chance = library.database, random.Random(1)
     index = VectorIndex(database, tmp_path / "index.usearch", "toy", 8)
-
-    def embed_some(_):
-        for text_hash in database.column("SELECT text_hash FROM chunks"):
-            if chance.random() < 0.5:
-                row = text_hash, np.array([chance.random() for _ in range(8)], np.float32).tobytes()
-                database.write("INSERT OR IGNORE INTO vectors (model, text_hash, embedding) VALUES ('toy', ?, ?)", row)
-
-    def prune(_):  # after which rows' ids are used again
-        database.write("DELETE FROM vectors WHERE text_hash NOT IN (SELECT text_hash FROM chunks)")
-
-    steps, seen = [library.put, library.put, library.remove, embed_some, prune, lambda _: index.compact()], 0
+    steps = [library.put, library.put, library.remove, lambda _: library.embed(0.5), lambda _: index.compact()]
+    steps.append(lambda _: prune_vectors(database, tmp_path))  # after which rows' ids are used again
+    seen = 0
     for _ in range(80):
         chance.choice(steps)(chance.randint(1, 4))
         if chance.random() < 0.7:
@@ -50,9 +43,7 @@ def test_an_unloaded_index_comes_back_whatever_became_of_its_file(library, tmp_p
     database, path = library.database, tmp_path / os.fsdecode(b"caf\xe9" if LINUX else b"a") / "index"
     for number in (1, 2):
         library.put(number)
-    for text_hash in database.column("SELECT DISTINCT text_hash FROM chunks"):
-        row = text_hash, np.frombuffer(text_hash[:8], np.int8).astype(np.float32).tobytes()
-        database.write("INSERT INTO vectors (model, text_hash, embedding) VALUES ('toy', ?, ?)", row)
+    library.embed()
     index = VectorIndex(database, path, "toy", 8)
     index.sync()
     index.save()

@@ -78,7 +78,7 @@ class Child:
 
 def _die_with_parent(lifeline: int) -> None:
     """End this process group when the pipe closes, which it does however the parent ends."""
-    # Linux then sends SIGIO, which is fatal, and reaches a parser that never lets go of the interpreter lock.
+    # Linux then sends SIGIO, which is fatal, and reaches a parser that never releases the interpreter lock.
     fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
     fcntl.fcntl(lifeline, fcntl.F_SETFL, fcntl.fcntl(lifeline, fcntl.F_GETFL) | os.O_ASYNC)
 

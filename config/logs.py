@@ -91,6 +91,12 @@ class _LogFile(RotatingFileHandler):
                 stream.close()
 
 
+class _PlainLogFile(_LogFile):
+    def handleError(self, record: logging.LogRecord) -> None:
+        super().handleError(record)
+        raise
+
+
 class _Console(BufferingHandler):
     def handle(self, record: logging.LogRecord) -> bool:
         self.emit(record)
@@ -98,6 +104,8 @@ class _Console(BufferingHandler):
 
     def flush(self) -> None:
         records, self.buffer = self.buffer, []
+        if not records:  # as at exit, which a frozen terminal must not hold up
+            return
         with suppress(OSError, ValueError):
             # Looked up each time, since a progress bar swaps the stream, to keep itself below the log.
             formatter = _Formatter(partial(readable, colour=sys.stderr.isatty()))
@@ -172,8 +180,8 @@ def logging_to(file: Path) -> Iterator[None]:
 
 
 def log_line(file: Path, line: str, max_bytes: int) -> None:
-    """Add to a plain log of its own. Such a line may quote a document, so it goes nowhere else."""
-    with closing(_LogFile(file, "{0[timestamp]:.19}Z {0[event]}".format, max_bytes, backups=1)) as handler:
+    """Add to a plain log of its own, or raise `OSError`. The line may quote a document, so it goes nowhere else."""
+    with closing(_PlainLogFile(file, "{0[timestamp]:.19}Z {0[event]}".format, max_bytes, backups=1)) as handler:
         handler.handle(logging.makeLogRecord({"msg": one_line(line), "levelname": "INFO"}))
 
 

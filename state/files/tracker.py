@@ -74,7 +74,7 @@ class Tracker:
         """The most urgent queued file that can be read now."""
         floor = -math.inf if more_urgent_than is None else more_urgent_than
         condition = f"{CLAIMABLE} AND urgency > ? ORDER BY urgency DESC LIMIT 1"
-        if not self._files.columns("id", condition, (floor,)).fetchall():  # an idle lane takes no write lock
+        if not self._files.columns("id", condition, (floor,)).fetchall():  # an idle worker takes no write lock
             return None
         with self._database.transaction():
             return next(map(self.claim, self._files.where(condition, (floor,))), None)

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 
+import pytest
 from dropdesk.config import logs
 
 
@@ -135,3 +136,8 @@ def test_a_plain_log_is_rotated_and_its_lines_go_nowhere_else(tmp_path, caplog):
             logs.log_line(tmp_path / "phase.log", line, max_bytes=1)
     assert sorted(file.name for file in tmp_path.iterdir()) == ["phase.log", "phase.log.1"] and not caplog.records
     assert re.fullmatch(r"[\d-]{10}T[\d:]{8}Z 100%s of it\n", (tmp_path / "phase.log").read_text())
+
+
+def test_a_plain_log_that_cannot_be_written_says_so(tmp_path):
+    with pytest.raises(IsADirectoryError):
+        logs.log_line(tmp_path, "lost", max_bytes=1)

@@ -24,7 +24,7 @@ def state_holds(desk, word):
 
 
 def test_doctor_finds_what_disagrees_and_repairs_it(filled):
-    usual = levels(filled.command("doctor"))  # this machine may lack Tesseract
+    usual = levels(filled.call("doctor"))  # this machine may lack Tesseract
     assert usual.keys() <= {"Tesseract", "free space"}
     filled.sql("DELETE FROM chunk_terms WHERE rowid = 1")
     filled.put("AppData/dispatcher_doc_db.json", "{")
@@ -41,7 +41,7 @@ def test_doctor_finds_what_disagrees_and_repairs_it(filled):
     with filled.daemon():
         until(lambda: filled.holding("walrus narwhal seal") == ["a.md", "b.md", "new.md"])
         filled.wait_until_idle(3)
-        assert levels(filled.command("doctor")) == usual
+        assert levels(filled.call("doctor")) == usual
 
 
 def test_doctor_warns_of_a_synced_state_folder_which_state_dir_moves(tmp_path):
@@ -57,7 +57,7 @@ def test_a_backup_made_beside_the_daemon_brings_a_lost_desk_back(filled, tmp_pat
     filled.configure("[limits]\nfile_mb = 7\n")
     with filled.daemon():
         filled.hits("walrus")
-        filled.command("backup", tmp_path / "backup")
+        filled.call("backup", path=str(tmp_path / "backup"))
         assert "Another dropdesk is running" in filled.envelope("restore", tmp_path / "backup")["error"]
     moves = filled.sql("SELECT id, turn, state FROM files")
     filled.put("AppData/dropdesk.db", "ruined")
@@ -80,7 +80,7 @@ def test_a_restore_elsewhere_leaves_the_first_desks_state_folder_alone(desk, tmp
 
 def test_a_damaged_backup_is_refused(desk, tmp_path):
     assert "is not a backup" in desk.envelope("restore", tmp_path)["error"]
-    desk.command("backup", tmp_path / "backup")
+    desk.call("backup", path=str(tmp_path / "backup"))
     os.truncate(tmp_path / "backup/dropdesk.db", 8192)
     assert "Nothing was restored" in desk.envelope("restore", tmp_path / "backup")["error"]
     assert not list(desk.root.glob("AppData/before-*"))

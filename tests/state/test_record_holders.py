@@ -3,7 +3,7 @@
 import pytest
 from dropdesk.config.loading import load_settings
 from dropdesk.config.paths import DeskPaths
-from dropdesk.handlers.core.products import Product, build_due
+from dropdesk.handlers.core.products import Product, build_planned
 from dropdesk.state.files.file_table import Place, Signature
 from dropdesk.state.stores import Stores
 from hypothesis import given
@@ -132,7 +132,7 @@ def test_a_products_record_goes_with_the_product(stores):
         stores.records.put_for_product("summary", [report("made")])
         return {}
 
-    build_due(stores, [lambda _: [Product("summary", 1, build)]])
+    build_planned(stores, [lambda _: [Product("summary", 1, build)]])
     assert stores.records.summary("r").product == "summary"
-    build_due(stores, [])
+    build_planned(stores, [])
     assert stores.records.fetch("r") is None

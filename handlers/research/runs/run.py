@@ -70,9 +70,6 @@ class Run(RunFolder):
         self.must_exist()
         path = self.path / "logs" / ("setup.log" if self.phase == SET_UP else f"phase_{self.phase}.log")
         with self._logging:
-            # A log's handler hides errors, but this one holds the originals of sanitised texts, and must be written.
-            path.parent.mkdir(exist_ok=True)
-            path.touch()
             log_line(path, line, LOG_BYTES)
 
     def note_original(self, place: str, text: str) -> None:

@@ -7,7 +7,7 @@ from dropdesk.handlers.contract.stored_documents import StoredDocument
 from jsonschema import Draft202012Validator
 from pydantic import ValidationError
 
-FOLDER = Path(__file__).parents[2] / "docs/schemas"
+FOLDER = Path(__file__).parents[3] / "docs/schemas"
 SCHEMAS = runpy.run_path(str(FOLDER.with_name("write_schemas.py")))["schemas"]()
 
 

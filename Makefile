@@ -52,6 +52,7 @@ lint: setup
 
 docs: setup
 	$(BIN)/python docs/write_references.py
+	$(BIN)/python docs/write_schemas.py
 
 # docs/performance.md says what this needs.
 bench: bytecode

@@ -8,6 +8,15 @@ from pathlib import Path
 SETTINGS_FILE = "dropdesk.toml"
 INBOX_FOLDERS = ("library", "questions", "jobs", "profile")
 RUNS = "runs"
+IGNORED = (
+    ".*",  # hidden files, and with them .git, .stversions, .Trash-1000, ._a.pdf and editors' swap files
+    *("~$*", "*~", "~*.tmp", "\\#*#", "*.swp", "*.lock", "*.lck"),
+    *("*.part", "*.partial", "*.crdownload", "*.download", "*.opdownload", "*.filepart", "*.tmp", "*.!sync", "*.!qb"),
+    *("thumbs.db", "ehthumbs.db", "desktop.ini", "@eadir", "__macosx/", "lost+found/"),
+    *("$recycle.bin/", "\\#recycle/", "\\#snapshot/", "@recycle/", "system volume information/"),
+    *("node_modules/", "__pycache__/", "site-packages/"),
+)
+"""Hidden, temporary and system files, in lower case and as git would spell them."""
 
 
 def find_desk(named: str | os.PathLike[str] | None = None) -> Path:

@@ -1,10 +1,11 @@
-"""Write the storage contract's JSON Schemas in schemas/ from the models. A test says when to."""
+"""Write the JSON Schemas in schemas/ from the models. `make docs` runs this; a test says when to."""
 
 import json
 from pathlib import Path
 from typing import Any
 
 from dropdesk.handlers.contract.stored_documents import CONTENT_MODELS, Metadata, RecordSource, Shape, StoredDocument
+from dropdesk.handlers.research.pipeline.gate import FILES
 from dropdesk.state.records.store import SCHEMA_VERSION
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
@@ -24,8 +25,17 @@ class _Generator(GenerateJsonSchema):
         return described
 
 
+def run_schemas() -> dict[str, dict[str, Any]]:
+    """Of a literature run's files, by file name."""
+    return {
+        f"{name}.schema.json": {"$schema": _Generator.schema_dialect}
+        | file.model.model_json_schema(schema_generator=_Generator)
+        for name, file in FILES.items()
+    }
+
+
 def schemas() -> dict[str, dict[str, Any]]:
-    """By file name. Each stands alone."""
+    """Of the storage contract, by file name. Each stands alone."""
     document, definitions = _schema(StoredDocument), {}
     for model in (RecordSource, Metadata, *CONTENT_MODELS.values()):
         definitions[model.__name__] = part = _schema(model)
@@ -51,5 +61,5 @@ def _link(model: type[BaseModel]) -> dict[str, str]:
 
 
 if __name__ == "__main__":
-    for file_name, content in schemas().items():
+    for file_name, content in (schemas() | run_schemas()).items():
         (Path(__file__).with_name("schemas") / file_name).write_text(json.dumps(content, indent=2) + "\n", "utf-8")

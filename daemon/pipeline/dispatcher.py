@@ -26,7 +26,7 @@ from ..runtime.priorities import Backlog
 from ..runtime.supervisor import SlotThreads, Supervisor
 from ..watch.reconciler import Reconciler, signature_now
 from ..workers.executors.choice import Executors
-from ..workers.executors.interface import Unreachable
+from ..workers.executors.local import Unreachable
 
 MAX_CRASHES = 3
 MAX_INTERRUPTIONS = 10
@@ -58,7 +58,7 @@ class Dispatcher:
     ) -> None:
         self._stores, self._supervisor, self._executors = stores, supervisor, executors
         self._reconciler, self._backlog = reconciler, backlog
-        self.threads = SlotThreads(supervisor, "reading", self._step, self._close_idle_worker)
+        self.threads = SlotThreads(supervisor, "reading", self._step, executors.local.close_idle)
         self.running: dict[int, Claim] = {}
         """By slot."""
         self.unfinished: deque[Claim] = deque()
@@ -107,10 +107,6 @@ class Dispatcher:
         finally:
             del self.running[slot]
         return True
-
-    def _close_idle_worker(self, slot: int) -> None:
-        if slot or self._executors.local.workers[0].is_used:
-            self._executors.local.close(slot)
 
     def _take(self, slot: int) -> Claim | None:
         # A further slot would have to start its worker, so a lone drop is left to the first.

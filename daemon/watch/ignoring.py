@@ -1,4 +1,4 @@
-"""Which files and folders are passed over: built-in litter, then the settings, then `.dropdeskignore` files."""
+"""Which files and folders are passed over: the built-in patterns, then the settings, then `.dropdeskignore` files."""
 
 import errno
 import os
@@ -10,18 +10,11 @@ from typing import NamedTuple
 
 from pathspec import GitIgnoreSpec
 
+from ...config.paths import IGNORED
 from ...handlers.core.errors import FileFault
 from ...handlers.text.decoding import decode
 
 IGNORE_FILE = ".dropdeskignore"
-DEFAULTS = (
-    ".*",  # hidden files, and with them .git, .stversions, .Trash-1000, ._a.pdf and editors' swap files
-    *("~$*", "*~", "~*.tmp", "\\#*#", "*.swp", "*.lock", "*.lck"),
-    *("*.part", "*.partial", "*.crdownload", "*.download", "*.opdownload", "*.filepart", "*.tmp", "*.!sync", "*.!qb"),
-    *("thumbs.db", "ehthumbs.db", "desktop.ini", "@eadir", "__macosx/", "lost+found/"),
-    *("$recycle.bin/", "\\#recycle/", "\\#snapshot/", "@recycle/", "system volume information/"),
-    *("node_modules/", "__pycache__/", "site-packages/"),
-)
 
 
 class _Layer(NamedTuple):
@@ -42,7 +35,7 @@ class Rules:
 
     @classmethod
     def of(cls, patterns: Sequence[str]) -> "Rules":
-        return cls([("", _compile((*DEFAULTS, *patterns)))])
+        return cls([("", _compile((*IGNORED, *patterns)))])
 
     def entering(self, root: Path, folder: str) -> "Rules":
         """These rules, and those of the folder's own ignore file."""

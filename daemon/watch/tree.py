@@ -9,8 +9,7 @@ from contextlib import ExitStack
 from ...config.escaping import valid_name
 from ...config.paths import INBOX_FOLDERS, DeskPaths
 from ...config.settings import Settings
-from ...handlers.registry.forwarding import forwarded_place
-from ...handlers.registry.routes import SCANNED_FOLDERS, UNTRACKED, has_no_routes, route
+from ...handlers.registry.routes import SCANNED_FOLDERS, UNTRACKED, forwarded_place, has_no_routes, route
 from ...state.files.file_table import Place
 from ...state.files.roots import Root
 from .ignoring import Rules

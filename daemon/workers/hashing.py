@@ -10,7 +10,7 @@ from pathlib import Path
 from ...config.errors import ErrorType
 from ...config.settings import Settings
 from ...handlers.core.errors import FileFault
-from ...handlers.core.placeholders import is_placeholder
+from ...handlers.core.source import is_placeholder
 from ..runtime.estimates import Stopwatch
 
 STALL_SECONDS = 30
@@ -67,9 +67,7 @@ class Hasher:
 class _Reading(threading.Thread):
     def __init__(self, path: Path) -> None:
         super().__init__(name="hashing", daemon=True)
-        self._path = path
-        self.hash = hashlib.sha256()
-        self.bytes_read = 0
+        self._path, self.hash, self.bytes_read = path, hashlib.sha256(), 0
         self.error: OSError | None = None
 
     def run(self) -> None:

@@ -18,14 +18,14 @@ IDLE_SECONDS = 60
 
 class PageRenderer:
     def __init__(self) -> None:
-        self._worker, self._turn = Worker(), threading.Lock()
+        self._worker, self._lock = Worker(), threading.Lock()
         self._closing: threading.Timer | None = None
 
     def draw(self, path: Path, wanted: PageRequest, settings: Settings) -> Drawn:
         limits = settings.limits
         limits = limits.model_copy(update={"seconds_per_file": min(limits.seconds_per_file, MAX_SECONDS)})
         # Without a limit to the wait, a few requests for one hopeless page would hold every thread of a door.
-        if not self._turn.acquire(timeout=MAX_SECONDS):
+        if not self._lock.acquire(timeout=MAX_SECONDS):
             raise DropdeskError(
                 "Other pages are still being drawn.", "Try again in a moment.", error_type=ErrorType.BUSY
             )
@@ -37,7 +37,7 @@ class PageRenderer:
             raise DropdeskError(describe_fault(path, cause, ""), advice, error_type=fault.error_type) from None
         finally:
             self._close_later()
-            self._turn.release()
+            self._lock.release()
 
     def _close_later(self) -> None:
         if self._closing:
@@ -47,5 +47,5 @@ class PageRenderer:
         self._closing.start()
 
     def _close(self) -> None:
-        with self._turn:
+        with self._lock:
             self._worker.close()

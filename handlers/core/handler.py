@@ -47,12 +47,12 @@ class Handler(Protocol):
 
     def move(self, stores: "Stores", root: "Root", file: "File") -> None:
         """The file has a new name or project, and the same content."""
-        ...
+        return
 
     def forget(self, stores: "Stores", file: "File") -> None:
         """The file can no longer be read, so drop what it said. (Rows of a deleted file go by their foreign key.)"""
-        ...
+        return
 
     def factors(self, stores: "Stores") -> dict[str, str]:
         """The current values of this handler's own stamp factors."""
-        ...
+        return {}

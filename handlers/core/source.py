@@ -1,5 +1,6 @@
-"""What a reader is given."""
+"""A file as a reader is given it."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,6 +11,8 @@ from ...state.models.token_counter import TokenBudget
 from .errors import Unfinished
 
 T = TypeVar("T")
+_DATALESS = 0x40000000  # macOS marks an online-only file so
+_INLINE_BYTES = 4096  # some file systems keep a smaller file in its inode, with no blocks
 
 
 @dataclass(frozen=True)
@@ -44,3 +47,8 @@ def read_to_end(read: Callable[[Source], T], source: Source) -> T:
             return read(source)
         except Unfinished as step:
             source = replace(source, carried=step.carried)
+
+
+def is_placeholder(status: os.stat_result) -> bool:
+    """Whether a file is online-only: a cloud drive lists it, and downloads it as soon as it is opened."""
+    return bool(getattr(status, "st_flags", 0) & _DATALESS) or (status.st_size > _INLINE_BYTES and not status.st_blocks)

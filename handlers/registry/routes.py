@@ -87,3 +87,15 @@ def route(root: Root, path: str) -> Place | str:
             project = (match.lastgroup and match["project"]) or root.project or DEFAULT_PROJECT
             return Place(root.id, path, entry.handler, valid_name(project))
     return "outside the README and the documentation"
+
+
+def forwarded_place(root: Root, path: str, handler: str) -> Place:
+    """Where a file goes that `dispatch_files` forwarded to a handler.
+
+    That joins the one that the routes name, if any. Where the two cannot share a file, the routes win.
+    """
+    usual = route(root, path)
+    if isinstance(usual, str):
+        return Place(root.id, path, handler, root.project or DEFAULT_PROJECT)
+    both = f"{usual.handler}+{handler.removeprefix('library+')}"
+    return usual._replace(handler=both) if both in HANDLERS else usual

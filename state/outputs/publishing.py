@@ -18,18 +18,8 @@ class Form(bytes):
     """An output that is there to be filled in. Once the user has, no newer version is put beside it."""
 
 
-def editable_files(desk: Path) -> dict[str, tuple[int, int]]:
-    """Each with its size and the time of its last change."""
-    found: dict[str, tuple[int, int]] = {}
-    for pattern in EDITABLE:
-        before, star, after = pattern.partition("*")
-        # One listing and one stat a file, since an idle daemon does this every few seconds.
-        names = [before + entry + after for entry in glob.glob("*", root_dir=desk / before)] if star else [pattern]
-        for name in names:
-            with contextlib.suppress(OSError):
-                status = os.stat(f"{desk}/{name}")
-                found[name] = (status.st_size, status.st_ctime_ns)
-    return found
+def editable_files(desk: Path) -> list[str]:
+    return [name for pattern in EDITABLE for name in glob.glob(pattern, root_dir=desk)]
 
 
 class Outputs:
@@ -66,8 +56,11 @@ class Outputs:
     def adopt(self, name: str, product: str, digest: str) -> None:
         """Know a file as ours that we wrote in another place or on another desk."""
         if not self.wrote(name, digest):
-            row = (os.fsencode(name), product, digest)
-            self._database.write("INSERT OR REPLACE INTO outputs VALUES (?, ?, ?, NULL)", row)
+            self._record(name, product, digest)
+
+    def _record(self, name: str, product: str, digest: str, previous: str | None = None) -> None:
+        row = (os.fsencode(name), product, digest, previous)
+        self._database.write("INSERT OR REPLACE INTO outputs VALUES (?, ?, ?, ?)", row)
 
     def _names(self, product: str) -> list[str]:
         return list(map(os.fsdecode, self._database.column("SELECT path FROM outputs WHERE product = ?", (product,))))
@@ -75,17 +68,14 @@ class Outputs:
     def _write(self, product: str, name: str, content: bytes) -> str:
         digest = hashlib.sha256(content).hexdigest()
         if isinstance(content, Form) and os.path.lexists(self._desk / name) and not self.is_ours(name):
-            self._database.write(
-                "INSERT OR REPLACE INTO outputs VALUES (?, ?, ?, NULL)", (os.fsencode(name), product, digest)
-            )
+            self._record(name, product, digest)
             return name
         while os.path.lexists(self._desk / name) and not self.is_ours(name) and self._digest(name) != digest:
             stem, ending = os.path.splitext(name)
             name = f"{stem}.new{ending}"
         present = self._digest(name)
         # Both hashes are recorded before the rename, so the file is known as ours on either side of a crash.
-        row = (os.fsencode(name), product, digest, present)
-        self._database.write("INSERT OR REPLACE INTO outputs VALUES (?, ?, ?, ?)", row)
+        self._record(name, product, digest, present)
         if present != digest:
             write_atomically(self._desk / name, content)
         return name

@@ -7,8 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ....config.errors import DropdeskError
-from ....handlers.registry.forwarding import forwarded_place
-from ....handlers.registry.routes import DEFAULT_PROJECT, HANDLERS, SCANNED_FOLDERS
+from ....handlers.registry.routes import DEFAULT_PROJECT, HANDLERS, SCANNED_FOLDERS, forwarded_place
 from ....state.db.state_folder import owner_lock
 from ....state.files.file_table import File, Place
 from ....state.files.roots import Root

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from ....config.logs import log
 from ....state.stores import Stores
-from .interface import Executor
 from .local import LocalPool
 
 if TYPE_CHECKING:
@@ -22,7 +21,7 @@ class Executors:
         self.warning: str | None = None
 
     @property
-    def current(self) -> Executor:
+    def current(self) -> "LocalPool | Cluster":
         cluster = self._cluster
         return cluster if cluster and cluster.slots else self.local
 

@@ -1,4 +1,4 @@
-"""A Dask cluster as an executor. Files and the model travel with the tasks, so workers need no shared disk."""
+"""A Dask cluster in place of `LocalPool`. Files and the model travel with the tasks, so no disk need be shared."""
 
 import contextlib
 import logging
@@ -19,7 +19,7 @@ from ....state.stores import Stores
 from ..hashing import system_fault, unavailable
 from ..worker import Worker
 from . import remote
-from .interface import T, Unreachable
+from .local import T, Unreachable
 
 CONNECT_SECONDS = 5
 MAX_SLOTS = 128
@@ -78,7 +78,7 @@ class Cluster:
             with self._large_files, contextlib.closing(Worker(self._meanwhile)) as worker:
                 return worker.run(extract, source)
         try:
-            outcome = self._run(remote.extract, remote.Parcel(extract, source, content, status.st_mtime_ns))
+            outcome = self._run(remote.extract, remote.ReadTask(extract, source, content, status.st_mtime_ns))
         except KilledWorker:
             raise unavailable("was being read when several cluster workers died", "See the cluster's logs.") from None
         if isinstance(outcome, Exception):

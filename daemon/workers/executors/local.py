@@ -1,18 +1,23 @@
 """This machine's cores: a worker process for each slot, and the model in the daemon's own threads."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from ....handlers.core.source import Source
 from ....state.stores import Stores
 from ...runtime.priorities import all_cores, allowed_cores
 from ..worker import Worker
-from .interface import T, Unreachable
 
 if TYPE_CHECKING:
     import numpy as np
 
     from ....state.models.embedder import Embedder
+
+T = TypeVar("T")
+
+
+class Unreachable(Exception):
+    """The executor could not do the work, through no fault of the file."""
 
 
 class LocalPool:
@@ -27,6 +32,7 @@ class LocalPool:
 
     @property
     def batch(self) -> int:
+        """Passages to embed in one step. A fresh drop, a pause and a stop each wait for at most one."""
         return 4 if self._stores.settings.model.device == "cpu" else 64
 
     def extract(self, slot: int, extract: Callable[[Source], T], source: Source) -> T:
@@ -37,6 +43,7 @@ class LocalPool:
     def embed(self, embedder: "Embedder", texts: Sequence[str]) -> "np.ndarray":
         return embedder.embed_passages(texts)
 
-    def close(self, slot: int) -> None:
-        if slot < len(self.workers):
+    def close_idle(self, slot: int) -> None:
+        """The first worker stands by for the next drop, unless it holds memory from its last."""
+        if slot < len(self.workers) and (slot or self.workers[0].is_used):
             self.workers[slot].close()

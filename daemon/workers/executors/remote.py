@@ -7,7 +7,6 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cache
 from importlib import metadata
 from pathlib import Path
 from typing import Any, Self
@@ -23,8 +22,8 @@ from ....state.models.info import ModelInfo
 from ....state.models.runtimes import Runtime, open_runtime, runs_compiled
 from ..worker import Worker
 
-TURN_SECONDS = 60
-"""How long OCR goes on with one file before it reports back. Each turn sends the file again."""
+MAX_TASK_SECONDS = 60
+"""How long OCR goes on with one file before it reports back. Each task sends the file again."""
 
 _thread = threading.local()
 _runtimes: dict[tuple[str, Model], Runtime] = {}
@@ -39,7 +38,7 @@ class Opaque:
 
 
 @dataclass(frozen=True)
-class Parcel:
+class ReadTask:
     extract: Callable[[Source], Any]
     source: Source
     content: bytes
@@ -48,16 +47,16 @@ class Parcel:
 
 @dataclass(frozen=True)
 class Batch:
-    card: ModelInfo
+    model: ModelInfo
     settings: Model
     texts: list[str]
     prefix: str
     model_files: dict[str, bytes] = field(default_factory=dict)
 
     def with_model(self) -> Self:
-        folders = {"card": self.card.folder}
-        if not runs_compiled(self.card, self.settings):
-            folders["source"] = Path(self.card.source)
+        folders = {"compiled": self.model.folder}
+        if not runs_compiled(self.model, self.settings):
+            folders["source"] = Path(self.model.source)
         files = {
             f"{name}/{file.relative_to(folder)}": file.read_bytes()
             for name, folder in folders.items()
@@ -73,16 +72,16 @@ def version() -> str:
 
 def extract(task: Opaque) -> Any:
     """The value, or its `FileFault` or `Unfinished`: raised, Dask would log it with the document's content."""
-    parcel: Parcel = task.value
+    job: ReadTask = task.value
     worker = _thread.worker = getattr(_thread, "worker", None) or Worker()
     with tempfile.TemporaryDirectory(prefix="dropdesk-") as folder:
-        source = replace(parcel.source, path=Path(folder, parcel.source.path.name))
-        source.path.write_bytes(parcel.content)
-        os.utime(source.path, ns=(parcel.mtime_ns, parcel.mtime_ns))  # the last resort for a document's date
-        deadline = time.monotonic() + TURN_SECONDS
+        source = replace(job.source, path=Path(folder, job.source.path.name))
+        source.path.write_bytes(job.content)
+        os.utime(source.path, ns=(job.mtime_ns, job.mtime_ns))  # the last resort for a document's date
+        deadline = time.monotonic() + MAX_TASK_SECONDS
         while True:
             try:
-                return worker.run(parcel.extract, source)
+                return worker.run(job.extract, source)
             except FileFault as fault:
                 return fault
             except Unfinished as step:
@@ -94,27 +93,21 @@ def extract(task: Opaque) -> Any:
 def embed(task: Opaque) -> np.ndarray | None:
     """None if this worker has yet to be sent the model."""
     batch: Batch = task.value
-    key = f"{batch.card.folder.name} {runs_compiled(batch.card, batch.settings)}"
+    key = f"{batch.model.folder.name} {runs_compiled(batch.model, batch.settings)}"
     with _loading:
         if (key, batch.settings) not in _runtimes:
-            folder = _models_folder() / hashlib.sha256(key.encode()).hexdigest()[:16]
+            folder = cache_folder() / "sent-models" / hashlib.sha256(key.encode()).hexdigest()[:16]
             if not folder.is_dir():
                 if not batch.model_files:
                     return None
                 _unpack(batch.model_files, folder)
-            card = batch.card._replace(folder=folder / "card", source=str(folder / "source"))
-            _runtimes[key, batch.settings] = open_runtime(card, card.load_tokenizer(), batch.settings, 1)
+            model = batch.model._replace(folder=folder / "compiled", source=str(folder / "source"))
+            _runtimes[key, batch.settings] = open_runtime(model, model.load_tokenizer(), batch.settings, 1)
     return _runtimes[key, batch.settings].run(batch.texts, batch.prefix)
 
 
-@cache
-def _models_folder() -> Path:
-    folder = cache_folder() / "sent-models"
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
-
-
 def _unpack(files: dict[str, bytes], folder: Path) -> None:
+    folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         for name, content in files.items():
             (file := Path(scratch, "model", name)).parent.mkdir(parents=True, exist_ok=True)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from ...core.errors import FileFault
-from ...core.placeholders import is_placeholder
+from ...core.source import is_placeholder
 from ...text.decoding import peek
 from ...text.json_files import parse_json
 from .parser import ROLES, find_entries

@@ -6,10 +6,8 @@ The modules that do the work are imported when such a file arrives, since most d
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from ....state.files.file_table import File
-from ....state.files.roots import Root
 from ....state.stores import Stores
-from ...core.handler import Job
+from ...core.handler import Handler, Job
 from ...core.source import Source
 from ..exports import VERSION as EXPORTS_VERSION
 
@@ -18,20 +16,7 @@ if TYPE_CHECKING:
     from ..setup.new_run import Question
 
 
-class _Keeper:
-    """These files leave no rows of their own."""
-
-    def move(self, stores: Stores, root: Root, file: File) -> None:
-        pass
-
-    def forget(self, stores: Stores, file: File) -> None:
-        pass
-
-    def factors(self, stores: Stores) -> dict[str, str]:
-        return {"exports": EXPORTS_VERSION}
-
-
-class ResearchQuestions(_Keeper):
+class ResearchQuestions(Handler):
     @property
     def extract(self) -> Callable[[Source], Any]:
         from ..setup.new_run import read_question
@@ -45,7 +30,7 @@ class ResearchQuestions(_Keeper):
             take_question(job.stores, file.path, value.config)
 
 
-class Exports(_Keeper):
+class Exports(Handler):
     """Reads an export on arrival, so that a bad one fails like any other file. Phase 2 makes the candidates."""
 
     @property
@@ -57,3 +42,6 @@ class Exports(_Keeper):
     def store(self, value: "Export", job: Job) -> None:
         with job.commit(["exports"], [*value.warnings, *(f"Its {each}." for each in value.set_aside[:20])]):
             pass
+
+    def factors(self, stores: Stores) -> dict[str, str]:
+        return {"exports": EXPORTS_VERSION}

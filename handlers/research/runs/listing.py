@@ -4,12 +4,14 @@ import contextlib
 import os
 from pathlib import Path
 
+from pathspec import GitIgnoreSpec
+
 from ....config.escaping import valid_name
-from ....config.paths import DeskPaths
+from ....config.paths import IGNORED, DeskPaths
 from ....state.files.file_table import Signature
 
 MARKS = ".dropdesk/marks.json"
-_LITTER = (".part", ".partial", ".crdownload", ".download", ".tmp", ".lock", "~", "thumbs.db", "desktop.ini")
+_IGNORED = GitIgnoreSpec.from_lines(IGNORED)
 _NO_INPUTS = ("logs", "metadata/replies")
 
 
@@ -34,7 +36,7 @@ def signatures(folder: Path) -> dict[str, Signature]:
         with contextlib.suppress(OSError), os.scandir(f"{folder}/{prefix}") as entries:
             for entry in entries:
                 path = prefix + entry.name
-                if entry.name.startswith((".", "~$", "@eaDir", "__MACOSX")) or entry.name.lower().endswith(_LITTER):
+                if _IGNORED.match_file(entry.name.lower() + "/" * entry.is_dir()):
                     continue
                 with contextlib.suppress(OSError):
                     if entry.is_file():

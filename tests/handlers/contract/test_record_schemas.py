@@ -13,7 +13,7 @@ SCHEMAS = runpy.run_path(str(FOLDER.with_name("write_schemas.py")))["schemas"]()
 
 def test_the_published_schemas_are_those_of_the_models():
     published = {name: json.loads((FOLDER / name).read_text("utf-8")) for name in SCHEMAS}
-    assert published == SCHEMAS, "run: python docs/write_schemas.py"
+    assert published == SCHEMAS, "run `make docs`"
     for schema in published.values():
         Draft202012Validator.check_schema(schema)
 

@@ -1,14 +1,15 @@
 import json
+import runpy
 from pathlib import Path
 
 import jsonschema
 import pytest
 from dropdesk.config.errors import DropdeskError
 from dropdesk.handlers.research.pipeline.gate import FILES, pass_gate
-from dropdesk.handlers.research.pipeline.schemas import schemas
 from scholarly import works
 
 PUBLISHED = Path(__file__).parents[3] / "docs/schemas"
+schemas = runpy.run_path(str(PUBLISHED.with_name("write_schemas.py")))["run_schemas"]
 
 
 def test_the_published_schemas_are_current_and_a_runs_files_meet_them(study):

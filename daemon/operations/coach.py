@@ -8,7 +8,7 @@ from ...config.errors import DropdeskError, ErrorType
 from ...handlers.library.health.coach import TYPES, fingerprint
 from ...handlers.text.decoding import storable
 from ...state.db.database import now
-from ...state.history.coach import NO_PROJECT, Coaching, Mode, Preferences
+from ...state.history.coach import NO_PROJECT, CoachStore, Mode, Preferences
 from ...state.index.analyser import flatten
 from .context import Context, Request, Result
 
@@ -30,10 +30,7 @@ class DismissRequest(Request):
     """By default the one in which it was shown."""
 
 
-class CoachSettings(Result):
-    global_mode_default: str
-    per_project_mode: dict[str, str]
-    coach_cooldown_days: int
+class CoachSettings(Preferences):
     warnings: list[str]
 
 
@@ -45,45 +42,41 @@ class Dismissed(Result):
 
 def coach(context: Context, request: CoachRequest) -> CoachSettings:
     """Show Coach Mode's settings, after changing those that are given."""
-    database, coaching = context.stores.database, Coaching(context.stores.database)
+    database, store = context.stores.database, CoachStore(context.stores.database)
     project, warnings = _project(request.project), []
     if request.mode == "auto" and not project:
-        raise DropdeskError(
-            "Only a project can follow the global mode.", "Name one with --project.", error_type=ErrorType.REQUEST
-        )
+        hint = "Name one with --project."
+        raise DropdeskError("Only a project can follow the global mode.", hint, error_type=ErrorType.REQUEST)
     if request.mode or request.cooldown_days is not None:
         with database.transaction():
-            coaching.save(_changed(coaching.preferences(), request, project))
+            preferences = store.preferences()
+            if request.mode and project:
+                preferences.set_mode_in(project, _MODES.get(request.mode))
+            elif request.mode:
+                preferences.global_mode_default = _MODES[request.mode]
+            if request.cooldown_days is not None:
+                preferences.coach_cooldown_days = request.cooldown_days
+            store.save(preferences)
     if project and request.mode in _MODES:
         known = database.column("SELECT DISTINCT project FROM files")
         if flatten(project) not in map(flatten, known):
             warnings.append(f"No project is called {project} yet. The mode holds once there is one.")
-    return CoachSettings(**vars(coaching.preferences()), warnings=warnings)
+    return CoachSettings(**vars(store.preferences()), warnings=warnings)
 
 
 def coach_dismiss(context: Context, request: DismissRequest) -> Dismissed:
     """Start the cooldown of a suggestion's type afresh."""
-    coaching, name = Coaching(context.stores.database), storable(request.suggestion).strip().lower()
+    store, name = CoachStore(context.stores.database), storable(request.suggestion).strip().lower()
     if name in TYPES:
         project, kind, suggestion_id = NO_PROJECT, name, fingerprint(name, "")
-    elif len(name) >= MIN_ID_LENGTH and (shown := coaching.last_shown(name)):
+    elif len(name) >= MIN_ID_LENGTH and (shown := store.last_shown(name)):
         project, kind, suggestion_id = shown
     else:
         hint = f"Give the id that was printed with it, or one of: {', '.join(TYPES)}."
         raise DropdeskError(f"No suggestion `{name[:64]}` has been shown.", hint, error_type=ErrorType.NOT_FOUND)
     project = _project(request.project) or project
-    coaching.log_dismissed(project, kind, suggestion_id)
-    return Dismissed(type=kind, project=project, until=now(-coaching.preferences().coach_cooldown_days))
-
-
-def _changed(preferences: Preferences, request: CoachRequest, project: str) -> Preferences:
-    if request.mode and project:
-        preferences.set_mode_in(project, _MODES.get(request.mode))
-    elif request.mode:
-        preferences.global_mode_default = _MODES[request.mode]
-    if request.cooldown_days is not None:
-        preferences.coach_cooldown_days = request.cooldown_days
-    return preferences
+    store.log(project, kind, suggestion_id, was_shown=False)
+    return Dismissed(type=kind, project=project, until=now(-store.preferences().coach_cooldown_days))
 
 
 def _project(name: str | None) -> str:

@@ -5,18 +5,9 @@ from typing import Annotated, Self
 from pydantic import BeforeValidator, Field
 
 from ...handlers.text.decoding import storable
+from ...state.decisions import lookup
 from ...state.decisions.links import Links
-from ...state.decisions.lookup import (
-    STATUSES,
-    Decision,
-    Event,
-    Lineage,
-    decisions_by_id,
-    decisions_with_status,
-    events_of,
-    status_named,
-    unknown,
-)
+from ...state.decisions.lookup import Decision, Event, Lineage
 from ...state.decisions.marks import mark
 from ...state.index.analyser import flatten
 from .context import Context, Request, Result
@@ -89,17 +80,17 @@ class PassageDecision(Result):
 def decisions(context: Context, request: DecisionsRequest) -> DecisionList:
     """Every decision that the documents state, with its status."""
     stores = context.stores
-    statuses = [status_named(name) for name in request.status] or STATUSES
+    statuses = [lookup.status_named(name) for name in request.status] or lookup.STATUSES
     projects = set(map(flatten, request.project))
-    Links(stores.database).settle()
+    Links(stores.database).propagate()
     with stores.database.snapshot():
-        found = decisions_with_status(stores.database, stores.roots.all(), statuses)
+        found = lookup.decisions_with_status(stores.database, stores.roots.all(), statuses)
     return DecisionList(items=[each for each in found if not projects or flatten(each.project) in projects])
 
 
 def decision_set(context: Context, request: SetRequest) -> Decision:
     """Set a decision's status, whatever its file says."""
-    status = None if request.status.lower() == AS_STATED else status_named(request.status)
+    status = None if request.status.lower() == AS_STATED else lookup.status_named(request.status)
     return _marked(context, request, status)
 
 
@@ -117,17 +108,17 @@ def decision_history(context: Context, request: DecisionRequest) -> History:
     """What a decision replaced, what replaced it, and each change of its status."""
     stores, database = context.stores, context.stores.database
     links = Links(database)
-    links.settle()
+    links.propagate()
     with database.snapshot():
         earlier, later = links.predecessors(request.id), list(links.successors(request.id))
-        known = decisions_by_id(database, stores.roots.all(), [request.id, *earlier, *later])
+        known = lookup.decisions_by_id(database, stores.roots.all(), [request.id, *earlier, *later])
         if request.id not in known:
-            raise unknown(database, request.id)
+            raise lookup.no_decision(database, request.id)
         return History(
             decision=known[request.id],
             predecessors=[known[each] for each in earlier],
             successors=[known[each] for each in later],
-            events=events_of(database, request.id),
+            events=lookup.events_of(database, request.id),
         )
 
 
@@ -135,6 +126,6 @@ def _marked(context: Context, request: MarkRequest, status: str | None, successo
     stores = context.stores
     with stores.database.transaction():
         mark(stores.database, request.id, status, successor, storable(request.reason or "").strip() or None)
-        decision = decisions_by_id(stores.database, stores.roots.all(), [request.id])[request.id]
+        decision = lookup.decisions_by_id(stores.database, stores.roots.all(), [request.id])[request.id]
     context.wake()  # standing answers may cite it
     return decision

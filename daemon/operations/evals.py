@@ -1,7 +1,5 @@
 """Run a golden set through `search` and `ask`, record the measures, and compare them with the baseline."""
 
-from pathlib import Path
-
 from pydantic import Field
 
 from ...config.escaping import valid_name
@@ -9,7 +7,7 @@ from ...handlers.library.ask.completeness import Incomplete
 from ...handlers.library.evals import scoring
 from ...handlers.library.evals.golden import BadLine, Question, read_golden
 from ...handlers.library.evals.targets import Targets
-from ...state.history.evals import Evals, Run, Score
+from ...state.history.evals import EvalStore, Run, Score
 from ...state.index.analyser import flatten
 from .ask import AskRequest, ask
 from .context import Context, Request, Result
@@ -26,7 +24,13 @@ class EvalRequest(Request):
     """By how much a mean may fall."""
 
 
-class QuestionResult(Result):
+class Measures(Result):
+    recall_at_k: float | None
+    precision_at_k: float | None
+    mrr: float | None
+
+
+class QuestionResult(Measures):
     id: str
     question: str
     category: str | None
@@ -35,9 +39,6 @@ class QuestionResult(Result):
     passed: bool
     rank: int | None
     """Of the first right passage."""
-    recall_at_k: float | None
-    precision_at_k: float | None
-    mrr: float | None
     answer: str | None
     """None if it was declined."""
     has_expected_answer: bool | None
@@ -49,19 +50,19 @@ class QuestionResult(Result):
     """Why what it expects is not on the desk."""
 
 
-class Evaluation(Result):
-    run_id: int
+class RunSummary(Measures):
     golden_set: str
-    config_hash: str
     k: int
     baseline: bool
-    compared_with: int | None
-    """The baseline's run. Without one there are no regressions, and drift is measured from the last run."""
     passed: int
     total: int
-    recall_at_k: float | None
-    precision_at_k: float | None
-    mrr: float | None
+
+
+class Evaluation(RunSummary):
+    run_id: int
+    config_hash: str
+    compared_with: int | None
+    """The baseline's run. Without one there are no regressions, and drift is measured from the last run."""
     drifted: list[str]
     regressions: list[scoring.Regression]
     bad_lines: list[BadLine]
@@ -69,9 +70,24 @@ class Evaluation(Result):
     questions: list[QuestionResult]
 
 
+class EvalHistoryRequest(Request):
+    limit: int = Field(200, ge=1, le=1000)
+
+
+class EvalRun(RunSummary):
+    id: int
+    started_at: str
+    drifted: int
+
+
+class EvalHistory(Result):
+    runs: list[EvalRun]
+    """The oldest first."""
+
+
 def eval(context: Context, request: EvalRequest) -> Evaluation:
     """Measure recall, precision, MRR and answer drift on a golden set."""
-    stores, evals = context.stores, Evals(context.stores.database)
+    stores, evals = context.stores, EvalStore(context.stores.database)
     path = (stores.paths.root / request.golden).resolve()
     questions, bad_lines = read_golden(path)
     name = valid_name(path.relative_to(stores.paths.root) if path.is_relative_to(stores.paths.root) else path)
@@ -79,10 +95,13 @@ def eval(context: Context, request: EvalRequest) -> Evaluation:
     warnings = Incomplete.of(stores).notices()
     run_id = evals.start(name, config_hash, request.k)
     try:
-        scores, results = _ask_all(context, questions, path.parent, request.k, earlier)
-        evals.complete(run_id, scores, request.baseline)
+        with stores.database.snapshot():
+            targets = list(map(Targets(stores, path.parent).of, questions))
+        outcomes = [_evaluate(context, *pair, request.k, earlier) for pair in zip(questions, targets, strict=True)]
+        scores = [score for score, _ in outcomes]
+        evals.finish(run_id, "completed", scores, request.baseline)
     except BaseException:
-        evals.fail(run_id)
+        evals.finish(run_id, "failed")
         raise
     held_to = earlier if earlier and earlier.baseline and not request.baseline else None
     pairs = scoring.comparable(scores, held_to.scores if held_to else {})
@@ -104,28 +123,33 @@ def eval(context: Context, request: EvalRequest) -> Evaluation:
         regressions=scoring.regressions(pairs, request.tolerance),
         bad_lines=bad_lines,
         warnings=warnings,
-        questions=results,
+        questions=[result for _, result in outcomes],
     )
 
 
-def _ask_all(
-    context: Context, questions: list[Question], folder: Path, k: int, earlier: Run | None
-) -> tuple[list[Score], list[QuestionResult]]:
-    with context.stores.database.snapshot():
-        targets = Targets(context.stores, folder)
-        wanted = [targets.of(question) for question in questions]
-    scores: list[Score] = []
-    results: list[QuestionResult] = []
-    for question, (passages, problems) in zip(questions, wanted, strict=True):
-        hits, answer = _ask(context, question, k)
-        scores.append(scoring.with_drift(scoring.score(question, passages, hits, answer, k), earlier))
-        results.append(_described(question, scores[-1], answer, problems))
-    return scores, results
+def eval_history(context: Context, request: EvalHistoryRequest) -> EvalHistory:
+    """The measures of the last runs of `eval`."""
+    rows = context.stores.database.rows(
+        "SELECT runs.id, golden_set, started_at, baseline, k, sum(passed) AS passed, count(*) AS total, "
+        "count(changed_since) AS drifted, avg(recall_at_k) AS recall_at_k, avg(precision_at_k) AS precision_at_k, "
+        "avg(mrr) AS mrr FROM eval_runs AS runs JOIN eval_results ON eval_run_id = runs.id "
+        "WHERE status = 'completed' GROUP BY runs.id ORDER BY runs.id DESC LIMIT ?",
+        (request.limit,),
+    )
+    return EvalHistory(runs=[EvalRun(**row) for row in reversed(rows)])
 
 
-def _described(question: Question, score: Score, answer: str | None, problems: list[str]) -> QuestionResult:
-    expected = question.expected_answer
-    return QuestionResult(
+def _evaluate(
+    context: Context, question: Question, target: tuple[list[set[str]], list[str]], k: int, earlier: Run | None
+) -> tuple[Score, QuestionResult]:
+    """It leaves no trace in the search history, and starts no cooldown."""
+    passages, problems = target
+    request = {"query": question.question, "project": question.project, "remember": False}
+    hits = [] if question.decline else search(context, SearchRequest.model_validate(request | {"k": k})).hits
+    reply, expected = ask(context, AskRequest.model_validate(request)), question.expected_answer
+    answer = "\n".join([reply.answer, *([reply.block.text] if reply.block else [])]) if reply.found else None
+    score = scoring.with_drift(scoring.score(question, passages, [hit.content for hit in hits], answer, k), earlier)
+    return score, QuestionResult(
         **score._asdict() | question.model_dump(include={"question", "category", "difficulty"}),
         id=question.name,
         must_decline=question.decline,
@@ -134,12 +158,3 @@ def _described(question: Question, score: Score, answer: str | None, problems: l
         has_expected_answer=flatten(expected) in flatten(answer or "") if expected else None,
         problems=problems,
     )
-
-
-def _ask(context: Context, question: Question, k: int) -> tuple[list[str], str | None]:
-    """The top passages and the answer. Neither leaves a trace in the history or starts a cooldown."""
-    request = {"query": question.question, "project": question.project, "remember": False}
-    hits = [] if question.decline else search(context, SearchRequest.model_validate(request | {"k": k})).hits
-    reply = ask(context, AskRequest.model_validate(request))
-    answer = "\n".join([reply.answer, *([reply.block.text] if reply.block else [])]) if reply.found else None
-    return [hit.content for hit in hits], answer

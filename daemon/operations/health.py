@@ -4,7 +4,7 @@ from pydantic import Field
 
 from ...config.errors import DropdeskError, ErrorType
 from ...handlers.library.health.fix_queue import Task, fix_queue, task
-from ...handlers.library.health.metrics import Coverage, Failure, IndexRun, Question, Remark, Staleness, Survey
+from ...handlers.library.health.metrics import Coverage, Failure, FileWarnings, IndexRun, Metrics, Question, Staleness
 from ...state.decisions.links import Links
 from .context import Context, Request, Result
 from .decisions import Names
@@ -29,7 +29,7 @@ class Health(Result):
     failures: list[Failure]
     skipped: list[Skipped]
     """What the last scan passed over."""
-    file_warnings: list[Remark]
+    file_warnings: list[FileWarnings]
     stale: Staleness
     not_found: list[Question]
     repeated: list[Question]
@@ -42,33 +42,30 @@ class Health(Result):
 def health(context: Context, request: HealthRequest) -> Health:
     """Index runs, failures, stale sources, unanswered questions, and a queue of fixes by priority."""
     stores = context.stores
-    Links(stores.database).settle()
+    Links(stores.database).propagate()
     with stores.database.snapshot():
-        survey, roots = Survey(stores, request.project), stores.roots.all()
-        if request.project and not survey.projects:
+        metrics, roots = Metrics(stores, request.project), stores.roots.all()
+        if request.project and not metrics.projects:
             message = f"There is no project {', '.join(request.project)}."
             raise DropdeskError(message, "`dropdesk health` lists the projects.", error_type=ErrorType.NOT_FOUND)
         troubles = warnings(context, roots)
+        desk = str(stores.paths.root)
+        action = "Mend the cause, then check with `dropdesk status` and `dropdesk doctor`."
         return Health(
-            fix_queue=[*(_desk_task(str(stores.paths.root), trouble) for trouble in troubles), *fix_queue(survey)],
-            index_runs=survey.index_runs(),
-            failures=survey.failures,
+            fix_queue=[task(1, "desk", desk, None, each, action, key=each) for each in troubles] + fix_queue(metrics),
+            index_runs=metrics.index_runs(),
+            failures=metrics.failures,
             skipped=[
                 Skipped(folder=shown_path(root), reason=reason, count=count)
                 for root in roots.values()
-                if not (request.project and root.project) or root.project in survey.projects
+                if not (request.project and root.project) or root.project in metrics.projects
                 for reason, count in root.skipped.items()
             ],
-            file_warnings=survey.remarks(),
-            stale=survey.staleness(),
-            not_found=survey.not_found(),
-            repeated=survey.repeated(),
-            projects=survey.coverage(),
-            decisions=survey.decision_counts(),
+            file_warnings=metrics.file_warnings(),
+            stale=metrics.staleness(),
+            not_found=metrics.not_found(),
+            repeated=metrics.repeated(),
+            projects=metrics.coverage(),
+            decisions=metrics.decision_counts(),
             warnings=troubles,
         )
-
-
-def _desk_task(desk: str, trouble: str) -> Task:
-    action = "Mend the cause, then check with `dropdesk status` and `dropdesk doctor`."
-    return task(1, "desk", desk, None, trouble, action, key=trouble)

@@ -1,4 +1,4 @@
-"""Short lists for a screen: what the library holds, which files moved last, and how evaluations went."""
+"""Short lists for a screen: what the library holds, and which files moved last."""
 
 import os
 
@@ -43,29 +43,6 @@ class RecentFile(FileItem):
 class RecentFiles(Result):
     items: list[RecentFile]
     total: int
-
-
-class EvalRun(Result):
-    id: int
-    golden_set: str
-    started_at: str
-    baseline: bool
-    k: int
-    passed: int
-    total: int
-    drifted: int
-    recall_at_k: float | None
-    precision_at_k: float | None
-    mrr: float | None
-
-
-class EvalHistoryRequest(Request):
-    limit: int = Field(200, ge=1, le=1000)
-
-
-class EvalHistory(Result):
-    runs: list[EvalRun]
-    """The oldest first."""
 
 
 def catalog(context: Context, request: Request) -> Catalog:
@@ -118,15 +95,3 @@ def _in_any_case(part: str) -> str:
         return f"[{''.join(forms)}]" if len(forms) > 1 or character in "*?[" else character
 
     return f"*{''.join(map(matching, part))}*"
-
-
-def eval_history(context: Context, request: EvalHistoryRequest) -> EvalHistory:
-    """The measures of the last runs of `eval`."""
-    rows = context.stores.database.rows(
-        "SELECT runs.id, golden_set, started_at, baseline, k, sum(passed) AS passed, count(*) AS total, "
-        "count(changed_since) AS drifted, avg(recall_at_k) AS recall_at_k, avg(precision_at_k) AS precision_at_k, "
-        "avg(mrr) AS mrr FROM eval_runs AS runs JOIN eval_results ON eval_run_id = runs.id "
-        "WHERE status = 'completed' GROUP BY runs.id ORDER BY runs.id DESC LIMIT ?",
-        (request.limit,),
-    )
-    return EvalHistory(runs=[EvalRun(**row) for row in reversed(rows)])

@@ -34,11 +34,11 @@ _MODULES = {
     ".decisions": ("decisions", "decision_set", "decision_supersede", "decision_reject", "decision_history"),
     ".health": ("health",),
     ".coach": ("coach", "coach_dismiss"),
-    ".evals": ("eval",),
+    ".evals": ("eval", "eval_history"),
     ".research": ("research_new", "research_status", "research_resume", "research_papers", "research_mark"),
     ".research_results": ("research_quotes", "research_report"),
     ".sources": ("passage", "page_picture"),
-    ".overview": ("catalog", "recent_files", "eval_history"),
+    ".overview": ("catalog", "recent_files"),
     ".application": ("application",),
     ".access.clients": ("read_records", "page_link"),
 }

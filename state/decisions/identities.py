@@ -31,7 +31,7 @@ def identify(
     for position, own in enumerate(keys):
         if position not in ids:
             alike = (
-                identity for identity, text in left.items() if is_affordable and _is_touched_up(text, texts[position])
+                identity for identity, text in left.items() if is_affordable and _is_minor_edit(text, texts[position])
             )
             ids[position] = next(alike, None) or database.insert("decision_identities", file_id=file_id, keys="")
             left.pop(ids[position], None)
@@ -47,7 +47,7 @@ def forget_departed(database: Database) -> None:
     )
 
 
-def _is_touched_up(before: str, after: str) -> bool:
+def _is_minor_edit(before: str, after: str) -> bool:
     """Whether a statement only had its spelling mended or words added at its end. Other words are another decision."""
     old, new = ([word.strip(".,;:!*_") for word in text.lower().split()] for text in (before, after))
     changed = [(one, other) for one, other in zip(old, new, strict=False) if one != other]

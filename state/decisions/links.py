@@ -22,21 +22,16 @@ class Links:
         self._database = database
 
     def declare(self, decision_id: int, names: Iterable[bytes], links: Sequence[Link]) -> None:
-        """Record what a decision is now called and what it points to. `settle` draws the consequences."""
+        """Record what a decision is now called and what it points to. `propagate` draws the consequences."""
         database = self._database
         database.write("UPDATE decision_names SET is_former = 1 WHERE decision_id = ?", (decision_id,))
         database.write_many("INSERT OR REPLACE INTO decision_names VALUES (?, ?, 0)", ((n, decision_id) for n in names))
         dropped = database.write("DELETE FROM decision_links WHERE decision_id = ? RETURNING *", (decision_id,))
         targets = {row["wording"]: row["target_id"] for row in dropped}
-        for link in links:
-            link_id = database.insert(
-                "decision_links",
-                decision_id=decision_id,
-                to_successor=link.to_successor,
-                wording=link.wording,
-                target_id=targets.get(link.wording),
-            )
-            ranked = ((link_id, rank, name) for rank, name in enumerate(link.names))
+        for to_successor, wording, link_names in links:
+            columns = {"to_successor": to_successor, "wording": wording, "target_id": targets.get(wording)}
+            link_id = database.insert("decision_links", decision_id=decision_id, **columns)
+            ranked = ((link_id, rank, name) for rank, name in enumerate(link_names))
             database.write_many("INSERT INTO decision_link_names VALUES (?, ?, ?)", ranked)
         self.note_change(decision_id, *filter(None, targets.values()))
 
@@ -44,25 +39,23 @@ class Links:
         self._database.write_many("INSERT INTO decision_changes (decision_id) VALUES (?)", zip(decision_ids))
 
     def last_change(self) -> int | None:
-        """The number of the newest change that is still to be settled."""
+        """The number of the newest change that is still to be propagated."""
         return self._database.value("SELECT max(sequence) FROM decision_changes")
 
-    def settle(self) -> None:
+    def propagate(self) -> None:
         if not self.last_change():
             return
         database = self._database
         with database.transaction():
             touched = {row[0] for row in database.write("DELETE FROM decision_changes RETURNING decision_id")}
             links = {link["id"]: link for changed in touched for link in self._links_around(changed)}
-            for changed in list(touched):
-                touched.update(
-                    database.column("SELECT decision_id FROM decision_marks WHERE successor_id = ?", (changed,))
-                )
+            marking = "SELECT decision_id FROM decision_marks WHERE successor_id = ?"
+            touched |= {each for changed in touched for each in database.column(marking, (changed,))}
             for link in links.values():
                 target = self._resolve(link)
                 database.write("UPDATE decision_links SET target_id = ? WHERE id = ?", (target, link["id"]))
                 touched.update(filter(None, (link["decision_id"], link["target_id"], target)))
-            # First let go, so that a link which is about to vanish is not taken for part of a cycle.
+            # Cleared first, so that a link which is about to vanish is not taken for part of a cycle.
             database.write_many("UPDATE decisions SET superseded_by = NULL WHERE id = ?", zip(touched))
             marked = "SELECT 1 FROM decision_marks WHERE decision_id = ?"
             for decision_id in sorted(touched, key=lambda each: (not database.value(marked, (each,)), each)):
@@ -83,11 +76,11 @@ class Links:
         )
 
     def _links_around(self, decision_id: int) -> list[sqlite3.Row]:
-        """Its own, those that mean it, and those that may. A name that many bear settles nothing either way."""
+        """Its own, those that mean it, and those that may. A name that many bear decides nothing either way."""
         database = self._database
         found = database.rows("SELECT * FROM decision_links WHERE decision_id = ? OR target_id = ?", [decision_id] * 2)
         for name in database.column("SELECT name FROM decision_names WHERE decision_id = ?", (decision_id,)):
-            if len(self._bearers(name, decision_id)) < _MANY:
+            if len(self._named(name, decision_id)) < _MANY:
                 query = "SELECT links.* FROM decision_link_names CROSS JOIN decision_links AS links ON id = link_id"
                 found += database.rows(f"{query} WHERE name = ?", (name,))
         return found
@@ -97,14 +90,14 @@ class Links:
         own, before = link["decision_id"], link["target_id"]
         query = "SELECT name FROM decision_link_names WHERE link_id = ? ORDER BY rank"
         for name in self._database.column(query, (link["id"],)):
-            bearers = self._bearers(name, own) or self._bearers(name, own, formerly=True)
-            if len(bearers) == 1:
-                return bearers[0]
-            if before in bearers:
+            named = self._named(name, own) or self._named(name, own, formerly=True)
+            if len(named) == 1:
+                return named[0]
+            if before in named:
                 break
         return before
 
-    def _bearers(self, name: bytes, apart_from: int, formerly: bool = False) -> list[int]:
+    def _named(self, name: bytes, apart_from: int, formerly: bool = False) -> list[int]:
         return self._database.column(
             "SELECT id FROM decision_names CROSS JOIN decisions ON id = decision_id "
             "WHERE name = ? AND is_former = ? AND id != ? LIMIT ?",

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict
 
 from ...config.errors import DropdeskError, ErrorType
-from ..db.database import Database, Parameters
+from ..db.database import Database
 from ..files.roots import Root, Roots
 from .links import Links
 
@@ -65,7 +65,7 @@ class Event(BaseModel):
 
 
 def status_named(name: str) -> str:
-    if (status := _usual(name)) not in STATUSES:
+    if (status := _canonical(name)) not in STATUSES:
         raise DropdeskError(
             f"`{name[:40]}` is not a decision status.",
             "Use proposed, decided (or active), superseded or obsolete (or deprecated).",
@@ -74,11 +74,11 @@ def status_named(name: str) -> str:
     return status
 
 
-def _usual(name: str) -> str:
+def _canonical(name: str) -> str:
     return _OTHER_NAMES.get(name.strip().lower(), name.strip().lower())
 
 
-def unknown(database: Database, decision_id: int) -> DropdeskError:
+def no_decision(database: Database, decision_id: int) -> DropdeskError:
     if database.value("SELECT 1 FROM decision_identities WHERE id = ?", (decision_id,)):
         message = f"Decision {decision_id} is gone: its file was removed, cannot be read, or no longer states it."
     else:
@@ -86,14 +86,12 @@ def unknown(database: Database, decision_id: int) -> DropdeskError:
     return DropdeskError(message, "`dropdesk decisions` lists them with their ids.", error_type=ErrorType.NOT_FOUND)
 
 
-def _decisions_where(
-    database: Database, roots: dict[int, Root], condition: str, parameters: Parameters
-) -> list[Decision]:
+def _decisions_where(database: Database, roots: dict[int, Root], column: str, values: Iterable[Any]) -> list[Decision]:
     rows = database.rows(
         "SELECT decisions.*, root_id, path, project, marked_at, reason FROM decisions "
         "CROSS JOIN files ON files.id = file_id LEFT JOIN decision_marks ON decision_id = decisions.id "
-        f"WHERE {condition} ORDER BY project, root_id, path, position",
-        parameters,
+        f"WHERE decisions.{column} IN (SELECT value FROM json_each(?)) ORDER BY project, root_id, path, position",
+        (json.dumps(list(values)),),
     )
     return [_decision(row, roots[row["root_id"]]) for row in rows]
 
@@ -112,13 +110,11 @@ def _decision(row: sqlite3.Row, root: Root) -> Decision:
 
 
 def decisions_by_id(database: Database, roots: dict[int, Root], ids: Iterable[int]) -> dict[int, Decision]:
-    condition = "decisions.id IN (SELECT value FROM json_each(?))"
-    return {each.id: each for each in _decisions_where(database, roots, condition, (json.dumps(list(ids)),))}
+    return {each.id: each for each in _decisions_where(database, roots, "id", ids)}
 
 
 def decisions_with_status(database: Database, roots: dict[int, Root], statuses: Iterable[str]) -> list[Decision]:
-    condition = "decisions.status IN (SELECT value FROM json_each(?))"
-    return _decisions_where(database, roots, condition, (json.dumps(list(statuses)),))
+    return _decisions_where(database, roots, "status", statuses)
 
 
 def events_of(database: Database, decision_id: int) -> list[Event]:
@@ -151,4 +147,4 @@ def chunks_with_status(database: Database, names: Iterable[str]) -> set[int]:
         "SELECT decision_chunks.chunk_id FROM decisions CROSS JOIN decision_chunks ON decision_id = id "
         "WHERE status IN (SELECT value FROM json_each(?))"
     )
-    return set(database.column(query, (json.dumps([_usual(name) for name in names]),)))
+    return set(database.column(query, (json.dumps([_canonical(name) for name in names]),)))

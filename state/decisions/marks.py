@@ -3,7 +3,7 @@
 from ...config.errors import DropdeskError, ErrorType
 from ..db.database import Database, now
 from .links import Links
-from .lookup import unknown
+from .lookup import no_decision
 
 
 def mark(
@@ -12,23 +12,21 @@ def mark(
     """Set a status and perhaps a successor or, with no status, go by the files again."""
     links = Links(database)
     with database.transaction():
-        links.settle()
+        links.propagate()
         if not (own := database.row("SELECT * FROM decisions WHERE id = ?", (decision_id,))):
-            raise unknown(database, decision_id)
+            raise no_decision(database, decision_id)
+        former = database.write("DELETE FROM decision_marks WHERE decision_id = ? RETURNING *", (decision_id,))
         if successor_id is not None:
             _check_successor(database, decision_id, own["superseded_by"], successor_id)
-        elif status == "superseded":
-            successor_id = database.value(
-                "SELECT successor_id FROM decision_marks WHERE decision_id = ?", (decision_id,)
-            )
-        database.write("DELETE FROM decision_marks WHERE decision_id = ?", (decision_id,))
+        elif status == "superseded" and former:
+            successor_id = former[0]["successor_id"]
         if status:
             columns = {"status": status, "successor_id": successor_id, "reason": reason, "marked_at": now()}
             database.insert("decision_marks", decision_id=decision_id, overruled=own["stated_status"], **columns)
         before = database.value("SELECT max(id) FROM decision_events WHERE decision_id = ?", (decision_id,))
         links.note_change(decision_id)
-        links.settle()
-        # Settling took the change for the file's.
+        links.propagate()
+        # Propagating took the change for the file's.
         database.write("DELETE FROM decision_events WHERE decision_id = ? AND id > ?", (decision_id, before))
         outcome = database.rows("SELECT status, superseded_by FROM decisions WHERE id = ?", (decision_id,))[0]
         links.add_event(decision_id, "user", outcome["status"], outcome["superseded_by"], reason)
@@ -36,13 +34,10 @@ def mark(
 
 def _check_successor(database: Database, decision_id: int, current: int | None, successor_id: int) -> None:
     if not database.value("SELECT 1 FROM decisions WHERE id = ?", (successor_id,)):
-        raise unknown(database, successor_id)
+        raise no_decision(database, successor_id)
     if successor_id == decision_id:
-        raise DropdeskError(
-            f"Decision {decision_id} cannot supersede itself.",
-            "Name the newer decision second.",
-            error_type=ErrorType.CYCLE,
-        )
+        hint = "Name the newer decision second."
+        raise DropdeskError(f"Decision {decision_id} cannot supersede itself.", hint, error_type=ErrorType.CYCLE)
     chain = [successor_id, *Links(database).successors(successor_id)]
     if decision_id in chain:
         circle = " → ".join(map(str, [decision_id, *chain[: chain.index(decision_id) + 1]]))

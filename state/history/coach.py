@@ -1,22 +1,19 @@
 """Coach Mode's preferences, and the log of suggestions that its cooldown goes by."""
 
 import json
-from dataclasses import dataclass
+import sqlite3
 from typing import Literal
+
+from pydantic import BaseModel
 
 from ..db.database import Database, now
 from ..index.analyser import flatten
 
 Mode = Literal["boring", "coach"]
 NO_PROJECT = "all"
-_LOG = (
-    "INSERT INTO coach_suggestion_log (datetime, project, suggestion_type, suggestion_fingerprint, was_shown) "
-    "VALUES (?, ?, ?, ?, ?)"
-)
 
 
-@dataclass
-class Preferences:
+class Preferences(BaseModel):
     global_mode_default: Mode
     per_project_mode: dict[str, Mode]
     coach_cooldown_days: int
@@ -33,13 +30,13 @@ class Preferences:
         return next((name for name in self.per_project_mode if flatten(name) == flatten(project)), project)
 
 
-class Coaching:
+class CoachStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def preferences(self) -> Preferences:
         row = self._database.rows("SELECT * FROM user_settings")[0]
-        return Preferences(row["global_mode_default"], json.loads(row["per_project_mode"]), row["coach_cooldown_days"])
+        return Preferences.model_validate({**row, "per_project_mode": json.loads(row["per_project_mode"])})
 
     def save(self, preferences: Preferences) -> None:
         self._database.write(
@@ -48,22 +45,22 @@ class Coaching:
             vars(preferences) | {"modes": json.dumps(preferences.per_project_mode), "now": now()},
         )
 
-    def cooling(self, project: str, days: int) -> set[str]:
+    def in_cooldown(self, project: str, days: int) -> set[str]:
         """The types that were shown or dismissed within so many days."""
         query = "SELECT project, suggestion_type FROM coach_suggestion_log WHERE datetime > ?"
         return {kind for name, kind in self._database.rows(query, (now(days),)) if flatten(name) == flatten(project)}
 
-    def log_shown(self, project: str, suggestion_type: str, fingerprint: str) -> None:
-        self._database.write_best_effort(_LOG, (now(), project, suggestion_type, fingerprint, True))
+    def log(self, project: str, suggestion_type: str, fingerprint: str, was_shown: bool) -> None:
+        """As shown, which no answer waits for, or as dismissed."""
+        write = self._database.write_best_effort if was_shown else self._database.write
+        columns = "datetime, project, suggestion_type, suggestion_fingerprint, was_shown"
+        row = (now(), project, suggestion_type, fingerprint, was_shown)
+        write(f"INSERT INTO coach_suggestion_log ({columns}) VALUES (?, ?, ?, ?, ?)", row)
 
-    def log_dismissed(self, project: str, suggestion_type: str, fingerprint: str) -> None:
-        self._database.write(_LOG, (now(), project, suggestion_type, fingerprint, False))
-
-    def last_shown(self, id_start: str) -> tuple[str, str, str] | None:
+    def last_shown(self, id_start: str) -> sqlite3.Row | None:
         """The project, type and fingerprint of the newest suggestion whose id begins so."""
-        row = self._database.row(
+        return self._database.row(
             "SELECT project, suggestion_type, suggestion_fingerprint FROM coach_suggestion_log "
             "WHERE was_shown AND substr(suggestion_fingerprint, 1, ?) = ? ORDER BY id DESC LIMIT 1",
             (len(id_start), id_start),
         )
-        return (row[0], row[1], row[2]) if row else None

@@ -24,7 +24,7 @@ class Run(NamedTuple):
     scores: dict[str, Score]
 
 
-class Evals:
+class EvalStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -37,14 +37,12 @@ class Evals:
             columns = {"golden_set": golden_set, "config_hash": config_hash, "k": k}
             return self._database.insert("eval_runs", status="running", started_at=now(), **columns)
 
-    def complete(self, run_id: int, scores: Iterable[Score], baseline: bool) -> None:
+    def finish(self, run_id: int, status: str, scores: Iterable[Score] = (), baseline: bool = False) -> None:
         with self._database.transaction():
             for score in scores:
                 self._database.insert("eval_results", eval_run_id=run_id, **score._asdict())
-            self._end(run_id, "completed", baseline)
-
-    def fail(self, run_id: int) -> None:
-        self._end(run_id, "failed", False)
+            statement = "UPDATE eval_runs SET status = ?, baseline = ?, completed_at = ? WHERE id = ?"
+            self._database.write(statement, (status, baseline, now(), run_id))
 
     def reference(self, golden_set: str, k: int) -> Run | None:
         """The newest baseline of this set or, where it has none, its last run."""
@@ -58,7 +56,3 @@ class Evals:
         query = f"SELECT {', '.join(Score._fields)} FROM eval_results WHERE eval_run_id = ?"
         scores = {row["question_id"]: Score(*row) for row in self._database.rows(query, (run["id"],))}
         return Run(run["id"], bool(run["baseline"]), run["config_hash"], scores)
-
-    def _end(self, run_id: int, status: str, baseline: bool) -> None:
-        statement = "UPDATE eval_runs SET status = ?, baseline = ?, completed_at = ? WHERE id = ?"
-        self._database.write(statement, (status, baseline, now(), run_id))

@@ -5,7 +5,7 @@ import time
 from ...config.logs import log
 from ..db.database import now
 from ..decisions.identities import forget_departed
-from ..history.coach import Coaching
+from ..history.coach import CoachStore
 from ..index import keywords
 from ..index.collection import RECORDS
 from ..index.vector_cache import prune_vectors
@@ -34,7 +34,7 @@ def prune(stores: Stores) -> None:
             database.write(f"DELETE FROM {table} WHERE {column} < ?", (now(history.keep_days),))
         forget_departed(database)
         # A cooldown that is longer than the history must still run its course.
-        resting_days = max(history.keep_days, Coaching(database).preferences().coach_cooldown_days)
+        resting_days = max(history.keep_days, CoachStore(database).preferences().coach_cooldown_days)
         database.write("DELETE FROM coach_suggestion_log WHERE datetime < ?", (now(resting_days),))
         if not history.searches:
             database.write("DELETE FROM search_history")

@@ -1,1 +1,1 @@
-"""Find the decisions in a document. All but `keeping` is pure, and runs in a worker."""
+"""Find the decisions in a document. All but `storing` is pure, and runs in a worker."""

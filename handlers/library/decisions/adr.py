@@ -6,13 +6,13 @@ from functools import cached_property
 from itertools import pairwise
 
 from .adr_date import date_of
-from .adr_head import BODY, Candidate, Source
-from .adr_statement import CONFIDENCE, DECIDING, Y_STATEMENT, condensed, statement_of, y_statement
-from .adr_status import standing_of
+from .adr_head import BODY, Candidate, SourceDocument
+from .adr_statement import CONFIDENCE, Y_STATEMENT, condensed, statement_of
+from .adr_status import stated_status
 from .decision_text import excerpt, gives_reason, is_placeholder
-from .findings import Found, Standing
+from .findings import Finding, StatedStatus
 from .outline import Item, Role, words_of
-from .references import NUMBERED_ADR, is_record_title, names_a_record, number_in
+from .references import NUMBERED_ADR, is_record_title, number_in
 
 _UNDECIDED = re.compile(r"\W*(?:tb[dac]|todo|to be (?:decided|determined)|pending|none yet|(?:noch )?offen)\W*", re.I)
 _TEMPLATE_TITLE = re.compile(
@@ -24,25 +24,23 @@ class Record(Candidate):
     """Judges whether the candidate is a record, and gathers what it says."""
 
     @cached_property
-    def standing(self) -> Standing:
-        return standing_of(self)
+    def stated(self) -> StatedStatus:
+        return stated_status(self)
 
-    def found(self, in_meeting: bool) -> Found | None:
-        if not self._may_be_record():
-            return None
+    def found(self, in_meeting: bool) -> Finding | None:
         start, paragraphs, confidence = statement_of(self)
         if not self._is_record(confidence, in_meeting):
             return None
         statement = condensed(paragraphs)
         if _UNDECIDED.fullmatch(statement) or not statement:
-            self.standing.status, statement = self.standing.status or "proposed", excerpt([self.title])
+            self.stated.status, statement = self.stated.status or "proposed", excerpt([self.title])
         if not statement or self._is_template(statement):
             return None
         if confidence < CONFIDENCE and Role.PROPOSAL in self.roles:
-            self.standing.status = self.standing.status or "proposed"
+            self.stated.status = self.stated.status or "proposed"
         text, last = self.source.document.text, self.items[-1]
         names = (self.title, *(self.front_matter.get(key, "") for key in ("id", "number", "adr")))
-        return Found(
+        return Finding(
             statement,
             start,
             (0, len(text)) if self.is_whole else (self.items[0].start, last.end),
@@ -51,7 +49,7 @@ class Record(Candidate):
             context=excerpt(self._texts(Role.CONTEXT), 80),
             type="architecture",
             date=date_of(self),
-            standing=self.standing,
+            stated=self.stated,
             is_record=True,
             number=next(filter(None, map(number_in, names)), ""),
             has_rationale=bool(self.roles & {Role.RATIONALE, Role.CONTEXT}) or gives_reason(statement),
@@ -68,13 +66,8 @@ class Record(Candidate):
         if Role.OPTIONS not in self.roles and not re.search(r"alternativ|option|instead of|rather than|statt ", prose):
             yield "rejected options"
 
-    def _may_be_record(self) -> bool:
-        """A quick look for the least that `_is_record` asks for, which spares most documents the rest."""
-        has_role = self._roles_with_fields() & {*DECIDING, Role.STATUS}
-        return bool(names_a_record(self.title) or has_role or y_statement(self))
-
     def _is_record(self, confidence: float, in_meeting: bool) -> bool:
-        named, has_status = is_record_title(self.title), bool(self.standing.status or self.standing.is_menu)
+        named, has_status = is_record_title(self.title), bool(self.stated.status or self.stated.is_menu)
         parts = len(self.roles & {Role.CONTEXT, Role.OPTIONS, Role.CONSEQUENCES})
         deciding = [item for item in self.items if item.role in (Role.DECISION, Role.AGREED)]
         if named and (confidence == CONFIDENCE or has_status or (parts and number_in(self.title))):
@@ -95,16 +88,14 @@ class Record(Candidate):
     def _stands_without_decision_section(self, parts: int) -> bool:
         """It needs a status under that name, and either an argument or a place in a series."""
         is_argued = parts + (Role.PROPOSAL in self.roles) >= 2
-        is_numbered = number_in(self.title) or any(each.number for each in self.standing.successors)
+        is_numbered = number_in(self.title) or any(each.number for each in self.stated.successors)
         is_in_series = bool(is_numbered) or {Role.SUCCESSOR, Role.PREDECESSOR} <= self.roles
-        return Role.STATUS in self._roles_with_fields() and (is_argued or (is_in_series and self.is_whole))
-
-    def _roles_with_fields(self) -> set[Role | None]:
-        return self.roles | {role for role, _ in self.fields}
+        has_status = Role.STATUS in self.roles or Role.STATUS in dict(self.fields)
+        return has_status and (is_argued or (is_in_series and self.is_whole))
 
     def _is_template(self, statement: str) -> bool:
-        is_prompt = is_placeholder(statement) and not self.standing.status
-        is_blank = self.standing.is_menu and not self.standing.status and statement.endswith("?")
+        is_prompt = is_placeholder(statement) and not self.stated.status
+        is_blank = self.stated.is_menu and not self.stated.status and statement.endswith("?")
         return bool(_TEMPLATE_TITLE.search(self.title) or is_prompt or is_blank)
 
     def _texts(self, role: Role) -> list[str]:
@@ -115,7 +106,7 @@ class Record(Candidate):
         return []
 
 
-def find_records(source: Source, items: list[Item], in_meeting: bool) -> list[tuple[Record, Found]]:
+def find_records(source: SourceDocument, items: list[Item], in_meeting: bool) -> list[tuple[Record, Finding]]:
     whole = Record(source, items, is_whole=True)
     if not (is_record_title(whole.title) and number_in(whole.title)) or _title_count(items) > 1:
         for level in sorted({item.level for item in items if item.level}):
@@ -137,7 +128,7 @@ def _title_count(items: list[Item]) -> int:
     return levels.count(levels[0]) if levels else 0
 
 
-def _logged(source: Source, items: list[Item], level: int, in_meeting: bool) -> list[tuple[Record, Found]]:
+def _logged(source: SourceDocument, items: list[Item], level: int, in_meeting: bool) -> list[tuple[Record, Finding]]:
     cuts = [index for index, item in enumerate(items) if 0 < item.level <= level]
     sections = [items[start:stop] for start, stop in pairwise([*cuts, len(items)]) if items[start].level == level]
     records = [

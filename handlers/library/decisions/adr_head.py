@@ -1,9 +1,10 @@
 """A stretch of a document that may be a decision record, with its title and the fields at its head."""
 
+import re
 from functools import cached_property
+from urllib.parse import unquote
 
 from ...text.document import Document
-from .banners import badges
 from .dates import Calendar
 from .decision_text import readable
 from .outline import TABLE, Item, Role, header_fields, role_of, section_end
@@ -12,9 +13,11 @@ from .references import definitions, is_record_title
 BODY = (Role.CONTEXT, Role.DECISION, Role.DECISIONS, Role.OPTIONS, Role.CONSEQUENCES, Role.PROPOSAL)
 """The roles with which a record's head ends."""
 _HEAD_ITEMS = 40
+# The address of a badge ends in "label-value-colour", and doubles a real hyphen.
+_BADGE = re.compile(r"/badge/((?:--|[^-\s\"')/?]){1,40})-((?:--|[^-\s\"')/?]){1,120})")
 
 
-class Source:
+class SourceDocument:
     """What all the records of one document share."""
 
     def __init__(self, document: Document) -> None:
@@ -27,7 +30,7 @@ class Source:
 
 
 class Candidate:
-    def __init__(self, source: Source, items: list[Item], is_whole: bool) -> None:
+    def __init__(self, source: SourceDocument, items: list[Item], is_whole: bool) -> None:
         self.source, self.items, self.is_whole = source, items, is_whole
         self.roles = {item.role for item in items}
         self.front_matter = source.document.front_matter if is_whole else {}
@@ -39,10 +42,14 @@ class Candidate:
 
     @cached_property
     def badges(self) -> list[tuple[Role, str]]:
-        """From the text itself, since a picture written in HTML is no item."""
+        """The fields that are drawn as badges. From the text itself, since a picture written in HTML is no item."""
         top = 0 if self.is_whole else self.items[0].start
         bottom = self.items[len(self.head)].start if len(self.head) < len(self.items) else self.items[-1].end
-        return list(badges(self.source.document.text[top:bottom][:20_000]))
+        drawn = (
+            [unquote(part).replace("--", "-").replace("_", " ") for part in parts]
+            for parts in _BADGE.findall(self.source.document.text[top:bottom][:20_000])
+        )
+        return [(role, value) for label, value in drawn if (role := role_of(label))]
 
     def under(self, index: int) -> list[Item]:
         return self.items[index + 1 : section_end(self.items, index)]

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .adr_head import Candidate
-from .banners import noticed
+from .adr_status import status_in_notice
 from .decision_text import MAX_WORDS, excerpt, readable
 from .outline import TABLE, Item, Role, cells, section_end, words_of
 
 CONFIDENCE = 0.95
-DECIDING = (Role.DECISION, Role.DECISIONS, Role.CHOSEN)
+_DECIDING = (Role.DECISION, Role.DECISIONS, Role.CHOSEN)
 _CONFIDENCE_IN_ANOTHER_SECTION, _CONFIDENCE_IN_PROSE = 0.8, 0.7
 _AFTER_STATEMENT = (Role.CONSEQUENCES, Role.STATUS, Role.CHANGELOG, Role.CONTEXT, Role.OPTIONS, Role.ACTIONS)
 Y_STATEMENT = re.compile(
@@ -29,18 +29,18 @@ _DESIGN = re.compile(
 )
 
 
-class Statement(NamedTuple):
+class DecisionSection(NamedTuple):
     start: int
     paragraphs: list[str]
     confidence: float
 
 
-def statement_of(record: Candidate) -> Statement:
-    deciding = _openings(record, *DECIDING)
+def statement_of(record: Candidate) -> DecisionSection:
+    deciding = _openings(record, *_DECIDING)
     if found := _first_section(record, deciding, CONFIDENCE):
         return found
-    if clauses := y_statement(record):
-        return Statement(clauses[0].start, [item.text for item in clauses], CONFIDENCE)
+    if clauses := _y_statement(record):
+        return DecisionSection(clauses[0].start, [item.text for item in clauses], CONFIDENCE)
     others = _openings(record, Role.OUTCOME, Role.AGREED, Role.PROPOSAL, Role.SUMMARY)
     others += [i for i, item in enumerate(record.items) if i and item.level and _DESIGN.fullmatch(words_of(item.text))]
     if found := _first_section(record, others, _CONFIDENCE_IN_ANOTHER_SECTION):
@@ -50,11 +50,11 @@ def statement_of(record: Candidate) -> Statement:
     first = next(committing, None) or next((item for item in prose if item.text.count(" ") > 3), None)
     start = (first or record.items[0]).start
     if deciding:  # its section is still empty
-        return Statement(start, [], CONFIDENCE)
-    return Statement(start, [first.text] if first else [], _CONFIDENCE_IN_PROSE)
+        return DecisionSection(start, [], CONFIDENCE)
+    return DecisionSection(start, [first.text] if first else [], _CONFIDENCE_IN_PROSE)
 
 
-def y_statement(record: Candidate) -> list[Item]:
+def _y_statement(record: Candidate) -> list[Item]:
     for index, item in enumerate(record.items[:200]):
         if words_of(item.text[:40]).startswith(("in the context of", "im kontext", "im zusammenhang", "im rahmen")):
             clauses = [item]
@@ -79,11 +79,9 @@ def condensed(paragraphs: list[str]) -> str:
     return opening
 
 
-def _first_section(record: Candidate, openings: list[int], confidence: float) -> Statement | None:
-    for index in openings[:20]:
-        if paragraphs := _section(record, index):
-            return Statement(paragraphs[0][0], [text for _, text in paragraphs], confidence)
-    return None
+def _first_section(record: Candidate, openings: list[int], confidence: float) -> DecisionSection | None:
+    paragraphs = next(filter(None, (_section(record, index) for index in openings[:20])), None)
+    return DecisionSection(paragraphs[0][0], [text for _, text in paragraphs], confidence) if paragraphs else None
 
 
 def _openings(record: Candidate, *roles: Role) -> list[int]:
@@ -120,6 +118,6 @@ def _plain_prose(record: Candidate) -> Iterator[Item]:
     within: Role | None = None
     for index, item in enumerate(record.items[1:], 1):
         within = item.role if item.level else within
-        is_history = within is Role.CHANGELOG or (index < len(record.head) and noticed(item.text))
+        is_history = within is Role.CHANGELOG or (index < len(record.head) and status_in_notice(item.text))
         if not (item.level or item.role or item.kind in TABLE or is_history):
             yield item

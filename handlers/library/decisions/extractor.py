@@ -5,8 +5,8 @@ from bisect import bisect_right
 
 from ...text.document import Document
 from .adr import find_records
-from .adr_head import Source
-from .findings import Findings, Found
+from .adr_head import SourceDocument
+from .findings import Finding, Findings
 from .notes import Notes, has_attendees, is_meeting, is_paper
 from .outline import Item, Role, outline
 from .prefilter import may_hold_decisions
@@ -27,10 +27,10 @@ def find_decisions(document: Document) -> Findings:
     if not may_hold_decisions(document, MAX_CHARACTERS):
         return findings
     items = list(outline(document, document.blocks, MAX_CHARACTERS))
-    source, in_meeting = Source(document), is_meeting(document, items)
+    source, in_meeting = SourceDocument(document), is_meeting(document, items)
     for record, found in find_records(source, items, in_meeting):
         findings.decisions.append(found)
-        if (found.standing.status or "decided") in ("proposed", "decided"):
+        if (found.stated.status or "decided") in ("proposed", "decided"):
             findings.gaps.update(record.gaps(found.statement))
     if in_meeting or not (findings.decisions or is_paper(items)):
         findings.decisions += _outside(findings.decisions, Notes(source, items, in_meeting), findings)
@@ -51,9 +51,9 @@ def _has_next_actions(document: Document, items: list[Item]) -> bool:
     return has_section or bool(_NEXT_ACTIONS.search(document.text[:MAX_CHARACTERS].lower()))
 
 
-def _outside(records: list[Found], notes: Notes, findings: Findings) -> list[Found]:
+def _outside(records: list[Finding], notes: Notes, findings: Findings) -> list[Finding]:
     """The decisions in the notes, each once: minutes often repeat theirs in a summary."""
-    distinct: dict[tuple[str, str | None], Found] = {}
+    distinct: dict[tuple[str, str | None], Finding] = {}
     for found in notes.decisions():
         if len(distinct) == MAX_DECISIONS:
             findings.warnings.append(f"Only its first {MAX_DECISIONS:,} decisions are tracked. Split it to track all.")

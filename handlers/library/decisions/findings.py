@@ -1,7 +1,8 @@
 """What the extractor returns."""
 
+import re
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from ...text.sentences import Span
 
@@ -18,7 +19,7 @@ class Reference(NamedTuple):
 
 
 @dataclass
-class Standing:
+class StatedStatus:
     """What a document says of a decision's status."""
 
     status: Status | None = None
@@ -30,7 +31,7 @@ class Standing:
 
 
 @dataclass
-class Found:
+class Finding:
     statement: str
     at: int
     """Where the statement begins in the document's text."""
@@ -41,7 +42,7 @@ class Found:
     context: str = ""
     type: str | None = None
     date: str | None = None
-    standing: Standing = field(default_factory=Standing)
+    stated: StatedStatus = field(default_factory=StatedStatus)
     is_record: bool = False
     number: str = ""
     has_rationale: bool = False
@@ -49,7 +50,12 @@ class Found:
 
 @dataclass
 class Findings:
-    decisions: list[Found] = field(default_factory=list)
+    decisions: list[Finding] = field(default_factory=list)
     gaps: set[str] = field(default_factory=set)
     """What a record or meeting note leaves out: context, evidence, rejected options, next actions."""
     warnings: list[str] = field(default_factory=list)
+
+
+def status_of_group(found: re.Match[str] | None) -> Status | None:
+    """For a pattern whose groups are named after the statuses."""
+    return cast(Status, found.lastgroup) if found else None

@@ -6,14 +6,13 @@ from itertools import takewhile
 
 from ...text.document import Document, Kind
 from ...text.sentences import sentence_spans
-from .adr_head import Source
-from .cues import Setting, confidence_of, may_hold_cue
+from .adr_head import SourceDocument
+from .cues import MOTION, Genre, confidence_of, may_hold_cue, result_of_vote
 from .decision_text import MIN_CHARACTERS, excerpt, gives_reason, is_placeholder, readable, type_of
-from .findings import Found, Standing, Status
+from .findings import Finding, StatedStatus, Status
 from .outline import TABLE, TYPED_LEVEL, Item, Role, cells, role_of, section_end, words_of
 from .references import LINK, is_record_title, number_in
-from .statuses import add_links, read_standing
-from .votes import is_motion, result_of_vote
+from .statuses import add_links, parse_status
 
 _NONE = re.compile(
     r"(?:none|n a|nothing|no (?:\w+ )?decisions?|not yet|tb[dac]|to be (?:decided|made|determined)|pending|keine"
@@ -61,32 +60,32 @@ def is_paper(items: list[Item]) -> bool:
     return len({words_of(item.text).lstrip("0123456789 ") for item in items if len(item.text) < 40} & parts) >= 3
 
 
-def setting_of(document: Document, in_meeting: bool) -> Setting:
+def genre_of(document: Document, in_meeting: bool) -> Genre:
     if in_meeting:
-        return Setting.MEETING
+        return Genre.MEETING
     is_short = len(document.text) <= _MAX_NOTES_LENGTH and document.source_type != "html"
-    return Setting.NOTES if is_short or document.source_type == "email" else Setting.PROSE
+    return Genre.NOTES if is_short or document.source_type == "email" else Genre.PROSE
 
 
-def may_state_decision(text: str, setting: Setting) -> bool:
+def may_state_decision(text: str, genre: Genre) -> bool:
     """Whether a paragraph has a label within it, or a sentence with a cue."""
-    if not may_hold_cue(text, setting):
+    if not may_hold_cue(text, genre):
         return False
     text = text.replace("\n", " ")
     sentences = (text[start:end] for start, end in sentence_spans(text))
-    return bool(_INNER_LABEL.search(text)) or any(confidence_of(sentence, setting) for sentence in sentences)
+    return bool(_INNER_LABEL.search(text)) or any(confidence_of(sentence, genre) for sentence in sentences)
 
 
 class Notes:
-    def __init__(self, source: Source, items: list[Item], in_meeting: bool) -> None:
+    def __init__(self, source: SourceDocument, items: list[Item], in_meeting: bool) -> None:
         self._source, self._items, self._in_meeting = source, items, in_meeting
-        self._setting = setting_of(source.document, in_meeting)
+        self._genre = genre_of(source.document, in_meeting)
         self._headings: list[tuple[Item, str | None]] = []  # those above the item in hand, each with its date
         # What a vote may be on: the last motion or decision under this heading, with its item's index.
         self._motion: tuple[int, str] | None = None
-        self._latest: tuple[int, Found] | None = None
+        self._latest: tuple[int, Finding] | None = None
 
-    def decisions(self) -> Iterator[Found]:
+    def decisions(self) -> Iterator[Finding]:
         index = 0
         while index < len(self._items):
             item = self._items[index]
@@ -118,7 +117,7 @@ class Notes:
             self._headings[-1:] = [(self._headings[-1][0] if self._headings else item, date)]
 
     def _announces(self, item: Item) -> float:
-        name = item.text[: len(item.text) - len(item.value)]
+        name = item.name
         if item.role is Role.OUTCOME and words_of(name) in ("resolved", "resolution"):
             return _LABELS[Role.DECISION] if self._in_meeting or name.isupper() else 0
         if item.role is Role.PROPOSAL:
@@ -146,7 +145,7 @@ class Notes:
                 return position
         return stop
 
-    def _announced(self, index: int, stop: int, confidence: float) -> Iterator[Found]:
+    def _announced(self, index: int, stop: int, confidence: float) -> Iterator[Finding]:
         opening, under = self._items[index], self._items[index + 1 : stop]
         listed = [item for item in under if item.kind is Kind.LIST_ITEM]
         is_led_in = bool(opening.value) or (bool(under) and under[0] not in listed[:1])
@@ -170,7 +169,7 @@ class Notes:
             ]
             yield from self._found(start, end, texts, confidence, opening)
 
-    def _sentences(self, index: int) -> Iterator[Found]:
+    def _sentences(self, index: int) -> Iterator[Finding]:
         item = self._items[index]
         if ":" in item.text and (label := _INNER_LABEL.search(item.text)):
             role = role_of(label[1]) or Role.DECISION
@@ -179,20 +178,21 @@ class Notes:
             )
             return
         text = item.text.replace("\n", " ")
-        is_formal = self._in_meeting and (is_motion(text) or result_of_vote(text))
+        is_formal = self._in_meeting and (MOTION.search(text) or result_of_vote(text))
         is_quoted = text.startswith(">")  # a reply repeats what was said before
-        if is_quoted or not (is_formal or may_hold_cue(text, self._setting)):
+        if is_quoted or not (is_formal or may_hold_cue(text, self._genre)):
             return
         spans = sentence_spans(text)
         for number, (start, end) in enumerate(spans):
-            result = result_of_vote(text[start:end]) if is_formal else None
-            if is_formal and is_motion(text[start:end]):
-                self._motion = index, text[start:end]
+            sentence = text[start:end]
+            result = result_of_vote(sentence) if is_formal else None
+            if is_formal and MOTION.search(sentence):
+                self._motion = index, sentence
             if result and any(open_ and index - open_[0] <= _ITEMS_TO_VOTE for open_ in (self._motion, self._latest)):
-                yield from self._voted(index, text[start:end], result)
-            elif confidence := confidence_of(text[start:end], self._setting):
+                yield from self._voted(index, sentence, result)
+            elif confidence := confidence_of(sentence, self._genre):
                 stop = index + 1
-                while text[start:end].endswith(":") and self._is_listed_under(stop, item):
+                while sentence.endswith(":") and self._is_listed_under(stop, item):
                     stop += 1
                 texts = [item.text[start:end], *(each.text for each in self._items[index + 1 : stop])]
                 nearby = [text[slice(*span)] for span in spans[max(number - 2, 0) : number + 2] if span[0] != start]
@@ -201,15 +201,15 @@ class Notes:
                     found.extent = found.at, found.at + end - start if stop == index + 1 else found.extent[1]
                     yield found
 
-    def _voted(self, index: int, sentence: str, result: Status) -> Iterator[Found]:
+    def _voted(self, index: int, sentence: str, result: Status) -> Iterator[Finding]:
         """A vote's result is no decision by itself: it settles the motion or resolution before it."""
         if self._motion:
             start, motion = self._motion
             for found in self._found(start, index + 1, list(dict.fromkeys([motion, sentence])), _VOTE_CONFIDENCE):
-                found.standing.status = result
+                found.stated.status = result
                 yield found
-        elif self._latest and self._latest[1].standing.status != "superseded":
-            self._latest[1].standing.status = result
+        elif self._latest and self._latest[1].stated.status != "superseded":
+            self._latest[1].stated.status = result
         self._motion = self._latest = None
 
     def _is_listed_under(self, index: int, lead: Item) -> bool:
@@ -223,7 +223,7 @@ class Notes:
         rows = range(index + 1, len(self._items))
         return next((stop for stop in rows if self._items[stop].kind is not Kind.TABLE_ROW), len(self._items))
 
-    def _table(self, index: int, stop: int) -> Iterator[Found]:
+    def _table(self, index: int, stop: int) -> Iterator[Finding]:
         """A decision log has a column of decisions. German minutes mark their rows with a B or an E instead."""
         names = cells(self._items[index].text)
         roles = [role_of(name) for name in names]
@@ -242,7 +242,7 @@ class Notes:
                 continue
             for found in self._found(position, position + 1, [statement], _LABELS[Role.DECISION]):
                 found.date = self._source.calendar.first(values.get(Role.DATE, "")) or found.date
-                found.standing = read_standing([values.get(Role.STATUS, "")], self._source.defined)
+                found.stated = parse_status([values.get(Role.STATUS, "")], self._source.defined)
                 found.context = excerpt([values.get(Role.CONTEXT, ""), values.get(Role.RATIONALE, "")], 80)
                 found.has_rationale = bool(found.context) or gives_reason(statement)
                 found.number = number_in(row[0])
@@ -256,7 +256,7 @@ class Notes:
         confidence: float,
         label: Item | None = None,
         nearby: Sequence[str] = (),
-    ) -> Iterator[Found]:
+    ) -> Iterator[Finding]:
         """The decision that `texts` state in these items, if they state one."""
         statement = excerpt(texts)
         if statement.count("**") % 2:  # its partner went with the label
@@ -270,7 +270,7 @@ class Notes:
         context = [topic, *(nearby or (item.text for item in above if item.role in (None, Role.CONTEXT)))]
         context += [item.text for item in fields if item.role in (Role.RATIONALE, Role.CONTEXT) and item.value]
         is_section = label and label.role is Role.DECISION and confidence == _HEADING_CONFIDENCE
-        found = Found(
+        found = Finding(
             statement,
             self._items[start].start,
             (self._items[start].start, self._items[stop - 1].end),
@@ -279,15 +279,15 @@ class Notes:
             context=excerpt(context, 80),
             type="architecture" if is_section and not self._in_meeting else type_of(statement),
             date=next((date for _, date in reversed(self._headings) if date), None),
-            standing=self._standing(statement, texts, fields, label),
+            stated=self._stated_status(statement, texts, fields, label),
             has_rationale=gives_reason(statement) or any(item.role is Role.RATIONALE for item in fields),
         )
         # Only what a label announces is put to the vote. A sentence such as "we agreed" is settled already.
         self._motion, self._latest = None, (stop, found) if label else None
         yield found
 
-    def _standing(self, statement: str, texts: list[str], fields: list[Item], label: Item | None) -> Standing:
-        name = label.text[: len(label.text) - len(label.value)] if label else ""
+    def _stated_status(self, statement: str, texts: list[str], fields: list[Item], label: Item | None) -> StatedStatus:
+        name = label.name if label else ""
         lines = [item.value for item in fields if item.role is Role.STATUS]
         lines += [item.text for item in fields if item.role in (Role.SUCCESSOR, Role.PREDECESSOR)]
         tags = (
@@ -295,12 +295,12 @@ class Notes:
             _TAGGED.match(statement),
             _TAGGED.fullmatch(statement[statement.rfind(" (") + 1 :].rstrip(".")),
         )
-        standing = read_standing([*lines, *(tag[1] for tag in tags if tag)], self._source.defined)
+        stated = parse_status([*lines, *(tag[1] for tag in tags if tag)], self._source.defined)
         for text in texts[:10]:
-            add_links(standing, text, self._source.defined, in_prose=True)
+            add_links(stated, text, self._source.defined, in_prose=True)
         if (label and label.role is Role.PROPOSAL) or "propos" in name.lower() or _PUT_OFF.match(words_of(statement)):
-            standing.status = standing.status or "proposed"
-        return standing
+            stated.status = stated.status or "proposed"
+        return stated
 
 
 def _title(document: Document, first: Item) -> str:

@@ -103,7 +103,7 @@ _LABEL = re.compile(
     r"|(?P<name>[^\W_][^:\n|]{1,60}?)(?<! )"
     r"(?:[*_]*(?: (?=: ))?::?(?!//)|\.[*_]{2}|[*_]* (?:[-–—]|->|=>|→)(?= )))(?:[*_]+(?=\s|$))?[ \t]*"
 )
-_ENDS_LABEL = re.compile(r"[:\[#*_\-–—=→]")  # one of these is in every label, and is much quicker to look for
+_LABEL_MARK = re.compile(r"[:\[#*_\-–—=→]")  # one of these is in every label, and is much quicker to look for
 _RUN_IN = re.compile(r"\*\*([\w ]{4,30})\*\* +(?=[A-Z])")
 _BETWEEN_FIELDS = re.compile(
     r"(?: [·|•] |[ \t]{2,}|\t|<br ?/?>|[,;] | (?=\*\*))(?=[*_]{0,2}[A-ZÄÖÜ][\w -]{2,24}[*_]{0,2}:)"
@@ -136,6 +136,10 @@ class Item:
     role: Role | None = None
     value: str = ""
     """What follows the name that gave the role."""
+
+    @property
+    def name(self) -> str:
+        return self.text[: len(self.text) - len(self.value)]
 
 
 def words_of(text: str) -> str:
@@ -196,7 +200,7 @@ def _items(document: Document, block: Block) -> Iterator[Item]:
     if "<!--" in text:
         text = _COMMENT.sub(lambda comment: " " * len(comment[0]), text)
     if block.kind is Kind.HEADING:
-        role, value = _named(text)
+        role, value = _split_label(text)
         yield Item(block.start, block.end, block.kind, text, max(block.level, 1), 0, role, value)
     elif block.kind in TABLE:
         name, *rest = [cell for cell in cells(text) if cell] or [""]
@@ -230,7 +234,7 @@ def _parts(text: str) -> Iterator[tuple[int, int]]:
         bullet = _BULLET.match(line)
         bare = line[bullet.end() if bullet else 0 :].strip()
         # A wrapped sentence may leave "decision." or "context" on a line of its own.
-        role, value = _named(bare) if not bare[:1].islower() or ":" in bare[:30] or not offset else (None, "")
+        role, value = _split_label(bare) if not bare[:1].islower() or ":" in bare[:30] or not offset else (None, "")
         is_heading = bool((role and not value) or _MARKED_HEADING.match(line) or _AGENDA_ITEM.match(line))
         ends_field = in_field and not bare[:1].islower() and (_is_unwrapped(above) or bool(_FIELD.match(bare)))
         if role or is_heading or after_heading or ends_field:
@@ -238,7 +242,7 @@ def _parts(text: str) -> Iterator[tuple[int, int]]:
             start, in_field = offset, bool(role and value)
         if role and value:
             for gap in _BETWEEN_FIELDS.finditer(line, 0, 400):
-                if gap.start() > len(line) - len(line.lstrip()) and _named(line[gap.end() :])[0]:
+                if gap.start() > len(line) - len(line.lstrip()) and _split_label(line[gap.end() :])[0]:
                     yield start, offset + gap.start()
                     start = offset + gap.end()
         above, after_heading = bare, is_heading
@@ -253,10 +257,10 @@ def _is_unwrapped(line: str) -> bool:
 def _prose(text: str, block: Block, start: int, end: int, indent: int) -> Item:
     if marked := _MARKED_HEADING.match(text):
         text, level = text[marked.end() :], int(marked[1][1]) if marked[1][0] == "h" else len(marked[1])
-        return Item(start, end, Kind.HEADING, text, level, 0, *_named(text))
+        return Item(start, end, Kind.HEADING, text, level, 0, *_split_label(text))
     bullet = _BULLET.match(text)
     text = text[bullet.end() :] if bullet else text
-    role, value = _named(text)
+    role, value = _split_label(text)
     if role and not value and not (bullet and not bullet[0].strip()[0].isdigit()):
         return Item(start, end, Kind.HEADING, text, TYPED_LEVEL, 0, role)
     if not role and _AGENDA_ITEM.match(text):
@@ -270,11 +274,11 @@ def _is_date(text: str) -> bool:
     return len(text) < 30 and any(date.start < 3 and date.end > len(text) - 3 for date in find_dates(text))
 
 
-def _named(text: str) -> tuple[Role | None, str]:
+def _split_label(text: str) -> tuple[Role | None, str]:
     """The role that a line's label gives it, and the rest of the line."""
     if (run_in := _RUN_IN.match(text)) and (role := role_of(run_in[1])):
         return role, text[run_in.end() :]
-    label = _ENDS_LABEL.search(text, 0, 75) and _LABEL.match(text)
+    label = _LABEL_MARK.search(text, 0, 75) and _LABEL.match(text)
     if label and (role := role_of(label["tag"] or label["hash"] or label["name"])):
         rest = text[label.end() :].strip()
         if role in (Role.DECISION, Role.PROPOSAL) and _is_date(rest):  # "Decided: 2024-03-05"

@@ -7,14 +7,14 @@ text, and only the few blocks that hold one are looked into. A document that hol
 import re
 
 from ...text.document import Block, Document
-from .cues import CUE_WORDS, Setting
+from .cues import CUE_WORDS, Genre
 from .decision_text import readable
-from .notes import has_meeting_title, may_state_decision, setting_of
+from .notes import genre_of, has_meeting_title, may_state_decision
 from .outline import TABLE, Item, Role, cells, outline, role_of
-from .references import names_a_record
+from .references import NUMBERED_ADR, is_record_title
 
 _DECIDING = (Role.DECISION, Role.DECISIONS, Role.CHOSEN, Role.AGREED, Role.OUTCOME)
-_TELLING_ROLES = {*_DECIDING, Role.STATUS, Role.ATTENDEES}
+_TRIGGER_ROLES = {*_DECIDING, Role.STATUS, Role.ATTENDEES}
 _AS_NAME = r"(?![a-z]| (?!history|[au]nd|date|datum)[a-z])"  # a common word, where no sentence goes on after it
 _ROLE_WORDS = (
     *("deci", "agree", "consensus", "resol", "chose", "choosen", "selected", "accepted", "adopted"),
@@ -23,11 +23,11 @@ _ROLE_WORDS = (
     *("attend", "participants", "apologies", "anwesen", "teilnehm", "protokoll"),
     *("tit(?:le|el)", "subject", "betreff", "topic", "thema"),
 )
-"""One of these is in each name of a telling role, or of a title."""
+"""One of these is in each name of such a role, or of a title."""
 # A search for each word is quicker than one for all.
 _SEARCHES = {
-    setting: [re.compile(word).search for word in {*_ROLE_WORDS, *(cue.replace(" ", r"\s") for cue in cues)}]
-    for setting, cues in CUE_WORDS.items()
+    genre: [re.compile(word).search for word in {*_ROLE_WORDS, *(cue.replace(" ", r"\s") for cue in cues)}]
+    for genre, cues in CUE_WORDS.items()
 }
 _ENDS_Y_STATEMENT = re.compile(r"we[\W_]+(?:have[\W_]+)?(?:decided|chose)|entsch[ie]{2}den")
 
@@ -37,27 +37,31 @@ def may_hold_decisions(document: Document, max_characters: int) -> bool:
     if first is None:
         return False
     titles = (document.title, first.text.partition("\n")[0])
-    if has_meeting_title(document, first) or any(names_a_record(readable(title)) for title in titles):
+    if has_meeting_title(document, first) or any(map(_names_a_record, titles)):
         return True
-    if any(role_of(name) in _TELLING_ROLES for name in document.front_matter):
+    if any(role_of(name) in _TRIGGER_ROLES for name in document.front_matter):
         return True
-    setting = setting_of(document, in_meeting=False)
-    items = outline(document, _with_telling_words(document, setting, max_characters), max_characters)
-    return any(_is_telling(item) or may_state_decision(item.text, setting) for item in items)
+    genre = genre_of(document, in_meeting=False)
+    items = outline(document, _with_trigger_words(document, genre, max_characters), max_characters)
+    return any(_is_trigger(item) or may_state_decision(item.text, genre) for item in items)
 
 
-def _is_telling(item: Item) -> bool:
-    if item.role is Role.TITLE and names_a_record(readable(item.value)):
+def _names_a_record(title: str) -> bool:
+    return is_record_title(title := readable(title)) or bool(NUMBERED_ADR.match(title))
+
+
+def _is_trigger(item: Item) -> bool:
+    if item.role is Role.TITLE and _names_a_record(item.value):
         return True
     columns = [role_of(name) for name in cells(item.text)] if item.kind in TABLE else []
-    return not _TELLING_ROLES.isdisjoint([item.role, *columns]) or bool(_ENDS_Y_STATEMENT.search(item.text.lower()))
+    return not _TRIGGER_ROLES.isdisjoint([item.role, *columns]) or bool(_ENDS_Y_STATEMENT.search(item.text.lower()))
 
 
-def _with_telling_words(document: Document, setting: Setting, max_characters: int) -> list[Block]:
+def _with_trigger_words(document: Document, genre: Genre, max_characters: int) -> list[Block]:
     # The dotted I is the one letter that grows in lower case, which would shift the offsets.
     text = document.text[:max_characters].replace("İ", "I").lower()
     blocks: dict[int, Block] = {}
-    for search in _SEARCHES[setting]:
+    for search in _SEARCHES[genre]:
         offset = 0
         while found := search(text, offset):
             block = document.block_at(found.start())

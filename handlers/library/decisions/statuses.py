@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from ...text.dates import find_dates
-from .findings import Standing, Status
+from .findings import StatedStatus, Status, status_of_group
 from .outline import words_of
 from .references import LINK, STRUCK, references
 
@@ -74,50 +74,49 @@ _BADGE = re.compile(r"!\[[^\]]{0,200}\]\([^()]{0,200}?/badge/status-([^()-]{1,80
 _MAX_LINES = 30
 
 
-def badge_status(text: str) -> str:
-    badge = _BADGE.search(text)
-    return badge[1].replace("%20", " ").replace("_", " ") if badge else ""
-
-
 def status_named(text: str) -> Status | None:
     """The status, if the text is one and nothing more."""
-    found = _STATUS.fullmatch(words_of(text))
-    return next((status for status in _WORDS if found and status == found.lastgroup), None)
+    return status_of_group(_STATUS.fullmatch(words_of(text)))
 
 
-def read_standing(lines: Iterable[str], defined: Mapping[str, str]) -> Standing:
+def parse_status(lines: Iterable[str], defined: Mapping[str, str]) -> StatedStatus:
     """What the lines of a status field or section amount to."""
-    standing = Standing()
-    kept = [STRUCK.sub("", badge_status(line) or " ".join(line[:1500].split())) for line in lines][:_MAX_LINES]
-    stated: list[tuple[Status, str | None]] = []
+    stated = StatedStatus()
+    kept = [STRUCK.sub("", _plain(line)) for line in lines][:_MAX_LINES]
+    entries: list[tuple[Status, str | None]] = []
     for number, line in enumerate(kept):
         if _is_menu(line):
             picked = re.findall(r"\*\*(.+?)\*\*", line)
-            standing.is_menu, line = True, picked[0] if len(picked) == 1 else ""
-        add_links(standing, line, defined)
-        if standing.status and not standing.successors:  # "Superseded", and further on "See …"
-            standing.successors = references(_ASIDE.split(" ".join(kept[number:]))[0], defined, by_title=False)[:1]
-            standing.successors = [each for each in standing.successors if each not in standing.predecessors]
+            stated.is_menu, line = True, picked[0] if len(picked) == 1 else ""
+        add_links(stated, line, defined)
+        if stated.status and not stated.successors:  # "Superseded", and further on "See …"
+            stated.successors = references(_ASIDE.split(" ".join(kept[number:]))[0], defined, by_title=False)[:1]
+            stated.successors = [each for each in stated.successors if each not in stated.predecessors]
         for step in _NEXT_STEP.split(_PRECEDED.split(LINK.sub(_status_of_link, line))[0]):
-            if status := _status_in(step, anywhere=not stated):
-                stated.append((status, next((date.iso for date in find_dates(step)), None)))
-    if not standing.status and stated:
+            if status := _status_in(step, anywhere=not entries):
+                entries.append((status, next((date.iso for date in find_dates(step)), None)))
+    if not stated.status and entries:
         # The latest entry or, where they are not all dated, the furthest along.
-        is_dated = all(date for _, date in stated)
-        standing.status = max(stated, key=lambda entry: (is_dated and entry[1], _PROGRESS.index(entry[0])))[0]
-    return standing
+        is_dated = all(date for _, date in entries)
+        stated.status = max(entries, key=lambda entry: (is_dated and entry[1], _PROGRESS.index(entry[0])))[0]
+    return stated
 
 
-def add_links(standing: Standing, line: str, defined: Mapping[str, str], in_prose: bool = False) -> None:
+def add_links(stated: StatedStatus, line: str, defined: Mapping[str, str], in_prose: bool = False) -> None:
     """Take in a line's "superseded by" and "supersedes". In prose they count only with a link or a number."""
     line = _SUCCEEDED_IN_GERMAN.sub(r"\3 \1 \2", " ".join(line[:1500].split()))
     # A link's title may hold any word, so it is masked, unless the link is the whole remark.
     masked = LINK.sub(lambda link: link[0] if _SUCCEEDED.match(link[0], 1) else "[" * len(link[0]), line)
-    _add_successors(standing, line, masked, defined, in_prose)
-    _add_predecessors(standing, line, masked, defined, in_prose)
+    _add_successors(stated, line, masked, defined, in_prose)
+    _add_predecessors(stated, line, masked, defined, in_prose)
 
 
-def _add_successors(standing: Standing, line: str, masked: str, defined: Mapping[str, str], in_prose: bool) -> None:
+def _plain(line: str) -> str:
+    badge = _BADGE.search(line)
+    return badge[1].replace("%20", " ").replace("_", " ") if badge else " ".join(line[:1500].split())
+
+
+def _add_successors(stated: StatedStatus, line: str, masked: str, defined: Mapping[str, str], in_prose: bool) -> None:
     for found in _SUCCEEDED.finditer(masked):
         rest = line[found.end() :][: len(_PRECEDED.split(masked[found.end() :])[0])]
         named = references(rest, defined, by_title=not in_prose) if found["by"] else []
@@ -127,19 +126,19 @@ def _add_successors(standing: Standing, line: str, masked: str, defined: Mapping
         is_qualified = _QUALIFIED.search(words_of(found["between"] or rest[:10])) or _LIMITED.match(LINK.sub(" ", rest))
         is_void = is_qualified or _NO_SUCCESSOR.match(rest) or (in_prose and _names_a_part(masked[: found.start()]))
         if (named or is_bare) and not is_void and _speaks_of_itself(masked[: found.start()]):
-            standing.status = "superseded"
-            standing.successors += named[:1]
+            stated.status = "superseded"
+            stated.successors += named[:1]
             dates = (date.iso for date in find_dates(LINK.sub(" ", line)))
-            standing.superseded_at = [standing.superseded_at, *dates][-1]
+            stated.superseded_at = [stated.superseded_at, *dates][-1]
 
 
-def _add_predecessors(standing: Standing, line: str, masked: str, defined: Mapping[str, str], in_prose: bool) -> None:
+def _add_predecessors(stated: StatedStatus, line: str, masked: str, defined: Mapping[str, str], in_prose: bool) -> None:
     for found in _PRECEDED.finditer(masked):
         sentence = _END_OF_PREDECESSORS.split(masked[found.end() :])[0]
         # "Supersedes the retry rules of ADR 3" leaves ADR 3 in force.
         is_part = _QUALIFIED.search(words_of(sentence)) or _A_PART.match(sentence)
         if _speaks_of_itself(masked[: found.start()]) and not is_part:
-            standing.predecessors += references(line[found.end() :][: len(sentence)], defined, by_title=not in_prose)
+            stated.predecessors += references(line[found.end() :][: len(sentence)], defined, by_title=not in_prose)
 
 
 def _names_a_part(before: str) -> bool:
@@ -173,7 +172,7 @@ def _status_in(text: str, anywhere: bool) -> Status | None:
         elif not anywhere and _OF_OPTIONS.match(words, found.end()):
             return None
         elif len(re.sub(r"\d+", "", words[: found.start()]).split()) <= (8 if anywhere else 0):
-            return next(status for status in _WORDS if status == found.lastgroup)
+            return status_of_group(found)
     return None
 
 

@@ -14,7 +14,7 @@ from ....state.stores import Stores
 from ...core.products import Product
 from ...text.dates import parse_date
 from ...text.document import Document
-from .findings import Findings, Found, Reference
+from .findings import Finding, Findings, Reference
 from .link_names import digest, link_from, names_of
 from .outline import words_of
 from .references import without_number
@@ -22,8 +22,8 @@ from .references import without_number
 _DATE_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?!\d)")
 
 
-def statements(database: Database, file: File) -> dict[int, str]:
-    """Those of the stored version. They go with its passages, so they are fetched before those are replaced."""
+def stored_statements(database: Database, file: File) -> dict[int, str]:
+    """They go with the file's passages, so they are fetched before those are replaced."""
     return dict(map(tuple, database.rows("SELECT id, decision_text FROM decisions WHERE file_id = ?", (file.id,))))
 
 
@@ -46,17 +46,17 @@ def store_decisions(
             database.write_many(
                 "INSERT INTO decision_chunks VALUES (?, ?)", ((each, decision_id) for each in within | {own})
             )
-    place_decisions(database, file)
+    update_links(database, file)
 
 
-def place_decisions(database: Database, file: File) -> None:
+def update_links(database: Database, file: File) -> None:
     """Work out all that depends on where the file lies: its decisions' names and links, and a date from its name."""
     links = Links(database)
     rows = database.rows("SELECT * FROM decisions WHERE file_id = ?", (file.id,))
     for row in rows:
         names = names_of(file, row["stated_number"], row["title"], row["is_record"], is_alone=len(rows) == 1)
-        stated = json.loads(row["stated_references"])
-        pointing = [link_from(file, row["is_record"], forward, Reference(*parts)) for forward, *parts in stated]
+        references = json.loads(row["stated_references"])
+        pointing = [link_from(file, row["is_record"], forward, Reference(*parts)) for forward, *parts in references]
         links.declare(row["id"], names, pointing)
     if rows:
         named = _DATE_IN_NAME.search(os.path.basename(file.path))
@@ -65,7 +65,7 @@ def place_decisions(database: Database, file: File) -> None:
             "WHERE file_id = :file AND date_origin = 'metadata')) WHERE file_id = :file",
             {"named": named and parse_date(named[1] + named[3] + named[4]), "file": file.id},
         )
-    links.settle()
+    links.propagate()
 
 
 def plan_links(stores: Stores) -> Iterator[Product]:
@@ -73,14 +73,14 @@ def plan_links(stores: Stores) -> Iterator[Product]:
     links = Links(stores.database)
 
     def build() -> dict[str, bytes]:
-        links.settle()
+        links.propagate()
         return {}
 
     if change := links.last_change():
         yield Product("decision links", change, build)
 
 
-def _keys(found: Found, is_alone: bool) -> dict[str, str]:
+def _keys(found: Finding, is_alone: bool) -> dict[str, str]:
     """A record is the same decision while its number or title stays. In notes there is only the statement."""
     text, title = words_of(found.statement), words_of(without_number(found.title))
     parts = {
@@ -93,24 +93,24 @@ def _keys(found: Found, is_alone: bool) -> dict[str, str]:
     return {kind: digest(value).hex() if value else "" for kind, value in parts.items()}
 
 
-def _insert(database: Database, document: Document, found: Found, **columns: int) -> None:
-    standing = found.standing
-    references = [(True, *each) for each in standing.successors] + [(False, *each) for each in standing.predecessors]
+def _insert(database: Database, document: Document, found: Finding, **columns: int) -> None:
+    stated = found.stated
+    references = [(True, *each) for each in stated.successors] + [(False, *each) for each in stated.predecessors]
     database.insert(
         "decisions",
         decision_text=found.statement,
         context=found.context,
         decision_type=found.type,
-        status=standing.status or "decided",
+        status=stated.status or "decided",
         confidence=found.confidence,
         extracted_at=now(),
         title=found.title,
         is_record=found.is_record,
         has_rationale=found.has_rationale,
         locator=json.dumps(document.locate(found.at, found.at + 1), ensure_ascii=False),
-        stated_status=standing.status or "decided",
+        stated_status=stated.status or "decided",
         stated_date=found.date,
-        stated_superseded_at=standing.superseded_at,
+        stated_superseded_at=stated.superseded_at,
         stated_number=found.number,
         stated_references=json.dumps(references),
         **columns,

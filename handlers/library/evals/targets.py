@@ -28,9 +28,8 @@ class Targets:
         for chunk_id in dict.fromkeys(question.expected_chunks):
             found.append(set(self._database.column("SELECT content FROM chunks WHERE id = ?", (chunk_id,))))
             if not found[-1]:
-                problems.append(
-                    f"there is no chunk {chunk_id}; ids change when a file is read, so name a file and a quote"
-                )
+                advice = "ids change when a file is read, so name a file and a quote"
+                problems.append(f"there is no chunk {chunk_id}; {advice}")
         for expected in question.expected:
             documents = self._documents(expected)
             found.append({content for document in documents for content in self._passages(document, expected.quote)})

@@ -1,1 +1,1 @@
-"""How the knowledge base is doing: `survey` gathers the facts, and `fixes` turns them into things to do."""
+"""How the knowledge base is doing: `metrics` gathers the facts, and `fix_queue` turns them into things to do."""

@@ -7,11 +7,11 @@ from typing import Protocol
 from pydantic import BaseModel
 
 from ....state.decisions.lookup import lineages
-from ....state.history.coach import NO_PROJECT, Coaching, Preferences
+from ....state.history.coach import NO_PROJECT, CoachStore
 from ....state.stores import Stores
 from ..ask.freshness import BANDS
 from .fix_queue import fix_queue
-from .metrics import Survey
+from .metrics import Metrics
 
 MAX_SUGGESTIONS = 3
 _HEALTH = ("not_found", "repeated_questions", "metadata", "low_volume", "low_hit_rate", "staleness", "ingestion")
@@ -21,14 +21,10 @@ TYPES = ("coverage_gaps", "staleness", "capture_hygiene", *(f"health_{kind}" for
 class Cited(Protocol):
     """As much of a citation as the coach looks at."""
 
-    @property
-    def id(self) -> int: ...
-    @property
-    def source(self) -> str: ...
-    @property
-    def source_date(self) -> str | None: ...
-    @property
-    def freshness(self) -> str: ...
+    id: int
+    source: str
+    source_date: str | None
+    freshness: str
 
 
 class Suggestion(BaseModel):
@@ -53,12 +49,14 @@ def suggest(
 
     `enabled` overrides the projects' and the global mode. `show_anyway` passes over the cooldown.
     """
-    coaching = Coaching(stores.database)
-    preferences = coaching.preferences()
-    if not (_is_on(preferences, projects) if enabled is None else enabled):
+    store = CoachStore(stores.database)
+    preferences = store.preferences()
+    # For a question within several projects, it must be on in each.
+    modes = set(map(preferences.mode_in, projects)) or {preferences.global_mode_default}
+    if not (modes == {"coach"} if enabled is None else enabled):
         return []
     project = projects[0] if len(projects) == 1 else NO_PROJECT
-    taken = set() if show_anyway else coaching.cooling(project, preferences.coach_cooldown_days)
+    taken = set() if show_anyway else store.in_cooldown(project, preferences.coach_cooldown_days)
     sources = list({citation.id: citation for citation in citations}.values())
     band = max((source.freshness for source in sources), key=BANDS.index, default="UNKNOWN")
     chosen: list[Suggestion] = []
@@ -70,13 +68,8 @@ def suggest(
             if len(chosen) == (1 if band == "LOW" else MAX_SUGGESTIONS):
                 break
     for suggestion in chosen:
-        coaching.log_shown(project, suggestion.type, suggestion.id)
+        store.log(project, suggestion.type, suggestion.id, was_shown=True)
     return chosen
-
-
-def _is_on(preferences: Preferences, projects: Sequence[str]) -> bool:
-    """For a question within several projects, it must be on in each."""
-    return (set(map(preferences.mode_in, projects)) or {preferences.global_mode_default}) == {"coach"}
 
 
 def fingerprint(suggestion_type: str, text: str) -> str:
@@ -99,23 +92,18 @@ def _candidates(stores: Stores, sources: list[Cited], band: str, projects: Seque
         why = f"The oldest source of this answer is dated {(old[0].source_date or '')[:10]}."
         paths = list(dict.fromkeys(each.source for each in old))[:2]
         yield _suggestion("staleness", "Check whether these sources still hold, and update them if not.", why, paths)
-    if len(bare := _without_rationale(stores, sources)) >= 2:
+    near = lineages(stores.database, stores.roots, (source.id for source in sources))
+    bare = [cited.source for cited in sources if any(not own.decision.has_rationale for own in near.get(cited.id, ()))]
+    if len(bare) >= 2:
         text = 'Add a "Rationale:" line to these decisions, so that they can be judged later.'
         yield _suggestion("capture_hygiene", text, f"{len(bare)} cited passages state a decision but no reason.", bare)
     if band != "LOW":
-        for task in fix_queue(Survey(stores, projects)):
+        for task in fix_queue(Metrics(stores, projects)):
             if task.kind in _HEALTH:
                 paths = [task.target] if task.kind == "ingestion" else task.files[:2]
                 yield _suggestion(f"health_{task.kind}", task.action, task.reason, paths)
 
 
-def _without_rationale(stores: Stores, sources: list[Cited]) -> list[str]:
-    near = lineages(stores.database, stores.roots, (source.id for source in sources))
-    return [cited.source for cited in sources if any(not own.decision.has_rationale for own in near.get(cited.id, ()))]
-
-
 def _suggestion(kind: str, text: str, why: str, paths: list[str]) -> Suggestion:
-    evidence = list(dict.fromkeys(paths))
-    return Suggestion(
-        id=fingerprint(kind, text), type=kind, text=text, why=why, evidence=evidence, hypothesis=not paths
-    )
+    paths = list(dict.fromkeys(paths))
+    return Suggestion(id=fingerprint(kind, text), type=kind, text=text, why=why, evidence=paths, hypothesis=not paths)

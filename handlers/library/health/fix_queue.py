@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from ....config.errors import ErrorType
 from ...text.counts import counted
-from .metrics import LOOK_BACK_DAYS, MAX_LISTED, REPEAT_DAYS, STALE_DAYS, Source, Survey
+from .metrics import LOOK_BACK_DAYS, MAX_LISTED, REPEAT_DAYS, STALE_DAYS, Metrics
 
 MIN_DOCUMENTS = 5
 MIN_SEARCHES = 5
@@ -37,11 +37,13 @@ class Task(BaseModel):
     """The first few, where the task is about several."""
 
 
-class _Chore(NamedTuple):
-    """What is done to many files alike, and so is one task a project."""
+class _Rule(NamedTuple):
+    """What is to be done to many files alike, and so is one task a project."""
 
     kind: str
     noun: str
+    """What is counted, as `Metrics.paths_by_project` knows it."""
+    condition: str
     fault: str
     action: str
     priority: int | None = None
@@ -49,51 +51,71 @@ class _Chore(NamedTuple):
 
 
 _STALE = f"older than {STALE_DAYS[0]} days"
-_STALE_NOTES = _Chore("staleness", "note", _STALE, "Update the old notes that still matter, and remove the others.")
-_STALE_DECISIONS = _Chore(
-    "staleness",
-    "decision",
-    f"open or in force and {_STALE}",
-    "Review old decisions: `dropdesk decisions set ID decided` confirms one, `supersede` or `reject` retires it.",
+_DECIDES = "SELECT 1 FROM decisions WHERE file_id = files.id"
+_GAPS = (
+    ("context", "decision record", 'Add a "Context" section that says what called for a decision.', 2),
+    ("evidence", "decision record", 'Add an "Evidence" or "Rationale" section that says why.', 2),
+    ("rejected options", "decision record", 'Add a "Rejected options" section that says what else was weighed.', 2),
+    ("next actions", "meeting note", 'Add a "Next actions" section that says who does what.', 3),
 )
-_UNDATED = _Chore(
-    "metadata",
-    "note",
-    "without a date, so freshness is a guess",
-    'Add a line such as "Date: 2026-03-31" near the top of each undated note.',
-    3,
+_RULES = (
+    _Rule(
+        "decision_conflict",
+        "decision",
+        "stated_status NOT IN (overruled, decision_marks.status)",
+        "whose file changed its status after you set another",
+        "Run `dropdesk decisions set ID auto` to go by the file, or set your status again to keep it.",
+        2,
+    ),
+    _Rule(
+        "decision_link",
+        "decision",
+        "decisions.status = 'superseded' AND superseded_by IS NULL",
+        "superseded by no decision on this desk",
+        "Add the newer record, mend the link to it, or run `dropdesk decisions supersede OLD NEW`.",
+        3,
+    ),
+    _Rule(
+        "staleness",
+        "decision",
+        "decisions.status IN ('proposed', 'decided') AND max(decision_date, coalesce(marked_at, '')) < :stale",
+        f"open or in force and {_STALE}",
+        "Review old decisions: `dropdesk decisions set ID decided` confirms one, `supersede` or `reject` retires it.",
+    ),
+    _Rule(  # a paper or an invoice is not the worse for its age
+        "staleness",
+        "note",
+        f"source_type IN ('markdown', 'text') AND source_date < :stale AND NOT EXISTS ({_DECIDES})",
+        _STALE,
+        "Update the old notes that still matter, and remove the others.",
+    ),
+    *(
+        _Rule("incomplete_note", noun, f"gap = '{gap}'", f"without {gap}", action, priority)
+        for gap, noun, action, priority in _GAPS
+    ),
+    _Rule(  # only in notes and records is a date the writer's to give
+        "metadata",
+        "note",
+        f"coalesce(date_origin, 'modified') = 'modified' AND (source_type = 'markdown' OR EXISTS ({_DECIDES})) "
+        f"AND NOT EXISTS ({_DECIDES} AND decision_date IS NOT NULL)",
+        "without a date, so freshness is a guess",
+        'Add a line such as "Date: 2026-03-31" near the top of each undated note.',
+        3,
+    ),
+    _Rule(
+        "warning",
+        "file",
+        "warnings != '[]'",
+        "read with a warning",
+        "Mend what each warning names; `dropdesk files` shows them.",
+        5,
+    ),
 )
-_LOST_SUCCESSORS = _Chore(
-    "decision_link",
-    "decision",
-    "superseded by no decision on this desk",
-    "Add the newer record, mend the link to it, or run `dropdesk decisions supersede OLD NEW`.",
-    3,
-)
-_OUTDATED_MARKS = _Chore(
-    "decision_conflict",
-    "decision",
-    "whose file changed its status after you set another",
-    "Run `dropdesk decisions set ID auto` to go by the file, or set your status again to keep it.",
-    2,
-)
-_REMARKS = _Chore(
-    "warning", "file", "read with a warning", "Mend what each warning names; `dropdesk files` shows them.", 5
-)
-_GAPS = {
-    gap: _Chore("incomplete_note", noun, f"without {gap}", action, priority)
-    for gap, noun, action, priority in (
-        ("context", "decision record", 'Add a "Context" section that says what called for a decision.', 2),
-        ("evidence", "decision record", 'Add an "Evidence" or "Rationale" section that says why.', 2),
-        ("rejected options", "decision record", 'Add a "Rejected options" section that says what else was weighed.', 2),
-        ("next actions", "meeting note", 'Add a "Next actions" section that says who does what.', 3),
-    )
-}
 
 
-def fix_queue(survey: Survey) -> list[Task]:
+def fix_queue(metrics: Metrics) -> list[Task]:
     """By priority. Among equals, a file that is missing from the index comes first."""
-    tasks = [*_failures(survey), *_questions(survey), *_upkeep(survey), *_coverage(survey)]
+    tasks = [*_failures(metrics), *_questions(metrics), *_upkeep(metrics), *_coverage(metrics)]
     return sorted(tasks, key=lambda task: task.priority)
 
 
@@ -118,50 +140,37 @@ def _by_count(count: float) -> int:
     return 6 - min(max(int(count + 1e-9), 1), 5)
 
 
-def _failures(survey: Survey) -> Iterator[Task]:
-    for failure in (failure for failure in survey.failures if not failure.resolved):
+def _failures(metrics: Metrics) -> Iterator[Task]:
+    for failure in (failure for failure in metrics.failures if not failure.resolved):
         advice = failure.advice or "Mend or replace the file, or run `dropdesk retry`."
         reason = failure.message.removesuffix(advice).strip()
         priority = _ERROR_PRIORITIES.get(failure.error_type, _OTHER_ERRORS)
         yield task(priority, "ingestion", failure.path, failure.project, reason, advice)
 
 
-def _questions(survey: Survey) -> Iterator[Task]:
-    if missed := survey.not_found():
-        misses, total = sum(row["not_found"] for row in survey.searches), len(survey.searches)
+def _questions(metrics: Metrics) -> Iterator[Task]:
+    if missed := metrics.not_found():
+        misses, total = sum(row["not_found"] for row in metrics.searches), len(metrics.searches)
         reason = f"{misses} of {total} questions in the last {LOOK_BACK_DAYS} days found nothing."
         action = f'Add documents on what was not found, first "{missed[0].query}".'
         yield task(_by_count(10 * misses / total), "not_found", missed[0].query, missed[0].project, reason, action)
-    for question in survey.repeated():
+    for question in metrics.repeated():
         reason = f'"{question.query}" was asked {question.count} times in {24 * REPEAT_DAYS} hours.'
         action = "Write the answer down in a note, or keep the question as a file in inbox/questions."
         yield task(_by_count(question.count), "repeated_questions", question.query, question.project, reason, action)
 
 
-def _upkeep(survey: Survey) -> Iterator[Task]:
-    gaps = survey.gaps()
-    remarks = [Source(source=each.path, project=each.project, source_date=None) for each in survey.remarks()]
-    for chore, sources in (
-        (_OUTDATED_MARKS, survey.outdated_marks()),
-        (_LOST_SUCCESSORS, survey.lost_successors()),
-        (_STALE_DECISIONS, survey.stale_decisions()),
-        (_STALE_NOTES, survey.stale_notes()),
-        *((chore, [source for source, own in gaps if gap in own]) for gap, chore in _GAPS.items()),
-        (_UNDATED, survey.undated()),
-        (_REMARKS, remarks),
-    ):
-        by_project: dict[str, list[str]] = {}
-        for source in sources:
-            by_project.setdefault(source.project, []).append(source.source)
-        for project, paths in by_project.items():
-            reason = f"{counted(len(paths), chore.noun)} {chore.fault}."
-            priority, key = chore.priority or _by_count(len(paths)), chore.noun + chore.fault
-            made = task(priority, chore.kind, paths[0], project, reason, chore.action, key)
+def _upkeep(metrics: Metrics) -> Iterator[Task]:
+    for rule in _RULES:
+        for project, paths in metrics.paths_by_project(rule.noun, rule.condition).items():
+            reason = f"{counted(len(paths), rule.noun)} {rule.fault}."
+            priority, key = rule.priority or _by_count(len(paths)), rule.noun + rule.fault
+            made = task(priority, rule.kind, paths[0], project, reason, rule.action, key)
             yield made.model_copy(update={"files": list(dict.fromkeys(paths))[:MAX_LISTED]})
 
 
-def _coverage(survey: Survey) -> Iterator[Task]:
-    for each in survey.coverage():
+def _coverage(metrics: Metrics) -> Iterator[Task]:
+    for each in metrics.coverage():
         name = each.project
         if each.hit_rate is not None and each.searches >= MIN_SEARCHES and each.hit_rate < MIN_HIT_RATE:
             reason = f"Only {each.hit_rate:.0%} of {each.searches} searches in {name} found something."

@@ -20,6 +20,15 @@ REPEAT_DAYS = 2
 MAX_LISTED = 20
 MAX_RUNS = 10
 _DOCUMENTS = "documents CROSS JOIN files ON files.id = documents.file_id"
+_DECISIONS = "decisions CROSS JOIN files ON files.id = file_id LEFT JOIN decision_marks ON decision_id = decisions.id"
+_GAPS = f"document_gaps CROSS JOIN {_DOCUMENTS} AND documents.id = document_id"
+# What can be listed: its rows joined to their files, and their order.
+_LISTS = {
+    "file": ("files", "id"),
+    "note": (_DOCUMENTS, "source_date, path"),
+    "decision": (_DECISIONS, "decision_date, path"),
+    **dict.fromkeys(("decision record", "meeting note"), (_GAPS, "path")),
+}
 
 
 class IndexRun(BaseModel):
@@ -48,7 +57,7 @@ class Failure(BaseModel):
     resolved: bool
 
 
-class Remark(BaseModel):
+class FileWarnings(BaseModel):
     """A file that was indexed, but not wholly or not as written."""
 
     path: str
@@ -56,7 +65,7 @@ class Remark(BaseModel):
     warnings: list[str]
 
 
-class Source(BaseModel):
+class DatedSource(BaseModel):
     source: str
     project: str
     source_date: str | None
@@ -64,7 +73,7 @@ class Source(BaseModel):
 
 class Staleness(BaseModel):
     older_than_days: dict[str, int]
-    oldest: list[Source]
+    oldest: list[DatedSource]
 
 
 class Question(BaseModel):
@@ -82,21 +91,19 @@ class Coverage(BaseModel):
     hit_rate: float | None
 
 
-class Survey:
+class Metrics:
     """Use it within one snapshot. With `projects`, it sees only those."""
 
     def __init__(self, stores: Stores, projects: Sequence[str] = ()) -> None:
         self._database, self._desk = stores.database, stores.paths.root
         self._roots = stores.roots.all()
         self._wanted = set(map(flatten, projects))
-        self.projects = [
-            name for name in self._database.column("SELECT DISTINCT project FROM files") if self._sees(name)
-        ]
+        self.projects = list(filter(self._includes, self._database.column("SELECT DISTINCT project FROM files")))
 
     def index_runs(self) -> list[IndexRun]:
         """The inbox's runs have no project, so they count for every one."""
         rows = self._database.rows("SELECT * FROM index_runs ORDER BY id DESC LIMIT ?", (20 * MAX_RUNS,))
-        seen = [row for row in rows if not row["project"] or self._sees(row["project"])][:MAX_RUNS]
+        seen = [row for row in rows if not row["project"] or self._includes(row["project"])][:MAX_RUNS]
         return [IndexRun(**{**row, "path": self._absolute(row["path"])}) for row in seen]
 
     @cached_property
@@ -109,69 +116,39 @@ class Survey:
             (now(LOOK_BACK_DAYS),),
         )
         found: list[Failure] = []
-        for row in (row for row in rows if self._sees(row["project"])):
-            path = self._source(row) if row["root_id"] else self._absolute(row["file_path"])
+        for row in (row for row in rows if self._includes(row["project"])):
+            path = self._path(row) if row["root_id"] else self._absolute(row["file_path"])
             advice = None if row["resolved_at"] else row["advice"]
             found.append(Failure(**{**row, "path": path, "advice": advice}, resolved=bool(row["resolved_at"])))
         return found
 
-    def remarks(self) -> list[Remark]:
+    def file_warnings(self) -> list[FileWarnings]:
         rows = self._rows("SELECT root_id, path, project, warnings FROM files WHERE warnings != '[]' AND {ours}")
-        return [Remark(path=self._source(r), project=r["project"], warnings=json.loads(r["warnings"])) for r in rows]
+        return [FileWarnings(path=self._path(row), project=row[2], warnings=json.loads(row[3])) for row in rows]
 
     def staleness(self) -> Staleness:
-        old = f"FROM {_DOCUMENTS} WHERE source_date < :day AND {{ours}}"
-        counts = {str(days): self._rows(f"SELECT count(*) {old}", day=_day(days))[0][0] for days in STALE_DAYS}
-        oldest = f"SELECT root_id, path, files.project, source_date {old} ORDER BY source_date LIMIT {MAX_LISTED}"
-        return Staleness(older_than_days=counts, oldest=self._sources(oldest, day=_day(STALE_DAYS[0])))
+        old = f"FROM {_DOCUMENTS} WHERE source_date < :stale AND {{ours}}"
+        counts = {str(days): self._rows(f"SELECT count(*) {old}", days)[0][0] for days in STALE_DAYS}
+        rows = self._rows(f"SELECT root_id, path, files.project, source_date {old} ORDER BY 4 LIMIT {MAX_LISTED}")
+        return Staleness(older_than_days=counts, oldest=[DatedSource(source=self._path(row), **row) for row in rows])
 
-    def stale_notes(self) -> list[Source]:
-        """Notes that state no decision. A paper or an invoice is not the worse for its age."""
-        return self._documents(
-            "source_type IN ('markdown', 'text') AND source_date < :day "
-            "AND NOT EXISTS (SELECT 1 FROM decisions WHERE file_id = files.id)",
-            day=_day(STALE_DAYS[0]),
-        )
-
-    def undated(self) -> list[Source]:
-        """Notes and records, where a date is the writer's to give."""
-        return self._documents(
-            "coalesce(date_origin, 'modified') = 'modified' "
-            "AND (source_type = 'markdown' OR EXISTS (SELECT 1 FROM decisions WHERE file_id = files.id)) "
-            "AND NOT EXISTS (SELECT 1 FROM decisions WHERE file_id = files.id AND decision_date IS NOT NULL)"
-        )
-
-    def gaps(self) -> list[tuple[Source, list[str]]]:
-        rows = self._rows(
-            "SELECT root_id, path, files.project, source_date, json_group_array(gap) AS gaps FROM document_gaps "
-            f"CROSS JOIN {_DOCUMENTS} WHERE documents.id = document_id AND {{ours}} GROUP BY document_id ORDER BY path"
-        )
-        return [(Source(source=self._source(row), **row), json.loads(row["gaps"])) for row in rows]
-
-    def stale_decisions(self) -> list[Source]:
-        """Those that are open or in force, and that the user has not confirmed of late."""
-        return self._decisions(
-            "decisions.status IN ('proposed', 'decided') AND max(decision_date, coalesce(marked_at, '')) < :day",
-            day=_day(STALE_DAYS[0]),
-        )
-
-    def lost_successors(self) -> list[Source]:
-        return self._decisions("decisions.status = 'superseded' AND superseded_by IS NULL")
-
-    def outdated_marks(self) -> list[Source]:
-        """Decisions whose file changed its status after the user had set another."""
-        return self._decisions("stated_status NOT IN (overruled, decision_marks.status)")
+    def paths_by_project(self, noun: str, condition: str) -> dict[str, list[str]]:
+        """The file of each that meets a condition, in which `:stale` is the day before which a source is stale."""
+        joined, order = _LISTS[noun]
+        query = f"SELECT root_id, path, files.project FROM {joined} WHERE {condition} AND {{ours}} ORDER BY {order}"
+        found: dict[str, list[str]] = {}
+        for row in self._rows(query):
+            found.setdefault(row["project"], []).append(self._path(row))
+        return found
 
     def decision_counts(self) -> dict[str, int]:
-        counted = (
-            "SELECT status, count(*) FROM decisions CROSS JOIN files ON files.id = file_id WHERE {ours} GROUP BY 1"
-        )
-        return dict(map(tuple, self._rows(counted)))
+        query = "SELECT status, count(*) FROM decisions CROSS JOIN files ON files.id = file_id WHERE {ours} GROUP BY 1"
+        return dict(map(tuple, self._rows(query)))
 
     @cached_property
     def searches(self) -> list[sqlite3.Row]:
         query = "SELECT * FROM search_history WHERE searched_at > ? ORDER BY id"
-        return [row for row in self._database.rows(query, (now(LOOK_BACK_DAYS),)) if self._sees(row["project"])]
+        return [row for row in self._database.rows(query, (now(LOOK_BACK_DAYS),)) if self._includes(row["project"])]
 
     def not_found(self) -> list[Question]:
         """A question that has been answered since is not among them."""
@@ -189,43 +166,25 @@ class Survey:
             missed.setdefault(flatten(row["project"] or ""), []).append(row["not_found"])
         found: list[Coverage] = []
         for project, documents in self._database.rows("SELECT project, count(*) FROM documents GROUP BY project"):
-            if self._sees(project):
+            if self._includes(project):
                 own = missed.get(flatten(project), [])
                 rate = round(1 - sum(own) / len(own), 3) if own else None
                 found.append(Coverage(project=project, documents=documents, searches=len(own), hit_rate=rate))
         return found
 
-    def _sees(self, project: str | None) -> bool:
+    def _includes(self, project: str | None) -> bool:
         return not self._wanted or flatten(project or "") in self._wanted
 
-    def _rows(self, query: str, **parameters: str) -> list[sqlite3.Row]:
+    def _rows(self, query: str, stale_days: int = STALE_DAYS[0]) -> list[sqlite3.Row]:
         ours = "files.project IN (SELECT value FROM json_each(:projects))" if self._wanted else "1"
-        return self._database.rows(query.format(ours=ours), parameters | {"projects": json.dumps(self.projects)})
+        parameters = {"projects": json.dumps(self.projects), "stale": str(date.today() - timedelta(stale_days))}
+        return self._database.rows(query.format(ours=ours), parameters)
 
-    def _sources(self, query: str, **parameters: str) -> list[Source]:
-        return [Source(source=self._source(row), **row) for row in self._rows(query, **parameters)]
-
-    def _documents(self, condition: str, **parameters: str) -> list[Source]:
-        selected = f"SELECT root_id, path, files.project, source_date FROM {_DOCUMENTS}"
-        return self._sources(f"{selected} WHERE {condition} AND {{ours}} ORDER BY source_date, path", **parameters)
-
-    def _decisions(self, condition: str, **parameters: str) -> list[Source]:
-        return self._sources(
-            "SELECT root_id, path, project, decision_date AS source_date FROM decisions "
-            "CROSS JOIN files ON files.id = file_id LEFT JOIN decision_marks ON decision_id = decisions.id "
-            f"WHERE {condition} AND {{ours}} ORDER BY decision_date, path",
-            **parameters,
-        )
-
-    def _source(self, row: sqlite3.Row) -> str:
+    def _path(self, row: sqlite3.Row) -> str:
         return self._roots[row["root_id"]].path_of(os.fsdecode(row["path"]))
 
     def _absolute(self, stored: str) -> str:
         return stored if is_url(stored) else os.path.join(self._desk, stored)
-
-
-def _day(days_ago: int) -> str:
-    return (date.today() - timedelta(days=days_ago)).isoformat()
 
 
 def _grouped(searches: list[sqlite3.Row]) -> list[list[sqlite3.Row]]:
@@ -236,9 +195,5 @@ def _grouped(searches: list[sqlite3.Row]) -> list[list[sqlite3.Row]]:
 
 
 def _questions(groups: list[list[sqlite3.Row]]) -> list[Question]:
-    return [
-        Question(
-            query=rows[-1]["query"], project=rows[-1]["project"], count=len(rows), last_asked_at=rows[-1]["searched_at"]
-        )
-        for rows in sorted(groups, key=lambda rows: (-len(rows), -rows[-1]["id"]))[:MAX_LISTED]
-    ]
+    ranked = sorted(groups, key=lambda rows: (-len(rows), -rows[-1]["id"]))[:MAX_LISTED]
+    return [Question(**rows[-1], count=len(rows), last_asked_at=rows[-1]["searched_at"]) for rows in ranked]

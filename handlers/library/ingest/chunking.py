@@ -52,11 +52,11 @@ class _Section:
     """Headings with no text under them, and running heads: no passage, yet to be found by keyword."""
 
 
-def chunk_document(document: Document, count_tokens: CountTokens, room: int, adds_up: bool = False) -> list[Chunk]:
+def chunk_document(document: Document, count_tokens: CountTokens, limit: int, adds_up: bool = False) -> list[Chunk]:
     """`adds_up` promises that texts joined by white space have the sum of their tokens, which spares a second count."""
-    room = min(room, MAX_TOKENS)
-    cutters = (_Cutter(document, section, count_tokens, room, adds_up) for section in _sections(document))
-    return [chunk for cutter in cutters for chunk in cutter.cut()]
+    limit = min(limit, MAX_TOKENS)
+    splitters = (_Splitter(document, section, count_tokens, limit, adds_up) for section in _sections(document))
+    return [chunk for splitter in splitters for chunk in splitter.cut()]
 
 
 def _sections(document: Document) -> list[_Section]:
@@ -92,18 +92,18 @@ def _sections(document: Document) -> list[_Section]:
     return sections
 
 
-class _Cutter:
-    def __init__(self, document: Document, section: _Section, count: CountTokens, room: int, adds_up: bool) -> None:
+class _Splitter:
+    def __init__(self, document: Document, section: _Section, count: CountTokens, limit: int, adds_up: bool) -> None:
         self._document, self._text, self._section = document, document.text, section
-        self._count, self._room, self._adds_up = count, room, adds_up
+        self._count, self._limit, self._adds_up = count, limit, adds_up
         headings = section.headings
         self._headings = "\n".join(headings)
         # The outer headings between the title and the innermost one are the first to go.
         wordings = [" > ".join(headings), " > ".join(headings[:1] + headings[1:][-1:])]
-        self._context, self._context_tokens = self._shortened(wordings, room // 4)
+        self._context, self._context_tokens = self._shortened(wordings, limit // 4)
         headers = [block for block in section.blocks if block.kind is Kind.TABLE_HEADER]
-        self._headers = {block.start: self._shortened([document.of(block)], room // 3) for block in headers}
-        self._budget = room - self._context_tokens - max((tokens for _, tokens in self._headers.values()), default=0)
+        self._headers = {block.start: self._shortened([document.of(block)], limit // 3) for block in headers}
+        self._budget = limit - self._context_tokens - max((tokens for _, tokens in self._headers.values()), default=0)
 
     def cut(self) -> list[Chunk]:
         chunks = self._chunks(self._groups(self._pieces()))
@@ -164,31 +164,31 @@ class _Cutter:
         offsets = list(accumulate([piece.tokens or 1 for piece in pieces], initial=0))
         if offsets[-1] <= self._budget:
             return [pieces] if pieces else []
-        merits = [(p.boundary << 32) + zlib.crc32(self._text[p.start : p.end].encode()) for p in pieces]
+        scores = [(p.boundary << 32) + zlib.crc32(self._text[p.start : p.end].encode()) for p in pieces]
         groups, stack = [], [(0, len(pieces))]
         while stack:
             low, high = stack.pop()
             if offsets[high] - offsets[low] <= self._budget or high - low == 1:
                 groups.append(pieces[low:high])
             else:
-                cut = self._best_cut(offsets, merits, low, high)
+                cut = self._best_cut(offsets, scores, low, high)
                 stack += [(cut, high), (low, cut)]
         return groups
 
-    def _best_cut(self, offsets: list[int], merits: list[int], low: int, high: int) -> int:
+    def _best_cut(self, offsets: list[int], scores: list[int], low: int, high: int) -> int:
         least = max(int(self._budget * MIN_SHARE), 1)
         first, last = bisect_left(offsets, offsets[low] + least), bisect_right(offsets, offsets[high] - least)
         if first >= last:  # no cut leaves enough on both sides
             return min(range(low + 1, high), key=lambda cut: abs(2 * offsets[cut] - offsets[low] - offsets[high]))
-        highest = max(merits[first:last])
-        best = [cut for cut in range(first, last) if merits[cut] == highest]
+        highest = max(scores[first:last])
+        best = [cut for cut in range(first, last) if scores[cut] == highest]
         return best[len(best) // 2]  # the middle one, or repeated text would take quadratic time
 
     def _chunks(self, groups: list[list[_Piece]]) -> list[Chunk]:
         chunks: list[Chunk] = []
         for group, tokens in zip(groups, self._totals(groups), strict=True):
             start, end = group[0].start, group[-1].end
-            if tokens <= self._room or end - start == 1:
+            if tokens <= self._limit or end - start == 1:
                 chunks.append(self._chunk(group, tokens))
             elif len(group) > 1:
                 chunks += self._chunks([group[: len(group) // 2], group[len(group) // 2 :]])

@@ -33,17 +33,13 @@ def extract(source: Source) -> Extracted:
         raise
     except Exception as error:  # the document is worth having without them
         findings = Findings(warnings=[f"Its decisions could not be extracted ({type(error).__name__})."])
-    chunks = None
-    if (
-        (token_budget := source.token_budget)
-        and len(document.text) <= MAX_CHARACTERS
-        and (counter := counter_for(token_budget))
-    ):
-        chunks = prepare(document, counter.count, token_budget.max_passage_tokens, counter.by_word)
+    chunks, budget = None, source.token_budget
+    if budget and len(document.text) <= MAX_CHARACTERS and (counter := counter_for(budget)):
+        chunks = prepare(document, counter.count, budget.max_passage_tokens, counter.by_word)
         if not findings.decisions:
             document = Document(text="", blocks=[], **document.model_dump(exclude={"text", "blocks"}))
     return Extracted(document=document, findings=findings, chunks=chunks)
 
 
-def prepare(document: Document, count_tokens: CountTokens, room: int, adds_up: bool = False) -> PreparedChunks:
-    return PreparedChunks(chunk_document(document, count_tokens, room, adds_up), document.language)
+def prepare(document: Document, count_tokens: CountTokens, max_tokens: int, adds_up: bool = False) -> PreparedChunks:
+    return PreparedChunks(chunk_document(document, count_tokens, max_tokens, adds_up), document.language)

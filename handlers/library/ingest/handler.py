@@ -2,7 +2,6 @@
 
 import json
 from functools import partial
-from typing import Any
 
 from ....state.files.file_table import File
 from ....state.files.repositories import checked_out_commit
@@ -25,19 +24,16 @@ class Library:
         chunks = value.chunks or extracting.prepare(
             document, partial(embedder.count_tokens, meanwhile=job.meanwhile), embedder.max_passage_tokens
         )
-        columns: dict[str, Any] = document.model_dump(
-            include={"source_type", "title", "language", "source_date", "date_origin"}
-        )
+        columns = document.model_dump(include={"source_type", "title", "language", "source_date", "date_origin"})
         if job.root.kind == "git":
             commit = checked_out_commit(job.root.path)
             chunks.relocate(partial(_in_repository, job.root.source_path(job.file.path), commit))
             columns |= {"source_type": "git", "git_repo": job.root.label, "git_commit": commit}
             columns |= {"git_branch": job.root.git_branch}
-        warnings = (
-            document.warnings if chunks.rows else [*document.warnings, "It holds only a heading, so it has no passage."]
-        )
-        with job.commit({*document.depends_on, *self.factors(job.stores)}, warnings + findings.warnings) as file:
-            former = storing.statements(database, file)
+        empty = [] if chunks.rows else ["It holds only a heading, so it has no passage."]
+        warnings = document.warnings + empty + findings.warnings
+        with job.commit({*document.depends_on, *self.factors(job.stores)}, warnings) as file:
+            former = storing.stored_statements(database, file)
             document_id = job.stores.passages.replace(
                 file.id,
                 chunks,
@@ -54,7 +50,7 @@ class Library:
     def move(self, stores: Stores, root: Root, file: File) -> None:
         stores.passages.move(file.id, root.source_path(file.path), file.project)
         _redate(stores, file)
-        storing.place_decisions(stores.database, file)
+        storing.update_links(stores.database, file)
 
     def forget(self, stores: Stores, file: File) -> None:
         stores.passages.remove(file.id)

@@ -88,7 +88,7 @@ def test_each_entry_under_decisions_is_one_with_the_date_of_its_meeting(found):
         "- Invoices must be signed (proposed)\n\n### Action items\n\n- Order the server soon\n\n"
         "## 2024-03-05\n\nDecisions:\n- Reviews are on Mondays\n- Buy more coffee\n\nLunch was good today."
     )
-    assert [(each.statement, each.date, each.type, each.standing.status) for each in decisions] == [
+    assert [(each.statement, each.date, each.type, each.stated.status) for each in decisions] == [
         ("Use Postgres as the database\nfrom April", "2024-03-12", "technology", None),
         ("Invoices must be signed (proposed)", "2024-03-12", "policy", "proposed"),
         ("Reviews are on Mondays", "2024-03-05", "process", None),
@@ -103,7 +103,7 @@ def test_german_minutes_in_plain_text(found):
         "Beschluss: Das Fest ist im Juni.\nTOP 3 Dach\nBeschluss: Vertagt auf die nächste Sitzung.\n",
         "protokoll.txt",
     )
-    assert [(each.statement, each.has_rationale, each.standing.status) for each in decisions] == [
+    assert [(each.statement, each.has_rationale, each.stated.status) for each in decisions] == [
         ("Der Beitrag steigt auf 40 Euro im Jahr.", True, None),
         ("Das Fest ist im Juni.", False, None),
         ("Vertagt auf die nächste Sitzung.", False, "proposed"),
@@ -123,7 +123,7 @@ def test_german_minutes_in_plain_text(found):
     ],
 )
 def test_a_table_of_decisions(found, name, table):
-    rows = [(each.statement, each.date, each.standing.status) for each in found(table, name)]
+    rows = [(each.statement, each.date, each.stated.status) for each in found(table, name)]
     assert rows == [("Move to the attic", "2024-03-05", "obsolete")]
 
 

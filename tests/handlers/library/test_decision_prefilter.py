@@ -23,12 +23,12 @@ def spellings(pattern):
     return st.from_regex(re.compile(pattern), fullmatch=True, alphabet=LETTERS)
 
 
-@pytest.mark.parametrize("role", sorted(prefilter._TELLING_ROLES - {Role.OUTCOME}))
+@pytest.mark.parametrize("role", sorted(prefilter._TRIGGER_ROLES - {Role.OUTCOME}))
 @settings(max_examples=30)
 @given(data=st.data())
-def test_each_name_of_a_telling_role_passes(role, data):
+def test_each_name_of_a_trigger_role_passes(role, data):
     name = data.draw(spellings(outline._NAMES[role]))
-    assert passes(f"{name}: the smaller office") or outline._named(f"{name}: the smaller office")[0] is not role
+    assert passes(f"{name}: the smaller office") or outline._split_label(f"{name}: the smaller office")[0] is not role
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def only(tmp_path):
 
 
 def status(found):
-    return found.standing.status or "decided"
+    return found.stated.status or "decided"
 
 
 def test_a_nygard_record_gives_every_field(only):
@@ -64,7 +64,7 @@ def test_a_nygard_record_gives_every_field(only):
 def test_status_and_date_are_found_however_they_are_set_out(only, head):
     found = only(head + BODY)
     assert (found.statement, status(found), found.date) == (STATEMENT, "proposed", "2024-03-05")
-    assert not found.standing.successors
+    assert not found.stated.successors
 
 
 @pytest.mark.parametrize(
@@ -124,13 +124,13 @@ def test_words_for_a_status(only, words, expected):
     ],
 )
 def test_ways_to_name_a_successor(only, head, target, number):
-    standing = only(f"# Queue\n\n{head}{BODY}").standing
-    assert (standing.status, [each[1:] for each in standing.successors]) == ("superseded", [(target, number)])
+    stated = only(f"# Queue\n\n{head}{BODY}").stated
+    assert (stated.status, [each[1:] for each in stated.successors]) == ("superseded", [(target, number)])
 
 
 def test_front_matter_names_both_neighbours(only):
-    standing = only(f"---\nstatus: accepted\nsuperseded_by: 12\nsupersedes: [ADR-1, ADR-2]\n---\n# Q{BODY}").standing
-    assert [[each.number for each in side] for side in (standing.successors, standing.predecessors)] == [
+    stated = only(f"---\nstatus: accepted\nsuperseded_by: 12\nsupersedes: [ADR-1, ADR-2]\n---\n# Q{BODY}").stated
+    assert [[each.number for each in side] for side in (stated.successors, stated.predecessors)] == [
         ["12"],
         ["1", "2"],
     ]
@@ -142,7 +142,7 @@ def test_what_the_body_replaces_is_not_the_record(only):
 
 
 def test_replacing_a_part_replaces_no_record(only):
-    assert not only(f"# Q\n\nStatus: accepted. Supersedes the retry rule of ADR-2.{BODY}").standing.predecessors
+    assert not only(f"# Q\n\nStatus: accepted. Supersedes the retry rule of ADR-2.{BODY}").stated.predecessors
 
 
 def test_madr_gives_the_chosen_option_and_no_status_of_an_option_or_example(only):

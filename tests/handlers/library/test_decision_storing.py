@@ -15,7 +15,7 @@ def test_work_does_not_grow_with_the_desk(desk, tmp_path):
     findings = {number: find_decisions(document) for number, document in documents.items()}
 
     def store(file, number):
-        former = storing.statements(database, file)
+        former = storing.stored_statements(database, file)
         database.write("DELETE FROM documents WHERE file_id = ?", (file.id,))
         blank = dict.fromkeys(["source_type", "project", "title", "language", "tags", "content_hash"], "")
         document = database.insert(

@@ -60,7 +60,7 @@ def test_ways_to_give_a_date(found, head):
     ],
 )
 def test_ways_to_give_a_status(found, head, expected):
-    assert [each.standing.status for each in found(f"# Queue{head}{BODY}")] == [expected]
+    assert [each.stated.status for each in found(f"# Queue{head}{BODY}")] == [expected]
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_ways_to_give_a_status(found, head, expected):
 )
 def test_a_remark_at_the_end_counts_if_it_names_the_record(found, remark, expected):
     (record,) = found(f"# Queue\n\nStatus: accepted{BODY}\n## Afterwards\n\n{remark}")
-    assert record.standing.status == expected
+    assert record.stated.status == expected
 
 
 @pytest.mark.parametrize(
@@ -90,13 +90,13 @@ def test_a_remark_at_the_end_counts_if_it_names_the_record(found, remark, expect
 )
 def test_ways_to_link_a_successor(found, words, targets):
     (record,) = found(f"# Queue\n\n## Status\n\n{words}{BODY}")
-    assert (record.standing.status, [each.target for each in record.standing.successors]) == ("superseded", targets)
+    assert (record.stated.status, [each.target for each in record.stated.successors]) == ("superseded", targets)
 
 
 def test_asciidoc_attributes(found):
     head = "= Queue\n:revdate: 2024-03-15\n:adr-status: Superseded\n:adr-superseded-by: xref:bus.adoc[Bus]"
     (record,) = found(head + BODY.replace("#", "="), "a.adoc")
-    assert (record.date, record.standing.successors[0].target) == ("2024-03-15", "bus.adoc")
+    assert (record.date, record.stated.successors[0].target) == ("2024-03-15", "bus.adoc")
 
 
 @pytest.mark.parametrize("heading", ["The solution", "Decision / Solution", "Design", "Preferred option", "What"])
@@ -133,7 +133,7 @@ def test_a_record_without_the_usual_sections(found, text):
 )
 def test_a_vote_settles_the_motion_before_it(found, text, words, status):
     (decision,) = found(f"# Minutes\n\n{text}")
-    assert (words in decision.statement, decision.standing.status or "decided") == (True, status)
+    assert (words in decision.statement, decision.stated.status or "decided") == (True, status)
 
 
 @pytest.mark.parametrize(

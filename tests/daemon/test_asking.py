@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from chat_server import chat_server
+from desk_stores import stores_of
 from dropdesk.config.settings import Settings
 from pdf_maker import make_pdf
 
@@ -234,7 +235,7 @@ def test_an_incomplete_desk_says_so(library, change, gap, notice):
 def test_an_endpoint_words_only_what_the_quotes_back(library, monkeypatch, reply, answer):
     with chat_server(reply) as server:
         settings = Settings(endpoint={"url": server.url, "model": "small"})
-        monkeypatch.setattr(library.api._local().stores, "settings", settings)  # without loading the models again
+        monkeypatch.setattr(stores_of(library), "settings", settings)  # without loading the models again
         result = ask(library, WHEN)
         assert result["answer"] == (answer or "The boiler is serviced every March. [1]")
         assert result["worded_by"] == (answer and "small")

@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 
 import pytest
+from desk_stores import stores_of
 from desks import until
 from dropdesk.config.errors import DropdeskError
 from dropdesk.state.decisions.identities import forget_departed
@@ -188,7 +189,7 @@ def test_every_passage_of_a_record_carries_its_status(project):
     project.put("0002-b.md", record("Second", "Superseded by ADR-3"))
     project.put("0003-c.md", record("Third"))
     project.put("notes.md", "# Lunch\n\nSoup was served.\n\n# Van\n\nDecision: Buy the van.\n")
-    stores = project.desk.api._local().stores
+    stores = stores_of(project.desk)
     rows = project.desk.sql(
         "SELECT chunks.id, source_path, content FROM chunks JOIN documents ON documents.id = document_id "
         "WHERE project = ?",
@@ -213,7 +214,7 @@ def test_a_deleted_file_leaves_no_text_and_in_time_no_mark(project):
     dump = str([project.desk.sql(f"SELECT * FROM {name}") for (name,) in tables]).lower()
     assert "quokka" not in dump
     assert "wombat" not in dump
-    database = project.desk.api._local().stores.database
+    database = stores_of(project.desk).database
     for expected in ([(1,)], []):
         forget_departed(database)
         assert project.desk.sql("SELECT 1 FROM decision_marks WHERE decision_id = ?", (marked,)) == expected

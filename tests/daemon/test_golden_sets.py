@@ -35,6 +35,8 @@ def test_measures_are_recorded_and_leave_no_history(desk):
     rows = desk.sql("SELECT question_id, mrr FROM eval_results WHERE eval_run_id = ?", (result["run_id"],))
     assert rows == [("rent", 1), ("boiler", 1), ("moon", None)]
     assert desk.sql("SELECT * FROM search_history") == []
+    listed = desk.call("eval_history")["runs"][-1]
+    assert (listed["id"], listed["passed"], listed["total"], listed["mrr"]) == (result["run_id"], 3, 3, 1)
     assert run(desk, "first.jsonl", MOON, k=3)["config_hash"] != result["config_hash"]
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from desk_stores import stores_of
 from dropdesk.config.errors import DropdeskError
 from dropdesk.daemon.cli.coach import show_suggestions
 from dropdesk.handlers.formats.readers import named_type
@@ -131,8 +132,10 @@ def test_the_queue_is_by_priority_and_says_what_to_do(desk):
 
 
 def test_a_person_sees_failed_files_before_advice_of_a_higher_priority(desk):
-    shown = desk.cli("health", "--all").stdout.partition("Fix queue")[2]
-    places = [shown.index(words) for words in ("Broken", "empty.txt is", "Upkeep", "Worth adding", "has only")]
+    shown = desk.cli("health", "--all").stdout
+    assert "mended.txt: no_text, resolved on" in shown and "broken.pdf is not a PDF" in shown
+    queue = shown.partition("Fix queue")[2]
+    places = [queue.index(words) for words in ("Broken", "empty.txt is", "Upkeep", "Worth adding", "has only")]
     assert places == sorted(places)
 
 
@@ -160,12 +163,6 @@ def test_health_of_one_project(desk):
         desk.call("health", project="nowhere")
 
 
-def test_health_for_a_person(desk):
-    shown = desk.cli("health", "--all").stdout
-    assert "mended.txt: no_text, resolved on" in shown
-    assert "broken.pdf is not a PDF" in shown
-
-
 def suggestions(desk, *names, freshness="HIGH", **options):
     """For an answer that cites these files."""
     query = "SELECT chunks.id, source_date FROM chunks JOIN documents d ON d.id = document_id WHERE source_path LIKE ?"
@@ -173,7 +170,7 @@ def suggestions(desk, *names, freshness="HIGH", **options):
     cited = [
         SimpleNamespace(id=row[0], source=name, source_date=row[1], freshness=freshness) for name, row in rows.items()
     ]
-    return suggest(desk.api._local().stores, cited, **options)
+    return suggest(stores_of(desk), cited, **options)
 
 
 def types(*arguments, **options):

@@ -74,7 +74,7 @@ def test_copies_are_folded_after_the_filters(library):
 def test_a_copy_at_the_same_path_in_another_folder_is_named(desk):
     paths = [desk.put(f"../{folder}/boiler.md", BOILER) for folder in ("home", "laptop")]
     for path in paths:
-        desk.command("watch", path.parent)
+        desk.call("watch", path=str(path.parent))
     desk.run_once()
     [hit] = desk.hits("boiler", mode="keyword")
     assert sorted([hit["metadata"]["source"], *hit["copies"]]) == list(map(str, paths))

@@ -51,14 +51,14 @@ def _knows_only_english(stores: Stores) -> bool:
     from ....state.models import cache
 
     try:
-        card = cache.cached_info(cache.resolve(name, stores.paths.root), "embedder")
+        info = cache.cached_info(cache.resolve(name, stores.paths.root), "embedder")
     except DropdeskError:  # the daemon reports a missing model itself
         return False
-    return card is not None and _has_english_vocabulary(card)
+    return info is not None and _has_english_vocabulary(info)
 
 
 @lru_cache(maxsize=4)
-def _has_english_vocabulary(card: "ModelInfo") -> bool:
+def _has_english_vocabulary(info: "ModelInfo") -> bool:
     from ....state.index.stop_words import is_english_only
 
-    return is_english_only(card.load_tokenizer())
+    return is_english_only(info.load_tokenizer())

@@ -1,6 +1,7 @@
 """No answer cites what its file no longer says, even if the file changes while the answer is being made."""
 
 import pytest
+from desk_stores import stores_of
 from dropdesk.handlers.core.products import build_due
 from dropdesk.handlers.library.ask.answering import MAX_ATTEMPTS, answer_question
 from dropdesk.handlers.library.standing.answers import plan_answers
@@ -35,7 +36,7 @@ def answer_during(desk, project, *changes, question=QUESTION):
             left.pop(0)()
         return ""
 
-    answer = answer_question(desk.api._local().stores, question, Filters([project]), complete)
+    answer = answer_question(stores_of(desk), question, Filters([project]), complete)
     assert not left
     return answer
 
@@ -123,7 +124,7 @@ def test_a_decision_in_a_changed_file_is_not_cited(desk, question):
 
 
 def test_a_standing_answer_drops_a_changed_file_that_cannot_be_read_for_now(desk):
-    page, stores = desk.root / "outbox/answers/boiler.md", desk.api._local().stores
+    page, stores = desk.root / "outbox/answers/boiler.md", stores_of(desk)
     desk.sql("UPDATE files SET state = 'processed'")  # or the answer would wait for the other tests' files
     build_due(stores, [plan_answers])
     assert "March" in page.read_text()

@@ -1,5 +1,6 @@
 """Storing a file's decisions does the same work on a large desk as on a small one."""
 
+from desk_stores import stores_of
 from document_maker import read
 from dropdesk.handlers.library.decisions import storing
 from dropdesk.handlers.library.decisions.extractor import find_decisions
@@ -7,7 +8,7 @@ from dropdesk.state.files.file_table import Place, Signature
 
 
 def test_work_does_not_grow_with_the_desk(desk, tmp_path):
-    stores = desk.api._local().stores
+    stores = stores_of(desk)
     database = stores.database
     text = "# ADR {}: Plan\n\nStatus: {}\n\n## Decision\n\nWe will follow the plan."
     statuses = {1: "superseded by [ADR 2](2.md)", 2: "accepted. Supersedes ADR 1"}

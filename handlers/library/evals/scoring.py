@@ -1,7 +1,5 @@
 """The measures of one question, and what counts as a regression."""
 
-import hashlib
-import json
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
@@ -10,6 +8,7 @@ from pydantic import BaseModel
 from ....config.settings import Settings
 from ....state.history.evals import Run, Score
 from ....state.index import analyser
+from ...core.products import fingerprint_of
 from ..ingest import chunking
 from .golden import Question
 
@@ -23,7 +22,7 @@ class Regression(BaseModel):
 
 
 def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+    return fingerprint_of(value)[:16]
 
 
 DECLINED = digest(None)

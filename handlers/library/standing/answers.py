@@ -1,7 +1,5 @@
 """`outbox/answers/`: the answer to each standing question, asked again whenever the library has changed."""
 
-import hashlib
-import json
 import os
 import posixpath
 import time
@@ -12,7 +10,7 @@ from functools import partial
 from ....config.escaping import valid_name
 from ....state.index.query import Filters, parse_question
 from ....state.stores import Stores
-from ...core.products import Product
+from ...core.products import Product, fingerprint_of
 from ..ask.completeness import CHANGED_DOCUMENTS, Incomplete
 
 VERSION = 3
@@ -85,7 +83,7 @@ def _complete_once(stores: Stores, file_id: int, instructions: str, material: st
     from ...llm.endpoint import complete
 
     endpoint, database = stores.settings.endpoint, stores.database
-    key = hashlib.sha256(json.dumps([endpoint.url, endpoint.model, instructions, material]).encode()).hexdigest()
+    key = fingerprint_of([endpoint.url, endpoint.model, instructions, material])
     reply = database.value("SELECT wording FROM questions WHERE file_id = ? AND wording_key = ?", (file_id, key))
     if reply is None:
         reply = complete(endpoint, instructions, material)

@@ -2,7 +2,7 @@
 
 import pytest
 from desk_stores import stores_of
-from dropdesk.handlers.core.products import build_due
+from dropdesk.handlers.core.products import build_planned
 from dropdesk.handlers.library.ask.answering import MAX_ATTEMPTS, answer_question
 from dropdesk.handlers.library.standing.answers import plan_answers
 from dropdesk.state.index.query import Filters
@@ -126,8 +126,8 @@ def test_a_decision_in_a_changed_file_is_not_cited(desk, question):
 def test_a_standing_answer_drops_a_changed_file_that_cannot_be_read_for_now(desk):
     page, stores = desk.root / "outbox/answers/boiler.md", stores_of(desk)
     desk.sql("UPDATE files SET state = 'processed'")  # or the answer would wait for the other tests' files
-    build_due(stores, [plan_answers])
+    build_planned(stores, [plan_answers])
     assert "March" in page.read_text()
     mark_changed(desk, "standing/boiler.md", "failed")
-    build_due(stores, [plan_answers])
+    build_planned(stores, [plan_answers])
     assert "March" not in page.read_text() and "have changed since they were read" in page.read_text()

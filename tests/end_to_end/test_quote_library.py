@@ -200,7 +200,7 @@ def test_a_pdf_that_changes_after_it_was_read_gives_no_quote(run, content):
     quotes = extract_quotes(building)
     assert {quote.filename for quote in quotes.quotes} == {"van-der-heide-2019.pdf", "oyelaran-2023.pdf"}
     assert "not found again" in next(one.reason for one in quotes.papers if one.filename == "quill-2021.pdf")
-    assert any("38%" in warning for warning in building.warnings)
+    assert any("38%" in warning for warning in building.diagnostics.warnings)
 
 
 def test_the_users_marks_are_counted_apart_and_obeyed(run):

@@ -98,7 +98,7 @@ _REPORTS = _any(
 )
 _OWN = _any(rf"\b(?:we|our|wir|unser\w*)\b|\b(?:this|the present|the current) {_THE_WORK}")
 
-_EFFECT = (
+_HAS_EFFECT = _any(
     r"\b(?:outperform|improv|increas|decreas|reduc|enhanc|achiev|surpass|exceed|boost|lower|rais|lessen|predict|impair"
     r"|prevent|caus|affect|yield|hinder|facilitat|bolster|doubl|halv|worsen|shorten|strengthen|weaken)(?:e?s|ed|e)?\b"
     r"|\b(?:better|worse|higher|lower|greater|fewer|faster|slower|superior to|inferior to"
@@ -144,7 +144,6 @@ _ASSERTS = _any(
 _WAS_DONE = _any(
     r"^to \w|\b(?:is|are|was|were) (?:then |first )\w+ed\b|\b(?:was|were) (?:\w+ly )?\w+ed\b|\b(?:we|our)\b"
 )
-_HAS_EFFECT = _any(_EFFECT)
 _PURPOSE = re.compile(r"\b[Tt]o \w+")
 _HEDGES = re.compile(r"\b(?:can|could|may|might|should|must|would|requires?|kann|können|könnten?|sollten?)\b")
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...formats.layout.marks import ends_sentence
 from ...text.document import Block, Document, Kind
+from .cues import MIN_WORDS
 from .models import ABSTRACT, MAIN_TEXT, Part
 
 _NUMBER = re.compile(r"^(?:\d{1,2}(?:\.\d{1,2})*\.?|[IVX]{1,4}\.|[A-Z]\.(?:\d\.?)*)\s*(?:\|\s*)?")
@@ -65,7 +66,6 @@ _IMPRINT = re.compile(
     r"|downloaded from|terms (?:and|&) conditions|certified by peer review|proceedings of the .* pages \d"
 )
 _FOOTNOTE = re.compile(r"[∗*†‡§¶]|\d{1,2} ?[A-ZÄÖÜ][a-zäöü ]|\d{1,2} ?http")
-_MIN_WORDS = 8
 _ABSTRACT_WORDS = {False: 80, True: 150}
 """After how many words an abstract is over if no heading ends it, by whether a heading began it."""
 
@@ -99,7 +99,7 @@ def prose_of(document: Document) -> Iterator[Prose]:
             outline.enter(text, block.level or 1, page)
             broken_on = None
         elif block.kind in (Kind.PARAGRAPH, Kind.LIST_ITEM) and not (_FOOTNOTE.match(text) or _is_imprint(text)):
-            is_prose = text.count(" ") >= _MIN_WORDS - 1
+            is_prose = text.count(" ") >= MIN_WORDS - 1
             if is_prose and (section := outline.section(text)):
                 yield Prose(block, section, broken_on is None)
             if broken_on and (text[0].islower() or (is_prose and page > broken_on)):
@@ -152,7 +152,7 @@ class _Outline:
         elif self._in_end_matter and not (_opens_chapter(heading, part) or (part and self._top is None)):
             return
         elif (
-            part or self._top or self._in_end_matter or name != heading.strip(" :") or self._abstract_words > _MIN_WORDS
+            part or self._top or self._in_end_matter or name != heading.strip(" :") or self._abstract_words > MIN_WORDS
         ):  # else the title
             self._in_end_matter = False
             self._current = self._place(name, part, reviews, level)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from ....config.escaping import message_for_markdown
 from ..common.models import Paper, RankedPaper
-from ..quotes.models import PaperOutcome
 from ..references.formatting import escaped
+from .inputs import Inputs
 from .models import Library, LibraryQuote, Source
 from .quote_table import place_of
 
@@ -13,9 +13,8 @@ _ABSTRACT_LETTERS = 500
 _KINDS = {"conference": "conference paper", "other": "", "unknown": ""}
 
 
-def annotated_bibliography(
-    library: Library, papers: Mapping[str, Paper], outcomes: list[PaperOutcome], project: str, date: str
-) -> str:
+def annotated_bibliography(inputs: Inputs, library: Library, papers: Mapping[str, Paper]) -> str:
+    outcomes, project, date = inputs.quotes.papers, inputs.config.project_name, inputs.quotes.timestamp[:10]
     reasons = {outcome.source_id: outcome.reason for outcome in outcomes}
     lines = [
         f"# Annotated bibliography{f': {escaped(project)}' if project else ''}",

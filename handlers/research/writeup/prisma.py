@@ -3,29 +3,24 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from ..common.models import Candidates, Downloads, RankedPaper
-from ..quotes.models import PaperOutcome
+from ..common.models import RankedPaper
+from ..ranking.selection import wanted
+from .inputs import Inputs
 from .models import Box, Library, Step
 
 _ORIGINS = {"service": "From databases", "export": "From your exports", "pdfs": "From your PDFs"}
 _UNUSED = {"unreadable": "PDF unreadable", "left_out": "Off the subject or retracted"}
 
 
-def flow(
-    candidates: Candidates | None,
-    ranked: list[RankedPaper],
-    wanted: list[RankedPaper],
-    downloads: Downloads | None,
-    outcomes: list[PaperOutcome],
-    library: Library,
-) -> list[Step]:
+def flow(inputs: Inputs, library: Library) -> list[Step]:
     """Each step's count is that of the step before, less what was removed there."""
+    ranked, outcomes = inputs.ranked, inputs.quotes.papers
     quoted = {quote.source_id for quote in library.quotes}
-    held = quoted | {outcome.source_id for outcome in outcomes} | _downloaded(ranked, downloads, outcomes)
+    held = quoted | {outcome.source_id for outcome in outcomes} | _downloaded(inputs)
     automatic = [paper for paper in ranked if not paper.decision and paper.set_aside and paper.source_id not in quoted]
     remaining = _without(ranked, automatic)
     out = [paper for paper in remaining if paper.decision == "out"]
-    pursued = held | {paper.source_id for paper in wanted}
+    pursued = held | {paper.source_id for paper in wanted(ranked, inputs.config)}
     below = [paper for paper in _without(remaining, out) if paper.source_id not in pursued]
     sought = _without(remaining, [*out, *below])
     retrieved = [paper for paper in sought if paper.source_id in held]
@@ -35,7 +30,7 @@ def flow(
         _UNUSED.get(statuses.get(paper.source_id, ""), "No fit quote") for paper in _without(retrieved, used)
     )
     return [
-        _identified(candidates, len(ranked), automatic),
+        _identified(inputs, automatic),
         Step(
             stage="Screening",
             label="Records for screening",
@@ -62,10 +57,11 @@ def flow(
     ]
 
 
-def _identified(candidates: Candidates | None, records: int, automatic: list[RankedPaper]) -> Step:
+def _identified(inputs: Inputs, automatic: list[RankedPaper]) -> Step:
+    candidates, records = inputs.candidates, len(inputs.ranked)
     duplicates = candidates.duplicates_removed if candidates else 0
     origins: Counter[str] = Counter()
-    for search in candidates.searches if candidates else ():
+    for search in inputs.searches:
         origins[_ORIGINS[search.origin]] += search.records
     count = max(origins.total(), max(len(candidates.candidates) if candidates else 0, records) + duplicates)
     reasons = Counter((paper.set_aside or "").capitalize() for paper in automatic)
@@ -78,10 +74,10 @@ def _identified(candidates: Candidates | None, records: int, automatic: list[Ran
     return Step(stage="Identification", label="Records identified", count=count, details=+origins, removed=removed)
 
 
-def _downloaded(ranked: list[RankedPaper], downloads: Downloads | None, outcomes: list[PaperOutcome]) -> set[str]:
+def _downloaded(inputs: Inputs) -> set[str]:
     """Where phase 5 has looked at a file, it knows better than the list whose it is."""
-    seen = {outcome.filename for outcome in outcomes}
-    listed = downloads.with_papers(ranked) if downloads else []
+    seen = {outcome.filename for outcome in inputs.quotes.papers}
+    listed = inputs.downloads.with_papers(inputs.ranked) if inputs.downloads else []
     return {paper.source_id for one, paper in listed if paper and one.status == "success" and one.filename not in seen}
 
 

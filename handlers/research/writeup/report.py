@@ -1,57 +1,42 @@
 """`search_report.md`: what was searched, what came of it, and what is left for the user to do."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 from ....config.escaping import message_for_markdown, one_line
-from ..common.models import Candidates, Databases, Download, Downloads, RankedPaper, Search, SearchStrings
-from ..common.run_config import RunConfig
-from ..quotes.models import Quotes
+from ..common.models import Download, Downloads, RankedPaper, Search
 from ..references.formatting import escaped
+from .inputs import Inputs
 from .models import Library
 
 _MAX_LISTED = 200
 _STATUS = {"ok": "searched", "empty": "no hits", "failed": "failed", "skipped": "not searched"}
 
 
-@dataclass(frozen=True)
-class Facts:
-    config: RunConfig
-    databases: Databases | None
-    strings: SearchStrings | None
-    candidates: Candidates | None
-    ranked: list[RankedPaper]
-    downloads: Downloads | None
-    quotes: Quotes
-    key_papers: dict[str, RankedPaper | None]
-    """For each that the user named, the record under which the search found it."""
-
-
-def search_report(facts: Facts, library: Library) -> str:
+def search_report(inputs: Inputs, library: Library) -> str:
     parts = [
         "# Search report",
         f"**Question:** {escaped(library.research_question)}",
-        *_summary(facts, library),
-        *_searches(facts),
-        *_by_hand(facts),
+        *_summary(inputs, library),
+        *_searches(inputs),
+        *_by_hand(inputs),
         *_flow(library),
-        *_key_papers(facts),
-        *_downloads(facts, library),
-        *_quotes(facts, library),
+        *_key_papers(inputs),
+        *_downloads(inputs, library),
+        *_quotes(inputs, library),
         *_references(library),
     ]
     return "\n\n".join(parts) + "\n"
 
 
-def _summary(facts: Facts, library: Library) -> Iterator[str]:
+def _summary(inputs: Inputs, library: Library) -> Iterator[str]:
     first, *_, quoted = library.prisma
-    pdfs = f" PDFs in hand: {len(_in_hand(facts.downloads)):,}." if facts.downloads else ""
+    pdfs = f" PDFs in hand: {len(_in_hand(inputs.downloads)):,}." if inputs.downloads else ""
     yield (
         f"Records found: {first.count:,}. Duplicates removed: {first.removed[0].count:,}. Papers ranked:"
-        f" {len(facts.ranked):,}.{pdfs} Papers quoted: {quoted.count:,}."
+        f" {len(inputs.ranked):,}.{pdfs} Papers quoted: {quoted.count:,}."
         f" Quotes: {len(library.quotes):,}."
     )
-    searches = facts.candidates.searches if facts.candidates else []
+    searches = inputs.searches
     cautions = [
         *_unsearched(searches),
         *(f"{one.database} failed, so its papers are missing." for one in searches if one.status == "failed"),
@@ -76,9 +61,9 @@ def _unsearched(searches: list[Search]) -> Iterator[str]:
     )
 
 
-def _searches(facts: Facts) -> Iterator[str]:
+def _searches(inputs: Inputs) -> Iterator[str]:
     yield "## Searches"
-    period, quality = facts.config.search_parameters.time_period, facts.config.quality_criteria
+    period, quality = inputs.config.search_parameters.time_period, inputs.config.quality_criteria
     years = (
         f"{period.start_year or 'any'} to {period.end_year or 'any'}" if period.start_year or period.end_year else "all"
     )
@@ -86,18 +71,17 @@ def _searches(facts: Facts) -> Iterator[str]:
         f"Years: {years}. Peer-reviewed only: {'yes' if quality.peer_reviewed_only else 'no'}. Preprints:"
         f" {'yes' if quality.takes_preprints else 'no'}. Least citations: {quality.min_citation_count}."
     )
-    candidates = facts.candidates
+    candidates = inputs.candidates
     if not candidates or not candidates.searches:
         named = ", ".join(candidates.databases_searched) if candidates else ""
         yield (f"candidates.json names {escaped(named)}, without their hits." if named else "No search is on record.")
-        for name, query in facts.strings.databases.items() if facts.strings and named else ():
+        for name, query in inputs.strings.databases.items() if inputs.strings and named else ():
             yield f"**{escaped(name)}**\n\n{_code(query)}"
         return
     yield _table(["Source", "Outcome", "Date", "Hits", "Records taken"], map(_row, candidates.searches))
-    skipped = [search for search in candidates.searches if search.status == "skipped"]
-    if any(search.error for search in skipped):
-        yield _listed([search.error for search in skipped if search.error])
-    for search in (search for search in candidates.searches if search.status != "skipped"):
+    if errors := [search.error for search in inputs.searches if search.status == "skipped" and search.error]:
+        yield _listed(errors)
+    for search in (search for search in inputs.searches if search.status != "skipped"):
         if search.query or search.error or search.cut_short:
             yield f"### {escaped(search.database)}"
         if search.query:
@@ -117,8 +101,8 @@ def _row(search: Search) -> list[object]:
     return [search.database, outcome, (search.searched_at or "")[:10], search.hits, search.records]
 
 
-def _by_hand(facts: Facts) -> Iterator[str]:
-    listed = facts.databases.databases if facts.databases else []
+def _by_hand(inputs: Inputs) -> Iterator[str]:
+    listed = inputs.databases.databases if inputs.databases else []
     if names := [database.name for database in listed if database.searched_by == "you"]:
         yield "### For you to search"
         yield (
@@ -139,7 +123,7 @@ def _flow(library: Library) -> Iterator[str]:
     yield "A record counts as screened only once you have marked it in screening.csv. Ranking is not screening."
 
 
-def _key_papers(facts: Facts) -> Iterator[str]:
+def _key_papers(inputs: Inputs) -> Iterator[str]:
     def outcome(paper: RankedPaper | None) -> str:
         if paper is None:
             return "missed by the search"
@@ -147,8 +131,8 @@ def _key_papers(facts: Facts) -> Iterator[str]:
         return f"found: {paper.source_id}, rank {paper.rank}" + (f", but left out: {reason}" if reason else "")
 
     yield "## Key papers"
-    if facts.key_papers:
-        yield _table(["Paper", "Outcome"], ([name, outcome(paper)] for name, paper in facts.key_papers.items()))
+    if inputs.key_papers:
+        yield _table(["Paper", "Outcome"], ([name, outcome(paper)] for name, paper in inputs.key_papers.items()))
     else:
         yield "None were named. List papers that you know under `metadata.seminal_papers`, to test the search by them."
 
@@ -157,13 +141,13 @@ def _in_hand(downloads: Downloads) -> list[Download]:
     return [one for one in downloads.downloads if one.status == "success"]
 
 
-def _downloads(facts: Facts, library: Library) -> Iterator[str]:
+def _downloads(inputs: Inputs, library: Library) -> Iterator[str]:
     yield "## Downloads"
-    if not facts.downloads:
+    if not inputs.downloads:
         yield "No downloads are on record."
         return
-    in_hand, retrieved = _in_hand(facts.downloads), library.prisma[-2].count
-    lost = [(one, paper) for one, paper in facts.downloads.with_papers(facts.ranked) if one.status == "failed"]
+    in_hand, retrieved = _in_hand(inputs.downloads), library.prisma[-2].count
+    lost = [(one, paper) for one, paper in inputs.downloads.with_papers(inputs.ranked) if one.status == "failed"]
     dropped = sum(one.origin == "dropped" for one in in_hand)
     advice = " [to_fetch.html](to_fetch.html) links to them." if any(one.source_id for one, _ in lost) else ""
     yield f"PDFs in hand: {len(in_hand):,} ({dropped:,} from you). Still to fetch: {len(lost):,}.{advice}"
@@ -183,7 +167,7 @@ def _downloads(facts: Facts, library: Library) -> Iterator[str]:
             yield f"downloads/downloads.json has the other {len(lost) - _MAX_LISTED:,}."
 
 
-def _quotes(facts: Facts, library: Library) -> Iterator[str]:
+def _quotes(inputs: Inputs, library: Library) -> Iterator[str]:
     yield "## Quotes"
     verified = sum(quote.verified for quote in library.quotes)
     physical = sum(quote.page_basis == "pdf" for quote in library.quotes)
@@ -193,8 +177,8 @@ def _quotes(facts: Facts, library: Library) -> Iterator[str]:
         if library.quotes
         else "There are none."
     )
-    if facts.quotes.papers:
-        rows = ([one.source_id, one.filename, one.quotes, one.reason] for one in facts.quotes.papers)
+    if inputs.quotes.papers:
+        rows = ([one.source_id, one.filename, one.quotes, one.reason] for one in inputs.quotes.papers)
         yield _table(["Id", "PDF", "Quotes", "Why none"], rows, last=message_for_markdown)
 
 

@@ -4,6 +4,7 @@ import gc
 import threading
 import time
 
+from ...handlers.text.language import unload_language_model
 from ...state.files.file_table import File
 from ...state.files.tracking_file import TrackingFile
 from ...state.index import packing
@@ -80,6 +81,7 @@ class Maintenance:
         is_busy = time.process_time() - self._processor_time > BUSY_SECONDS
         if not is_busy:
             self._stores.database.release_idle()
+            unload_language_model()
         # An idle Python never gets round to a full collection. That holds up all threads for a moment, so it is
         # done once, after the work.
         if self._has_garbage and not is_busy:

@@ -111,6 +111,9 @@ def _get_ready() -> None:
 def _expect_note() -> None:
     from ...handlers.formats.markup import markdown, plain  # noqa: F401
     from ...handlers.library.ingest import extracting  # noqa: F401
+    from ...handlers.text.language import detect_language
+
+    detect_language("", "")  # which loads its model
 
 
 def _contained(extract: Callable[["Source"], T], source: "Source") -> T:

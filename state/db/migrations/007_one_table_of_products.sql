@@ -31,3 +31,9 @@ FROM run_states;
 DROP TABLE former_products;
 DROP TABLE run_phases;
 DROP TABLE run_states;
+
+-- No foreign key, since that would also act when a product's row is replaced.
+CREATE TRIGGER product_records_removed AFTER DELETE ON products
+BEGIN
+    DELETE FROM record_versions WHERE product = old.key;
+END;

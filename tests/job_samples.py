@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from dropdesk.config.settings import Settings
 from dropdesk.handlers.core.source import ReadOptions, Source
-from dropdesk.handlers.jobs.cv.parser import read_paper
-from dropdesk.handlers.jobs.letter.inputs import Options
-from dropdesk.handlers.jobs.letter.templating import find_layout
+from dropdesk.handlers.jobs.cv.parser import read_profile_file
+from dropdesk.handlers.jobs.letter.inputs import LetterInputs, Options
+from dropdesk.handlers.jobs.letter.templating import find_template
 from dropdesk.handlers.jobs.letter.writing import write_letter
 from dropdesk.handlers.jobs.posting.parser import finish, read_posting
 
@@ -141,21 +141,22 @@ def source(folder, name, text):
     return Source(path, ReadOptions.of(Settings()))
 
 
-def posting_in(folder, name, text, judge=lambda entries: []):
-    return finish(read_posting(source(folder, name, text)), judge)
+def posting_in(folder, name, text, classify=lambda entries: []):
+    return finish(read_posting(source(folder, name, text)), classify)
 
 
-def paper_in(folder, name, text):
-    return read_paper(source(folder, name, text))
+def cv_in(folder, name, text):
+    return read_profile_file(source(folder, name, text))
 
 
 def similarities_by(embedder):
     return lambda rows, columns: np.array(embedder.embed_passages(rows)) @ np.array(embedder.embed_passages(columns)).T
 
 
-def letter_for(posting, paper, language=None, complete=None, **options):
+def letter_for(posting, parsed, language=None, complete=None, **options):
     """Without a model, so that only the rules match."""
-    language = language or paper.language
+    language = language or parsed.language
     chosen = Options(**{"language": language, "tone": "professional", "max_words": 350} | options)
-    layout = find_layout(EXAMPLES, language, chosen.tone)
-    return write_letter(posting, language, paper.profile, paper.language, chosen, layout, lambda *_: None, complete)
+    template = find_template(EXAMPLES, language, chosen.tone)
+    inputs = LetterInputs(posting, language, parsed.profile, parsed.language, chosen, template)
+    return write_letter(inputs, lambda *_: None, complete)

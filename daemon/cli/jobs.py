@@ -8,6 +8,7 @@ import click
 from ...config.escaping import one_line
 from .common import Reply, counted, open_desk, report, say, short_path
 
+TONES = ("professional", "modern", "formal")
 STATUSES = ("draft", "sent", "interview", "offer", "rejected", "skipped")
 
 
@@ -22,20 +23,15 @@ def jobs(job_id: str | None, status: str | None) -> None:
 
     def show(result: Reply) -> None:
         if not result["items"]:
-            say(
-                f"No posting is {status}."
-                if status
-                else "No postings yet. Drop one in inbox/jobs, and a CV in inbox/profile."
-            )
+            advice = "No postings yet. Drop one in inbox/jobs, and a CV in inbox/profile."
+            say(f"No posting is {status}." if status else advice)
             return
         room = max(shutil.get_terminal_size((120, 24)).columns - 40, 30)
         say(f"{'ID':<10}{'FIT':>4}  {'DEADLINE':<12}{'STATUS':<11}JOB", bold=True)
         for item in result["items"]:
             name = textwrap.shorten(_name(item), room, placeholder="…")
-            say(
-                f"{item['short_id']:<10}{_percent(item['fit']):>4}  "
-                f"{one_line(item['deadline'] or '–')[:11]:<12}{item['status']:<11}{name}"
-            )
+            deadline = one_line(item["deadline"] or "–")[:11]
+            say(f"{item['short_id']:<10}{_percent(item['fit']):>4}  {deadline:<12}{item['status']:<11}{name}")
             if item["note"]:
                 say(f"{'':<39}{one_line(item['note'])}", fg="yellow")
         say("\n`dropdesk jobs ID` shows one. The letters are in outbox/letters.", dim=True)
@@ -46,9 +42,7 @@ def jobs(job_id: str | None, status: str | None) -> None:
 @click.command()
 @click.argument("job_id")
 @click.option("--language", type=click.Choice(("de", "en")), help="By default, the posting's.")
-@click.option(
-    "--tone", type=click.Choice(("professional", "modern", "formal")), help="How it greets, opens and closes."
-)
+@click.option("--tone", type=click.Choice(TONES), help="How it greets, opens and closes.")
 @click.option("--max-words", type=click.IntRange(50, 1000), metavar="N", help="From the salutation to the name.")
 def letter(job_id: str, language: str | None, tone: str | None, max_words: int | None) -> None:
     """Write the letter for the posting JOB_ID again. Options are kept in its job.toml."""
@@ -72,31 +66,19 @@ def profile() -> None:
         for item in result["items"]:
             person = item["profile"]
             say(one_line(f"{person['name'] or 'No name found'} ({item['source']})"), bold=True)
-            facts = {
-                "Language": item["language"],
-                "Quality": item["extraction_quality"],
-                "Headline": person["headline"],
-            }
-            facts |= {"E-mail": person["email"], "Phone": person["phone"], "Address": ", ".join(person["address"])}
-            _facts(facts | {"Skills": ", ".join(person["skills"]), "Only basics": ", ".join(person["basic_skills"])})
-            _list(
-                "Experience",
-                [
-                    f"{_joined(job, 'role', 'company', 'period')} ({counted(len(job['highlights']), 'line')})"
-                    for job in person["experience"]
-                ],
-            )
+            facts = {"Language": item["language"], "Quality": item["extraction_quality"]}
+            facts |= {"Headline": person["headline"], "E-mail": person["email"], "Phone": person["phone"]}
+            facts |= {"Address": person["address"], "Skills": person["skills"], "Only basics": person["basic_skills"]}
+            _facts(facts)
+            lines = [(job, counted(len(job["highlights"]), "line")) for job in person["experience"]]
+            _list("Experience", [f"{_joined(job, 'role', 'company', 'period')} ({count})" for job, count in lines])
             _list("Education", [_joined(school, "degree", "institution", "period") for school in person["education"]])
             _list("Projects", [_joined(project, "name") for project in person["projects"]])
             _list("Languages", person["languages"])
             _list("Certificates and licences", person["certificates"])
             say()
-        say(
-            f"Correct it in {short_path(result['corrections'])}."
-            if result["items"]
-            else "No CV yet. Drop one in inbox/profile.",
-            dim=True,
-        )
+        advice = f"Correct it in {short_path(result['corrections'])}."
+        say(advice if result["items"] else "No CV yet. Drop one in inbox/profile.", dim=True)
 
     report(open_desk().call("profile"), show)
 
@@ -117,17 +99,15 @@ def _show_job(result: Reply) -> None:
             "Employment": posting["employment_type"],
             "Deadline": posting["deadline"],
             "Contact": posting["contact_person"],
-            "Address": ", ".join(posting["postal_address"]),
+            "Address": posting["postal_address"],
             "Reference": posting["reference"],
             "Apply to": posting["apply_to"],
-            "Keywords": ", ".join(posting["keywords"]),
+            "Keywords": posting["keywords"],
         }
     )
     marks = {" (optional)": posting["optional_requirements"], " (met)": result["matched_requirements"]}
-    _list(
-        "Requirements",
-        [text + "".join(mark for mark, held in marks.items() if text in held) for text in posting["requirements"]],
-    )
+    marked = [text + "".join(mark for mark in marks if text in marks[mark]) for text in posting["requirements"]]
+    _list("Requirements", marked)
     _list("Tasks", posting["responsibilities"])
     _list("Before you send the letter", result["red_flags"], fg="yellow")
     if result["folder"]:
@@ -146,10 +126,10 @@ def _joined(entry: Reply, *keys: str) -> str:
     return ", ".join(entry[key] for key in keys if entry[key])
 
 
-def _facts(facts: dict[str, str | None]) -> None:
+def _facts(facts: dict[str, str | list[str] | None]) -> None:
     for label, value in facts.items():
         if value:
-            say(f"  {label:<13}{one_line(value)}")
+            say(f"  {label:<13}{one_line(', '.join(value) if isinstance(value, list) else value)}")
 
 
 def _list(heading: str, texts: list[str], fg: str | None = None) -> None:

@@ -8,8 +8,8 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 from pydantic import Field
 
+from ...handlers.jobs.application.forms import read_head
 from ...handlers.text.decoding import decode
-from ...state.outputs.publishing import Outputs
 from .access.downloads import is_downloadable
 from .context import Context, Result
 from .jobs import JobDetails, JobRequest, job
@@ -47,21 +47,20 @@ def application(context: Context, request: JobRequest) -> Application:
     folder = Path(details.folder) if details.folder else None
     present = sorted(folder.iterdir()) if folder and folder.is_dir() else []
     files = {path.name: path for path in present if is_downloadable(stores, path)}
-    letter, outputs = files.get("letter.md"), Outputs(stores.database, stores.paths.root)
+    letter = files.get("letter.md")
     report = files.get("match.new.md") or files.get("match.md")
     return Application(
         job=details,
         matches=list(_rows(report)) if report else [],
         letter=doc["content"] if doc else None,
-        edited=letter is not None and not outputs.is_ours(str(letter.relative_to(stores.paths.root))),
+        edited=letter is not None and not stores.outputs.is_ours(str(letter.relative_to(stores.paths.root))),
         files=list(map(str, files.values())),
     )
 
 
 def _rows(report: Path) -> Iterator[MatchRow]:
     """From the report and not from a new match, since a letter that was sent keeps the match that it was written on."""
-    with report.open("rb") as stream:
-        text = decode(stream.read(MAX_REPORT_BYTES)).text
+    text = decode(read_head(report, MAX_REPORT_BYTES)).text
     group, markdown = "", MarkdownIt("zero").enable(["heading", "table", "list", "emphasis", "escape"])
     for node in SyntaxTreeNode(markdown.parse(text)).walk():
         if node.type == "heading":

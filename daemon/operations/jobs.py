@@ -1,27 +1,20 @@
 """List postings by fit, show what was understood, and write a letter again."""
 
 import contextlib
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field
 
 from ...config.errors import DropdeskError, ErrorType
 from ...handlers.core.products import build_now
 from ...handlers.jobs.application import forms
-from ...handlers.jobs.application.applications import (
-    LETTERS,
-    Application,
-    applications,
-    find_application,
-    listing,
-    short_id,
-)
-from ...handlers.jobs.application.generating import Papers
+from ...handlers.jobs.application.applications import LETTERS, Application, applications, find_application, listing
+from ...handlers.jobs.application.generating import ApplicantFiles, no_cv
 from ...handlers.jobs.application.products import job_form_text, letter_product, print_product
+from ...handlers.jobs.letter.inputs import Language, MaxWords, Tone
 from ...handlers.text.decoding import decode
 from ...state.db.atomic_files import write_atomically
 from ...state.db.state_folder import owner_lock
-from ...state.outputs.publishing import Outputs
 from ...state.stores import Stores
 from .context import Context, Request, Result
 
@@ -38,9 +31,9 @@ class JobRequest(Request):
 
 
 class LetterRequest(JobRequest):
-    language: Literal["de", "en"] | None = None
-    tone: forms.Tone | None = None
-    max_words: forms.MaxWords | None = None
+    language: Language | None = None
+    tone: Tone | None = None
+    max_words: MaxWords | None = None
 
 
 class JobItem(Result):
@@ -125,16 +118,16 @@ def job(context: Context, request: JobRequest) -> JobDetails:
 
 def profile(context: Context, request: Request) -> ProfileList:
     """What was understood of each CV, in the order in which letters prefer them."""
-    papers = Papers(context.stores)
+    files = ApplicantFiles(context.stores)
     items = [
         ProfileItem(
             id=cv.id,
             source=cv.name,
             language=cv.language,
             extraction_quality=cv.profile.quality,
-            profile=papers.applicant.correct(cv.profile, cv.language).model_dump(exclude={"raw_text"}),
+            profile=files.applicant.correct(cv.profile, cv.language).model_dump(exclude={"raw_text"}),
         )
-        for cv in papers.cvs
+        for cv in files.cvs
     ]
     return ProfileList(items=items, corrections=str(context.stores.paths.root / forms.APPLICANT_FILE))
 
@@ -146,13 +139,13 @@ def letter(context: Context, request: LetterRequest) -> WrittenLetter:
         raise DropdeskError("dropdesk is still starting.", "Try again in a moment.", error_type=ErrorType.BUSY)
     # Only the desk's owner writes outputs, and only one thing at a time.
     with context.engine.stages.products.lock if context.engine else owner_lock(stores.paths):
-        found, papers = find_application(stores, request.job_id), Papers(stores)
-        _check_writable(found, papers)
+        found, files = find_application(stores, request.job_id), ApplicantFiles(stores)
+        _check_writable(found, files)
         if options := request.model_dump(exclude={"job_id"}, exclude_none=True):
-            _keep_options(stores, papers, found, options)
+            _keep_options(stores, files, found, options)
             found = find_application(stores, found.id)
-        build_now(stores, letter_product(stores, papers, found, redate=True))
-        build_now(stores, print_product(stores, papers, found))
+        build_now(stores, letter_product(stores, files, found, redate=True))
+        build_now(stores, print_product(stores, files, found))
     context.wake()
     item = _item(stores, found)
     doc = stores.records.fetch(item.letter_id or "") or {}
@@ -163,7 +156,7 @@ def letter(context: Context, request: LetterRequest) -> WrittenLetter:
         cv=doc["metadata"]["cv"],
         folder=str(folder),
         files=sorted(str(path) for path in folder.iterdir() if not path.name.startswith(".")),
-        kept_edits=not Outputs(stores.database, stores.paths.root).is_ours(found.path("letter.md")),
+        kept_edits=not stores.outputs.is_ours(found.path("letter.md")),
         letter=doc["content"],
     )
 
@@ -171,7 +164,7 @@ def letter(context: Context, request: LetterRequest) -> WrittenLetter:
 def _items(stores: Stores) -> list[JobItem]:
     letters = stores.paths.root / LETTERS
     return [
-        JobItem(**item | {"short_id": short_id(item["id"]), "folder": item["folder"] and str(letters / item["folder"])})
+        JobItem.model_validate(item | {"folder": item["folder"] and str(letters / item["folder"])})
         for item in listing(stores, applications(stores))
     ]
 
@@ -180,27 +173,23 @@ def _item(stores: Stores, found: Application) -> JobItem:
     return next(item for item in _items(stores) if item.id == found.id)
 
 
-def _check_writable(found: Application, papers: Papers) -> None:
+def _check_writable(found: Application, files: ApplicantFiles) -> None:
     if found.error:
         raise DropdeskError(found.error, error_type=ErrorType.FORM)
     if found.is_frozen:
         hint = f'To write it again, set status = "draft" in {found.path("job.toml")}.'
-        raise DropdeskError(
-            f"This letter's status is {found.form.status}, so it is frozen.", hint, error_type=ErrorType.FROZEN
-        )
-    if papers.is_pending:
-        raise DropdeskError(
-            "A CV is still being read.", "Try again once `dropdesk run` has read it.", error_type=ErrorType.BUSY
-        )
-    if not papers.cvs:
-        raise DropdeskError(
-            "There is no CV to write from.", "Drop one in inbox/profile, and run `dropdesk run --once`."
-        )
+        message = f"This letter's status is {found.form.status}, so it is frozen."
+        raise DropdeskError(message, hint, error_type=ErrorType.FROZEN)
+    if files.is_pending:
+        hint = "Try again once `dropdesk run` has read it."
+        raise DropdeskError("A CV is still being read.", hint, error_type=ErrorType.BUSY)
+    if not files.cvs:
+        raise no_cv()
 
 
-def _keep_options(stores: Stores, papers: Papers, found: Application, options: Shown) -> None:
+def _keep_options(stores: Stores, files: ApplicantFiles, found: Application, options: Shown) -> None:
     path = stores.paths.root / found.path("job.toml")
-    text = job_form_text(found, papers.order(found.id, found.posting, found.language, found.form))
+    text = job_form_text(found, found.task(files))
     with contextlib.suppress(FileNotFoundError):
         text = decode(path.read_bytes()).text
     write_atomically(path, forms.with_values(text, options).encode())

@@ -23,7 +23,7 @@ _GRADE = re.compile(
     r"(?i)\b(?:strong|solid|excellent|deep|proven|proficien|good|very|fundiert|sehr|gut|sicher|ausgeprägt|einschlägig)"
 )
 _PLACEHOLDER = re.compile(r"[\[\]{}<>]")
-_ABBREVIATION = r"\b[A-Z]\.?[A-Z]+\b"
+_ABBREVIATION = r"\b[A-Z](?:\.?[A-Z])+\b"
 _CAPITALISED = r"(?<=[a-z,] )[A-Z]\w+"
 # Stop words to a search, but a sentence that swaps one of them says something else.
 _QUALIFIERS = frozenset("after before until all only most more some between nach vor bis nur".split())  # noqa: SIM905

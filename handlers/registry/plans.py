@@ -3,7 +3,7 @@
 from ..contract.manifest import plan_manifest
 from ..core.problems import plan_problems
 from ..core.products import Plan
-from ..jobs.application.plan import plan_letters
+from ..jobs.application.handler import plan_letters
 from ..library.decisions.storing import plan_links
 from ..library.standing.answers import plan_answers
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -17,19 +17,18 @@ from ....state.stores import Stores
 from ...contract.stored_documents import ApplicantProfile, JobPosting, check_json, problems_of
 from ...core.errors import FileFault, Unfinished
 from ...core.source import ReadOptions, Source
-from ..common.content import Posting
+from ..common.content import Parsed, Posting
 from ..common.lines import MAX_CHARACTERS
 from ..cv import parser as cv_parser
+from ..letter.inputs import Language, MaxWords
 from ..posting import parser as posting_parser
-from .documents import Doc, digest, finish_posting, posting_document, profile_document, source_of
-from .forms import JobForm, MaxWords
-from .generating import Cv, Papers, generate, language_of
-from .handler import extract_paper, extract_posting
+from .documents import Doc, digest, language_of, posting_document, profile_document, profile_id, source_of
+from .forms import JobForm
+from .generating import ApplicantFiles, Cv, LetterTask, generate
+from .handler import extract_posting, extract_profile
 
 T = TypeVar("T")
 Payload = TypeVar("Payload", bound=BaseModel)
-Language = Literal["de", "en"]
-Tone = Annotated[str, Field(min_length=1, max_length=40)]
 _SHA256 = re.compile(r"(?:sha256:)?([0-9a-f]{64})")
 
 
@@ -47,9 +46,12 @@ class _File(BaseModel):
     content: str | None = None
 
 
-class _Defaults(BaseModel):
+class _Style(BaseModel):
     language: Language | None = None
-    tone: Tone | None = None
+    tone: Annotated[str, Field(min_length=1, max_length=40)] | None = None
+
+
+class _Defaults(_Style):
     max_length: MaxWords | None = None
 
 
@@ -58,10 +60,6 @@ class _ParserPayload(BaseModel):
     file: _File | None = None
     text: str | None = None
     defaults: _Defaults | None = None
-
-    @property
-    def given_text(self) -> str:
-        return (self.text or (self.file and self.file.content) or "").strip()
 
 
 class _Parse(BaseModel):
@@ -83,9 +81,7 @@ class _ProfileResult(_Result):
     profile_id: str | None = None
 
 
-class _Options(BaseModel):
-    language: Language | None = None
-    tone: Tone | None = None
+class _Options(_Style):
     max_words: MaxWords | None = None
     date: str | None = None
     city: str | None = None
@@ -102,42 +98,26 @@ def parse_posting(stores: Stores, payload: dict[str, Any], reader: Reader) -> di
     given = _checked(_ParserPayload, payload)
     try:
         draft, sha256, source = _parsed(stores, given, reader, extract_posting, posting_parser.parse_text)
-        posting = finish_posting(stores, draft)
+        doc = posting_document(stores, draft, sha256, source)
     except FileFault as fault:
         raise _refusal(given, fault) from None
-    doc = posting_document(posting, draft.language, sha256, source)
-    stores.records.upsert(doc)
-    return {
-        "agent": "_job_posting_parser",
-        "correlation_id": given.correlation_id or sha256,
-        "job_posting_id": doc["id"],
-        "job_posting": doc["content"],
-        "parse": {"language": draft.language, "extraction_quality": posting.quality, "warnings": draft.warnings},
-    }
+    return _stored(stores, doc, "job_posting", "_job_posting_parser", given.correlation_id) | _parse_report(doc, draft)
 
 
 def parse_profile(stores: Stores, payload: dict[str, Any], reader: Reader) -> dict[str, Any]:
     given = _checked(_ParserPayload, payload)
     try:
-        paper, sha256, source = _parsed(stores, given, reader, extract_paper, cv_parser.parse_text)
-        if paper.kind != "cv":
-            what = "an enclosure" if paper.kind == "enclosure" else "a picture"
+        parsed, sha256, source = _parsed(stores, given, reader, extract_profile, cv_parser.parse_text)
+        if parsed.kind != "cv":
+            what = "an enclosure" if parsed.kind == "enclosure" else "a picture"
             raise FileFault(ErrorType.NOT_A_CV, f"is not a CV, but {what}", "Send the CV itself.")
     except FileFault as fault:
         raise _refusal(given, fault) from None
-    doc = profile_document(paper, sha256, source)
+    doc = profile_document(parsed, sha256, source)
     if defaults := given.defaults:
-        doc["metadata"] |= {
-            key: value for key, value in (("tone", defaults.tone), ("max_words", defaults.max_length)) if value
-        }
-    stores.records.upsert(doc)
-    return {
-        "agent": "_profile_parser",
-        "correlation_id": given.correlation_id or doc["id"].removeprefix("profile_"),
-        "profile_id": doc["id"],
-        "profile": doc["content"],
-        "parse": {"language": paper.language, "extraction_quality": paper.profile.quality, "warnings": paper.warnings},
-    }
+        asked = {"tone": defaults.tone, "max_words": defaults.max_length}
+        doc["metadata"] |= {key: value for key, value in asked.items() if value}
+    return _stored(stores, doc, "profile", "_profile_parser", given.correlation_id) | _parse_report(doc, parsed)
 
 
 def generate_letter(stores: Stores, payload: dict[str, Any]) -> dict[str, Any]:
@@ -145,31 +125,35 @@ def generate_letter(stores: Stores, payload: dict[str, Any]) -> dict[str, Any]:
     job, person, options = given.job_posting_result, given.profile_result, given.options or _Options()
     fallback = stores.settings.language
     posting, content = Posting.lenient(job.job_posting.model_dump()), person.profile.model_dump()
-    profile_id = person.profile_id or _profile_id(content, person.correlation_id)
-    stored = stores.records.fetch(profile_id)
+    # A profile that another parser made has no id of ours.
+    otherwise = (person.correlation_id or digest(json.dumps(content, sort_keys=True))).removeprefix("profile_")
+    cv_id = person.profile_id or profile_id(content.get("email"), otherwise)
+    stored = stores.records.fetch(cv_id)
     metadata = (stored["metadata"] if stored else {}) | {"language": person.parse and person.parse.language}
-    cv = Cv.of({"id": profile_id, "content": content, "metadata": metadata}, fallback)
-    job_id = (
-        job.job_posting_id or f"job_{(job.correlation_id or digest(posting.model_dump_json())).removeprefix('job_')}"
-    )
-    language = language_of(posting, job.parse and job.parse.language, fallback)
-    form = JobForm.model_validate(options.model_dump(exclude={"tone"}))
-    order = Papers(stores).order(job_id, posting, language, form, cv, options.tone)
-    _, doc = generate(stores, order, order.fingerprint(stores))
+    cv = Cv.of({"id": cv_id, "content": content, "metadata": metadata}, fallback)
+    posting_hash = job.correlation_id or digest(posting.model_dump_json())
+    job_id = job.job_posting_id or f"job_{posting_hash.removeprefix('job_')}"
+    language = language_of(job.parse and job.parse.language, posting.text, fallback)
+    # An unknown tone is no error here, but a red flag.
+    form = JobForm.model_validate(options.model_dump(exclude={"tone"})).model_copy(update={"tone": options.tone})
+
+    def read() -> LetterTask:
+        return ApplicantFiles(stores).task(job_id, posting, language, form, cv)
+
+    task = read()
+    _, doc = generate(stores, task, task.fingerprint(stores), read)
+    return _stored(stores, doc, "cover_letter", "_cover_letter_generator", job_id.removeprefix("job_"))
+
+
+def _stored(stores: Stores, doc: Doc, key: str, agent: str, correlation_id: str | None) -> dict[str, Any]:
     stores.records.upsert(doc)
-    return {
-        "agent": "_cover_letter_generator",
-        "correlation_id": job_id.removeprefix("job_"),
-        "cover_letter_id": doc["id"],
-        "cover_letter": doc["content"],
-    }
+    correlation_id = correlation_id or doc["id"].partition("_")[2]
+    return {"agent": agent, "correlation_id": correlation_id, f"{key}_id": doc["id"], key: doc["content"]}
 
 
-def _profile_id(content: Doc, correlation_id: str | None) -> str:
-    """For a profile that another parser made, and that so has no id of ours."""
-    email = content.get("email")
-    known = digest(email.strip().lower()) if isinstance(email, str) and email else correlation_id
-    return f"profile_{(known or digest(json.dumps(content, sort_keys=True))).removeprefix('profile_')}"
+def _parse_report(doc: Doc, parsed: Parsed) -> dict[str, Any]:
+    quality = doc["metadata"]["extraction_quality"]
+    return {"parse": {"language": parsed.language, "extraction_quality": quality, "warnings": parsed.warnings}}
 
 
 def _checked(model: type[Payload], payload: dict[str, Any]) -> Payload:
@@ -189,7 +173,8 @@ def _parsed(
     from_text: Callable[[str, str], T],
 ) -> tuple[T, str, Doc]:
     """The value, the hash that names it, and its source. A file is preferred to its text, which has lost the layout."""
-    file, text, settings = given.file or _File(), given.given_text, stores.settings
+    file, settings = given.file or _File(), stores.settings
+    text = (given.text or file.content or "").strip()
     language = (given.defaults and given.defaults.language) or settings.language
     source = Source(stores.paths.root / (file.path or ""), replace(ReadOptions.of(settings), language=language))
     claimed = _bare_hash(file.content_sha256)
@@ -203,13 +188,11 @@ def _parsed(
         if not text:
             raise
     if not text:
-        raise _unusable(
-            "`file.path` names no file, and `file.content` is empty." if file.path else "`text` or `file` is needed."
-        )
+        no_file = "`file.path` names no file, and `file.content` is empty."
+        raise _unusable(no_file if file.path else "`text` or `file` is needed.")
     if len(text) > MAX_CHARACTERS:
-        raise FileFault(
-            ErrorType.OVERSIZE, f"has over {MAX_CHARACTERS:,} characters", "Send one posting or CV at a time."
-        )
+        cause = f"has over {MAX_CHARACTERS:,} characters"
+        raise FileFault(ErrorType.OVERSIZE, cause, "Send one posting or CV at a time.")
     sha256 = claimed or (_bare_hash(given.correlation_id) if given.file else None) or digest(text)
     name = file.path or file.name
     origin = source_of(name or "", sha256) | ({"ref": name} if name else {"kind": "text", "ref": "text"})

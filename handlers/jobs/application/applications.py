@@ -2,35 +2,25 @@
 
 import os
 import re
-import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from ....config.errors import DropdeskError, ErrorType
-from ....state.outputs.publishing import Outputs
+from ....state.index.analyser import flatten
 from ....state.records.store import Summary
 from ....state.stores import Stores
 from ..common.content import Posting
 from ..vocabulary.names import LEGAL_FORM, without_gender_mark, without_legal_form
 from ..vocabulary.words import stems
-from .documents import digest
-from .forms import FROZEN, JobForm, read_form
-from .generating import language_of
+from .documents import Doc, digest, language_of
+from .forms import FROZEN, JobForm
+from .generating import ApplicantFiles, LetterTask, filled_form
 
 LETTERS = "outbox/letters"
-
-
-class _Reading(NamedTuple):
-    posting: Posting
-    language: str
-    stem: str
-    """Its folder's name, but for the id."""
-
-
-# By content hash, what was last read of each record: plans run often, and records change seldom.
-_READINGS: "WeakKeyDictionary[Stores, dict[str, _Reading]]" = WeakKeyDictionary()
-_VERDICTS: "WeakKeyDictionary[Stores, dict[str, tuple[float | None, list[str]]]]" = WeakKeyDictionary()
+T = TypeVar("T")
+_CACHE: "WeakKeyDictionary[Stores, dict[str, dict[str, Any]]]" = WeakKeyDictionary()
 
 
 @dataclass
@@ -52,64 +42,58 @@ class Application:
     def path(self, name: str) -> str:
         return f"{LETTERS}/{self.folder}/{name}"
 
+    def task(self, files: ApplicantFiles, form: JobForm | None = None) -> LetterTask:
+        task = files.task(self.id, self.posting, self.language, form or self.form)
+        if twin := self.duplicate_of:
+            task.notes.append(f"This is a duplicate of the job {short_id(twin.id)}. Apply only once.")
+        return task
+
 
 def applications(stores: Stores) -> list[Application]:
     """Oldest first."""
-    former, readings = _READINGS.get(stores, {}), {}
-    folders = letter_folders(stores)
-    summaries = stores.records.summaries("job_posting")
-    live = {short_id(summary.id) for summary in summaries}
+
+    def read(doc: Doc) -> tuple[Posting, str, str]:
+        posting = Posting.lenient(doc["content"])
+        language = language_of(doc["metadata"].get("language"), posting.text, stores.settings.language)
+        return posting, language, _folder_stem(posting)
+
+    folders, postings = letter_folders(stores), _read_cached(stores, stores.records.summaries("job_posting"), read)
+    live = {short_id(summary.id) for summary, _ in postings}
     by_id = {name[-8:]: name for name in sorted(folders, reverse=True)}
     found: list[Application] = []
-    for summary in summaries:
-        if not (reading := former.get(summary.content_hash) or _read(stores, summary)):
-            continue
-        posting, language, stem = readings[summary.content_hash] = reading
-        folder = (
-            by_id.get(short_id(summary.id))
-            or _inherited(stores, summary, stem, folders, live)
-            or f"{stem}-{short_id(summary.id)}"
-        )
+    for summary, (posting, language, stem) in postings:
+        short = short_id(summary.id)
+        folder = by_id.get(short) or _inherited(stores, summary, stem, folders, live) or f"{stem}-{short}"
         form, error = job_form_in(stores, folder) if folder in folders else (JobForm(), None)
         found.append(Application(summary, posting, language, folder, form, error))
-    _READINGS[stores] = readings
     _mark_duplicates(found)
     return found
 
 
 def listing(stores: Stores, found: list[Application]) -> list[dict[str, Any]]:
     """The best fit first."""
-    letters = {each.product: each for each in stores.records.summaries("cover_letter") if each.product}
-    former = _VERDICTS.get(stores, {})
-    verdicts = _VERDICTS[stores] = {
-        each.content_hash: verdict
-        for each in letters.values()
-        if (verdict := former.get(each.content_hash) or _verdict(stores, each))
-    }
+    built = [each for each in stores.records.summaries("cover_letter") if each.product]
+    letters = {each.product: (each.id, *verdict) for each, verdict in _read_cached(stores, built, _verdict)}
     errors = stores.builds.failures()
     has_cv = bool(stores.records.summaries("applicant_profile"))
     items: list[dict[str, Any]] = []
     for each in found:
-        letter = letters.get(f"letter:{each.folder}")
-        fit, flags = verdicts.get(letter.content_hash if letter else "", (None, []))
+        letter_id, fit, flags = letters.get(f"letter:{each.folder}", (None, None, []))
         error = each.error or errors.get(f"letter:{each.folder}") or errors.get(f"print:{each.folder}")
         twin = each.duplicate_of
-        note = (
-            error
-            or (twin and f"duplicate of {short_id(twin.id)}")
-            or ("" if has_cv or letter else "waiting for a CV in inbox/profile")
-        )
+        waiting = "" if has_cv or letter_id else "waiting for a CV in inbox/profile"
         items.append(
             {
                 "id": each.id,
+                "short_id": short_id(each.id),
                 **each.posting.model_dump(include={"title", "company", "location", "deadline"}),
                 "fit": fit,
                 "status": each.form.status,
                 "duplicate_of": twin.id if twin else None,
                 "red_flags": flags,
-                "folder": each.folder if letter else None,
-                "letter_id": letter.id if letter else None,
-                "note": note,
+                "folder": each.folder if letter_id else None,
+                "letter_id": letter_id,
+                "note": error or (f"duplicate of {short_id(twin.id)}" if twin else waiting),
             }
         )
     return sorted(items, key=lambda item: (item["fit"] is None, -(item["fit"] or 0), item["deadline"] or "9"))
@@ -119,17 +103,10 @@ def find_application(stores: Stores, wanted: str) -> Application:
     """By its id, the start of that, its folder, or words of its title and company."""
     found, name = applications(stores), os.path.basename(wanted.strip().rstrip("/"))
     exact = [each for each in found if wanted == each.id or name in (each.folder, short_id(each.id))]
-    by_id = [
-        each
-        for each in found
-        if len(name) >= 4 and each.id.removeprefix("job_").startswith(name.removeprefix("job_") or "?")
-    ]
-    words = name.casefold().split()
-    by_words = [
-        each
-        for each in found
-        if words and all(w in f"{each.posting.title} {each.posting.company}".casefold() for w in words)
-    ]
+    start, words = name.removeprefix("job_") or "?", name.casefold().split()
+    by_id = [each for each in found if len(name) >= 4 and each.id.removeprefix("job_").startswith(start)]
+    names = ((each, f"{each.posting.title} {each.posting.company}".casefold()) for each in found)
+    by_words = [each for each, known in names if words and all(word in known for word in words)]
     matches = exact or by_id or by_words
     if len(matches) == 1:
         return matches[0]
@@ -150,28 +127,27 @@ def letter_folders(stores: Stores) -> set[str]:
 
 
 def job_form_in(stores: Stores, folder: str) -> tuple[JobForm, str | None]:
-    name = f"{LETTERS}/{folder}/job.toml"
     try:
-        # One that is as dropdesk wrote it corrects nothing, and must not hold back a better reading of the posting.
-        is_untouched = Outputs(stores.database, stores.paths.root).is_ours(name)
-        return JobForm() if is_untouched else read_form(stores.paths.root, name, JobForm), None
+        return filled_form(stores, f"{LETTERS}/{folder}/job.toml", JobForm), None
     except (DropdeskError, OSError) as error:
         return JobForm(), str(error)
 
 
-def _read(stores: Stores, summary: Summary) -> _Reading | None:
-    """None if the record has gone meanwhile."""
-    if not (doc := stores.records.fetch(summary.id)):
-        return None
-    posting = Posting.lenient(doc["content"])
-    language = language_of(posting, doc["metadata"].get("language"), stores.settings.language)
-    return _Reading(posting, language, _stem(posting))
+def _read_cached(stores: Stores, summaries: list[Summary], read: Callable[[Doc], T]) -> list[tuple[Summary, T]]:
+    """Each record with what `read` makes of it. Plans run often, and records change seldom."""
+    cache = _CACHE.setdefault(stores, {})
+    former, values = cache.get(read.__name__, {}), {}
+    for each in summaries:
+        if each.content_hash in former:
+            values[each.content_hash] = former[each.content_hash]
+        elif doc := stores.records.fetch(each.id):  # or it has gone meanwhile
+            values[each.content_hash] = read(doc)
+    cache[read.__name__] = values
+    return [(each, values[each.content_hash]) for each in summaries if each.content_hash in values]
 
 
-def _verdict(stores: Stores, letter: Summary) -> tuple[float | None, list[str]] | None:
-    """A letter's fit and its red flags."""
-    doc = stores.records.fetch(letter.id)
-    return (doc["metadata"].get("fit"), doc["content"].get("red_flags", [])) if doc else None
+def _verdict(letter: Doc) -> tuple[float | None, list[str]]:
+    return letter["metadata"].get("fit"), letter["content"].get("red_flags", [])
 
 
 def _inherited(stores: Stores, summary: Summary, stem: str, folders: set[str], live: set[str]) -> str | None:
@@ -179,21 +155,19 @@ def _inherited(stores: Stores, summary: Summary, stem: str, folders: set[str], l
     last = stores.database.meta(f"letter_folder.{summary.file_id}") if summary.file_id and folders else None
     if not last or last not in folders or last[:-9] != stem or last[-8:] in live:
         return None
-    outputs = Outputs(stores.database, stores.paths.root)
     names = (f"{LETTERS}/{last}/{name}" for name in ("job.toml", "letter.md"))
-    is_edited = any((stores.paths.root / name).exists() and not outputs.is_ours(name) for name in names)
+    is_edited = any((stores.paths.root / name).exists() and not stores.outputs.is_ours(name) for name in names)
     return last if is_edited else None
 
 
-def _stem(posting: Posting) -> str:
+def _folder_stem(posting: Posting) -> str:
     company = without_legal_form(posting.company or "")
     role = re.sub(r"[*:_]in\b", "", without_gender_mark(posting.title or ""))
     return f"{_slug(company, 30) or 'unknown'}-{_slug(role, 45) or 'job'}"
 
 
 def _slug(text: str, longest: int) -> str:
-    text = text.lower().translate({ord("ä"): "ae", ord("ö"): "oe", ord("ü"): "ue", ord("ß"): "ss", ord("ł"): "l"})
-    slug = "-".join(re.findall(r"[a-z0-9]+", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))))
+    slug = "-".join(re.findall(r"[a-z0-9]+", flatten(text).replace("ł", "l")))
     return slug if len(slug) <= longest else slug[: longest + 1].rpartition("-")[0] or slug[:longest]
 
 
@@ -202,17 +176,14 @@ def _mark_duplicates(found: list[Application]) -> None:
     for each in sorted(found, key=lambda each: not each.is_frozen):  # the one that was sent is the original
         if each.posting.title:
             originals = by_title.setdefault(stems(without_gender_mark(each.posting.title)), [])
-            each.duplicate_of = next(
-                (other for other in originals[-50:] if _is_same(each.posting, other.posting)), None
-            )
+            each.duplicate_of = next((old for old in originals[-50:] if _is_same(each.posting, old.posting)), None)
             originals += [] if each.duplicate_of else [each]
 
 
 def _is_same(one: Posting, other: Posting) -> bool:
     for key in ("company", "location"):
-        first, second = (
-            set(_slug(re.sub(LEGAL_FORM, "", getattr(each, key) or ""), 200).split("-")) - {""} for each in (one, other)
-        )
+        names = (re.sub(LEGAL_FORM, "", getattr(each, key) or "") for each in (one, other))
+        first, second = (set(_slug(name, 200).split("-")) - {""} for name in names)
         if not (first <= second or second <= first):
             return False
     if one.reference and other.reference:

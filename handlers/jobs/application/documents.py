@@ -1,16 +1,18 @@
-"""Postings, profiles and enclosures as the storage contract's StoredDocuments."""
+"""Postings, profiles, enclosures and letters as the storage contract's StoredDocuments."""
 
 import hashlib
 import mimetypes
+import re
 from functools import partial
 from typing import Any
 
 from ....state.stores import Stores
+from ...text.language import detect_language
 from ..common.content import Posting
 from ..common.similarity import similarities
-from ..cv.parser import Paper
+from ..cv.parser import ProfileFile
 from ..posting import parser
-from ..posting.classifier import judge_by
+from ..posting.classifier import classifier_by
 
 Doc = dict[str, Any]
 
@@ -23,37 +25,38 @@ def source_of(name: str, sha256: str) -> Doc:
     return {"kind": "file", "hash": f"sha256:{sha256}", "mime": mimetypes.guess_type(name)[0] or "text/plain"}
 
 
-def finish_posting(stores: Stores, draft: parser.Draft) -> Posting:
-    return parser.finish(draft, judge_by(partial(similarities, stores, english=draft.language == "en"), draft.language))
+def posting_document(stores: Stores, draft: parser.Draft, sha256: str, source: Doc) -> Doc:
+    """Raises `FileFault` if it is no posting."""
+    classify = classifier_by(partial(similarities, stores, english=draft.language == "en"), draft.language)
+    posting = parser.finish(draft, classify)
+    metadata = job_metadata(posting, draft.language) | {"extraction_quality": posting.quality}
+    return document(f"job_{sha256}", "job_posting", source, posting.model_dump(), metadata)
 
 
-def posting_document(posting: Posting, language: str, sha256: str, source: Doc) -> Doc:
+def profile_document(parsed: ProfileFile, sha256: str, source: Doc) -> Doc:
+    profile = parsed.profile
+    metadata = {"language": parsed.language, "extraction_quality": profile.quality}
+    return document(profile_id(profile.email, sha256), "applicant_profile", source, profile.model_dump(), metadata)
+
+
+def enclosure_document(parsed: ProfileFile, sha256: str, source: Doc) -> Doc:
+    return document(f"artifact_{sha256}", "artifact", source, {"title": parsed.title}, {"kind": "enclosure"})
+
+
+def profile_id(email: Any, otherwise: str) -> str:
+    return f"profile_{digest(email.strip().lower()) if email and isinstance(email, str) else otherwise}"
+
+
+def job_metadata(posting: Posting, language: str) -> Doc:
     known = {"language": language, "company": posting.company, "role": posting.title}
-    return {
-        "id": f"job_{sha256}",
-        "type": "job_posting",
-        "source": source,
-        "content": posting.model_dump(),
-        "metadata": {key: value for key, value in known.items() if value} | {"extraction_quality": posting.quality},
-    }
+    return {key: value for key, value in known.items() if value}
 
 
-def profile_document(paper: Paper, sha256: str, source: Doc) -> Doc:
-    email = paper.profile.email
-    return {
-        "id": f"profile_{digest(email.strip().lower()) if email else sha256}",
-        "type": "applicant_profile",
-        "source": source,
-        "content": paper.profile.model_dump(),
-        "metadata": {"language": paper.language, "extraction_quality": paper.profile.quality},
-    }
+def document(id: str, type: str, source: Doc, content: Doc, metadata: Doc) -> Doc:
+    return {"id": id, "type": type, "source": source, "content": content, "metadata": metadata}
 
 
-def enclosure_document(paper: Paper, sha256: str, source: Doc) -> Doc:
-    return {
-        "id": f"artifact_{sha256}",
-        "type": "artifact",
-        "source": source,
-        "content": {"title": paper.title},
-        "metadata": {"kind": "enclosure"},
-    }
+def language_of(stated: Any, text: str, fallback: str) -> str:
+    """What a document's metadata states, if that is a language's code."""
+    is_code = isinstance(stated, str) and re.fullmatch(r"[A-Za-z]{2}(?:[-_]\w+)?", stated)
+    return stated[:2].lower() if is_code else detect_language(text, fallback)

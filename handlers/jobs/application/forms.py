@@ -5,11 +5,12 @@ import difflib
 import hashlib
 import json
 import re
+import textwrap
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, field_validator
 
 from ....config.errors import DropdeskError, ErrorType
 from ....config.escaping import one_line
@@ -17,14 +18,43 @@ from ...contract.stored_documents import EmploymentType
 from ...text.decoding import decode
 from ..common.content import Education, Job, Posting, Profile
 from ..common.periods import as_day, as_month
+from ..letter.inputs import Language, MaxWords, Tone
 
 APPLICANT_FILE = "inbox/profile/applicant.toml"
 MAX_BYTES = 2**20
 Status = Literal["draft", "sent", "interview", "offer", "rejected", "skipped"]
 FROZEN = ("sent", "interview", "offer", "rejected")
 """The letter has gone out, so it stays as it was."""
-Tone = Literal["professional", "modern", "formal"]
-MaxWords = Annotated[int, Field(ge=50, le=1000)]
+_PERSON = ("name", "email", "phone", "address", "city")
+_JOB_FORM = """\
+# Edit and save: match.md and the letter follow. Delete this file to start afresh.
+
+# draft, sent, interview, offer, rejected or skipped. From `sent` to `rejected`, the letter is frozen.
+status = "draft"
+notes = ""
+
+# Your own sentences for this letter, such as why you want to work there. They follow the opening.
+sentences = []
+
+# For this letter only. To set one, remove its #.
+{options}
+# What was understood of the posting (reading {reading}).
+# If you know it, put Frau, Herr, Ms or Mr before the contact.
+{posting}"""
+_APPLICANT_FORM = """\
+# What your CV does not say. It enters your letters, and counts as evidence. Edit and save: they follow.
+
+# Your earliest start, such as "2027-03-01".
+start_date = ""
+# Gross a year, such as "62.000 €". It is stated only where a posting asks for it.
+salary = ""
+# A picture of your signature in this folder, such as "signature.png".
+signature = ""
+# Your own sentences. Each goes into every letter that is in its language.
+sentences = []
+
+# What was read from your CV. To correct a line, remove its # and change it.
+"""
 
 
 def _as_text(value: Any) -> Any:
@@ -77,17 +107,17 @@ class Applicant(_Form):
     name: Text = ""
     email: Text = ""
     phone: Text = ""
-    address: Lines = Field(default_factory=list)
+    address: Lines = []
     city: Text = ""
     start_date: Text = ""
     salary: Text = ""
     signature: Text = ""
-    sentences: Lines = Field(default_factory=list)
-    cv: dict[str, CvCorrections] = Field(default_factory=dict)
+    sentences: Lines = []
+    cv: dict[str, CvCorrections] = {}
     """By the CV's language."""
 
     def correct(self, profile: Profile, language: str) -> Profile:
-        person = {key: value for key in ("name", "email", "phone", "address", "city") if (value := getattr(self, key))}
+        person = {key: value for key in _PERSON if (value := getattr(self, key))}
         listed = {key: value for key, value in self.cv.get(language, CvCorrections()) if value is not None}
         return profile.model_copy(update=person | listed)
 
@@ -106,7 +136,7 @@ class JobForm(_Form):
     requirements: Lines | None = None
     optional_requirements: Lines | None = None
     responsibilities: Lines | None = None
-    language: Annotated[Literal["de", "en"] | None, _Word] = None
+    language: Annotated[Language | None, _Word] = None
     tone: Annotated[Tone | None, _Word] = None
     max_words: MaxWords | None = None
     date: Text | None = None
@@ -115,7 +145,7 @@ class JobForm(_Form):
     profile: Text | None = None
     start_date: Text | None = None
     salary: Text | None = None
-    sentences: Lines = Field(default_factory=list)
+    sentences: Lines = []
     notes: str = ""
 
     def correct(self, posting: Posting) -> Posting:
@@ -130,11 +160,16 @@ class JobForm(_Form):
 Filled = TypeVar("Filled", bound=_Form)
 
 
+def read_head(path: Path, limit: int) -> bytes:
+    """One byte more than the limit shows that the file is over it."""
+    with path.open("rb") as stream:
+        return stream.read(limit + 1)
+
+
 def read_form(desk: Path, name: str, model: type[Filled]) -> Filled:
     """An absent file is an empty form."""
     try:
-        with open(desk / name, "rb") as stream:
-            content = stream.read(MAX_BYTES + 1)
+        content = read_head(desk / name, MAX_BYTES)
     except (FileNotFoundError, NotADirectoryError):
         return model()
     except OSError as error:
@@ -145,18 +180,18 @@ def read_form(desk: Path, name: str, model: type[Filled]) -> Filled:
     try:
         return model.model_validate(values)
     except ValidationError as error:
-        problem = error.errors()[0]
-        key = ".".join(map(str, problem["loc"]))
-        if problem["type"] == "extra_forbidden":
-            known = {*CvCorrections.model_fields, *Job.model_fields, *Education.model_fields}
-            near = difflib.get_close_matches(
-                key.rpartition(".")[2].lower(), known if "." in key else model.model_fields, 1
-            )
-            raise _refusal(name, f"has an unknown key `{key}`" + "".join(f" (is it `{k}`?)" for k in near)) from None
-        cause = (
-            "it must be a table" if problem["type"] == "model_type" else problem["msg"].removeprefix("Value error, ")
-        )
-        raise _refusal(name, f"has a wrong value for `{key}`: {cause}") from None
+        raise _refusal(name, _problem(error, model)) from None
+
+
+def _problem(error: ValidationError, model: type[_Form]) -> str:
+    problem = error.errors()[0]
+    key = ".".join(map(str, problem["loc"]))
+    if problem["type"] == "extra_forbidden":
+        nested = {*CvCorrections.model_fields, *Job.model_fields, *Education.model_fields}
+        near = difflib.get_close_matches(key.split(".")[-1].lower(), nested if "." in key else model.model_fields, 1)
+        return f"has an unknown key `{key}`" + "".join(f" (is it `{each}`?)" for each in near)
+    cause = "it must be a table" if problem["type"] == "model_type" else problem["msg"].removeprefix("Value error, ")
+    return f"has a wrong value for `{key}`: {cause}"
 
 
 def _parsed(name: str, text: str) -> dict[str, Any]:
@@ -176,73 +211,34 @@ def job_form(posting: Posting, options: dict[str, Any]) -> str:
     shown = _shown(posting)
     # A file that equals one of ours corrects nothing. With this mark, no correction turns one reading into another.
     reading = hashlib.sha256(json.dumps(shown).encode()).hexdigest()[:6]
-    return "\n".join(
-        [
-            "# Edit and save: match.md and the letter follow. Delete this file to start afresh.",
-            "",
-            "# draft, sent, interview, offer, rejected or skipped. From `sent` to `rejected`, the letter is frozen.",
-            'status = "draft"',
-            'notes = ""',
-            "",
-            "# Your own sentences for this letter, such as why you want to work there. They follow the opening.",
-            "sentences = []",
-            "",
-            "# For this letter only. To set one, remove its #.",
-            *(_commented(_entry(key, value)) for key, value in options.items()),
-            "",
-            f"# What was understood of the posting (reading {reading}).",
-            "# If you know it, put Frau, Herr, Ms or Mr before the contact.",
-            *(_entry(key, value) for key, value in shown.items()),
-            "",
-        ]
-    )
+    settings = "".join(_commented(key, value) for key, value in options.items())
+    understood = "".join(_entry(key, value) for key, value in shown.items())
+    return _JOB_FORM.format(options=settings, reading=reading, posting=understood)
 
 
 def applicant_form(profiles: dict[str, Profile]) -> str:
     """`profiles` are by language, the newest first. What they say stands in comments, so that a newer CV counts."""
-    newest = next(iter(profiles.values()))
-    person = {key: getattr(newest, key) for key in ("name", "email", "phone", "address", "city")}
-    lines = [
-        "# What your CV does not say. It enters your letters, and counts as evidence. Edit and save: they follow.",
-        "",
-        '# Your earliest start, such as "2027-03-01".',
-        'start_date = ""',
-        '# Gross a year, such as "62.000 €". It is stated only where a posting asks for it.',
-        'salary = ""',
-        '# A picture of your signature in this folder, such as "signature.png".',
-        'signature = ""',
-        "# Your own sentences. Each goes into every letter that is in its language.",
-        "sentences = []",
-        "",
-        "# What was read from your CV. To correct a line, remove its # and change it.",
-        *(
-            _commented(_entry(key, value)) if value else _entry(key, [] if key == "address" else "")
-            for key, value in person.items()
-        ),
-    ]
+    newest, text = next(iter(profiles.values())), _APPLICANT_FORM
+    for key in _PERSON:
+        value = getattr(newest, key)
+        text += _commented(key, value) if value else _entry(key, [] if key == "address" else "")
     for language, profile in profiles.items():
         table = f"cv.{language if language.isalpha() and language.isascii() else json.dumps(language)}"
-        lines += [
-            "",
-            "# To correct a list, remove the # from all its lines. It then replaces what was read.",
-            f"[{table}]",
-        ]
-        lines += [
-            _commented(_entry(key, getattr(profile, key)))
-            for key in ("skills", "basic_skills", "languages", "certificates")
-        ]
+        text += f"\n# To correct a list, remove the # from all its lines. It then replaces what was read.\n[{table}]\n"
+        for key in ("skills", "basic_skills", "languages", "certificates"):
+            text += _commented(key, getattr(profile, key))
         for key in ("experience", "education"):
             for entry in getattr(profile, key):
                 fields = entry.model_dump(exclude_defaults=True, exclude={"period", "details"})
-                lines += ["", f"# [[{table}.{key}]]", *(_commented(_entry(*field)) for field in fields.items())]
-    return "\n".join(lines) + "\n"
+                text += f"\n# [[{table}.{key}]]\n" + "".join(_commented(*field) for field in fields.items())
+    return text
 
 
 def with_values(form: str, values: dict[str, Any]) -> str:
     """The text of a job.toml with these one-line keys set, and all else as it was."""
     for key, value in values.items():
         found = re.search(rf"(?m)^[ \t]*{key}[ \t]*=.*", form) or re.search(rf"(?m)^# {key} = .*", form)
-        entry = _entry(key, value)
+        entry = _entry(key, value).rstrip()
         form = form[: found.start()] + entry + form[found.end() :] if found else f"{form.rstrip()}\n{entry}\n"
     return form
 
@@ -250,9 +246,8 @@ def with_values(form: str, values: dict[str, Any]) -> str:
 def _shown(posting: Posting) -> dict[str, Any]:
     keys = [key for key in JobForm.model_fields if key in Posting.model_fields]
     values = {key: "" if (value := getattr(posting, key)) is None else value for key in keys}
-    return values | {
-        "requirements": [text for text in posting.requirements if text not in posting.optional_requirements]
-    }
+    values["requirements"] = [text for text in posting.requirements if text not in posting.optional_requirements]
+    return values
 
 
 def _entry(key: str, value: Any) -> str:
@@ -260,15 +255,15 @@ def _entry(key: str, value: Any) -> str:
         return json.dumps(one_line(each) if isinstance(each, str) else each, ensure_ascii=False)
 
     if not isinstance(value, list):
-        return f"{key} = {literal(value)}"
+        return f"{key} = {literal(value)}\n"
     items = list(map(literal, value))
     if sum(map(len, items)) < 90:
-        return f"{key} = [{', '.join(items)}]"
-    return "\n".join([f"{key} = [", *(f"    {item}," for item in items), "]"])
+        return f"{key} = [{', '.join(items)}]\n"
+    return "\n".join([f"{key} = [", *(f"    {item}," for item in items), "]\n"])
 
 
-def _commented(text: str) -> str:
-    return "\n".join(f"# {line}" for line in text.split("\n"))
+def _commented(key: str, value: Any) -> str:
+    return textwrap.indent(_entry(key, value), "# ")
 
 
 def _refusal(name: str, cause: str) -> DropdeskError:

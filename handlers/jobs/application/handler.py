@@ -1,16 +1,23 @@
-"""The handlers of inbox/jobs and inbox/profile. Every command imports this module, so the parsers come later."""
+"""The handlers of inbox/jobs and inbox/profile, and the plan of what is built from them.
+
+Every command imports this module, so the rest is loaded only when it is needed.
+"""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from ....state.files.file_table import File
 from ....state.files.roots import Root
 from ....state.stores import Stores
+from ...core.errors import FileFault
 from ...core.handler import Job
+from ...core.products import Product
 from ...core.source import Source
 
 if TYPE_CHECKING:
-    from ..cv.parser import Paper
+    from ..cv.parser import ProfileFile
     from ..posting.parser import Draft
 
 POSTING_PARSER, CV_PARSER = "posting_parser", "cv_parser"
@@ -18,16 +25,28 @@ VERSIONS = {POSTING_PARSER: "3", CV_PARSER: "3"}
 """Raise one when the same file would be understood differently: such files are then read again."""
 
 
+@contextmanager
+def _faults_depend_on(parser: str) -> Iterator[None]:
+    """A file that failed is read again by the parser's next version."""
+    try:
+        yield
+    except FileFault as fault:
+        fault.depends_on.add(parser)
+        raise
+
+
+@_faults_depend_on(POSTING_PARSER)
 def extract_posting(source: Source) -> "Draft":
     from ..posting.parser import read_posting
 
     return read_posting(source)
 
 
-def extract_paper(source: Source) -> "Paper":
-    from ..cv.parser import read_paper
+@_faults_depend_on(CV_PARSER)
+def extract_profile(source: Source) -> "ProfileFile":
+    from ..cv.parser import read_profile_file
 
-    return read_paper(source)
+    return read_profile_file(source)
 
 
 class _RecordHandler:
@@ -44,21 +63,20 @@ class _RecordHandler:
 class Postings(_RecordHandler):
     extract = staticmethod(extract_posting)
 
+    @_faults_depend_on(POSTING_PARSER)
     def store(self, value: "Draft", job: Job) -> None:
-        from .documents import finish_posting, posting_document, source_of
+        from .documents import posting_document, source_of
 
         sha256 = job.file.correlation_id
-        doc = posting_document(
-            finish_posting(job.stores, value), value.language, sha256, source_of(job.file.path, sha256)
-        )
+        doc = posting_document(job.stores, value, sha256, source_of(job.file.path, sha256))
         with job.commit({*value.depends_on, POSTING_PARSER}, value.warnings) as file:
             job.stores.records.put_for_file(file.id, [doc])
 
 
 class Profiles(_RecordHandler):
-    extract = staticmethod(extract_paper)
+    extract = staticmethod(extract_profile)
 
-    def store(self, value: "Paper", job: Job) -> None:
+    def store(self, value: "ProfileFile", job: Job) -> None:
         from .documents import enclosure_document, profile_document, source_of
 
         sha256 = job.file.correlation_id
@@ -68,3 +86,11 @@ class Profiles(_RecordHandler):
         docs = [make(value, sha256, source_of(job.file.path, sha256)) | {"created_at": dropped_at}] if make else []
         with job.commit({*value.depends_on, CV_PARSER}, value.warnings) as file:
             job.stores.records.put_for_file(file.id, docs, rank=file.mtime_ns / 1e9)  # the newest CV wins
+
+
+def plan_letters(stores: Stores) -> Iterator[Product]:
+    types = "'job_posting', 'applicant_profile', 'cover_letter'"
+    if stores.database.value(f"SELECT EXISTS (SELECT 1 FROM records WHERE type IN ({types}))"):
+        from .products import all_products
+
+        yield from all_products(stores)

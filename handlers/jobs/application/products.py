@@ -3,21 +3,20 @@
 import datetime
 import hashlib
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NoReturn
 
 from ....config.errors import DropdeskError
 from ....state.outputs.publishing import Form
 from ....state.stores import Stores
-from ...core.products import Product
+from ...core.products import Product, failing
 from ...text.decoding import decode
 from ..common.content import Profile
 from ..match import report
 from . import forms
-from .applications import LETTERS, Application, applications, job_form_in, letter_folders, listing, short_id
-from .generating import VERSION, Order, Papers, generate
+from .applications import LETTERS, Application, applications, job_form_in, letter_folders, listing
+from .generating import VERSION, ApplicantFiles, LetterTask, generate
 
 MAX_LETTER_BYTES = 200_000
 MAX_SIGNATURE_BYTES = 20 * 2**20
@@ -25,13 +24,13 @@ MAX_SIGNATURE_BYTES = 20 * 2**20
 
 def all_products(stores: Stores) -> Iterator[Product]:
     """Lazily, so that each is planned after those before it were built."""
-    papers, found = Papers(stores), applications(stores)
-    if papers.cvs:
-        yield _applicant_product(papers)
+    files, found = ApplicantFiles(stores), applications(stores)
+    if files.cvs:
+        yield _applicant_product(files)
     for application in found:
-        if papers.cvs or papers.is_pending or application.is_frozen:
-            yield letter_product(stores, papers, application)
-            yield print_product(stores, papers, application)
+        if files.cvs or files.is_pending or application.is_frozen:
+            yield letter_product(stores, files, application)
+            yield print_product(stores, files, application)
     # A letter that was sent outlives its posting.
     for folder in letter_folders(stores) - {application.folder for application in found}:
         form, error = job_form_in(stores, folder)
@@ -42,48 +41,47 @@ def all_products(stores: Stores) -> Iterator[Product]:
         yield Product("letters", [VERSION, items], lambda: {f"{LETTERS}/index.md": report.index(items).encode()})
 
 
-def letter_product(stores: Stores, papers: Papers, application: Application, redate: bool = False) -> Product:
+def letter_product(stores: Stores, files: ApplicantFiles, application: Application, redate: bool = False) -> Product:
     key, correlation_id = f"letter:{application.folder}", application.id.removeprefix("job_")
-    if application.is_frozen or papers.is_pending:
+    if application.is_frozen or files.is_pending:
         return Product(key, None, dict, pending=True)
     try:
         if application.error:
             raise DropdeskError(application.error)
-        twin = application.duplicate_of
-        notes = [f"This is a duplicate of the job {short_id(twin.id)}. Apply only once."] if twin else []
-        order = papers.order(application.id, application.posting, application.language, application.form, notes=notes)
+        task = application.task(files)
     except (DropdeskError, OSError) as error:
-        return Product(key, str(error), _failing(str(error)), correlation_id=correlation_id)
-    fingerprint = order.fingerprint(stores)
+        return failing(key, str(error), correlation_id)
+    fingerprint = task.fingerprint(stores)
+
+    def reread() -> LetterTask:
+        return application.task(ApplicantFiles(stores), job_form_in(stores, application.folder)[0])
 
     def build() -> dict[str, bytes]:
         # A letter that is only written again, because one of its files was deleted, keeps its date.
         former = None if redate else stores.records.fetch(f"letter_{fingerprint}")
-        date = order.options.date or (former and former["metadata"].get("date")) or datetime.date.today().isoformat()
-        letter, doc = generate(
-            stores, replace(order, options=order.options.model_copy(update={"date": date})), fingerprint
-        )
-        doc["metadata"] |= {"date": date, "cv": order.cv.label}
+        date = task.options.date or (former and former["metadata"].get("date")) or datetime.date.today().isoformat()
+        dated = replace(task, options=task.options.model_copy(update={"date": date}))
+        letter, doc = generate(stores, dated, fingerprint, reread)
+        doc["metadata"] |= {"date": date, "cv": task.cv.label}
         stores.records.put_for_product(key, [doc])
         if application.summary.file_id:
             stores.database.set_meta(f"letter_folder.{application.summary.file_id}", application.folder)
+        match = report.match_report(task.posting, letter.assessment, doc["content"], task.cv.label)
         return {
             application.path("letter.md"): letter.markdown.encode(),
-            application.path("match.md"): report.match_report(
-                order.posting, letter.assessment, doc["content"], order.cv.label
-            ).encode(),
-            application.path("job.toml"): Form(job_form_text(application, order).encode()),
+            application.path("match.md"): match.encode(),
+            application.path("job.toml"): Form(job_form_text(application, task).encode()),
         }
 
-    return Product(key, [fingerprint, order.cv.label], build, correlation_id=correlation_id)
+    return Product(key, [fingerprint, task.cv.label], build, correlation_id=correlation_id)
 
 
-def print_product(stores: Stores, papers: Papers, application: Application) -> Product:
+def print_product(stores: Stores, files: ApplicantFiles, application: Application) -> Product:
     """From letter.md as it lies there, whoever wrote it."""
     key, source = f"print:{application.folder}", application.path("letter.md")
     try:
-        markdown = _read(stores.paths.root / source, MAX_LETTER_BYTES)
-        signature = stores.paths.inbox / "profile" / papers.applicant.signature if papers.applicant.signature else None
+        markdown = forms.read_head(stores.paths.root / source, MAX_LETTER_BYTES)
+        signature = stores.paths.inbox / "profile" / files.applicant.signature if files.applicant.signature else None
     except (DropdeskError, OSError):  # the letter's own product reports it
         return Product(key, None, dict, pending=True)
     signed = signature and signature.is_file() and [signature.stat().st_size, signature.stat().st_mtime_ns]
@@ -102,52 +100,34 @@ def print_product(stores: Stores, papers: Papers, application: Application) -> P
             application.path("letter.docx"): write_word(sheet, picture, printed.size),
         }
 
-    inputs = [VERSION, hashlib.sha256(markdown).hexdigest(), papers.applicant.signature, signed]
-    return Product(
-        key, inputs, build, application.is_frozen or bool(application.error), application.id.removeprefix("job_")
-    )
+    inputs = [VERSION, hashlib.sha256(markdown).hexdigest(), files.applicant.signature, signed]
+    is_pending = application.is_frozen or bool(application.error)
+    return Product(key, inputs, build, is_pending, application.id.removeprefix("job_"))
 
 
-def job_form_text(application: Application, order: Order) -> str:
-    options = order.options
+def job_form_text(application: Application, task: LetterTask) -> str:
+    options = task.options
     shown = options.model_dump(include={"language", "tone", "max_words"}) | {
         "date": "",
-        "city": options.city or order.profile.city or "",
+        "city": options.city or task.profile.city or "",
         "include_enclosures": options.enclosures is not None,
-        "profile": order.cv.name,
+        "profile": task.cv.name,
         "start_date": options.start_date,
         "salary": options.salary,
     }
     return forms.job_form(application.understood, shown)
 
 
-def _applicant_product(papers: Papers) -> Product:
+def _applicant_product(files: ApplicantFiles) -> Product:
     profiles: dict[str, Profile] = {}
-    for cv in papers.cvs:
+    for cv in files.cvs:
         profiles.setdefault(cv.language, cv.profile)
-    inputs = [VERSION, [cv.content_hash for cv in papers.cvs]]
     try:
-        _ = papers.applicant
+        _ = files.applicant
     except (DropdeskError, OSError) as error:
-        return Product("applicant", str(error), _failing(str(error)))
-    return Product(
-        "applicant",
-        inputs,
-        lambda: {forms.APPLICANT_FILE: Form(forms.applicant_form(profiles).encode())},
-        papers.is_pending,
-    )
-
-
-def _failing(message: str) -> Callable[[], NoReturn]:
-    def build() -> NoReturn:
-        raise DropdeskError(message)
-
-    return build
-
-
-def _read(path: Path, most: int) -> bytes:
-    with path.open("rb") as stream:
-        return stream.read(most + 1)
+        return failing("applicant", str(error))
+    form = forms.applicant_form(profiles)
+    return Product("applicant", form, lambda: {forms.APPLICANT_FILE: Form(form.encode())}, files.is_pending)
 
 
 def _picture(path: Path) -> bytes:
@@ -155,13 +135,13 @@ def _picture(path: Path) -> bytes:
     from PIL import Image, ImageOps
 
     try:
-        with Image.open(io.BytesIO(_read(path, MAX_SIGNATURE_BYTES)), formats=("PNG", "JPEG", "TIFF")) as image:
+        with Image.open(
+            io.BytesIO(forms.read_head(path, MAX_SIGNATURE_BYTES)), formats=("PNG", "JPEG", "TIFF")
+        ) as image:
             upright = ImageOps.exif_transpose(image).convert("RGBA")
     except (OSError, ValueError, Image.DecompressionBombError):
-        message = (
-            f"The signature {path.name} is not a PNG or JPEG picture in inbox/profile. Change it in applicant.toml."
-        )
-        raise DropdeskError(message) from None
+        cause = f"The signature {path.name} is not a PNG or JPEG picture in inbox/profile."
+        raise DropdeskError(f"{cause} Change it in applicant.toml.") from None
     upright.thumbnail((1200, 300))
     target = io.BytesIO()
     upright.save(target, "PNG")

@@ -3,9 +3,10 @@
 import datetime
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from ...contract.stored_documents import EmploymentType
+from ..vocabulary.words import joined
 from .periods import as_month
 
 Quality = Literal["high", "medium", "low"]
@@ -17,6 +18,14 @@ def _month(given: Any) -> Any:
 
 Month = Annotated[str | None, BeforeValidator(_month)]
 """YYYY or YYYY-MM, however a person or another program spelt it. None if it is no date."""
+
+
+class Parsed(BaseModel):
+    """What a parser hands back, apart from the content."""
+
+    language: str = ""
+    depends_on: set[str] = set()
+    warnings: list[str] = []
 
 
 class Content(BaseModel):
@@ -42,19 +51,19 @@ class Posting(Content):
     company: str | None = None
     location: str | None = None
     employment_type: EmploymentType = "unknown"
-    requirements: list[str] = Field(default_factory=list)
-    optional_requirements: list[str] = Field(default_factory=list)
+    requirements: list[str] = []
+    optional_requirements: list[str] = []
     """Those of the requirements that the posting calls welcome, not necessary."""
-    responsibilities: list[str] = Field(default_factory=list)
-    keywords: list[str] = Field(default_factory=list)
+    responsibilities: list[str] = []
+    keywords: list[str] = []
     contact_person: str | None = None
-    postal_address: list[str] = Field(default_factory=list)
+    postal_address: list[str] = []
     reference: str | None = None
     deadline: str | None = None
     apply_to: str | None = None
     asks_salary: bool = False
     asks_start_date: bool = False
-    other_titles: list[str] = Field(default_factory=list)
+    other_titles: list[str] = []
     """Further vacancies in the same file."""
     raw_text: str = ""
 
@@ -62,6 +71,10 @@ class Posting(Content):
     def quality(self) -> Quality:
         found = sum(map(bool, (self.title, self.company, self.requirements, self.responsibilities)))
         return "high" if found == 4 else "medium" if found >= 2 and self.title else "low"
+
+    @property
+    def text(self) -> str:
+        return self.raw_text or " ".join([self.title or "", *self.requirements, *self.responsibilities])
 
 
 class Job(BaseModel):
@@ -72,14 +85,14 @@ class Job(BaseModel):
     start: Month = None
     end: Month = None
     current: bool = False
-    highlights: list[str] = Field(default_factory=list)
+    highlights: list[str] = []
 
 
 class Project(BaseModel):
     name: str | None = None
-    stack: list[str] = Field(default_factory=list)
+    stack: list[str] = []
     impact: str | None = None
-    highlights: list[str] = Field(default_factory=list)
+    highlights: list[str] = []
 
 
 class Education(BaseModel):
@@ -89,7 +102,7 @@ class Education(BaseModel):
     end: Month = None
     ongoing: bool = False
     """The CV says that it is under way, or that it was not completed."""
-    details: list[str] = Field(default_factory=list)
+    details: list[str] = []
 
 
 class Profile(Content):
@@ -97,17 +110,17 @@ class Profile(Content):
     headline: str | None = None
     email: str | None = None
     phone: str | None = None
-    address: list[str] = Field(default_factory=list)
+    address: list[str] = []
     city: str | None = None
-    summary: list[str] = Field(default_factory=list)
-    skills: list[str] = Field(default_factory=list)
-    basic_skills: list[str] = Field(default_factory=list)
+    summary: list[str] = []
+    skills: list[str] = []
+    basic_skills: list[str] = []
     """Those of the skills of which the CV claims only the basics."""
-    experience: list[Job] = Field(default_factory=list)
-    projects: list[Project] = Field(default_factory=list)
-    education: list[Education] = Field(default_factory=list)
-    languages: list[str] = Field(default_factory=list)
-    certificates: list[str] = Field(default_factory=list)
+    experience: list[Job] = []
+    projects: list[Project] = []
+    education: list[Education] = []
+    languages: list[str] = []
+    certificates: list[str] = []
     """Licences too."""
     raw_text: str = ""
 
@@ -116,3 +129,14 @@ class Profile(Content):
         named = any(job.role and job.company for job in self.experience)
         found = sum(map(bool, (self.name, self.email, self.skills, named)))
         return "high" if found == 4 else "medium" if found >= 2 else "low"
+
+    def as_text(self) -> str:
+        """Every field, a line each, so that a profile that came as data can be quoted."""
+        lines = [self.name, self.headline, self.email, self.phone, *self.address, *self.summary]
+        for job in self.experience:
+            lines += [joined(" | ", job.role, job.company, job.period), *job.highlights]
+        for project in self.projects:
+            lines += [project.name, *dict.fromkeys([project.impact, *project.highlights]), ", ".join(project.stack)]
+        for school in self.education:
+            lines += [joined(" | ", school.degree, school.institution, school.period), *school.details]
+        return joined("\n", *lines, ", ".join(self.skills), *self.languages, *self.certificates)

@@ -3,9 +3,11 @@
 import html
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from ...text.dates import MONTH_PATTERN
 from ...text.document import Document, Kind
 
 MAX_LINE_LENGTH = 3000
@@ -14,7 +16,7 @@ MAX_CHARACTERS, MAX_LINES = 200_000, 2000
 
 _BULLET = re.compile(
     r"(?:[•◦▪▫‣●○■□◆◇►▶▸›»➢➤➔→⇒✓✔✅☑❖·∙\ue000-\uf8ff]\ufe0f?\s*|[-–—*+o]\s+|-(?=[A-ZÄÖÜ]\w|\d+\+? ?[a-z])|[a-h]\)\s+"
-    r"|\d\.\d\d?\.?\s+(?=[A-Z][a-z]+ )|\d\d?[.)]\s+(?!(?:Jan|Feb|März|Apr|Mai|Jun|Jul|Aug|Sep|Okt|Nov|Dez)))"
+    rf"|\d\.\d\d?\.?\s+(?=[A-Z][a-z]+ )|\d\d?[.)]\s+(?!(?!May )(?i:{MONTH_PATTERN})\b))"
 )
 _NUMBER = re.compile(r"\d\d?[.)] ")
 _NUMBERED_TITLE = re.compile(r"\d\d?\. [A-ZÄÖÜ][\w'’-]+(?: [\w&/'’-]+){0,4}")
@@ -61,6 +63,10 @@ class Line:
         return self.text.count(" ") + 1
 
     @property
+    def stands_out(self) -> bool:
+        return self.is_heading or self.strong
+
+    @property
     def cells(self) -> list[str]:
         return self.text.split(" | ")
 
@@ -74,10 +80,8 @@ def lines_of(document: Document) -> list[Line]:
         kind = block.kind if block.kind in (Kind.HEADING, Kind.LIST_ITEM, Kind.RUNNING_HEAD) else Kind.PARAGRAPH
         first = Line("", kind, block.level, page=block.locator.get("page", 0))
         # "2. Your tasks", with no other number beside it, heads a section and is no item of a list.
-        if (
-            _NUMBERED_TITLE.fullmatch(text)
-            and sum(bool(_NUMBER.match(t)) for t in texts[max(index - 1, 0) : index + 2]) == 1
-        ):
+        beside = texts[max(index - 1, 0) : index + 2]
+        if _NUMBERED_TITLE.fullmatch(text) and sum(bool(_NUMBER.match(each)) for each in beside) == 1:
             first = replace(first, kind=Kind.HEADING, level=2)
         lines += _split(text, first, width)
     return lines[:MAX_LINES]
@@ -93,6 +97,18 @@ def lines_of_text(text: str) -> list[Line]:
 
 def text_of(lines: list[Line]) -> str:
     return "\n".join(line.text for line in lines)
+
+
+def labelled(lines: list[Line], label: str) -> Iterator[str]:
+    """What follows a label: after its colon, in the next cell, or on the next line."""
+    pattern = re.compile(rf"(?:{label})(?:\s*:\s*(.*))?", re.IGNORECASE)
+    for index, line in enumerate(lines):
+        cells = re.split(r" [|·•] ", line.text) if len(line.text) < 300 else []
+        for number, cell in enumerate(cells):
+            if found := pattern.fullmatch(cell):
+                following = [*cells[number + 1 :], *(later.text for later in lines[index + 1 : index + 2])]
+                if value := found[1] or next(iter(following), ""):
+                    yield value
 
 
 def tidy(text: str) -> str:
@@ -127,33 +143,27 @@ def _split(block: str, first: Line, width: int | None) -> list[Line]:
     """`width` is None for a format whose lines are not typed by hand."""
     is_wrapped = width is not None
     lines: list[Line] = []
+    later = replace(first, kind=Kind.PARAGRAPH) if first.is_item else first
     is_open, length = False, 0
     for raw in (_COMMENT.sub("", block) if is_wrapped else block).split("\n"):
-        line = _line(raw[:MAX_LINE_LENGTH], first if not lines else replace(first, kind=_later(first)), is_wrapped)
+        line = _line(raw[:MAX_LINE_LENGTH], later if lines else first, is_wrapped)
         if not line:
             is_open = False
             continue
         is_marked = bool(_BULLET.match(raw.strip())) or line.strong or (line.is_heading and not first.is_heading)
         was_full = width is not None and length + len(line.text.partition(" ")[0]) + 4 >= width
         was_full = was_full or (is_wrapped and is_open and length >= 60 and _is_prose(lines[-1].text, line.text))
-        if (
-            is_open
-            and not is_marked
-            and (first.is_heading or _goes_on(lines[-1], line.text, raw, is_wrapped, was_full))
-        ):
+        may_continue = is_open and not is_marked
+        if may_continue and (first.is_heading or _goes_on(lines[-1], line.text, raw, is_wrapped, was_full)):
             lines[-1] = replace(lines[-1], text=f"{lines[-1].text} {line.text}")
         else:
             lines.append(line)
         length = len(raw.rstrip())
         is_open = not (is_wrapped and raw.endswith(("\\", "  "))) and len(lines[-1].text) < MAX_LINE_LENGTH
-        is_open &= first.is_heading or not (line.is_heading or line.strong)
+        is_open &= first.is_heading or not line.stands_out
     if len(lines) > 2:
         lines[0] = replace(lines[0], leads=True)
     return lines
-
-
-def _later(first: Line) -> Kind:
-    return Kind.PARAGRAPH if first.is_item else first.kind
 
 
 def _line(raw: str, line: Line, is_wrapped: bool) -> Line | None:

@@ -4,13 +4,9 @@ import datetime
 import re
 from typing import NamedTuple
 
-from ...text.dates import find_dates
+from ...text.dates import MONTH_NUMBERS, MONTH_PATTERN, find_dates
 
-_MONTHS = "jan|jän feb mar|mär|mrz apr may|mai jun jul aug sep oct|okt nov dec|dez".split()  # noqa: SIM905
-_MONTH = (
-    r"(?:j[aä]n(?:uary?|ner)?|feb(?:ruary?)?|m[aä]r(?:ch|z)?|mrz|apr(?:il)?|ma[iy]|ju[nl][eiy]?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?)\b\.?"
-)
+_MONTH = rf"{MONTH_PATTERN}\b\.?"
 _SEASON = r"(?:spring|summer|fall|autumn|winter|sommer|frühjahr|herbst)"
 _YEAR = r"(?:19[5-9]\d|20\d\d)"
 _DATE = (
@@ -47,6 +43,10 @@ def find_period(text: str) -> Period | None:
     return Period(found[0], start, end, current, current or bool(found["end"]))
 
 
+def has_range(text: str) -> bool:
+    return bool((period := find_period(text)) and period.is_range)
+
+
 def as_month(date: str) -> str | None:
     """As YYYY or YYYY-MM. Of 2/1/2020, only the year is certain."""
     period = find_period(re.sub(r"^\d\d?/\d\d?/|(?<=\d)T\d\d.*", "", date[:100]))
@@ -70,9 +70,7 @@ def _iso(date: str) -> str:
     year = re.search(_YEAR, date)
     if not year:
         return ""
-    month = next((index + 1 for index, name in enumerate(_MONTHS) if re.search(rf"(?i)\b(?:{name})", date)), None)
-    if not month and (
-        digits := re.search(r"(\d\d?) ?[./] ?$", date[: year.start()]) or re.match(r"[-/](\d\d)", date[year.end() :])
-    ):
-        month = int(digits[1])
+    named = re.search(rf"(?i)\b{MONTH_PATTERN}", date)
+    digits = re.search(r"(\d\d?) ?[./] ?$", date[: year.start()]) or re.match(r"[-/](\d\d)", date[year.end() :])
+    month = MONTH_NUMBERS.get(named[0].lower()) if named else digits and int(digits[1])
     return f"{year[0]}-{month:02}" if month and 1 <= month <= 12 else year[0]

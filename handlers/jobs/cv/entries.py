@@ -25,6 +25,7 @@ STACK = re.compile(
 _NAMED = re.compile(
     r"(?i)(position|rolle|role|title|funktion|beruf|arbeitgeber|firma|unternehmen|company|employer)(?::| \|)[ |]+(.+)"
 )
+_STUDY_DETAIL = re.compile(r"(?i)(?:gpa|\w*note|grade|thesis|\w+arbeit|thema)\b.{0,3}:")
 _RUN_TOGETHER = re.compile(r"(?i)(.+?) ((?:stadt|landkreis|gemeinde|universität|klinikum|university of|city of) .+)")
 _KIND_OF_WORK = re.compile(
     r"(?i)full[- ]time|part[- ]time|vollzeit|teilzeit|hybrid|on-?site|contract|permanent|stadt|ort|city"
@@ -34,7 +35,7 @@ _DOING = re.compile(
     r"|[\w-]+(?:ung|ion|arbeit|pflege|bau)(?:,| und| von| de[rs]| eine[rs]| für| im| in)\b"
 )
 _WORDY = re.compile(r"(?:(?<!\S)(?!(?:and|und|the|for|für|der|bei|beim)\b)[a-zäöü]{3,}\b.*?){3}|^\w+en von ")
-"""Names have few words in lower case, so this is a deed, even if it speaks of nurses or a school."""
+"""Names have few words in lower case, so this is a highlight, even if it speaks of nurses or a school."""
 _UNFINISHED = re.compile(
     r"(?i)expected|anticipated|in progress|candidate|voraussichtlich|angestrebt|ohne abschluss|abgebrochen"
     r"|not completed|incomplete|no degree|dropped out|unfinished|coursework|nicht abgeschlossen"
@@ -52,59 +53,47 @@ class Entry:
 def jobs_in(lines: list[Line]) -> list[Job]:
     jobs: list[Job] = []
     employer = None
-    entries = _entries(lines, ROLE_WORD)
-    pairs = [_role_and_company(entry.heads) for entry in entries]
-    for entry, (role, company) in zip(entries, pairs, strict=True):
+    for entry in _entries(lines, ROLE_WORD):
+        role, company = _role_and_company(entry.heads)
         # An employer that stands alone, with its total time, is that of the roles below it.
         if company and not role and not entry.body:
             employer = company
             continue
         employer = None if company else employer
-        period = entry.period
         if role or company:
-            dates = (
-                {"period": period.text, "start": period.start, "end": period.end, "current": period.current}
-                if period
-                else {}
-            )
-            jobs.append(
-                Job.model_validate({"company": company or employer, "role": role, "highlights": entry.body, **dates})
-            )
-        elif jobs and not period:
+            jobs.append(job := Job(company=company or employer, role=role, highlights=entry.body))
+            if period := entry.period:
+                job.period, job.start, job.end, job.current = period.text, period.start, period.end, period.current
+        elif jobs and not entry.period:
             jobs[-1].highlights += entry.body
     return jobs
 
 
 def education_in(lines: list[Line]) -> list[Education]:
-    found: list[Education] = []
-    for entry in _entries(lines, DEGREE):
-        heads = [head for head in entry.heads if not re.match(r"(?i)gpa|note|grade|expected|voraussichtlich", head)]
-        degree = next((head for head in heads if DEGREE.search(head)), None)
-        school = next((head for head in heads if head != degree and _SCHOOL.search(head)), None)
-        rest = [head for head in heads if head not in (degree, school)]
-        if degree and not school:
-            degree, school = _degree_and_school(degree)
-        is_bare = degree and re.fullmatch(
-            rf"(?:{DEGREE.pattern})(?: of (?:Applied )?(?:Arts|Science|Engineering))?", degree
-        )
-        rest = [head for head in rest if not DEGREE.fullmatch(head.rstrip("."))]  # "Bachelor of Arts - BA"
-        is_branch = degree and rest and re.match(r"Fachrichtung|Schwerpunkt", rest[0])
-        if is_branch or (is_bare and rest and (school or len(rest) > 1)):
+    return [school for school in map(_education, _entries(lines, DEGREE)) if school.degree or school.institution]
+
+
+def _education(entry: Entry) -> Education:
+    heads = [head for head in entry.heads if not re.match(r"(?i)gpa|note|grade|expected|voraussichtlich", head)]
+    degree = next(filter(DEGREE.search, heads), None)
+    school = next((head for head in heads if head != degree and _SCHOOL.search(head)), None)
+    # Not the second half of "Bachelor of Arts - BA".
+    rest = [head for head in heads if head not in (degree, school) and not DEGREE.fullmatch(head.rstrip("."))]
+    if degree and not school:
+        degree, school = _degree_and_school(degree)
+    if degree and rest:
+        is_bare = re.fullmatch(rf"(?:{DEGREE.pattern})(?: of (?:Applied )?(?:Arts|Science|Engineering))?", degree)
+        if re.match(r"Fachrichtung|Schwerpunkt", rest[0]) or (is_bare and (school or len(rest) > 1)):
             degree = f"{degree}, {rest.pop(0)}"
-        school = school or (rest[0] if rest and degree else None)
-        period = entry.period
-        if degree or school:
-            found.append(
-                Education(
-                    degree=degree or (rest[0] if rest else None),
-                    institution=school,
-                    period=period.text if period else None,
-                    end=period.end if period else None,
-                    ongoing=bool((period and period.current) or _UNFINISHED.search(" ".join(entry.lines))),
-                    details=entry.body,
-                )
-            )
-    return found
+    other, period = next(iter(rest), None), entry.period
+    return Education(
+        degree=degree or (school and other),
+        institution=school or (degree and other),
+        period=period.text if period else None,
+        end=period.end if period else None,
+        ongoing=bool((period and period.current) or _UNFINISHED.search(" ".join(entry.lines))),
+        details=entry.body,
+    )
 
 
 def _degree_and_school(head: str) -> tuple[str, str | None]:
@@ -121,11 +110,10 @@ def projects_in(lines: list[Line]) -> list[Project]:
     for line in lines:
         period = find_period(line.text)
         stack = STACK.match(line.text)
-        is_name = line.is_heading or line.strong or (period and line.words <= 12 and not line.is_item)
+        is_name = line.stands_out or (period and line.words <= 12 and not line.is_item)
         is_name = is_name or (not line.is_item and not was_named and line.words <= 8 and not line.text.endswith("."))
-        name, *said = re.split(
-            r" [|–—-] |: ", line.text.replace(period.text, "") if period and is_name else line.text, maxsplit=1
-        )
+        undated = line.text.replace(period.text, "") if period and is_name else line.text
+        name, *said = re.split(r" [|–—-] |: ", undated, maxsplit=1)
         if not stack and (is_name or (is_flat and said)) and (name := name.strip(" |,()")):
             projects.append(Project(name=name, highlights=[text.strip(" |") for text in said if text.count(" ") > 3]))
             was_named = True
@@ -156,16 +144,11 @@ def _entries(lines: list[Line], marker: re.Pattern[str]) -> list[Entry]:
         heads = _heads(line.text.replace(period.text, " | ") if period else line.text)
         is_marked = any(marker.search(head) and not ORGANISATION_WORD.search(head[-6:]) for head in heads)
         is_full = len(entry.heads) >= 2 and any(map(marker.search, entry.heads))
-        is_second = (period and entry.period) or (
-            is_full and (is_marked or line.is_heading) and (entry.period or line.is_heading)
-        )
-        if is_second or (heads and entry.body):
-            moved = (
-                entry.heads[2:]
-                if period and not entry.body and is_full and len(heads) < 2 and not _opens(entry)
-                else []
-            )
-            del entry.heads[len(entry.heads) - len(moved) :]
+        is_next = is_full and (line.is_heading or (is_marked and entry.period))
+        if (period and entry.period) or is_next or (heads and entry.body):
+            # Names beyond the second belong to the dates that follow them.
+            has_surplus = period and not entry.body and is_full and len(heads) < 2 and not _opens(entry)
+            entry.heads, moved = (entry.heads[:2], entry.heads[2:]) if has_surplus else (entry.heads, [])
             entries.append(entry := Entry(heads=moved))
         entry.heads += heads
         entry.period = entry.period or period
@@ -182,18 +165,13 @@ def _is_body(line: Line, period: Period | None, entry: Entry, following: list[Li
     text = line.text
     if line.is_heading or _NAMED.match(text):
         return bool(_LABEL.match(text))
-    if (
-        _LABEL.match(text)
-        or STACK.match(text)
-        or re.match(r"(?i)(?:gpa|\w*note|grade|thesis|\w+arbeit|thema)\b.{0,3}:", text)
-    ):
+    if _LABEL.match(text) or STACK.match(text) or _STUDY_DETAIL.match(text):
         return True
     if period and line.words <= 24 and (text.startswith(period.text) or (period.is_range and not _DOING.match(text))):
         return False
     if line.is_item:
-        return bool(entry.heads) and not (
-            period and line.words <= 14 and marker.search(text) and not _DOING.match(text)
-        )
+        is_head = period and line.words <= 14 and marker.search(text) and not _DOING.match(text)
+        return bool(entry.heads) and not is_head
     if line.strong or is_place(text):
         return False
     if line.words > 14 or (line.words > 5 and text.endswith(".") and not re.search(rf"{LEGAL_FORM}$|\.\w\.$", text)):
@@ -207,11 +185,8 @@ def _is_body(line: Line, period: Period | None, entry: Entry, following: list[Li
         return True
     # A further short line is the next head only if dates are at hand: on it, or just below and not as an opening.
     dates_follow = any(find_period(later.text) and later.words <= 12 and not later.is_item for later in following)
-    return not (
-        period
-        or (dates_follow and not _opens(entry))
-        or (is_named and (entry.body or not entry.period or marker is DEGREE))
-    )
+    is_next_name = is_named and (entry.body or not entry.period or marker is DEGREE)
+    return not (period or (dates_follow and not _opens(entry)) or is_next_name)
 
 
 def _heads(text: str) -> list[str]:
@@ -229,14 +204,8 @@ def _heads(text: str) -> list[str]:
         ]
         for index, piece in enumerate(pieces):
             if is_place(", ".join(pieces[index:])) and (index or not ORGANISATION_WORD.search(piece)):
-                is_whole_name = (
-                    not index
-                    and len(pieces) > 1
-                    and not is_place(piece)
-                    and " " in piece
-                    and not re.fullmatch(r"[A-Z]{2}", pieces[-1])
-                )
-                heads += [piece] if is_whole_name else []
+                may_be_name = not index and len(pieces) > 1 and " " in piece and not is_place(piece)
+                heads += [piece] if may_be_name and not re.fullmatch(r"[A-Z]{2}", pieces[-1]) else []
                 break
             if any(map(str.isalpha, piece)) and not _KIND_OF_WORK.fullmatch(piece):
                 heads.append(piece)
@@ -249,10 +218,9 @@ def _role_and_company(heads: list[str]) -> tuple[str | None, str | None]:
 
     if len(heads) == 1 and heads[0].isupper() and (both := _RUN_TOGETHER.fullmatch(heads[0])) and is_role(both[1]):
         return both[1], both[2]
-    roles = sorted(filter(is_role, heads), key=lambda head: bool(ORGANISATION_WORD.search(head)))
-    role = next(iter(roles), None)
+    role = min(filter(is_role, heads), key=lambda head: bool(ORGANISATION_WORD.search(head)), default=None)
     others = [head for head in heads if head is not role]
-    company = next((head for head in others if ORGANISATION_WORD.search(head)), None)
+    company = next(filter(ORGANISATION_WORD.search, others), None)
     if role:
         # "Chess Club, University of X": the first name is the nearer one, unless another is plainly a firm.
         firms = [head for head in others if re.search(rf" {LEGAL_FORM}", head)]

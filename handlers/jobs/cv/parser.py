@@ -5,8 +5,6 @@ from contextlib import suppress
 from itertools import filterfalse
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field
-
 from ....config.errors import ErrorType
 from ...core.errors import FileFault, check_size
 from ...core.source import Source
@@ -14,20 +12,18 @@ from ...formats.readers import read_file
 from ...text.decoding import decode
 from ...text.json_files import parse_json
 from ...text.language import detect_language
-from ..application.handler import CV_PARSER
-from ..common.content import Profile
+from ..common.content import Parsed, Profile
 from ..common.lines import Line, lines_of, lines_of_text, text_of
 from ..vocabulary.adverts import signs_of_hiring
 from ..vocabulary.languages import languages_in
-from ..vocabulary.names import ROLE_WORD
-from ..vocabulary.terms import key_of, terms_in
+from ..vocabulary.names import LICENCE, ROLE_WORD
+from ..vocabulary.terms import key_of, terms_in, tools_in
 from ..vocabulary.words import sentences_in
 from . import json_resume
-from . import sections as outline
 from .entries import STACK, education_in, jobs_in, projects_in
 from .person import find_person
-from .sections import LICENCE, Topic
-from .skills import DISOWNED, skills_in
+from .sections import CV_TITLE, Section, Topic, cv_lines, is_enclosure, sections_of, topic_of
+from .skills import DISCLAIMED, skills_in
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
 _PICTURE_NAME = re.compile(r"(?i)signat|unterschrift|photo|foto|portr[aä]")
@@ -40,51 +36,46 @@ _REGISTRATION = re.compile(r"[A-Z]{2,6} [Rr]egist(?:ered|ration)\b|Registered wi
 _JSON_MB = 5
 
 
-class Paper(BaseModel):
+class ProfileFile(Parsed):
     """What a file about the applicant turned out to be."""
 
     kind: Literal["cv", "enclosure", "picture"]
-    profile: Profile = Field(default_factory=Profile)
+    profile: Profile = Profile()
     title: str = ""
-    language: str = ""
-    depends_on: set[str] = Field(default_factory=set)
-    warnings: list[str] = Field(default_factory=list)
 
 
-def read_paper(source: Source) -> Paper:
+def read_profile_file(source: Source) -> ProfileFile:
     name = source.path.name.lower()
     if name.endswith(".json"):
         return _read_resume(source)
     if name.endswith(_PICTURES) and _PICTURE_NAME.search(name):
-        return Paper(kind="picture")
+        return ProfileFile(kind="picture")
     try:
         document = read_file(source)
     except FileFault as fault:
         if fault.error_type == ErrorType.NO_TEXT and source.path.stat().st_size:
             if _ENCLOSURE_NAME.search(name):
-                return Paper(kind="enclosure", depends_on=fault.depends_on)
+                return ProfileFile(kind="enclosure", depends_on=fault.depends_on)
             if name.endswith(_PICTURES):
-                return Paper(kind="picture", depends_on=fault.depends_on)
+                return ProfileFile(kind="picture", depends_on=fault.depends_on)
         raise
     lines = lines_of(document)
-    paper = parse_lines(lines, source.options.language, document.title)
-    paper.depends_on, paper.warnings = document.depends_on, document.warnings
-    if _is_cv(paper.profile, lines):
-        return paper
-    if outline.is_enclosure(lines):
-        title = next((line.text for line in lines[:10] if _ENCLOSURE_NAME.search(line.text) and line.words <= 8), "")
-        return Paper(kind="enclosure", title=title, language=paper.language, depends_on=paper.depends_on)
-    if _ENCLOSURE_NAME.search(name):
-        return Paper(kind="enclosure", language=paper.language, depends_on=paper.depends_on)
+    parsed = _parse_lines(lines, source.options.language, document.title)
+    parsed.depends_on, parsed.warnings = document.depends_on, document.warnings
+    if _is_cv(parsed.profile, lines):
+        return parsed
+    if (by_text := is_enclosure(lines)) or _ENCLOSURE_NAME.search(name):
+        titles = (line.text for line in lines[:10] if by_text and _ENCLOSURE_NAME.search(line.text) and line.words <= 8)
+        return ProfileFile(kind="enclosure", title=next(titles, ""), depends_on=parsed.depends_on)
     cause = "is neither a CV nor a certificate: it has no sections such as Experience, Education or Skills"
     advice = "Give a CV such headings. A posting belongs in inbox/jobs, other documents in inbox/library."
-    raise FileFault(ErrorType.NOT_A_CV, cause, advice, {CV_PARSER, *paper.depends_on})
+    raise FileFault(ErrorType.NOT_A_CV, cause, advice, parsed.depends_on)
 
 
 def _is_cv(profile: Profile, lines: list[Line]) -> bool:
     """Strictly, since the newest CV is what every letter is written from."""
     parts = sum(map(bool, (profile.experience, profile.education, profile.skills, profile.projects, profile.languages)))
-    is_titled = any(outline.CV_TITLE.fullmatch(line.text) for line in lines[:10])
+    is_titled = any(CV_TITLE.fullmatch(line.text) for line in lines[:10])
     is_reachable = bool(profile.email or profile.phone)
     has_career = any(job.period and (job.role or job.highlights) for job in profile.experience)
     has_degree = any(school.period and school.degree and school.institution for school in profile.education)
@@ -92,24 +83,24 @@ def _is_cv(profile: Profile, lines: list[Line]) -> bool:
         return parts > 0
     if signs_of_hiring(profile.raw_text) > 2 or len(profile.raw_text) > 15_000:
         return False
-    if outline.is_enclosure(lines):
+    if is_enclosure(lines):
         return parts > 1 and bool(profile.email)
     has_role = any(job.role and ROLE_WORD.search(job.role) for job in profile.experience)
-    has_list = bool(profile.skills) and any(outline.topic_of(line.text.partition(":")[0]) for line in lines)
+    has_list = bool(profile.skills) and any(topic_of(line.text.partition(":")[0]) for line in lines)
     is_named = bool(profile.name)
     return (has_career or has_degree or has_role) + has_list + is_reachable + is_named >= 3 or (has_career and is_named)
 
 
-def parse_text(text: str, language: str) -> Paper:
+def parse_text(text: str, language: str) -> ProfileFile:
     with suppress(FileFault):
         if json_resume.is_resume(data := parse_json(text)):
             return _from_resume(data, language)
-    return parse_lines(lines_of_text(text), language)
+    return _parse_lines(lines_of_text(text), language)
 
 
-def parse_lines(everything: list[Line], language: str, title: str = "") -> Paper:
-    lines = [line for line in outline.cv_lines(everything) if not _SIGNED.fullmatch(line.text)]
-    sections = outline.sections_of(lines)
+def _parse_lines(everything: list[Line], language: str, title: str = "") -> ProfileFile:
+    lines = [line for line in cv_lines(everything) if not _SIGNED.fullmatch(line.text)]
+    sections = sections_of(lines)
 
     def under(*topics: Topic | None) -> list[Line]:
         return [line for topic, body in sections if topic in topics for line in body]
@@ -135,14 +126,16 @@ def parse_lines(everything: list[Line], language: str, title: str = "") -> Paper
     _add_skills(profile, under(Topic.SKILLS, Topic.LANGUAGES))
     profile.headline = profile.headline or next((job.role for job in profile.experience if job.current), None)
     said = [text for job in profile.experience for text in job.highlights] + profile.summary
-    headings = " ".join(line.text for line in lines if outline.topic_of(line.text))
+    headings = " ".join(line.text for line in lines if topic_of(line.text))
     # A CV has few whole sentences, so its headings say more of its language than its words do.
     by_headings = "de" if re.search(r"(?i)erfahrung|bildung|kenntnis|werdegang|sprachen", headings) else None
     by_headings = by_headings or ("en" if re.search(r"(?i)experience|education|employment", headings) else language)
-    return Paper(kind="cv", profile=profile, language=detect_language(" ".join(said) or profile.raw_text, by_headings))
+    return ProfileFile(
+        kind="cv", profile=profile, language=detect_language(" ".join(said) or profile.raw_text, by_headings)
+    )
 
 
-def _move_header(sections: list[tuple[Topic | None, list[Line]]], name: str | None) -> bool:
+def _move_header(sections: list[Section], name: str | None) -> bool:
     """Where a side column is read first, the name and what stands under it follow that column's last section."""
     if not name or any(name.lower() in line.text.lower() for line in sections[0][1]):
         return False
@@ -153,18 +146,6 @@ def _move_header(sections: list[tuple[Topic | None, list[Line]]], name: str | No
             del body[start:]
             return True
     return False
-
-
-def text_from_fields(profile: Profile) -> str:
-    """For a profile that came as data: every statement of it, a line each, so that it can be quoted."""
-    lines = [profile.name, profile.headline, profile.email, profile.phone, *profile.address, *profile.summary]
-    for job in profile.experience:
-        lines += [" | ".join(filter(None, (job.role, job.company, job.period))), *job.highlights]
-    for project in profile.projects:
-        lines += [project.name, *dict.fromkeys([project.impact, *project.highlights]), ", ".join(project.stack)]
-    for school in profile.education:
-        lines += [" | ".join(filter(None, (school.degree, school.institution, school.period))), *school.details]
-    return "\n".join(filter(None, [*lines, ", ".join(profile.skills), *profile.languages, *profile.certificates]))
 
 
 def _is_licence(line: Line) -> bool:
@@ -185,16 +166,16 @@ def _add_skills(profile: Profile, lines: list[Line]) -> None:
     listed: list[tuple[str, bool]] = []
     label = ""
     for line in lines:
-        if line.text.endswith(":") or ((line.is_heading or line.strong) and not terms_in(line.text)):
+        if line.text.endswith(":") or (line.stands_out and not terms_in(line.text)):
             label = line.text.rstrip(":") + ": "
         elif not _is_licence(line):
             listed += skills_in(line.text if ":" in line.text else label + line.text)
     used = [text for entry in (*profile.experience, *profile.projects) for text in entry.highlights]
     listed += [(name, False) for project in profile.projects for name in project.stack]
     listed += [skill for text in used if (stack := STACK.match(text)) for skill in skills_in(stack[1])]
-    used = [text for text in (*used, *profile.summary) if not DISOWNED.search(text)]
+    used = [text for text in (*used, *profile.summary) if not DISCLAIMED.search(text)]
     if not listed:  # a CV with no list of skills still names what was used
-        listed = [(term.spelling, False) for text in used for term in terms_in(text) if term.is_known]
+        listed = [(name, False) for text in used for name in tools_in(text)]
     skills: dict[str, tuple[str, bool]] = {}
     for name, is_basic in listed:
         skills.setdefault(key_of(name), (name, is_basic))
@@ -202,22 +183,14 @@ def _add_skills(profile: Profile, lines: list[Line]) -> None:
     profile.basic_skills = [name for name, is_basic in skills.values() if is_basic]
 
 
-def _read_resume(source: Source) -> Paper:
+def _read_resume(source: Source) -> ProfileFile:
     limit = min(_JSON_MB, source.options.limits.file_mb)
     check_size(source.path.stat().st_size, limit, "Remove any embedded picture.")
-    try:
-        data = parse_json(decode(source.path.read_bytes()).text)
-    except FileFault as fault:
-        raise FileFault(fault.error_type, fault.cause, fault.advice, [CV_PARSER]) from None
-    if not json_resume.is_resume(data):
-        raise FileFault(
-            ErrorType.NOT_A_CV, "is not a JSON Resume: it has no `basics`", "See jsonresume.org/schema.", [CV_PARSER]
-        )
+    if not json_resume.is_resume(data := parse_json(decode(source.path.read_bytes()).text)):
+        raise FileFault(ErrorType.NOT_A_CV, "is not a JSON Resume: it has no `basics`", "See jsonresume.org/schema.")
     return _from_resume(data, source.options.language)
 
 
-def _from_resume(data: dict[str, Any], language: str) -> Paper:
+def _from_resume(data: dict[str, Any], language: str) -> ProfileFile:
     profile = json_resume.profile_of(data)
-    profile.summary = [sentence for text in profile.summary for sentence in sentences_in(text)]
-    profile.raw_text = text_from_fields(profile)
-    return Paper(kind="cv", profile=profile, language=detect_language(profile.raw_text, language))
+    return ProfileFile(kind="cv", profile=profile, language=detect_language(profile.raw_text, language))

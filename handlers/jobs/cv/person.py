@@ -2,6 +2,7 @@
 
 import re
 
+from ....state.index.analyser import flatten
 from ..common.content import Profile
 from ..common.lines import Line, text_of
 from ..vocabulary.names import ACADEMIC_TITLES, FULL_NAME, ORGANISATION_WORD, ROLE_WORD
@@ -24,18 +25,15 @@ def find_person(own: list[Line], lines: list[Line], title: str) -> Profile:
     ]
     place = next((cell for cell in cells if is_place(cell) and cell != name and "remote" not in cell.lower()), None)
     coded = POSTCODE_TOWN.search(text)
-    roles = (
-        line.text
-        for line in own[:8]
-        if line.words <= 12 and ROLE_WORD.search(line.text) and not re.search(r"[@:]|\.$", line.text)
-    )
+    short = (line.text for line in own[:8] if line.words <= 12 and not re.search(r"[@:]|\.$", line.text))
+    roles = filter(ROLE_WORD.search, short)
     return Profile(
         name=name,
         headline=next((role for role in roles if not name or name.lower() not in role.lower()), None),
         email=email[0] if email else None,
         phone=find_phone(text),
-        address=addresses[0][1] if addresses else [coded[0].strip(",| ")] if coded else [place] if place else [],
-        city=addresses[0][2] if addresses else coded[1] if coded else place.partition(",")[0] if place else None,
+        address=addresses[0].lines if addresses else [coded[0].strip(",| ")] if coded else [place] if place else [],
+        city=addresses[0].town if addresses else coded[1] if coded else place.partition(",")[0] if place else None,
     )
 
 
@@ -55,18 +53,10 @@ def _name(own: list[Line], lines: list[Line], title: str, email: str) -> str | N
         for text in texts:
             text = text.title() if text.isupper() else text
             words = ACADEMIC_TITLES.sub("", text).lower().split()
-            is_other = ORGANISATION_WORD.search(text) or is_place(text) or CV_TITLE.fullmatch(text) or topic_of(text)
-            if (
-                FULL_NAME.fullmatch(text)
-                and not is_other
-                and not any(topic_of(w) or CV_TITLE.fullmatch(w) for w in words)
-            ):
-                in_address = sum(_ascii(word) in email.lower() for word in words if len(word) > 2)
+            is_heading = any(topic_of(each) or CV_TITLE.fullmatch(each) for each in (text, *words))
+            if FULL_NAME.fullmatch(text) and not (is_heading or ORGANISATION_WORD.search(text) or is_place(text)):
+                in_address = sum(flatten(word) in email.lower() for word in words if len(word) > 2)
                 score = 3 * in_address + 2 * (text.lower() in title.lower()) + 2 * line.is_heading + 2 * (line in own)
                 candidates.append((score - 4 * bool(ROLE_WORD.search(text)) - min(index, 20) / 10, text))
     score, name = max(candidates, key=lambda candidate: candidate[0], default=(0, ""))
     return name if score > 0.5 else None
-
-
-def _ascii(word: str) -> str:
-    return word.replace("ä", "ae").replace("ö", "oe").replace("ü", "ue").replace("ß", "ss")

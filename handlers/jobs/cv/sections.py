@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from ...text.document import Kind
 from ..common.lines import Line
-from ..common.periods import find_period
-from ..vocabulary.names import DEGREE, ORGANISATION_WORD, ROLE_WORD
+from ..common.periods import find_period, has_range
+from ..vocabulary.names import DEGREE, LICENCE, ORGANISATION_WORD, ROLE_WORD
 
 
 class Topic(StrEnum):
@@ -62,12 +62,18 @@ _HEADING = {
     for topic, words in _TOPICS.items()
 }
 CV_TITLE = re.compile(r"(?:tabellarischer )?lebenslauf|curriculum vitae|r[eé]sum[eé]|cv", re.IGNORECASE)
-LICENCE = re.compile(r"(?i)führerschein|fahrerlaubnis|driv(?:er['’]?s?|ing) licen[cs]e")
 _SALUTATION = re.compile(r"(?:Sehr geehrte|Dear |Guten Tag |To whom it may).{0,60}$")
+_CLOSING = re.compile(r"(?i)grü(?:ß|ss)e|sincerely|regards")
 _ENCLOSURE_TITLE = re.compile(
     r"(?i)(?:[\w-]+ )?(?:\w*zeugnis|zertifikat|\w*urkunde|\w*bescheinigung|\w*bestätigung|empfehlungsschreiben"
     r"|referenzschreiben|certificate|diploma supplement|transcript|letter of (?:recommendation|reference)"
     r"|reference letter)(?: (?:of|der|über|für|seite) .{1,40})?"
+)
+_ABILITY = re.compile(
+    r"(?i)schwerpunkte|speciali|skill|kenntnis|kompetenz|competenc|qualifications|expertise|tool|technolog"
+)
+_MAIN_HEADING = re.compile(
+    r"(?i)skills|kenntnisse|sprachen|sprachkenntnisse|ausbildung|education|berufserfahrung|hobbys|interessen|interests"
 )
 _CERTIFIES = re.compile(
     r"(?i)certif(?:y|ies) that|(?:is|was|hereby) awarded|has (?:successfully )?completed|conferred"
@@ -76,7 +82,8 @@ _CERTIFIES = re.compile(
 )
 
 
-Look = tuple[int, bool, bool, bool]
+Section = tuple[Topic | None, list[Line]]
+Style = tuple[int, bool, bool, bool]
 """A line's level as a heading, and whether it is bold, in capitals, and ends with a colon."""
 
 
@@ -85,32 +92,33 @@ def topic_of(text: str) -> Topic | None:
     if len(text) > 60:
         return None
     text = re.sub(r"^\d\d?\.? ", "", text).strip(" :_/#-")
-    if whole := next((topic for topic, pattern in _HEADING.items() if pattern.fullmatch(text)), None):
+    if whole := _single_topic(text):
         return whole
-    halves = [
-        half.strip() for half in re.split(r"(?i) ?[&/,+] ?| (?:and|und) ", text.replace("Aus- und Weiter", "Aus"))
-    ]
-    found = [next((topic for topic, pattern in _HEADING.items() if pattern.fullmatch(half)), None) for half in halves]
+    text = text.replace("Aus- und Weiter", "Aus")
+    halves = [half.strip() for half in re.split(r"(?i) ?[&/,+] ?| (?:and|und) ", text)]
+    found = list(map(_single_topic, halves))
     if Topic.SKILLS in found:  # "Languages & Tools", "Skills and interests"
         return Topic.SKILLS
     is_brief = all(topic or " " not in half for topic, half in zip(found, halves, strict=True))
     return next(filter(None, found), None) if is_brief and (found[0] or len(halves) == 2) else None
 
 
+def _single_topic(text: str) -> Topic | None:
+    return next((topic for topic, pattern in _HEADING.items() if pattern.fullmatch(text)), None)
+
+
 def cv_lines(lines: list[Line]) -> list[Line]:
     """Of an application bundle, the CV alone: its cover, letter and certificates are no evidence."""
     lines = [line for line in lines if line.kind is not Kind.RUNNING_HEAD or line.page <= 1]
     start = 0
-    opening = next((n for n, line in enumerate(lines) if not line.is_item and _is_core_heading(line)), len(lines))
+    opening = next((n for n, line in enumerate(lines) if _is_core_heading(line)), len(lines))
     titles = [n for n, line in enumerate(lines) if CV_TITLE.fullmatch(line.text) and not line.is_item]
     headed = [n for n in titles if lines[n].is_heading] or titles
     letter = next((n for n, line in enumerate(lines) if _SALUTATION.match(line.text)), None)
-    if headed and (letter is not None and letter < headed[-1]):
+    if headed and letter is not None and letter < headed[-1]:
         start = _top_of_page(lines, next(n for n in headed if n > letter))
     elif letter is not None and letter < opening < len(lines):
-        closing = (
-            n + 1 for n in range(letter, opening) if re.search(r"(?i)grü(?:ß|ss)e|sincerely|regards", lines[n].text)
-        )
+        closing = (n + 1 for n in range(letter, opening) if _CLOSING.search(lines[n].text))
         start = _top_of_page(lines, opening) if lines[opening].page > lines[letter].page else next(closing, opening)
     has_begun = False
     for index in range(start, len(lines)):
@@ -125,30 +133,28 @@ def cv_lines(lines: list[Line]) -> list[Line]:
     return lines[start:]
 
 
-def sections_of(lines: list[Line]) -> list[tuple[Topic | None, list[Line]]]:
+def sections_of(lines: list[Line]) -> list[Section]:
     """The lines above the first heading have no topic."""
-    sections: list[tuple[Topic | None, list[Line]]] = [(None, [])]
+    sections: list[Section] = [(None, [])]
     unknown: list[int] = []
-    looks, first = _heading_looks(lines), next(filter(_is_core_heading, lines), None)
+    styles, first = _heading_styles(lines), next(filter(_is_core_heading, lines), None)
     level = 0
     for line in lines:
         current = sections[-1][0]
         topic = None if line.is_item else topic_of(line.text)
-        is_plain = not (line.is_heading or line.strong or line.text.isupper()) and line.words == 1
+        is_plain = not (line.stands_out or line.text.isupper()) and line.words == 1
         is_label = is_plain or line.text.endswith(":") or (line.is_heading and 0 < level < line.level and not line.page)
         # "Languages:" among the skills and "Technologies:" within a job are labels, and no new section.
         if topic and is_label and current in (Topic.SKILLS, Topic.EXPERIENCE, Topic.PROJECTS):
             is_inner = topic in (Topic.SKILLS, Topic.LANGUAGES, Topic.OTHER, Topic.PROJECTS, Topic.EXPERIENCE)
-            is_inner = is_inner and not (
-                is_plain and line.page and re.search(r"(?i)sprach|kenntn|skills|hobb|interes", line.text)
-            )
-            topic = None if is_inner and first and _look(line) != _look(first) else topic
+            is_side_heading = is_plain and line.page and re.search(r"(?i)sprach|kenntn|skills|hobb|interes", line.text)
+            topic = None if is_inner and not is_side_heading and first and _style(line) != _style(first) else topic
         if topic:
             sections.append((topic, []))
             level = line.level
-        elif (head := _row_topic(line, current)) is not None:
-            sections.append((head[0], [head[1]]))
-        elif _is_unknown_heading(line, looks) and (current or line not in lines[:2]):
+        elif section := _section_in_row(line, current):
+            sections.append(section)
+        elif _is_unknown_heading(line, styles) and (current or line not in lines[:2]):
             unknown.append(len(sections))
             sections.append((Topic.OTHER, [line]))
         else:
@@ -161,12 +167,9 @@ def sections_of(lines: list[Line]) -> list[tuple[Topic | None, list[Line]]]:
     return sections
 
 
-def _with_career_apart(top: list[Line]) -> list[tuple[Topic | None, list[Line]]]:
+def _with_career_apart(top: list[Line]) -> list[Section]:
     """Jobs under no heading that is known begin with their first span of dates, or with the names just above it."""
-    dated = (
-        n for n, line in enumerate(top) if line.words < 16 and (period := find_period(line.text)) and period.is_range
-    )
-    start = next(dated, None)
+    start = next((n for n, line in enumerate(top) if line.words < 16 and has_range(line.text)), None)
     if start is None or not any(ROLE_WORD.search(line.text) for line in top[max(start - 2, 1) : start + 3]):
         return [(None, top)]
     if not ROLE_WORD.search(top[start].text):
@@ -183,12 +186,8 @@ def _topic_by_content(heading: str, body: list[Line]) -> Topic:
         return Topic.EXPERIENCE
     if any(re.search(r"(?i)licen[cs]e|certifi|zertifi|schein\b", line.text) for line in body[:3]):
         return Topic.CERTIFICATES
-    is_ability = re.search(
-        r"(?i)schwerpunkte|speciali|skill|kenntnis|kompetenz|competenc|qualifications|expertise|tool|technolog", heading
-    )
-    return (
-        Topic.SKILLS if is_ability and not re.search(r"(?i)learn|lern|want|next|wish|interes", heading) else Topic.OTHER
-    )
+    is_ability = _ABILITY.search(heading) and not re.search(r"(?i)learn|lern|want|next|wish|interes", heading)
+    return Topic.SKILLS if is_ability else Topic.OTHER
 
 
 def is_enclosure(lines: list[Line]) -> bool:
@@ -196,47 +195,38 @@ def is_enclosure(lines: list[Line]) -> bool:
     return titled or any(_CERTIFIES.search(line.text) for line in lines[:60])
 
 
-def _row_topic(line: Line, current: Topic | None) -> tuple[Topic, Line] | None:
+def _section_in_row(line: Line, current: Topic | None) -> Section | None:
     """A heading in a table's first column, or before a colon, with the section's first line beside it."""
     found = re.match(r"([^:|]{3,40})( \||:) (.+)", line.text)
     topic = topic_of(found[1]) if found and not line.is_item else None
     if not found or not topic or topic is current or (topic is Topic.CERTIFICATES and LICENCE.search(found[1])):
         return None
     is_within = current in (Topic.EXPERIENCE, Topic.PROJECTS, Topic.EDUCATION, Topic.SKILLS)
-    is_main = re.fullmatch(
-        r"(?i)skills|kenntnisse|sprachen|sprachkenntnisse|ausbildung|education|berufserfahrung|hobbys"
-        r"|interessen|interests",
-        found[1],
-    )
-    if (is_within and not is_main) or (current is Topic.SKILLS and topic is Topic.LANGUAGES):
+    if (is_within and not _MAIN_HEADING.fullmatch(found[1])) or (current is Topic.SKILLS and topic is Topic.LANGUAGES):
         return None
-    keeps_label = topic is Topic.CERTIFICATES
-    return topic, Line(line.text if keeps_label else found[3].removeprefix("| "), page=line.page)
+    return topic, [Line(line.text if topic is Topic.CERTIFICATES else found[3].removeprefix("| "), page=line.page)]
 
 
-def _heading_looks(lines: list[Line]) -> set[Look]:
+def _heading_styles(lines: list[Line]) -> set[Style]:
     """How the known headings are set. In some files, jobs are set like that too, and then it tells nothing."""
-    every = Counter(_look(line) for line in lines if not line.is_item)
-    known = Counter(_look(line) for line in lines if not line.is_item and topic_of(line.text))
-    known.update(_look(line) for line in lines[:3] if CV_TITLE.fullmatch(line.text) and line.text.isupper())
+    every = Counter(_style(line) for line in lines if not line.is_item)
+    known = Counter(_style(line) for line in lines if not line.is_item and topic_of(line.text))
+    known.update(_style(line) for line in lines[:3] if CV_TITLE.fullmatch(line.text) and line.text.isupper())
     # Skills and firms may be in capitals as well, so those alone need a clear majority.
-    return {
-        look
-        for look, count in known.items()
-        if any(look) and count >= 2 and 2 * count >= every[look] + (not any(look[:2]))
-    }
+    majority = {style for style, count in known.items() if 2 * count >= every[style] + (not any(style[:2]))}
+    return {style for style in majority if any(style) and known[style] >= 2}
 
 
-def _is_unknown_heading(line: Line, looks: set[Look]) -> bool:
+def _is_unknown_heading(line: Line, styles: set[Style]) -> bool:
     if not line.is_item and re.fullmatch(r"(?i)qualifications:?", line.text):  # degrees in Britain, skills in America
         return True
-    if _look(line) not in looks or line.is_item or line.words > 4 or len(line.text) < 7:
+    if _style(line) not in styles or line.is_item or line.words > 4 or len(line.text) < 7:
         return False
     is_name = not line.is_heading and (ROLE_WORD.search(line.text) or ORGANISATION_WORD.search(line.text))
     return not is_name and not re.search(r"\d|[|,@]", line.text)
 
 
-def _look(line: Line) -> Look:
+def _style(line: Line) -> Style:
     return line.level if line.is_heading else 0, line.strong, line.text.isupper(), line.text.endswith(":")
 
 

@@ -3,13 +3,13 @@
 import re
 
 from ..vocabulary.languages import languages_in
-from ..vocabulary.terms import terms_in
+from ..vocabulary.terms import terms_in, tools_in
 
 BASIC = re.compile(
     r"(?i)grund(?:kenntnis|lagen)|basis|(?<!visual )\bbasics?\b|beginner|elementary|anfänger|familiar|exposure|\bsome\b"
     r"|erste erfahr|novice"
 )
-DISOWNED = re.compile(
+DISCLAIMED = re.compile(
     r"(?i)\b(?:no|without|little|lacks?|lacking) (?:\S+ ){0,4}?(?:experience|knowledge|skills?|background)|\bnever\b"
     r"|\b(?:not|n['’]t) (?:yet )?(?:used|worked|know|familiar|experienced)|not yet"
     r"|(?:want|like|plan|hop|eager|keen|look)\w* to\b|to learn|(?:currently|now|am|started) learning|^learning\b"
@@ -43,16 +43,13 @@ def skills_in(text: str) -> list[tuple[str, bool]]:
     labels = ["", *_LABEL.findall(text)]
     skills: list[tuple[str, bool]] = []
     for label, listed in zip(labels, _LABEL.split(text), strict=True):
-        if DISOWNED.search(label) or re.search(r"(?i)interest|interesse|hobb|führerschein|licen[cs]e", label):
+        if DISCLAIMED.search(label) or re.search(r"(?i)interest|interesse|hobb|führerschein|licen[cs]e", label):
             continue
         all_basic = bool(BASIC.search(label))
-        skills += [
-            (term.spelling, all_basic)
-            for term in terms_in(label)
-            if term.is_known and listed and not DISOWNED.search(listed)
-        ]
+        if listed and not DISCLAIMED.search(listed):
+            skills += [(name, all_basic) for name in tools_in(label)]
         for item in re.findall(r"(?:\([^()]*\)|[^,;|•·()])+", listed):
-            if DISOWNED.search(item):
+            if DISCLAIMED.search(item):
                 if not re.search(r"\(.*\)", item):  # "No experience with Java, Go or Rust" covers the rest
                     break
                 continue
@@ -63,11 +60,11 @@ def skills_in(text: str) -> list[tuple[str, bool]]:
 
 def _names(item: str) -> list[str]:
     inner = [piece.strip() for group in re.findall(r"\(([^()]*)\)", item) for piece in group.split(",")]
-    whole = _LEAD.sub("", re.split(r"\(", item)[0].strip()).strip(" .")
+    whole = _LEAD.sub("", item.partition("(")[0].strip()).strip(" .")
     name = _TAIL.sub("", whole).strip(" .")
     # A name may end in what looks like a level: React Native, Visual Basic.
     name = next((term.spelling for term in terms_in(whole) if term.spelling.startswith(f"{name} ")), name)
-    known = [term.spelling for term in terms_in(name) if term.is_known]
+    known = tools_in(name)
     pieces = re.split(r" ?/ ?| (?:and|und|&) ", name)
     if name in known:
         pieces = [name]
@@ -76,8 +73,5 @@ def _names(item: str) -> list[str]:
     elif not known and not all(map(languages_in, pieces)):
         pieces = [name]
     pieces += [piece for piece in inner if terms_in(piece)]
-    return [
-        piece
-        for piece in pieces
-        if any(map(str.isalpha, piece)) and len(piece) <= 60 and not re.fullmatch(rf"(?i){_LEVEL}|.*sprachen?", piece)
-    ]
+    worded = (piece for piece in pieces if any(map(str.isalpha, piece)) and len(piece) <= 60)
+    return [piece for piece in worded if not re.fullmatch(rf"(?i){_LEVEL}|.*sprachen?", piece)]

@@ -1,26 +1,34 @@
 """The paragraphs of a letter. Every sentence about the applicant is made from statements, and carries them along."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
 
-from ..common.content import Education, Job, Posting, Project
+from ...text.language import detect_language
+from ..common.content import Education, Job, Project
 from ..common.periods import as_day
-from ..cv.sections import LICENCE
 from ..match.credentials import degree_level, is_under_way
-from ..match.evidence import Dossier, Statement
+from ..match.evidence import Evidence, Statement
 from ..match.matching import Assessment
 from ..vocabulary.fields import Field, fields_named
 from ..vocabulary.languages import languages_in
-from ..vocabulary.names import in_ordinary_case, without_gender_mark
-from ..vocabulary.terms import Term, is_tool
+from ..vocabulary.names import LICENCE, in_ordinary_case, without_gender_mark
+from ..vocabulary.terms import Term, tools_in
 from ..vocabulary.words import shared, stems
-from .phrasing import Setting, Voice
+from .english import English
+from .german import German
+from .inputs import LetterInputs
+from .phrasing import EntryContext
 from .selection import Pick, Selection
+
+Phrasing = English | German
 
 _GERMAN_WORDS = re.compile(
     r"(?i)[äöüß]|\b(?:und|für|der|im|zu[mr])\b"
     r"|(?:ung|ik|schaft|leiter|wickler|kraft|kauf\w+|arbeiter|berater|erin|[a-z]ent)\b|pfleg|techniker|ingenieur"
+)
+_INTERNATIONAL_DEGREE = re.compile(
+    r"(?:Bachelor|Master) of (?:Science|Arts|Engineering)|[BM]\.? ?(?:Sc|Eng|A|S)\b\.?|Ph\.?D\.?|MBA"
 )
 _UNQUOTABLE = re.compile(
     r"^(?:[a-zäöü]|(?:Außerdem|Zudem|Dabei|Dazu|Darüber|Auch|Also|This|That|It|In addition)\b)|\bebenfalls\b"
@@ -28,7 +36,7 @@ _UNQUOTABLE = re.compile(
 )
 
 
-class Need(IntEnum):
+class Priority(IntEnum):
     """When a letter is too long, its sentences go in this order."""
 
     EXTRA = 0
@@ -41,7 +49,7 @@ class Need(IntEnum):
 @dataclass
 class Sentence:
     text: str
-    need: Need
+    priority: Priority
     statements: tuple[Statement, ...] = ()
     """What backs it. Empty for a sentence that says nothing about the applicant's past or abilities."""
     closes: bool = False
@@ -51,51 +59,47 @@ class Sentence:
         self.text = re.sub(r"(?<!\.)\.\.$", ".", self.text)  # it may end with "Inc."
 
 
-@dataclass(frozen=True)
-class Wishes:
-    """What only the applicant can say, each with the statement that records it."""
-
-    opening: list[Statement] = field(default_factory=list)
-    general: list[Statement] = field(default_factory=list)
-    start: Statement | None = None
-    salary: Statement | None = None
-
-
 class Composer:
-    def __init__(self, posting: Posting, dossier: Dossier, assessment: Assessment, voice: Voice, language: str) -> None:
-        self._posting, self._dossier, self._assessment, self._voice = posting, dossier, assessment, voice
-        self._language, self._can_quote = language, dossier.language == language
+    def __init__(self, inputs: LetterInputs, evidence: Evidence, assessment: Assessment, phrasing: Phrasing) -> None:
+        posting, self._options, self._language = inputs.posting, inputs.options, inputs.options.language
+        # Tasks in another language cannot be quoted, and terms and fields match across languages anyway.
+        if inputs.posting_language != self._language:
+            posting = posting.model_copy(update={"responsibilities": []})
+        self._posting, self._evidence, self._assessment, self._phrasing = posting, evidence, assessment, phrasing
+        self._can_quote = evidence.language == self._language
         self._has_looked_back = False
-        self._selection = Selection(posting, dossier, assessment)
-        self._roles = {id(statement.entry): statement for statement in dossier.of_sort("role")}
-        jobs = [job for job in dossier.profile.experience if id(job) in self._roles]
+        self._selection = Selection(posting, evidence, assessment)
+        self._roles = {id(statement.entry): statement for statement in evidence.of_kind("role")}
+        self._jobs = jobs = [job for job in evidence.profile.experience if id(job) in self._roles]
         self._latest = max(jobs, key=lambda job: (job.current, "" if job.current else job.end or ""), default=None)
 
     def short_opening(self) -> Sentence:
-        return Sentence(self._voice.opening(None, None, None), Need.FRAME)
+        return Sentence(self._phrasing.opening(None, None, None), Priority.FRAME)
 
-    def paragraphs(self, wishes: Wishes) -> list[list[Sentence]]:
+    def paragraphs(self) -> list[list[Sentence]]:
         """Why this job; what the applicant did, job by job; what else they have; what they look forward to."""
         tasks = self._tasks()
         answered: list[Term | Field] = []
         career = self._career(answered)
         first = self._opening(tasks[0] if tasks else None, answered)
-        first[1:1] = [Sentence(s.text, Need.OWN, (s,)) for s in wishes.opening]
+        first[1:1] = [self._own(text, "job.toml: sentences") for text in self._options.sentences]
         said = " ".join(s.text for paragraph in (first, *career) for s in paragraph if s.statements)
-        abilities = [*self._abilities(said), *(Sentence(s.text, Need.OWN, (s,)) for s in wishes.general)]
+        language = self._language
+        general = (text for text in self._options.general_sentences if detect_language(text, language) == language)
+        abilities = [*self._abilities(said), *(self._own(text, "applicant.toml: sentences") for text in general)]
         if len(career) == 1 == len(career[0]):  # a lone sentence is no paragraph
             first += career.pop()
-        return [each for each in (first, *career, abilities, self._terms(wishes), self._outlook(tasks)) if each]
+        return [each for each in (first, *career, abilities, self._conditions(), self._outlook(tasks)) if each]
 
     def _tasks(self) -> list[str]:
         """Those that can be put into a sentence, the most fitting first. A posting names its main tasks first."""
-        sayable = map(self._selection.sayable, self._posting.responsibilities[:15])
-        tasks = [task for task in sayable if task and self._voice.task(task)]
-        return sorted(tasks, key=lambda task: 0.25 * tasks.index(task) - min(self._selection.kinship(task), 1.2))
+        cut = map(self._selection.without_foreign_tools, self._posting.responsibilities[:15])
+        tasks = [task for task in cut if task and self._phrasing.task(task)]
+        return sorted(tasks, key=lambda task: 0.25 * tasks.index(task) - min(self._selection.overlap(task), 1.2))
 
     def _opening(self, task: str | None, answered: list[Term | Field]) -> list[Sentence]:
         """With a task of this job and what the applicant brings to it, or with whichever of them there is."""
-        voice, selection = self._voice, self._selection
+        phrasing, selection = self._phrasing, self._selection
         title, company = short_title(self._posting.title), self._posting.company
         practised = selection.practised(task or "")
         spoken_for = " ".join(each.spelling for each in answered if isinstance(each, Term))
@@ -103,16 +107,17 @@ class Composer:
         # A broad field says little, so it is named only where nothing else is.
         fresh = [pair for pair in practised if pair[0] not in told and not (pair[0].is_broad and answered and task)]
         if task:
-            return [Sentence(voice.opening(title, company, voice.task(task)), Need.FRAME), *self._builds_on(fresh)]
+            text = phrasing.opening(title, company, phrasing.task(task))
+            return [Sentence(text, Priority.FRAME), *self._builds_on(fresh)]
         fields, backing = [each for each, _ in fresh[:2]], tuple(s for _, s in fresh[:2])
         named = [s for term, s in selection.skills(spoken_for) if selection.is_named(term) and not s.is_basic]
-        skills = [s for s in named if self._can_quote or is_tool(s.text)][: 3 - len(fields)]
+        skills = [s for s in named if self._can_quote or tools_in(s.text)][: 3 - len(fields)]
         if fields or skills:
-            text = voice.opening_with(title, company, fields, [s.text for s in skills])
-            return [Sentence(text, Need.FRAME, (*backing, *skills))]
+            text = phrasing.opening_with(title, company, fields, [s.text for s in skills])
+            return [Sentence(text, Priority.FRAME, (*backing, *skills))]
         if quote := self._quotable_task():
-            return [Sentence(voice.opening_quote(title, company, quote), Need.FRAME)]
-        return [Sentence(voice.opening(title, company, None), Need.FRAME)]
+            return [Sentence(phrasing.opening_quote(title, company, quote), Priority.FRAME)]
+        return [Sentence(phrasing.opening(title, company, None), Priority.FRAME)]
 
     def _builds_on(self, practised: list[tuple[Field, Statement]]) -> list[Sentence]:
         """The first of these fields, and a second if it was practised in the same place."""
@@ -120,22 +125,21 @@ class Composer:
         if not isinstance(entry, Job | Project):
             return []
         fields, statements = zip(*[pair for pair in practised if pair[1].entry is entry][:2], strict=True)
-        role = (self._roles[id(entry)],) if id(entry) in self._roles else ()
-        text = self._voice.builds_on(list(fields), self._portable(entry) if isinstance(entry, Job) else entry)
-        return [Sentence(text, Need.SUPPORT, (*statements, *role))]
+        shown, role = self._named(entry)
+        return [Sentence(self._phrasing.builds_on(list(fields), shown), Priority.SUPPORT, (*statements, *role))]
 
     def _quotable_task(self) -> str | None:
         """One that is short, stands by itself, and names no tool that the CV lacks."""
         listed = self._posting.responsibilities[:6]
         if len(listed) < 2:  # a lone one was picked from prose, and may be no task at all
             return None
-        tasks = (task for task in listed if self._selection.sayable(task) == task)
+        tasks = (task for task in listed if self._selection.without_foreign_tools(task) == task)
         whole = [task.rstrip(".") for task in tasks if 2 <= task.count(" ") <= 17 and not _UNQUOTABLE.search(task)]
-        return max(whole, key=self._selection.kinship, default=None)
+        return max(whole, key=self._selection.overlap, default=None)
 
     def _career(self, answered: list[Term | Field]) -> list[list[Sentence]]:
         """A paragraph for each job or project that has something to show. `answered` collects the demands they meet."""
-        groups = self._selection.deeds(self._latest, self._can_say) if self._can_quote else []
+        groups = self._selection.highlights(self._latest, self._can_say) if self._can_quote else []
         paragraphs: list[list[Sentence]] = []
         if self._latest and not (groups and groups[0][0].statement.entry is self._latest):
             paragraphs += [positions] if (positions := self._positions(self._latest, not groups)) else []
@@ -143,124 +147,119 @@ class Composer:
             answer = next((pick for pick in group if pick.answers and _is_new(pick.answers, answered)), None)
             answer = answer if len(answered) < 2 else None
             answered += [answer.answers] if answer and answer.answers else []
-            sentences = self._station(group, answer, Need.SUPPORT if paragraphs else Need.MAIN, len(answered) > 1)
+            priority = Priority.SUPPORT if paragraphs else Priority.MAIN
+            sentences = self._entry_sentences(group, answer, priority, len(answered) > 1)
             if paragraphs and not answer and _fit_together(paragraphs[-1], sentences):
                 paragraphs[-1] += sentences
             else:
                 paragraphs.append(sentences)
         return paragraphs
 
-    def _station(self, group: list[Pick], answer: Pick | None, need: Need, again: bool) -> list[Sentence]:
-        voice, entry, latest = self._voice, group[0].statement.entry, self._latest
+    def _entry_sentences(
+        self, group: list[Pick], answer: Pick | None, priority: Priority, again: bool
+    ) -> list[Sentence]:
+        phrasing, entry, latest = self._phrasing, group[0].statement.entry, self._latest
         assert isinstance(entry, Job | Project)
-        role = (self._roles[id(entry)],) if id(entry) in self._roles else ()
-        shown = self._portable(entry) if isinstance(entry, Job) else entry
+        shown, role = self._named(entry)
         if answer and answer.answers:
-            lead = voice.answer(answer.answers, shown, again)
+            lead = phrasing.answer(answer.answers, shown, again)
         else:
-            lead = voice.position(shown) if entry is latest and isinstance(shown, Job) else None
-        sentences = [Sentence(lead, need, (*role, *([answer.statement] if answer else [])))] if lead else []
+            lead = phrasing.position(shown) if entry is latest and isinstance(shown, Job) else None
+        sentences = [Sentence(lead, priority, (*role, *([answer.statement] if answer else [])))] if lead else []
         is_earlier = isinstance(entry, Job) and latest and entry.end and entry.end <= (latest.start or "")
-        setting = Setting(shown, bool(lead), bool(is_earlier) and not self._has_looked_back, bool(answer))
+        context = EntryContext(shown, bool(lead), bool(is_earlier) and not self._has_looked_back, bool(answer))
         self._has_looked_back |= entry is not latest
         by_text = {pick.statement.text: pick.statement for pick in sorted(group, key=lambda pick: pick is not answer)}
-        for index, (text, held) in enumerate(voice.deeds(setting, list(by_text))):
+        for index, (text, held) in enumerate(phrasing.highlights(context, list(by_text))):
             backing = (*(by_text[each] for each in held), *(() if index else role))
-            sentences.append(Sentence(text, Need(need - bool(index)), backing))
-        if stack := [s for s in self._dossier.of_sort("stack") if s.entry is entry][:4]:
-            sentences.append(Sentence(voice.stack([s.text for s in stack]), Need.EXTRA, tuple(stack)))
+            sentences.append(Sentence(text, Priority(priority - bool(index)), backing))
+        if stack := [s for s in self._evidence.of_kind("stack") if s.entry is entry][:4]:
+            sentences.append(Sentence(phrasing.stack([s.text for s in stack]), Priority.EXTRA, tuple(stack)))
         return sentences
 
     def _outlook(self, tasks: list[str]) -> list[Sentence]:
         """One more task, unless it would repeat the opening."""
         for task in tasks[1:]:
-            is_new = 2 * len(shared(stems(task), stems(tasks[0]))) < len(stems(task))
-            if is_new and (text := self._voice.outlook(task, self._selection.kinship(task) >= 1)):
-                return [Sentence(text, Need.EXTRA, closes=True)]
+            is_new = 2 * len(shared(stems(task), tasks[0])) < len(stems(task))
+            if is_new and (text := self._phrasing.outlook(task, self._selection.overlap(task) >= 1)):
+                return [Sentence(text, Priority.EXTRA, closes=True)]
         return []
 
-    def _terms(self, wishes: Wishes) -> list[Sentence]:
-        start, salary, voice = wishes.start, wishes.salary, self._voice
-        return [
-            *([Sentence(voice.start(as_day(start.text) or start.text), Need.OWN, (start,))] if start else []),
-            *([Sentence(voice.salary(salary.text), Need.OWN, (salary,))] if salary else []),
-        ]
+    def _conditions(self) -> list[Sentence]:
+        start, salary, phrasing = self._options.start_date, self._options.salary, self._phrasing
+        said = [self._own(start, "applicant.toml: start_date", phrasing.start(as_day(start) or start))] if start else []
+        return said + ([self._own(salary, "applicant.toml: salary", phrasing.salary(salary))] if salary else [])
+
+    def _own(self, text: str, label: str, sentence: str = "") -> Sentence:
+        """For what only the applicant can say."""
+        return Sentence(sentence or text, Priority.OWN, (Statement("own", text, label, self._evidence.locate(text)),))
 
     def _abilities(self, said: str) -> list[Sentence]:
-        voice, dossier = self._voice, self._dossier
+        phrasing, evidence = self._phrasing, self._evidence
         sentences: list[Sentence] = []
 
-        def say(text: str | None, need: Need, statements: list[Statement]) -> None:
-            sentences.extend([Sentence(text, need, tuple(statements))] if text else [])
+        def say(text: str | None, priority: Priority, statements: list[Statement]) -> None:
+            sentences.extend([Sentence(text, priority, tuple(statements))] if text else [])
 
         skills = self._selection.skills(said)
         if not skills and not said and not self._posting.requirements:
-            skills = [(dossier.terms_of(s)[0], s) for s in dossier.of_sort("skill") if not languages_in(s.text)][:3]
-        skills = [(term, s) for term, s in skills if self._can_quote or is_tool(s.text)]
-        if firm := [(term, s) for term, s in skills if not dossier.is_basic(term.key)]:
+            skills = [(evidence.terms_of(s)[0], s) for s in evidence.of_kind("skill") if not languages_in(s.text)][:3]
+        skills = [(term, s) for term, s in skills if self._can_quote or tools_in(s.text)]
+        if firm := [(term, s) for term, s in skills if not evidence.is_basic(term.key)]:
             are_named = all(self._selection.is_named(term) for term, _ in firm)
-            say(voice.skills([s.text for _, s in firm], are_named, not said), Need.MAIN, [s for _, s in firm])
-        if basic := [s for term, s in skills if dossier.is_basic(term.key)]:
-            say(voice.basics([s.text for s in basic]), Need.EXTRA, basic)
+            say(phrasing.skills([s.text for _, s in firm], are_named, not said), Priority.MAIN, [s for _, s in firm])
+        if basic := [s for term, s in skills if evidence.is_basic(term.key)]:
+            say(phrasing.basics([s.text for s in basic]), Priority.EXTRA, basic)
         papers = self._selection.certificates()
-        if named := [
-            s for s in papers if not LICENCE.search(s.text) and len(s.text) < 70 and self._needs_no_translation(s.text)
-        ][:2]:
-            say(voice.certificates([_without_date(s.text) for s in named]), Need.SUPPORT, named)
-        cited = [s for match in self._assessment.having("met", "partly met") for s in match.statements]
-        degrees = sorted(dossier.of_sort("degree"), key=lambda s: (s not in cited, -degree_level(s.text)))
-        for statement in degrees[:1]:
-            if isinstance(school := statement.entry, Education) and (school := self._portable_degree(school)):
-                say(
-                    voice.degree(school, is_under_way(school)),
-                    Need.MAIN if statement in cited else Need.EXTRA,
-                    [statement],
-                )
+        short = (s for s in papers if not LICENCE.search(s.text) and len(s.text) < 70)
+        if named := [s for s in short if self._needs_no_translation(s.text)][:2]:
+            say(phrasing.certificates([_without_date(s.text) for s in named]), Priority.SUPPORT, named)
+        is_cited = self._assessment.citations
+        for best in sorted(evidence.of_kind("degree"), key=lambda s: (not is_cited(s), -degree_level(s.text)))[:1]:
+            if isinstance(school := best.entry, Education) and (school := self._degree_as_written(school)):
+                priority = Priority.MAIN if is_cited(best) else Priority.EXTRA
+                say(phrasing.degree(school, is_under_way(school)), priority, [best])
         asked = {spoken.name for text in self._posting.requirements for spoken in languages_in(text)}
-        held = [
-            (spoken, s) for s in dossier.of_sort("language") for spoken in languages_in(s.text) if spoken.name in asked
-        ]
-        held = [(spoken, s) for spoken, s in held if (spoken.level or 0) >= 4]
-        say(voice.languages([spoken for spoken, _ in held]), Need.SUPPORT, list(dict.fromkeys(s for _, s in held)))
+        held = [(spoken, s) for s in evidence.of_kind("language") for spoken in languages_in(s.text)]
+        held = [(spoken, s) for spoken, s in held if spoken.name in asked and (spoken.level or 0) >= 4]
+        say(phrasing.languages([spoken for spoken, _ in held]), Priority.SUPPORT, [s for _, s in held])
         for statement in [s for s in papers if LICENCE.search(s.text)][:1]:
-            say(voice.licence(statement.text), Need.SUPPORT, [statement])
+            say(phrasing.licence(statement.text), Priority.SUPPORT, [statement])
         return sentences
 
     def _positions(self, latest: Job, with_earlier: bool) -> list[Sentence]:
-        """Where no deed can be quoted, positions say at least where the applicant has been."""
-        jobs = (job for job in self._dossier.profile.experience if id(job) in self._roles and job is not latest)
+        """Where no highlight can be quoted, positions say at least where the applicant has been."""
+        jobs = (job for job in self._jobs if job is not latest)
         earlier = next((job for job in jobs if with_earlier and job.end and job.end <= (latest.start or "")), None)
         return [
-            Sentence(text, need, (self._roles[id(job)],))
-            for job, need in ((latest, Need.MAIN), (earlier, Need.SUPPORT))
-            if job and (text := self._voice.position(self._portable(job), job is earlier))
+            Sentence(text, priority, (self._roles[id(job)],))
+            for job, priority in ((latest, Priority.MAIN), (earlier, Priority.SUPPORT))
+            if job and (text := self._phrasing.position(self._job_as_written(job), job is earlier))
         ]
 
     def _can_say(self, statement: Statement) -> bool:
-        entry = statement.entry
-        return (
-            isinstance(entry, Job | Project)
-            and "..." not in statement.text
-            and self._voice.can_say(statement.text, entry)
-        )
+        entry, text = statement.entry, statement.text
+        return isinstance(entry, Job | Project) and "..." not in text and self._phrasing.can_say(text, entry)
 
     def _needs_no_translation(self, name: str) -> bool:
         """English titles are at home in German, but not the other way round."""
         return self._can_quote or self._language == "de" or not _GERMAN_WORDS.search(name)
 
-    def _portable(self, job: Job) -> Job:
+    def _named(self, entry: Job | Project) -> tuple[Job | Project, tuple[Statement, ...]]:
+        """As the letter names it, and what backs that."""
+        role = (self._roles[id(entry)],) if id(entry) in self._roles else ()
+        return self._job_as_written(entry) if isinstance(entry, Job) else entry, role
+
+    def _job_as_written(self, job: Job) -> Job:
         role = without_gender_mark(job.role) if job.role and self._needs_no_translation(job.role) else None
         is_shouted = job.company and re.search(r"[A-ZÄÖÜ]{5} [A-ZÄÖÜ]{5}", job.company)  # one word may be a brand
         company = in_ordinary_case(job.company) if job.company and is_shouted else job.company
         return job.model_copy(update={"role": role and in_ordinary_case(role), "company": company})
 
-    def _portable_degree(self, school: Education) -> Education | None:
+    def _degree_as_written(self, school: Education) -> Education | None:
         if self._can_quote:
             return school
-        bare = re.match(
-            r"(?:Bachelor|Master) of (?:Science|Arts|Engineering)|[BM]\.? ?(?:Sc|Eng|A|S)\b\.?|Ph\.?D\.?|MBA",
-            school.degree or "",
-        )
+        bare = _INTERNATIONAL_DEGREE.match(school.degree or "")
         return school.model_copy(update={"degree": bare[0]}) if bare else None
 
 
@@ -291,7 +290,5 @@ def short_title(title: str | None) -> str | None:
 
 
 def _without_date(name: str) -> str:
-    name = re.sub(
-        r"^[\d/. –-]+[|:]? ?|[ ,|(–-]+(?:\d\d/)?(?:19|20)\d\d\)?$| \((?:current|[Nn]o\.? [\w-]+)\)$", "", name
-    )
-    return re.split(r" [|–—] |(?<=\)), ", name)[0]
+    date = r"^[\d/. –-]+[|:]? ?|[ ,|(–-]+(?:\d\d/)?(?:19|20)\d\d\)?$| \((?:current|[Nn]o\.? [\w-]+)\)$"
+    return re.split(r" [|–—] |(?<=\)), ", re.sub(date, "", name))[0]

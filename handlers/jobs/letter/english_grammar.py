@@ -1,6 +1,7 @@
 """Turn the fragments of English CVs and postings into parts of sentences. What is not certain gives None."""
 
 import re
+from itertools import pairwise
 
 from ..vocabulary.words import VERBS, base_verb
 
@@ -9,32 +10,12 @@ _IRREGULAR = (
     "rebuilt rewrote began met saw drew chose found"
 )
 _PAST = re.compile(rf"(?i)(?:co-|re-)?(?:[a-z]{{2,}}[a-df-z]ed|{_IRREGULAR.replace(' ', '|')})")
-# Words in -ed that open a description as often as a deed.
-_ADJECTIVES = {
-    "experienced",
-    "skilled",
-    "advanced",
-    "certified",
-    "distributed",
-    "embedded",
-    "detailed",
-    "dedicated",
-    "related",
-}
-_WAS = {
-    "promoted",
-    "awarded",
-    "selected",
-    "recognized",
-    "recognised",
-    "named",
-    "elected",
-    "appointed",
-    "involved",
-    "tasked",
-}
+# Words in -ed that open a description as often as an action.
+_ADJECTIVES = re.compile("experienced|skilled|advanced|certified|distributed|embedded|detailed|dedicated|related")
+_PASSIVE = re.compile("promoted|awarded|selected|recogni[sz]ed|named|elected|appointed|involved|tasked")
 _SPOKEN_AS_WORDS = {"REST", "RAG", "RAID", "LAN", "NAS", "SOAP", "SIEM", "NATO", "NASA"}
 _PLACED = ("featured", "used", "based", "cited", "invited")
+_PRODUCT = re.compile(r"(?:[\w-]+ ){0,4}(?:toolkit|tool|framework|library|platform)\b")
 _COUNTED = re.compile(
     r"(?:limiter|pipeline|system|service|tool|platform|library|mechanism|framework|paper|dashboard|model|application"
     r"|app|API|presentation|report|program|programme|website|portal|engine|algorithm|prototype|campaign|database|server"
@@ -59,24 +40,23 @@ _CUT = re.compile(
 )
 
 
-def deed(highlight: str, is_current: bool) -> str | None:
+def verb_phrase(highlight: str, is_current: bool) -> str | None:
     """What follows "I": "Led migration of …" gives "led the migration of …"."""
     text = re.sub(r"^I ", "", highlight.rstrip(".; "))
     adverb = re.match(r"[A-Z][a-z]+ly ", text)
     first, _, rest = text[adverb.end() if adverb else 0 :].partition(" ")
     verb = first.lower().rstrip(",")
-    if not rest or ": " in text[:40] or re.search(r"[a-z]{3}\. [A-Z]", text) or verb in _ADJECTIVES:
+    if not rest or ": " in text[:40] or re.search(r"[a-z]{3}\. [A-Z]", text) or _ADJECTIVES.fullmatch(verb):
         return None
     lead = (adverb[0].lower() if adverb else "") + first.lower()
     if highlight.startswith("I ") and verb in ("have", "am", "was"):
         return text
-    if verb == "responsible" or (verb in _WAS and re.match(r"(?:to|as|for|in|with|the|employee)\b", rest, re.I)):
+    is_passive = _PASSIVE.fullmatch(verb) and re.match(r"(?i)(?:to|as|for|in|with|the|employee)\b", rest)
+    if verb == "responsible" or is_passive:
         return f"{'am' if is_current and verb == 'responsible' else 'was'} {lead} {rest}"
     if _PAST.fullmatch(verb):
         is_placed = verb in _PLACED and re.match(r"(?:in|on|to|[a-z]+ [a-z]+ in) ", rest)
-        is_thing = verb == "automated" and re.match(
-            r"(?:[\w-]+ ){0,4}(?:toolkit|tool|framework|library|platform)\b", rest
-        )
+        is_thing = verb == "automated" and _PRODUCT.match(rest)
         return None if is_placed or is_thing or rest.startswith("by ") else f"{lead} {_with_article(rest)}"
     if verb.endswith("s") and (base := base_verb(verb)) and is_current and _is_object(rest):
         return f"{lead.removesuffix(verb)}{base} {_with_article(rest)}"  # "Manages payroll"
@@ -109,9 +89,8 @@ def prospect(task: str) -> str | None:
             text = re.split(r", (?=[a-z]+ing )| to (?:ensure|drive|achieve|deliver|streamline) ", text)[0]
         first, _, others = text.partition(" ")
         verb = first.lower().rstrip(",")
-        if not 2 <= text.count(" ") <= 20 or re.search(
-            r"(?i)\b(?:you|we|us|it|them|this|these|are|is|fun)\b|\w/[a-z]|^\w+ and \w+, ", text
-        ):
+        is_sentence = re.search(r"(?i)\b(?:you|we|us|it|them|this|these|are|is|fun)\b|\w/[a-z]|^\w+ and \w+, ", text)
+        if is_sentence or not 2 <= text.count(" ") <= 20:
             continue
         others = re.sub(r"^your (?!own)(?=[\w -]+s$)", "", others)
         others = re.sub(r"\b(y?)our\b", lambda match: "my" if match[1] else "your", others)
@@ -128,12 +107,8 @@ def prospect(task: str) -> str | None:
 def a(noun: str) -> str:
     first = noun.split()[0].replace(".", "")
     is_spelt = first[:2].isupper() and len(first) <= 4 and first not in _SPOKEN_AS_WORDS
-    has_vowel = (
-        first[0] in "AEFHILMNORSX"
-        if is_spelt
-        else re.match(r"(?i)(?!uni|us[ae]|eu|one)[aeiou]|hour|hono|8|1[18]\b", first)
-    )
-    return f"{'an' if has_vowel else 'a'} {noun}"
+    vowel_sound = "[AEFHILMNORSX]" if is_spelt else r"(?i)(?!uni|us[ae]|eu|one)[aeiou]|hour|hono|8|1[18]\b"
+    return f"{'an' if re.match(vowel_sound, first) else 'a'} {noun}"
 
 
 def as_role(role: str) -> str:
@@ -143,11 +118,8 @@ def as_role(role: str) -> str:
 
 
 def the(organisation: str) -> str:
-    return (
-        f"the {organisation}"
-        if re.match(r"(?:University|Institute|Department|Ministry|City|College|School) (?:of|for) ", organisation)
-        else organisation
-    )
+    takes_the = re.match(r"(?:University|Institute|Department|Ministry|City|College|School) (?:of|for) ", organisation)
+    return f"the {organisation}" if takes_the else organisation
 
 
 def _is_object(rest: str) -> bool:
@@ -164,24 +136,14 @@ def _with_article(rest: str) -> str:
         return f"and {words[1]} {_with_article(' '.join(words[2:]))}"
     if _DETERMINER.match(words[0]) and words[0] != "new":
         return rest
-    end = next(
-        (
-            n
-            for n, word in enumerate(words)
-            if n and _PHRASE_END.match(word) and not _COUNTED.fullmatch(" ".join(words[n + 1 : n + 2]))
-        ),
-        len(words),
-    )
-    end = min(end, next((n + 1 for n, word in enumerate(words) if word.endswith(",")), end))
-    head = words[end - 1].rstrip(",")
-    if (
-        end > 5
-        or words[end : end + 1] == ["and"]
-        or any(_DETERMINER.match(word) for word in words[1:end])
-        or words[0].endswith(("'s", "’s"))
-    ):
+    ends = [n + 1 for n, word in enumerate(words) if word.endswith(",")]
+    for n, (word, following) in enumerate(pairwise([*words[1:], ""]), 1):
+        ends += [n] if _PHRASE_END.match(word) and not _COUNTED.fullmatch(following) else []
+    end = min(ends, default=len(words))
+    head, after = words[end - 1].rstrip(","), "".join(words[end : end + 1])
+    if end > 5 or after == "and" or any(map(_DETERMINER.match, words[1:end])) or words[0].endswith(("'s", "’s")):
         return rest
-    if _DEFINITE.fullmatch(head) and (head == "team" or words[end : end + 1] == ["of"]):
-        return a(rest) if head == "team" and words[end : end + 1] == ["of"] else f"the {rest}"
+    if _DEFINITE.fullmatch(head) and (head == "team" or after == "of"):
+        return a(rest) if head == "team" and after == "of" else f"the {rest}"
     is_number = words[0][0].isdigit() and not re.match(r"\d+[ -](?:minute|hour|day|week|page)|[\d.]+x ", rest)
     return a(rest) if _COUNTED.fullmatch(head) and not is_number else rest

@@ -1,18 +1,22 @@
-"""The sentences of a German letter."""
+"""The sentences of a German letter. The methods are those of `English`, which describes them."""
 
 import datetime
 import re
 
+from ...text.dates import MONTHS
 from ..common.content import Education, Job, Project
 from ..match.credentials import BACHELOR, VOCATIONAL, degree_level, licence_classes
 from ..vocabulary.fields import Field
 from ..vocabulary.languages import GERMAN_NAME, NATIVE, Spoken, stated_level
 from ..vocabulary.terms import Term
-from ..vocabulary.words import listed
+from ..vocabulary.words import joined, listed
 from . import german_grammar as grammar
-from .phrasing import FREELANCE, Setting, by_place, capital, month_in_words
+from .phrasing import FREELANCE, EntryContext, by_place, capital, is_overdue, month_in_words
 
-_MONTHS = "Januar Februar März April Mai Juni Juli August September Oktober November Dezember".split()  # noqa: SIM905
+_DETAIL = re.compile(
+    r"(?<!-), (?:um|die|der|das|insbesondere|bspw|z\. ?B)\b"
+    r"| (?:sowie|einschließlich|inkl\.|mit Fokus|gemäß|zur Sicherstellung|betreffend) "
+)
 
 
 class German:
@@ -59,10 +63,9 @@ class German:
         if not (post := _post(job)):
             return None
         if not job.current:
-            return (
-                f"{'Zuvor' if is_earlier else 'Zuletzt'} war ich {post} tätig." if job.end else f"Ich war {post} tätig."
-            )
-        since = f"Seit {month_in_words(job.start, _MONTHS)}" if job.start else "Derzeit"
+            when = "Zuvor" if is_earlier else "Zuletzt"
+            return f"{when} war ich {post} tätig." if job.end else f"Ich war {post} tätig."
+        since = f"Seit {month_in_words(job.start, 'german')}" if job.start else "Derzeit"
         return f"{since} bin ich {post} tätig." if self._tone == "formal" else f"{since} arbeite ich {post}."
 
     def answer(self, what: Term | Field, entry: Job | Project, again: bool) -> str:
@@ -76,10 +79,10 @@ class German:
         forms = (grammar.perfect, grammar.with_articles, grammar.in_charge, _is_sentence)
         return any(form(highlight) for form in forms)
 
-    def deeds(self, setting: Setting, highlights: list[str]) -> list[tuple[str, list[str]]]:
+    def highlights(self, context: EntryContext, highlights: list[str]) -> list[tuple[str, list[str]]]:
         said: list[tuple[str, list[str]]] = []
         waiting = list(highlights)
-        if not setting.answers:  # a verb opens a paragraph better than a list of duties does
+        if not context.answers:  # a verb opens a paragraph better than a list of duties does
             waiting.sort(key=lambda text: not grammar.perfect(text))
         while waiting:
             held = [waiting.pop(0)]
@@ -88,9 +91,9 @@ class German:
                 if partner and not said and " und " not in f"{done} {partner}" and len(done + partner) < 190:
                     waiting.remove(partner)
                     held, done = [*held, partner], f"{done} und {grammar.perfect(partner)}"
-                text = _clause(setting, len(said), "habe", done)
+                text = _clause(context, len(said), "habe", done)
             else:
-                text = _duty(setting, held[0], [text for text, _ in said])
+                text = _duty(context, held[0], [text for text, _ in said])
             said.append((re.sub(r"(\d)%", "\\1\xa0%", text), held))
         return said
 
@@ -114,21 +117,14 @@ class German:
         if level == VOCATIONAL and re.match(r"(?:Berufsausbildung|Ausbildung|Lehre) (?:zu[mr]|als) .", name):
             name = re.sub(r", (Fachrichtung|Schwerpunkt) ", r" mit \1 ", name)
             return f"Derzeit mache ich eine {name}." if under_way else f"Meine {name} habe ich{year} abgeschlossen."
-        if (
-            level == VOCATIONAL
-            and re.fullmatch(r"[\w -]*(?:angestellter?|kauf(?:mann|frau)[\w ]*)", name)
-            and not under_way
-        ):
+        is_trade = re.fullmatch(r"[\w -]*(?:angestellter?|kauf(?:mann|frau)[\w ]*)", name)
+        if level == VOCATIONAL and is_trade and not under_way:
             return f"Meine Ausbildung als {name} habe ich{year} abgeschlossen."
         if level < BACHELOR or "..." in name:
             return None
         where = f" {place}" if place else ""
         if under_way:
-            return (
-                f"Derzeit studiere ich{where} mit dem Ziel {name}."
-                if not school.end or school.end >= str(datetime.date.today().year)
-                else None
-            )
+            return None if is_overdue(school) else f"Derzeit studiere ich{where} mit dem Ziel {name}."
         if re.match(r"\w*[Ss]tudium|Promotion", name):
             return f"{'Meine' if name.startswith('P') else 'Mein'} {name}{where} habe ich{year} abgeschlossen."
         name = re.sub(r", (?=[A-ZÄÖÜ])", " in ", name, count=1)
@@ -159,17 +155,19 @@ class German:
                 clauses.append(f"{name} spreche ich auf dem Niveau {code}")
         return ", ".join(clauses) + "." if clauses else None
 
-    def outlook(self, task: str, is_akin: bool) -> str | None:
+    def outlook(self, task: str, is_familiar: bool) -> str | None:
         if not (text := _task(task)):
             return None
         if nouns := grammar.with_articles(text, accusative=True):
             if grammar.TAKING_PART.match(text):
                 return None
-            lead = "Mit dieser Erfahrung übernehme ich bei Ihnen gern" if is_akin else "Gern übernehme ich bei Ihnen"
+            lead = (
+                "Mit dieser Erfahrung übernehme ich bei Ihnen gern" if is_familiar else "Gern übernehme ich bei Ihnen"
+            )
             return f"{lead} auch {_to_them(nouns[0])}."
         if not (infinitive := grammar.as_infinitive(text)):
             return None
-        lead = "Meine Erfahrung möchte ich bei Ihnen auch nutzen, um" if is_akin else "Mir liegt auch daran,"
+        lead = "Meine Erfahrung möchte ich bei Ihnen auch nutzen, um" if is_familiar else "Mir liegt auch daran,"
         return f"{lead} {_to_them(infinitive)}."
 
     def start(self, when: datetime.date | str) -> str:
@@ -186,7 +184,7 @@ class German:
         return f"Meine Gehaltsvorstellung liegt bei {amount}{'' if has_period else ' brutto im Jahr'}."
 
     def date(self, day: datetime.date) -> str:
-        return f"{day.day}. {_MONTHS[day.month - 1]} {day.year}"
+        return f"{day.day}. {MONTHS[day.month - 1].german} {day.year}"
 
 
 def _experience(fields: list[Field]) -> str:
@@ -199,35 +197,35 @@ def _where(entry: Job | Project) -> str:
     return _post(entry) or "in einer früheren Position"
 
 
-def _there(setting: Setting) -> str:
-    return "So" if setting.answers else "Dort" if setting.is_at_employer else "Dabei"
+def _there(context: EntryContext) -> str:
+    return "So" if context.answers else "Dort" if context.is_at_employer else "Dabei"
 
 
-def _clause(setting: Setting, number: int, verb: str, rest: str) -> str:
+def _clause(context: EntryContext, number: int, verb: str, rest: str) -> str:
     """A paragraph's sentence about "ich", with the verb second. The first says where, and later ones follow on."""
     if number:
         return f"{('Zudem', 'Außerdem')[number % 2]} {verb} ich {rest}."
-    if setting.is_introduced:
-        return f"{_there(setting)} {verb} ich {rest}."
-    where = _where(setting.entry)
-    return f"Zuvor {verb} ich {where} {rest}." if setting.is_earlier else f"{capital(where)} {verb} ich {rest}."
+    if context.is_introduced:
+        return f"{_there(context)} {verb} ich {rest}."
+    where = _where(context.entry)
+    return f"Zuvor {verb} ich {where} {rest}." if context.is_earlier else f"{capital(where)} {verb} ich {rest}."
 
 
-def _duty(setting: Setting, highlight: str, said: list[str]) -> str:
+def _duty(context: EntryContext, highlight: str, said: list[str]) -> str:
     """A highlight that gives no verb: a noun phrase, which keeps its case, or a whole sentence."""
-    is_current, is_first = setting.is_current, not said and not setting.is_introduced
+    is_current, is_first = context.is_current, not said and not context.is_introduced
     if charge := grammar.in_charge(highlight):
-        return _clause(setting, len(said), "bin" if is_current else "war", charge)
+        return _clause(context, len(said), "bin" if is_current else "war", charge)
     if not (nouns := grammar.with_articles(highlight)):
-        lead = f"{capital(_where(setting.entry))} habe ich Erfahrung gesammelt: " if is_first else ""
+        lead = f"{capital(_where(context.entry))} habe ich Erfahrung gesammelt: " if is_first else ""
         return f"{lead}{highlight.rstrip('.')}."
     phrase, plural = nouns
-    where = capital(_where(setting.entry)) if is_first else _there(setting)
-    if grammar.is_achievement(highlight):
+    where = capital(_where(context.entry)) if is_first else _there(context)
+    if grammar.ACHIEVEMENT.match(highlight):
         return f"{'Zudem' if said else where} {'gelangen' if plural else 'gelang'} mir {phrase}."
     duty = grammar.with_articles(highlight, accusative=True)
     if is_first and duty and not grammar.TAKING_PART.match(highlight):
-        return _clause(setting, 0, "bin" if is_current else "war", f"für {duty[0]} zuständig")
+        return _clause(context, 0, "bin" if is_current else "war", f"für {duty[0]} zuständig")
     belongs = (("gehörte", "gehörten"), ("gehört", "gehören"))[is_current][plural]
     comes = (("kam", "kamen"), ("kommt", "kommen"))[is_current][plural]
     if not said:
@@ -241,12 +239,8 @@ def _duty(setting: Setting, highlight: str, said: list[str]) -> str:
 def _task(text: str) -> str | None:
     text = re.sub(r"^[\w* -]{3,30}: (?=Sie |Du )| \([^()]*\)", "", text).rstrip(".,")
     text = re.split(r",? (?:mit|dank|durch) (?:Ihre|[Dd]eine)| und (?:bist|sind) |, (?:bspw|z\. ?B)\b", text)[0]
-    if text.count(" ") > 14:  # what follows is detail
-        text = re.split(
-            r"(?<!-), (?:um|die|der|das|insbesondere|bspw|z\. ?B)\b"
-            r"| (?:sowie|einschließlich|inkl\.|mit Fokus|gemäß|zur Sicherstellung|betreffend) ",
-            text,
-        )[0]
+    if text.count(" ") > 14:
+        text = _DETAIL.split(text)[0]
     is_fit = 2 <= text.count(" ") <= 17 and not re.search(r"[/;:]| [-–] |, (?:die|der|das|um|wo|was)\b", text)
     return text if is_fit and grammar.from_applicants_side(re.sub(r"^(?:Sie|Du) ", "", text)) else None
 
@@ -255,11 +249,10 @@ def _to_them(text: str) -> str:
     return grammar.from_applicants_side(text) or text
 
 
-def _post(job: Job) -> str | None:
+def _post(job: Job) -> str:
     if job.company and FREELANCE.fullmatch(job.company):
         return f"freiberuflich als {job.role}" if job.role else "freiberuflich"
-    parts = (job.role and f"als {grammar.mid_sentence(job.role)}", job.company and grammar.at(job.company))
-    return " ".join(filter(None, parts)) or None
+    return joined(" ", job.role and f"als {grammar.mid_sentence(job.role)}", job.company and grammar.at(job.company))
 
 
 def _is_sentence(text: str) -> bool:

@@ -2,21 +2,19 @@
 
 import re
 
-from ..vocabulary.names import LEGAL_FORM
+from ..vocabulary.names import LEGAL_FORM, has_legal_form
 
-_PARTICIPLES: dict[str, str] = {
-    pair.partition("=")[0]: pair.partition("=")[2]
-    for pair in """Leitung=geleitet Entwicklung=entwickelt Weiterentwicklung=weiterentwickelt Einführung=eingeführt
-    Durchführung=durchgeführt Erstellung=erstellt Betreuung=betreut Wartung=gewartet Planung=geplant Umsetzung=umgesetzt
-    Senkung=gesenkt Steigerung=gesteigert Verbesserung=verbessert Verkürzung=verkürzt Erhöhung=erhöht Aufbau=aufgebaut
-    Ausbau=ausgebaut Konzeption=konzipiert Koordination=koordiniert Organisation=organisiert Analyse=analysiert
-    Migration=migriert Integration=integriert Administration=administriert Dokumentation=dokumentiert Führung=geführt
-    Installation=installiert Konfiguration=konfiguriert Beratung=beraten Schulung=geschult Bearbeitung=bearbeitet
-    Prüfung=geprüft Pflege=gepflegt Verwaltung=verwaltet Steuerung=gesteuert Gestaltung=gestaltet Anleitung=angeleitet
-    Überwachung=überwacht Unterstützung=unterstützt Vorbereitung=vorbereitet Auswertung=ausgewertet Montage=montiert
-    Versorgung=versorgt Einarbeitung=eingearbeitet Begleitung=begleitet Abwicklung=abgewickelt Reparatur=repariert
-    Entwurf=entworfen Anpassung=angepasst Ablösung=abgelöst Erarbeitung=erarbeitet Einrichtung=eingerichtet""".split()  # noqa: SIM905
-}
+_PAIRS = """Leitung=geleitet Entwicklung=entwickelt Weiterentwicklung=weiterentwickelt Einführung=eingeführt
+Durchführung=durchgeführt Erstellung=erstellt Betreuung=betreut Wartung=gewartet Planung=geplant Umsetzung=umgesetzt
+Senkung=gesenkt Steigerung=gesteigert Verbesserung=verbessert Verkürzung=verkürzt Erhöhung=erhöht Aufbau=aufgebaut
+Ausbau=ausgebaut Konzeption=konzipiert Koordination=koordiniert Organisation=organisiert Analyse=analysiert
+Migration=migriert Integration=integriert Administration=administriert Dokumentation=dokumentiert Führung=geführt
+Installation=installiert Konfiguration=konfiguriert Beratung=beraten Schulung=geschult Bearbeitung=bearbeitet
+Prüfung=geprüft Pflege=gepflegt Verwaltung=verwaltet Steuerung=gesteuert Gestaltung=gestaltet Anleitung=angeleitet
+Überwachung=überwacht Unterstützung=unterstützt Vorbereitung=vorbereitet Auswertung=ausgewertet Montage=montiert
+Versorgung=versorgt Einarbeitung=eingearbeitet Begleitung=begleitet Abwicklung=abgewickelt Reparatur=repariert
+Entwurf=entworfen Anpassung=angepasst Ablösung=abgelöst Erarbeitung=erarbeitet Einrichtung=eingerichtet"""
+_PARTICIPLES = dict(pair.split("=") for pair in _PAIRS.split())
 _REGULAR = frozenset(
     """Implementierung Reduzierung Optimierung Automatisierung Digitalisierung Programmierung Modernisierung Etablierung
     Realisierung Koordinierung Standardisierung Konsolidierung Modellierung Validierung Kommissionierung Rekrutierung
@@ -28,26 +26,18 @@ TAKING_PART = re.compile(
     r"(?:\w+e )?\w*(?:[Mm]it(?:arbeit|hilfe|wirkung)|Zusammenarbeit|Teilnahme|Unterstützung|Beteiligung)"
 )
 """Work that one shares in, and so is neither in charge of nor takes over."""
-_ACHIEVEMENT = re.compile(r"Reduzierung|Senkung|Steigerung|Verbesserung|Verkürzung|Erhöhung|Gewinnung")
-_GENDERS = [
-    (
-        "die",
-        r"(?:ung|ion|heit|keit|schaft|arbeit|pflege|analyse|montage|kontrolle|recherche|hilfe|nahme|reparatur"
-        r"|akquise|gabe|suche|ablage|abfrage|aufsicht|inventur|assistenz|korrespondenz)",
-    ),
-    (
-        "der",
-        r"(?:aufbau|ausbau|umbau|betrieb|entwurf|einsatz|verkauf|einkauf|vertrieb|support|versand|empfang"
-        r"|austausch|transport|unterricht|service)",
-    ),
-    (
-        "das",
-        r"(?:ing|ment|wesen|design|ieren|erstellen|führen|leiten|testen|planen|entwickeln|betreuen|prüfen|bearbeiten"
-        r"|rüsten|bedienen|einfahren|anlernen|warten|reinigen|fertigen|einrichten|bereiten|überwachen|beraten|beladen"
-        r"|entladen|verpacken|bestellen|umsetzen|verlegen|einweisen|auswerten|verwalten|gestalten)",
-    ),
-]
+ACHIEVEMENT = re.compile(r"Reduzierung|Senkung|Steigerung|Verbesserung|Verkürzung|Erhöhung|Gewinnung")
+_ENDINGS = {
+    "die": r"ung|ion|heit|keit|schaft|arbeit|pflege|analyse|montage|kontrolle|recherche|hilfe|nahme|reparatur|akquise"
+    r"|gabe|suche|ablage|abfrage|aufsicht|inventur|assistenz|korrespondenz",
+    "der": r"aufbau|ausbau|umbau|betrieb|entwurf|einsatz|verkauf|einkauf|vertrieb|support|versand|empfang|austausch"
+    r"|transport|unterricht|service",
+    "das": r"ing|ment|wesen|design|ieren|erstellen|führen|leiten|testen|planen|entwickeln|betreuen|prüfen|bearbeiten"
+    r"|rüsten|bedienen|einfahren|anlernen|warten|reinigen|fertigen|einrichten|bereiten|überwachen|beraten|beladen"
+    r"|entladen|verpacken|bestellen|umsetzen|verlegen|einweisen|auswerten|verwalten|gestalten",
+}
 _HEADS = re.compile(r"((?:[a-zäöüßA-ZÄÖÜ][a-zäöüß]+e )?)([A-ZÄÖÜ][\w-]+)")
+_OBJECT = re.compile(r" (?:von|de[rs]|eine[rs]|unsere[rs]|Ihre[rs]|[a-zäöü]+er)\b")
 _PREPOSITION = (
     r"(?:mit|für|in|im|um|auf|an|am|bei|beim|zur|zum|zu|durch|nach|über|unter|aus|von|vom|inkl\.|gemäß|innerhalb)"
 )
@@ -71,11 +61,8 @@ _NOT_FEMININE = re.compile(
 
 def mid_sentence(title: str) -> str:
     """ "Examinierte Pflegefachkraft" has its capital only because it opened a line."""
-    return re.sub(
-        r"^[A-ZÄÖÜ](?=[a-zäöüß]+(?:lich|isch|(?:lich|isch|iert|end|ell)e[rs]?(?:[*:/]r)?) )",
-        lambda letter: letter[0].lower(),
-        title,
-    )
+    adjective = r"^[A-ZÄÖÜ](?=[a-zäöüß]+(?:lich|isch|(?:lich|isch|iert|end|ell)e[rs]?(?:[*:/]r)?) )"
+    return re.sub(adjective, lambda letter: letter[0].lower(), title)
 
 
 def perfect(phrase: str) -> str | None:
@@ -108,9 +95,7 @@ def with_articles(phrase: str, accusative: bool = False) -> tuple[str, bool] | N
     for joint in re.finditer(r"(?:,| und| sowie) ", phrase):
         head = _HEADS.match(phrase, joint.end())
         follows_head = joint.start() == heads[-1].end()
-        opens_phrase = head and re.match(
-            r" (?:von|de[rs]|eine[rs]|unsere[rs]|Ihre[rs]|[a-zäöü]+er)\b", phrase[head.end() :]
-        )
+        opens_phrase = head and _OBJECT.match(phrase, head.end())
         if head and _article(head[2]) and (follows_head or opens_phrase):
             heads.append(head)
         elif follows_head:
@@ -131,17 +116,12 @@ def with_articles(phrase: str, accusative: bool = False) -> tuple[str, bool] | N
     return phrase, articles > 1
 
 
-def is_achievement(phrase: str) -> bool:
-    return bool(_ACHIEVEMENT.match(phrase))
-
-
 def as_infinitive(task: str) -> str | None:
     """ "Sie leiten IT-Projekte" or "IT-Projekte leiten" as "IT-Projekte zu leiten"."""
     task = task.rstrip(".,")
     verb = r"[a-zäöüß]{3,}(?:en|eln|ern)"
-    if found := re.fullmatch(
-        r"((?:Sie|Du) [a-zäöüß]+ (?!und )[^,]+) (durch|um|auf|aus|ein|mit|vor|ab|weiter|sicher)", task
-    ):
+    prefix = "durch|um|auf|aus|ein|mit|vor|ab|weiter|sicher"
+    if found := re.fullmatch(rf"((?:Sie|Du) [a-zäöüß]+ (?!und )[^,]+) ({prefix})", task):
         rest, _, infinitive = (as_infinitive(found[1]) or "").rpartition(" zu ")
         return f"{rest} {found[2]}zu{infinitive}" if rest else None
     if found := re.fullmatch(rf"Sie ({verb})(?: und ({verb}))? ([^,]+ )?([A-ZÄÖÜ][\w-]+)", task):
@@ -149,10 +129,8 @@ def as_infinitive(task: str) -> str | None:
     elif found := re.fullmatch(r"Du ([a-zäöüß]{3,}st)(?: und ([a-zäöüß]{3,}st))? ([^,]+ )?([A-ZÄÖÜ][\w-]+)", task):
         verbs, rest = [each and _from_second_person(each) for each in found.groups()[:2]], (found[3] or "") + found[4]
     elif found := re.fullmatch(rf"([^,]*[A-ZÄÖÜ][\w-]+(?: [a-zäöü]+(?:lich|ig))?) ({verb})(?: und ({verb}))?", task):
-        verbs, rest = (
-            found.groups()[1:],
-            re.sub(r"^(?:Die|Das|Den|Eine?n?|Neue|Technische)\b", lambda m: m[0].lower(), found[1]),
-        )
+        verbs = found.groups()[1:]
+        rest = re.sub(r"^(?:Die|Das|Den|Eine?n?|Neue|Technische)\b", lambda word: word[0].lower(), found[1])
     else:
         return None
     # A second verb further on would keep its personal ending.
@@ -173,7 +151,7 @@ def at(employer: str) -> str:
     """ "bei der Muster GmbH", "beim Städtischen Klinikum", "bei Muster"."""
     inflected = _ADJECTIVE.sub(r"\1en", employer)
     feminine, other = _FEMININE.search(employer), _NOT_FEMININE.search(employer)
-    has_form = feminine and re.search(rf" {LEGAL_FORM}$", employer)
+    has_form = feminine and has_legal_form(employer)
     if not has_form and (plural := re.match(r"[\w-]+(?:werke|betriebe)\b", inflected)):
         return f"bei den {plural[0]}n{inflected[plural.end() :]}"
     # The first such noun decides: in "Klinikum Neustadt", the second is only the town.
@@ -192,10 +170,8 @@ def at_school(school: str) -> str | None:
 def _ends_with_participle(phrase: str) -> bool:
     """ "Anträge geprüft". Only a verb that takes "haben", after what is plainly a noun or a number."""
     found = re.fullmatch(r"(?:\d|[A-ZÄÖÜ][\w-]+ [a-zäöü\d])[^,:;]*? ?([a-zäöüß]+)(?: und [a-zäöüß]+(?:t|en))?", phrase)
-    is_noun_first = not re.match(
-        r"(?:Ich|Mit|Für|In|Im|Als|Bei|Von|Zu[mr]?|Eine?|D(?:ie|er|as)|\w+(?:lich|ig|end))\b", phrase
-    )
-    return bool(found and is_noun_first and found[1] in _PARTICIPLES.values())
+    opener = r"(?:Ich|Mit|Für|In|Im|Als|Bei|Von|Zu[mr]?|Eine?|D(?:ie|er|as)|\w+(?:lich|ig|end))\b"
+    return bool(found and not re.match(opener, phrase) and found[1] in _PARTICIPLES.values())
 
 
 def _participle(noun: str) -> str | None:
@@ -203,7 +179,7 @@ def _participle(noun: str) -> str | None:
 
 
 def _article(noun: str) -> str | None:
-    return next((article for article, ending in _GENDERS if re.search(ending + "$", noun.lower())), None)
+    return next((article for article, ending in _ENDINGS.items() if re.search(f"(?:{ending})$", noun.lower())), None)
 
 
 def _has_second_head(rest: str) -> bool:
@@ -218,28 +194,21 @@ def _accusative(genitive: str) -> str | None:
         return f"die {found[1]}"  # the same for a feminine noun and a plural, as long as no adjective stands between
     if found := re.fullmatch(rf"einer ((?:[a-zäöüß]+en )*)({noun}.*)", genitive):
         return f"eine {found[1].replace('en ', 'e ')}{found[2]}"
-    if found := re.fullmatch(
-        rf"((?:(?!d?er |über |unter |einer |unserer |zweier |dreier )[a-zäöüß]+er )+)({noun}.*)", genitive
-    ):
+    adjective = "(?!d?er |über |unter |einer |unserer |zweier |dreier )[a-zäöüß]+er "
+    if found := re.fullmatch(rf"((?:{adjective})+)({noun}.*)", genitive):
         return f"{found[1].replace('er ', 'e ')}{found[2]}"
     # After "von", only plurals that are the same in the dative.
-    same = (
-        r"[\w/+#.-]*(?:s|ungen|ionen|heiten|keiten|[Kk]unden|innen|enten|anten|[Aa]nlagen|[Dd]aten|[Ss]tellen"
-        r"|[Aa]nfragen)"
-    )
-    if found := re.fullmatch(
-        rf"von ((?:\d+ )?(?=[A-ZÄÖÜ]){same}(?: und (?=[A-ZÄÖÜ]){same})?(?: {_PREPOSITION} .+| \(.+)?)", genitive
-    ):
-        return found[1]
-    return None
+    ending = "s|ungen|ionen|heiten|keiten|[Kk]unden|innen|enten|anten|[Aa]nlagen|[Dd]aten|[Ss]tellen|[Aa]nfragen"
+    plural = rf"(?=[A-ZÄÖÜ])[\w/+#.-]*(?:{ending})"
+    found = re.fullmatch(rf"von ((?:\d+ )?{plural}(?: und {plural})?(?: {_PREPOSITION} .+| \(.+)?)", genitive)
+    return found[1] if found else None
 
 
 def _from_second_person(verb: str) -> str:
     irregular = {"berätst": "beraten", "übernimmst": "übernehmen", "hilfst": "helfen", "entwirfst": "entwerfen"}
     stem = re.sub(r"(?<=[tdn])est$|(?<=[sßzx])t$(?<!st)|st$", "", verb)
-    is_regular = re.search(r"(?:ier|eu|el|er|t|d|plan|führ|pfleg|prüf|stell)$", stem) and not re.search(
-        "hält|rät|bist|hast", verb
-    )
+    is_strong = re.search("hält|rät|bist|hast", verb)
+    is_regular = re.search(r"(?:ier|eu|el|er|t|d|plan|führ|pfleg|prüf|stell)$", stem) and not is_strong
     return irregular.get(verb) or (stem + ("n" if re.search(r"(?<!i)e[lr]$", stem) else "en") if is_regular else "")
 
 

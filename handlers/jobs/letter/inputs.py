@@ -1,8 +1,16 @@
-"""What the user has asked of one letter."""
+"""All that decides a letter."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
+from ..common.content import Posting, Profile
+
 LANGUAGES = {"de": "German", "en": "English"}
+Language = Literal["de", "en"]
+Tone = Literal["professional", "modern", "formal"]
+MaxWords = Annotated[int, Field(ge=50, le=1000)]
 
 
 class Options(BaseModel):
@@ -12,8 +20,28 @@ class Options(BaseModel):
     date: str | None = None
     city: str | None = None
     enclosures: list[str] | None = None
-    """The sorts of paper that go with the CV. None lists no enclosure at all."""
+    """The kinds of paper that go with the CV. None lists no enclosure at all."""
     start_date: str = ""
     salary: str = ""
-    general_sentences: list[str] = Field(default_factory=list)
-    sentences: list[str] = Field(default_factory=list)
+    general_sentences: list[str] = []
+    sentences: list[str] = []
+
+    @property
+    def own_words(self) -> list[str]:
+        return list(filter(None, (*self.sentences, *self.general_sentences, self.start_date, self.salary)))
+
+
+class TemplateSource(NamedTuple):
+    name: str
+    source: str
+
+
+@dataclass(frozen=True)
+class LetterInputs:
+    posting: Posting
+    posting_language: str
+    profile: Profile
+    """With the user's corrections."""
+    profile_language: str
+    options: Options
+    template: TemplateSource

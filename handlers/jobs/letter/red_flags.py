@@ -4,36 +4,18 @@ import datetime
 from collections.abc import Iterator
 from typing import get_args
 
-from ..application.forms import Tone
-from ..common.content import Posting
 from ..common.periods import as_day
-from ..match.evidence import Dossier
 from ..match.matching import Assessment
-from .inputs import LANGUAGES, Options
+from .inputs import LANGUAGES, LetterInputs, Tone
 
 POOR_FIT = 0.25
 
 
-def red_flags(
-    posting: Posting, posting_language: str, dossier: Dossier, assessment: Assessment, options: Options
-) -> Iterator[str]:
+def red_flags(inputs: LetterInputs, assessment: Assessment) -> Iterator[str]:
+    posting, profile, options = inputs.posting, inputs.profile, inputs.options
     for match in sorted(assessment.having("missing"), key=lambda match: not match.hard):
         if not match.optional:
             yield f"Missing{f' ({match.hard})' if match.hard else ''}: {match.requirement}"
-    yield from _of_posting(posting, posting_language, options)
-    yield from _of_applicant(dossier, options)
-    if assessment.fit is not None and assessment.fit < POOR_FIT:
-        yield "The CV shows little of what this posting asks for. Say why you apply under `sentences` in job.toml."
-    if assessment.without_model:
-        yield (
-            "The model for matching by meaning could not be loaded (see `dropdesk logs`), so requirements were "
-            "matched by their words alone. Once it can, run `dropdesk letter` for this job."
-        )
-    if options.tone not in (tones := get_args(Tone)):
-        yield f"There is no tone `{options.tone}`, so the letter is professional. There are: {', '.join(tones)}."
-
-
-def _of_posting(posting: Posting, language: str, options: Options) -> Iterator[str]:
     if not posting.company:
         yield "The posting does not name its company. Add `company` to job.toml."
     if not posting.title:
@@ -48,25 +30,31 @@ def _of_posting(posting: Posting, language: str, options: Options) -> Iterator[s
         yield f"The deadline, {posting.deadline}, has passed."
     if posting.other_titles:
         yield f"The file holds further vacancies ({'; '.join(posting.other_titles)}). This letter is for the first."
-    if language not in LANGUAGES:
+    if inputs.posting_language not in LANGUAGES:
         yield "The posting is in neither German nor English, so little of it may have been understood."
-
-
-def _of_applicant(dossier: Dossier, options: Options) -> Iterator[str]:
     if _has_passed(options.start_date):
         yield "Your `start_date` lies in the past."
-    if not dossier.profile.name:
+    if not profile.name:
         yield "Your name was not found in the CV. Add `name` to applicant.toml."
-    if not dossier.profile.experience:
+    if not profile.experience:
         yield "No job was found in the CV. If it has any, see `dropdesk profile`, and add them to applicant.toml."
-    if options.language == "de" and len(dossier.profile.address) < 2:
+    if options.language == "de" and len(profile.address) < 2:
         yield "The CV has no full postal address. Add `address` to applicant.toml."
-    if dossier.language != options.language:
+    if inputs.profile_language != options.language:
         yield (
-            f"The CV is in {LANGUAGES.get(dossier.language, 'another language')} and the letter in "
+            f"The CV is in {LANGUAGES.get(inputs.profile_language, 'another language')} and the letter in "
             f"{LANGUAGES[options.language]}, so it uses only what needs no translation: employers, titles, tools and "
             "dates. A CV in the letter's language gives a fuller one."
         )
+    if assessment.fit is not None and assessment.fit < POOR_FIT:
+        yield "The CV shows little of what this posting asks for. Say why you apply under `sentences` in job.toml."
+    if assessment.without_model:
+        yield (
+            "The model for matching by meaning could not be loaded (see `dropdesk logs`), so requirements were "
+            "matched by their words alone. Once it can, run `dropdesk letter` for this job."
+        )
+    if options.tone not in (tones := get_args(Tone)):
+        yield f"There is no tone `{options.tone}`, so the letter is professional. There are: {', '.join(tones)}."
 
 
 def _has_passed(date: str | None) -> bool:

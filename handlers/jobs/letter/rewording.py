@@ -8,14 +8,13 @@ from ...llm.grounding import is_grounded, new_words
 from ...text.language import detect_language
 from ..common.content import Job, Posting
 from ..common.lines import tidy
-from ..match.evidence import Dossier, Statement
+from ..match.evidence import Evidence, Statement
 from ..vocabulary.fields import fields_named, fields_shown
 from ..vocabulary.languages import languages_in
 from ..vocabulary.names import without_legal_form
-from ..vocabulary.terms import terms_in
 from ..vocabulary.words import FILLER, sentences_in, shared, stems
-from .composing import Need, Sentence, short_title
-from .inputs import LANGUAGES
+from .composing import Priority, Sentence, short_title
+from .inputs import LANGUAGES, Options
 
 _INSTRUCTIONS = (
     "You edit the body of a cover letter. Make it read naturally, in {language} and a {tone} tone, in at most {words} "
@@ -51,22 +50,19 @@ _FRAME = re.compile(r"(?i)dear |sehr geehrte|guten tag|sincerely|kind regards|be
 
 
 def reword(
-    paragraphs: list[list[Sentence]],
-    posting: Posting,
-    dossier: Dossier,
-    complete: Complete,
-    language: str,
-    tone: str,
-    words: int,
+    paragraphs: list[list[Sentence]], posting: Posting, evidence: Evidence, options: Options, complete: Complete
 ) -> tuple[list[list[Sentence]], int]:
     """The new paragraphs, and how many sentences were dropped. A paragraph of which nothing holds stays as it was."""
-    draft = [[s for s in paragraph if s.need is not Need.OWN] for paragraph in paragraphs]  # the user's words stay
+    language, words = options.language, max(options.max_words - 40, 30)
+    draft = [
+        [s for s in paragraph if s.priority is not Priority.OWN] for paragraph in paragraphs
+    ]  # the user's words stay
     material = "\n\n".join(" ".join(s.text for s in paragraph) for paragraph in draft if paragraph)
-    reply = complete(_INSTRUCTIONS.format(language=LANGUAGES[language], tone=tone, words=words), material)
+    reply = complete(_INSTRUCTIONS.format(language=LANGUAGES[language], tone=options.tone, words=words), material)
     rows = {id(sentence): row for row, paragraph in enumerate(draft) for sentence in paragraph}
     # The user's own sentences are no source, and of the CV only what the draft would say in the same words.
-    quotable = (s for s in dossier.of_sort("highlight", "role", "skill") if not s.is_basic)
-    sources = [*(s for each in draft for s in each), *(Sentence(s.text, Need.SUPPORT, (s,)) for s in quotable)]
+    quotable = (s for s in evidence.of_kind("highlight", "role", "skill") if not s.is_basic)
+    sources = [*(s for each in draft for s in each), *(Sentence(s.text, Priority.SUPPORT, (s,)) for s in quotable)]
     placed: list[tuple[int, list[Sentence]]] = []
     covered: set[int] = set()
     dropped = 0
@@ -74,7 +70,7 @@ def reword(
         if _FRAME.match(part) and len(part) < 80:
             continue
         texts = sentences_in(part)
-        kept = _kept(texts, lambda text: _basis(text, sources, posting, dossier, language))
+        kept = _kept(texts, lambda text: _basis(text, sources, posting, evidence, language))
         dropped += len(texts) - len(kept)
         used = {rows[id(source)] for _, basis in kept for source in basis if id(source) in rows}
         covered |= used
@@ -82,7 +78,7 @@ def reword(
             row = max(min(used, default=1), placed[-1][0] if placed else 0)  # the model's own order holds
             placed.append((row, [_reworded(text, basis) for text, basis in kept]))
     for row, paragraph in enumerate(paragraphs):
-        placed.append((row, [s for s in paragraph if row not in covered or s.need is Need.OWN]))
+        placed.append((row, [s for s in paragraph if row not in covered or s.priority is Priority.OWN]))
     return [paragraph for _, paragraph in sorted(placed, key=lambda pair: pair[0]) if paragraph], dropped
 
 
@@ -99,15 +95,15 @@ def _kept(texts: list[str], basis_of: Callable[[str], list[Sentence]]) -> list[t
 
 def _reworded(text: str, basis: list[Sentence]) -> Sentence:
     statements = tuple(dict.fromkeys(statement for source in basis for statement in source.statements))
-    return Sentence(text, max(source.need for source in basis), statements)
+    return Sentence(text, max(source.priority for source in basis), statements)
 
 
-def _basis(text: str, sources: list[Sentence], posting: Posting, dossier: Dossier, language: str) -> list[Sentence]:
+def _basis(text: str, sources: list[Sentence], posting: Posting, evidence: Evidence, language: str) -> list[Sentence]:
     """The few sentences that this one rewords, or none if it says more than they do."""
     bare = _without_vacancy(text, posting)
     is_wish = bool(_WISH.search(bare)) and not _PAST.search(bare)
     basis: list[Sentence] = []
-    # Each fact must come from those few, or a true number could move to another deed.
+    # Each fact must come from those few, or a true number could move to another achievement.
     while rest := new_words(bare, " ".join([_COURTESY, *(s.text for s in basis)]), language):
         covered = {id(s): len(rest - new_words(bare, s.text, language)) for s in sources}
         best = max(sources, key=lambda s: (covered[id(s)], bool(s.statements) != is_wish))
@@ -123,12 +119,12 @@ def _basis(text: str, sources: list[Sentence], posting: Posting, dossier: Dossie
     is_backed = bool(statements) and not new_words(bare, f"{_COURTESY} {backing}", language)
     checks = (
         is_grounded(bare, said, language, filler=_COURTESY),
-        is_backed or is_wish,  # a task of the job is no deed of the applicant
-        all(dossier.naming(term.key) for term in terms_in(bare, dossier.skill_names)),
+        is_backed or is_wish,  # a task of the job is no achievement of the applicant
+        all(evidence.naming(term.key) for term in evidence.terms_in(bare)),
         fields_named(bare) <= fields_shown(said) | fields_named(said),
         {(s.name, s.level) for s in languages_in(bare)} <= {(s.name, s.level) for s in languages_in(said)},
         not any(s.is_basic for s in statements) or re.search(r"(?i)basic|grund", bare),
-        not _moves_a_deed(text, statements, posting, dossier),
+        not _changes_employer(text, statements, posting, evidence),
         detect_language(text, language) == language,
     )
     return basis if all(checks) else []
@@ -145,18 +141,17 @@ def _without_vacancy(text: str, posting: Posting) -> str:
         text = text.replace(company, " ")
     for title in filter(None, (posting.title, short_title(posting.title))):
         name = re.escape(title)
-        text = re.sub(
-            rf"{name}(?= (?:role|position))|(?:role of|position of|(?:Stelle|Position|Rolle) als) {name}", " ", text
-        )
+        as_vacancy = rf"{name}(?= (?:role|position))|(?:role of|position of|(?:Stelle|Position|Rolle) als) {name}"
+        text = re.sub(as_vacancy, " ", text)
     return text
 
 
-def _moves_a_deed(text: str, statements: list[Statement], posting: Posting, dossier: Dossier) -> bool:
+def _changes_employer(text: str, statements: list[Statement], posting: Posting, evidence: Evidence) -> bool:
     """Whether it puts what was done at one employer down to another."""
-    employers = {job.company for job in dossier.profile.experience if job.company}
+    employers = {job.company for job in evidence.profile.experience if job.company}
     named = {name for name in employers if without_legal_form(name) in text}
-    deeds = [s for s in statements if s.sort == "highlight" and shared(stems(text), stems(s.text))]
-    places = {s.entry.company if isinstance(s.entry, Job) else None for s in deeds}
+    highlights = [s for s in statements if s.kind == "highlight" and shared(stems(text), s.text)]
+    places = {s.entry.company if isinstance(s.entry, Job) else None for s in highlights}
     hiring = without_legal_form(posting.company or "")
     at_hiring = hiring and hiring in text and posting.company not in employers and not _WISH.search(text)
     return bool((named and not places <= named) or (at_hiring and (statements or _PAST.search(text))))

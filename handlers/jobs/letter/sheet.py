@@ -38,6 +38,10 @@ class Sheet:
     is_german: bool
 
     @property
+    def author(self) -> str:
+        return next(iter(self.sender), "")
+
+    @property
     def is_american(self) -> bool:
         return bool(re.search(r"[a-z] \d\d?, \d{4}", self.date))
 
@@ -70,8 +74,7 @@ def read_sheet(markdown: str) -> Sheet:
     head: list[Paragraph] = []
     body: list[Paragraph] = []
     subject, marker = None, ""
-    markdown = soft_marks(markdown)
-    tokens = _PARSER.parse(for_terminal(re.sub(r"(?s)<!--.*?-->|\r", "", markdown)))
+    tokens = _PARSER.parse(for_terminal(re.sub(r"(?s)<!--.*?-->|\r", "", soft_marks(markdown))))
     for before, token in zip([tokens[-1], *tokens] if tokens else [], tokens, strict=False):
         if token.type == "list_item_open":
             marker = f"{token.info}{token.markup} " if token.info else "• "

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from importlib import resources
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from jinja2 import StrictUndefined, Template, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
@@ -12,6 +12,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from ....config.errors import DropdeskError
 from ....config.escaping import for_terminal
 from ...text.decoding import decode
+from .inputs import TemplateSource
 from .sheet import soft_marks
 
 MAX_CHARACTERS = 100_000
@@ -21,44 +22,38 @@ _MARKUP = re.compile(
 )
 
 
-class Layout(NamedTuple):
-    name: str
-    source: str
-
-
 def escape(text: str) -> str:
     return _MARKUP.sub(lambda found: "\\" + found[0], for_terminal(re.sub(r"[^\S\xa0]+", " ", text).strip()))
 
 
-def find_layout(desk: Path, language: str, tone: str) -> Layout:
+def find_template(desk: Path, language: str, tone: str) -> TemplateSource:
     general = f"letter.{language}.md.template"
     for name in (f"letter.{language}.{tone}.md.template", general) if tone.isalpha() else (general,):
         if (path := desk / "templates" / name).is_file():
             with path.open("rb") as stream:
-                return Layout(f"templates/{name}", decode(stream.read(MAX_CHARACTERS)).text)
-    return Layout(general, shipped(general))
+                return TemplateSource(f"templates/{name}", decode(stream.read(MAX_CHARACTERS)).text)
+    return TemplateSource(general, _shipped(general))
 
 
 @lru_cache
-def shipped(name: str) -> str:
+def _shipped(name: str) -> str:
     return (resources.files(f"{__package__}.templates") / name).read_text("utf-8")
 
 
-def render(layout: Layout, values: dict[str, Any]) -> str:
+def render(template: TemplateSource, values: dict[str, Any]) -> str:
     """Every text among the values is escaped first, so that nothing in a posting becomes markup."""
     text = ""
     try:
-        for piece in _compiled(layout.source).generate(_escaped(values)):
+        for piece in _compiled(template.source).generate(_escaped(values)):
             text += piece
             if len(text) > MAX_CHARACTERS:
                 raise OverflowError("it gives far more text than a letter has")
     except Exception as error:  # a template can raise whatever Python can
         line = f", line {error.lineno}" if isinstance(error, TemplateSyntaxError) else ""
-        raise DropdeskError(
-            f"{layout.name}{line}: {str(error).rstrip('.')}. Mend the template, or remove it."
-        ) from None
+        message = f"{template.name}{line}: {str(error).rstrip('.')}. Mend the template, or remove it."
+        raise DropdeskError(message) from None
     if not text.strip():
-        raise DropdeskError(f"{layout.name} gives an empty letter. Mend the template, or remove it.")
+        raise DropdeskError(f"{template.name} gives an empty letter. Mend the template, or remove it.")
     text = re.sub(r"(?<=, )(\d\d?)\\\.", r"\1.", text)  # a date would begin a list only at the start of a line
     return re.sub(r"\n{3,}", "\n\n", soft_marks(text)).strip() + "\n"
 

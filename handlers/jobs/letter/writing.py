@@ -2,90 +2,69 @@
 
 import datetime
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from ....config.errors import DropdeskError
 from ...llm.endpoint import Complete
-from ...text.language import detect_language
-from ..common.content import Posting, Profile
 from ..common.periods import as_day
 from ..common.similarity import Similarities
-from ..match.evidence import Dossier, Statement
+from ..match.evidence import Evidence, Statement
 from ..match.matching import Assessment, assess
 from ..vocabulary.names import ROLE_WORD
 from ..vocabulary.places import POSTCODE_TOWN
-from ..vocabulary.terms import terms_in
-from .composing import Composer, Need, Sentence, Wishes, bare_title
+from .composing import Composer, Phrasing, Priority, Sentence, bare_title
 from .english import English
 from .german import German
 from .german_grammar import NO_PERSON, mid_sentence
-from .inputs import Options
-from .phrasing import Voice
+from .inputs import LetterInputs, Options
 from .red_flags import red_flags
 from .rewording import reword
 from .sheet import body_of, count_words, read_sheet
-from .templating import Layout, escape, render
+from .templating import escape, render
 
 _AMERICAN = re.compile(r", (?:[A-Z]{2}|[A-Z][a-z]+ \d{5})\b(?<!UK)|^\(\d{3}\) \d{3}|^\+1\b|United States|\bUSA\b")
+# A German salutation ends with a comma, so only a noun or "Sie" keeps its capital after it.
+_NO_NOUN = re.compile(
+    r"^(?:An|Auf|Gerne?|Ich|Mit|Die|Der|Das|Als|Seit|Für|In|Bei|Besonders|Mich|Derzeit|Zuletzt|Zuvor|Dort|Auch|Dafür)\b"
+)
 
 
 @dataclass
 class Letter:
     markdown: str
     assessment: Assessment
-    content: dict[str, Any] = field(default_factory=dict)
+    content: dict[str, Any]
     """The storage contract's `cover_letter.content`, but for the two ids."""
+    statements: list[Statement]
+    """All that its claims and its match quote."""
 
 
-def write_letter(
-    posting: Posting,
-    posting_language: str,
-    profile: Profile,
-    profile_language: str,
-    options: Options,
-    layout: Layout,
-    similarities: Similarities,
-    complete: Complete | None = None,
-) -> Letter:
-    language = options.language
-    own = [*options.sentences, *options.general_sentences]
-    dossier = Dossier(profile, profile_language, list(filter(None, (*own, options.start_date, options.salary))))
-    assessment = assess(posting, dossier, similarities)
+def write_letter(inputs: LetterInputs, similarities: Similarities, complete: Complete | None = None) -> Letter:
+    posting, profile, options = inputs.posting, inputs.profile, inputs.options
+    evidence = Evidence(profile, inputs.profile_language, options.own_words)
+    assessment = assess(posting, evidence, similarities)
     american = any(_AMERICAN.search(text) for text in (*profile.address, profile.phone or ""))
-    voice: Voice = German(options.tone) if language == "de" else English(options.tone, american)
-    # Tasks in another language cannot be quoted, and terms and fields match across languages anyway.
-    quotable = posting if posting_language == language else posting.model_copy(update={"responsibilities": []})
-    composer = Composer(quotable, dossier, assessment, voice, language)
-    paragraphs = composer.paragraphs(_wishes(options, dossier))
-    flags = list(red_flags(posting, posting_language, dossier, assessment, options))
-    if complete:
-        try:
-            words = max(options.max_words - 40, 30)
-            paragraphs, dropped = reword(paragraphs, posting, dossier, complete, language, options.tone, words)
-        except DropdeskError as error:
-            flags.append(f"{error.message} The letter is worded without it.")
-        else:
-            if dropped:
-                flags.append(
-                    f"The CV did not bear out {dropped} of the language model's sentences, so they were dropped."
-                )
-    values = _values(posting, profile, options, voice, american)
-    while count_words(body_of(markdown := _laid_out(paragraphs, layout, values, language))) > options.max_words:
+    phrasing = German(options.tone) if options.language == "de" else English(options.tone, american)
+    composer = Composer(inputs, evidence, assessment, phrasing)
+    paragraphs, flags = composer.paragraphs(), list(red_flags(inputs, assessment))
+    try:
+        paragraphs, dropped = reword(paragraphs, posting, evidence, options, complete) if complete else (paragraphs, 0)
+        if dropped:
+            flags.append(f"The CV did not bear out {dropped} of the language model's sentences, so they were dropped.")
+    except DropdeskError as error:
+        flags.append(f"{error.message} The letter is worded without it.")
+    values = _values(inputs, phrasing, american)
+    while count_words(body := body_of(markdown := _rendered(paragraphs, inputs, values))) > options.max_words:
         if not _shorten(paragraphs, composer.short_opening(), flags):
             flags.append(f"The template alone is longer than {options.max_words} words.")
             break
-    body = body_of(markdown)
     # A user's template may leave paragraphs out. A sentence's first letter may have lost its capital.
     claims = [s for paragraph in paragraphs for s in paragraph if s.statements and escape(s.text)[2:] in markdown]
-    named = {
-        term.key: term.spelling
-        for s in claims
-        for term in terms_in(s.text, dossier.skill_names)
-        if term.is_known and dossier.naming(term.key)
-    }
+    terms = evidence.terms_in(*(claim.text for claim in claims))
+    named = {term.key: term.spelling for term in terms if term.is_known and evidence.naming(term.key)}
     content = {
-        "language": language,
+        "language": options.language,
         "tone": options.tone,
         "body_markdown": body,
         "full_text": read_sheet(markdown).text,
@@ -95,29 +74,16 @@ def write_letter(
         "red_flags": list(dict.fromkeys(flags)),
         "claims": list(map(_claim, claims)),
     }
-    return Letter(markdown, assessment, content)
+    quoted = [statement for each in (*claims, *assessment.matches) for statement in each.statements]
+    return Letter(markdown, assessment, content, quoted)
 
 
-def _wishes(options: Options, dossier: Dossier) -> Wishes:
-    def stated(text: str, label: str) -> Statement:
-        return Statement("own", text, label, dossier.quote(text))
-
-    language = options.language
-    general = [text for text in options.general_sentences if detect_language(text, language) == language]
-    return Wishes(
-        opening=[stated(text, "job.toml: sentences") for text in options.sentences],
-        general=[stated(text, "applicant.toml: sentences") for text in general],
-        start=stated(options.start_date, "applicant.toml: start_date") if options.start_date else None,
-        salary=stated(options.salary, "applicant.toml: salary") if options.salary else None,
-    )
-
-
-def _laid_out(paragraphs: list[list[Sentence]], layout: Layout, values: dict[str, Any], language: str) -> str:
+def _rendered(paragraphs: list[list[Sentence]], inputs: LetterInputs, values: dict[str, Any]) -> str:
     texts = [text for paragraph in paragraphs if (text := " ".join(s.text for s in paragraph if not s.closes))]
     outlook = " ".join(s.text for paragraph in paragraphs for s in paragraph if s.closes)
-    if language == "de" and texts:
-        texts[0] = _after_salutation(texts[0])
-    return render(layout, values | {"paragraphs": texts, "outlook": outlook})
+    if inputs.options.language == "de" and texts:
+        texts[0] = _NO_NOUN.sub(lambda word: word[0].lower(), texts[0])
+    return render(inputs.template, values | {"paragraphs": texts, "outlook": outlook})
 
 
 def _claim(sentence: Sentence) -> dict[str, Any]:
@@ -130,30 +96,23 @@ def _claim(sentence: Sentence) -> dict[str, Any]:
 
 def _shorten(paragraphs: list[list[Sentence]], short_opening: Sentence, flags: list[str]) -> bool:
     """Drop the last of the least needed sentences, so that none loses the one that it follows from."""
-    places = [(s.need, -row, -column) for row, paragraph in enumerate(paragraphs) for column, s in enumerate(paragraph)]
+    places = [
+        (s.priority, -row, -column) for row, paragraph in enumerate(paragraphs) for column, s in enumerate(paragraph)
+    ]
     if not places:
         return False
-    need, row, column = min(places)
-    if need is Need.FRAME and paragraphs[-row][-column] != short_opening and len(places) == 1:
+    priority, row, column = min(places)
+    if priority is Priority.FRAME and paragraphs[-row][-column] != short_opening and len(places) == 1:
         paragraphs[-row][-column] = short_opening
         return True
-    if need is Need.OWN:
+    if priority is Priority.OWN:
         flags.append("Some of your own words were left out, to keep within max_words.")
     del paragraphs[-row][-column]
     return True
 
 
-def _after_salutation(text: str) -> str:
-    """The salutation ends with a comma, so only a noun or "Sie" keeps its capital."""
-    return re.sub(
-        r"^(?:An|Auf|Gern|Gerne|Ich|Mit|Die|Der|Das|Als|Seit|Für|In|Bei|Besonders|Mich|Derzeit|Zuletzt|Zuvor|Dort"
-        r"|Auch|Dafür)\b",
-        lambda word: word[0].lower(),
-        text,
-    )
-
-
-def _values(posting: Posting, profile: Profile, options: Options, voice: Voice, american: bool) -> dict[str, Any]:
+def _values(inputs: LetterInputs, phrasing: Phrasing, american: bool) -> dict[str, Any]:
+    posting, profile, options = inputs.posting, inputs.profile, inputs.options
     is_german = options.language == "de"
     contact = _contact(posting.contact_person or "")
     addressee = ({"f": "Frau ", "m": "Herrn "}.get(contact["form"], "") if is_german else "") + contact["name"]
@@ -167,7 +126,7 @@ def _values(posting: Posting, profile: Profile, options: Options, voice: Voice, 
         "recipient": list(filter(None, (posting.company, addressee, *posting.postal_address))),
         "contact": contact,
         "city": options.city or (town[1] if town else profile.city),
-        "date": voice.date(day) if day else options.date,
+        "date": phrasing.date(day) if day else options.date,
         "title": mid_sentence(title) if is_german and not NO_PERSON.match(title) else title,
         "title_is_role": bool(title and is_role),
         "company": posting.company,
@@ -196,4 +155,4 @@ def _enclosures(options: Options, american: bool) -> list[str]:
         "de": {"cv": "Lebenslauf", "reference": "Zeugnisse", "certificate": "Zertifikate"},
         "en": {"cv": "Résumé" if american else "CV", "reference": "references", "certificate": "certificates"},
     }
-    return [name for sort, name in names[options.language].items() if sort in ("cv", *options.enclosures)]
+    return [name for kind, name in names[options.language].items() if kind in ("cv", *options.enclosures)]

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ..common.content import Education, Job
 from ..common.periods import months
-from ..cv.sections import LICENCE
 from ..vocabulary.languages import languages_in
+from ..vocabulary.names import LICENCE
 from ..vocabulary.words import shared, stems
-from .evidence import Dossier, Statement
+from .evidence import Evidence, Statement, text_of
 
 
 class Finding(NamedTuple):
@@ -62,10 +62,8 @@ _SUBJECTS = [
     r"design|gestaltung",
     r"\bjura\b|rechtswiss|\blaw\b",
 ]
-_TECHNICAL = (
-    re.compile(r"(?i)technical|technische|\bSTEM\b|\bMINT\b"),
-    re.compile(r"(?i)informatik|comput|engineer|ingenieur|technik|physi[kc]"),
-)
+_ANY_TECHNICAL = re.compile(r"(?i)technical|technische|\bSTEM\b|\bMINT\b")
+_TECHNICAL = re.compile(r"(?i)informatik|comput|engineer|ingenieur|technik|physi[kc]")
 _DEGREE_WORDS = stems(
     """abgeschlossenes abgeschlossene abgeschlossen erfolgreich Studium Hochschulstudium Bachelorstudium Masterstudium
     Bachelor Master Diplom Ausbildung Berufsausbildung degree degrees university advanced higher completed einschlägiges
@@ -101,7 +99,7 @@ def licence_classes(text: str) -> list[str]:
     return re.findall(r"\b(?:AM|A[12]?|BE?|C1?E?|D1?E?)\b", text[1:])  # an "A" at the start is the article
 
 
-def check_degree(requirement: str, dossier: Dossier) -> Finding | None:
+def check_degree(requirement: str, evidence: Evidence) -> Finding | None:
     asked = _ASKS_DEGREE.search(requirement)
     if not asked or (_YEARS.search(requirement[: asked.start()]) and re.search(r" or | oder ", requirement)):
         return None  # in "6 years, or 3 with a PhD", the years are what is asked for
@@ -111,7 +109,7 @@ def check_degree(requirement: str, dossier: Dossier) -> Finding | None:
     wants_student = bool(_ENROLLED.search(requirement))
     needs_training = level == VOCATIONAL and not is_academic and not _OR_EQUAL.search(requirement)
     best = Finding(0, note="The CV shows no such degree or training.", hard="degree")
-    for statement in dossier.of_sort("degree"):
+    for statement in evidence.of_kind("degree"):
         school = statement.entry
         held = degree_level(statement.text) or BACHELOR * ("studium" in statement.text.lower())
         if not isinstance(school, Education) or not held:
@@ -133,23 +131,20 @@ def check_degree(requirement: str, dossier: Dossier) -> Finding | None:
     return best
 
 
-def check_languages(requirement: str, dossier: Dossier) -> Finding | None:
+def check_languages(requirement: str, evidence: Evidence) -> Finding | None:
     wanted = languages_in(requirement)
     if not wanted or re.search(r"(?i)\b(?:noten|grades|gcses?)\b", requirement):  # there it is a school subject
         return None
-    held = {
-        spoken.name: (spoken.level, s) for s in dossier.of_sort("own", "language") for spoken in languages_in(s.text)
-    }
+    held = {each.name: (each.level, s) for s in evidence.of_kind("own", "language") for each in languages_in(s.text)}
     scores, statements, notes = [], [], []
     for spoken in wanted:
         level, statement = held.get(spoken.name, (None, None))
         statements += [statement] if statement else []
         if not statement:
-            is_own = {"de": "German", "en": "English"}.get(dossier.language) == spoken.name
+            is_own = {"de": "German", "en": "English"}.get(evidence.language) == spoken.name
             scores.append(0.5 * is_own)
-            notes.append(
-                f"The CV is in {spoken.name}, but states no level." if is_own else f"{spoken.name} is not in the CV."
-            )
+            note = "The CV is in {}, but states no level." if is_own else "{} is not in the CV."
+            notes.append(note.format(spoken.name))
         elif level is None:
             scores.append(0.5 if spoken.level else 1)
             notes += [f"The CV states no level of {spoken.name}."] * bool(spoken.level)
@@ -163,35 +158,34 @@ def check_languages(requirement: str, dossier: Dossier) -> Finding | None:
     return Finding(score, tuple(dict.fromkeys(statements)), " ".join(notes), "language")
 
 
-def check_licence(requirement: str, dossier: Dossier) -> Finding | None:
-    papers = dossier.of_sort("certificate", "own")
+def check_licence(requirement: str, evidence: Evidence) -> Finding | None:
+    papers = evidence.of_kind("certificate", "own")
     if LICENCE.search(requirement):
         return _check_driving(requirement, [paper for paper in papers if LICENCE.search(paper.text)])
     if not _REGISTERED.search(requirement) or len(requirement) > 110:
         return None
-    wanted = _licence_stems(_LICENCE_WORDS.sub("", requirement))
-    best = max(papers, key=lambda paper: len(shared(wanted, _licence_stems(paper.text))), default=None)
-    if not best or not wanted or 2 * len(shared(wanted, _licence_stems(best.text))) < len(wanted):
+    wanted = stems(_as_noun(_LICENCE_WORDS.sub("", requirement)))
+    best = max(papers, key=lambda paper: len(shared(wanted, _as_noun(paper.text))), default=None)
+    if not best or not wanted or 2 * len(shared(wanted, _as_noun(best.text))) < len(wanted):
         return Finding(0, note="The CV names no such certificate or licence.", hard="licence")
     # The profession that it is for may stand elsewhere: "registered nurse" in the summary.
-    around = " ".join(s.text for s in (best, *dossier.of_sort("role", "summary")))
-    return Finding(1 if shared(wanted, _licence_stems(around)) == wanted else 0.5, (best,), hard="licence")
+    around = text_of([best, *evidence.of_kind("role", "summary")])
+    return Finding(1 if shared(wanted, _as_noun(around)) == wanted else 0.5, (best,), hard="licence")
 
 
 def _check_driving(requirement: str, licences: list[Statement]) -> Finding:
     if not licences:
         return Finding(0, note="The CV names no driving licence.", hard="licence")
     wanted = set(licence_classes(requirement))
-    held = {
-        name for paper in licences for each in licence_classes(paper.text) for name in (each, each.removesuffix("E"))
-    }
+    held = {name for paper in licences for name in licence_classes(paper.text)}
+    held |= {name.removesuffix("E") for name in held}
     if wanted <= held or (wanted & held and re.search(r"\b(?:oder|or)\b", requirement)):
         return Finding(1, tuple(licences), hard="licence")
     return Finding(0 if held else 0.5, tuple(licences), "The CV does not name that class.", "licence")
 
 
-def _licence_stems(text: str) -> frozenset[str]:
-    return stems(re.sub("(?i)registered", "registration", text))  # the stemmer keeps the two apart
+def _as_noun(text: str) -> str:
+    return re.sub("(?i)registered", "registration", text)  # the stemmer keeps the two apart
 
 
 def years_asked(requirement: str) -> int | None:
@@ -203,26 +197,19 @@ def years_asked(requirement: str) -> int | None:
     return int(found[1]) if found[1].isdigit() else _NUMBERS.get(found[1].lower())
 
 
-def check_years(asked: int, statements: list[Statement]) -> Finding:
+def check_years(asked: int, statements: tuple[Statement, ...]) -> Finding:
     """Only the jobs in which the CV shows the thing count, or a number of years that it states beside it."""
     today = datetime.date.today().isoformat()[:7]
-    jobs = [s.entry for s in statements if isinstance(s.entry, Job)]
-    worked = {
-        month for job in jobs if job.start and (job.end or job.current) for month in months(job.start, job.end or today)
-    }
-    stated = [
-        years_asked(s.text) or 0
-        for s in statements
-        if s.sort in ("summary", "own") and len(_YEARS.findall(s.text)) == 1
-    ]
-    years = max([len(worked) / 12, *stated])
+    jobs = [job for s in statements if isinstance(job := s.entry, Job) and (job.end or job.current)]
+    worked = {month for job in jobs if job.start for month in months(job.start, job.end or today)}
+    stating = (s.text for s in statements if s.kind in ("summary", "own") and len(_YEARS.findall(s.text)) == 1)
+    years = max([len(worked) / 12, *(years_asked(text) or 0 for text in stating)])
     if years >= asked:
         return Finding(1)
+    if not years:
+        return Finding(0.5, note=f"The CV does not show {asked} years of it.")
     shown = f"{years:.1f}".removesuffix(".0")
-    note = (
-        f"The CV's dates show {shown} of the {asked} years." if years else f"The CV does not show {asked} years of it."
-    )
-    return Finding(0.5 if years >= asked / 2 or not years else 0, note=note)
+    return Finding(0.5 if years >= asked / 2 else 0, note=f"The CV's dates show {shown} of the {asked} years.")
 
 
 def _subject(requirement: str, degree: str) -> float:
@@ -230,14 +217,7 @@ def _subject(requirement: str, degree: str) -> float:
     if any(re.search(subject, requirement, re.I) and re.search(subject, degree, re.I) for subject in _SUBJECTS):
         return 1
     wanted = stems(re.sub(r"\((?:remote|in |z\. ?B)[^()]*\)", "", requirement)) - _DEGREE_WORDS
-    if (
-        not wanted
-        or shared(wanted, stems(degree))
-        or (_TECHNICAL[0].search(requirement) and _TECHNICAL[1].search(degree))
-    ):
+    is_technical = _TECHNICAL.search(degree)
+    if not wanted or shared(wanted, degree) or (is_technical and _ANY_TECHNICAL.search(requirement)):
         return 0.5 if not wanted and re.search(r"(?i)einschlägig|relevant", requirement) else 1
-    return (
-        0.5
-        if _OR_EQUAL.search(requirement) and _TECHNICAL[1].search(requirement) and _TECHNICAL[1].search(degree)
-        else 0
-    )
+    return 0.5 if is_technical and _TECHNICAL.search(requirement) and _OR_EQUAL.search(requirement) else 0

@@ -6,14 +6,14 @@ from typing import Literal
 
 from ..common.content import Posting
 from ..common.similarity import Similarities
-from ..vocabulary.fields import Field, fields_named, fields_shown
+from ..vocabulary.adverts import essential
+from ..vocabulary.fields import Field, by_name, fields_named, fields_shown
 from ..vocabulary.languages import without_languages
-from ..vocabulary.optional import essential
-from ..vocabulary.terms import Term, near_keys, terms_in
+from ..vocabulary.terms import Term, near_keys, tools_in
 from ..vocabulary.words import listed, shared, stems
 from . import credentials
 from .credentials import Finding
-from .evidence import Dossier, Statement
+from .evidence import Evidence, Statement, text_of
 
 Verdict = Literal["met", "partly met", "missing", "not shown by a CV"]
 NEAR, SAME = 0.6, 0.8
@@ -77,6 +77,10 @@ class Assessment:
     def having(self, *verdicts: Verdict) -> list[Match]:
         return [match for match in self.matches if match.verdict in verdicts]
 
+    def citations(self, statement: Statement) -> int:
+        """How many requirements it meets, be it in part."""
+        return sum(statement in match.statements for match in self.having("met", "partly met"))
+
 
 def _weight(match: Match) -> float:
     """A missing degree, licence or language rules one out. Having it only lets one in, as it does most others."""
@@ -87,11 +91,11 @@ def _weight(match: Match) -> float:
     return 1
 
 
-def assess(posting: Posting, dossier: Dossier, similarities: Similarities) -> Assessment:
-    findings = {text: _by_rules(essential(text), dossier) for text in posting.requirements}
+def assess(posting: Posting, evidence: Evidence, similarities: Similarities) -> Assessment:
+    findings = {text: _by_rules(essential(text), evidence) for text in posting.requirements}
     personal = {text for text, found in findings.items() if _is_personal(text, found)}
     rest = [text for text, found in findings.items() if not found and text not in personal]
-    statements = dossier.of_sort("highlight", "role", "skill", "certificate", "summary", "own")[:300]
+    statements = evidence.of_kind("highlight", "role", "skill", "certificate", "summary", "own")[:300]
     scores = similarities(rest, [s.text for s in statements]) if rest and statements else None
     for index, text in enumerate(rest):
         findings[text] = [_by_meaning(text, statements, None if scores is None else list(scores[index]))]
@@ -105,13 +109,10 @@ def assess(posting: Posting, dossier: Dossier, similarities: Similarities) -> As
 
 
 def _is_personal(requirement: str, findings: list[Finding]) -> bool:
-    if any(finding.hard for finding in findings) or any(term.is_known for term in terms_in(requirement)):
+    if any(finding.hard for finding in findings) or tools_in(requirement):
         return False
-    return (
-        bool(_PERSONAL.search(requirement))
-        and not _EXPERIENCE.search(requirement)
-        and (all(field.is_broad for field in fields_named(requirement)) or not any(f.score for f in findings))
-    )
+    is_vague = all(field.is_broad for field in fields_named(requirement)) or not any(f.score for f in findings)
+    return bool(_PERSONAL.search(requirement)) and not _EXPERIENCE.search(requirement) and is_vague
 
 
 def _personal_by_meaning(unmet: list[str], similarities: Similarities) -> set[str]:
@@ -124,25 +125,23 @@ def _personal_by_meaning(unmet: list[str], similarities: Similarities) -> set[st
     return {text for text, margin in zip(texts, margins, strict=True) if margin > 0.03}
 
 
-def _by_rules(requirement: str, dossier: Dossier) -> list[Finding]:
-    degree = credentials.check_degree(requirement, dossier)
-    licence = None if degree else credentials.check_licence(requirement, dossier)
-    language = credentials.check_languages(requirement, dossier)
+def _by_rules(requirement: str, evidence: Evidence) -> list[Finding]:
+    degree = credentials.check_degree(requirement, evidence)
+    licence = None if degree else credentials.check_licence(requirement, evidence)
+    language = credentials.check_languages(requirement, evidence)
     findings = [finding for finding in (degree, licence, language) if finding]
     if degree or licence:
         return findings
     text = without_languages(requirement)
-    terms, fields = terms_in(text, dossier.skill_names), fields_named(text)
+    terms, fields = evidence.terms_in(text), fields_named(text)
     # A field that a name in the same words stands for is no second demand, and a broad one yields to any other.
-    fields = {
-        field for field in fields if not any(field.words.fullmatch(term.spelling) for term in terms if term.is_known)
-    }
+    fields = {field for field in fields if not any(field.words.fullmatch(t.spelling) for t in terms if t.is_known)}
     terms = [term for term in terms if term.is_known or not fields_named(term.spelling)]
     are_examples = bool(_EXAMPLES.search(text) or _ALTERNATIVE.search(text))
     fields = {field for field in fields if not field.is_broad} or (fields if are_examples or not terms else set())
     is_choice = bool(_ANY_OF.search(text))
-    named = [_check_term(term, text, dossier) for term in terms]
-    shown = [_check_field(field, dossier) for field in sorted(fields, key=lambda field: field.en)]
+    named = [_check_term(term, text, evidence) for term in terms]
+    shown = [_check_field(field, evidence) for field in by_name(fields)]
     if lacking := [term.spelling for term, found in zip(terms, named, strict=True) if not found.score]:
         named[-1] = named[-1]._replace(note=f"{named[-1].note} Not in the CV: {listed(lacking, 'and')}.".strip())
     # Where names are given, they decide: any cloud does not do for "cloud services on Azure".
@@ -153,17 +152,13 @@ def _by_rules(requirement: str, dossier: Dossier) -> list[Finding]:
     for group in (named, shown):
         findings += _best_of(group) if is_choice else group
     backing = [statement for finding in (*named, *shown) for statement in finding.statements]
-    if backing and (asked := credentials.years_asked(text)):
-        groups = [list(finding.statements) for finding in findings if finding.statements and not finding.hard]
-        years = (max if is_choice else min)(
-            (credentials.check_years(asked, group) for group in groups), key=lambda finding: finding.score
-        )
-        findings = [*findings, years] if years.score else [finding._replace(score=0) for finding in findings] + [years]
-    elif (
-        backing
-        and all(finding.score == 1 for finding in findings)
-        and len(_uncovered(text, terms, backing)) > 2 + 2 * is_choice
-    ):
+    if not backing:
+        return findings
+    if asked := credentials.years_asked(text):
+        checks = (credentials.check_years(asked, f.statements) for f in findings if f.statements and not f.hard)
+        years = (max if is_choice else min)(checks, key=lambda finding: finding.score)
+        return [*findings, years] if years.score else [finding._replace(score=0) for finding in findings] + [years]
+    if all(finding.score == 1 for finding in findings) and len(_uncovered(text, terms, backing)) > 2 + 2 * is_choice:
         findings.append(Finding(0.5, note="It asks for more than these lines show."))
     return findings
 
@@ -174,22 +169,22 @@ def _best_of(choices: list[Finding]) -> list[Finding]:
     return [finding._replace(note="") if best == 1 else finding for finding in choices if finding.score == best]
 
 
-def _check_term(term: Term, requirement: str, dossier: Dossier) -> Finding:
-    if naming := tuple(statement for _, statement in dossier.naming(term.key)):
-        if dossier.is_basic(term.key) and not _BASICS_DO.search(requirement):
+def _check_term(term: Term, requirement: str, evidence: Evidence) -> Finding:
+    if naming := tuple(statement for _, statement in evidence.naming(term.key)):
+        if evidence.is_basic(term.key) and not _BASICS_DO.search(requirement):
             return Finding(0.5, naming, f"The CV claims only the basics of {term.spelling}.")
         return Finding(1, naming)
     for key in near_keys(term.key):
-        for near, statement in dossier.naming(key):
+        for near, statement in evidence.naming(key):
             return Finding(0.5, (statement,), f"The CV names {near.spelling}, but not {term.spelling} itself.")
     for field in fields_named(term.spelling):  # such as CI/CD, which is a practice as much as a name
-        if field.words.fullmatch(term.spelling) and (found := _check_field(field, dossier)).score:
+        if field.words.fullmatch(term.spelling) and (found := _check_field(field, evidence)).score:
             return found._replace(score=0.5, note=f"The CV does not name {term.spelling} itself.")
     return Finding(0)
 
 
-def _check_field(field: Field, dossier: Dossier) -> Finding:
-    statements = dossier.of_sort("highlight", "role", "skill", "stack", "certificate", "summary", "own")
+def _check_field(field: Field, evidence: Evidence) -> Finding:
+    statements = evidence.of_kind("highlight", "role", "skill", "stack", "certificate", "summary", "own")
     showing = tuple(s for s in statements if field in fields_shown(s.text) and not s.is_basic)
     return Finding(1, showing) if showing else Finding(0, note=f"The CV shows no experience {field.en}.")
 
@@ -198,17 +193,17 @@ def _uncovered(text: str, terms: list[Term], backing: list[Statement]) -> frozen
     for field in fields_named(text):
         text = re.sub(rf"\w*(?:{field.words.pattern})\w*", " ", text, flags=re.IGNORECASE)
     wanted = stems(re.sub(r"\([^()]*\)", "", text)) - stems(" ".join(term.spelling for term in terms))
-    return wanted - shared(wanted, stems(" ".join(statement.text for statement in backing)))
+    return wanted - shared(wanted, text_of(backing))
 
 
 def _by_meaning(requirement: str, statements: list[Statement], cosines: list[float] | None) -> Finding:
     wanted = stems(requirement)
     best, best_rank = Finding(0), 0.0
     for statement, cosine in zip(statements, cosines or [0.0] * len(statements), strict=True):
-        share = len(shared(wanted, stems(statement.text))) / len(wanted) if wanted else 0
+        share = len(shared(wanted, statement.text)) / len(wanted) if wanted else 0
         if not all(short in statement.text for short in re.findall(r"\b[A-Z]{2}\b", requirement)):
             share /= 2  # an abbreviation is too short for a stem, and may be all that matters
-        is_brief = statement.sort in ("skill", "role") and not share  # two short labels are always rather near
+        is_brief = statement.kind in ("skill", "role") and not share  # two short labels are always rather near
         nearness = 0 if is_brief else cosine
         is_near = share >= 0.6 or nearness >= NEAR or _in_another_setting(statement, wanted, cosine)
         score = 1 if share == 1 or nearness >= SAME else 0.5 if is_near else 0
@@ -218,23 +213,23 @@ def _by_meaning(requirement: str, statements: list[Statement], cosines: list[flo
     if not best.score and (halves := _shown_halves(requirement, statements)):
         best = Finding(0.5, halves, "The CV has a part of it; judge for yourself.")
     if best.score and (asked := credentials.years_asked(requirement)):
-        years = credentials.check_years(asked, list(best.statements))
+        years = credentials.check_years(asked, best.statements)
         return best._replace(score=min(best.score, years.score), note=years.note or best.note)
     return best
 
 
 def _in_another_setting(statement: Statement, wanted: frozenset[str], cosine: float) -> bool:
     """A job's ward or department often stands beside its title, where the title's cosine does not see it."""
-    subject, is_role = wanted - _SETTINGS, statement.sort == "role"
-    held = stems(" ".join(statement.quotes) if is_role else statement.text)
-    is_related = cosine >= SAME_TRADE or (is_role and bool(held & _SETTINGS))
+    subject, is_role = wanted - _SETTINGS, statement.kind == "role"
+    held = " ".join(statement.quotes) if is_role else statement.text
+    is_related = cosine >= SAME_TRADE or (is_role and bool(stems(held) & _SETTINGS))
     return bool(subject) and subject != wanted and shared(subject, held) == subject and is_related
 
 
 def _shown_halves(requirement: str, statements: list[Statement]) -> tuple[Statement, ...]:
     """For a demand that joins several: the lines that have all the words of one, if that is more than a single word."""
     halves = [wanted for half in re.split(r", | (?:and|und|sowie) ", requirement) if len(wanted := stems(half)) > 1]
-    showing = (next((s for s in statements if shared(wanted, stems(s.text)) == wanted), None) for wanted in halves)
+    showing = (next((s for s in statements if shared(wanted, s.text) == wanted), None) for wanted in halves)
     return tuple(filter(None, showing))
 
 
@@ -245,7 +240,5 @@ def _verdict(requirement: str, optional: bool, findings: list[Finding]) -> Match
     statements = tuple(dict.fromkeys(finding.statements[0] for finding in findings if finding.statements))
     statements += tuple(s for finding in findings if finding.hard for s in finding.statements[1:])
     notes = " ".join(dict.fromkeys(finding.note for finding in findings if finding.note))
-    notes = notes or _UNEXPLAINED.get(verdict, "")
-    return Match(
-        requirement, verdict, optional, statements, notes, failed or next((f.hard for f in findings if f.hard), "")
-    )
+    hard = failed or next((finding.hard for finding in findings if finding.hard), "")
+    return Match(requirement, verdict, optional, statements, notes or _UNEXPLAINED.get(verdict, ""), hard)

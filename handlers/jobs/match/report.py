@@ -5,10 +5,11 @@ from urllib.parse import quote
 
 from ....config.escaping import for_markdown, message_for_markdown
 from ..common.content import Posting
+from ..vocabulary.words import joined
 from .matching import Assessment, Match
 
 
-def percent(fit: float | None) -> str:
+def _percent(fit: float | None) -> str:
     return "–" if fit is None else f"{fit:.0%}"
 
 
@@ -23,8 +24,8 @@ def match_report(posting: Posting, assessment: Assessment, letter: dict[str, Any
     }
     counts = ", ".join(f"{len(assessment.having(verdict))} {verdict}" for verdict in ("met", "partly met", "missing"))
     parts = [
-        f"# {for_markdown(' at '.join(filter(None, (posting.title or 'Untitled job', posting.company))))}",
-        f"**Fit: {percent(assessment.fit)}** ({counts}), against {for_markdown(cv_name)}.",
+        f"# {for_markdown(joined(' at ', posting.title or 'Untitled job', posting.company))}",
+        f"**Fit: {_percent(assessment.fit)}** ({counts}), against {for_markdown(cv_name)}.",
     ]
     for heading, matches in groups.items():
         if matches:
@@ -63,17 +64,14 @@ def index(items: list[dict[str, Any]]) -> str:
             title = f"[{title}]({folder}/letter.md) ([match]({folder}/match.md))"
         cells = [for_markdown(item[key] or "") for key in ("company", "deadline", "status")]
         cells.append(message_for_markdown(item["note"]))
-        rows.append(f"| {' | '.join([percent(item['fit']), title, *cells])} |")
-    return (
-        "# Applications\n\nThe best fit comes first. Set a status in the job's `job.toml`.\n\n" + "\n".join(rows) + "\n"
-    )
+        rows.append(f"| {' | '.join([_percent(item['fit']), title, *cells])} |")
+    lead = "# Applications\n\nThe best fit comes first. Set a status in the job's `job.toml`.\n"
+    return "\n".join([lead, *rows, ""])
 
 
 def _row(match: Match) -> str:
     quotes = dict.fromkeys(quote for statement in match.statements[:3] for quote in statement.quotes)
-    shown = " ".join(
-        [*(f"“{for_markdown(quote)}”" for quote in quotes), *([f"*{for_markdown(match.note)}*"] if match.note else [])]
-    )
+    shown = joined(" ", *(f"“{for_markdown(q)}”" for q in quotes), match.note and f"*{for_markdown(match.note)}*")
     return f"| {for_markdown(match.requirement)}{' (optional)' * match.optional} | {match.verdict} | {shown} |"
 
 

@@ -2,7 +2,7 @@
 
 from ..common.similarity import Similarities
 from .cues import Part
-from .parts import Judge
+from .parts import Classifier
 
 # English and German side by side, and equally many of each part.
 _TASKS = """You plan and carry out projects from start to finish | Du planst Projekte und setzt sie um
@@ -54,11 +54,11 @@ Full time, posted three days ago | Vollzeit, vor drei Tagen veröffentlicht
 We welcome applicants of every background | Wir begrüßen Bewerbungen aller Menschen"""
 
 
-def judge_by(similarities: Similarities, language: str) -> Judge:
+def classifier_by(similarities: Similarities, language: str) -> Classifier:
     kinds = {Part.TASKS: _TASKS, Part.REQUIRED: _REQUIRED, Part.OTHER: _OTHER}
     examples = [line.split(" | ")[language == "de"] for lines in kinds.values() for line in lines.split("\n")]
 
-    def judge(entries: list[str]) -> list[Part]:
+    def classify(entries: list[str]) -> list[Part]:
         if (cosines := similarities(entries, examples)) is None:
             return []
         by_kind = cosines.reshape(len(entries), len(kinds), -1)
@@ -66,4 +66,4 @@ def judge_by(similarities: Similarities, language: str) -> Judge:
         scores = by_kind.mean(axis=2) + 0.3 * by_kind.max(axis=2)
         return [list(kinds)[index] for index in scores.argmax(axis=1)]
 
-    return judge
+    return classify

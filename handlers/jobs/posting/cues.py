@@ -126,5 +126,5 @@ def part_of(heading: str) -> Part:
 
 def sounds_like(part: Part, entry: str) -> bool:
     first, _, rest = re.sub(r"^To |^[\w -]{3,25}: ", "", entry).partition(" ")
-    is_deed = part is Part.TASKS and base_verb(first) and rest and not re.match(r"knowledge|experience|skills", rest)
-    return bool(is_deed or CUES[part].search(entry))
+    is_task = part is Part.TASKS and base_verb(first) and rest and not re.match(r"knowledge|experience|skills", rest)
+    return bool(is_task or CUES[part].search(entry))

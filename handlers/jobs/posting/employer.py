@@ -4,13 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ..common.lines import Line
-from ..vocabulary.names import GENDER_MARK, LEGAL_FORM, ORGANISATION_WORD, ROLE_WORD, without_gender_mark
+from ..common.lines import Line, labelled, text_of
+from ..vocabulary.names import (
+    GENDER_MARK,
+    LEGAL_FORM,
+    ORGANISATION_WORD,
+    ROLE_WORD,
+    has_legal_form,
+    without_gender_mark,
+)
 from ..vocabulary.places import EMAIL, KNOWN_TOWN, STREET, URL, is_place, unmask
 from .cues import Part, part_of
-from .title import labelled
 
-ENOUGH = 4
+MIN_WEIGHT = 4
 _LABEL = r"company(?: name)?|employer|organi[sz]ation|hiring company|arbeitgeber(?:in)?|unternehmen|firma|einrichtung"
 _BOARDS = re.compile(
     r"(?i)linkedin|indeed|stepstone|xing|monster|glassdoor|greenhouse|lever\b|workable|personio|smartrecruiters|workday"
@@ -21,35 +27,24 @@ _WORD = r"(?:[A-ZÀ-ÞČŠŽ0-9][\w&+'’-]*(?:\.\w+)*|[a-z]+[A-Z]\w*)"
 _NAME = rf"{_WORD}(?: (?:(?:&|\+|of|für|for|und|de|am|zum) )?{_WORD}){{0,5}}"
 _WITH_FORM = re.compile(rf"(?<![\w.-])({_NAME}|[a-z][\w.-]{{2,20}}),? ({LEGAL_FORM})")
 _ARTICLE = r"(?:(?:[Dd](?:ie|er|as|em)|[Tt]he) )?"
+_SUBJECT = rf"(?:^|[.!] ){_ARTICLE}({_NAME})"
+_SHORT_FORM = r"(?: \([^()]{2,20}\))?"
+_SEEKS = r"(?:is (?:\w+ly )?(?:seeking|looking|hiring|searching|recruiting)|seeks|sucht)"
+_IS = r"(?:is (?:an?|the|one|on a|building)|ist (?:eine?[rs]?|d[eia][res]|seit|mit)|gehört|zählt|steht für|betreibt)"
+_DOES = (
+    r"(?:makes|builds|helps|provides|offers|develops|was founded|has (?:been|served)|serves|operates|versorg(?:t|en)"
+    r"|fertigt|betreut|vertritt|entwickelt|bietet)"
+)
+_ABOUT = "(?:About|Über|Why|Warum|Life at|Working at|Arbeiten bei|Welcome to|Willkommen bei)"
+_WE_AT = "(?:At|Here at|Wir bei|Wir von|We at|We are|We're|We’re|Bei)"
 _SIGNS = [
     (5, rf"\b[Ww]ir,? (?:sind )?{_ARTICLE}(?:{_NAME} der )?({_NAME}),"),
     (5, rf"\bsucht (?:die|der|das) ({_NAME}(?: \([A-Z]{{2,8}}\))?)"),
-    (
-        5,
-        rf"(?:^|[.!,] ){_ARTICLE}({_NAME}),? (?:is (?:\w+ly )?(?:seeking|looking|hiring|searching|recruiting)"
-        r"|seeks|sucht)\b",
-    ),
-    (
-        3,
-        rf"(?:^|[.!] ){_ARTICLE}({_NAME})(?: \([^()]{{2,20}}\))? (?:is (?:an?|the|one|on a|building)"
-        r"|ist (?:eine?[rs]?|d[eia][res]|seit|mit)|gehört|zählt|steht für|betreibt)\b",
-    ),
-    (
-        2,
-        rf"(?:^|[.!] ){_ARTICLE}({_NAME})(?: - [^.]{{5,80}}e\.V\.)?(?: \([^()]{{2,20}}\))? (?:makes|builds|helps"
-        r"|provides|offers|develops|was founded|has (?:been|served)|serves|operates|versorg(?:t|en)|fertigt"
-        r"|betreut|vertritt|entwickelt|bietet)\b",
-    ),
-    (
-        4,
-        r"^(?:About|Über|Why|Warum|Life at|Working at|Arbeiten bei|Welcome to"
-        rf"|Willkommen bei) {_ARTICLE}({_NAME})[?:!]?$",
-    ),
-    (
-        3,
-        rf"\b(?:At|Here at|Wir bei|Wir von|We at|We are|We're|We’re|Bei) ({_NAME})(?=[,.]| we\b| our\b| you\b"
-        r"| [a-z]+en wir)",
-    ),
+    (5, rf"(?:^|[.!,] ){_ARTICLE}({_NAME}),? {_SEEKS}\b"),
+    (3, rf"{_SUBJECT}{_SHORT_FORM} {_IS}\b"),
+    (2, rf"{_SUBJECT}(?: - [^.]{{5,80}}e\.V\.)?{_SHORT_FORM} {_DOES}\b"),
+    (4, rf"^{_ABOUT} {_ARTICLE}({_NAME})[?:!]?$"),
+    (3, rf"\b{_WE_AT} ({_NAME})(?=[,.]| we\b| our\b| you\b| [a-z]+en wir)"),
     (1.5, rf"\b(?:at|bei|beim|[Jj]oin|(?i:teil von|team von)) {_ARTICLE}({_NAME})"),
     (5, rf"^(?:Beim|Bei der|An der|Am|Im) ({_NAME}) (?:ist|sind) .{{0,250}}?(?:Stellen?|zu besetzen)\b"),
     (3, rf"^({_NAME})(?:, |\n)(?:{STREET}|\d{{1,5}} [A-Z])"),
@@ -73,7 +68,7 @@ _NO_NAME = re.compile(
 def find_company(
     lines: list[Line], at: int, title: str, page_title: str, hints: list[str], site: str | None
 ) -> str | None:
-    text = "\n".join(line.text for line in lines)
+    text = text_of(lines)
     weights: Counter[str] = Counter()
     for weight, name in _signs(lines, text, at, title, page_title, hints):
         name = _OPENERS.sub("", name.strip(" ,:–-"))
@@ -92,12 +87,12 @@ def find_company(
         is_own_domain = any(len(domain) > 3 and domain in re.sub(r"\W", "", core) for domain in domains)
         totals[name] = min(weights[name], 9) + 0.7 * kin + 0.5 * min(mentions - 1, 4) + 1.5 * is_own_domain
     best = max(totals, key=lambda name: totals[name], default=None)
-    if not best or totals[best] < ENOUGH:
+    if not best or totals[best] < MIN_WEIGHT:
         return None
     # The best name may be the short form that the posting gives in brackets.
     if spelt_out := re.search(rf"({_NAME})(?: [-–] [^()\n]{{5,80}})? \({re.escape(best)}\)", text):
         return _OPENERS.sub("", spelt_out[1])
-    formal = [name for name in totals if _core(name) == _core(best) and re.search(rf" {LEGAL_FORM}$", name)]
+    formal = [name for name in totals if _core(name) == _core(best) and has_legal_form(name)]
     # Prose shortens a name that the line below the title has in full.
     below = [line.text for line in lines[at + 1 : at + 2] if line.text in totals and line.text.startswith(f"{best} ")]
     return max(formal or below, key=lambda name: totals[name], default=best)

@@ -30,7 +30,7 @@ _NO_PERSON = re.compile(
     r"|information\w*|sie|wir|bitte|please|online|per|fragen|bewerbung\w*|frau|herr|stelle|adresse|portal|form|details"
     r"|key|about|job|responsibilities|requirements|career\w*|page)\b"
 )
-_REFERENCE = re.compile(
+REFERENCE = re.compile(
     r"(?i:\b(?:quoting|kennziffer|kennzahl|kennnummer|referenz(?:-?n(?:umme)?r|code)?"
     r"|ref(?:erence)?(?:[ .-]{0,2}(?:no|nr|number|code|id))?|(?:job|stellen|projekt|\w*ausschreibungs?|announcement"
     r"|requisition|req|vacancy|posting)[ -]?(?:id|n(?:umme)?r|no|number|code"
@@ -45,11 +45,11 @@ _APPLY = re.compile(
     r"(?i)bewerb|bewirb|appl(?:y|ication)|\bcv\b|resume|lebenslauf|unterlagen|dossier|send |schick|returned"
     r"|(?:^|(?<=[?!] ))e-?mail "
 )
-_ASKS_SALARY = re.compile(
+ASKS_SALARY = re.compile(
     r"(?i)(?:gehalts|vergütungs|lohn)(?:vorstellung|wunsch|erwartung)|(?:salary|financial|compensation|pay) "
     r"(?:expectation|requirement)|(?:expected|desired) (?:salary|compensation)|wunschgehalt"
 )
-_ASKS_START = re.compile(
+ASKS_START = re.compile(
     r"(?i)(?:frühe\w+|möglichen?|ihre[ms]?|deine[ms]?|des|,) (?:möglichen )?(?:eintritts|start|einstiegs)(?:termin"
     r"|datum)|kündigungsfrist|(?:earliest|possible|your|preferred|available) (?:possible )?start(?:ing)? date"
     r"|your notice period|your availability|(?:ihrer|deiner) verfügbarkeit|when you (?:can|could) (?:start|begin)"
@@ -77,11 +77,7 @@ def find_postal_address(text: str, company: str | None) -> list[str]:
         before = text[max(start - 120, 0) : start]
         if (core in before or _APPLY.search(before)) and not re.search(r"(?i)(?:arbeits|einsatz)orte?\W*$", before):
             return lines
-    return addresses[0][1] if len({tuple(lines) for _, lines, _ in addresses}) == 1 else []
-
-
-def find_reference(text: str) -> str | None:
-    return found[1] if (found := _REFERENCE.search(text)) else None
+    return addresses[0].lines if len({tuple(lines) for _, lines, _ in addresses}) == 1 else []
 
 
 def find_deadline(text: str) -> str | None:
@@ -97,12 +93,8 @@ def find_deadline(text: str) -> str | None:
 
 def find_apply_to(lines: list[Line]) -> str | None:
     texts = [unmask(line.text) for line in lines]
-    if not any(
-        re.search(r"(?i)keine bewerbungen per e-?mail|not accept applications (?:by|via) e-?mail", t) for t in texts
-    ):
-        kinds = (EMAIL, URL)
-    else:
-        kinds = (URL,)
+    refusal = re.compile(r"(?i)keine bewerbungen per e-?mail|not accept applications (?:by|via) e-?mail")
+    kinds = (URL,) if any(map(refusal.search, texts)) else (EMAIL, URL)
     for reach in (1, 3):
         for index, text in enumerate(texts):
             if cue := _APPLY.search(text):
@@ -111,24 +103,14 @@ def find_apply_to(lines: list[Line]) -> str | None:
                 if found := next(filter(None, (kind.search(near) for kind in kinds)), None):
                     return found[0]
     addresses = (address for text in texts for address in EMAIL.findall(text))
-    return next(
-        (each for each in addresses if re.match(r"(?i)bewerb|apply|jobs?\b|career|karriere|recruit|hr\b", each)), None
-    )
-
-
-def asks_salary(text: str) -> bool:
-    return bool(_ASKS_SALARY.search(text))
-
-
-def asks_start_date(text: str) -> bool:
-    return bool(_ASKS_START.search(text))
+    is_for_jobs = re.compile(r"(?i)bewerb|apply|jobs?\b|career|karriere|recruit|hr\b").match
+    return next(filter(is_for_jobs, addresses), None)
 
 
 def _is_person(name: str, company: str | None) -> bool:
     last = name.rpartition(" ")[2]
-    is_thing = (
-        ORGANISATION_WORD.search(name) or is_place(name) or re.search(r"(?i)(?:stra(?:ß|ss)e|ungen|abteilung)$", name)
-    )
+    is_thing = ORGANISATION_WORD.search(name) or re.search(r"(?i)(?:stra(?:ß|ss)e|ungen|abteilung)$", name)
     # Many surnames are trades (Koch, Fahrer), so only a long word counts as a job title.
     is_role = len(last) > 9 and ROLE_WORD.search(last)
-    return not (_NO_PERSON.search(name) or is_thing or is_role or (company and name in company and " " in name))
+    is_employer = company and name in company and " " in name
+    return not (_NO_PERSON.search(name) or is_thing or is_place(name) or is_role or is_employer)

@@ -31,7 +31,7 @@ _REQUIREMENTS = ("qualifications", "educationRequirements", "experienceRequireme
 
 
 @dataclass
-class Stated:
+class PageData:
     title: str | None = None
     company: str | None = None
     location: str | None = None
@@ -47,18 +47,16 @@ class Stated:
     skills: list[str] = field(default_factory=list)
 
 
-def stated_in(markup: str) -> Stated:
+def page_data(markup: str) -> PageData:
     site = tidy(found[1]) if (found := _SITE.search(markup)) else None
     job = next((job for script in _SCRIPT.findall(markup) for job in _postings(_loaded(script))), None)
-    return from_json(job, site) if job else Stated(site=site)
-
-
-def from_json(job: dict[str, Any], site: str | None = None) -> Stated:
+    if not job:
+        return PageData(site=site)
     company = _text(job.get("hiringOrganization"))
     kinds = re.sub(r"[^a-z]", "", str(job.get("employmentType")).lower())
     identifier = job.get("identifier")
     reference = _text(identifier.get("value") if isinstance(identifier, dict) else identifier)
-    return Stated(
+    return PageData(
         title=_text(job.get("title")) or _text(job.get("name")),
         company=company,
         location=_location(job, company),

@@ -4,8 +4,6 @@ import json
 import re
 from contextlib import suppress
 
-from pydantic import BaseModel, Field
-
 from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...core.source import Source
@@ -14,21 +12,20 @@ from ...formats.readers import read_file
 from ...text.decoding import decode
 from ...text.document import Document, Kind
 from ...text.language import detect_language
-from ..application.handler import POSTING_PARSER
-from ..common.content import Posting
+from ..common.content import Parsed, Posting
 from ..common.lines import Line, lines_of, lines_of_text, text_of
-from ..common.periods import find_period
+from ..common.periods import has_range
 from ..cv.sections import Topic, topic_of
-from ..vocabulary.adverts import signs_of_hiring
+from ..vocabulary.adverts import is_optional, signs_of_hiring
 from ..vocabulary.names import GENDER_MARK, ROLE_WORD
-from ..vocabulary.optional import is_optional
 from ..vocabulary.terms import keywords
 from . import how_to_apply, parts
-from . import title as head
+from .conditions import find_employment_type, find_location
 from .cues import Part, part_of
 from .employer import find_company
-from .json_ld import Stated, stated_in
+from .json_ld import PageData, page_data
 from .sections import Section
+from .title import find_title, other_titles, split_title
 
 _OTHER_JOBS = re.compile(
     r"(?i)(?:similar|related|more|other|featured|recommended) (?:jobs|searches|positions|vacancies)\b"
@@ -45,11 +42,10 @@ _FRONT_MATTER = {
 }
 
 
-class Draft(BaseModel):
+class Draft(Parsed):
     """A posting whose lists may still want a model's opinion."""
 
     posting: Posting
-    language: str
     sections: list[Section]
     prose_tasks: list[str]
     prose_requirements: list[str]
@@ -58,8 +54,6 @@ class Draft(BaseModel):
     """How many different signs of a job advertisement it has."""
     is_application: bool
     """It is an applicant's letter or CV."""
-    depends_on: set[str] = Field(default_factory=set)
-    warnings: list[str] = Field(default_factory=list)
 
 
 def read_posting(source: Source) -> Draft:
@@ -70,31 +64,23 @@ def read_posting(source: Source) -> Draft:
         if fault.error_type != ErrorType.NO_TEXT or not source.path.suffix.lower().endswith(("htm", "html")):
             raise
         document = Document(source_type="html", text="", blocks=[], depends_on=fault.depends_on)
-        if not _stated(source, document).is_posting:
+        if not _page_data(source, document).is_posting:
             raise
     lines = [*lines_of(document), *_front_matter_lines(document)]
-    draft = parse_lines(
-        lines, source.options.language, document.title, _stated(source, document), document.front_matter
-    )
+    stated = _page_data(source, document)
+    draft = _parse_lines(lines, source.options.language, document.title, stated, document.front_matter)
     draft.depends_on, draft.warnings = document.depends_on, document.warnings
     return draft
 
 
 def parse_text(text: str, language: str) -> Draft:
-    return parse_lines(lines_of_text(text), language)
+    return _parse_lines(lines_of_text(text), language, "", PageData(), {})
 
 
-def parse_lines(
-    everything: list[Line],
-    language: str,
-    page_title: str = "",
-    stated: Stated | None = None,
-    front_matter: dict[str, str] | None = None,
+def _parse_lines(
+    everything: list[Line], language: str, page_title: str, stated: PageData, front_matter: dict[str, str]
 ) -> Draft:
-    stated = stated or Stated()
-    front = {
-        key: next(filter(None, map((front_matter or {}).get, names)), None) for key, names in _FRONT_MATTER.items()
-    }
+    front = {key: next(filter(None, map(front_matter.get, names)), None) for key, names in _FRONT_MATTER.items()}
     lines = _own_lines([line for line in everything if line.kind is not Kind.RUNNING_HEAD])
     sections = parts.sections_of(lines)
     body = lines
@@ -111,32 +97,30 @@ def parse_lines(
             body = [*body, *(Line(entry, Kind.LIST_ITEM) for entry in given)]
 
     listed = set(parts.entries(sections, Part.TASKS, Part.REQUIRED, Part.OPTIONAL))
-    headline, at = head.find_title(lines, page_title, listed)
+    headline, at = find_title(lines, page_title, listed)
     if front["title"] and (not headline or ROLE_WORD.search(front["title"])):
         headline, at = front["title"], 0
     headline = stated.title or headline or ""
-    title, named_company, named_place = head.split_title(headline)
-    others = head.other_titles(body, title, listed)
+    title, named_company, named_place = split_title(headline)
+    others = other_titles(body, title, listed)
     sections = _first_vacancy(sections, others)
     hints = [name for name in (named_company, *[front["company"]] * 2) if name]  # front matter weighs double
     margins = [line for line in everything if line.kind is Kind.RUNNING_HEAD and line.page]
     company = stated.company or find_company([*lines, *margins], at, title, page_title, hints, stated.site)
-    benefits = {
-        entry for section in sections if section.part is Part.OTHER for entry in section.entries if section.is_list
-    }
+    benefits = {entry for s in sections if s.part is Part.OTHER and s.is_list for entry in s.entries}
     text = text_of([*lines, *margins])
     posting = Posting(
         title=title or None,
         company=company,
-        location=stated.location or front["location"] or named_place or head.find_location(lines, at, page_title),
-        employment_type=head.find_employment_type(lines, at, headline, stated.employment_type, benefits),
+        location=stated.location or front["location"] or named_place or find_location(lines, at, page_title),
+        employment_type=find_employment_type(lines, at, headline, stated.employment_type, benefits),
         contact_person=how_to_apply.find_contact(text, company),
         postal_address=how_to_apply.find_postal_address(text, company),
-        reference=how_to_apply.find_reference(text) or stated.reference,
+        reference=found[1] if (found := how_to_apply.REFERENCE.search(text)) else stated.reference,
         deadline=how_to_apply.find_deadline(text) or stated.deadline,
         apply_to=how_to_apply.find_apply_to(lines),
-        asks_salary=how_to_apply.asks_salary(text),
-        asks_start_date=how_to_apply.asks_start_date(text),
+        asks_salary=bool(how_to_apply.ASKS_SALARY.search(text)),
+        asks_start_date=bool(how_to_apply.ASKS_START.search(text)),
         other_titles=others,
         raw_text=text_of(body if title in text_of(body) or not title else [Line(title), *body]),
     )
@@ -155,11 +139,11 @@ def parse_lines(
     )
 
 
-def finish(draft: Draft, judge: parts.Judge) -> Posting:
+def finish(draft: Draft, classify: parts.Classifier) -> Posting:
     """Raises `FileFault` if it is no posting."""
     sections = [section.model_copy() for section in draft.sections]
     if draft.signs:
-        parts.place_by_meaning(sections, judge)
+        parts.place_by_meaning(sections, classify)
     required = parts.entries(sections, Part.REQUIRED, Part.OPTIONAL)
     tasks = [task for task in parts.entries(sections, Part.TASKS) if task not in required]
     has_lists = bool(required) + bool(tasks)
@@ -178,28 +162,22 @@ def finish(draft: Draft, judge: parts.Judge) -> Posting:
             "A CV belongs in inbox/profile, other documents in inbox/library."
         )
         cause = "is not a job posting: it names no position with tasks or requirements"
-        raise FileFault(ErrorType.NOT_A_POSTING, cause, advice, {POSTING_PARSER, *draft.depends_on})
-    welcome = {entry for s in sections for entry in (s.entries if s.part is Part.OPTIONAL else s.optional)}
-    named = keywords([draft.posting.title or "", *required, *tasks])
-    return draft.posting.model_copy(
-        update={
-            "requirements": required,
-            "optional_requirements": [entry for entry in required if entry in welcome or is_optional(entry)],
-            "responsibilities": tasks,
-            "keywords": list(dict.fromkeys([*named, *map(str.lower, draft.skills)]))[:40],
-        }
-    )
+        raise FileFault(ErrorType.NOT_A_POSTING, cause, advice, draft.depends_on)
+    optional = {entry for s in sections for entry in (s.entries if s.part is Part.OPTIONAL else s.optional)}
+    posting = draft.posting.model_copy(update={"requirements": required, "responsibilities": tasks})
+    posting.optional_requirements = [entry for entry in required if entry in optional or is_optional(entry)]
+    posting.keywords = list(dict.fromkeys([*keywords([title, *required, *tasks]), *map(str.lower, draft.skills)]))[:40]
+    return posting
 
 
-def _stated(source: Source, document: Document) -> Stated:
-    return stated_in(decode(source.path.read_bytes()).text) if document.source_type == "html" else Stated()
+def _page_data(source: Source, document: Document) -> PageData:
+    return page_data(decode(source.path.read_bytes()).text) if document.source_type == "html" else PageData()
 
 
 def _has_career(lines: list[Line]) -> bool:
     """Whether dated entries follow a CV's headings."""
     headings = [n for n, line in enumerate(lines) if topic_of(line.text) in (Topic.EXPERIENCE, Topic.EDUCATION)]
-    periods = (find_period(line.text) for n in headings for line in lines[n + 1 : n + 5] if line.words < 25)
-    return any(period and period.is_range for period in periods)
+    return any(has_range(line.text) for n in headings for line in lines[n + 1 : n + 5] if line.words < 25)
 
 
 def _listed(sections: list[Section]) -> int:
@@ -212,15 +190,14 @@ def _own_lines(lines: list[Line]) -> list[Line]:
     for index, line in enumerate(lines):
         if has_body and line.words <= 10 and _OTHER_JOBS.match(line.text):
             return lines[:index]
-        has_body |= (line.words <= 8 and part_of(line.text) in (Part.TASKS, Part.REQUIRED)) or (
-            line.is_item and line.words > 6
-        )
+        is_heading = line.words <= 8 and part_of(line.text) in (Part.TASKS, Part.REQUIRED)
+        has_body |= is_heading or (line.is_item and line.words > 6)
     return lines
 
 
-def _first_vacancy(sections: list[Section], other_titles: list[str]) -> list[Section]:
+def _first_vacancy(sections: list[Section], others: list[str]) -> list[Section]:
     for index, section in enumerate(sections):
-        if section.heading in other_titles and _listed(sections[:index]):
+        if section.heading in others and _listed(sections[:index]):
             return sections[:index]
     return sections
 

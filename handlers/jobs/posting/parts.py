@@ -20,7 +20,7 @@ _ABOUT_US = re.compile(
     r"(?:We|Our|At [A-Z]\w+|Wir|Unsere?)\b(?!.*\b(?:you|[Dd]u|Sie|someone|expect|erwarten|wünschen)\b)"
 )
 _ADDRESSED = re.compile(r"\b(?:[Dd]u|Sie|[Yy]ou)\b")
-Judge = Callable[[list[str]], list[Part]]
+Classifier = Callable[[list[str]], list[Part]]
 """Tells by their meaning which part each of these entries belongs to. Empty if there is no model to ask."""
 
 
@@ -54,13 +54,12 @@ def sections_of(lines: list[Line]) -> list[Section]:
 
 def _infer(section: Section, inherited: Part | None) -> None:
     worded = _by_wording(section)
-    if section.is_list and inherited and inherited is not Part.UNKNOWN:
-        is_overruled = worded is Part.OTHER or (inherited in (Part.TASKS, Part.OTHER) and worded is Part.REQUIRED)
-        is_overruled |= (inherited, worded) == (Part.OTHER, Part.TASKS)
-        if not is_overruled:
-            section.part = inherited
-            return
-    section.part, section.is_inferred = worded or Part.UNKNOWN, True
+    is_overruled = worded is Part.OTHER or (inherited in (Part.TASKS, Part.OTHER) and worded is Part.REQUIRED)
+    is_overruled |= (inherited, worded) == (Part.OTHER, Part.TASKS)
+    if section.is_list and inherited and inherited is not Part.UNKNOWN and not is_overruled:
+        section.part = inherited
+    else:
+        section.part, section.is_inferred = worded or Part.UNKNOWN, True
 
 
 def _filled(sections: list[Section]) -> list[Section]:
@@ -72,11 +71,8 @@ def _doubt_lone_inferences(sections: list[Section]) -> None:
     named = {section.part for section in sections if not section.is_inferred}
     for index, section in enumerate(sections):
         beside = [other.part for other in sections[max(index - 1, 0) : index + 2] if not other.is_inferred]
-        if (
-            section.is_inferred
-            and section.part in named - {Part.OTHER}
-            and not (section.is_list and section.part in beside)
-        ):
+        is_continuation = section.is_list and section.part in beside
+        if section.is_inferred and section.part in named - {Part.OTHER} and not is_continuation:
             section.part = Part.UNKNOWN
 
 
@@ -110,7 +106,7 @@ def _find_unheaded_tasks(sections: list[Section]) -> None:
             section.part = Part.TASKS
 
 
-def place_by_meaning(sections: list[Section], judge: Judge) -> None:
+def place_by_meaning(sections: list[Section], classify: Classifier) -> None:
     """Place the lists that nothing else has: in a part that is still empty, or beside a list of their own kind."""
     filled = _filled(sections)
     missing = [part for part in (Part.TASKS, Part.REQUIRED) if not entries(sections, part)]
@@ -119,7 +115,7 @@ def place_by_meaning(sections: list[Section], judge: Judge) -> None:
         before = filled[index - 1].part if index else None
         after = filled[index + 1].part if index + 1 < len(filled) else None
         beside = {before, after} & {Part.TASKS, Part.REQUIRED}
-        if not (missing or beside) or not (votes := judge(section.entries[:8])):
+        if not (missing or beside) or not (votes := classify(section.entries[:8])):
             continue
         part = max(dict.fromkeys(votes), key=votes.count)
         share = votes.count(part) / len(votes)

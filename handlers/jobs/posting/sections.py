@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from ...text.document import Kind
 from ..common.lines import Line
+from ..vocabulary.adverts import OPTIONAL, is_optional
 from ..vocabulary.names import GENDER_MARK
-from ..vocabulary.optional import WELCOME, is_optional
 from ..vocabulary.places import EMAIL, URL
 from ..vocabulary.words import pattern, sentences_in
 from .cues import CUES, DESCRIPTION, LEAVING, Part, part_of
@@ -32,8 +32,8 @@ _LOST_BULLET = re.compile(
 class Section(BaseModel):
     heading: str
     part: Part
-    entries: list[str] = Field(default_factory=list)
-    optional: list[str] = Field(default_factory=list)
+    entries: list[str] = []
+    optional: list[str] = []
     is_list: bool = False
     is_inferred: bool = False
     """Whether only the wording of its entries placed it."""
@@ -41,28 +41,30 @@ class Section(BaseModel):
 
 def cut(lines: list[Line]) -> Iterator[tuple[Line, Section]]:
     """Each section with its heading's line. Its part is what that heading says."""
-    for heading, body in _groups(_with_labels_apart(lines)):
-        yield heading, _section(heading.text, part_of(heading.text), body)
+    lines = _with_labels_apart(lines)
+    heading, body = Line(""), []
+    for index, line in enumerate(lines):
+        following = lines[index + 1] if index + 1 < len(lines) else Line("")
+        is_sentence = line.is_heading and line.words > 7 and line.text.endswith(".") and not following.is_item
+        if not is_sentence and _opens_section(line, following, heading, body):
+            yield heading, _section(heading.text, body)
+            heading, body = line, []
+        else:
+            body.append(line)
+    yield heading, _section(heading.text, body)
 
 
 def _with_labels_apart(lines: list[Line]) -> list[Line]:
     """ "Requirements: a degree in …" is a heading and an entry."""
     result: list[Line] = []
     for line in (piece for each in lines for piece in _unflattened(each)):
-        labelled = (
-            None if line.is_item else _LABELLED.fullmatch(line.text.replace(": | ", ": ").replace(" | ", ": ", 1))
-        )
-        if labelled and _FACT.fullmatch(labelled[1]):
-            result.append(Line(f"{labelled[1]}: {labelled[2]}"))
-        elif (
-            labelled
-            and re.fullmatch(r"[^ \d]+(?: [^ \d]+){0,3} ?", labelled[1])
-            and part_of(labelled[1]) is not Part.UNKNOWN
-        ):
-            if re.search(r"(?i)level|type|years|jahre", labelled[1]):
-                result.append(line)
-            else:
-                result += [Line(labelled[1] + ":"), Line(labelled[2])]
+        with_colon = line.text.replace(": | ", ": ").replace(" | ", ": ", 1)
+        label, text = found.groups() if not line.is_item and (found := _LABELLED.fullmatch(with_colon)) else ("", "")
+        is_heading = re.fullmatch(r"[^ \d]+(?: [^ \d]+){0,3} ?", label) and part_of(label) is not Part.UNKNOWN
+        if _FACT.fullmatch(label):
+            result.append(Line(f"{label}: {text}"))
+        elif is_heading and not re.search(r"(?i)level|type|years|jahre", label):
+            result += [Line(f"{label}:"), Line(text)]
         else:
             result.append(line)
     return result
@@ -80,19 +82,6 @@ def _unflattened(line: Line) -> list[Line]:
             lines.append(Line(rest, Kind.LIST_ITEM if index else Kind.PARAGRAPH))
         lines += [Line(label[0])] if label else []
     return lines
-
-
-def _groups(lines: list[Line]) -> Iterator[tuple[Line, list[Line]]]:
-    heading, body = Line(""), []
-    for index, line in enumerate(lines):
-        following = lines[index + 1] if index + 1 < len(lines) else Line("")
-        is_sentence = line.is_heading and line.words > 7 and line.text.endswith(".") and not following.is_item
-        if not is_sentence and _opens_section(line, following, heading, body):
-            yield heading, body
-            heading, body = line, []
-        else:
-            body.append(line)
-    yield heading, body
 
 
 def _opens_section(line: Line, following: Line, heading: Line, body: list[Line]) -> bool:
@@ -122,38 +111,33 @@ def _opens_section(line: Line, following: Line, heading: Line, body: list[Line])
         r"(?i)^(?:\w+e[rs]?|good|strong|excellent) \w*(?:kenntnis|skills|fähigk)|\b(?:in|with|mit|von|of) \w", text
     )
     is_addressed = re.match(r"(?i)ihre?\b|deine?\b|unsere?\b|your|what|was\b|das\b|wir\b|we\b|key|about|required", text)
-    return bool(
-        is_known and is_brief and not text.endswith(".") and (is_addressed or (line.words <= 2 and not is_plain_entry))
-    )
+    is_worded_as_heading = is_addressed or (line.words <= 2 and not is_plain_entry)
+    return bool(is_known and is_brief and not text.endswith(".") and is_worded_as_heading)
 
 
 def _is_lead_in(line: Line) -> bool:
     """Such as "It would help if you also had", which is too long for a title."""
-    return (
-        line.words <= 10 and not line.text.endswith((".", "!")) and bool(re.search(r"(?i)\b(?:if|wenn)\b", line.text))
-    )
+    is_condition = re.search(r"(?i)\b(?:if|wenn)\b", line.text)
+    return bool(is_condition) and line.words <= 10 and not line.text.endswith((".", "!"))
 
 
-def _section(heading: str, part: Part, body: list[Line]) -> Section:
+def _section(heading: str, body: list[Line]) -> Section:
+    part = part_of(heading)
     section = Section(heading=heading, part=part, is_list=any(line.is_item for line in body))
     if DESCRIPTION.fullmatch(heading.strip(": ")) and not section.is_list:
         return section
-    is_welcome = False
+    are_optional = False
     for index, line in enumerate(body):
-        if section.is_list and not line.is_item:
+        if not line.is_item and (section.is_list or _ends_part(line)):
             if section.entries and not any(later.is_item for later in body[index : index + 2]):
                 break
             continue
-        if not line.is_item and _ends_part(line):
-            if section.entries:
-                break
-            continue
         if line.text.endswith(":"):
-            is_welcome = bool(WELCOME.search(line.text))
+            are_optional = bool(OPTIONAL.search(line.text))
             continue
         found = [entry for entry in _entries_in(line) if len(entry) > 1]
         section.entries += found
-        section.optional += [entry for entry in found if is_welcome or is_optional(entry)]
+        section.optional += [entry for entry in found if are_optional or is_optional(entry)]
     if not section.is_list:
         section.is_list = len(body) >= 3 and all(line.words < 30 and line.text[-1] not in ".!" for line in body[:3])
         section.is_list |= bool(body) and part is not Part.UNKNOWN and all(line.words < 22 for line in body[:3])

@@ -1,8 +1,9 @@
-"""Whether a text offers a job. Contracts, handbooks and CVs have "requirements" and "responsibilities" too."""
+"""The wording of job adverts: whether a text offers a job, and what of a requirement is optional."""
 
 import re
 
 from .names import GENDER_MARK
+from .words import pattern
 
 WINDOW = 6000
 """Characters. A long document has most words somewhere, but a posting has them close together."""
@@ -26,9 +27,35 @@ _SIGNS = [
     GENDER_MARK.pattern,
 ]
 _PATTERNS = [re.compile(sign, re.IGNORECASE | re.MULTILINE) for sign in _SIGNS]
+OPTIONAL = pattern(
+    r"""\b(?:a|big|strong|definite) (?:plus|bonus)|nice.to.have|preferred(?!\))|desirable|an (?:advantage|asset)
+|advantageous|beneficial|^(?:ideally|preferably|bonus|optional)|not (?:required|essential|a must)|wünschenswert
+|von vorteil|ein plus|vorteilhaft|^(?:idealerweise|möglichst|gerne? auch)|\bwären?\b|kein muss|(?:ist
+|sind) willkommen|hilfreich|nicht (?:zwingend|erforderlich)"""
+)
+_CLAUSE = re.compile(r"; |\. (?=[A-ZÄÖÜ][a-zäöü]+ )|, (?=(?:gute|sehr|idealerweise|ideally|preferably)\b)")
+_FIRM = pattern(r"(?:sehr gut|sicher|fundiert|mehrjährig|abgeschlossen)e[rs]? |(?:strong|solid|excellent|proven) ")
 
 
 def signs_of_hiring(text: str) -> int:
-    """How many different kinds of them stand close together."""
+    """How many different kinds of them stand close together. Contracts and CVs have "requirements" too."""
     windows = (text[start : start + WINDOW] for start in range(0, len(text) or 1, WINDOW // 2))
-    return max(sum(bool(pattern.search(window)) for pattern in _PATTERNS) for window in windows)
+    return max(sum(bool(sign.search(window)) for sign in _PATTERNS) for window in windows)
+
+
+def is_optional(requirement: str) -> bool:
+    """Whether all of it is. In "German; English is a plus", the first half is not."""
+    return bool(OPTIONAL.search(_clauses(requirement)[0]))
+
+
+def essential(requirement: str) -> str:
+    """Without its later clauses that are optional."""
+    first, *others = _clauses(requirement)
+    return "; ".join([first, *(clause for clause in others if not OPTIONAL.search(clause))])
+
+
+def _clauses(requirement: str) -> list[str]:
+    first, *others = _CLAUSE.split(requirement)
+    # "Sicherer Umgang mit Excel, SAP von Vorteil" is two demands. With "und" or "oder", the comma is a list's.
+    is_two = _FIRM.match(first) and re.fullmatch(r"[^,(]+, (?!.*\b(?:und|oder|and|or)\b)[^,]+", first)
+    return [*(first.split(", ") if is_two and OPTIONAL.search(first) else [first]), *others]

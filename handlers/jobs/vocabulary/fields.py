@@ -1,6 +1,7 @@
 """Fields of work, in German and English: what lets "Testautomatisierung" meet "wrote automated tests"."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -194,3 +195,7 @@ def fields_practised(text: str) -> frozenset[Field]:
 @lru_cache(maxsize=4096)
 def fields_shown(text: str) -> frozenset[Field]:
     return fields_practised(text) | {field for field in FIELDS if field.tools and field.tools.search(text)}
+
+
+def by_name(fields: Iterable[Field]) -> list[Field]:
+    return sorted(fields, key=lambda field: field.en)

@@ -21,11 +21,8 @@ _LEVELS = [
     (NATIVE, r"mutterspr|native|mother tongue|first language|bilingual"),
     *((index + 1, rf"\b{code}\b") for index, code in enumerate(("A1", "A2", "B1", "B2", "C1", "C2"))),
     (2, r"grund(?:kenntnis|lagen)|basic|beginner|elementary|anfänger|schulkenntnis"),
-    (
-        5,
-        r"verhandlungssicher|flie(?:ß|ss)end|fluen|excellent|exzellent|full professional|sehr gut|very good"
-        r"|advanced|proficient",
-    ),
+    (5, r"verhandlungssicher|flie(?:ß|ss)end|fluen|ex[cz]ellent|full professional|sehr gut|very good"),
+    (5, r"advanced|proficient"),
     (3, r"intermediate|conversational|limited working"),
     (4, r"\bgut|\bgood\b|\bsicher|professional|working|strong"),
 ]
@@ -56,12 +53,8 @@ def languages_in(text: str) -> list[Spoken]:
             wording = own if level_of(own) or not is_shared else wording
         else:
             # In "German and Turkish (native)", one level is for both.
-            is_shared = re.fullmatch(r" (?:and|und|&) ", after)
-            wording = (
-                text[found[index + 1].end() :].partition(",")[0][:30]
-                if is_shared and index + 1 < len(found)
-                else after[:60]
-            )
+            is_shared = re.fullmatch(r" (?:and|und|&) ", after) and index + 1 < len(found)
+            wording = text[found[index + 1].end() :].partition(",")[0][:30] if is_shared else after[:60]
         name = _ENGLISH_NAME[match[1].lower()]
         spoken.setdefault(name, Spoken(name, level_of(wording), wording))
     return list(spoken.values())

@@ -56,6 +56,7 @@ DEGREE = re.compile(
     r"|meister|staatlich|examen)|\b(?:[BM]\.? ?(?:Sc|A|S|Eng|Ed|Tech)\b\.?|Ph\.? ?D\b\.?|MBA\b|B\.?[BF]\.?A\b\.?"
     r"|LL\.?[BM]\b|BSN\b|HND\b|NVQ\b|Dipl\.|Dr\.)"
 )
+LICENCE = re.compile(r"(?i)führerschein|fahrerlaubnis|driv(?:er['’]?s?|ing) licen[cs]e")
 _ACADEMIC = r"(?:(?:Prof|Dr|Dipl|Mag|med|rer|nat|phil|h\.c|mult)\.(?:-\w+\.)? ?|(?:Dr|Prof|Professor) )"
 _PARTICLE = r"(?:(?:von|van|de|der|den|zu|da|di|del|la|bin|al) )"
 PERSON = rf"{_ACADEMIC}{{0,4}}{NAME}(?: [A-Z]\.)?(?: {_PARTICLE}{{0,2}}{NAME})"
@@ -67,6 +68,10 @@ _SMALL_WORDS = {"und", "and", "für", "for", "of", "im", "in", "der", "the", "al
 
 def without_gender_mark(title: str) -> str:
     return re.sub(r"\s+([,;])", r"\1", " ".join(GENDER_MARK.sub(" ", title).split())).strip(" ,-–|")
+
+
+def has_legal_form(name: str) -> bool:
+    return bool(re.search(rf" {LEGAL_FORM}$", name))
 
 
 def without_legal_form(company: str) -> str:

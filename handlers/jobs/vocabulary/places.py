@@ -1,6 +1,7 @@
 """Towns, addresses and ways to reach someone, as postings and CVs spell them."""
 
 import re
+from typing import NamedTuple
 
 _TOWNS = """Aachen Aalen Augsburg Bamberg Basel Bayreuth Berlin Bern Bielefeld Bochum Bonn Braunschweig Bremen
 Bremerhaven Böblingen Chemnitz Coburg Cottbus Darmstadt Dortmund Dresden Duisburg Düsseldorf Erfurt Erlangen Eschborn
@@ -59,10 +60,10 @@ STREET = (
     rf"|(?:Am|An de[rn]|Auf de[rm]|Im|In de[rn]|Zu[mr]|Unter den)(?: {NAME}){{1,2}}{_NUMBER}|Postfach [\d ]{{2,8}}\d"
     rf"|(?<=\n){NAME}(?: {NAME})?{_NUMBER}(?=\n\d{{5}} ))"  # any name, on a line of its own above the postcode
 )
-GERMAN_ADDRESS = re.compile(
+_GERMAN_ADDRESS = re.compile(
     rf"(?<![\w-])(?P<street>{STREET})[ ,|·•\n–-]{{1,4}}(?P<code>(?:(?:D|A|CH)-)?\d{{4,5}}) (?P<town>{ANY_TOWN})"
 )
-ENGLISH_ADDRESS = re.compile(
+_ENGLISH_ADDRESS = re.compile(
     rf"\b(?P<street>\d{{1,5}}[a-z]? (?:{NAME}\.? ){{1,3}}(?:Street|St|Road|Rd|Avenue|Ave|Way|Lane|Drive|Dr|Boulevard"
     rf"|Blvd|Square|Place|Court|Close|Terrace|Row)\b\.?(?:, (?:Suite|Apt\.?|Floor) \w+)?)[ ,|·•\n]{{1,3}}"
     rf"(?P<town>{NAME}(?: {NAME}){{0,2}})(?P<code>,? (?:[A-Z]{{1,2}}\d\w? \d[A-Z]{{2}}|[A-Z]{{2}}(?: \d{{5}})?)\b)"
@@ -86,11 +87,18 @@ def is_place(text: str) -> bool:
     return bool(PLACE.fullmatch(text) or (_LOOSE_PLACES.fullmatch(text) and _HAS_TOWN.search(text)))
 
 
-def find_addresses(text: str) -> list[tuple[int, list[str], str]]:
-    """Each postal address: where it starts, its lines, and its town."""
-    found = [(m.start(), [m["street"], f"{m['code']} {m['town']}"], m["town"]) for m in GERMAN_ADDRESS.finditer(text)]
-    found += [(m.start(), [m["street"], m["town"] + m["code"]], m["town"]) for m in ENGLISH_ADDRESS.finditer(text)]
-    return sorted(found)
+class Address(NamedTuple):
+    start: int
+    lines: list[str]
+    town: str
+
+
+def find_addresses(text: str) -> list[Address]:
+    return sorted(
+        Address(found.start(), [found["street"], last_line.format_map(found)], found["town"])
+        for pattern, last_line in ((_GERMAN_ADDRESS, "{code} {town}"), (_ENGLISH_ADDRESS, "{town}{code}"))
+        for found in pattern.finditer(text)
+    )
 
 
 def find_phone(text: str) -> str | None:

@@ -94,17 +94,13 @@ def key_of(name: str) -> str:
 def terms_in(text: str, own: tuple[str, ...] = ()) -> tuple[Term, ...]:
     """In their order. `own` are the applicant's skills, which count as names whether or not any list has them."""
     text = GENDER_MARK.sub(lambda mark: " " * len(mark[0]), text)
-    found = [
-        Term(_KEYS[m[0].lower()], m[0], m.start()) for m in _ANY_CASE_NAMES.finditer(text) if m[0].lower() in _KEYS
-    ]
-    found += [Term(_KEYS[m[0].lower()], m[0], m.start()) for m in _EXACT_NAMES.finditer(text) if _is_name(m)]
+    known = [*_ANY_CASE_NAMES.finditer(text), *filter(_is_name, _EXACT_NAMES.finditer(text))]
+    found = [Term(_KEYS[m[0].lower()], m[0], m.start()) for m in known if m[0].lower() in _KEYS]
     if pattern := _own_pattern(own):
         found += [Term(key_of(m[0]), m[0], m.start()) for m in pattern.finditer(text)]
     if not text.isupper() or len(text) < 12:
-        shaped = (
-            m for m in _SHAPED.finditer(text) if m[0].upper() not in _NO_TERMS and not m[0].endswith(("In", "Innen"))
-        )
-        found += [Term(key_of(m[0]), m[0], m.start(), False) for m in shaped]
+        shaped = (m for m in _SHAPED.finditer(text) if m[0].upper() not in _NO_TERMS)
+        found += [Term(key_of(m[0]), m[0], m.start(), False) for m in shaped if not m[0].endswith(("In", "Innen"))]
     terms: dict[str, Term] = {}
     end = 0
     for term in sorted(found, key=lambda term: (term.start, -len(term.spelling))):
@@ -114,9 +110,9 @@ def terms_in(text: str, own: tuple[str, ...] = ()) -> tuple[Term, ...]:
     return tuple(terms.values())
 
 
-def is_tool(name: str) -> bool:
-    """Whether it is a name, which reads the same in any language."""
-    return any(term.is_known for term in terms_in(name))
+def tools_in(text: str) -> list[str]:
+    """The known names, which read the same in any language."""
+    return [term.spelling for term in terms_in(text) if term.is_known]
 
 
 def near_keys(key: str) -> list[str]:

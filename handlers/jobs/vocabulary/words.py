@@ -44,8 +44,9 @@ def stems(text: str) -> frozenset[str]:
     return frozenset(Stemmer.Stemmer("english").stemWords(Stemmer.Stemmer("german").stemWords(words)))
 
 
-def shared(wanted: frozenset[str], held: frozenset[str]) -> set[str]:
-    """Those of `wanted` that are held, be it as the head of a German compound."""
+def shared(wanted: frozenset[str], text: str) -> set[str]:
+    """Those of the `wanted` stems that the text has, be it as the head of a German compound."""
+    held = stems(text)
     return {stem for stem in wanted if stem in held or (len(stem) > 6 and any(other.endswith(stem) for other in held))}
 
 
@@ -68,3 +69,8 @@ def pattern(source: str) -> re.Pattern[str]:
 
 def listed(names: list[str], joiner: str) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} {joiner} {names[-1]}"
+
+
+def joined(separator: str, *parts: str | None) -> str:
+    """Without the parts that are missing."""
+    return separator.join(filter(None, parts))

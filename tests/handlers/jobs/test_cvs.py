@@ -5,7 +5,7 @@ import json
 import docx
 import pytest
 from dropdesk.handlers.core.errors import FileFault
-from job_samples import CERTIFICATE, CV, EXPECTED, FILES, NURSE_CV, NURSE_POSTING, PLAIN_CV, POSTING, paper_in
+from job_samples import CERTIFICATE, CV, EXPECTED, FILES, NURSE_CV, NURSE_POSTING, PLAIN_CV, POSTING, cv_in
 from pdf_maker import build_pdf, lines_at, make_pdf, text_at
 
 
@@ -15,25 +15,25 @@ def jobs_of(profile):
 
 @pytest.mark.parametrize(("name", "expected"), EXPECTED["cvs"].items())
 def test_a_cv_in_any_layout_is_understood(tmp_path, name, expected):
-    paper = paper_in(tmp_path, name, (FILES / "cvs" / name).read_bytes())
-    found = paper.profile.model_dump(include={"name", "email", "skills"})
-    degrees = [school.degree for school in paper.profile.education]
-    assert found | {"jobs": jobs_of(paper.profile), "degrees": degrees} == expected
-    assert paper.language == name[:2]
+    parsed = cv_in(tmp_path, name, (FILES / "cvs" / name).read_bytes())
+    found = parsed.profile.model_dump(include={"name", "email", "skills"})
+    degrees = [school.degree for school in parsed.profile.education]
+    assert found | {"jobs": jobs_of(parsed.profile), "degrees": degrees} == expected
+    assert parsed.language == name[:2]
 
 
 def test_wishes_hobbies_and_denials_are_no_skills(tmp_path):
-    assert paper_in(tmp_path, "a.txt", PLAIN_CV).profile.skills == ["QuickBooks", "Excel", "Payroll"]
-    nurse = paper_in(tmp_path, "b.txt", NURSE_CV).profile
+    assert cv_in(tmp_path, "a.txt", PLAIN_CV).profile.skills == ["QuickBooks", "Excel", "Payroll"]
+    nurse = cv_in(tmp_path, "b.txt", NURSE_CV).profile
     assert "Python" not in nurse.skills and nurse.basic_skills == ["MS Office"]
     assert (nurse.address, nurse.certificates) == (["Lindenweg 4", "34117 Kassel"], ["Führerschein Klasse B"])
-    wishful = paper_in(tmp_path, "c.md", CV + "\n## Tools to learn next\n\nRust, Kafka\n").profile
-    assert wishful.skills == paper_in(tmp_path, "d.md", CV).profile.skills
+    wishful = cv_in(tmp_path, "c.md", CV + "\n## Tools to learn next\n\nRust, Kafka\n").profile
+    assert wishful.skills == cv_in(tmp_path, "d.md", CV).profile.skills
 
 
 def test_a_name_that_ends_like_a_level_stays_whole(tmp_path):
     text = CV.replace("Python, Django,", "React Native, Visual Basic, Excel advanced,")
-    profile = paper_in(tmp_path, "a.md", text).profile
+    profile = cv_in(tmp_path, "a.md", text).profile
     assert (profile.skills[:3], profile.basic_skills) == (["React Native", "Visual Basic", "Excel"], ["JavaScript"])
 
 
@@ -46,7 +46,7 @@ def test_two_columns(tmp_path):
         page += text_at(230, y, f"{role}, Sample Studio Ltd", font="bold")
         deeds = ["• Designed three primary schools for the county council", "• Prepared planning applications"]
         page += lines_at(230, y + 14, [dates, *deeds])
-    profile = paper_in(tmp_path, "a.pdf", build_pdf([page])).profile
+    profile = cv_in(tmp_path, "a.pdf", build_pdf([page])).profile
     assert profile.name == "Kim Example" and profile.skills[:3] == ["AutoCAD", "Revit", "Site surveys"]
     assert jobs_of(profile) == [
         ["Architect", "Sample Studio Ltd", "2020", 2],
@@ -65,7 +65,7 @@ def test_a_word_table(tmp_path):
     document.add_paragraph("Kenntnisse", "Heading 1")
     document.add_paragraph("DATEV, Excel")
     document.save(tmp_path / "made.docx")
-    profile = paper_in(tmp_path, "a.docx", (tmp_path / "made.docx").read_bytes()).profile
+    profile = cv_in(tmp_path, "a.docx", (tmp_path / "made.docx").read_bytes()).profile
     assert (profile.name, profile.skills) == ("Kim Beispiel", ["DATEV", "Excel"])
     assert jobs_of(profile) == [["Buchhalterin", "Probe GmbH", "2019-03", 1]]
 
@@ -76,7 +76,7 @@ def test_json_resume(tmp_path):
         "work": [{"name": "Acme", "position": "Analyst", "startDate": "2020-02-01", "highlights": ["Built reports"]}],
         "skills": [{"name": "Data", "keywords": ["SQL"]}, {"name": "Rust", "level": "Beginner"}, 7],
     }
-    profile = paper_in(tmp_path, "resume.json", json.dumps(resume).encode("utf-8-sig")).profile
+    profile = cv_in(tmp_path, "resume.json", json.dumps(resume).encode("utf-8-sig")).profile
     assert jobs_of(profile) == [["Analyst", "Acme", "2020-02", 1]] and "Built reports" in profile.raw_text
     assert (profile.skills, profile.basic_skills) == (["SQL", "Rust"], ["Rust"])
 
@@ -88,13 +88,13 @@ def test_of_a_bundle_only_the_cv_is_evidence(tmp_path):
         "\n\n# Kenntnisse\n\nDATEV, Excel",
         "# Zertifikat\n\nKim Beispiel hat am Kurs Kubernetes teilgenommen.",
     ]
-    profile = paper_in(tmp_path, "mappe.pdf", make_pdf(pages)).profile
+    profile = cv_in(tmp_path, "mappe.pdf", make_pdf(pages)).profile
     assert profile.skills == ["DATEV", "Excel"]
     assert "Terraform" not in profile.raw_text and "Kubernetes" not in profile.raw_text
 
 
 def test_a_certificate_is_an_enclosure(tmp_path):
-    assert paper_in(tmp_path, "scan.md", CERTIFICATE).kind == "enclosure"
+    assert cv_in(tmp_path, "scan.md", CERTIFICATE).kind == "enclosure"
 
 
 @pytest.mark.parametrize(
@@ -108,5 +108,5 @@ def test_a_certificate_is_an_enclosure(tmp_path):
 )
 def test_other_files_never_become_the_profile(tmp_path, name, text):
     with pytest.raises(FileFault) as raised:
-        paper_in(tmp_path, name, text)
+        cv_in(tmp_path, name, text)
     assert raised.value.error_type == "not_a_cv"

@@ -7,14 +7,14 @@ import docx
 import pypdfium2
 import pytest
 from dropdesk.handlers.jobs.common.content import Posting, Profile
-from dropdesk.handlers.jobs.cv.parser import Paper, parse_text
+from dropdesk.handlers.jobs.cv.parser import ProfileFile, parse_text
 from dropdesk.handlers.jobs.letter import english_grammar, german_grammar
 from dropdesk.handlers.jobs.letter.pdf import write_pdf
 from dropdesk.handlers.jobs.letter.sheet import read_sheet
 from dropdesk.handlers.jobs.letter.word import write_word
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
-from job_samples import CV, EXPECTED, FILES, NURSE_CV, NURSE_POSTING, POSTING, letter_for, paper_in, posting_in
+from job_samples import CV, EXPECTED, FILES, NURSE_CV, NURSE_POSTING, POSTING, cv_in, letter_for, posting_in
 
 TONES = ("professional", "modern", "formal")
 # Names that contain or resemble each other, and some that no list of tools has.
@@ -66,14 +66,14 @@ def test_no_letter_credits_a_skill_that_the_cv_lacks(shuffled, count, asked, dat
         requirements=[data.draw(st.sampled_from(demands)).format(*pair) for pair in [*asked, (denied, hobby)]],
         responsibilities=[task.format(name) for name, _ in asked],
     )
-    paper = parse_text(text, cv_language)
+    parsed = parse_text(text, cv_language)
     tone, most = data.draw(st.sampled_from(TONES)), data.draw(st.integers(50, 350))
-    letter = letter_for(posting, paper, language, tone=tone, max_words=most)
+    letter = letter_for(posting, parsed, language, tone=tone, max_words=most)
     assert set(ANY_SKILL.findall(letter.content["body_markdown"])) <= set(held), letter.markdown
     assert set(letter.content["highlighted_skills"]) <= set(held)
     assert posting.requirements[-1] not in letter.content["matched_requirements"]
     assert letter.content["word_count"] <= most
-    assert_founded(letter, paper.profile.raw_text)
+    assert_founded(letter, parsed.profile.raw_text)
 
 
 @pytest.fixture(scope="module")
@@ -84,17 +84,17 @@ def postings(tmp_path_factory):
 
 @pytest.mark.parametrize("cv", EXPECTED["cvs"])
 def test_every_sample_cv_gives_a_founded_letter_for_every_sample_posting(tmp_path, postings, cv):
-    paper = paper_in(tmp_path, cv, (FILES / "cvs" / cv).read_bytes())
+    parsed = cv_in(tmp_path, cv, (FILES / "cvs" / cv).read_bytes())
     for name, posting in postings.items():
-        letter = letter_for(posting, paper, name[:2])
-        assert_founded(letter, paper.profile.raw_text)
+        letter = letter_for(posting, parsed, name[:2])
+        assert_founded(letter, parsed.profile.raw_text)
         body = letter.content["body_markdown"]
         assert not re.search(r"None|[{}\[\]]|  |\.\.| ,|m/w/d|\b(\w{3,}) \1\b", body), body
         assert letter.content["claims"]
 
 
 def test_an_english_letter(tmp_path):
-    letter = letter_for(posting_in(tmp_path, "a.md", POSTING), paper_in(tmp_path, "b.md", CV), date="2031-05-02")
+    letter = letter_for(posting_in(tmp_path, "a.md", POSTING), cv_in(tmp_path, "b.md", CV), date="2031-05-02")
     text = letter.content["full_text"]
     assert "2 May 2031\n\nApplication for Senior Python Developer (reference PY-204)\n\nDear Ms Sample," in text
     assert "the chance to design and build the APIs behind your smart tariffs." in text
@@ -109,30 +109,30 @@ def test_an_english_letter(tmp_path):
 def test_a_task_that_no_rule_can_reword_is_quoted(tmp_path):
     tasks = ["Boats: get the fleet through its yearly survey", "Sails: see that none leaves the loft torn"]
     posting = Posting(title="Bosun", requirements=["Rigging"], responsibilities=tasks)
-    body = letter_for(posting, paper_in(tmp_path, "b.md", CV)).content["body_markdown"]
+    body = letter_for(posting, cv_in(tmp_path, "b.md", CV)).content["body_markdown"]
     assert f"One line of your posting drew me to the Bosun role: “{tasks[0]}.”" in body
 
 
 def test_programming_a_machine_is_no_software_development(tmp_path):
-    paper = paper_in(tmp_path, "b.txt", (FILES / "cvs/de-machinist.txt").read_bytes())
+    parsed = cv_in(tmp_path, "b.txt", (FILES / "cvs/de-machinist.txt").read_bytes())
     posting = Posting(title="Entwickler", requirements=["Erfahrung mit C", "Erfahrung in der Softwareentwicklung"])
-    letter = letter_for(posting, paper).content
+    letter = letter_for(posting, parsed).content
     assert letter["matched_requirements"] == [] and not re.search("mit C\\b|Software", letter["body_markdown"])
 
 
 @pytest.mark.parametrize(("start", "since"), [("Jan 2020", "January 2020"), (2020, "2020"), ("soon", None)])
 def test_a_job_that_another_program_dated(start, since):
     job = {"role": "Cook", "company": "Acme", "start": start, "current": True}
-    paper = Paper(kind="cv", profile=Profile.lenient({"experience": [job]}), language="en")
-    body = letter_for(Posting(requirements=["Three years as a cook"]), paper).content["body_markdown"]
+    parsed = ProfileFile(kind="cv", profile=Profile.lenient({"experience": [job]}), language="en")
+    body = letter_for(Posting(requirements=["Three years as a cook"]), parsed).content["body_markdown"]
     assert (f"Since {since} I have worked" if since else "I currently work") in body
 
 
 def test_a_german_letter_with_the_users_own_words(tmp_path):
-    posting, paper = posting_in(tmp_path, "a.txt", NURSE_POSTING), paper_in(tmp_path, "b.txt", NURSE_CV)
+    posting, parsed = posting_in(tmp_path, "a.txt", NURSE_POSTING), cv_in(tmp_path, "b.txt", NURSE_CV)
     own = "Ich wohne seit Kurzem ganz in der Nähe Ihres Hauses."
     other = "I would like to work with you and with all of the team."
-    letter = letter_for(posting, paper, start_date="2099-04-01", salary="48000 €", general_sentences=[own, other])
+    letter = letter_for(posting, parsed, start_date="2099-04-01", salary="48000 €", general_sentences=[own, other])
     text = letter.content["full_text"]
     assert "Herrn Dr. Jan von Muster\nAm Hang 3" in text and "Sehr geehrter Herr Dr. von Muster,\n\nan der" in text
     assert "als examinierte Pflegefachkraft beim Städtischen Klinikum Musterstadt" in text
@@ -142,7 +142,7 @@ def test_a_german_letter_with_the_users_own_words(tmp_path):
 
 
 def test_a_cv_in_the_other_language_gives_only_what_needs_no_translation(tmp_path):
-    letter = letter_for(posting_in(tmp_path, "a.md", POSTING), paper_in(tmp_path, "b.txt", NURSE_CV), "en")
+    letter = letter_for(posting_in(tmp_path, "a.md", POSTING), cv_in(tmp_path, "b.txt", NURSE_CV), "en")
     assert "Klinikum Musterstadt" in letter.content["body_markdown"]
     assert not re.search("Pflegefachkraft|Versorgung|Ausbildung", letter.content["body_markdown"])
     assert any("The CV is in German" in flag for flag in letter.content["red_flags"])
@@ -150,15 +150,15 @@ def test_a_cv_in_the_other_language_gives_only_what_needs_no_translation(tmp_pat
 
 def test_what_is_unknown_is_flagged_and_not_written(tmp_path):
     posting = Posting(requirements=["Python"], asks_salary=True, asks_start_date=True)
-    letter = letter_for(posting, paper_in(tmp_path, "b.md", CV))
+    letter = letter_for(posting, cv_in(tmp_path, "b.md", CV))
     for word in ("company", "title", "salary", "start"):
         assert any(word in flag for flag in letter.content["red_flags"])
         assert word not in letter.content["body_markdown"]
 
 
 def test_tones_differ_and_a_postings_text_stays_text(tmp_path):
-    posting, paper = Posting(title="Cook [x](y)", company="<b>A*B*</b> {{ 7 * 7 }}"), paper_in(tmp_path, "b.md", CV)
-    letters = [letter_for(posting, paper, tone=tone) for tone in TONES]
+    posting, parsed = Posting(title="Cook [x](y)", company="<b>A*B*</b> {{ 7 * 7 }}"), cv_in(tmp_path, "b.md", CV)
+    letters = [letter_for(posting, parsed, tone=tone) for tone in TONES]
     assert len({letter.markdown for letter in letters}) == 3
     sheet = read_sheet(letters[0].markdown)
     assert (sheet.recipient, sheet.subject) == ([posting.company], "Application for Cook [x](y)")
@@ -194,9 +194,13 @@ def test_tones_differ_and_a_postings_text_stays_text(tmp_path):
         (english_grammar.activity, "Manage payroll for 24 staff", "managing payroll for 24 staff"),
         (english_grammar.activity, "Plan and teach lessons", None),
         (english_grammar.prospect, "Prepares monthly accounts.", "the chance to prepare monthly accounts"),
-        (lambda text: english_grammar.deed(text, True), "Leads month-end close", "lead month-end close"),
-        (lambda text: english_grammar.deed(text, False), "Led migration of a shop", "led the migration of a shop"),
-        (lambda text: english_grammar.deed(text, False), "Used by 40 teams", None),
+        (lambda text: english_grammar.verb_phrase(text, True), "Leads month-end close", "lead month-end close"),
+        (
+            lambda text: english_grammar.verb_phrase(text, False),
+            "Led migration of a shop",
+            "led the migration of a shop",
+        ),
+        (lambda text: english_grammar.verb_phrase(text, False), "Used by 40 teams", None),
     ],
 )
 def test_fragments_become_sound_clauses_or_none(function, given, expected):
@@ -211,8 +215,8 @@ def page_of(content):
 
 def test_a_long_german_letter_keeps_to_one_page_and_to_din_5008(tmp_path):
     own = ["Für Łukasz Dvořák habe ich dort über viele Jahre hinweg gern gearbeitet."] * 15
-    posting, paper = posting_in(tmp_path, "a.txt", NURSE_POSTING), paper_in(tmp_path, "b.txt", NURSE_CV)
-    letter = letter_for(posting, paper, sentences=own, enclosures=["reference"])
+    posting, parsed = posting_in(tmp_path, "a.txt", NURSE_POSTING), cv_in(tmp_path, "b.txt", NURSE_CV)
+    letter = letter_for(posting, parsed, sentences=own, enclosures=["reference"])
     assert letter.content["word_count"] > 320
     sheet = read_sheet(letter.markdown)
     printed = write_pdf(sheet, None)

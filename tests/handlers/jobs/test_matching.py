@@ -5,7 +5,7 @@ from dropdesk.config.settings import MULTILINGUAL_MODEL, Settings
 from dropdesk.handlers.jobs.common.content import Posting
 from dropdesk.handlers.jobs.cv.parser import parse_text
 from dropdesk.handlers.jobs.match.credentials import years_asked
-from dropdesk.handlers.jobs.match.evidence import Dossier
+from dropdesk.handlers.jobs.match.evidence import Evidence
 from dropdesk.handlers.jobs.match.matching import assess
 from dropdesk.handlers.jobs.match.report import match_report
 from dropdesk.handlers.jobs.vocabulary.terms import terms_in
@@ -45,12 +45,12 @@ English (native), German (B1)
 
 Driving licence, category B
 """
-DOSSIER = Dossier(parse_text(CV, "en").profile, "en")
+EVIDENCE = Evidence(parse_text(CV, "en").profile, "en")
 
 
 def assessed(*requirements, similarities=lambda *_: None, optional=()):
     posting = Posting(requirements=list(requirements), optional_requirements=list(optional))
-    return assess(posting, DOSSIER, similarities)
+    return assess(posting, EVIDENCE, similarities)
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_verdicts(requirement, verdict):
 def test_the_subject_in_another_setting_is_partly_met(embedder, heading, line, verdict):
     cv = f"# Pat Example\n\n## Experience\n\n### {heading}\n2019 – 2024\n\n- {line}\n"
     posting = Posting(requirements=["At least 3 years of experience in cardiac care"])
-    [match] = assess(posting, Dossier(parse_text(cv, "en").profile, "en"), similarities_by(embedder)).matches
+    [match] = assess(posting, Evidence(parse_text(cv, "en").profile, "en"), similarities_by(embedder)).matches
     assert match.verdict == verdict and match.note
 
 

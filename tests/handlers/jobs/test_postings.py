@@ -5,7 +5,8 @@ import textwrap
 import docx
 import pytest
 from dropdesk.handlers.core.errors import FileFault
-from dropdesk.handlers.jobs.posting.classifier import judge_by
+from dropdesk.handlers.jobs.common.lines import lines_of_text
+from dropdesk.handlers.jobs.posting.classifier import classifier_by
 from dropdesk.handlers.jobs.posting.cues import Part
 from dropdesk.handlers.jobs.posting.how_to_apply import find_contact
 from job_samples import (
@@ -85,6 +86,11 @@ def test_a_bare_posting_is_accepted_and_nothing_is_guessed(tmp_path):
     assert not any(getattr(posting, key) for key in FACTS[1:]) and posting.employment_type == "unknown"
 
 
+def test_a_numbered_item_that_begins_like_a_month_loses_its_number_and_a_date_does_not():
+    lines = lines_of_text("1. Maintain the pumps\n2. May lead a shift\n\n3. Oktober 2031")
+    assert [line.text for line in lines] == ["Maintain the pumps", "May lead a shift", "3. Oktober 2031"]
+
+
 def test_a_flyer_in_two_columns(tmp_path):
     tasks = ["• Montage von Photovoltaikanlagen", "• Anschluss der Wechselrichter", "• Einweisung der Kundschaft"]
     profile = ["• Ausbildung als Elektriker", "• Führerschein Klasse B", "• Erfahrung auf dem Dach"]
@@ -122,7 +128,7 @@ def test_the_model_places_lists_that_neither_heading_nor_wording_does(tmp_path, 
 ## Back at the hut\n\n- A cottage at a low rent\n- Thirty days away from it all\n- Boots and coat on us
 """
     assert not posting_in(tmp_path, "a.md", text).requirements
-    posting = posting_in(tmp_path, "a.md", text, judge_by(similarities_by(embedder), "en"))
+    posting = posting_in(tmp_path, "a.md", text, classifier_by(similarities_by(embedder), "en"))
     assert [text.split()[0] for text in posting.responsibilities] == ["Mending", "Counting", "Showing"]
     assert [text.split()[0] for text in posting.requirements] == ["A", "Two", "Calm"]
 

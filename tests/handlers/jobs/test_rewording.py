@@ -4,7 +4,7 @@ import pytest
 from chat_server import chat_server
 from dropdesk.config.settings import Endpoint
 from dropdesk.handlers.llm.endpoint import completer
-from job_samples import CV, NURSE_CV, NURSE_POSTING, POSTING, letter_for, paper_in, posting_in
+from job_samples import CV, NURSE_CV, NURSE_POSTING, POSTING, cv_in, letter_for, posting_in
 
 HONEST = "At Placeholder Freight I built a route-planning API in Python, which handles 40,000 requests a day."
 
@@ -14,7 +14,7 @@ def write(tmp_path_factory):
     folder = tmp_path_factory.mktemp("samples")
 
     def write(reply, posting=POSTING, cv=CV, **options):
-        given = posting_in(folder, "posting.md", posting), paper_in(folder, "cv.md", cv)
+        given = posting_in(folder, "posting.md", posting), cv_in(folder, "cv.md", cv)
         with chat_server(reply) as server:
             complete = completer(Endpoint(url=server.url, model="any")) if reply else None
             return letter_for(*given, complete=complete, **options).content, server.requests

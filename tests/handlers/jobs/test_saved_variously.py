@@ -8,7 +8,7 @@ from dropdesk.handlers.jobs.application.forms import Applicant, JobForm, applica
 from dropdesk.handlers.jobs.common.content import Posting, Profile
 from dropdesk.handlers.jobs.letter.sheet import read_sheet
 from dropdesk.handlers.text.decoding import decode
-from job_samples import CV, NURSE_CV, NURSE_POSTING, letter_for, paper_in, posting_in
+from job_samples import CV, NURSE_CV, NURSE_POSTING, cv_in, letter_for, posting_in
 
 WAYS = {
     "bom": lambda text: text.encode("utf-8-sig"),
@@ -22,17 +22,17 @@ WAYS = {
 def test_postings_and_cvs(tmp_path, save):
     assert posting_in(tmp_path, "a.txt", save(NURSE_POSTING)) == posting_in(tmp_path, "a.txt", NURSE_POSTING)
     for name, text in (("a.txt", NURSE_CV), ("a.md", CV)):
-        assert paper_in(tmp_path, name, save(text)).profile == paper_in(tmp_path, name, text).profile
+        assert cv_in(tmp_path, name, save(text)).profile == cv_in(tmp_path, name, text).profile
 
 
 @pytest.mark.parametrize("save", WAYS.values())
 def test_forms_as_they_come_correct_nothing_and_an_edited_letter_keeps_its_parts(tmp_path, save):
-    posting, paper = posting_in(tmp_path, "a.txt", NURSE_POSTING), paper_in(tmp_path, "b.txt", NURSE_CV)
+    posting, parsed = posting_in(tmp_path, "a.txt", NURSE_POSTING), cv_in(tmp_path, "b.txt", NURSE_CV)
     (tmp_path / "job.toml").write_bytes(save(job_form(posting, {})))
     assert read_form(tmp_path, "job.toml", JobForm).correct(posting) == posting
-    (tmp_path / "applicant.toml").write_bytes(save(applicant_form({"de": paper.profile})))
-    assert read_form(tmp_path, "applicant.toml", Applicant).correct(paper.profile, "de") == paper.profile
-    markdown = letter_for(posting, paper).markdown
+    (tmp_path / "applicant.toml").write_bytes(save(applicant_form({"de": parsed.profile})))
+    assert read_form(tmp_path, "applicant.toml", Applicant).correct(parsed.profile, "de") == parsed.profile
+    markdown = letter_for(posting, parsed).markdown
     saved, clean = read_sheet(decode(save(markdown))[0]), read_sheet(markdown)
     assert (saved.recipient, saved.subject, saved.greeting) == (clean.recipient, clean.subject, clean.greeting)
 

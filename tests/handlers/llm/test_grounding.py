@@ -21,6 +21,7 @@ HEATING = "Die Heizung wird im März nicht gewartet."
         ("The lease runs for two years.", "The lease runs for three years.", False),
         ("The lease ends before March.", "The lease ends after March.", False),
         ("The view is very good.", "The view is good.", False),
+        ("I hold a B.B.A.", "I hold a B.B.A. in Accounting.", True),
         ("I worked in IT.", "I worked in HR.", False),
         ("The boiler is serviced by a plumber.", "The boiler is serviced.", False),
         ("I joined <company>.", "I joined the company.", False),

@@ -25,7 +25,7 @@ class AskRequest(FilteredRequest):
     coach: bool | None = None
     """Whether to add Coach Mode's suggestions. By default as set for the project, or globally."""
     coach_show_anyway: bool = False
-    """Add them even where their type is resting."""
+    """Add them even where their type is in its cooldown."""
 
 
 class Citation(Located, SourceFacts):

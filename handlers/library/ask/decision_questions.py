@@ -11,7 +11,7 @@ from ....state.index.matching import Matcher
 from ....state.index.passages import Passage
 from ....state.index.query import Filters
 from ....state.index.ranking import rank
-from ....state.index.stop_words import STOP_WORDS
+from ....state.index.stop_words import ALL_STOP_WORDS
 from ....state.stores import Stores
 from .decision_status import DecisionStatuses
 from .freshness import current_hits
@@ -19,7 +19,6 @@ from .statements import Statement, statements
 
 PASSAGES_READ = 20
 
-_COMMON = frozenset().union(*STOP_WORDS.values())
 _DECIDING = re.compile(
     r"\b(decided?|decisions?|agreed?|beschl(ossen|uss|üsse)|entsch(ied|ieden|eidung|eidungen)|vereinbart|geeinigt"
     r"|festgelegt)\b",
@@ -43,7 +42,7 @@ class DecisionQuestion:
         if not _DECIDING.search(question) or _ASKS_SOMETHING_ELSE.match(question):
             return
         subject = _FRAMING.sub(" ", _DECIDING.sub(" ", question))
-        if not _COMMON.issuperset(query_words(subject)):
+        if not ALL_STOP_WORDS.issuperset(query_words(subject)):
             among = replace(filters, decisions=filters.decisions or list(STATUSES))
             with stores.database.snapshot():
                 hits, self._matcher, _ = rank(stores.database, None, subject, among, "keyword", PASSAGES_READ)

@@ -53,12 +53,8 @@ class DecisionStatuses:
 
     def led_by_decision(self, chosen: list[Statement]) -> list[Statement]:
         """Asked what holds, say first what was decided. A record's context tells how things were before it."""
-        best = chosen[0]
-        if (
-            not self._prefers_in_force
-            or _ASKS_AROUND_IT.search(self._question)
-            or not (lineage := self.lineage_of(best))
-        ):
+        lineage = self.lineage_of(best := chosen[0])
+        if not lineage or not self._prefers_in_force or _ASKS_AROUND_IT.search(self._question):
             return chosen
         decision, _, latest = lineage
         is_stated = _states(best, decision)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ....state.index.passages import Passage
-from ....state.index.stop_words import STOP_WORDS
+from ....state.index.stop_words import ALL_STOP_WORDS
 from ...text.document import RANGE_KEYS, Block, Document, Kind, Locator
 from ...text.sentences import Span, sentence_spans, trimmed
 
@@ -17,7 +17,6 @@ _CODE_LINE = re.compile(r"^ *(?:# |[\w.]+\(|[\w.]+ ?= ?[\w'\"\[{]|(?:import|def|
 _NUMBERED = re.compile(r"^ *#\. ", re.M)
 # In notes, a fact often ends with its line. A wrapped line is longer, or breaks off in mid-phrase.
 _SHORT_LINE = re.compile(r"^.{0,44}\w\n(?=\w)", re.M)
-_COMMON = frozenset().union(*STOP_WORDS.values())
 _WHOLE = (Kind.CODE, Kind.TABLE_ROW, Kind.TABLE_HEADER)
 
 
@@ -80,7 +79,7 @@ def _spans(text: str, start: int, end: int, kind: str) -> Iterator[Span]:
         yield from filter(None, [trimmed(text, start, end)])
         return
     for line in _SHORT_LINE.finditer(text, text.rfind("\n", 0, start) + 1, end):
-        if line.end() > start and text[line.end()].isupper() and line[0].split()[-1].lower() not in _COMMON:
+        if line.end() > start and text[line.end()].isupper() and line[0].split()[-1].lower() not in ALL_STOP_WORDS:
             yield from sentence_spans(text, start, line.end())
             start = line.end()
     yield from sentence_spans(text, start, end)

@@ -133,7 +133,7 @@ class Metrics:
         return Staleness(older_than_days=counts, oldest=[DatedSource(source=self._path(row), **row) for row in rows])
 
     def paths_by_project(self, noun: str, condition: str) -> dict[str, list[str]]:
-        """The file of each that meets a condition, in which `:stale` is the day before which a source is stale."""
+        """The file of each note, decision or the like that meets a condition. Before the day `:stale`, it is old."""
         joined, order = _LISTS[noun]
         query = f"SELECT root_id, path, files.project FROM {joined} WHERE {condition} AND {{ours}} ORDER BY {order}"
         found: dict[str, list[str]] = {}

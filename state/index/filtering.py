@@ -9,7 +9,6 @@ from ...config.errors import DropdeskError
 from ..db.database import Database
 from ..decisions.lookup import chunks_with_status, status_named
 from .analyser import flatten, query_terms
-from .keywords import chunks_with_all
 from .query import Filters
 
 MAX_NAMED = 12
@@ -97,6 +96,8 @@ def _with_phrase(
     database: Database, phrase: str, languages: list[str], among: set[int] | None, any_form: bool = False
 ) -> set[int]:
     """The chunks that hold a phrase as it is written or, with `any_form`, a word in any inflection."""
+    from .keywords import chunks_with_all  # `status` imports this module, and has no use for numpy
+
     # Identifiers are looked up by their parts, since a/b.md may stand within docs/a/b.md.
     words = query_terms(re.sub(r"[-_./@:+#]", " ", phrase), languages, keep_stop_words=True)
     candidates = set(chunks_with_all(database, words) if words else database.column("SELECT id FROM chunks"))

@@ -1,5 +1,8 @@
 """Text and queries meet in the same terms, and nothing that a user types is a syntax error."""
 
+import subprocess
+import sys
+
 import pytest
 from dropdesk.state.index import analyser
 from dropdesk.state.index.analyser import compounds, flatten, query_terms, query_words, text_terms, word_spans
@@ -127,3 +130,8 @@ def test_the_quick_way_to_terms_equals_the_plain_one(text, language):
         else:
             plainly += [term for word in analyser._words(token) for term in analyser.word_terms(word, [language])]
     assert text_terms(text, language) == plainly
+
+
+def test_the_stores_and_the_filters_load_without_numpy():
+    code = "import sys, dropdesk.state.stores, dropdesk.state.index.filtering; print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

@@ -7,12 +7,12 @@ from itertools import pairwise
 
 from .adr_date import date_of
 from .adr_head import BODY, Candidate, SourceDocument
-from .adr_statement import CONFIDENCE, Y_STATEMENT, condensed, statement_of
+from .adr_statement import CONFIDENCE, DECIDING, Y_STATEMENT, condensed, statement_of, y_statement
 from .adr_status import stated_status
 from .decision_text import excerpt, gives_reason, is_placeholder
 from .findings import Finding, StatedStatus
 from .outline import Item, Role, words_of
-from .references import NUMBERED_ADR, is_record_title, number_in
+from .references import NUMBERED_ADR, is_record_title, names_a_record, number_in
 
 _UNDECIDED = re.compile(r"\W*(?:tb[dac]|todo|to be (?:decided|determined)|pending|none yet|(?:noch )?offen)\W*", re.I)
 _TEMPLATE_TITLE = re.compile(
@@ -28,6 +28,9 @@ class Record(Candidate):
         return stated_status(self)
 
     def found(self, in_meeting: bool) -> Finding | None:
+        # The least that `_is_record` asks for, which spares most notes the rest.
+        if not (names_a_record(self.title) or self.roles_with_fields & {*DECIDING, Role.STATUS} or y_statement(self)):
+            return None
         start, paragraphs, confidence = statement_of(self)
         if not self._is_record(confidence, in_meeting):
             return None
@@ -90,8 +93,7 @@ class Record(Candidate):
         is_argued = parts + (Role.PROPOSAL in self.roles) >= 2
         is_numbered = number_in(self.title) or any(each.number for each in self.stated.successors)
         is_in_series = bool(is_numbered) or {Role.SUCCESSOR, Role.PREDECESSOR} <= self.roles
-        has_status = Role.STATUS in self.roles or Role.STATUS in dict(self.fields)
-        return has_status and (is_argued or (is_in_series and self.is_whole))
+        return Role.STATUS in self.roles_with_fields and (is_argued or (is_in_series and self.is_whole))
 
     def _is_template(self, statement: str) -> bool:
         is_prompt = is_placeholder(statement) and not self.stated.status

@@ -38,6 +38,7 @@ class Candidate:
         self.head = items[: min(next(body, len(items)), _HEAD_ITEMS)]
         self.fields = [(role, value) for name, value in self.front_matter.items() if value and (role := role_of(name))]
         self.fields += [(item.role, item.value) for item in header_fields(self.head) if item.role]
+        self.roles_with_fields = self.roles | {role for role, _ in self.fields}
         self.title = self._title()
 
     @cached_property

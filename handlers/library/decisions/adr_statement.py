@@ -10,7 +10,7 @@ from .decision_text import MAX_WORDS, excerpt, readable
 from .outline import TABLE, Item, Role, cells, section_end, words_of
 
 CONFIDENCE = 0.95
-_DECIDING = (Role.DECISION, Role.DECISIONS, Role.CHOSEN)
+DECIDING = (Role.DECISION, Role.DECISIONS, Role.CHOSEN)
 _CONFIDENCE_IN_ANOTHER_SECTION, _CONFIDENCE_IN_PROSE = 0.8, 0.7
 _AFTER_STATEMENT = (Role.CONSEQUENCES, Role.STATUS, Role.CHANGELOG, Role.CONTEXT, Role.OPTIONS, Role.ACTIONS)
 Y_STATEMENT = re.compile(
@@ -36,10 +36,10 @@ class DecisionSection(NamedTuple):
 
 
 def statement_of(record: Candidate) -> DecisionSection:
-    deciding = _openings(record, *_DECIDING)
+    deciding = _openings(record, *DECIDING)
     if found := _first_section(record, deciding, CONFIDENCE):
         return found
-    if clauses := _y_statement(record):
+    if clauses := y_statement(record):
         return DecisionSection(clauses[0].start, [item.text for item in clauses], CONFIDENCE)
     others = _openings(record, Role.OUTCOME, Role.AGREED, Role.PROPOSAL, Role.SUMMARY)
     others += [i for i, item in enumerate(record.items) if i and item.level and _DESIGN.fullmatch(words_of(item.text))]
@@ -54,7 +54,7 @@ def statement_of(record: Candidate) -> DecisionSection:
     return DecisionSection(start, [first.text] if first else [], _CONFIDENCE_IN_PROSE)
 
 
-def _y_statement(record: Candidate) -> list[Item]:
+def y_statement(record: Candidate) -> list[Item]:
     for index, item in enumerate(record.items[:200]):
         if words_of(item.text[:40]).startswith(("in the context of", "im kontext", "im zusammenhang", "im rahmen")):
             clauses = [item]

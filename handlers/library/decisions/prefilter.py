@@ -11,7 +11,7 @@ from .cues import CUE_WORDS, Genre
 from .decision_text import readable
 from .notes import genre_of, has_meeting_title, may_state_decision
 from .outline import TABLE, Item, Role, cells, outline, role_of
-from .references import NUMBERED_ADR, is_record_title
+from .references import names_a_record
 
 _DECIDING = (Role.DECISION, Role.DECISIONS, Role.CHOSEN, Role.AGREED, Role.OUTCOME)
 _TRIGGER_ROLES = {*_DECIDING, Role.STATUS, Role.ATTENDEES}
@@ -37,7 +37,7 @@ def may_hold_decisions(document: Document, max_characters: int) -> bool:
     if first is None:
         return False
     titles = (document.title, first.text.partition("\n")[0])
-    if has_meeting_title(document, first) or any(map(_names_a_record, titles)):
+    if has_meeting_title(document, first) or any(names_a_record(readable(title)) for title in titles):
         return True
     if any(role_of(name) in _TRIGGER_ROLES for name in document.front_matter):
         return True
@@ -46,12 +46,8 @@ def may_hold_decisions(document: Document, max_characters: int) -> bool:
     return any(_is_trigger(item) or may_state_decision(item.text, genre) for item in items)
 
 
-def _names_a_record(title: str) -> bool:
-    return is_record_title(title := readable(title)) or bool(NUMBERED_ADR.match(title))
-
-
 def _is_trigger(item: Item) -> bool:
-    if item.role is Role.TITLE and _names_a_record(item.value):
+    if item.role is Role.TITLE and names_a_record(readable(item.value)):
         return True
     columns = [role_of(name) for name in cells(item.text)] if item.kind in TABLE else []
     return not _TRIGGER_ROLES.isdisjoint([item.role, *columns]) or bool(_ENDS_Y_STATEMENT.search(item.text.lower()))

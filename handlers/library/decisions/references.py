@@ -46,6 +46,10 @@ def is_record_title(title: str) -> bool:
     )
 
 
+def names_a_record(title: str) -> bool:
+    return is_record_title(title) or bool(NUMBERED_ADR.match(title))
+
+
 def number_in(title: str) -> str:
     """The number of a record, from a title such as "ADR-007: …" or "7. …"."""
     found = _PREFIXED.match(title.lstrip("[*_` ")) or _LEADING.match(title)

@@ -31,7 +31,7 @@ class Outputs:
         written = {self._write(product, name, content) for name, content in contents.items()}
         for name in set(self._names(product)) - written:
             if self.is_ours(name):
-                (self._desk / name).unlink()
+                (self._desk / name).unlink(missing_ok=True)
                 if name.startswith("outbox/") and name.count("/") > 1:
                     with contextlib.suppress(OSError):  # it goes only if it is empty
                         (self._desk / name).parent.rmdir()

@@ -95,7 +95,7 @@ def test_with_a_worker_killed_on_the_way_the_index_equals_a_local_one(desk, clus
         desk.wait_until_idle(15)
         assert desk.sql(STORED) == local.sql(STORED) and len(desk.sql(STORED)) > 14
         assert desk.files()["broken.pdf"]["error"] == local.files()["broken.pdf"]["error"] is not None
-        assert list(tmp_path.glob("cache/sent-models/*/card/model.onnx"))
+        assert list(tmp_path.glob("cache/sent-models/*/compiled/model.onnx"))
 
         cluster.scheduler.kill()
         desk.put("inbox/late.md", "The seal is read at home.")

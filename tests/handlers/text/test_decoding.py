@@ -41,6 +41,12 @@ def test_short_western_texts_are_windows_1252(text):
     assert decode(text.encode("cp1252")) == (text, [])
 
 
+@pytest.mark.parametrize("sign", ["½", "¾", "m³", "µg", "°C", "€", "™"])
+def test_a_table_from_excel_keeps_its_one_sign(sign):
+    table = f"item;amount;price\nsugar;2 {sign};1.50\n" + "butter;250;2.10\nflour;500;0.95\n" * 5
+    assert decode(table.encode("cp1252")) == (table, [])
+
+
 @pytest.mark.parametrize("data", ["äöüß".encode("cp1252"), "20°C ± 2, ½ cup".encode("cp1252"), b"Gr\xc3\xb6\xdfe"])
 def test_too_little_to_go_by_is_never_misread_silently(data):
     text, warnings = decode(data)

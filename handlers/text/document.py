@@ -40,6 +40,8 @@ class Block(NamedTuple):
     locator: Locator
     level: int = 0
     """A heading's depth, from 1."""
+    columns: tuple[str, ...] = ()
+    """For a table's row, the heading of each of its cells. The rows of a table share one tuple."""
 
 
 class Document(BaseModel):
@@ -112,14 +114,16 @@ class TextBuilder:
         self._parts: list[str] = []
         self._length = 0
 
-    def add(self, text: str, kind: Kind, locator_type: str, locator: Locator, level: int = 0) -> None:
+    def add(
+        self, text: str, kind: Kind, locator_type: str, locator: Locator, level: int = 0, columns: tuple[str, ...] = ()
+    ) -> None:
         text = text.strip("\n").rstrip() if kind is Kind.CODE else text.strip()
         if not text:
             return
         if self.blocks:
             continues = kind in (Kind.TABLE_ROW, Kind.LIST_ITEM) and self.blocks[-1].kind in (kind, Kind.TABLE_HEADER)
             self._append("\n" if continues else "\n\n")
-        self.blocks.append(Block(self._length, self._length + len(text), kind, locator_type, locator, level))
+        self.blocks.append(Block(self._length, self._length + len(text), kind, locator_type, locator, level, columns))
         self._append(text)
 
     def document(self, source_type: str, **fields: Any) -> Document:

@@ -10,7 +10,8 @@ from ...config.settings import Settings
 from ...handlers.core.errors import FileFault
 from ...handlers.core.source import ReadOptions, Source, read_to_end
 from ...handlers.formats.readers import read_file
-from ...handlers.text.document import Document
+from ...handlers.text.document import Block, Document, Kind
+from ...handlers.text.tables import cells_of
 from ...state.files.file_table import describe_fault
 from .worker import Worker
 
@@ -18,20 +19,18 @@ from .worker import Worker
 def preview(path: Path, settings: Settings) -> dict[str, Any]:
     document = _read(path, settings)
     facts = {"source_type", "title", "language", "source_date", "date_origin", "tags", "warnings"}
-    sections = [
-        {
-            "text": document.of(block),
-            "kind": str(block.kind),
-            "locator_type": block.locator_type,
-            "locator": block.locator,
-        }
-        for block in document.blocks
-    ]
     return {
         **document.model_dump(include=facts),
         "date_is_guess": document.date_origin == "modified",
-        "sections": sections,
+        "sections": [_section(document, block) for block in document.blocks],
     }
+
+
+def _section(document: Document, block: Block) -> dict[str, Any]:
+    section: dict[str, Any] = {"text": document.of(block), "kind": str(block.kind)}
+    if block.kind is Kind.TABLE_ROW:
+        section["cells"] = [cell._asdict() for cell in cells_of(document, block)]
+    return section | {"locator_type": block.locator_type, "locator": block.locator}
 
 
 def _read(path: Path, settings: Settings) -> Document:

@@ -42,6 +42,8 @@ class Block(NamedTuple):
     """A heading's depth, from 1."""
     columns: tuple[str, ...] = ()
     """For a table's row, the heading of each of its cells. The rows of a table share one tuple."""
+    cells: tuple[str, ...] = ()
+    """A row's cells, only where its text does not split into them. Ask `tables.cells_of` for them."""
 
 
 class Document(BaseModel):
@@ -115,7 +117,14 @@ class TextBuilder:
         self._length = 0
 
     def add(
-        self, text: str, kind: Kind, locator_type: str, locator: Locator, level: int = 0, columns: tuple[str, ...] = ()
+        self,
+        text: str,
+        kind: Kind,
+        locator_type: str,
+        locator: Locator,
+        level: int = 0,
+        columns: tuple[str, ...] = (),
+        cells: tuple[str, ...] = (),
     ) -> None:
         text = text.strip("\n").rstrip() if kind is Kind.CODE else text.strip()
         if not text:
@@ -123,7 +132,8 @@ class TextBuilder:
         if self.blocks:
             continues = kind in (Kind.TABLE_ROW, Kind.LIST_ITEM) and self.blocks[-1].kind in (kind, Kind.TABLE_HEADER)
             self._append("\n" if continues else "\n\n")
-        self.blocks.append(Block(self._length, self._length + len(text), kind, locator_type, locator, level, columns))
+        end = self._length + len(text)
+        self.blocks.append(Block(self._length, end, kind, locator_type, locator, level, columns, cells))
         self._append(text)
 
     def document(self, source_type: str, **fields: Any) -> Document:

@@ -25,7 +25,7 @@ class Chunk(NamedTuple):
     locator_type: str
     locator: dict[str, Any]
     blocks: list[tuple[int, int, str, dict[str, Any]]]
-    """Start and end within the content, kind, and what differs from the chunk's locator."""
+    """Start and end within the content, kind, and what differs from the chunk's locator, with a row's columns."""
     token_count: int
 
 

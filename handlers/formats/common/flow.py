@@ -6,13 +6,11 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from ...text.document import Kind, Locator, TextBuilder
-
-CELL_SEPARATOR = " | "
-MAX_SPAN = 30
+from ...text.tables import CELL_SEPARATOR as CELL_SEPARATOR
+from ...text.tables import row_text, unless_evident
+from .grid import MAX_SPAN, GridCell, arrange, place
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\xad\u200b\ufeff\x00-\x08\x0e-\x1b]")
-_FIGURE = re.compile(r"[-+(]?[$€£]? ?\d[\d.,:/' -]*(?:[%€)]|[eE][-+]?\d+)?")
-_YEAR = re.compile(r"(?:19|20)\d\d")
 _TYPED_BULLET = re.compile("[•◦▪‣●○■\uf0b7\uf0a7–-]\\s")
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _MAX_HEADING_LENGTH = 300
@@ -25,9 +23,24 @@ class Piece(NamedTuple):
     bold: bool = False
     aside: bool = False
     """A footnote, comment or text box: it belongs to the piece before it, but is no part of its sentences."""
+    columns: tuple[str, ...] = ()
+    cells: tuple[str, ...] = ()
+    """Both as in `Block`."""
 
 
 Cell = list[Piece]
+
+
+class TableCell(NamedTuple):
+    """A cell with what the file says of it. Leave out the places that a span covers, as HTML does."""
+
+    pieces: Cell
+    column_span: int = 1
+    row_span: int = 1
+    is_header: bool = False
+    """It is a `th`, or in a row that the file marks as a header."""
+    continues: bool = False
+    """It is the lower part of the cell above it, which is how Word and RTF store a row span."""
 
 
 def piece(text: str, kind: Kind = Kind.PARAGRAPH, level: int = 0, bold: bool = False) -> list[Piece]:
@@ -61,36 +74,36 @@ def raised(text: str) -> str:
     return text.translate(_RAISED) if re.fullmatch(r"\s*[-+−]?[0-9]+\s*", text) else text
 
 
-def is_figure(cell: str) -> bool:
-    """A number, date or amount, but not a year: years head columns."""
-    return bool(_FIGURE.fullmatch(cell)) and not _YEAR.fullmatch(cell)
+def table(rows: Sequence[Sequence[TableCell | Cell]], has_header: bool = False) -> list[Piece]:
+    """One piece a row. Rows that only lay out a page, as in many CVs and e-mails, give their cells' own pieces.
 
-
-def looks_like_header(cells: Sequence[str]) -> bool:
-    filled = [cell for cell in cells if cell]
-    figures = sum(map(is_figure, filled))
-    return 4 * figures < len(filled) and sum(map(len, filled)) <= 80 * len(filled)
-
-
-def table(rows: list[list[Cell]], has_header: bool = False) -> list[Piece]:
-    """One piece a row. Rows that only lay out a page, as in many CVs and e-mails, give their cells' own pieces."""
-    rows = [row for row in rows if any(row)]
+    `has_header` says that the table has a header, where the file does not mark its cells.
+    """
+    given = [[cell if isinstance(cell, TableCell) else TableCell(cell) for cell in row] for row in rows]
+    if has_header and not any(cell.is_header for row in given for cell in row):
+        for row in [row for row in given if sum(bool(cell.pieces) for cell in row) > 1][:1]:
+            row[:] = [cell._replace(is_header=True) for cell in row]
+    contents = [[one for cell in row for one in cell.pieces] for row in given]
+    is_data = any(
+        len(row) > 1 and all(cell.is_header or not cell.pieces for cell in row) and own
+        for row, own in zip(given, contents, strict=True)
+    )
+    is_layout = [_is_layout(row, is_data) for row in given]
+    grid = place([_grid_cell(cell, not skip) for cell in row] for row, skip in zip(given, is_layout, strict=True))
+    arranged = {number: row for row in arrange(grid) for number in row.sources}
+    is_one_column = all(len(row) < 2 for row in given)
     pieces: list[Piece] = []
     notes: list[Piece] = []
-    is_first = True
-    for number, row in enumerate(rows):
-        if _is_layout(row):
-            pieces += (one for cell in row for one in cell)
+    for number, own in enumerate(contents):
+        row = arranged.get(number)
+        if row is None or row.kind is Kind.CAPTION or is_one_column:
+            pieces += own
             continue
-        texts = _cell_texts(row)
-        is_header = is_first and number + 1 < len(rows) and (has_header or _heads(row, rows[number + 1]))
-        is_first = False
-        while texts and not texts[-1]:
-            texts.pop()
-        line = " ".join(CELL_SEPARATOR.join(texts).split())
-        pieces.append(Piece(line, Kind.TABLE_HEADER if is_header else Kind.TABLE_ROW))
-        notes += (one for cell in row for one in cell if one.aside)
-    return [one for one in pieces if one.text] + notes
+        notes += (one for one in own if one.aside)
+        if number == row.sources.start:
+            text = row_text(row.cells)
+            pieces.append(Piece(text, row.kind, columns=row.columns, cells=unless_evident(text, row.cells)))
+    return pieces + notes
 
 
 def spread(cells: list[tuple[Cell, int]]) -> list[Cell]:
@@ -100,21 +113,19 @@ def spread(cells: list[tuple[Cell, int]]) -> list[Cell]:
     return [one for cell, span in cells for one in (cell, *([] for _ in range(min(span, MAX_SPAN) - 1)))]
 
 
-def _cell_texts(row: list[Cell]) -> list[str]:
-    return [" ".join(word for one in cell if not one.aside for word in one.text.split()) for cell in row]
+def _grid_cell(cell: TableCell, with_text: bool) -> GridCell:
+    own = [one for one in cell.pieces if not one.aside and with_text]
+    text = " ".join(word for one in own for word in one.text.split())
+    return GridCell(text, cell.column_span, cell.row_span, cell.is_header, all(one.bold for one in own), cell.continues)
 
 
-def _is_layout(row: list[Cell]) -> bool:
-    structured = any(one.kind is not Kind.PARAGRAPH and not one.aside for cell in row for one in cell)
-    return len(row) == 1 or structured or any(len(cell) > 4 for cell in row)
-
-
-def _heads(row: list[Cell], below: list[Cell]) -> bool:
-    def is_bold(cells: list[Cell]) -> bool:
-        return all(one.bold for cell in cells for one in cell if not one.aside)
-
-    # Two plain columns are more often labels and their values than a header and its rows.
-    return (is_bold(row) and not is_bold(below)) or (len(row) > 2 and looks_like_header(_cell_texts(row)))
+def _is_layout(row: list[TableCell], is_data: bool) -> bool:
+    """Under a marked header, a cell may also hold a short list."""
+    if is_data and all(cell.is_header for cell in row):
+        return False
+    plain = (Kind.PARAGRAPH, Kind.LIST_ITEM) if is_data else (Kind.PARAGRAPH,)
+    structured = any(one.kind not in plain and not one.aside for cell in row for one in cell.pieces)
+    return structured or any(len(cell.pieces) > (8 if is_data else 4) for cell in row)
 
 
 def with_bold_headings(pieces: list[Piece]) -> list[Piece]:
@@ -147,7 +158,7 @@ def by_paragraph(pieces: Iterable[Piece]) -> TextBuilder:
         if one.kind is Kind.HEADING:
             heading = " ".join(one.text.split())
         locator = {"paragraph_index": max(index, 1), "parent_heading": heading}
-        builder.add(one.text, one.kind, "paragraph", locator, one.level)
+        builder.add(one.text, one.kind, "paragraph", locator, one.level, one.columns, one.cells)
     return builder
 
 
@@ -157,7 +168,7 @@ def add_by_section(builder: TextBuilder, pieces: Iterable[Piece], section: str =
     for one in pieces:
         if one.kind is Kind.HEADING:
             locator = {"section": " ".join(one.text.split())}
-        builder.add(one.text, one.kind, "section", locator, one.level)
+        builder.add(one.text, one.kind, "section", locator, one.level, one.columns, one.cells)
     return locator["section"]
 
 
@@ -166,5 +177,5 @@ def by_page(pages: list[list[Piece]]) -> TextBuilder:
     for number, pieces in enumerate(pages, 1):
         locator = {"page": number, "total_pages": len(pages)}
         for one in pieces:
-            builder.add(one.text, one.kind, "page", locator, one.level)
+            builder.add(one.text, one.kind, "page", locator, one.level, one.columns, one.cells)
     return builder

@@ -6,6 +6,7 @@ from typing import Any, Self
 from ...core.source import Source
 from ...text.decoding import decode
 from ...text.document import Block, Document, Kind, Locator
+from ...text.tables import split_typed_row, unless_evident
 
 
 class Lines:
@@ -47,7 +48,17 @@ class Lines:
         locator["start_line"] = first + 1 + span.count("\n", 0, blank)
         locator["end_line"] = first + 1 + span.count("\n")
         locator_type = "heading" if self._by_heading else "line"
-        self.blocks.append(Block(start + blank, start + len(span), kind, locator_type, locator, level))
+        block = Block(start + blank, start + len(span), kind, locator_type, locator, level)
+        self.blocks.append(self._with_cells(block) if kind in (Kind.TABLE_HEADER, Kind.TABLE_ROW) else block)
+
+    def _with_cells(self, row: Block) -> Block:
+        text = self.text[row.start : row.end]
+        cells = split_typed_row(text)
+        if row.kind is Kind.TABLE_HEADER:
+            return row._replace(columns=tuple(cells))
+        above = self.blocks[-1] if self.blocks else row
+        goes_on = all(map(str.strip, self.lines[above.locator["end_line"] : row.locator["start_line"]]))
+        return row._replace(columns=above.columns if goes_on else (), cells=unless_evident(text, cells))
 
     def next_blank(self, first: int) -> int:
         """The first empty line from `first` on, or the number of lines."""

@@ -26,7 +26,7 @@ def read(source: Source, read_embedded: Callable[[str, bytes, bool, Source], Doc
     builder.add("\n".join(fields), Kind.PARAGRAPH, "section", place)
     for part in parts:
         if isinstance(part, Piece):
-            builder.add(part.text, part.kind, "section", place, part.level and part.level + 1)
+            builder.add(part.text, part.kind, "section", place, part.level and part.level + 1, part.columns, part.cells)
     warnings: list[str] = []
     for attachment, outcome in zip(attachments, outcomes, strict=True):
         if isinstance(outcome, Document):
@@ -80,4 +80,12 @@ def _add_attachment(builder: TextBuilder, name: str, document: Document) -> None
 
     builder.add(f"Attachment: {name}", Kind.HEADING, "section", place(document.blocks[0].locator), 2)
     for block in document.blocks:
-        builder.add(document.of(block), block.kind, "section", place(block.locator), block.level and block.level + 2)
+        builder.add(
+            document.of(block),
+            block.kind,
+            "section",
+            place(block.locator),
+            block.level and block.level + 2,
+            block.columns,
+            block.cells,
+        )

@@ -8,6 +8,7 @@ from ....state.index.passages import Passage
 from ....state.index.stop_words import ALL_STOP_WORDS
 from ...text.document import RANGE_KEYS, Block, Document, Kind, Locator
 from ...text.sentences import Span, sentence_spans, trimmed
+from ...text.tables import Cell, stored_cells
 
 _PROMPTS = (">>> ", "$ ")
 _PROSE = re.compile(r"\w \w+ \w+[.!?](\s|$)")
@@ -39,8 +40,16 @@ class Statement(NamedTuple):
         """Its own lines, rows or paragraphs, not those of the whole passage."""
         passage = self.passage
         shared = {key: value for key, value in passage.locator.items() if key not in RANGE_KEYS}
-        blocks = [Block(start, end, Kind(kind), "", shared | own) for start, end, kind, own in passage.blocks]
+        blocks = [
+            Block(start, end, Kind(kind), "", shared | {key: own[key] for key in own if key in RANGE_KEYS})
+            for start, end, kind, own in passage.blocks
+        ]
         return Document(source_type="", text=passage.content, blocks=blocks).locate(self.start, self.end)[1]
+
+    @property
+    def cells(self) -> list[Cell]:
+        """Those of a table's row, each with its column's heading."""
+        return stored_cells(self.passage.content, self.passage.blocks, self.block)
 
     def earlier(self) -> list["Statement"]:
         """Those before it in its passage, the nearest first."""

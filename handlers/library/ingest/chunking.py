@@ -11,12 +11,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
 
 from ....state.index.passages import Chunk, embedded_text
 from ...text.document import RANGE_KEYS, Block, Document, Kind, Locator, same_place
 from ...text.sentences import Span, sentence_spans, trimmed
+from ...text.tables import cells_within, row_text
 
-VERSION = "1"
+VERSION = "2"
 """Part of each document's stamp: raise it with any change that alters a document's chunks."""
 
 MAX_TOKENS = 256
@@ -30,6 +32,14 @@ _BETWEEN_BLOCKS, _BETWEEN_SENTENCES, _WITHIN_SENTENCE = 2, 1, 0
 _UNLIKE_PROSE = (Kind.CODE, Kind.TABLE_ROW, Kind.TABLE_HEADER)
 
 
+class _Header(NamedTuple):
+    """What stands before rows that are cut off from their table's header."""
+
+    text: str
+    tokens: int
+    place: Locator
+
+
 @dataclass(slots=True)
 class _Piece:
     start: int
@@ -39,7 +49,7 @@ class _Piece:
     boundary: int
     """How good a place for a cut its start is."""
     block: int
-    header: Block | None
+    header: _Header | None
 
 
 @dataclass
@@ -101,15 +111,30 @@ class _Splitter:
         # The outer headings between the title and the innermost one are the first to go.
         wordings = [" > ".join(headings), " > ".join(headings[:1] + headings[1:][-1:])]
         self._context, self._context_tokens = self._shortened(wordings, limit // 4)
-        headers = [block for block in section.blocks if block.kind is Kind.TABLE_HEADER]
-        self._headers = {block.start: self._shortened([document.of(block)], limit // 3) for block in headers}
-        self._budget = limit - self._context_tokens - max((tokens for _, tokens in self._headers.values()), default=0)
+        self._headers = self._headers_by_block()
+        self._budget = limit - self._context_tokens - max((one.tokens for one in self._headers.values()), default=0)
 
     def cut(self) -> list[Chunk]:
         chunks = self._chunks(self._groups(self._pieces()))
         if chunks and self._section.strays:
             chunks[0] = chunks[0]._replace(headings="\n".join([self._headings, *self._section.strays]))
         return chunks
+
+    def _headers_by_block(self) -> dict[int, _Header]:
+        """For each row that has one. It may have stood on an earlier page, or above a section of the table."""
+        headers: dict[int, _Header] = {}
+        header: _Header | None = None
+        columns: tuple[str, ...] = ()
+        for number, block in enumerate(self._section.blocks):
+            if block.kind is Kind.TABLE_HEADER:
+                header = _Header(*self._shortened([self._document.of(block)], self._limit // 3), _range(block.locator))
+                columns = block.columns
+            elif block.kind is Kind.TABLE_ROW and any(block.columns):
+                if header is None or block.columns != columns:
+                    columns = block.columns
+                    header = _Header(*self._shortened([row_text(columns)], self._limit // 3), _range(block.locator))
+                headers[number] = header
+        return headers
 
     def _shortened(self, wordings: list[str], most: int) -> tuple[str, int]:
         """The first wording that fits, or else as much of the last as does."""
@@ -127,21 +152,18 @@ class _Splitter:
     def _pieces(self) -> list[_Piece]:
         blocks = self._section.blocks
         pieces: list[_Piece] = []
-        header: Block | None = None
         for number, (block, tokens) in enumerate(zip(blocks, self._sizes([b[:2] for b in blocks]), strict=True)):
-            header = header if block.kind is Kind.TABLE_ROW else None
             before = blocks[number - 1]
             # A list, table or code block stays with the words that lead into it, if it can.
             attached = before.kind is Kind.TABLE_HEADER or self._text[before.end - 1] == ":"
             attached = attached or block.kind is before.kind is Kind.LIST_ITEM
             boundary = _BETWEEN_SENTENCES if attached else _BETWEEN_BLOCKS
-            piece = _Piece(block.start, block.end, tokens, boundary, number, header)
+            piece = _Piece(block.start, block.end, tokens, boundary, number, self._headers.get(number))
             if tokens <= self._budget:
                 pieces.append(piece)
             else:
                 first = (_lines, sentence_spans) if block.kind in _UNLIKE_PROSE else (sentence_spans, _lines)
                 pieces += self._fitting(piece, (*first, _words, _slices))
-            header = block if block.kind is Kind.TABLE_HEADER else header
         return pieces
 
     def _fitting(self, piece: _Piece, splitters: Sequence[Callable[[str, int, int], list[Span]]]) -> Iterator[_Piece]:
@@ -206,7 +228,7 @@ class _Splitter:
 
     def _sum(self, group: list[_Piece]) -> int | None:
         header = group[0].header
-        total = self._context_tokens + (self._headers[header.start][1] if header else 0)
+        total = self._context_tokens + (header.tokens if header else 0)
         for piece in group:
             if piece.tokens <= (piece.end - piece.start) // CHARACTERS_PER_TOKEN:
                 return None  # it was sized by its length
@@ -219,18 +241,24 @@ class _Splitter:
     def _content(self, group: list[_Piece]) -> str:
         """Rows that are cut off from their table's header have it repeated."""
         text, header = self._text[group[0].start : group[-1].end], group[0].header
-        return f"{self._headers[header.start][0]}\n{text}" if header else text
+        return f"{header.text}\n{text}" if header else text
 
     def _chunk(self, group: list[_Piece], tokens: int) -> Chunk:
         start, end, header = group[0].start, group[-1].end, group[0].header
         content = self._content(group)
         lead = len(content) - (end - start)
-        blocks = [(0, lead - 1, str(Kind.TABLE_HEADER), _range(header.locator))] if header else []
-        for low, high, kind, _, place, _ in self._section.blocks[group[0].block : group[-1].block + 1]:
-            if low < start or high > end:
-                low, high = max(low, start), min(high, end)
-                place = self._document.locate(low, high)[1]
-            blocks.append((low - start + lead, high - start + lead, str(kind), _range(place)))
+        blocks = [(0, lead - 1, str(Kind.TABLE_HEADER), header.place)] if header else []
+        columns: tuple[str, ...] = ()
+        for block in self._section.blocks[group[0].block : group[-1].block + 1]:
+            low, high = max(block.start, start), min(block.end, end)
+            is_whole = (low, high) == block[:2]
+            own: dict[str, Any] = _range(block.locator if is_whole else self._document.locate(low, high)[1])
+            if block.kind is Kind.TABLE_ROW:  # as `tables.stored_cells` reads it
+                if block.columns != columns:
+                    own = own | {"columns": (columns := block.columns)}
+                if cells := block.cells if is_whole else cells_within(self._document, block, low, high):
+                    own = own | {"cells": cells}
+            blocks.append((low - start + lead, high - start + lead, str(block.kind), own))
         locator_type, locator = self._document.locate(start, end)
         return Chunk(content, self._context, self._headings, start, end, locator_type, locator, blocks, tokens)
 

@@ -12,6 +12,21 @@ export function call(operation, request = {}) {
   return send(`/api/${operation}`, JSON.stringify(request));
 }
 
+/** The last `status`, and why there is no newer one. */
+export const desk = { status: null, error: null };
+
+export async function readStatus() {
+  try {
+    Object.assign(desk, { status: await call("status"), error: null });
+  } catch (error) {
+    desk.error = error;
+  }
+}
+
+export function backlog(status = desk.status) {
+  return status ? status.unseen_files + status.counts.new + status.counts.queued + status.counts.processing : 0;
+}
+
 export function upload(path, file) {
   return send(`/api/upload?path=${encoded(path)}&modified=${Math.max(file.lastModified / 1000, 0)}`, file);
 }

@@ -5,11 +5,11 @@ export function h(selector, attributes, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag || "div");
   if (classes.length) element.classList.add(...classes);
-  return furnish(element, attributes, children);
+  return populate(element, attributes, children);
 }
 
 export function svg(tag, attributes, ...children) {
-  return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  return populate(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
 export function fill(element, ...children) {
@@ -17,19 +17,16 @@ export function fill(element, ...children) {
   return element;
 }
 
-function furnish(element, attributes, children) {
+function populate(element, attributes, children) {
   if (attributes?.constructor !== Object) return fill(element, attributes, children);
   fill(element, children);
   for (const [name, value] of Object.entries(attributes)) {
-    if (value == null || (value === false && !name.startsWith("aria-"))) continue;
+    const isAria = name.startsWith("aria-");
+    if (value == null || (value === false && !isAria)) continue;
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name === "style") Object.assign(element.style, value);
     else if (name === "value" && "value" in element) element.value = value;
-    else
-      element.setAttribute(
-        name === "key" ? "data-key" : name,
-        value === true && !name.startsWith("aria-") ? "" : value,
-      );
+    else element.setAttribute(name === "key" ? "data-key" : name, value === true && !isAria ? "" : value);
   }
   return element;
 }

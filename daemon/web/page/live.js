@@ -1,8 +1,8 @@
 // Keeps what is shown current. Events only say that something changed; the operations say what.
 
-import { call } from "./api.js";
-import { redraw } from "./dom.js";
-import { problem } from "./widgets.js";
+import { backlog, desk, readStatus } from "./api.js";
+import { h, redraw } from "./dom.js";
+import { problem } from "./widgets/status.js";
 
 const MIN_PAUSE_MS = 300;
 const MAX_PRESS_MS = 1000;
@@ -13,8 +13,6 @@ const EVENTS = [
   ...["phase_ended", "run_completed", "run_failed", "ready", "settings_reloaded", "missed"],
 ];
 
-/** The last `status`, and why there is no newer one. */
-export const desk = { status: null, error: null };
 const followers = new Set();
 let stream, poll, released;
 
@@ -27,30 +25,28 @@ addEventListener("pointerdown", () => {
 });
 
 /**
- * Show `draw(await load())` in `element`, now and after each change, for as long as it is in the document.
- * Returns a function that refreshes it at once.
+ * An element that shows `draw(await load(), refresh)`, now and after each change, for as long as it is in the document.
+ * Its `refresh()` does so at once.
  */
-export function live(element, load, draw) {
+export function live(load, draw, element = h("")) {
   let shown, failed;
+  function show(data, error) {
+    element.classList.remove("waiting");
+    // While the daemon is away the banner says so, and what was shown stays.
+    if (error?.type === "unreachable" && shown && !failed) return;
+    const print = JSON.stringify(error ? error.message : data);
+    if (print !== shown) redraw(element, error ? problem(error) : draw(data, refresh));
+    [shown, failed] = [print, Boolean(error)];
+  }
+  const refresh = latest(() => load().finally(() => released), show);
+  followers.add({ element, update: throttled(refresh) });
   element.classList.add("waiting");
-  const update = newest(
-    () => load().finally(() => released),
-    (data, error) => {
-      element.classList.remove("waiting");
-      // While the daemon is away the banner says so, and what was shown stays.
-      if (error?.type === "unreachable" && shown && !failed) return;
-      const print = JSON.stringify(error ? error.message : data);
-      if (print !== shown) redraw(element, error ? problem(error) : draw(data));
-      [shown, failed] = [print, Boolean(error)];
-    },
-  );
-  followers.add({ element, update: paced(update) });
-  update();
-  return update;
+  refresh();
+  return Object.assign(element, { refresh });
 }
 
 /** Of loads that overlap, only the one started last counts. */
-export function newest(load, use) {
+export function latest(load, use) {
   let turn = 0;
   return async (...parts) => {
     const own = ++turn;
@@ -63,7 +59,7 @@ export function newest(load, use) {
 }
 
 /** A load that takes long is repeated seldom, so that an open page does not slow a backlog. */
-function paced(update) {
+function throttled(update) {
   let running = false;
   let again = false;
   return async () => {
@@ -83,15 +79,7 @@ function paced(update) {
   };
 }
 
-export async function readStatus() {
-  try {
-    Object.assign(desk, { status: await call("status"), error: null });
-  } catch (error) {
-    desk.error = error;
-  }
-}
-
-export const changed = paced(async () => {
+export const changed = throttled(async () => {
   await readStatus();
   for (const follower of followers) {
     if (follower.element.isConnected) follower.update();
@@ -104,11 +92,7 @@ export const changed = paced(async () => {
   if (!desk.error && stream?.readyState === EventSource.CLOSED) listen();
 });
 
-export function backlog(status = desk.status) {
-  return status ? status.unseen_files + status.counts.new + status.counts.queued + status.counts.processing : 0;
-}
-
-/** A hidden tab lets go of its stream, since a browser keeps only six connections to one server. */
+/** A hidden tab closes its stream, since a browser keeps only six connections to one server. */
 export function listen() {
   stream?.close();
   if (document.hidden) return;

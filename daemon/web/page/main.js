@@ -1,10 +1,12 @@
 // The frame: navigation, the daemon's state, the theme and the keys.
 
+import { backlog, desk, readStatus } from "./api.js";
 import { fill, h, message } from "./dom.js";
-import { acceptDrops, addButton, leaveView } from "./dropping.js";
+import { counted, number } from "./format.js";
 import { icon } from "./icons.js";
-import { backlog, desk, listen, live, readStatus } from "./live.js";
+import { listen, live } from "./live.js";
 import { current } from "./routing.js";
+import { acceptDrops, addButton, leaveView } from "./uploads.js";
 import { closeSource } from "./viewer.js";
 import { decisionsView } from "./views/decisions.js";
 import { deskView } from "./views/desk.js";
@@ -12,8 +14,7 @@ import { healthView } from "./views/health.js";
 import { jobsView } from "./views/jobs.js";
 import { runsView } from "./views/runs.js";
 import { searchView } from "./views/search.js";
-import { iconButton } from "./widgets.js";
-import { counted, number } from "./words.js";
+import { iconButton } from "./widgets/controls.js";
 
 const VIEWS = {
   search: ["Search", searchView],
@@ -24,9 +25,7 @@ const VIEWS = {
   runs: ["Literature", runsView],
 };
 const THEMES = { auto: "as the system", light: "light", dark: "dark" };
-const [main, nav, foot, banner, skip] = ["view", "nav", "foot", "banner", "skip"].map((id) =>
-  document.getElementById(id),
-);
+const [main, nav, foot, banner] = ["view", "nav", "foot", "banner"].map((id) => document.getElementById(id));
 
 function route() {
   const { view: named, item, options } = current();
@@ -63,20 +62,16 @@ function themeButton() {
 }
 
 function drawFrame() {
-  const [failed, pulse] = [h("span.count"), h("a.pulse", { href: "#/desk" })];
-  const link = ([name, [title]]) =>
-    h("a", { href: `#/${name}` }, icon(name), h("span", title), name === "desk" && failed);
-  fill(nav, Object.entries(VIEWS).map(link));
-  fill(foot, addButton(undefined, "Add files", "button.add"), h(".side-state", pulse, themeButton()));
   const failures = (count) => count > 0 && h("span.badge.bad", { title: `${number(count)} failed` }, number(count));
-  live(failed, async () => desk.status?.counts.failed, failures);
-  live(
-    pulse,
-    async () => state(desk),
-    ([tone, words]) => [h(`span.dot.${tone}`), h("span", words)],
-  );
+  const failed = live(async () => desk.status?.counts.failed, failures, h("span.count"));
+  const link = ([name, [title]]) =>
+    h("a.row", { href: `#/${name}` }, icon(name), h("span", title), name === "desk" && failed);
+  fill(nav, Object.entries(VIEWS).map(link));
+  const light = ([tone, words]) => [h(`span.dot.${tone}`), h("span", words)];
+  const pulse = live(async () => state(desk), light, h("a.pulse.row.facts", { href: "#/desk" }));
+  fill(foot, addButton(undefined, "Add files", "button.add"), h(".side-state.row.spread", pulse, themeButton()));
   const trouble = async () => desk.error && [desk.error.message, desk.error.hints.at(-1)].join(" ");
-  live(banner, trouble, (words) => words && h("p", message(words)));
+  live(trouble, (words) => words && h("p", message(words)), banner);
 }
 
 function onKey(event) {
@@ -94,7 +89,7 @@ drawFrame();
 route();
 acceptDrops();
 listen();
-skip.addEventListener("click", () => main.focus());
+document.getElementById("skip").addEventListener("click", () => main.focus());
 addEventListener("hashchange", route);
 addEventListener("keydown", onKey);
 document.addEventListener("visibilitychange", listen);

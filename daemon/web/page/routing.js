@@ -14,7 +14,7 @@ export function address(view, item, options = {}) {
 }
 
 /** Note a view's new state in the address, without drawing the view afresh. */
-export function note(view, item, options, isNewStep = false) {
+export function setAddress(view, item, options, isNewStep = false) {
   const target = address(view, item, options);
   if (target !== location.hash) history[isNewStep ? "pushState" : "replaceState"](null, "", target);
 }

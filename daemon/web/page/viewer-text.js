@@ -2,10 +2,12 @@
 
 import { call } from "./api.js";
 import { fill, h, layered } from "./dom.js";
-import { action } from "./widgets.js";
+import { action } from "./widgets/controls.js";
+import { prose } from "./widgets/layout.js";
 
 const MORE = 30;
-const KINDS = { code: "pre", list_item: "p.item", table_header: "p.row.head", table_row: "p.row", caption: "p.muted" };
+const ROW = "p.cells.small";
+const KINDS = { code: "pre", list_item: "p.item", table_header: `${ROW}.head`, table_row: ROW, caption: "p.muted" };
 
 export function text(body, found, request, isCitation) {
   let { passages, more_before: moreBefore, more_after: moreAfter } = found;
@@ -25,15 +27,8 @@ export function text(body, found, request, isCitation) {
   function draw() {
     const earlier = moreBefore && action("button.more", {}, () => extend(true), "Show what comes before");
     const later = moreAfter && action("button.more", {}, () => extend(false), "Show what follows");
-    fill(
-      body,
-      h(
-        "article.reading",
-        earlier,
-        passages.map((each, index) => passage(each, passages[index - 1])),
-        later,
-      ),
-    );
+    const drawn = passages.map((each, index) => passage(each, passages[index - 1]));
+    fill(body, h("article.reading", earlier, drawn, later));
   }
 
   function passage(each, previous) {
@@ -42,7 +37,7 @@ export function text(body, found, request, isCitation) {
       ["mark.quoted", isCited && found.quote_span ? [found.quote_span] : []],
       ["mark", each.marks],
     ];
-    const characters = [...each.content];
+    const [characters, page] = [[...each.content], each.locator.page];
     // A table's header is repeated in each of its passages, so that each makes sense alone.
     const isRepeated = ([, , kind], index) =>
       !index && kind === "table_header" && previous?.blocks.at(-1)[2] === "table_row";
@@ -52,19 +47,19 @@ export function text(body, found, request, isCitation) {
       const content = cells
         ? cells.map((span) => h("span", layered(characters, layers, ...span)))
         : layered(characters, layers, start, end);
-      return h(KINDS[kind] ?? "p", { dir: "auto" }, content);
+      return prose(KINDS[kind] ?? "p", content);
     });
     return [
-      each.locator.page !== previous?.locator.page && each.locator.page && h("p.break", `Page ${each.locator.page}`),
+      page && page !== previous?.locator.page && h("p.break.row", `Page ${page}`),
       headings(each, previous),
-      h(isCited ? ".passage.cited" : ".passage", { "data-passage": each.id }, drawn),
+      h(isCited ? ".passage.cited" : ".passage.soft", { "data-passage": each.id }, drawn),
     ];
   }
 
   function headings(each, previous) {
     const [own, before] = [each.headings, previous?.headings ?? found.title].map((path) => path.split(" > "));
     const fresh = own.filter((name, depth) => !before.includes(name) && (depth || !found.title.startsWith(name)));
-    return fresh.map((name) => h("h3", { dir: "auto" }, name));
+    return fresh.map((name) => prose("h3", name));
   }
 
   draw();

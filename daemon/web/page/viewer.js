@@ -2,16 +2,19 @@
 
 import { call, downloadAddress } from "./api.js";
 import { fill, h, keyed, redraw } from "./dom.js";
+import { baseName, day, joined, shortPath } from "./format.js";
 import { icon } from "./icons.js";
 import { pages } from "./viewer-pages.js";
 import { text } from "./viewer-text.js";
-import { iconButton, problem } from "./widgets.js";
-import { baseName, day, joined, shortPath } from "./words.js";
+import { iconButton, segments } from "./widgets/controls.js";
+import { prose } from "./widgets/layout.js";
+import { problem } from "./widgets/status.js";
 
 const MAX_QUOTE = 2400;
 const REACH = 12;
 const panel = document.getElementById("viewer");
 const wide = matchMedia("(min-width: 1100px)");
+const showPanel = () => (wide.matches ? panel.show() : panel.showModal());
 let opener;
 let turn = 0;
 
@@ -30,25 +33,17 @@ async function openSource(citation, from) {
   const own = ++turn;
   opener?.classList.remove("opened");
   (opener = from).classList.add("opened");
-  const body = h(
-    ".viewer-body",
-    { tabindex: 0, role: "region", "aria-label": "The source's content" },
-    h("p.loading", "Opening…"),
-  );
-  const [title, tools] = [h("", h("h2", baseName(citation.source))), h(".viewer-tools")];
+  const region = { tabindex: 0, role: "region", "aria-label": "The source's content" };
+  const body = h(".viewer-body", region, h("p.loading.muted", "Opening…"));
+  const [title, tools] = [h("", h("h2", baseName(citation.source))), h(".viewer-tools.cluster.spread")];
   const save = h("a.button.quiet.square", { href: downloadAddress(citation.source), download: true }, icon("download"));
   save.title = save.ariaLabel = "Download the file";
-  fill(
-    panel,
-    h(".viewer-head", title, save, iconButton("close", "Close the source", { onclick: closeSource })),
-    tools,
-    body,
-  );
-  if (!panel.open) wide.matches ? panel.show() : panel.showModal();
+  const close = iconButton("close", "Close the source", { onclick: closeSource });
+  fill(panel, h(".viewer-head", title, save, close), tools, body);
+  if (!panel.open) showPanel();
   body.focus();
-  const [quote, query] = [citation.quote, citation.query].map((words) =>
-    [...(words ?? "")].slice(0, MAX_QUOTE).join(""),
-  );
+  const cut = (words) => [...(words ?? "")].slice(0, MAX_QUOTE).join("");
+  const [quote, query] = [cut(citation.quote), cut(citation.query)];
   const request = { id: citation.id, source: citation.source, page: citation.page, quote, query, layout: true };
   let found;
   try {
@@ -60,29 +55,17 @@ async function openSource(citation, from) {
     return pages(body, tools, { source: citation.source, page: citation.page ?? 1, quote });
   }
   if (own !== turn) return;
-  fill(
-    title,
-    h("h2", { dir: "auto" }, found.title),
-    h("p.muted", joined(shortPath(found.source), !found.date_is_guess && day(found.source_date))),
-  );
+  const facts = joined(shortPath(found.source), !found.date_is_guess && day(found.source_date));
+  fill(title, prose("h2", found.title), h("p.facts", facts));
   const cited = found.passages.find((each) => each.id === found.id);
   const isCitation = citation.id != null || found.quote_span != null;
-  const wish = {
-    source: found.source,
-    page: citation.page ?? cited.locator.page,
-    quote,
-    passage: isCitation ? cited.content : "",
-  };
-  const ways = {
-    Page: (within, controls) => pages(within, controls, wish),
-    Text: (within) => text(within, found, request, isCitation),
-  };
+  const page = citation.page ?? cited.locator.page;
   function show(way) {
-    const [within, controls] = [h(""), h(".pager")];
-    const choice = (name) => h("button", { key: name, "aria-pressed": name === way, onclick: () => show(name) }, name);
-    if (found.has_pictures) redraw(tools, h(".segments", Object.keys(ways).map(choice)), controls);
+    const [within, controls] = [h(""), h(".pager.row.soft.small")];
+    if (found.has_pictures) redraw(tools, segments(["Page", "Text"], way, show), controls);
     fill(body, within);
-    ways[way](within, controls);
+    if (way === "Text") text(within, found, request, isCitation);
+    else pages(within, controls, { source: found.source, page, quote, passage: isCitation ? cited.content : "" });
   }
   show(found.has_pictures ? "Page" : "Text");
 }
@@ -100,5 +83,5 @@ addEventListener("keydown", (event) => {
 wide.addEventListener("change", () => {
   if (!panel.open) return;
   panel.close();
-  wide.matches ? panel.show() : panel.showModal();
+  showPanel();
 });

@@ -1,8 +1,9 @@
 // Each golden set's measures, run by run.
 
-import { h, message, svg } from "../dom.js";
-import { badge, section, table } from "../widgets.js";
-import { baseName, counted, day, moment, percent } from "../words.js";
+import { h, svg } from "../dom.js";
+import { baseName, counted, day, moment, percent } from "../format.js";
+import { disclosure, list, placeholder, section, sectionHead, table } from "../widgets/layout.js";
+import { badge } from "../widgets/status.js";
 
 const MAX_DRAWN = 30;
 const SERIES = [
@@ -12,50 +13,34 @@ const SERIES = [
   ["Precision", (run) => run.precision_at_k],
 ];
 
-export function evaluations(runs) {
+export function evaluations({ runs }) {
   const sets = Map.groupBy(runs, (run) => `${run.k} ${run.golden_set}`);
   const advice =
     "No evaluation yet. List questions with the files that answer them, and run `dropdesk eval golden.jsonl` to follow search quality here.";
-  return section(
-    "Evaluations",
-    null,
-    runs.length ? [...sets].reverse().map(drawSet) : h("p.card.padded.muted", message(advice)),
-  );
+  return section("Evaluations", runs.length ? [...sets].reverse().map(drawSet) : placeholder(advice));
 }
 
 function drawSet([key, all]) {
   const [runs, last] = [all.slice(-MAX_DRAWN), all.at(-1)];
-  const legend = SERIES.map(([name, of], index) =>
-    h(`span.legend.series-${index}`, `${name} `, h("strong", percent(of(last)))),
-  );
+  const legend = ([name, of], index) => h(`span.legend.series-${index}`, `${name} `, h("strong", percent(of(last))));
+  const extent = h("span.muted", ` · ${counted(last.total, "question")} · top ${last.k}`);
   const row = (run) => [
     [moment(run.started_at), " ", run.baseline && badge("baseline", "info")],
     ...SERIES.map(([, of]) => percent(of(run))),
     String(run.drifted),
   ];
-  const columns = [
-    ["Run", "main"],
-    ...[...SERIES.map(([name]) => name), "Answers changed"].map((name) => [name, "figure"]),
-  ];
+  const measures = Object.fromEntries(SERIES.map(([name]) => [name, "figure"]));
+  const figures = table({ Run: "main", ...measures, "Answers changed": "figure" }, all.toReversed().map(row));
+  const ends = runs.length > 1 ? [runs[0], last] : runs;
   return h(
     ".card.padded.evaluation",
-    h(
-      ".section-head",
-      h(
-        "p",
-        h("strong", baseName(last.golden_set)),
-        h("span.muted", ` · ${counted(last.total, "question")} · top ${last.k}`),
-      ),
-      h(".legends", legend),
+    sectionHead(
+      h("p", h("strong", baseName(last.golden_set)), extent),
+      list(SERIES, legend, ".legends.cluster.soft.small"),
     ),
     chart(runs),
-    h(".axis", h("span", day(runs[0].started_at)), runs.length > 1 && h("span", day(last.started_at))),
-    h(
-      "details",
-      { key },
-      h("summary", { key: `runs ${key}` }, `${counted(all.length, "run")} as a table`),
-      table(columns, all.toReversed().map(row)),
-    ),
+    list(ends, (run) => h("span", day(run.started_at)), ".axis.row.spread.muted"),
+    disclosure(key, `${counted(all.length, "run")} as a table`, figures),
   );
 }
 
@@ -69,16 +54,13 @@ function chart(runs) {
   ];
   const baseline = (run, index) =>
     run.baseline &&
-    svg("line", { class: "baseline", x1: x(index), x2: x(index), y1: 0, y2: "100%" }, svg("title", "Baseline"));
+    svg("line", { class: "reference", x1: x(index), x2: x(index), y1: 0, y2: "100%" }, svg("title", "Baseline"));
   const series = ([name, of], order) => {
     const points = runs.map((run, index) => ({ run, index, value: of(run) })).filter(({ value }) => value != null);
     const marks = points.map(({ run, index, value }, position) => {
       const before = points[position - 1];
-      const dot = svg(
-        "circle",
-        { cx: x(index), cy: y(value), r: 3.5 },
-        svg("title", `${name} ${percent(value)}, ${moment(run.started_at)}`),
-      );
+      const title = svg("title", `${name} ${percent(value)}, ${moment(run.started_at)}`);
+      const dot = svg("circle", { cx: x(index), cy: y(value), r: 3.5 }, title);
       return [before && svg("line", { x1: x(before.index), y1: y(before.value), x2: x(index), y2: y(value) }), dot];
     });
     return svg("g", { class: `series-${order}` }, marks);

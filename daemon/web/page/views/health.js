@@ -2,45 +2,34 @@
 
 import { call } from "../api.js";
 import { h, message, redraw } from "../dom.js";
+import { counted, day, joined, moment, number, percent, plain, shortPath } from "../format.js";
 import { live } from "../live.js";
 import { address } from "../routing.js";
 import { cite } from "../viewer.js";
-import { action, badge, heading, section, select, table, toast } from "../widgets.js";
-import { counted, day, joined, moment, number, percent, plain, shortPath } from "../words.js";
+import { action, select, toast } from "../widgets/controls.js";
+import { disclosure, heading, list, placeholder, section, table } from "../widgets/layout.js";
+import { badge, figure } from "../widgets/status.js";
 import { evaluations } from "./evaluations.js";
 
 const FIRST_TASKS = 6;
-const GROUPS = {
-  broken: ["broken", "bad"],
-  upkeep: ["upkeep", "warn"],
-  growth: ["idea", "plain"],
-};
+const GROUPS = { broken: ["broken", "bad"], upkeep: ["upkeep", "warn"], growth: ["idea", "plain"] };
+const COACH_MODES = { auto: "As the desk", on: "On", off: "Off" };
 
 export function healthView() {
-  const [coach, queue, evals, facts] = Array.from({ length: 4 }, () => h(""));
-  const refreshCoach = live(
-    coach,
-    () => call("coach"),
-    (settings) => coachSwitch(settings, refresh),
-  );
+  const facts = h("");
   // One request serves two places.
-  const refreshQueue = live(
-    queue,
-    () => Promise.all([call("health"), call("coach")]),
-    ([health, settings]) => {
-      redraw(facts, drawFacts(health, settings, refresh));
-      return [figures(health), fixQueue(byGroup(health.fix_queue))];
-    },
-  );
-  live(
-    evals,
-    () => call("eval_history"),
-    ({ runs }) => evaluations(runs),
-  );
-  function refresh() {
-    refreshCoach();
-    refreshQueue();
+  function drawQueue([health, settings]) {
+    redraw(facts, drawFacts(health, settings, refresh));
+    return [figures(health), fixQueue(health.fix_queue)];
   }
+  function refresh() {
+    coach.refresh();
+    queue.refresh();
+  }
+  const loadCoach = () => call("coach");
+  const coach = live(loadCoach, (settings) => coachSwitch(settings, refresh));
+  const queue = live(() => Promise.all([call("health"), loadCoach()]), drawQueue);
+  const evals = live(() => call("eval_history"), evaluations);
   return [heading("Health", "What would make the answers better, the most useful first.", coach), queue, evals, facts];
 }
 
@@ -48,84 +37,41 @@ function coachSwitch({ global_mode_default: mode }, refresh) {
   const isOn = mode === "coach";
   const toggle = () => call("coach", { mode: isOn ? "off" : "on" }).then(refresh);
   const title = "Adds up to three suggestions to each answer";
-  return action(
-    "button.switch",
-    { key: "coach", role: "switch", "aria-checked": isOn, title },
-    toggle,
-    h("span.track"),
-    "Coach Mode",
-  );
+  const attributes = { key: "coach", role: "switch", "aria-checked": isOn, title };
+  return action("button.switch", attributes, toggle, h("span.track"), "Coach Mode");
 }
 
 function figures({ projects, failures, stale, not_found: unanswered }) {
-  const figure = (count, label, tone) =>
-    h(`.stage.${count ? tone : "none"}`, h("strong", number(count)), h("span", label));
+  const documents = projects.reduce((sum, each) => sum + each.documents, 0);
   const [days, old] = Object.entries(stale.older_than_days)[0];
-  return h(
-    ".card",
-    h(
-      ".stages",
-      figure(
-        projects.reduce((sum, each) => sum + each.documents, 0),
-        "Documents",
-        "plain",
-      ),
-      figure(failures.filter((each) => !each.resolved).length, "Failed files", "failed"),
-      figure(old, `Over ${days} days old`, "plain"),
-      figure(unanswered.length, "Unanswered", "plain"),
-    ),
-  );
+  const all = [
+    figure("div", documents, "Documents"),
+    figure("div", failures.filter((each) => !each.resolved).length, "Failed files", "bad"),
+    figure("div", old, `Over ${days} days old`),
+    figure("div", unanswered.length, "Unanswered"),
+  ];
+  return h(".card", h(".stages", all));
 }
 
-function byGroup(tasks) {
-  return Object.keys(GROUPS).flatMap((group) => tasks.filter((each) => each.group === group));
-}
-
-function fixQueue(tasks) {
-  if (!tasks.length)
-    return section(
-      "Fix queue",
-      null,
-      h(
-        "p.card.padded.muted",
-        "Nothing needs fixing. Failed files, stale notes and unanswered questions will show here.",
-      ),
-    );
+function fixQueue(queue) {
+  const tasks = Object.keys(GROUPS).flatMap((group) => queue.filter((each) => each.group === group));
+  const nothing = "Nothing needs fixing. Failed files, stale notes and unanswered questions will show here.";
+  if (!tasks.length) return section("Fix queue", placeholder(nothing));
   const rest = tasks.slice(FIRST_TASKS);
-  const more =
-    rest.length > 0 &&
-    h(
-      "details.rest",
-      { key: "tasks" },
-      h("summary", { key: "rest" }, `${number(rest.length)} more`),
-      h("ul.items", rest.map(task)),
-    );
-  return section(
-    "Fix queue",
-    h("span.muted", counted(tasks.length, "task")),
-    h(".card", h("ul.items", tasks.slice(0, FIRST_TASKS).map(task)), more),
-  );
+  const more = disclosure("tasks", `${number(rest.length)} more`, list(rest, task, "ul.items"), "details.rest");
+  const body = h(".card", list(tasks.slice(0, FIRST_TASKS), task, "ul.items"), rest.length > 0 && more);
+  return section("Fix queue", body, h("span.muted", counted(tasks.length, "task")));
 }
 
 function task({ id, group, kind, reason, action: advice, project, files }) {
   const file = (source) => h("li", cite("button.link", { source }, { key: `${id} ${source}` }, shortPath(source)));
-  const listed =
-    files.length > 0 &&
-    h(
-      "details",
-      { key: id },
-      h("summary", { key: `files ${id}` }, files.length > 1 ? "Files" : "File"),
-      h("ul.paths", files.map(file)),
-    );
-  const retry = kind === "ingestion" && [
-    " ",
-    h("a", { href: address("desk", null, { state: "failed" }) }, "Retry on the desk"),
-  ];
+  const retry = [" ", h("a", { href: address("desk", null, { state: "failed" }) }, "Retry on the desk")];
   const text = [
     h("p", h("strong", message(plain(reason))), project && h("span.muted", ` · ${plain(project)}`)),
-    h("p.soft", message(advice), retry),
+    h("p.soft", message(advice), kind === "ingestion" && retry),
+    files.length > 0 && disclosure(id, files.length > 1 ? "Files" : "File", list(files, file, "ul.paths.small")),
   ];
-  return h("li.task", badge(...GROUPS[group]), h("", text, listed));
+  return h("li.task", badge(...GROUPS[group]), h("", text));
 }
 
 function drawFacts({ projects, not_found: unanswered, index_runs: runs }, settings, refresh) {
@@ -147,49 +93,20 @@ function drawFacts({ projects, not_found: unanswered, index_runs: runs }, settin
     number(each.files_failed),
     badge(each.status),
   ];
-  const listing = (title, columns, rows) => rows.length > 0 && section(title, null, table(columns, rows));
+  const listing = (title, columns, rows) => rows.length > 0 && section(title, table(columns, rows));
+  const measures = { Documents: "figure", "Searches this week": "figure", Found: "figure", "Coach Mode": "figure" };
+  const asked = { Question: "main", Times: "figure", "Last asked": "figure" };
   return [
-    listing(
-      "Projects",
-      [
-        ["Project", "main"],
-        ["Documents", "figure"],
-        ["Searches this week", "figure"],
-        ["Found", "figure"],
-        ["Coach Mode", "figure"],
-      ],
-      projects.map(coverage),
-    ),
-    listing(
-      "Asked, but not found",
-      [
-        ["Question", "main"],
-        ["Times", "figure"],
-        ["Last asked", "figure"],
-      ],
-      unanswered.map(question),
-    ),
-    listing(
-      "Index runs",
-      [["Started", "main"], ["Read", "figure"], ["Failed", "figure"], "Status"],
-      runs.slice(0, 5).map(run),
-    ),
+    listing("Projects", { Project: "main", ...measures }, projects.map(coverage)),
+    listing("Asked, but not found", asked, unanswered.map(question)),
+    listing("Index runs", { Started: "main", Read: "figure", Failed: "figure", Status: "" }, runs.slice(0, 5).map(run)),
   ];
 }
 
 function projectMode(project, { per_project_mode: modes }, refresh) {
   const own = Object.entries(modes).find(([name]) => name.toLowerCase() === project.toLowerCase())?.[1];
+  const value = { coach: "on", boring: "off" }[own] ?? "auto";
   const onchange = ({ target }) =>
     call("coach", { project, mode: target.value }).then(refresh, (error) => toast(error.message, "bad"));
-  const attributes = {
-    key: `coach ${project}`,
-    "aria-label": `Coach Mode in ${project}`,
-    value: { coach: "on", boring: "off" }[own] ?? "auto",
-    onchange,
-  };
-  return select(attributes, [
-    ["auto", "As the desk"],
-    ["on", "On"],
-    ["off", "Off"],
-  ]);
+  return select({ key: `coach ${project}`, "aria-label": `Coach Mode in ${project}`, value, onchange }, COACH_MODES);
 }

@@ -2,26 +2,14 @@
 
 import { call } from "../api.js";
 import { h, layered, message } from "../dom.js";
-import { addButton, here } from "../dropping.js";
+import { baseName, capital, counted, day, joined, percent, plain, titled } from "../format.js";
 import { icon } from "../icons.js";
 import { live } from "../live.js";
 import { address } from "../routing.js";
-import {
-  ask,
-  badge,
-  download,
-  empty,
-  field,
-  heading,
-  listNotice,
-  meter,
-  notice,
-  section,
-  select,
-  table,
-  toast,
-} from "../widgets.js";
-import { baseName, capital, counted, day, joined, percent, plain } from "../words.js";
+import { addButton, viewFolders } from "../uploads.js";
+import { download, field, formDialog, select, toast } from "../widgets/controls.js";
+import { actions, backLink, empty, heading, linkedRow, list, section, table } from "../widgets/layout.js";
+import { badge, listNotice, meter, notice } from "../widgets/status.js";
 
 const DOWNLOADS = {
   "letter.pdf": "PDF",
@@ -29,36 +17,19 @@ const DOWNLOADS = {
   "letter.md": "Markdown",
   "letter.new.md": "Newer text",
 };
-const TONES = ["professional", "modern", "formal"].map((tone) => [tone, capital(tone)]);
+const LANGUAGES = { en: "English", de: "German" };
+const TONES = titled(["professional", "modern", "formal"]);
 
 const titleOf = (job) => job.title ?? "Untitled job";
 const factsOf = (job) => joined(job.company, job.location, job.deadline && `apply by ${day(job.deadline)}`);
 
 export function jobsView(options, id) {
-  here.folder = "inbox/jobs";
-  const body = h("");
-  if (!id) {
-    live(
-      body,
-      () => Promise.all([call("jobs"), call("profile").then(({ items }) => items.map((cv) => cv.source))]),
-      drawList,
-    );
-    return [
-      heading(
-        "Jobs",
-        "Postings by how well your CV meets them.",
-        addButton("inbox/profile", "Add a CV"),
-        addButton("inbox/jobs", "Add postings"),
-      ),
-      body,
-    ];
-  }
-  const refresh = live(
-    body,
-    () => call("application", { job_id: id }),
-    (found) => drawApplication(found, refresh),
-  );
-  return [h("a.back", { href: address("jobs") }, icon("left"), "Jobs"), body];
+  viewFolders.folder = "inbox/jobs";
+  if (id) return [backLink("jobs", "Jobs"), live(() => call("application", { job_id: id }), drawApplication)];
+  const cvs = () => call("profile").then(({ items }) => items.map((cv) => cv.source));
+  const body = live(() => Promise.all([call("jobs"), cvs()]), drawList);
+  const adding = [addButton("inbox/profile", "Add a CV"), addButton("inbox/jobs", "Add postings")];
+  return [heading("Jobs", "Postings by how well your CV meets them.", adding), body];
 }
 
 function fit(share) {
@@ -72,17 +43,13 @@ function drawList([{ items }, cvs]) {
     return empty("jobs", "No postings yet", text, addButton("inbox/jobs", "Add a posting", "button.primary"));
   }
   const row = (job) => {
-    const link = h("a.row-link", { href: address("jobs", job.short_id), key: job.id, dir: "auto" }, titleOf(job));
-    return h(
-      "li.linked",
-      fit(job.fit),
-      h("", link, h("p.facts", factsOf(job)), job.note && h("p.facts.warn", message(capital(job.note)))),
-      badge(job.status),
-    );
+    const lines = [h("p.facts", factsOf(job)), job.note && h("p.facts.warn", message(capital(job.note)))];
+    const href = address("jobs", job.short_id);
+    return linkedRow({ href, title: titleOf(job), lines, status: job.status, before: fit(job.fit) });
   };
   return [
     !cvs.length && notice("info", "Drop your CV into Profile, and each posting gets its match and its letter."),
-    h("ul.card.items", items.map(row)),
+    list(items, row),
     cvs.length > 0 && h("p.facts.after", `From ${cvs.map(plain).join(", ")}`),
   ];
 }
@@ -93,33 +60,26 @@ function drawApplication({ job, matches, letter, edited, files }, refresh) {
   );
   const flags = job.red_flags.filter((flag) => !flag.startsWith("Missing"));
   const count = (verdict) => `${matches.filter((each) => each.verdict === verdict).length} ${verdict}`;
-  const again =
-    letter &&
-    h("button", { key: "again", onclick: () => rewrite(job, letter, refresh) }, icon("retry"), "Write again…");
+  const counts = h("span.muted", joined(["met", "partly met", "missing"].map(count)));
+  const required = job.posting.requirements.map((text) => h("li", text));
+  const again = h(
+    "button",
+    { key: "again", onclick: () => rewrite(job, letter, refresh) },
+    icon("retry"),
+    "Write again…",
+  );
+  const written = letter && [
+    edited && notice("info", "You have edited letter.md. The downloads have your text; below is dropdesk's."),
+    drawLetter(letter),
+    h("p.facts.after", counted(letter.word_count, "word")),
+  ];
   return [
     heading(titleOf(job), [badge(job.status), " ", factsOf(job)], job.fit != null && fit(job.fit)),
     job.note && notice("warn", message(capital(job.note))),
     listNotice("Before you send it", flags.map(message)),
-    matches.length > 0 &&
-      section("Match", h("span.muted", joined(["met", "partly met", "missing"].map(count))), matchTable(matches)),
-    !matches.length &&
-      job.posting.requirements.length > 0 &&
-      section(
-        "What it asks for",
-        null,
-        h(
-          "ul.card.items",
-          job.posting.requirements.map((text) => h("li", text)),
-        ),
-      ),
-    letter &&
-      section(
-        "Letter",
-        h(".actions", links, again),
-        edited && notice("info", "You have edited letter.md. The downloads have your text; below is dropdesk's."),
-        drawLetter(letter),
-        h("p.facts.after", counted(letter.word_count, "word")),
-      ),
+    matches.length > 0 && section("Match", matchTable(matches), counts),
+    !matches.length && required.length > 0 && section("What it asks for", h("ul.card.items", required)),
+    letter && section("Letter", written, actions(links, again)),
   ];
 }
 
@@ -129,7 +89,7 @@ function matchTable(matches) {
     badge(verdict),
     [quotes.map((quote) => h("blockquote", quote)), note && h("small", note)],
   ];
-  return table([["Requirement", "half"], "Verdict", ["What your CV says", "half"]], matches.map(row));
+  return table({ Requirement: "half", Verdict: "", "What your CV says": "half" }, matches.map(row));
 }
 
 /** Each paragraph has, beside it, the evidence for the claims that it makes. */
@@ -147,15 +107,8 @@ function drawLetter({ full_text: text, claims, language }) {
   };
   const evidence = (claim, sentence) => {
     const mark = () => h("span.ref", String(claims.indexOf(claim) + 1));
-    const element = h(
-      ".evidence",
-      mark(),
-      h(
-        "",
-        claim.quotes.map((quote) => [h("q", quote), " "]),
-        h("small", joined(claim.evidence)),
-      ),
-    );
+    const quotes = claim.quotes.map((quote) => [h("q.soft", quote), " "]);
+    const element = h(".evidence.row.baseline", mark(), h("", quotes, h("small", joined(claim.evidence))));
     sentence?.append(mark());
     const pair = [element, sentence].filter(Boolean);
     for (const each of pair)
@@ -165,13 +118,8 @@ function drawLetter({ full_text: text, claims, language }) {
   };
   const rows = text.split(/\n{2,}/).map(paragraph);
   const rest = [...unplaced].map((claim) => h(".letter-row", h("p.soft", claim.claim), h("aside", evidence(claim))));
-  return h(
-    ".card.letter",
-    { lang: language },
-    h(".letter-row.captions", h("p"), h("aside", "What backs each claim")),
-    rows,
-    rest,
-  );
+  const captions = h(".letter-row.captions", h("p"), h("aside", "What backs each claim"));
+  return h(".card.letter", { lang: language }, captions, rows, rest);
 }
 
 /** After a German salutation, a sentence loses its capital. */
@@ -183,21 +131,14 @@ function spanOf(sentence, words) {
 function rewrite(job, letter, refresh) {
   const fields = h(
     ".fields",
-    field(
-      "Language",
-      select({ name: "language", value: letter.language }, [
-        ["en", "English"],
-        ["de", "German"],
-      ]),
-    ),
+    field("Language", select({ name: "language", value: letter.language }, LANGUAGES)),
     field("Tone", select({ name: "tone", value: letter.tone }, TONES)),
     field("Most words", h("input", { name: "words", type: "number", min: 50, max: 1000, placeholder: "As before" })),
   );
-  ask("Write the letter again", fields, "Write", async ({ language, tone, words }) => {
+  formDialog("Write the letter again", fields, "Write", async ({ language, tone, words }) => {
     const written = await call("letter", { job_id: job.id, language, tone, max_words: Number(words) || null });
-    toast(
-      written.kept_edits ? "Your edited letter.md is kept. The new text is letter.new.md." : "The letter is written.",
-    );
+    const kept = "Your edited letter.md is kept. The new text is letter.new.md.";
+    toast(written.kept_edits ? kept : "The letter is written.");
     refresh();
   });
 }

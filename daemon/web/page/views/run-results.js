@@ -2,11 +2,13 @@
 
 import { call } from "../api.js";
 import { h, message } from "../dom.js";
-import { addButton } from "../dropping.js";
+import { capital, joined, number, plain, spaced } from "../format.js";
 import { live } from "../live.js";
+import { addButton } from "../uploads.js";
 import { cite } from "../viewer.js";
-import { badge, copyButton, download, empty, listNotice, notice, section } from "../widgets.js";
-import { capital, joined, number, plain, spaced } from "../words.js";
+import { copyButton, download } from "../widgets/controls.js";
+import { empty, list, prose, section } from "../widgets/layout.js";
+import { badge, listNotice, notices } from "../widgets/status.js";
 
 const OTHER_FILES = {
   "outputs/ranking.ris": "Ranking, for Zotero",
@@ -14,20 +16,16 @@ const OTHER_FILES = {
   "outputs/to_fetch.html": "PDFs still to fetch",
 };
 
-export function quotesTab(run) {
-  const body = h("");
-  live(body, () => call("research_quotes", { run }), drawQuotes);
-  return body;
-}
+export const quotesTab = (run) => live(() => call("research_quotes", { run }), drawQuotes);
+export const reportTab = (run, status) =>
+  live(() => Promise.all([call("research_report", { run }), status()]), drawReport);
 
 function drawQuotes({ run, items, sources, papers }) {
   const bySource = Map.groupBy(items, (quote) => quote.source_id);
-  const source = ({ source_id: id, citation }) =>
-    h(
-      ".card.quoted-paper",
-      h("p.citation", { dir: "auto" }, h("span.ref", id), " ", citation),
-      h("ul.items", bySource.get(id)?.map(drawQuote)),
-    );
+  const source = ({ source_id: id, citation }) => {
+    const reference = prose("p.citation.muted.small", h("span.ref", id), " ", citation);
+    return h(".card.quoted-paper", reference, list(bySource.get(id) ?? [], drawQuote, "ul.items"));
+  };
   const silent = papers
     .filter((paper) => !paper.quotes)
     .map(({ filename, reason }) => h("li", h("", h("strong", plain(filename)), h("p.soft", message(reason ?? "")))));
@@ -36,37 +34,22 @@ function drawQuotes({ run, items, sources, papers }) {
     items.length
       ? sources.map(source)
       : empty("runs", "No quotes yet", text, addButton(`runs/${run}/downloads`, "Add PDFs", "button.primary")),
-    silent.length > 0 && section("PDFs without a quote", null, h("ul.card.items", silent)),
+    silent.length > 0 && section("PDFs without a quote", h("ul.card.items", silent)),
   ];
 }
 
 function drawQuote(quote) {
   const { quote_id: id, quote_text: text, source, pdf_page: page } = quote;
-  const words = h("q", { dir: "auto" }, text);
+  const words = prose("q", text);
   const shown = source
     ? cite("button.quote", { source, page, quote: text }, { key: id, title: "Open its page" }, words)
     : words;
-  const facts = joined(
-    id,
-    quote.page_to_cite && `p. ${quote.page_to_cite}`,
-    quote.section ?? quote.context,
-    `relevance ${quote.relevance_score.toFixed(2)}`,
-  );
-  const marks = [...quote.marks.map(spaced), ...(quote.verified ? [] : ["not verified"])].map((mark) => [
-    " ",
-    badge(mark, "warn"),
-  ]);
-  return h(
-    "li",
-    h("", shown, h("p.facts", { title: quote.notes.map(capital).join(". ") }, facts, marks)),
-    copyButton(text, `Copy ${id}`),
-  );
-}
-
-export function reportTab(run, status) {
-  const body = h("");
-  live(body, () => Promise.all([call("research_report", { run }), status()]), drawReport);
-  return body;
+  const cited = quote.page_to_cite && `p. ${quote.page_to_cite}`;
+  const facts = joined(id, cited, quote.section ?? quote.context, `relevance ${quote.relevance_score.toFixed(2)}`);
+  const marks = [...quote.marks.map(spaced), !quote.verified && "not verified"];
+  const badges = marks.map((mark) => mark && [" ", badge(mark, "warn")]);
+  const notes = { title: quote.notes.map(capital).join(". ") };
+  return h("li", h("", shown, h("p.facts", notes, facts, badges)), copyButton(text, `Copy ${id}`));
 }
 
 function drawReport([report, run]) {
@@ -75,17 +58,15 @@ function drawReport([report, run]) {
     ...report.files.map(({ path, title }) => download(path, title)),
     ...others.map(([name, title]) => download(`${run.path}/${name}`, title)),
   ];
+  const incomplete = report.incomplete_references.map(({ title, missing }) => `${title}: no ${missing.join(", ")}`);
+  const stages = [...Map.groupBy(report.prisma, (step) => step.stage)];
   return [
-    files.length > 0 && h(".actions.downloads", files),
+    files.length > 0 && h(".downloads.cluster", files),
     !report.ready && empty("file", "No report yet", "It is written once the quotes have been drawn from the PDFs."),
-    report.notices.map((text) => notice("info", message(text))),
+    notices("info", report.notices),
     listNotice("Key papers that the search missed", report.missed_key_papers),
-    listNotice(
-      "Incomplete references",
-      report.incomplete_references.map(({ title, missing }) => `${title}: no ${missing.join(", ")}`),
-    ),
-    report.prisma.length > 0 &&
-      section("PRISMA flow", null, h(".card.prisma", [...Map.groupBy(report.prisma, (step) => step.stage)].map(stage))),
+    listNotice("Incomplete references", incomplete),
+    stages.length > 0 && section("PRISMA flow", list(stages, stage, ".card.prisma")),
   ];
 }
 

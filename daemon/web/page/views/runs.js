@@ -2,30 +2,29 @@
 
 import { call } from "../api.js";
 import { fill, h, message, redraw } from "../dom.js";
-import { here } from "../dropping.js";
+import { capital, counted, duration, joined, moment, plain, titled } from "../format.js";
 import { icon } from "../icons.js";
 import { live } from "../live.js";
-import { address, note } from "../routing.js";
+import { address, setAddress } from "../routing.js";
+import { viewFolders } from "../uploads.js";
 import { closeSource } from "../viewer.js";
-import { action, ask, badge, empty, field, heading, notice, select } from "../widgets.js";
-import { capital, counted, duration, joined, moment, plain } from "../words.js";
+import { action, field, formDialog, segments, select } from "../widgets/controls.js";
+import { backLink, disclosure, empty, heading, linkedRow, list } from "../widgets/layout.js";
+import { badge, notice, notices } from "../widgets/status.js";
 import { papersTab } from "./run-papers.js";
 import { quotesTab, reportTab } from "./run-results.js";
 import { searchesTab } from "./run-searches.js";
 
 const TABS = { papers: papersTab, quotes: quotesTab, searches: searchesTab, report: reportTab };
-const INTENSITIES = ["quick", "standard", "deep", "exhaustive"].map((name) => [name, capital(name)]);
-const STYLES = ["APA 7", "MLA", "Chicago", "IEEE", "Harvard"].map((name) => [name, name]);
+const INTENSITIES = titled(["quick", "standard", "deep", "exhaustive"]);
+const STYLES = titled(["APA 7", "MLA", "Chicago", "IEEE", "Harvard"]);
 const PHASE_SIGNS = { done: "check", supplied: "check", failed: "close" };
+const PHASE_TONES = { done: "good", supplied: "good", running: "info", failed: "bad" };
 
 export function runsView(options, name) {
   if (name) return detail(name, options);
-  const list = h("");
-  live(list, () => call("research_status"), drawList);
-  return [
-    heading("Literature", "From a question to ranked papers, page-exact quotes and a bibliography.", newButton()),
-    list,
-  ];
+  const lead = "From a question to ranked papers, page-exact quotes and a bibliography.";
+  return [heading("Literature", lead, newButton()), live(() => call("research_status"), drawList)];
 }
 
 const newButton = () => h("button.primary", { onclick: start }, icon("plus"), "New run");
@@ -35,21 +34,19 @@ function drawList({ items }) {
     "Start with a research question, or drop a Markdown file with one into `runs`. Database exports and PDFs can be dropped into a run later.";
   if (!items.length) return empty("runs", "No literature runs yet", text, newButton());
   const row = (run) => {
-    const link = h("a.row-link", { href: address("runs", run.run_id), key: run.run_id, dir: "auto" }, titleOf(run));
     const phase = run.status !== "completed" && `at ${run.phases[run.current_phase].name.toLowerCase()}`;
-    return h(
-      "li.linked",
-      h("", link, h("p.facts", joined(plain(run.run_id), phase, run.last_update && moment(run.last_update)))),
-      badge(run.status),
-    );
+    const lines = h("p.facts", joined(plain(run.run_id), phase, run.last_update && moment(run.last_update)));
+    return linkedRow({ href: address("runs", run.run_id), title: titleOf(run), lines, status: run.status });
   };
-  return h("ul.card.items", items.map(row));
+  return list(items, row);
 }
 
 const titleOf = (run) => run.question ?? plain(run.run_id);
 
 function start() {
   const year = (name) => h("input", { name, type: "number", min: 1000, max: 2999, placeholder: "Any" });
+  const privacy =
+    "The search terms go to scholarly services such as OpenAlex and PubMed, unless `research.offline` is set.";
   const form = [
     field("Research question", h("textarea", { name: "question", rows: 2, required: true, maxlength: 5000 })),
     field(
@@ -68,28 +65,17 @@ function start() {
       field("Intensity", select({ name: "intensity", value: "standard" }, INTENSITIES)),
       field("Citation style", select({ name: "citation_style" }, STYLES)),
     ),
-    h("label.tick", h("input", { type: "checkbox", name: "peer_reviewed_only" }), "Peer-reviewed papers only"),
-    h(
-      "small",
-      message(
-        "The search terms go to scholarly services such as OpenAlex and PubMed, unless `research.offline` is set.",
-      ),
-    ),
+    h("label.row", h("input", { type: "checkbox", name: "peer_reviewed_only" }), "Peer-reviewed papers only"),
+    h("small", message(privacy)),
   ];
-  ask("Start a literature run", form, "Start", async (values) => {
-    const terms = (line) =>
-      line
-        .split(/[,;]/)
-        .map((term) => term.trim())
-        .filter(Boolean);
+  formDialog("Start a literature run", form, "Start", async (values) => {
+    const terms = (line) => line.split(/[,;]/).flatMap((term) => term.trim() || []);
+    const groups = values.groups.split("\n").map(terms);
     const numbers = ["start_year", "end_year", "papers"].map((key) => [key, Number(values[key]) || null]);
     const started = await call("research_new", {
       ...values,
       ...Object.fromEntries(numbers),
-      groups: values.groups
-        .split("\n")
-        .map(terms)
-        .filter((group) => group.length),
+      groups: groups.filter((group) => group.length),
       peer_reviewed_only: "peer_reviewed_only" in values || null,
     });
     location.hash = address("runs", started.run_id);
@@ -97,32 +83,24 @@ function start() {
 }
 
 function detail(name, options) {
-  const [head, tabs, body] = [h(""), h(".segments.tabs"), h("")];
-  const target = (folder, symbol, label, purpose) => ({
-    folder: `runs/${name}/${folder}`,
-    symbol,
-    name: label,
-    purpose,
-  });
-  here.targets = [
-    target("downloads", "runs", "This run's PDFs", "Matched to their records"),
-    target("imports", "download", "This run's exports", "RIS, BibTeX, CSV and others"),
+  const [tabs, body] = [h(".tabs"), h("")];
+  const [downloads, imports] = [`runs/${name}/downloads`, `runs/${name}/imports`];
+  viewFolders.folder = downloads;
+  viewFolders.targets = [
+    { folder: downloads, symbol: "runs", name: "This run's PDFs", purpose: "Matched to their records" },
+    { folder: imports, symbol: "download", name: "This run's exports", purpose: "RIS, BibTeX, CSV and others" },
   ];
-  here.folder = here.targets[0].folder;
   const status = () => call("research_status", { run: name }).then(({ items }) => items[0]);
-  const refresh = live(head, status, (run) => drawHead(run, refresh));
 
   function show(chosen) {
-    const tab = (each) =>
-      h("button", { key: each, "aria-pressed": each === chosen, onclick: () => show(each) }, capital(each));
     closeSource();
-    note("runs", name, { tab: chosen !== "papers" && chosen });
-    redraw(tabs, Object.keys(TABS).map(tab));
+    setAddress("runs", name, { tab: chosen !== "papers" && chosen });
+    redraw(tabs, segments(Object.keys(TABS), chosen, show));
     fill(body, TABS[chosen](name, status));
   }
 
   show(Object.hasOwn(TABS, options.tab) ? options.tab : "papers");
-  return [h("a.back", { href: address("runs") }, icon("left"), "Literature"), head, tabs, body];
+  return [backLink("runs", "Literature"), live(status, drawHead), tabs, body];
 }
 
 function drawHead(run, refresh) {
@@ -134,41 +112,22 @@ function drawHead(run, refresh) {
     toFetch && `${toFetch} to fetch`,
   ];
   const hasFailed = run.status === "failed" || run.searches.some((search) => search.status === "failed");
-  const resume =
-    hasFailed &&
-    action(
-      "button",
-      { key: "resume" },
-      () => call("research_resume", { run: run.run_id }).then(refresh),
-      icon("retry"),
-      "Try again",
-    );
+  const again = () => call("research_resume", { run: run.run_id }).then(refresh);
+  const resume = hasFailed && action("button", { key: "resume" }, again, icon("retry"), "Try again");
   const remarks = run.warnings.map((text) => h("li", message(text)));
   return [
     heading(titleOf(run), [badge(run.status), " ", joined(plain(run.run_id), counts)], resume),
     h("ol.card.phases", { "aria-label": "Phases" }, run.phases.map(phase)),
-    run.errors.map((text) => notice("bad", message(text))),
-    remarks.length === 1 && notice("warn", message(run.warnings[0])),
-    remarks.length > 1 &&
-      notice(
-        "warn",
-        h(
-          "details",
-          { key: "remarks" },
-          h("summary", { key: "notes" }, counted(remarks.length, "warning")),
-          h("ul", remarks),
-        ),
-      ),
+    notices("bad", run.errors),
+    remarks.length > 1
+      ? notice("warn", disclosure("remarks", counted(remarks.length, "warning"), h("ul", remarks)))
+      : notices("warn", run.warnings),
   ];
 }
 
 function phase({ number, name, status, retry_in_seconds: wait }) {
   const state = wait == null ? status : `again in ${duration(wait)}`;
   const sign = h("span.sign", status in PHASE_SIGNS ? icon(PHASE_SIGNS[status]) : String(number));
-  return h(
-    "li",
-    { "data-status": status },
-    sign,
-    h("span", capital(name), h(["done", "waiting"].includes(state) ? "small.unseen" : "small", state)),
-  );
+  const remark = h(["done", "waiting"].includes(state) ? "small.sr-only" : "small", state);
+  return h(`li.soft.${PHASE_TONES[status] ?? "plain"}`, sign, h("span", capital(name), remark));
 }

@@ -2,10 +2,10 @@
 
 import { Refusal, call, upload } from "./api.js";
 import { fill, h } from "./dom.js";
+import { counted, plain } from "./format.js";
 import { icon } from "./icons.js";
 import { changed } from "./live.js";
-import { ask, field, inFull, select, toast } from "./widgets.js";
-import { counted, plain } from "./words.js";
+import { field, formDialog, inFull, select, toast } from "./widgets/controls.js";
 
 const LIBRARY = "inbox/library";
 const NEW_PROJECT = "new";
@@ -18,8 +18,8 @@ const PURPOSES = {
 };
 
 /** What the view in front adds: `folder` to suggest, and `targets` of its own. */
-export const here = { folder: LIBRARY, targets: [] };
-export const leaveView = () => Object.assign(here, { folder: LIBRARY, targets: [] });
+export const viewFolders = { folder: LIBRARY, targets: [] };
+export const leaveView = () => Object.assign(viewFolders, { folder: LIBRARY, targets: [] });
 
 async function targets() {
   const { folders } = await call("catalog");
@@ -27,42 +27,35 @@ async function targets() {
     const [symbol, name, purpose] = PURPOSES[folder] ?? ["folder", plain(folder.slice(LIBRARY.length + 1)), "Project"];
     return { folder, symbol, name, purpose };
   });
-  return [...here.targets, ...inbox];
+  return [...viewFolders.targets, ...inbox];
 }
 
 export function addButton(folder, label = "Add files", selector = "button") {
-  return h(
-    selector,
-    { type: "button", key: `add ${folder}`, onclick: () => choose(folder) },
-    icon("plus"),
-    h("span", label),
-  );
+  const attributes = { type: "button", key: `add ${folder}`, onclick: () => choose(folder) };
+  return h(selector, attributes, icon("plus"), h("span", label));
 }
 
 /** What an empty view offers. */
 export const addDocumentsButton = () => addButton(LIBRARY, "Add files", "button.primary");
 
 /** Ask where the files go and, unless some were dropped, which they are. */
-async function choose(folder = here.folder, dropped = null) {
+async function choose(folder = viewFolders.folder, dropped = null) {
   const known = await targets().catch((error) => void toast(error.message, "bad"));
   if (!known) return;
   const choices = known.map((each) => [each.folder, each.purpose === "Project" ? `Library › ${each.name}` : each.name]);
+  choices.push([NEW_PROJECT, "A new project…"]);
   const name = h("input", { name: "project", maxlength: 80, pattern: "[^.\\/][^\\/]*", title: "A folder's name" });
   const naming = field("The new project's name", name);
-  const where = select({ name: "folder", value: folder, onchange: follow }, [
-    ...choices,
-    [NEW_PROJECT, "A new project…"],
-  ]);
+  const where = select({ name: "folder", value: folder, onchange: follow }, choices);
   const picker = h("input", { type: "file", multiple: true, required: true });
   function follow() {
     name.required = where.value === NEW_PROJECT;
     name.disabled = naming.hidden = !name.required;
   }
   follow();
-  const title = dropped
-    ? `Add ${dropped.length > 1 ? counted(dropped.length, "file") : plain(dropped[0][0])}`
-    : "Add files";
-  ask(title, [field("Where to", where), naming, !dropped && field("Files", picker)], "Add", (values) => {
+  const what = dropped && (dropped.length > 1 ? counted(dropped.length, "file") : plain(dropped[0][0]));
+  const fields = [field("Where to", where), naming, !dropped && field("Files", picker)];
+  formDialog(`Add ${what ?? "files"}`, fields, "Add", (values) => {
     const files = dropped ?? [...picker.files].map((file) => [file.name, file]);
     send(values.folder === NEW_PROJECT ? `${LIBRARY}/${values.project.trim()}` : values.folder, files);
   });
@@ -72,10 +65,7 @@ async function send(folder, files) {
   const progress = toast("", "info");
   const refusals = [];
   let [added, known] = [0, 0];
-  const limit = await call("catalog").then(
-    (catalog) => catalog.file_mb,
-    () => Infinity,
-  );
+  const { file_mb: limit } = await call("catalog").catch(() => ({ file_mb: Infinity }));
   for (const [index, [name, file]] of files.entries()) {
     progress.show(`Adding ${plain(name)}${files.length > 1 ? ` (${index + 1} of ${files.length})` : ""}…`);
     try {
@@ -119,12 +109,12 @@ async function walk(entry) {
 }
 
 function tile({ folder, symbol, name, purpose }) {
-  return h(".target", { "data-folder": folder }, icon(symbol), h("strong", name), h("small", purpose));
+  return h(".target.card", { "data-folder": folder }, icon(symbol), h("strong", name), h("small", purpose));
 }
 
 export function acceptDrops() {
   const tiles = h(".targets");
-  const hint = h("p", "Or drop anywhere else to choose, or to start a new project.");
+  const hint = h("p.muted", "Or drop anywhere else to choose, or to start a new project.");
   const sheet = h(".dropsheet", { hidden: true }, h("", h("h2", "Drop onto a folder"), tiles, hint));
   document.body.append(sheet);
   let depth = 0;
@@ -154,6 +144,6 @@ export function acceptDrops() {
     const files = await filesOf(dataTransfer).catch(() => []);
     if (!files.length) toast("There is no file in that which the browser can read.", "bad");
     else if (folder) send(folder, files);
-    else choose(here.folder, files);
+    else choose(viewFolders.folder, files);
   });
 }

@@ -1,11 +1,12 @@
 // Numbers, times, paths and places, as people say them.
 
-import { desk } from "./live.js";
+import { desk } from "./api.js";
 
 export const number = (value) => value.toLocaleString("en");
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const percent = (share) => (share == null ? "–" : `${Math.round(share * 100)}%`);
 export const capital = (text) => text.replace(/^(?!dropdesk)./, (first) => first.toUpperCase());
+export const titled = (names) => names.map((name) => [name, capital(name)]);
 export const spaced = (name) => name.replaceAll("_", " ");
 export const joined = (...parts) => parts.flat().filter(Boolean).join(" · ");
 

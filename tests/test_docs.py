@@ -41,6 +41,11 @@ def test_the_readme_lists_every_page():
     assert set(PAGES[1:]) <= {to for to, _ in links(PAGES[0])}
 
 
+def test_paths_that_the_architecture_names_exist():
+    named = re.findall(r"`((?:daemon|handlers|state|config|tests)/[\w/.]*)`", prose(PROJECT / "docs/architecture.md"))
+    assert named and [name for name in named if not (PROJECT / name).exists()] == []
+
+
 def test_pages_that_messages_name_exist():
     sources = (
         path for folder in ("daemon", "handlers", "state", "config") for path in (PROJECT / folder).rglob("*.py")

@@ -8,7 +8,6 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 
-from ...config.errors import DropdeskError
 from ...config.logs import log
 from ...handlers.core.errors import FileFault
 from ...handlers.registry.outcomes import current_stamps, record_failure
@@ -123,17 +122,9 @@ class Reconciler:
         return found is not None
 
     def _fetch(self, root_id: int) -> None:
-        if not (root := self.roots.get(root_id)):
-            return
-        error = None
-        try:
-            repositories.fetch(root.git_url or "", root.git_branch or "HEAD", root.path)
-        except DropdeskError as refusal:
-            error = refusal.message
-            log.warning("fetch_failed", message=f"{error} Its documents are kept as they were.")
-        if error != root.git_error:
-            self._stores.roots.update(root_id, git_error=error)
-        self.scan(root_id)
+        if root := self.roots.get(root_id):
+            repositories.refresh(self._stores.roots, root)
+            self.scan(root_id)
 
     def _fail_waiting(self, root: Root) -> None:
         """Whoever dispatched a file waits for its end state, and such a folder is often a temporary one."""

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from ...config.child_process import Child
 from ...config.errors import DropdeskError
-from .roots import without_credentials
+from ...config.logs import log
+from .roots import Root, Roots, without_credentials
 
 GIT_SECONDS = 600
 _URL = re.compile(r"(?:https?|git|ssh|file)://\S|\w[\w.-]*@\w[\w.-]*:\S")
@@ -35,6 +36,18 @@ def fetch(url: str, branch: str, clone: Path) -> None:
     _git(url, clone, "init", "--quiet")
     _git(url, clone, "fetch", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules", "--", url, branch)
     _git(url, clone, "checkout", "--quiet", "--force", "--detach", "FETCH_HEAD")
+
+
+def refresh(roots: Roots, root: Root) -> None:
+    """Fetch a root's clone again, and record why if that fails."""
+    error = None
+    try:
+        fetch(root.git_url or "", root.git_branch or "HEAD", root.path)
+    except DropdeskError as refusal:
+        error = refusal.message
+        log.warning("fetch_failed", message=f"{error} Its documents are kept as they were.")
+    if error != root.git_error:
+        roots.update(root.id, git_error=error)
 
 
 def checked_out_commit(clone: Path) -> str:

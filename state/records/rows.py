@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ..index.passages import embedded_text
+from ..index.passages import embedded_text, text_hash
 
 Doc = Mapping[str, Any] | BaseModel
 PASSAGE_CHARACTERS = 480
@@ -74,7 +74,7 @@ class RecordRows:
         title = self.title()
         for number, passage in enumerate(_passages(self.content) or [title or self.id]):
             context = "" if not number and title in passage else title
-            yield hashlib.sha256(embedded_text(context, passage).encode()).digest()[:16], context, passage
+            yield text_hash(embedded_text(context, passage)), context, passage
 
 
 def _passages(content: dict[str, Any]) -> list[str]:

@@ -4,14 +4,13 @@ from collections.abc import Callable, Sequence
 from math import ceil
 
 from ....state.index import analyser
-from ....state.index.stop_words import STOP_WORDS
+from ....state.index.stop_words import ALL_STOP_WORDS
 from .scoring import ScoredSentence
 
 _PER_PAPER = 5
 _USUAL_TOTAL = 16
 """Where few papers bear on the question, each may give more, up to half of this."""
 _SAME_WORDS = 0.7
-_COMMON = frozenset().union(*STOP_WORDS.values())
 
 
 def choose(
@@ -59,7 +58,7 @@ def _proposes(one: ScoredSentence) -> bool:
 
 
 def _content(text: str) -> frozenset[str]:
-    words = (word for word in analyser.tokens(text) if word not in _COMMON)
+    words = (word for word in analyser.tokens(text) if word not in ALL_STOP_WORDS)
     return frozenset(term for word in words for term in analyser.word_terms(word, ["en"])[:1])
 
 

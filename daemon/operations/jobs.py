@@ -8,8 +8,8 @@ from pydantic import Field
 from ...config.errors import DropdeskError, ErrorType
 from ...handlers.core.products import build_now
 from ...handlers.jobs.application import forms
+from ...handlers.jobs.application.applicant_files import ApplicantFiles, no_cv
 from ...handlers.jobs.application.applications import LETTERS, Application, applications, find_application, listing
-from ...handlers.jobs.application.generating import ApplicantFiles, no_cv
 from ...handlers.jobs.application.products import job_form_text, letter_product, print_product
 from ...handlers.jobs.letter.inputs import Language, MaxWords, Tone
 from ...handlers.text.decoding import decode

@@ -1,1 +1,1 @@
-"""An application on the desk: its handlers, stored documents, folder and output files."""
+"""An application on the desk: its handlers, stored documents, folder, forms and output files."""

@@ -22,9 +22,10 @@ from ..common.lines import MAX_CHARACTERS
 from ..cv import parser as cv_parser
 from ..letter.inputs import Language, MaxWords
 from ..posting import parser as posting_parser
+from .applicant_files import ApplicantFiles, Cv, LetterTask
 from .documents import Doc, digest, language_of, posting_document, profile_document, profile_id, source_of
 from .forms import JobForm
-from .generating import ApplicantFiles, Cv, LetterTask, generate
+from .generating import fingerprint_of, generate
 from .handler import extract_posting, extract_profile
 
 T = TypeVar("T")
@@ -141,7 +142,7 @@ def generate_letter(stores: Stores, payload: dict[str, Any]) -> dict[str, Any]:
         return ApplicantFiles(stores).task(job_id, posting, language, form, cv)
 
     task = read()
-    _, doc = generate(stores, task, task.fingerprint(stores), read)
+    _, doc = generate(stores, task, fingerprint_of(stores, task), read)
     return _stored(stores, doc, "cover_letter", "_cover_letter_generator", job_id.removeprefix("job_"))
 
 

@@ -14,9 +14,9 @@ from ....state.stores import Stores
 from ..common.content import Posting
 from ..vocabulary.names import LEGAL_FORM, without_gender_mark, without_legal_form
 from ..vocabulary.words import stems
+from .applicant_files import ApplicantFiles, LetterTask, filled_form
 from .documents import Doc, digest, language_of
 from .forms import FROZEN, JobForm
-from .generating import ApplicantFiles, LetterTask, filled_form
 
 LETTERS = "outbox/letters"
 T = TypeVar("T")

@@ -15,8 +15,9 @@ from ...text.decoding import decode
 from ..common.content import Profile
 from ..match import report
 from . import forms
+from .applicant_files import ApplicantFiles, LetterTask
 from .applications import LETTERS, Application, applications, job_form_in, letter_folders, listing
-from .generating import VERSION, ApplicantFiles, LetterTask, generate
+from .generating import VERSION, fingerprint_of, generate
 
 MAX_LETTER_BYTES = 200_000
 MAX_SIGNATURE_BYTES = 20 * 2**20
@@ -51,7 +52,7 @@ def letter_product(stores: Stores, files: ApplicantFiles, application: Applicati
         task = application.task(files)
     except (DropdeskError, OSError) as error:
         return failing(key, str(error), correlation_id)
-    fingerprint = task.fingerprint(stores)
+    fingerprint = fingerprint_of(stores, task)
 
     def reread() -> LetterTask:
         return application.task(ApplicantFiles(stores), job_form_in(stores, application.folder)[0])

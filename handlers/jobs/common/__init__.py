@@ -1,1 +1,1 @@
-"""What postings, CVs and letters share: their fields, the user's forms, lines and periods."""
+"""What postings, CVs and letters share: their fields, lines, periods and nearness in meaning."""

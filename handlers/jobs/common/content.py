@@ -53,7 +53,7 @@ class Posting(Content):
     employment_type: EmploymentType = "unknown"
     requirements: list[str] = []
     optional_requirements: list[str] = []
-    """Those of the requirements that the posting calls welcome, not necessary."""
+    """Those of the requirements that the posting calls desirable, not necessary."""
     responsibilities: list[str] = []
     keywords: list[str] = []
     contact_person: str | None = None

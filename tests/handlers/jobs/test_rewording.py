@@ -1,5 +1,7 @@
 """A language model may word the letter, but cannot add to it."""
 
+from functools import cache
+
 import pytest
 from chat_server import chat_server
 from dropdesk.config.settings import Endpoint
@@ -13,6 +15,7 @@ HONEST = "At Placeholder Freight I built a route-planning API in Python, which h
 def write(tmp_path_factory):
     folder = tmp_path_factory.mktemp("samples")
 
+    @cache
     def write(reply, posting=POSTING, cv=CV, **options):
         given = posting_in(folder, "posting.md", posting), cv_in(folder, "cv.md", cv)
         with chat_server(reply) as server:

@@ -1,0 +1,137 @@
+"""The applicant's CVs, enclosures and applicant.toml: which CV a letter is written from, and with which options."""
+
+import os
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from ....config.errors import DropdeskError
+from ....state.stores import Stores
+from ..common.content import Posting, Profile
+from ..letter.inputs import LetterInputs, Options, TemplateSource
+from ..letter.templating import find_template
+from ..vocabulary.names import are_one_person
+from .documents import Doc, language_of
+from .forms import APPLICANT_FILE, Applicant, Filled, JobForm, read_form
+
+
+@dataclass(frozen=True)
+class Cv:
+    id: str
+    name: str
+    """Its file's name, or its id."""
+    language: str
+    profile: Profile
+    defaults: Doc
+    """What its metadata asks of letters."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.profile.name})" if self.profile.name else self.name
+
+    @classmethod
+    def of(cls, doc: Doc, fallback: str) -> "Cv":
+        profile, metadata, source = Profile.lenient(doc["content"]), doc.get("metadata") or {}, doc.get("source") or {}
+        name = os.path.basename(source.get("ref") or "") if source.get("kind") == "file" else ""
+        language = language_of(metadata.get("language"), profile.raw_text or profile.as_text(), fallback)
+        kinds = {"tone": str, "max_words": int}
+        defaults = {key: value for key, value in metadata.items() if type(value) is kinds.get(key)}
+        return cls(doc["id"], name or doc["id"], language, profile, defaults)
+
+
+@dataclass(frozen=True)
+class LetterTask(LetterInputs):
+    job_id: str
+    cv: Cv
+    notes: list[str]
+    """Red flags that only the desk knows of."""
+
+
+class ApplicantFiles:
+    """What the desk holds on the applicant, read once for any number of letters."""
+
+    def __init__(self, stores: Stores) -> None:
+        self._stores = stores
+        records = stores.records
+        files = stores.files.where("handler = 'profile' ORDER BY mtime_ns DESC")
+        self.is_pending = any(file.state in ("new", "queued", "processing") for file in files)
+        upserted = [each for each in records.summaries("applicant_profile") if each.file_id is None]
+        upserted.sort(key=lambda each: each.updated_at, reverse=True)
+        docs = [doc for each in upserted if (doc := records.fetch(each.id))]
+        # Each file's own version, since one person's German and English CVs share an id.
+        dropped = [doc for file in files for doc in records.of_file(file.id)]
+        # The profile that came last is first. Its own CVs share its `created_at`, so they stay newest first.
+        docs += sorted(dropped, key=lambda doc: doc["created_at"], reverse=True)
+        self.cvs = [Cv.of(doc, stores.settings.language) for doc in docs if doc["type"] == "applicant_profile"]
+        self.enclosures = sorted({_enclosure_kind(doc) for doc in docs if doc["type"] == "artifact"})
+        self._templates: dict[tuple[str, str], TemplateSource] = {}
+
+    @cached_property
+    def applicant(self) -> Applicant:
+        return filled_form(self._stores, APPLICANT_FILE, Applicant)
+
+    def _choose(self, language: str, wanted: str) -> Cv:
+        names = [(cv.name.casefold(), cv.id, (cv.profile.email or "").casefold()) for cv in self.cvs]
+        named = [cv for cv, known in zip(self.cvs, names, strict=True) if not wanted or wanted.casefold() in known]
+        if not self.cvs:
+            raise no_cv()
+        if not named:
+            there = ", ".join(cv.name for cv in self.cvs)
+            message = f"`profile` names {wanted}, but the CVs are: {there}. Change it in job.toml or dropdesk.toml."
+            raise DropdeskError(message)
+        return next((cv for cv in named if cv.language == language), named[0])
+
+    def task(
+        self, job_id: str, posting: Posting, posting_language: str, form: JobForm, cv: Cv | None = None
+    ) -> LetterTask:
+        chosen, applicant = self._stores.settings.jobs, self.applicant
+        language = form.language or chosen.language or (posting_language if posting_language in ("de", "en") else "en")
+        wanted = form.profile or chosen.profile
+        is_guess = not (cv or wanted)
+        cv = cv or self._choose(language, wanted)
+        notes = self._doubts(cv) if is_guess else []
+        tone = str(form.tone or cv.defaults.get("tone") or chosen.tone)
+        encloses = chosen.include_enclosures if form.include_enclosures is None else form.include_enclosures
+        options = Options(
+            language=language,
+            tone=tone,
+            max_words=form.max_words or cv.defaults.get("max_words") or chosen.max_words,
+            date=form.date or None,
+            city=form.city or applicant.city or None,
+            enclosures=self.enclosures if encloses else None,
+            start_date=form.start_date or applicant.start_date,
+            salary=form.salary or (applicant.salary if posting.asks_salary else ""),
+            general_sentences=applicant.sentences,
+            sentences=form.sentences,
+        )
+        if (language, tone) not in self._templates:
+            self._templates[language, tone] = find_template(self._stores.paths.root, language, tone)
+        profile, template = applicant.correct(cv.profile, cv.language), self._templates[language, tone]
+        return LetterTask(posting, posting_language, profile, cv.language, options, template, job_id, cv, notes)
+
+    def _doubts(self, used: Cv) -> list[str]:
+        def is_same(cv: Cv) -> bool:
+            name, other = used.profile.name, cv.profile.name
+            return are_one_person(name, other) if name and other else cv.id == used.id
+
+        if not (others := [cv.label for cv in self.cvs if not is_same(cv)]):
+            return []
+        return [
+            f"This letter is written from {used.label}, but there is a CV that seems to be someone else's: "
+            f"{', '.join(others[:3])}. Remove what is not yours from inbox/profile, or name your CV as "
+            "`jobs.profile` in dropdesk.toml."
+        ]
+
+
+def no_cv() -> DropdeskError:
+    return DropdeskError("There is no CV to write from.", "Drop one in inbox/profile, and run `dropdesk run --once`.")
+
+
+def filled_form(stores: Stores, name: str, model: type[Filled]) -> Filled:
+    """One that is as dropdesk wrote it corrects nothing, and must not hold back a better reading of its source."""
+    return model() if stores.outputs.is_ours(name) else read_form(stores.paths.root, name, model)
+
+
+def _enclosure_kind(doc: Doc) -> str:
+    name = f"{os.path.basename(doc['source']['ref'])} {doc['content'].get('title')}"
+    return "reference" if re.search(r"(?i)zeugnis|referen|recommend|empfehl", name) else "certificate"

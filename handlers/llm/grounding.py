@@ -4,6 +4,7 @@ The check compares words and is strict, since the price of a doubt is only that 
 """
 
 import re
+from functools import lru_cache
 
 from ...state.index.analyser import query_words, text_terms, tokens, word_terms
 from ...state.index.stop_words import STOP_WORDS
@@ -57,9 +58,12 @@ def is_grounded(
 def new_words(sentence: str, source: str, language: str) -> set[str]:
     """The sentence's words that the source has in no form, apart from stop words and negations."""
     known = set(text_terms(source, language))
-    return {
-        word for word in query_words(_NEGATION.sub(" ", sentence)) if known.isdisjoint(word_terms(word, [language]))
-    }
+    return {word for word, terms in _terms_by_word(sentence, language).items() if known.isdisjoint(terms)}
+
+
+@lru_cache(maxsize=8)  # one sentence is held against many sources
+def _terms_by_word(sentence: str, language: str) -> dict[str, tuple[str, ...]]:
+    return {word: word_terms(word, [language]) for word in query_words(_NEGATION.sub(" ", sentence))}
 
 
 def _negates_alike(sentence: str, quoted: str, language: str) -> bool:

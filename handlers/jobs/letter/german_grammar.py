@@ -14,7 +14,7 @@ Prüfung=geprüft Pflege=gepflegt Verwaltung=verwaltet Steuerung=gesteuert Gesta
 Überwachung=überwacht Unterstützung=unterstützt Vorbereitung=vorbereitet Auswertung=ausgewertet Montage=montiert
 Versorgung=versorgt Einarbeitung=eingearbeitet Begleitung=begleitet Abwicklung=abgewickelt Reparatur=repariert
 Entwurf=entworfen Anpassung=angepasst Ablösung=abgelöst Erarbeitung=erarbeitet Einrichtung=eingerichtet"""
-_PARTICIPLES = dict(pair.split("=") for pair in _PAIRS.split())
+_PARTICIPLES: dict[str, str] = dict(re.findall(r"(\w+)=(\w+)", _PAIRS))
 _REGULAR = frozenset(
     """Implementierung Reduzierung Optimierung Automatisierung Digitalisierung Programmierung Modernisierung Etablierung
     Realisierung Koordinierung Standardisierung Konsolidierung Modellierung Validierung Kommissionierung Rekrutierung

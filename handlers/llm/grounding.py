@@ -7,7 +7,7 @@ import re
 from functools import lru_cache
 
 from ...state.index.analyser import query_words, text_terms, tokens, word_terms
-from ...state.index.stop_words import STOP_WORDS
+from ...state.index.stop_words import ALL_STOP_WORDS
 
 MIN_QUOTED_SHARE = 0.5
 
@@ -28,7 +28,6 @@ _ABBREVIATION = r"\b[A-Z](?:\.?[A-Z])+\b"
 _CAPITALISED = r"(?<=[a-z,] )[A-Z]\w+"
 # Stop words to a search, but a sentence that swaps one of them says something else.
 _QUALIFIERS = frozenset("after before until all only most more some between nach vor bis nur".split())  # noqa: SIM905
-_STOP_WORDS = frozenset().union(*STOP_WORDS.values())
 
 
 def is_grounded(
@@ -76,7 +75,7 @@ def _negates_alike(sentence: str, quoted: str, language: str) -> bool:
 def _negated(text: str, language: str) -> set[str]:
     """The terms of the first word of substance after each negation, within its clause."""
     clauses = (tokens(re.split(r"[,;:.!?]", rest)[0]) for rest in _NEGATION.split(text)[1:])
-    firsts = (next((word for word in clause if word not in _STOP_WORDS), "") for clause in clauses)
+    firsts = (next((word for word in clause if word not in ALL_STOP_WORDS), "") for clause in clauses)
     return set(text_terms(" ".join(firsts), language))
 
 

@@ -4,9 +4,10 @@ The check compares words and is strict, since the price of a doubt is only that 
 """
 
 import re
+from functools import lru_cache
 
 from ...state.index.analyser import query_words, text_terms, tokens, word_terms
-from ...state.index.stop_words import STOP_WORDS
+from ...state.index.stop_words import ALL_STOP_WORDS
 
 MIN_QUOTED_SHARE = 0.5
 
@@ -27,7 +28,6 @@ _ABBREVIATION = r"\b[A-Z](?:\.?[A-Z])+\b"
 _CAPITALISED = r"(?<=[a-z,] )[A-Z]\w+"
 # Stop words to a search, but a sentence that swaps one of them says something else.
 _QUALIFIERS = frozenset("after before until all only most more some between nach vor bis nur".split())  # noqa: SIM905
-_STOP_WORDS = frozenset().union(*STOP_WORDS.values())
 
 
 def is_grounded(
@@ -57,9 +57,12 @@ def is_grounded(
 def new_words(sentence: str, source: str, language: str) -> set[str]:
     """The sentence's words that the source has in no form, apart from stop words and negations."""
     known = set(text_terms(source, language))
-    return {
-        word for word in query_words(_NEGATION.sub(" ", sentence)) if known.isdisjoint(word_terms(word, [language]))
-    }
+    return {word for word, terms in _terms_by_word(sentence, language).items() if known.isdisjoint(terms)}
+
+
+@lru_cache(maxsize=8)  # one sentence is held against many sources
+def _terms_by_word(sentence: str, language: str) -> dict[str, tuple[str, ...]]:
+    return {word: word_terms(word, [language]) for word in query_words(_NEGATION.sub(" ", sentence))}
 
 
 def _negates_alike(sentence: str, quoted: str, language: str) -> bool:
@@ -72,7 +75,7 @@ def _negates_alike(sentence: str, quoted: str, language: str) -> bool:
 def _negated(text: str, language: str) -> set[str]:
     """The terms of the first word of substance after each negation, within its clause."""
     clauses = (tokens(re.split(r"[,;:.!?]", rest)[0]) for rest in _NEGATION.split(text)[1:])
-    firsts = (next((word for word in clause if word not in _STOP_WORDS), "") for clause in clauses)
+    firsts = (next((word for word in clause if word not in ALL_STOP_WORDS), "") for clause in clauses)
     return set(text_terms(" ".join(firsts), language))
 
 

@@ -4,12 +4,15 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...text.document import Kind
+from ..common.grid import Row
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 GAP = 0.9
 """A space wider than this many ems may part two cells or columns."""
+NARROW_GAP = 0.38
+"""In a table, so may a space this wide: cells with a rule between them stand close together."""
 
 
 class Font(NamedTuple):
@@ -39,6 +42,29 @@ class Line:
     """The parts of a line that has wide gaps."""
     order: int = 0
     """Its place among the lines as the file draws them."""
+    parts: "list[Line] | None" = None
+    """What stands between a piece's narrow gaps, where the engine looked for them."""
+    table: "Table | None" = None
+    """Set if it is no line, but stands for a whole table."""
+
+
+@dataclass(slots=True)
+class Table:
+    rows: list[Row]
+    bottom: float
+    columns: list[tuple[float, float]]
+    """Where each column's text begins and ends."""
+
+
+class Rule(NamedTuple):
+    """A drawn line. `at` is its height on the page if it is horizontal, and else its distance from the left."""
+
+    horizontal: bool
+    at: float
+    start: float
+    end: float
+    is_edge: bool = False
+    """Whether it is only where a shaded area ends."""
 
 
 @dataclass(slots=True)
@@ -52,6 +78,7 @@ class Layer:
     """Quarter turns, anticlockwise, of the text against the page's own coordinates."""
     measured: bool = True
     """False where the widths of lines are guesses, which cannot show columns."""
+    rules: list[Rule] = field(default_factory=list)
 
 
 class Picture(NamedTuple):
@@ -89,6 +116,7 @@ class Paragraph:
     kind: Kind = Kind.PARAGRAPH
     text: str = ""
     level: int = 0
+    row: Row | None = None
 
     @property
     def size(self) -> float:

@@ -21,6 +21,7 @@ from ..ocr.tesseract import MAX_SIDE
 from . import forms, pdfium_text, pypdf_text
 from .catalog import Catalog
 from .printed import PrintedPage
+from .rulings import add_rules
 from .textpage import TextPage
 
 NO_READABLE_PAGE, DAMAGE_ADVICE = "is a damaged PDF with no page that can be read", "Download or export it again."
@@ -79,6 +80,8 @@ class OpenPdf:
             problem = Problem.GARBLED if text.garbled else Problem.VERTICAL if text.vertical else None
             if problem is None and sum([len(line.text) for s in page.layers for line in s.lines]) < _LITTLE_TEXT:
                 problem = self._why_so_little(handle, frame, index, bool(page.layers))
+            for layer in page.layers[:2]:
+                add_rules(handle.raw, frame, layer)
             if _has_entries(handle):
                 self._fill_in(page, index, frame)
             return page, problem

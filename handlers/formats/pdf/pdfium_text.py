@@ -9,7 +9,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from ..layout.characters import ACCENTS, CJK, RIGHT_TO_LEFT, clean, is_garbled
-from ..layout.model import GAP, Font, Frame, Line, PageText, main_first, turns_of
+from ..layout.model import GAP, NARROW_GAP, Font, Frame, Line, PageText, main_first, turns_of
 from .textpage import TextPage
 
 # PDFium writes U+FFFE for a hyphen at the end of a line, and no line break after it.
@@ -154,7 +154,7 @@ class _Measurer:
         if span.layer >= _SLANTED:
             return []
         extent, turns, least = self._extent, span.layer, GAP * span.line.size
-        bounds = [span.start]
+        bounds, narrow = [span.start], []
         for found in _SPACES.finditer(self.text, span.start, span.end):
             before, after = found.span()
             if before == span.start:
@@ -163,10 +163,21 @@ class _Measurer:
             # PDFium also runs on into the column to the left, if the next text drawn is level with this.
             if gap > least or (gap < -4 * least and not RIGHT_TO_LEFT.search(span.line.text)):
                 bounds += (before, after)
-        if len(bounds) == 1:
-            return []
-        bounds.append(span.end)
-        return [piece.line for pair in zip(bounds[::2], bounds[1::2], strict=True) if (piece := self.span(*pair))]
+            elif gap > NARROW_GAP * span.line.size and not self._is_typed_space(before, gap, span):
+                narrow += (before, after)
+        pieces = [span] if len(bounds) == 1 else self._between([*bounds, span.end])
+        for piece in pieces if narrow else ():
+            if inner := [at for at in narrow if piece.start < at < piece.end]:
+                piece.line.parts = [part.line for part in self._between([piece.start, *inner, piece.end])]
+        return [piece.line for piece in pieces] if len(bounds) > 1 else []
+
+    def _between(self, bounds: list[int]) -> list[_Span]:
+        return [span for pair in zip(bounds[::2], bounds[1::2], strict=True) if (span := self.span(*pair))]
+
+    def _is_typed_space(self, index: int, gap: float, span: _Span) -> bool:
+        """In a typewriter's font, a space is as wide as the letter before it."""
+        left, right, _ = self._extent(index - 1, span.layer)
+        return abs(right - left - gap) < 0.01 * span.line.size
 
     def _typical(self, start: int, end: int) -> int:
         """A character in the line's own type. Lower-case words are, unlike small capitals, formulas and marks."""

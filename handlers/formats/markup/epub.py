@@ -1,6 +1,9 @@
 """EPUB books: their chapters in reading order."""
 
 import contextlib
+import re
+from collections.abc import Callable
+from functools import cache, partial
 
 from lxml import etree
 
@@ -11,6 +14,8 @@ from ...text.document import Document, TextBuilder
 from ..common import flow
 from ..common.zip_package import Element, Package, resolve
 from .html import parse_page
+
+_IMPORT = re.compile(r"""@import\s+(?:url\(\s*)?["']?([^"')\s;]+)""")
 
 
 def read(source: Source) -> Document:
@@ -23,16 +28,25 @@ def read(source: Source) -> Document:
         chapters = list(dict.fromkeys(items.get(entry.get("idref"), "") for entry in book.iter("{*}itemref")))
         _refuse_drm(package, chapters)
         names = _chapter_names(package, [part for part in items.values() if part.endswith(".ncx")])
-        section = ""
+        section, sheet = "", cache(partial(_style_sheet, package))
         for chapter in chapters:
             if chapter not in package:
                 warnings.append(f'The chapter "{chapter}" is missing from the file.')
             elif not chapter.lower().endswith((".jpg", ".jpeg", ".png", ".gif")):
-                page = parse_page(package.read(chapter))
+                page = parse_page(package.read(chapter), linked_sheet=partial(_linked, sheet, chapter))
                 section = flow.add_by_section(builder, page.pieces, names.get(chapter, section))
                 warnings += page.warnings
     title, date = book.findtext(".//{*}title") or "", _date(book)
     return builder.document("epub", title=title, source_date=date, warnings=list(dict.fromkeys(warnings)))
+
+
+def _linked(sheet: Callable[[str], str], chapter: str, address: str) -> str:
+    text = sheet(part := resolve(chapter, address))
+    return "\n".join([*(sheet(resolve(part, name)) for name in dict.fromkeys(_IMPORT.findall(text))), text])
+
+
+def _style_sheet(package: Package, part: str) -> str:
+    return package.read(part).decode("utf-8-sig", "replace") if part in package else ""
 
 
 def _date(book: Element) -> str | None:

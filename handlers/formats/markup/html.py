@@ -1,14 +1,19 @@
 """Web pages, as a browser's reader would show them."""
 
 import re
+from collections.abc import Callable
+from itertools import groupby
 from typing import NamedTuple
 
 from ...core.source import Source
 from ...text.decoding import decode
 from ...text.document import Document, Kind, TextBuilder
-from ..common import flow
+from ..common import flow, mathml
 from ..common.flow import Piece
 from ..common.zip_package import number
+from .html_line import Line, Look
+from .html_lists import assign_labels
+from .html_objects import drawn_box, field_text, picture
 from .html_tree import Node, parse_tree
 
 _BLOCKS = {"p", "div", "section", "article", "main", "aside", "header", "footer", "blockquote", "figure", "address"}
@@ -17,6 +22,7 @@ _BLOCKS |= {"table", "thead", "tbody", "tfoot", "tr", "td", "th", "body", "hgrou
 _KINDS = {"li": Kind.LIST_ITEM, "pre": Kind.CODE, "figcaption": Kind.CAPTION, "caption": Kind.CAPTION}
 _KINDS |= {f"h{level}": Kind.HEADING for level in range(1, 7)}
 _CHARSET = re.compile(rb"""<(?:meta|\?xml)[^<>]{0,200}?(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
+_MAX_LABEL_LENGTH = 80
 _DATE_NAMES = (
     *("article:modified_time", "datemodified", "dcterms.modified", "last-modified", "article:published_time"),
     *("datepublished", "dateposted", "date", "dc.date", "dcterms.date", "dcterms.issued", "citation_publication_date"),
@@ -38,11 +44,18 @@ def read(source: Source) -> Document:
     return builder.document("html", title=page.title, source_date=page.date, warnings=page.warnings)
 
 
-def parse_page(data: bytes, encoding: str | None = None) -> Page:
+def parse_page(
+    data: bytes,
+    encoding: str | None = None,
+    linked_sheet: Callable[[str], str] | None = None,
+    is_quoted: Callable[[Node], bool] | None = None,
+) -> Page:
+    """`is_quoted` tells the elements in which an e-mail repeats an earlier one."""
     declared = _CHARSET.search(data[:16_000])
     markup, warnings = decode(data, encoding or (declared[1].decode() if declared else None))
-    root, meta = parse_tree(markup)
-    pieces = _Writer(_Context()).pieces_of(root)
+    root, meta = parse_tree(markup, linked_sheet)
+    assign_labels(root)
+    pieces = _Writer(_Context(is_quoted=is_quoted)).pieces_of(root)
     if sum(len(one.text) for one in pieces) < 200 and (described := meta.get("structured text")):
         # A page that scripts would fill often states its text for search engines.
         pieces += _Writer(_Context()).pieces_of(parse_tree(described)[0])
@@ -50,91 +63,118 @@ def parse_page(data: bytes, encoding: str | None = None) -> Page:
     return Page(pieces, meta.get("title", ""), date, warnings)
 
 
+def quoted(pieces: list[Piece]) -> list[Piece]:
+    """As a plain e-mail quotes: each line after a ">"."""
+    return [Piece(re.sub(r"^(?:(?=>)|())", lambda at: ">" if at[1] is None else "> ", one.text, flags=re.M)) for one in pieces]
+
+
 class _Context(NamedTuple):
     kind: Kind = Kind.PARAGRAPH
     level: int = 0
     in_article: bool = False
+    keeps_pictures: bool = False
+    is_quoted: Callable[[Node], bool] | None = None
 
 
 class _Writer:
     def __init__(self, context: _Context) -> None:
         self._context = context
         self._pieces: list[Piece] = []
-        self._parts: list[str] = []
+        self._line = Line()
         self._label = ""
-        self._count: int | None = None
 
-    def pieces_of(self, node: Node) -> list[Piece]:
-        self._children(node)
+    def pieces_of(self, node: Node, look: Look = Look()) -> list[Piece]:  # noqa: B008
+        self._children(node, look)
         self._flush()
         return self._pieces
 
-    def _children(self, node: Node) -> None:
+    def _children(self, node: Node, look: Look) -> None:
         is_code = self._context.kind is Kind.CODE
         after_link = False
         for child in node.children:
             if isinstance(child, str):
-                text = child if is_code else child.replace("\n", " ")
-                self._parts.append(flow.raised(text) if node.tag == "sup" else text)
+                self._line.add(child if is_code or node.tag == "textarea" else child.replace("\n", " "), look)
             elif child.tag == "br":
-                self._parts.append("\n")
-            elif child.tag == "input":
-                is_field = child.attributes.get("type", "text").lower() in ("text", "number", "date", "email", "tel")
-                self._parts.append(f" {child.attributes.get('value', '')} " if is_field else " ")
+                self._line.add_gap(look, "\n")
             elif child.tag == "table" and not is_code:
                 self._flush()
-                self._table(child)
+                self._table(child, look.within(child))
             elif child.tag in _BLOCKS or child.tag in _KINDS:
-                self._block(child)
+                self._block(child, look.within(child))
             else:
-                # Links side by side are kept apart by style sheets, which are not read.
-                self._parts.append(" " if after_link and child.tag == "a" and not is_code else "")
-                self._children(child)
+                if after_link and child.tag == "a" and not is_code:
+                    self._line.add_gap(look)  # Links side by side are kept apart by their margins.
+                self._inline(child, look)
             after_link = isinstance(child, Node) and child.links > 0
 
-    def _block(self, node: Node) -> None:
-        outer, outer_count = self._context, self._count
+    def _inline(self, node: Node, look: Look) -> None:
+        line = self._line
+        if node.is_formula:
+            line.add_formula(mathml.spell(node), look, is_block=node.attributes.get("display") == "block")
+        elif (value := field_text(node)) is not None:
+            line.add(f" {value} ", look._replace(font=""))
+        elif box := drawn_box(node):
+            line.add_gap(look, f" {box} ")
+            self._children(node, look)
+        elif not node.length and (shown := picture(node)):
+            if shown.is_content or not look.in_link or self._context.keeps_pictures:
+                line.add_picture(shown, look._replace(font=""))
+        elif (inner := line.enter(node, look)).script_length != look.script_length and look.script:
+            line.add_nested(node.text(), inner, look)
+        else:
+            self._children(node, inner)
+
+    def _block(self, node: Node, look: Look) -> None:
+        outer = self._context
         if outer.kind in (Kind.CODE, Kind.HEADING) and node.tag not in _KINDS:
-            self._children(node)
-            self._parts.append("\n")
+            self._children(node, look)
+            self._line.add_gap(look, "\n")
             return
         self._flush()
-        self._context = _within(node, outer)
-        if node.tag in ("ol", "ul"):
-            self._count = number(node.attributes.get("start"), 1) if node.tag == "ol" else None
-        elif node.tag == "li" and self._count is not None:
-            shown = number(node.attributes.get("value"), self._count)
-            self._label, outer_count = f"{shown}. ", shown + 1
-        self._children(node)
+        first, self._context = len(self._pieces), _within(node, outer)
+        own_label = " ".join(filter(None, (node.label, drawn_box(node))))
+        self._label += own_label and f"{own_label} "
+        if not node.length and (shown := picture(node)):
+            self._line.add_picture(shown, look)
+        self._children(node, look)
         self._flush()
-        self._context = outer
-        if node.tag in ("ol", "ul", "li"):
-            self._count, self._label = outer_count, ""
+        if own_label and not node.label and not node.length:
+            self._pieces += flow.piece(own_label)
+        self._context, self._label = outer, "" if own_label else self._label
+        if outer.is_quoted and outer.is_quoted(node):
+            self._pieces[first:] = quoted(self._pieces[first:])
 
     def _flush(self) -> None:
-        text = "".join(self._parts)
-        self._parts = []
-        kind, level, _ = self._context
+        kind, level = self._context.kind, self._context.level
+        text = self._line.take(self._context.keeps_pictures or kind is Kind.HEADING)
         # Two line breaks in a row are how many pages and e-mails end a paragraph.
         for part in re.split(r"\n[^\S\n]*\n", text) if kind is Kind.PARAGRAPH else [text]:
             if part.strip():
-                self._pieces += flow.piece(self._label + part if kind is Kind.LIST_ITEM else part, kind, level)
+                self._pieces += flow.piece(part if kind is Kind.CODE else self._label + part.lstrip(), kind, level)
                 self._label = ""
 
-    def _table(self, table: Node) -> None:
-        rows: list[list[Node]] = []
+    def _table(self, table: Node, look: Look) -> None:
+        rows: list[_Row] = []
         strays = Node("div", {})
-        _sort_table(table, rows, strays)
-        inner = self._context._replace(kind=Kind.PARAGRAPH, level=0)
-        self._pieces += _Writer(inner).pieces_of(strays)
-        cells: list[list[flow.Cell]] = []
-        reaching_down: dict[int, int] = {}
-        for row in rows:
-            placed = _placed(row, reaching_down)
-            cells.append(flow.spread([(_Writer(inner).pieces_of(cell), span) for cell, span in placed]))
-        first = next((row for row in rows if len(row) > 1), [])
-        has_header = bool(first) and all(cell.tag == "th" or not cell.length for cell in first)
-        self._pieces += flow.table(cells, has_header)
+        _sort_table(table, look, rows, strays)
+        inner = self._context._replace(kind=Kind.PARAGRAPH, level=0, keeps_pictures=False)
+        self._pieces += _Writer(inner).pieces_of(strays, look)
+        has_headings = any(cell.tag == "th" for row in rows for cell in row.cells)
+        cells: list[list[flow.TableCell]] = []
+        for row, rows_left in zip(rows, _rows_left(rows), strict=True):
+            # A row of nothing but pictures is a bar of buttons, and one with a long text has an illustration.
+            longest = max((cell.length for cell in row.cells), default=0)
+            is_data = len(row.cells) > 1 and (has_headings or (len(rows) > 1 and 0 < longest <= _MAX_LABEL_LENGTH))
+            is_header = row.group.tag == "thead" or all(cell.tag == "th" or not cell.length for cell in row.cells)
+            cells.append([])
+            for cell in row.cells:
+                context = inner._replace(keeps_pictures=is_data and not cell.length and (has_headings or not cell.links))
+                content = Node("div", {}, [cell]) if cell.label or not cell.children else cell
+                pieces = _Writer(context).pieces_of(content, row.look.within(cell))
+                width = max(number(cell.attributes.get("colspan")), 1)
+                height = min(max(number(cell.attributes.get("rowspan"), 1), 0) or rows_left, rows_left)
+                cells[-1].append(flow.TableCell(pieces, width, height, is_header and (has_headings or row.group.tag == "thead")))
+        self._pieces += flow.table(cells)
 
 
 def _within(node: Node, outer: _Context) -> _Context:
@@ -144,40 +184,34 @@ def _within(node: Node, outer: _Context) -> _Context:
     if outer.kind is Kind.RUNNING_HEAD and node.tag != "h1":
         kind = Kind.RUNNING_HEAD
     level = int(node.tag[1]) if _KINDS.get(node.tag) is Kind.HEADING else 0
-    return _Context(kind, level, outer.in_article or node.tag in ("article", "main", "section", "blockquote", "figure"))
+    in_article = outer.in_article or node.tag in ("article", "main", "section", "blockquote", "figure")
+    keeps_pictures = outer.keeps_pictures or (node.tag == "dd" and not node.length)
+    return outer._replace(kind=kind, level=level, in_article=in_article, keeps_pictures=keeps_pictures)
 
 
-def _placed(row: list[Node], reaching_down: dict[int, int]) -> list[tuple[Node, int]]:
-    """A row's cells with their widths, and an empty one in each column that a cell above still covers."""
-    covered = set(reaching_down)
-    for column in covered:
-        reaching_down[column] -= 1
-        if not reaching_down[column]:
-            del reaching_down[column]
-    placed: list[tuple[Node, int]] = []
-    column = 0
-    for cell in row:
-        while column in covered:
-            placed.append((Node("td", {}), 1))
-            column += 1
-        width, height = (max(number(cell.attributes.get(name)), 1) for name in ("colspan", "rowspan"))
-        placed.append((cell, width))
-        if height > 1:
-            reaching_down |= dict.fromkeys(range(column, min(column + width, flow.MAX_SPAN)), height - 1)
-        column += width
-    return placed
+class _Row(NamedTuple):
+    cells: list[Node]
+    look: Look
+    group: Node
 
 
-def _sort_table(node: Node, rows: list[list[Node]], strays: Node) -> None:
+def _sort_table(node: Node, look: Look, rows: list[_Row], strays: Node, group: Node | None = None) -> None:
     """Find the rows, through whatever wraps them. What is in no cell is shown above the table, as browsers do."""
+    group = node if group is None or node.tag in ("thead", "tbody", "tfoot") else group
     for child in node.children:
         if isinstance(child, str) or child.tag in ("caption", "table", "p"):
             strays.children.append(child)
         elif child.tag in ("td", "th"):
-            if not rows:
-                rows.append([])
-            rows[-1].append(child)
+            if not rows or rows[-1].group is not group:
+                rows.append(_Row([], look, group))
+            rows[-1].cells.append(child)
         else:
             if child.tag == "tr":
-                rows.append([])
-            _sort_table(child, rows, strays)
+                rows.append(_Row([], look.within(child), group))
+            _sort_table(child, look.within(child), rows, strays, group)
+
+
+def _rows_left(rows: list[_Row]) -> list[int]:
+    """How far a cell of each row can reach down: to the end of the table's head, body or foot."""
+    sizes = (len(list(same)) for _, same in groupby(rows, lambda row: id(row.group)))
+    return [left for size in sizes for left in range(size, 0, -1)]

@@ -81,7 +81,9 @@ class StyleSheet:
         get = element.attributes.get
         if self._rules:
             names = ["", element.tag, f"id {get('id')}", *(f"class {name}" for name in get("class", "").split())]
-            for rule in sorted((rule for name in names for rule in self._rules.get(name, ())), key=lambda rule: rule[0]):
+            for rule in sorted(
+                (rule for name in names for rule in self._rules.get(name, ())), key=lambda rule: rule[0]
+            ):
                 if _matches(rule.parts, path):
                     style |= rule.style
         return style | declarations(inline) if (inline := get("style")) else style

@@ -14,6 +14,7 @@ from ..common.zip_package import number
 from .html_line import Line, Look
 from .html_lists import assign_labels
 from .html_objects import drawn_box, field_text, picture
+from .html_tables import table_pieces
 from .html_tree import Node, parse_tree
 
 _BLOCKS = {"p", "div", "section", "article", "main", "aside", "header", "footer", "blockquote", "figure", "address"}
@@ -22,7 +23,6 @@ _BLOCKS |= {"table", "thead", "tbody", "tfoot", "tr", "td", "th", "body", "hgrou
 _KINDS = {"li": Kind.LIST_ITEM, "pre": Kind.CODE, "figcaption": Kind.CAPTION, "caption": Kind.CAPTION}
 _KINDS |= {f"h{level}": Kind.HEADING for level in range(1, 7)}
 _CHARSET = re.compile(rb"""<(?:meta|\?xml)[^<>]{0,200}?(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
-_MAX_LABEL_LENGTH = 80
 _DATE_NAMES = (
     *("article:modified_time", "datemodified", "dcterms.modified", "last-modified", "article:published_time"),
     *("datepublished", "dateposted", "date", "dc.date", "dcterms.date", "dcterms.issued", "citation_publication_date"),
@@ -65,7 +65,10 @@ def parse_page(
 
 def quoted(pieces: list[Piece]) -> list[Piece]:
     """As a plain e-mail quotes: each line after a ">"."""
-    return [Piece(re.sub(r"^(?:(?=>)|())", lambda at: ">" if at[1] is None else "> ", one.text, flags=re.M)) for one in pieces]
+    return [
+        Piece("\n".join(f">{line}" if line.startswith(">") else f"> {line}" for line in one.text.split("\n")))
+        for one in pieces
+    ]
 
 
 class _Context(NamedTuple):
@@ -154,27 +157,12 @@ class _Writer:
                 self._label = ""
 
     def _table(self, table: Node, look: Look) -> None:
-        rows: list[_Row] = []
-        strays = Node("div", {})
-        _sort_table(table, look, rows, strays)
         inner = self._context._replace(kind=Kind.PARAGRAPH, level=0, keeps_pictures=False)
-        self._pieces += _Writer(inner).pieces_of(strays, look)
-        has_headings = any(cell.tag == "th" for row in rows for cell in row.cells)
-        cells: list[list[flow.TableCell]] = []
-        for row, rows_left in zip(rows, _rows_left(rows), strict=True):
-            # A row of nothing but pictures is a bar of buttons, and one with a long text has an illustration.
-            longest = max((cell.length for cell in row.cells), default=0)
-            is_data = len(row.cells) > 1 and (has_headings or (len(rows) > 1 and 0 < longest <= _MAX_LABEL_LENGTH))
-            is_header = row.group.tag == "thead" or all(cell.tag == "th" or not cell.length for cell in row.cells)
-            cells.append([])
-            for cell in row.cells:
-                context = inner._replace(keeps_pictures=is_data and not cell.length and (has_headings or not cell.links))
-                content = Node("div", {}, [cell]) if cell.label or not cell.children else cell
-                pieces = _Writer(context).pieces_of(content, row.look.within(cell))
-                width = max(number(cell.attributes.get("colspan")), 1)
-                height = min(max(number(cell.attributes.get("rowspan"), 1), 0) or rows_left, rows_left)
-                cells[-1].append(flow.TableCell(pieces, width, height, is_header and (has_headings or row.group.tag == "thead")))
-        self._pieces += flow.table(cells)
+
+        def pieces_of(node: Node, look: Look, keeps_pictures: bool) -> list[Piece]:
+            return _Writer(inner._replace(keeps_pictures=keeps_pictures)).pieces_of(node, look)
+
+        self._pieces += table_pieces(table, look, pieces_of)
 
 
 def _within(node: Node, outer: _Context) -> _Context:
@@ -189,29 +177,3 @@ def _within(node: Node, outer: _Context) -> _Context:
     return outer._replace(kind=kind, level=level, in_article=in_article, keeps_pictures=keeps_pictures)
 
 
-class _Row(NamedTuple):
-    cells: list[Node]
-    look: Look
-    group: Node
-
-
-def _sort_table(node: Node, look: Look, rows: list[_Row], strays: Node, group: Node | None = None) -> None:
-    """Find the rows, through whatever wraps them. What is in no cell is shown above the table, as browsers do."""
-    group = node if group is None or node.tag in ("thead", "tbody", "tfoot") else group
-    for child in node.children:
-        if isinstance(child, str) or child.tag in ("caption", "table", "p"):
-            strays.children.append(child)
-        elif child.tag in ("td", "th"):
-            if not rows or rows[-1].group is not group:
-                rows.append(_Row([], look, group))
-            rows[-1].cells.append(child)
-        else:
-            if child.tag == "tr":
-                rows.append(_Row([], look.within(child), group))
-            _sort_table(child, look.within(child), rows, strays, group)
-
-
-def _rows_left(rows: list[_Row]) -> list[int]:
-    """How far a cell of each row can reach down: to the end of the table's head, body or foot."""
-    sizes = (len(list(same)) for _, same in groupby(rows, lambda row: id(row.group)))
-    return [left for size in sizes for left in range(size, 0, -1)]

@@ -18,7 +18,6 @@ _SCRIPTS: dict[str, Script] = {"sup": "raised", "super": "raised", "sub": "lower
 _LENGTH = re.compile(r"(-?\d*\.?\d+)(px|pt|r?em|ex|%)")
 _IN_EMS = {"px": 1 / 16, "pt": 1 / 12, "em": 1, "rem": 1, "ex": 0.5, "%": 0.01}
 _NOTE_MARK = re.compile(r"\d{1,3}")
-_BRACKETED = re.compile(r"\[.*\]")
 
 
 class Look(NamedTuple):
@@ -106,7 +105,7 @@ class Line:
         if not script or (look.script and node.length == look.script_length):
             return inner
         text = node.text().strip()
-        if _BRACKETED.fullmatch(text):
+        if text.startswith("["):
             return inner
         if sum(len(word) > 1 for word in re.findall(r"[^\W\d_]+", text)) > MAX_SCRIPT_WORDS:
             self.add_gap(look)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..common.list_numbers import spell_number
+from ..common.numerals import spell_number
 from .html_tree import Node
 
 LISTS = ("ol", "ul", "menu")

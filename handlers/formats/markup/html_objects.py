@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ...text.tex import spell_math
+from ..common.tex import spell_math
 from .html_tree import Node
 
 TICKED, UNTICKED = "☒", "☐"
@@ -14,14 +14,15 @@ _BOX_ROLES = ("checkbox", "radio", "switch")
 # Style sheets use a box to fold a menu or to switch between tabs.
 _SWITCH_NAME = re.compile(r"toggle|menu|nav|drawer|sidebar|burger|tabbed|theme|__")
 _DECORATIVE = re.compile(
-    r"\.(?:png|jpe?g|gif|svg|webp|bmp)\b|://|^cid:|\b(?:logo|avatar|spacer|banner|thumbnail|permalink|automatically generated"
-    r"|automatisch generiert|removed by sender|ai-generated)|^(?:inline )?(?:image|img|picture|photo|foto|bild|grafik|icon"
-    r"|graphic|figure|bullet|arrow|pfeil|divider|line|blank|pixel|cover|alt|link|external link|null|untitled)?[\W\d_]*$(?<![%€$£])",
+    r"\.(?:png|jpe?g|gif|svg|webp|bmp)\b|://|^cid:|\b(?:logo|avatar|spacer|banner|thumbnail|permalink)\b"
+    r"|automatically generated|automatisch generiert|removed by sender|ai-generated"
+    r"|^(?:inline )?(?:image|img|picture|photo|foto|bild|grafik|icon|graphic|figure|bullet|arrow|pfeil|divider|line"
+    r"|blank|pixel|cover|alt|link|external link|null|untitled)[\W\d_]*$",
     re.IGNORECASE,
 )
 _STATE = re.compile(
-    r"(?:(?:not|nicht) )?(?:yes|no|ja|nein|(?:in|ex)cluded|(?:un)?(?:available|supported|checked|ticked)|enthalten|verfügbar"
-    r"|inklusive|done|erledigt|passed|failed|tick|cross|check ?(?:mark)?|haken|allowed|forbidden)",
+    r"(?:not |nicht )?(?:yes|no|ja|nein|(?:in|ex)cluded|(?:un)?(?:available|supported|checked|ticked)|enthalten"
+    r"|verfügbar|inklusive|done|erledigt|passed|failed|allowed|forbidden)",
     re.IGNORECASE,
 )
 _ICON = re.compile(
@@ -77,7 +78,7 @@ def picture(node: Node) -> Picture | None:
     text = " ".join(text[:MAX_ALT_LENGTH].split())
     if text and _FORMULA_NAME.search(names):
         return Picture(spell_math(text), is_content=True)
-    if not text or text in "*-·•>»|" or (_DECORATIVE.search(text) and re.search("[A-Za-z]", text)):
+    if not text or text in "*-·•>»|" or _DECORATIVE.search(text):
         return None
     # An initial, an emoji, a sign or a number in place of its character.
     is_sign = len(text) == 1 or not re.search(r"[^\W\d_]", text)

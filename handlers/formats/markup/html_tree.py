@@ -136,8 +136,7 @@ class _Builder:
                 node.children = [chosen := _chosen(node)]
                 node.length = len(chosen)
             elif node.tag == "mjx-container" or _TYPESET.search(node.attributes.get("class", "")):
-                if formula := next((inner for inner in node.descendants() if inner.is_formula), None):
-                    node = parent.children[-1] = formula
+                node = parent.children[-1] = _formula_in(node) or node
             parent.length += node.length
             parent.linked += node.linked
             parent.links += node.links
@@ -176,7 +175,7 @@ def _chosen(select: Node) -> str:
 def _add_typed_formula(siblings: list[Node | str], tex: str) -> None:
     """MathJax 2 keeps the TeX in a script, after its preview and whatever it has drawn of it."""
     while siblings and isinstance(drawn := siblings[-1], Node):
-        if drawn.is_formula or ("MathJax" in drawn.attributes.get("class", "") and _holds_formula(drawn)):
+        if drawn.is_formula or ("MathJax" in drawn.attributes.get("class", "") and _formula_in(drawn)):
             return
         if "MathJax" not in drawn.attributes.get("class", ""):
             break
@@ -184,8 +183,8 @@ def _add_typed_formula(siblings: list[Node | str], tex: str) -> None:
     siblings.append(Node("img", {"class": "math", "alt": tex}))
 
 
-def _holds_formula(node: Node) -> bool:
-    return any(inner.is_formula for inner in node.descendants())
+def _formula_in(node: Node) -> Node | None:
+    return next((inner for inner in node.descendants() if inner.is_formula), None)
 
 
 def _apply_styles(path: list[Node], sheet: StyleSheet) -> None:

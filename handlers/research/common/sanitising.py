@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from .scripts import with_scripts_spelled
+
 MAX_TEXT_LENGTH = 10_000
 _TEXT_KEYS = {"title", "paper_title", "abstract", "description", "text", "content", "message", "name", "discipline"}
 _RECORD_KEYS = _TEXT_KEYS | {
@@ -87,6 +89,7 @@ def without_markup(text: str) -> str:
         before = text
         if "&" in text:
             text = _INVISIBLE.sub("", _ENTITY.sub(lambda found: html.unescape(found[0]), text))
+        text = with_scripts_spelled(text)
         if "<" in text:
             text = _HIDDEN.sub(" ", _INLINE_TAG.sub("", text))
             text = _BLOCK_TAG.sub(" ", _HEADING_END.sub(":", text))

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import split_multiple_persons_names
 from bibtexparser.model import DuplicateBlockKeyBlock, DuplicateFieldKeyBlock, Entry, ParsingFailedBlock
-from pylatexenc.latex2text import LatexNodes2Text
 
+from ...formats.common.tex import spell_text, with_prices_escaped
 from ..papers.normalising import Fields
 from .tagged import cited_by
 
@@ -22,7 +22,6 @@ _FIELDS = {
     "publisher": "publisher school institution",
     "pmid": "pmid pubmed_id",
 }
-_LATEX = LatexNodes2Text(strict_latex_spaces=True)
 
 
 def bibtex(text: str) -> Iterator[Fields]:
@@ -61,5 +60,4 @@ def _plain(value: str) -> str:
     if not re.search(r"[\\$]|--|``|''|\w~\w", value):
         return value.replace("{", "").replace("}", "")
     # Databases do not escape these, and LaTeX would drop the rest of the line, or take two prices for a formula.
-    value = re.sub(r"(?<!\\)([%&#]|\$(?=\d[\d,.]* ))", r"\\\1", value)
-    return _LATEX.latex_to_text(value).replace("\xa0", " ")
+    return spell_text(with_prices_escaped(re.sub(r"(?<!\\)[%&#]", r"\\\g<0>", value)))

@@ -4,6 +4,8 @@ from typing import Any
 
 from lxml import etree
 
+from ..common.scripts import xml_text
+
 
 def at(value: Any, *keys: str | int) -> Any:
     for key in keys:
@@ -24,7 +26,7 @@ def parse_xml(data: bytes) -> Any:
 
 
 def texts_at(element: Any, path: str) -> list[str]:
-    return [" ".join("".join(found.itertext()).split()) for found in element.iterfind(path)]
+    return [" ".join(xml_text(found).split()) for found in element.iterfind(path)]
 
 
 def text_at(element: Any, path: str) -> str:

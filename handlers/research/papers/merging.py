@@ -1,6 +1,7 @@
 """Merge records of the same paper: by an identifier, then by title, year and first author. Linear in their number."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -13,6 +14,8 @@ _MAX_NAMESAKES = 20
 _NOTICE = re.compile(r"(?i)^\W*(?:retracted(?: article| chapter)?|withdrawn)\s*[:\]]|\(retracted article.*")
 _BY_TRUST = ("Crossref", "PubMed", "Europe PMC", "an export", "OpenAlex", "Semantic Scholar", "arXiv", FROM_PDF)
 """The first three have the publisher's own data."""
+_GREEK = {point: unicodedata.name(chr(point)).split()[-1].lower() for point in range(ord("α"), ord("ω") + 1)}
+_GREEK[ord("λ")] = "lambda"
 _UNKNOWN = (None, "unknown", [])
 
 
@@ -22,7 +25,10 @@ class _Record:
     __slots__ = ("author", "doi", "is_preprint", "parent", "pmid", "title", "year")
 
     def __init__(self, paper: Paper) -> None:
-        self.title, self.author = title_key(paper.title), family_name(paper.authors[0]) if paper.authors else ""
+        self.title, self.author = (
+            _spelled_out(title_key(paper.title)),
+            family_name(paper.authors[0]) if paper.authors else "",
+        )
         self.year, self.is_preprint = paper.year, paper.kind == "preprint"
         self.doi = None if is_preprint_doi(paper.doi) else paper.doi
         self.pmid = None if self.is_preprint else paper.pmid
@@ -57,6 +63,11 @@ def merge(papers: Sequence[Paper]) -> list[Paper]:
 
 def title_key(title: str) -> str:
     return "" if title == "unknown" else folded(_NOTICE.sub("", title))
+
+
+def _spelled_out(key: str) -> str:
+    """One database has "β", and another "beta"."""
+    return key if key.isascii() else key.translate(_GREEK)
 
 
 def _join(one: _Record, other: _Record) -> bool:

@@ -30,9 +30,9 @@ _SPECIAL = {
     **{"{": r"{\textbraceleft}", "}": r"{\textbraceright}", "\\": r"{\textbackslash}", '"': "{''}"},
     **{"~": r"{\textasciitilde}", "^": r"{\textasciicircum}", "<": r"\ensuremath{<}", ">": r"\ensuremath{>}"},
     **{"|": r"\ensuremath{|}", "–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''", "‐": "-", "‑": "-"},
-    **{sign: f"\\textsubscript{{{value}}}" for value, sign in enumerate("₀₁₂₃₄₅₆₇₈₉")},
-    **{sign: f"\\textsuperscript{{{value}}}" for value, sign in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
 }
+_SCRIPTS = {"textsuperscript": "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱ", "textsubscript": "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎"}
+_STRETCH = re.compile("".join(f"(?P<{command}>[{signs}]+)|" for command, signs in _SCRIPTS.items()) + ".")
 _ACCENTS = dict(
     zip(
         "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0326\u0327",
@@ -85,7 +85,13 @@ def entry(key: str, paper: Paper) -> str:
 
 
 def latex(text: str) -> str:
-    return "".join(map(_sign, unicodedata.normalize("NFC", " ".join(text.split()))))
+    return _STRETCH.sub(_stretch, unicodedata.normalize("NFC", " ".join(text.split())))
+
+
+def _stretch(found: re.Match[str]) -> str:
+    if command := found.lastgroup:
+        return f"\\{command}{{{unicodedata.normalize('NFKC', found[0]).replace('−', '-')}}}"
+    return _sign(found[0])
 
 
 def _sign(sign: str) -> str:
@@ -113,7 +119,7 @@ def _protected(title: str) -> str:
     """Styles lower a title's capitals, so those that belong to a word go in braces: {DNA}, {Malawi}, German nouns."""
     capitals_count = not (has_headline_case(title) and is_english(title))
     title = re.sub(r'(?<![^\s(])"', "“", re.sub(r"(?<![^\s(])'", "‘", " ".join(title.split())))
-    parts = re.split(r"(\w+)", unicodedata.normalize("NFC", title))
+    parts = re.split(r"([\w⁺-⁾₊-₎]+)", unicodedata.normalize("NFC", title))
     for index, part in enumerate(parts):
         is_first = index == 1 or (index > 1 and ":" in parts[index - 1])
         is_name = part[:1].isupper() and not is_first and (capitals_count or (len(part) == 1 and part != "A"))

@@ -27,7 +27,7 @@ def test_a_page_without_its_furniture(tmp_path):
         ("caption", "Wear"),
         ("table_header", "Part | Side | Hours"),
         ("table_row", "Seal | in | 400"),
-        ("table_row", "| out | 300"),
+        ("table_row", "Seal | out | 300"),
         ("table_row", "All | | 700"),
         ("running_head", "© Waterworks"),
         ("paragraph", "Afterword"),

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from itertools import groupby
 from typing import NamedTuple
 
 from ...core.source import Source
@@ -10,7 +9,6 @@ from ...text.decoding import decode
 from ...text.document import Document, Kind, TextBuilder
 from ..common import flow, mathml
 from ..common.flow import Piece
-from ..common.zip_package import number
 from .html_line import Line, Look
 from .html_lists import assign_labels
 from .html_objects import drawn_box, field_text, picture
@@ -175,5 +173,3 @@ def _within(node: Node, outer: _Context) -> _Context:
     in_article = outer.in_article or node.tag in ("article", "main", "section", "blockquote", "figure")
     keeps_pictures = outer.keeps_pictures or (node.tag == "dd" and not node.length)
     return outer._replace(kind=kind, level=level, in_article=in_article, keeps_pictures=keeps_pictures)
-
-

@@ -26,7 +26,7 @@ def test_scholarly_text_stays_whole(text):
 @pytest.mark.parametrize(
     ("text", "clean"),
     [
-        ("<jats:p>CO<sub>2</sub> in <jats:italic>Apis</jats:italic></jats:p>", "CO2 in Apis"),
+        ("<jats:p>CO<sub>2</sub> in <jats:italic>Apis</jats:italic></jats:p>", "CO₂ in Apis"),
         ("<h4>Aim</h4>Bees.<h4>Results</h4>p &lt; 0.05 and n &gt; 30", "Aim: Bees. Results: p < 0.05 and n > 30"),
         ("&amp;lt;i&amp;gt;Bombus&amp;lt;/i&amp;gt;", "Bombus"),
         ('Bees<script>alert("x")</script><img src=x onerror=alert(1)><!-- note -->', "Bees"),

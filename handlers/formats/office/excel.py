@@ -10,16 +10,18 @@ from functools import lru_cache
 from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...core.source import Source
-from ...text.decoding import with_surrogates_paired
 from ...text.document import Document, Kind
 from ..common import flow
 from ..common.zip_package import Element, Package, local, number
+from .drawing import drawing_text, graphic_text
+from .excel_overlays import Cells, boxes_by_row, pictures_by_row
+from .excel_text import RichText, cell_looks, margin_text, rich_text, shown_text, unescaped
 from .number_format import BUILT_IN, Formatter, formatter, general
-from .open_xml import Links, drawing_text, graphic_text, main_part, properties
+from .open_xml import Links, main_part, properties
+from .runs import PLAIN
 from .workbook import Workbook
 
-_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
-_PRINT_CODE = re.compile(r'&(?:"[^"]*"|\d+|K[0-9A-Fa-f+-]{6}|[A-Z])')
+_RANGE = re.compile(r"([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})")
 
 
 def read(source: Source) -> Document:
@@ -43,22 +45,36 @@ class _Reader:
         self.warnings: set[str] = set()
         self._package = package
         strings = links.first("sharedStrings")
-        self._strings = [_rich_text(entry) for entry in package.stream(strings, "si")] if strings else []
+        self._strings: list[RichText] = [rich_text(entry) for entry in package.stream(strings, "si")] if strings else []
         from_1904 = any(one.get("date1904") in ("1", "true") for one in root.iterfind("{*}workbookPr"))
         self._epoch = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30)
-        self._formats = _cell_formats(package.optional(links.first("styles")), from_1904)
+        styles = package.optional(links.first("styles"))
+        self._formats, self._looks = _cell_formats(styles, from_1904), cell_looks(styles)
 
     def add_sheet(self, name: str, part: str) -> None:
         row_number = 0
         margins: list[flow.Piece] = []
-        for element in self._package.stream(part, "row", "headerFooter"):
+        links = Links(self._package, part)
+        drawings = {name: self._package.optional(name) for name in links.all("drawing")}
+        pictures, boxes = pictures_by_row(drawings.values()), boxes_by_row(self._package, links)
+        for element in self._package.stream(part, "row", "mergeCell", "headerFooter"):
             if local(element) == "row":
                 row_number = number(element.get("r"), row_number + 1)
-                self.workbook.add_row(row_number, self._cells(element))
-            else:
-                texts = (_PRINT_CODE.sub(" ", (one.text or "").replace("&&", "\0")) for one in element)
-                margins += flow.pieces_from(text.replace("\0", "&") for text in texts)
-        self.workbook.end_sheet(name, self._beside_cells(part) + flow.running_heads(margins))
+                self._add_row(row_number, self._cells(element), pictures.get(row_number), boxes.pop(row_number, None))
+            elif local(element) == "headerFooter":
+                margins += flow.pieces_from(margin_text(one.text or "") for one in element)
+            elif found := _RANGE.fullmatch(element.get("ref", "")):
+                top, left = int(found[2]), _column(found[1])
+                self.workbook.merge(top, left, int(found[4]) - top + 1, _column(found[3]) - left + 1)
+        loose = flow.pieces_from(" ".join(row.values()) for _, row in sorted(boxes.items()))
+        self.workbook.end_sheet(name, loose + self._beside_cells(links, drawings) + flow.running_heads(margins))
+
+    def _add_row(self, row: int, cells: Cells, pictures: Cells | None, boxes: Cells | None) -> None:
+        if pictures and cells:
+            cells = pictures | {column: text for column, text in cells.items() if text.strip()}
+        for column, text in (boxes or {}).items():
+            cells[column] = f"{text} {cells.get(column, '')}"
+        self.workbook.add_row(row, dict(sorted(cells.items())) if pictures or boxes else cells)
 
     def _cells(self, row: Element) -> dict[int, str]:
         cells: dict[int, str] = {}
@@ -72,14 +88,14 @@ class _Reader:
                 if tag.endswith("v"):
                     stored = child.text
                 elif tag.endswith("is"):
-                    cells[column] = _rich_text(child)
+                    cells[column] = shown_text(rich_text(child), self._looks.get(cell.get("s", "0"), PLAIN))
             if stored:
-                cells[column] = self._shown(stored, cell)
+                cells[column] = shown_text(self._shown(stored, cell), self._looks.get(cell.get("s", "0"), PLAIN))
             elif len(cell) and cell.get("t") != "str" and local(cell[0]) == "f":
                 self.warnings.add("Some formulas have no stored result. Open the workbook and save it to get them.")
         return cells
 
-    def _shown(self, stored: str, cell: Element) -> str:
+    def _shown(self, stored: str, cell: Element) -> RichText:
         kind = cell.get("t")
         if kind == "s":
             if 0 <= (index := number(stored.strip(), -1)) < len(self._strings):
@@ -89,7 +105,7 @@ class _Reader:
         if kind == "b":
             return "TRUE" if stored in ("1", "true") else "FALSE"
         if kind in ("str", "e", "inlineStr"):
-            return _unescaped(stored)
+            return unescaped(stored)
         try:
             value = self._serial(stored) if kind == "d" else float(stored)
         except ValueError:
@@ -102,11 +118,9 @@ class _Reader:
         spelled = stored if "-" in stored else f"{self._epoch.date()}T{stored.lstrip('T')}"
         return (datetime.fromisoformat(spelled).replace(tzinfo=None) - self._epoch) / timedelta(days=1)
 
-    def _beside_cells(self, part: str) -> list[flow.Piece]:
+    def _beside_cells(self, links: Links, drawings: dict[str, Element]) -> list[flow.Piece]:
         package, pieces = self._package, []
-        links = Links(package, part)
-        for name in links.all("drawing"):
-            drawing = package.optional(name)
+        for name, drawing in drawings.items():
             pieces += flow.pieces_from(drawing_text(drawing))
             pieces += flow.pieces_from(graphic_text(package, Links(package, name), drawing), Kind.CAPTION)
         # A threaded comment is also stored as a plain one, behind a long notice for old versions.
@@ -115,7 +129,8 @@ class _Reader:
         notes = [one for name in links.all("comments") for one in package.optional(name).iter("{*}comment")]
         for comment in threads + [note for note in notes if note.get("ref") not in threaded]:
             for text in comment.iterfind("{*}text"):
-                pieces += flow.piece(f"{comment.get('ref', '')}: {_rich_text(text) or text.text or ''}")
+                shown = shown_text(rich_text(text), PLAIN) or text.text or ""
+                pieces += flow.piece(f"{comment.get('ref', '')}: {shown}")
         return pieces
 
 
@@ -126,21 +141,6 @@ def _cell_formats(styles: Element, from_1904: bool) -> dict[str, Formatter]:
         str(index): formatter(codes.get(number(style.get("numFmtId")), ""), from_1904)
         for index, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
     }
-
-
-def _rich_text(element: Element) -> str:
-    """Without the reading aids (`rPh`) that Japanese workbooks store beside each string."""
-    text = ""
-    for child in element:
-        name = local(child)
-        text += (child.text if name == "t" else child.findtext("{*}t") if name == "r" else "") or ""
-    return _unescaped(text)
-
-
-def _unescaped(text: str) -> str:
-    if "_x" not in text:
-        return text
-    return with_surrogates_paired(_ESCAPE.sub(lambda found: chr(int(found[1], 16) or 32), text))
 
 
 @lru_cache(maxsize=20_000)

@@ -11,8 +11,8 @@ def read(source: Source) -> Document:
     with Package(source) as package:
         fields = properties(package)
         content = package.xml("content.xml")
-    reader = TextReader(content)
-    pages = [_slide(reader, slide) for slide in content.iterfind("{*}body/{*}presentation/{*}page")]
+        reader = TextReader(package, package.optional("styles.xml"), content)
+        pages = [_slide(reader, slide) for slide in content.iterfind("{*}body/{*}presentation/{*}page")]
     return flow.by_page(pages).document("powerpoint", **fields)
 
 

@@ -11,11 +11,11 @@ def read(source: Source) -> Document:
     with Package(source) as package:
         fields = properties(package)
         content, styles = package.xml("content.xml"), package.optional("styles.xml")
-    reader = TextReader(styles, content)
-    margins = styles.findall("{*}master-styles/{*}master-page/*")
-    headers, footers = (
-        flow.running_heads(one for margin in margins if local(margin).startswith(name) for one in reader.pieces(margin))
-        for name in ("header", "footer")
-    )
-    body = flow.with_bold_headings(reader.pieces(content))
+        # Each part has automatic styles of its own, under the same names.
+        reader, margins = TextReader(package, styles), styles.findall("{*}master-styles/{*}master-page/*")
+        headers, footers = (
+            flow.running_heads(one for area in margins if local(area).startswith(name) for one in reader.pieces(area))
+            for name in ("header", "footer")
+        )
+        body = flow.with_bold_headings(TextReader(package, styles, content).pieces(content))
     return flow.by_paragraph(headers + body + footers).document("odt", **fields)

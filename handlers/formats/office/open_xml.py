@@ -1,4 +1,4 @@
-"""What Word, Excel and PowerPoint files share: links between parts, properties, and text in drawings."""
+"""What Word, Excel and PowerPoint files share: links between parts, properties, and ways through their XML."""
 
 import posixpath
 import re
@@ -41,14 +41,17 @@ def main_part(package: Package, usual: str) -> str:
 def properties(package: Package) -> dict[str, Any]:
     """The fields of a `Document` that the file's own properties give."""
     core = package.optional(Links(package, "").first("core-properties") or "docProps/core.xml")
-    title = (core.findtext("{*}title") or "").strip()
     keywords = re.split("[,;]", core.findtext("{*}keywords") or "")
     return {
-        "title": "" if _STOCK_TITLE.fullmatch(title) else title,
+        "title": real_title(core.findtext("{*}title") or ""),
         # The creation date is often that of the template.
         "source_date": core.findtext("{*}modified") or core.findtext("{*}created"),
         "tags": [word.strip() for word in keywords if word.strip()],
     }
+
+
+def real_title(title: str) -> str:
+    return "" if _STOCK_TITLE.fullmatch(title.strip()) else title.strip()
 
 
 def chosen(alternatives: Element) -> Element:
@@ -65,22 +68,3 @@ def outermost(element: Element, *names: str) -> Iterator[Element]:
             yield child
         elif name not in ("del", "moveFrom"):
             yield from outermost(chosen(child) if name == "AlternateContent" else child, *names)
-
-
-def drawing_line(paragraph: Element) -> str:
-    return "".join("\n" if local(part) == "br" else part.text or "" for part in outermost(paragraph, "t", "br"))
-
-
-def drawing_text(element: Element) -> list[str]:
-    return [line for paragraph in outermost(element, "p") if (line := drawing_line(paragraph).strip())]
-
-
-def graphic_text(package: Package, links: Links, element: Element) -> list[str]:
-    """The words of the charts and SmartArt in an element, which are kept in parts of their own."""
-    lines: list[str] = []
-    for graphic in outermost(element, "chart", "relIds"):
-        part = package.optional(links.of(graphic) or links.of(graphic, "dm"))
-        lines += drawing_text(part)
-        labels = (value.text for cache in part.iter("{*}strCache") for value in cache.iter("{*}v"))
-        lines.append(", ".join(dict.fromkeys(label for label in labels if label)))
-    return [line for line in lines if line]

@@ -1,21 +1,23 @@
 """Word documents (.docx), with tracked changes read as accepted."""
 
-from dataclasses import dataclass, field
+import re
 
 from ...core.source import Source
 from ...text.document import Document, Kind
 from ..common import flow
-from ..common.flow import Piece
+from ..common.flow import Piece, TableCell
 from ..common.zip_package import Element, Package, attribute, local, number
-from .open_xml import Links, chosen, graphic_text, main_part, outermost, properties
-from .word_styles import Numbering, Style, is_on, styles_of, value
+from . import omml
+from .drawing import graphic_text
+from .fields import add_drawn
+from .list_numbers import labelled
+from .open_xml import Links, chosen, main_part, outermost, properties
+from .runs import PLAIN, UNREAD_FORMULA, Line, Look, box, picture_text, symbol
+from .word_styles import Numbering, Style, Styles, is_on, value
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_UNSEEN = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "instrText", "delText", "rt"}
+_UNSEEN = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "delText", "rt"}
 _NOTES = {"footnoteReference": "footnotes", "endnoteReference": "endnotes", "commentReference": "comments"}
-_GREEK = dict(zip("abgdezhqiklmnxoprstufcyw", "αβγδεζηθικλμνξοπρστυφχψω", strict=True))
-_SYMBOLS = _GREEK | {key.upper(): letter.upper() for key, letter in _GREEK.items()}
-_SYMBOLS |= dict(zip("£³±´°¹®»", "≤≥±×°≠→≈", strict=True))
 
 
 def read(source: Source) -> Document:
@@ -33,14 +35,14 @@ def read(source: Source) -> Document:
         )
 
 
-@dataclass
-class _Line:
+class _Line(Line):
     """A paragraph's content, as it is gathered."""
 
-    parts: list[str] = field(default_factory=list)
-    asides: list[Piece] = field(default_factory=list)
-    bold: bool = True
-    in_field_code: list[bool] = field(default_factory=list)
+    def __init__(self) -> None:
+        super().__init__()
+        self.asides: list[Piece] = []
+        self.field_codes: list[str | None] = []
+        """For each open field, its code so far, or None once its result has begun."""
 
 
 class _Reader:
@@ -48,7 +50,7 @@ class _Reader:
         self.warnings: list[str] = []
         self._package = package
         self._links = links
-        self._style = styles_of(package.optional(links.first("styles")))
+        self._styles = Styles(package.optional(links.first("styles")))
         self._numbering = Numbering(package.optional(links.first("numbering")))
         self._notes = {
             (reference, attribute(note, "id")): note
@@ -60,56 +62,70 @@ class _Reader:
         pieces: list[Piece] = []
         waiting: list[Piece] = []  # Notes wait for the end of a list, so as not to cut it in two.
         line = _Line()
-        for element in outermost(container, "p", "tbl", "altChunk"):
-            if local(element) == "p":
-                style = self._style(value(element, "{*}pPr/{*}pStyle"))
-                self._gather(element, line, style.bold)
-                if element.find("{*}pPr/{*}rPr/{*}del") is not None:
-                    continue  # The break was deleted, so the next paragraph goes on with this one.
+        for element in outermost(container, "p", "tbl", "altChunk", "oMathPara", "oMath"):
+            name = local(element)
+            if name == "p":
+                style = self._styles.of(element)
+                self._gather(element, line, style)
+                if self._has_no_break(element, style, line):
+                    continue
                 found = self._paragraph(element, style, line)
             else:
-                found = flow.piece("".join(line.parts))
-                found += self._table(element) if local(element) == "tbl" else self._imported(element)
+                found = flow.piece(str(line)) + self._block(element, name)
             if found and found[0].kind is not Kind.LIST_ITEM:
                 pieces += waiting
                 waiting = []
             pieces += found
             waiting += line.asides
             line = _Line()
-        return flow.with_code_joined(pieces + flow.piece("".join(line.parts)) + waiting + line.asides)
+        return flow.with_code_joined(pieces + flow.piece(str(line)) + waiting + line.asides)
+
+    def _has_no_break(self, paragraph: Element, style: Style, line: _Line) -> bool:
+        """If its end was deleted or is hidden with all of its text, the next paragraph goes on with this one."""
+        settings = paragraph.find("{*}pPr")
+        if settings is None:
+            return False
+        is_gone = any(local(one) in ("del", "moveFrom") for one in settings.iterfind("{*}rPr/*"))
+        return is_gone or (self._styles.look(settings, style).is_hidden and not str(line).strip())
+
+    def _block(self, element: Element, name: str) -> list[Piece]:
+        if name.startswith("oMath"):
+            return flow.pieces_from(map(omml.spell, element.iter("{*}oMath")))
+        return self._table(element) if name == "tbl" else self._imported(element)
 
     def _paragraph(self, paragraph: Element, style: Style, line: _Line) -> list[Piece]:
-        settings = paragraph.find("{*}pPr")
-        text, kind = "".join(line.parts), style.kind
-        list_id = value(settings, "{*}numPr/{*}numId") or style.list_id
-        if list_id not in ("", "0"):
-            depth = number(value(settings, "{*}numPr/{*}ilvl") or style.list_level)
-            label = self._numbering.next_label(list_id, depth)
-            text = f"{label} {text}" if text.strip() else ""
+        text, kind = str(line), style.kind
+        if (label := self._numbering.next_label(paragraph, style)) is not None:
+            text = labelled(label, text)
             kind = Kind.LIST_ITEM if kind in (Kind.PARAGRAPH, Kind.CODE) else kind
-        outline = value(settings, "{*}outlineLvl")
+        outline = value(paragraph, "{*}pPr/{*}outlineLvl")
         level = (number(outline, 9) + 1) % 10 if outline else style.level
-        return flow.piece(text, Kind.HEADING if level else kind, level, line.bold)
+        return flow.piece(text, Kind.HEADING if level else kind, level, line.is_bold)
 
-    def _gather(self, element: Element, line: _Line, bold: bool, is_raised: bool = False) -> None:
+    def _gather(self, element: Element, line: _Line, style: Style, look: Look = PLAIN) -> None:
         for child in element:
             name = local(child)
-            if name == "t":
-                if child.text and not any(line.in_field_code):
-                    line.parts.append(flow.raised(child.text) if is_raised else child.text)
-                    line.bold &= bold or child.text.isspace()
+            if name in ("t", "instrText"):
+                if open_codes := [index for index, code in enumerate(line.field_codes) if code is not None]:
+                    line.field_codes[open_codes[-1]] = f"{line.field_codes[open_codes[-1]]}{child.text or ''}"[:1000]
+                elif name == "t":
+                    line.add(child.text or "", look)
             elif name == "r":
-                settings = {local(one): one for one in child.iterfind("{*}rPr/*")}
-                if not is_on(settings.get("vanish")):
-                    is_bold = is_on(settings["b"]) if "b" in settings else bold
-                    self._gather(child, line, is_bold, attribute(settings.get("vertAlign"), "val") == "superscript")
+                self._gather(child, line, style, self._styles.look(child, style))
+            elif name == "fldChar":
+                _field(child, line, look)
+            elif look.is_hidden or name in _UNSEEN:
+                continue
             elif name in _CHARACTERS:
-                line.parts.append(_CHARACTERS[name])
-            elif name not in _UNSEEN:
-                self._gather_rare(child, name, line, bold)
+                line.add_sign(_CHARACTERS[name], look)
+            elif not self._add_aside(child, name, line) and not _add_drawn(child, name, line, look):
+                self._gather(chosen(child) if name == "AlternateContent" else child, line, style, look)
 
-    def _gather_rare(self, element: Element, name: str, line: _Line, bold: bool) -> None:
+    def _add_aside(self, element: Element, name: str, line: _Line) -> bool:
+        """True if there is no more to read in the element."""
         if name in _NOTES:
+            if name != "commentReference":
+                line.add_note_mark()
             if (note := self._notes.pop((name, attribute(element, "id")), None)) is not None:
                 line.asides += flow.asides(self.pieces(note))
         elif name == "txbxContent":
@@ -117,41 +133,29 @@ class _Reader:
         elif name == "graphicData":
             words = graphic_text(self._package, self._links, element)
             line.asides += flow.asides(flow.pieces_from(words, Kind.CAPTION))
-            self._gather(element, line, bold)
         elif name == "textpath":  # WordArt and watermarks.
             line.asides += flow.asides(flow.piece(element.get("string", "")))
-        elif name == "fldChar":
-            self._field(element, line)
-        elif name == "sym":
-            if attribute(element, "font") == "Symbol":
-                line.parts.append(_SYMBOLS.get(chr(int(attribute(element, "char")[-2:] or "0", 16)), ""))
-        else:
-            # An equation's structure, in the usual linear notation.
-            line.parts.append({"den": "/", "sup": "^", "sub": "_"}.get(name, "") if len(element) else "")
-            self._gather(chosen(element) if name == "AlternateContent" else element, line, bold)
-
-    @staticmethod
-    def _field(mark: Element, line: _Line) -> None:
-        """A field is its code, then what Word shows for it. Form fields keep their state in the opening mark."""
-        stage = attribute(mark, "fldCharType")
-        if stage == "begin":
-            line.in_field_code.append(True)
-            if (box := mark.find(".//{*}checkBox")) is not None:
-                state = box.find("{*}checked")
-                line.parts.append("☒" if is_on(box.find("{*}default") if state is None else state) else "☐")
-            entries = mark.findall(".//{*}listEntry")
-            if (index := number(value(mark, ".//{*}result"))) < len(entries):
-                line.parts.append(attribute(entries[index], "val"))
-        elif line.in_field_code:
-            line.in_field_code[-1:] = [False] if stage == "separate" else []
+        return name == "txbxContent"
 
     def _table(self, table: Element) -> list[Piece]:
-        rows = [row for row in outermost(table, "tr") if row.find("{*}trPr/{*}del") is None]
-        cells = [flow.spread([self._cell(cell) for cell in outermost(row, "tc")]) for row in rows]
-        return flow.table(cells, has_header=bool(rows) and is_on(rows[0].find("{*}trPr/{*}tblHeader")))
+        return flow.table([self._row(row) for row in outermost(table, "tr") if row.find("{*}trPr/{*}del") is None])
 
-    def _cell(self, cell: Element) -> tuple[flow.Cell, int]:
-        return self.pieces(cell), number(value(cell, "{*}tcPr/{*}gridSpan"), 1)
+    def _row(self, row: Element) -> list[TableCell]:
+        is_header = is_on(row.find("{*}trPr/{*}tblHeader"))
+        skipped = number(value(row, "{*}trPr/{*}gridBefore"))
+        cells = [TableCell([], skipped, is_header=is_header)] if skipped else []
+        for cell in outermost(row, "tc"):
+            settings = {local(one): one for one in cell.iterfind("{*}tcPr/*")}
+            span = number(attribute(settings.get("gridSpan"), "val"), 1)
+            across, down = (
+                name in settings and attribute(settings[name], "val") != "restart" for name in ("hMerge", "vMerge")
+            )
+            pieces = self.pieces(cell) or flow.piece(_pictures(cell))
+            if across and cells and not pieces:
+                cells[-1] = cells[-1]._replace(column_span=cells[-1].column_span + span)
+            else:
+                cells.append(TableCell(pieces, span, is_header=is_header, continues=down))
+        return cells
 
     def _imported(self, chunk: Element) -> list[Piece]:
         """Report generators embed a web page, which Word converts on opening."""
@@ -165,3 +169,44 @@ class _Reader:
             return web_page_in(self._package.read(part))
         self.warnings.append("It embeds another document, which was not read. Open it in Word and save it again.")
         return []
+
+
+def _add_drawn(element: Element, name: str, line: _Line, look: Look) -> bool:
+    """What Word draws from something other than text. True if there is no more to read in the element."""
+    if name == "oMath":
+        own_line = "" if next(element.iterancestors("{*}oMathPara"), None) is None else "\n"
+        line.add_formula(own_line + omml.spell(element) + own_line)
+        return True
+    if name == "sym" and re.fullmatch("[0-9A-Fa-f]{1,5}", code := attribute(element, "char")):
+        line.add_sign(symbol(attribute(element, "font"), int(code, 16)), look)
+    elif name == "OLEObject" and element.get("ProgID", "").startswith("Equation."):
+        line.add_formula(UNREAD_FORMULA, look)
+    elif name == "fldSimple" and element.find(".//{*}t") is None:
+        add_drawn(line, attribute(element, "instr"), look)
+    elif name == "sdt" and (state := element.find("{*}sdtPr/{*}checkbox")) is not None:
+        # Word shows the content, which is a box. Programs that fill in forms may leave it out.
+        has_content = any(one.text or local(one) == "sym" for one in element.iter("{*}t", "{*}sym"))
+        line.add_sign("" if has_content else box(is_on(state.find("{*}checked"))))
+    return False
+
+
+def _field(mark: Element, line: _Line, look: Look) -> None:
+    """A field is its code, then what Word shows for it. Form fields keep their state in the opening mark."""
+    stage = attribute(mark, "fldCharType")
+    if stage == "begin":
+        line.field_codes.append("")
+        if (tick := mark.find(".//{*}checkBox")) is not None:
+            state = tick.find("{*}checked")
+            line.add_sign(box(is_on(tick.find("{*}default") if state is None else state)), look)
+        entries = mark.findall(".//{*}listEntry")
+        if (index := number(value(mark, ".//{*}result") or value(mark, ".//{*}ddList/{*}default"))) < len(entries):
+            line.add_sign(attribute(entries[index], "val"), look)
+    elif line.field_codes and stage == "separate":
+        line.field_codes[-1] = None
+    elif line.field_codes and (code := line.field_codes.pop()) and not any(line.field_codes):
+        add_drawn(line, code, look)
+
+
+def _pictures(cell: Element) -> str:
+    described = outermost(cell, "docPr", "shape")
+    return " ".join(picture_text(*(one.get(name, "") for name in ("descr", "alt", "title"))) for one in described)

@@ -158,8 +158,8 @@ class _Story:
         elif name == "field":
             self._field(group)
         elif name == "mmath":
-            for equation in group.groups("moMath"):
-                self._line.add_formula(spell_equation(equation, self._header), look)
+            equations = [spell_equation(one, self._header) for one in group.groups("moMath")]
+            self._line.add_formula("\n".join(equations) if equations else UNREAD_FORMULA, look)
         elif name == "object" and self._header.text(group.first("objclass")).startswith("Equation."):
             self._line.add_formula(UNREAD_FORMULA, look)
         elif name == "upr":  # The same twice: in the code page, then in Unicode.

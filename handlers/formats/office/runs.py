@@ -12,7 +12,7 @@ Script = Literal["", "raised", "lowered"]
 
 SCRIPTS: dict[str, Script] = {"superscript": "raised", "subscript": "lowered"}
 UNREAD_FORMULA = "[formula]"
-"""Stands for an object of the old equation editors, which keep a binary format of their own."""
+"""Stands for one that is stored as a picture, or in the binary format of the old equation editors."""
 MIN_SHIFT = 1.5
 """In points. Files that were converted from PDF move ordinary words by less."""
 _MAX_SHIFTED_LENGTH = 12

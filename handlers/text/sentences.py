@@ -6,9 +6,11 @@ from .dates import MONTHS
 
 Span = tuple[int, int]
 
-_END = re.compile(r"""([.!?…]+)["'”“’»«)\]*_]*(?:\[\d[\d,–\- ]{0,20}\])*\s+|[。！？]+[」』”）]*\s*""")
+_CLOSING = r"""(?:["'”“’»«)\]*_~+]|</(?:del|s|strike)>)*"""
+_NOTE_MARK = r"\[\d[\d,–\- ]{0,20}\]|[⁰¹²³⁴-⁹][⁰¹²³⁴-⁾,]{0,20}+|\^\w[\w,]{0,20}+|\^\([^()]{1,30}\)|[†‡]"
+_END = re.compile(rf"([.!?…]+){_CLOSING}(?:{_NOTE_MARK})*(?:~~)?\s+|[。！？]+[」』”）]*(?:~~(?!\w))?\s*")
 _WORD_BEFORE = re.compile(r"[\w.]*$")
-_WORD_AFTER = re.compile(r"""["'“„‘»«(\[*_`]*(\w*)""")
+_WORD_AFTER = re.compile(r"""["'“„‘»«(\[*_`~]*(\w*)""")
 _ABBREVIATIONS = frozenset(
     """mr mrs ms dr prof st mt jr sr gen col lt capt rev hon gov sen vs cf fig figs eq eqs ref refs approx ca dept al
     bzw vgl ggf evtl inkl exkl zzgl bspw sog abs abb tab kap bd hrsg str hr fr dipl ing med nr gem geb mio mrd tel

@@ -6,7 +6,7 @@ The check compares words and is strict, since the price of a doubt is only that 
 import re
 from functools import lru_cache
 
-from ...state.index.analyser import query_words, text_terms, tokens, word_terms
+from ...state.index.analyser import fold, query_words, text_terms, tokens, word_terms
 from ...state.index.stop_words import ALL_STOP_WORDS
 
 MIN_QUOTED_SHARE = 0.5
@@ -16,7 +16,8 @@ _NEGATION = re.compile(
     r"|nichts?|nie|niemals|niemand\w*|kein\w*|weder|ohne)\b"
 )
 _NUMBER = re.compile(
-    r"(?i)\d+(?:[.,]\d+)*|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|dozens?"
+    r"(?i)\d+(?:[.,]\d+)*(?:\^[-+]?\w+(?:[.,]\d+)*|(?: \d+)?/\d+)?|\^[-+]?\d+"  # 10^6 and 2 1/2 are one number each
+    r"|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|dozens?"
     r"|hundreds?|thousands?|millions?|decades?|double\w*|half|zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn|elf|zwölf"
     r"|zwanzig|hundert\w*|tausend\w*|million\w*|jahrzehnt\w*|\w+jährig\w*|years?|jahren?)\b"
 )
@@ -80,4 +81,4 @@ def _negated(text: str, language: str) -> set[str]:
 
 
 def _found(pattern: re.Pattern[str], text: str) -> set[str]:
-    return {each.lower() for each in pattern.findall(text)}
+    return set(pattern.findall(fold(text)))

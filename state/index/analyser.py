@@ -8,9 +8,10 @@ from functools import lru_cache
 
 import Stemmer
 
+from .scripts import POWER, compatible, with_plain_exponents, with_units_joined
 from .stop_words import ALL_STOP_WORDS, STOP_WORDS
 
-VERSION = "3"
+VERSION = "4"
 """Part of each document's stamp: raise it with any change that alters a text's terms."""
 
 MAX_TERM_LENGTH = 80
@@ -25,12 +26,13 @@ _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3"  # 
 _WORD = rf"(?:[^\W_{_UNSPACED}]+|[{_MARKS}])+"
 _TOKEN = re.compile(rf"[{_UNSPACED}]+|{_WORD}(?:(?:\+\+|#)(?!\w)|(?:[-_./@:+]{_WORD})*)")
 _ASCII_TOKEN = re.compile(r"[a-z0-9]+(?:(?:\+\+|#)(?!\w)|(?:[-_./@:+][a-z0-9]+)*)")  # the same, but much quicker
-_SEPARATORS_TO_SPACES = re.sub(rb"[^-_./@:+#a-z0-9\x80-\xff]", b" ", bytes(range(256)))
+_SEPARATORS_TO_SPACES = re.sub(rb"[^-_./@:+#^a-z0-9\x80-\xff]", b" ", bytes(range(256)))
 _JOINERS_TO_SPACES = re.sub(rb"[-_./@:+#]", b" ", bytes(range(256)))
 _SPAN = re.compile(rf"(?=([{_UNSPACED}]{{2}})).|[{_UNSPACED}]|{_WORD}")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
 _PARTS = re.compile(_WORD).findall
-_IS_IDENTIFIER = re.compile(r"[\d_./@:+#]").search
+_IS_IDENTIFIER = re.compile(r"[\d_./@:+#^]").search
+_IS_INDEXED_SYMBOL = re.compile(r"[^\W\d_]{1,2}_(?:max|min|opt|eff|tot|[a-z])").fullmatch
 _TYPOGRAPHY = {
     **dict.fromkeys("\u2010\u2011", "-"),
     **dict.fromkeys("\u2018\u2019", "'"),
@@ -44,10 +46,10 @@ _stemmers = threading.local()  # they keep state, so each thread has its own
 
 
 def fold(text: str) -> str:
-    """Without case, ligatures and typographic variants."""
+    """Without case, ligatures and typographic variants. 10⁶ becomes 10^6, CO₂ co2 and 2½ 2 1/2."""
     if text.isascii():
-        return text.lower()
-    text = unicodedata.normalize("NFKC", text)
+        return with_plain_exponents(text.lower())
+    text = with_plain_exponents(compatible(text))
     for variant, plain in _TYPOGRAPHY.items():  # beyond ASCII, this is far quicker than `translate`
         text = text.replace(variant, plain)
     return text.casefold()
@@ -55,7 +57,7 @@ def fold(text: str) -> str:
 
 def flatten(text: str) -> str:
     """The form in which a phrase is looked for in a passage."""
-    return " ".join(_without_accents(fold(text).translate(_UMLAUTS)).split())
+    return " ".join(_without_accents(with_units_joined(fold(text)).translate(_UMLAUTS)).split())
 
 
 def tokens(text: str) -> list[str]:
@@ -112,7 +114,13 @@ def _folded_tokens(text: str) -> list[str]:
 
 
 def _different_words(text: str) -> list[str]:
-    return list(dict.fromkeys(word for token in tokens(text) for word in _words(token)))
+    text = with_units_joined(fold(text))
+    return list(dict.fromkeys([*_powers(text), *(word for token in _folded_tokens(text) for word in _words(token))]))
+
+
+def _powers(text: str) -> list[str]:
+    """Each as one word, 10^6 or m2. The base and the exponent are words too, since it may be the mark of a note."""
+    return [with_units_joined(power[0]) for power in POWER.finditer(text)] if "^" in text else []
 
 
 class _Lexicon(dict[bytes, str]):
@@ -125,7 +133,8 @@ class _Lexicon(dict[bytes, str]):
         if stretch.isalpha():  # most are, and need no more than this
             terms = _stem(stretch.decode(), self._language)[:MAX_TERM_LENGTH] + " "
         else:
-            terms = "".join(map(self._of_token, _folded_tokens(stretch.decode())))
+            text = stretch.decode()
+            terms = "".join([*map(self._of_token, _folded_tokens(text)), *(f"{_verbatim(p)} " for p in _powers(text))])
         if len(self) >= MAX_CACHED:
             self.clear()
         if len(stretch) <= MAX_TERM_LENGTH:
@@ -140,6 +149,8 @@ class _Lexicon(dict[bytes, str]):
         if parts == [encoded]:
             return " ".join([*_forms(token, self._language), ""])
         whole = _verbatim(token) + " " if _IS_IDENTIFIER(token) else ""
+        if _IS_INDEXED_SYMBOL(token):  # V_max is also typed Vmax
+            whole += self[encoded.replace(b"_", b"")]
         return whole + "".join(map(self.__getitem__, parts))
 
 
@@ -166,7 +177,7 @@ def _forms(word: str, language: str) -> tuple[str, ...]:
 
 
 def _verbatim(word: str) -> str:
-    return _without_accents(word)[:MAX_TERM_LENGTH]
+    return _without_accents(word)[:MAX_TERM_LENGTH].replace("^", "↑")  # the index would cut at a caret
 
 
 def _stem(word: str, language: str) -> str:

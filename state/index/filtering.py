@@ -8,8 +8,9 @@ from typing import Any
 from ...config.errors import DropdeskError
 from ..db.database import Database
 from ..decisions.lookup import chunks_with_status, status_named
-from .analyser import flatten, query_terms
+from .analyser import flatten, fold, query_terms
 from .query import Filters
+from .scripts import NOTE_MARK
 
 MAX_NAMED = 12
 
@@ -86,7 +87,8 @@ def _document_conditions(filters: Filters) -> tuple[list[str], list[Any]]:
     for tag in filters.tags:
         terms.append(("EXISTS (SELECT 1 FROM json_each(tags) WHERE flatten(value) = ?)", flatten(tag.lstrip("#"))))
     if filters.after:
-        terms.append(("substr(source_date, 1, 10) >= ?", filters.after))
+        # A file's time shows that its content is no younger than that, but never that it is as young.
+        terms.append(("date_origin IS NOT 'modified' AND substr(source_date, 1, 10) >= ?", filters.after))
     if filters.before:
         terms.append(("substr(source_date, 1, 10) <= ?", filters.before))
     return [condition for condition, _ in terms], [value for _, value in terms]
@@ -99,7 +101,7 @@ def _with_phrase(
     from .keywords import chunks_with_all  # `status` imports this module, and has no use for numpy
 
     # Identifiers are looked up by their parts, since a/b.md may stand within docs/a/b.md.
-    words = query_terms(re.sub(r"[-_./@:+#]", " ", phrase), languages, keep_stop_words=True)
+    words = query_terms(re.sub(r"[-_./@:+#]", " ", fold(phrase)), languages, keep_stop_words=True)
     candidates = set(chunks_with_all(database, words) if words else database.column("SELECT id FROM chunks"))
     candidates = candidates if among is None else candidates & among
     if any_form:
@@ -109,4 +111,10 @@ def _with_phrase(
         "SELECT id, context, content FROM chunks WHERE id IN (SELECT value FROM json_each(?))",
         (json.dumps(list(candidates)),),
     )
-    return {chunk_id for chunk_id, context, content in rows if wanted in flatten(f"{context}\n{content}")}
+    return {chunk_id for chunk_id, context, content in rows if _holds(f"{context}\n{content}", wanted)}
+
+
+def _holds(text: str, phrase: str) -> bool:
+    """The mark of a note does not interrupt a phrase."""
+    folded = fold(text)
+    return phrase in flatten(folded) or ("^" in folded and phrase in flatten(NOTE_MARK.sub("", folded)))

@@ -25,6 +25,13 @@ HEATING = "Die Heizung wird im März nicht gewartet."
         ("I worked in IT.", "I worked in HR.", False),
         ("The boiler is serviced by a plumber.", "The boiler is serviced.", False),
         ("I joined <company>.", "I joined the company.", False),
+        ("There are 10^6 cells.", "There are 10⁶ cells.", True),
+        ("There are 106 cells.", "There are 10⁶ cells.", False),
+        ("There are 10 cells.", "There are 10⁶ cells.", False),
+        ("There are 10⁴ cells.", "There are 10⁻⁴ cells.", False),
+        ("Add 2 cups.", "Add 2½ cups.", False),
+        ("Add ½ cups.", "Add 2½ cups.", False),
+        ("The flat has 80 m³.", "The flat has 80 m².", False),
         ("Not.", "Not today.", False),
     ],
 )

@@ -1,5 +1,4 @@
 import pytest
-
 from dropdesk.handlers.text.notation import (
     Run,
     fraction,

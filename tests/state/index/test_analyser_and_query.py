@@ -1,5 +1,6 @@
 """Text and queries meet in the same terms, and nothing that a user types is a syntax error."""
 
+import re
 import subprocess
 import sys
 
@@ -7,7 +8,7 @@ import pytest
 from dropdesk.state.index import analyser
 from dropdesk.state.index.analyser import compounds, flatten, query_terms, query_words, text_terms, word_spans
 from dropdesk.state.index.query import Filters, parse_query, parse_question
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 
@@ -43,6 +44,60 @@ def test_a_word_is_found_in_its_other_forms(query, text, language):
 
 @pytest.mark.parametrize(("query", "text"), [("2.4.10", "2.10.4"), ("C++", "C"), ("INV-0042", "INV 7, 0042")])
 def test_an_identifier_is_more_than_its_parts(query, text):
+    assert not finds(query, text)
+
+
+@pytest.mark.parametrize(
+    ("typed", "printed"),
+    [
+        ("CO2", "CO₂"),
+        ("H2O", "H₂O"),
+        ("m2", "m²"),
+        ("m^2", "m²"),
+        ("10^6", "10⁶"),
+        ("10^-4", "10⁻⁴"),
+        ("10^(−4)", "10⁻⁴"),
+        ("10^{6}", "10⁶"),
+        ("2^n", "2ⁿ"),
+        ("1/2", "½"),
+        ("2 1/2", "2½"),
+        ("3/16", "³⁄₁₆"),
+        ("14C", "¹⁴C"),
+        ("Ca2+", "Ca²⁺"),
+    ],
+)
+def test_the_typed_and_the_printed_form_find_each_other(typed, printed):
+    assert finds(typed, f"about {printed}, say") and finds(printed, f"about {typed}, say")
+    assert flatten(typed) in flatten(printed)
+
+
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        ("250", "EUR 250¹"),
+        ("2.50", "EUR 2.50¹"),
+        ("1998", "in 1998^3,4"),
+        ("study", "a study¹²"),
+        ("EU", "the EU²"),
+        ("university", "¹University"),
+        ("m2", "5 kg/m²"),
+        ("10^6", "3×10⁶/ml"),
+        ("10^2.5", "10^(2.5)m"),
+        ("1/2", "2½l"),
+        ("Vmax", "V_max"),
+        ("acme", "Acme™"),
+        ("950", "~~800~~950"),
+    ],
+)
+def test_a_mark_hides_no_word(query, text):
+    assert finds(query, text)
+
+
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [("2501", "250¹"), ("106", "10⁶"), ("10⁶", "106"), ("10⁶", "6 of 10"), ("10^4", "10⁻⁴"), ("21/2", "2½")],
+)
+def test_no_other_number_is_made(query, text):
     assert not finds(query, text)
 
 
@@ -129,6 +184,7 @@ def test_the_quick_way_to_terms_equals_the_plain_one(text, language):
             plainly += [*analyser._bigrams(token), *token]
         else:
             plainly += [term for word in analyser._words(token) for term in analyser.word_terms(word, [language])]
+    assume(not re.search(r"\^|_[a-z]", analyser.fold(text)))  # powers and indices have a further term
     assert text_terms(text, language) == plainly
 
 

@@ -75,8 +75,8 @@ def read(file: str) -> None:
 
 def _show_reading(result: Reply) -> None:
     guess = " (a guess: when the file was last changed)" if result["date_is_guess"] else ""
-    say(result["title"] or "(no title)", bold=True)
-    say(f"{result['source_type']}, {result['language']}, {result['source_date']}{guess}", dim=True)
+    say(result["title"], bold=True)
+    say(f"{result['source_type']}, {result['language']}, {result['source_date'] or 'undated'}{guess}", dim=True)
     warn(result["warnings"], "Warning: ")
     last = None
     for section in result["sections"]:

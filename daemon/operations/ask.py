@@ -98,7 +98,7 @@ def ask(context: Context, request: AskRequest) -> AskResult:
 def _citation(statement: Statement, lineage: Lineage | None, roots: dict[int, Root]) -> Citation:
     return Citation(
         **facts_of(statement.passage, roots, locator=statement.locator),
-        quote=statement.text,
+        quote=statement.quote,
         outdated=is_outdated(statement.passage.source_date),
         decision=PassageDecision.of(lineage) if lineage else None,
     )

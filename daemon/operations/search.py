@@ -13,7 +13,7 @@ from ...config.errors import DropdeskError, ErrorType
 from ...config.escaping import valid_name
 from ...handlers.library.ask.completeness import Incomplete, why_nothing
 from ...handlers.library.ask.excerpts import Excerpt, excerpt
-from ...handlers.library.ask.freshness import freshness
+from ...handlers.library.ask.freshness import date_of, freshness
 from ...handlers.library.ask.languages import query_language
 from ...handlers.text.decoding import storable
 from ...state.db.database import now
@@ -181,8 +181,9 @@ def facts_of(passage: Passage, roots: dict[int, Root], **overrides: Any) -> dict
     return vars(passage) | {
         "source": source_of(passage, roots),
         "title": passage.title or valid_name(os.path.basename(passage.path)),
-        "date_is_guess": passage.date_origin == "modified",
-        "freshness": freshness(passage.source_date),
+        "source_date": (day := date_of(passage)),
+        "date_is_guess": bool(day) and passage.date_origin == "modified",
+        "freshness": freshness(passage),
         **overrides,
     }
 

@@ -55,6 +55,8 @@ class NearPassage(Located):
     content: str
     marks: list[list[int]]
     """Start and end, in characters of `content`, of each word of `query`."""
+    struck: list[tuple[int, int]]
+    """Likewise of what is struck out."""
     blocks: list[tuple[int, int, str]] | None
     """Start, end and kind of each paragraph, list item, table row or piece of code."""
 

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from ...config.errors import DropdeskError, ErrorType
+from ...config.escaping import valid_name
 from ...config.settings import Settings
 from ...handlers.core.errors import FileFault
 from ...handlers.core.source import ReadOptions, Source, read_to_end
 from ...handlers.formats.readers import read_file
 from ...handlers.text.document import Block, Document, Kind
+from ...handlers.text.document_date import presentable_date
 from ...handlers.text.tables import cells_of
 from ...state.files.file_table import describe_fault
 from .worker import Worker
@@ -18,10 +20,12 @@ from .worker import Worker
 
 def preview(path: Path, settings: Settings) -> dict[str, Any]:
     document = _read(path, settings)
-    facts = {"source_type", "title", "language", "source_date", "date_origin", "tags", "warnings"}
+    facts = {"source_type", "language", "date_origin", "tags", "warnings"}
     return {
         **document.model_dump(include=facts),
-        "date_is_guess": document.date_origin == "modified",
+        "title": document.title or valid_name(path.name),
+        "source_date": (day := presentable_date(document.source_date, document.date_origin)),
+        "date_is_guess": bool(day) and document.date_origin == "modified",
         "sections": [_section(document, block) for block in document.blocks],
     }
 

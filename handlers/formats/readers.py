@@ -15,9 +15,11 @@ from ...config.errors import ErrorType
 from ..core.errors import FileFault, Unfinished, check_size
 from ..core.source import ReadOptions, Source
 from ..text.decoding import storable
-from ..text.document import Document, Kind
+from ..text.document import Document
 from ..text.document_date import assign_date
+from ..text.document_title import title_of
 from ..text.language import detect_language
+from ..text.struck import document_in_force
 from .common.faults import is_damage, over_limit
 from .common.sniffing import sniff
 from .ocr import tesseract
@@ -59,7 +61,6 @@ FORMATS = {
 _BY_ENDING = {ending: name for name, known in FORMATS.items() for ending in known.endings.split()}
 _TEXT_NAMES = {"readme", "changelog", "changes", "history", "news", "notes", "todo", "license", "licence", "copying"}
 _TEXT_NAMES |= {"authors", "contributing", "notice", "install", "faq", "liesmich"}
-_MAX_TITLE_LENGTH = 300
 # A format's documents have its name as their type, apart from these.
 _SHARED_TYPES = {"rst": "text", "org": "text", "rtf": "word", "xls": "excel", "ods": "excel", "odp": "powerpoint"}
 
@@ -114,6 +115,7 @@ def read_file(source: Source) -> Document:
         check_size(size, source.options.limits.file_mb)
         read = import_module(f".{FORMATS[name].module}", __package__).read
         document = read(source, _read_embedded) if FORMATS[name].has_attachments else read(source)
+        document.depends_on.add(f"reader.{name}")
         _complete(document, source)
     except FileFault as fault:
         fault.depends_on |= _own_factors(name, fault.error_type)
@@ -126,7 +128,6 @@ def read_file(source: Source) -> Document:
         cause = f"is damaged or incomplete, and cannot be read as {label} ({type(error).__name__})"
         advice = "Check that it opens in its own program, and save or copy it again."
         raise FileFault(ErrorType.PARSE_ERROR, cause, advice, _own_factors(name, ErrorType.PARSE_ERROR)) from None
-    document.depends_on.add(f"reader.{name}")
     return document
 
 
@@ -162,9 +163,7 @@ def _complete(document: Document, source: Source) -> None:
     if not any(document.of(block).strip() for block in document.blocks):
         advice = "If its content is in pictures, save it as PDF so that they are read by OCR. Otherwise remove it."
         raise FileFault(ErrorType.NO_TEXT, "holds no text", advice, document.depends_on)
-    headings = (document.of(block) for block in document.blocks if block.kind is Kind.HEADING)
-    # The headings of these are labels ("Ingredients", a sheet's name), and their readers find any real title.
-    title = document.title.strip() or ("" if document.source_type in ("excel", "recipe") else next(headings, ""))
-    document.title = storable(" ".join(title[:_MAX_TITLE_LENGTH].split()))
+    in_force = document_in_force(document)
+    document.title = title_of(in_force)
     document.language = document.language or detect_language(document.text, source.options.language)
-    assign_date(document, source.path)
+    assign_date(document, in_force, source.path)

@@ -78,7 +78,7 @@ def parse_date(value: str | None) -> str | None:
     """The ISO date in a field that holds one, such as a file's metadata, unless it is ambiguous."""
     value = " ".join((value or "")[:200].split())
     if compact := _COMPACT.match(value):
-        return _iso(*map(int, compact.groups()))
+        return iso_date(*map(int, compact.groups()))
     if re.fullmatch(r"\d{4}-\d\d", value):
         value += "-01"
     return next((found.iso for found in find_dates(value)), None)
@@ -86,17 +86,19 @@ def parse_date(value: str | None) -> str | None:
 
 def _interpret(found: re.Match[str]) -> Spelled | None:
     parts = found.groupdict()
-    year, day = int(parts["year"]), int(parts.get("day") or 1)
+    year, day = full_year(int(parts["year"])), int(parts.get("day") or 1)
     month = int(parts["month"]) if parts["month"].isdigit() else MONTH_NUMBERS.get(parts["month"].lower(), 0)
-    if year < 100:
-        year += 2000 if year < 70 else 1900
-    readings = {_iso(year, month, day), _iso(year, day, month) if "either" in parts else None} - {None}
+    readings = {iso_date(year, month, day), iso_date(year, day, month) if "either" in parts else None} - {None}
     if not readings:
         return None
     return Spelled(found.start(), found.end(), readings.pop() if len(readings) == 1 else None, "day" in parts)
 
 
-def _iso(year: int, month: int, day: int) -> str | None:
+def full_year(year: int) -> int:
+    return year if year >= 100 else year + (2000 if year < 70 else 1900)
+
+
+def iso_date(year: int, month: int, day: int) -> str | None:
     try:
         return date(year, month, day).isoformat()
     except ValueError:

@@ -57,6 +57,8 @@ class Document(BaseModel):
     source_date: str | None = None
     date_origin: Literal["front_matter", "stated", "metadata", "name", "modified"] | None = None
     """Where the date comes from. `modified`, the file's modification time, is a guess."""
+    metadata_date: str | None = None
+    """The date in the file's properties, where the text states none."""
     tags: list[str] = Field(default_factory=list)
     front_matter: dict[str, str] = Field(default_factory=dict)
     warnings: list[str] = Field(default_factory=list)

@@ -1,6 +1,5 @@
 """Which date is a document's own."""
 
-import os
 import re
 from collections.abc import Iterator
 from datetime import date
@@ -10,7 +9,9 @@ from typing import Literal
 
 from .dates import MAY_HOLD_DATE, Spelled, find_dates, parse_date
 from .document import Document, Kind
+from .name_dates import NamedDate, date_in_path
 
+RECENT_DAYS = 90
 _FRONT_MATTER_KEYS = (
     *("date", "updated", "last_updated", "last_modified", "modified", "lastmod"),
     *("datum", "stand", "published", "pubdate", "created"),
@@ -51,35 +52,49 @@ _OTHER_DATE = re.compile(
 _TIME = re.compile(r"[ ,T]*(?:at |um )?\d\d?[:.]\d\d[\d:.]*(?: ?(?:[AaPp][Mm]|Uhr|[A-Z]{1,4}\b|[+-]\d\d:?\d\d))*")
 _RANGE = re.compile(r" ?(?:[-–—]|to|bis) ?(?:\d|present|now|today|heute|\w+\.? \d)", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[|·•;(]| [-–—] |[.,] ")
-_YEAR_FIRST = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?!\d)")
-_DAY_FIRST = re.compile(r"(?<![\d.])\d\d?\.\d\d?\.(?:19|20)\d\d(?!\d)")
 _NOT_WORD = re.compile(r"[\W_]+")
 
 
-def assign_date(document: Document, path: Path) -> None:
-    """Front matter, else a date that the text states, else the reader's metadata, else what the file tells."""
+def assign_date(document: Document, in_force: Document, path: Path) -> None:
+    """Front matter, else a date that the text states, else what the file tells. `in_force` lacks what is struck out."""
     if document.source_date and document.date_origin in ("front_matter", "stated"):
         return
-    if found := _in_front_matter(document):
+    if found := _in_front_matter(in_force):
         document.source_date, document.date_origin = found, "front_matter"
-    elif found := _stated(document):
+    elif found := _stated(in_force):
         document.source_date, document.date_origin = found, "stated"
-    elif (found := parse_date(document.source_date)) and found > "1980-01-01":  # Not a clock that was never set.
-        document.source_date, document.date_origin = found, "metadata"
     else:
-        document.source_date, document.date_origin = date_of_file(path.name, path.stat().st_mtime)
+        found = parse_date(document.source_date)
+        document.metadata_date = found if found and found > "1980-01-01" else None  # Not a clock that was never set.
+        named = date_in_path(path.absolute())
+        if named and not named.iso:
+            _warn(document, named.written, is_ambiguous=True)
+        document.source_date, document.date_origin = date_of_file(named, document.metadata_date, path.stat().st_mtime)
 
 
-def date_of_file(path: str, mtime: float) -> tuple[str | None, Literal["name", "modified"] | None]:
-    """For a document with no date of its own: a whole date in its file's name, else the modification time."""
-    name = os.path.basename(path)
-    spellings = [*(found.expand(r"\1\3\4") for found in _YEAR_FIRST.finditer(name)), *_DAY_FIRST.findall(name)]
-    if named := next(filter(None, map(parse_date, spellings)), None):
-        return named, "name"
+def date_of_file(
+    named: NamedDate | None, metadata_date: str | None, mtime: float
+) -> tuple[str | None, Literal["name", "metadata", "modified"] | None]:
+    """For a document whose text has no date. A person chose the file's name, while any export renews its metadata."""
+    if named and named.iso:
+        is_vaguer = named.is_folders or (not named.has_day and (metadata_date or "")[:7] == named.iso[:7])
+        if not (metadata_date and is_vaguer):
+            return named.iso, "name"
+    if metadata_date:
+        return metadata_date, "metadata"
     try:
         return date.fromtimestamp(mtime).isoformat(), "modified"
     except (ValueError, OverflowError):
         return None, None
+
+
+def presentable_date(source_date: str | None, origin: str | None) -> str | None:
+    """A file's time can show that its content is old, but not that it is new: copying it is enough to renew that."""
+    return None if source_date and origin == "modified" and age_days(source_date) <= RECENT_DAYS else source_date
+
+
+def age_days(source_date: str) -> int:
+    return (date.today() - date.fromisoformat(source_date[:10])).days
 
 
 def _in_front_matter(document: Document) -> str | None:

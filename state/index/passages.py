@@ -27,6 +27,8 @@ class Chunk(NamedTuple):
     blocks: list[tuple[int, int, str, dict[str, Any]]]
     """Start and end within the content, kind, and what differs from the chunk's locator, with a row's columns."""
     token_count: int
+    struck: Sequence[tuple[int, int]] = ()
+    """Start and end within the content of what is struck out."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class Passage:
     git_repo: str | None
     git_commit: str | None
     git_branch: str | None
+    struck: Sequence[tuple[int, int]] = ()
 
 
 def embedded_text(context: str, content: str) -> str:
@@ -63,7 +66,7 @@ def text_hash(text: str) -> bytes:
     return hashlib.sha256(text.encode()).digest()[:16]
 
 
-_ROW = "text_hash, token_count, span_start, span_end, blocks, context, content, locator_type, locator_value"
+_ROW = "text_hash, token_count, span_start, span_end, struck, blocks, context, content, locator_type, locator_value"
 
 
 class PreparedChunks:
@@ -79,6 +82,7 @@ class PreparedChunks:
                 chunk.token_count,
                 chunk.start,
                 chunk.end,
+                _json(chunk.struck),
                 _json(chunk.blocks),
                 chunk.context,
                 chunk.content,
@@ -109,7 +113,7 @@ def _json(value: object) -> str:
 def _passage(row: sqlite3.Row) -> Passage:
     """The row has the fields in their order."""
     fields: list[Any] = [*row[:6], orjson.loads(row[6]), orjson.loads(row[7]), row[8], os.fsdecode(row[9]), *row[10:]]
-    return Passage(*fields)
+    return Passage(*fields[:-1], struck=orjson.loads(fields[-1]))
 
 
 class Passages:
@@ -127,7 +131,7 @@ class Passages:
             kept = dict(former) if former else {"indexed_at": time}
             document_id = database.insert("documents", file_id=file_id, updated_at=time, **kept, **columns)
             database.write_many(
-                f"INSERT INTO chunks (document_id, created_at, chunk_index, {_ROW}) VALUES (?,?,?,?,?,?,?,?,?,?,?,?)",
+                f"INSERT INTO chunks (document_id, created_at, chunk_index, {_ROW}) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)",
                 ((document_id, time, position, *row) for position, row in enumerate(chunks.rows)),
             )
             ids = database.column("SELECT id FROM chunks WHERE document_id = ? ORDER BY chunk_index", (document_id,))
@@ -162,7 +166,7 @@ class Passages:
         rows = self._database.rows(
             "SELECT chunks.id, document_id, chunk_index, content, context, locator_type, locator_value, "
             "blocks, root_id, path, title, documents.project, source_type, language, source_date, date_origin, "
-            "git_repo, git_commit, git_branch "
+            "git_repo, git_commit, git_branch, struck "
             "FROM chunks JOIN documents ON documents.id = document_id JOIN files ON files.id = file_id "
             "WHERE chunks.id IN (SELECT value FROM json_each(?))",
             (json.dumps(list(chunk_ids)),),

@@ -68,6 +68,16 @@ export function layered(characters, layers, from = 0, to = characters.length) {
   return [...parts, layered(characters, inner, from, to)];
 }
 
+/** The layers that draw a line through these spans, in place of their tildes. */
+export function struckLayers(characters, spans) {
+  const isMark = ([start]) => characters[start] === "~" && characters[start + 1] === "~";
+  const ends = spans.flatMap(([start, end]) => [start, end - 2]).map((start) => [start, start + 2]);
+  return [
+    ["s", spans],
+    ["span.strike-mark", ends.filter(isMark)],
+  ];
+}
+
 /** One of dropdesk's own messages, in which `backticks` set off a command. */
 export function message(text) {
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code", part) : part));

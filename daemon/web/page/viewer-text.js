@@ -1,7 +1,7 @@
 // A document as the text that dropdesk read, scrolled to the citation.
 
 import { call } from "./api.js";
-import { fill, h, layered } from "./dom.js";
+import { fill, h, layered, struckLayers } from "./dom.js";
 import { action } from "./widgets/controls.js";
 import { prose } from "./widgets/layout.js";
 
@@ -33,11 +33,12 @@ export function text(body, found, request, isCitation) {
 
   function passage(each, previous) {
     const isCited = isCitation && each.id === found.id;
+    const [characters, page] = [[...each.content], each.locator.page];
     const layers = [
       ["mark.quoted", isCited && found.quote_span ? [found.quote_span] : []],
+      ...struckLayers(characters, each.struck),
       ["mark", each.marks],
     ];
-    const [characters, page] = [[...each.content], each.locator.page];
     // A table's header is repeated in each of its passages, so that each makes sense alone.
     const isRepeated = ([, , kind], index) =>
       !index && kind === "table_header" && previous?.blocks.at(-1)[2] === "table_row";

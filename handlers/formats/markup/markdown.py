@@ -29,8 +29,7 @@ def read(source: Source) -> Document:
     page.warnings += [front.warning] if front.warning else []
     body = "\n" * front.length + "\n".join(page.lines[front.length :]) if front.length else page.text
     _mark_blocks(page, _BLOCKS.parse(body), front.length)
-    headings = (block.locator["heading"] for block in page.blocks if block.kind is Kind.HEADING)
-    title = front.values.get("title") or next(headings, "")
+    title = front.values.get("title", "")
     return page.document("markdown", title=title, tags=tags_in(front.values), front_matter=front.values)
 
 

@@ -10,6 +10,7 @@ from ....state.index.analyser import query_words
 from ....state.index.matching import Matcher
 from ....state.index.passages import Passage, Passages
 from ...text.document import RANGES, Kind, Locator
+from ...text.notation import without_struck
 from .statements import Statement, statements
 
 MAX_WORDS = 70
@@ -177,10 +178,11 @@ def _quote(statement: Statement) -> Quote:
 def _shortened(statement: Statement, matcher: Matcher) -> Quote:
     """An overlong sentence is cut to the stretch around most of the question's words."""
     passage, room = statement.passage, MAX_WORDS - 1
-    words = [word.span() for word in _WORD.finditer(passage.content, statement.start, statement.end)]
+    content = without_struck(passage.content, passage.struck)
+    words = [word.span() for word in _WORD.finditer(content, statement.start, statement.end)]
     if len(words) <= room:
         return _quote(statement)
-    shares = [matcher.shares(passage.content[start:end], passage.language) for start, end in words]
+    shares = [matcher.shares(content[start:end], passage.language) for start, end in words]
     importance = matcher.importance()
     starts = range(len(words) - room + 1)
     scores = [importance @ [max(column) for column in zip(*shares[s : s + room], strict=True)] for s in starts]

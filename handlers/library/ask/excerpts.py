@@ -7,7 +7,8 @@ from pydantic import BaseModel
 from ....state.index.matching import Matcher
 from ....state.index.passages import Passage
 from ...text.document import Locator
-from .statements import Statement, statements
+from ...text.struck import within
+from .statements import Statement, written_statements
 
 MAX_CHARACTERS = 300
 LEAD_CHARACTERS = 80
@@ -18,6 +19,8 @@ class Excerpt(BaseModel, use_attribute_docstrings=True):
     text: str
     marks: list[list[int]]
     """Start and end, in characters of `text`, of each of the query's words."""
+    struck: list[tuple[int, int]]
+    """Likewise of what is struck out."""
     locator: Locator
     """From the line that holds most of them."""
 
@@ -25,10 +28,12 @@ class Excerpt(BaseModel, use_attribute_docstrings=True):
 def excerpt(passage: Passage, matcher: Matcher) -> Excerpt:
     content, importance = passage.content, matcher.importance()
 
-    def score(statement: Statement) -> float:
-        return float(importance @ matcher.shares(statement.text, passage.language))
+    def score(statement: Statement) -> tuple[float, float]:
+        """What is in force comes first."""
+        in_force, written = (matcher.shares(text, passage.language) for text in (statement.text, statement.quote))
+        return float(importance @ in_force), float(importance @ written)
 
-    best = max(statements(passage), key=score)
+    best = max(written_statements(passage), key=score)
     lines = _LINE.finditer(content, best.start, best.end)
     line = max((best._replace(start=line.start(), end=line.end()) for line in lines), key=score)
     marks = matcher.marks(content, passage.language)
@@ -42,4 +47,5 @@ def excerpt(passage: Passage, matcher: Matcher) -> Excerpt:
     lead, tail = "… " * (start > best.start), " …" * (end < len(content))
     shift = len(lead) - start
     inside = [[low + shift, high + shift] for low, high in marks if start <= low and high <= end]
-    return Excerpt(text=lead + content[start:end] + tail, marks=inside, locator=line.locator)
+    struck = within(passage.struck, start, end, len(lead))
+    return Excerpt(text=lead + content[start:end] + tail, marks=inside, struck=struck, locator=line.locator)

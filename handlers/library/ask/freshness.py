@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Iterable
-from datetime import date
 
 from ....state.index.passages import Passage
 from ....state.index.ranking import Hit
 from ....state.stores import Stores
 from ...text.document import verify_span
+from ...text.document_date import RECENT_DAYS, age_days, presentable_date
 from .completeness import CHANGED_DOCUMENTS
 from .statements import Statement
 
@@ -16,19 +16,19 @@ BANDS = ("HIGH", "MEDIUM", "LOW", "UNKNOWN")
 OUTDATED_DAYS = 180
 
 
-def freshness(source_date: str | None) -> str:
-    if not source_date:
+def date_of(passage: Passage) -> str | None:
+    return presentable_date(passage.source_date, passage.date_origin)
+
+
+def freshness(passage: Passage) -> str:
+    if not (source_date := date_of(passage)):
         return "UNKNOWN"
-    days = _age_days(source_date)
-    return "HIGH" if days <= 30 else "MEDIUM" if days <= 90 else "LOW"
+    days = age_days(source_date)
+    return "HIGH" if days <= 30 else "MEDIUM" if days <= RECENT_DAYS else "LOW"
 
 
 def is_outdated(source_date: str | None) -> bool:
-    return _age_days(source_date) > OUTDATED_DAYS if source_date else False
-
-
-def _age_days(source_date: str) -> int:
-    return (date.today() - date.fromisoformat(source_date[:10])).days
+    return age_days(source_date) > OUTDATED_DAYS if source_date else False
 
 
 def current_passages(stores: Stores, chunk_ids: Iterable[int]) -> dict[int, Passage]:

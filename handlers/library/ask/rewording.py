@@ -7,7 +7,7 @@ from ...llm.endpoint import Complete
 from ...llm.grounding import is_grounded
 from ...text.sentences import sentence_spans
 from .composing import MAX_SENTENCES, MAX_WORDS
-from .statements import Statement
+from .statements import Statement, text_in_force
 
 _INSTRUCTIONS = (
     f"Answer the question from the numbered quotes alone, in at most {MAX_SENTENCES} sentences and "
@@ -39,5 +39,5 @@ def reword(complete: Complete, question: str, cited: list[Statement]) -> str:
 
 def _is_backed(sentence: str, sources: list[Statement], question: str) -> bool:
     quoted = " ".join(source.text for source in sources)
-    context = " ".join(f"{source.passage.context} {source.passage.content}" for source in sources)
+    context = " ".join(f"{source.passage.context} {text_in_force(source.passage)}" for source in sources)
     return is_grounded(sentence, quoted, sources[0].passage.language, context=context, question=question)

@@ -17,7 +17,7 @@ from ....state.index.reranking import Reranker
 from ....state.stores import Stores
 from ...text.document import Kind
 from .languages import query_language
-from .statements import Statement, statements
+from .statements import Statement, statements, text_in_force
 
 PASSAGES_READ = 3
 """Of those that one model scores, how many are read sentence by sentence."""
@@ -104,6 +104,7 @@ class SentenceScorer:
     def candidates(self, best: list[Passage], besides: Mapping[int, Passage]) -> list[Candidate]:
         """The sentences of the most promising of the `best` passages, and of all those `besides`."""
         passages = [p for p in ({p.id: p for p in best} | dict(besides)).values() if not self._is_about_another(p)]
+        passages = [passage for passage in passages if not passage.struck or statements(passage)]
         found: list[Candidate] = []
         for model in MODELS:
             scored = [passage for passage in passages if self._model_for(passage) is model]
@@ -115,12 +116,13 @@ class SentenceScorer:
 
     def _is_about_another(self, passage: Passage) -> bool:
         """To the models, INV-0042 is as good as INV-0043, and the option -Z as good as -z."""
-        if not set(_OPTION.findall(self._question)) <= set(_OPTION.findall(f"{passage.context} {passage.content}")):
+        content = text_in_force(passage)
+        if not set(_OPTION.findall(self._question)) <= set(_OPTION.findall(f"{passage.context} {content}")):
             return True
         names = [word for word in self._ranking.matcher.words if _IDENTIFIER.fullmatch(word.text)]
         if not names:
             return False
-        text = fold(f"{passage.path} {passage.context} {passage.content}")
+        text = fold(f"{passage.path} {passage.context} {content}")
         for name in names:
             pieces = re.findall(r"\d+|[^\W\d_]+", name.text)
             same = r"[\W_]?".join(pieces)
@@ -139,7 +141,7 @@ class SentenceScorer:
     def _shortlist(self, passages: list[Passage], model: LinearModel) -> list[tuple[Passage, dict[str, float]]]:
         if model is not CROSS_ENCODER:
             return [(p, {"passage_closeness": self._passage_closeness(p)}) for p in passages[: PASSAGES_READ + 1]]
-        logits = self._logits([embedded_text(passage.context, passage.content) for passage in passages])
+        logits = self._logits([_said(passage) for passage in passages])
         ranked = sorted(zip(passages, logits, strict=True), key=lambda pair: (_is_references(pair[0]), -pair[1]))
         return [(p, {"passage_logit": logit}) for p, logit in ranked[:PASSAGES_READ] if logit > MIN_LOGIT]
 
@@ -172,9 +174,10 @@ class SentenceScorer:
 
     def _passage_closeness(self, passage: Passage) -> float:
         store = self._stores.vectors()
-        embedded, vectors = stored_vectors(self._stores.database, [passage.id] if store.index.is_current else [])
+        is_stored = store.index.is_current and not passage.struck
+        embedded, vectors = stored_vectors(self._stores.database, [passage.id] if is_stored else [])
         if not embedded:
-            return self._closeness([embedded_text(passage.context, passage.content)])[0]
+            return self._closeness([_said(passage)])[0]
         return float(store.embedder.calibrate(vectors @ self._ranking.vector)[0])
 
 
@@ -209,6 +212,10 @@ def _repeats(statement: Statement, earlier: Statement) -> bool:
     if statement.passage.document_id != earlier.passage.document_id:
         return set(tokens(statement.text)) == set(tokens(earlier.text))
     return len(words & known) >= ALIKE_SHARE * len(words) and all(word.isalpha() for word in words - known)
+
+
+def _said(passage: Passage) -> str:
+    return embedded_text(passage.context, text_in_force(passage))
 
 
 def _with_lead(parts: list[Statement], position: int) -> str:

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from ....state.index.passages import Passage
 from ....state.index.stop_words import ALL_STOP_WORDS
 from ...text.document import RANGE_KEYS, Block, Document, Kind, Locator
+from ...text.notation import in_force
 from ...text.sentences import Span, sentence_spans, trimmed
+from ...text.struck import is_void, within
 from ...text.tables import Cell, stored_cells
 
 _PROMPTS = (">>> ", "$ ")
@@ -18,6 +20,7 @@ _CODE_LINE = re.compile(r"^ *(?:# |[\w.]+\(|[\w.]+ ?= ?[\w'\"\[{]|(?:import|def|
 _NUMBERED = re.compile(r"^ *#\. ", re.M)
 # In notes, a fact often ends with its line. A wrapped line is longer, or breaks off in mid-phrase.
 _SHORT_LINE = re.compile(r"^.{0,44}\w\n(?=\w)", re.M)
+_MARKED = re.compile(r"~~.+~~|<\w.+</\w+>|\+.+\+", re.DOTALL)
 _WHOLE = (Kind.CODE, Kind.TABLE_ROW, Kind.TABLE_HEADER)
 
 
@@ -32,8 +35,14 @@ class Statement(NamedTuple):
     kind: str
 
     @property
-    def text(self) -> str:
+    def quote(self) -> str:
+        """Verbatim, with whatever is struck out."""
         return self.passage.content[self.start : self.end]
+
+    @property
+    def text(self) -> str:
+        """What it says, which is only what is in force."""
+        return text_in_force(self.passage, self.start, self.end)
 
     @property
     def locator(self) -> Locator:
@@ -56,7 +65,43 @@ class Statement(NamedTuple):
         return [other for other in statements(self.passage) if other.end <= self.start][::-1]
 
 
+def text_in_force(passage: Passage, start: int = 0, end: int | None = None) -> str:
+    text = passage.content[start:end]
+    if not passage.struck or not (struck := within(passage.struck, start, start + len(text))):
+        return text
+    written = text.split("\n")
+    lines = in_force(text, struck).split("\n")
+    return "\n".join(line for line in lines if line in written or not is_void(line)).strip()
+
+
 def statements(passage: Passage) -> list[Statement]:
+    """Those that are not wholly struck out."""
+    if not passage.struck:
+        return written_statements(passage)
+    whole: list[Statement] = []
+    for part in written_statements(passage):
+        if whole and whole[-1].block == part.block and _is_struck(passage, part.start - 1):
+            whole[-1] = whole[-1]._replace(end=part.end)  # a full stop that is struck out ends nothing
+        else:
+            whole.append(part)
+    return [_without_cut_stretches(part) for part in whole if part.text]
+
+
+def _is_struck(passage: Passage, offset: int) -> bool:
+    return any(start <= offset and offset + 1 < end for start, end in passage.struck)
+
+
+def _without_cut_stretches(part: Statement) -> Statement:
+    """What has lost one of its marks to another passage or block would pass for being in force, so it is not quoted."""
+    quote, start, end = part.quote, 0, part.end - part.start
+    for low, high in within(part.passage.struck, part.start, part.end):
+        if not _MARKED.fullmatch(quote, low, high):
+            start, end = (high, end) if is_void(quote[:low]) else (start, min(low, end))
+    span = trimmed(part.passage.content, part.start + start, part.start + end)
+    return part._replace(start=span[0], end=span[1]) if span else part
+
+
+def written_statements(passage: Passage) -> list[Statement]:
     return [
         Statement(passage, *span, number, kind)
         for number, ((start, end, _, _), kind) in enumerate(zip(passage.blocks, _kinds(passage), strict=True))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
+from ...text.struck import within
 from .adr_date import date_of
 from .adr_head import BODY, Candidate, SourceDocument
 from .adr_statement import CONFIDENCE, DECIDING, Y_STATEMENT, condensed, statement_of, y_statement
@@ -35,6 +36,8 @@ class Record(Candidate):
         if not self._is_record(confidence, in_meeting):
             return None
         statement = condensed(paragraphs)
+        if self.source.struck and self.stated.status in (None, "decided") and self._is_struck_out():
+            self.stated.status = "superseded"
         if _UNDECIDED.fullmatch(statement) or not statement:
             self.stated.status, statement = self.stated.status or "proposed", excerpt([self.title])
         if not statement or self._is_template(statement):
@@ -68,6 +71,17 @@ class Record(Candidate):
             yield "evidence"
         if Role.OPTIONS not in self.roles and not re.search(r"alternativ|option|instead of|rather than|statt ", prose):
             yield "rejected options"
+
+    def _is_struck_out(self) -> bool:
+        """Whether its title is, or all that stood under "Decision"."""
+        struck, items = self.source.struck, self.items
+        if items[0].level and (items[0].start, items[0].end) in struck:
+            return True
+        ends = [*(item.start for item in items[1:]), len(self.source.document.text)]
+        return any(
+            item.role is Role.DECISION and not (item.value or self.under(index)) and within(struck, item.start, end)
+            for index, (item, end) in enumerate(zip(items, ends, strict=True))
+        )
 
     def _is_record(self, confidence: float, in_meeting: bool) -> bool:
         named, has_status = is_record_title(self.title), bool(self.stated.status or self.stated.is_menu)

@@ -1,10 +1,12 @@
 """A stretch of a document that may be a decision record, with its title and the fields at its head."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from urllib.parse import unquote
 
 from ...text.document import Document
+from ...text.sentences import Span
 from .dates import Calendar
 from .decision_text import readable
 from .outline import TABLE, Item, Role, header_fields, role_of, section_end
@@ -20,8 +22,9 @@ _BADGE = re.compile(r"/badge/((?:--|[^-\s\"')/?]){1,40})-((?:--|[^-\s\"')/?]){1,
 class SourceDocument:
     """What all the records of one document share."""
 
-    def __init__(self, document: Document) -> None:
-        self.document = document
+    def __init__(self, document: Document, struck: Sequence[Span] = ()) -> None:
+        """`document` is what is in force, and `struck` where the rest stood."""
+        self.document, self.struck = document, struck
         self.calendar = Calendar(document)
 
     @cached_property

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ...text.dates import find_dates, parse_date
 from ...text.document import Document
-from .references import LINK, STRUCK
+from .references import LINK
 
 _NUMERIC = re.compile(r"(?<![\w/.-])(\d\d?)([/-])(\d\d?)\2(\d{4}|\d\d)(?![\w/-])")
 _HYPHENS = str.maketrans("‐‑_", "-- ")
@@ -24,7 +24,6 @@ class Calendar:
 
     def first(self, text: str) -> str | None:
         text = " ".join(text[:400].translate(_HYPHENS).split())
-        text = STRUCK.sub("", text).strip() or text
         for spelling, plainly in _RESPELLINGS:
             text = spelling.sub(plainly, text)
         text = LINK.sub(lambda link: link["short_label"] or link["wiki"] or " ", text)

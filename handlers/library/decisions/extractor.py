@@ -3,15 +3,18 @@
 import re
 from bisect import bisect_right
 
-from ...text.document import Document
+from ...text.document import Document, Kind
+from ...text.sentences import Span
+from ...text.struck import document_in_force, struck_in
 from .adr import find_records
 from .adr_head import SourceDocument
 from .findings import Finding, Findings
 from .notes import Notes, has_attendees, is_meeting, is_paper
 from .outline import Item, Role, outline
 from .prefilter import may_hold_decisions
+from .references import names_a_record
 
-VERSION = "3"
+VERSION = "4"
 """Part of each document's stamp: raise it with any change that alters what is found."""
 
 MAX_DECISIONS = 5000
@@ -23,11 +26,12 @@ _NEXT_ACTIONS = re.compile(
 
 
 def find_decisions(document: Document) -> Findings:
-    findings = Findings()
+    findings, struck = Findings(), struck_in(document)
+    document = document_in_force(document, [span for span in struck if not _is_title_of_record(document, span)])
     if not may_hold_decisions(document, MAX_CHARACTERS):
         return findings
     items = list(outline(document, document.blocks, MAX_CHARACTERS))
-    source, in_meeting = SourceDocument(document), is_meeting(document, items)
+    source, in_meeting = SourceDocument(document, struck), is_meeting(document, items)
     for record, found in find_records(source, items, in_meeting):
         findings.decisions.append(found)
         if (found.stated.status or "decided") in ("proposed", "decided"):
@@ -44,6 +48,13 @@ def find_decisions(document: Document) -> Findings:
         found.date = found.date or (None if is_log else own_date)
     findings.decisions.sort(key=lambda found: found.at)
     return findings
+
+
+def _is_title_of_record(document: Document, struck: Span) -> bool:
+    """A record that was withdrawn by striking out its title is still the one that others name."""
+    block = document.block_at(struck[0])
+    title = document.of(block).strip("~")
+    return block.kind is Kind.HEADING and (block.start, block.end) == struck and names_a_record(title)
 
 
 def _has_next_actions(document: Document, items: list[Item]) -> bool:

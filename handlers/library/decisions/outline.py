@@ -200,6 +200,7 @@ def _items(document: Document, block: Block) -> Iterator[Item]:
     if "<!--" in text:
         text = _COMMENT.sub(lambda comment: " " * len(comment[0]), text)
     if block.kind is Kind.HEADING:
+        text = text.strip("~")  # a record's title keeps its words though it is struck out
         role, value = _split_label(text)
         yield Item(block.start, block.end, block.kind, text, max(block.level, 1), 0, role, value)
     elif block.kind in TABLE:

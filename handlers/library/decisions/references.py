@@ -23,7 +23,6 @@ LINK = re.compile(
     r"|(?<![\w./-])(?P<bare>https?://[^\s<>)]{1,600}|[\w./-]{1,300}\.(?:md|markdown|rst|adoc|txt|html?|docx|pdf)\b"
     r"|\d{3,8}(?:-[^\W\d]\w{0,40}){2,20})"
 )
-STRUCK = re.compile(r"~~.{1,300}?~~|<(s|del|strike)>.{1,300}?</\1>")
 _SITE_TAG = re.compile(r"\{[{%][<%]? ?(?:relref|ref|link|post_url) \"?([^\s\"{}]{1,300})\"? ?[>%]?[%}]\}")
 _RST_TARGET = re.compile(r"^\.\. _`?([^:`\n]{1,200})`?: +(\S+)", re.MULTILINE)
 _RST_NAME = re.compile(r"`([^`<>]{1,200})`_")

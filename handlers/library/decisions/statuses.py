@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from ...text.dates import find_dates
 from .findings import StatedStatus, Status, status_of_group
 from .outline import words_of
-from .references import LINK, STRUCK, references
+from .references import LINK, references
 
 _REPLACED = r"super[sc]ee?ded|super[sc]ee?d|abgelöst|(?:replaced|obsoleted|overridden|ersetzt|überholt)"
 _WORDS: dict[Status, str] = {
@@ -82,7 +82,7 @@ def status_named(text: str) -> Status | None:
 def parse_status(lines: Iterable[str], defined: Mapping[str, str]) -> StatedStatus:
     """What the lines of a status field or section amount to."""
     stated = StatedStatus()
-    kept = [STRUCK.sub("", _plain(line)) for line in lines][:_MAX_LINES]
+    kept = [_plain(line) for line in lines][:_MAX_LINES]
     entries: list[tuple[Status, str | None]] = []
     for number, line in enumerate(kept):
         if _is_menu(line):

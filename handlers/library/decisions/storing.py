@@ -1,34 +1,33 @@
 """Store a file's decisions, and follow their links as files come, move and go."""
 
 import json
-import os
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
 from ....state.db.database import Database, now
-from ....state.decisions.identities import identify
+from ....state.decisions.identities import Former, identify
 from ....state.decisions.links import Links
 from ....state.files.file_table import File
+from ....state.files.roots import Root
 from ....state.stores import Stores
 from ...core.products import Product
-from ...text.dates import parse_date
 from ...text.document import Document
+from ...text.name_dates import date_in_path
 from .findings import Finding, Findings, Reference
 from .link_names import digest, link_from, names_of
 from .outline import words_of
 from .references import without_number
 
-_DATE_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?!\d)")
 
-
-def stored_statements(database: Database, file: File) -> dict[int, str]:
+def stored_decisions(database: Database, file: File) -> Former:
     """They go with the file's passages, so they are fetched before those are replaced."""
-    return dict(map(tuple, database.rows("SELECT id, decision_text FROM decisions WHERE file_id = ?", (file.id,))))
+    rows = database.rows("SELECT id, decision_text FROM decisions WHERE file_id = ?", (file.id,))
+    stored_hash = rows and database.value("SELECT content_hash FROM documents WHERE file_id = ?", (file.id,))
+    return Former(dict(map(tuple, rows)), is_same_file=stored_hash == file.content_sha256)
 
 
 def store_decisions(
-    database: Database, file: File, document_id: int, document: Document, findings: Findings, former: dict[int, str]
+    database: Database, root: Root, file: File, document_id: int, document: Document, findings: Findings, former: Former
 ) -> None:
     """Called in the transaction that has just stored the file's passages."""
     database.write_many("INSERT INTO document_gaps VALUES (?, ?)", ((document_id, gap) for gap in findings.gaps))
@@ -46,10 +45,10 @@ def store_decisions(
             database.write_many(
                 "INSERT INTO decision_chunks VALUES (?, ?)", ((each, decision_id) for each in within | {own})
             )
-    update_links(database, file)
+    update_links(database, root, file)
 
 
-def update_links(database: Database, file: File) -> None:
+def update_links(database: Database, root: Root, file: File) -> None:
     """Work out all that depends on where the file lies: its decisions' names and links, and a date from its name."""
     links = Links(database)
     rows = database.rows("SELECT * FROM decisions WHERE file_id = ?", (file.id,))
@@ -59,11 +58,11 @@ def update_links(database: Database, file: File) -> None:
         pointing = [link_from(file, row["is_record"], forward, Reference(*parts)) for forward, *parts in references]
         links.declare(row["id"], names, pointing)
     if rows:
-        named = _DATE_IN_NAME.search(os.path.basename(file.path))
+        named = date_in_path(root.path / file.path)
         database.write(
-            "UPDATE decisions SET decision_date = coalesce(stated_date, :named, (SELECT source_date FROM documents "
-            "WHERE file_id = :file AND date_origin = 'metadata')) WHERE file_id = :file",
-            {"named": named and parse_date(named[1] + named[3] + named[4]), "file": file.id},
+            "UPDATE decisions SET decision_date = coalesce(stated_date, :named, (SELECT metadata_date FROM documents "
+            "WHERE file_id = :file)) WHERE file_id = :file",
+            {"named": named.iso if named and named.has_day else None, "file": file.id},
         )
     links.propagate()
 

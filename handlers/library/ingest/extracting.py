@@ -2,11 +2,14 @@
 
 from pydantic import BaseModel, ConfigDict, SkipValidation
 
-from ....state.index.passages import PreparedChunks
+from ....state.index.passages import Chunk, PreparedChunks
 from ....state.models.token_counter import counter_for
 from ...core.source import Source
 from ...formats.readers import read_file
 from ...text.document import Document
+from ...text.notation import Markup, in_force, struck_spans
+from ...text.sentences import Span
+from ...text.struck import markup_of, struck_in, within
 from ..decisions.extractor import find_decisions
 from ..decisions.findings import Findings
 from .chunking import CountTokens, chunk_document
@@ -42,4 +45,15 @@ def extract(source: Source) -> Extracted:
 
 
 def prepare(document: Document, count_tokens: CountTokens, max_tokens: int, adds_up: bool = False) -> PreparedChunks:
-    return PreparedChunks(chunk_document(document, count_tokens, max_tokens, adds_up), document.language)
+    chunks = chunk_document(document, count_tokens, max_tokens, adds_up)
+    if struck := struck_in(document):
+        chunks = [_with_struck(chunk, struck, markup_of(document)) for chunk in chunks]
+    return PreparedChunks(chunks, document.language)
+
+
+def _with_struck(chunk: Chunk, struck: list[Span], markup: Markup) -> Chunk:
+    """A cut may part a stretch from its marks, so only the whole document can tell what is struck out."""
+    lead = len(chunk.content) - (chunk.end - chunk.start)  # a table's header, repeated
+    own = [*struck_spans(chunk.content[:lead], markup), *within(struck, chunk.start, chunk.end, lead)]
+    headings = (in_force(heading, struck_spans(heading, markup)) for heading in chunk.context.split(" > "))
+    return chunk._replace(struck=own, context=" > ".join(filter(None, headings)))

@@ -11,6 +11,7 @@ from ....state.stores import Stores
 from ...core.handler import Job
 from ...text.document import Locator
 from ...text.document_date import date_of_file
+from ...text.name_dates import date_in_path
 from ..decisions import extractor, storing
 from . import chunking, extracting
 
@@ -24,7 +25,9 @@ class Library:
         chunks = value.chunks or extracting.prepare(
             document, partial(embedder.count_tokens, meanwhile=job.meanwhile), embedder.max_passage_tokens
         )
-        columns = document.model_dump(include={"source_type", "title", "language", "source_date", "date_origin"})
+        columns = document.model_dump(
+            include={"source_type", "title", "language", "source_date", "date_origin", "metadata_date"}
+        )
         if job.root.kind == "git":
             commit = checked_out_commit(job.root.path)
             chunks.relocate(partial(_in_repository, job.root.source_path(job.file.path), commit))
@@ -33,24 +36,25 @@ class Library:
         empty = [] if chunks.rows else ["It holds only a heading, so it has no passage."]
         warnings = document.warnings + empty + findings.warnings
         with job.commit({*document.depends_on, *self.factors(job.stores)}, warnings) as file:
-            former = storing.stored_statements(database, file)
+            former = storing.stored_decisions(database, file)
+            root = job.stores.roots.get(file.root_id)
             document_id = job.stores.passages.replace(
                 file.id,
                 chunks,
-                source_path=job.stores.roots.get(file.root_id).source_path(file.path),
+                source_path=root.source_path(file.path),
                 project=file.project,
                 content_hash=file.content_sha256,
                 tags=json.dumps(document.tags, ensure_ascii=False),
                 **columns,
             )
             if file.path != job.file.path:  # renamed while it was being read
-                _redate(job.stores, file)
-            storing.store_decisions(database, file, document_id, document, findings, former)
+                _redate(job.stores, root, file)
+            storing.store_decisions(database, root, file, document_id, document, findings, former)
 
     def move(self, stores: Stores, root: Root, file: File) -> None:
         stores.passages.move(file.id, root.source_path(file.path), file.project)
-        _redate(stores, file)
-        storing.update_links(stores.database, file)
+        _redate(stores, root, file)
+        storing.update_links(stores.database, root, file)
 
     def forget(self, stores: Stores, file: File) -> None:
         stores.passages.remove(file.id)
@@ -64,12 +68,13 @@ class Library:
         }
 
 
-def _redate(stores: Stores, file: File) -> None:
+def _redate(stores: Stores, root: Root, file: File) -> None:
     """A renamed file is not read again, but its date may come from its name."""
+    metadata_date = stores.database.value("SELECT metadata_date FROM documents WHERE file_id = ?", (file.id,))
     stores.database.write(
         "UPDATE documents SET source_date = ?, date_origin = ? "
-        "WHERE file_id = ? AND coalesce(date_origin, 'modified') IN ('name', 'modified')",
-        (*date_of_file(file.path, file.mtime_ns / 1e9), file.id),
+        "WHERE file_id = ? AND coalesce(date_origin, '') NOT IN ('front_matter', 'stated')",
+        (*date_of_file(date_in_path(root.path / file.path), metadata_date, file.mtime_ns / 1e9), file.id),
     )
 
 

@@ -9,7 +9,7 @@ from ....state.stores import Stores
 from ...text.locators import place
 from ..ask.answering import Answer
 from ..ask.composing import block_locator, block_text
-from ..ask.freshness import freshness
+from ..ask.freshness import date_of, freshness
 from ..ask.statements import Statement
 
 _FOOTER = "dropdesk keeps this answer up to date for as long as its question is in `inbox/questions`."
@@ -40,10 +40,10 @@ def _source(stores: Stores, number: int, statement: Statement, name: str) -> str
     # Relative within the desk, so that the links survive its moving.
     target = os.path.relpath(file, (desk / name).parent) if file.is_relative_to(desk) else str(file)
     link = quote(os.fsencode(target)) + (f"#page={locator['page']}" if "page" in locator else "")
-    dated = f"{passage.source_date[:10]}, " if passage.source_date else ""
-    facts = filter(None, (place(passage.locator_type, locator), f"{dated}freshness {freshness(passage.source_date)}"))
+    dated = f"{day[:10]}, " if (day := date_of(passage)) else ""
+    facts = filter(None, (place(passage.locator_type, locator), f"{dated}freshness {freshness(passage)}"))
     heading = f"{number}. [{for_markdown(root.source_path(passage.path))}]({link}): {for_markdown('; '.join(facts))}"
-    return f"{heading}\n\n   > {_as_paragraph(for_markdown(statement.text))}"
+    return f"{heading}\n\n   > {_as_paragraph(for_markdown(statement.quote))}"
 
 
 def _as_paragraph(line: str) -> str:

@@ -9,14 +9,14 @@ from dropdesk.state.files.file_table import Place, Signature
 
 def test_work_does_not_grow_with_the_desk(desk, tmp_path):
     stores = stores_of(desk)
-    database = stores.database
+    database, root = stores.database, stores.roots.get(1)
     text = "# ADR {}: Plan\n\nStatus: {}\n\n## Decision\n\nWe will follow the plan."
     statuses = {1: "superseded by [ADR 2](2.md)", 2: "accepted. Supersedes ADR 1"}
     documents = {number: read(tmp_path / "a.md", text.format(number, status)) for number, status in statuses.items()}
     findings = {number: find_decisions(document) for number, document in documents.items()}
 
     def store(file, number):
-        former = storing.stored_statements(database, file)
+        former = storing.stored_decisions(database, file)
         database.write("DELETE FROM documents WHERE file_id = ?", (file.id,))
         blank = dict.fromkeys(["source_type", "project", "title", "language", "tags", "content_hash"], "")
         document = database.insert(
@@ -28,7 +28,7 @@ def test_work_does_not_grow_with_the_desk(desk, tmp_path):
         database.insert(
             "chunks", document_id=document, chunk_index=0, token_count=1, span_start=0, span_end=99, **blank
         )
-        storing.store_decisions(database, file, document, documents[number], findings[number], former)
+        storing.store_decisions(database, root, file, document, documents[number], findings[number], former)
 
     def steps_after(folders):
         """Every folder has the same two names, numbers and titles, which is the worst case for looking them up."""

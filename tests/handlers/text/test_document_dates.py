@@ -84,6 +84,6 @@ def test_a_whole_date_in_the_name_beats_only_the_modification_time(tmp_path, nam
     assert read(tmp_path / f"{name}.md", "Date: 2022-01-02").source_date == "2022-01-02"
 
 
-@pytest.mark.parametrize("name", ["Report 2024-03", "order 120240315", "2024-13-45", "release 10.11.24"])
+@pytest.mark.parametrize("name", ["order 120240315", "2024-13-45", "release 10.11.24"])
 def test_other_numbers_in_a_name_are_no_date(tmp_path, name):
     assert read(tmp_path / f"{name}.md", "The body.").date_origin == "modified"

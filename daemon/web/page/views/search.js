@@ -1,7 +1,7 @@
 // Search and ask.
 
 import { backlog, call, desk } from "../api.js";
-import { h, layered, message, redraw } from "../dom.js";
+import { h, layered, message, redraw, struckLayers } from "../dom.js";
 import { baseName, counted, day, joined, number, place, plain } from "../format.js";
 import { icon } from "../icons.js";
 import { latest, live } from "../live.js";
@@ -194,11 +194,13 @@ function drawHit({ id, title, metadata, excerpt, copies, decisions }, query) {
   const quote = excerpt.text.replace(/^… | …$/g, "");
   const target = { id, source: metadata.source, page: metadata.locator.page, quote, query };
   const elsewhere = copies.length && `also in ${counted(copies.length, "other file")}`;
+  const characters = [...excerpt.text];
+  const layers = [...struckLayers(characters, excerpt.struck), ["mark", excerpt.marks]];
   const link = cite("button.hit-title.stretched", target, { dir: "auto" }, plain(title));
   return h(
     "li.hit",
     h("h3.cluster.baseline", link, decisionBadge(decisions[0])),
     h("p.facts", joined(plain(metadata.project), where({ ...metadata, title, locator: excerpt.locator }), elsewhere)),
-    prose("p.excerpt.soft", layered([...excerpt.text], [["mark", excerpt.marks]])),
+    prose("p.excerpt.soft", layered(characters, layers)),
   );
 }

@@ -6,13 +6,18 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
+def completion(content, finish_reason="stop"):
+    message = {"role": "assistant", "content": content}
+    return json.dumps({"choices": [{"message": message, "finish_reason": finish_reason}]}).encode()
+
+
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append({"path": self.path, "headers": dict(self.headers), "body": body})
-        reply = self.server.reply
+        reply = self.server.reply(body) if callable(self.server.reply) else self.server.reply
         if isinstance(reply, str):
-            reply = json.dumps({"choices": [{"message": {"role": "assistant", "content": reply}}]}).encode()
+            reply = completion(reply)
         self.send_response(reply if isinstance(reply, int) else 200)
         self.send_header("Location", self.server.url + "/elsewhere")
         self.end_headers()
@@ -27,7 +32,10 @@ class _Handler(BaseHTTPRequestHandler):
 
 @contextlib.contextmanager
 def chat_server(reply):
-    """`reply` is the model's text, a raw body, an HTTP status, or None for a body that trickles on for ever."""
+    """`reply` is the model's text, a raw body, an HTTP status, or None for a body that trickles on for ever.
+
+    Or it is a function from the request to one of these.
+    """
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.reply, server.requests, server.closing = reply, [], threading.Event()
         server.url = f"http://127.0.0.1:{server.server_port}/v1"

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from functools import partial
 from urllib.parse import urlsplit
@@ -10,7 +10,14 @@ from urllib.parse import urlsplit
 from ...config.errors import DropdeskError, ErrorType
 from ...config.settings import Endpoint
 
+VERSION = 2
+"""Raise it when a reply that was kept must not be used any more."""
 MAX_REPLY_MB = 1
+MAX_TOKENS = 1000
+MAX_TOKENS_WITH_THOUGHT = 8000
+"""For a model that cannot be kept from thinking, which counts against the limit."""
+_REFUSALS = (400, 422, 500)
+"""How servers answer a parameter, or a value of it, that they do not know."""
 _SUSPECTS = {400: "`endpoint.model`", 401: "`endpoint.api_key`", 403: "`endpoint.api_key`"}
 
 Complete = Callable[[str, str], str]
@@ -21,26 +28,42 @@ def completer(endpoint: Endpoint) -> Complete | None:
     return partial(complete, endpoint) if endpoint.url else None
 
 
-def complete(endpoint: Endpoint, instructions: str, material: str, max_tokens: int = 1000) -> str:
+def complete(endpoint: Endpoint, instructions: str, material: str) -> str:
+    """The reply is whole, and never empty."""
     messages = [{"role": "system", "content": instructions}, {"role": "user", "content": material}]
-    request = {"model": endpoint.model, "messages": messages, "temperature": 0, "max_tokens": max_tokens}
-    status, body = _post(endpoint, json.dumps(request).encode())
-    if status != 200:
-        suspects = _SUSPECTS.get(status, "`endpoint.url` and `endpoint.model`")
-        raise _failure(f"answered with HTTP status {status}; check {suspects}")
+    request = {"model": endpoint.model, "messages": messages, "temperature": 0, "reasoning_effort": "none"}
+    for max_tokens in (MAX_TOKENS, MAX_TOKENS_WITH_THOUGHT):
+        status, body = _post(endpoint, request | {"max_tokens": max_tokens})
+        if status in _REFUSALS and request.pop("reasoning_effort", None):
+            status, body = _post(endpoint, request | {"max_tokens": max_tokens})
+        if status != 200:
+            suspects = _SUSPECTS.get(status, "`endpoint.url` and `endpoint.model`")
+            raise _failure(f"answered with HTTP status {status}; check {suspects}")
+        reply, finish_reason = _first_choice(body)
+        if finish_reason != "length":
+            if not reply or finish_reason in ("content_filter", "abort", "error"):
+                raise _failure("sent an empty or unfinished reply; try another `endpoint.model`")
+            return reply
+    raise _failure(f"had not finished after {MAX_TOKENS_WITH_THOUGHT:,} tokens; try another `endpoint.model`")
+
+
+def _first_choice(body: bytes) -> tuple[str, object]:
+    """Its text, and why it ended."""
     try:
-        reply = json.loads(body)["choices"][0]["message"]["content"]
-        # Reasoning models put their notes first. JSON can spell half a surrogate pair, which no file can hold.
-        return re.sub(r"(?s)^\s*<think>.*?(</think>|\Z)|[\ud800-\udfff]", "", reply).strip()
-    except (ValueError, LookupError, TypeError, RecursionError):
+        choice = json.loads(body)["choices"][0]
+        # Some servers leave a model's thoughts in the text, with or without the opening tag.
+        text = re.sub(r"(?s)^.*?</think>|^\s*<think>.*", "", choice["message"].get("content") or "", count=1)
+        # JSON can spell half a surrogate pair, which no file can hold.
+        return re.sub(r"[\ud800-\udfff]", "", text).strip(), choice.get("finish_reason")
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise _failure("sent something other than a chat completion; check `endpoint.url`") from None
 
 
-def _post(endpoint: Endpoint, body: bytes) -> tuple[int, bytes]:
+def _post(endpoint: Endpoint, request: Mapping[str, object]) -> tuple[int, bytes]:
     """No proxy and no redirect: the user's text goes to the address that they set, and to no other."""
     from ..core.http import HttpClient, HttpError, HttpTimeout
 
-    headers = {"Content-Type": "application/json"}
+    body, headers = json.dumps(request).encode(), {"Content-Type": "application/json"}
     if key := endpoint.api_key.get_secret_value():
         headers["Authorization"] = f"Bearer {key}"
     seconds = endpoint.timeout_seconds

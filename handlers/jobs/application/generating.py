@@ -6,7 +6,7 @@ from functools import partial
 
 from ....config.errors import DropdeskError, ErrorType
 from ....state.stores import Stores
-from ...llm.endpoint import completer
+from ...llm import endpoint as llm
 from ..common.similarity import similarities
 from ..letter.writing import Letter, write_letter
 from ..match.evidence import are_verified, source_texts
@@ -21,7 +21,7 @@ GUARD_VERSION = "2"
 
 def fingerprint_of(stores: Stores, task: LetterTask) -> str:
     endpoint = stores.settings.endpoint
-    version = f"{VERSION}.{GUARD_VERSION}" if endpoint.url else VERSION
+    version = f"{VERSION}.{GUARD_VERSION}.{llm.VERSION}" if endpoint.url else VERSION
     contents = (each.model_dump_json() for each in (task.posting, task.profile, task.options))
     named = (task.job_id, task.cv.id, task.cv.language, task.posting_language, endpoint.url, endpoint.model)
     return digest(json.dumps([version, *named, *contents, task.template.source, task.notes]))
@@ -32,7 +32,8 @@ def generate(stores: Stores, task: LetterTask, letter_id: str, reread: Callable[
     from ..letter.pdf import unprintable
 
     english = task.posting_language == task.cv.language == "en"
-    letter = write_letter(task, partial(similarities, stores, english=english), completer(stores.settings.endpoint))
+    complete = llm.completer(stores.settings.endpoint)
+    letter = write_letter(task, partial(similarities, stores, english=english), complete)
     current = reread()
     if not are_verified(letter.statements, source_texts(current.profile, current.options.own_words)):
         message = "The CV or a form changed while the letter was written, so its quotes no longer hold."

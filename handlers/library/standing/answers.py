@@ -11,6 +11,7 @@ from ....config.escaping import valid_name
 from ....state.index.query import Filters, parse_question
 from ....state.stores import Stores
 from ...core.products import Product, fingerprint_of
+from ...llm import endpoint as llm
 from ..ask.completeness import CHANGED_DOCUMENTS, Incomplete
 
 VERSION = 3
@@ -35,7 +36,8 @@ def plan_answers(stores: Stores) -> Iterator[Product]:
         changed = database.column(f"{CHANGED_DOCUMENTS} AND state = 'failed'")
         library = [database.meta("library_version"), decided, database.meta("model"), counts and dict(counts), changed]
     # The day is an input because sources age. An answer that comes out the same is not written again.
-    options = [VERSION, str(date.today()), settings.model.model_dump(), settings.endpoint.model_dump(mode="json")]
+    wording = [llm.VERSION, settings.endpoint.model_dump(mode="json")]
+    options = [VERSION, str(date.today()), settings.model.model_dump(), wording]
     taken: set[str] = set()
     for file_id, path, question, asked_at, answered in rows:
         name = _answer_name(os.fsdecode(path), taken)
@@ -80,12 +82,10 @@ def _build(stores: Stores, file_id: int, question: str, name: str, expected: Inc
 
 def _complete_once(stores: Stores, file_id: int, instructions: str, material: str) -> str:
     """A language model words the same quotes differently each time, which would look like news."""
-    from ...llm.endpoint import complete
-
     endpoint, database = stores.settings.endpoint, stores.database
-    key = fingerprint_of([endpoint.url, endpoint.model, instructions, material])
+    key = fingerprint_of([llm.VERSION, endpoint.url, endpoint.model, instructions, material])
     reply = database.value("SELECT wording FROM questions WHERE file_id = ? AND wording_key = ?", (file_id, key))
     if reply is None:
-        reply = complete(endpoint, instructions, material)
+        reply = llm.complete(endpoint, instructions, material)
         database.write("UPDATE questions SET wording_key = ?, wording = ? WHERE file_id = ?", (key, reply, file_id))
     return reply

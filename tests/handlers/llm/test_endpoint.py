@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from chat_server import chat_server
+from chat_server import chat_server, completion
 from dropdesk.config.errors import DropdeskError
 from dropdesk.config.settings import Endpoint
 from dropdesk.handlers.core import http
@@ -32,7 +32,10 @@ def test_a_request_has_the_usual_shape(path):
         (307, "status 307"),
         (b"<html>", "other than a chat completion"),
         (b'{"choices": []}', "other than a chat completion"),
-        (b'{"choices": [{"message": {"content": null}}]}', "other than a chat completion"),
+        (b'{"choices": [{"message": {"content": null}}]}', "empty"),
+        ("<think>Let me see.</think>\n", "empty"),
+        ("<think>Let me see", "empty"),
+        (completion("The rent is", "content_filter"), "unfinished"),
         (None, "did not answer within"),
     ],
 )
@@ -40,6 +43,35 @@ def test_a_failure_names_its_cause_and_no_redirect_is_followed(reply, cause):
     with chat_server(reply) as server, pytest.raises(DropdeskError, match=cause) as failure:
         complete(Endpoint(url=server.url, api_key="sesame", timeout_seconds=60 if reply else 0.3), "a", "b")
     assert len(server.requests) <= 1 and "sesame" not in failure.value.message
+
+
+def test_a_thinking_model_is_told_not_to():
+    with chat_server(lambda asked: "Hello." if asked["reasoning_effort"] == "none" else "") as server:
+        assert complete(Endpoint(url=server.url), "a", "b") == "Hello."
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize("status", [400, 422])
+def test_a_server_that_refuses_the_parameter_is_asked_without(status):
+    with chat_server(lambda asked: status if "reasoning_effort" in asked else "Hello.") as server:
+        assert complete(Endpoint(url=server.url), "a", "b") == "Hello."
+
+
+@pytest.mark.parametrize("thought", ["", "<think>Hm.</think>", "Hm.\n</think>\n\n"])
+def test_a_model_that_thinks_all_the_same_gets_room_for_it(thought):
+    def model(asked):
+        return f"{thought}Hello." if asked["max_tokens"] > 3000 else completion("", "length")
+
+    with chat_server(model) as server:
+        assert complete(Endpoint(url=server.url), "a", "b") == "Hello."
+
+
+def test_a_cut_reply_is_never_used():
+    with (
+        chat_server(completion("Dogs are allowed [1]", "length")) as server,
+        pytest.raises(DropdeskError, match="not fin"),
+    ):
+        complete(Endpoint(url=server.url), "a", "b")
 
 
 def test_a_server_that_is_not_running():

@@ -163,7 +163,7 @@ def _complete(document: Document, source: Source) -> None:
     if not any(document.of(block).strip() for block in document.blocks):
         advice = "If its content is in pictures, save it as PDF so that they are read by OCR. Otherwise remove it."
         raise FileFault(ErrorType.NO_TEXT, "holds no text", advice, document.depends_on)
-    in_force = document_in_force(document)
+    in_force = document_in_force(document.body())
     document.title = title_of(in_force)
     document.language = document.language or detect_language(document.text, source.options.language)
     assign_date(document, in_force, source.path)

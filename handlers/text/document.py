@@ -61,12 +61,21 @@ class Document(BaseModel):
     """The date in the file's properties, where the text states none."""
     tags: list[str] = Field(default_factory=list)
     front_matter: dict[str, str] = Field(default_factory=dict)
+    body_start: int = 0
+    """Blocks before it spell out the front matter."""
     warnings: list[str] = Field(default_factory=list)
     depends_on: set[str] = Field(default_factory=set)
     """The factors of the stamp: what could make the same bytes read differently."""
 
     def of(self, block: Block) -> str:
         return self.text[block.start : block.end]
+
+    def body(self) -> "Document":
+        """For what takes the front matter from `front_matter`. Offsets stay as they are."""
+        if not self.body_start:
+            return self
+        text = "\n" * self.body_start + self.text[self.body_start :]
+        return self.model_copy(update={"text": text, "blocks": [b for b in self.blocks if b.start >= self.body_start]})
 
     def block_at(self, offset: int) -> Block:
         return self.blocks[max(bisect_right(self.blocks, offset, key=_START) - 1, 0)]

@@ -3,13 +3,14 @@
 import re
 import tomllib
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ...text.decoding import storable
-from .safe_yaml import YamlError, load_yaml
+from .safe_yaml import Placed, YamlError, load_yaml
 
 _ENTRY = re.compile(r"([^\W\d][\w .-]{0,40})[:=](.*)")
-_ITEM = re.compile(r"\s*- (.*)")
+_TOML_KEY = re.compile(r'\s*\[*"?([\w-]+)"?\s*[=.\]]')
 _CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
 _USUAL_KEYS = {"title", "date", "tags", "author", "status", "layout", "description", "aliases", "created", "updated"}
 
@@ -17,9 +18,15 @@ _USUAL_KEYS = {"title", "date", "tags", "author", "status", "layout", "descripti
 class FrontMatter(NamedTuple):
     length: int
     """How many lines it takes, fences included."""
-    values: dict[str, str]
-    """With lower-case keys."""
+    fields: dict[str, Any]
+    first_line: int = 0
+    """The line of the file, counted from 1, from which the fields' places count."""
     warning: str = ""
+
+    @property
+    def values(self) -> dict[str, str]:
+        """Each on one line, with lower-case keys."""
+        return {as_text(key).lower(): as_text(value) for key, value in self.fields.items()}
 
 
 def tags_in(values: dict[str, str]) -> list[str]:
@@ -36,20 +43,21 @@ def parse_front_matter(lines: list[str]) -> FrontMatter:
     first = opening + 1
     closing = next((n for n in range(first, len(lines)) if lines[n].rstrip() in _CLOSERS[fence]), None)
     if closing is not None and not _runs_into_body(inner := lines[first:closing]):
-        if (values := _strictly("\n".join(inner), fence)) is not None:
+        if (fields := _strictly(inner, fence)) is not None:
             is_list = re.search(r"^title: *(?:\[|\n\s*- )", "\n".join(inner), re.MULTILINE)
             warning = "The title in its front matter is a list, and was joined." if is_list else ""
-            return FrontMatter(closing + 1, values, warning)
+            return FrontMatter(closing + 1, fields, first + 1, warning)
         if not any(_ENTRY.match(line) for line in inner):
             return FrontMatter(0, {})  # Text between two rules.
-        return FrontMatter(closing + 1, _leniently(inner), "Its front matter is not valid, and was read line by line.")
+        warning = "Its front matter is not valid, and was read line by line."
+        return FrontMatter(closing + 1, _leniently(inner), first + 1, warning)
     stop = first
     while stop < len(lines) and (_ENTRY.match(lines[stop]) or (stop > first and _continues(lines[stop]))):
         stop += 1
-    values = _leniently(lines[first:stop])
-    if not values.keys() & _USUAL_KEYS and not (values and lines[first][0].islower()):
-        return FrontMatter(0, {})
-    return FrontMatter(stop, values, f"Its front matter is not closed with {fence}, and was read up to line {stop}.")
+    warning = f"Its front matter is not closed with {fence}, and was read up to line {stop}."
+    front = FrontMatter(stop, _leniently(lines[first:stop]), first + 1, warning)
+    is_meant = front.values.keys() & _USUAL_KEYS or (front.fields and lines[first][0].islower())
+    return front if is_meant else FrontMatter(0, {})
 
 
 def _continues(line: str) -> bool:
@@ -70,23 +78,37 @@ def _runs_into_body(inner: list[str]) -> bool:
     return bool(rest) and not rest[0].strip() and any(line.startswith(("- ", "## ")) for line in rest)
 
 
-def _strictly(text: str, fence: str) -> dict[str, str] | None:
+def _strictly(lines: list[str], fence: str) -> dict[str, Any] | None:
+    text = "\n".join(lines)
     with suppress(YamlError, ValueError, RecursionError):  # TOML's dotted keys nest without a bound.
-        data = tomllib.loads(text) if fence == "+++" else load_yaml(text)
+        data = _toml(lines) if fence == "+++" else load_yaml(text, with_places=True)
         if isinstance(data, dict):
-            return {as_text(key).lower(): as_text(value) for key, value in data.items()}
+            as_text(data)  # Fails here, if at all, on what nests too deeply.
+            return data
     return None if text.strip() else {}
 
 
-def _leniently(lines: list[str]) -> dict[str, str]:
-    parts: dict[str, list[str]] = {}
-    current: list[str] = []
-    for line in lines:
-        if entry := _ENTRY.match(line):
-            current = parts[entry[1].strip().lower()] = [entry[2]]
-        elif item := _ITEM.match(line):
-            current.append(item[1])
-    return {key: ", ".join(filter(None, (part.strip(" \t\"'[]") for part in found))) for key, found in parts.items()}
+def _toml(lines: list[str]) -> dict[str, Any]:
+    """Its parser tells no places, so a field is placed from its key up to the next one."""
+    data = tomllib.loads("\n".join(lines))
+    starts: dict[str, int] = {}
+    for number, line in enumerate(lines):
+        if (key := _TOML_KEY.match(line)) and key[1] in data:
+            starts.setdefault(key[1], number)
+    ends = dict(pairwise([*starts.values(), len(lines)]))
+    return {Placed.at(key, at := starts.get(key, 0), ends.get(at, 0) - 1): value for key, value in data.items()}
+
+
+def _leniently(lines: list[str]) -> dict[str, Any]:
+    fields: dict[str, list[Placed]] = {}
+    current: list[Placed] = []
+    for number, line in enumerate(lines):
+        if entry := _ENTRY.match(line.lstrip("\t")):
+            current = fields[Placed.at(entry[1].strip(), number, number)] = []
+        words = entry[2] if entry else line.strip().removeprefix("- ")
+        if (words := words.strip(" \t\"'[]")) not in ("", "|", ">", "|-", ">-") and not line.startswith("#"):
+            current.append(Placed.at(words, number, number))
+    return {key: found[0] if len(found) == 1 else found for key, found in fields.items()}
 
 
 def as_text(value: Any) -> str:

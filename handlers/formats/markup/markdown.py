@@ -1,4 +1,4 @@
-"""Markdown. The text is the file itself; CommonMark's block rules say what each span of it is."""
+"""Markdown. The text is the file nearly as typed; CommonMark's block rules say what each span of it is."""
 
 import re
 
@@ -6,9 +6,12 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from ...core.source import Source
+from ...text.decoding import decode
 from ...text.document import Document, Kind
 from ..common.lines import Lines
+from .fields import read_fields
 from .front_matter import parse_front_matter, tags_in
+from .markdown_inline import as_shown, spell_inline
 
 # Inline markup stays in the text, so the costly inline pass runs only on headings that have any.
 _BLOCKS = MarkdownIt("commonmark", {"inline_definitions": True}).enable("table").disable(["inline", "text_join"])
@@ -24,17 +27,32 @@ _MAX_HEADING_LENGTH = 300
 
 
 def read(source: Source) -> Document:
-    page = Lines.read(source, by_heading=True)
-    front = parse_front_matter(page.lines)
-    page.warnings += [front.warning] if front.warning else []
-    body = "\n" * front.length + "\n".join(page.lines[front.length :]) if front.length else page.text
-    _mark_blocks(page, _BLOCKS.parse(body), front.length)
-    title = front.values.get("title", "")
-    return page.document("markdown", title=title, tags=tags_in(front.values), front_matter=front.values)
+    text, warnings = decode(source.path.read_bytes())
+    lines = text.split("\n")
+    front = parse_front_matter(lines)
+    body = _read_body("\n" * front.length + "\n".join(lines[front.length :]) if front.length else text)
+    document = read_fields(front, bool(body.blocks), _read_body).document("markdown")
+    if document.blocks:
+        document.body_start = len(document.text) + 2
+        document.text += "\n\n"
+    shift = document.body_start - front.length
+    document.text += body.text[front.length :]
+    document.blocks += [block._replace(start=block.start + shift, end=block.end + shift) for block in body.blocks]
+    document.front_matter = values = front.values
+    document.title, document.tags = spell_inline(values.get("title", "")), tags_in(values)
+    document.warnings = [*warnings, *filter(None, [front.warning])]
+    return document
 
 
-def _mark_blocks(page: Lines, tokens: list[Token], done: int) -> None:
-    open_items = 0
+def _read_body(text: str) -> Document:
+    tokens = _BLOCKS.parse(text)
+    page = Lines("\n".join(as_shown(text.split("\n"), tokens)), by_heading=True)
+    _mark_blocks(page, tokens)
+    return page.document("markdown")
+
+
+def _mark_blocks(page: Lines, tokens: list[Token]) -> None:
+    open_items = done = 0
     for index, token in enumerate(tokens):
         if token.type in ("list_item_open", "list_item_close"):
             open_items += token.nesting
@@ -70,7 +88,7 @@ def _mark_skipped(page: Lines, first: int, stop: int) -> None:
 
 
 def _mark_heading(page: Lines, first: int, stop: int, content: str, level: int) -> None:
-    words = _HEADING_ID.sub("", content)
+    words = _HEADING_ID.sub("", spell_inline(content))
     if not words or len(words) > _MAX_HEADING_LENGTH:
         # A long paragraph with a rule straight below it is a heading only to the parser.
         if words:

@@ -10,6 +10,7 @@ from ...core.errors import FileFault
 from ...core.source import Source
 from ...text.decoding import decode, storable
 from ...text.document import Document, Kind, TextBuilder
+from .fields import item_text
 from .front_matter import as_text, tags_in
 from .safe_yaml import YamlError, load_yaml
 
@@ -67,7 +68,7 @@ def _label(key: str) -> str:
 
 def _entries(value: Any, is_numbered: bool) -> Iterator[tuple[str, Kind]]:
     if isinstance(value, list):
-        for number, words in enumerate(filter(None, map(_item, value)), 1):
+        for number, words in enumerate(filter(None, map(item_text, value)), 1):
             yield f"{number}. {words}" if is_numbered else words, Kind.LIST_ITEM
     elif isinstance(value, dict):
         for key, inner in value.items():
@@ -78,11 +79,3 @@ def _entries(value: Any, is_numbered: bool) -> Iterator[tuple[str, Kind]]:
                 yield as_text({key: inner}), Kind.LIST_ITEM
     else:
         yield str(value), Kind.PARAGRAPH
-
-
-def _item(value: Any) -> str:
-    if not isinstance(value, dict) or not value.keys() & {"item", "name"}:
-        return as_text(value)
-    usual = ("amount", "quantity", "unit", "item", "name")
-    rest = as_text({key: inner for key, inner in value.items() if key not in usual})
-    return " ".join(filter(None, (*(as_text(value.get(key)) for key in usual), rest and f"({rest})")))

@@ -13,10 +13,22 @@ class YamlError(Exception):
     """The message completes "recipe.yaml …" and quotes nothing from the file."""
 
 
-def load_yaml(text: str) -> Any:
+class Placed(str):
+    """A scalar that knows its first and last line, counted from 0."""
+
+    lines: tuple[int, int]
+
+    @classmethod
+    def at(cls, text: str, first: int, last: int) -> "Placed":
+        placed = cls(text)
+        placed.lines = first, max(first, last)
+        return placed
+
+
+def load_yaml(text: str, with_places: bool = False) -> Any:
     """The first document. Scalars stay as typed, so "no" is not False and "1:30" is not 90; null is None."""
     try:
-        return _build(text)
+        return _build(text, with_places)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         raise YamlError(f"is not valid at line {mark.line + 1}" if mark else "is not valid") from None
@@ -24,7 +36,7 @@ def load_yaml(text: str) -> Any:
         raise YamlError("is not valid") from None
 
 
-def _build(text: str) -> Any:
+def _build(text: str, with_places: bool) -> Any:
     # Built from events, because libyaml's composer recurses without a bound and aliases must be weighed as they come.
     anchors: dict[str, tuple[Any, int]] = {}
     unclosed: list[tuple[Any, list[Any], int]] = []
@@ -39,7 +51,7 @@ def _build(text: str) -> Any:
         before, anchor = size, None
         if isinstance(event, yaml.ScalarEvent):
             is_null = not event.style and event.value in ("", "~", "null")
-            value, anchor = None if is_null else event.value, event.anchor
+            value, anchor = None if is_null else _placed(event, text) if with_places else event.value, event.anchor
             size += len(event.value) + 1
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in anchors:
@@ -59,6 +71,14 @@ def _build(text: str) -> Any:
             anchors[anchor] = (value, size - before)
         unclosed[-1][1].append(value)
     return None
+
+
+def _placed(event: Any, text: str) -> Placed:
+    first, last = event.start_mark.line, event.end_mark.line
+    if event.style in ("|", ">"):  # It starts below its sign, and takes in the empty lines after it.
+        typed = text[event.start_mark.index : event.end_mark.index]
+        return Placed.at(event.value, first + 1, first + typed.rstrip().count("\n"))
+    return Placed.at(event.value, first, last)
 
 
 def _mapping(items: list[Any]) -> dict[str, Any]:

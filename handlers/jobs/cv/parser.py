@@ -59,7 +59,7 @@ def read_profile_file(source: Source) -> ProfileFile:
             if name.endswith(_PICTURES):
                 return ProfileFile(kind="picture", depends_on=fault.depends_on)
         raise
-    lines = lines_of(document)
+    lines = lines_of(document.body()) or lines_of(document)
     parsed = _parse_lines(lines, source.options.language, document.title)
     parsed.depends_on, parsed.warnings = document.depends_on, document.warnings
     if _is_cv(parsed.profile, lines):

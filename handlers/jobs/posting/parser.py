@@ -1,13 +1,10 @@
 """From a file or a text to a posting. All but the last step needs no model, and runs in a worker."""
 
-import json
 import re
-from contextlib import suppress
 
 from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...core.source import Source
-from ...formats.markup.safe_yaml import YamlError, load_yaml
 from ...formats.readers import read_file
 from ...text.decoding import decode
 from ...text.document import Document, Kind
@@ -35,6 +32,7 @@ _OTHER_JOBS = re.compile(
 _OWN_LETTER = re.compile(
     r"(?im)^(?:lebenslauf|curriculum vitae|r[eé]sum[eé]|bewerbung (?:als|um) .*|application for .*)$"
 )
+_APPLYING = re.compile(r"(?i)[^:]*(?:deadline|type|reference|apply|contact)[^:]*:")
 _FRONT_MATTER = {
     "title": ("job_title", "jobtitle", "position", "title"),
     "company": ("company", "organization", "organisation", "employer", "firma", "arbeitgeber"),
@@ -66,7 +64,7 @@ def read_posting(source: Source) -> Draft:
         document = Document(source_type="html", text="", blocks=[], depends_on=fault.depends_on)
         if not _page_data(source, document).is_posting:
             raise
-    lines = [*lines_of(document), *_front_matter_lines(document)]
+    lines = [*lines_of(document.body()), *_front_matter_lines(document)]
     stated = _page_data(source, document)
     draft = _parse_lines(lines, source.options.language, document.title, stated, document.front_matter)
     draft.depends_on, draft.warnings = document.depends_on, document.warnings
@@ -204,17 +202,9 @@ def _first_vacancy(sections: list[Section], others: list[str]) -> list[Section]:
 
 def _front_matter_lines(document: Document) -> list[Line]:
     """Static job boards keep whole sections in a page's front matter."""
-    if not document.front_matter or not (block := re.match(r"\s*---\s*\n(.*?)\n---", document.text, re.DOTALL)):
-        return []
-    lines: list[Line] = []
-    with suppress(YamlError, ValueError, RecursionError):
-        values = load_yaml(block[1])
-        for key, value in values.items() if isinstance(values, dict) else ():
-            if isinstance(value, list):
-                value = "\n".join(f"- {item}" for item in value if isinstance(item, str))
-            label = str(key).replace("_", " ").capitalize()
-            if isinstance(value, str) and ("\n" in value or len(value) > 120):
-                lines += [Line(label, Kind.HEADING, 9), *lines_of_text(value)]
-            elif value and re.search(r"(?i)deadline|type|reference|apply|contact", label):
-                lines.append(Line(f"{label}: {json.dumps(value, default=str, ensure_ascii=False).strip(chr(34))}"))
-    return lines
+    blocks = [
+        block
+        for block in document.blocks
+        if block.start < document.body_start and (block.locator["heading"] or _APPLYING.match(document.of(block)))
+    ]
+    return lines_of(document.model_copy(update={"blocks": blocks}))

@@ -67,7 +67,7 @@ def _lines_of_status(record: Candidate, index: int) -> list[str]:
     under = record.under(index) if opening.level or not opening.value else []
     if not under and not opening.value:  # "Status", then "Superseded by: …" or "Proposed: …" as a field
         under = [item for item in record.items[index + 1 : index + 2] if not item.level]
-    ticked = [item for item in under if "[ ]" not in text[item.start : item.start + 8]]
+    ticked = [item for item in under if re.search(r"\[ \]|☐", text[item.start : item.start + 8]) is None]
     pieces = [opening.value, *(item.text for item in ticked if item.role is not Role.SUCCESSOR)]
     # A line break within a paragraph parts two entries, unless it falls within a sentence.
     return [line for piece in pieces for line in re.split(r"(?<!\bby)(?<!durch)\n(?=\s*[A-Z\d*])", piece) if line]

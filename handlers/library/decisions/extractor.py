@@ -21,11 +21,12 @@ MAX_DECISIONS = 5000
 MAX_CHARACTERS = 4_000_000
 """So that a huge export with a "status" column does not run into the time limit."""
 _NEXT_ACTIONS = re.compile(
-    r"\[ \]|\b(?:action|to-?do|next steps?|follow[- ]up|aufgabe|nächste schritte|verantwortlich)"
+    r"\[ \]|☐|\b(?:action|to-?do|next steps?|follow[- ]up|aufgabe|nächste schritte|verantwortlich)"
 )
 
 
 def find_decisions(document: Document) -> Findings:
+    document = document.body()
     findings, struck = Findings(), struck_in(document)
     document = document_in_force(document, [span for span in struck if not _is_title_of_record(document, span)])
     if not may_hold_decisions(document, MAX_CHARACTERS):

@@ -97,7 +97,7 @@ _ROLE = re.compile("|".join(f"(?P<{role}>{pattern})" for role, pattern in _NAMES
 _NUMBERING = re.compile(r"^(?:\d+ |[ivx]+ ){1,3}")
 _ASIDE = re.compile(r"\([^()]{0,60}\)|\{#[^{}]{0,60}\}")
 _WORD = re.compile(r"[^\W_]+")
-_BULLET = re.compile(r"[ \t>]*(?:[-*+•◦▪‣·●○■–]|\d{1,3}[.)]|\(?[a-z]\))[ \t]+(?:\[[ xX]\] )?")
+_BULLET = re.compile(r"[ \t>]*(?:[-*+•◦▪‣·●○■–]|\d{1,3}[.)]|\(?[a-z]\))[ \t]+(?:(?:\[[ xX]\]|[☐☒]) )?")
 _LABEL = re.compile(
     r"[\W_]{0,8}?(?:\[(?:!?)(?P<tag>\w[\w ]{2,20})\]:?|(?<!#)#(?P<hash>\w{4,20})\b:?"
     r"|(?P<name>[^\W_][^:\n|]{1,60}?)(?<! )"

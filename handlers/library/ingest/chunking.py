@@ -92,6 +92,8 @@ def _sections(document: Document) -> list[_Section]:
             previous = None
         else:
             if previous is None or not same_place(previous, block):
+                if block.locator.get("heading") == "":  # what follows a section of the front matter
+                    path = []
                 names = dict.fromkeys(" ".join(name.split()) for name in (document.title, *map(document.of, path)))
                 sections.append(_Section([name for name in names if name], strays=strays))
                 strays = []

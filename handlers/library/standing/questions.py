@@ -25,7 +25,7 @@ class Question(BaseModel):
 
 def read_question(source: Source) -> Question:
     document = read_file(source)
-    blocks = [block for block in document.blocks if block.kind is not Kind.RUNNING_HEAD]
+    blocks = [block for block in document.body().blocks if block.kind is not Kind.RUNNING_HEAD]
     # A heading is a label, unless it is the question itself.
     has_body = any(block.kind is not Kind.HEADING for block in blocks)
     parts = [document.of(b) for b in blocks if b.kind is not Kind.HEADING or not has_body or "?" in document.of(b)]

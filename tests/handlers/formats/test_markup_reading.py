@@ -35,8 +35,10 @@ Underlined
 
 def test_markdown_blocks_are_spans_of_the_file(tmp_path):
     document = read(tmp_path / "a.md", NOTE)
-    assert document.text == NOTE
+    assert document.text.endswith(NOTE.partition("no\n---\n")[2])
     assert outline(document) == [
+        ("paragraph", "Tags: water, on site"),
+        ("paragraph", "Status: no"),
         ("paragraph", "Before any heading."),
         ("heading", "The *main* pump"),
         ("list_item", "- first\n  goes on"),
@@ -48,8 +50,8 @@ def test_markdown_blocks_are_spans_of_the_file(tmp_path):
         ("heading", "Underlined"),
         ("reference", "[site]: https://example.org"),
     ]
-    assert document.blocks[0].locator == {"heading": "", "start_line": 6, "end_line": 6}
-    assert document.blocks[2].locator == {"heading": "The main pump", "start_line": 10, "end_line": 11}
+    assert document.blocks[2].locator == {"heading": "", "start_line": 6, "end_line": 6}
+    assert document.blocks[4].locator == {"heading": "The main pump", "start_line": 10, "end_line": 11}
     assert (document.title, document.tags, document.warnings) == ("Pump log", ["water", "on site"], [])
     assert document.front_matter["status"] == "no"
 
@@ -72,8 +74,8 @@ BOMB = "a0: &a0 [x, x, x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *
 )
 def test_broken_front_matter_costs_only_a_warning(tmp_path, front, title):
     document = read(tmp_path / "a.md", f"{front}\nThe body.\n\n---\n\nThe end.\n")
-    assert (document.title, texts(document)) == (title, ["The body.", "The end."])
-    assert document.blocks[0].locator["start_line"] == front.count("\n") + 2
+    assert (document.title, texts(document.body())) == (title, ["The body.", "The end."])
+    assert document.body().blocks[0].locator["start_line"] == front.count("\n") + 2
     assert "front matter" in document.warnings[0]
 
 

@@ -8,12 +8,15 @@ survive a parent that was killed.
 import contextlib
 import fcntl
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Callable
 from multiprocessing.connection import Connection, Pipe
+from pathlib import Path
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -22,6 +25,11 @@ POLL_SECONDS = 0.1
 
 class ChildDied(Exception):
     pass
+
+
+def scratch_folder() -> tempfile.TemporaryDirectory[str]:
+    """A private temporary folder. If a child is ended while it has one, its parent removes it."""
+    return tempfile.TemporaryDirectory(prefix=f"dropdesk-scratch-{os.getpid()}-")
 
 
 class Child:
@@ -74,6 +82,8 @@ class Child:
         # A process that waits for a dead network share does not even answer SIGKILL.
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(1)
+        for folder in Path(tempfile.gettempdir()).glob(f"dropdesk-scratch-{self.pid}-*"):
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _die_with_parent(lifeline: int) -> None:

@@ -54,13 +54,13 @@ class Limits(Section):
     memory_mb: Positive = 4096
     """How much memory reading one file may take."""
     unpacked_mb: Positive = 2000
-    """The most that a zipped format (Word, Excel, PowerPoint, OpenDocument, EPUB) may unpack to."""
+    """The most that a zipped format (Word, Excel, PowerPoint, OpenDocument, EPUB, .zip) may unpack to."""
     cells: Positive = 20_000_000
     """The most cells in a workbook or CSV file."""
     page_megapixels: Positive = 150
     """The largest image that is read. A larger PDF page is rendered at a lower resolution."""
     nesting: Positive = 5
-    """How deep e-mail attachments may lie within each other."""
+    """How deep e-mail attachments and archives may lie within each other."""
 
 
 class Scan(Section):

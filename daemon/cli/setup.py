@@ -7,6 +7,7 @@ import click
 
 from ..client.desk import absolute
 from .common import Reply, counted, open_desk, report, say
+from .status import by_ending
 
 _project = click.option("--project", metavar="P", help="The project of its documents. By default, its own name.")
 
@@ -59,6 +60,8 @@ def _add(operation: str, target: str, project: str | None) -> None:
 
     def show(result: Reply) -> None:
         say(f"Added {result['path']} as the project {result['project']}.")
+        if endings := result["skipped_endings"]:
+            say(f"Passed over {counted(sum(endings.values()), 'file')}: {by_ending(endings)}.")
         status = desk.status()
         if status["paused"]:
             say("The desk is paused, so its files will be read after `dropdesk resume`.")

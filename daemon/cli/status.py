@@ -25,8 +25,7 @@ def show_status(result: Reply) -> None:
         _row("Backlog", f"{counted(backlog, 'file')}{embedding}{_time_left(result['seconds_left'])}")
     _rows("Now", [f"{short_path(activity['path'])}: {activity['doing']}" for activity in result["working_on"]])
     _rows("Folders", [_folder(folder) for folder in result["folders"] if folder["kind"] != "desk"])
-    skipped = ((short_path(folder["path"]), folder["skipped"]) for folder in result["folders"])
-    _rows("Skipped", [f"{count:,} in {path}: {why}" for path, reasons in skipped for why, count in reasons.items()])
+    _rows("Skipped", [line for folder in result["folders"] for line in _skipped(folder)])
     failures = [item["error"]["message"] for item in result["failures"]]
     if (more := counts["failed"] - len(failures)) > 0:
         failures.append(f"and {more:,} more; see outbox/problems.md")
@@ -36,6 +35,16 @@ def show_status(result: Reply) -> None:
 
 def _folder(folder: Reply) -> str:
     return f"{short_path(folder['path'])} (project {folder['project']}{', offline' if folder['offline'] else ''})"
+
+
+def _skipped(folder: Reply) -> list[str]:
+    path, endings = short_path(folder["path"]), folder["skipped_endings"]
+    lines = [f"{count:,} in {path}: {why}" for why, count in folder["skipped"].items()]
+    return [*lines, f"by ending: {by_ending(endings)}"] if endings else lines
+
+
+def by_ending(endings: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {ending}" for ending, count in endings.items())
 
 
 def _time_left(seconds: int | None) -> str:

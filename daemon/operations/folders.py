@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import time
 from pathlib import Path
 from typing import Annotated
 
@@ -14,8 +15,10 @@ from ...handlers.registry.routes import DEFAULT_PROJECT
 from ...state.files import repositories
 from ...state.files.roots import Root, without_credentials
 from ...state.stores import Stores
-from ..watch.tree import fingerprint
+from ..watch.tree import Tree, fingerprint
 from .context import Context, Request, Result
+
+MAX_COUNTING_SECONDS = 2
 
 ProjectName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 
@@ -34,6 +37,8 @@ class RemoveRequest(Request):
 class Added(Result):
     path: str
     project: str
+    skipped_endings: dict[str, int] | None
+    """The files that are passed over, as in `status`. Null if there are too many to count at once."""
 
 
 class Removed(Result):
@@ -97,8 +102,25 @@ def shown_path(root: Root) -> str:
 def _added(context: Context, root: Root, project: str | None) -> Added:
     project = project or root.project or DEFAULT_PROJECT
     context.stores.roots.update(root.id, project=project)
+    endings = _skipped_endings(context.stores, root)
     context.wake(rescan=True)
-    return Added(path=shown_path(root), project=project)
+    return Added(path=shown_path(root), project=project, skipped_endings=endings)
+
+
+def _skipped_endings(stores: Stores, root: Root) -> dict[str, int] | None:
+    tree = Tree(root, stores.roots.all().values(), stores.paths, stores.settings)
+    deadline = time.monotonic() + MAX_COUNTING_SECONDS
+
+    def keep_time() -> None:
+        if time.monotonic() > deadline:
+            raise TimeoutError
+
+    try:
+        for _ in tree.walk("", keep_time):
+            keep_time()
+    except TimeoutError:
+        return None
+    return tree.skipped_endings
 
 
 def _find(stores: Stores, target: str, kind: str) -> Root | None:

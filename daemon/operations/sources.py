@@ -2,13 +2,13 @@
 
 import base64
 import re
-from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from ...config.errors import DropdeskError, ErrorType
 from ...config.escaping import valid_name
+from ...handlers.formats.readers import named_type
 from ...handlers.formats.rendering.request import PageRequest
 from ...state.files.file_table import File
 from ...state.index.keywords import KeywordIndex
@@ -23,7 +23,6 @@ from .search import Located, SourceFacts, Text, facts_of
 
 MAX_REACH = 50
 MAX_QUOTE_CHARACTERS = 5000
-_SCANS = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
 _RENDERER = PageRenderer()
 
 Quote = Annotated[Text, Field(max_length=MAX_QUOTE_CHARACTERS)]
@@ -158,8 +157,7 @@ def _picture_kind(source_type: str | None, path: str) -> str | None:
     """By what it was read as. A repository's files, postings and CVs have no such type, so they go by their names."""
     if source_type not in (None, "git"):
         return source_type if source_type in ("pdf", "image") else None
-    ending = Path(path).suffix.lower()
-    return "pdf" if ending == ".pdf" else "image" if ending in _SCANS else None
+    return named if (named := named_type(path)) in ("pdf", "image") else None
 
 
 def _find(stores: Stores, request: PassageRequest) -> Passage:

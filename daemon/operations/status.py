@@ -36,6 +36,8 @@ class Folder(Result):
     offline: bool
     skipped: dict[str, int]
     """What the last scan passed over, counted by reason."""
+    skipped_endings: dict[str, int]
+    """The same by ending, without hidden and ignored files: the commonest, and the rest as `other`."""
 
 
 class Status(Result):
@@ -89,10 +91,7 @@ def status(context: Context, request: Request) -> Status:
             if engine and pending
             else None,
             working_on=_activities(context, roots),
-            folders=[
-                Folder(path=shown_path(r), kind=r.kind, project=r.project, offline=r.offline, skipped=r.skipped)
-                for r in roots.values()
-            ],
+            folders=[_folder(root) for root in roots.values()],
             failures=describe(stores, stores.files.where("state = ? LIMIT ?", (State.FAILED, MAX_LISTED))),
             warnings=warnings(context, roots),
         )
@@ -103,12 +102,23 @@ def preparing_models(context: Context, request: Request) -> PreparingModels:
     return PreparingModels(names=list(preparing))
 
 
+def _folder(root: Root) -> Folder:
+    return Folder(
+        path=shown_path(root),
+        kind=root.kind,
+        project=root.project,
+        offline=root.offline,
+        skipped=root.skipped,
+        skipped_endings=root.skipped_endings,
+    )
+
+
 def _activities(context: Context, roots: dict[int, Root]) -> list[Activity]:
     if not (engine := context.engine):
         return []
     found: list[tuple[int, str, str]] = []
     for claim in (*list(engine.stages.dispatcher.running.values()), *list(engine.stages.dispatcher.unfinished)):
-        doing = "OCR, {} of {} pages done".format(*claim.progress) if claim.progress else "reading"
+        doing = "reading, {} of {} pages or files done".format(*claim.progress) if claim.progress else "reading"
         found.append((claim.file.root_id, claim.file.path, doing))
     embedding = context.stores.files.where("state = 'processing' AND stored = 1 ORDER BY urgency DESC LIMIT 1")
     found += [(file.root_id, file.path, "embedding") for file in embedding if not engine.supervisor.paused]

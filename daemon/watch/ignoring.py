@@ -37,15 +37,15 @@ class Rules:
     def of(cls, patterns: Sequence[str]) -> "Rules":
         return cls([("", _compile((*IGNORED, *patterns)))])
 
-    def entering(self, root: Path, folder: str) -> "Rules":
+    def entering(self, root: Path, folder: str, name: str = IGNORE_FILE) -> "Rules":
         """These rules, and those of the folder's own ignore file."""
-        file = os.path.join(root, folder, IGNORE_FILE)
+        file = os.path.join(root, folder, name)
         if not os.path.isfile(file):
             return self
         try:
             lines = decode(Path(file).read_bytes()).text.splitlines()
         except FileFault:  # going on without it would index what the user meant to keep out
-            raise OSError(errno.EINVAL, f"its {IGNORE_FILE} is not plain text") from None
+            raise OSError(errno.EINVAL, f"its {name} is not plain text") from None
         return Rules([*self._layers, (folder and folder + "/", _compile(tuple(lines)))])
 
     def ignores(self, path: str, is_folder: bool) -> bool:

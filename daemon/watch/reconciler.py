@@ -162,8 +162,8 @@ class Reconciler:
             return
         self._scanned[root_id] = time.monotonic(), time.thread_time() - started
         log.debug("scanned", path=str(root.path))
-        if tree.skipped != root.skipped:
-            self._stores.roots.update(root_id, skipped=json.dumps(tree.skipped))
+        if (tree.skipped, endings := tree.skipped_endings) != (root.skipped, root.skipped_endings):
+            self._stores.roots.update(root_id, skipped=json.dumps(tree.skipped), skipped_endings=json.dumps(endings))
             self.roots = self._stores.roots.all()
 
     def _is_unchanged(self, known: Known, place: Place, status: os.stat_result) -> bool:
@@ -191,6 +191,12 @@ class Reconciler:
             return
         signature, digest = Signature.of(status) if status else Signature(0, 0, 0), None
         urgency = self.hints.dropped_at.get(key) or min(signature.mtime_ns / 1e9, time.time())
+        if place.handler == "library" and self.hints.is_restless(key, signature):
+            # A later scan comes back to it. Only one that was handed back half-read cannot be left as it is.
+            file = self._stores.files.at(root_id, path)
+            if not file or file.state in ENDS:
+                self.hints.put_off(key)
+                return
         if wait := self.hints.seconds_to_wait(key, signature, self._stores.settings.scan.settle_seconds):
             self.tasks.add((self._look, root_id, path), urgency, wait)
             return

@@ -1,12 +1,26 @@
 """What events and earlier looks have said of files that are not yet tracked as they now are. All of it is a hint."""
 
 import time
+from typing import NamedTuple
 
+from ...handlers.formats.code.languages import LOG_ENDINGS
+from ...handlers.formats.readers import code_type
 from ...state.files.file_table import Signature
 
 Key = tuple[int, str]
 """A root's id and a path."""
 MAX_SECONDS = 120
+MAX_LOG_CHANGES, MAX_DATA_CHANGES = 3, 30
+"""In one period. A person edits a data file more often than a log."""
+PERIOD_SECONDS = 3600
+MIN_RESTLESS_SECONDS, MAX_REST_SECONDS = 10, 600
+
+
+class _Changes(NamedTuple):
+    first_at: float
+    last_at: float
+    number: int
+    signature: Signature
 
 
 class Settling:
@@ -16,6 +30,7 @@ class Settling:
         """Lets a file keep its identity even if it is edited before it is next looked at."""
         self._sighted: dict[Key, Signature] = {}
         self._early_reads: dict[Key, int] = {}
+        self._changes: dict[Key, _Changes] = {}
 
     def files(self) -> list[Key]:
         """Those that were still being written when last seen."""
@@ -41,6 +56,26 @@ class Settling:
         self._sighted[key] = signature
         return min(settle - age, settle)
 
+    def is_restless(self, key: Key, signature: Signature) -> bool:
+        """Whether a program keeps writing this log or data file. It must then keep still for as long as it has not."""
+        now, kind = time.time(), code_type(key[1])
+        if kind not in ("data", "log") or now - signature.ctime_ns / 1e9 > MAX_REST_SECONDS:
+            self._changes.pop(key, None)
+            return False
+        seen = self._changes.get(key)
+        if not seen or now - seen.first_at > PERIOD_SECONDS:
+            seen = _Changes(now, now, 1, signature)
+        elif seen.signature != signature:
+            seen = _Changes(seen.first_at, now, seen.number + 1, signature)
+        self._changes[key] = seen
+        grows = key[1].lower().endswith(LOG_ENDINGS)
+        lasted = seen.last_at - seen.first_at
+        is_frequent = seen.number > (MAX_LOG_CHANGES if grows else MAX_DATA_CHANGES)
+        return is_frequent and lasted >= MIN_RESTLESS_SECONDS and now - seen.last_at < min(lasted, MAX_REST_SECONDS)
+
+    def put_off(self, key: Key) -> None:
+        self._sighted.pop(key, None)
+
     def tracked(self, key: Key) -> None:
         self.dropped_at.pop(key, None)
         self.renamed_from.pop(key, None)
@@ -48,4 +83,5 @@ class Settling:
     def gone(self, key: Key) -> None:
         self.tracked(key)
         self.read_whole(key)
+        self._changes.pop(key, None)
         self._sighted.pop(key, None)

@@ -1,6 +1,7 @@
 """What lies on disk under a root, and whether it is that root's to track. Nothing here changes a store."""
 
 import os
+import re
 import stat
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -9,12 +10,17 @@ from contextlib import ExitStack
 from ...config.escaping import valid_name
 from ...config.paths import INBOX_FOLDERS, DeskPaths
 from ...config.settings import Settings
+from ...handlers.formats.code.screening import OWN
+from ...handlers.formats.readers import code_type
 from ...handlers.registry.routes import SCANNED_FOLDERS, UNTRACKED, forwarded_place, has_no_routes, route
 from ...state.files.file_table import Place
 from ...state.files.roots import Root
+from .code_folders import CodeFolders
 from .ignoring import Rules
 
 MAX_REASONS = 12
+MAX_ENDINGS = 12
+_ENDING = re.compile(r"\.[a-z0-9+]{1,10}")
 _MAY_BE_LINKS = {*SCANNED_FOLDERS["desk"], *(f"inbox/{name}" for name in INBOX_FOLDERS)}
 """The desk's own folders may be links, say to a scanner's share."""
 
@@ -41,12 +47,22 @@ class Tree:
         self._patterns = settings.scan.ignore
         # The deepest root owns a file, and nothing that dropdesk writes may come back in as a document.
         owners = (other.path for other in roots if other.kind != "dispatched")
-        others = {str(path) for path in (*owners, paths.state)}
+        others = {str(path) for path in (*owners, paths.state, paths.outbox.resolve())}
         prefix = os.path.join(root.path, "")
         self._foreign = {path[len(prefix) :] for path in others if path.startswith(prefix)} - {""}
         self._rules: dict[str, Rules | None] = {}
         self._listings: dict[str, set[str]] = {}
+        self._code_folders = CodeFolders(root.path)
+        self._lies_in_runs = root.kind == "watched" and root.path.is_relative_to(paths.runs.resolve())
         self.skipped: Counter[str] = Counter()
+        self._endings: Counter[str] = Counter()
+
+    @property
+    def skipped_endings(self) -> dict[str, int]:
+        """The files that a walk passed over, the commonest ending first. Hidden and ignored ones do not count."""
+        common = dict(self._endings.most_common(MAX_ENDINGS))
+        rest = self._endings.total() - sum(common.values())
+        return common | {"other": rest} if rest else common
 
     def place(self, path: str) -> Place | None:
         """Where this path would be routed, if it is one that is tracked."""
@@ -55,7 +71,7 @@ class Tree:
         if self.root.kind == "dispatched":
             return None
         rules = self._rules_in(os.path.dirname(path))
-        found = route(self.root, path) if rules and not rules.ignores(path, False) else None
+        found = self._route(path) if rules and not rules.ignores(path, False) else None
         return found if isinstance(found, Place) else None
 
     def walk(self, top: str, meanwhile: Callable[[], None]) -> Iterator[tuple[Place, os.stat_result | None]]:
@@ -114,6 +130,12 @@ class Tree:
         except OSError:
             return False
 
+    def _route(self, path: str) -> Place | str:
+        place = route(self.root, path)
+        if self.root.kind != "watched" or isinstance(place, str) or place.handler != "library":
+            return place
+        return OWN if self._lies_in_runs and code_type(path) else self._code_folders.reason_to_pass_over(path) or place
+
     def _open(self, folder: str, stack: ExitStack) -> tuple[Rules | None, list[os.DirEntry[str]]]:
         """The entries work while `stack` is open. By a descriptor, the system need not follow each one's whole path."""
         try:
@@ -133,7 +155,10 @@ class Tree:
         return os.path.isdir(self.root.path_of(link)) and not self._is_link(link)
 
     def _inspect(self, path: str, entry: os.DirEntry[str]) -> tuple[Place, os.stat_result | None] | None:
-        place = route(self.root, path)
+        try:
+            place = self._route(path)
+        except OSError as error:
+            place = f"beside a file or folder that cannot be read ({error.strerror})"
         if entry.is_symlink() and not os.path.isfile(link := self.root.path_of(path)):
             place = "a link to a folder (watch that folder instead)" if os.path.isdir(link) else "a broken link"
         elif not entry.is_file():
@@ -141,6 +166,8 @@ class Tree:
         if isinstance(place, str):
             if place != UNTRACKED:
                 self.skipped[place] += 1
+                ending = os.path.splitext(entry.name)[1].lower()
+                self._endings[ending if _ENDING.fullmatch(ending) else "without an ending"] += 1
             return None
         try:
             return place, entry.stat()

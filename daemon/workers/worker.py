@@ -93,7 +93,7 @@ def _megabytes(pid: int, with_children: bool = False) -> float:
 
     with contextlib.suppress(psutil.Error):
         process = psutil.Process(pid)
-        family = [process, *(process.children() if with_children else ())]
+        family = [process, *(process.children(recursive=True) if with_children else ())]
         return sum(member.memory_info().rss for member in family) / 2**20
     return 0
 

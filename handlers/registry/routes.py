@@ -12,7 +12,8 @@ from ...state.files.roots import Root, RootKind
 from ..contract.chats.detection import is_chat_history
 from ..contract.chats.handler import Chats
 from ..core.handler import Handler
-from ..formats.readers import is_supported
+from ..formats.code import screening
+from ..formats.readers import code_type, is_supported
 from ..jobs.application.handler import Postings, Profiles
 from ..library.ingest.handler import Library
 from ..library.standing.questions import Questions
@@ -82,11 +83,20 @@ def route(root: Root, path: str) -> Place | str:
         if (match := matches(path)) and (not entry.only_if or entry.only_if(root.path, path)):
             if entry.handler is None:
                 return UNTRACKED
-            if entry.only_documents and not is_supported(path):
-                return "not a kind of file that dropdesk reads"
+            if entry.only_documents and (reason := _no_document(root, path)):
+                return reason
             project = (match.lastgroup and match["project"]) or root.project or DEFAULT_PROJECT
             return Place(root.id, path, entry.handler, valid_name(project))
     return "outside the README and the documentation"
+
+
+def _no_document(root: Root, path: str) -> str | None:
+    """Why a file that nobody chose is passed over, if it is."""
+    if not (kind := code_type(path)):
+        return None if is_supported(path) else "not a kind of file that dropdesk reads"
+    if root.kind == "git":
+        return "code or data beside the documentation"
+    return screening.by_name(path, kind == "data") or screening.on_disk(root.path_of(path))
 
 
 def forwarded_place(root: Root, path: str, handler: str) -> Place:

@@ -9,7 +9,7 @@ from .notation import in_force
 
 MAX_TITLE_LENGTH = 300
 # The headings of these are labels ("Ingredients", a sheet's name), and their readers find any real title.
-_LABELLED = ("excel", "recipe")
+_LABELLED = ("excel", "recipe", "archive")
 _WORD = re.compile(r"[^\W_]+")
 _SECTION_NAME = re.compile(
     r"\W*(?:(?:\d+|[IA])[.)]? |§|(?:top|item|part|teil|chapter|kapitel|section|abschnitt|article|artikel) (?:\d|I\b))"

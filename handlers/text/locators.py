@@ -11,9 +11,13 @@ def place(locator_type: str, locator: dict[str, Any]) -> str:
         return "" if low is None else f"{noun} {low}" if high in (None, low) else f"{noun}s {low}–{high}"
 
     label = f" (printed {locator['page_label']})" if locator.get("page_label") else ""
+    is_embedded = "attachment" in locator or "member" in locator
     parts = (
-        f"page {locator['page']}{label}" if locator_type == "page" else "",
-        next(filter(None, map(locator.get, ("heading", "parent_heading", "sheet_name", "section"))), ""),
+        locator["section"] if is_embedded else "",
+        f"page {locator['page']}{label}" if locator_type == "page" or (is_embedded and "page" in locator) else "",
+        f"cell {locator['cell']}" if is_embedded and "cell" in locator else "",
+        next(filter(None, map(locator.get, ("heading", "parent_heading", "sheet_name"))), ""),
+        "" if is_embedded else locator.get("section"),
         between("line", "start_line", "end_line"),
         between("row", "start_row", "end_row"),
         between("paragraph", "paragraph_index", "end_paragraph_index"),

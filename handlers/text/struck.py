@@ -15,7 +15,7 @@ _WORD_PROCESSED = ("word", "odt")
 
 
 def markup_of(document: Document) -> Markup:
-    if document.source_type == "markdown":
+    if document.source_type in ("markdown", "notebook") or "reader.markdown" in document.depends_on:
         return "markdown"
     return "org" if document.source_type == "text" and "reader.org" in document.depends_on else ""
 

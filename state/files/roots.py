@@ -25,6 +25,7 @@ class Root:
     fingerprint: str | None
     offline: bool
     skipped: dict[str, int]
+    skipped_endings: dict[str, int]
     git_url: str | None
     git_branch: str | None
     git_error: str | None
@@ -90,6 +91,7 @@ class Roots:
             "path": self._base(row["kind"]) / stored,
             "offline": bool(row["offline"]),
             "skipped": json.loads(row["skipped"]),
+            "skipped_endings": json.loads(row["skipped_endings"]),
             "label": without_credentials(row["git_url"]) if row["git_url"] else valid_name(stored),
             "forwarded": Forwarded(self._database, row["id"]),
         }

@@ -14,6 +14,7 @@ _CHECKS = {
     "files on disk": consistency.disk,
     "model": environment.model,
     "Tesseract": environment.ocr,
+    "LibreOffice": environment.old_office_formats,
     "watch limit": environment.watch_limit,
     "free space": environment.free_space,
     "state folder": environment.state_folder,

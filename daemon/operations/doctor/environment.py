@@ -8,6 +8,7 @@ from pathlib import Path
 import psutil
 
 from ....config.errors import DropdeskError
+from ....handlers.formats.legacy import libreoffice
 from ....handlers.formats.ocr import tesseract
 from ....state.models import cache
 from ..context import Context
@@ -42,6 +43,14 @@ def ocr(context: Context) -> Finding:
             "warning", f"It is missing, so scans and images cannot be read. Run: {tesseract.install_command()}"
         )
     return Finding("ok", "It is installed.")
+
+
+def old_office_formats(context: Context) -> Finding:
+    if libreoffice.available():
+        return Finding("ok", "It is installed.")
+    waiting = context.stores.files.where("state = 'failed' AND stamp LIKE '%\"libreoffice\"%' LIMIT 1")
+    message = f"It is missing, so old .doc and .ppt files cannot be read. Run: {libreoffice.install_command()}"
+    return Finding("warning" if waiting else "ok", message)
 
 
 def watch_limit(context: Context) -> Finding:

@@ -45,9 +45,12 @@ export function place(locator) {
   const between = (noun, low, high) =>
     low != null && (high == null || high === low ? `${noun} ${low}` : `${noun}s ${low}–${high}`);
   const printed = locator.page_label ? ` (printed ${locator.page_label})` : "";
+  const isEmbedded = locator.attachment ?? locator.member;
   return [
+    isEmbedded && locator.section,
     locator.page && `page ${locator.page}${printed}`,
-    locator.heading ?? locator.parent_heading ?? locator.sheet_name ?? locator.section,
+    isEmbedded && locator.cell && `cell ${locator.cell}`,
+    locator.heading ?? locator.parent_heading ?? locator.sheet_name ?? (!isEmbedded && locator.section),
     between("line", locator.start_line, locator.end_line),
     between("row", locator.start_row, locator.end_row),
     between("paragraph", locator.paragraph_index, locator.end_paragraph_index),

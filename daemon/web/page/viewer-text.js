@@ -33,7 +33,7 @@ export function text(body, found, request, isCitation) {
 
   function passage(each, previous) {
     const isCited = isCitation && each.id === found.id;
-    const [characters, page] = [[...each.content], each.locator.page];
+    const [characters, { page, cell }] = [[...each.content], each.locator];
     const layers = [
       ["mark.quoted", isCited && found.quote_span ? [found.quote_span] : []],
       ...struckLayers(characters, each.struck),
@@ -52,6 +52,7 @@ export function text(body, found, request, isCitation) {
     });
     return [
       page && page !== previous?.locator.page && h("p.break.row", `Page ${page}`),
+      cell && cell !== previous?.locator.cell && h("p.break.row", `Cell ${cell}`),
       headings(each, previous),
       h(isCited ? ".passage.cited" : ".passage.soft", { "data-passage": each.id }, drawn),
     ];

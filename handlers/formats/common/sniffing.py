@@ -18,15 +18,18 @@ _SIGNATURES = {
 }
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s*%PDF-\d")
+# WebP, and the brands of HEIF and AVIF. Films have the same box with other brands.
+_PHOTO = re.compile(rb"(?s)RIFF....WEBPVP8|\0\0..ftyp(?:hei[cxms]|hev[cx]|mif1|msf1|avi[fs])")
 _OPEN_DOCUMENT = {b"text": "odt", b"spreadsheet": "ods", b"presentation": "odp"}
 _OFFICE_FOLDERS = {"word/": "word", "xl/": "excel", "ppt/": "powerpoint"}
 _HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype\s+html|html|head|body)\b", re.IGNORECASE)
 _HTML_FRAGMENT = re.compile(r"\s*<(?:table|div|meta|style|p|h[1-6])\b", re.IGNORECASE)
 _MAIL_FIELD = re.compile(r"^(from|date|subject|mime-version|message-id|received):", re.IGNORECASE | re.MULTILINE)
 _MAIL_START = re.compile(r"[\w-]+: |From \S+ ")
+_GRAPHVIZ = re.compile(rb"(?m)^\s*(?:strict )?(?:di)?graph\b")
 _ENDING = re.compile(r"\.\d?[A-Za-z]\w{0,9}")  # Not the ".2" of "Notes v1.2".
 _WORKBOOKS = ("excel", "xls", "ods")
-_BINARY = (*_WORKBOOKS, "word", "powerpoint", "odt", "odp", "epub", "pdf", "image")
+_BINARY = (*_WORKBOOKS, "word", "doc", "powerpoint", "ppt", "odt", "odp", "epub", "pdf", "image", "archive")
 
 
 def sniff(path: Path, named: str | None) -> str | None:
@@ -38,16 +41,24 @@ def sniff(path: Path, named: str | None) -> str | None:
     for signature, name in _SIGNATURES.items():
         if head.startswith(signature):
             return name
+    if _PHOTO.match(head):
+        return "image"
     if head.startswith(b"PK\x03\x04"):
         return _zipped(path, named)
     if head.startswith(_COMPOUND_FILE):
         return _compound(path)
+    if named == "doc" and path.suffix.lower() == ".dot" and _GRAPHVIZ.search(head):
+        return "code"
     return _textual(peek(head), named, has_ending=bool(_ENDING.fullmatch(path.suffix)))
 
 
 def _textual(head: str, named: str | None, has_ending: bool) -> str | None:
-    if named in ("markdown", "html", "email", "recipe", "rst", "org", "pdf", "image"):
+    if named in ("markdown", "html", "email", "recipe", "rst", "org", "pdf", "image", "notebook", "log"):
         return named
+    if named in ("code", "data"):  # A page that was saved from the web may keep its .php.
+        if "<Workbook" in head and "urn:schemas-microsoft-com:office:spreadsheet" in head and head.startswith("<?xml"):
+            return "excel_xml"
+        return "html" if _HTML.match(head) and "<?php" not in head else named
     if (named in _BINARY or not named) and len(re.findall("[\x00-\x08\x0e-\x19]", head)) > len(head) / 50:
         return named
     if _HTML.match(head) or (named in _WORKBOOKS and _HTML_FRAGMENT.match(head)):
@@ -56,6 +67,8 @@ def _textual(head: str, named: str | None, has_ending: bool) -> str | None:
         fields = {field.lower() for field in _MAIL_FIELD.findall(re.split(r"\r?\n\r?\n", head)[0])}
         if fields & {"mime-version", "message-id", "received"} and (len(fields) > 1 or named in _BINARY):
             return "email"
+    if named == "doc" and not head.lstrip().startswith("<"):  # The ending is older than Word.
+        return "text"
     if named in _WORKBOOKS:
         if "urn:schemas-microsoft-com:office:spreadsheet" in head:
             return "excel_xml"
@@ -78,8 +91,10 @@ def _zipped(path: Path, named: str | None) -> str | None:
         return "epub"
     if declared.startswith(b"application/vnd.oasis.opendocument."):
         return _OPEN_DOCUMENT.get(declared.rpartition(b".")[2].partition(b"-")[0])
+    # Someone's archive may have a folder called Word.
+    is_package = named != "archive" or "[Content_Types].xml" in names
     for folder, name in _OFFICE_FOLDERS.items():
-        if any(member.lower().replace("\\", "/").startswith(folder) for member in names):
+        if is_package and any(member.lower().replace("\\", "/").startswith(folder) for member in names):
             return name
     return named if named in _BINARY else None
 
@@ -98,11 +113,10 @@ def _compound(path: Path) -> str | None:
         raise locked()
     if streams & {"workbook", "book"}:
         return "xls"
-    for stream, what, advice in (
-        ("worddocument", "in Word's old .doc format", "Open it and save it as .docx or PDF."),
-        ("powerpoint document", "in PowerPoint's old .ppt format", "Open it and save it as .pptx or PDF."),
-        ("__properties_version1.0", "an Outlook .msg file", "Save the message as .eml, HTML or PDF."),
-    ):
-        if stream in streams:
-            raise FileFault(ErrorType.UNSUPPORTED, f"is {what}", advice)
+    if "worddocument" in streams:
+        return "doc"
+    if "powerpoint document" in streams:
+        return "ppt"
+    if "__properties_version1.0" in streams:
+        raise FileFault(ErrorType.UNSUPPORTED, "is an Outlook .msg file", "Save the message as .eml, HTML or PDF.")
     return None

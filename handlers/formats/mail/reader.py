@@ -1,23 +1,21 @@
 """E-mails (.eml) with their attachments, each of which is read like a file of its own."""
 
-from collections.abc import Callable
-from dataclasses import replace
 from email.message import Message
 from email.utils import parsedate_to_datetime
 
-from ...core.errors import FileFault, Unfinished
 from ...core.source import Source
 from ...text.dates import parse_date
-from ...text.document import Document, Kind, Locator, TextBuilder
+from ...text.document import Document, Kind, TextBuilder
+from ..common.embedded import ReadEmbedded, add_embedded, place_within, read_each
 from ..common.flow import Piece
 from .parts import Attachment, contents, header, parse_message
 
 
-def read(source: Source, read_embedded: Callable[[str, bytes, bool, Source], Document]) -> Document:
+def read(source: Source, read_embedded: ReadEmbedded) -> Document:
     message = parse_message(source.path.read_bytes())
     parts = list(contents(message))
     attachments = [part for part in parts if isinstance(part, Attachment)]
-    outcomes = _read_attachments(attachments, source, read_embedded)
+    outcomes = read_each(attachments, source, lambda attachment, outer: read_embedded(*attachment, outer))
 
     builder = TextBuilder()
     subject, place = header(message["subject"]), {"section": "message"}
@@ -30,7 +28,9 @@ def read(source: Source, read_embedded: Callable[[str, bytes, bool, Source], Doc
     warnings: list[str] = []
     for attachment, outcome in zip(attachments, outcomes, strict=True):
         if isinstance(outcome, Document):
-            _add_attachment(builder, attachment.name, outcome)
+            start = place_within("attachment", attachment.name, outcome.blocks[0].locator)
+            builder.add(f"Attachment: {attachment.name}", Kind.HEADING, "section", start, 2)
+            add_embedded(builder, outcome, "attachment", attachment.name, 2)
             warnings += (f'In the attachment "{attachment.name}": {warning}' for warning in outcome.warnings)
         else:
             builder.add(f"Attachment: {attachment.name}", Kind.PARAGRAPH, "section", place)
@@ -51,41 +51,3 @@ def _sent(message: Message) -> str | None:
         return parsedate_to_datetime(value).date().isoformat()
     except (ValueError, OverflowError):
         return parse_date(value)
-
-
-def _read_attachments(
-    attachments: list[Attachment], source: Source, read_embedded: Callable[..., Document]
-) -> list[Document | FileFault]:
-    """What is done is carried from one OCR step to the next, so that no attachment is read twice."""
-    done, carried = source.carried or ([], None)
-    outcomes: list[Document | FileFault] = list(done)
-    for attachment in attachments[len(done) :]:
-        try:
-            outcomes.append(read_embedded(*attachment, replace(source, carried=carried)))
-        except FileFault as fault:
-            if fault.passing:
-                raise
-            outcomes.append(fault)
-        except Unfinished as step:
-            raise Unfinished((outcomes, step.carried), step.done, step.total) from None
-        carried = None
-    return outcomes
-
-
-def _add_attachment(builder: TextBuilder, name: str, document: Document) -> None:
-    def place(inner: Locator) -> Locator:
-        path = f"{name} / {inner['attachment']}" if "attachment" in inner else name
-        within = {key: inner[key] for key in ("page", "sheet_name", "start_row", "end_row") if key in inner}
-        return {"section": f"attachment: {path}", "attachment": path, **within}
-
-    builder.add(f"Attachment: {name}", Kind.HEADING, "section", place(document.blocks[0].locator), 2)
-    for block in document.blocks:
-        builder.add(
-            document.of(block),
-            block.kind,
-            "section",
-            place(block.locator),
-            block.level and block.level + 2,
-            block.columns,
-            block.cells,
-        )

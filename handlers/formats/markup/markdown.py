@@ -30,8 +30,8 @@ def read(source: Source) -> Document:
     text, warnings = decode(source.path.read_bytes())
     lines = text.split("\n")
     front = parse_front_matter(lines)
-    body = _read_body("\n" * front.length + "\n".join(lines[front.length :]) if front.length else text)
-    document = read_fields(front, bool(body.blocks), _read_body).document("markdown")
+    body = read_body("\n" * front.length + "\n".join(lines[front.length :]) if front.length else text)
+    document = read_fields(front, bool(body.blocks), read_body).document("markdown")
     if document.blocks:
         document.body_start = len(document.text) + 2
         document.text += "\n\n"
@@ -44,7 +44,7 @@ def read(source: Source) -> Document:
     return document
 
 
-def _read_body(text: str) -> Document:
+def read_body(text: str) -> Document:
     tokens = _BLOCKS.parse(text)
     page = Lines("\n".join(as_shown(text.split("\n"), tokens)), by_heading=True)
     _mark_blocks(page, tokens)

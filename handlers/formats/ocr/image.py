@@ -1,9 +1,10 @@
-"""Scans and photographs of text: PNG, JPEG and TIFF, each page of a TIFF a step of its own."""
+"""Scans and photographs of text: PNG, JPEG, TIFF, WebP, HEIF and AVIF. Each page of a TIFF is a step of its own."""
 
 import datetime
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
+import pi_heif
 from PIL import Image, ImageOps
 
 from ....config.errors import ErrorType
@@ -16,11 +17,13 @@ from ..layout.model import Page, Picture
 from . import tesseract
 from .progress import Progress
 
-_FORMATS = ["PNG", "JPEG", "TIFF"]  # no other decoder sees the file: some of Pillow's start programs
+# No other decoder sees the file: some of Pillow's start programs.
+_FORMATS = ["PNG", "JPEG", "TIFF", "WEBP", "AVIF", "HEIF"]
 _SMALL = 1500  # pixels; a screenshot's letters are too small for Tesseract until they are doubled
 _EXIF, _TAKEN, _CHANGED = 0x8769, 0x9003, 0x0132
 
 Image.MAX_IMAGE_PIXELS = None  # limits.page_megapixels takes its place
+pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False, decode_threads=1)
 
 
 def read(source: Source) -> Document:
@@ -49,7 +52,7 @@ def opened(source: Source) -> Iterator[Image.Image]:
         with suppress_damage():
             image = Image.open(file, formats=_FORMATS)
         if image is None:
-            cause = "is damaged, or not a PNG, JPEG or TIFF image"
+            cause = "is damaged, or not a PNG, JPEG, TIFF, WebP, HEIF or AVIF image"
             raise FileFault(ErrorType.PARSE_ERROR, cause, "Scan or export it again.")
         with closing(image):
             yield image
@@ -63,6 +66,11 @@ def count_pages(image: Image.Image) -> int:
             image.seek(count)
             count += 1
     return count
+
+
+def turn_to(image: Image.Image, index: int) -> None:
+    if image.format == "TIFF":  # a HEIF file opens at its main picture, which need not be its first
+        image.seek(index)
 
 
 def check_size(image: Image.Image, source: Source) -> None:
@@ -86,8 +94,8 @@ def as_seen(image: Image.Image) -> Image.Image:
 
 def _picture(image: Image.Image, index: int, source: Source) -> Picture | None:
     with suppress_damage():
-        image.seek(index)
-    if image.tell() != index:
+        turn_to(image, index)
+    if image.format == "TIFF" and image.tell() != index:
         return None
     check_size(image, source)
     with suppress_damage():

@@ -11,7 +11,7 @@ from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...core.source import ReadOptions, Source
 from ..ocr import tesseract
-from ..ocr.image import as_seen, check_size, count_pages, opened
+from ..ocr.image import as_seen, check_size, count_pages, opened, turn_to
 from ..ocr.recognise import words_of
 from ..pdf.engine import OpenPdf
 from .highlights import Box, Glyph
@@ -53,7 +53,7 @@ def _glyphs(page: Any) -> list[Glyph]:
 def scan_page(source: Source, number: int, box: tuple[int, int]) -> tuple[Image.Image, int, list[Glyph]]:
     with opened(source) as image:
         _check_page(number, pages := count_pages(image))
-        image.seek(number - 1)
+        turn_to(image, number - 1)
         check_size(image, source)
         picture = as_seen(image).convert("RGB")
     picture.thumbnail(box)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from ....config.errors import ErrorType
 from ...core.errors import FileFault, check_size
 from ...core.source import Source
-from ...formats.readers import read_file
+from ...formats.readers import FORMATS, read_file
 from ...text.decoding import decode
 from ...text.json_files import parse_json
 from ...text.language import detect_language
@@ -25,7 +25,7 @@ from .person import find_person
 from .sections import CV_TITLE, Section, Topic, cv_lines, is_enclosure, sections_of, topic_of
 from .skills import DISCLAIMED, skills_in
 
-_PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
+_PICTURES = tuple(FORMATS["image"].endings.split())
 _PICTURE_NAME = re.compile(r"(?i)signat|unterschrift|photo|foto|portr[aä]")
 _ENCLOSURE_NAME = re.compile(
     r"(?i)zeugnis|zertifi|urkunde|bescheinig|nachweis|certific|diplom|transcript|reference|recommend"

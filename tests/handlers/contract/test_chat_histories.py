@@ -70,15 +70,16 @@ def test_a_history_is_kept_grows_moves_and_leaves(desk):
     first = desk.put("inbox/library/bread.json", json.dumps(CHAT))
     desk.call("watch", path=str(notes))
     with desk.daemon():
-        desk.wait_until_idle(4)
+        desk.wait_until_idle(6)
         errors = {name: item["error"] and item["error"]["type"] for name, item in desk.files().items()}
         assert errors == {
             "bread.json": None,
             "soup.recipe.json": None,
-            "data.json": "unsupported",
+            "data.json": None,
+            "package.json": None,
+            "mock.json": None,
             "cut.json": "parse_error",
         }
-        until(lambda: sum(desk.call("status")["folders"][1]["skipped"].values()) == 2)
         before = messages()
         assert [doc["content"]["text"] for doc in before] == [each["content"] for each in CHAT]
         facts = before[0]["metadata"]
@@ -86,7 +87,7 @@ def test_a_history_is_kept_grows_moves_and_leaves(desk):
         assert sorted(facts) == sorted(keys.split())
         assert (facts["source"], facts["titel"], facts["language"]) == (str(first), "bread.json", "de")
         assert ids(messages(role="assistant", source=str(first))) == ids(before[1:2])
-        assert desk.holding("dough") == desk.holding("leek") == ["soup.recipe.json"]
+        assert sorted(desk.holding("dough")) == ["mock.json", "soup.recipe.json"]
 
         second = desk.put("../notes/longer.json", json.dumps(LONGER))
         desk.wait_for("longer.json")

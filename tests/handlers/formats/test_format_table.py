@@ -1,10 +1,9 @@
-import io
 import subprocess
 import sys
 from dataclasses import replace
 
 import pytest
-import xlwt
+from compound_files import compound_file
 from document_maker import docx, fault, options, paragraph, read, texts, zipped
 from dropdesk.config.settings import Reading
 from dropdesk.handlers.formats import readers
@@ -12,23 +11,12 @@ from dropdesk.handlers.formats.markup import plain
 from dropdesk.handlers.formats.readers import factors, is_supported
 
 
-def compound_file(stream):
-    """An OLE container whose only stream has this name."""
-    book, saved = xlwt.Workbook(), io.BytesIO()
-    book.add_sheet("a")
-    book.save(saved)
-    data = bytearray(saved.getvalue())
-    entry, name = data.rindex("Workbook".encode("utf-16-le")), f"{stream}\0".encode("utf-16-le")
-    data[entry : entry + 66] = name.ljust(64, b"\0") + len(name).to_bytes(2, "little")
-    return bytes(data)
-
-
 @pytest.mark.parametrize("name", ["a.md", "A.DOCX", "v1.2.Txt", "README", "docs/README", "x.recipe.yaml", "s.JPG"])
 def test_names_of_documents(name):
     assert is_supported(name)
 
 
-@pytest.mark.parametrize("name", ["a.py", "a.yaml", "recipe.json", "Makefile", "a.zip", "md", "a.md.bak"])
+@pytest.mark.parametrize("name", ["a.exe", "a.pem", "id_rsa", "a.env", "a.db", "a.7z", "md", "a.md.bak"])
 def test_names_of_other_files(name):
     assert not is_supported(name)
 
@@ -61,8 +49,6 @@ def test_content_decides(tmp_path, name, content, source_type, last):
     ("name", "content", "error_type", "advice"),
     [
         ("a.docx", compound_file("EncryptedPackage"), "encrypted", "without the password"),
-        ("a.doc", compound_file("WordDocument"), "unsupported", ".docx"),
-        ("a.ppt", compound_file("PowerPoint Document"), "unsupported", ".pptx"),
         ("a.docx", compound_file("WordDocument")[:600], "parse_error", "save it again"),
         ("a.exe", b"MZ\x00\x01\x02", "unsupported", "Save it as"),
         ("a.txt", bytes(range(256)) * 4, "parse_error", "the file you meant"),
@@ -80,7 +66,7 @@ def test_refusals(tmp_path, name, content, error_type, advice):
 
 
 def test_an_unsupported_file_waits_for_new_formats(tmp_path):
-    assert fault(zipped(tmp_path / "photos.zip", {"a.txt": "a"})).depends_on == {"formats"}
+    assert fault(zipped(tmp_path / "photos.jar", {"a.txt": "a"})).depends_on == {"formats"}
 
 
 def test_a_limit_is_a_factor_only_where_it_refused(tmp_path):

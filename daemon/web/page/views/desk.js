@@ -135,6 +135,10 @@ function drawFiles(items, activities) {
 
 function drawFolders(folders) {
   const kindOf = ({ kind, offline }) => (offline ? badge("offline", "warn") : badge(kind));
-  const rows = folders.map((folder) => [shortPath(folder.path), plain(folder.project ?? ""), kindOf(folder)]);
+  function nameOf({ path, skipped_endings: endings }) {
+    const counts = Object.entries(endings).map(([ending, count]) => `${number(count)} ${plain(ending)}`);
+    return [shortPath(path), counts.length > 0 && h("small", `Passed over: ${counts.join(", ")}`)];
+  }
+  const rows = folders.map((folder) => [nameOf(folder), plain(folder.project ?? ""), kindOf(folder)]);
   return rows.length > 0 && section("Other folders", table({ Folder: "main", Project: "", Kind: "" }, rows));
 }

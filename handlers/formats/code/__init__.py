@@ -1,0 +1,1 @@
+"""Source code, data files, logs and notebooks."""

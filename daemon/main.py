@@ -17,10 +17,10 @@ from ..config.errors import DropdeskError, ErrorType, Stopping
 from ..config.loading import load_settings
 from ..config.logs import configure_logging, finish_console, log
 from ..config.paths import DeskPaths
-from ..config.scaffold import make_folders, write_settings
 from ..state.db.atomic_files import is_write_refusal
 from ..state.db.database import damaged
 from ..state.db.state_folder import owner_lock, presence
+from ..state.files.scaffold import make_folders, write_settings
 from ..state.stores import Stores
 from . import operations
 from .control import ControlServer

@@ -39,7 +39,7 @@ class Desk:
     def init(self, language: str | None = None) -> Json:
         """Make the desk, or whatever it lacks."""
         from ...config.loading import load_settings
-        from ...config.scaffold import make_folders, write_settings
+        from ...state.files.scaffold import make_folders, write_settings
 
         language = language and load_settings(self.path, {"language": language.lower()}).language
         created = write_settings(self.path, language)

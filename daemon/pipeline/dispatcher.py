@@ -102,7 +102,7 @@ class Dispatcher:
                 self._executors.local.workers[0].stand_by()
             return False
         try:
-            with contextlib.suppress(Superseded):
+            with contextlib.suppress(Superseded), self._stores.database.unsynced():
                 self._process(claim, slot)
         finally:
             del self.running[slot]
@@ -112,7 +112,7 @@ class Dispatcher:
         # A further slot would have to start its worker, so a lone drop is left to the first.
         if not self._supervisor.admits(slot) or (slot and not self._first_is_busy):
             return None
-        with self._claiming:
+        with self._claiming, self._stores.database.unsynced():
             options, stamps = ReadOptions.of(self._stores.settings), self._reconciler.stamps
             # A scan's next page waits for every file that is more urgent, and for others while there is room.
             floor = min(t.file.urgency for t in self.unfinished) if len(self.unfinished) >= MAX_UNFINISHED else None

@@ -138,6 +138,6 @@ class Embedding:
         return file if file and file.turn == task.turn and file.stored else None
 
     def _finish(self, task: _Task) -> None:
-        with contextlib.suppress(Superseded), self._stores.database.transaction():
+        with contextlib.suppress(Superseded), self._stores.database.unsynced(), self._stores.database.transaction():
             if file := self._file(task):
                 self._stores.tracker.finish(file)

@@ -5,6 +5,7 @@ import time
 from typing import Any
 
 from ...config.errors import DropdeskError
+from ...state.db.atomic_files import remove_file, write_atomically
 from ..client.desk import Desk
 from ..client.socket_client import ask_owner
 from .managers import Manager
@@ -18,13 +19,12 @@ def install(desk: Desk, manager: Manager) -> dict[str, Any]:
     text, former = manager.text(), manager.file.read_bytes() if manager.file.exists() else None
     if (daemon := _daemon(desk)) and not (former and manager.state() == "running"):
         raise DropdeskError(f"dropdesk is already running on this desk (pid {daemon['pid']}).", "Stop it first.")
-    manager.file.parent.mkdir(parents=True, exist_ok=True)
-    manager.file.write_text(text, "utf-8")
+    write_atomically(manager.file.resolve(), text.encode())
     try:
         manager.start()
     except DropdeskError:
         if former:
-            manager.file.write_bytes(former)
+            write_atomically(manager.file.resolve(), former)
         else:  # leave nothing half installed
             with contextlib.suppress(DropdeskError):
                 manager.stop()
@@ -41,7 +41,7 @@ def install(desk: Desk, manager: Manager) -> dict[str, Any]:
 def uninstall(manager: Manager) -> dict[str, Any]:
     if installed := manager.file.exists():
         manager.stop()
-        manager.file.unlink()
+        remove_file(manager.file)
     return {"name": manager.name, "removed": installed}
 
 

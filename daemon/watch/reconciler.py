@@ -225,7 +225,7 @@ class Reconciler:
         stores, tracker = self._stores, self._stores.tracker
         # Before the transaction, since it goes to the disk.
         origin = self._origin(place, digest) if digest and not stores.files.at(root.id, place.path) else None
-        with stores.database.transaction():
+        with stores.database.unsynced(), stores.database.transaction():
             if root.id not in stores.roots.all():  # unwatched meanwhile
                 return
             file = stores.files.at(root.id, place.path)
@@ -319,7 +319,7 @@ class Reconciler:
         self._track(root, file.place, Signature(0, 0, 0), None, fault, file.urgency)
 
     def _remove(self, file: File) -> None:
-        with self._stores.database.transaction():
+        with self._stores.database.unsynced(), self._stores.database.transaction():
             current = self._stores.files.get(file.id)
             if current and (current.place, current.signature) == (file.place, file.signature):
                 self._stores.tracker.remove(current)

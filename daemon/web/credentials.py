@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ...handlers.core.errors import FileFault
 from ...handlers.text.decoding import decode
+from ...state.db.atomic_files import replacing
 
 TICKET_SECONDS = 120
 _TOKEN = re.compile(r"[A-Za-z0-9_.~-]{16,512}")
@@ -53,8 +54,9 @@ def _token(file: Path) -> str:
             with contextlib.suppress(PermissionError):  # some file systems have no modes
                 file.chmod(0o600)
             return token
-    file.unlink(missing_ok=True)
     token = secrets.token_hex(32)
-    with open(os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as stream:
-        stream.write(token + "\n")
+    with replacing(file) as draft:
+        draft.unlink(missing_ok=True)
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as stream:
+            stream.write(token + "\n")
     return token

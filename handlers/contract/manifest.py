@@ -12,7 +12,7 @@ import orjson
 
 from ...config.errors import DropdeskError
 from ...config.escaping import valid_name
-from ...state.db.atomic_files import write_atomically
+from ...state.db.atomic_files import sync, write_atomically
 from ...state.stores import Stores
 from ..core.products import Product
 from ..text.json_files import read_json
@@ -39,8 +39,11 @@ def plan_manifest(stores: Stores) -> Iterator[Product]:
 
     def build() -> dict[str, bytes]:
         earlier = path.with_name("manifest.earlier.json")
-        if path.is_file() and not database.meta("manifest_signature") and not earlier.exists():
-            path.rename(earlier)  # another program's, which its user may yet want to dispatch
+        if not database.meta("manifest_signature"):
+            if path.is_file() and not earlier.exists():
+                path.rename(earlier)  # another program's, which its user may yet want to dispatch
+                sync(path.parent)
+            database.set_meta("manifest_signature", "unwritten")  # so that after a crash ours is not taken for theirs
         write_atomically(path, _render(stores))
         database.set_meta("manifest_signature", _signature(path))
         return {}

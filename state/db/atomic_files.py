@@ -1,10 +1,14 @@
-"""Replace a file so that a crash leaves either the old one or the new one, and tell a full disk from other faults."""
+"""Change files so that a power cut leaves the old state or the new one, and tell a full disk from other faults.
+
+A new, renamed or removed file lasts only once its folder is synced too. Each change here is on disk when it returns.
+"""
 
 import errno
+import fcntl
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ...config.errors import DropdeskError
@@ -13,14 +17,14 @@ from ...config.errors import DropdeskError
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a name to write to, which then takes the place of `path`."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    make_folder(path.parent)
     # A fixed name, so that what a crash leaves behind is overwritten next time. Only the owner writes these files.
     draft = path.with_name(f".{path.name[:60]}.draft")
     try:
         yield draft
-        _sync(draft)
+        sync(draft)
         os.replace(draft, path)
-        _sync(path.parent)
+        sync(path.parent)
     finally:
         draft.unlink(missing_ok=True)
 
@@ -28,6 +32,20 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_atomically(path: Path, content: bytes) -> None:
     with replacing(path) as draft:
         draft.write_bytes(content)
+
+
+def make_folder(path: Path, mode: int = 0o777) -> None:
+    """With those above it, unless it is there."""
+    if not path.is_dir():
+        make_folder(path.parent)
+        path.mkdir(mode, exist_ok=True)
+        sync(path.parent)
+
+
+def remove_file(path: Path) -> None:
+    with suppress(FileNotFoundError):
+        path.unlink(missing_ok=True)
+        sync(path.parent)
 
 
 def set_aside(path: Path) -> Path:
@@ -46,10 +64,21 @@ def disk_refusal() -> DropdeskError:
     return DropdeskError("The desk's disk is full or refuses writes.", "Make room and try again. Nothing is lost.")
 
 
-def _sync(path: Path) -> None:
+def sync_tree(folder: Path) -> None:
+    """For files that a library or another program has written."""
+    for path in (*folder.rglob("*"), folder):
+        if not path.is_symlink():
+            sync(path)
+
+
+def sync(path: Path) -> None:
+    """Wait until a file's content, or a folder's list of names, is on the disk."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
+        if flush := getattr(fcntl, "F_FULLFSYNC", None):  # on macOS, fsync leaves it in the drive's cache
+            with suppress(OSError):
+                fcntl.fcntl(descriptor, flush)
     except OSError as error:
         if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # some shares cannot sync a folder
             raise

@@ -52,6 +52,7 @@ class _ThreadState(threading.local):
     writer: sqlite3.Connection | None = None
     after_commit: list[Callable[[], object]] | None = None
     """Both are set while the thread has a transaction open."""
+    syncs: bool = True
 
 
 class Database:
@@ -80,9 +81,8 @@ class Database:
             self._address, uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=not shared
         )
         connection.row_factory = sqlite3.Row
-        # NORMAL in WAL mode may lose the last commits to a power cut, but never the file's integrity,
-        # and the scan repeats lost work. secure_delete makes a deleted file's text really leave.
-        for pragma in ("foreign_keys = ON", "synchronous = NORMAL", "secure_delete = ON"):
+        # secure_delete makes a deleted file's text really leave. Without fullfsync, macOS does not flush the drive.
+        for pragma in ("foreign_keys = ON", "synchronous = FULL", "fullfsync = ON", "secure_delete = ON"):
             connection.execute(f"PRAGMA {pragma}")
         connection.execute("PRAGMA journal_size_limit = 16000000")
         connection.execute("PRAGMA wal_autocheckpoint = 3500")  # pages; each checkpoint waits for the disk
@@ -120,7 +120,7 @@ class Database:
             self._writing.release()
 
     def _write_quietly(self, statement: str, parameters: Parameters) -> None:
-        with suppress(sqlite3.OperationalError, Stopping):  # such as a full disk
+        with suppress(sqlite3.OperationalError, Stopping), self.unsynced():  # such as a full disk
             self.write(statement, parameters)
 
     def write_many(self, statement: str, rows: Iterable[Parameters]) -> None:
@@ -134,7 +134,20 @@ class Database:
             return self.connection.execute(statement, list(columns.values())).lastrowid or 0
 
     @contextmanager
+    def unsynced(self) -> Iterator[None]:
+        """Let this thread's commits return before they are on disk. Only for work that a start would repeat.
+
+        A power cut may then lose the last of them, but none from before a synced one, and never the file's integrity.
+        """
+        before, self._thread.syncs = self._thread.syncs, False
+        try:
+            yield
+        finally:
+            self._thread.syncs = before
+
+    @contextmanager
     def transaction(self) -> Iterator[None]:
+        """On disk when it ends, unless the thread is within `unsynced`. A nested one joins the outer."""
         if self._thread.after_commit is not None:
             yield
             return
@@ -142,6 +155,7 @@ class Database:
             connection = self._writer = self._writer or self._connect(shared=True)
             try:
                 self._thread.writer, self._thread.after_commit = connection, (callbacks := [])
+                connection.execute(f"PRAGMA synchronous = {'FULL' if self._thread.syncs else 'NORMAL'}")
                 # IMMEDIATE, since a transaction that reads first fails at once if another process commits meanwhile.
                 connection.execute("BEGIN IMMEDIATE")
                 yield

@@ -11,7 +11,7 @@ from ...config.errors import DropdeskError, ErrorType, SettingsError
 from ...config.paths import DeskPaths
 from ...config.settings import Settings
 from . import schema
-from .atomic_files import write_atomically
+from .atomic_files import make_folder, sync_tree, write_atomically
 from .database import Database
 
 POINTER_FILE = ".dropdesk-state"
@@ -23,7 +23,7 @@ def owner_lock(paths: DeskPaths) -> Iterator[None]:
     """Hold the desk's lock. The system releases it when the process ends, however that happens."""
     import filelock
 
-    paths.state.mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_folder(paths.state, 0o700)
     lock = filelock.FileLock(paths.lock, thread_local=False)
     try:
         lock.acquire(timeout=2)  # a command may hold it for a moment, to migrate
@@ -93,6 +93,7 @@ def _move(source: DeskPaths, target: DeskPaths) -> None:
                 shutil.copytree(entry, target.state / entry.name, symlinks=True, dirs_exist_ok=True)
             elif entry != source.lock and not entry.name.startswith(source.database.name):
                 shutil.copy2(entry, target.state / entry.name)
+        sync_tree(target.state)
         with contextlib.closing(Database(source.database)) as database:
             schema.is_current(database)  # refuses one that is damaged or newer
             schema.copy_database(database, target.database)

@@ -11,6 +11,7 @@ from pathlib import Path
 from ...config.child_process import Child
 from ...config.errors import DropdeskError
 from ...config.logs import log
+from ..db.atomic_files import make_folder
 from .roots import Root, Roots, without_credentials
 
 GIT_SECONDS = 600
@@ -30,7 +31,26 @@ def default_branch(url: str) -> str:
 
 def fetch(url: str, branch: str, clone: Path) -> None:
     """Bring `clone` to the tip of the branch, making it if need be."""
-    clone.mkdir(parents=True, exist_ok=True)
+    make_folder(clone)
+    try:
+        _check_out(url, branch, clone)
+    except DropdeskError:
+        if not _is_damaged(url, clone):
+            raise
+        shutil.rmtree(clone / ".git")
+        _check_out(url, branch, clone)
+
+
+def _is_damaged(url: str, clone: Path) -> bool:
+    """git does not sync all that it writes, so a power cut can leave a clone with which no fetch succeeds."""
+    try:
+        _git(url, clone, "fsck")
+    except DropdeskError:
+        return (clone / ".git").is_dir()
+    return False
+
+
+def _check_out(url: str, branch: str, clone: Path) -> None:
     for stale in clone.glob(".git/*.lock"):  # left by a kill; only one fetch runs at a time
         stale.unlink()
     _git(url, clone, "init", "--quiet")
@@ -60,6 +80,8 @@ def _git(url: str, clone: Path | None, *words: str) -> str:
         raise DropdeskError(f"{shown} cannot be fetched, since git is not installed.", "Install git and try again.")
     inherited = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
     environment = inherited | {"GIT_TERMINAL_PROMPT": "0", "GIT_LFS_SKIP_SMUDGE": "1"}
+    if clone:  # or git would pass over a damaged clone, and work on a repository in which the desk lies
+        environment["GIT_CEILING_DIRECTORIES"] = str(clone.resolve().parent)
     command = ["git", *(word for setting in _SAFE for word in ("-c", setting)), *words]
     run = partial(subprocess.run, cwd=clone, env=environment, capture_output=True, timeout=GIT_SECONDS)
     try:

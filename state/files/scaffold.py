@@ -7,9 +7,10 @@ import re
 import textwrap
 from pathlib import Path
 
-from .errors import DropdeskError
-from .loading import all_keys
-from .paths import INBOX_FOLDERS, SETTINGS_FILE, DeskPaths
+from ...config.errors import DropdeskError
+from ...config.loading import all_keys
+from ...config.paths import INBOX_FOLDERS, SETTINGS_FILE, DeskPaths
+from ..db.atomic_files import disk_refusal, is_write_refusal, make_folder, write_atomically
 
 
 def locale_language() -> str:
@@ -37,9 +38,12 @@ def write_settings(desk: Path, language: str | None) -> bool:
     if os.path.lexists(file):
         return False
     try:
-        desk.mkdir(parents=True, exist_ok=True)
-        file.write_text(settings_template(language or locale_language()), "utf-8")
+        write_atomically(file, settings_template(language or locale_language()).encode())
     except OSError as error:
+        if is_write_refusal(error):
+            raise disk_refusal() from None
+        if os.path.lexists(file):  # another command was quicker
+            return False
         raise DropdeskError(
             f"A desk cannot be made in {desk}: {error.strerror}.", "Name a folder that you may write to with --desk."
         ) from None
@@ -49,5 +53,5 @@ def write_settings(desk: Path, language: str | None) -> bool:
 def make_folders(paths: DeskPaths) -> None:
     for folder in (*(paths.inbox / name for name in INBOX_FOLDERS), paths.outbox, paths.runs):
         with contextlib.suppress(FileExistsError):  # it may be a link to a disk that is unplugged
-            folder.mkdir(parents=True, exist_ok=True)
-    paths.state.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_folder(folder)
+    make_folder(paths.state, 0o700)

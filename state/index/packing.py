@@ -76,7 +76,7 @@ def pack(database: Database, meanwhile: Callable[[], None] = lambda: None) -> No
     chunk_ids, terms = lengths["id"].copy(), lengths["terms"]
     for term in database.column(f"SELECT term FROM {_vocabulary(database, 'row')} WHERE doc >= ?", (MIN_LIST_LENGTH,)):
         meanwhile()
-        with database.transaction():
+        with database.unsynced(), database.transaction():
             found, counts = _counts(database, term, last_chunk_id)
             _store(database, term, _mentions(found, counts, terms[chunk_ids.searchsorted(found)]), last_chunk_id)
     PackedLists(database).drop_removed()

@@ -52,7 +52,8 @@ def cached_vectors(
 
 
 def store_vectors(database: Database, rows: Iterable[VectorRow]) -> None:
-    database.write_many("INSERT OR IGNORE INTO vectors (model, text_hash, embedding) VALUES (?, ?, ?)", rows)
+    with database.unsynced():
+        database.write_many("INSERT OR IGNORE INTO vectors (model, text_hash, embedding) VALUES (?, ?, ?)", rows)
 
 
 def prune_vectors(database: Database, desk: Path) -> int:

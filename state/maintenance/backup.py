@@ -16,12 +16,12 @@ from ...config.errors import DropdeskError, SettingsError
 from ...config.escaping import valid_name
 from ...config.loading import load_settings
 from ...config.paths import SETTINGS_FILE, DeskPaths
-from ...config.scaffold import make_folders
 from ...config.settings import Settings
 from ..db import schema
 from ..db.atomic_files import replacing, write_atomically
 from ..db.database import Database, damaged, now
 from ..db.state_folder import owner_lock
+from ..files.scaffold import make_folders
 from ..outputs.publishing import Outputs, editable_files
 from ..stores import Stores
 

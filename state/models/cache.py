@@ -14,6 +14,7 @@ from ...config.child_process import Child, ChildDied
 from ...config.errors import DropdeskError, ErrorType, SettingsError
 from ...config.logs import log
 from ...config.paths import cache_folder
+from ..db.atomic_files import sync_tree
 from . import preparing
 from .info import ModelInfo, Role
 
@@ -84,6 +85,7 @@ def _compile(name: str, role: Role, identity: str, folder: Path, meanwhile: Call
             "Free some memory and try again.",
             error_type=ErrorType.MODEL,
         ) from None
+    sync_tree(draft)  # or a power cut could leave a model that loads, and has holes in its weights
     draft.rename(folder)
 
 

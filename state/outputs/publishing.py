@@ -7,7 +7,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from ..db.atomic_files import write_atomically
+from ..db.atomic_files import remove_file, write_atomically
 from ..db.database import Database
 
 EDITABLE = ("inbox/profile/applicant.toml", "templates/*", "outbox/letters/*/job.toml", "outbox/letters/*/letter.md")
@@ -31,7 +31,7 @@ class Outputs:
         written = {self._write(product, name, content) for name, content in contents.items()}
         for name in set(self._names(product)) - written:
             if self.is_ours(name):
-                (self._desk / name).unlink(missing_ok=True)
+                remove_file(self._desk / name)  # for good, or it could come back unknown and pass for the user's
                 if name.startswith("outbox/") and name.count("/") > 1:
                     with contextlib.suppress(OSError):  # it goes only if it is empty
                         (self._desk / name).parent.rmdir()
@@ -74,7 +74,7 @@ class Outputs:
             stem, ending = os.path.splitext(name)
             name = f"{stem}.new{ending}"
         present = self._digest(name)
-        # Both hashes are recorded before the rename, so the file is known as ours on either side of a crash.
+        # Both hashes are on disk before the rename, so the file is known as ours on either side of a crash.
         self._record(name, product, digest, present)
         if present != digest:
             write_atomically(self._desk / name, content)

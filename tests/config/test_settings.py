@@ -6,8 +6,8 @@ from dropdesk.config.errors import SettingsError
 from dropdesk.config.escaping import for_markdown, for_terminal
 from dropdesk.config.loading import load_settings
 from dropdesk.config.paths import find_desk
-from dropdesk.config.scaffold import locale_language, settings_template
 from dropdesk.config.settings import ENGLISH_MODEL, MULTILINGUAL_MODEL, Settings
+from dropdesk.state.files.scaffold import locale_language, settings_template
 
 
 def load(folder, text, flags=None, encoding="utf-8"):

@@ -1,6 +1,7 @@
 """`git add`."""
 
 import subprocess
+from pathlib import Path
 
 from desks import until
 from dropdesk.state.files.roots import without_credentials
@@ -60,3 +61,17 @@ def test_a_local_path_works_and_what_is_no_repository_is_refused(desk):
 
 def test_a_token_in_a_url_is_never_shown():
     assert without_credentials("https://me:token@git.example/a@b.git") == "https://git.example/a@b.git"
+
+
+def test_a_clone_that_a_power_cut_has_emptied_is_fetched_afresh(desk):
+    source = desk.put("../tool/README.md", "It counts each walrus.").parent
+    commit(source)
+    desk.put("notes.md", "The desk lies in a repository of the user's.")
+    own = commit(desk.root)
+    desk.call("git_add", path=source.as_uri())
+    for file in filter(Path.is_file, list((desk.root / "AppData/git").rglob("*"))):
+        file.unlink()
+        file.touch()
+    desk.run_once()
+    assert desk.holding("walrus") == ["README.md"] and desk.call("status")["warnings"] == []
+    assert (desk.root / ".git/refs/heads/trunk").read_text().strip() == own and (desk.root / "notes.md").exists()

@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 from ....config.errors import DropdeskError, ErrorType
 from ....config.escaping import for_terminal, one_line
 from ....handlers.jobs.application.forms import APPLICANT_FILE
+from ....state.db.atomic_files import make_folder, sync
 from ....state.stores import Stores
 from ...watch.tree import Tree
 from .offers import Data, forbidden
@@ -31,7 +32,7 @@ class Upload:
 
     def __init__(self, stores: Stores, name: str) -> None:
         self._target, self._limit = _target(stores, name), stores.settings.limits.file_mb
-        self._target.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(self._target.parent)
         _remove_abandoned(self._target.parent)
         self._draft = self._target.with_name(_DRAFT + secrets.token_hex(8))
         self._stream = self._draft.open("xb")
@@ -49,14 +50,16 @@ class Upload:
         """`modified` is the original's time, by which a document without a date of its own is dated."""
         size = self._stream.tell()
         self._stream.flush()
-        os.fsync(self._stream.fileno())
         if modified:
             os.utime(self._draft, (time.time(), min(modified, time.time())))
+        sync(self._draft)
         names = _names_to_try(self._target)
         while True:
             path = next(names)
             is_copy = path.is_file() and not path.is_symlink() and filecmp.cmp(self._draft, path, shallow=False)
             if is_copy or _claim(self._draft, path):
+                sync(path)  # a copy may have come a moment ago
+                sync(path.parent)
                 return {"path": str(path), "bytes": size, "already_there": is_copy}
 
     def close(self) -> None:

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from ....config.errors import DropdeskError, ErrorType
 from ....config.escaping import valid_name
 from ....config.paths import RUNS
-from ....state.db.atomic_files import write_atomically
+from ....state.db.atomic_files import make_folder, sync, write_atomically
 from ....state.files.file_table import Signature
 from ....state.stores import Stores
 from ...core.products import BuildCancelled
@@ -139,8 +139,10 @@ class RunFolder:
         """Set the services' replies aside, as the record of an earlier search, so that they are asked afresh."""
         shelf = self.path / REPLIES / f"until-{datetime.now():%Y-%m-%d_%H-%M-%S}"
         for folder in [each for each in (self.path / REPLIES).glob("*") if not each.name.startswith("until-")]:
-            shelf.mkdir(exist_ok=True)
+            make_folder(shelf)
             folder.replace(shelf / folder.name)
+            sync(shelf)
+            sync(shelf.parent)
 
     def must_exist(self) -> None:
         """Before each write, which would bring back a folder that was just deleted or renamed."""

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 import httpx
 from lxml import etree
 
+from ....state.db.atomic_files import sync
 from ....state.db.database import now
 from ...core.http import HttpError, status_error
 from ..common.models import Paper
@@ -146,6 +147,7 @@ class Client:
         self.run.write(f"{self._folder}/{file}", body)
         with self._index.open("a", encoding="utf-8") as index:
             index.write(json.dumps({"file": file, "at": self.asked_at, "request": request}) + "\n")
+        sync(self._index)
 
 
 def json_with(body: bytes, *keys: str) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from ....config.errors import ErrorType
 from ....config.escaping import one_line
+from ....state.db.atomic_files import make_folder, sync
 from ....state.stores import Stores
 from ...core.errors import FileFault
 from ...core.source import Source
@@ -35,7 +36,7 @@ def config_data(values: dict[str, Any]) -> dict[str, Any]:
 
 def start_run(stores: Stores, config: dict[str, Any], origin: dict[str, Any] | None = None) -> RunFolder:
     moment = datetime.now()
-    stores.paths.runs.mkdir(exist_ok=True)
+    make_folder(stores.paths.runs)
     while True:
         run = RunFolder(stores, f"{moment:%Y-%m-%d_%H-%M-%S}")
         try:
@@ -43,8 +44,9 @@ def start_run(stores: Stores, config: dict[str, Any], origin: dict[str, Any] | N
             break
         except FileExistsError:
             moment += timedelta(seconds=1)
+    sync(stores.paths.runs)
     for folder in (IMPORTS, PDFS):
-        (run.path / folder).mkdir()
+        make_folder(run.path / folder)
     if origin:
         run.remember("origin", origin)
     run.write(CONFIG.path, json_bytes(config))  # last, since it starts the run

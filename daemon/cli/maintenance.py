@@ -8,6 +8,7 @@ import click
 from ...config.errors import DropdeskError
 from .common import Reply, open_desk, report, say
 
+MAX_LISTED = 20
 _COLOURS = {"ok": "green", "repaired": "green", "warning": "yellow", "problem": "red"}
 
 
@@ -34,19 +35,39 @@ def doctor(repair: bool) -> int:
 @click.command()
 @click.argument("folder")
 def backup(folder: str) -> None:
-    """Copy what cannot be rebuilt from your files to FOLDER."""
-    result = open_desk().call("backup", path=os.path.abspath(folder))
-    report(result, lambda result: say(f"Backed up {result['bytes'] / 2**20:,.1f} MB to {result['path']}."))
+    """Copy the desk to a new backup in FOLDER, beside the earlier ones."""
+
+    def show(result: Reply) -> None:
+        say(f"Backed up {result['bytes'] / 2**20:,.1f} MB to {result['path']}.")
+        _list("It lacks what could not be read:", result["unreadable"])
+
+    report(open_desk().call("backup", path=os.path.abspath(folder)), show)
 
 
 @click.command()
 @click.argument("folder")
 def restore(folder: str) -> None:
-    """Bring back a backup. Stop the daemon first."""
-    from ...state.maintenance import backup
+    """Bring back the newest backup in FOLDER. Stop the daemon first."""
+    from ...state.maintenance import restore
 
     def show(result: Reply) -> None:
-        say(f"Restored {result['desk']}. What was there before is in {result['replaced_files_in']}.")
+        say(f"Restored {result['desk']} from {result['backup']}.")
+        if os.listdir(result["replaced_files_in"]):
+            say(f"What it replaced is in {result['replaced_files_in']}.")
+        _list("These could not be read when the backup was made:", result["not_in_backup"])
+        _list(
+            "These have changed since, and stay as they are. For the backup's versions, restore to an empty folder.",
+            result["left_as_they_are"],
+        )
         say("The next `dropdesk run` catches up with your files.")
 
-    report(backup.restore(open_desk().path, Path(folder).resolve()), show)
+    report(restore.restore(open_desk().path, Path(folder).resolve()), show)
+
+
+def _list(heading: str, names: list[str]) -> None:
+    if names:
+        say(heading, fg="yellow")
+    for name in names[:MAX_LISTED]:
+        say(f"  {name}")
+    if len(names) > MAX_LISTED:
+        say(f"  and {len(names) - MAX_LISTED:,} more")

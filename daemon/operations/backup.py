@@ -14,8 +14,10 @@ class Backup(Result):
     path: str
     files: list[str]
     bytes: int
+    unreadable: list[str]
+    """What the backup lacks, each with the cause."""
 
 
 def backup(context: Context, request: BackupRequest) -> Backup:
-    """Copy the database and the settings to a folder. The daemon may go on working."""
+    """Copy the desk and its database to a new backup in a folder. The daemon may go on working."""
     return Backup(**back_up(context.stores, Path(request.path).resolve()))

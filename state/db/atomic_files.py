@@ -22,11 +22,15 @@ def replacing(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".{path.name[:60]}.draft")
     try:
         yield draft
-        sync(draft)
-        os.replace(draft, path)
-        sync(path.parent)
+        move_into_place(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def move_into_place(draft: Path, path: Path) -> None:
+    sync(draft)
+    os.replace(draft, path)
+    sync(path.parent)
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -1,7 +1,6 @@
 """The one way in which dropdesk writes a file for the user. It never overwrites or removes what the user changed."""
 
 import contextlib
-import glob
 import hashlib
 import os
 from collections.abc import Mapping
@@ -10,16 +9,9 @@ from pathlib import Path
 from ..db.atomic_files import remove_file, write_atomically
 from ..db.database import Database
 
-EDITABLE = ("inbox/profile/applicant.toml", "templates/*", "outbox/letters/*/job.toml", "outbox/letters/*/letter.md")
-"""Files that users edit to steer products. They are not tracked, so they are backed up by these names."""
-
 
 class Form(bytes):
     """An output that is there to be filled in. Once the user has, no newer version is put beside it."""
-
-
-def editable_files(desk: Path) -> list[str]:
-    return [name for pattern in EDITABLE for name in glob.glob(pattern, root_dir=desk)]
 
 
 class Outputs:

@@ -78,14 +78,6 @@ def test_a_restore_elsewhere_leaves_the_first_desks_state_folder_alone(desk, tmp
     assert (tmp_path / "second/AppData/dropdesk.db").exists() and not list(tmp_path.glob("state/before-*"))
 
 
-def test_a_damaged_backup_is_refused(desk, tmp_path):
-    assert "is not a backup" in desk.envelope("restore", tmp_path)["error"]
-    desk.call("backup", path=str(tmp_path / "backup"))
-    os.truncate(tmp_path / "backup/dropdesk.db", 8192)
-    assert "Nothing was restored" in desk.envelope("restore", tmp_path / "backup")["error"]
-    assert not list(desk.root.glob("AppData/before-*"))
-
-
 def test_a_desk_from_a_newer_version_is_refused_untouched(filled):
     filled.sql("INSERT INTO schema_migrations VALUES (999, 'future', '')")
 

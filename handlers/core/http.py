@@ -11,7 +11,7 @@ import urllib.request
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from typing import Any
 
@@ -56,7 +56,7 @@ class HttpClient:
     def stream(
         self, method: str, url: httpx.URL | str, addresses: Sequence[str] = (), **options: Any
     ) -> Iterator[httpx.Response]:
-        """As httpx's own, but raises `HttpError`. Given `addresses` and no proxy, it connects to one of those."""
+        """As httpx's own, but raises `HttpError`. Given `addresses`, it or its proxy connects to one of those."""
         # httpx's timeout starts afresh with each byte, so a trickle could go on for ever.
         timer = threading.Timer(self.total_seconds, self._cut_off)
         self._late, timer.daemon = False, True
@@ -88,26 +88,32 @@ class HttpClient:
             yield piece
 
     def _send(self, method: str, url: httpx.URL, addresses: Sequence[str], options: dict[str, Any]) -> httpx.Response:
-        proxy = _proxy_for(url) if self.use_proxy else None
+        proxy = proxy_for(url) if self.use_proxy else None
         # Certificates take a while to load, and a model on this machine needs none.
         trusted = _certificates() if url.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         self._client = self._client or httpx.Client(
             timeout=self.silence_seconds, verify=trusted, proxy=proxy, headers=_HEADERS, trust_env=False
         )
-        request = self._client.build_request(method, url, extensions={"trace": self._trace}, **options)
-        if proxy or not addresses:
+        name = url.raw_host.decode("ascii")
+        request = self._client.build_request(method, url, extensions={"trace": partial(self._trace, name)}, **options)
+        if not addresses:
             return self._client.send(request, stream=True)
         # The Host header, the certificate's name and the reply's cookies stay the host's own.
-        request.extensions["sni_hostname"] = url.raw_host.decode("ascii")
+        if proxy:  # httpcore would give it an IPv6 address without its brackets
+            addresses = [address for address in addresses if ":" not in address]
+        else:
+            request.extensions["sni_hostname"] = name
         for address in addresses[:4]:
-            with suppress(httpx.ConnectError, httpx.ConnectTimeout):
+            with suppress(httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError):
                 request.url = url.copy_with(host=address)
                 response = self._client.send(request, stream=True)
                 request.url = url
                 return response
-        raise HttpError("could not be reached", passing=True)
+        raise HttpError("could not be reached" + " through the proxy" * bool(proxy), passing=True)
 
-    def _trace(self, event: str, info: dict[str, Any]) -> None:
+    def _trace(self, name: str, event: str, info: dict[str, Any]) -> None:
+        if event == "proxy.start_tls.started":  # in a tunnel, httpcore passes over `sni_hostname`
+            info["server_hostname"] = name
         if event.endswith(("connect_tcp.complete", "start_tls.complete")):
             self._socket = info["return_value"].get_extra_info("socket")
             if self._late:
@@ -141,7 +147,7 @@ def _system_message(error: BaseException | None) -> str | None:
     return error and (getattr(error, "strerror", None) or _system_message(error.__context__))
 
 
-def _proxy_for(url: httpx.URL) -> str | None:
+def proxy_for(url: httpx.URL) -> str | None:
     """The one that the environment or the system names. This machine itself is never reached through one."""
     if url.host in ("localhost", "127.0.0.1", "::1") or urllib.request.proxy_bypass(url.host):
         return None

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import httpx
 
 from ....config.settings import Research
-from ...core.http import HttpError
+from ...core.http import HttpError, proxy_for
 
 _CARRYING_IPV4 = [ipaddress.ip_network(each) for each in ("64:ff9b::/96", "::/96")]
 # Some versions of Python call the rest global, such as the prefixes of a network's own NAT64.
@@ -35,14 +35,20 @@ class AddressGuard:
         self._allowed = {name.casefold() for name in settings.allowed_hosts} | set(map(_host_and_port, endpoints))
 
     def addresses(self, url: httpx.URL) -> list[str]:
-        """Those to connect to. Asking the resolver a second time might give another answer."""
+        """Those to connect to. Asking the resolver a second time might give another answer, and so might a proxy's.
+
+        None for a host that needs no check and lies behind a proxy, which is then given its name.
+        """
         if url.scheme not in ("http", "https") or not url.host or not 0 <= (url.port or 0) < 2**16:
             raise HttpError("is not an http or https address")
+        is_allowed = bool(self._allowed & {url.host, _host_and_port(url)})
+        if is_allowed and proxy_for(url):
+            return []
         try:
             found = self._resolve(url.raw_host.decode("ascii"))
         except OSError as error:
             raise HttpError("could not be found", passing=error.errno == socket.EAI_AGAIN) from None
-        if not self._allowed & {url.host, _host_and_port(url)} and not all(map(is_public, found)):
+        if not is_allowed and not all(map(is_public, found)):
             raise HttpError("is a private address, which `research.allowed_hosts` does not name")
         return list(dict.fromkeys(found))
 

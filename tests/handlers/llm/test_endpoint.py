@@ -81,7 +81,7 @@ def test_a_server_that_is_not_running():
 
 
 def test_no_proxy_is_used_and_a_name_in_the_address_does_not_replace_the_key(monkeypatch):
-    monkeypatch.setattr(http, "_proxy_for", lambda url: pytest.fail("a proxy was looked for"))
+    monkeypatch.setattr(http, "proxy_for", lambda url: pytest.fail("a proxy was looked for"))
     with chat_server("Hello.") as server:
         assert complete(Endpoint(url=server.url.replace("//", "//ada:pw@"), api_key="sesame"), "a", "b") == "Hello."
     assert server.requests[0]["headers"]["Authorization"] == "Bearer sesame"

@@ -1,6 +1,10 @@
 """Phase 4. The guard is asked about addresses without any connection being made."""
 
+import select
+import socket
 import ssl
+import threading
+from contextlib import contextmanager, suppress
 from datetime import datetime
 
 import httpx
@@ -11,6 +15,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from dropdesk.config.settings import Research
 from dropdesk.handlers.core import http
 from dropdesk.handlers.core.http import HttpError
+from dropdesk.handlers.research.pdfs import address_guard
 from dropdesk.handlers.research.pdfs.address_guard import AddressGuard
 from dropdesk.handlers.research.pdfs.fetcher import Fetcher
 from lxml import html
@@ -40,7 +45,8 @@ def test_a_host_with_any_private_address_is_refused(address):
         )
 
 
-def test_only_web_addresses_pass_and_private_ones_only_by_name():
+def test_only_web_addresses_pass_and_private_ones_only_by_name(monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
     settings = Research(
         allowed_hosts=["Repo.example", "other.example:8080"], endpoints={"arxiv": "http://m.example:81"}
     )
@@ -96,13 +102,65 @@ def test_a_silence_over_tls_is_cut_off_too(tmp_path, monkeypatch):
     server.close()
 
 
-def test_a_proxy_is_given_the_name_and_not_the_checked_address(tmp_path, monkeypatch, server):
-    monkeypatch.setenv("http_proxy", server.url)
-    monkeypatch.setenv("no_proxy", "")
-    server.files["/files/a"], settings = Reply(b"%PDF-1.4"), Research(allowed_hosts=["papers.test"])
-    fetcher = Fetcher(settings, lambda: None, AddressGuard(settings, lambda host: ["127.0.0.1"]))
-    fetcher.fetch(f"http://papers.test:{server.server_port}/files/a", tmp_path / "a.pdf")
-    assert server.requests[0]["target"] == f"http://papers.test:{server.server_port}/files/a"
+@contextmanager
+def proxy_to(server, monkeypatch):
+    """Yields the targets that it is asked for. Whatever they are, it connects to `server` alone."""
+
+    def relay(client):
+        with client, socket.create_connection(server.server_address) as upstream, suppress(OSError):
+            method, target, _ = client.recv(10_000, socket.MSG_PEEK).decode().split(" ", 2)
+            targets.append(target)
+            if method == "CONNECT":
+                client.recv(10_000)
+                client.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
+            while data := (source := select.select([client, upstream], [], [])[0][0]).recv(10_000):
+                (upstream if source is client else client).sendall(data)
+
+    def serve():
+        with suppress(OSError):
+            while True:
+                relay(listener.accept()[0])
+
+    def connect(address, *arguments, **options):
+        assert address[0] == "127.0.0.1", "the proxy was passed by"
+        return real_connect(address, *arguments, **options)
+
+    real_connect, targets = socket.create_connection, []
+    monkeypatch.setattr(socket, "create_connection", connect)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        for name in ("http_proxy", "https_proxy"):
+            monkeypatch.setenv(name, f"http://127.0.0.1:{listener.getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", "none.test")
+        threading.Thread(target=serve, daemon=True).start()
+        yield targets
+
+
+def public_fetcher(monkeypatch, **settings):
+    """Every name has an address for documentation, which passes as a public one."""
+    monkeypatch.setattr(address_guard, "is_public", lambda address: address in ("2001:db8::7", "192.0.2.7"))
+    research = Research(**settings)
+    return Fetcher(research, lambda: None, AddressGuard(research, lambda host: ["2001:db8::7", "192.0.2.7"]))
+
+
+def test_a_proxy_is_given_the_checked_address_unless_the_settings_name_the_host(tmp_path, monkeypatch, server):
+    server.files["/files/a"] = Reply(b"%PDF-1.4")
+    with proxy_to(server, monkeypatch) as targets:
+        for host in ("papers.test", "named.test"):
+            public_fetcher(monkeypatch, allowed_hosts=["named.test"]).fetch(f"http://{host}/files/a", tmp_path / "a")
+    assert targets == ["http://192.0.2.7/files/a", "http://named.test/files/a"]
+    assert [request["headers"]["Host"] for request in server.requests] == ["papers.test", "named.test"]
+
+
+def test_a_tunnel_goes_to_the_checked_address_and_the_certificate_must_be_the_hosts(tmp_path, monkeypatch):
+    server, fetcher = tls_server(tmp_path, monkeypatch), public_fetcher(monkeypatch)
+    server.files["/files/a"] = Reply(b"%PDF-1.4")
+    with proxy_to(server, monkeypatch) as targets:
+        fetcher.fetch("https://www.papers.test/files/a", tmp_path / "a.pdf")
+        with pytest.raises(HttpError, match="could not be reached through the proxy"):
+            fetcher.fetch("https://other.test/files/a", tmp_path / "b.pdf")
+    server.close()
+    assert targets == ["192.0.2.7:443"] * 2 and (tmp_path / "a.pdf").read_bytes() == b"%PDF-1.4"
+    assert [request["headers"]["Host"] for request in server.requests] == ["www.papers.test"]
 
 
 def test_only_that_papers_pdf_is_kept_and_the_rest_are_listed(online, server):

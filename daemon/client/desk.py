@@ -167,7 +167,8 @@ def absolute(path: Any) -> Any:
 
 
 def _session_id(operation: str, request: Json) -> str | None:
-    in_session = operation == "memorydb" or request.get("store") == "session"
+    store = request.get("store") or ("session" if request.get("session_id") else "persistent")
+    in_session = operation == "memorydb" or store == "session"
     return str(request.get("session_id") or "default") if in_session else None
 
 

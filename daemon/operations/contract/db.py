@@ -67,8 +67,9 @@ class DbRequest(Request):
     offset: int = Field(0, ge=0, lt=2**62)
     """For `list`: how many items to pass over."""
     store: Literal["persistent", "session"] = "persistent"
+    """If it is left out, a request with a `session_id` goes to that session."""
     session_id: RecordId | None = None
-    """Which session, if `store` is `session`."""
+    """Which session."""
 
     @model_validator(mode="wrap")
     @classmethod
@@ -76,8 +77,9 @@ class DbRequest(Request):
         """Each refusal shows the form of the request that was meant."""
         if not isinstance(given, dict):
             raise _refusal("A request is a JSON object.", None)
+        fields = {key: value for key, value in given.items() if value is not None}
         try:
-            request = validate({key: value for key, value in given.items() if value is not None})
+            request = validate({"store": "session"} | fields if "session_id" in fields else fields)
         except ValidationError as error:
             raise _refusal(problems_of(error), given.get("op", cls.model_fields["op"].default)) from None
         needed = _NEEDS.get(request.op)

@@ -232,3 +232,15 @@ def test_a_session_is_apart_from_other_stores_and_never_on_disk(desk):
     assert Desk(desk.root).memorydb("vegetables", 1, session_id="mine")["result"]["hits"][0]["id"] == "msg_2"
     assert not any(b"xylophone" in path.read_bytes() for path in desk.root.rglob("*") if path.is_file())
     assert not json.loads(desk.cli("db", stdin=json.dumps({"op": "fetch", "id": "msg_1", **mine})).stdout)["ok"]
+
+
+@pytest.mark.parametrize("door", ["db", "vectordb"])
+def test_a_session_id_is_enough_to_keep_a_record_out_of_the_lasting_store(desk, door):
+    def store(name, **place):
+        desk.call(door, op="upsert", doc={"id": name, "type": "report", "content": {}}, session_id=door, **place)
+
+    store("passing_1")
+    store("passing_2", store=None)
+    store("lasting", store="persistent")
+    assert listed(desk) == ["lasting"]
+    assert listed(desk, session_id=door) == listed(desk, session_id=door, store="session") == ["passing_1", "passing_2"]

@@ -13,8 +13,7 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
-from http.cookiejar import CookieJar
-from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
+from urllib.request import ProxyHandler, build_opener
 
 import psutil
 from common import Row, track_notes
@@ -81,8 +80,7 @@ def measure(scratch, options):
     desk.api.close()
     with desk.daemon() as daemon:
         with sampling(daemon) as samples:
-            browser = build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar()))
-            browser.open(desk.call("page_link")["url"]).close()
+            build_opener(ProxyHandler({})).open(desk.call("page_link")["url"]).close()
             index_more(desk)
         yield under("Memory while indexing, 100,000 chunks", max(samples), 400)
         for query in queries(40, options.scale):

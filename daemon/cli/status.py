@@ -16,7 +16,7 @@ def show_status(result: Reply) -> None:
     running = f"running (pid {daemon['pid']})" if daemon["running"] else "not running; start it with `dropdesk run`"
     _row("Desk", result["desk"])
     _row("Daemon", running + ("; paused until `dropdesk resume`" if result["paused"] else ""))
-    if daemon["url"]:  # without its token, since people paste this output
+    if daemon["url"]:  # without its code, since people paste this output
         _row("Page", f"{daemon['url'].partition('?')[0]} (`dropdesk page` opens it, signed in)")
     _row("Library", f"{counted(result['documents'], 'document')}, {counted(result['chunks'], 'passage')}")
     _row("Files", ", ".join(f"{count:,} {state}" for state, count in counts.items() if count) or "none yet")

@@ -19,13 +19,9 @@ class Result(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True)
 
 
-class PageAddresses(Protocol):
-    """Addresses that sign a browser in. Both are None while no page is served."""
-
-    @property
-    def url(self) -> str | None: ...
-
-    def ticket_url(self) -> str | None: ...
+class Page(Protocol):
+    def sign_in_url(self) -> str | None:
+        """An address that signs a browser in once, within two minutes. None while no page is served."""
 
 
 @dataclass
@@ -33,7 +29,7 @@ class Context:
     stores: Stores
     engine: "Engine | None" = None
     """None outside the daemon. Work is then left in the database, for the next `run`."""
-    web: PageAddresses | None = None
+    web: Page | None = None
     """None outside the daemon, and under `run --once`."""
 
     def wake(self, rescan: bool = False) -> None:

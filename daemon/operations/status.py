@@ -19,7 +19,7 @@ class DaemonStatus(Result):
     running: bool
     pid: int | None
     url: str | None
-    """Of the page. It signs a browser in, so it is as secret as the token."""
+    """Of the page. It signs a browser in once, within two minutes, and does not hold the token."""
     ready: bool
     """False while it loads its model."""
 
@@ -78,7 +78,7 @@ def status(context: Context, request: Request) -> Status:
             daemon=DaemonStatus(
                 running=stores.owner,
                 pid=os.getpid() if stores.owner else None,
-                url=context.web.url if context.web else None,
+                url=context.web.sign_in_url() if context.web else None,
                 ready=bool(engine),
             ),
             paused=bool(stores.database.meta("paused")),

@@ -19,12 +19,8 @@ class Web:
         self._wanted_port: int | None = None
         self._server: _ServerThread | None = None
 
-    @property
-    def url(self) -> str | None:
-        return f"{server.address}?token={server.credentials.token}" if (server := self._server) else None
-
-    def ticket_url(self) -> str | None:
-        return f"{server.address}?ticket={server.credentials.new_ticket()}" if (server := self._server) else None
+    def sign_in_url(self) -> str | None:
+        return f"{server.address}?code={server.credentials.new_code()}" if (server := self._server) else None
 
     def follow_settings(self) -> None:
         """Open, move or close the port. Nothing that goes wrong here stops the daemon."""
@@ -51,9 +47,9 @@ class Web:
 
 class _ServerThread:
     def __init__(self, context: Context, port: int) -> None:
-        self._context, self.credentials = context, Credentials(context.stores.paths.state)
-        self._listener = _listen(port)
+        self._context, self._listener = context, _listen(port)
         self.port = self._listener.getsockname()[1]
+        self.credentials = Credentials(context.stores.paths.state, self.port)
         self.address = f"http://{HOST}:{self.port}/"
         self._closing, self._signal = socket.socketpair()
         self._thread = threading.Thread(target=self._serve, name="web", daemon=True)

@@ -48,6 +48,7 @@ def application(context: Context, credentials: Credentials, events: Events) -> A
     fonts = _Fonts(packages=[("font_source_sans_pro", "files")], follow_symlink=True)  # the letters' typeface
     routes = [
         Route("/api/events", partial(_events, events), methods=["GET"]),
+        Route("/api/sign_in", partial(_sign_in, credentials), methods=["POST"]),
         Route("/api/download", api.download, methods=["GET"]),
         Route("/api/upload", api.upload, methods=["POST"]),
         Route("/api/{operation}", api.perform, methods=["POST"]),
@@ -114,6 +115,14 @@ class _Api:
         """For work that may wait for the disk, the database or the model. A stop does not wait for it."""
         explained = operations.explained(self._context, name)(work)
         return await run_sync(explained, *arguments, abandon_on_cancel=True, limiter=self._threads)
+
+
+async def _sign_in(credentials: Credentials, request: Request) -> Response:
+    """For the page alone. The code is in the query, so that no stranger's body is read."""
+    if not (key := credentials.redeem(request.query_params.get("code", ""))):
+        message = "This address has been used, or is more than two minutes old."
+        raise DropdeskError(message, "Run `dropdesk page` for a new one.", error_type=ErrorType.UNAUTHORIZED)
+    return success({"key": key})
 
 
 async def _events(events: Events, request: Request) -> Response:

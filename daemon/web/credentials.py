@@ -1,4 +1,4 @@
-"""What lets a client in: the token, the cookie that a browser gets for it, and tickets that are good once."""
+"""What lets a client in: the token, codes that are good once, and the key that a browser gets for a code."""
 
 import contextlib
 import hmac
@@ -12,35 +12,47 @@ from ...handlers.core.errors import FileFault
 from ...handlers.text.decoding import decode
 from ...state.db.atomic_files import replacing
 
-TICKET_SECONDS = 120
+CODE_SECONDS = 120
+KEY_SECONDS = 90 * 24 * 3600
 _TOKEN = re.compile(r"[A-Za-z0-9_.~-]{16,512}")
 
 
 class Credentials:
-    def __init__(self, state: Path) -> None:
-        self.token = _token(state / "token")
-        # Browsers send a cookie to every port of a host, so each desk's has a name of its own.
-        self.cookie_name = "dropdesk_" + self._derived("name")[:8]
-        self.cookie = self._derived("cookie")
-        self._tickets: dict[str, float] = {}
+    """A key is no cookie, since a browser sends those to every port of a host. The page keeps it, and sends it."""
 
-    def is_token(self, given: str) -> bool:
-        return _same(given, self.token)
+    def __init__(self, state: Path, port: int) -> None:
+        self._token = _token(state / "token")
+        # With the port, so that a key which stays behind at a former address is of no use to whoever serves there next.
+        self._key_secret = f"{self._token} {port}".encode()
+        self._code_secret = secrets.token_bytes()
+        self._used_codes: set[str] = set()
 
-    def is_cookie(self, given: str) -> bool:
-        return _same(given, self.cookie)
+    def admits(self, bearer: str) -> bool:
+        return _same(bearer, self._token) or _is_valid(bearer, self._key_secret)
 
-    def new_ticket(self) -> str:
-        ticket, now = secrets.token_urlsafe(24), time.monotonic()
-        self._tickets = {each: end for each, end in list(self._tickets.items()) if end > now}
-        self._tickets[ticket] = now + TICKET_SECONDS
-        return ticket
+    def new_code(self) -> str:
+        return _signed(self._code_secret, CODE_SECONDS)
 
-    def redeem(self, ticket: str) -> bool:
-        return self._tickets.pop(ticket, 0) > time.monotonic()
+    def redeem(self, code: str) -> str | None:
+        """A key, which outlasts a restart."""
+        if code in self._used_codes or not _is_valid(code, self._code_secret):
+            return None
+        self._used_codes.add(code)
+        return _signed(self._key_secret, KEY_SECONDS)
 
-    def _derived(self, purpose: str) -> str:
-        return hmac.new(self.token.encode(), purpose.encode(), "sha256").hexdigest()
+
+def _signed(secret: bytes, seconds: int) -> str:
+    claim = f"{int(time.time()) + seconds}-{secrets.token_hex(4)}"
+    return f"{claim}.{_signature(secret, claim)}"
+
+
+def _is_valid(given: str, secret: bytes) -> bool:
+    claim, _, signature = given.partition(".")
+    return _same(signature, _signature(secret, claim)) and int(claim.partition("-")[0]) > time.time()
+
+
+def _signature(secret: bytes, claim: str) -> str:
+    return hmac.new(secret, claim.encode(errors="replace"), "sha256").hexdigest()[:32]
 
 
 def _same(given: str, secret: str) -> bool:

@@ -51,7 +51,7 @@ def serve(context: Context, credentials: Credentials, listener: socket.socket, c
         ws="none",
         lifespan="off",
         log_config=None,
-        access_log=False,  # which would hold the token
+        access_log=False,  # which would hold codes
         proxy_headers=False,
         server_header=False,
         date_header=False,

@@ -47,8 +47,8 @@ def test_files_that_no_daemon_has_seen_are_counted_and_the_cause_is_given(desk):
         start(desk)
         assert "so far. The daemon is starting." in told(desk) and "empty" not in told(desk)
         url, shown = until(lambda: desk.call("status")["daemon"]["url"]), desk.cli("status").stdout
-        address, token = url.split("?token=")
-        assert f"{address} (`dropdesk page`" in shown and token not in shown
+        address, code = url.split("?code=")
+        assert f"{address} (`dropdesk page`" in shown and code not in shown
 
 
 def test_a_command_on_a_terminal_names_the_model_that_it_waits_for(desk):

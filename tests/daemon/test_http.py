@@ -4,14 +4,14 @@ import json
 import os
 import socket
 import sys
+import time
 
 import pytest
 from desks import until
+from dropdesk.daemon.web import credentials
 from web_clients import Client, serving
 
 ROUTES = [
-    ("GET", "/"),
-    ("GET", "/page/main.js"),
     ("GET", "/openapi.json"),
     ("GET", "/api/events"),
     ("GET", "/api/download?path=inbox/library/garden.md"),
@@ -33,9 +33,8 @@ def client(shared_desk):
         yield client
 
 
-def sign_in(client, url=None):
-    reply = client.send("GET", (url or client.url).removeprefix(client.address), headers={})
-    return reply, {"Cookie": reply.headers.get("set-cookie", "").partition(";")[0]}
+def sign_in(client, url):
+    return client.send("POST", f"/api/sign_in?{url.partition('?')[2]}", headers={})
 
 
 def test_an_operation_gives_what_the_other_doors_give(client):
@@ -64,26 +63,35 @@ def test_every_route_wants_the_token_a_local_host_and_no_foreign_origin(client, 
     assert not client.call("status")["paused"] and not (client.desk.root / "inbox/library/intruder.md").exists()
 
 
-def test_the_address_gives_a_browser_a_cookie_that_only_the_page_can_use(client):
-    reply, cookie = sign_in(client)
-    assert reply.status == 200 and "HttpOnly; SameSite=Strict" in reply.headers["set-cookie"]
-    assert client.token not in reply.headers["set-cookie"]
-    assert "default-src 'none'" in (policy := reply.headers["content-security-policy"]) and "unsafe" not in policy
+def test_an_address_is_good_for_one_key_and_sets_no_cookie(client):
+    def status(bearer):
+        return client.send("POST", "/api/status", headers={"Authorization": f"Bearer {bearer}"}).status
 
-    def status(headers):
-        return client.send("POST", "/api/status", headers=headers).status
-
-    assert status(cookie | {"Origin": client.address, "Sec-Fetch-Site": "same-origin"}) == 200
-    assert status(cookie | {"Sec-Fetch-Site": "same-site"}) == 401
-    assert status({"Authorization": "Bearer " + cookie["Cookie"].partition("=")[2]}) == 401
+    for url in (client.desk.command("status")["daemon"]["url"], client.desk.cli("page", "--print").stdout.strip()):
+        page = client.send("GET", url.removeprefix(client.address), headers={})
+        assert "default-src 'none'" in (policy := page.headers["content-security-policy"]) and "unsafe" not in policy
+        first, second = sign_in(client, url), sign_in(client, url)
+        assert (page.status, first.status, second.status) == (200, 200, 401)
+        assert "set-cookie" not in page.headers | first.headers
+        assert (status(first.json()["result"]["key"]), status(url.partition("=")[2])) == (200, 401)
+    for query in (f"?code={client.token}", "?code=%ff.%00", ""):
+        assert sign_in(client, query).status == 401
     assert client.send("POST", f"/api/status?token={client.token}", headers={}).status == 401
+    assert client.send("GET", "/", headers={"Host": "other.example"}).status == 403
 
 
-def test_the_page_command_gives_an_address_that_is_good_once(client):
-    url = client.desk.cli("page", "--print").stdout.strip()
-    assert client.token not in url
-    assert [sign_in(client, url)[0].status for _ in range(2)] == [200, 401]
-    assert b"dropdesk page" in client.send("GET", "/", headers={"Accept": "text/html"}).body
+def test_codes_and_keys_run_out_and_only_a_key_outlasts_a_restart_on_its_port(tmp_path, monkeypatch):
+    first, start = credentials.Credentials(tmp_path, 8642), time.time()
+    key, code = first.redeem(first.new_code()), first.new_code()
+    restarted = credentials.Credentials(tmp_path, 8642)
+    assert restarted.admits(key) and not restarted.redeem(code)
+    assert not credentials.Credentials(tmp_path, 8643).admits(key) and not first.admits(f"9{key}")
+    (tmp_path / "token").unlink()
+    assert not credentials.Credentials(tmp_path, 8642).admits(key)
+    monkeypatch.setattr(time, "time", lambda: start + 2 * credentials.CODE_SECONDS)
+    assert first.admits(key) and not first.redeem(code)
+    monkeypatch.setattr(time, "time", lambda: start + 2 * credentials.KEY_SECONDS)
+    assert not first.admits(key)
 
 
 def test_of_the_pages_files_only_the_fonts_are_cached(client):
@@ -93,10 +101,12 @@ def test_of_the_pages_files_only_the_fonts_are_cached(client):
 
 
 def test_the_token_is_private_and_in_no_log_or_reply(client):
-    sign_in(client)
+    key = sign_in(client, client.url).json()["result"]["key"]
     state = client.desk.root / "AppData"
     assert (state / "token").stat().st_mode & 0o777 == 0o600
-    assert client.token not in (state / "logs/dropdesk.jsonl").read_text()
+    shown = [client.desk.cli(*words.split()).stdout for words in ("status --json", "doctor --json", "logs")]
+    for text in (*shown, (state / "logs/dropdesk.jsonl").read_text()):
+        assert text and client.token not in text and key not in text
     assert client.call("status")["daemon"]["url"] == f"{client.address}/"
 
 
@@ -216,7 +226,7 @@ def test_a_taken_port_a_changed_port_and_a_stop_with_open_streams(desk):
         port = taken.getsockname()[1]
         desk.configure(f"[web]\nport = {port}\n")
         with desk.daemon() as process:
-            assert Client(desk).port != port and Client(desk).url.endswith("=a-token-of-the-users-own")
+            assert Client(desk).port != port
             desk.configure("[web]\nenabled = false\n")
             until(lambda: desk.call("status")["daemon"]["url"] is None)
             assert "turned off" in desk.envelope("page")["error"]

@@ -9,6 +9,7 @@ import pytest
 from desks import until
 from pdf_maker import make_pdf
 from playwright.sync_api import expect, sync_playwright
+from scholarly import Reply, Server
 from web_clients import serving
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
@@ -54,9 +55,9 @@ def page(browser, client):
             "console", lambda said: said.type == "error" and "status of 4" not in said.text and troubles.append(said)
         )
         page.on("request", lambda sent: sent.url.startswith((client.address, "data:")) or troubles.append(sent.url))
-        page.goto(client.url)
+        page.goto(client.desk.call("status")["daemon"]["url"])
         expect(page.get_by_role("searchbox")).to_be_focused()
-        assert client.token not in page.url
+        assert "code" not in page.url
         yield page
         assert troubles == []
 
@@ -76,6 +77,36 @@ def drop(page, name, content, onto):
     event = {"dataTransfer": page.evaluate_handle(make, [name, content])}
     page.dispatch_event("main", "dragenter", event)
     page.locator(".dropsheet").get_by_text(onto, exact=True).dispatch_event("drop", event)
+
+
+def test_another_server_on_this_machine_gets_nothing_from_a_browser_that_is_signed_in(page, client):
+    other, tab = Server(), page.context.new_page()
+    other.files["/files/a"] = Reply("<p>Hello", headers={"Content-Type": "text/html"})
+    tab.goto(f"{other.url}/files/a")
+    other.close()
+    assert {"cookie", "authorization"}.isdisjoint(map(str.lower, other.requests[0]["headers"]))
+    assert tab.evaluate("localStorage.length") == 0 and page.context.cookies() == []
+    tab.goto(client.address)
+    expect(tab.get_by_role("searchbox")).to_be_focused()
+
+
+def test_an_address_signs_in_one_browser(browser, client):
+    url = client.desk.call("status")["daemon"]["url"]
+    for expected in ("Up to date", "This browser is not signed in"):
+        with browser.new_context() as context:
+            page = context.new_page()
+            for _ in range(2):
+                page.goto(url)
+                expect(page.get_by_text(expected)).to_be_visible()
+
+
+def test_an_event_redraws_the_page_before_any_poll(page, client):
+    page.add_init_script("const later = setTimeout; setTimeout = (f, ms) => [1500, 15000].includes(ms) || later(f, ms)")
+    page.reload()
+    go(page, "Desk")
+    expect(page.get_by_role("row").filter(has_text="animals.pdf")).to_be_visible()
+    client.desk.put("inbox/library/farm/geese.txt", "The geese guard the yard.")
+    expect(page.get_by_role("row").filter(has_text="geese.txt")).to_contain_text("processed")
 
 
 def test_a_dropped_file_moves_through_its_states_and_is_found(page, client):
@@ -106,6 +137,10 @@ def test_a_citation_opens_its_pdf_page_with_the_passage_marked_by_keyboard_alone
     expect(source.locator(".strong span")).to_be_in_viewport()
     page.keyboard.press("Escape")
     expect(page.locator(".source").first).to_be_focused()
+    page.keyboard.press("Enter")
+    with page.expect_download() as download:
+        source.get_by_role("button", name="Download the file").click()
+    assert download.value.suggested_filename == "animals.pdf"
 
 
 def test_a_hit_opens_its_text_scrolled_to_the_place(page):
@@ -184,7 +219,7 @@ def test_a_posting_shows_its_match_and_each_claims_evidence(page, client):
     expect(page.locator(".claim")).to_contain_text([claim["claim"] for claim in claims])
     expect(page.locator(".evidence")).to_contain_text([claim["quotes"][0] for claim in claims])
     with page.expect_download() as download:
-        page.get_by_role("link", name="PDF").click()
+        page.get_by_role("button", name="PDF").click()
     assert download.value.path().read_bytes().startswith(b"%PDF")
 
 
@@ -208,7 +243,7 @@ def test_a_run_is_started_fed_screened_and_quoted(page, client):
     page.get_by_role("button", name="Report").click()
     expect(page.locator(".prisma")).to_contain_text("Screened by you (n = 1)")
     with page.expect_download() as download:
-        page.get_by_role("link", name="BibTeX").click()
+        page.get_by_role("button", name="BibTeX").click()
     assert b"Quill" in download.value.path().read_bytes()
 
 

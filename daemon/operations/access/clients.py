@@ -22,7 +22,7 @@ def read_records(context: Context, request: ReadRecordsRequest) -> DbResult:
 
 def page_link(context: Context, request: Request) -> PageLink:
     """An address that signs a browser in once. Unlike the token, it may stand on a command line."""
-    if context.web and (url := context.web.ticket_url()):
+    if context.web and (url := context.web.sign_in_url()):
         return PageLink(url=url)
     if not context.stores.settings.web.enabled:
         raise DropdeskError("The page is turned off.", "Set `enabled = true` under [web] in dropdesk.toml.")

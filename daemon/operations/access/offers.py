@@ -85,7 +85,7 @@ def is_path(name: str) -> bool:
         return False
 
 
-def _without_token(status: Data) -> Data:
+def _without_code(status: Data) -> Data:
     url = status["daemon"]["url"]
     return status | {"daemon": status["daemon"] | {"url": url and url.partition("?")[0]}}
 
@@ -101,7 +101,7 @@ _WRITES = (
 )
 OFFERS = {
     **dict.fromkeys(_READS, Offer(reads_only=True)),
-    "status": Offer(reads_only=True, redact=_without_token),
+    "status": Offer(reads_only=True, redact=_without_code),
     "passage": Offer(reads_only=True, guard=_real_paths),
     "page_picture": Offer(reads_only=True, guard=_real_paths),
     "doctor": Offer(reads_only=True, withheld=("repair",)),

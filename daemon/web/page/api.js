@@ -1,4 +1,6 @@
-// The daemon's operations. The browser's cookie signs each request.
+// The daemon's operations.
+
+import { signedFetch } from "./session.js";
 
 export class Refusal extends Error {
   constructor({ error, hints = [], error_type }) {
@@ -31,20 +33,30 @@ export function upload(path, file) {
   return send(`/api/upload?path=${encoded(path)}&modified=${Math.max(file.lastModified / 1000, 0)}`, file);
 }
 
-export function downloadAddress(path) {
-  return `/api/download?path=${encoded(path)}`;
+/** The file as a `Blob`. */
+export function fetchFile(path) {
+  return exchange(`/api/download?path=${encoded(path)}`, {}, (reply) => reply.blob());
 }
 
-async function send(address, body) {
+function send(address, body) {
+  return exchange(address, { method: "POST", body }, async (reply) => (await reply.json()).result);
+}
+
+async function exchange(address, options, read) {
   let envelope;
   try {
-    envelope = await (await fetch(address, { method: "POST", body })).json();
+    const reply = await signedFetch(address, options);
+    if (reply.ok) return await read(reply);
+    envelope = await reply.json();
   } catch {
     const hints = ["If it has stopped, start it with `dropdesk run`."];
-    throw new Refusal({ error: "dropdesk does not answer.", hints, error_type: "unreachable" });
+    envelope = { error: "dropdesk does not answer.", hints, error_type: "unreachable" };
   }
-  if (!envelope.ok) throw new Refusal(envelope);
-  return envelope.result;
+  if (envelope.error_type === "unauthorized") {
+    const hints = ["Run `dropdesk page` in a terminal, or open the address that `dropdesk page --print` gives."];
+    Object.assign(envelope, { error: "This browser is not signed in.", hints });
+  }
+  throw new Refusal(envelope);
 }
 
 /** A byte of a file's name that is not UTF-8 arrives as a lone surrogate, and goes back as that byte. */

@@ -1,5 +1,4 @@
-// Before anything is drawn or fetched: the token leaves the address, and the chosen theme applies.
-if (location.search) history.replaceState(null, "", location.pathname + location.hash);
+// Before anything is drawn, the chosen theme applies.
 try {
   document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "auto";
 } catch {

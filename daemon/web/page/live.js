@@ -2,16 +2,13 @@
 
 import { backlog, desk, readStatus } from "./api.js";
 import { h, redraw } from "./dom.js";
+import { signedFetch } from "./session.js";
 import { problem } from "./widgets/status.js";
 
 const MIN_PAUSE_MS = 300;
 const MAX_PRESS_MS = 1000;
 const BUSY_POLL_MS = 1500;
 const IDLE_POLL_MS = 15000;
-const EVENTS = [
-  ...["transition", "moved", "removed", "product_built", "product_failed"],
-  ...["phase_ended", "run_completed", "run_failed", "ready", "settings_reloaded", "missed"],
-];
 
 const followers = new Set();
 let stream, poll, released;
@@ -89,13 +86,25 @@ export const changed = throttled(async () => {
   if (document.hidden) return;
   const isBusy = desk.error || !desk.status.daemon.ready || (backlog() && !desk.status.paused);
   poll = setTimeout(changed, isBusy ? BUSY_POLL_MS : IDLE_POLL_MS);
-  if (!desk.error && stream?.readyState === EventSource.CLOSED) listen();
+  if (!desk.error && stream?.signal.aborted) listen();
 });
 
-/** A hidden tab closes its stream, since a browser keeps only six connections to one server. */
-export function listen() {
-  stream?.close();
+/**
+ * A hidden tab closes its stream, since a browser keeps only six connections to one server.
+ * It is read by `fetch`, since an `EventSource` cannot send the key.
+ */
+export async function listen() {
+  stream?.abort();
   if (document.hidden) return;
-  stream = new EventSource("/api/events");
-  for (const name of [...EVENTS, "open", "error"]) stream.addEventListener(name, changed);
+  const own = (stream = new AbortController());
+  try {
+    const reply = await signedFetch("/api/events", { signal: own.signal });
+    const reader = reply.body.getReader();
+    while (reply.ok && !(await reader.read()).done) changed();
+  } catch {
+    // The daemon is away, or a newer stream has taken over.
+  }
+  if (own.signal.aborted) return;
+  own.abort();
+  changed(); // which listens again once the daemon answers
 }

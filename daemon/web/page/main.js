@@ -6,6 +6,7 @@ import { counted, number } from "./format.js";
 import { icon } from "./icons.js";
 import { listen, live } from "./live.js";
 import { current } from "./routing.js";
+import { signIn } from "./session.js";
 import { acceptDrops, addButton, leaveView } from "./uploads.js";
 import { closeSource } from "./viewer.js";
 import { decisionsView } from "./views/decisions.js";
@@ -15,6 +16,7 @@ import { jobsView } from "./views/jobs.js";
 import { runsView } from "./views/runs.js";
 import { searchView } from "./views/search.js";
 import { iconButton } from "./widgets/controls.js";
+import { empty } from "./widgets/layout.js";
 
 const VIEWS = {
   search: ["Search", searchView],
@@ -84,12 +86,18 @@ function onKey(event) {
   box?.select();
 }
 
+function start() {
+  drawFrame();
+  route();
+  acceptDrops();
+  listen();
+  document.getElementById("skip").addEventListener("click", () => main.focus());
+  addEventListener("hashchange", route);
+  addEventListener("keydown", onKey);
+  document.addEventListener("visibilitychange", listen);
+}
+
+await signIn();
 await readStatus();
-drawFrame();
-route();
-acceptDrops();
-listen();
-document.getElementById("skip").addEventListener("click", () => main.focus());
-addEventListener("hashchange", route);
-addEventListener("keydown", onKey);
-document.addEventListener("visibilitychange", listen);
+if (desk.error?.type === "unauthorized") fill(main, empty("desk", desk.error.message, desk.error.hints[0]));
+else start();

@@ -1,12 +1,11 @@
 // The panel that shows a citation in its source.
 
-import { call, downloadAddress } from "./api.js";
+import { call } from "./api.js";
 import { fill, h, keyed, redraw } from "./dom.js";
 import { baseName, day, joined, shortPath } from "./format.js";
-import { icon } from "./icons.js";
 import { pages } from "./viewer-pages.js";
 import { text } from "./viewer-text.js";
-import { iconButton, segments } from "./widgets/controls.js";
+import { download, iconButton, segments } from "./widgets/controls.js";
 import { prose } from "./widgets/layout.js";
 import { problem } from "./widgets/status.js";
 
@@ -36,7 +35,7 @@ async function openSource(citation, from) {
   const region = { tabindex: 0, role: "region", "aria-label": "The source's content" };
   const body = h(".viewer-body", region, h("p.loading.muted", "Opening…"));
   const [title, tools] = [h("", h("h2", baseName(citation.source))), h(".viewer-tools.cluster.spread")];
-  const save = h("a.button.quiet.square", { href: downloadAddress(citation.source), download: true }, icon("download"));
+  const save = download(citation.source, null, "button.quiet.square");
   save.title = save.ariaLabel = "Download the file";
   const close = iconButton("close", "Close the source", { onclick: closeSource });
   fill(panel, h(".viewer-head", title, save, close), tools, body);

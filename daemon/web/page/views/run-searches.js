@@ -1,6 +1,6 @@
 // What each database gave, and the search strings for those that must be searched by hand.
 
-import { downloadAddress } from "../api.js";
+import { fetchFile } from "../api.js";
 import { h, message } from "../dom.js";
 import { number } from "../format.js";
 import { live } from "../live.js";
@@ -13,9 +13,8 @@ const STRINGS = "metadata/search_strings.json";
 export function searchesTab(name, status) {
   async function load() {
     const run = await status();
-    const reply =
-      run.files.includes(STRINGS) && (await fetch(downloadAddress(`${run.path}/${STRINGS}`)).catch(() => null));
-    return [run.searches, (reply?.ok && (await reply.json().catch(() => null))?.databases) || {}];
+    const read = async () => JSON.parse(await (await fetchFile(`${run.path}/${STRINGS}`)).text()).databases;
+    return [run.searches, (run.files.includes(STRINGS) && (await read().catch(() => null))) || {}];
   }
   return live(load, draw);
 }

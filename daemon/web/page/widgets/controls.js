@@ -1,13 +1,14 @@
 // Fields and buttons, and the dialogs and toasts that they bring up.
 
-import { downloadAddress } from "../api.js";
+import { fetchFile } from "../api.js";
 import { fill, h, message } from "../dom.js";
-import { capital } from "../format.js";
+import { baseName, capital } from "../format.js";
 import { icon } from "../icons.js";
 import { actions, list } from "./layout.js";
 import { problem } from "./status.js";
 
 const TOAST_MS = 6000;
+const SAVING_MS = 60000;
 
 export function field(label, control, hint) {
   return h("label.field", h("span.soft", label), control, hint && h("small", hint));
@@ -32,9 +33,15 @@ export function segments(names, chosen, choose, label = capital) {
 
 export const moreButton = (label, onclick) => h("button.more", { key: "more", onclick }, label);
 
-export function download(path, label) {
-  const attributes = { href: downloadAddress(path), download: true, key: `download ${path}` };
-  return h("a.button", attributes, icon("download"), label);
+export function download(path, label, selector = "button") {
+  return action(selector, { key: `download ${path}` }, () => save(path), icon("download"), label);
+}
+
+/** A plain link could not send the key. The type is dropped, since a drawing would run its scripts as this page. */
+async function save(path) {
+  const href = URL.createObjectURL(new Blob([await fetchFile(path)], { type: "application/octet-stream" }));
+  h("a", { href, download: baseName(path).toWellFormed() }).click();
+  setTimeout(() => URL.revokeObjectURL(href), SAVING_MS);
 }
 
 export function iconButton(symbol, label, attributes) {

@@ -1,6 +1,7 @@
 """Which files and folders are passed over: the built-in patterns, then the settings, then `.dropdeskignore` files."""
 
 import errno
+import glob
 import os
 import re
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ from pathspec import GitIgnoreSpec
 
 from ...config.paths import IGNORED
 from ...handlers.core.errors import FileFault
+from ...handlers.formats.mail.stores import maildir_folders
 from ...handlers.text.decoding import decode
 
 IGNORE_FILE = ".dropdeskignore"
@@ -35,18 +37,22 @@ class Rules:
 
     @classmethod
     def of(cls, patterns: Sequence[str]) -> "Rules":
-        return cls([("", _compile((*IGNORED, *patterns)))])
+        return cls([("", _compile(IGNORED)), ("", _compile(tuple(patterns)))])
 
     def entering(self, root: Path, folder: str, name: str = IGNORE_FILE) -> "Rules":
         """These rules, and those of the folder's own ignore file."""
+        layers, prefix = list(self._layers), folder and folder + "/"
+        if name == IGNORE_FILE and (hidden := maildir_folders(os.path.join(root, folder))):
+            # Above the built-in patterns, and below all of the user's.
+            layers.insert(1, (prefix, _compile(tuple(f"!/{glob.escape(each)}/" for each in hidden))))
         file = os.path.join(root, folder, name)
         if not os.path.isfile(file):
-            return self
+            return self if len(layers) == len(self._layers) else Rules(layers)
         try:
             lines = decode(Path(file).read_bytes()).text.splitlines()
         except FileFault:  # going on without it would index what the user meant to keep out
             raise OSError(errno.EINVAL, f"its {name} is not plain text") from None
-        return Rules([*self._layers, (folder and folder + "/", _compile(tuple(lines)))])
+        return Rules([*layers, (prefix, _compile(tuple(lines)))])
 
     def ignores(self, path: str, is_folder: bool) -> bool:
         """For a path in this folder."""

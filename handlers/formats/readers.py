@@ -24,6 +24,7 @@ from .code.languages import CODE_ENDINGS, CODE_NAMES, DATA_ENDINGS
 from .common.faults import is_damage, over_limit
 from .common.sniffing import sniff
 from .legacy import libreoffice
+from .mail.stores import MAILDIR_FILE
 from .ocr import tesseract
 
 
@@ -57,7 +58,9 @@ FORMATS = {
     "odp": Format("office.odp", 2, "an OpenDocument presentation", ".odp"),
     "epub": Format("markup.epub", 3, "an EPUB book", ".epub"),
     "html": Format("markup.html", 2, "a web page", ".html .htm .xhtml"),
-    "email": Format("mail.reader", 2, "an e-mail", ".eml .mht .mhtml", has_attachments=True),
+    "email": Format("mail.reader", 2, "an e-mail", ".eml .emlx .mht .mhtml", has_attachments=True),
+    "mailbox": Format("mail.mailbox", 1, "a mailbox", ".mbox .mbx", has_attachments=True),
+    "outlook": Format("mail.outlook", 1, "an Outlook message", ".msg", has_attachments=True),
     "recipe": Format("markup.recipe", 2, "a recipe", ".recipe.yaml .recipe.yml .recipe.json"),
     "pdf": Format("pdf.reader", 3, "PDF", ".pdf"),
     "image": Format("ocr.image", 2, "an image", ".png .jpg .jpeg .tif .tiff .webp .heic .heif .avif"),
@@ -72,7 +75,7 @@ _TEXT_NAMES = {"readme", "changelog", "changes", "history", "news", "notes", "to
 _TEXT_NAMES |= {"authors", "contributing", "notice", "install", "faq", "liesmich"}
 # A format's documents have its name as their type, apart from these.
 _SHARED_TYPES = {"rst": "text", "org": "text", "rtf": "word", "xls": "excel", "ods": "excel", "odp": "powerpoint"}
-_SHARED_TYPES |= {"doc": "word", "ppt": "powerpoint"}
+_SHARED_TYPES |= {"doc": "word", "ppt": "powerpoint", "mailbox": "email", "outlook": "email"}
 
 
 def is_supported(name: str) -> bool:
@@ -120,7 +123,7 @@ def read_whole(path: Path, options: ReadOptions) -> Document:
 
 def read_file(source: Source) -> Document:
     """Read a file of any format. Raises `FileFault`, `Unfinished`, or what the system does (OSError, MemoryError)."""
-    name = _named(source.path.name)
+    name = _named(str(source.path))
     size = source.path.stat().st_size
     try:
         name = sniff(source.path, name)
@@ -162,6 +165,8 @@ def _read_embedded(name: str, data: bytes, is_text: bool, outer: Source) -> Docu
 
 
 def _named(name: str) -> str | None:
+    if MAILDIR_FILE.search(name):
+        return "email"
     name = name.rpartition("/")[2].lower()
     stem, dot, ending = name.rpartition(".")
     if not dot:

@@ -13,6 +13,7 @@ from ..contract.chats.detection import is_chat_history
 from ..contract.chats.handler import Chats
 from ..core.handler import Handler
 from ..formats.code import screening
+from ..formats.mail.stores import is_mail_folder
 from ..formats.readers import code_type, is_supported
 from ..jobs.application.handler import Postings, Profiles
 from ..library.ingest.handler import Library
@@ -93,7 +94,8 @@ def route(root: Root, path: str) -> Place | str:
 def _no_document(root: Root, path: str) -> str | None:
     """Why a file that nobody chose is passed over, if it is."""
     if not (kind := code_type(path)):
-        return None if is_supported(path) else "not a kind of file that dropdesk reads"
+        is_read = is_supported(path) or is_mail_folder(root.path_of(path))
+        return None if is_read else "not a kind of file that dropdesk reads"
     if root.kind == "git":
         return "code or data beside the documentation"
     return screening.by_name(path, kind == "data") or screening.on_disk(root.path_of(path))

@@ -32,6 +32,8 @@ def title_of(document: Document) -> str:
 
 def _heads_all(document: Document, headings: list[Block]) -> bool:
     first, *others = headings
+    if "mail" in first.locator:  # a mailbox
+        return False
     # A deck's first slide names it, though each has a heading.
     if document.source_type == "powerpoint" or all(other.level > first.level for other in others):
         return True

@@ -13,6 +13,9 @@ from .query import Filters
 from .scripts import NOTE_MARK
 
 MAX_NAMED = 12
+# As a `Passage` has it.
+_OWN_DATE = "CASE WHEN source_type IN ('email', 'archive') THEN json_extract(locator_value, '$.date') END"
+_DAY = f"substr(coalesce({_OWN_DATE}, source_date), 1, 10)"
 
 
 def passing_chunks(database: Database, filters: Filters, languages: list[str]) -> set[int] | None:
@@ -88,9 +91,9 @@ def _document_conditions(filters: Filters) -> tuple[list[str], list[Any]]:
         terms.append(("EXISTS (SELECT 1 FROM json_each(tags) WHERE flatten(value) = ?)", flatten(tag.lstrip("#"))))
     if filters.after:
         # A file's time shows that its content is no younger than that, but never that it is as young.
-        terms.append(("date_origin IS NOT 'modified' AND substr(source_date, 1, 10) >= ?", filters.after))
+        terms.append((f"date_origin IS NOT 'modified' AND {_DAY} >= ?", filters.after))
     if filters.before:
-        terms.append(("substr(source_date, 1, 10) <= ?", filters.before))
+        terms.append((f"{_DAY} <= ?", filters.before))
     return [condition for condition, _ in terms], [value for _, value in terms]
 
 

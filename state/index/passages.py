@@ -5,7 +5,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import orjson
@@ -113,7 +113,10 @@ def _json(value: object) -> str:
 def _passage(row: sqlite3.Row) -> Passage:
     """The row has the fields in their order."""
     fields: list[Any] = [*row[:6], orjson.loads(row[6]), orjson.loads(row[7]), row[8], os.fsdecode(row[9]), *row[10:]]
-    return Passage(*fields[:-1], struck=orjson.loads(fields[-1]))
+    passage = Passage(*fields[:-1], struck=orjson.loads(fields[-1]))
+    if "date" in passage.locator:  # A mail in a mailbox and a member of an archive have their own.
+        return replace(passage, source_date=passage.locator["date"], date_origin="stated")
+    return passage
 
 
 class Passages:

@@ -12,14 +12,13 @@ from ...core.errors import FileFault
 from ...core.source import Source
 from ...text.document import Document, Kind, TextBuilder
 from ..code import screening
-from ..common.embedded import ReadEmbedded, add_embedded, place_within, read_each
+from ..common.embedded import ReadEmbedded, add_embedded, bounded, place_within, read_each
 from ..common.faults import suppress_damage, too_much_unpacked
 from ..readers import code_type, is_supported, named_type
 from .members import Member, is_bomb, list_members, too_dense, unpack
 
 MAX_DOCUMENTS = 1000
 MAX_ENTRIES = 20_000
-MAX_WARNINGS = 20
 MAX_ENDINGS = 8
 
 
@@ -47,11 +46,9 @@ def read(source: Source, read_embedded: ReadEmbedded) -> Document:
     depends_on = {"formats", *(factor for outcome in outcomes for factor in outcome.depends_on)}
     if not builder.blocks:
         raise _nothing_read(members, outcomes, depends_on)
-    if len(warnings) > MAX_WARNINGS:
-        warnings[MAX_WARNINGS:] = [f"There are {len(warnings) - MAX_WARNINGS:,} more such warnings."]
-    # One date stands for all members. With the oldest, none seems fresher than it is.
+    # It stands for the members without a date of their own. With the oldest, none seems fresher than it is.
     date = min(dates, default=None)
-    warnings += _passed_over(others)
+    warnings = [*bounded(warnings), *_passed_over(others)]
     return builder.document("archive", source_date=date, warnings=warnings, depends_on=depends_on)
 
 
@@ -62,7 +59,9 @@ def _documents_in(archive: zipfile.ZipFile, source: Source) -> tuple[list[Member
 
     def is_wanted(name: str) -> bool:
         kind = code_type(name)
-        return not screening.by_name(name, kind == "data") if kind else is_supported(name)
+        return (
+            not screening.by_name(name, kind == "data") if kind else is_supported(name) or name.endswith(".mbox/mbox")
+        )
 
     def is_screened_out(member: Member) -> bool:
         with suppress(FileFault):  # which is reported when it is read

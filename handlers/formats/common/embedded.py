@@ -13,9 +13,11 @@ T = TypeVar("T")
 ReadEmbedded = Callable[[str, bytes, bool, Source], Document]
 """Takes a name, the content, whether that is known to be text, and the outer file."""
 
+MAX_WARNINGS = 20
 STEP_SHARE = 0.05
 """Of the time limit. A step that has taken so long begins no further file, so that each has nearly all of it."""
 _WITHIN = ("page", "page_label", "sheet_name", "start_row", "end_row", "start_line", "end_line", "cell")
+_WITHIN += ("mail", "sender", "date")
 
 
 def read_each(files: Sequence[T], source: Source, read: Callable[[T, Source], Document]) -> list[Document | FileFault]:
@@ -39,9 +41,14 @@ def read_each(files: Sequence[T], source: Source, read: Callable[[T, Source], Do
     return outcomes
 
 
+def bounded(warnings: list[str]) -> list[str]:
+    more = len(warnings) - MAX_WARNINGS
+    return [*warnings[:MAX_WARNINGS], f"There are {more:,} more such warnings."] if more > 0 else warnings
+
+
 def place_within(key: str, name: str, inner: Locator) -> Locator:
     """A `section` locator for a place in an embedded file. `key` says what that is: an `attachment` or a `member`."""
-    deeper = inner.get("attachment") or inner.get("member")
+    deeper = inner["section"] if "mail" in inner else inner.get("attachment") or inner.get("member")
     path = f"{name} / {deeper}" if deeper else name
     within = {each: inner[each] for each in _WITHIN if each in inner}
     return {"section": f"attachment: {path}" if key == "attachment" else path, key: path, **within}
@@ -51,4 +58,6 @@ def add_embedded(builder: TextBuilder, document: Document, key: str, name: str, 
     """Add an embedded file's blocks, below a heading of this level."""
     for block in document.blocks:
         place, depth = place_within(key, name, block.locator), block.level and block.level + level
+        if key == "member" and document.date_origin != "modified":
+            place.setdefault("date", document.source_date)
         builder.add(document.of(block), block.kind, "section", place, depth, block.columns, block.cells)

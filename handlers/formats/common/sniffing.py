@@ -7,6 +7,7 @@ from pathlib import Path
 from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...text.decoding import peek
+from ..mail.stores import SEPARATOR
 from .faults import is_damage, locked
 
 _SIGNATURES = {
@@ -47,6 +48,10 @@ def sniff(path: Path, named: str | None) -> str | None:
         return _zipped(path, named)
     if head.startswith(_COMPOUND_FILE):
         return _compound(path)
+    if SEPARATOR.match(head.removeprefix(b"\xef\xbb\xbf").lstrip()) and named in (None, "mailbox", "email", "text"):
+        return "mailbox"
+    if named in ("mailbox", "outlook"):  # Other programs use these names for single mails and for plain text.
+        return "email" if _MAIL_FIELD.search(peek(head)) else "text"
     if named == "doc" and path.suffix.lower() == ".dot" and _GRAPHVIZ.search(head):
         return "code"
     return _textual(peek(head), named, has_ending=bool(_ENDING.fullmatch(path.suffix)))
@@ -118,5 +123,5 @@ def _compound(path: Path) -> str | None:
     if "powerpoint document" in streams:
         return "ppt"
     if "__properties_version1.0" in streams:
-        raise FileFault(ErrorType.UNSUPPORTED, "is an Outlook .msg file", "Save the message as .eml, HTML or PDF.")
+        return "outlook"
     return None

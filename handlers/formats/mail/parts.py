@@ -14,12 +14,10 @@ from typing import NamedTuple
 from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...text.decoding import decode, storable
-from ...text.document import Kind
-from ..common import flow
 from ..common.flow import Piece
-from ..common.lines import Lines
 from ..markup.html import parse_page
-from ..markup.plain import mark_text
+from ..office import rtf
+from .quoting import is_quoted, plain_pieces, with_history_quoted
 
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
 _MAX_LOGO = 30_000
@@ -66,30 +64,39 @@ def _from_bytes(data: bytes, charset: str | None = None) -> str:
         return ""
 
 
-def contents(part: Message) -> Iterator[Piece | Attachment]:
+def contents(part: Message, subject: str = "") -> Iterator[Piece | Attachment]:
     content_type, name = part.get_content_type(), _file_name(part)
     inner = [one for one in part.get_payload() if isinstance(one, Message)] if part.is_multipart() else []
     if content_type in ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"):
-        advice = "Open it in your mail program, and save its text and attachments."
-        raise FileFault(ErrorType.ENCRYPTED, "is an e-mail sealed with S/MIME or PGP", advice)
+        raise sealed()
     if content_type == "message/rfc822" and inner:
         yield Attachment(f"{name.removesuffix('.eml') or 'forwarded message'}.eml", _attached_message(part, inner[0]))
     elif content_type == "multipart/alternative":
-        yield from _best_of([list(contents(one)) for one in inner])
+        yield from _best_of([list(contents(one, subject)) for one in inner])
     elif inner:
         for one in inner:
-            yield from contents(one)
+            yield from contents(one, subject)
     elif isinstance(data := part.get_payload(decode=True), bytes) and content_type not in _SIGNATURES:
         is_attached = bool(name) or part.get_content_disposition() == "attachment"
         is_embedded = "content-id" in part or "content-location" in part
-        if content_type == "text/html" and not is_attached:
+        if content_type == "text/html" and not is_attached and "content-location" in part:  # a saved web page
             yield from parse_page(data, part.get_content_charset()).pieces
+        elif content_type == "text/html" and not is_attached:
+            page = parse_page(data, part.get_content_charset(), is_quoted=is_quoted)
+            yield from with_history_quoted(page.pieces, subject)
+        elif content_type in ("text/rtf", "application/rtf") and not is_attached:
+            yield from with_history_quoted(rtf.parse_pieces(data)[0], subject)
         elif (content_type == "text/plain" or content_type.startswith("multipart/")) and not is_attached:
-            yield from _plain(part, data)
+            yield from with_history_quoted(list(plain_pieces(_unwrapped(part, data))), subject)
         elif content_type.startswith("image/") and is_embedded and len(data) < _MAX_LOGO:
             return
         elif is_attached or not is_embedded or content_type.startswith("image/"):
             yield Attachment(name or "attachment", _as_utf8(part, data), content_type.startswith("text/"))
+
+
+def sealed() -> FileFault:
+    advice = "Open it in your mail program, and save its text and attachments."
+    return FileFault(ErrorType.ENCRYPTED, "is an e-mail sealed with S/MIME or PGP", advice)
 
 
 def web_page_in(data: bytes) -> list[Piece]:
@@ -119,15 +126,13 @@ def _as_utf8(part: Message, data: bytes) -> bytes:
     return (_from_bytes(data, charset).encode("utf-8", "replace") or data) if is_text else data
 
 
-def _plain(part: Message, data: bytes) -> Iterator[Piece]:
+def _unwrapped(part: Message, data: bytes) -> str:
     text = _from_bytes(data, part.get_content_charset())
     if str(part.get_param("format")).lower() == "flowed":
         joint = "" if str(part.get_param("delsp")).lower() == "yes" else " "
+        text = re.sub(r"(?m)^>.*", lambda quote: quote[0].rstrip(), text)  # or the answer below would join it
         text = re.sub(r"(?<!^--) \n(?![>\n]) ?", joint, text, flags=re.MULTILINE)
-    page = Lines(text)
-    mark_text(page)
-    for block in page.blocks:
-        yield from flow.piece(text[block.start : block.end], block.kind, 2 if block.kind is Kind.HEADING else 0)
+    return text
 
 
 def _best_of(versions: list[list[Piece | Attachment]]) -> Iterator[Piece | Attachment]:

@@ -1,5 +1,6 @@
 """E-mails (.eml) with their attachments, each of which is read like a file of its own."""
 
+import re
 from email.message import Message
 from email.utils import parsedate_to_datetime
 
@@ -12,13 +13,21 @@ from .parts import Attachment, contents, header, parse_message
 
 
 def read(source: Source, read_embedded: ReadEmbedded) -> Document:
-    message = parse_message(source.path.read_bytes())
-    parts = list(contents(message))
+    data = source.path.read_bytes()
+    if length := re.match(rb"(\d{1,10}) *\n", data):  # Apple Mail's .emlx, with its own notes after the mail
+        data = data[length.end() : length.end() + int(length[1])]
+    return read_message(data, source, read_embedded)
+
+
+def read_message(data: bytes, source: Source, read_embedded: ReadEmbedded) -> Document:
+    message = parse_message(data)
+    subject = header(message["subject"])
+    parts = list(contents(message, subject))
     attachments = [part for part in parts if isinstance(part, Attachment)]
     outcomes = read_each(attachments, source, lambda attachment, outer: read_embedded(*attachment, outer))
 
     builder = TextBuilder()
-    subject, place = header(message["subject"]), {"section": "message"}
+    place = {"section": "message"}
     builder.add(subject, Kind.HEADING, "section", place, 1)
     fields = (f"{name}: {value}" for name in ("From", "To", "Cc", "Date") if (value := header(message[name])))
     builder.add("\n".join(fields), Kind.PARAGRAPH, "section", place)

@@ -33,12 +33,16 @@ _DELETIONS = {"v", "deleted", "mvfrom"}
 
 
 def read(source: Source) -> Document:
-    root = parse(source.path.read_bytes())
+    pieces, header = parse_pieces(source.path.read_bytes())
+    return flow.by_paragraph(pieces).document("word", **header.properties())
+
+
+def parse_pieces(data: bytes) -> tuple[list[Piece], Header]:
+    root = parse(data)
     header = Header(root.first("rtf"))
     margins: dict[str, list[Piece]] = {"header": [], "footer": []}
     body = flow.with_bold_headings(_Story(header, margins).read(root))
-    pieces = flow.running_heads(margins["header"]) + body + flow.running_heads(margins["footer"])
-    return flow.by_paragraph(pieces).document("word", **header.properties())
+    return flow.running_heads(margins["header"]) + body + flow.running_heads(margins["footer"]), header
 
 
 @dataclass

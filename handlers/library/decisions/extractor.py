@@ -46,7 +46,7 @@ def find_decisions(document: Document) -> Findings:
     own_date = document.source_date if document.date_origin in ("front_matter", "stated") else None
     is_log = sum(found.is_record for found in findings.decisions) > 1
     for found in findings.decisions:
-        found.date = found.date or (None if is_log else own_date)
+        found.date = found.date or document.block_at(found.at).locator.get("date", None if is_log else own_date)
     findings.decisions.sort(key=lambda found: found.at)
     return findings
 

@@ -53,7 +53,7 @@ def test_content_decides(tmp_path, name, content, source_type, last):
         ("a.exe", b"MZ\x00\x01\x02", "unsupported", "Save it as"),
         ("a.txt", bytes(range(256)) * 4, "parse_error", "the file you meant"),
         ("a.txt", b"", "no_text", "content"),
-        ("a.md", b"---\ntitle: x\n---\n \n", "no_text", "remove it"),
+        ("a.md", b"---\nlayout: x\n---\n \n", "no_text", "remove it"),
         ("a.docx", b"not a zip", "parse_error", "opens in its own program"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -47,6 +47,8 @@ def assemble(
         begins_at = running[0] if runs_on and running else None
         for paragraph in _with_margins(page, main, asides, begins_at, running[-1] if ends_open else None):
             builder.add(paragraph.text, paragraph.kind, "page", locator, paragraph.level)
+        for note in page.notes:
+            builder.add(note.text, Kind.PARAGRAPH, "page", locator | {"annotation": note.kind})
         runs_on = ends_open
     return builder.document(source_type, title=choose_title(title, next(filter(None, mains[:2]), []), body.size))
 

@@ -11,7 +11,7 @@ NAMELESS = "\x01"
 """Stands for a glyph for which the font names no character."""
 CJK = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef]")
 HANGUL = re.compile("[\uac00-\ud7af]")
-RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 _ODD = re.compile(
     "[\x00-\x1f\x7f-\xa0¨´¯¸\xad\u02c6-\u02dd\u0300-\u036f\u2000-\u2011\u2028-\u202f\u2060\u2f00-\u2fdf\u3000"
@@ -19,8 +19,10 @@ _ODD = re.compile(
 )
 _REPLACED: dict[int, str | None] = {
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in (*range(0xFB00, 0xFB07), *range(0x2F00, 0x2FD6))},
+    # Hebrew and Arabic presentation forms. The one for a lone vowel sign comes with a space to stand on.
+    **{code: unicodedata.normalize("NFKC", chr(code)).lstrip() for code in (*range(0xFB1D, 0xFDFD), *range(0xFE70, 0xFEFD))},
     **{code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)},
-    **dict.fromkeys((*range(0x20), 0x7F, 0x200B, 0x2060, 0xFEFF, 0xFFFF)),
+    **dict.fromkeys((*range(0x20), 0x7F, 0x200B, 0x200E, 0x200F, *range(0x202A, 0x202F), 0x2060, 0xFEFF, 0xFFFF)),
     **dict.fromkeys((0x09, 0x0A, 0x0D), " "),
     **dict.fromkeys((0x2010, 0x2011, 0xFFFE), "-"),
 }

@@ -8,6 +8,7 @@ from collections import Counter
 from functools import cached_property
 from itertools import pairwise
 
+from ...text.notation import STRIKE
 from .characters import CJK, HANGUL
 from .model import Line
 
@@ -56,8 +57,12 @@ class Joiner:
     def join(self, lines: list[Line], keeps_spaces: bool = False) -> str:
         """`keeps_spaces` says that the file has a space at the end of a line wherever a word ends there."""
         parts = []
-        for line, following in pairwise(lines):
-            text, after = line.text, following.text
+        texts = [line.text for line in lines]
+        for index, line in enumerate(lines[:-1]):
+            text, after = texts[index : index + 2]
+            if text.endswith(STRIKE) and after.startswith(STRIKE) and text.strip("~") and after.strip("~"):
+                text = text.removesuffix(STRIKE)  # one strike goes on over both lines
+                after = texts[index + 1] = after.removeprefix(STRIKE)
             end = text[-1]
             if end == "-":
                 parts.append(self._at_hyphen(text[:-1], after))
@@ -65,7 +70,7 @@ class Joiner:
                 parts.append(text)
             else:
                 parts.append(text + " ")
-        parts.append(lines[-1].text)
+        parts.append(texts[-1])
         return "".join(parts)
 
     def _at_hyphen(self, text: str, after: str) -> str:

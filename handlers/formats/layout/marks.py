@@ -16,12 +16,15 @@ CAPTION = re.compile(
     r"(?:[A-Z]?\d+(?:[.-]\d+)*[a-z]?|[IVX]+)(?:(?P<mark>\s?[:.|–—](?!\d))|$|\s+(?=[A-ZÄÖÜ]))"
 )
 
-_ENDS_SENTENCE = re.compile(r"[.!?:。！？…][\"'”’“»«)\]]*(?:(?<=\D.)\d{1,3})?$")
+NOTE_MARK = r"[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹⁻⁾]*|\^\d+(?:,\d+)*|\^\(\d[\d,–\- ]*\)"
+"""Raised numbers, as of a footnote or of references."""
+
+_ENDS_SENTENCE = re.compile(rf"[.!?:。！？…][\"'”’“»«)\]~]*(?:(?<=\D.)\d{{1,3}}|{NOTE_MARK})?~*$")
 _ABBREVIATION = re.compile(r"(?:\bet al|\be\.g|\bi\.e|\bvs|\bcf|\bFigs?|\bz\. ?B|\bbzw|\bvgl|\bca|\bNr|\bDr)\.$")
 
 
 def ends_sentence(text: str) -> bool:
     if text[-1:].isalpha():
         return False
-    tail = text[-9:]
+    tail = text[-24:]
     return bool(_ENDS_SENTENCE.search(tail)) and not _ABBREVIATION.search(tail)

@@ -1,7 +1,7 @@
 """What the stages of reading hand to each other. Lengths are points, measured from the top left of upright text."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ...text.document import Kind
 from ..common.grid import Row
@@ -90,12 +90,20 @@ class Picture(NamedTuple):
     """Whether `limits.page_megapixels` lowered the resolution."""
 
 
+class Note(NamedTuple):
+    """What a reader has added to a page."""
+
+    kind: Literal["comment", "highlight"]
+    text: str
+
+
 class PageText(NamedTuple):
     """What an engine found on a page."""
 
     layers: list[Layer]
     garbled: bool = False
     vertical: bool = False
+    notes: tuple[Note, ...] = ()
 
 
 @dataclass(slots=True)
@@ -105,6 +113,7 @@ class Page:
     label: str = ""
     heads: list[str] = field(default_factory=list)
     feet: list[str] = field(default_factory=list)
+    notes: tuple[Note, ...] = ()
 
     def text(self) -> str:
         return "\n".join([line.text for layer in self.layers for line in layer.lines])

@@ -20,6 +20,8 @@ from ..layout.model import Frame, Page, PageText, Picture
 from ..ocr.tesseract import MAX_SIDE
 from . import forms, pdfium_text, pypdf_text
 from .catalog import Catalog
+from .comments import Annotation, annotations_of
+from .drawings import Drawings
 from .printed import PrintedPage
 from .rulings import add_rules
 from .textpage import TextPage
@@ -28,6 +30,8 @@ NO_READABLE_PAGE, DAMAGE_ADVICE = "is a damaged PDF with no page that can be rea
 _DPI = 300
 _LITTLE_TEXT = 200  # characters; a scan may carry a stamp or a fax header as real text
 _MIN_PATHS = 40  # fewer cannot be text that was turned into outlines
+_ENTRIES = {pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT}
+_UNCOMMENTED = {*_ENTRIES, pdfium.FPDF_ANNOT_LINK}
 
 
 class Problem(Enum):
@@ -72,17 +76,18 @@ class OpenPdf:
             return page, None if page.layers or self._is_blank(index, text) else Problem.DAMAGED
         with closing(handle):
             frame = Frame(*handle.get_bbox())
-            text = self._pypdf_text(index) if self._source.options.reading.pdf_engine == "pypdf" else None
-            text = text or self._pdfium_text(handle, frame) or self._pypdf_text(index)
+            subtypes = _annotation_subtypes(handle)
+            annotations = self._annotations(index) if subtypes - _UNCOMMENTED else []
+            text = self._text(handle, frame, index, annotations)
             if text is None:
                 return Page(), Problem.DAMAGED
-            page = Page([] if text.garbled else text.layers)
+            page = Page([] if text.garbled else text.layers, notes=text.notes)
             problem = Problem.GARBLED if text.garbled else Problem.VERTICAL if text.vertical else None
             if problem is None and sum([len(line.text) for s in page.layers for line in s.lines]) < _LITTLE_TEXT:
                 problem = self._why_so_little(handle, frame, index, bool(page.layers))
             for layer in page.layers[:2]:
                 add_rules(handle.raw, frame, layer)
-            if _has_entries(handle):
+            if subtypes & _ENTRIES:
                 self._fill_in(page, index, frame)
             return page, problem
 
@@ -158,10 +163,22 @@ class OpenPdf:
         self._file.seek(max(self._file.seek(0, os.SEEK_END) - 1024, 0))
         return NO_READABLE_PAGE if b"%%EOF" in self._file.read() else "is a PDF that was cut short"
 
-    def _pdfium_text(self, handle: Any, frame: Frame) -> PageText | None:
+    def _text(self, handle: Any, frame: Frame, index: int, annotations: list[Annotation]) -> PageText | None:
+        if self._source.options.reading.pdf_engine != "pypdf" or not (text := self._pypdf_text(index)):
+            return self._pdfium_text(handle, frame, annotations) or self._pypdf_text(index)
+        # Only PDFium knows which words lie under a highlight.
+        annotated = self._pdfium_text(handle, frame, annotations) if annotations else None
+        return text._replace(notes=annotated.notes) if annotated else text
+
+    def _annotations(self, index: int) -> list[Annotation]:
+        with suppress_damage():
+            return annotations_of(self.catalog.page(index))
+        return []
+
+    def _pdfium_text(self, handle: Any, frame: Frame, annotations: list[Annotation]) -> PageText | None:
         try:
             with closing(handle.get_textpage()) as textpage:
-                return pdfium_text.read_page(TextPage(textpage.raw), frame)
+                return pdfium_text.read_page(TextPage(textpage.raw), frame, Drawings(handle.raw), annotations)
         except pypdfium2.PdfiumError:
             return None
 
@@ -197,16 +214,14 @@ class OpenPdf:
         return Problem.SCANNED if covered > 0.55 * (frame.right - frame.left) * (frame.top - frame.bottom) else None
 
 
-def _has_entries(handle: Any) -> bool:
-    """Whether a page has form fields or typed notes. Asking PDFium first spares pypdf all other pages."""
-    page = handle.raw
+def _annotation_subtypes(handle: Any) -> set[int]:
+    """Asking PDFium first spares pypdf all pages without form fields or comments."""
+    page, subtypes = handle.raw, set()
     for index in range(pdfium.FPDFPage_GetAnnotCount(page)):
         annotation = pdfium.FPDFPage_GetAnnot(page, index)
-        subtype = pdfium.FPDFAnnot_GetSubtype(annotation)
+        subtypes.add(pdfium.FPDFAnnot_GetSubtype(annotation))
         pdfium.FPDFPage_CloseAnnot(annotation)
-        if subtype in (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT):
-            return True
-    return False
+    return subtypes
 
 
 def _is_intricate(drawn: Any) -> bool:

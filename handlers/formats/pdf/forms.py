@@ -7,7 +7,7 @@ from ..common.faults import suppress_damage
 from ..layout.characters import clean
 from ..layout.model import Frame, Line, Page
 
-_HIDDEN = 0b100010  # flags of an annotation: hidden, or not shown on screen
+HIDDEN = 0b100010  # flags of an annotation: hidden, or not shown on screen
 _PASSWORD, _PUSH_BUTTON = 1 << 13, 1 << 16  # flags of a field
 _TICKED, _UNTICKED = "☒", "☐"
 
@@ -24,7 +24,7 @@ def entries_of(page: Any) -> list[Entry]:
     for reference in page.annotations or ():
         with suppress_damage():
             annotation = reference.get_object()
-            if not int(annotation.get("/F", 0)) & _HIDDEN and (value := _value(annotation)):
+            if not int(annotation.get("/F", 0)) & HIDDEN and (value := _value(annotation)):
                 box = tuple(float(side) for side in annotation["/Rect"])
                 if len(box) == 4 and math.isfinite(sum(box)):
                     entries.append(Entry(value, _name(annotation), box))

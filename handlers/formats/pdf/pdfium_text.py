@@ -6,11 +6,21 @@ Calls into PDFium add up, so a line is measured at its ends, and word by word on
 import math
 import re
 import unicodedata
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..layout.bidi import ENDS_ON_LEFT
 from ..layout.characters import ACCENTS, CJK, RIGHT_TO_LEFT, clean, is_garbled
 from ..layout.model import GAP, NARROW_GAP, Font, Frame, Line, PageText, main_first, turns_of
+from .comments import Annotation, notes_of
+from .drawings import Drawings
+from .formulas import spell_diagonal_fractions
+from .right_to_left import read_row
+from .spelling import SHIFTED, Spelling, Stretch
+from .symbols import spell_symbols
 from .textpage import TextPage
+from .typography import Typography
 
 # PDFium writes U+FFFE for a hyphen at the end of a line, and no line break after it.
 _LINE = re.compile("[^ \0\t\xa0\r\n\ufffe](?:[^\r\n\ufffe]*[^ \0\t\xa0\r\n\ufffe])?(?: *\ufffe)?|\ufffe")
@@ -18,6 +28,8 @@ _SPACES = re.compile("[ \t\xa0][ \0\t\xa0]*|(?<=-)(?=\\w)")  # it misses some li
 _ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
 _LEADING_NUMBER = re.compile(r"\d+ ")
 _LOWER_CASE = re.compile(" [a-zß-ÿа-я]{2}|[\u3040-\ud7af]{2}")
+
+_UNTYPICAL = " \0" + SHIFTED
 
 _DENSE = 0.3
 _SPARSE = 0.56  # ems a character; running text takes 0.4 to 0.52
@@ -36,18 +48,65 @@ class _Span:
     layer: int
     uneven: bool
     """Whether it ends at another height than it begins, and so may be two lines."""
+    is_level: bool
+    """Whether it runs just along an edge of the page, so that baselines can be compared."""
 
 
-def read_page(textpage: TextPage, frame: Frame) -> PageText:
-    text = textpage.text
-    measurer = _Measurer(textpage, frame, _place_accents(textpage, text))
-    spans = [span for found in _LINE.finditer(measurer.text) if (span := measurer.span(*found.span()))]
-    split = _split_at_gaps(spans, measurer)
+def read_page(textpage: TextPage, frame: Frame, drawings: Drawings, annotations: Sequence[Annotation] = ()) -> PageText:
+    spelling = Spelling(_place_accents(textpage, textpage.text))
+    spell_symbols(spelling, textpage, drawings)
+    text = spelling.text
+    spell_diagonal_fractions(spelling, textpage, frame)
+    measurer = _Measurer(textpage, frame, spelling)
+    spans = measurer.spans()
+    is_vertical = measurer.vertical > 0.3 * len(text)
+
+    typography = Typography(spelling, textpage, frame)
+    rows = _right_to_left_rows(spans, typography.is_right_to_left) if RIGHT_TO_LEFT.search(text) else []
+    in_rows = {span.start for row in rows for span in row}
+    for span in spans:
+        if span.is_level:
+            line = span.line
+            stretch = Stretch(span.start, span.end, line.left, line.right, line.base, line.size)
+            typography.add(stretch, span.layer, span.start in in_rows)
+    typography.spell(drawings, [area for one in annotations if one.strikes for area in one.areas])
+    notes = [note for one in annotations for note in notes_of(one, typography.text_within(one.areas))]
+    spans = measurer.spans(spans)
+
+    split = _split_at_gaps(spans, measurer, in_rows)
+    places = {span.start: index for index, span in enumerate(spans)}
+    for row in rows:
+        model = max(row, key=lambda span: span.end - span.start)
+        indices = [index for span in row for index in range(span.start, span.end)]
+        pieces = read_row(indices, model.line, spelling, typography.gauge(model.layer), typography.is_right_to_left)
+        for span in row:
+            if span.start in places:
+                split[places[span.start]] = pieces if span is model else None
     lines: dict[int, list[Line]] = {}
     for index, span in enumerate(spans):
-        lines.setdefault(span.layer, []).extend(split.get(index) or (span.line,))
+        if (pieces := split.get(index, [])) is not None:
+            lines.setdefault(span.layer, []).extend(pieces or (span.line,))
     layers = [frame.layer(found, key % _SLANTED, key < _SLANTED) for key, found in lines.items()]
-    return PageText(main_first(layers), is_garbled(text), measurer.vertical > 0.3 * len(text))
+    return PageText(main_first(layers), is_garbled(text), is_vertical, tuple(notes))
+
+
+def _right_to_left_rows(spans: list[_Span], is_usual: bool) -> list[list[_Span]]:
+    """The lines with Arabic or Hebrew, each in the parts that PDFium has made of it."""
+    rows: list[list[_Span]] = []
+    for span in spans:
+        if span.layer >= _SLANTED:
+            continue
+        main = max(rows[-1], key=lambda span: span.end - span.start) if rows else span
+        reach = 0.65 * max(main.line.size, span.line.size)
+        if rows and main.layer == span.layer and abs(main.line.base - span.line.base) < reach:
+            rows[-1].append(span)
+        else:
+            rows.append([span])
+    return [
+        row
+        for row in rows
+        if any(RIGHT_TO_LEFT.search(span.line.text) for span in row) or (is_usual and ENDS_ON_LEFT.match(row[0].line.text))
+    ]
 
 
 def _place_accents(textpage: TextPage, text: str) -> str:
@@ -77,7 +136,7 @@ def _place_accents(textpage: TextPage, text: str) -> str:
     return "".join(characters)
 
 
-def _split_at_gaps(spans: list[_Span], measurer: "_Measurer") -> dict[int, list[Line]]:
+def _split_at_gaps(spans: list[_Span], measurer: "_Measurer", passed_over: set[int]) -> dict[int, list[Line] | None]:
     """Looks into suspect lines, a sample of the wide ones, and the neighbours of each line that had a gap."""
     wide = 0.5 * min(measurer.frame.right - measurer.frame.left, measurer.frame.top - measurer.frame.bottom)
     waiting = [
@@ -85,10 +144,10 @@ def _split_at_gaps(spans: list[_Span], measurer: "_Measurer") -> dict[int, list[
         for index, span in enumerate(spans)
         if _is_suspect(span, measurer.text) or (index % _PROBE_EVERY == 0 and span.line.right - span.line.left > wide)
     ]
-    split: dict[int, list[Line]] = {}
+    split: dict[int, list[Line] | None] = {}
     while waiting:
         index = waiting.pop()
-        if index not in split and 0 <= index < len(spans):
+        if index not in split and 0 <= index < len(spans) and spans[index].start not in passed_over:
             split[index] = measurer.pieces(spans[index])
             if split[index]:
                 waiting += (index - 2, index - 1, index + 1, index + 2)
@@ -110,17 +169,32 @@ def _is_suspect(span: _Span, text: str) -> bool:
 class _Measurer:
     """Measures stretches of a page's text."""
 
-    def __init__(self, textpage: TextPage, frame: Frame, text: str) -> None:
+    def __init__(self, textpage: TextPage, frame: Frame, spelling: Spelling) -> None:
         self.frame = frame
-        self.text = text
+        self.text = ""
         self.vertical = 0
         """How many characters were written from top to bottom."""
-        self._page = textpage
+        self._page, self._spelling = textpage, spelling
+        self._edits_seen = 0
+
+    def spans(self, known: list[_Span] | None = None) -> list[_Span]:
+        """The page's lines. Those that are `known`, and have not been respelled since, are not measured again."""
+        edits = sorted(self._spelling.edits[self._edits_seen :])
+        if known is not None and not edits:
+            return known
+        self.text, self._edits_seen = self._spelling.text, len(self._spelling.edits)
+        kept = {
+            (span.start, span.end): span
+            for span in known or ()
+            if bisect_left(edits, span.start) == bisect_left(edits, span.end)
+        }
+        bounds = (found.span() for found in _LINE.finditer(self.text))
+        return [span for pair in bounds if (span := kept.get(pair) or self.span(*pair))]
 
     def span(self, start: int, end: int) -> _Span | None:
         """None for what is blank or lies off the page."""
         page, text, frame = self._page, self.text, self.frame
-        words = clean(text[start:end].replace("\ufffe", "-"))
+        words = clean(self._spelling.spelled(start, end).replace("\ufffe", "-"))
         if not words:
             return None
         middle, last = self._typical(start, end), end - 1
@@ -147,7 +221,8 @@ class _Measurer:
                 return None
         font, uniform = self._font(words, start, middle, last)
         line = Line(words, left, right, base, size, font, uniform, text[end : end + 1] == " ")
-        return _Span(line, start, end, layer, turns == 0 and abs(last_foot - foot) > 0.7 * size)
+        is_level = min(abs(a), abs(b)) < 0.002 * max(abs(a), abs(b)) and layer == turns_of(a, b)
+        return _Span(line, start, end, layer, turns == 0 and abs(last_foot - foot) > 0.7 * size, is_level)
 
     def pieces(self, span: _Span) -> list[Line]:
         """The parts of a line between its wide gaps, or nothing if it has none."""
@@ -161,7 +236,7 @@ class _Measurer:
                 continue
             gap = extent(after, turns)[0] - extent(before - 1, turns)[1] if self.text[before - 1] != "\0" else 0
             # PDFium also runs on into the column to the left, if the next text drawn is level with this.
-            if gap > least or (gap < -4 * least and not RIGHT_TO_LEFT.search(span.line.text)):
+            if gap > least or gap < -4 * least:
                 bounds += (before, after)
             elif gap > NARROW_GAP * span.line.size and not self._is_typed_space(before, gap, span):
                 narrow += (before, after)
@@ -184,8 +259,11 @@ class _Measurer:
         text, middle = self.text, (start + end) // 2
         if word := _LOWER_CASE.search(text, middle, end) or _LOWER_CASE.search(text, start, end):
             return word.start() + 1
-        while middle > start and text[middle] in " \0":  # PDFium makes most spaces up, and they have no font
+        # PDFium makes most spaces up, and they have no font.
+        while middle > start and text[middle] in _UNTYPICAL:
             middle -= 1
+        if text[middle] == SHIFTED:
+            return next((index for index in range(start, end) if text[index] not in _UNTYPICAL), start)
         return middle
 
     def _extent(self, index: int, turns: int) -> tuple[float, float, float]:

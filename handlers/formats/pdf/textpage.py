@@ -3,7 +3,7 @@
 import ctypes
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from ctypes import byref
 from functools import cached_property
 from typing import Any
@@ -16,23 +16,24 @@ from ..layout.model import Font
 _NAME_BYTES = ctypes.c_ulong(128)
 
 
-def _unchecked(function: Any) -> Callable[..., Any]:
+def unchecked(function: Any, result: Any = None) -> Callable[..., Any]:
     """The same function, six times as quick to call: it keeps the interpreter's lock and converts no argument.
 
     So a pointer must be passed `byref`, and a Python number only where the function takes an `int`.
     """
-    return ctypes.cast(function, ctypes.PYFUNCTYPE(function.restype))
+    return ctypes.cast(function, ctypes.PYFUNCTYPE(result or function.restype))
 
 
-_get_text = _unchecked(pdfium.FPDFText_GetText)
-_get_unicode = _unchecked(pdfium.FPDFText_GetUnicode)
-_is_hyphen = _unchecked(pdfium.FPDFText_IsHyphen)
-_get_matrix = _unchecked(pdfium.FPDFText_GetMatrix)
-_get_font_size = _unchecked(pdfium.FPDFText_GetFontSize)
-_get_font_info = _unchecked(pdfium.FPDFText_GetFontInfo)
-_get_origin = _unchecked(pdfium.FPDFText_GetCharOrigin)
-_get_ink_box = _unchecked(pdfium.FPDFText_GetCharBox)
-_get_loose_box = _unchecked(pdfium.FPDFText_GetLooseCharBox)
+_get_text = unchecked(pdfium.FPDFText_GetText)
+_get_unicode = unchecked(pdfium.FPDFText_GetUnicode)
+_is_hyphen = unchecked(pdfium.FPDFText_IsHyphen)
+_get_matrix = unchecked(pdfium.FPDFText_GetMatrix)
+_get_font_size = unchecked(pdfium.FPDFText_GetFontSize)
+_get_font_info = unchecked(pdfium.FPDFText_GetFontInfo)
+_get_origin = unchecked(pdfium.FPDFText_GetCharOrigin)
+_get_ink_box = unchecked(pdfium.FPDFText_GetCharBox)
+_get_object = unchecked(pdfium.FPDFText_GetTextObject, ctypes.c_void_p)
+_get_loose_box = unchecked(pdfium.FPDFText_GetLooseCharBox)
 
 
 class TextPage:
@@ -46,6 +47,8 @@ class TextPage:
         self._name = ctypes.create_string_buffer(_NAME_BYTES.value)
         self._to_box, self._to_matrix, self._to_name = byref(self._box), byref(self._matrix), byref(self._name)
         self._to_x, self._to_y = byref(self._x), byref(self._y)
+        self._sides = [ctypes.c_double() for _ in range(4)]
+        self._to_sides = [byref(side) for side in self._sides]
 
     @cached_property
     def text(self) -> str:
@@ -57,6 +60,28 @@ class TextPage:
         """Where a character begins on its baseline."""
         _get_origin(self._page, index, self._to_x, self._to_y)
         return self._x.value, self._y.value
+
+    def heights(self, indices: list[int], turns: int) -> list[float]:
+        """Of the baselines of characters that run in that direction."""
+        page, to_x, to_y, across = self._page, self._to_x, self._to_y, self._x if turns % 2 else self._y
+        return [_get_origin(page, index, to_x, to_y) and across.value for index in indices]
+
+    def is_drawn_at_once(self, first: int, last: int) -> bool:
+        """Whether one command draws both characters. All between them then have one font, size and baseline."""
+        return _get_object(self._page, first) == _get_object(self._page, last)
+
+    def objects(self) -> Iterator[tuple[int, int]]:
+        """The start and end of what each command draws."""
+        page = self._page
+        for line in re.finditer("[^ \r\n](?:[^\r\n]*[^ \r\n])?", self.text):
+            start, end = line.span()
+            if not self.is_drawn_at_once(start, end - 1):
+                current = _get_object(page, start)
+                for index in range(start + 1, end):
+                    if self.text[index] != " " and (drawn := _get_object(page, index)) != current:
+                        yield start, index
+                        start, current = index, drawn
+            yield start, end
 
     def direction_and_size(self, index: int) -> tuple[float, float, float]:
         """A vector along the baseline, and the size of the type as it is printed."""
@@ -71,15 +96,19 @@ class TextPage:
         _get_loose_box(self._page, index, self._to_box)
         return self._box
 
-    def ink_box(self, index: int) -> list[float]:
+    def ink_box(self, index: int) -> tuple[float, float, float, float]:
         """Left, right, bottom and top of what is drawn."""
-        sides = [ctypes.c_double() for _ in range(4)]
-        _get_ink_box(self._page, index, *map(byref, sides))
-        return [side.value for side in sides]
+        _get_ink_box(self._page, index, *self._to_sides)
+        left, right, bottom, top = self._sides
+        return left.value, right.value, bottom.value, top.value
 
     def font(self, index: int) -> Font:
         length = _get_font_info(self._page, index, self._to_name, _NAME_BYTES, None)
         return font_named(self._name.value if 0 < length <= _NAME_BYTES.value else b"")
+
+    def is_unmapped(self, index: int) -> bool:
+        """Whether the font names no character for a glyph, so that `text` has its code."""
+        return pdfium.FPDFText_HasUnicodeMapError(self._raw, index) == 1
 
     def is_unpainted(self, index: int) -> bool:
         """As is the text that an OCR program lays over a scan."""

@@ -1,0 +1,108 @@
+"""Parts a line wherever its baseline jumps. Few lines have a jump, so the cheap tests come first."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from ..layout.model import Frame
+from .spelling import BLANK, SHIFTED, Stretch
+from .textpage import TextPage
+
+ROOT_SIGNS = "√∛∜"
+_UNPLACED = BLANK + SHIFTED
+# Whatever is raised or lowered has one of these: a figure, a sign, or the last letter of a word.
+_PROBES = re.compile(rf"[^{_UNPLACED},.](?![a-zß-ÿ])|\d")
+# A font may have raised and lowered figures of its own, which PDFium reports in full size on the baseline.
+_EDGE_FIGURE = re.compile(r"\d(?:(?<=[^\s.].)(?!\d)|(?<=\D\..)|(?<![^\n].))")
+_JUMP = 0.3  # points
+
+
+class Gauge:
+    """Measures the characters that run in one direction, as one sees them who has turned the page to read them."""
+
+    def __init__(self, page: TextPage, frame: Frame, turns: int) -> None:
+        self.page, self.frame, self.turns = page, frame, turns
+
+    def origin(self, index: int) -> tuple[float, float]:
+        return self.frame.upright(*self.page.origin(index), self.turns)
+
+    def extent(self, index: int) -> tuple[float, float]:
+        """Where a character begins and ends along the line."""
+        box, frame, turns = self.page.loose_box(index), self.frame, self.turns
+        if turns == 0:
+            return box.left - frame.left, box.right - frame.left
+        if turns == 1:
+            return box.bottom - frame.bottom, box.top - frame.bottom
+        if turns == 2:
+            return frame.right - box.right, frame.right - box.left
+        return frame.top - box.top, frame.top - box.bottom
+
+    def ink(self, index: int) -> tuple[float, float]:
+        """The top and bottom of what is drawn."""
+        left, right, bottom, top = self.page.ink_box(index)
+        one, other = self.frame.upright(left, top, self.turns)[1], self.frame.upright(right, bottom, self.turns)[1]
+        return (one, other) if one < other else (other, one)
+
+    def size(self, index: int) -> float:
+        size = self.page.direction_and_size(index)[2]
+        if size < 2:  # Type 3 fonts keep their scale to themselves
+            box = self.page.loose_box(index)
+            return max(size, box.top - box.bottom, 0.1)
+        return size
+
+
+def stretches_of(line: Stretch, text: str, gauge: Gauge) -> list[Stretch]:
+    start, end, page = line.start, line.end, gauge.page
+    if not page.is_drawn_at_once(start, end - 1):
+        probes = [start, *[found.start() for found in _PROBES.finditer(text, start, end)], end - 1]
+        heights = page.heights(probes, gauge.turns)
+        if max(heights) - min(heights) > _JUMP or any(sign in text[start:end] for sign in ROOT_SIGNS):
+            return [part for stretch in _by_baseline(line, text, gauge) for part in _by_ink(stretch, text, gauge)]
+    return _by_ink(line, text, gauge) if _EDGE_FIGURE.search(text, start, end) else [line]
+
+
+def _by_baseline(line: Stretch, text: str, gauge: Gauge) -> Iterator[Stretch]:
+    indices = [index for index in range(line.start, line.end) if text[index] not in _UNPLACED]
+    heights, first = gauge.page.heights(indices, gauge.turns), 0
+    for at, index in enumerate(indices, 1):
+        if (
+            at == len(indices)
+            or abs(heights[at] - heights[first]) > _JUMP
+            or text[index] in ROOT_SIGNS
+            or text[indices[at]] in ROOT_SIGNS
+        ):
+            start, base = indices[first], gauge.origin(index)[1]
+            # Small capitals may end a stretch, and a bullet begin it.
+            size = line.size if abs(base - line.base) <= _JUMP and index - start > 12 else gauge.size(start)
+            if index > start:
+                size = max(size, gauge.size(index))
+            yield Stretch(start, index + 1, gauge.extent(start)[0], gauge.extent(index)[1], base, size)
+            first = at
+
+
+def _by_ink(stretch: Stretch, text: str, gauge: Gauge) -> list[Stretch]:
+    size, start, end = stretch.size, stretch.start, stretch.end
+
+    def shift(index: int) -> float:
+        top, bottom = gauge.ink(index)
+        foot, height = (stretch.base - bottom) / size, (bottom - top) / size
+        if text[index].isdecimal() and 0.25 < height < 0.53:
+            return 0.35 if 0.22 < foot < 0.6 else -0.15 if -0.3 < foot < -0.07 else 0
+        return 0.35 if (text[index] in ",." and foot > 0.15) or (text[index] in "-–−" and foot > 0.42) else 0
+
+    shifts: dict[int, float] = {}
+    for found in _EDGE_FIGURE.finditer(text, start, end):
+        if (index := found.start()) not in shifts and (rise := shift(index)):
+            for places in (range(index, start - 1, -1), range(index + 1, end)):
+                for place in places:
+                    if shift(place) != rise:
+                        break
+                    shifts[place] = rise
+    if not shifts:
+        return [stretch]
+    parts = []
+    for rise, same in groupby(range(start, end), lambda index: shifts.get(index, 0)):
+        if own := [index for index in same if text[index] not in _UNPLACED]:
+            left, right = gauge.extent(own[0])[0], gauge.extent(own[-1])[1]
+            parts.append(Stretch(own[0], own[-1] + 1, left, right, stretch.base - rise * size, size * (0.6 if rise else 1)))
+    return parts

@@ -20,7 +20,10 @@ _ODD = re.compile(
 _REPLACED: dict[int, str | None] = {
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in (*range(0xFB00, 0xFB07), *range(0x2F00, 0x2FD6))},
     # Hebrew and Arabic presentation forms. The one for a lone vowel sign comes with a space to stand on.
-    **{code: unicodedata.normalize("NFKC", chr(code)).lstrip() for code in (*range(0xFB1D, 0xFDFD), *range(0xFE70, 0xFEFD))},
+    **{
+        code: unicodedata.normalize("NFKC", chr(code)).lstrip()
+        for code in (*range(0xFB1D, 0xFDFD), *range(0xFE70, 0xFEFD))
+    },
     **{code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)},
     **dict.fromkeys((*range(0x20), 0x7F, 0x200B, 0x200E, 0x200F, *range(0x202A, 0x202F), 0x2060, 0xFEFF, 0xFFFF)),
     **dict.fromkeys((0x09, 0x0A, 0x0D), " "),

@@ -17,6 +17,7 @@ MAX_PARTS = 60
 _SLASHED = re.compile(r"[/⁄∕](?<=[\d\s].)\s{0,3}(\d{1,4})")
 _NUMERATOR = re.compile(r"(\d{1,8})\s{0,3}$")
 _TEX_ROOT_FONT = re.compile("CMEX|MathExtension|txex|pxex")
+_OPENING, _CLOSING = frozenset("([{"), frozenset(".,;:)]}")
 _START, _LEFT, _BASE, _SIZE = map(attrgetter, ("start", "left", "base", "size"))
 
 
@@ -30,7 +31,9 @@ def spell_diagonal_fractions(spelling: Spelling, page: TextPage, frame: Frame) -
         gauge = Gauge(page, frame, turns_of(*page.direction_and_size(first)[:2]))
         (top, foot), (lower_top, lower_foot) = gauge.ink(last), gauge.ink(first)
         height = foot - top
-        if not (0.5 * height < lower_foot - foot < 2 * height and 0.8 * height < lower_foot - lower_top < 1.25 * height):
+        if not (
+            0.5 * height < lower_foot - foot < 2 * height and 0.8 * height < lower_foot - lower_top < 1.25 * height
+        ):
             continue
         if not -height < gauge.extent(first)[0] - gauge.extent(last)[1] < 2 * height or page.is_unpainted(first):
             continue
@@ -53,7 +56,7 @@ def _keep_on_line(spelling: Spelling, text: str, gauge: Gauge, start: int, end: 
         if one >= 0 and other < len(text):
             left, right = single(one), single(other)
             if abs(left.base - right.base) < 2 * height and -height < right.left - left.right < 2 * height:
-                spelling.link(left, right, text[one if other == start else other] not in "([.,;:)]")
+                spelling.link(left, right, text[one] not in _OPENING and text[other] not in _CLOSING)
 
 
 class Formulas:
@@ -98,7 +101,11 @@ class Formulas:
         under = []
         for place in range(max(at - MAX_PARTS, 0), min(at + MAX_PARTS, len(stretches))):
             one = stretches[place]
-            if one is not sign and bar.level < one.base < foot and bar.left - 0.25 * one.size < one.left < bar.right - 1:
+            if (
+                one is not sign
+                and bar.level < one.base < foot
+                and bar.left - 0.25 * one.size < one.left < bar.right - 1
+            ):
                 self._cut(place, bar.right)
                 under.append(one)
         if not under or stretches[self._place(sign)] is not sign:
@@ -190,8 +197,10 @@ class Formulas:
             one, other = stretches[at], stretches[at + 1]
             gap = (other.left - one.right) / whole.size
             if abs(one.base - other.base) < 0.2 * whole.size and -0.5 < gap < 1.2:
-                touching = self._text(other)[:1] if one is whole else self._text(one)[-1:] * is_fraction
-                spelling.link(one, other, touching.isalnum() or (gap > SPACE and touching not in tuple("([.,;:)]")))
+                last, following = self._text(one)[-1:], self._text(other)[:1]
+                would_join = following.isalnum() if one is whole else is_fraction and last.isalnum()
+                is_apart = gap > SPACE and last not in _OPENING and following not in _CLOSING
+                spelling.link(one, other, would_join or is_apart)
 
     def _text(self, stretch: Stretch) -> str:
         return self._spelling.plain(stretch.start, stretch.end).strip()

@@ -105,7 +105,8 @@ def _right_to_left_rows(spans: list[_Span], is_usual: bool) -> list[list[_Span]]
     return [
         row
         for row in rows
-        if any(RIGHT_TO_LEFT.search(span.line.text) for span in row) or (is_usual and ENDS_ON_LEFT.match(row[0].line.text))
+        if any(RIGHT_TO_LEFT.search(span.line.text) for span in row)
+        or (is_usual and ENDS_ON_LEFT.match(row[0].line.text))
     ]
 
 

@@ -41,7 +41,14 @@ def read_row(indices: list[int], model: Line, spelling: Spelling, gauge: Gauge, 
         pieces[-1].append(cluster)
         edge = max(edge, cluster.right)
     lines = [
-        Line(_text(piece, model, spelling, page_is_rtl), piece[0].left, piece[-1].right, model.base, model.size, model.font)
+        Line(
+            _text(piece, model, spelling, page_is_rtl),
+            piece[0].left,
+            piece[-1].right,
+            model.base,
+            model.size,
+            model.font,
+        )
         for piece in pieces
     ]
     return [line for line in lines if line.text]

@@ -18,7 +18,9 @@ _MARK = re.compile(r"[\[(]?[-+−–]?(?:\d+|[a-z]|[*∗†‡§¶#]+)(?:[.,–�
 _CARRIES = re.compile(r"[\w)\]}.,;:!?%'\"’”“»«€$£°|]")  # unlike a bullet or an icon, whose baseline may be anywhere
 _SAYS_SOMETHING = re.compile(r"[^\W_]|^[-+−–]+$")
 _WORDS = re.compile(r"[^\W\d_]{4}|[^\W\d_]{2} [^\W\d_]{2}")
-_ELEMENT = re.compile(r"(?!(?:A|I|An|As|At|By|Da|Er|Es|If|Im|In|It|No|Of|On|To|We|Zu)\b)[A-Z][a-z]?(?![a-zß-ÿ.])")
+_ELEMENT = re.compile(
+    r"(?!(?:A|I|An|As|At|By|Da|Er|Es|If|Im|In|It|No|Of|On|To|We|Zu)\b)[A-Z][a-z]?(?![a-zß-ÿ.]|[A-Za-z]{2})"
+)
 
 
 class Scripts:
@@ -38,9 +40,13 @@ class Scripts:
                 self._fold([base], "raised", following, False, depth)
                 continue
             edge, scripts = base.right, list[tuple[_Side, Stretch]]()
-            while at < count and (side := self._side(stretches[at], base, edge, bool(scripts))):
-                scripts.append((side, stretches[at]))
-                edge, at = max(edge, stretches[at].right), at + 1
+            while at < count:
+                one = stretches[at]
+                is_nested = scripts and _is_nested(one, next(s for k, s in scripts if k == scripts[-1][0]), edge)
+                if not (side := scripts[-1][0] if is_nested else self._side(one, base, edge, bool(scripts))):
+                    break
+                scripts.append((side, one))
+                edge, at = max(edge, one.right), at + 1
             if scripts:
                 after = stretches[at] if at < count else None
                 goes_on = after and abs(after.base - base.base) < 0.15 * base.size and after.left > edge - base.size
@@ -78,12 +84,16 @@ class Scripts:
     def _leads(self, mark: Stretch, base: Stretch) -> bool:
         """As the number of a note or of an isotope does."""
         rise, gap = (base.base - mark.base) / base.size, (base.left - mark.right) / base.size
-        if not (0.15 < rise < 0.7 and -0.3 < gap < 1 and 0.4 < mark.size / base.size < 1.1 and mark.end - mark.start < 12):
+        if not (
+            0.15 < rise < 0.7 and -0.3 < gap < 1 and 0.4 < mark.size / base.size < 1.1 and mark.end - mark.start < 12
+        ):
             return False
         text = self._text(mark)
         if mark.size > 0.9 * base.size and not (text.isdecimal() and gap < SPACE and base.end - base.start > 8):
             return False
-        return bool(_MARK.fullmatch(text) and _CARRIES.search(self._text(base))) and not self._page.is_unpainted(mark.start)
+        return bool(_MARK.fullmatch(text) and _CARRIES.search(self._text(base))) and not self._page.is_unpainted(
+            mark.start
+        )
 
     def _attach(self, base: Stretch, scripts: list[tuple[_Side, Stretch]], after: Stretch | None, depth: int) -> None:
         groups = [(side, [one for _, one in same]) for side, same in groupby(scripts, lambda script: script[0])]
@@ -115,3 +125,9 @@ class Scripts:
 
     def _text(self, stretch: Stretch) -> str:
         return self._spelling.plain(stretch.start, stretch.end).strip()
+
+
+def _is_nested(one: Stretch, script: Stretch, edge: float) -> bool:
+    """The index of an exponent may be back on the baseline."""
+    is_near = abs(one.base - script.base) < 0.8 * script.size and script.left < one.left < edge + 0.3 * script.size
+    return is_near and one.size < 0.9 * script.size

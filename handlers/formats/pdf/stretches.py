@@ -11,9 +11,11 @@ from .textpage import TextPage
 ROOT_SIGNS = "√∛∜"
 _UNPLACED = BLANK + SHIFTED
 # Whatever is raised or lowered has one of these: a figure, a sign, or the last letter of a word.
-_PROBES = re.compile(rf"[^{_UNPLACED},.](?![a-zß-ÿ])|\d")
+_PROBES = re.compile(rf"[^{_UNPLACED},.](?:(?![a-zß-ÿ])|(?<=[0-9]))")
+_ROOT_SIGN = re.compile(f"[{ROOT_SIGNS}]")
+_START = re.Match.start
 # A font may have raised and lowered figures of its own, which PDFium reports in full size on the baseline.
-_EDGE_FIGURE = re.compile(r"\d(?:(?<=[^\s.].)(?!\d)|(?<=\D\..)|(?<![^\n].))")
+_EDGE_FIGURE = re.compile(r"[0-9](?:(?<=[^\s.].)(?![0-9])|(?<=\D\..)|(?<![^\n].))")
 _JUMP = 0.3  # points
 
 
@@ -54,11 +56,11 @@ class Gauge:
 def stretches_of(line: Stretch, text: str, gauge: Gauge) -> list[Stretch]:
     start, end, page = line.start, line.end, gauge.page
     if not page.is_drawn_at_once(start, end - 1):
-        probes = [start, *[found.start() for found in _PROBES.finditer(text, start, end)], end - 1]
+        probes = [start, *map(_START, _PROBES.finditer(text, start, end)), end - 1]
         heights = page.heights(probes, gauge.turns)
-        if max(heights) - min(heights) > _JUMP or any(sign in text[start:end] for sign in ROOT_SIGNS):
+        if max(heights) - min(heights) > _JUMP or _ROOT_SIGN.search(text, start, end):
             return [part for stretch in _by_baseline(line, text, gauge) for part in _by_ink(stretch, text, gauge)]
-    return _by_ink(line, text, gauge) if _EDGE_FIGURE.search(text, start, end) else [line]
+    return _by_ink(line, text, gauge)
 
 
 def _by_baseline(line: Stretch, text: str, gauge: Gauge) -> Iterator[Stretch]:
@@ -82,17 +84,23 @@ def _by_baseline(line: Stretch, text: str, gauge: Gauge) -> Iterator[Stretch]:
 
 def _by_ink(stretch: Stretch, text: str, gauge: Gauge) -> list[Stretch]:
     size, start, end = stretch.size, stretch.start, stretch.end
+    if not (figures := list(map(_START, _EDGE_FIGURE.finditer(text, start, end)))):
+        return [stretch]
+    feet, (level,) = gauge.page.feet(figures, gauge.turns), gauge.page.heights(figures[:1], gauge.turns)
+    if max(feet) - level < _JUMP > level - min(feet):
+        return [stretch]
 
     def shift(index: int) -> float:
         top, bottom = gauge.ink(index)
-        foot, height = (stretch.base - bottom) / size, (bottom - top) / size
+        own = gauge.size(index)
+        foot, height = (stretch.base - bottom) / own, (bottom - top) / own
         if text[index].isdecimal() and 0.25 < height < 0.53:
             return 0.35 if 0.22 < foot < 0.6 else -0.15 if -0.3 < foot < -0.07 else 0
         return 0.35 if (text[index] in ",." and foot > 0.15) or (text[index] in "-–−" and foot > 0.42) else 0
 
     shifts: dict[int, float] = {}
-    for found in _EDGE_FIGURE.finditer(text, start, end):
-        if (index := found.start()) not in shifts and (rise := shift(index)):
+    for index, foot in zip(figures, feet, strict=True):
+        if abs(foot - level) > _JUMP and index not in shifts and (rise := shift(index)):
             for places in (range(index, start - 1, -1), range(index + 1, end)):
                 for place in places:
                     if shift(place) != rise:
@@ -104,5 +112,7 @@ def _by_ink(stretch: Stretch, text: str, gauge: Gauge) -> list[Stretch]:
     for rise, same in groupby(range(start, end), lambda index: shifts.get(index, 0)):
         if own := [index for index in same if text[index] not in _UNPLACED]:
             left, right = gauge.extent(own[0])[0], gauge.extent(own[-1])[1]
-            parts.append(Stretch(own[0], own[-1] + 1, left, right, stretch.base - rise * size, size * (0.6 if rise else 1)))
+            parts.append(
+                Stretch(own[0], own[-1] + 1, left, right, stretch.base - rise * size, size * (0.6 if rise else 1))
+            )
     return parts

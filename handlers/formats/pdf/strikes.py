@@ -26,6 +26,9 @@ class Coverage:
         is_underline = any(one.size > 1.1 * size and -0.3 < (one.base - bar.level) / one.size < 0.1 for one in near)
         if is_underline or bar.thickness > 0.3 * size or not (found := self._between(crossed, bar.left, bar.right)):
             return []
+        inks = (self._gauge.ink(index) for index, _, _ in found if self._text[index].isalnum())
+        if not any(top < bar.level < bottom - 0.1 * size for top, bottom in inks):
+            return []
         left, right = min(left for _, left, _ in found), max(right for _, _, right in found)
         least, most = sorted(((left - bar.left) / size, (bar.right - right) / size))
         if most > 1.2 and not (least < 0.3 and 2 * (right - left) > bar.right - bar.left):

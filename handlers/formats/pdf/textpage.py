@@ -66,6 +66,11 @@ class TextPage:
         page, to_x, to_y, across = self._page, self._to_x, self._to_y, self._x if turns % 2 else self._y
         return [_get_origin(page, index, to_x, to_y) and across.value for index in indices]
 
+    def feet(self, indices: list[int], turns: int) -> list[float]:
+        """Where their ink ends below, measured as `heights` are."""
+        page, (left, right, bottom, top), foot = self._page, self._to_sides, self._sides[(2, 1, 3, 0)[turns]]
+        return [_get_ink_box(page, index, left, right, bottom, top) and foot.value for index in indices]
+
     def is_drawn_at_once(self, first: int, last: int) -> bool:
         """Whether one command draws both characters. All between them then have one font, size and baseline."""
         return _get_object(self._page, first) == _get_object(self._page, last)

@@ -49,7 +49,9 @@ class Typography:
                 coverage = self._coverage(turns)
                 for area in struck:
                     self._spelling.strike(coverage.within(area))
-                others = Formulas(stretches, self._spelling, scripts, self._gauges[turns]).spell(bars) if stretches else bars
+                others = (
+                    Formulas(stretches, self._spelling, scripts, self._gauges[turns]).spell(bars) if stretches else bars
+                )
                 for bar in others:
                     self._spelling.strike(coverage.struck_by(bar))
             scripts.spell(stretches)

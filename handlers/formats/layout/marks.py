@@ -16,7 +16,7 @@ CAPTION = re.compile(
     r"(?:[A-Z]?\d+(?:[.-]\d+)*[a-z]?|[IVX]+)(?:(?P<mark>\s?[:.|–—](?!\d))|$|\s+(?=[A-ZÄÖÜ]))"
 )
 
-NOTE_MARK = r"[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹⁻⁾]*|\^\d+(?:,\d+)*|\^\(\d[\d,–\- ]*\)"
+NOTE_MARK = r"⁽?[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹⁻⁾]*+|\^\d+(?:,\d+)*|\^\(\d[\d,–\- ]*\)"
 """Raised numbers, as of a footnote or of references."""
 
 _ENDS_SENTENCE = re.compile(rf"[.!?:。！？…][\"'”’“»«)\]~]*(?:(?<=\D.)\d{{1,3}}|{NOTE_MARK})?~*$")

@@ -83,7 +83,7 @@ def _string(annotation: Any, key: str) -> str:
 
 
 def _areas(annotation: Any) -> list[Area]:
-    key, step = ("/QuadPoints", 8) if "/QuadPoints" in annotation and annotation["/QuadPoints"] else ("/Rect", 4)
+    key, step = ("/QuadPoints", 8) if annotation.get("/QuadPoints") else ("/Rect", 4)
     numbers = [float(number) for number in annotation[key][: step * MAX_AREAS]]
     corners = [numbers[at : at + step] for at in range(0, len(numbers) - step + 1, step)]
     return [Area(min(c[::2]), min(c[1::2]), max(c[::2]), max(c[1::2])) for c in corners if math.isfinite(sum(c))]

@@ -1,9 +1,11 @@
-"""What a page draws, as far as it bears on the text: thin straight lines, and which fonts are used."""
+"""What a page draws, as far as it bears on the text: straight lines, and which fonts are used."""
 
 import ctypes
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from ctypes import byref, c_void_p
+from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
@@ -13,7 +15,8 @@ from .textpage import unchecked
 
 MAX_OBJECTS = 50_000  # a page with more is a map or a plot
 MAX_THICKNESS = 4.5  # points; PDFium counts a pen's width twice
-MAX_SEGMENTS = 400
+MAX_RULE_THICKNESS = 3.2
+MAX_SEGMENTS = 12_000
 MAX_DEPTH = 6
 
 _get_object = unchecked(pdfium.FPDFPage_GetObject, c_void_p)
@@ -22,7 +25,11 @@ _get_font = unchecked(pdfium.FPDFTextObj_GetFont, c_void_p)
 _get_type = unchecked(pdfium.FPDFPageObj_GetType)
 _get_bounds = unchecked(pdfium.FPDFPageObj_GetBounds)
 _count_segments = unchecked(pdfium.FPDFPath_CountSegments)
+_get_segment = unchecked(pdfium.FPDFPath_GetPathSegment, c_void_p)
+_get_segment_type = unchecked(pdfium.FPDFPathSegment_GetType)
+_get_point = unchecked(pdfium.FPDFPathSegment_GetPoint)
 
+_Point = tuple[float, float]
 _Matrix = tuple[float, ...]
 _IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 
@@ -51,26 +58,33 @@ class Bar(NamedTuple):
     drawn: c_void_p
 
     def is_visible(self) -> bool:
-        drawn = ctypes.cast(self.drawn, pdfium.FPDF_PAGEOBJECT)
-        fills, strokes = ctypes.c_int(1), ctypes.c_int(0)
-        pdfium.FPDFPath_GetDrawMode(drawn, fills, strokes)
+        drawn, (fills, strokes) = ctypes.cast(self.drawn, pdfium.FPDF_PAGEOBJECT), _draw_mode(self.drawn)
         red, green, blue, opacity = channels = [ctypes.c_uint() for _ in range(4)]
-        colour = pdfium.FPDFPageObj_GetStrokeColor if strokes.value else pdfium.FPDFPageObj_GetFillColor
+        colour = pdfium.FPDFPageObj_GetStrokeColor if strokes else pdfium.FPDFPageObj_GetFillColor
         is_blank = colour(drawn, *channels) and (min(red.value, green.value, blue.value) > 245 or opacity.value < 10)
-        return bool(fills.value or strokes.value) and not is_blank
+        return (fills or strokes) and not is_blank
+
+
+class _Drawn(NamedTuple):
+    area: Area
+    handle: c_void_p
+    matrix: _Matrix
+    """Of the forms that hold it."""
+    is_in_figure: bool
 
 
 class Drawings:
     """Good only while the page is open."""
 
-    def __init__(self, page: Any) -> None:
-        self.lines: list[tuple[Area, c_void_p]] = []
-        """Each with the object that draws it."""
+    def __init__(self, page: Any, frame: Frame) -> None:
+        self.frame = frame
+        self._lines: list[_Drawn] = []
+        self._shapes: list[_Drawn] = []
         self._fonts: set[int] = set()
-        self._budget = MAX_OBJECTS
+        self._objects_left, self._segments_left = MAX_OBJECTS, MAX_SEGMENTS
         handle = byref(page.contents)
         count = min(pdfium.FPDFPage_CountObjects(page), MAX_OBJECTS)
-        self._visit([_get_object(handle, index) for index in range(count)], _IDENTITY, 0)
+        self._visit([_get_object(handle, index) for index in range(count)], _IDENTITY, 0, False)
 
     def font_names(self) -> Iterator[str]:
         name = ctypes.create_string_buffer(128)
@@ -78,11 +92,26 @@ class Drawings:
             if 0 < pdfium.FPDFFont_GetBaseFontName(ctypes.cast(font, pdfium.FPDF_FONT), name, len(name)) <= len(name):
                 yield name.value.decode("latin-1")
 
-    def bars(self, frame: Frame, turns: int) -> list[Bar]:
+    @cached_property
+    def borders(self) -> list[tuple[Area, bool]]:
+        """The lines and the sides of shapes outside figures, each with whether it is only where a shaded area ends."""
+        found = [(line.area, False) for line in self._lines if not line.is_in_figure]
+        for shape in self._shapes:
+            outlines = self._outlines(shape.handle, shape.matrix)
+            is_shade = bool(outlines) and not _draw_mode(shape.handle)[1]
+            for points in outlines:
+                whole = _around(points)
+                if min(whole.right - whole.left, whole.top - whole.bottom) <= MAX_RULE_THICKNESS:
+                    found.append((whole, False))
+                else:
+                    found += [(_around(side), is_shade) for side in pairwise(points)]
+        return found
+
+    def bars(self, turns: int) -> list[Bar]:
         """From top to bottom. Those that touch end to end, as the borders of a table's cells do, are one."""
         found = []
-        for area, drawn in self.lines:
-            left, right, top, bottom = area.upright(frame, turns)
+        for area, drawn, _, _ in self._lines:
+            left, right, top, bottom = area.upright(self.frame, turns)
             if right - left > 1.5 * (bottom - top):
                 found.append(Bar(left, right, (top + bottom) / 2, bottom - top, drawn))
         bars: list[Bar] = []
@@ -93,49 +122,74 @@ class Drawings:
                 bars.append(bar)
         return bars
 
-    def _visit(self, addresses: list[int], matrix: _Matrix, depth: int) -> None:
-        self._budget -= len(addresses)
+    def _visit(self, addresses: list[int], matrix: _Matrix, depth: int, is_in_figure: bool) -> None:
+        self._objects_left -= len(addresses)
         left, bottom, right, top = sides = [ctypes.c_float() for _ in range(4)]
         to_sides = [byref(side) for side in sides]
         for drawn in map(c_void_p, addresses):
             if font := _get_font(drawn):
                 self._fonts.add(font)
-            elif _get_type(drawn) == pdfium.FPDF_PAGEOBJ_FORM:
-                form = ctypes.cast(drawn, pdfium.FPDF_PAGEOBJECT)
-                count = min(pdfium.FPDFFormObj_CountObjects(form), self._budget) if depth < MAX_DEPTH else 0
-                inner = [_get_inner_object(drawn, ctypes.c_ulong(index)) for index in range(count)]
-                self._visit(inner, _within(matrix, form), depth + 1)
-            elif _get_bounds(drawn, *to_sides):  # of a path, or of an image: dvips draws its lines as such
-                sides_now = left.value, bottom.value, right.value, top.value
-                area = Area(*sides_now) if matrix is _IDENTITY else _placed(sides_now, matrix)
-                width, height = area.right - area.left, area.top - area.bottom
-                if _is_thin(width, height):
-                    parts = _parts(drawn, matrix) if 3 < _count_segments(drawn) != 5 else [area]
-                    self.lines += [(part, drawn) for part in parts]
+            elif _get_bounds(drawn, *to_sides):
+                area = Area(left.value, bottom.value, right.value, top.value)
+                area = _placed(area, matrix) if depth else area
+                width, height, kind = area.right - area.left, area.top - area.bottom, _get_type(drawn)
+                if kind == pdfium.FPDF_PAGEOBJ_FORM:
+                    self._enter(_Drawn(area, drawn, matrix, is_in_figure), depth)
+                elif _is_thin(width, height):  # a path, or an image: dvips draws its lines as such
+                    is_several = 3 < _count_segments(drawn) != 5
+                    parts = map(_around, self._outlines(drawn, matrix)) if is_several else [area]
+                    self._lines += [_Drawn(part, drawn, matrix, is_in_figure) for part in parts]
+                elif kind == pdfium.FPDF_PAGEOBJ_PATH and not is_in_figure and _may_be_cell(width, height):
+                    self._shapes.append(_Drawn(area, drawn, matrix, False))
+
+    def _enter(self, form: _Drawn, depth: int) -> None:
+        """Some programs wrap the whole page in a form. A smaller one is a figure."""
+        area, page, handle = form.area, self.frame, ctypes.cast(form.handle, pdfium.FPDF_PAGEOBJECT)
+        covered = (area.right - area.left) * (area.top - area.bottom)
+        is_figure = covered <= 0.35 * (page.right - page.left) * (page.top - page.bottom)
+        count = min(pdfium.FPDFFormObj_CountObjects(handle), self._objects_left) if depth < MAX_DEPTH else 0
+        inner = [_get_inner_object(form.handle, ctypes.c_ulong(index)) for index in range(count)]
+        self._visit(inner, _within(form.matrix, handle), depth + 1, is_figure)
+
+    def _outlines(self, drawn: c_void_p, outer: _Matrix) -> list[list[_Point]]:
+        """The corners of each part of a path, unless it has a curve or a slant, as letters and charts do."""
+        outlines: list[list[_Point]] = []
+        x, y = ctypes.c_float(), ctypes.c_float()
+        a, b, c, d, e, f = _within(outer, ctypes.cast(drawn, pdfium.FPDF_PAGEOBJECT))
+        for index in range(min(_count_segments(drawn), self._segments_left)):
+            self._segments_left -= 1
+            segment = c_void_p(_get_segment(drawn, index))
+            if (kind := _get_segment_type(segment)) == pdfium.FPDF_SEGMENT_BEZIERTO:
+                return []
+            _get_point(segment, byref(x), byref(y))
+            point = a * x.value + c * y.value + e, b * x.value + d * y.value + f
+            if kind == pdfium.FPDF_SEGMENT_MOVETO or not outlines:
+                outlines.append([])
+            elif min(abs(point[0] - outlines[-1][-1][0]), abs(point[1] - outlines[-1][-1][1])) > MAX_RULE_THICKNESS:
+                return []
+            outlines[-1].append(point)
+        return outlines
 
 
 def _is_thin(width: float, height: float) -> bool:
-    return (height <= MAX_THICKNESS and 2 * height < width < math.inf) or (
-        width <= MAX_THICKNESS and 2 * width < height < math.inf
-    )
+    thickness, length = (height, width) if height < width else (width, height)
+    return thickness <= MAX_THICKNESS and min(2 * thickness, 4) < length < math.inf
 
 
-def _parts(drawn: c_void_p, matrix: _Matrix) -> list[Area]:
-    """One path may hold several lines. A curve, such as a flat letter or a wave, gives none."""
-    path, x, y = ctypes.cast(drawn, pdfium.FPDF_PAGEOBJECT), ctypes.c_float(), ctypes.c_float()
-    parts: list[list[tuple[float, float]]] = []
-    for index in range(min(_count_segments(drawn), MAX_SEGMENTS)):
-        segment = pdfium.FPDFPath_GetPathSegment(path, index)
-        kind = pdfium.FPDFPathSegment_GetType(segment)
-        if kind == pdfium.FPDF_SEGMENT_BEZIERTO:
-            return []
-        if kind == pdfium.FPDF_SEGMENT_MOVETO or not parts:
-            parts.append([])
-        pdfium.FPDFPathSegment_GetPoint(segment, x, y)
-        parts[-1].append((x.value, y.value))
-    matrix = _within(matrix, path)
-    corners = (zip(*points, strict=True) for points in parts)
-    return [_placed((min(xs), min(ys), max(xs), max(ys)), matrix) for xs, ys in corners]
+def _may_be_cell(width: float, height: float) -> bool:
+    return min(width, height) > 2 * MAX_RULE_THICKNESS or max(width, height) > 30
+
+
+def _draw_mode(drawn: c_void_p) -> tuple[bool, bool]:
+    """Whether it is filled, as an image is too, and whether it is stroked."""
+    fills, strokes = ctypes.c_int(1), ctypes.c_int(0)
+    pdfium.FPDFPath_GetDrawMode(ctypes.cast(drawn, pdfium.FPDF_PAGEOBJECT), fills, strokes)
+    return bool(fills.value), bool(strokes.value)
+
+
+def _around(points: Sequence[_Point]) -> Area:
+    xs, ys = zip(*points, strict=True)
+    return Area(min(xs), min(ys), max(xs), max(ys))
 
 
 def _within(outer: _Matrix, drawn: Any) -> _Matrix:
@@ -149,17 +203,7 @@ def _within(outer: _Matrix, drawn: Any) -> _Matrix:
     )
 
 
-def _placed(sides: tuple[float, float, float, float], matrix: _Matrix) -> Area:
-    left, bottom, right, top = sides
+def _placed(area: Area, matrix: _Matrix) -> Area:
     a, b, c, d, e, f = matrix
-    x0, x1, x2, x3 = a * left, a * right, c * bottom, c * top
-    y0, y1, y2, y3 = b * left, b * right, d * bottom, d * top
-    if x0 > x1:
-        x0, x1 = x1, x0
-    if x2 > x3:
-        x2, x3 = x3, x2
-    if y0 > y1:
-        y0, y1 = y1, y0
-    if y2 > y3:
-        y2, y3 = y3, y2
-    return Area(x0 + x2 + e, y0 + y2 + f, x1 + x3 + e, y1 + y3 + f)
+    corners = [(x, y) for x in (area.left, area.right) for y in (area.bottom, area.top)]
+    return _around([(a * x + c * y + e, b * x + d * y + f) for x, y in corners])

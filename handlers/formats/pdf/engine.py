@@ -76,9 +76,8 @@ class OpenPdf:
             return page, None if page.layers or self._is_blank(index, text) else Problem.DAMAGED
         with closing(handle):
             frame = Frame(*handle.get_bbox())
-            subtypes = _annotation_subtypes(handle)
-            annotations = self._annotations(index) if subtypes - _UNCOMMENTED else []
-            text = self._text(handle, frame, index, annotations)
+            drawings, subtypes = Drawings(handle.raw, frame), _annotation_subtypes(handle)
+            text = self._text(handle, drawings, index, self._annotations(index, subtypes))
             if text is None:
                 return Page(), Problem.DAMAGED
             page = Page([] if text.garbled else text.layers, notes=text.notes)
@@ -86,7 +85,7 @@ class OpenPdf:
             if problem is None and sum([len(line.text) for s in page.layers for line in s.lines]) < _LITTLE_TEXT:
                 problem = self._why_so_little(handle, frame, index, bool(page.layers))
             for layer in page.layers[:2]:
-                add_rules(handle.raw, frame, layer)
+                add_rules(drawings, layer)
             if subtypes & _ENTRIES:
                 self._fill_in(page, index, frame)
             return page, problem
@@ -99,7 +98,10 @@ class OpenPdf:
             if (handle := self._load(index)) is not None:
                 stack.callback(handle.close)
                 with suppress(pypdfium2.PdfiumError):
-                    page = PrintedPage(stack.enter_context(closing(handle.get_textpage())).raw)
+                    textpage = TextPage(stack.enter_context(closing(handle.get_textpage())).raw)
+                    drawings = Drawings(handle.raw, Frame(*handle.get_bbox()))
+                    annotations = self._annotations(index, _annotation_subtypes(handle))
+                    page = PrintedPage(textpage, pdfium_text.read_page(textpage, drawings, annotations)[1])
             yield page
 
     def render(self, index: int) -> Picture | None:
@@ -163,22 +165,22 @@ class OpenPdf:
         self._file.seek(max(self._file.seek(0, os.SEEK_END) - 1024, 0))
         return NO_READABLE_PAGE if b"%%EOF" in self._file.read() else "is a PDF that was cut short"
 
-    def _text(self, handle: Any, frame: Frame, index: int, annotations: list[Annotation]) -> PageText | None:
+    def _text(self, handle: Any, drawings: Drawings, index: int, annotations: list[Annotation]) -> PageText | None:
         if self._source.options.reading.pdf_engine != "pypdf" or not (text := self._pypdf_text(index)):
-            return self._pdfium_text(handle, frame, annotations) or self._pypdf_text(index)
+            return self._pdfium_text(handle, drawings, annotations) or self._pypdf_text(index)
         # Only PDFium knows which words lie under a highlight.
-        annotated = self._pdfium_text(handle, frame, annotations) if annotations else None
+        annotated = self._pdfium_text(handle, drawings, annotations) if annotations else None
         return text._replace(notes=annotated.notes) if annotated else text
 
-    def _annotations(self, index: int) -> list[Annotation]:
+    def _annotations(self, index: int, subtypes: set[int]) -> list[Annotation]:
         with suppress_damage():
-            return annotations_of(self.catalog.page(index))
+            return annotations_of(self.catalog.page(index)) if subtypes - _UNCOMMENTED else []
         return []
 
-    def _pdfium_text(self, handle: Any, frame: Frame, annotations: list[Annotation]) -> PageText | None:
+    def _pdfium_text(self, handle: Any, drawings: Drawings, annotations: list[Annotation]) -> PageText | None:
         try:
             with closing(handle.get_textpage()) as textpage:
-                return pdfium_text.read_page(TextPage(textpage.raw), frame, Drawings(handle.raw), annotations)
+                return pdfium_text.read_page(TextPage(textpage.raw), drawings, annotations)[0]
         except pypdfium2.PdfiumError:
             return None
 

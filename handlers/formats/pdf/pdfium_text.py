@@ -52,8 +52,9 @@ class _Span:
     """Whether it runs just along an edge of the page, so that baselines can be compared."""
 
 
-def read_page(textpage: TextPage, frame: Frame, drawings: Drawings, annotations: Sequence[Annotation] = ()) -> PageText:
-    spelling = Spelling(_place_accents(textpage, textpage.text))
+def read_page(textpage: TextPage, drawings: Drawings, annotations: Sequence[Annotation]) -> tuple[PageText, Spelling]:
+    """Its lines, and what each of its characters reads as."""
+    frame, spelling = drawings.frame, Spelling(_place_accents(textpage, textpage.text))
     spell_symbols(spelling, textpage, drawings)
     text = spelling.text
     spell_diagonal_fractions(spelling, textpage, frame)
@@ -87,7 +88,7 @@ def read_page(textpage: TextPage, frame: Frame, drawings: Drawings, annotations:
         if (pieces := split.get(index, [])) is not None:
             lines.setdefault(span.layer, []).extend(pieces or (span.line,))
     layers = [frame.layer(found, key % _SLANTED, key < _SLANTED) for key, found in lines.items()]
-    return PageText(main_first(layers), is_garbled(text), is_vertical, tuple(notes))
+    return PageText(main_first(layers), is_garbled(text), is_vertical, tuple(notes)), spelling
 
 
 def _right_to_left_rows(spans: list[_Span], is_usual: bool) -> list[list[_Span]]:

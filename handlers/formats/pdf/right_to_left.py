@@ -81,7 +81,7 @@ def _clusters(indices: list[int], spelling: Spelling, gauge: Gauge) -> list[_Clu
         if RIGHT_TO_LEFT.search(text := "".join(spelling.signs[index] for index in order)):
             # The letters of one glyph come reversed, unless PDFium itself has spelled out a presentation form.
             if not (text == "الله" or (text[0] == "ل" and text[-1] in _ALEFS and len(text) == 2)):
-                order = sorted(reversed(order), key=lambda index: -middles[index])
+                order = sorted(order, key=middles.__getitem__)[::-1]
             text = "".join(spelling.signs[index] for index in order)
         marks = len(text) - len(text.lstrip("".join(filter(unicodedata.combining, text))))
         cluster.text = text[marks:] + text[:marks]
@@ -109,6 +109,6 @@ def _text(clusters: list[_Cluster], model: Line, spelling: Spelling, page_is_rtl
 
 def _side(cluster: _Cluster, model: Line) -> Literal["", "raised", "lowered"]:
     rise = (model.base - cluster.base) / model.size
-    if cluster.size > 0.9 * model.size or RIGHT_TO_LEFT.search(cluster.text) and not cluster.text.isdecimal():
+    if cluster.size > 0.9 * model.size or (RIGHT_TO_LEFT.search(cluster.text) and not cluster.text.isdecimal()):
         return ""
     return "raised" if rise > 0.15 else "lowered" if rise < -0.05 else ""

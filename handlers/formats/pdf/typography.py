@@ -44,7 +44,7 @@ class Typography:
         """`struck` is what annotations strike out."""
         scripts = Scripts(self._spelling, self._page)
         for turns in self._stretches.keys() | self._unordered.keys():
-            stretches, bars = self._stretches[turns], drawings.bars(self._gauges[turns].frame, turns)
+            stretches, bars = self._stretches[turns], drawings.bars(turns)
             if bars or struck:
                 coverage = self._coverage(turns)
                 for area in struck:

@@ -70,9 +70,10 @@ _PLURAL = re.compile(
 # Formulas lose their shape as text, and some fonts give ¼ for = and þ for +. A sign after a semicolon could not
 # stand unchanged in a spreadsheet.
 _ODD_SIGN = re.compile(
-    r"[^\w\s.,;:!?'\"‘’“”„«»()\[\]%‰&/+=<>≤≥±×°$€£~∼≈–—−·®™-]|[¼½¾þðÞ_ˆˇ]|\s[,.;!?]|\+−|;\W?[=+-]|\(\s|\s\)"
+    r"[^\w\s.,;:!?'\"‘’“”„«»()\[\]%‰&/+=<>≤≥±×°$€£~∼≈–—−·®™^⁺-⁾₊-₎-]|[¼½¾þðÞˆˇ]|(?<![^\W_])_|\^(?!\(?[-−]?\d)"
+    r"|\s[,.;!?]|\+−|;\W?[=+-]|\(\s|\s\)"
 )
-_FORMULA = re.compile(r"(?<![\w’'.-])(?![aAIpPnNrRtFd]\b)[^\W\d]\b(?![.’'-])|\w\(\w[,)]")
+_FORMULA = re.compile(r"(?<![\w’'.-])(?![aAIpPnNrRtFd]\b)[^\W\d]\b(?![.’'-])|\w\(\w[,)]|\b\w_")
 _SPEAKER = re.compile(r"\([^()]*\b(?:[PRI]\d{1,3}|[Pp]articipant|[Ii]nterview(?:ee)?|[Rr]espondent)\b[^()]*\)\.?$")
 
 _CITES = _any(

@@ -2,7 +2,9 @@
 
 import hashlib
 from collections.abc import Sequence
+from functools import cache
 
+from ...formats.common.symbol_fonts import to_unicode
 from ..common.identifiers import folded
 from .models import Quote
 
@@ -16,11 +18,15 @@ class QuoteIds:
         """By the key of its paper and words, every id that was ever given."""
 
     def of(self, source_id: str, text: str) -> str | None:
-        return self.known.get(_key(source_id, text))
+        """A quote keeps its id when a better reading finds that its "m" is the Symbol font's "μ"."""
+        return self.known.get(_key(source_id, text)) or self.known.get(_key(source_id, text.translate(_as_coded())))
 
     def assign(self, quotes: Sequence[Quote]) -> list[tuple[str, str]]:
         """New ids go in this order. Returns those that quotes brought and could not keep, each with its successor."""
         keys = [_key(quote.source_id, quote.quote_text) for quote in quotes]
+        for quote, key in zip(quotes, keys, strict=True):
+            if former := self.of(quote.source_id, quote.quote_text):
+                self.known[key] = former
         owners = {quote_id: key.rpartition(":")[0] for key, quote_id in self.known.items()}
         taken = self._held_by(set(keys))
         for quote, key in zip(quotes, keys, strict=True):
@@ -48,6 +54,11 @@ class QuoteIds:
                 del self.known[key]
             held.add(quote_id)
         return held
+
+
+@cache
+def _as_coded() -> dict[int, str]:
+    return {ord(to_unicode("Symbol", chr(code))): chr(code) for code in (*range(0xA1, 0xFF), *range(0x21, 0x7F))}
 
 
 def _key(source_id: str, text: str) -> str:

@@ -1,4 +1,4 @@
-"""Compares a sentence with its page as drawn, and gives it as it is printed there."""
+"""Compares a sentence with its page as drawn, and parts it from a heading that is run in."""
 
 import re
 from collections import Counter
@@ -8,13 +8,8 @@ from typing import NamedTuple
 
 from ...formats.pdf.printed import Glyph, PrintedPage
 
-_PLAIN, _ABOVE, _BELOW = "0123456789+−-–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋"
-_RAISED, _LOWERED = str.maketrans(_PLAIN, _ABOVE), str.maketrans(_PLAIN, _BELOW)
-_LEVELLED = str.maketrans(_PLAIN + _ABOVE + _BELOW, "0123456789+---" * 3)
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LOWER_CASE_WORD = re.compile(r"(?<= )[a-z]{2}")
-_MAY_END_RAISED = re.compile(r"\b(?!\d+(?:st|nd|rd|th)\b)\w\S*[^\W\d_]")
-_LOST_SPACE = re.compile("[⁰¹²³⁴-⁹₀-₉][a-z]{3}")
 _OPENERS = frozenset({"The", "A", "An", "We", "Our", "In", "To", "For", "All", "Der", "Die", "Das", "Wir"})
 _MIN_WORD_LENGTH = 3
 
@@ -23,7 +18,7 @@ class PrintedSentence(NamedTuple):
     start: int
     """Where the sentence begins, after a heading that is run in."""
     text: str
-    """From there on, with raised and lowered figures as such: 10³ must not become 103."""
+    """From there on."""
     size: float
     scanned: bool
 
@@ -60,11 +55,6 @@ class Vocabulary:
         return counts
 
 
-def on_baseline(text: str) -> str:
-    """Undoes all that `as_printed` may do to a sign, so that the reader's text and a quote can be compared."""
-    return text.translate(_LEVELLED)
-
-
 def as_printed(sentence: str, page: PrintedPage, vocabulary: Vocabulary) -> PrintedSentence | None:
     """None unless the page shows just these signs, visibly and in one stretch."""
     places = page.find(sentence)
@@ -73,16 +63,13 @@ def as_printed(sentence: str, page: PrintedPage, vocabulary: Vocabulary) -> Prin
         return None
     middle = lower[len(lower) // 2]
     usual = page.glyph(middle)
-    if page.is_unpainted(middle):
+    if page.drawn.is_unpainted(middle):
         return PrintedSentence(0, sentence, usual.size, True) if vocabulary.confirms(sentence) else None
-    if any(page.is_white(place) for place in lower):
-        return None
-    if _has_raised_letter(sentence, places, page):
+    if any(page.drawn.is_white(place) for place in lower):
         return None
     if (start := _after_heading(sentence, places, page, usual)) is None:
         return None
-    text = _typeset(sentence, places, page, usual)[start:]
-    return None if _LOST_SPACE.search(text) else PrintedSentence(start, text, usual.size, False)
+    return PrintedSentence(start, sentence[start:], usual.size, False)
 
 
 def _has_doubtful_break(sentence: str, places: list[int | None], drawn: str, vocabulary: Vocabulary) -> bool:
@@ -97,17 +84,6 @@ def _has_doubtful_break(sentence: str, places: list[int | None], drawn: str, voc
                 return True
         elif "-" in between and "-" not in written:
             return True
-    return False
-
-
-def _has_raised_letter(sentence: str, places: list[int | None], page: PrintedPage) -> bool:
-    """As plain text, 2ⁿ would be 2n, and the letter of a footnote would join its word."""
-    for word in _MAY_END_RAISED.finditer(sentence):
-        first, last = places[word.start()], places[word.end() - 1]
-        if first is not None and last is not None:
-            base, end = page.glyph(first), page.glyph(last)
-            if end.size < 0.88 * base.size and 0.12 * base.size < end.height - base.height < base.size:
-                return True
     return False
 
 
@@ -126,28 +102,3 @@ def _after_heading(sentence: str, places: list[int | None], page: PrintedPage, u
             return word.start() if word[0][0].isupper() and (bold or word[0] in _OPENERS) else 0
         bold = font.bold
     return 0
-
-
-def _typeset(sentence: str, places: list[int | None], page: PrintedPage, usual: Glyph) -> str:
-    signs = list(sentence)
-    for figures in re.finditer(r"[\d+−–-]*[\d+−][\d+−–-]*", sentence):
-        for index in range(*figures.span()):
-            place = places[index]
-            if place is None and index + 1 < figures.end():  # a hyphen for a minus goes with the figure after it
-                place = places[index + 1]
-            if place is not None:
-                signs[index] = signs[index].translate(_shift(place, page, usual) or {})
-    return "".join(signs)
-
-
-def _shift(place: int, page: PrintedPage, usual: Glyph) -> dict[int, int] | None:
-    """How to write a sign that is smaller than the text and off its baseline."""
-    glyph = page.glyph(place)
-    if glyph.size > 0.88 * usual.size:
-        return None
-    for before in range(place - 1, max(place - 30, -1), -1):
-        if not page.text[before].isspace() and (base := page.glyph(before)).size > 0.88 * usual.size:
-            rise = (glyph.height - base.height) / usual.size
-            # Far below, it begins the next line, as the number of an isotope may.
-            return _RAISED if rise > 0.12 or rise < -0.55 else _LOWERED if rise < -0.05 else None
-    return _RAISED

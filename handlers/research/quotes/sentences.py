@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...core.source import Source
+from ...formats.layout.marks import NOTE_MARK
 from ...formats.pdf.engine import OpenPdf
 from ...formats.pdf.printed import PrintedPage
 from ...formats.readers import read_file
@@ -27,12 +28,13 @@ Copy = Literal["published", "preprint", "manuscript"]
 
 _OPENING_WORDS = 170
 _MAX_SENTENCES = 20_000
-# Reference marks that follow the stop, as in "stroke.12,13 The". They are no part of the sentence.
+# Reference marks that follow the stop, as in "stroke.¹² The". They are no part of the sentence.
 _MARK_AFTER = re.compile(
     r"(?:(?<=[^\W\d]{2}\.)|(?<=[)%]\.)|(?<=\.[”\"]))(?<!Fig\.)(?<!No\.)"
-    r"(?:\d{1,3}(?: ?[,–-] ?\d{1,3})*|(?:\[[\d,–\- ]{1,20}\])+)(?= [A-ZÄÖÜ]|$)"
+    rf"(?:(?:{NOTE_MARK})(?:[,–-]? ?(?:{NOTE_MARK}))*|"
+    r"\d{1,3}(?: ?[,–-] ?\d{1,3})*|(?:\[[\d,–\- ]{1,20}\])+)(?= [A-ZÄÖÜ]|$)"
 )
-_MARK_WITHIN = re.compile(r"[a-z]{3}[,;]?[⁰¹²³⁴-⁹]")
+_MARK_WITHIN = re.compile(rf"[a-z]{{3}}[,;]?(?:{NOTE_MARK})")
 _PREPRINT = re.compile(
     r"(?i)\barXiv:[\w./-]+v\d+\s+\[|\b(?:bio|med|chem|psya|socar)rxiv preprint"
     r"|not (?:been )?(?:certified by )?peer[ -]review"
@@ -89,8 +91,9 @@ def extract(source: Source) -> PaperSentences:
     document = read_file(source)
     if document.source_type != "pdf":
         raise FileFault(ErrorType.UNSUPPORTED, "is not a PDF", "Download it again.", document.depends_on)
+    document.blocks = [block for block in document.blocks if "annotation" not in block.locator]  # not the authors'
     prose = list(prose_of(document))
-    vocabulary = Vocabulary(document.text)
+    vocabulary = Vocabulary("\n".join(map(document.of, document.blocks)))
     found = [one for paragraph in prose for one in _sentences(document, paragraph)][:_MAX_SENTENCES]
     checked: list[tuple[_Found, PrintedSentence]] = []
     with closing(OpenPdf(source)) as pdf:

@@ -8,7 +8,6 @@ from ...formats.readers import read_file
 from ...text.document import Document, verify_span
 from ..runs.layout import PDFS
 from ..runs.run import Run
-from .page_check import on_baseline
 from .sentences import Sentence
 
 _MEMORY = "quotes_verified"
@@ -39,6 +38,6 @@ class Verifier:
 
 def _stands_in(document: Document, sentence: Sentence) -> bool:
     return (
-        verify_span(on_baseline(document.text), sentence.start, sentence.end, on_baseline(sentence.text))
+        verify_span(document.text, sentence.start, sentence.end, sentence.text)
         and document.block_at(sentence.start).locator.get("page") == sentence.page
     )

@@ -169,11 +169,14 @@ def test_raised_and_lowered_figures_stay_so(read_pdf):
     ]
 
 
-def test_a_raised_letter_costs_its_sentence_unless_it_ends_an_ordinal(read_pdf):
+def test_a_raised_letter_costs_its_sentence_unless_it_can_be_written_so(read_pdf):
     power = in_a_row(plain("Hedges reduced the number of plots to 2"), raised("n"), plain(" on every farm."))
     note = in_a_row(plain("Terraces improved the yield"), raised("s"), plain(" of barley in dry summers."), y=240)
     ordinal = in_a_row(plain("Hedges reduced the loss of soil in the 4"), raised("th"), plain(" year."), y=280)
-    assert texts(read_pdf(build_pdf([power + note + ordinal]))) == ["Hedges reduced the loss of soil in the 4th year."]
+    assert texts(read_pdf(build_pdf([power + note + ordinal]))) == [
+        "Hedges reduced the number of plots to 2ⁿ on every farm.",
+        "Hedges reduced the loss of soil in the 4th year.",
+    ]
 
 
 def test_a_raised_reference_ends_its_sentence_and_marks_it(read_pdf):

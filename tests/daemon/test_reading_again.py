@@ -21,7 +21,7 @@ def test_a_users_status_outlives_a_better_reading(desk):
     desk.sql("UPDATE documents SET content_hash = ?", (hashlib.sha256(path.read_bytes()).hexdigest(),))
     desk.run_once()
     after = sorted(desk.call("decisions")["items"], key=lambda each: each["id"])
-    assert [(each["id"], each["status"]) for each in after] == [(decision_id, "rejected") for decision_id in before]
+    assert [(each["id"], each["status"]) for each in after] == [(decision_id, "obsolete") for decision_id in before]
     said = ["The limit is 10⁶ cells.", "The fee is 55.", "Notice is six months."]
     assert [(each["decision_text"], each["decision_date"]) for each in after] == [(text, "2015-11-10") for text in said]
     assert desk.hits("fee")[0]["title"] == path.name

@@ -8,11 +8,10 @@ from typing import NamedTuple
 from ...text.document import Kind, Locator, TextBuilder
 from ...text.tables import CELL_SEPARATOR as CELL_SEPARATOR
 from ...text.tables import row_text, unless_evident
-from .grid import MAX_SPAN, GridCell, arrange, place
+from .grid import GridCell, arrange, place
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\xad\u200b\ufeff\x00-\x08\x0e-\x1b]")
 _TYPED_BULLET = re.compile("[•◦▪‣●○■\uf0b7\uf0a7–-]\\s")
-_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _MAX_HEADING_LENGTH = 300
 
 
@@ -69,11 +68,6 @@ def running_heads(pieces: Iterable[Piece]) -> list[Piece]:
     return [Piece(text, Kind.RUNNING_HEAD, aside=True) for text in texts]
 
 
-def raised(text: str) -> str:
-    """Superscript figures as such, so that 10³ does not read as 103."""
-    return text.translate(_RAISED) if re.fullmatch(r"\s*[-+−]?[0-9]+\s*", text) else text
-
-
 def table(rows: Sequence[Sequence[TableCell | Cell]], has_header: bool = False) -> list[Piece]:
     """One piece a row. Rows that only lay out a page, as in many CVs and e-mails, give their cells' own pieces.
 
@@ -104,13 +98,6 @@ def table(rows: Sequence[Sequence[TableCell | Cell]], has_header: bool = False) 
             text = row_text(row.cells)
             pieces.append(Piece(text, row.kind, columns=row.columns, cells=unless_evident(text, row.cells)))
     return pieces + notes
-
-
-def spread(cells: list[tuple[Cell, int]]) -> list[Cell]:
-    """A row from its cells and how many columns each spans, so that later cells stay under their headers."""
-    if len(cells) == 1:
-        return [cells[0][0]]
-    return [one for cell, span in cells for one in (cell, *([] for _ in range(min(span, MAX_SPAN) - 1)))]
 
 
 def _grid_cell(cell: TableCell, with_text: bool) -> GridCell:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ..common.numerals import spell_number
 from ..common.symbol_fonts import is_symbol_font
 from ..common.zip_package import Element, Package, local, number
 from . import omml
-from .list_numbers import bullet, labelled, spell_number
+from .list_numbers import bullet, labelled
 from .open_xml import Links, outermost
 from .runs import Line, Look
 
@@ -15,6 +16,9 @@ _BULLETS = ("buNone", "buAutoNum", "buChar", "buBlip")
 _FORMS = {"alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRoman", "romanUc": "upperRoman"}
 _FORMS |= {"circleN": "decimalEnclosedCircle"}
 _ENDINGS = {"ParenBoth": "({})", "ParenR": "{})", "Period": "{}.", "Minus": "{}-"}
+_BASELINE = re.compile(r"([-+]?\d{1,9}(?:\.\d+)?)(%?)")
+_MIN_PERCENT = 8
+"""Slides that were converted from PDF move ordinary words by less."""
 _PRIVATE = re.compile("([\uf020-\uf0ff]+)")
 
 
@@ -98,9 +102,10 @@ def _look(settings: list[Element]) -> Look:
     def setting(name: str) -> str:
         return next((value for one in settings if (value := one.get(name))), "")
 
-    baseline = setting("baseline")
+    given = _BASELINE.fullmatch(setting("baseline"))
+    percent = float(given[1]) / (1 if given[2] else 1000) if given else 0
     return Look(
-        "" if not re.search("[1-9]", baseline) else "lowered" if baseline.startswith("-") else "raised",
+        "" if abs(percent) < _MIN_PERCENT else "raised" if percent > 0 else "lowered",
         setting("strike") in ("sngStrike", "dblStrike"),
         _typeface(settings, "latin"),
         is_bold=setting("b") in ("1", "true"),

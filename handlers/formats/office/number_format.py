@@ -28,6 +28,7 @@ _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|general|am/pm|a/p|e[-+]|([ymdhs
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)(-?\d+(?:\.\d+)?)\]")
 _TESTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq, "<>": operator.ne}
 _DATE_PART = re.compile(r"[ymdhs]+|\[(?:h+|m+|s+)\]", re.IGNORECASE)
+_FRACTION = re.compile(r"(?:([#0?][#0?,]*)[ -]+)?[#0?]+/([1-9]\d*|[#0?]+)")
 _DIGITS = ("0", "#", "?")
 _EXACT = Context(prec=700, rounding=ROUND_HALF_UP)
 
@@ -88,13 +89,17 @@ def _section(tokens: list[str], from_1904: bool) -> Formatter:
     places = [index for index, token in enumerate(tokens) if token in _DIGITS or token == "."]
     if not any(token in _DIGITS for token in tokens):
         return lambda _: _literals(tokens)
-    if fraction := re.search(r"([#0?] )?[#0?]+/([#0?]+|[1-9]\d*)(?![\d#?])", "".join(tokens)):
-        return lambda value: _fraction(value, bool(fraction[1]), fraction[2])
+    # One sign a token, so that a slash in quoted text is none.
+    if fraction := _FRACTION.search("".join(token if len(token) == 1 else " " for token in tokens)):
+        before, after = _literals(tokens[: fraction.start()]), _literals(tokens[fraction.end() :])
+        scale = 100 ** tokens.count("%")
+        return lambda value: before + _fraction(value * scale, fraction[1] or "", fraction[2]) + after
     first, stop = places[0], places[-1] + 1
     thousands = len(re.match(",*", "".join(tokens[stop:]))[0])  # pyright: ignore[reportOptionalSubscript]
     before, after = _literals(tokens[:first]), _literals(tokens[stop + thousands :])
     body = _digits(tokens[first:stop], 2 * tokens.count("%") - 3 * thousands)
-    return lambda value: before + body(value) + after
+    is_padding = set(tokens[first:stop]) == {"?"}  # As after the dash that accountants write for nothing.
+    return lambda value: before + ("" if is_padding and not value else body(value)) + after
 
 
 def _literals(tokens: list[str]) -> str:
@@ -103,10 +108,10 @@ def _literals(tokens: list[str]) -> str:
 
 def _digits(tokens: list[str], shift: int) -> Formatter:
     exponent = next((index for index, token in enumerate(tokens) if token.lower() in ("e+", "e-")), None)
-    point = tokens.index(".") if "." in tokens else len(tokens)
-    whole, fraction = tokens[:point], [token for token in tokens[point:exponent] if token in _DIGITS]
     if exponent is not None:
-        return lambda value: f"{value:.{len(fraction)}E}"
+        return _scientific(tokens[:exponent], len(tokens) - exponent - 1)
+    point = tokens.index(".") if "." in tokens else len(tokens)
+    whole, fraction = tokens[:point], [token for token in tokens[point:] if token in _DIGITS]
     step, least, least_whole = Decimal(1).scaleb(-len(fraction)), fraction.count("0"), whole.count("0")
     is_mask = any(token not in (*_DIGITS, ",") for token in whole)
     form = ",f" if "," in whole and not is_mask else "f"
@@ -118,6 +123,18 @@ def _digits(tokens: list[str], shift: int) -> Formatter:
         left = _masked(left.lstrip("0"), whole) if is_mask else left.zfill(least_whole)
         right = right.rstrip("0").ljust(least, "0")
         return f"{left}.{right}" if right else left
+
+    return show
+
+
+def _scientific(mantissa: list[str], width: int) -> Formatter:
+    """The exponent is a multiple of the number of places before the point, so ##0.0E+0 shows 12.3E+3."""
+    whole, _, fraction = "".join(token for token in mantissa if token in (*_DIGITS, ".")).partition(".")
+
+    def show(value: float) -> str:
+        step = len(whole) or 1
+        power = int(f"{value:.{step - 1 + len(fraction)}E}".partition("E")[2]) // step * step
+        return f"{_digits(mantissa, -power)(value)}E{power:+0{width + 1}}"
 
     return show
 
@@ -134,10 +151,11 @@ def _masked(digits: str, mask: list[str]) -> str:
     return shown
 
 
-def _fraction(value: float, is_mixed: bool, below: str) -> str:
+def _fraction(value: float, whole_code: str, below: str) -> str:
     if below[0] in "123456789":
         numerator, denominator = round(value * int(below)), int(below)
     else:
         numerator, denominator = Fraction(value).limit_denominator(10 ** len(below) - 1).as_integer_ratio()
-    whole, numerator = divmod(numerator, denominator) if is_mixed else (0, numerator)
-    return f"{whole or ''} {numerator}/{denominator}".strip() if numerator else str(whole)
+    whole, numerator = divmod(numerator, denominator) if whole_code else (0, numerator)
+    shown = format(whole, "," if "," in whole_code else "")
+    return f"{shown if whole else ''} {numerator}/{denominator}".strip() if numerator else shown

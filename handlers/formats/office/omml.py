@@ -6,7 +6,7 @@ from ..common import mathml
 from ..common.mathml import Math
 from ..common.symbol_fonts import to_unicode
 from ..common.zip_package import Element, attribute, local
-from .runs import symbol
+from .open_xml import is_on, symbol_of
 
 # Word keeps "2x+10" as one run, where MathML has an element for each number, name and sign.
 _TOKEN = re.compile(r"(?P<mn>\d+(?:[.,]\d+)*)|(?P<mtext>\s+)|(?P<mi>[^\W\d_])|(?P<mo>.)", re.DOTALL)
@@ -18,7 +18,6 @@ _LAYOUTS = {
     "limLow": ("munder", "e", "lim"),
     "limUpp": ("mover", "e", "lim"),
 }
-_OFF = ("0", "false", "off")
 _GAP = Math("mspace")
 
 
@@ -50,7 +49,7 @@ def _shown(element: Element | None) -> list[Element]:
         if name in ("ins", "moveTo", "sdt", "sdtContent"):
             children += _shown(child)
         elif name == "r":
-            is_hidden = _is_on(child.find("{*}rPr/{*}vanish")) or child.find("{*}del") is not None
+            is_hidden = is_on(child.find("{*}rPr/{*}vanish")) or child.find("{*}del") is not None
             children += [] if is_hidden else [child]
         elif child.find("{*}*/{*}ctrlPr/{*}del") is not None and name.lower() not in ("e", "omath", "num", "den"):
             children += (one for part in child if not local(part).endswith("Pr") for one in _shown(part))
@@ -59,24 +58,25 @@ def _shown(element: Element | None) -> list[Element]:
     return children
 
 
-def _is_on(setting: Element | None) -> bool:
-    return setting is not None and attribute(setting, "val") not in _OFF
-
-
 def _style(run: Element) -> tuple[str, bool]:
     """Whether a run is set as text or upright, and whether it is struck out."""
-    settings = {local(one): one for one in run.iterfind(".//{*}rPr/*")}
-    is_struck = _is_on(settings.get("strike")) or _is_on(settings.get("dstrike"))
+    settings = {local(one): one for one in run.iterfind(".//{*}rPr/*") if not _is_former(one)}
+    is_struck = is_on(settings.get("strike")) or is_on(settings.get("dstrike"))
     is_struck |= any(one.get("strike", "noStrike") != "noStrike" for one in run.iterfind("{*}rPr"))
     is_upright = attribute(settings.get("sty"), "val") in ("p", "b")
-    return "text" if _is_on(settings.get("nor")) else "upright" if is_upright else "", is_struck
+    return "text" if is_on(settings.get("nor")) else "upright" if is_upright else "", is_struck
+
+
+def _is_former(setting: Element) -> bool:
+    """A tracked change of format keeps the settings from before it."""
+    return next(setting.iterancestors("{*}rPrChange"), None) is not None
 
 
 def _text(run: Element) -> str:
     font, text = attribute(run.find(".//{*}rFonts"), "ascii"), ""
     for part in run.iter("{*}t", "{*}sym", "{*}br"):
-        if local(part) == "sym" and re.fullmatch("[0-9A-Fa-f]{1,5}", code := attribute(part, "char")):
-            text += symbol(attribute(part, "font"), int(code, 16))
+        if local(part) == "sym":
+            text += symbol_of(part)
         else:
             text += " " if local(part) == "br" else to_unicode(font, part.text or "")
     # In an array of equations, "&" marks where they are aligned.
@@ -101,7 +101,7 @@ def _node(element: Element) -> Math:
         return attribute(settings[key], "val") if key in settings else default
 
     def part(key: str) -> Math:
-        return _row(None if _is_on(settings.get(f"{key}Hide")) else element.find(f"{{*}}{key}"))
+        return _row(None if is_on(settings.get(f"{key}Hide")) else element.find(f"{{*}}{key}"))
 
     def cells(row: Element) -> list[Math]:
         return [_row(cell) for cell in row.iterfind("{*}e")]
@@ -137,9 +137,9 @@ def _node(element: Element) -> Math:
             return Math("mover" if setting("pos", "bot") == "top" else "munder", [part("e"), Math("mo", ["¯"])])
         case "groupChr" if (sign := setting("chr", "⏟")) not in "⏞⏟⎴⎵⏜⏝︷︸":  # An arrow with its condition.
             return Math("munder" if setting("pos", "bot") == "top" else "mover", [Math("mo", [sign]), part("e")])
-        case "borderBox" if any(key.startswith("strike") and _is_on(one) for key, one in settings.items()):
+        case "borderBox" if any(key.startswith("strike") and is_on(one) for key, one in settings.items()):
             return _struck([part("e")])
-        case "phant" if "show" in settings and not _is_on(settings["show"]):
+        case "phant" if "show" in settings and not is_on(settings["show"]):
             return _GAP
     return _row(element)
 

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..common.zip_package import Element, Package, local, resolve
+from ..common.zip_package import Element, Package, attribute, local, resolve
+from .runs import symbol
 
 _STOCK_TITLE = re.compile(r"(?:powerpoint[ -]pr[eä]sentation|(?:slide|folie) \d+|word document|untitled|title)", re.I)
 
@@ -52,6 +53,16 @@ def properties(package: Package) -> dict[str, Any]:
 
 def real_title(title: str) -> str:
     return "" if _STOCK_TITLE.fullmatch(title.strip()) else title.strip()
+
+
+def is_on(toggle: Element | None) -> bool:
+    return toggle is not None and attribute(toggle, "val") not in ("0", "false", "off")
+
+
+def symbol_of(element: Element) -> str:
+    """What Word's element `sym` shows."""
+    code = attribute(element, "char")
+    return symbol(attribute(element, "font"), int(code, 16)) if re.fullmatch("[0-9A-Fa-f]{1,5}", code) else ""
 
 
 def chosen(alternatives: Element) -> Element:

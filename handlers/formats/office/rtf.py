@@ -217,7 +217,7 @@ class _Story:
         level = level or (outline + 1 if 0 <= outline < 9 else 0)
         if settings.get("ls"):
             counted = self._header.next_label(settings["ls"], settings.get("ilvl", 0))
-            label = counted if label is None else label
+            label = label or counted  # The stored label of a bullet need not name its font.
         if label is not None and kind in (Kind.PARAGRAPH, Kind.CODE):
             kind = Kind.LIST_ITEM
         text = labelled(label or "", with_surrogates_paired(str(self._line)))

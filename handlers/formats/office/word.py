@@ -1,7 +1,5 @@
 """Word documents (.docx), with tracked changes read as accepted."""
 
-import re
-
 from ...core.source import Source
 from ...text.document import Document, Kind
 from ..common import flow
@@ -11,9 +9,9 @@ from . import omml
 from .drawing import graphic_text
 from .fields import add_drawn
 from .list_numbers import labelled
-from .open_xml import Links, chosen, main_part, outermost, properties
-from .runs import PLAIN, UNREAD_FORMULA, Line, Look, box, picture_text, symbol
-from .word_styles import Numbering, Style, Styles, is_on, value
+from .open_xml import Links, chosen, is_on, main_part, outermost, properties, symbol_of
+from .runs import PLAIN, UNREAD_FORMULA, Line, Look, box, picture_text
+from .word_styles import Numbering, Style, Styles, value
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _UNSEEN = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "delText", "rt"}
@@ -177,8 +175,8 @@ def _add_drawn(element: Element, name: str, line: _Line, look: Look) -> bool:
         own_line = "" if next(element.iterancestors("{*}oMathPara"), None) is None else "\n"
         line.add_formula(own_line + omml.spell(element) + own_line)
         return True
-    if name == "sym" and re.fullmatch("[0-9A-Fa-f]{1,5}", code := attribute(element, "char")):
-        line.add_sign(symbol(attribute(element, "font"), int(code, 16)), look)
+    if name == "sym":
+        line.add_sign(symbol_of(element), look)
     elif name == "OLEObject" and element.get("ProgID", "").startswith("Equation."):
         line.add_formula(UNREAD_FORMULA, look)
     elif name == "fldSimple" and element.find(".//{*}t") is None:

@@ -7,6 +7,7 @@ from itertools import islice
 from ...text.document import Kind
 from ..common.zip_package import Element, ancestry, attribute, local, number
 from .list_numbers import MAX_LEVELS, Level, ListCounter, bullet
+from .open_xml import is_on
 from .runs import SCRIPTS, Look
 
 # Built-in styles keep their English names in every language version; ids are what other writers leave.
@@ -26,10 +27,6 @@ Settings = dict[str, Element]
 
 def value(element: Element | None, path: str) -> str:
     return "" if element is None else attribute(element.find(path), "val")
-
-
-def is_on(toggle: Element | None) -> bool:
-    return toggle is not None and attribute(toggle, "val") not in ("0", "false", "off")
 
 
 def style_kind(name: str) -> tuple[Kind, int]:

@@ -1,4 +1,4 @@
-"""A document as the lines that a reader sees: no markup, no bullets, and wrapped lines joined again."""
+"""A document as the lines that hold: no markup, bullets, struck words or unticked options, and no wrapping."""
 
 import html
 import re
@@ -9,6 +9,8 @@ from itertools import pairwise
 
 from ...text.dates import MONTH_PATTERN
 from ...text.document import Document, Kind
+from ...text.notation import in_force, struck_spans
+from ...text.struck import struck_in, within
 
 MAX_LINE_LENGTH = 3000
 MAX_CHARACTERS, MAX_LINES = 200_000, 2000
@@ -36,6 +38,8 @@ _OPEN_END = re.compile(
 )
 _LABELLED = re.compile(r"[^\W\d][\w /&.-]{1,30}:\s|.{0,25}\b(?:19|20)\d\d\b")
 _ADDRESS = re.compile(r"\S*(?:@|www\.|://|\.com\b)")
+_EMPTY_BOX_AND_LABEL = re.compile(r"☐[ |\t]*[^☐☒☑|\t]*")
+_LABEL_AND_EMPTY_BOX = re.compile("(?<![^☐☒☑:])[^☐☒☑:]*+☐")
 _WRAPPED = ("markdown", "text", "txt", "plaintext", "rst", "org", "email")
 
 
@@ -72,8 +76,10 @@ class Line:
 
 
 def lines_of(document: Document) -> list[Line]:
+    struck = struck_in(document)
     blocks = [block for block in document.blocks if block.start <= MAX_CHARACTERS]
-    texts = [_plain(document.of(block)[:MAX_CHARACTERS]) for block in blocks]
+    held = (in_force(document.of(block), within(struck, block.start, block.end)) for block in blocks)
+    texts = _without_unticked([_plain(text[:MAX_CHARACTERS]) for text in held])
     width = _wrap_width(texts) if document.source_type in _WRAPPED else None
     lines: list[Line] = []
     for index, (block, text) in enumerate(zip(blocks, texts, strict=True)):
@@ -90,7 +96,7 @@ def lines_of(document: Document) -> list[Line]:
 def lines_of_text(text: str) -> list[Line]:
     """Text that came in a request or a field, which may be Markdown."""
     text = _COMMENT.sub("", _plain(text[:MAX_CHARACTERS]).replace("\r\n", "\n").replace("\r", "\n"))
-    parts = re.split(r"\n\s*\n", text)
+    parts = _without_unticked(re.split(r"\n\s*\n", in_force(text, struck_spans(text, "markdown"))))
     width = _wrap_width(parts)
     return [line for part in parts for line in _split(part, Line(""), width)][:MAX_LINES]
 
@@ -123,6 +129,18 @@ def without_tags(text: str) -> str:
 def _plain(text: str) -> str:
     """Without what one cannot see but a pattern would: split accents, hard spaces and a terminal's colours."""
     return re.sub(r"\x1b\[[\d;]*m", "", unicodedata.normalize("NFC", text)).replace("\xa0", " ")
+
+
+def _without_unticked(texts: list[str]) -> list[str]:
+    """Where nothing is ticked, empty boxes are only bullets."""
+    if not any("☒" in text or "☑" in text for text in texts):
+        return texts
+
+    def chosen(line: str) -> str:
+        has_labels_first = line.rstrip(" |\t").endswith(("☐", "☒", "☑"))
+        return (_LABEL_AND_EMPTY_BOX if has_labels_first else _EMPTY_BOX_AND_LABEL).sub("", line)
+
+    return ["\n".join(map(chosen, text.split("\n"))) for text in texts]
 
 
 def _wrap_width(texts: list[str]) -> int:

@@ -18,6 +18,7 @@ from ...formats.pdf.printed import PrintedPage
 from ...formats.readers import read_file
 from ...text.document import Block, Document, Kind
 from ...text.sentences import sentence_spans
+from ...text.struck import struck_in, within
 from . import cues
 from .models import ABSTRACT, Part, Statement
 from .page_check import PrintedSentence, Vocabulary, as_printed
@@ -94,7 +95,9 @@ def extract(source: Source) -> PaperSentences:
     document.blocks = [block for block in document.blocks if "annotation" not in block.locator]  # not the authors'
     prose = list(prose_of(document))
     vocabulary = Vocabulary("\n".join(map(document.of, document.blocks)))
-    found = [one for paragraph in prose for one in _sentences(document, paragraph)][:_MAX_SENTENCES]
+    struck = struck_in(document)
+    candidates = (one for paragraph in prose for one in _sentences(document, paragraph))
+    found = [one for one in candidates if not within(struck, one.start, one.start + len(one.text))][:_MAX_SENTENCES]
     checked: list[tuple[_Found, PrintedSentence]] = []
     with closing(OpenPdf(source)) as pdf:
         numbering = numbering_of(document, pdf.page_count, pdf.page_labels())

@@ -336,3 +336,9 @@ def test_papers_take_turns_and_a_late_one_pushes_no_quote_out():
     late = "Ditches carried less silt after the second winter."
     assert chosen([[FINDING, OTHER], [THIRD]], wanted=2) == [[FINDING], [THIRD]]
     assert chosen([[late, OTHER], [FINDING], [THIRD]], 2, given=(FINDING, THIRD)) == [[late], [FINDING], [THIRD]]
+
+
+def test_a_sentence_that_is_struck_out_is_not_quoted(read_pdf):
+    page = text_at(72, 200, f"{FINDING} {OTHER} {FINDING}", 6) + text_at(72, 300, THIRD, 6)
+    assert OTHER in texts(read_pdf(build_pdf([page])))
+    assert texts(read_pdf(build_pdf([page + b"0.4 w 72 593.8 m 572 593.8 l S\n"]))) == [THIRD]

@@ -69,16 +69,24 @@ def _progress_bar(wanted: bool) -> Iterator[Callable[[int], None] | None]:
 @click.command()
 @click.option("--read-only", is_flag=True, help="Offer only the tools that change nothing.")
 @click.option("--project", metavar="P", help="Show nothing but this project's documents.")
-def mcp(read_only: bool, project: str | None) -> None:
+@click.option("--allow-jobs", is_flag=True, help="Let the assistant see postings, CVs and letters.")
+@click.option("--allow-writing", is_flag=True, help="Let it change more than the records that it stored itself.")
+def mcp(read_only: bool, project: str | None, allow_jobs: bool, allow_writing: bool) -> None:
     """Serve MCP on standard input and output, with or without a running daemon.
 
     An assistant starts this command itself, for example after: claude mcp add dropdesk -- dropdesk mcp --read-only
     """
     if project is not None and not project.strip():
         raise click.BadParameter("it is empty", param_hint="--project")
+    if read_only and allow_writing:
+        raise click.UsageError("--read-only and --allow-writing contradict each other. Leave one out.")
+    if project is not None and (allow_jobs or allow_writing):
+        raise click.UsageError("--project only reads one project's documents, and takes no --allow flag.")
     desk = open_desk()
     desk.paths()  # so that a wrong desk is reported now, and not by every call
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # the thread that waits for input cannot be interrupted
     from ..mcp.server import serve
+    from ..operations.grants import Grant
 
-    serve(desk, read_only, project and project.strip())
+    grants: dict[Grant, bool] = {"jobs": allow_jobs, "writing": allow_writing}
+    serve(desk, read_only, project and project.strip(), [grant for grant, is_given in grants.items() if is_given])

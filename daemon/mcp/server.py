@@ -14,6 +14,7 @@ from mcp.server.stdio import stdio_server
 from ...config.errors import DropdeskError, ErrorType
 from ..client.desk import Desk
 from ..client.socket_client import envelope_of
+from ..operations.grants import Grant
 from .tools import offered
 
 MAX_REQUEST_CHARACTERS = 16 * 2**20
@@ -23,15 +24,16 @@ _INSTRUCTIONS = (
 )
 
 
-def serve(desk: Desk, read_only: bool, project: str | None) -> None:
-    tools = offered(read_only, project is not None)
+def serve(desk: Desk, read_only: bool, project: str | None, grants: list[Grant]) -> None:
+    tools = offered(read_only, project is not None, grants)
 
     def answer(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
         if name not in tools:
             raise DropdeskError(f"There is no tool `{name[:80]}`.", f"There are: {', '.join(tools)}.")
         if len(json.dumps(arguments)) > MAX_REQUEST_CHARACTERS:
             raise DropdeskError("The request is over the limit of 16 MB.", "Send less.", error_type=ErrorType.OVERSIZE)
-        return desk.call("on_behalf", operation=name, request=arguments, read_only=read_only, project=project)
+        limits = {"read_only": read_only, "project": project, "grants": grants}
+        return desk.call("on_behalf", operation=name, request=arguments, **limits)
 
     async def list_tools(_context: Any, _params: Any) -> types.ListToolsResult:
         return types.ListToolsResult(tools=list(tools.values()))

@@ -7,6 +7,7 @@ from mcp import types
 from .. import operations
 from ..operations.access import project
 from ..operations.access.offers import OFFERS, without_fields
+from ..operations.grants import Grant, flags
 
 _FOR_THE_PAGE = ("excerpts", "remember", "layout", "coach_show_anyway")
 
@@ -82,12 +83,13 @@ TOOLS = {
     "read_records": Tool(
         "Read stored records",
         "Query (by meaning), fetch or list stored postings, profiles, letters, reports and messages. "
-        "The user's documents are not among them: use `search` for those.",
+        "The first three need the user's grant. The user's documents are not among them: use `search` for those.",
     ),
     "vectordb": Tool(
         "Persistent record store",
         "The persistent store of records. By default it queries by meaning (`query`, `k`); `op` may be upsert, fetch, "
-        "list or delete.",
+        "list or delete. Postings, profiles and letters, and changes to records that no assistant made, need the "
+        "user's grant.",
         destroys=True,
     ),
     "memorydb": Tool("Session record store", "As `vectordb`, on a store that is kept in memory only.", destroys=True),
@@ -110,18 +112,20 @@ TOOLS = {
 }
 
 
-def offered(read_only: bool, one_project: bool) -> dict[str, types.Tool]:
+def offered(read_only: bool, one_project: bool, grants: list[Grant]) -> dict[str, types.Tool]:
+    """Also those that lack a grant, so that the assistant can tell the user what it would need."""
     names = (name for name in TOOLS if not one_project or name in project.OPERATIONS)
-    return {name: _tool(name, one_project) for name in names if OFFERS[name].reads_only or not read_only}
+    return {name: _tool(name, one_project, grants) for name in names if OFFERS[name].reads_only or not read_only}
 
 
-def _tool(name: str, one_project: bool) -> types.Tool:
+def _tool(name: str, one_project: bool, grants: list[Grant]) -> types.Tool:
     tool, offer = TOOLS[name], OFFERS[name]
     hidden = (*offer.withheld, *_FOR_THE_PAGE, *(("project", "coach") if one_project else ()))
+    missing = flags([grant for grant in offer.needs if grant not in grants])
     return types.Tool(
         name=name,
         title=tool.title,
-        description=tool.description,
+        description=tool.description + f" Refused until the user starts this server with {missing}." * bool(missing),
         input_schema=without_fields(operations.models_of(name)[0].model_json_schema(), hidden),
         annotations=types.ToolAnnotations(
             read_only_hint=offer.reads_only, destructive_hint=tool.destroys, open_world_hint=tool.goes_online

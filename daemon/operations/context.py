@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 from pydantic import BaseModel, ConfigDict
 
 from ...state.stores import Stores
+from .grants import Grant
 
 if TYPE_CHECKING:
     from ..pipeline.engine import Engine
@@ -31,6 +32,8 @@ class Context:
     """None outside the daemon. Work is then left in the database, for the next `run`."""
     web: Page | None = None
     """None outside the daemon, and under `run --once`."""
+    grants: list[Grant] | None = None
+    """Those of the assistant that is asking. None for the desk's owner."""
 
     def wake(self, rescan: bool = False) -> None:
         """Have the daemon, if this is it, act on what was just written to the database."""

@@ -110,7 +110,7 @@ def decision_history(context: Context, request: DecisionRequest) -> History:
     links = Links(database)
     links.propagate()
     with database.snapshot():
-        earlier, later = links.predecessors(request.id), list(links.successors(request.id))
+        earlier, later = links.predecessors(request.id), lookup.successors_of(database, request.id)
         known = lookup.decisions_by_id(database, stores.roots.all(), [request.id, *earlier, *later])
         if request.id not in known:
             raise lookup.no_decision(database, request.id)

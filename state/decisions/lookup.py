@@ -4,6 +4,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
@@ -11,6 +12,7 @@ from pydantic import BaseModel, ConfigDict
 from ...config.errors import DropdeskError, ErrorType
 from ..db.database import Database
 from ..files.roots import Root, Roots
+from ..files.scope import in_scope, is_confined
 from .links import Links
 
 STATUSES = ("proposed", "decided", "superseded", "obsolete")
@@ -126,13 +128,20 @@ def events_of(database: Database, decision_id: int) -> list[Event]:
     return [Event(**row) for row in rows]
 
 
+def successors_of(database: Database, decision_id: int) -> list[int]:
+    """The chain from a decision's successor to the last one, or to where it leaves the scope."""
+    project = "SELECT project FROM decisions CROSS JOIN files ON files.id = file_id WHERE decisions.id = ?"
+    chain = Links(database).successors(decision_id)
+    return list(takewhile(lambda each: not is_confined() or in_scope(database.value(project, (each,))), chain))
+
+
 def lineages(database: Database, roots: Roots, chunk_ids: Iterable[int]) -> dict[int, list[Lineage]]:
     """The decisions that each chunk belongs to, with what has replaced them. A chunk with none is left out."""
     query = "SELECT chunk_id, decision_id FROM decision_chunks WHERE chunk_id IN (SELECT value FROM json_each(?))"
     with database.snapshot():
         if not (pairs := database.rows(query, (json.dumps(list(chunk_ids)),))):
             return {}
-        chains = {own: list(Links(database).successors(own)) for own in {own for _, own in pairs}}
+        chains = {own: successors_of(database, own) for own in {own for _, own in pairs}}
         ids = {own: (own, *chain[:1], *chain[-1:]) for own, chain in chains.items()}
         known = decisions_by_id(database, roots.all(), {each for lineage in ids.values() for each in lineage})
     found: dict[int, list[Lineage]] = {}

@@ -20,6 +20,11 @@ def saturation(counts: np.ndarray, lengths: np.ndarray, mean_length: float) -> n
     return (K1 + 1) * counts / (counts + K1 * (1 - B) + K1 * B / mean_length * lengths)
 
 
+def counts_of(scores: np.ndarray, lengths: np.ndarray, mean_length: float) -> np.ndarray:
+    """The inverse of `saturation`."""
+    return np.rint(scores * (K1 * (1 - B) + K1 * B / mean_length * lengths) / (K1 + 1 - scores))
+
+
 def importance(frequencies: Sequence[int], size: int) -> np.ndarray:
     """Each word's share of a query, by rarity. Unlike a plain IDF, it means the same among any number of texts."""
     weights = idf(np.array(frequencies), size + PRIOR_TEXTS)

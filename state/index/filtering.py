@@ -2,12 +2,12 @@
 
 import json
 import re
-from dataclasses import replace
 from typing import Any
 
 from ...config.errors import DropdeskError
 from ..db.database import Database
 from ..decisions.lookup import chunks_with_status, status_named
+from ..files.scope import is_confined, scope_condition
 from .analyser import flatten, fold, query_terms
 from .query import Filters
 from .scripts import NOTE_MARK
@@ -37,17 +37,15 @@ def passing_chunks(database: Database, filters: Filters, languages: list[str]) -
     return passing
 
 
-def idle_filters(database: Database, filters: Filters, languages: list[str], within: str | None = None) -> list[str]:
-    """Why nothing passes the filters, if that is so: each that fails by itself, or else all of them together.
-
-    With `within`, they are tried on that project alone.
-    """
+def idle_filters(database: Database, filters: Filters, languages: list[str]) -> list[str]:
+    """Why nothing passes the filters, if that is so: each that fails by itself, or else all of them together."""
+    visible, spellings = scope_condition()
 
     def fails(part: Filters) -> bool:
-        return passing_chunks(database, replace(part, projects=[within]) if within else part, languages) == set()
+        return passing_chunks(database, part, languages) == set()
 
     def known(query: str) -> str:
-        names = database.column(f"{query} ORDER BY 1 LIMIT {MAX_NAMED + 1}")
+        names = database.column(f"{query} WHERE {visible} ORDER BY 1 LIMIT {MAX_NAMED + 1}", spellings)
         return ", ".join([*names[:MAX_NAMED], *["…"][: len(names) > MAX_NAMED]]) or "none"
 
     if not fails(filters):
@@ -94,7 +92,11 @@ def _document_conditions(filters: Filters) -> tuple[list[str], list[Any]]:
         terms.append((f"date_origin IS NOT 'modified' AND {_DAY} >= ?", filters.after))
     if filters.before:
         terms.append((f"{_DAY} <= ?", filters.before))
-    return [condition for condition, _ in terms], [value for _, value in terms]
+    conditions, parameters = [condition for condition, _ in terms], [value for _, value in terms]
+    if is_confined():
+        visible, spellings = scope_condition()
+        return [*conditions, visible], parameters + spellings
+    return conditions, parameters
 
 
 def _with_phrase(

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..db.database import Database
+from ..files.scope import is_confined, scope_condition
 from . import bm25
-from .packing import HEADING_WEIGHT, PackedLists, packed_up_to, totals
+from .packing import HEADING_WEIGHT, PackedLists, packed_up_to, row_lengths, totals
 from .recent import RecentChunks, recent_chunks
 
 MAX_WORDS = 200
@@ -26,30 +27,50 @@ class KeywordIndex:
 
     def __init__(self, database: Database) -> None:
         self._database, self._packed, self._packed_up_to = database, PackedLists(database), packed_up_to(database)
-        self.size, self._term_count = totals(database, "chunk_terms")
+        self._rows, self._term_count = totals(database, "chunk_terms")
+        self._in_scope: dict[str, tuple[np.ndarray, np.ndarray]] = {}
+        self.size = len(self._scope("chunk_terms")[0]) if is_confined() else self._rows
         self._known: dict[str, Postings] = {}
 
     def postings(self, term: str) -> Postings:
         if term not in self._known:
-            self._known[term] = self._read(term)
+            self._known[term] = self._confined("chunk_terms", self._read(term))
         return self._known[term]
 
     def within_compounds(self, stem: str) -> Postings:
-        return self._from_fts("chunk_compounds", stem, "1", totals(self._database, "chunk_compounds")[0])
+        found = self._from_fts("chunk_compounds", stem, "1", totals(self._database, "chunk_compounds")[0])
+        return self._confined("chunk_compounds", found)
+
+    def _scope(self, table: str) -> tuple[np.ndarray, np.ndarray]:
+        if table not in self._in_scope:
+            visible, names = scope_condition()
+            own = f"SELECT chunks.id FROM documents CROSS JOIN chunks ON document_id = documents.id WHERE {visible}"
+            self._in_scope[table] = row_lengths(self._database, table, f"id IN ({own})", names)
+        return self._in_scope[table]
+
+    def _confined(self, table: str, postings: Postings) -> Postings:
+        """As an index of the scope alone would give them. Else a score would tell how often others use a word."""
+        if not is_confined() or not len(postings.chunk_ids):
+            return postings
+        (own, lengths), (rows, terms) = self._scope(table), totals(self._database, table)
+        chunk_ids, found, places = np.intersect1d(postings.chunk_ids, own, assume_unique=True, return_indices=True)
+        counts = bm25.counts_of(postings.scores[found], lengths[places], terms / rows)
+        mean_length = max(lengths.sum(), 1) / max(len(own), 1)
+        return Postings(chunk_ids, bm25.saturation(counts, lengths[places], mean_length).astype(np.float32))
 
     def _read(self, term: str) -> Postings:
         mentions, last_id = self._packed.get(term)
         if len(mentions) and last_id >= self._packed_up_to and self._recent:
             later = self._scored(*self._recent.mentions(term, last_id))
         else:
-            later = self._from_fts("chunk_terms", term, f"1, {HEADING_WEIGHT}", self.size, last_id, len(mentions))
+            later = self._from_fts("chunk_terms", term, f"1, {HEADING_WEIGHT}", self._rows, last_id, len(mentions))
         if not len(mentions):
             return later
         packed = self._scored(mentions["chunk_id"], mentions["count"], mentions["length"])
         return Postings(*map(np.concatenate, zip(packed, later, strict=True)))
 
     def _scored(self, chunk_ids: np.ndarray, counts: np.ndarray, lengths: np.ndarray) -> Postings:
-        mean_length = max(self._term_count, 1) / max(self.size, 1)
+        mean_length = max(self._term_count, 1) / max(self._rows, 1)
         return Postings(chunk_ids, bm25.saturation(counts.astype(np.float32), lengths.astype(np.float32), mean_length))
 
     def _from_fts(self, table: str, term: str, weights: str, size: int, after: int = 0, earlier: int = 0) -> Postings:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ..db.database import Database
+from ..db.database import Database, Parameters
 
 MENTION = np.dtype([("chunk_id", "<u4"), ("count", "<u2"), ("length", "<u2")])
 HEADING_WEIGHT = 2
@@ -71,9 +71,7 @@ def pack(database: Database, meanwhile: Callable[[], None] = lambda: None) -> No
     with database.transaction():
         last_chunk_id = database.value("SELECT seq FROM sqlite_sequence WHERE name = 'chunks'") or 0
         database.set_meta("packing_up_to", str(last_chunk_id))
-    sizes = database.connection.execute("SELECT id, sz FROM chunk_terms_docsize WHERE id <= ?", (last_chunk_id,))
-    lengths = np.fromiter(((row[0], sum(_varints(row[1]))) for row in sizes), [("id", np.int64), ("terms", np.int64)])
-    chunk_ids, terms = lengths["id"].copy(), lengths["terms"]
+    chunk_ids, terms = row_lengths(database, "chunk_terms", "id <= ?", [last_chunk_id])
     for term in database.column(f"SELECT term FROM {_vocabulary(database, 'row')} WHERE doc >= ?", (MIN_LIST_LENGTH,)):
         meanwhile()
         with database.unsynced(), database.transaction():
@@ -87,6 +85,15 @@ def totals(database: Database, table: str) -> tuple[int, int]:
     """How many rows and terms an FTS5 table has, from what SQLite's manual calls its averages record."""
     rows, *terms = [*_varints(database.value(f"SELECT block FROM {table}_data WHERE id = 1") or b"")] or [0]
     return rows, sum(terms)
+
+
+def row_lengths(
+    database: Database, table: str, condition: str, parameters: Parameters
+) -> tuple[np.ndarray, np.ndarray]:
+    """The ids of some rows of an FTS5 table, in rising order, and how many terms each has."""
+    sizes = database.connection.execute(f"SELECT id, sz FROM {table}_docsize WHERE {condition} ORDER BY id", parameters)
+    lengths = np.fromiter(((row[0], sum(_varints(row[1]))) for row in sizes), [("id", np.int64), ("terms", np.int64)])
+    return lengths["id"].copy(), lengths["terms"]
 
 
 def _vocabulary(database: Database, kind: str) -> str:

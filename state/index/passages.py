@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from ..db.database import Database, now
+from ..files.scope import scope_condition
 from .analyser import compounds, text_terms
 
 
@@ -204,8 +205,9 @@ class Passages:
     def languages(self) -> list[str]:
         """The documents' languages, found by hopping along their index instead of reading every row."""
         found: list[str] = []
-        following = "SELECT min(language) FROM documents WHERE language > ?"
-        while language := self._database.value(following, (found[-1] if found else "",)):
+        visible, names = scope_condition()
+        following = f"SELECT min(language) FROM documents WHERE language > ? AND {visible}"
+        while language := self._database.value(following, (found[-1] if found else "", *names)):
             found.append(language)
         return found
 

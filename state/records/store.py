@@ -8,6 +8,7 @@ A put that changes nothing writes nothing, and any other wakes the products. Eac
 there is one, and needs no model: vectors follow by themselves.
 """
 
+import copy
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -22,6 +23,12 @@ from .rows import Doc, RecordRows, digest_of, facet
 
 SCHEMA_VERSION = 1
 _UPSERTED = "id = ? AND file_id IS NULL AND product IS NULL"
+JOB_TYPES = ("job_posting", "applicant_profile", "cover_letter")
+# An enclosure, such as a certificate, is an `artifact` that is told by its file.
+_OF_JOBS = (
+    f"r.type IN {JOB_TYPES} OR r.version IN (SELECT version FROM record_versions JOIN files ON files.id = file_id "
+    "WHERE handler GLOB '*jobs' OR handler GLOB '*profile')"
+)
 _DOCUMENT = (
     "SELECT records.id, v.type, created_at, updated_at, source, content, metadata, root_id, files.path "
     "FROM records JOIN record_versions v USING (position) LEFT JOIN files ON files.id = file_id"
@@ -44,6 +51,20 @@ class Records:
         self.database, self._roots = database, roots
         self.on_change: Callable[[], None] = lambda: None
         """Called after each commit that changed a record."""
+        self._listed = "1"
+
+    def without_jobs(self) -> "Records":
+        """The same records, whose pages and queries leave out postings, CVs, enclosures and letters."""
+        records = copy.copy(self)
+        records._listed = f"NOT ({_OF_JOBS})"
+        return records
+
+    def is_of_jobs(self, record_id: str) -> bool:
+        return bool(self.database.value(f"SELECT {_OF_JOBS} FROM records r WHERE id = ?", (record_id,)))
+
+    def is_assistants(self, record_id: str) -> bool:
+        query = "SELECT by_assistant FROM records JOIN record_versions USING (version) WHERE id = ?"
+        return bool(self.database.value(query, (record_id,)))
 
     def put_for_file(self, file_id: int, docs: Iterable[Doc], rank: float = 0) -> None:
         """Make these the records that a file yields, in place of those that it did."""
@@ -56,13 +77,18 @@ class Records:
         """Make these the records of a product, in place of its others."""
         self._put([RecordRows(doc) for doc in docs], "product = ?", key, rank=rank, product=key)
 
-    def upsert(self, doc: Doc) -> bool:
+    def upsert(self, doc: Doc, by_assistant: bool = False) -> bool:
         """Returns whether the record is new."""
         rows = RecordRows(doc)
         with self.database.transaction():
             created = self.summary(rows.id) is None
-            self._put([rows], _UPSERTED, rows.id, rank=0)
+            self._put([rows], _UPSERTED, rows.id, rank=0, by_assistant=by_assistant)
             if not created:
+                self.database.write(  # for a version that stays, since the content is the same
+                    "UPDATE record_versions SET by_assistant = ?1 "
+                    "WHERE by_assistant != ?1 AND version = (SELECT version FROM records WHERE id = ?2)",
+                    (by_assistant, rows.id),
+                )
                 self.database.write("UPDATE records SET updated_at = ? WHERE id = ?", (now(), rows.id))
             return created
 
@@ -104,7 +130,7 @@ class Records:
 
     def matching(self, filters: Mapping[str, Any]) -> tuple[str, str, str, list[Any]]:
         """Tables (`records` is `r`), condition, order and parameters. A list in a filter means any of its entries."""
-        tables, conditions, order, parameters = "records r", ["1"], "r.position", []
+        tables, conditions, order, parameters = "records r", [self._listed], "r.position", []
         for key, wanted in filters.items():
             values = wanted if isinstance(wanted, list) and wanted else [wanted]
             marks = ", ".join("?" * len(values))

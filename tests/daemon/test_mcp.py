@@ -45,7 +45,10 @@ def test_an_assistant_searches_reads_on_and_stores_with_and_without_a_daemon(des
         assert [each["content"] for each in around["passages"]] == [citation["quote"], "Turn it in May."]
         doc = {"id": "report_1", "type": "report", "content": {"text": "Frost is due on Friday."}}
         assert (await call("vectordb", op="upsert", doc=doc))["result"]["created"]
-        assert "dispatch_folders" in (await call("dispatch_files", scan_dir=str(desk.root.parent)))["hints"][0]
+        refused = await call("dispatch_files", scan_dir=str(desk.root.parent))
+        for text in (refused["hints"][0], tools["dispatch_files"].description):
+            assert "--allow-jobs --allow-writing" in text
+        assert "--allow-jobs" in (await call("jobs"))["error"]
         assert "`k`" in (await call("search", query="quince", k=0))["error"]
         with serving(desk) as client:
             status = (await call("status"))["result"]
@@ -54,6 +57,16 @@ def test_an_assistant_searches_reads_on_and_stores_with_and_without_a_daemon(des
         assert len((await call("search", query="quince", mode="keyword"))["result"]["hits"]) == 2
 
     converse(desk, [], conversation)
+
+
+def test_the_flags_grant_what_they_name(desk):
+    async def conversation(tools, call):
+        assert (await call("jobs"))["ok"] and (await call("write_document", content="Hi", path="granted.md"))["ok"]
+        assert "dispatch_folders" in (await call("dispatch_files", scan_dir=str(desk.root.parent)))["hints"][0]
+
+    converse(desk, ["--allow-jobs", "--allow-writing"], conversation)
+    for flags in (["--read-only", "--allow-writing"], ["--project", "home", "--allow-jobs"]):
+        assert desk.cli("mcp", *flags).returncode == 2
 
 
 def test_read_only_offers_no_other_tool(desk):

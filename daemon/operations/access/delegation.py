@@ -1,10 +1,12 @@
 """The operation through which HTTP and MCP perform all others."""
 
+from dataclasses import replace
 from typing import Any
 
 from pydantic import RootModel
 
 from ..context import Context, Request
+from ..grants import Grant, require
 from ..registry import checked, perform
 from .offers import OFFERS, forbidden
 
@@ -14,6 +16,8 @@ class BehalfRequest(Request):
     request: dict[str, Any]
     read_only: bool = False
     project: str | None = None
+    grants: list[Grant] | None = None
+    """An assistant's. Whoever holds the token needs none."""
 
 
 class Forwarded(RootModel[dict[str, Any]]):
@@ -29,12 +33,15 @@ def on_behalf(context: Context, request: BehalfRequest) -> Forwarded:
         raise forbidden(f"`{name}` changes the desk, and this connection only reads.")
     if given := [field for field in offer.withheld if fields.get(field) not in (None, False)]:
         raise forbidden(f"`{given[0]}` cannot be set over HTTP or MCP.", "Leave it out, or use the command line.")
-    if request.read_only and name in ("search", "ask"):
+    require(request.grants, *offer.needs)
+    context = replace(context, grants=request.grants)
+    may_write = not request.read_only and (request.grants is None or "writing" in request.grants)
+    if not may_write and name in ("search", "ask"):
         fields = fields | {"remember": False}
     if offer.guard:
         offer.guard(context.stores, checked(name, fields))
     if request.project is None:
-        return Forwarded.model_construct(offer.redact(perform(context, name, fields)))
+        return Forwarded.model_construct(offer.redact(context, perform(context, name, fields)))
     from .project import Project
 
     return Forwarded.model_construct(Project(context, request.project).perform(name, fields))

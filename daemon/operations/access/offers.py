@@ -5,6 +5,7 @@ Left out are those that take a path to read or write anywhere (`watch`, `unwatch
 """
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +13,8 @@ from typing import Any, NamedTuple
 from ....config.errors import DropdeskError, ErrorType
 from ....config.escaping import valid_name
 from ....state.stores import Stores
+from ..context import Context
+from ..grants import Grant
 
 Data = dict[str, Any]
 
@@ -22,7 +25,9 @@ class Offer(NamedTuple):
     """Fields of the request that a client may not set."""
     guard: Callable[[Stores, Any], None] | None = None
     """Given the checked request, it raises if that reaches too far."""
-    redact: Callable[[Data], Data] = lambda result: result
+    redact: Callable[[Context, Data], Data] = lambda context, result: result
+    needs: tuple[Grant, ...] = ()
+    """Of an assistant. An operation on stored records asks for more, by the record."""
 
 
 def forbidden(message: str, *hints: str) -> DropdeskError:
@@ -85,35 +90,52 @@ def is_path(name: str) -> bool:
         return False
 
 
-def _without_code(status: Data) -> Data:
+def _discreet_status(context: Context, status: Data) -> Data:
+    """Without the code that signs a browser in. A file's name or fault may tell where the user is applying."""
+    from ..sources import tracked_file
+
+    def is_shown(item: Data) -> bool:
+        file = tracked_file(context.stores, item["path"])
+        return file is not None and file.handler not in ("jobs", "profile")
+
     url = status["daemon"]["url"]
-    return status | {"daemon": status["daemon"] | {"url": url and url.partition("?")[0]}}
+    status = status | {"daemon": status["daemon"] | {"url": url and url.partition("?")[0]}}
+    if context.grants is None or "jobs" in context.grants:
+        return status
+    warnings = [warning for warning in status["warnings"] if not _FAILED_APPLICATION.match(warning)]
+    files = {key: list(filter(is_shown, status[key])) for key in ("failures", "working_on")}
+    return status | files | {"warnings": warnings}
 
 
+_FAILED_APPLICATION = re.compile(r"The output `(?:letter|print|applicant)")
 _READS = (
-    *("search", "ask", "catalog", "files", "recent_files", "decisions", "decision_history", "health", "eval_history"),
-    *("jobs", "job", "application", "profile"),
+    *("search", "ask", "catalog", "decisions", "decision_history", "eval_history"),
     *("research_status", "research_papers", "research_quotes", "research_report"),
 )
+_JOB_READS = ("jobs", "job", "application", "profile", "files", "recent_files", "health")
 _WRITES = (
-    *("pause", "resume", "decision_set", "decision_supersede", "decision_reject", "coach", "coach_dismiss", "letter"),
-    *("research_new", "research_resume", "research_mark", "db", "vectordb", "memorydb", "write_document"),
+    *("pause", "resume", "decision_set", "decision_supersede", "decision_reject", "coach", "coach_dismiss"),
+    *("research_new", "research_resume", "research_mark", "write_document"),
 )
+_JOBS, _WRITING, _BOTH = ("jobs",), ("writing",), ("jobs", "writing")
 OFFERS = {
     **dict.fromkeys(_READS, Offer(reads_only=True)),
-    "status": Offer(reads_only=True, redact=_without_code),
+    **dict.fromkeys(_JOB_READS, Offer(reads_only=True, needs=_JOBS)),
+    "status": Offer(reads_only=True, redact=_discreet_status),
     "passage": Offer(reads_only=True, guard=_real_paths),
-    "page_picture": Offer(reads_only=True, guard=_real_paths),
-    "doctor": Offer(reads_only=True, withheld=("repair",)),
+    "page_picture": Offer(reads_only=True, guard=_real_paths, needs=_JOBS),
+    "doctor": Offer(reads_only=True, withheld=("repair",), needs=_JOBS),
     "read_records": Offer(reads_only=True, withheld=("doc", "mode")),
-    "load_dispatcher_db": Offer(reads_only=True, withheld=("db_path",)),
-    **dict.fromkeys(_WRITES, Offer()),
-    "retry": Offer(guard=_real_paths),
-    "reindex": Offer(guard=_real_paths),
-    "dispatch_files": Offer(withheld=("db_path",), guard=_only_allowed_files),
-    "dispatch_forget": Offer(guard=_within_allowed_folder),
-    "save_dispatcher_db": Offer(withheld=("db_path",)),
-    "route_to_agent": Offer(guard=_known_file),
+    "load_dispatcher_db": Offer(reads_only=True, withheld=("db_path",), needs=_JOBS),
+    **dict.fromkeys(("db", "vectordb", "memorydb"), Offer()),
+    **dict.fromkeys(_WRITES, Offer(needs=_WRITING)),
+    "letter": Offer(needs=_BOTH),
+    "retry": Offer(guard=_real_paths, needs=_WRITING),
+    "reindex": Offer(guard=_real_paths, needs=_WRITING),
+    "dispatch_files": Offer(withheld=("db_path",), guard=_only_allowed_files, needs=_BOTH),
+    "dispatch_forget": Offer(guard=_within_allowed_folder, needs=_BOTH),
+    "save_dispatcher_db": Offer(withheld=("db_path",), needs=_BOTH),
+    "route_to_agent": Offer(guard=_known_file, needs=_BOTH),
 }
 
 

@@ -1,6 +1,7 @@
 """The storage contract's five operations, on the persistent store or on a session's."""
 
 import contextlib
+import re
 import textwrap
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self
@@ -10,8 +11,9 @@ from pydantic import AfterValidator, Field, RootModel, ValidationError, model_va
 from ....config.errors import DropdeskError, ErrorType
 from ....handlers.contract.stored_documents import RECORD_TYPES, RecordId, StoredDocument, check_json, problems_of
 from ....state.records.sessions import session
-from ....state.records.store import Records
+from ....state.records.store import JOB_TYPES, Records
 from ..context import Context, Request
+from ..grants import Grant, require
 
 MAX_RESULTS = 10_000
 MAX_FILTERS = 50
@@ -27,6 +29,7 @@ _FORMS = {
     "delete": '{"op": "delete", "id": "report_1"}',
 }
 _NEEDS = {"upsert": "doc", "fetch": "id", "query": "query", "delete": "id"}
+_JOB_ID = re.compile(r"(?:job|profile|letter|artifact)_[0-9a-f]{64}")
 _DOCUMENT_HINTS = {
     (): "Split it into several documents, or keep the text in a file.",
     ("schema_version",): "Upgrade dropdesk, or write the document with `schema_version` 1.",
@@ -112,10 +115,10 @@ def db(context: Context, request: DbRequest) -> DbResult:
     else:
         opened = contextlib.nullcontext(stores.records)
     with opened as records:
-        if request.op == "query":
-            return DbResult(_query(context, records, request))
-        action = {"upsert": _upsert, "fetch": _fetch, "list": _list, "delete": _delete}[request.op]
-        return DbResult(action(records, request))
+        if action := {"upsert": _upsert, "fetch": _fetch, "delete": _delete}.get(request.op):
+            return DbResult(action(records, request, context.grants))
+        records, request = _granted_part(records, request, context.grants)
+        return DbResult(_query(context, records, request) if request.op == "query" else _list(records, request))
 
 
 def vectordb(context: Context, request: VectorDbRequest) -> DbResult:
@@ -128,12 +131,36 @@ def memorydb(context: Context, request: MemoryDbRequest) -> DbResult:
     return db(context, request)
 
 
-def _upsert(records: Records, request: DbRequest) -> dict[str, Any]:
+def _check_grants(
+    records: Records, grants: list[Grant] | None, record_id: str, changes: bool = False, given_type: str = ""
+) -> None:
+    """An id of dropdesk's own counts even if it is not in use: a profile's is the hash of an e-mail address."""
+    if grants is None:
+        return
+    if given_type in JOB_TYPES or _JOB_ID.fullmatch(record_id) or records.is_of_jobs(record_id):
+        # A posting or a profile leads to letters in the outbox.
+        require(grants, *(("jobs", "writing") if changes else ("jobs",)))
+    if changes and records.summary(record_id) and not records.is_assistants(record_id):
+        require(grants, "writing")
+
+
+def _granted_part(records: Records, request: DbRequest, grants: list[Grant] | None) -> tuple[Records, DbRequest]:
+    if grants is None or "jobs" in grants:
+        return records, request
+    types = request.filters.get("type") or [name for name in RECORD_TYPES if name not in JOB_TYPES]
+    if not set(JOB_TYPES).isdisjoint(types if isinstance(types, list) else [types]):
+        require(grants, "jobs")
+    return records.without_jobs(), request.model_copy(update={"filters": request.filters | {"type": types}})
+
+
+def _upsert(records: Records, request: DbRequest, grants: list[Grant] | None) -> dict[str, Any]:
     doc = _document(request.doc or {})
     with records.database.transaction():
+        _check_grants(records, grants, doc.id, changes=True, given_type=doc.type)
         if former := records.as_given(doc.id):
             doc = _merged(former, doc) if request.mode == "merge" else _replaced(former, doc)
-        created = records.upsert(doc)
+        # What it replaces by the user's grant stays the user's.
+        created = records.upsert(doc, grants is not None and (not former or records.is_assistants(doc.id)))
     return {"id": doc.id, "created": created, "updated": not created}
 
 
@@ -157,8 +184,11 @@ def _merge(old: Any, new: Any) -> Any:
     return old | {key: _merge(old.get(key), value) for key, value in new.items()}
 
 
-def _fetch(records: Records, request: DbRequest) -> dict[str, Any]:
-    if not (doc := records.fetch(request.id or "")):
+def _fetch(records: Records, request: DbRequest, grants: list[Grant] | None) -> dict[str, Any]:
+    with records.database.snapshot():
+        _check_grants(records, grants, request.id or "")
+        doc = records.fetch(request.id or "")
+    if not doc:
         raise _not_found(request)
     return {"doc": doc}
 
@@ -169,9 +199,10 @@ def _list(records: Records, request: DbRequest) -> dict[str, Any]:
     return {"items": items[: request.limit], "next_offset": request.offset + request.limit if more else None}
 
 
-def _delete(records: Records, request: DbRequest) -> dict[str, Any]:
+def _delete(records: Records, request: DbRequest, grants: list[Grant] | None) -> dict[str, Any]:
     record_id = request.id or ""
     with records.database.transaction():
+        _check_grants(records, grants, record_id, changes=True)
         deleted, left, summary = records.delete(record_id), records.fetch(record_id), records.summary(record_id)
     if deleted:
         return {"id": record_id, "deleted": True} | ({"still_yielded_by": left["source"]["ref"]} if left else {})
@@ -192,7 +223,7 @@ def _query(context: Context, records: Records, request: DbRequest) -> dict[str, 
     from ....state.records.ranking import rank_records
 
     stores = context.stores
-    if records is stores.records:
+    if request.store == "persistent":
         store = stores.record_vectors()
     else:  # a session's database names no model, so no index file is ever opened for it
         store = VectorStore(records.database, stores.paths.state, stores.vectors().embedder, False, RECORDS)

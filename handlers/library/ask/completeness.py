@@ -57,9 +57,9 @@ def is_among(project: str, wanted: Sequence[str]) -> bool:
     return not wanted or flatten(project) in map(flatten, wanted)
 
 
-def why_nothing(stores: Stores, filters: Filters, within: str | None = None) -> list[str]:
+def why_nothing(stores: Stores, filters: Filters) -> list[str]:
     """Why a query had no hit at all, where its words are not the cause."""
     with stores.database.snapshot():
         if languages := stores.passages.languages():
-            return idle_filters(stores.database, filters, languages, within)
-    return [] if Incomplete.of(stores, [within] if within else filters.projects).queued else [EMPTY_LIBRARY]
+            return idle_filters(stores.database, filters, languages)
+    return [] if Incomplete.of(stores, filters.projects).queued else [EMPTY_LIBRARY]

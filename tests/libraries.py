@@ -16,17 +16,17 @@ class Library:
         self.database, self.chance = Database(path), random.Random(0)
         schema.migrate(self.database)
 
-    def put(self, number, texts=None):
+    def put(self, number, texts=None, language="en"):
         database = self.database
         texts = texts or [self._text(self.chance.choice([1, 5, 200])) for _ in range(30)]
         chunks = [Chunk(text, "", self._text(2), 0, 1, "line", {}, [], 1) for text in texts]
         database.write(
             "INSERT OR IGNORE INTO files (id, root_id, path, handler, project, state, size, mtime_ns, ctime_ns) "
-            "VALUES (?1, 1, ?1, 'library', '', 'processed', 0, 0, 0)",
+            "VALUES (?1, 1, CAST(?1 AS BLOB), 'library', '', 'processed', 0, 0, 0)",
             (number,),
         )
         columns = dict.fromkeys(("source_path", "source_type", "project", "title", "tags", "content_hash"), number)
-        Passages(database).replace(number, PreparedChunks(chunks, "en"), language="en", **columns)
+        Passages(database).replace(number, PreparedChunks(chunks, language), language=language, **columns)
 
     def remove(self, number):
         Passages(self.database).remove(number)

@@ -13,9 +13,19 @@ from ...handlers.text.document import Kind
 from ...state.decisions.lookup import Lineage
 from ...state.files.roots import Root
 from ...state.index.query import parse_question
-from .context import Context, Result
+from .context import Context
 from .decisions import PassageDecision
-from .search import FilteredRequest, Located, SearchHit, SourceFacts, describe_hits, facts_of, remember
+from .search import (
+    FilteredRequest,
+    Located,
+    Searched,
+    SearchHit,
+    SourceFacts,
+    describe_hits,
+    facts_of,
+    remember,
+    searched,
+)
 from .untracked_files import with_untracked
 
 MAX_NEAREST = 3
@@ -45,7 +55,7 @@ class AnswerBlock(Located):
     source: str
 
 
-class AskResult(Result):
+class AskResult(Searched):
     found: bool
     answer: str
     """Each sentence is followed by the number of its citation, from 1."""
@@ -92,6 +102,7 @@ def ask(context: Context, request: AskRequest) -> AskResult:
         warnings=answer.warnings,
         incomplete=answer.incomplete,
         suggestions=suggestions,
+        **searched(answer.ranking),
     )
 
 

@@ -111,7 +111,21 @@ class SearchHit(Result):
     excerpt: Excerpt | None = None
 
 
-class SearchResult(Result):
+class CorrectedWord(Result):
+    typed: str
+    corrected: str
+
+
+class Searched(Result):
+    """What became of a query's words."""
+
+    corrections: list[CorrectedWord]
+    """The typing errors that were corrected to words of the library."""
+    any_word_matches: bool
+    """Whether a passage that passes the filters holds any of the words."""
+
+
+class SearchResult(Searched):
     hits: list[SearchHit]
     warnings: list[str]
     incomplete: Incomplete
@@ -127,17 +141,23 @@ def search(context: Context, request: SearchRequest) -> SearchResult:
         roots = stores.roots.all()
         limit = max(request.k, DEPTH) if request.rerank else request.k
         ranking = rank(stores.database, store, text, filters, request.mode, limit)
-    warnings = incomplete.notices()
+    warnings = ranking.notices() + incomplete.notices()
     if not ranking.hits:
         incomplete, warnings = with_untracked(
             context, filters.projects, incomplete, warnings + why_nothing(stores, filters)
         )
     if request.rerank and text and ranking.hits:
-        ranking = ranking._replace(hits=_reranked(stores, text, ranking.hits, warnings.append))
+        ranking = ranking._replace(hits=_reranked(stores, ranking.text, ranking.hits, warnings.append))
     hits = describe_hits(stores, ranking, roots, request.k, request.excerpts)
     if request.remember:
         remember(stores, request.query, filters, len(hits))
-    return SearchResult(hits=hits, warnings=warnings, incomplete=incomplete)
+    return SearchResult(hits=hits, warnings=warnings, incomplete=incomplete, **searched(ranking))
+
+
+def searched(ranking: Ranking) -> dict[str, Any]:
+    """The fields of `Searched`."""
+    corrections = [CorrectedWord(typed=typed, corrected=corrected) for typed, corrected in ranking.corrections]
+    return {"corrections": corrections, "any_word_matches": ranking.any_word_matches}
 
 
 def _reranked(stores: Stores, text: str, hits: list[Hit], warn: Callable[[str], None]) -> list[Hit]:

@@ -1,7 +1,8 @@
 """Reads the keyword index: which chunks hold a term, and how strongly. It is FTS5, with its long lists also packed."""
 
+import json
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -88,6 +89,19 @@ class KeywordIndex:
     @cached_property
     def _recent(self) -> RecentChunks | None:
         return recent_chunks(self._database, self._packed_up_to)
+
+
+def within(postings: Postings, among: Collection[int] | None) -> Postings:
+    if among is None or not len(postings.chunk_ids):
+        return postings
+    kept = np.isin(postings.chunk_ids, np.fromiter(among, np.int64, len(among)))
+    return Postings(postings.chunk_ids[kept], postings.scores[kept])
+
+
+def held_terms(database: Database, terms: Iterable[str]) -> set[str]:
+    """Those that some chunk holds."""
+    query = "SELECT key FROM json_each(?) WHERE EXISTS (SELECT 1 FROM chunk_terms WHERE chunk_terms MATCH value)"
+    return set(database.column(query, (json.dumps({term: _any_of([term]) for term in terms}),)))
 
 
 def chunks_with_all(database: Database, words: Sequence[Sequence[str]]) -> list[int]:

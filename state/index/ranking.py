@@ -1,7 +1,6 @@
 """Rank chunks by keyword, by meaning, or by a blend of both."""
 
 import json
-from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -9,10 +8,11 @@ import numpy as np
 from ..db.database import Database
 from ..models.embedder import normalised
 from .filtering import passing_chunks
-from .keywords import KeywordIndex, Postings
+from .keywords import KeywordIndex, Postings, within
 from .matching import Matcher
 from .passages import Passage, Passages
 from .query import Filters
+from .spelling import Correction, Speller
 from .vector_store import VectorStore
 
 Mode = Literal["hybrid", "keyword", "semantic"]
@@ -39,18 +39,35 @@ class Ranking(NamedTuple):
     matcher: Matcher
     vector: np.ndarray | None
     """The query's."""
+    text: str
+    """What was searched for: the query, with its typing errors corrected."""
+    corrections: list[Correction]
+    any_word_matches: bool
+    """Whether a passage that passes the filters holds any of the words."""
+
+    def notices(self) -> list[str]:
+        """What a person must know to judge the hits."""
+        if changes := " and ".join(f"“{corrected}” instead of “{typed}”" for typed, corrected in self.corrections):
+            return [f"Searched for {changes}."]
+        if self.hits and self.text and not self.any_word_matches:
+            return ["No passage holds any of these words, so the search went by meaning alone."]
+        return []
 
 
 def rank(database: Database, store: VectorStore | None, text: str, filters: Filters, mode: Mode, limit: int) -> Ranking:
     """The best passages for `text`. `store` may be None in keyword mode."""
-    vector = store.embedder.embed_query(text) if store and mode != "keyword" and text else None
     with database.snapshot():
         languages = Passages(database).languages()
         among = passing_chunks(database, filters, languages)
-        matcher = Matcher(KeywordIndex(database), text, languages)
+        keywords = KeywordIndex(database)
+        text, corrections = Speller(database, keywords, languages, among).correct(text)
+        matcher = Matcher(keywords, text, languages)
         if not text:  # only filters were given, so list what passes them
-            return Ranking(_distinct_hits(database, dict.fromkeys(sorted(among or ()), 0.0), limit), matcher, None)
-        by_keyword = _within(matcher.scores(), () if mode == "semantic" else among)
+            hits = _distinct_hits(database, dict.fromkeys(sorted(among or ()), 0.0), limit)
+            return Ranking(hits, matcher, None, text, [], any_word_matches=False)
+        vector = store.embedder.embed_query(text) if store and mode != "keyword" else None
+        matching = within(matcher.scores(), among)
+        by_keyword = within(matching, ()) if mode == "semantic" else matching
         pool = max(MIN_POOL, 2 * limit)
         while True:
             scores, nearest = _best(by_keyword, pool), []
@@ -59,15 +76,8 @@ def rank(database: Database, store: VectorStore | None, text: str, filters: Filt
                 scores = _blend(database, store, vector, by_keyword, sorted({*scores, *nearest}), mode)
             hits = _distinct_hits(database, scores, limit)
             if len(hits) == limit or max(len(by_keyword.chunk_ids), len(nearest)) < pool:
-                return Ranking(hits, matcher, vector)
+                return Ranking(hits, matcher, vector, text, corrections, len(matching.chunk_ids) > 0)
             pool *= 4  # copies of a few passages filled the pool
-
-
-def _within(postings: Postings, among: Collection[int] | None) -> Postings:
-    if among is None:
-        return postings
-    kept = np.isin(postings.chunk_ids, np.fromiter(among, np.int64, len(among)))
-    return Postings(postings.chunk_ids[kept], postings.scores[kept])
 
 
 def _best(postings: Postings, limit: int) -> dict[int, float]:

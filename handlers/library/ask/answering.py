@@ -69,7 +69,7 @@ def _retrieve(stores: Stores, question: str, filters: Filters) -> Answer:
     vectors = stores.vectors() if stores.passages.languages() else None
     with stores.database.snapshot():
         ranking = rank(stores.database, vectors, question, filters, "hybrid", PASSAGES_SCORED)
-        hits, warnings = current_hits(stores, ranking.hits), incomplete.notices()
+        hits, warnings = current_hits(stores, ranking.hits), ranking.notices() + incomplete.notices()
     if not ranking.hits:
         warnings += why_nothing(stores, filters)
     elif len(hits) < len(ranking.hits):
@@ -80,7 +80,7 @@ def _retrieve(stores: Stores, question: str, filters: Filters) -> Answer:
 def _draft(stores: Stores, question: str, filters: Filters, complete: Complete | None) -> Answer:
     answer = _retrieve(stores, question, filters)
     ranking, warnings = answer.ranking, answer.warnings
-    found = [hit.passage for hit in ranking.hits]
+    question, found = ranking.text, [hit.passage for hit in ranking.hits]
     about_decisions = DecisionQuestion(stores, question, filters)
     statuses = DecisionStatuses(stores, question, filters, found + about_decisions.passages)
     chosen: list[Statement] = []

@@ -45,7 +45,7 @@ class DecisionQuestion:
         if not ALL_STOP_WORDS.issuperset(query_words(subject)):
             among = replace(filters, decisions=filters.decisions or list(STATUSES))
             with stores.database.snapshot():
-                hits, self._matcher, _ = rank(stores.database, None, subject, among, "keyword", PASSAGES_READ)
+                hits, self._matcher, *_ = rank(stores.database, None, subject, among, "keyword", PASSAGES_READ)
                 self.passages = [hit.passage for hit in current_hits(stores, hits)]
 
     def revise(self, chosen: list[Statement], statuses: DecisionStatuses) -> list[Statement]:

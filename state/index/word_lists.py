@@ -1,0 +1,59 @@
+"""Which strings are words of a language, by simplemma's dictionaries."""
+
+import contextlib
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import islice
+from zlib import crc32
+
+import numpy as np
+
+from ...config.paths import cache_folder
+from ..db.atomic_files import replacing
+from .analyser import flatten
+
+VERSION = 1
+"""Part of the files' names: raise it with any change to what they hold."""
+BATCH = 20_000
+
+
+def listed(words: Sequence[str], languages: Iterable[str]) -> list[str]:
+    """Those of the flattened words that one of the languages has. About one other string in 4,000 passes too."""
+    hashes, found = _hashes(words), np.zeros(len(words), bool)
+    for language in languages:
+        if found.all():
+            break
+        if len(known := _word_list(language)):
+            found |= known.take(known.searchsorted(hashes), mode="clip") == hashes
+    return [words[place] for place in np.flatnonzero(found)]
+
+
+def _hashes(words: Iterable[str]) -> np.ndarray:
+    return np.fromiter(map(crc32, map(str.encode, words)), np.uint32)
+
+
+@cache
+def _word_list(language: str) -> np.ndarray:
+    """Sorted hashes. A dictionary takes seconds to unpack, so that is done once, to a file that is then mapped."""
+    path = cache_folder() / "words" / f"{language}-{VERSION}.npy"
+    with contextlib.suppress(OSError, ValueError, EOFError):
+        return np.asarray(np.load(path, mmap_mode="r"))
+    from filelock import FileLock
+
+    hashes = _unpacked(language)
+    with contextlib.suppress(OSError):  # another process is saving it, or the cache is read-only
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{path}.lock", timeout=0), replacing(path) as draft, draft.open("wb") as file:
+            np.save(file, hashes)
+    return hashes
+
+
+def _unpacked(language: str) -> np.ndarray:
+    from simplemma.strategies.dictionaries import StreamDictionaryFactory
+
+    parts = [_hashes([])]
+    with contextlib.suppress(ValueError):  # it has no dictionary of this language
+        words = iter(StreamDictionaryFactory().get_dictionary({"no": "nb"}.get(language, language)))
+        while batch := " ".join(islice(words, BATCH)):
+            parts.append(_hashes(flatten(batch).split()))
+    return np.unique(np.concatenate(parts))

@@ -19,7 +19,7 @@ _SENT = r"(?:sent|date|gesendet|datum|envoyé|enviado(?: el)?|fecha|verzonden|in
 _EARLIER_MAIL = re.compile(
     r"(?im)^(?:-{2,} ?(?:original message|original-nachricht|ursprüngliche nachricht|originalnachricht"
     r"|message d'origine|mensaje original|oorspronkelijk bericht|messaggio originale) ?-{2,}"
-    rf"|\*?{_FROM} ?:\*? .+\n(?:.+\n){{0,3}}?\*?{_SENT} ?:\*? .*\d.*\n(?:.+\n){{0,12}}?"
+    rf"|\*?{_FROM} ?:\*? .+\n(?:.+\n){{0,3}}?\*?{_SENT} ?:\*? (?=.*\d).+\n(?:.+\n){{0,12}}?"
     r"\*?(?:subject|betreff|objet|asunto|assunto|onderwerp|oggetto|ämne|emne|temat) ?:)"
 )
 _CONTAINERS = {"yahoo_quoted", "zmail_extra", "quoted-content"}

@@ -109,7 +109,7 @@ class _Writer:
             self.add(text if re.match(r"\d+[.)] ", text) else f"{marker} {text}", Kind.LIST_ITEM, lines)
 
     def _text(self, text: str, lines: Lines) -> None:
-        inner = self._read_markdown(text.replace("\r\n", "\n"))
+        inner = self._read_markdown(text := re.sub("\r\n?", "\n", storable(text)))
         keeps_lines = text.rstrip().count("\n") == lines[1] - lines[0]
         for block in inner.blocks:
             own = (lines[0] + block.locator["start_line"] - 1, lines[0] + block.locator["end_line"] - 1)

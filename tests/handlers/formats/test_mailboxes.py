@@ -105,7 +105,7 @@ def test_a_watched_folder_of_mail(desk):
 
     def found(**filters):
         hits = desk.call("search", query="walrus", **filters)["hits"]
-        return sorted((hit["content"].split()[-1], hit["source_date"]) for hit in hits)
+        return sorted((hit["content"].split()[-1], hit["metadata"]["source_date"]) for hit in hits)
 
     early = [(word, "2024-03-05") for word in ("gate.", "hall.", "roof.")]
     assert found(before="2024-03-10") == early

@@ -18,6 +18,7 @@ CAPTION = re.compile(
 
 NOTE_MARK = r"⁽?[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹⁻⁾]*+|\^\d+(?:,\d+)*|\^\(\d[\d,–\- ]*\)"
 """Raised numbers, as of a footnote or of references."""
+FOOTNOTE = re.compile(rf"(?:{NOTE_MARK}) ")
 
 _ENDS_SENTENCE = re.compile(rf"[.!?:。！？…][\"'”’“»«)\]~]*(?:(?<=\D.)\d{{1,3}}|{NOTE_MARK})?~*$")
 _ABBREVIATION = re.compile(r"(?:\bet al|\be\.g|\bi\.e|\bvs|\bcf|\bFigs?|\bz\. ?B|\bbzw|\bvgl|\bca|\bNr|\bDr)\.$")

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from ...text.document import Kind
-from .marks import BULLET, CAPTION, NUMBERED, SECTION_NUMBER, ends_sentence
+from .marks import BULLET, CAPTION, FOOTNOTE, NUMBERED, SECTION_NUMBER, ends_sentence
 from .model import Line, Paragraph, similar
 
 _LEADER = re.compile(r"(?:\. ?){4}\s*\w+$")  # a line of a table of contents
@@ -72,6 +72,8 @@ def _continues(paragraph: Paragraph, lines: list[Line], index: int, pitch: float
         return False
     if last.cells:
         return drop < 1.15 * pitch and _wraps_last_cell(last.cells, line)
+    if FOOTNOTE.match(text):
+        return False
     if last.text[-1].isdigit() and _LEADER.search(last.text[-24:]):
         return False
     ended = ends_sentence(last.text)

@@ -5,7 +5,8 @@ import math
 from collections.abc import Iterator, Sequence
 from ctypes import byref, c_void_p
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise, repeat
+from operator import not_
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
@@ -19,13 +20,19 @@ MAX_RULE_THICKNESS = 3.2
 MAX_SEGMENTS = 12_000
 MAX_DEPTH = 6
 
-_get_object = unchecked(pdfium.FPDFPage_GetObject, c_void_p)
-_get_inner_object = unchecked(pdfium.FPDFFormObj_GetObject, c_void_p)
+
+class _Handle(c_void_p):
+    """As a result it stays a pointer, where ctypes would make a number of a plain `c_void_p`."""
+
+
+_get_object = unchecked(pdfium.FPDFPage_GetObject, _Handle)
+_get_inner_object = unchecked(pdfium.FPDFFormObj_GetObject, _Handle)
 _get_font = unchecked(pdfium.FPDFTextObj_GetFont, c_void_p)
 _get_type = unchecked(pdfium.FPDFPageObj_GetType)
 _get_bounds = unchecked(pdfium.FPDFPageObj_GetBounds)
+_get_matrix = unchecked(pdfium.FPDFPageObj_GetMatrix)
 _count_segments = unchecked(pdfium.FPDFPath_CountSegments)
-_get_segment = unchecked(pdfium.FPDFPath_GetPathSegment, c_void_p)
+_get_segment = unchecked(pdfium.FPDFPath_GetPathSegment, _Handle)
 _get_segment_type = unchecked(pdfium.FPDFPathSegment_GetType)
 _get_point = unchecked(pdfium.FPDFPathSegment_GetPoint)
 
@@ -84,7 +91,7 @@ class Drawings:
         self._objects_left, self._segments_left = MAX_OBJECTS, MAX_SEGMENTS
         handle = byref(page.contents)
         count = min(pdfium.FPDFPage_CountObjects(page), MAX_OBJECTS)
-        self._visit([_get_object(handle, index) for index in range(count)], _IDENTITY, 0, False)
+        self._visit(list(map(_get_object, repeat(handle), range(count))), _IDENTITY, 0, False)
 
     def font_names(self) -> Iterator[str]:
         name = ctypes.create_string_buffer(128)
@@ -122,14 +129,14 @@ class Drawings:
                 bars.append(bar)
         return bars
 
-    def _visit(self, addresses: list[int], matrix: _Matrix, depth: int, is_in_figure: bool) -> None:
-        self._objects_left -= len(addresses)
+    def _visit(self, objects: list[c_void_p], matrix: _Matrix, depth: int, is_in_figure: bool) -> None:
+        self._objects_left -= len(objects)
         left, bottom, right, top = sides = [ctypes.c_float() for _ in range(4)]
         to_sides = [byref(side) for side in sides]
-        for drawn in map(c_void_p, addresses):
-            if font := _get_font(drawn):
-                self._fonts.add(font)
-            elif _get_bounds(drawn, *to_sides):
+        fonts = list(map(_get_font, objects))
+        self._fonts.update(filter(None, fonts))
+        for drawn in compress(objects, map(not_, fonts)):
+            if _get_bounds(drawn, *to_sides):
                 area = Area(left.value, bottom.value, right.value, top.value)
                 area = _placed(area, matrix) if depth else area
                 width, height, kind = area.right - area.left, area.top - area.bottom, _get_type(drawn)
@@ -148,19 +155,21 @@ class Drawings:
         covered = (area.right - area.left) * (area.top - area.bottom)
         is_figure = covered <= 0.35 * (page.right - page.left) * (page.top - page.bottom)
         count = min(pdfium.FPDFFormObj_CountObjects(handle), self._objects_left) if depth < MAX_DEPTH else 0
-        inner = [_get_inner_object(form.handle, ctypes.c_ulong(index)) for index in range(count)]
-        self._visit(inner, _within(form.matrix, handle), depth + 1, is_figure)
+        inner = list(map(_get_inner_object, repeat(form.handle), map(ctypes.c_ulong, range(count))))
+        self._visit(inner, _within(form.matrix, form.handle), depth + 1, is_figure)
 
     def _outlines(self, drawn: c_void_p, outer: _Matrix) -> list[list[_Point]]:
         """The corners of each part of a path, unless it has a curve or a slant, as letters and charts do."""
+        count = min(_count_segments(drawn), self._segments_left)
+        self._segments_left -= max(count, 0)
+        segments = list(map(_get_segment, repeat(drawn), range(count)))
+        kinds = list(map(_get_segment_type, segments))
+        if pdfium.FPDF_SEGMENT_BEZIERTO in kinds:
+            return []
         outlines: list[list[_Point]] = []
         x, y = ctypes.c_float(), ctypes.c_float()
-        a, b, c, d, e, f = _within(outer, ctypes.cast(drawn, pdfium.FPDF_PAGEOBJECT))
-        for index in range(min(_count_segments(drawn), self._segments_left)):
-            self._segments_left -= 1
-            segment = c_void_p(_get_segment(drawn, index))
-            if (kind := _get_segment_type(segment)) == pdfium.FPDF_SEGMENT_BEZIERTO:
-                return []
+        a, b, c, d, e, f = _within(outer, drawn)
+        for segment, kind in zip(segments, kinds, strict=True):
             _get_point(segment, byref(x), byref(y))
             point = a * x.value + c * y.value + e, b * x.value + d * y.value + f
             if kind == pdfium.FPDF_SEGMENT_MOVETO or not outlines:
@@ -192,9 +201,9 @@ def _around(points: Sequence[_Point]) -> Area:
     return Area(min(xs), min(ys), max(xs), max(ys))
 
 
-def _within(outer: _Matrix, drawn: Any) -> _Matrix:
+def _within(outer: _Matrix, drawn: c_void_p) -> _Matrix:
     own = pdfium.FS_MATRIX()
-    pdfium.FPDFPageObj_GetMatrix(drawn, own)
+    _get_matrix(drawn, byref(own))
     a, b, c, d, e, f = outer
     return (
         *(own.a * a + own.b * c, own.a * b + own.b * d),
@@ -205,5 +214,7 @@ def _within(outer: _Matrix, drawn: Any) -> _Matrix:
 
 def _placed(area: Area, matrix: _Matrix) -> Area:
     a, b, c, d, e, f = matrix
-    corners = [(x, y) for x in (area.left, area.right) for y in (area.bottom, area.top)]
-    return _around([(a * x + c * y + e, b * x + d * y + f) for x, y in corners])
+    xs, ys = (a * area.left, a * area.right), (b * area.left, b * area.right)
+    more_xs, more_ys = (c * area.bottom, c * area.top), (d * area.bottom, d * area.top)
+    left, right = min(xs) + min(more_xs) + e, max(xs) + max(more_xs) + e
+    return Area(left, min(ys) + min(more_ys) + f, right, max(ys) + max(more_ys) + f)

@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from ctypes import byref, c_void_p
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any
@@ -24,7 +25,7 @@ from .comments import Annotation, annotations_of
 from .drawings import Drawings
 from .printed import PrintedPage
 from .rulings import add_rules
-from .textpage import TextPage
+from .textpage import TextPage, unchecked
 
 NO_READABLE_PAGE, DAMAGE_ADVICE = "is a damaged PDF with no page that can be read", "Download or export it again."
 _DPI = 300
@@ -32,6 +33,9 @@ _LITTLE_TEXT = 200  # characters; a scan may carry a stamp or a fax header as re
 _MIN_PATHS = 40  # fewer cannot be text that was turned into outlines
 _ENTRIES = {pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT}
 _UNCOMMENTED = {*_ENTRIES, pdfium.FPDF_ANNOT_LINK}
+_get_annotation = unchecked(pdfium.FPDFPage_GetAnnot, c_void_p)
+_get_subtype = unchecked(pdfium.FPDFAnnot_GetSubtype)
+_close_annotation = unchecked(pdfium.FPDFPage_CloseAnnot)
 
 
 class Problem(Enum):
@@ -218,11 +222,11 @@ class OpenPdf:
 
 def _annotation_subtypes(handle: Any) -> set[int]:
     """Asking PDFium first spares pypdf all pages without form fields or comments."""
-    page, subtypes = handle.raw, set()
-    for index in range(pdfium.FPDFPage_GetAnnotCount(page)):
-        annotation = pdfium.FPDFPage_GetAnnot(page, index)
-        subtypes.add(pdfium.FPDFAnnot_GetSubtype(annotation))
-        pdfium.FPDFPage_CloseAnnot(annotation)
+    page, subtypes = byref(handle.raw.contents), set()
+    for index in range(pdfium.FPDFPage_GetAnnotCount(handle.raw)):
+        annotation = c_void_p(_get_annotation(page, index))
+        subtypes.add(_get_subtype(annotation))
+        _close_annotation(annotation)
     return subtypes
 
 

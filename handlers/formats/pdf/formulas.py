@@ -75,7 +75,7 @@ class Formulas:
             if sign and self._root(sign, bar):
                 continue
             first, end = (bisect_left(by_base, level, key=_BASE) for level in (bar.level, bar.level + reach))
-            below = (one for one in by_base[first:end] if bar.left - one.size < one.left < bar.right)
+            below = (one for one in by_base[first:end] if _is_within(one, bar))
             seed = next((one for one in below if one.base - bar.level < 1.7 * one.size), None)
             if not (seed and self._fraction(bar, seed, bars)):
                 others.append(bar)
@@ -129,7 +129,7 @@ class Formulas:
     def _cut(self, place: int, edge: float) -> None:
         """The line goes on after a root, on the same baseline."""
         one = self._stretches[place]
-        if one.right < edge + 0.25 * one.size:
+        if one.right < edge + 0.05 * one.size:
             return
         signs = self._spelling.signs
         extents = {at: self._gauge.extent(at) for at in range(one.start, one.end) if signs[at].strip(BLANK)}

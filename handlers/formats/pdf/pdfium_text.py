@@ -18,6 +18,7 @@ from .drawings import Drawings
 from .formulas import spell_diagonal_fractions
 from .right_to_left import read_row
 from .spelling import SHIFTED, Spelling, Stretch
+from .stretches import Gauge
 from .symbols import spell_symbols
 from .textpage import TextPage
 from .typography import Typography
@@ -168,6 +169,11 @@ def _is_suspect(span: _Span, text: str) -> bool:
     )
 
 
+def _has_any(ordered: list[int], start: int, end: int) -> bool:
+    at = bisect_left(ordered, start)
+    return at < len(ordered) and ordered[at] < end
+
+
 class _Measurer:
     """Measures stretches of a page's text."""
 
@@ -177,6 +183,7 @@ class _Measurer:
         self.vertical = 0
         """How many characters were written from top to bottom."""
         self._page, self._spelling = textpage, spelling
+        self._gauges = [Gauge(textpage, frame, turns) for turns in range(4)]
         self._edits_seen = 0
 
     def spans(self, known: list[_Span] | None = None) -> list[_Span]:
@@ -185,12 +192,8 @@ class _Measurer:
         if known is not None and not edits:
             return known
         self.text, self._edits_seen = self._spelling.text, len(self._spelling.edits)
-        kept = {
-            (span.start, span.end): span
-            for span in known or ()
-            if bisect_left(edits, span.start) == bisect_left(edits, span.end)
-        }
-        bounds = (found.span() for found in _LINE.finditer(self.text))
+        kept = {(span.start, span.end): span for span in known or () if not _has_any(edits, span.start, span.end)}
+        bounds = map(re.Match.span, _LINE.finditer(self.text))
         return [span for pair in bounds if (span := kept.get(pair) or self.span(*pair))]
 
     def span(self, start: int, end: int) -> _Span | None:
@@ -202,17 +205,21 @@ class _Measurer:
         middle, last = self._typical(start, end), end - 1
         a, b, size = page.direction_and_size(middle)
         turns = layer = turns_of(a, b)
-        if b and min(abs(a), abs(b)) > 0.25 * max(abs(a), abs(b)):
+        slope = min(abs(a), abs(b)) / max(abs(a), abs(b)) if b else 0
+        if slope > 0.25:
             layer += _SLANTED
         if turns == 0 and not words.isascii() and end - start > 2 and self._runs_down(start, last):
-            turns = layer = 3
+            turns, layer, slope = 3, 3, 1
             self.vertical += end - start
         if size < 2:  # Type 3 fonts keep their scale to themselves
             box = page.loose_box(middle)
             size = max(size, box.top - box.bottom, 0.1)
-        left, right, foot = self._extent(start, turns)
-        last_left, last_right, last_foot = self._extent(last, turns)
-        left, right = min(left, last_left), max(right, last_right)
+        extent = self._gauges[turns].extent
+        left, right = extent(start)
+        foot = page.box.bottom
+        last_left, last_right = extent(last)
+        is_uneven = turns == 0 and abs(page.box.bottom - foot) > 0.7 * size
+        left, right = last_left if last_left < left else left, last_right if last_right > right else right
         x, y = page.origin(middle)
         if not math.isfinite(x + y + size + left + right):
             return None
@@ -223,24 +230,23 @@ class _Measurer:
                 return None
         font, uniform = self._font(words, start, middle, last)
         line = Line(words, left, right, base, size, font, uniform, text[end : end + 1] == " ")
-        is_level = min(abs(a), abs(b)) < 0.002 * max(abs(a), abs(b)) and layer == turns_of(a, b)
-        return _Span(line, start, end, layer, turns == 0 and abs(last_foot - foot) > 0.7 * size, is_level)
+        return _Span(line, start, end, layer, is_uneven, slope < 0.002)
 
     def pieces(self, span: _Span) -> list[Line]:
         """The parts of a line between its wide gaps, or nothing if it has none."""
         if span.layer >= _SLANTED:
             return []
-        extent, turns, least = self._extent, span.layer, GAP * span.line.size
+        extent, least, least_narrow = self._gauges[span.layer].extent, GAP * span.line.size, NARROW_GAP * span.line.size
         bounds, narrow = [span.start], []
         for found in _SPACES.finditer(self.text, span.start, span.end):
             before, after = found.span()
             if before == span.start:
                 continue
-            gap = extent(after, turns)[0] - extent(before - 1, turns)[1] if self.text[before - 1] != "\0" else 0
+            gap = extent(after)[0] - extent(before - 1)[1] if self.text[before - 1] != "\0" else 0
             # PDFium also runs on into the column to the left, if the next text drawn is level with this.
             if gap > least or gap < -4 * least:
                 bounds += (before, after)
-            elif gap > NARROW_GAP * span.line.size and not self._is_typed_space(before, gap, span):
+            elif gap > least_narrow and not self._is_typed_space(before, gap, span):
                 narrow += (before, after)
         pieces = [span] if len(bounds) == 1 else self._between([*bounds, span.end])
         for piece in pieces if narrow else ():
@@ -253,7 +259,7 @@ class _Measurer:
 
     def _is_typed_space(self, index: int, gap: float, span: _Span) -> bool:
         """In a typewriter's font, a space is as wide as the letter before it."""
-        left, right, _ = self._extent(index - 1, span.layer)
+        left, right = self._gauges[span.layer].extent(index - 1)
         return abs(right - left - gap) < 0.01 * span.line.size
 
     def _typical(self, start: int, end: int) -> int:
@@ -267,17 +273,6 @@ class _Measurer:
         if text[middle] == SHIFTED:
             return next((index for index in range(start, end) if text[index] not in _UNTYPICAL), start)
         return middle
-
-    def _extent(self, index: int, turns: int) -> tuple[float, float, float]:
-        """Where a character begins and ends along the line, and the height of its foot on the page."""
-        box, frame = self._page.loose_box(index), self.frame
-        if turns == 0:
-            return box.left - frame.left, box.right - frame.left, box.bottom
-        if turns == 1:
-            return box.bottom - frame.bottom, box.top - frame.bottom, box.bottom
-        if turns == 2:
-            return frame.right - box.right, frame.right - box.left, box.bottom
-        return frame.top - box.top, frame.top - box.bottom, box.bottom
 
     def _font(self, words: str, first: int, middle: int, last: int) -> tuple[Font, bool]:
         """The font of most of a line, and whether it begins and ends in it. Only a heading needs a closer look."""

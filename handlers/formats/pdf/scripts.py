@@ -1,10 +1,12 @@
 """Raised and lowered text: what stands close to a word, smaller or shorter than it, and off its baseline."""
 
 import re
+from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import Literal
 
 from ...text import notation
+from ..layout.characters import ACCENTS
 from .spelling import Spelling, Stretch
 from .textpage import TextPage
 
@@ -17,6 +19,8 @@ _Side = Literal["", "raised", "lowered"]
 _MARK = re.compile(r"[\[(]?[-+−–]?(?:\d+|[a-z]|[*∗†‡§¶#]+)(?:[.,–−-] ?(?:\d+|[a-z]|[*∗†‡§¶#]+))*[\]),]?")
 _CARRIES = re.compile(r"[\w)\]}.,;:!?%'\"’”“»«€$£°|]")  # unlike a bullet or an icon, whose baseline may be anywhere
 _SAYS_SOMETHING = re.compile(r"[^\W_]|^[-+−–]+$")
+_LOOSE_SPACE = re.compile(r"(?<=[^\w\s]) | (?=[^\w\s])")
+_AMONG_SIGNS = re.compile(r"([*∗†‡]*)(.+?)([*∗†‡,;]*)")  # these read the same on the line
 _WORDS = re.compile(r"[^\W\d_]{4}|[^\W\d_]{2} [^\W\d_]{2}")
 _ELEMENT = re.compile(
     r"(?!(?:A|I|An|As|At|By|Da|Er|Es|If|Im|In|It|No|Of|On|To|We|Zu)\b)[A-Z][a-z]?(?![a-zß-ÿ.]|[A-Za-z]{2})"
@@ -29,12 +33,15 @@ class Scripts:
 
     def spell(self, stretches: list[Stretch], depth: int = 0) -> None:
         """`stretches` are in the order of drawing."""
-        at, count = 0, len(stretches)
+        stretches, at, count = list(stretches), 0, len(stretches)
         while at + 1 < count:
             base, following = stretches[at], stretches[at + 1]
             at += 1
             # Most neighbours are a line and the line below it.
             if following.left < base.right - base.size or following.left > base.right + following.size + base.size:
+                continue
+            if following.left < base.right and self._text(following) in ACCENTS:  # a hat stays with its letter
+                stretches[at] = replace(base, end=following.end)
                 continue
             if self._leads(base, following):
                 self._fold([base], "raised", following, False, depth)
@@ -63,7 +70,7 @@ class Scripts:
     def _side(self, script: Stretch, base: Stretch, edge: float, follows_script: bool) -> _Side:
         size = base.size
         rise, gap, ratio = (base.base - script.base) / size, (script.left - edge) / size, script.size / size
-        if not (0.15 < rise < 0.85 or -0.5 < rise < -0.05) or gap > 0.5 or script.left < base.right - 0.45 * size:
+        if not (0.15 < rise < 0.85 or -0.6 < rise < -0.05) or gap > 0.5 or script.left < base.right - 0.45 * size:
             return ""
         text, carrier = self._text(script), self._text(base)
         if not 0.3 < ratio < 1.1 or len(text) > MAX_SCRIPT_LENGTH or not _CARRIES.search(carrier):
@@ -116,15 +123,23 @@ class Scripts:
         if not is_attached and following[:1].isalnum() and not _ELEMENT.match(following):
             is_spaced = True
         if _SAYS_SOMETHING.search(text):
-            # What follows decides whether it needs brackets.
-            ahead = " " if is_spaced else following[:2].replace("~", "")
-            text = notation.spell([notation.Run(text, side), notation.Run(ahead)]).removesuffix(ahead)
+            text = _spelled(text, side, " " if is_spaced else following[:2].replace("~", ""))
         self._spelling.fold(group[0].start, group[-1].end, text)
         if after:
             self._spelling.link(group[-1], after, is_spaced)
 
     def _text(self, stretch: Stretch) -> str:
         return self._spelling.plain(stretch.start, stretch.end).strip()
+
+
+def _spelled(text: str, side: _Side, ahead: str) -> str:
+    """What is `ahead` decides whether it needs brackets."""
+    if text.isascii() and text.isdecimal():
+        return notation.raised(text) if side == "raised" else notation.lowered(text)
+    parts = _AMONG_SIGNS.fullmatch(_LOOSE_SPACE.sub("", text))
+    before, script, after = parts.groups() if parts else ("", text, "")
+    runs = [notation.Run(script, side), notation.Run(after + ahead)]
+    return before + notation.spell(runs).removesuffix(ahead)
 
 
 def _is_nested(one: Stretch, script: Stretch, edge: float) -> bool:

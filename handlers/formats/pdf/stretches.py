@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
+from operator import sub
 
 from ..layout.model import Frame
 from .spelling import BLANK, SHIFTED, Stretch
@@ -65,29 +66,29 @@ def stretches_of(line: Stretch, text: str, gauge: Gauge) -> list[Stretch]:
 
 def _by_baseline(line: Stretch, text: str, gauge: Gauge) -> Iterator[Stretch]:
     indices = [index for index in range(line.start, line.end) if text[index] not in _UNPLACED]
-    heights, first = gauge.page.heights(indices, gauge.turns), 0
-    for at, index in enumerate(indices, 1):
-        if (
-            at == len(indices)
-            or abs(heights[at] - heights[first]) > _JUMP
-            or text[index] in ROOT_SIGNS
-            or text[indices[at]] in ROOT_SIGNS
-        ):
-            start, base = indices[first], gauge.origin(index)[1]
-            # Small capitals may end a stretch, and a bullet begin it.
-            size = line.size if abs(base - line.base) <= _JUMP and index - start > 12 else gauge.size(start)
-            if index > start:
-                size = max(size, gauge.size(index))
-            yield Stretch(start, index + 1, gauge.extent(start)[0], gauge.extent(index)[1], base, size)
-            first = at
+    heights = gauge.page.heights(indices, gauge.turns)
+    cuts = {at for at, step in enumerate(map(sub, heights, heights[1:]), 1) if not -_JUMP <= step <= _JUMP}
+    for sign in _ROOT_SIGN.finditer(text, line.start, line.end):
+        at = indices.index(sign.start())
+        cuts |= {at, at + 1}
+    for first, end in pairwise(sorted({0, *cuts, len(indices)})):
+        start, last = indices[first], indices[end - 1]
+        base = gauge.origin(last)[1]
+        if abs(base - line.base) <= _JUMP and last - start > 12:
+            size = line.size
+        else:  # small capitals may end a stretch, and a bullet begin it
+            size = max(gauge.size(start), gauge.size(last)) if last > start else gauge.size(start)
+        yield Stretch(start, last + 1, gauge.extent(start)[0], gauge.extent(last)[1], base, size)
 
 
 def _by_ink(stretch: Stretch, text: str, gauge: Gauge) -> list[Stretch]:
     size, start, end = stretch.size, stretch.start, stretch.end
-    if not (figures := list(map(_START, _EDGE_FIGURE.finditer(text, start, end)))):
+    if not (first := _EDGE_FIGURE.search(text, start, end)):
         return [stretch]
+    figures = list(map(_START, _EDGE_FIGURE.finditer(text, first.start(), end)))
     feet, (level,) = gauge.page.feet(figures, gauge.turns), gauge.page.heights(figures[:1], gauge.turns)
-    if max(feet) - level < _JUMP > level - min(feet):
+    least = 0.05 * size  # round figures reach a little below the line
+    if max(feet) - level < least > level - min(feet):
         return [stretch]
 
     def shift(index: int) -> float:
@@ -100,7 +101,7 @@ def _by_ink(stretch: Stretch, text: str, gauge: Gauge) -> list[Stretch]:
 
     shifts: dict[int, float] = {}
     for index, foot in zip(figures, feet, strict=True):
-        if abs(foot - level) > _JUMP and index not in shifts and (rise := shift(index)):
+        if abs(foot - level) > least and index not in shifts and (rise := shift(index)):
             for places in (range(index, start - 1, -1), range(index + 1, end)):
                 for place in places:
                     if shift(place) != rise:

@@ -9,19 +9,35 @@ from .spelling import Spelling
 from .textpage import TextPage
 
 _CODE = re.compile("[!-\xff\u0152-\u02dc\u2013-\u2122\uf021-\uf0ff]")
+_STAND_IN = "OpenSymbol"  # LibreOffice prints both Symbol and Wingdings in it, and keeps their codes
 _ZAPF = re.compile(r"(?i)^(?:[a-z]{6}\+)?(?:itc ?)?(?:zapf ?)?dingbats|^(?:[a-z]{6}\+)?(?:zadb|d050000l)")
 
 
 def spell_symbols(spelling: Spelling, page: TextPage, drawings: Drawings) -> None:
-    if not any(is_symbol_font(name) or _ZAPF.match(name) for name in drawings.font_names()):
+    if not any(map(_is_coded, drawings.font_names())):
         return
     text = spelling.text
     for start, end in page.objects():
-        font = page.font(start).name
-        if is_symbol_font(font) or _ZAPF.match(font):
+        if _is_coded(font := page.font(start).name):
             for found in _CODE.finditer(text, start, end):
-                if (sign := _shown(font, found[0], page.is_unmapped(found.start()))) != found[0]:
-                    spelling.replace(found.start(), sign)
+                at = found.start()
+                sign = _stood_in_for(text, at) if font == _STAND_IN else _shown(font, found[0], page.is_unmapped(at))
+                if sign != found[0]:
+                    spelling.replace(at, sign)
+
+
+def _is_coded(font: str) -> bool:
+    return is_symbol_font(font) or font.endswith(_STAND_IN) or bool(_ZAPF.match(font))
+
+
+def _stood_in_for(text: str, index: int) -> str:
+    """The file does not say for which font. Wingdings' boxes and ticks are signs that nobody takes from Symbol."""
+    sign = text[index]
+    if sign in "\uf06f\uf0a8\uf0fb\uf0fc\uf0fd\uf0fe":
+        return to_unicode("Wingdings", sign)
+    is_bullet = text[index - 1 : index] in ("", "\n") and not text[index + 1 : index + 2].isalnum()
+    is_code = ord(sign) > PRIVATE_USE or (sign.isascii() and sign.isalpha())
+    return to_unicode("Symbol", sign) if is_code and not is_bullet else sign
 
 
 def _shown(font: str, sign: str, is_unmapped: bool) -> str:

@@ -33,6 +33,7 @@ _get_font_info = unchecked(pdfium.FPDFText_GetFontInfo)
 _get_origin = unchecked(pdfium.FPDFText_GetCharOrigin)
 _get_ink_box = unchecked(pdfium.FPDFText_GetCharBox)
 _get_object = unchecked(pdfium.FPDFText_GetTextObject, ctypes.c_void_p)
+_get_render_mode = unchecked(pdfium.FPDFTextObj_GetTextRenderMode)
 _get_loose_box = unchecked(pdfium.FPDFText_GetLooseCharBox)
 
 
@@ -42,10 +43,12 @@ class TextPage:
     def __init__(self, raw: Any) -> None:
         self._raw = raw
         self._page = byref(raw.contents)
-        self._box, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
+        self.box = pdfium.FS_RECTF()
+        """What `loose_box` last gave."""
+        self._matrix = pdfium.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._name = ctypes.create_string_buffer(_NAME_BYTES.value)
-        self._to_box, self._to_matrix, self._to_name = byref(self._box), byref(self._matrix), byref(self._name)
+        self._to_box, self._to_matrix, self._to_name = byref(self.box), byref(self._matrix), byref(self._name)
         self._to_x, self._to_y = byref(self._x), byref(self._y)
         self._sides = [ctypes.c_double() for _ in range(4)]
         self._to_sides = [byref(side) for side in self._sides]
@@ -99,7 +102,7 @@ class TextPage:
     def loose_box(self, index: int) -> Any:
         """The room that a character takes, as high as its font. The next call overwrites it."""
         _get_loose_box(self._page, index, self._to_box)
-        return self._box
+        return self.box
 
     def ink_box(self, index: int) -> tuple[float, float, float, float]:
         """Left, right, bottom and top of what is drawn."""
@@ -117,8 +120,7 @@ class TextPage:
 
     def is_unpainted(self, index: int) -> bool:
         """As is the text that an OCR program lays over a scan."""
-        drawing = pdfium.FPDFText_GetTextObject(self._raw, index)
-        return bool(drawing) and pdfium.FPDFTextObj_GetTextRenderMode(drawing) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
+        return _get_render_mode(ctypes.c_void_p(_get_object(self._page, index))) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
 
     def is_white(self, index: int) -> bool:
         red, green, blue, opacity = channels = [ctypes.c_uint() for _ in range(4)]

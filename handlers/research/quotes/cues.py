@@ -73,7 +73,7 @@ _ODD_SIGN = re.compile(
     r"[^\w\s.,;:!?'\"‘’“”„«»()\[\]%‰&/+=<>≤≥±×°$€£~∼≈–—−·®™^⁺-⁾₊-₎-]|[¼½¾þðÞˆˇ]|(?<![^\W_])_|\^(?!\(?[-−]?\d)"
     r"|\s[,.;!?]|\+−|;\W?[=+-]|\(\s|\s\)"
 )
-_FORMULA = re.compile(r"(?<![\w’'.-])(?![aAIpPnNrRtFd]\b)[^\W\d]\b(?![.’'-])|\w\(\w[,)]|\b\w_")
+_FORMULA = re.compile(r"(?<![\w’'.-])(?![aAIpPnNrRtFd]\b)[^\W\d⁰¹²³⁴-₉]\b(?![.’'-])|\w\(\w[,)]")
 _SPEAKER = re.compile(r"\([^()]*\b(?:[PRI]\d{1,3}|[Pp]articipant|[Ii]nterview(?:ee)?|[Rr]espondent)\b[^()]*\)\.?$")
 
 _CITES = _any(

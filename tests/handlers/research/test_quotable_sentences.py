@@ -7,6 +7,7 @@ from dropdesk.handlers.core.errors import Unfinished
 from dropdesk.handlers.core.source import Source
 from dropdesk.handlers.research.common.identifiers import page_range
 from dropdesk.handlers.research.quotes import cues
+from dropdesk.handlers.research.quotes.ids import QuoteIds
 from dropdesk.handlers.research.quotes.pages import cited_page
 from dropdesk.handlers.research.quotes.scoring import ScoredSentence
 from dropdesk.handlers.research.quotes.selection import choose
@@ -179,6 +180,43 @@ def test_a_raised_letter_costs_its_sentence_unless_it_can_be_written_so(read_pdf
     ]
 
 
+def test_references_and_indices_within_a_sentence_stay_in_its_quote(read_pdf):
+    cited = in_a_row(plain("Hedges reduced the loss of soil"), raised("3,4"), plain(" on all steep fields."))
+    index = in_a_row(plain("Hedges reduced the speed V"), ("max", "regular", 6.5, -2), plain(" of the wind."), y=240)
+    assert texts(read_pdf(build_pdf([cited + index]))) == [
+        "Hedges reduced the loss of soil^3,4 on all steep fields.",
+        "Hedges reduced the speed V_max of the wind.",
+    ]
+
+
+def test_neither_struck_sentences_nor_readers_comments_are_quoted(read_pdf):
+    page = text_at(20, 200, f"{OTHER} {THIRD} {OTHER}", size=7) + b"20 594 m 590 594 l S\n"
+    comment = f"/Annots [<< /Subtype /Text /Rect [0 0 9 9] /Contents (Not peer reviewed. {OTHER}) >>]"
+    paper = read_pdf(build_pdf([page + text_at(20, 240, FINDING, size=7)], page_entries={1: comment}))
+    assert (texts(paper), paper.version) == ([FINDING], "published")
+
+
+@pytest.mark.parametrize(
+    ("former", "present"),
+    [
+        ("It held 106 cells and CO2.", "It held 10⁶ cells and CO₂."),
+        ("It grew by 10².⁵ or 2n.", "It grew by 10^2.5 or 2ⁿ."),
+        ("Soil³,⁴ lost 15 of Vmax.", "Soil^3,4 lost 1/5 of V_max."),
+        ("The dose was 25 mg.", "The dose was 25 μg."),
+    ],
+)
+def test_a_quote_keeps_its_id_when_its_page_is_read_better(former, present):
+    def assigned(*words):
+        quotes = [SimpleNamespace(source_id="S001", quote_text=text, quote_id="") for text in words]
+        ids.assign(quotes)
+        return [quote.quote_id for quote in quotes]
+
+    ids = QuoteIds({})
+    assert assigned(FINDING, former) == ["Q001", "Q002"]
+    assert ids.of("S001", present) == "Q002"
+    assert assigned(OTHER, present, FINDING) == ["Q003", "Q002", "Q001"]
+
+
 def test_a_raised_reference_ends_its_sentence_and_marks_it(read_pdf):
     line = in_a_row(
         plain("Hedges slow the wind over the fields behind them."), raised("12,13"), plain(" Soil is rare.")
@@ -201,6 +239,7 @@ def test_a_sentence_is_verified_by_its_words_and_its_page(read_pdf, tmp_path):
     run.digest, run.read = str, lambda read, _: read(Source(tmp_path / "paper.pdf", options()))
     changes = ({"page": 2}, {"start": 0}, {"text": FINDING.replace("reduced", "doubled")})
     wrong = [paper.sentences[0].model_copy(update=change) for change in changes]
+    wrong.append(paper.sentences[1].model_copy(update={"text": paper.sentences[1].text.replace("⁻⁶", "-6")}))
     assert len(paper.sentences) == 2 and "10⁻⁶" in paper.sentences[1].text
     assert Verifier(run).failures("paper.pdf", paper.sentences + wrong) == wrong
 

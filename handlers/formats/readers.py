@@ -60,7 +60,7 @@ FORMATS = {
     "html": Format("markup.html", 2, "a web page", ".html .htm .xhtml"),
     "email": Format("mail.reader", 2, "an e-mail", ".eml .emlx .mht .mhtml", has_attachments=True),
     "mailbox": Format("mail.mailbox", 1, "a mailbox", ".mbox .mbx", has_attachments=True),
-    "outlook": Format("mail.outlook", 1, "an Outlook message", ".msg", has_attachments=True),
+    "outlook": Format("office.outlook", 1, "an Outlook message", ".msg", has_attachments=True),
     "recipe": Format("markup.recipe", 2, "a recipe", ".recipe.yaml .recipe.yml .recipe.json"),
     "pdf": Format("pdf.reader", 3, "PDF", ".pdf"),
     "image": Format("ocr.image", 2, "an image", ".png .jpg .jpeg .tif .tiff .webp .heic .heif .avif"),

@@ -7,7 +7,6 @@ from pathlib import Path
 from ....config.errors import ErrorType
 from ...core.errors import FileFault
 from ...text.decoding import peek
-from ..mail.stores import SEPARATOR
 from .faults import is_damage, locked
 
 _SIGNATURES = {
@@ -27,6 +26,10 @@ _HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype\s+htm
 _HTML_FRAGMENT = re.compile(r"\s*<(?:table|div|meta|style|p|h[1-6])\b", re.IGNORECASE)
 _MAIL_FIELD = re.compile(r"^(from|date|subject|mime-version|message-id|received):", re.IGNORECASE | re.MULTILINE)
 _MAIL_START = re.compile(r"[\w-]+: |From \S+ ")
+# The line before each mail of an mbox, with a header's first field after it. Thunderbird may write only "From ".
+MBOX_SEPARATOR = re.compile(
+    rb"From (?P<envelope>\S[^\n]{0,300}\d:\d\d[^\n]{0,60}|\S{1,200}@[^\n]{1,99}|-? ?)" rb"\r?\n(?=[!-9;-~]{1,80}:)"
+)
 _GRAPHVIZ = re.compile(rb"(?m)^\s*(?:strict )?(?:di)?graph\b")
 _ENDING = re.compile(r"\.\d?[A-Za-z]\w{0,9}")  # Not the ".2" of "Notes v1.2".
 _WORKBOOKS = ("excel", "xls", "ods")
@@ -48,7 +51,12 @@ def sniff(path: Path, named: str | None) -> str | None:
         return _zipped(path, named)
     if head.startswith(_COMPOUND_FILE):
         return _compound(path)
-    if SEPARATOR.match(head.removeprefix(b"\xef\xbb\xbf").lstrip()) and named in (None, "mailbox", "email", "text"):
+    if MBOX_SEPARATOR.match(head.removeprefix(b"\xef\xbb\xbf").lstrip()) and named in (
+        None,
+        "mailbox",
+        "email",
+        "text",
+    ):
         return "mailbox"
     if named in ("mailbox", "outlook"):  # Other programs use these names for single mails and for plain text.
         return "email" if _MAIL_FIELD.search(peek(head)) else "text"

@@ -10,11 +10,11 @@ from ...core.source import Source
 from ...text.document import Document, Kind, Locator, TextBuilder
 from ..common.embedded import ReadEmbedded, bounded, read_each
 from ..common.faults import is_damage
+from ..common.sniffing import MBOX_SEPARATOR
 from .parts import header, parse_message
 from .reader import read_message
-from .stores import SEPARATOR
 
-_START = re.compile(rb"(?m)(?:^|\A\xef\xbb\xbf)" + SEPARATOR.pattern)
+_START = re.compile(rb"(?m)(?:^|\A\xef\xbb\xbf)" + MBOX_SEPARATOR.pattern)
 _ESCAPED = re.compile(rb"(?m)^>(>*From )")
 _END_OF_HEADER = re.compile(rb"\n\r?\n")
 # Thunderbird only marks a mail that was deleted or moved, until the folder is compacted.

@@ -16,7 +16,6 @@ from ...core.errors import FileFault
 from ...text.decoding import decode, storable
 from ..common.flow import Piece
 from ..markup.html import parse_page
-from ..office import rtf
 from .quoting import is_quoted, plain_pieces, with_history_quoted
 
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
@@ -84,8 +83,6 @@ def contents(part: Message, subject: str = "") -> Iterator[Piece | Attachment]:
         elif content_type == "text/html" and not is_attached:
             page = parse_page(data, part.get_content_charset(), is_quoted=is_quoted)
             yield from with_history_quoted(page.pieces, subject)
-        elif content_type in ("text/rtf", "application/rtf") and not is_attached:
-            yield from with_history_quoted(rtf.parse_pieces(data)[0], subject)
         elif (content_type == "text/plain" or content_type.startswith("multipart/")) and not is_attached:
             yield from with_history_quoted(list(plain_pieces(_unwrapped(part, data))), subject)
         elif content_type.startswith("image/") and is_embedded and len(data) < _MAX_LOGO:

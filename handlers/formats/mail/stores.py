@@ -4,10 +4,6 @@ import os
 import re
 from contextlib import suppress
 
-# The line before each mail of an mbox, with a header's first field after it. Thunderbird may write only "From ".
-SEPARATOR = re.compile(
-    rb"From (?P<envelope>\S[^\n]{0,300}\d:\d\d[^\n]{0,60}|\S{1,200}@[^\n]{1,99}|-? ?)" rb"\r?\n(?=[!-9;-~]{1,80}:)"
-)
 MAILDIR_FILE = re.compile(r"(?:^|/)(?:cur|new)/\d{9,11}[._][^/.]+\.[^/]+\Z|(?:^|/)\d{9,11}[._][^/]+[:;!]2,[A-Za-z]*\Z")
 _DISCARDED = re.compile(r"(?i)\.(?:inbox\.)?(?:trash|junk|spam|deleted (?:items|messages)|papierkorb)|trash|junk|spam")
 

@@ -197,6 +197,16 @@ def test_the_richest_body_of_an_outlook_message(tmp_path, body, expected):
     assert texts(read(tmp_path / "a.msg", container(storage(32, body)))) == [expected]
 
 
+def test_a_table_in_an_outlook_message_in_rich_text(tmp_path):
+    rows = (
+        rb"\trowd\cellx1\cellx2\intbl %b\cell %b\cell\row" % row for row in ((b"Part", b"Hours"), (b"<Seal>", b"400"))
+    )
+    body = {0x1009: compressed_rtf.compress(rb"{\rtf1 %b\pard After.}" % b"".join(rows))}
+    document = read(tmp_path / "a.msg", container(storage(32, body)))
+    assert texts(document) == ["Part | Hours", "<Seal> | 400", "After."]
+    assert document.blocks[1].columns == ("Part", "Hours")
+
+
 def test_outlook_messages_that_cannot_be_read(tmp_path):
     whole = container(storage(32, {0x1A: "IPM.Note.SMIME", 0x37: "Sealed"}))
     assert fault(tmp_path / "a.msg", whole).error_type == "encrypted"

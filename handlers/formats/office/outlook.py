@@ -1,6 +1,7 @@
 """Outlook's .msg files, by [MS-OXMSG]. Each is rewritten as an ordinary e-mail, so that it reads just as those do."""
 
 import codecs
+import html
 import mimetypes
 import re
 import struct
@@ -13,6 +14,7 @@ from email.mime.application import MIMEApplication
 from email.mime.multipart import MIMEMultipart
 from email.mime.text import MIMEText
 from email.utils import format_datetime
+from itertools import groupby
 
 import compressed_rtf
 import olefile
@@ -20,12 +22,14 @@ import olefile
 from ...core.errors import FileFault
 from ...core.source import Source
 from ...text.decoding import decode, storable, with_surrogates_paired
-from ...text.document import Document
+from ...text.document import Document, Kind
 from ..common.embedded import ReadEmbedded
-from ..office.rtf_header import Header as RtfHeader
-from ..office.rtf_syntax import Group, Word, parse
-from .parts import parse_message, sealed
-from .reader import read_message
+from ..common.flow import Piece
+from ..mail.parts import parse_message, sealed
+from ..mail.reader import read_message
+from . import rtf
+from .rtf_header import Header as RtfHeader
+from .rtf_syntax import Group, Word, parse
 
 _CLASS, _SUBJECT, _HEADERS, _BODY, _RTF, _HTML = 0x001A, 0x0037, 0x007D, 0x1000, 0x1009, 0x1013
 _SUBMITTED, _DELIVERED, _CODE_PAGE, _INTERNET_CODE_PAGE = 0x0039, 0x0E06, 0x3FFD, 0x3FDE
@@ -128,8 +132,8 @@ def _person(stored: _Storage, names: tuple[int, ...], addresses: tuple[int, ...]
 
 
 def _body(stored: _Storage) -> Message:
-    if html := stored.data(_HTML).rstrip(b"\0"):
-        return MIMEText(decode(html, stored.encoding(_INTERNET_CODE_PAGE)).text, "html", "utf-8")
+    if page := stored.data(_HTML).rstrip(b"\0"):
+        return MIMEText(decode(page, stored.encoding(_INTERNET_CODE_PAGE)).text, "html", "utf-8")
     if text := stored.text(_HTML):
         return MIMEText(text, "html", "utf-8")
     rich = b""
@@ -139,8 +143,21 @@ def _body(stored: _Storage) -> Message:
         root = parse(rich).first("rtf")
         return MIMEText(with_surrogates_paired("".join(_html_in(root, RtfHeader(root), 0, False))), "html", "utf-8")
     if rich and not (b"\\fromtext" in rich[:200] and stored.text(_BODY)):
-        return MIMEApplication(rich, "rtf")
+        return MIMEText(storable("".join(_as_html(rtf.parse_pieces(rich)[0]))), "html", "utf-8")
     return MIMEText(stored.text(_BODY), "plain", "utf-8")
+
+
+def _as_html(pieces: list[Piece]) -> Iterator[str]:
+    for is_table, run in groupby(pieces, lambda piece: piece.kind in (Kind.TABLE_HEADER, Kind.TABLE_ROW)):
+        yield "<table>" * is_table
+        for piece in run:
+            if is_table:
+                tag = "th" if piece.kind is Kind.TABLE_HEADER else "td"
+                cells = piece.cells or piece.text.split(" | ")
+                yield "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in cells)
+            else:
+                yield "<p>" + html.escape(piece.text).replace("\n", "<br>")
+        yield "</table>" * is_table
 
 
 def _html_in(group: Group, fonts: RtfHeader, font: int, is_hidden: bool) -> Iterator[str]:

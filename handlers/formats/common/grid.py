@@ -66,11 +66,11 @@ def place(rows: Iterable[Iterable[GridCell]]) -> list[GridRow]:
     return [[cell for column, cell in enumerate(row) if column in used] for row in grid]
 
 
-def arrange(grid: Sequence[GridRow], columns: tuple[str, ...] = ()) -> Iterator[Row]:
-    """`columns` are the headings in force, if the table goes on from an earlier page."""
+def arrange(grid: Sequence[GridRow], columns: tuple[str, ...] | None = None) -> Iterator[Row]:
+    """`columns` are the headings, if they are known and the grid is what stands below them."""
     width = max(map(len, grid), default=0)
-    is_open = not columns  # whether a row that is not marked may still be the header
-    index = 0
+    is_open = columns is None  # whether a row that is not marked may still be the header
+    index, columns = 0, columns or ()
     while index < len(grid):
         row, stop = grid[index], index + 1
         above = set(grid[index - 1]) if index else set()

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from ...text.document import Document, Kind, Locator, TextBuilder
+from ...text.tables import unless_evident
 from .headings import body_of, mark_headings, mark_references
 from .hyphenation import Joiner
 from .marks import ends_sentence
@@ -11,6 +12,7 @@ from .paragraphs import is_open, make_paragraphs
 from .reading_order import in_reading_order
 from .rows import make_lines
 from .running_heads import take_line_numbers, take_running_heads
+from .tables.finder import take_tables
 from .title import choose_title
 
 
@@ -20,6 +22,9 @@ def assemble(
     """`title` is what the metadata states, and `outline` gives the level of each bookmark by its `heading_key`."""
     for page in pages:
         take_line_numbers(page)
+    joiner = Joiner([page.text() for page in pages])
+    take_tables(pages, joiner)
+    for page in pages:
         for layer in page.layers:
             if layer.measured:
                 layer.lines = make_lines(layer.lines)
@@ -29,7 +34,6 @@ def assemble(
         for layer in page.layers:
             layer.lines = in_reading_order(layer)
 
-    joiner = Joiner([page.text() for page in pages])
     texts = [_paragraphs(page, joiner) for page in pages]
     mains = [layers[0] if layers else [] for layers in texts]
     mark_headings(mains, body, outline or {})
@@ -46,7 +50,9 @@ def assemble(
         ends_open = number < len(pages) and bool(running) and is_open(main[running[-1]])
         begins_at = running[0] if runs_on and running else None
         for paragraph in _with_margins(page, main, asides, begins_at, running[-1] if ends_open else None):
-            builder.add(paragraph.text, paragraph.kind, "page", locator, paragraph.level)
+            row = paragraph.row
+            columns, cells = (row.columns, unless_evident(paragraph.text, row.cells)) if row else ((), ())
+            builder.add(paragraph.text, paragraph.kind, "page", locator, paragraph.level, columns, cells)
         for note in page.notes:
             builder.add(note.text, Kind.PARAGRAPH, "page", locator | {"annotation": note.kind})
         runs_on = ends_open
@@ -59,7 +65,7 @@ def _paragraphs(page: Page, joiner: Joiner) -> list[list[Paragraph]]:
         keeps_spaces = 10 * sum([line.spaced for line in layer.lines]) > len(layer.lines)
         paragraphs = make_paragraphs(layer.lines)
         for paragraph in paragraphs:
-            paragraph.text = joiner.join(paragraph.lines, keeps_spaces)
+            paragraph.text = paragraph.text or joiner.join(paragraph.lines, keeps_spaces)
         if paragraphs:
             layers.append(paragraphs)
     return layers
@@ -67,7 +73,7 @@ def _paragraphs(page: Page, joiner: Joiner) -> list[list[Paragraph]]:
 
 def _is_running_text(paragraph: Paragraph, body_size: float) -> bool:
     """As against footnotes, captions and tables."""
-    if paragraph.kind in (Kind.CAPTION, Kind.TABLE_ROW):
+    if paragraph.row or paragraph.kind in (Kind.CAPTION, Kind.TABLE_ROW):
         return False
     return paragraph.kind is Kind.REFERENCE or paragraph.size > 0.94 * body_size
 

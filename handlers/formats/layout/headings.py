@@ -87,7 +87,7 @@ def mark_references(paragraphs: list[Paragraph]) -> None:
             if paragraph.kind is Kind.HEADING or _REFERENCES.fullmatch(paragraph.text):
                 break
             index += 1
-            if paragraph.kind is not Kind.CAPTION and abs(paragraph.size - size) < 0.12 * size:
+            if paragraph.kind is not Kind.CAPTION and not paragraph.row and abs(paragraph.size - size) < 0.12 * size:
                 entries.append(paragraph)
                 undated = 0 if _YEAR.search(paragraph.text) else undated + 1
         if undated > 2:

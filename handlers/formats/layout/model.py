@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 GAP = 0.9
 """A space wider than this many ems may part two cells or columns."""
-NARROW_GAP = 0.38
+NARROW_GAP = 0.42
 """In a table, so may a space this wide: cells with a rule between them stand close together."""
 
 

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from ...text.document import Kind
+from ...text.tables import row_text
 from .marks import BULLET, CAPTION, FOOTNOTE, NUMBERED, SECTION_NUMBER, ends_sentence
 from .model import Line, Paragraph, similar
 
@@ -17,9 +18,13 @@ def make_paragraphs(lines: list[Line]) -> list[Paragraph]:
     pitch = _usual_pitch(lines)
     paragraphs: list[Paragraph] = []
     for index, line in enumerate(lines):
-        if paragraphs and _continues(paragraphs[-1], lines, index, pitch):
+        if line.table:
+            paragraphs += (Paragraph([line], row.kind, row_text(row.cells), row=row) for row in line.table.rows)
+        elif not paragraphs or paragraphs[-1].row:
+            paragraphs.append(Paragraph([line], _opening_kind(line)))
+        elif _continues(paragraphs[-1], lines, index, pitch):
             paragraphs[-1].lines.append(line)
-        elif paragraphs and _is_next_cell(paragraphs[-1], line):
+        elif _is_next_cell(paragraphs[-1], line):
             paragraphs[-1].kind = Kind.TABLE_ROW
             paragraphs[-1].lines[-1].text += "\t"
             paragraphs[-1].lines.append(line)
@@ -201,7 +206,7 @@ def _first_half(before: list[Paragraph], rest: Paragraph) -> Paragraph | None:
     floats = False
     for start in before[: -_LOOK_BACK - 1 : -1]:
         last = start.lines[-1]
-        if start.kind in (Kind.CAPTION, Kind.TABLE_ROW) or start.size < 0.94 * rest.size:
+        if start.row or start.kind in (Kind.CAPTION, Kind.TABLE_ROW) or start.size < 0.94 * rest.size:
             floats = floats or start.kind is Kind.CAPTION
             continue
         if floats and len(start.lines) == 1 and len(last.text) < 30:  # a label in a figure

@@ -49,10 +49,14 @@ def _blocks(lines: list[Line]) -> list[_Block]:
     recent: list[_Block] = []
     for line in lines:
         size = line.size
+        if line.table:
+            blocks.append(_Block([line], line.left, line.right, line.base - 0.7 * size, line.table.bottom))
+            continue
         for block in recent:
             last = block.lines[-1]
             if (
                 0.5 * size < line.base - last.base < 1.6 * size
+                and not last.table
                 and abs(line.left - last.left) < 3 * size
                 and (line.order == last.order + 1 or not (line.cells or last.cells))
                 and (len(block.lines) == 1 or line.right < block.right + 8 * size)
@@ -203,6 +207,8 @@ def _labels_with_values(left: list[_Block], right: list[_Block]) -> list[_Block]
     """Rows, if the right side holds amounts or answers that were drawn apart from the lines that they belong to."""
     values = [line for block in right for line in block.lines]
     labels = sorted((line for block in left for line in block.lines), key=lambda line: line.base)
+    if any(line.table for line in labels + values):
+        return []
     amounts = sum(len(v.text) < 25 and 3 * sum(map(str.isdigit, v.text)) >= len(v.text) for v in values)
     if amounts < 0.7 * len(values) and sum(label.text.endswith(":") for label in labels) < 0.7 * len(labels):
         return []

@@ -43,7 +43,7 @@ def _side_by_side(pieces: list[Line]) -> list[list[Line]]:
     rows: list[list[Line]] = []
     last: Line | None = None
     for piece in pieces:
-        if last is not None:
+        if last is not None and not (last.table or piece.table):
             size = last.size if last.size > piece.size else piece.size
             drop, gap = abs(piece.base - last.base), piece.left - last.right
             if drop < 1.5 * size and gap > -size and piece.right > last.right - size:
@@ -66,6 +66,8 @@ def _gather(rows: list[list[Line]]) -> list[list[Line]]:
     """Puts words that are drawn later, such as all the bold ones or a correction, into the line that they touch."""
     level: dict[int, list[list[Line]]] = {}
     for row in rows:
+        if row[0].table:
+            continue
         base = round(row[0].base)
         for other in level.get(base) or level.get(base - 1) or level.get(base + 1) or ():
             if _fit_together(row, other):
@@ -131,12 +133,12 @@ def _gutters(run: list[list[Line]]) -> list[float]:
         return []
     for left, right in pairwise([float("-inf"), *gutters, float("inf")]):
         texts = [" ".join(cell.text for cell in row if left <= cell.left < right) for row in run]
-        if not _is_prose([text for text in texts if text]):
+        if not is_prose([text for text in texts if text]):
             return []
     return gutters
 
 
-def _is_prose(texts: list[str]) -> bool:
+def is_prose(texts: list[str]) -> bool:
     if len(texts) < 3 or sum(map(len, texts)) < 22 * len(texts):
         return False
     flowing = sum(

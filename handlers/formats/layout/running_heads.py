@@ -85,6 +85,10 @@ def take_line_numbers(page: Page) -> None:
             page.feet.append(" ".join(line.text for line in outside))
 
 
+def is_folio(text: str) -> bool:
+    return bool(_FOLIO.fullmatch(text))
+
+
 def _repeated(
     candidates: list[_Candidate], seen: dict[Hashable, set[int]], least: int, number: int, label: str
 ) -> Iterator[tuple[_Candidate, list[tuple[str, int]]]]:
@@ -118,7 +122,7 @@ def _candidates(layer: Layer, number: int, body_size: float) -> Iterator[_Candid
             text = line.text
             if abs(line.base - lines[0].base) > _MAX_ROWS * 1.3 * body_size or len(text) > 300:
                 break
-            if line.size > 1.25 * body_size and not _FOLIO.fullmatch(text):
+            if line.table or (line.size > 1.25 * body_size and not _FOLIO.fullmatch(text)):
                 continue
             # Two roundings, so that a scan's slight shifts cannot fall on both sides of each.
             places = [(at_top, 0, line.base // 12), (at_top, 1, (line.base + 6) // 12)]
@@ -155,6 +159,7 @@ def _clear_of_body(layer: Layer, candidates: list[_Candidate], is_main: bool) ->
         return set()
     ids = {id(candidate.line) for candidate in candidates}
     body = [line.base for line in layer.lines if id(line) not in ids]
+    body += (line.table.bottom for line in layer.lines if line.table)
     if not body:
         return {id(c.line) for c in candidates if not is_main or _FOLIO.fullmatch(c.line.text)}
     taken: set[int] = set()

@@ -9,6 +9,7 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ..layout.bidi import ENDS_ON_LEFT
 from ..layout.characters import ACCENTS, CJK, RIGHT_TO_LEFT, clean, is_garbled
@@ -38,6 +39,7 @@ _SHORT = 25  # characters; so few words cost little to measure
 _HEADING = 59  # characters; a longer line in ordinary type is no heading
 _ACCENT_REACH = 200  # characters: a line
 _PROBE_EVERY = 5
+_MAX_INDENT = 2.1  # ems
 _SLANTED = 4  # layers 0 to 3 hold text along the page's edges, 4 to 7 what runs across it, such as a watermark
 
 
@@ -147,6 +149,10 @@ def _split_at_gaps(spans: list[_Span], measurer: "_Measurer", passed_over: set[i
         for index, span in enumerate(spans)
         if _is_suspect(span, measurer.text) or (index % _PROBE_EVERY == 0 and span.line.right - span.line.left > wide)
     ]
+    for index, (one, other) in enumerate(pairwise(span.line for span in spans)):
+        # Around a wrapped cell, lines begin far apart.
+        if abs(other.left - one.left) > _MAX_INDENT * one.size and -8 < (other.base - one.base) / one.size < 2.5:
+            waiting += (index, index + 1)
     split: dict[int, list[Line] | None] = {}
     while waiting:
         index = waiting.pop()

@@ -1,0 +1,285 @@
+"""Takes the tables out of a document's pages, and leaves one stand-in for each among the lines."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from ....text.document import Kind
+from ....text.tables import is_figure, looks_like_header, row_text
+from ...common.grid import MAX_HEADING_ROWS, GridCell, GridRow, Row, arrange, join_headings
+from ..characters import RIGHT_TO_LEFT
+from ..hyphenation import Joiner
+from ..marks import CAPTION, MARKER, WORD
+from ..model import Layer, Line, Page, Table
+from ..rows import is_prose
+from ..running_heads import is_folio
+from .cells import place_pieces, upper_lines
+from .columns import Columns, find_columns
+from .header import plain_rows, ruled_off_rows, set_off_rows, texts_of, with_joined_lines
+from .regions import TextLine, find_regions
+from .rows import Cell, CellRow, find_rows
+from .ruling import Ruling, middle
+
+MAX_PIECES = 6000
+"""A page with more is a map."""
+MAX_COLUMNS = 60
+_LEADER = re.compile(r"(?:\. ?){4}")
+_PAGE_NUMBER = re.compile(r"\d{1,4}")
+_FORMULA = re.compile(r"[=∈∑∫→⇒⊂⊆∪∩∀∃∗◦{}]")
+_LABEL = re.compile(rf"{WORD.pattern}|\d[.,/-]?\d|\b[A-Z]{{2}}")
+
+
+def take_tables(pages: list[Page], joiner: Joiner) -> None:
+    before: Table | None = None
+    for page in pages:
+        last = None
+        for layer in page.layers:
+            if layer.measured and 1 < len(layer.lines) <= MAX_PIECES:
+                last = last or _Finder(layer, joiner, before).take()
+        before = last
+
+
+class _Finder:
+    def __init__(self, layer: Layer, joiner: Joiner, before: Table | None) -> None:
+        """`before` is the table that the last page ended with."""
+        self._layer, self._joiner, self._before = layer, joiner, before
+        self._ruling = Ruling(layer.rules)
+        self._pieces: list[Line] = []
+        self._sources: list[int] = []
+        """For each piece, the first of the layer's lines that it was made from."""
+
+    def take(self) -> Table | None:
+        """Returns the table that the page ends with."""
+        self._cut_pieces()
+        taken: dict[int, Line] = {}
+        for region in find_regions(self._pieces, self._ruling):
+            for lines in _parted(_without_caption(self._without_margins(region)), self._ruling):
+                orders = [piece.order for line in lines for piece in line]
+                if taken.keys().isdisjoint(orders) and (stand_in := self._table(lines)):
+                    taken |= dict.fromkeys(orders, stand_in)
+        if not taken:
+            return None
+        ends = [*self._sources[1:], len(self._layer.lines)]
+        owners = {
+            at: line
+            for order, line in taken.items()
+            for at in range(self._sources[order], max(ends[order], self._sources[order] + 1))
+        }
+        lines = (owners.get(at, line) for at, line in enumerate(self._layer.lines))
+        self._layer.lines = list({id(line): line for line in lines}.values())
+        lowest = max((line.table for line in taken.values() if line.table), key=lambda table: table.bottom)
+        below = [piece for piece in self._pieces if lowest.bottom + 1 < piece.base < 0.86 * self._layer.height]
+        return lowest if len({round(piece.base) for piece in below}) < 3 else None
+
+    def _cut_pieces(self) -> None:
+        """Joins what touches, such as a raised figure, and parts what a rule runs through."""
+        pieces = self._pieces
+        for at, line in enumerate(self._layer.lines):
+            for piece in self._cut_at_rules(line) if line.parts else (line,):
+                last = pieces[-1] if pieces else None
+                if (
+                    last
+                    and -0.5 * last.size < piece.left - last.right < 0.3 * last.size
+                    and abs(piece.base - last.base) < 0.55 * last.size
+                    and not self._ruling.down(last.right - 0.5, piece.left + 0.5, middle(last))
+                ):
+                    pieces[-1] = _joined(last, piece)
+                else:
+                    piece.order = len(pieces)
+                    pieces.append(piece)
+                    self._sources.append(at)
+
+    def _cut_at_rules(self, line: Line) -> list[Line]:
+        parts = _parts(line)
+        pieces = parts[:1]
+        for one, other in pairwise(parts):
+            if self._ruling.down(one.right - 0.5, other.left + 0.5, middle(one)):
+                pieces.append(other)
+            else:
+                pieces[-1] = _joined(pieces[-1], other)
+        return pieces if len(pieces) > 1 else [line]
+
+    def _without_margins(self, lines: list[TextLine]) -> list[TextLine]:
+        """A running head or foot has gaps too."""
+        height = self._layer.height
+
+        def is_margin(line: TextLine, inner: TextLine) -> bool:
+            if 0.12 * height < line[0].base < 0.88 * height:
+                return False
+            is_apart = abs(_drop(inner, line)) > 2 and len(line) != len(inner)
+            has_folio = any(is_folio(piece.text) and (is_apart or not piece.text.isdecimal()) for piece in line)
+            return len(line) < 4 and has_folio and any(WORD.search(piece.text) for piece in line)
+
+        if len(lines) > 1 and is_margin(lines[0], lines[1]):
+            lines = lines[1:]
+        return lines[:-1] if len(lines) > 1 and is_margin(lines[-1], lines[-2]) else lines
+
+    def _table(self, whole: list[TextLine]) -> Line | None:
+        before = self._before if self._before and self._opens_page(whole) else None
+        leaders = sum(bool(_LEADER.search(" ".join(piece.text for piece in line))) for line in whole)
+        if (len(whole) < 2 and not before) or 3 * leaders > len(whole):
+            return None
+        lines = [[replace(part, order=piece.order) for piece in line for part in _parts(piece)] for line in whole]
+        upper = upper_lines(whole)
+        columns = find_columns(lines[upper:], self._ruling)
+        if before and len(columns) != len(before.columns):
+            known = Columns(before.columns)
+            columns, before = (known, before) if known.fit(lines[upper:]) else (columns, None)
+        if not 1 < len(columns) <= MAX_COLUMNS:
+            return None
+        rows, is_grid = find_rows(place_pieces(lines, upper, columns, self._ruling), columns, self._ruling)
+        depth, inherited = set_off_rows(rows), before.rows[-1].columns if before else ()
+        if before:
+            depths = range(1, min(len(rows), MAX_HEADING_ROWS) + 1)
+            repeated = (n for n in depths if join_headings(self._grid(rows[:n], n, columns)) == inherited)
+            depth = next(repeated, depth if looks_like_header(texts_of(rows[0])) else 0)
+        else:
+            depth = max(depth, ruled_off_rows(rows, columns, self._ruling, is_grid)) or plain_rows(rows, columns)
+        gutter = columns.extents[0][1] - 1, columns.extents[1][0] + 1
+        walled = sum(bool(self._ruling.down(*gutter, middle(line[0]))) for line in lines)
+        is_framed = is_grid and walled > 0.6 * len(lines)
+        if not _is_table(rows, depth, columns, is_framed, before is not None):
+            return None
+        arranged = self._arranged(rows, depth, columns, inherited)
+        first, text = lines[0][0], "\n".join(row_text(row.cells) for row in arranged)
+        table = Table(arranged, lines[-1][0].base, columns.extents)
+        left, right = min(line[0].left for line in lines), max(line[-1].right for line in lines)
+        return Line(text, left, right, first.base, lines[-1][0].size, lines[-1][-1].font, table=table)
+
+    def _opens_page(self, lines: list[TextLine]) -> bool:
+        top = lines[0][0].base - 1
+        above = {round(piece.base) for piece in self._pieces if 0.12 * self._layer.height < piece.base < top}
+        return len(above) < 3
+
+    def _arranged(self, rows: list[CellRow], depth: int, columns: Columns, inherited: tuple[str, ...]) -> list[Row]:
+        grid = self._grid(rows, depth, columns)
+        size = len(grid) - len(rows) + depth
+        headings = join_headings(grid[:size]) if depth else inherited
+        header = [Row(Kind.TABLE_HEADER, list(headings), headings, range(size))] if depth else []
+        return header + list(arrange(grid[size:], headings))
+
+    def _grid(self, rows: list[CellRow], depth: int, columns: Columns) -> list[GridRow]:
+        rows = with_joined_lines(rows[:depth]) + rows[depth:]
+        made: dict[Cell, GridCell] = {}
+        grid = []
+        for row in rows:
+            places = [GridCell() for _ in columns.extents]
+            for _, cell in sorted(row.items()):
+                if cell not in made:
+                    made[cell] = GridCell(self._joiner.join(cell.lines), bold=cell.is_bold)
+                last = min([cell.last, *(column - 1 for column in row if column > cell.first)])
+                places[cell.first : last + 1] = [made[cell]] * (last + 1 - cell.first)
+            grid.append(places)
+        return grid
+
+
+def _parts(piece: Line) -> list[Line]:
+    """Unless its text has changed since, as by a tick from a form."""
+    parts = piece.parts or []
+    return parts if " ".join(part.text for part in parts) == piece.text else [piece]
+
+
+def _joined(one: Line, other: Line) -> Line:
+    between = " " if one.spaced or other.left - one.right > 0.14 * one.size else ""
+    main = max(one, other, key=lambda piece: len(piece.text))
+    return replace(
+        main,
+        text=one.text + between + other.text,
+        left=one.left,
+        right=other.right,
+        spaced=other.spaced,
+        order=one.order,
+        parts=None,
+    )
+
+
+def _without_caption(lines: list[TextLine]) -> list[TextLine]:
+    """A gap may stand between a caption's number and its text."""
+    start = next((count for count, line in enumerate(lines[:3], 1) if CAPTION.match(line[0].text)), 0)
+    while 0 < start < len(lines) and len(lines[start]) == 1 and _drop(lines[start - 1], lines[start]) < 1.35:
+        start += 1
+    return lines[start:]
+
+
+def _parted(lines: list[TextLine], ruling: Ruling) -> Iterator[list[TextLine]]:
+    """Cuts above each header: another table may stand there, a title or an address."""
+    start = 0
+    for index in range(1, len(lines) - 1):
+        line, above = lines[index], lines[start:index]
+        is_framed = ruling.down(line[0].right, line[-1].left, middle(above[-1][0]), middle(line[0]))
+        if is_framed or not _opens_table(line, above, lines[index + 1 : index + 5]):
+            continue
+        while above and len(above[-1]) == 1 and (len(above) == 1 or _drop(above[-2], above[-1]) > 1.5):
+            above.pop()
+        if above:
+            yield above
+        start = index
+    if lines:
+        yield lines[start:]
+
+
+def _drop(upper: TextLine, lower: TextLine) -> float:
+    """In ems."""
+    return (lower[0].base - upper[0].base) / lower[0].size
+
+
+def _is_bold(*lines: TextLine) -> bool:
+    return all(piece.font.bold for line in lines for piece in line)
+
+
+def _opens_table(line: TextLine, above: list[TextLine], ahead: list[TextLine]) -> bool:
+    texts, drop = [piece.text for piece in line], _drop(above[-1], line)
+    if len(line) < 2 or not looks_like_header(texts) or any(map(is_figure, texts)):
+        return False
+    is_apart = drop > 1.9 and drop > 1.25 * _drop(line, ahead[0])
+    if _is_bold(line, above[-1]) and len(above[-1]) > 1 and not is_apart:
+        return False
+    is_bold = _is_bold(line) and not _is_bold(*above[-3:])
+    is_full = len(line) >= max(map(len, ahead)) - 1
+    has_title = len(above[-1]) == 1 and drop > 1.3 and (above[-1][0].left <= line[0].right or not _is_bold(above[-1]))
+    if is_bold and (is_apart or (is_full and has_title)):
+        return True
+    has_figures = any(is_figure(piece.text) for one in ahead[:3] for piece in one[1:])
+    if len(line) < 3 or not is_full or not (is_bold or has_figures):
+        return False
+    if all(len(one) < len(line) for one in above):
+        return is_apart or any(":" in piece.text or is_figure(piece.text) for one in above for piece in one)
+    return is_apart and has_figures and drop > 2.6
+
+
+def _is_table(rows: list[CellRow], depth: int, columns: Columns, is_framed: bool, goes_on: bool) -> bool:
+    """As against lists, contents, forms, formulas and prose, which the reading of lines gets right."""
+    body = [row for row in rows[depth:] if len(row) > 1]
+    texts = [text for row in rows for text in texts_of(row)]
+    if not body or 2 * sum(bool(RIGHT_TO_LEFT.search(text)) for text in texts) > len(texts):
+        return False
+    if goes_on:
+        return True
+    headings = [text for row in rows[:depth] for text in texts_of(row)]
+    labels = headings + [texts_of(row)[0] for row in body]
+    if not any(map(WORD.search, texts)) or 2 * sum(bool(_LABEL.search(text)) for text in labels) <= len(labels):
+        return False
+    if is_framed:
+        return len(body) + bool(depth) > 1
+    if 4 * sum(bool(_FORMULA.search(text)) for text in texts) >= len(texts):
+        return False
+    if 3 * sum(map(len, rows)) < len(rows) * len(columns) or 2 * len(body) < len(rows) - depth:
+        return False
+    stacks = [
+        [line.text for row in rows if column in row for line in row[column].lines] for column in range(len(columns))
+    ]
+    if all(map(is_prose, stacks)):
+        return False
+    ends = [texts_of(row)[-1] for row in rows if len(columns) - 1 in row]
+    if not depth and all(map(_PAGE_NUMBER.fullmatch, ends)) and sorted(ends, key=int) == ends:
+        return False
+    if depth:
+        if len(headings) < 2 or MARKER.fullmatch(headings[0]) or headings[0].endswith(":"):
+            return False
+        if len(columns) == 2 and min(map(len, headings)) > 30:  # two boxes of a flyer
+            return False
+        has_figures = any(cell.is_figure for row in body for cell in row.values())
+        return any(map(_LABEL.search, headings)) and (len(body) > 1 or has_figures)
+    figures = sum(2 * sum(map(is_figure, stack)) > len(stack) > 1 for stack in stacks[1:])
+    return len(columns) > 2 and len(body) > 2 and figures > 0

@@ -35,3 +35,11 @@ def message_for_markdown(message: str) -> str:
     """Likewise for one of our own messages, in which a command or setting between backticks stays code."""
     parts = _CODE_SPAN.split(one_line(message))
     return "".join(part if position % 2 else _MARKUP.sub(r"\\\1", part) for position, part in enumerate(parts))
+
+
+_DOCUMENTS_WORDS = re.compile(r'(?<=").*(?=")|(?:(?<=letters/)|(?<=letter:)|(?<=print:))[\w-]+(?=-[0-9a-f]{8}\b)', re.S)
+
+
+def without_words(message: str) -> str:
+    """For a message that outlasts its file. A document's words stand in quotation marks, or name a letter's folder."""
+    return _DOCUMENTS_WORDS.sub("…", message)

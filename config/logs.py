@@ -22,7 +22,7 @@ import structlog
 from structlog.stdlib import BoundLogger, ProcessorFormatter
 from structlog.typing import EventDict, Processor
 
-from .escaping import one_line
+from .escaping import one_line, without_words
 from .log_format import readable
 
 ROTATE_BYTES = 10_000_000
@@ -38,8 +38,13 @@ _STEPS: list[Processor] = [
     structlog.processors.TimeStamper(fmt="iso"),
     structlog.processors.format_exc_info,
 ]
-_as_json = json.JSONEncoder(default=repr).encode
+_encode = json.JSONEncoder(default=repr).encode
 _copy: ContextVar[logging.Handler | None] = ContextVar("copy", default=None)
+
+
+def _as_json(event: dict[str, Any]) -> str:
+    worded = (key for key in ("message", "error", "product") if isinstance(event.get(key), str))
+    return _encode(event | {key: without_words(event[key]) for key in worded})
 
 
 class _Event(dict[str, Any]):

@@ -89,7 +89,7 @@ def ask(context: Context, request: AskRequest) -> AskResult:
     citations = [_citation(*pair, roots) for pair in zip(cited, answer.decisions, strict=True)]
     suggestions = []
     if request.remember:
-        remember(stores, request.query, filters, len(cited))
+        remember(stores, request.query, filters, len(cited), citations[0].id if citations else None)
         suggestions = suggest(stores, citations, filters.projects, request.coach, request.coach_show_anyway)
     return AskResult(
         found=bool(cited),

@@ -150,7 +150,7 @@ def search(context: Context, request: SearchRequest) -> SearchResult:
         ranking = ranking._replace(hits=_reranked(stores, ranking.text, ranking.hits, warnings.append))
     hits = describe_hits(stores, ranking, roots, request.k, request.excerpts)
     if request.remember:
-        remember(stores, request.query, filters, len(hits))
+        remember(stores, request.query, filters, len(hits), hits[0].id if hits else None)
     return SearchResult(hits=hits, warnings=warnings, incomplete=incomplete, **searched(ranking))
 
 
@@ -208,8 +208,12 @@ def facts_of(passage: Passage, roots: dict[int, Root], **overrides: Any) -> dict
     }
 
 
-def remember(stores: Stores, query: str, filters: Filters, results: int) -> None:
+def remember(stores: Stores, query: str, filters: Filters, results: int, best_chunk_id: int | None) -> None:
     if stores.settings.history.searches:
-        row = (query[:1000], ", ".join(filters.projects) or None, results, not results, now())
-        columns = "query, project, results_count, not_found, searched_at"
-        stores.database.write_best_effort(f"INSERT INTO search_history ({columns}) VALUES (?, ?, ?, ?, ?)", row)
+        row = (query[:1000], ", ".join(filters.projects) or None, results, not results, now(), best_chunk_id)
+        file_id = "SELECT file_id FROM chunks JOIN documents ON documents.id = document_id WHERE chunks.id = ?6"
+        stores.database.write_best_effort(
+            "INSERT INTO search_history (query, project, results_count, not_found, searched_at, file_id) "
+            f"VALUES (?1, ?2, ?3, ?4, ?5, ({file_id}))",
+            row,
+        )

@@ -8,7 +8,7 @@ from ...handlers.text.language import unload_language_model
 from ...state.files.file_table import File
 from ...state.files.tracking_file import TrackingFile
 from ...state.index import packing
-from ...state.maintenance import pruning
+from ...state.maintenance import pruning, scrubbing
 from ...state.stores import Stores
 from ..runtime import allocator
 from ..runtime.task_pool import TaskPool, Throttled
@@ -61,18 +61,26 @@ class Maintenance:
         self._stores.save_index()
 
     def clean_up(self, thoroughly: bool = False) -> None:
-        """Scrubbing rewrites the keyword index, so it gets a hundredth of the time at most, and packing a twentieth."""
+        """Scrubbing rewrites the database, so it gets a hundredth of the time at most, and packing a twentieth.
+
+        A pause holds up all but scrubbing: a file that is deleted meanwhile must leave all the same.
+        """
+        stores, is_paused = self._stores, self._supervisor.paused and not thoroughly
         with self._cleaning:
-            if pruning.is_due(self._stores):
-                pruning.prune(self._stores)
-            if self._stores.database.meta("scrub_due") and (thoroughly or time.monotonic() > self._scrub_from):
+            if not is_paused and pruning.is_due(stores):
+                pruning.prune(stores)
+            if scrubbing.is_due(stores) and (thoroughly or time.monotonic() > self._scrub_from):
+                spent = time.thread_time()  # not the clock's, or a busy machine would put the next one off for minutes
+                scrubbing.scrub(stores)
+                self._scrub_from = time.monotonic() + 100 * (time.thread_time() - spent)
+            elif scrubbing.is_due(stores):
+                self._save.request(min(self._scrub_from - time.monotonic(), QUIET_SECONDS))
+            if not is_paused and (thoroughly or time.monotonic() > self._pack_from) and packing.is_due(stores.database):
                 started = time.monotonic()
-                pruning.scrub(self._stores)
-                self._scrub_from = started + 100 * (time.monotonic() - started)
-            if (thoroughly or time.monotonic() > self._pack_from) and packing.is_due(self._stores.database):
-                started = time.monotonic()
-                packing.pack(self._stores.database, self._supervisor.check)
+                packing.pack(stores.database, self._supervisor.check)
                 self._pack_from = started + 20 * (time.monotonic() - started)
+            with stores.database.exclusively():  # each time, since the log holds every row that was replaced
+                stores.database.checkpoint()
 
     def release_memory(self) -> None:
         """Give back what a burst of work has left behind."""
@@ -93,8 +101,7 @@ class Maintenance:
         is_quiet = time.monotonic() - self._changed_at >= QUIET_SECONDS
         if (is_quiet and not self._stores.files.any_in_progress()) or time.monotonic() - self._saved_at > SAVE_SECONDS:
             self.save_index()
-            if not self._supervisor.paused:
-                self.clean_up()
+            self.clean_up()
             self._saved_at = time.monotonic()
         elif not is_quiet:
             self._save.request()

@@ -218,6 +218,17 @@ class Database:
             return str(error)
         return None if verdict == "ok" else verdict.splitlines()[-1]
 
+    def rebuild(self) -> None:
+        """Write the file afresh. When SQLite moves a row, it may leave a copy that `secure_delete` never reaches."""
+        with self._writing:
+            self._writer = self._writer or self._connect(shared=True)  # which a stop can interrupt
+            try:
+                self._writer.execute("VACUUM")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode == sqlite3.SQLITE_INTERRUPT:
+                    raise Stopping from None
+                raise
+
     def checkpoint(self) -> None:
         """Empty the write-ahead log, unless another program is reading from it for long."""
         self.rows("PRAGMA busy_timeout = 1000")

@@ -56,6 +56,10 @@ def _check_out(url: str, branch: str, clone: Path) -> None:
     _git(url, clone, "init", "--quiet")
     _git(url, clone, "fetch", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules", "--", url, branch)
     _git(url, clone, "checkout", "--quiet", "--force", "--detach", "FETCH_HEAD")
+    # Earlier commits hold the files that have since been deleted.
+    if _git(url, clone, "fsck", "--connectivity-only", "--unreachable", "--no-reflogs").strip():
+        _git(url, clone, "reflog", "expire", "--expire=now", "--all")
+        _git(url, clone, "gc", "--quiet", "--prune=now")
 
 
 def refresh(roots: Roots, root: Root) -> None:

@@ -140,7 +140,8 @@ class Tracker:
                 "INSERT OR REPLACE INTO departed_files VALUES (?, ?, ?, ?, ?)",
                 (file.id, file.root_id, os.fsencode(file.path), file.content_sha256, now()),
             )
-            self._database.set_meta("scrub_due", "1")
+            for key in ("scrub_due", "rebuild_due"):
+                self._database.set_meta(key, "1")
             self._runs.resolve_errors(file)
             if file.state not in ENDS:
                 self._runs.file_left(file.root_id)

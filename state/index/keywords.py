@@ -15,6 +15,7 @@ from .packing import HEADING_WEIGHT, PackedLists, packed_up_to, row_lengths, tot
 from .recent import RecentChunks, recent_chunks
 
 MAX_WORDS = 200
+TABLES = ("chunk_terms", "chunk_compounds", "record_terms")
 
 
 class Postings(NamedTuple):
@@ -116,6 +117,6 @@ def _any_of(terms: Sequence[str]) -> str:
 
 def compact(database: Database) -> None:
     """Merge the indexes, which is when the terms of deleted chunks and records really leave them."""
-    for table in ("chunk_terms", "chunk_compounds", "record_terms"):
+    for table in TABLES:
         database.write(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
     PackedLists(database).drop_removed()

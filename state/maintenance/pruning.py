@@ -1,4 +1,4 @@
-"""Keep the stores from growing without end, and let what was deleted really leave them."""
+"""Keep the stores from growing without end."""
 
 import time
 
@@ -6,10 +6,10 @@ from ...config.logs import log
 from ..db.database import now
 from ..decisions.identities import forget_departed
 from ..history.coach import CoachStore
-from ..index import keywords
 from ..index.collection import RECORDS
 from ..index.vector_cache import prune_vectors
 from ..stores import Stores
+from .scrubbing import rebuild_after_edits
 
 _EXPIRING = {
     "search_history": "searched_at",
@@ -58,16 +58,6 @@ def prune(stores: Stores) -> None:
             stores.record_vectors().index.compact()
         stores.save_index()
     database.set_meta("upkeep_at", now())
-    scrub(stores)
+    database.set_meta("scrub_due", "1")
+    rebuild_after_edits(stores)
     log.info("upkeep_done", vectors_pruned=unused)
-
-
-def scrub(stores: Stores) -> None:
-    """Deleted text lingers in the keyword index until it is merged, and in the write-ahead log until it is emptied."""
-    database = stores.database
-    with database.transaction():
-        keywords.compact(database)
-        database.set_meta("scrub_due", None)
-    with database.exclusively():
-        database.rows("PRAGMA incremental_vacuum")
-        database.checkpoint()

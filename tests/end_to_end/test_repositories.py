@@ -50,6 +50,23 @@ def test_a_repositorys_docs_are_cited_by_commit_and_line_and_refreshed(desk):
     assert desk.states() == {} and list(desk.root.glob("AppData/git/*")) == []
 
 
+def test_a_clone_keeps_no_file_that_its_repository_has_deleted(desk):
+    deleted = desk.put("../tool/docs/a.md", "The walrus sleeps.")
+    source = desk.put("../tool/README.md", "The narwhal stays.").parent
+    commit(source)
+    desk.command("git", "add", source.as_uri())
+    [clone] = desk.root.glob("AppData/git/*")
+
+    def unpacked():
+        return subprocess.check_output(["git", "cat-file", "--batch-all-objects", "--batch"], cwd=clone)
+
+    assert b"walrus" in unpacked()
+    deleted.unlink()
+    commit(source)
+    desk.run_once()
+    assert b"walrus" not in unpacked() and b"narwhal" in unpacked()
+
+
 def test_a_local_path_works_and_what_is_no_repository_is_refused(desk):
     folder = desk.put("../tool/README", "It counts each walrus.").parent
     assert "cannot be fetched" in desk.envelope("git", "add", folder)["error"]

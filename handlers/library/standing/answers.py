@@ -69,8 +69,11 @@ def _build(stores: Stores, file_id: int, question: str, name: str, expected: Inc
     from .answer_page import answer_page  # these load numpy and the models' libraries, which planning can do without
 
     filters = Filters()
-    complete = partial(_complete_once, stores, file_id) if stores.settings.endpoint.url else None
+    used: list[str] = []
+    complete = partial(_complete_once, stores, file_id, used) if stores.settings.endpoint.url else None
     answer = answer_question(stores, parse_question(question, filters), filters, complete=complete)
+    if not used:  # the last wording may be of a file that has gone
+        stores.database.write("UPDATE questions SET wording_key = NULL, wording = NULL WHERE file_id = ?", (file_id,))
     # If files arrived since the plan, the page says so, and must be made again even if they then change nothing.
     again = time.time() if expected is not None and answer.incomplete != expected else None
     stores.database.write(
@@ -80,7 +83,7 @@ def _build(stores: Stores, file_id: int, question: str, name: str, expected: Inc
     return {name: answer_page(stores, question, answer, name).encode()}
 
 
-def _complete_once(stores: Stores, file_id: int, instructions: str, material: str) -> str:
+def _complete_once(stores: Stores, file_id: int, used: list[str], instructions: str, material: str) -> str:
     """A language model words the same quotes differently each time, which would look like news."""
     endpoint, database = stores.settings.endpoint, stores.database
     key = fingerprint_of([llm.VERSION, endpoint.url, endpoint.model, instructions, material])
@@ -88,4 +91,5 @@ def _complete_once(stores: Stores, file_id: int, instructions: str, material: st
     if reply is None:
         reply = llm.complete(endpoint, instructions, material)
         database.write("UPDATE questions SET wording_key = ?, wording = ? WHERE file_id = ?", (key, reply, file_id))
+    used.append(key)
     return reply

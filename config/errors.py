@@ -25,6 +25,7 @@ class ErrorType(StrEnum):
     NOT_A_CV = auto()
     NOT_A_POSTING = auto()
     MISPLACED = auto()
+    LINK = auto()
     SCAN = auto()
 
     # Why a request was refused

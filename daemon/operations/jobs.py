@@ -15,6 +15,7 @@ from ...handlers.jobs.letter.inputs import Language, MaxWords, Tone
 from ...handlers.text.decoding import decode
 from ...state.db.atomic_files import write_atomically
 from ...state.db.state_folder import owner_lock
+from ...state.files.links import within_desk
 from ...state.stores import Stores
 from .context import Context, Request, Result
 
@@ -188,7 +189,7 @@ def _check_writable(found: Application, files: ApplicantFiles) -> None:
 
 
 def _keep_options(stores: Stores, files: ApplicantFiles, found: Application, options: Shown) -> None:
-    path = stores.paths.root / found.path("job.toml")
+    path = within_desk(stores.paths.root, found.path("job.toml"))
     text = job_form_text(found, found.task(files))
     with contextlib.suppress(FileNotFoundError):
         text = decode(path.read_bytes()).text

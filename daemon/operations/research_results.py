@@ -147,4 +147,4 @@ def _latest(run: RunFolder, name: str) -> Path:
     path = run.path / name
     while (newer := path.with_suffix(f".new{path.suffix}")).is_file():
         path = newer
-    return path
+    return run.file(str(path.relative_to(run.path)))

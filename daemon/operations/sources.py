@@ -2,6 +2,7 @@
 
 import base64
 import re
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -127,13 +128,14 @@ def passage(context: Context, request: PassageRequest) -> Surroundings:
 def page_picture(context: Context, request: PictureRequest) -> Picture:
     """A page of a PDF or a scan as a picture, with the places where a passage and a quote stand on it."""
     stores = context.stores
-    file = _tracked(stores, request.source)
+    file = _tracked(stores, request.source, readable_file)
     read_as = stores.database.value("SELECT source_type FROM documents WHERE file_id = ?", (file.id,))
     if not (kind := _picture_kind(read_as, file.path)):
         message = f"{valid_name(request.source)} is neither a PDF nor a scan."
         raise DropdeskError(message, "`passage` gives its text.", error_type=ErrorType.UNSUPPORTED)
     wanted = PageRequest(kind == "pdf", request.page, request.width, request.passage, request.quote, request.ocr)
     drawn = _RENDERER.draw(stores.roots.get(file.root_id).path / file.path, wanted, stores.settings)
+    _tracked(stores, request.source, readable_file)  # the drawing may have waited long for its turn
     return Picture(**drawn._asdict(), base64=base64.b64encode(drawn.jpeg).decode(), page=request.page)
 
 
@@ -146,8 +148,18 @@ def tracked_file(stores: Stores, name: str) -> File | None:
     return None
 
 
-def _tracked(stores: Stores, name: str) -> File:
-    if not (file := tracked_file(stores, name)):
+def readable_file(stores: Stores, name: str) -> File | None:
+    """A tracked file that is about to be opened. A link may have taken its place since the last scan."""
+    from ..watch.tree import Tree  # which loads every handler
+
+    roots = stores.roots.all()
+    if not (file := tracked_file(stores, name)) or file.root_id not in roots:
+        return None
+    return file if Tree(roots[file.root_id], roots.values(), stores.paths, stores.settings).place(file.path) else None
+
+
+def _tracked(stores: Stores, name: str, find: Callable[[Stores, str], File | None] = tracked_file) -> File:
+    if not (file := find(stores, name)):
         message = f"{valid_name(name[:500])} is not a file that this desk tracks."
         raise DropdeskError(message, "It may have been moved or removed. Search again.", error_type=ErrorType.NOT_FOUND)
     return file

@@ -154,6 +154,8 @@ class Dispatcher:
 
     def _extract_and_store(self, claim: Claim, slot: int, root: Root, file: File) -> None:
         handler, budget = HANDLERS[file.handler], self._stores.vectors().embedder.token_budget
+        if not root.target_of(file.path):  # a link has taken its place, and a cluster would be sent its target
+            raise _Changed
         source = Source(root.path / file.path, claim.options, claim.carried, token_budget=budget)
         value = self._executors.current.extract(slot, handler.extract, source)
         job = Job(self._stores, root, file, partial(self._commit, claim, root, file), self._supervisor.check)

@@ -122,9 +122,9 @@ class Products:
             advance(run, lambda: not supervisor.paused)
 
     def _files(self, name: str) -> dict[str, Signature]:
-        files = signatures(folder := self._stores.paths.runs / name)
+        files = signatures(self._stores.paths.root, f"{RUNS}/{name}")
         with contextlib.suppress(OSError):  # the one hidden file that a command writes
-            files[MARKS] = Signature.of(os.stat(folder / MARKS))
+            files[MARKS] = Signature.of(os.stat(self._stores.paths.runs / name / MARKS))
         return files
 
     def _has_settled(self, name: str, files: dict[str, Signature]) -> bool:

@@ -329,7 +329,9 @@ class Reconciler:
 
 
 def signature_now(root: Root, path: str) -> Signature | None:
+    """None also where a link that leads out has taken the place of the file, or of one of its folders."""
     try:
-        return Signature.of(os.stat(root.path_of(path)))
+        signature = Signature.of(os.stat(root.path_of(path)))
+        return signature if root.target_of(path) else None
     except OSError:
         return None

@@ -66,6 +66,8 @@ class Tree:
 
     def place(self, path: str) -> Place | None:
         """Where this path would be routed, if it is one that is tracked."""
+        if not self._may_follow(path):
+            return None
         if handler := self.root.forwarded.handler(path):
             return forwarded_place(self.root, path, handler)
         if self.root.kind == "dispatched":
@@ -79,7 +81,7 @@ class Tree:
         forwarded, prefix = self.root.forwarded.all(), os.path.join(top, "")
         for path, handler in forwarded.items():
             meanwhile()
-            if path.startswith(prefix) and (found := self._inspect_forwarded(path, handler)):
+            if path.startswith(prefix) and self._may_follow(path) and (found := self._inspect_forwarded(path, handler)):
                 yield found
         if self.root.kind == "dispatched":
             return
@@ -154,13 +156,29 @@ class Tree:
     def _leads_to_own_folder(self, link: str) -> bool:
         return os.path.isdir(self.root.path_of(link)) and not self._is_link(link)
 
+    def _may_follow(self, path: str) -> bool:
+        """A link is read only where its target would be. A watched home folder holds ~/.ssh, and the desk's state."""
+        if (target := self.root.target_of(path)) in (path, None):
+            return target is not None
+        rules = self._rules_in(os.path.dirname(target or ""))
+        return rules is not None and not rules.ignores(target or "", False)
+
+    def _link_reason(self, path: str) -> str:
+        link = self.root.path_of(path)
+        if not os.path.exists(link):
+            return "a broken link"
+        which = f"{valid_name(path)}, a link" if len(self.skipped) < MAX_REASONS else "a link"
+        if os.path.isdir(link):
+            return f"{which} to a folder (to have it read, `dropdesk watch` that folder)"
+        return f"{which} to a file outside or ignored (to have it read, copy it here or `dropdesk watch` its folder)"
+
     def _inspect(self, path: str, entry: os.DirEntry[str]) -> tuple[Place, os.stat_result | None] | None:
         try:
-            place = self._route(path)
+            place = self._route(path) if not entry.is_symlink() or self._may_follow(path) else self._link_reason(path)
         except OSError as error:
             place = f"beside a file or folder that cannot be read ({error.strerror})"
-        if entry.is_symlink() and not os.path.isfile(link := self.root.path_of(path)):
-            place = "a link to a folder (watch that folder instead)" if os.path.isdir(link) else "a broken link"
+        if entry.is_symlink() and not os.path.isfile(self.root.path_of(path)):
+            place = self._link_reason(path)
         elif not entry.is_file():
             place = "not a regular file"
         if isinstance(place, str):

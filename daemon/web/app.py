@@ -13,6 +13,7 @@ from urllib.parse import parse_qsl
 from anyio import CapacityLimiter
 from anyio.to_thread import run_sync
 from starlette.applications import Starlette
+from starlette.background import BackgroundTask
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, Response, StreamingResponse
@@ -23,7 +24,7 @@ from starlette.types import ASGIApp, Scope
 from ...config.errors import DropdeskError, ErrorType
 from ...config.escaping import one_line, valid_name
 from .. import operations
-from ..operations.access.downloads import is_downloadable
+from ..operations.access.downloads import open_download
 from ..operations.access.offers import is_path
 from ..operations.access.uploads import Upload
 from ..operations.context import Context
@@ -93,12 +94,12 @@ class _Api:
     async def download(self, request: Request) -> Response:
         stores = self._context.stores
         path = stores.paths.root / _path_in(request)
-        if not await self._in_thread("download", is_downloadable, stores, path):
+        if not (stream := await self._in_thread("download", open_download, stores, path)):
             message = f"{valid_name(path)[:500]} is not a file that this desk tracks or has written."
             raise DropdeskError(message, "It may have been moved or removed.", error_type=ErrorType.NOT_FOUND)
-        await self._in_thread("download", lambda: path.open("rb").close())  # while an error can still be sent
         media_type = "image/svg+xml" if path.suffix == ".svg" else "application/octet-stream"
-        return FileResponse(path, headers=_DOWNLOAD_HEADERS, media_type=media_type, filename=valid_name(path.name))
+        opened, closing = f"/dev/fd/{stream.fileno()}", BackgroundTask(stream.close)
+        return FileResponse(opened, 200, _DOWNLOAD_HEADERS, media_type, closing, valid_name(path.name))
 
     async def upload(self, request: Request) -> Response:
         modified = _time_in(request)

@@ -21,6 +21,8 @@ def replacing(path: Path) -> Iterator[Path]:
     # A fixed name, so that what a crash leaves behind is overwritten next time. Only the owner writes these files.
     draft = path.with_name(f".{path.name[:60]}.draft")
     try:
+        if draft.is_symlink():  # which would have another file overwritten
+            draft.unlink()
         yield draft
         move_into_place(draft, path)
     finally:

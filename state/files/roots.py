@@ -11,6 +11,7 @@ from ...config.escaping import valid_name
 from ...config.paths import DeskPaths
 from ..db.database import Database
 from .dispatched import Forwarded
+from .links import target_of
 
 RootKind = Literal["desk", "watched", "git", "dispatched"]
 """In a dispatched folder only the files that were forwarded are tracked."""
@@ -36,6 +37,10 @@ class Root:
     def path_of(self, relative: str) -> str:
         """Absolute. For work on every file, where a `Path` takes longer to make than a `stat` does."""
         return os.path.join(self.path, relative)
+
+    def target_of(self, relative: str) -> str | None:
+        """Where a file really lies in this root. None if a link leads out."""
+        return target_of(self.path, relative, self.kind == "desk")
 
     def source_path(self, relative: str) -> str:
         name = valid_name(relative)

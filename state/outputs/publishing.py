@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..db.atomic_files import remove_file, write_atomically
 from ..db.database import Database
+from ..files.links import leaves_desk, within_desk
 
 
 class Form(bytes):
@@ -65,13 +66,14 @@ class Outputs:
         while os.path.lexists(self._desk / name) and not self.is_ours(name) and self._digest(name) != digest:
             stem, ending = os.path.splitext(name)
             name = f"{stem}.new{ending}"
-        present = self._digest(name)
+        present, path = self._digest(name), within_desk(self._desk, name)
         # Both hashes are on disk before the rename, so the file is known as ours on either side of a crash.
         self._record(name, product, digest, present)
         if present != digest:
-            write_atomically(self._desk / name, content)
+            write_atomically(path, content)
         return name
 
     def _digest(self, name: str) -> str | None:
         path = self._desk / name
-        return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None
+        is_there = path.is_file() and not leaves_desk(self._desk, name)
+        return hashlib.sha256(path.read_bytes()).hexdigest() if is_there else None

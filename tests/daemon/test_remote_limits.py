@@ -71,9 +71,11 @@ def test_dispatch_works_only_under_the_allowed_folders(desk):
     (allowed / "folder-link").symlink_to(other)
     (allowed / "links").mkdir()
     (allowed / "links/file.md").symlink_to(other / "private.md")
-    folders = (other, allowed / "../allowed-not", allowed / "folder-link", allowed / "links", desk.root.parent / "none")
+    folders = (other, allowed / "../allowed-not", allowed / "folder-link", desk.root.parent / "none")
     for folder in (*folders, desk.root / "AppData", desk.root):
         assert refusal(desk, "dispatch_files", {"scan_dir": str(folder), **options}) == "forbidden", folder
+    report = remote(desk, "dispatch_files", {"scan_dir": f"{allowed}/links", **options})
+    assert (report["summary"]["new"], [error["type"] for error in report["errors"]]) == (0, ["link"])
     tracking = {"db_path": str(allowed / "tracking.json")}
     assert refusal(desk, "dispatch_files", {"scan_dir": f"{allowed}/jobs", **tracking}) == "forbidden"
     assert refusal(desk, "load_dispatcher_db", tracking) == "forbidden"

@@ -54,7 +54,7 @@ def _within_allowed_folder(stores: Stores, request: Any) -> None:
 
 
 def _only_allowed_files(stores: Stores, request: Any) -> None:
-    """A link in an allowed folder may lead out of it."""
+    """An allowed folder may hold the desk's settings, or a link to its state."""
     from ..contract.scanning import list_folder
 
     _within_allowed_folder(stores, request)
@@ -66,13 +66,13 @@ def _only_allowed_files(stores: Stores, request: Any) -> None:
 
 
 def _known_file(stores: Stores, request: Any) -> None:
-    from ..sources import tracked_file
+    from ..sources import readable_file
 
     file = request.message_text.get("file")
     name = file.get("path") if isinstance(file, dict) else None
     if not name or not isinstance(name, str):
         return
-    if not is_path(name) or not (tracked_file(stores, name) or _is_allowed(stores, stores.paths.root / name)):
+    if not is_path(name) or not (readable_file(stores, name) or _is_allowed(stores, stores.paths.root / name)):
         raise _out_of_bounds("message_text.file.path", ascii(name)[1:-1])
 
 

@@ -24,7 +24,16 @@ from ..context import Context, Result
 from . import AbsolutePath, ToolRequest
 from .external_tracking import external_path, open_external
 from .queueing import Queue, queueing, wake
-from .scanning import Faults, HashedFile, fault_entry, hash_files, is_written_by_dropdesk, list_folder, read_texts
+from .scanning import (
+    Faults,
+    HashedFile,
+    fault_entry,
+    hash_files,
+    is_written_by_dropdesk,
+    list_folder,
+    read_texts,
+    without_links_out,
+)
 from .tracking import PARSERS, copies, handoff_state, parser_state
 
 _COUNTED_AS = {
@@ -134,7 +143,7 @@ def dispatch_files(context: Context, request: DispatchRequest) -> Report:
         if external and not request.dry_run:  # in the transaction: if this fails, nothing was forwarded unreported
             external.write_back(records)
     chosen = [] if request.dry_run else list(due.values())
-    texts = dict(read_texts(stores, chosen, warnings)) if request.extract_content else {}
+    texts = dict(read_texts(stores, top, chosen, warnings)) if request.extract_content else {}
     return Report(
         scan_dir=str(top),
         db={"path": str(db_path or stores.paths.tracking), "reachable": True},
@@ -194,6 +203,7 @@ def dispatch_manifest(context: Context, request: ManifestRequest) -> ManifestRep
     base = _folder(stores, request.scan_dir) if request.scan_dir else manifest.parent
     listed, junk = read_manifest(manifest, base)
     present = sorted({path.parent.resolve() / path.name for path in listed if os.path.isfile(path)})
+    present = without_links_out(stores, present, errors)
     handlers = {path: handler for path in present if (handler := _handler_for(stores, path))}
     files, counts, chosen = list(hash_files(stores, handlers, errors)), Counter[str](), []
     with queueing(context, request.dry_run) as queue:

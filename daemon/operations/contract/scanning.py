@@ -12,6 +12,7 @@ from ....handlers.core.errors import FileFault, Unfinished, check_size
 from ....handlers.core.source import ReadOptions, Source
 from ....handlers.formats.readers import read_file
 from ....state.files.file_table import Signature, describe_fault
+from ....state.files.links import target_of
 from ....state.stores import Stores
 from ...watch.ignoring import Rules
 from ...workers.hashing import Hasher, system_fault
@@ -19,6 +20,9 @@ from ...workers.worker import Worker
 
 Faults = list[dict[str, str]]
 """A report's `errors` or `warnings`."""
+LEADS_OUT = FileFault(
+    ErrorType.LINK, "is a link that leads out of its folder, or to a hidden file", "Dispatch the file where it lies."
+)
 
 
 class HashedFile(NamedTuple):
@@ -44,7 +48,7 @@ def is_written_by_dropdesk(stores: Stores, path: Path) -> bool:
 
 
 def list_folder(stores: Stores, top: Path, endings: tuple[str, ...], recursive: bool, errors: Faults) -> list[Path]:
-    """In order of their names. What a scan ignores is left out, and links to folders are not followed."""
+    """In order of their names. What a scan ignores is left out, and so are links to folders or to elsewhere."""
     found, folders = [], [("", Rules.of(stores.settings.scan.ignore))]
     while folders:
         folder, rules = folders.pop()
@@ -63,7 +67,20 @@ def list_folder(stores: Stores, top: Path, endings: tuple[str, ...], recursive: 
                 folders.append((name, rules))
             elif entry.name.lower().endswith(endings) and os.path.isfile(entry):
                 found.append(top / name)
-    return sorted(found)
+    return without_links_out(stores, sorted(found), errors, top)
+
+
+def without_links_out(stores: Stores, paths: list[Path], errors: Faults, top: Path | None = None) -> list[Path]:
+    """Without `top`, each must stay in its own folder."""
+    kept = []
+    for path in paths:
+        folder = top or path.parent
+        target = target_of(folder, name := str(path.relative_to(folder)))
+        if target == name or (target and not is_written_by_dropdesk(stores, folder / target)):
+            kept.append(path)
+        else:
+            errors.append(fault_entry(path, LEADS_OUT))
+    return kept
 
 
 def hash_file(stores: Stores, path: Path) -> HashedFile:
@@ -86,12 +103,14 @@ def hash_files(stores: Stores, paths: Iterable[Path], errors: Faults) -> Iterato
             errors.append(fault_entry(path, fault))
 
 
-def read_texts(stores: Stores, files: list[HashedFile], warnings: Faults) -> Iterator[tuple[Path, str]]:
+def read_texts(stores: Stores, top: Path, files: list[HashedFile], warnings: Faults) -> Iterator[tuple[Path, str]]:
     """In a worker, under the limits."""
     with closing(Worker()) as worker:
         for path, *_ in files:
             try:
-                yield path, worker.run(read_file, Source(path, ReadOptions.of(stores.settings))).text
+                text = worker.run(read_file, Source(path, ReadOptions.of(stores.settings))).text
+                if without_links_out(stores, [path], warnings, top):  # one may have taken its place since the listing
+                    yield path, text
             except FileFault as fault:
                 warnings.append(fault_entry(path, fault))
             except Unfinished:  # OCR can take minutes, so it is left to the parser

@@ -14,6 +14,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, fi
 
 from ....config.errors import DropdeskError, ErrorType
 from ....config.escaping import one_line
+from ....state.files.links import within_desk
 from ...contract.stored_documents import EmploymentType
 from ...text.decoding import decode
 from ..common.content import Education, Job, Posting, Profile
@@ -169,7 +170,7 @@ def read_head(path: Path, limit: int) -> bytes:
 def read_form(desk: Path, name: str, model: type[Filled]) -> Filled:
     """An absent file is an empty form."""
     try:
-        content = read_head(desk / name, MAX_BYTES)
+        content = read_head(within_desk(desk, name), MAX_BYTES)
     except (FileNotFoundError, NotADirectoryError):
         return model()
     except OSError as error:

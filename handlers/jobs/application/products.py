@@ -3,11 +3,13 @@
 import datetime
 import hashlib
 import io
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from ....config.errors import DropdeskError
+from ....state.files.links import within_desk
 from ....state.outputs.publishing import Form
 from ....state.stores import Stores
 from ...core.products import Product, failing
@@ -81,7 +83,7 @@ def print_product(stores: Stores, files: ApplicantFiles, application: Applicatio
     """From letter.md as it lies there, whoever wrote it."""
     key, source = f"print:{application.folder}", application.path("letter.md")
     try:
-        markdown = forms.read_head(stores.paths.root / source, MAX_LETTER_BYTES)
+        markdown = forms.read_head(within_desk(stores.paths.root, source), MAX_LETTER_BYTES)
         signature = stores.paths.inbox / "profile" / files.applicant.signature if files.applicant.signature else None
     except (DropdeskError, OSError):  # the letter's own product reports it
         return Product(key, None, dict, pending=True)
@@ -94,7 +96,8 @@ def print_product(stores: Stores, files: ApplicantFiles, application: Applicatio
 
         if not markdown.strip() or len(markdown) > MAX_LETTER_BYTES:
             raise DropdeskError(f"{source} is empty or far too long for a letter. Delete it to get a new one.")
-        sheet, picture = read_sheet(decode(markdown).text), _picture(signature) if signature else None
+        sheet = read_sheet(decode(markdown).text)
+        picture = signature and _picture(within_desk(stores.paths.root, os.path.relpath(signature, stores.paths.root)))
         printed = write_pdf(sheet, picture)
         return {
             application.path("letter.pdf"): printed.content,

@@ -11,6 +11,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from ....config.errors import DropdeskError
 from ....config.escaping import for_terminal
+from ....state.files.links import within_desk
 from ...text.decoding import decode
 from .inputs import TemplateSource
 from .sheet import soft_marks
@@ -29,7 +30,7 @@ def escape(text: str) -> str:
 def find_template(desk: Path, language: str, tone: str) -> TemplateSource:
     general = f"letter.{language}.md.template"
     for name in (f"letter.{language}.{tone}.md.template", general) if tone.isalpha() else (general,):
-        if (path := desk / "templates" / name).is_file():
+        if (path := within_desk(desk, f"templates/{name}")).is_file():
             with path.open("rb") as stream:
                 return TemplateSource(f"templates/{name}", decode(stream.read(MAX_CHARACTERS)).text)
     return TemplateSource(general, _shipped(general))

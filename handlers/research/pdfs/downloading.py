@@ -101,7 +101,7 @@ class _Downloader:
         self._run, self._settings = run, run.settings.research
         self._fetcher, self._unpaywall = Fetcher(self._settings, run.check), Client(run, "unpaywall")
         self._asking, self._unpaywall_error = threading.Lock(), None
-        self._temporary = run.path / MEMORY / "fetching"
+        self._temporary = run.file(f"{MEMORY}/fetching")
         # Links that will not get better. They are tried again when the run is resumed, or these settings change.
         self._stamp = self._settings.model_dump(include={"pdf_mb", "allowed_hosts", "endpoints"})
         kept = run.recall("dead_links", {})
@@ -125,7 +125,7 @@ class _Downloader:
         return results
 
     def _temporary_file(self, paper: RankedPaper) -> Path:
-        return self._temporary / f"{paper.source_id.encode().hex()[:100]}.pdf"
+        return self._run.file(f"{MEMORY}/fetching/{paper.source_id.encode().hex()[:100]}.pdf")
 
     def _fetch(self, paper: RankedPaper) -> tuple[Copy | None, list[str]]:
         """The copy that was fetched, and why those before it were not."""
@@ -193,7 +193,7 @@ class _Downloader:
         digest = run.digest(str(file.relative_to(run.path))) or ""
         fetched[paper.source_id] = Fetched(filename=name, sha256=digest, url=copy.url, preprint_copy=copy.is_preprint)
         run.remember("fetched", {source_id: entry.model_dump() for source_id, entry in fetched.items()})
-        with replacing(run.path / PDFS / name) as target:
+        with replacing(run.file(f"{PDFS}/{name}")) as target:
             shutil.move(file, target)
         return _success(run, paper, name, copy.is_preprint, copy.url)
 

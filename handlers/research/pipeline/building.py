@@ -158,7 +158,7 @@ def _validated(run: Run, phase: Phase, value: BaseModel) -> bytes:
         run.note_original(place, text)
     plain = checked.value.model_dump(mode="json")
     if run.digest(phase.output.path) and not run.is_theirs(phase.output.path):
-        former = json.loads(content := (run.path / phase.output.path).read_bytes())
+        former = json.loads(content := run.file(phase.output.path).read_bytes())
         if former | {"timestamp": None} == plain | {"timestamp": None}:
             return content  # or every later phase would run again for the sake of a timestamp
     return json_bytes(plain)

@@ -111,7 +111,7 @@ def _chosen(run: Run, pdfs: list[_Pdf], cache: SentenceCache) -> list[Quote]:
         failed = verifier.failures(name, [one.sentence for one in sentences])
         for one in failed:
             run.warn(f"downloads/{name}: left out, as it was not found again on PDF page {one.page}: “{one.text}”")
-            (run.path / cache.path_of(name)).unlink(missing_ok=True)  # so that the next build reads it again
+            run.file(cache.path_of(name)).unlink(missing_ok=True)  # so that the next build reads it again
         verified = [_quote(pdf, one) for one in sentences if one.sentence not in failed]
         quotes += verified
         pdf.outcome.quotes = len(verified)

@@ -29,7 +29,7 @@ class SentenceCache:
 
     def entry(self, filename: str) -> Entry:
         with contextlib.suppress(OSError, ValidationError):
-            entry = Entry.model_validate_json((self._run.path / self.path_of(filename)).read_bytes())
+            entry = Entry.model_validate_json(self._run.file(self.path_of(filename)).read_bytes())
             if entry.stamp == self._stamp(*entry.stamp):
                 return entry
         try:
@@ -45,7 +45,7 @@ class SentenceCache:
     def prune(self) -> None:
         """Forget the text of PDFs that are gone."""
         present = set(self.digests.values())
-        for path in (self._run.path / _FOLDER).glob("*.json"):
+        for path in self._run.file(_FOLDER).glob("*.json"):
             if path.stem not in present:
                 path.unlink(missing_ok=True)
 

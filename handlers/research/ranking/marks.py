@@ -65,7 +65,7 @@ def read_sheets(run: RunFolder) -> Sheet:
 
 def _rows(run: RunFolder, name: str) -> list[dict[str, str]]:
     try:
-        rows = read_table(decode((run.path / name).read_bytes()).text, _DECISION_COLUMNS)
+        rows = read_table(decode(run.file(name).read_bytes()).text, _DECISION_COLUMNS)
     except FileFault as fault:
         raise InvalidFile(name, f"{fault.cause}; save it as CSV") from None
     if rows is None:

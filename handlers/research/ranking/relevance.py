@@ -34,7 +34,7 @@ def score_relevance(
     vectors = cached_vectors(
         run.stores.database, embedder, summaries, run.in_desk(CANDIDATES.path), run.cores, run.check
     )
-    (run.path / MEMORY / "vectors.npz").unlink(missing_ok=True)  # where earlier releases kept them
+    run.file(f"{MEMORY}/vectors.npz").unlink(missing_ok=True)  # where earlier releases kept them
     if not papers:
         return [], []
     queries = np.array([embedder.embed_query(text) for text in (config.research_question, ", ".join(config.terms))])

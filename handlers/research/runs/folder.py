@@ -15,6 +15,7 @@ from ....config.escaping import valid_name
 from ....config.paths import RUNS
 from ....state.db.atomic_files import make_folder, sync, write_atomically
 from ....state.files.file_table import Signature
+from ....state.files.links import within_desk
 from ....state.stores import Stores
 from ...core.products import BuildCancelled
 from ..common.models import RankedPaper
@@ -54,10 +55,14 @@ class RunFolder:
     def in_desk(self, path: str) -> str:
         return f"{RUNS}/{self.name}/{path}"
 
+    def file(self, path: str) -> Path:
+        """For reading or writing. A run may have come from someone else, so a link that leads out is refused."""
+        return within_desk(self.stores.paths.root, self.in_desk(path))
+
     def digest(self, path: str) -> str | None:
         """The hash of a file of the run, or None if there is none. It is read only when it has changed."""
         try:
-            return _digest(self.path / path, Signature.of(os.stat(self.path / path)))
+            return _digest(file := self.file(path), Signature.of(os.stat(file)))
         except (FileNotFoundError, NotADirectoryError):
             return None
 
@@ -71,7 +76,7 @@ class RunFolder:
         if not (digest := self.digest(file.path)):
             return None
         if self._checked.get(file.path, ("",))[0] != digest:
-            value = read_value(self.path / file.path, file.path)
+            value = read_value(self.file(file.path), file.path)
             try:
                 self._checked[file.path] = digest, check(file, value)
             except InvalidFile:
@@ -107,7 +112,7 @@ class RunFolder:
 
     def listing(self, folder: str) -> list[str]:
         """The files at any depth in one of the run's folders, by their path within it."""
-        return sorted(signatures(self.path / folder))
+        return sorted(signatures(self.stores.paths.root, self.in_desk(folder)))
 
     def pdfs(self) -> dict[str, str]:
         """The hash of each PDF in downloads/, by its name."""
@@ -118,7 +123,7 @@ class RunFolder:
 
     def recall(self, name: str, default: Any) -> Any:
         try:
-            return json.loads((self.path / MEMORY / f"{name}.json").read_bytes())
+            return json.loads(self.file(f"{MEMORY}/{name}.json").read_bytes())
         except FileNotFoundError:
             return default
         except ValueError:
@@ -133,12 +138,12 @@ class RunFolder:
     def write(self, path: str, content: bytes) -> None:
         """For files that are no phase's output."""
         self.must_exist()
-        write_atomically(self.path / path, content)
+        write_atomically(self.file(path), content)
 
     def shelve_replies(self) -> None:
         """Set the services' replies aside, as the record of an earlier search, so that they are asked afresh."""
         shelf = self.path / REPLIES / f"until-{datetime.now():%Y-%m-%d_%H-%M-%S}"
-        for folder in [each for each in (self.path / REPLIES).glob("*") if not each.name.startswith("until-")]:
+        for folder in [each for each in self.file(REPLIES).glob("*") if not each.name.startswith("until-")]:
             make_folder(shelf)
             folder.replace(shelf / folder.name)
             sync(shelf)

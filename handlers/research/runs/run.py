@@ -62,13 +62,16 @@ class Run(RunFolder):
 
     def read(self, extract: Callable[[Source], T], path: Path) -> T:
         """Run a module's function on a file in a worker, under the limits on time and memory. Raises `FileFault`."""
+        name = str(path.relative_to(self.path))
         with self._reading:
-            return read_to_end(partial(self._reader, extract), Source(path, ReadOptions.of(self.settings)))
+            value = read_to_end(partial(self._reader, extract), Source(self.file(name), ReadOptions.of(self.settings)))
+        self.file(name)  # a link may have taken its place meanwhile
+        return value
 
     def note(self, line: str) -> None:
         """Add a line to the log of the present phase."""
         self.must_exist()
-        path = self.path / "logs" / ("setup.log" if self.phase == SET_UP else f"phase_{self.phase}.log")
+        path = self.file("logs/setup.log" if self.phase == SET_UP else f"logs/phase_{self.phase}.log")
         with self._logging:
             log_line(path, line, LOG_BYTES)
 

@@ -66,7 +66,7 @@ class Client:
         self._limiter = _limiters.setdefault((service, self._base), RateLimiter())
         self._http = http_client(self.settings.timeout_seconds, MAX_REPLY_MB, run.check)
         self._folder = f"{REPLIES}/{service}"
-        self._index = run.path / self._folder / "requests.jsonl"
+        self._index = run.file(f"{self._folder}/requests.jsonl")
         lines = self._index.read_text("utf-8", "replace") if self._index.is_file() else ""
         entries = re.findall(r'(?m)^{"file": "((\w+)\.\w+)", "at": "([^"\n]+)"', lines)
         self._cached: dict[str, tuple[str, str]] = {key: (file, at) for file, key, at in entries}
@@ -90,7 +90,7 @@ class Client:
         key = self._last_key = hashlib.sha256(request.encode()).hexdigest()[:16]
         if key in self._cached:
             with suppress(FileNotFoundError, HttpError):
-                body = self._index.with_name(self._cached[key][0]).read_bytes()
+                body = self.run.file(f"{self._folder}/{self._cached[key][0]}").read_bytes()
                 self.asked_at = self._cached[key][1]
                 return _parsed(parse, body) if body or not if_unknown else if_unknown()
         if reason := self.run.offline if self._base else "its endpoint is empty":

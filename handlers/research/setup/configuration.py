@@ -65,7 +65,7 @@ def _read_form(run: Run, form: str) -> Values:
     if (run.path / form).stat().st_size > MAX_FORM_BYTES:
         raise InvalidFile(form, f"is larger than {MAX_FORM_BYTES // 1000} kB")
     try:
-        parsed = parse_form(decode((run.path / form).read_bytes()).text)
+        parsed = parse_form(decode(run.file(form).read_bytes()).text)
     except FileFault as fault:
         raise InvalidFile(form, fault.cause) from None
     if parsed.unknown:

@@ -84,7 +84,7 @@ def take_question(stores: Stores, name: str, config: dict[str, Any]) -> RunFolde
             run.remember("origin", origin)
             return run
         is_edit = former.get("file") == name and _is_reworded(former["config"][QUESTION], config[QUESTION])
-        if is_edit and (run.path / CONFIG.path).read_bytes() == json_bytes(former["config"]):  # not the user's by now
+        if is_edit and run.file(CONFIG.path).read_bytes() == json_bytes(former["config"]):  # not the user's by now
             run.write(CONFIG.path, json_bytes(config))
             run.remember("origin", origin)
             return run

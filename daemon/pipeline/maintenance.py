@@ -3,6 +3,7 @@
 import gc
 import threading
 import time
+from collections.abc import Callable
 
 from ...handlers.text.language import unload_language_model
 from ...state.files.file_table import File
@@ -22,7 +23,8 @@ BUSY_SECONDS = 0.1
 
 
 class Maintenance:
-    def __init__(self, stores: Stores, jobs: TaskPool) -> None:
+    def __init__(self, stores: Stores, jobs: TaskPool, build_products: Callable[[], None]) -> None:
+        self._build_products = build_products
         self._stores, self._supervisor = stores, jobs.supervisor
         self.tracking = TrackingFile(stores.paths.tracking, stores.files, stores.roots)
         self._flush = Throttled(jobs, self.tracking.flush, rest=lambda _: self.tracking.pause_seconds)
@@ -70,6 +72,7 @@ class Maintenance:
             if not is_paused and pruning.is_due(stores):
                 pruning.prune(stores)
             if scrubbing.is_due(stores) and (thoroughly or time.monotonic() > self._scrub_from):
+                self._build_products()  # first, since letters and answers hold their sources' words
                 spent = time.thread_time()  # not the clock's, or a busy machine would put the next one off for minutes
                 scrubbing.scrub(stores)
                 self._scrub_from = time.monotonic() + 100 * (time.thread_time() - spent)

@@ -37,6 +37,7 @@ def file_stages(
     """A stage hands a file on by committing its new state, so a crash between any two loses nothing."""
     supervisor, backlog = jobs.supervisor, Backlog()
     reconciler = Reconciler(stores, supervisor, on_root_change)
+    products = Products(stores, jobs, reconciler, once)
     return Stages(
         # An event says where to look. So does a scheduled scan.
         Watcher(reconciler, jobs, on_desk_event, enabled=not once),
@@ -47,7 +48,7 @@ def file_stages(
         # Give its passages their vectors: processing → processed.
         Embedding(stores, supervisor, executors, backlog),
         # Build what depends on it: answers, letters, the manifest, problems.md, the phases of a run.
-        Products(stores, jobs, reconciler, once),
+        products,
         # Write the tracking file, and save the vector index once it is quiet.
-        Maintenance(stores, jobs),
+        Maintenance(stores, jobs, products.build_desk),
     )

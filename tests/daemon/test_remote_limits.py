@@ -165,7 +165,9 @@ def test_a_project_reads_the_same_whatever_else_the_desk_holds(tmp_path):
         "club/fair.md": "# Fair\n\nThe fair opens in May. The fair is long.\n\n## Stalls\n\nOurs sells honey.\n",
         "club/satzung.md": "Die Kündigungsfrist für die Mitglieder des Vereins beträgt drei Monate zum Jahresende.\n",
     }
-    others = {f"away/{n}.md": f"---\ntags: [sealed]\n---\nDecision: We will sell {n} fair trains.\n" for n in range(9)}
+    others = {
+        f"away/{n}.md": f"---\ntags: [sealed]\n---\nDecision: We will sell {n} fair zeppelins.\n" for n in range(9)
+    }
     others["away/frist.txt"] = "Die Zahlungsfrist und die Lieferfrist sind bei der Kündigung nicht zu beachten."
 
     def seen(name, *batches):
@@ -175,7 +177,7 @@ def test_a_project_reads_the_same_whatever_else_the_desk_holds(tmp_path):
         old, new = desk.call("decisions", project="club")["items"]
         desk.call("decision_supersede", id=old["id"], by=new["id"])
         old, new = remote(desk, "decisions", project="club")["items"]
-        queries = ("fair train", "Frist Kündigung", "fair tag:none", "fair type:none", "trian")
+        queries = ("fair train", "Frist Kündigung", "fair tag:none", "fair type:none", "honney", "zepelin")
         requests = [
             *(("search", {"query": query, "mode": mode}) for query in queries for mode in ("keyword", "hybrid")),
             ("ask", {"query": "How did we originally travel to the fair, by train?"}),

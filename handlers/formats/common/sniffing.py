@@ -51,7 +51,7 @@ def sniff(path: Path, named: str | None) -> str | None:
         return _zipped(path, named)
     if head.startswith(_COMPOUND_FILE):
         return _compound(path)
-    if MBOX_SEPARATOR.match(head.removeprefix(b"\xef\xbb\xbf").lstrip()) and named in (
+    if MBOX_SEPARATOR.match(re.sub(rb"\r\n?", b"\n", head.removeprefix(b"\xef\xbb\xbf").lstrip())) and named in (
         None,
         "mailbox",
         "email",

@@ -23,6 +23,8 @@ _IS_DELETED = re.compile(rb"(?m)^X-Mozilla-Status: [0-9a-fA-F]{3}[89a-fA-F]")
 
 def read(source: Source, read_embedded: ReadEmbedded) -> Document:
     data = source.path.read_bytes()
+    if b"\n" not in data[:4096]:  # from a Mac before OS X
+        data = data.replace(b"\r", b"\n")
     starts = list(_START.finditer(data))
     ends = [*(start.start() for start in starts[1:]), len(data)]
     mails = [(start, end) for start, end in zip(starts, ends, strict=True) if not _IS_DELETED.search(_head(start, end))]

@@ -23,6 +23,7 @@ from ...core.errors import FileFault
 from ...core.source import Source
 from ...text.decoding import decode, storable, with_surrogates_paired
 from ...text.document import Document, Kind
+from ...text.tables import split_row
 from ..common.embedded import ReadEmbedded
 from ..common.flow import Piece
 from ..mail.parts import parse_message, sealed
@@ -153,7 +154,7 @@ def _as_html(pieces: list[Piece]) -> Iterator[str]:
         for piece in run:
             if is_table:
                 tag = "th" if piece.kind is Kind.TABLE_HEADER else "td"
-                cells = piece.cells or piece.text.split(" | ")
+                cells = piece.cells or split_row(piece.text)
                 yield "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in cells)
             else:
                 yield "<p>" + html.escape(piece.text).replace("\n", "<br>")

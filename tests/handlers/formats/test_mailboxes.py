@@ -36,7 +36,7 @@ def own_words(document):
 
 
 @pytest.mark.parametrize("name", ["a.mbox", "Inbox", "mbox", "Bills 2024", "a.eml", "a.txt"])
-@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
 def test_every_mail_has_its_own_place_sender_and_date(tmp_path, name, line_end):
     mails = [
         mail("Hall", "It costs 120 euros.\nFrom May at 10:00\nNote: it is dearer."),
@@ -201,7 +201,9 @@ def test_a_table_in_an_outlook_message_in_rich_text(tmp_path):
     rows = (
         rb"\trowd\cellx1\cellx2\intbl %b\cell %b\cell\row" % row for row in ((b"Part", b"Hours"), (b"<Seal>", b"400"))
     )
-    body = {0x1009: compressed_rtf.compress(rb"{\rtf1 %b\pard After.}" % b"".join(rows))}
+    body = {
+        0x1009: compressed_rtf.compress(rb"{\rtf1 %b\pard After.}" % b"".join(rows).replace(b"wd", rb"wd\trhdr", 1))
+    }
     document = read(tmp_path / "a.msg", container(storage(32, body)))
     assert texts(document) == ["Part | Hours", "<Seal> | 400", "After."]
     assert document.blocks[1].columns == ("Part", "Hours")

@@ -119,14 +119,36 @@ def test_headings_hold_on_the_following_pages(read, style, repeated):
     assert texts(document, "table_row", page=3)[-1].startswith("30/05/2024 | Order 89")
 
 
-def test_another_table_on_the_next_page_has_its_own_headings(read):
-    def page(top, edges, rows):
-        return b"".join(
-            text_at(x, top + 16 * number, text, font="regular" if number else "bold")
-            for number, row in enumerate(rows)
-            for x, text in zip(edges, row, strict=True)
-        )
+def page(top, edges, rows, bold=1):
+    return b"".join(
+        text_at(x, top + 16 * number, text, font="bold" if number < bold else "regular")
+        for number, row in enumerate(rows)
+        for x, text in zip(edges, row, strict=True)
+        if text
+    )
 
+
+def test_a_header_alone_at_the_foot_of_a_page(read):
+    edges = [72, 160, 300, 380, 460]
+    pages = [lines_at(72, 600, LEFT) + page(710, edges, STATEMENT[:1]), page(72, edges, STATEMENT[1:], bold=0)]
+    assert records(read(build_pdf(pages)))[-4:] == expected(STATEMENT)
+
+
+@pytest.mark.parametrize("repeated", [0, 1])
+def test_running_heads_and_feet_are_no_rows(read, repeated):
+    edges, rows = [72, 160, 300, 380, 460], STATEMENT[1:] * 10
+    pages = [
+        page(45, [72, 460], [["Example Bank", "Account 4711"]], bold=0)
+        + page(75, edges, STATEMENT[: int(repeated or number == 1)] + rows, bold=repeated or number == 1)
+        + page(745, [72, 460], [["Registered in Exampleton", f"Page {number} of 3"]], bold=0)
+        for number in (1, 2, 3)
+    ]
+    document = read(build_pdf(pages))
+    assert records(document) == expected(STATEMENT[:1] + rows * 3)
+    assert len(texts(document, "running_head")) == 6
+
+
+def test_another_table_on_the_next_page_has_its_own_headings(read):
     first = [["Term", "Meaning"], ["Plot", "The ground that one member rents"], ["Shed", "Any building on a plot"]]
     second = [["Bed", "Low", "High", "Mean"], ["North", "1.5", "2.5", "2.0"], ["South", "5.5", "6.5", "6.0"]]
     document = read(build_pdf([page(660, [72, 160], first), page(72, [72, 170, 220, 270], second)]))

@@ -44,8 +44,17 @@ class Columns:
         last -= piece.right <= self.extents[last][0]
         return (first, last) if first <= last else (self.at((piece.left + piece.right) / 2),) * 2
 
+    def continuing(self, earlier: list[Extent], lines: list[TextLine]) -> "Columns | None":
+        """The columns of these lines, if they go on in those of the page before. Some may be empty on this page."""
+        if 2 * max(map(len, lines)) <= len(earlier) and len(lines) < 3:  # a running head
+            return None
+        for shift in (0, self.extents[0][0] - earlier[0][0]):  # Facing pages have other margins.
+            known = Columns([(left + shift, right + shift) for left, right in earlier])
+            if known.fit(lines):
+                return self if len(self) == len(known) else known
+        return None
+
     def fit(self, lines: list[TextLine]) -> bool:
-        """Whether other lines, such as the next page's, stand in these columns."""
         pieces = misfits = 0
         for line in lines:
             places = [self.under(piece) for piece in line]

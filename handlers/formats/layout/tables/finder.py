@@ -18,12 +18,13 @@ from .cells import place_pieces, upper_lines
 from .columns import Columns, find_columns
 from .header import plain_rows, ruled_off_rows, set_off_rows, texts_of, with_joined_lines
 from .regions import TextLine, find_regions
-from .rows import Cell, CellRow, find_rows
+from .rows import Cell, CellRow, find_rows, subdivides
 from .ruling import Ruling, middle
 
 MAX_PIECES = 6000
 """A page with more is a map."""
 MAX_COLUMNS = 60
+_MARGIN = 0.13  # of a page's height
 _LEADER = re.compile(r"(?:\. ?){4}")
 _PAGE_NUMBER = re.compile(r"\d{1,4}")
 _FORMULA = re.compile(r"[=∈∑∫→⇒⊂⊆∪∩∀∃∗◦{}]")
@@ -33,11 +34,9 @@ _LABEL = re.compile(rf"{WORD.pattern}|\d[.,/-]?\d|\b[A-Z]{{2}}")
 def take_tables(pages: list[Page], joiner: Joiner) -> None:
     before: Table | None = None
     for page in pages:
-        last = None
-        for layer in page.layers:
-            if layer.measured and 1 < len(layer.lines) <= MAX_PIECES:
-                last = last or _Finder(layer, joiner, before).take()
-        before = last
+        layers = [layer for layer in page.layers if layer.measured and 1 < len(layer.lines) <= MAX_PIECES]
+        endings = [_Finder(layer, joiner, before).take() for layer in layers]
+        before = next(filter(None, endings), None)
 
 
 class _Finder:
@@ -53,24 +52,31 @@ class _Finder:
         """Returns the table that the page ends with."""
         self._cut_pieces()
         taken: dict[int, Line] = {}
+        last: Table | None = None
         for region in find_regions(self._pieces, self._ruling):
             for lines in _parted(_without_caption(self._without_margins(region)), self._ruling):
                 orders = [piece.order for line in lines for piece in line]
-                if taken.keys().isdisjoint(orders) and (stand_in := self._table(lines)):
-                    taken |= dict.fromkeys(orders, stand_in)
-        if not taken:
-            return None
+                if not taken.keys().isdisjoint(orders) or not (table := self._table(lines)):
+                    continue
+                if any(row.kind is Kind.TABLE_ROW for row in table.rows):
+                    taken |= dict.fromkeys(orders, _stand_in(table, lines))
+                    last = table if self._ends_page(lines) else last
+                else:  # Only the next page can show that it is a header.
+                    last = last or table
+        if taken:
+            self._replace(taken)
+        return last
+
+    def _replace(self, taken: dict[int, Line]) -> None:
+        lines: list[Line] = []
         ends = [*self._sources[1:], len(self._layer.lines)]
-        owners = {
-            at: line
-            for order, line in taken.items()
-            for at in range(self._sources[order], max(ends[order], self._sources[order] + 1))
-        }
-        lines = (owners.get(at, line) for at, line in enumerate(self._layer.lines))
+        for piece, start, end in zip(self._pieces, self._sources, ends, strict=True):
+            is_cut = start == end or (piece.order > 0 and start == self._sources[piece.order - 1])
+            if piece.order in taken:
+                lines.append(taken[piece.order])
+            else:
+                lines += [piece] if is_cut else self._layer.lines[start:end]
         self._layer.lines = list({id(line): line for line in lines}.values())
-        lowest = max((line.table for line in taken.values() if line.table), key=lambda table: table.bottom)
-        below = [piece for piece in self._pieces if lowest.bottom + 1 < piece.base < 0.86 * self._layer.height]
-        return lowest if len({round(piece.base) for piece in below}) < 3 else None
 
     def _cut_pieces(self) -> None:
         """Joins what touches, such as a raised figure, and parts what a rule runs through."""
@@ -102,33 +108,43 @@ class _Finder:
 
     def _without_margins(self, lines: list[TextLine]) -> list[TextLine]:
         """A running head or foot has gaps too."""
-        height = self._layer.height
 
         def is_margin(line: TextLine, inner: TextLine) -> bool:
-            if 0.12 * height < line[0].base < 0.88 * height:
+            if _MARGIN < line[0].base / self._layer.height < 1 - _MARGIN:
                 return False
             is_apart = abs(_drop(inner, line)) > 2 and len(line) != len(inner)
             has_folio = any(is_folio(piece.text) and (is_apart or not piece.text.isdecimal()) for piece in line)
-            return len(line) < 4 and has_folio and any(WORD.search(piece.text) for piece in line)
+            is_far = (
+                abs(_drop(inner, line)) > 2.4 and len(line) < len(inner) and looks_like_header(p.text for p in line)
+            )
+            return len(line) < 4 and (has_folio or is_far) and any(WORD.search(piece.text) for piece in line)
 
         if len(lines) > 1 and is_margin(lines[0], lines[1]):
             lines = lines[1:]
         return lines[:-1] if len(lines) > 1 and is_margin(lines[-1], lines[-2]) else lines
 
-    def _table(self, whole: list[TextLine]) -> Line | None:
+    def _table(self, whole: list[TextLine]) -> Table | None:
         before = self._before if self._before and self._opens_page(whole) else None
+        is_lone_header = (
+            len(whole) <= MAX_HEADING_ROWS
+            and not any(is_figure(piece.text) for line in whole for piece in line)
+            and self._ends_page(whole)
+        )
         leaders = sum(bool(_LEADER.search(" ".join(piece.text for piece in line))) for line in whole)
-        if (len(whole) < 2 and not before) or 3 * leaders > len(whole):
+        if (len(whole) < 2 and not before and not is_lone_header) or 3 * leaders > len(whole):
             return None
         lines = [[replace(part, order=piece.order) for piece in line for part in _parts(piece)] for line in whole]
         upper = upper_lines(whole)
         columns = find_columns(lines[upper:], self._ruling)
-        if before and len(columns) != len(before.columns):
-            known = Columns(before.columns)
-            columns, before = (known, before) if known.fit(lines[upper:]) else (columns, None)
+        if before and (known := columns.continuing(before.columns, lines[upper:])):
+            columns = known
+        else:
+            before = None
         if not 1 < len(columns) <= MAX_COLUMNS:
             return None
         rows, is_grid = find_rows(place_pieces(lines, upper, columns, self._ruling), columns, self._ruling)
+        if is_lone_header and not before and all(subdivides(*pair) for pair in pairwise(rows)):
+            return Table(self._arranged(rows, len(rows), columns, ()), lines[-1][0].base, columns.extents)
         depth, inherited = set_off_rows(rows), before.rows[-1].columns if before else ()
         if before:
             depths = range(1, min(len(rows), MAX_HEADING_ROWS) + 1)
@@ -141,16 +157,16 @@ class _Finder:
         is_framed = is_grid and walled > 0.6 * len(lines)
         if not _is_table(rows, depth, columns, is_framed, before is not None):
             return None
-        arranged = self._arranged(rows, depth, columns, inherited)
-        first, text = lines[0][0], "\n".join(row_text(row.cells) for row in arranged)
-        table = Table(arranged, lines[-1][0].base, columns.extents)
-        left, right = min(line[0].left for line in lines), max(line[-1].right for line in lines)
-        return Line(text, left, right, first.base, lines[-1][0].size, lines[-1][-1].font, table=table)
+        return Table(self._arranged(rows, depth, columns, inherited), lines[-1][0].base, columns.extents)
+
+    def _ends_page(self, lines: list[TextLine]) -> bool:
+        return self._has_few_lines(lines[-1][0].base + 1, (1 - _MARGIN) * self._layer.height)
 
     def _opens_page(self, lines: list[TextLine]) -> bool:
-        top = lines[0][0].base - 1
-        above = {round(piece.base) for piece in self._pieces if 0.12 * self._layer.height < piece.base < top}
-        return len(above) < 3
+        return self._has_few_lines(_MARGIN * self._layer.height, lines[0][0].base - 1)
+
+    def _has_few_lines(self, top: float, bottom: float) -> bool:
+        return len({round(piece.base) for piece in self._pieces if top < piece.base < bottom}) < 3
 
     def _arranged(self, rows: list[CellRow], depth: int, columns: Columns, inherited: tuple[str, ...]) -> list[Row]:
         grid = self._grid(rows, depth, columns)
@@ -172,6 +188,12 @@ class _Finder:
                 places[cell.first : last + 1] = [made[cell]] * (last + 1 - cell.first)
             grid.append(places)
         return grid
+
+
+def _stand_in(table: Table, lines: list[TextLine]) -> Line:
+    text, last = "\n".join(row_text(row.cells) for row in table.rows), lines[-1][-1]
+    left, right = min(line[0].left for line in lines), max(line[-1].right for line in lines)
+    return Line(text, left, right, lines[0][0].base, last.size, last.font, table=table)
 
 
 def _parts(piece: Line) -> list[Line]:

@@ -52,7 +52,7 @@ def ruled_off_rows(rows: list[CellRow], columns: Columns, ruling: Ruling, is_gri
 def plain_rows(rows: list[CellRow], columns: Columns) -> int:
     """One, if a short name stands over each of three or more columns of words."""
     texts = texts_of(rows[0])
-    full_rows = sum(len(row) >= len(columns) - 1 for row in rows)
+    full_rows = sum(2 * len(row) >= len(columns) and len(row) > 1 for row in rows)
     is_full = len(texts) == len(columns) > 2 and full_rows > max(2, 0.7 * len(rows))
     return int(is_full and all(map(_NAME.fullmatch, texts)))
 

@@ -6,7 +6,7 @@ Calls into PDFium add up, so a line is measured at its ends, and word by word on
 import math
 import re
 import unicodedata
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -78,7 +78,7 @@ def read_page(textpage: TextPage, drawings: Drawings, annotations: Sequence[Anno
     spans = measurer.spans(spans)
 
     split = _split_at_gaps(spans, measurer, in_rows)
-    places = {span.start: index for index, span in enumerate(spans)}
+    places = {span.start: index for index, span in enumerate(spans)} if rows else {}
     for row in rows:
         model = max(row, key=lambda span: span.end - span.start)
         indices = [index for span in row for index in range(span.start, span.end)]
@@ -175,11 +175,6 @@ def _is_suspect(span: _Span, text: str) -> bool:
     )
 
 
-def _has_any(ordered: list[int], start: int, end: int) -> bool:
-    at = bisect_left(ordered, start)
-    return at < len(ordered) and ordered[at] < end
-
-
 class _Measurer:
     """Measures stretches of a page's text."""
 
@@ -194,11 +189,15 @@ class _Measurer:
 
     def spans(self, known: list[_Span] | None = None) -> list[_Span]:
         """The page's lines. Those that are `known`, and have not been respelled since, are not measured again."""
-        edits = sorted(self._spelling.edits[self._edits_seen :])
+        edits = self._spelling.edits[self._edits_seen :]
         if known is not None and not edits:
             return known
         self.text, self._edits_seen = self._spelling.text, len(self._spelling.edits)
-        kept = {(span.start, span.end): span for span in known or () if not _has_any(edits, span.start, span.end)}
+        kept = {(span.start, span.end): span for span in known or ()}
+        starts = [start for start, _ in kept]
+        for index in edits if known else ():
+            if (span := known[bisect_right(starts, index) - 1]).start <= index < span.end:
+                kept.pop((span.start, span.end), None)
         bounds = map(re.Match.span, _LINE.finditer(self.text))
         return [span for pair in bounds if (span := kept.get(pair) or self.span(*pair))]
 
@@ -242,13 +241,12 @@ class _Measurer:
         """The parts of a line between its wide gaps, or nothing if it has none."""
         if span.layer >= _SLANTED:
             return []
-        extent, least, least_narrow = self._gauges[span.layer].extent, GAP * span.line.size, NARROW_GAP * span.line.size
+        text, least, least_narrow = self.text, GAP * span.line.size, NARROW_GAP * span.line.size
+        found = map(re.Match.span, _SPACES.finditer(text, span.start, span.end))
+        spaces = [space for space in found if space[0] > span.start and text[space[0] - 1] != "\0"]
+        gaps = self._gauges[span.layer].gaps([before - 1 for before, _ in spaces], [after for _, after in spaces])
         bounds, narrow = [span.start], []
-        for found in _SPACES.finditer(self.text, span.start, span.end):
-            before, after = found.span()
-            if before == span.start:
-                continue
-            gap = extent(after)[0] - extent(before - 1)[1] if self.text[before - 1] != "\0" else 0
+        for (before, after), gap in zip(spaces, gaps, strict=True):
             # PDFium also runs on into the column to the left, if the next text drawn is level with this.
             if gap > least or gap < -4 * least:
                 bounds += (before, after)

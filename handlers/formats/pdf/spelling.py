@@ -47,6 +47,8 @@ class Spelling:
         return "".join(self.signs[start:end]) if self.edits else self._text[start:end]
 
     def spelled(self, start: int, end: int) -> str:
+        if not self.edits:
+            return self._text[start:end]
         if not self.struck or self.struck.isdisjoint(range(start, end)):
             return self.plain(start, end)
         styles = groupby(range(start, end), self.struck.__contains__)

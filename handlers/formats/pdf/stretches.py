@@ -17,6 +17,7 @@ _ROOT_SIGN = re.compile(f"[{ROOT_SIGNS}]")
 _START = re.Match.start
 # A font may have raised and lowered figures of its own, which PDFium reports in full size on the baseline.
 _EDGE_FIGURE = re.compile(r"[0-9](?:(?<=[^\s.].)(?![0-9])|(?<=\D\..)|(?<![^\n].))")
+_SIDES = (("left", "right"), ("bottom", "top"), ("right", "left"), ("top", "bottom"))
 _JUMP = 0.3  # points
 
 
@@ -29,6 +30,11 @@ class Gauge:
     def origin(self, index: int) -> tuple[float, float]:
         return self.frame.upright(*self.page.origin(index), self.turns)
 
+    def level(self, base: float) -> float:
+        """A baseline's height as `TextPage.heights` gives it."""
+        frame = self.frame
+        return (frame.top - base, frame.left + base, frame.bottom + base, frame.right - base)[self.turns]
+
     def extent(self, index: int) -> tuple[float, float]:
         """Where a character begins and ends along the line."""
         box, frame, turns = self.page.loose_box(index), self.frame, self.turns
@@ -39,6 +45,12 @@ class Gauge:
         if turns == 2:
             return frame.right - box.right, frame.right - box.left
         return frame.top - box.top, frame.top - box.bottom
+
+    def gaps(self, befores: list[int], afters: list[int]) -> Iterator[float]:
+        """From the end of each character to the beginning of its partner."""
+        begin, end = _SIDES[self.turns]
+        begins, ends = self.page.sides(afters, begin), self.page.sides(befores, end)
+        return map(sub, begins, ends) if self.turns < 2 else map(sub, ends, begins)
 
     def ink(self, index: int) -> tuple[float, float]:
         """The top and bottom of what is drawn."""
@@ -83,13 +95,16 @@ def _by_baseline(line: Stretch, text: str, gauge: Gauge) -> Iterator[Stretch]:
 
 def _by_ink(stretch: Stretch, text: str, gauge: Gauge) -> list[Stretch]:
     size, start, end = stretch.size, stretch.start, stretch.end
-    if not (first := _EDGE_FIGURE.search(text, start, end)):
+    if not (figures := list(map(_START, _EDGE_FIGURE.finditer(text, start, end)))):
         return [stretch]
-    figures = list(map(_START, _EDGE_FIGURE.finditer(text, first.start(), end)))
-    feet, (level,) = gauge.page.feet(figures, gauge.turns), gauge.page.heights(figures[:1], gauge.turns)
+    feet, level = gauge.page.feet(figures, gauge.turns), gauge.level(stretch.base)
     least = 0.05 * size  # round figures reach a little below the line
-    if max(feet) - level < least > level - min(feet):
-        return [stretch]
+    shifted = [index for index, foot in zip(figures, feet, strict=True) if not -least < foot - level < least]
+    return _by_shift(stretch, text, gauge, shifted) if shifted else [stretch]
+
+
+def _by_shift(stretch: Stretch, text: str, gauge: Gauge, figures: list[int]) -> list[Stretch]:
+    size, start, end = stretch.size, stretch.start, stretch.end
 
     def shift(index: int) -> float:
         top, bottom = gauge.ink(index)
@@ -100,8 +115,8 @@ def _by_ink(stretch: Stretch, text: str, gauge: Gauge) -> list[Stretch]:
         return 0.35 if (text[index] in ",." and foot > 0.15) or (text[index] in "-–−" and foot > 0.42) else 0
 
     shifts: dict[int, float] = {}
-    for index, foot in zip(figures, feet, strict=True):
-        if abs(foot - level) > least and index not in shifts and (rise := shift(index)):
+    for index in figures:
+        if index not in shifts and (rise := shift(index)):
             for places in (range(index, start - 1, -1), range(index + 1, end)):
                 for place in places:
                     if shift(place) != rise:

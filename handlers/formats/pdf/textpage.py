@@ -74,6 +74,11 @@ class TextPage:
         page, (left, right, bottom, top), foot = self._page, self._to_sides, self._sides[(2, 1, 3, 0)[turns]]
         return [_get_ink_box(page, index, left, right, bottom, top) and foot.value for index in indices]
 
+    def sides(self, indices: list[int], side: str) -> list[float]:
+        """One side of each `loose_box`."""
+        page, box, to_box = self._page, self.box, self._to_box
+        return [_get_loose_box(page, index, to_box) and getattr(box, side) for index in indices]
+
     def is_drawn_at_once(self, first: int, last: int) -> bool:
         """Whether one command draws both characters. All between them then have one font, size and baseline."""
         return _get_object(self._page, first) == _get_object(self._page, last)

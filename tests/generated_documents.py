@@ -1,8 +1,10 @@
-"""Seeded documents full of numbers that are easy to misread, written by pandoc, openpyxl and LibreOffice."""
+"""Seeded documents full of numbers that are easy to misread, and the other programs that write them to files."""
 
 import random
+import shutil
 import subprocess
 from email.message import EmailMessage
+from html import escape
 from typing import NamedTuple
 
 import openpyxl
@@ -10,6 +12,8 @@ import pypandoc
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.comments import Comment
+from playwright.sync_api import sync_playwright
+from reportlab.platypus import Paragraph, SimpleDocTemplate, Spacer, Table
 
 COLUMNS = ("Item", "Paid in", "Paid out", "Limit")
 ITEMS = ("Seeds", "Water", "Fence", "Tools")
@@ -159,6 +163,29 @@ def _fill(cell, phrase):
             runs.append(TextBlock(font, f"√{text}" if style == "root" else text))
     if runs:
         cell.value = CellRichText(runs)
+
+
+def write_with_reportlab(sample, path):
+    tags = {"superscript": "<super>{}</super>", "subscript": "<sub>{}</sub>", "struck": "<strike>{}</strike>"}
+    tags |= {"root": "√{}"}
+    marks = iter(range(1, len(sample.noted) + 1))
+
+    def paragraph(phrase, label=None):
+        parts = (("superscript", str(next(marks))) if part[0] == "note" else part for part in phrase.parts)
+        return Paragraph("".join(tags.get(style, "{}").format(escape(text)) for style, text in parts), bulletText=label)
+
+    story = [one for phrase in sample.sentences for one in (paragraph(phrase), Spacer(0, 8))]
+    story += [paragraph(phrase, f"{label}.") for label, phrase in sample.items.items()]
+    rows = [COLUMNS, *([item, *map(paragraph, cells)] for item, cells in sample.rows.items())]
+    SimpleDocTemplate(str(path)).build([*story, Spacer(0, 20), Table(rows)])
+
+
+def print_with_chromium(pages, paths):
+    with sync_playwright() as playwright:
+        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        for page, path in zip(pages, paths, strict=True):
+            tab.goto(page.as_uri())
+            tab.pdf(path=path)
 
 
 def convert_with_libreoffice(paths, ending, folder, profile):

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.integration
 
 SAMPLES = [Sample(seed) for seed in range(4)]
 # A name's last ending is the format. What comes before it is the file that it is converted from.
-WRITTEN = ["docx", "odt", "typed.rtf", "pptx", "xlsx", "html", "epub", "typed.md", "html.eml", "pdf"]
+WRITTEN = ["docx", "odt", "typed.rtf", "pptx", "xlsx", "html", "epub", "md", "html.eml", "pdf"]
 BY_LIBREOFFICE = ["odt.docx", "docx.odt", "docx.rtf", "typed.pptx.odp", "xlsx.ods", "xlsx.xls", "docx.pdf"]
 PROGRAMS = dict.fromkeys(BY_LIBREOFFICE, "soffice") | {"html.pdf": "chromium"}
 

@@ -34,12 +34,13 @@ def _heads_all(document: Document, headings: list[Block]) -> bool:
     first, *others = headings
     if "mail" in first.locator:  # a mailbox
         return False
-    # A deck's first slide names it, though each has a heading.
-    if document.source_type == "powerpoint" or all(other.level > first.level for other in others):
+    if all(other.level > first.level for other in others):
         return True
     blocks = [block for block in document.blocks[:20] if block.kind is not Kind.RUNNING_HEAD]
     if _SECTION_NAME.match(document.of(first)):
         return False
+    if document.source_type == "powerpoint":  # Its first slide names it, though each has a heading.
+        return True
     if blocks[:2] == headings[:2] and others[0].level == first.level:  # with no text of its own, it is no section
         return True
     # A word processor's title has the level of the top headings, and so have all lines that are only set in bold.

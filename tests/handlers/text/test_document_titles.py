@@ -1,3 +1,4 @@
+import pypandoc
 import pytest
 from document_maker import read
 
@@ -22,6 +23,12 @@ from document_maker import read
 )
 def test_a_title_heads_the_whole(tmp_path, text, title):
     assert read(tmp_path / "a.md", text).title == title
+
+
+@pytest.mark.parametrize(("first", "title"), [("Boiler", "Boiler"), ("Time and Location", "")])
+def test_a_deck_is_named_by_its_first_slide_unless_that_is_a_section(tmp_path, first, title):
+    pypandoc.convert_text(f"# {first}\n\nText.\n\n# Care\n\nText.", "pptx", "md", outputfile=tmp_path / "a.pptx")
+    assert read(tmp_path / "a.pptx").title == title
 
 
 @pytest.mark.parametrize(

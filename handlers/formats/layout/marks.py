@@ -7,7 +7,7 @@ _NUMBER = r"\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})\)|(?:\d{1,3}|[a-z])\.|\[\d{1,3}\]"
 
 WORD = re.compile(r"[^\W\d_]{3}|[\u2e80-\ud7af]{2}")
 BULLET = re.compile(rf"[{_BULLETS}]|[-–*+»>]\s")
-NUMBERED = re.compile(rf"(?:{_NUMBER})\s")
+NUMBERED = re.compile(rf"(?:{_NUMBER})\s|\d{{1,3}}\.(?=[A-ZÄÖÜ][a-zäöü])")  # A long number may fill its indent.
 SECTION_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,4}|[A-Z](?:\.\d{1,2}){1,3}|[IVX]{1,4}(?=\.)|[A-Z](?=\.))\.?\s")
 MARKER = re.compile(rf"[-–*+»>o§{_BULLETS}]|{_NUMBER}|\d{{1,2}}(?:\.\d{{1,2}})*\.?|[A-Z](?:\.\d{{1,2}})*\.?|[IVX]+\.")
 """What may stand alone before a list item or a heading."""

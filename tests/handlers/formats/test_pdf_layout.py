@@ -167,3 +167,8 @@ def test_text_that_runs_up_the_page(read):
 
 def test_text_off_the_page_is_left_out(read):
     assert texts(read(build_pdf([BODY + text_at(700, 300, "printer's note")]))) == [WHOLE]
+
+
+def test_items_whose_numbers_touch_their_text_stay_apart(read):
+    items = ["10.The shed is locked at night.", "11.The gate is locked at dusk.", "12.Keys cost five euros each."]
+    assert texts(read(build_pdf([lines_at(72, 200, items)]))) == items

@@ -24,7 +24,7 @@ def make_lines(pieces: list[Line]) -> list[Line]:
         run = rows[index:end]
         if gutters := _gutters(run):
             for row in run:
-                lines += _split(row, gutters)
+                lines += _split(row, gutters) if len(row) > 1 else row
         else:
             lines += (_as_line(rows, at) for at in range(index, end))
         index = end

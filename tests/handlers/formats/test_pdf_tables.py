@@ -1,10 +1,13 @@
 """A PDF's tables have cells that know their headings, and what only looks like a table is none."""
 
 import io
+import random
 from functools import partial
 
 import pypdfium2
 import pytest
+from dropdesk.handlers.formats.layout.assemble import assemble
+from dropdesk.handlers.formats.layout.model import Font, Layer, Line, Page, Rule
 from dropdesk.handlers.text.document import Kind
 from dropdesk.handlers.text.tables import cells_of
 from pdf_maker import build_pdf, lines_at, text_at
@@ -193,3 +196,28 @@ NO_TABLES = {
 def test_what_only_looks_like_a_table(read, page):
     document = read(build_pdf([NO_TABLES[page]]))
     assert not any(block.columns for block in document.blocks) and "|" not in document.text
+
+
+def untidy_page(dice, numbers):
+    """Cells near a grid, with holes, overlaps and stray rules. Each has a number of its own."""
+    edges = sorted(dice.sample(range(40, 540, 25), dice.randint(2, 7)))
+    heights = sorted(dice.sample(range(60, 780, 6)[dice.choice([0, 90]) :][:30], dice.randint(1, 14)))
+    places = [(x, y) for y in heights for x in edges if dice.random() < 0.8]
+    lines = []
+    for x, y in sorted(places) if dice.random() < 0.2 else places:
+        text = dice.choice(["{}.50", "{}.50", "Seed {}", "and more {} of it", "• {}", "Name {}:"]).format(next(numbers))
+        left, base = x + dice.choice([0, 0, 0, 9]), y + dice.choice([0, 0, 0, 5])
+        lines.append(Line(text, left, left + dice.choice([2, 5]) * len(text), base, 8, Font("", y == heights[0])))
+    rules = [Rule(True, y + 2, dice.choice(edges[:2]) - 2, 600) for y in heights if dice.random() < 0.5]
+    rules += [Rule(False, x - 2, dice.choice(heights) - 9, 790) for x in edges if dice.random() < 0.4]
+    return Page([Layer(lines, 612, 792, rules=rules)] if lines else [])
+
+
+def test_no_text_is_lost_in_untidy_tables():
+    with_tables = 0
+    for seed in range(150):
+        dice, numbers = random.Random(seed), iter(range(5000, 9999))
+        document = assemble([untidy_page(dice, numbers) for _ in range(2)], "pdf")
+        assert all(str(number) in document.text for number in range(5000, next(numbers))), seed
+        with_tables += any(block.columns for block in document.blocks)
+    assert with_tables > 30

@@ -133,7 +133,7 @@ class _Finder:
         leaders = sum(bool(_LEADER.search(" ".join(piece.text for piece in line))) for line in whole)
         if (len(whole) < 2 and not before and not is_lone_header) or 3 * leaders > len(whole):
             return None
-        lines = [[replace(part, order=piece.order) for piece in line for part in _parts(piece)] for line in whole]
+        lines = [[part for piece in line for part in _parts(piece)] for line in whole]
         upper = upper_lines(whole)
         columns = find_columns(lines[upper:], self._ruling)
         if before and (known := columns.continuing(before.columns, lines[upper:])):
@@ -198,8 +198,9 @@ def _stand_in(table: Table, lines: list[TextLine]) -> Line:
 
 def _parts(piece: Line) -> list[Line]:
     """Unless its text has changed since, as by a tick from a form."""
-    parts = piece.parts or []
-    return parts if " ".join(part.text for part in parts) == piece.text else [piece]
+    if not piece.parts or " ".join(part.text for part in piece.parts) != piece.text:
+        return [piece]
+    return [replace(part, order=piece.order) for part in piece.parts]
 
 
 def _joined(one: Line, other: Line) -> Line:

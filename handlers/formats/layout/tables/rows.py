@@ -255,6 +255,12 @@ def _continues(
     return len(pairs) == len(row) and (len(row) == 1 or all_wrap)
 
 
+def _stands_lower(cell: Cell, row: CellRow) -> bool:
+    """Than all that follows it in its row, or, as the last cell, than all others."""
+    others = [other for other in row.values() if other.first > cell.first] or [c for c in row.values() if c is not cell]
+    return cell.top > max(other.bottom for other in others) + 0.3 * cell.lines[0].size
+
+
 def _merge_down(rows: list[CellRow], bands: _Bands) -> None:
     """A label stands for the rows around it if it is centred on them, or is the only one between two rules."""
     reaching: dict[int, tuple[Cell, float]] = {}
@@ -266,13 +272,10 @@ def _merge_down(rows: list[CellRow], bands: _Bands) -> None:
                 del reaching[column]
             else:
                 row[column] = cell
+        top, bottom = _top(own), min(cell.bottom for cell in own.values())
         for column, cell in own.items() if len(own) > 1 else ():
-            others = [other for other in own.values() if other is not cell]
-            is_centred = (
-                cell.top
-                > max(other.bottom for other in others if other.first > column or column == max(own)) + 0.3 * size
-            )
-            reaching[column] = cell, cell.bottom + is_centred * (cell.top - min(other.top for other in others))
+            rise = cell.top - top if cell.top > bottom + 0.3 * size and _stands_lower(cell, own) else 0
+            reaching[column] = cell, cell.bottom + rise
     groups: dict[int, list[CellRow]] = {}
     for row in rows:
         groups.setdefault(bands.of(row[max(row)].lines[0]), []).append(row)

@@ -42,7 +42,9 @@ class Columns:
         first, last = self.at(piece.left), self.at(piece.right)
         first += piece.left >= self.extents[first][1]
         last -= piece.right <= self.extents[last][0]
-        return (first, last) if first <= last else (self.at((piece.left + piece.right) / 2),) * 2
+        if first > last:
+            first = last = self.at((piece.left + piece.right) / 2)
+        return first, last
 
     def continuing(self, earlier: list[Extent], lines: list[TextLine]) -> "Columns | None":
         """The columns of these lines, if they go on in those of the page before. Some may be empty on this page."""

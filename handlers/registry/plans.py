@@ -8,8 +8,8 @@ from ..library.decisions.storing import plan_links
 from ..library.standing.answers import plan_answers
 
 PLANS: list[Plan] = [
-    plan_answers,
     plan_links,
+    plan_answers,
     plan_letters,
     plan_manifest,
     plan_problems,  # last, since it lists those of the others that failed

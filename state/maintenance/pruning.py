@@ -15,7 +15,6 @@ _EXPIRING = {
     "search_history": "searched_at",
     "ingestion_errors": "resolved_at",
     "index_runs": "completed_at",
-    "departed_files": "departed_at",
 }
 
 
@@ -32,7 +31,7 @@ def prune(stores: Stores) -> None:
     with database.transaction():
         for table, column in _EXPIRING.items():
             database.write(f"DELETE FROM {table} WHERE {column} < ?", (now(history.keep_days),))
-        forget_departed(database)
+        forget_departed(database, now(history.keep_days))
         # A cooldown that is longer than the history must still run its course.
         resting_days = max(history.keep_days, CoachStore(database).preferences().coach_cooldown_days)
         database.write("DELETE FROM coach_suggestion_log WHERE datetime < ?", (now(resting_days),))

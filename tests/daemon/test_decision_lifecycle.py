@@ -9,6 +9,7 @@ import pytest
 from desk_stores import stores_of
 from desks import until
 from dropdesk.config.errors import DropdeskError
+from dropdesk.handlers.library.decisions.storing import plan_links
 from dropdesk.state.decisions.identities import forget_departed
 from dropdesk.state.decisions.lookup import chunks_with_status, lineages
 
@@ -206,7 +207,10 @@ def test_every_passage_of_a_record_carries_its_status(project):
     assert not first & chunks_with_status(stores.database, ["active", "deprecated"])
 
 
-def test_a_deleted_file_leaves_no_text_and_in_time_no_mark(project):
+def test_a_deleted_file_leaves_no_text_and_its_mark_outlasts_any_absence(project):
+    project.put("b.md", record("Unmarked"))
+    unmarked = project["b.md"]["id"]
+    project.remove("b.md")
     project.put("a.md", record("Quokka plan", "Superseded by Wombat plan", "We will feed the quokka."))
     marked = project.desk.call("decision_reject", id=project["a.md"]["id"])["id"]
     project.remove("a.md")
@@ -214,11 +218,93 @@ def test_a_deleted_file_leaves_no_text_and_in_time_no_mark(project):
     dump = str([project.desk.sql(f"SELECT * FROM {name}") for (name,) in tables]).lower()
     assert "quokka" not in dump
     assert "wombat" not in dump
-    database = stores_of(project.desk).database
-    for expected in ([(1,)], []):
-        forget_departed(database)
-        assert project.desk.sql("SELECT 1 FROM decision_marks WHERE decision_id = ?", (marked,)) == expected
-        project.desk.sql("DELETE FROM departed_files")
+    forget_departed(stores_of(project.desk).database, "2999")
+    assert project.desk.sql("SELECT id FROM decision_identities WHERE id IN (?, ?)", (marked, unmarked)) == [(marked,)]
+    project.put("a.md", record("Quokka plan", statement="We will feed all the quokkas."))
+    assert (project["a.md"]["id"], project["a.md"]["status"]) == (marked, "obsolete")
+
+
+def minutes(project, statement="Paint teh hall green.", day="2024-03-05", report="The roof is sound again."):
+    return f"# Club {project.name}\n\nDate: {day}\n\n{report}\n\nDecision: {statement}\n\nAda will see to the keys.\n"
+
+
+def rejected(project, name, text):
+    project.put(name, text)
+    return project.desk.call("decision_reject", id=project[name]["id"], reason="Too dear")["id"]
+
+
+def settled(project):
+    """Once the marks have been passed on, as far as they ever will be."""
+    for product in plan_links(stores_of(project.desk)):
+        product.build()
+    return [item["status"] for item in project.items()]
+
+
+@pytest.mark.parametrize("is_away", [False, True])
+def test_a_mark_outlives_a_mended_typing_error_but_goes_to_no_other_words(project, is_away):
+    marked = rejected(project, "a.md", minutes(project))
+    for statement, is_same in (("Paint the hall green.", True), ("Paint the wall green.", False)):
+        if is_away:
+            project.remove("a.md")
+        project.put("a.md", minutes(project, statement))
+        assert (project["a.md"]["id"] == marked, project["a.md"]["status"] == "obsolete") == (is_same, is_same)
+
+
+@pytest.mark.parametrize("statement", ["Paint teh hall green.", "Paint the hall green."])
+@pytest.mark.parametrize("goes_first", [False, True])
+def test_a_mark_follows_a_copy_once_the_original_is_gone(project, statement, goes_first):
+    rejected(project, "a.md", minutes(project))
+    if goes_first:
+        project.remove("a.md")
+    project.put("moved/b.md", minutes(project, statement) + "Bo took the notes." * goes_first)
+    if not goes_first:
+        assert settled(project) == ["obsolete", "decided"]
+        project.remove("a.md")
+    until(lambda: project["moved/b.md"]["status"] == "obsolete")
+    assert "Too dear" in str(project.desk.call("decision_history", id=project["moved/b.md"]["id"])["events"])
+    project.put("a.md", minutes(project))
+    assert settled(project) == ["obsolete", "obsolete"]
+
+
+def test_a_successor_and_the_latest_word_follow_moves_there_and_back(project):
+    def move(old, new):
+        project.put(new, (project.folder / old).read_text())
+        project.remove(old)
+        settled(project)
+
+    project.put("a.md", record(f"Use pigeons in {project.name}"))
+    project.put("b.md", record(f"Use owls in {project.name}"))
+    project.desk.call("decision_supersede", id=project["a.md"]["id"], by=project["b.md"]["id"])
+    for name in ("a.md", "b.md"):
+        move(name, f"new/{name}")
+    assert project.standing("new/a.md") == ("superseded", project["new/b.md"]["id"])
+    project.desk.call("decision_set", id=project["new/a.md"]["id"], status="proposed")
+    move("new/a.md", "a.md")
+    assert project.standing("a.md") == ("proposed", None)
+
+
+@pytest.mark.parametrize("name", ["a.md", "b.md"])
+def test_a_mark_goes_to_no_other_meeting(project, name):
+    rejected(project, "a.md", minutes(project))
+    project.remove("a.md")
+    project.put(name, minutes(project, day="2024-04-02"))
+    project.put("c.md", minutes(project, report="The choir met apart. " + " ".join(map(str, range(40)))))
+    assert settled(project) == ["decided", "decided"]
+
+
+def test_a_mark_goes_to_no_other_record_of_the_same_name(project):
+    rejected(project, "0005.md", record("ADR 5: Use geese"))
+    project.remove("0005.md")
+    project.put("0005.md", record("ADR 5: Buy a boat"))
+    assert settled(project) == ["decided"]
+
+
+def test_a_duplicate_that_is_rejected_and_deleted_leaves_its_twin_in_force(project):
+    project.put("a.md", minutes(project))
+    project.put("b.md", minutes(project))
+    project.desk.call("decision_reject", id=project["a.md"]["id"])
+    project.remove("a.md")
+    assert settled(project) == ["decided"]
 
 
 def test_the_commands(project):

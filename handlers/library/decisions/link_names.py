@@ -1,10 +1,10 @@
 """The names by which a link finds its decision. They are hashes, and each holds only within a scope."""
 
-import hashlib
 import posixpath
 import re
 import unicodedata
 
+from ....state.decisions.keys import digest
 from ....state.decisions.links import Link
 from ....state.files.file_table import File
 from .findings import Reference
@@ -17,10 +17,6 @@ _SHELF = re.compile(
     r"(?:(?:^|/)_?(?:archived?|archiv|old|alt|super[sc]eded|deprecated|obsolete|rejected|accepted|approved|active"
     r"|proposed|drafts?|implemented|(?:19|20)\d\d))+$"
 )
-
-
-def digest(*parts: object) -> bytes:
-    return hashlib.sha256(ascii(parts).encode()).digest()[:12]
 
 
 def names_of(file: File, number: str, title: str, is_record: bool, is_alone: bool) -> set[bytes]:

@@ -3,9 +3,12 @@
 import json
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import partial
 
 from ....state.db.database import Database, now
+from ....state.decisions.copies import marked_and_gone, pass_on_marks
 from ....state.decisions.identities import Former, identify
+from ....state.decisions.keys import Keys, key, sketch
 from ....state.decisions.links import Links
 from ....state.files.file_table import File
 from ....state.files.roots import Root
@@ -14,29 +17,38 @@ from ...core.products import Product
 from ...text.document import Document
 from ...text.name_dates import date_in_path
 from .findings import Finding, Findings, Reference
-from .link_names import digest, link_from, names_of
+from .link_names import link_from, names_of
 from .outline import words_of
 from .references import without_number
+
+MAX_SKETCHED_CHARACTERS = 50_000
 
 
 def stored_decisions(database: Database, file: File) -> Former:
     """They go with the file's passages, so they are fetched before those are replaced."""
     rows = database.rows("SELECT id, decision_text FROM decisions WHERE file_id = ?", (file.id,))
     stored_hash = rows and database.value("SELECT content_hash FROM documents WHERE file_id = ?", (file.id,))
-    return Former(dict(map(tuple, rows)), is_same_file=stored_hash == file.content_sha256)
+    return Former({row[0]: words_of(row[1]) for row in rows}, is_same_file=stored_hash == file.content_sha256)
 
 
 def store_decisions(
-    database: Database, root: Root, file: File, document_id: int, document: Document, findings: Findings, former: Former
+    stores: Stores, root: Root, file: File, document_id: int, document: Document, findings: Findings, former: Former
 ) -> None:
     """Called in the transaction that has just stored the file's passages."""
+    database = stores.database
     database.write_many("INSERT INTO document_gaps VALUES (?, ?)", ((document_id, gap) for gap in findings.gaps))
     query = "SELECT id, span_start, span_end FROM chunks WHERE document_id = ? ORDER BY chunk_index"
     chunks = database.rows(query, (document_id,)) if findings.decisions else []
     if chunks:
         decisions, ends = findings.decisions, [chunk["span_end"] for chunk in chunks]
-        keys = [_keys(found, is_alone=len(decisions) == 1) for found in decisions]
-        ids = identify(database, file.id, keys, [found.statement for found in decisions], former)
+        shared = Keys(
+            date=key(_named_date(root, file)),
+            document_title=key(words_of(document.title)),
+            sketch=sketch(words_of(document.text[:MAX_SKETCHED_CHARACTERS])),
+        )
+        keys = [_keys(found, shared, is_alone=len(decisions) == 1) for found in decisions]
+        texts = [words_of(found.statement) for found in decisions]
+        ids = identify(database, file.id, keys, texts, former, partial(_is_word, stores))
         for position, (decision_id, found) in enumerate(zip(ids, decisions, strict=True)):
             own = chunks[min(bisect_right(ends, found.at), len(chunks) - 1)]["id"]
             _insert(database, document, found, id=decision_id, chunk_id=own, file_id=file.id, position=position)
@@ -58,38 +70,56 @@ def update_links(database: Database, root: Root, file: File) -> None:
         pointing = [link_from(file, row["is_record"], forward, Reference(*parts)) for forward, *parts in references]
         links.declare(row["id"], names, pointing)
     if rows:
-        named = date_in_path(root.path / file.path)
         database.write(
             "UPDATE decisions SET decision_date = coalesce(stated_date, :named, (SELECT metadata_date FROM documents "
             "WHERE file_id = :file)) WHERE file_id = :file",
-            {"named": named.iso if named and named.has_day else None, "file": file.id},
+            {"named": (named := _named_date(root, file)), "file": file.id},
+        )
+        database.write(
+            "UPDATE decision_identities SET keys = json_set(keys, '$.date', ?) "
+            "WHERE id IN (SELECT id FROM decisions WHERE file_id = ? AND stated_date IS NULL)",
+            (key(named), file.id),
         )
     links.propagate()
 
 
 def plan_links(stores: Stores) -> Iterator[Product]:
     """A deleted file's decisions go by their foreign key, which leaves those around them to be worked out anew."""
-    links = Links(stores.database)
+    database, links = stores.database, Links(stores.database)
 
     def build() -> dict[str, bytes]:
+        if gone:
+            pass_on_marks(database, words_of, partial(_is_word, stores))
         links.propagate()
         return {}
 
-    if change := links.last_change():
-        yield Product("decision links", change, build)
+    change, gone = links.last_change(), marked_and_gone(database)
+    if change or gone:
+        yield Product("decision links", [change, gone, database.meta("library_version")], build)
 
 
-def _keys(found: Finding, is_alone: bool) -> dict[str, str]:
+def _keys(found: Finding, shared: Keys, is_alone: bool) -> Keys:
     """A record is the same decision while its number or title stays. In notes there is only the statement."""
     text, title = words_of(found.statement), words_of(without_number(found.title))
-    parts = {
-        "all": (found.number, title, found.date, text),
-        "text": text,
-        "number": found.number,
-        "title": found.is_record and title,
-        "file": found.is_record and is_alone,
-    }
-    return {kind: digest(value).hex() if value else "" for kind, value in parts.items()}
+    return shared._replace(
+        all=key((found.number, title, found.date, text)),
+        text=key(text),
+        number=key(found.number),
+        title=key(found.is_record and title),
+        file=key(found.is_record and is_alone),
+        length=len(text),
+        date=key(found.date) or shared.date,
+    )
+
+
+def _named_date(root: Root, file: File) -> str | None:
+    named = date_in_path(root.path / file.path)
+    return named.iso if named and named.has_day else None
+
+
+def _is_word(stores: Stores, word: str) -> bool:
+    """The model's vocabulary serves as a dictionary: it has the common words whole, and a typing error in pieces."""
+    return stores.vectors().embedder.count_tokens([word]) == [1]
 
 
 def _insert(database: Database, document: Document, found: Finding, **columns: int) -> None:

@@ -49,7 +49,7 @@ class Library:
             )
             if file.path != job.file.path:  # renamed while it was being read
                 _redate(job.stores, root, file)
-            storing.store_decisions(database, root, file, document_id, document, findings, former)
+            storing.store_decisions(job.stores, root, file, document_id, document, findings, former)
 
     def move(self, stores: Stores, root: Root, file: File) -> None:
         stores.passages.move(file.id, root.source_path(file.path), file.project)

@@ -28,7 +28,7 @@ def test_work_does_not_grow_with_the_desk(desk, tmp_path):
         database.insert(
             "chunks", document_id=document, chunk_index=0, token_count=1, span_start=0, span_end=99, **blank
         )
-        storing.store_decisions(database, root, file, document, documents[number], findings[number], former)
+        storing.store_decisions(stores, root, file, document, documents[number], findings[number], former)
 
     def steps_after(folders):
         """Every folder has the same two names, numbers and titles, which is the worst case for looking them up."""

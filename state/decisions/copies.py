@@ -51,7 +51,9 @@ def pass_on_marks(database: Database, words_of: Callable[[str], str], is_word: I
 
 
 def _is_in_a_copy(old: Keys, new: Keys) -> bool:
-    """The same words in another meeting's minutes are another decision."""
+    """The same words are another decision in other minutes, or in another project's use of a template."""
+    if old.differs_in(new, "project") and old.sketch != new.sketch:
+        return False
     return not old.differs_in(new, "date") and not old.differs_in(new, "number") and old.has_a_like_document(new)
 
 

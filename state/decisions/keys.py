@@ -24,6 +24,7 @@ class Keys(NamedTuple):
     length: int = 0
     """Of the statement's words."""
     date: str = ""
+    project: str = ""
     document_title: str = ""
     sketch: str = ""
     """Of the whole document."""

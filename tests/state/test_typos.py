@@ -3,7 +3,7 @@ from dropdesk.state.decisions.keys import Keys, key
 from dropdesk.state.decisions.typos import is_minor_edit
 
 MENDED = [
-    *("teh the", "adn and", "fo of", "th the", "tge the", "nto not", "wil will", "form from", "grean green"),
+    *("teh the", "adn and", "fo of", "wth with", "tge the", "nto not", "wil will", "form from", "grean green"),
     *("recieve receive", "definately definitely", "acommodaton accommodation", "van vans", "anika annika", "dei die"),
     *("mueller müller", "heizng heizung", "gundstück grundstück", "green grene", "ofthe of+the", "the+the the"),
 ]

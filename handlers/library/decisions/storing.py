@@ -43,6 +43,7 @@ def store_decisions(
         decisions, ends = findings.decisions, [chunk["span_end"] for chunk in chunks]
         shared = Keys(
             date=key(_named_date(root, file)),
+            project=key(file.project),
             document_title=key(words_of(document.title)),
             sketch=sketch(words_of(document.text[:MAX_SKETCHED_CHARACTERS])),
         )
@@ -75,10 +76,9 @@ def update_links(database: Database, root: Root, file: File) -> None:
             "WHERE file_id = :file)) WHERE file_id = :file",
             {"named": (named := _named_date(root, file)), "file": file.id},
         )
-        database.write(
-            "UPDATE decision_identities SET keys = json_set(keys, '$.date', ?) "
-            "WHERE id IN (SELECT id FROM decisions WHERE file_id = ? AND stated_date IS NULL)",
-            (key(named), file.id),
+        database.write_many(
+            "UPDATE decision_identities SET keys = json_set(keys, '$.date', ?, '$.project', ?) WHERE id = ?",
+            ((key(row["stated_date"] or named), key(file.project), row["id"]) for row in rows),
         )
     links.propagate()
 

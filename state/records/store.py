@@ -2,7 +2,8 @@
 
 A record lives while it has a holder: a file, a product, or whoever upserted it. Where several hold one id, an upserted
 version wins, and otherwise that of the highest rank. When the winner goes, the next takes its place. `source.ref` of a
-file's record is always the file's present path, and a deleted file's records go by themselves.
+file's record is always the file's present path, with `#` and the `source.part` if it has one. A deleted file's records
+go by themselves.
 
 A put that changes nothing writes nothing, and any other wakes the products. Each call joins the open transaction, if
 there is one, and needs no model: vectors follow by themselves.
@@ -213,7 +214,7 @@ class Records:
         source = {"kind": "tool", "ref": "upsert", "hash": None, "mime": "application/json"}
         if row["root_id"]:
             path = self._roots.get(row["root_id"]).path / os.fsdecode(row["path"])
-            source |= {"kind": "file", "ref": valid_name(path)}
+            source |= {"kind": "file", "ref": valid_name(path) + (f"#{given['part']}" if "part" in given else "")}
         source |= given
         located = {"source": source["ref"]} if row["root_id"] and row["type"] == "message" else {}
         return {

@@ -23,7 +23,7 @@ from ..cv import parser as cv_parser
 from ..letter.inputs import Language, MaxWords
 from ..posting import parser as posting_parser
 from .applicant_files import ApplicantFiles, Cv, LetterTask
-from .documents import Doc, digest, language_of, posting_document, profile_document, profile_id, source_of
+from .documents import Doc, digest, language_of, posting_documents, profile_document, profile_id, source_of
 from .forms import JobForm
 from .generating import fingerprint_of, generate
 from .handler import extract_posting, extract_profile
@@ -99,10 +99,14 @@ def parse_posting(stores: Stores, payload: dict[str, Any], reader: Reader) -> di
     given = _checked(_ParserPayload, payload)
     try:
         draft, sha256, source = _parsed(stores, given, reader, extract_posting, posting_parser.parse_text)
-        doc = posting_document(stores, draft, sha256, source)
+        doc, *further = posting_documents(stores, draft, sha256, source)
     except FileFault as fault:
         raise _refusal(given, fault) from None
-    return _stored(stores, doc, "job_posting", "_job_posting_parser", given.correlation_id) | _parse_report(doc, draft)
+    result = _stored(stores, doc, "job_posting", "_job_posting_parser", given.correlation_id)
+    for each in further:
+        stores.records.upsert(each)
+    others = {"further_job_posting_ids": [each["id"] for each in further]} if further else {}
+    return result | _parse_report(doc, draft) | others
 
 
 def parse_profile(stores: Stores, payload: dict[str, Any], reader: Reader) -> dict[str, Any]:

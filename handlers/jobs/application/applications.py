@@ -63,7 +63,8 @@ def applications(stores: Stores) -> list[Application]:
     found: list[Application] = []
     for summary, (posting, language, stem) in postings:
         short = short_id(summary.id)
-        folder = by_id.get(short) or _inherited(stores, summary, stem, folders, live) or f"{stem}-{short}"
+        folder = by_id.get(short) or _inherited(stores, summary, posting, folders, live) or f"{stem}-{short}"
+        live.add(folder[-8:])
         form, error = job_form_in(stores, folder) if folder in folders else (JobForm(), None)
         found.append(Application(summary, posting, language, folder, form, error))
     _mark_duplicates(found)
@@ -150,10 +151,17 @@ def _verdict(letter: Doc) -> tuple[float | None, list[str]]:
     return letter["metadata"].get("fit"), letter["content"].get("red_flags", [])
 
 
-def _inherited(stores: Stores, summary: Summary, stem: str, folders: set[str], live: set[str]) -> str | None:
+def folder_keys(summary: Summary, posting: Posting) -> list[str]:
+    """Under which a posting's folder is remembered: for this vacancy of its file, and for the file."""
+    vacancy = digest(f"{_folder_stem(posting)} {posting.location} {posting.reference}")[:12]
+    return [f"letter_folder.{summary.file_id}{part}" for part in (f".{vacancy}", "")] if summary.file_id else []
+
+
+def _inherited(stores: Stores, summary: Summary, posting: Posting, folders: set[str], live: set[str]) -> str | None:
     """A posting that is saved again over its file gets another id. What the user wrote in its folder stays with it."""
-    last = stores.database.meta(f"letter_folder.{summary.file_id}") if summary.file_id and folders else None
-    if not last or last not in folders or last[:-9] != stem or last[-8:] in live:
+    keys = folder_keys(summary, posting) if folders else []
+    last = next(filter(None, map(stores.database.meta, keys)), None)
+    if not last or last not in folders or last[:-9] != _folder_stem(posting) or last[-8:] in live:
         return None
     names = (f"{LETTERS}/{last}/{name}" for name in ("job.toml", "letter.md"))
     is_edited = any((stores.paths.root / name).exists() and not stores.outputs.is_ours(name) for name in names)

@@ -13,6 +13,7 @@ from ..common.similarity import similarities
 from ..cv.parser import ProfileFile
 from ..posting import parser
 from ..posting.classifier import classifier_by
+from ..posting.parts import Classifier
 
 Doc = dict[str, Any]
 
@@ -25,12 +26,18 @@ def source_of(name: str, sha256: str) -> Doc:
     return {"kind": "file", "hash": f"sha256:{sha256}", "mime": mimetypes.guess_type(name)[0] or "text/plain"}
 
 
-def posting_document(stores: Stores, draft: parser.Draft, sha256: str, source: Doc) -> Doc:
-    """Raises `FileFault` if it is no posting."""
-    classify = classifier_by(partial(similarities, stores, english=draft.language == "en"), draft.language)
-    posting = parser.finish(draft, classify)
-    metadata = job_metadata(posting, draft.language) | {"extraction_quality": posting.quality}
-    return document(f"job_{sha256}", "job_posting", source, posting.model_dump(), metadata)
+def posting_documents(stores: Stores, draft: parser.Draft, sha256: str, source: Doc) -> list[Doc]:
+    """One for each vacancy. The first is named by the file's hash. Raises `FileFault` if it is no posting."""
+
+    def classify(language: str) -> Classifier:
+        return classifier_by(partial(similarities, stores, english=language == "en"), language)
+
+    docs: list[Doc] = []
+    for number, (posting, language) in enumerate(parser.postings_of(draft, classify), 1):
+        metadata = job_metadata(posting, language) | {"extraction_quality": posting.quality}
+        name, part = (digest(f"{sha256}#{number}"), {"part": number}) if docs else (sha256, {})
+        docs.append(document(f"job_{name}", "job_posting", source | part, posting.model_dump(), metadata))
+    return docs
 
 
 def profile_document(parsed: ProfileFile, sha256: str, source: Doc) -> Doc:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ..posting.parser import Draft
 
 POSTING_PARSER, CV_PARSER = "posting_parser", "cv_parser"
-VERSIONS = {POSTING_PARSER: "3", CV_PARSER: "3"}
+VERSIONS = {POSTING_PARSER: "4", CV_PARSER: "3"}
 """Raise one when the same file would be understood differently: such files are then read again."""
 
 
@@ -65,12 +65,12 @@ class Postings(_RecordHandler):
 
     @_faults_depend_on(POSTING_PARSER)
     def store(self, value: "Draft", job: Job) -> None:
-        from .documents import posting_document, source_of
+        from .documents import posting_documents, source_of
 
         sha256 = job.file.correlation_id
-        doc = posting_document(job.stores, value, sha256, source_of(job.file.path, sha256))
+        docs = posting_documents(job.stores, value, sha256, source_of(job.file.path, sha256))
         with job.commit({*value.depends_on, POSTING_PARSER}, value.warnings) as file:
-            job.stores.records.put_for_file(file.id, [doc])
+            job.stores.records.put_for_file(file.id, docs)
 
 
 class Profiles(_RecordHandler):

@@ -18,7 +18,7 @@ from ..common.content import Profile
 from ..match import report
 from . import forms
 from .applicant_files import ApplicantFiles, LetterTask
-from .applications import LETTERS, Application, applications, job_form_in, letter_folders, listing
+from .applications import LETTERS, Application, applications, folder_keys, job_form_in, letter_folders, listing
 from .generating import VERSION, fingerprint_of, generate
 
 MAX_LETTER_BYTES = 200_000
@@ -67,8 +67,8 @@ def letter_product(stores: Stores, files: ApplicantFiles, application: Applicati
         letter, doc = generate(stores, dated, fingerprint, reread)
         doc["metadata"] |= {"date": date, "cv": task.cv.label}
         stores.records.put_for_product(key, [doc])
-        if application.summary.file_id:
-            stores.database.set_meta(f"letter_folder.{application.summary.file_id}", application.folder)
+        for name in folder_keys(application.summary, application.understood):
+            stores.database.set_meta(name, application.folder)
         match = report.match_report(task.posting, letter.assessment, doc["content"], task.cv.label)
         return {
             application.path("letter.md"): letter.markdown.encode(),

@@ -63,8 +63,6 @@ class Posting(Content):
     apply_to: str | None = None
     asks_salary: bool = False
     asks_start_date: bool = False
-    other_titles: list[str] = []
-    """Further vacancies in the same file."""
     raw_text: str = ""
 
     @property

@@ -28,8 +28,6 @@ def red_flags(inputs: LetterInputs, assessment: Assessment) -> Iterator[str]:
         yield "The posting asks for your earliest start date. Add `start_date` to applicant.toml."
     if _has_passed(posting.deadline):
         yield f"The deadline, {posting.deadline}, has passed."
-    if posting.other_titles:
-        yield f"The file holds further vacancies ({'; '.join(posting.other_titles)}). This letter is for the first."
     if inputs.posting_language not in LANGUAGES:
         yield "The posting is in neither German nor English, so little of it may have been understood."
     if _has_passed(options.start_date):

@@ -93,6 +93,11 @@ CUES = {
 |arbeiten|leiten|setzen)|schreiben|beraten|betreuen|planen|prüfen|pflegen|entwickeln|gestalten|unterstützen)\.?$"""
     ),
 }
+OTHER_JOBS = re.compile(
+    r"(?i)(?:similar|related|more|other|featured|recommended) (?:jobs|searches|positions|vacancies)\b"
+    r"|people also viewed|jobs with similar|(?:ähnliche|weitere|andere) (?:jobs|stellen)"
+    r"|das könnte \w+ auch interessieren|(?:diese|these) jobs|you m(?:ay|ight) also like"
+)
 LEAVING = pattern(
     r"""bewerb(?:ung|en)|bewirb|wir (?:bieten|freuen)|vergütung|schwerbehindert|\bapply\b|your (?:application|cv
 |resume)|equal opportunit|we offer|salary|sind sie interessiert|interesse geweckt"""

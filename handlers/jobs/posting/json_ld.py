@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from ...contract.stored_documents import EmploymentType
@@ -14,6 +15,7 @@ from ...text.dates import parse_date
 from ...text.document import TextBuilder
 from ..common.lines import Line, lines_of, lines_of_text, tidy
 
+MAX_POSTINGS = 200
 _SCRIPT = re.compile(r"<script\b[^<>]{0,300}ld\+json[^<>]{0,300}>(.*?)</script", re.IGNORECASE | re.DOTALL)
 _SITE = re.compile(r"<meta\b(?=[^<>]{0,300}og:site_name)[^<>]{0,300}?content=[\"']([^\"'<>]{2,80})", re.IGNORECASE)
 _TYPES: dict[str, EmploymentType] = {
@@ -47,11 +49,17 @@ class PageData:
     skills: list[str] = field(default_factory=list)
 
 
-def page_data(markup: str) -> PageData:
+def page_data(markup: str) -> list[PageData]:
+    """One for each posting that it states. With none, one that names just the site."""
     site = tidy(found[1]) if (found := _SITE.search(markup)) else None
-    job = next((job for script in _SCRIPT.findall(markup) for job in _postings(_loaded(script))), None)
-    if not job:
-        return PageData(site=site)
+    jobs = (job for script in _SCRIPT.findall(markup) for job in _postings(_loaded(script)))
+    distinct: dict[object, PageData] = {}
+    for each in (_stated(job, site) for job in islice(jobs, MAX_POSTINGS)):
+        distinct.setdefault((each.title, each.location), each)
+    return list(distinct.values()) or [PageData(site=site)]
+
+
+def _stated(job: dict[str, Any], site: str | None) -> PageData:
     company = _text(job.get("hiringOrganization"))
     kinds = re.sub(r"[^a-z]", "", str(job.get("employmentType")).lower())
     identifier = job.get("identifier")

@@ -25,6 +25,15 @@ Classifier = Callable[[list[str]], list[Part]]
 
 
 def sections_of(lines: list[Line]) -> list[Section]:
+    sections = placed_sections(lines)
+    filled = _filled(sections)
+    for review in (_doubt_lone_inferences, _leave_out_the_site, _sift_prose, _find_unheaded_tasks):
+        review(filled)
+    return sections
+
+
+def placed_sections(lines: list[Line]) -> list[Section]:
+    """Each by its own heading and wording, whether or not the lines are one posting."""
     sections: list[Section] = []
     above: tuple[int, Part] | None = None
     for heading, section in cut(lines):
@@ -46,9 +55,6 @@ def sections_of(lines: list[Line]) -> list[Section]:
         elif part is Part.REQUIRED and heading.words > 3 and _by_wording(section, least=0.75) is Part.TASKS:
             section.part = Part.TASKS  # "The successful candidate will:" leads to either
         sections.append(section)
-    filled = _filled(sections)
-    for review in (_doubt_lone_inferences, _leave_out_the_site, _sift_prose, _find_unheaded_tasks):
-        review(filled)
     return sections
 
 

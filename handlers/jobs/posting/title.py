@@ -15,6 +15,7 @@ from ..vocabulary.places import (
 )
 from .cues import Part, part_of
 
+MIN_SCORE = 4
 _TITLE_LABEL = r"job ?title|position(?: title)?|role|stellentitel|stellenbezeichnung|stelle|vacancy|post"
 _SLOGAN = re.compile(
     r"(?i)^(?:wir|we|we're|join|working at|become|werde|komm|jetzt|apply|bewirb|sign in|are you|du|sie|dear|hey|see|als"
@@ -57,9 +58,9 @@ def find_title(lines: list[Line], page_title: str, entries: set[str]) -> tuple[s
         and (text := _bare(_whole(lines, index)))
     ]
     score, place, text = max(scored, default=(0, 0, ""))
-    named = _in_prose(lines)
+    named = title_in_prose(lines)
     is_mere_headline = not ROLE_WORD.search(text) and not GENDER_MARK.search(text)
-    if score >= 4 and not (is_mere_headline and named and GENDER_MARK.search(named[0])):
+    if score >= MIN_SCORE and not (is_mere_headline and named and GENDER_MARK.search(named[0])):
         return text, -place
     if named:
         return named
@@ -90,12 +91,11 @@ def split_title(title: str) -> tuple[str, str | None, str | None]:
     return in_ordinary_case(re.sub(hours, "", title)).strip(" ,|–-:"), company, place
 
 
-def other_titles(lines: list[Line], title: str, entries: set[str]) -> list[str]:
-    """Further vacancies, which only a gender mark shows for certain."""
-    own = without_gender_mark(title).casefold()
-    short = (line.text for line in lines if line.words < 9 and line.text not in entries and line.text[0].isupper())
-    marked = {text: without_gender_mark(text).casefold() for text in short if GENDER_MARK.search(text)}
-    return [text for text, bare in marked.items() if bare and own not in bare and bare not in own][:10]
+def as_title(lines: list[Line], index: int) -> tuple[str, float]:
+    """A line without its number or label, and how much it looks like a title."""
+    label = re.match(rf"(?i)(?:{_TITLE_LABEL}|job)(?: #?\d+)?(?::| \|| [–-]) (?=\S)", lines[index].text)
+    text = _bare(lines[index].text[label.end() :] if label else _whole(lines, index))
+    return text, _score(text, lines[index], "") + MIN_SCORE * bool(label and text.count(" ") < 8)
 
 
 def _whole(lines: list[Line], index: int) -> str:
@@ -146,7 +146,7 @@ def _score(text: str, line: Line, page_title: str) -> float:
     return sum(weight for weight, holds in signs if holds)
 
 
-def _in_prose(lines: list[Line]) -> tuple[str, int] | None:
+def title_in_prose(lines: list[Line]) -> tuple[str, int] | None:
     for index, line in enumerate(lines[:80]):
         mark = GENDER_MARK.search(line.text)
         if mark and (found := _SOUGHT_GERMAN.search(line.text[: mark.start()][-150:])):

@@ -1,0 +1,197 @@
+"""Find the vacancies of a file that offers several: one after another, or as a list of titles above one text."""
+
+import re
+from dataclasses import replace
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from ...text.document import Kind
+from ..common.lines import Line, text_of
+from ..vocabulary.names import GENDER_MARK, ORGANISATION_WORD, without_gender_mark
+from ..vocabulary.places import EMAIL, is_place
+from . import how_to_apply, parts
+from .cues import DESCRIPTION, LEAVING, OTHER_JOBS, Part, part_of
+from .title import MIN_SCORE, as_title, title_in_prose
+
+MAX_LISTED_TITLES = 30
+_CORE = (Part.TASKS, Part.REQUIRED)
+_INTRODUCES = re.compile(r"(?i)(?:hiring|recruiting|vacancies|positions|roles|openings|suchen|stellen)\b.*:$")
+_JOINT = re.compile(r"(?i)und|oder|sowie|and|or")
+
+
+class Vacancy(NamedTuple):
+    title: str
+    own: list[Line]
+    before: list[Line]
+    after: list[Line]
+    """What the file says of all its vacancies, if they are one employer's."""
+
+
+class _Block(NamedTuple):
+    """The lines of a list of tasks or requirements, or a paragraph that states some."""
+
+    start: int
+    end: int
+    part: Part
+    is_headed: bool
+    entries: frozenset[str]
+
+
+class _Title(NamedTuple):
+    score: float
+    at: int
+    text: str
+
+
+def find_vacancies(lines: list[Line], title: str) -> list[Vacancy]:
+    """Empty unless there are several. `title` is what the file's would be."""
+    return _one_after_another(lines) or _listed_together(lines, title)
+
+
+def _one_after_another(lines: list[Line]) -> list[Vacancy]:
+    blocks = _blocks(lines)
+    if len(blocks) < 2:
+        return []
+    first = _best_title(lines, 0, blocks[0].start + 1) or _Title(0, 0, "")
+    found = [(first, [blocks[0]])]
+    for index, block in enumerate(blocks[1:], 1):
+        title, own = found[-1]
+        other = _best_title(lines, own[-1].end, block.start + 1)
+        if other and _opens_another(lines, title, own, other, blocks[index : index + 3]):
+            found.append((other, []))
+        found[-1][1].append(block)
+    # A page may hold its one posting twice, for two sizes of screen.
+    said = [{entry for block in own for entry in block.entries} for _, own in found]
+    keys = [(_bare(title), frozenset(entries)) for (title, _), entries in zip(found, said, strict=True)]
+    if len(set(keys)) < 2:
+        return []
+    starts = [title.at for title, _ in found]
+    # Where the employer stands above the first title, it stands above each.
+    is_above = starts[0] > 0 and _is_employer(lines[starts[0] - 1])
+    starts[1:] = [at - (_is_employer(lines[at - 1]) and (is_above or lines[at - 1].stands_out)) for at in starts[1:]]
+    end = _closing(lines, found[-1][1][-1].end, len(lines))
+    if _says_how_to_apply(lines[found[0][1][-1].end : starts[1]]):
+        end = len(lines)
+    owns = (lines[start:stop] for start, stop in pairwise([*starts, end]))
+    vacancies = (
+        Vacancy(title.text, own, lines[: starts[0]], lines[end:]) for (title, _), own in zip(found, owns, strict=True)
+    )
+    return [each for n, each in enumerate(vacancies) if keys.index(keys[n]) == n]
+
+
+def _blocks(lines: list[Line]) -> list[_Block]:
+    found: list[_Block] = []
+    listed: set[int] = set()
+    at = 0
+    for section in parts.placed_sections(lines):
+        numbers: list[int] = []
+        for entry in section.entries:
+            at = next((n for n in range(at, min(at + 200, len(lines))) if entry[:40] in lines[n].text), at)
+            numbers.append(at)
+        at += bool(numbers) and lines[at].is_item
+        is_bulleted = len(numbers) >= 2 and lines[numbers[0]].is_item and lines[numbers[0]].words > 2
+        if numbers and (section.part in (*_CORE, Part.OPTIONAL) or (section.part is Part.UNKNOWN and is_bulleted)):
+            part = Part.REQUIRED if section.part is Part.OPTIONAL else section.part
+            # Without bullets, a list's end is not marked, and may run on into the next title.
+            marked = (n for n in numbers[1:] if not lines[n].is_item and _is_marked_title(lines[n]))
+            end = next(marked, numbers[-1] + 1)
+            found.append(_Block(numbers[0], end, part, not section.is_inferred, frozenset(section.entries)))
+            listed.update(range(numbers[0], end))
+    for number, line in enumerate(lines):
+        for part in _CORE if number not in listed else ():
+            if sentences := parts.from_prose([line], part):
+                found.append(_Block(number, number + 1, part, False, frozenset(sentences)))
+    return sorted(found, key=lambda block: block.start)
+
+
+def _is_marked_title(line: Line) -> bool:
+    return line.words <= 5 and bool(GENDER_MARK.search(line.text))
+
+
+def _best_title(lines: list[Line], start: int, end: int) -> _Title | None:
+    """The last line may be a paragraph that names the job as well as its tasks."""
+    found: list[_Title] = []
+    for at in range(start, end - 1):
+        line, (text, score) = lines[at], as_title(lines, at)
+        if line.words > 18 or not text[:1].isalnum() or (line.is_item and lines[at + 1].is_item):
+            continue
+        is_name = line.words <= 6 and part_of(text) is Part.UNKNOWN and not is_place(text) and text[0].isupper()
+        is_name = is_name and not DESCRIPTION.fullmatch(text) and not line.text.endswith(":")
+        # A trade that no list has must stand out, or at least begin a paragraph.
+        if score >= MIN_SCORE or (score >= 0 and is_name and (line.stands_out or line.leads)):
+            found.append(_Title(score + line.leads / 2 - 5 * text[0].islower(), at, text))
+    best = max(found, default=None)
+    if (not best or best.score < MIN_SCORE) and (named := title_in_prose(lines[start:end])):
+        return _Title(MIN_SCORE, start + named[1], named[0])
+    return best
+
+
+def _opens_another(lines: list[Line], title: _Title, own: list[_Block], other: _Title, coming: list[_Block]) -> bool:
+    """The less a line looks like a title, the more of a whole posting must begin again below it."""
+    line, first, gap = lines[other.at], lines[title.at], lines[own[-1].end : other.at]
+    had, headed = {each.part for each in own}, {each.part for each in own if each.is_headed}
+    is_whole = set(_CORE) <= {each.part for each in coming if each.is_headed}
+    has_ended = _says_how_to_apply(lines[own[0].end : other.at]) or any(map(_turns_away, gap))
+    # A posting's introduction speaks of tasks too, and names the job once more.
+    is_new = not (title.text and (_bare(title) in _bare(other) or _bare(other) in _bare(title)))
+    if is_whole and headed == set(_CORE):
+        return coming[0].is_headed or other.score >= MIN_SCORE
+    if (
+        other.score < MIN_SCORE
+        or not title.text
+        or any(OTHER_JOBS.match(each.text) for each in lines[title.at : other.at])
+    ):
+        return is_whole and bool(headed) and other.score >= MIN_SCORE
+    is_marked = all(GENDER_MARK.search(each.text) for each in (first, line))
+    is_set_alike = line.stands_out and (line.kind, line.level, line.strong) == (first.kind, first.level, first.strong)
+    is_peer = title.score >= MIN_SCORE and (is_marked or (is_set_alike and line.words <= 5))
+    begins_again = coming[0].part in had or coming[0].part is Part.UNKNOWN or not coming[0].is_headed
+    if is_peer and _bare(title) != _bare(other) and (begins_again or has_ended) and (is_new or bool(headed)):
+        return True
+    is_repeated = coming[0].is_headed and coming[0].part in headed
+    has_body = is_whole or len({each.part for each in coming}) > 1 or coming[0].is_headed
+    is_past_the_end = has_ended and has_body and (len(had) > 1 or bool(headed))
+    return is_new and (is_repeated or is_past_the_end) and not line.is_item
+
+
+def _bare(title: _Title) -> str:
+    return without_gender_mark(title.text).casefold()
+
+
+def _is_employer(line: Line) -> bool:
+    is_brief = line.words <= 6 and not line.is_item and not line.text.endswith(".")
+    return is_brief and bool(ORGANISATION_WORD.search(line.text))
+
+
+def _turns_away(line: Line) -> bool:
+    """From the tasks and requirements, to what is offered or how to apply."""
+    is_heading = line.words <= 6 and part_of(line.text) is Part.OTHER
+    is_fact = re.match(r"[^\W\d][\w ]{2,20}: \S", line.text) and not EMAIL.search(line.text)
+    return not is_fact and bool(is_heading or LEAVING.search(line.text) or EMAIL.search(line.text))
+
+
+def _closing(lines: list[Line], start: int, end: int) -> int:
+    return next((at for at in range(start, end) if lines[at].stands_out or _turns_away(lines[at])), end)
+
+
+def _says_how_to_apply(lines: list[Line]) -> bool:
+    return bool(how_to_apply.find_apply_to(lines) or how_to_apply.find_deadline(text_of(lines)))
+
+
+def _listed_together(lines: list[Line], title: str) -> list[Vacancy]:
+    def alone(line: Line) -> tuple[str, float]:
+        return as_title([replace(line, kind=Kind.PARAGRAPH)], 0)
+
+    def is_title(line: Line) -> bool:
+        return line.words <= 10 and line.text[0].isupper() and alone(line)[1] >= MIN_SCORE
+
+    numbers = [at for at in range(min(len(lines), 80)) if not _JOINT.fullmatch(lines[at].text)]
+    for run in (list(group) for holds, group in groupby(numbers, lambda at: is_title(lines[at])) if holds):
+        titles = list(dict.fromkeys(alone(lines[at])[0] for at in run))
+        before, after = lines[: run[0]], lines[run[-1] + 1 :]
+        is_list = all(map(GENDER_MARK.search, titles)) or (before and _INTRODUCES.search(before[-1].text))
+        # A site's menu lists its vacancies too, and then the page's own has a headline besides.
+        has_headline = any(title and title in line.text and is_title(line) for line in (*before, *after))
+        if is_list and not has_headline and 2 <= len(titles) <= MAX_LISTED_TITLES:
+            return [Vacancy(each, [Line(each, strong=True)], before, after) for each in titles]
+    return []

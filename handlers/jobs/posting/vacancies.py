@@ -14,8 +14,12 @@ from .cues import DESCRIPTION, LEAVING, OTHER_JOBS, Part, part_of
 from .title import MIN_SCORE, as_title, title_in_prose
 
 MAX_LISTED_TITLES = 30
-_CORE = (Part.TASKS, Part.REQUIRED)
+MAX_HEADER_LINES = 16
+MAX_BLOCKS = 6
+"""How many are looked at to see whether a posting begins again."""
+_CORE = {Part.TASKS, Part.REQUIRED}
 _INTRODUCES = re.compile(r"(?i)(?:hiring|recruiting|vacancies|positions|roles|openings|suchen|stellen)\b.*:$")
+_QUALITY = re.compile(r"(?i)(?:leader|owner|member|partner)ship")
 _JOINT = re.compile(r"(?i)und|oder|sowie|and|or")
 
 
@@ -45,21 +49,27 @@ class _Title(NamedTuple):
 
 def find_vacancies(lines: list[Line], title: str) -> list[Vacancy]:
     """Empty unless there are several. `title` is what the file's would be."""
-    return _one_after_another(lines) or _listed_together(lines, title)
+    return _one_after_another(lines, title) or _listed_together(lines, title)
 
 
-def _one_after_another(lines: list[Line]) -> list[Vacancy]:
+def _one_after_another(lines: list[Line], title: str) -> list[Vacancy]:
     blocks = _blocks(lines)
     if len(blocks) < 2:
         return []
-    first = _best_title(lines, 0, blocks[0].start + 1) or _Title(0, 0, "")
+    titles = [
+        _best_title(lines, end, block.start) for end, block in zip([0, *(b.end for b in blocks)], blocks, strict=False)
+    ]
+    first = titles[0] or _Title(0, 0, "")
+    if first.score < MIN_SCORE and title and title in text_of(lines[: blocks[0].start]):
+        first = first._replace(at=next((at for at, line in enumerate(lines) if title in line.text), 0), text=title)
     found = [(first, [blocks[0]])]
-    for index, block in enumerate(blocks[1:], 1):
-        title, own = found[-1]
-        other = _best_title(lines, own[-1].end, block.start + 1)
-        if other and _opens_another(lines, title, own, other, blocks[index : index + 3]):
-            found.append((other, []))
-        found[-1][1].append(block)
+    for index, other in enumerate(titles[1:], 1):
+        if other:
+            stops = (n for n in range(index + 1, len(blocks)) if (later := titles[n]) and later.score >= MIN_SCORE)
+            coming = blocks[index : min(next(stops, len(blocks)), index + MAX_BLOCKS)]
+            if _opens_another(lines, *found[-1], other, coming):
+                found.append((other, []))
+        found[-1][1].append(blocks[index])
     # A page may hold its one posting twice, for two sizes of screen.
     said = [{entry for block in own for entry in block.entries} for _, own in found]
     keys = [(_bare(title), frozenset(entries)) for (title, _), entries in zip(found, said, strict=True)]
@@ -93,65 +103,72 @@ def _blocks(lines: list[Line]) -> list[_Block]:
         if numbers and (section.part in (*_CORE, Part.OPTIONAL) or (section.part is Part.UNKNOWN and is_bulleted)):
             part = Part.REQUIRED if section.part is Part.OPTIONAL else section.part
             # Without bullets, a list's end is not marked, and may run on into the next title.
-            marked = (n for n in numbers[1:] if not lines[n].is_item and _is_marked_title(lines[n]))
+            marked = (n for n in numbers[1:] if not lines[n].is_item and _is_plain_title(lines, n))
             end = next(marked, numbers[-1] + 1)
-            found.append(_Block(numbers[0], end, part, not section.is_inferred, frozenset(section.entries)))
+            is_headed = not section.is_inferred and part_of(section.heading) in _CORE
+            found.append(_Block(numbers[0], end, part, is_headed, frozenset(section.entries)))
             listed.update(range(numbers[0], end))
     for number, line in enumerate(lines):
-        for part in _CORE if number not in listed else ():
+        for part in (Part.TASKS, Part.REQUIRED) if number not in listed else ():
             if sentences := parts.from_prose([line], part):
                 found.append(_Block(number, number + 1, part, False, frozenset(sentences)))
     return sorted(found, key=lambda block: block.start)
 
 
-def _is_marked_title(line: Line) -> bool:
-    return line.words <= 5 and bool(GENDER_MARK.search(line.text))
+def _is_plain_title(lines: list[Line], at: int) -> bool:
+    line = lines[at]
+    return line.words <= 5 and bool(line.leads or GENDER_MARK.search(line.text))
 
 
 def _best_title(lines: list[Line], start: int, end: int) -> _Title | None:
-    """The last line may be a paragraph that names the job as well as its tasks."""
+    """Between two blocks. The second may be a paragraph that names the job as well as its tasks."""
     found: list[_Title] = []
-    for at in range(start, end - 1):
+    for at in range(start, end):
         line, (text, score) = lines[at], as_title(lines, at)
-        if line.words > 18 or not text[:1].isalnum() or (line.is_item and lines[at + 1].is_item):
+        is_listed = line.is_item and lines[at + 1].is_item
+        is_listed |= any(OTHER_JOBS.match(each.text) for each in lines[max(at - 1, 0) : at])
+        if line.words > 18 or not text[:1].isalnum() or is_listed or _QUALITY.search(text):
             continue
         is_name = line.words <= 6 and part_of(text) is Part.UNKNOWN and not is_place(text) and text[0].isupper()
         is_name = is_name and not DESCRIPTION.fullmatch(text) and not line.text.endswith(":")
         # A trade that no list has must stand out, or at least begin a paragraph.
         if score >= MIN_SCORE or (score >= 0 and is_name and (line.stands_out or line.leads)):
             found.append(_Title(score + line.leads / 2 - 5 * text[0].islower(), at, text))
-    best = max(found, default=None)
-    if (not best or best.score < MIN_SCORE) and (named := title_in_prose(lines[start:end])):
+    # What a site lists below one posting is farther from the next than that one's own title.
+    near = [each for each in found if each.score >= MIN_SCORE and start and end - each.at <= MAX_HEADER_LINES]
+    best = max(near or found, default=None)
+    if (not best or best.score < MIN_SCORE) and (named := title_in_prose(lines[start : end + 1])):
         return _Title(MIN_SCORE, start + named[1], named[0])
     return best
 
 
 def _opens_another(lines: list[Line], title: _Title, own: list[_Block], other: _Title, coming: list[_Block]) -> bool:
     """The less a line looks like a title, the more of a whole posting must begin again below it."""
-    line, first, gap = lines[other.at], lines[title.at], lines[own[-1].end : other.at]
-    had, headed = {each.part for each in own}, {each.part for each in own if each.is_headed}
-    is_whole = set(_CORE) <= {each.part for each in coming if each.is_headed}
-    has_ended = _says_how_to_apply(lines[own[0].end : other.at]) or any(map(_turns_away, gap))
-    # A posting's introduction speaks of tasks too, and names the job once more.
-    is_new = not (title.text and (_bare(title) in _bare(other) or _bare(other) in _bare(title)))
-    if is_whole and headed == set(_CORE):
-        return coming[0].is_headed or other.score >= MIN_SCORE
-    if (
-        other.score < MIN_SCORE
-        or not title.text
-        or any(OTHER_JOBS.match(each.text) for each in lines[title.at : other.at])
-    ):
-        return is_whole and bool(headed) and other.score >= MIN_SCORE
-    is_marked = all(GENDER_MARK.search(each.text) for each in (first, line))
+    line, first = lines[other.at], lines[title.at]
+    had, has = ({each.part for each in blocks} for blocks in (own, coming))
+    was_headed, is_headed = ({each.part for each in blocks if each.is_headed} for blocks in (own, coming))
+    is_strong = other.score >= MIN_SCORE
+    if is_headed == _CORE and (was_headed == _CORE or (is_strong and Part.REQUIRED in was_headed)):
+        return is_strong or coming[0].is_headed
+    # A posting may name its job once more, and a board lists other jobs below it.
+    is_named_again = _bare(title) in _bare(other) or _bare(other) in _bare(title)
+    if not is_strong or any(OTHER_JOBS.match(each.text) for each in lines[title.at : other.at]):
+        return is_strong and not is_named_again and has >= _CORE and bool(is_headed)
+    has_ended = _says_how_to_apply(lines[own[0].end : other.at]) or any(map(_turns_away, lines[own[-1].end : other.at]))
     is_set_alike = line.stands_out and (line.kind, line.level, line.strong) == (first.kind, first.level, first.strong)
-    is_peer = title.score >= MIN_SCORE and (is_marked or (is_set_alike and line.words <= 5))
-    begins_again = coming[0].part in had or coming[0].part is Part.UNKNOWN or not coming[0].is_headed
-    if is_peer and _bare(title) != _bare(other) and (begins_again or has_ended) and (is_new or bool(headed)):
-        return True
-    is_repeated = coming[0].is_headed and coming[0].part in headed
-    has_body = is_whole or len({each.part for each in coming}) > 1 or coming[0].is_headed
-    is_past_the_end = has_ended and has_body and (len(had) > 1 or bool(headed))
-    return is_new and (is_repeated or is_past_the_end) and not line.is_item
+    is_peer = all(GENDER_MARK.search(each.text) for each in (first, line)) or (is_set_alike and line.words <= 5)
+    goes_on = bool(was_headed) and Part.REQUIRED not in had and not was_headed & is_headed and not has_ended
+    if is_peer and title.score >= MIN_SCORE and _bare(title) != _bare(other) and not goes_on:
+        return not is_named_again or bool(was_headed & is_headed)
+    if is_named_again or line.is_item:
+        return False
+    is_repeated = coming[0].part in was_headed & is_headed
+    is_whole = has >= _CORE and (bool(is_headed) or line.stands_out or has_ended)
+    return (
+        is_repeated
+        or (is_whole and (Part.REQUIRED in had or has_ended))
+        or (has_ended and bool(was_headed & is_headed))
+    )
 
 
 def _bare(title: _Title) -> str:

@@ -126,7 +126,7 @@ def profile(context: Context, request: Request) -> ProfileList:
             source=cv.name,
             language=cv.language,
             extraction_quality=cv.profile.quality,
-            profile=files.applicant.correct(cv.profile, cv.language).model_dump(exclude={"raw_text"}),
+            profile=files.applicant_for(cv).correct(cv.profile, cv.language).model_dump(exclude={"raw_text"}),
         )
         for cv in files.cvs
     ]

@@ -14,6 +14,9 @@ from ..vocabulary.names import are_one_person
 from .documents import Doc, language_of
 from .forms import APPLICANT_FILE, Applicant, Filled, JobForm, read_form
 
+EXAMPLE_PERSON = ("Alex Example", "alex@example.org")
+"""Of examples/jobs/cv.md."""
+
 
 @dataclass(frozen=True)
 class Cv:
@@ -24,6 +27,20 @@ class Cv:
     profile: Profile
     defaults: Doc
     """What its metadata asks of letters."""
+
+    @property
+    def is_example(self) -> bool:
+        return (self.profile.name, self.profile.email) == EXAMPLE_PERSON
+
+    def is_called(self, name: str) -> bool:
+        """By its person's name or e-mail address, or its own."""
+        own = self.profile.name
+        is_person = bool(own) and "@" not in name and are_one_person(own or "", name)
+        return is_person or name.casefold() in (self.name.casefold(), self.id, (self.profile.email or "").casefold())
+
+    def is_same_person(self, other: "Cv") -> bool:
+        names = self.profile.name, other.profile.name
+        return are_one_person(names[0], names[1]) if names[0] and names[1] else self.id == other.id
 
     @property
     def label(self) -> str:
@@ -62,7 +79,9 @@ class ApplicantFiles:
         dropped = [doc for file in files for doc in records.of_file(file.id)]
         # The profile that came last is first. Its own CVs share its `created_at`, so they stay newest first.
         docs += sorted(dropped, key=lambda doc: doc["created_at"], reverse=True)
-        self.cvs = [Cv.of(doc, stores.settings.language) for doc in docs if doc["type"] == "applicant_profile"]
+        self._all = [Cv.of(doc, stores.settings.language) for doc in docs if doc["type"] == "applicant_profile"]
+        self.cvs = [cv for cv in self._all if not cv.is_example] or self._all
+        """The example leaves play beside any other, unless `profile` names it."""
         self.enclosures = sorted({_enclosure_kind(doc) for doc in docs if doc["type"] == "artifact"})
         self._templates: dict[tuple[str, str], TemplateSource] = {}
 
@@ -70,9 +89,26 @@ class ApplicantFiles:
     def applicant(self) -> Applicant:
         return filled_form(self._stores, APPLICANT_FILE, Applicant)
 
+    def applicant_for(self, cv: Cv) -> Applicant:
+        """applicant.toml if it describes this CV's person, and else an empty form."""
+        form, known = self.applicant, [cv, *self._all]
+        stated = list(filter(None, (form.name, form.email)))
+        # A name or an address that no CV has is a correction.
+        for names in (stated, form.belongs_to):
+            if owners := [each for each in known if any(map(each.is_called, names))]:
+                return form if any(map(cv.is_same_person, owners)) else Applicant()
+        if form.belongs_to or (form.name and cv.profile.name):
+            return Applicant()
+        # One that names no one is of the person who was here first.
+        return form if cv.is_same_person((self.cvs or known)[-1]) else Applicant()
+
     def _choose(self, language: str, wanted: str) -> Cv:
-        names = [(cv.name.casefold(), cv.id, (cv.profile.email or "").casefold()) for cv in self.cvs]
-        named = [cv for cv, known in zip(self.cvs, names, strict=True) if not wanted or wanted.casefold() in known]
+        names = [(cv.name.casefold(), cv.id, (cv.profile.email or "").casefold()) for cv in self._all]
+        named = (
+            [cv for cv, known in zip(self._all, names, strict=True) if wanted.casefold() in known]
+            if wanted
+            else self.cvs
+        )
         if not self.cvs:
             raise no_cv()
         if not named:
@@ -84,12 +120,17 @@ class ApplicantFiles:
     def task(
         self, job_id: str, posting: Posting, posting_language: str, form: JobForm, cv: Cv | None = None
     ) -> LetterTask:
-        chosen, applicant = self._stores.settings.jobs, self.applicant
+        chosen = self._stores.settings.jobs
         language = form.language or chosen.language or (posting_language if posting_language in ("de", "en") else "en")
         wanted = form.profile or chosen.profile
         is_guess = not (cv or wanted)
         cv = cv or self._choose(language, wanted)
-        notes = self._doubts(cv) if is_guess else []
+        applicant, notes = self.applicant_for(cv), self._doubts(cv) if is_guess else []
+        if applicant is not self.applicant and self.applicant.model_dump(exclude={"belongs_to"}, exclude_defaults=True):
+            notes.append(
+                f"applicant.toml was not used, since it does not describe {cv.label}. If it should, set "
+                f'belongs_to = "{cv.profile.name or cv.name}" in it, or delete it to start afresh.'
+            )
         tone = str(form.tone or cv.defaults.get("tone") or chosen.tone)
         encloses = chosen.include_enclosures if form.include_enclosures is None else form.include_enclosures
         options = Options(
@@ -110,11 +151,7 @@ class ApplicantFiles:
         return LetterTask(posting, posting_language, profile, cv.language, options, template, job_id, cv, notes)
 
     def _doubts(self, used: Cv) -> list[str]:
-        def is_same(cv: Cv) -> bool:
-            name, other = used.profile.name, cv.profile.name
-            return are_one_person(name, other) if name and other else cv.id == used.id
-
-        if not (others := [cv.label for cv in self.cvs if not is_same(cv)]):
+        if not (others := [cv.label for cv in self.cvs if not used.is_same_person(cv)]):
             return []
         return [
             f"This letter is written from {used.label}, but there is a CV that seems to be someone else's: "

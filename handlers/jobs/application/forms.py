@@ -45,6 +45,8 @@ sentences = []
 _APPLICANT_FORM = """\
 # What your CV does not say. It enters your letters, and counts as evidence. Edit and save: they follow.
 
+# Whose form this is: names, e-mail addresses or CVs' file names. It applies to no one else's CV.
+{belongs_to}
 # Your earliest start, such as "2027-03-01".
 start_date = ""
 # Gross a year, such as "62.000 €". It is stated only where a posting asks for it.
@@ -105,6 +107,7 @@ class CvCorrections(_Form):
 
 
 class Applicant(_Form):
+    belongs_to: Lines = []
     name: Text = ""
     email: Text = ""
     phone: Text = ""
@@ -177,7 +180,9 @@ def read_form(desk: Path, name: str, model: type[Filled]) -> Filled:
         raise _refusal(name, f"cannot be read ({error.strerror})") from None
     if len(content) > MAX_BYTES:
         raise _refusal(name, "is over 1 MB")
-    values = _parsed(name, decode(content).text if content else "")
+    values = _parsed(name, text := decode(content).text if content else "")
+    if model is Applicant:  # without the key, what was read from a CV shows for whom the form was filled in
+        values.setdefault("belongs_to", re.findall(r'(?m)^# (?:name|email) = "(.+)"', text))
     try:
         return model.model_validate(values)
     except ValidationError as error:
@@ -217,9 +222,11 @@ def job_form(posting: Posting, options: dict[str, Any]) -> str:
     return _JOB_FORM.format(options=settings, reading=reading, posting=understood)
 
 
-def applicant_form(profiles: dict[str, Profile]) -> str:
-    """`profiles` are by language, the newest first. What they say stands in comments, so that a newer CV counts."""
-    newest, text = next(iter(profiles.values())), _APPLICANT_FORM
+def applicant_form(profiles: dict[str, Profile], file_name: str = "") -> str:
+    """One person's, by language, the newest first. What they say stands in comments, so that a newer CV counts."""
+    newest = next(iter(profiles.values()))
+    names = list(filter(None, (newest.name, newest.email))) or [file_name]
+    text = _APPLICANT_FORM.format(belongs_to=_entry("belongs_to", names))
     for key in _PERSON:
         value = getattr(newest, key)
         text += _commented(key, value) if value else _entry(key, [] if key == "address" else "")

@@ -84,7 +84,8 @@ def print_product(stores: Stores, files: ApplicantFiles, application: Applicatio
     key, source = f"print:{application.folder}", application.path("letter.md")
     try:
         markdown = forms.read_head(within_desk(stores.paths.root, source), MAX_LETTER_BYTES)
-        signature = stores.paths.inbox / "profile" / files.applicant.signature if files.applicant.signature else None
+        name = files.applicant.signature and files.applicant_for(application.task(files).cv).signature
+        signature = stores.paths.inbox / "profile" / name if name else None
     except (DropdeskError, OSError):  # the letter's own product reports it
         return Product(key, None, dict, pending=True)
     signed = signature and signature.is_file() and [signature.stat().st_size, signature.stat().st_mtime_ns]
@@ -104,7 +105,7 @@ def print_product(stores: Stores, files: ApplicantFiles, application: Applicatio
             application.path("letter.docx"): write_word(sheet, picture, printed.size),
         }
 
-    inputs = [VERSION, hashlib.sha256(markdown).hexdigest(), files.applicant.signature, signed]
+    inputs = [VERSION, hashlib.sha256(markdown).hexdigest(), name, signed]
     is_pending = application.is_frozen or bool(application.error)
     return Product(key, inputs, build, is_pending, application.id.removeprefix("job_"))
 
@@ -124,13 +125,13 @@ def job_form_text(application: Application, task: LetterTask) -> str:
 
 def _applicant_product(files: ApplicantFiles) -> Product:
     profiles: dict[str, Profile] = {}
-    for cv in files.cvs:
+    for cv in filter(files.cvs[0].is_same_person, files.cvs):
         profiles.setdefault(cv.language, cv.profile)
     try:
         _ = files.applicant
     except (DropdeskError, OSError) as error:
         return failing("applicant", str(error))
-    form = forms.applicant_form(profiles)
+    form = forms.applicant_form(profiles, files.cvs[0].name)
     return Product("applicant", form, lambda: {forms.APPLICANT_FILE: Form(form.encode())}, files.is_pending)
 
 

@@ -80,9 +80,12 @@ def git_add(context: Context, request: AddRequest) -> Added:
 
 
 def unwatch(context: Context, request: RemoveRequest) -> Removed:
-    """Forget a watched folder or a repository, and all that was indexed from it. Its files stay as they are."""
+    """Forget a watched folder, a repository or an unplugged disk, and all that was indexed from it. Its files stay."""
     stores, target = context.stores, _url_or_path(request.path)
     if not (root := _find(stores, target, "watched") or _find(stores, target, "git")):
+        if unplugged := _forget_disk(stores, target):
+            context.wake(rescan=True)
+            return unplugged
         raise DropdeskError(f"{without_credentials(target)} is not watched.", "`dropdesk status` lists what is.")
     with stores.database.transaction():
         tracked = stores.files.where("root_id = ?", (root.id,))
@@ -93,6 +96,18 @@ def unwatch(context: Context, request: RemoveRequest) -> Removed:
         shutil.rmtree(root.path, ignore_errors=True)
     context.wake(rescan=True)
     return Removed(path=shown_path(root), files=len(tracked))
+
+
+def _forget_disk(stores: Stores, target: str) -> Removed | None:
+    """One that was mounted inside a root, and is unplugged for good."""
+    with stores.database.transaction():
+        disks = ((root, name) for root in stores.roots.all().values() for name in root.unplugged)
+        tracked = [
+            file for root, name in disks if root.path_of(name) == target for file in stores.files.under(root.id, name)
+        ]
+        for file in tracked:
+            stores.tracker.remove(file)
+    return Removed(path=target, files=len(tracked)) if tracked else None
 
 
 def shown_path(root: Root) -> str:

@@ -2,6 +2,7 @@
 
 import os
 
+from ...config.escaping import valid_name
 from ...handlers.library.ask.languages import model_warnings
 from ...state.files.file_table import State
 from ...state.files.roots import Root
@@ -130,9 +131,10 @@ def warnings(context: Context, roots: dict[int, Root]) -> list[str]:
     """What is wrong with the desk as a whole, each with what to do."""
     stores, engine = context.stores, context.engine
     found = [
-        f"{root.path} is offline. Its documents are kept; if it is gone for good, run `dropdesk unwatch` on it."
+        f"{valid_name(path)} is offline. Its documents are kept; if it is gone for good, run `dropdesk unwatch` on it."
         for root in roots.values()
-        if root.offline and root.kind != "git"
+        if root.kind != "git"
+        for path in ([root.path] if root.offline else map(root.path_of, root.unplugged))
     ]
     found += [f"{root.git_error} Its documents are kept as they were." for root in roots.values() if root.git_error]
     found += [f"The output `{key}` could not be made: {error}" for key, error in stores.builds.failures().items()]

@@ -20,6 +20,7 @@ from ...state.stores import Stores
 from ..runtime.supervisor import Supervisor
 from ..runtime.task_pool import TaskPool
 from ..workers.hashing import Hasher, system_fault, unavailable
+from .mounts import mounted_in
 from .settling import Settling
 from .tree import Tree, fingerprint
 
@@ -119,7 +120,26 @@ class Reconciler:
             self._on_root_change()
         if found is None and root.kind == "dispatched":
             self._fail_waiting(root)
+        if found is not None:
+            self._note_mounts(root)
         return found is not None
+
+    def _note_mounts(self, root: Root) -> None:
+        """An unplugged disk is remembered for as long as any of its files is tracked."""
+        mounts = dict.fromkeys(sorted(mounted_in(root)), True)
+        mounts |= {
+            name: False for name in root.mounts if name not in mounts and self._stores.files.under(root.id, name, 1)
+        }
+        if mounts == root.mounts:
+            return
+        self._stores.roots.update(root.id, mounts=json.dumps(mounts))
+        self.roots = self._stores.roots.all()
+        for name, is_mounted in mounts.items():
+            if root.mounts.get(name) and not is_mounted:
+                log.warning("folder_offline", path=root.path_of(name), message="is offline. Its documents are kept.")
+            elif name in root.unplugged and is_mounted:
+                log.info("folder_online", path=root.path_of(name))
+        self._on_root_change()
 
     def _fetch(self, root_id: int) -> None:
         if root := self.roots.get(root_id):

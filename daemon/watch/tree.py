@@ -17,6 +17,7 @@ from ...state.files.file_table import Place
 from ...state.files.roots import Root
 from .code_folders import CodeFolders
 from .ignoring import Rules
+from .mounts import disk_of, mounted_in
 
 MAX_REASONS = 12
 MAX_ENDINGS = 12
@@ -107,6 +108,9 @@ class Tree:
         """Whether a tracked file may still be at `path`, though the same content has turned up at `rival`."""
         if path != rival and path.casefold() == rival.casefold():
             return not self.is_gone(path)
+        # A copy of a file on an unplugged disk is not that file. The disk may be mounted at another folder, though.
+        if (disk := self._unplugged_disk(path)) and rival != (disk_of(self.root, rival) or "") + path[len(disk) :]:
+            return True
         try:  # without the listing, or renaming a large folder's files would cost their square
             return bool(self.place(path)) and stat.S_ISREG(os.stat(self.root.path_of(path)).st_mode)
         except OSError as error:
@@ -114,6 +118,14 @@ class Tree:
 
     def is_gone(self, path: str) -> bool:
         """Whether it is proven that no tracked file is here. An error in looking proves nothing."""
+        return self._is_absent(path) and not self._unplugged_disk(path)
+
+    def _unplugged_disk(self, path: str) -> str | None:
+        """The system is asked anew, since a disk may have gone since the scan began."""
+        disk = disk_of(self.root, path)
+        return disk if disk and not (self.root.mounts[disk] and disk in mounted_in(self.root)) else None
+
+    def _is_absent(self, path: str) -> bool:
         try:
             if not self.place(path):
                 return True

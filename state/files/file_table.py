@@ -13,6 +13,8 @@ from ..db.database import Database, Parameters
 
 PENDING = "state IN ('new', 'queued', 'processing')"
 CLAIMABLE = "state = 'queued' AND stored = 0 AND size >= 0 AND +root_id IN (SELECT id FROM roots WHERE NOT offline)"
+UNDER = "root_id = ? AND path >= ? AND path < ?"
+"""With the `bounds_of` a folder."""
 
 
 class State(StrEnum):
@@ -101,6 +103,11 @@ class File(NamedTuple):
         return json.loads(self.warnings)
 
 
+def bounds_of(folder: str) -> tuple[bytes, bytes]:
+    # "0" is the character after "/", and no UTF-8 name starts with four 0xFF bytes.
+    return (os.fsencode(f"{folder}/"), os.fsencode(f"{folder}0")) if folder else (b"", b"\xff" * 4)
+
+
 def describe_fault(path: str | os.PathLike[str], cause: str, advice: str) -> str:
     return f"{valid_name(os.path.basename(path))} {cause.rstrip('.')}. {advice}".rstrip()
 
@@ -134,13 +141,14 @@ class Files:
     def in_state(self, state: State) -> list[File]:
         return self.where("state = ? ORDER BY root_id, path", (state,))
 
+    def under(self, root_id: int, folder: str, limit: int = -1) -> list[File]:
+        return self.where(f"{UNDER} LIMIT ?", (root_id, *bounds_of(folder), limit))
+
     def known_under(self, root_id: int, folder: str) -> dict[str, Known]:
-        # "0" is the character after "/", and no UTF-8 name starts with four 0xFF bytes.
-        low, high = (os.fsencode(folder + end) for end in "/0") if folder else (b"", b"\xff" * 4)
         names, encoding = "path, size, mtime_ns, ctime_ns, handler, project, stamp", sys.getfilesystemencoding()
         # In the order of their ids, which reads each page once. The order of their paths would jump about.
-        within = "id IN (SELECT id FROM files WHERE root_id = ? AND path >= ? AND path < ?)"
-        cursor = self.columns(names, within, (root_id, low, high))
+        within = f"id IN (SELECT id FROM files WHERE {UNDER})"
+        cursor = self.columns(names, within, (root_id, *bounds_of(folder)))
         alike: dict[str, str] = {}  # most files share these, and a copy for each would double a scan's memory
         same = alike.setdefault
         return {

@@ -27,12 +27,18 @@ class Root:
     offline: bool
     skipped: dict[str, int]
     skipped_endings: dict[str, int]
+    mounts: dict[str, bool]
+    """The folders within it at which a disk was seen mounted, each with whether it still is."""
     git_url: str | None
     git_branch: str | None
     git_error: str | None
     label: str
     """How the root stands in the database's text columns: never the desk's own absolute path."""
     forwarded: Forwarded = field(compare=False, repr=False)
+
+    @property
+    def unplugged(self) -> list[str]:
+        return [folder for folder, is_mounted in self.mounts.items() if not is_mounted]
 
     def path_of(self, relative: str) -> str:
         """Absolute. For work on every file, where a `Path` takes longer to make than a `stat` does."""
@@ -97,6 +103,7 @@ class Roots:
             "offline": bool(row["offline"]),
             "skipped": json.loads(row["skipped"]),
             "skipped_endings": json.loads(row["skipped_endings"]),
+            "mounts": json.loads(row["mounts"]),
             "label": without_credentials(row["git_url"]) if row["git_url"] else valid_name(stored),
             "forwarded": Forwarded(self._database, row["id"]),
         }

@@ -138,6 +138,17 @@ def run_on_battery():
     psutil.sensors_battery = lambda: types.SimpleNamespace(power_plugged=False)
 
 
+def read_mounts_from(table):
+    import pathlib
+    import types
+
+    import psutil
+
+    psutil.disk_partitions = lambda all: [
+        types.SimpleNamespace(mountpoint=line) for line in pathlib.Path(table).read_text().splitlines()
+    ]
+
+
 if "no_network" in WANTED:
     forbid_the_network()
 if "dropdesk.config.child_process" in sys.orig_argv:
@@ -160,5 +171,7 @@ elif "run" in sys.orig_argv:
         spoil_the_vector_index()
     if "restless" in WANTED:
         lose_patience()
+    if "mounts" in WANTED:
+        read_mounts_from(WANTED["mounts"])
     if "battery" in WANTED:
         run_on_battery()

@@ -115,6 +115,7 @@ def disk(context: Context) -> Finding:
         if context.engine:
             return Finding("warning", message, context.engine.stages.reconciler.scan_all)
         return Finding("warning", f"{message} `dropdesk run --once` scans again.")
-    if offline := [str(root.path) for root in roots.values() if root not in online]:
+    offline = [str(root.path) for root in roots.values() if root not in online]
+    if offline := offline + [root.path_of(name) for root in online for name in root.unplugged]:
         return Finding("warning", f"Offline, with their documents kept: {', '.join(offline)}.")
     return Finding("ok", "The tracked files are those on disk.")

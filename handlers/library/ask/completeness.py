@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from ....state.files.file_table import PENDING
+from ....state.files.file_table import PENDING, UNDER, bounds_of
 from ....state.index.analyser import flatten
 from ....state.index.filtering import idle_filters
 from ....state.index.query import Filters
@@ -31,13 +31,15 @@ class Incomplete(BaseModel):
         """In the whole library, or in these projects."""
         counted = f"{IN_LIBRARY} GROUP BY project" if projects else IN_LIBRARY
 
-        def totals(condition: str) -> tuple[int, int]:
+        def totals(condition: str, *parameters: object) -> tuple[int, int]:
             query = f"SELECT project, total(NOT stored), total(stored) FROM files WHERE {condition} AND {counted}"
-            rows = [row for row in stores.database.rows(query) if is_among(row[0], projects)]
+            rows = [row for row in stores.database.rows(query, parameters) if is_among(row[0], projects)]
             return int(sum(row[1] for row in rows)), int(sum(row[2] for row in rows))
 
         queued, unembedded = totals(PENDING)
         offline = sum(totals("root_id IN (SELECT id FROM roots WHERE offline)"))
+        for root in stores.roots.all().values():
+            offline += sum(sum(totals(UNDER, root.id, *bounds_of(name))) for name in root.unplugged if not root.offline)
         return cls(queued=queued, unembedded=unembedded, offline=offline)
 
     def not_found(self) -> str:

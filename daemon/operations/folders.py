@@ -1,6 +1,7 @@
 """Add and remove roots: folders that are indexed where they lie, and git repositories."""
 
 import hashlib
+import json
 import os
 import shutil
 import time
@@ -57,8 +58,9 @@ def watch(context: Context, request: AddRequest) -> Added:
         raise DropdeskError(f"{folder} is part of the desk.", "The inbox is watched anyway; name another folder.")
     os.scandir(folder).close()  # an unreadable one is refused now, not reported as offline later
     root = _find(stores, str(folder), "watched") or stores.roots.add("watched", folder, valid_name(folder.name))
+    inner = {name: is_mounted for name, is_mounted in root.mounts.items() if name}
     # Watching again is also how the user says that a folder which seems offline is really empty.
-    stores.roots.update(root.id, fingerprint=None, offline=False)
+    stores.roots.update(root.id, fingerprint=None, offline=False, mounts=json.dumps(inner))
     stores.roots.update(root.id, fingerprint=fingerprint(stores.roots.get(root.id)))
     return _added(context, root, request.project)
 

@@ -8,10 +8,10 @@ from ...state.files.roots import Root
 
 
 def mounted_in(root: Root) -> set[str]:
-    """By the system's table, since a bind mount has the device of the folder around it."""
+    """By the system's table, since a bind mount has the device of the folder around it. The root itself has an empty name."""
     prefix = os.path.join(root.path, "")
-    points = (each.mountpoint for each in psutil.disk_partitions(all=True))
-    return {point[len(prefix) :] for point in points if point.startswith(prefix)} - {""}
+    points = (os.path.join(each.mountpoint, "") for each in psutil.disk_partitions(all=True))
+    return {point[len(prefix) : -1] for point in points if point.startswith(prefix)}
 
 
 def disk_of(root: Root, path: str) -> str | None:

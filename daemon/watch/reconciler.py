@@ -128,7 +128,9 @@ class Reconciler:
         """An unplugged disk is remembered for as long as any of its files is tracked."""
         mounts = dict.fromkeys(sorted(mounted_in(root)), True)
         mounts |= {
-            name: False for name in root.mounts if name not in mounts and self._stores.files.under(root.id, name, 1)
+            name: False
+            for name in root.mounts
+            if name and name not in mounts and self._stores.files.under(root.id, name, 1)
         }
         if mounts == root.mounts:
             return

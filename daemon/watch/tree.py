@@ -30,6 +30,8 @@ def fingerprint(root: Root) -> str | None:
     """The root's device and inode, or None if it is offline: missing, or an empty folder in its place."""
     if root.kind == "desk":
         return ""
+    if root.fingerprint and "" in root.mounts and "" not in mounted_in(root):  # whatever lies in the bare mount point
+        return None
     try:
         status = os.stat(root.path)
         with os.scandir(root.path) as entries:

@@ -17,7 +17,7 @@ from ...config.escaping import valid_name
 from ...config.paths import INBOX_FOLDERS, RUNS
 from ..db.atomic_files import make_folder, replacing
 
-_OWN_FOLDER = re.compile(rf"inbox(?:/(?:{'|'.join(INBOX_FOLDERS)}))?|{RUNS}(?:/[^/]+)?|outbox|templates")
+_OWN_FOLDER = re.compile(rf"inbox(?:/(?:{'|'.join(INBOX_FOLDERS)}))?|{RUNS}|outbox|templates")
 """These are the desk's even where they are links. Any other link is kept as a link."""
 
 

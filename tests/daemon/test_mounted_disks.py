@@ -45,3 +45,15 @@ def test_an_unplugged_disk_is_offline_and_real_deletions_still_count(desk, disk)
     desk.run_once()
     assert desk.call("unwatch", path=str(folder))["files"] == 1
     assert "offline" not in str(desk.run_once()["warnings"]) and desk.holding("walrus") == ["copy.md"]
+
+
+def test_a_stray_file_in_a_watched_mount_point_does_not_pass_for_the_disk(desk, tmp_path):
+    note, table = desk.put("../usb/a.md", "The walrus sleeps."), desk.put("../mounts", str(tmp_path / "usb"))
+    desk.sabotage(f"mounts={table}")
+    desk.call("watch", path=str(note.parent))
+    desk.run_once()
+    table.write_text("")
+    note.rename(note.with_name(".stray"))
+    assert desk.run_once()["folders"][1]["offline"] and desk.holding("walrus") == ["a.md"]
+    desk.call("watch", path=str(note.parent))
+    assert not desk.run_once()["folders"][1]["offline"] and desk.holding("walrus") == []

@@ -1,9 +1,11 @@
 """From drops to letters, with the corrections that a user makes on the way. One daemon serves them all."""
 
+import hashlib
 import io
 import os
 import shutil
 import time
+from pathlib import Path
 
 import docx
 import pypdfium2
@@ -236,3 +238,25 @@ def test_an_upserted_posting_gets_a_letter_worded_by_the_endpoint(tmp_path):
     letter = text_of(folder_of(desk, "acme") / "letter.pdf")
     assert "Previously I tuned PostgreSQL queries." in letter and "Kubernetes" not in letter
     desk.close()
+
+
+def test_each_vacancy_of_a_file_has_its_letter_and_keeps_its_edits_when_the_file_is_saved_again(desk):
+    def vacancy(title, need):
+        return f"## {title}\n\nDuties:\n\n- Build our tools\n\nRequirements:\n\n- Experience with {need}\n\n"
+
+    intro, outro = "Acme Tools Ltd is hiring in Leeds.\n\n", "To apply, send your CV to jobs@example.org.\n"
+    roles = [vacancy("Python Developer", "Python"), vacancy("Java Developer", "Java")]
+    desk.put("inbox/profile/cv.md", CV)
+    path = desk.put("inbox/jobs/roles.md", intro + "".join(roles) + outro)
+    desk.run_once()
+    python, java = desk.call("jobs")["items"]
+    assert (python["title"], python["fit"], java["title"], java["fit"]) == ("Python Developer", 1, "Java Developer", 0)
+    assert python["id"] == f"job_{hashlib.sha256(path.read_bytes()).hexdigest()}"
+    assert [desk.call("job", job_id=each["id"])["source"] for each in (python, java)] == [str(path), f"{path}#2"]
+    for each, status in ((python, "sent"), (java, "skipped")):
+        assert each["title"] in Path(each["folder"], "letter.md").read_text()
+        change(Path(each["folder"], "job.toml"), 'status = "draft"', f'status = "{status}"')
+    path.write_text(intro + vacancy("Rust Developer", "Rust") + "".join(reversed(roles)) + outro)
+    desk.run_once()
+    statuses = {item["title"].split()[0]: item["status"] for item in desk.call("jobs")["items"]}
+    assert statuses == {"Rust": "draft", "Java": "skipped", "Python": "sent"}

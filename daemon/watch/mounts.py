@@ -8,7 +8,7 @@ from ...state.files.roots import Root
 
 
 def mounted_in(root: Root) -> set[str]:
-    """By the system's table, since a bind mount has the device of the folder around it. The root itself has an empty name."""
+    """The root itself has an empty name. Only the system's table shows a bind mount."""
     prefix = os.path.join(root.path, "")
     points = (os.path.join(each.mountpoint, "") for each in psutil.disk_partitions(all=True))
     return {point[len(prefix) : -1] for point in points if point.startswith(prefix)}

@@ -127,11 +127,9 @@ class Reconciler:
     def _note_mounts(self, root: Root) -> None:
         """An unplugged disk is remembered for as long as any of its files is tracked."""
         mounts = dict.fromkeys(sorted(mounted_in(root)), True)
-        mounts |= {
-            name: False
-            for name in root.mounts
-            if name and name not in mounts and self._stores.files.under(root.id, name, 1)
-        }
+        for name in root.mounts.keys() - {"", *mounts}:
+            if self._stores.files.under(root.id, name, limit=1):
+                mounts[name] = False
         if mounts == root.mounts:
             return
         self._stores.roots.update(root.id, mounts=json.dumps(mounts))

@@ -191,7 +191,7 @@ def test_the_language_or_a_setting_chooses_among_cvs(desk):
     until(lambda: "the CVs are: lebenslauf.md, cv.md" in desk.call("jobs")["items"][0]["note"])
 
 
-def test_the_cv_dropped_last_is_used_and_named_and_another_persons_is_flagged(desk):
+def test_the_cv_dropped_last_is_used_and_named_and_the_example_only_if_asked_for(desk):
     desk.put("inbox/profile/cv.md", CV)
     desk.put("inbox/jobs/posting.md", POSTING.replace("Ms Robin", "Dr Robin"))
     folder = folder_of(desk)
@@ -240,12 +240,13 @@ def test_an_upserted_posting_gets_a_letter_worded_by_the_endpoint(tmp_path):
     desk.close()
 
 
-def test_each_vacancy_of_a_file_has_its_letter_and_keeps_its_edits_when_the_file_is_saved_again(desk):
+def test_each_vacancy_of_a_file_has_its_letter_and_keeps_its_edits_when_the_file_is_saved_again(tmp_path):
     def vacancy(title, need):
         return f"## {title}\n\nDuties:\n\n- Build our tools\n\nRequirements:\n\n- Experience with {need}\n\n"
 
     intro, outro = "Acme Tools Ltd is hiring in Leeds.\n\n", "To apply, send your CV to jobs@example.org.\n"
     roles = [vacancy("Python Developer", "Python"), vacancy("Java Developer", "Java")]
+    desk = DeskDriver(tmp_path / "desk", forks=True)
     desk.put("inbox/profile/cv.md", CV)
     path = desk.put("inbox/jobs/roles.md", intro + "".join(roles) + outro)
     desk.run_once()
@@ -260,3 +261,4 @@ def test_each_vacancy_of_a_file_has_its_letter_and_keeps_its_edits_when_the_file
     desk.run_once()
     statuses = {item["title"].split()[0]: item["status"] for item in desk.call("jobs")["items"]}
     assert statuses == {"Rust": "draft", "Java": "skipped", "Python": "sent"}
+    desk.close()

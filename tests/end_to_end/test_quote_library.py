@@ -10,13 +10,15 @@ from types import SimpleNamespace
 import pytest
 from dropdesk.config.errors import DropdeskError
 from dropdesk.daemon.operations.research import MarkRequest, PapersRequest, research_mark, research_papers
+from dropdesk.handlers.formats.pdf.typography import Typography
+from dropdesk.handlers.formats.readers import FORMATS
 from dropdesk.handlers.research.common.citation_styles import official_file
 from dropdesk.handlers.research.quotes import sentences
 from dropdesk.handlers.research.quotes.extraction import extract_quotes
 from dropdesk.handlers.research.runs.run import Run
 from lxml import etree
 from markdown_it import MarkdownIt
-from pdf_maker import make_pdf
+from pdf_maker import build_pdf, make_pdf, text_at
 from scholarly import Study, ranking
 
 EXAMPLE = Path(__file__).parents[2] / "examples/research/flower-strips"
@@ -170,6 +172,27 @@ def test_a_new_pdf_adds_quotes_and_changes_no_id(run):
     (run.path / "downloads/new.pdf").write_bytes(make_pdf([f"# {REVIEW}\n\nJörg Müller\n\n{GAIN.replace('60', '70')}"]))
     run.advance()
     assert {quote["quote_id"] for quote in run.library["quotes"]} - old.keys() == {f"Q{len(old) + 2:03}"}
+
+
+def test_ids_and_marks_outlive_a_reader_that_sees_raised_figures(run, monkeypatch):
+    def quotes():
+        return {quote["quote_id"]: quote["quote_text"] for quote in run.library["quotes"]}
+
+    start = "We found that flower strips increased the visits of wild bees to 10"
+    gain = f"BT /regular 10 Tf 72 500 Td ({start}) Tj 4 Ts /regular 7 Tf (6) Tj 0 Ts /regular 10 Tf ( a year.) Tj ET"
+    page = text_at(72, 90, REVIEW, 13, "bold") + text_at(72, 120, "Jörg Müller") + gain.encode()
+    (run.path / "downloads/new.pdf").write_bytes(build_pdf([page]))
+    with monkeypatch.context() as former:
+        former.setattr(Typography, "spell", lambda *_: None)
+        former.setitem(FORMATS, "pdf", FORMATS["pdf"]._replace(version=1))
+        run.advance()
+        run.mark(Insecticide="out", **{"Wild bees &": "in"})
+        run.advance()
+    before, marks = quotes(), {paper["source_id"]: paper["decision"] for paper in run.ranked()}
+    assert f"{start}6 a year." in before.values() and {"in", "out"} < set(marks.values())
+    run.advance()
+    assert quotes() == {key: text.replace("106", "10⁶").replace("m2", "m²") for key, text in before.items()}
+    assert {paper["source_id"]: paper["decision"] for paper in run.ranked()} == marks
 
 
 def test_a_cached_sentence_that_its_pdf_does_not_have_is_left_out_and_named(run):

@@ -30,17 +30,17 @@ def spell_diagonal_fractions(spelling: Spelling, page: TextPage, frame: Frame) -
         last, first = before.end(1) - 1, slash.start(1)
         gauge = Gauge(page, frame, turns_of(*page.direction_and_size(first)[:2]))
         (top, foot), (lower_top, lower_foot) = gauge.ink(last), gauge.ink(first)
-        height = foot - top
-        if not (
-            0.5 * height < lower_foot - foot < 2 * height and 0.8 * height < lower_foot - lower_top < 1.25 * height
-        ):
+        height, drop = foot - top, lower_foot - foot
+        # On one baseline, old-style figures also differ a little in height.
+        least = 0.25 if gauge.origin(first)[1] - gauge.origin(last)[1] > 0.2 * height else 0.5
+        if not (least * height < drop < 2 * height and 0.8 * height < lower_foot - lower_top < 1.25 * height):
             continue
         if not -height < gauge.extent(first)[0] - gauge.extent(last)[1] < 2 * height or page.is_unpainted(first):
             continue
         start, end = last, first + 1
-        while start > before.start() and abs(gauge.ink(start - 1)[1] - foot) < 0.3 * height:
+        while start > before.start() and abs(gauge.ink(start - 1)[1] - foot) < 0.6 * least * height:
             start -= 1
-        while end < slash.end() and abs(gauge.ink(end)[1] - lower_foot) < 0.3 * height:
+        while end < slash.end() and abs(gauge.ink(end)[1] - lower_foot) < 0.6 * least * height:
             end += 1
         whole = " " * text[start - 1 : start].isalnum()
         spelling.fold(start, end, whole + notation.fraction(text[start : last + 1], text[first:end]))

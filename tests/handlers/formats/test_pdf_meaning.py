@@ -122,9 +122,11 @@ def test_a_fraction_after_a_comma_that_ends_another_baseline(read):
     assert read(build_pdf([page + text_at(left + 17, 200, "kg")])) == ["x², 3/4 kg"]
 
 
-def test_a_fraction_with_a_slash(read):
-    assert read(typeset("Add 2<super>1</super>/<sub rise=0>2</sub> cups by 1/2/2030.")) == [
-        "Add 2 1/2 cups by 1/2/2030."
+@pytest.mark.parametrize("rise", [2.2, 5])
+def test_a_fraction_with_a_slash(read, rise):
+    half = f"<super rise={rise} size=8>1</super>/<font size=8>2</font>"
+    assert read(typeset(f"Add 2{half} cups by 1/2/2030, or 10<super>2</super>/3.")) == [
+        "Add 2 1/2 cups by 1/2/2030, or 10²/3."
     ]
 
 

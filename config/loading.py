@@ -24,6 +24,7 @@ def load_settings(desk: Path, flags: Mapping[str, Any] | None = None) -> Setting
 
     class Layered(BaseSettings, Settings):  # pyright: ignore[reportIncompatibleVariableOverride]
         model_config = SettingsConfigDict(env_prefix="DROPDESK_", env_nested_delimiter="__", env_ignore_empty=True)
+        model_config["use_attribute_docstrings"] = False  # it has no field of its own, and finding its source is slow
 
         @classmethod
         def settings_customise_sources(cls, *args: Any, **sources: Any) -> tuple[Any, ...]:

@@ -46,7 +46,7 @@ class Daemon:
 
     def __init__(self, desk: Path, flags: Mapping[str, Any], once: bool) -> None:
         self._desk, self._flags, self._once = desk, flags, once
-        self._supervisor = Supervisor()
+        self._supervisor = Supervisor(waits_for_room=not once)
         self._notifier = Notifier()
         self._web: Web | None = None
         self._pinged_at = 0.0

@@ -155,10 +155,12 @@ class Desk:
         return paths, settings
 
     def _open(self) -> "Context":
+        from ...state.db.atomic_files import explaining_refusals
         from ...state.stores import Stores
         from ..operations.context import Context
 
-        return Context(Stores(*self._settings()))
+        with explaining_refusals():
+            return Context(Stores(*self._settings()))
 
 
 def absolute(path: Any) -> Any:

@@ -10,7 +10,6 @@ from ...config.errors import DropdeskError
 from ...config.loading import load_settings
 from ...config.logs import log, set_console_level
 from ...config.paths import SETTINGS_FILE
-from ...state.db.atomic_files import disk_refusal
 from ...state.files.file_table import File, Signature
 from ...state.stores import Stores
 from ..runtime.supervisor import Supervisor
@@ -105,8 +104,6 @@ class Engine:
         self.stages.maintenance.check_all()
 
     def _is_idle(self) -> bool:
-        if self.supervisor.disk_full:
-            raise disk_refusal()
         # The stages hand work to each other, so nothing may have changed while all were looked at.
         reconciler, changed_at = self.stages.reconciler, self._changed_at
         gives_up = time.monotonic() - changed_at > MAX_UNSETTLED_SECONDS

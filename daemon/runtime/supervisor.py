@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from ...config.errors import DropdeskError, ErrorType, Stopping
 from ...config.logs import log
-from ...state.db.atomic_files import is_write_refusal
+from ...state.db.atomic_files import disk_refusal, is_write_refusal
 from ...state.db.database import is_damage
 
 T = TypeVar("T")
@@ -25,7 +25,9 @@ MOVED_MESSAGE = (
 
 
 class Supervisor:
-    def __init__(self) -> None:
+    def __init__(self, waits_for_room: bool = True) -> None:
+        self._waits_for_room = waits_for_room
+        """If not, a full disk stops the daemon."""
         self.stopping = threading.Event()
         self.fatal: BaseException | None = None
         """What made the daemon stop by itself."""
@@ -93,6 +95,9 @@ class Supervisor:
                 except (OSError, sqlite3.Error) as error:
                     if not is_write_refusal(error):
                         raise
+                    if not self._waits_for_room:
+                        self.abort(disk_refusal())
+                        raise Stopping from None
                     if not waiting:
                         waiting = True
                         self._count_refusal(1)

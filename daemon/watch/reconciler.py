@@ -7,6 +7,7 @@ import stat
 import threading
 import time
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from ...config.logs import log
 from ...handlers.core.errors import FileFault
@@ -319,7 +320,8 @@ class Reconciler:
                 for path in due:
                     self._supervisor.check()
                     if file := self._stores.files.at(root_id, path):
-                        self._remove(file) if tree.is_gone(path) else self._keep(root, file)
+                        step = partial(self._remove, file) if tree.is_gone(path) else partial(self._keep, root, file)
+                        self._supervisor.retry_while_disk_full(step)  # here, since the list is emptied below
         finally:  # after a fault too, or no later deletion would start a purge; the next scan finds these again
             with self._lock:
                 for path in due:

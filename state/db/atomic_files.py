@@ -45,7 +45,12 @@ def make_folder(path: Path, mode: int = 0o777) -> None:
     if not path.is_dir():
         make_folder(path.parent)
         path.mkdir(mode, exist_ok=True)
-        sync(path.parent)
+        try:
+            sync(path.parent)
+        except OSError:
+            with suppress(OSError):
+                path.rmdir()  # or a second try would take it for lasting
+            raise
 
 
 def remove_file(path: Path) -> None:
@@ -62,12 +67,24 @@ def set_aside(path: Path) -> Path:
 def is_write_refusal(error: BaseException) -> bool:
     """Whether the disk would not take a write. Unlike a fault in one file, this stops all work until it passes."""
     if isinstance(error, sqlite3.Error):
-        return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+        # CANTOPEN is all that SQLite says when there is no room for its log.
+        refusals = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN
+        return getattr(error, "sqlite_errorcode", 0) & 0xFF in refusals
     return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def disk_refusal() -> DropdeskError:
     return DropdeskError("The desk's disk is full or refuses writes.", "Make room and try again. Nothing is lost.")
+
+
+@contextmanager
+def explaining_refusals() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.Error) as error:
+        if is_write_refusal(error):
+            raise disk_refusal() from None
+        raise
 
 
 def sync_tree(folder: Path) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ...config.errors import DropdeskError, ErrorType, Stopping
+from .atomic_files import is_write_refusal
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 BUSY_SECONDS = 600  # storing the largest allowed file takes one long transaction
@@ -159,7 +160,7 @@ class Database:
                 # IMMEDIATE, since a transaction that reads first fails at once if another process commits meanwhile.
                 connection.execute("BEGIN IMMEDIATE")
                 yield
-                self._commit()
+                connection.execute("COMMIT")
             except BaseException as error:
                 if connection.in_transaction:
                     self._roll_back(connection)
@@ -170,9 +171,6 @@ class Database:
                 self._thread.writer = self._thread.after_commit = None
             for callback in callbacks:  # still under the lock, so that events are logged in the order of their commits
                 callback()
-
-    def _commit(self) -> None:
-        self.connection.execute("COMMIT")
 
     def _roll_back(self, writer: sqlite3.Connection) -> None:
         try:
@@ -215,6 +213,8 @@ class Database:
         try:
             verdict = self.value("PRAGMA integrity_check(1)" if thorough else "PRAGMA quick_check(1)")
         except sqlite3.DatabaseError as error:
+            if is_write_refusal(error):
+                raise
             return str(error)
         return None if verdict == "ok" else verdict.splitlines()[-1]
 

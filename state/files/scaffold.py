@@ -10,7 +10,7 @@ from pathlib import Path
 from ...config.errors import DropdeskError
 from ...config.loading import all_keys
 from ...config.paths import INBOX_FOLDERS, SETTINGS_FILE, DeskPaths
-from ..db.atomic_files import disk_refusal, is_write_refusal, make_folder, write_atomically
+from ..db.atomic_files import explaining_refusals, make_folder, write_atomically
 
 
 def locale_language() -> str:
@@ -38,10 +38,9 @@ def write_settings(desk: Path, language: str | None) -> bool:
     if os.path.lexists(file):
         return False
     try:
-        write_atomically(file, settings_template(language or locale_language()).encode())
+        with explaining_refusals():
+            write_atomically(file, settings_template(language or locale_language()).encode())
     except OSError as error:
-        if is_write_refusal(error):
-            raise disk_refusal() from None
         if os.path.lexists(file):  # another command was quicker
             return False
         raise DropdeskError(
@@ -50,6 +49,7 @@ def write_settings(desk: Path, language: str | None) -> bool:
     return True
 
 
+@explaining_refusals()
 def make_folders(paths: DeskPaths) -> None:
     for folder in (*(paths.inbox / name for name in INBOX_FOLDERS), paths.outbox, paths.runs):
         with contextlib.suppress(FileExistsError):  # it may be a link to a disk that is unplugged

@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from ..db.atomic_files import remove_file, write_atomically
+from ..db.atomic_files import remove_file, sync, write_atomically
 from ..db.database import Database
 from ..files.links import leaves_desk, within_desk
 
@@ -23,7 +23,7 @@ class Outputs:
         """Make these the outputs of a product, by their paths in the desk, and remove its others."""
         written = {self._write(product, name, content) for name, content in contents.items()}
         for name in set(self._names(product)) - written:
-            if self.is_ours(name):
+            if self.is_ours(name) or not os.path.lexists(self._desk / name):
                 remove_file(self._desk / name)  # for good, or it could come back unknown and pass for the user's
                 if name.startswith("outbox/") and name.count("/") > 1:
                     with contextlib.suppress(OSError):  # it goes only if it is empty
@@ -67,6 +67,8 @@ class Outputs:
             stem, ending = os.path.splitext(name)
             name = f"{stem}.new{ending}"
         present, path = self._digest(name), within_desk(self._desk, name)
+        if present == digest:
+            sync(path.parent)  # a kill may have come just after the rename
         # Both hashes are on disk before the rename, so the file is known as ours on either side of a crash.
         self._record(name, product, digest, present)
         if present != digest:

@@ -1,12 +1,11 @@
-"""How the daemon holds up: kills, a burst, long churn, idling, and how soon a drop is found.
+"""How the daemon holds up: a burst, long churn, idling, and how soon a drop is found.
 
-Usage: python benchmarks/endurance.py [latency] [idle] [kills] [burst] [churn] [--scale 0.1]
+Usage: python benchmarks/endurance.py [latency] [idle] [burst] [churn] [--scale 0.1]
 Each part prints its figures, and the script exits 1 if anything was lost, doubled or leaked.
 """
 
 import argparse
 import random
-import signal
 import statistics
 import sys
 import tempfile
@@ -37,9 +36,10 @@ def change_something(desk, chance, names):
 
 
 def faults(desk):
-    """What is lost or doubled: each file must be one passage with its present text, in every store."""
+    """What is lost or doubled: each note must be one passage with its present text, in every store."""
     on_disk = {str(path.relative_to(desk.root)): path.read_text() for path in desk.root.glob("inbox/**/*.md")}
     stored = desk.sql("SELECT source_path, content FROM documents LEFT JOIN chunks ON document_id = documents.id")
+    stored = [row for row in stored if row[0].endswith(".md")]
     unsettled = sum(state != "processed" for (state,) in desk.sql("SELECT state FROM files"))
     disagreeing = sum(check["level"] != "ok" for check in desk.call("doctor")["checks"][:4])
     return len(set(on_disk.items()) ^ set(stored)) + len(stored) - len(set(stored)) + unsettled + disagreeing
@@ -73,27 +73,6 @@ def idle(desk, scale):
         used = sum(sum(p.cpu_times()[:2]) - start for p, start in zip(family, before, strict=True) if p.is_running())
     print(f"idle: {used / seconds:.2%} of a core over {seconds:.0f} s")
     return used / seconds >= 0.005
-
-
-def kills(desk, scale):
-    chance, count, busy = random.Random(2), round(200 * scale), 0
-    for _ in range(count):
-        ready = len(desk.events("ready"))
-        daemon = desk.start()
-        if chance.random() < 0.15:  # during the start and its recovery
-            time.sleep(chance.uniform(0.3, 1.5))
-        else:
-            until(lambda ready=ready: len(desk.events("ready")) > ready)
-        for _ in range(chance.randint(1, 40)):
-            change_something(desk, chance, 400)
-            time.sleep(chance.uniform(0, 0.03))
-        daemon.send_signal(signal.SIGKILL)
-        daemon.wait()
-        busy += bool(desk.sql("SELECT 1 FROM files WHERE state IN ('queued', 'processing')"))
-    files = desk.run_once()["counts"]["processed"]
-    bad = faults(desk)
-    print(f"kills: {count} kills, {busy} with files on their way; of {files} files {bad} lost or doubled")
-    return bad
 
 
 def burst(desk, scale):
@@ -133,7 +112,7 @@ def churn(desk, scale):
 
 
 def main():
-    parts = {part.__name__: part for part in (latency, idle, kills, burst, churn)}
+    parts = {part.__name__: part for part in (latency, idle, burst, churn)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="|".join(parts))
     parser.add_argument("--scale", type=float, default=1, help="shorten every part to this share")

@@ -15,6 +15,10 @@ for name in [name for name in os.environ if name.startswith("DROPDESK_") and nam
     del os.environ[name]
 
 
+def pytest_addoption(parser):
+    parser.addoption("--every-step", action="store_true", help="let the disk fail at every step, not at a sample")
+
+
 def pytest_sessionstart(session):
     """Download and compile the models once, so that no test's deadline has to cover that."""
     if not hasattr(session.config, "workerinput"):

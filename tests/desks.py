@@ -33,8 +33,9 @@ class DeskDriver:
         self._forks = forks
         self._processes = []
         self.api = Desk(self.root)
-        self.api.init(language)
-        self.api.close()
+        if language:  # else the folder is left as it is
+            self.api.init(language)
+            self.api.close()
 
     def close(self):
         self.api.close()

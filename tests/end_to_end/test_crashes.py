@@ -1,17 +1,12 @@
-"""Kills, damaged stores and a full disk lose nothing."""
+"""Damaged stores and a full disk lose nothing. test_disk_faults.py has kills and power cuts."""
 
-import itertools
 import json
 import os
 import resource
-import shutil
-import signal
 import sys
 
 import pytest
 from desks import until
-
-SHARDS = 4
 
 
 def contents(desk):
@@ -31,40 +26,6 @@ def contents(desk):
     }
     desk.api.close()
     return found
-
-
-@pytest.mark.parametrize("shard", range(SHARDS))
-def test_a_kill_at_any_step_and_again_in_recovery_changes_nothing(desk, tmp_path, shard):
-    desk.put("inbox/edited.md", "The walrus, first draft.")
-    desk.put("inbox/deleted.md", "The narwhal will go.")
-    desk.put("inbox/renamed.md", "The seal gets a new name.")
-    desk.run_once()
-    desk.put("inbox/edited.md", "The walrus, second draft.")
-    desk.put("inbox/empty.md", "")
-    (desk.root / "inbox/deleted.md").unlink()
-    (desk.root / "inbox/renamed.md").rename(desk.root / "inbox/seal.md")
-    folders = {desk.root / name: tmp_path / name for name in ("AppData", "outbox")}
-    for folder, copy in folders.items():
-        shutil.copytree(folder, copy)
-
-    def run(die_at):
-        desk.sabotage(f"die_at={die_at}")
-        status = desk.cli("run", "--once").returncode
-        assert status in (0, -signal.SIGKILL)
-        return status == 0
-
-    assert run(die_at=0)
-    undisturbed = contents(desk)
-    assert undisturbed["agreement"] == ["ok"] * 4 and len(undisturbed["chunks"]) == 2
-    for step in itertools.count(shard + 1, SHARDS):
-        for folder, copy in folders.items():
-            shutil.rmtree(folder)
-            shutil.copytree(copy, folder)
-        if run(die_at=step):
-            break
-        assert run(die_at=step % 3 + 1) or run(die_at=0)
-        assert contents(desk) == undisturbed, f"killed at step {step}"
-    assert step > 15, "the steps were not counted"
 
 
 @pytest.mark.parametrize("damage", [lambda content: content[:100], lambda content: content[:-40] + b"\xff" * 40])

@@ -46,25 +46,6 @@ def spoil_the_text_reader():
     plain.read = read
 
 
-def die_at_step(last):
-    """A step is whatever makes a change last: a commit, or the renaming or removal of a file."""
-    from dropdesk.state.db.database import Database
-
-    steps = itertools.count(1)
-
-    def counted(function, counts=lambda *arguments: True):
-        def step(*arguments, **options):
-            if counts(*arguments) and next(steps) == last:
-                os.kill(os.getpid(), signal.SIGKILL)
-            return function(*arguments, **options)
-
-        return step
-
-    Database._commit = counted(Database._commit)
-    os.replace = counted(os.replace)
-    os.unlink = counted(os.unlink, lambda path, *_: str(path).endswith(".md"))
-
-
 def allow_few_watches(most):
     from watchdog.observers import inotify_c
 
@@ -155,8 +136,6 @@ if "dropdesk.config.child_process" in sys.orig_argv:
     if "reader" in WANTED:
         spoil_the_text_reader()
 elif "run" in sys.orig_argv:
-    if "die_at" in WANTED:
-        die_at_step(int(WANTED["die_at"]))
     if "watches" in WANTED:
         allow_few_watches(int(WANTED["watches"]))
     if "no_events" in WANTED:

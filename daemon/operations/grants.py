@@ -9,7 +9,7 @@ Grant = Literal["jobs", "writing"]
 _COVERS = {"jobs": "Postings, CVs and letters", "writing": "Changes to anything but the assistant's own records"}
 
 
-def flags(grants: Collection[Grant]) -> str:
+def flags(grants: Collection[str]) -> str:
     return " ".join(f"--allow-{grant}" for grant in grants)
 
 

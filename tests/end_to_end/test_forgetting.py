@@ -8,7 +8,7 @@ from email.message import EmailMessage
 from pathlib import Path
 
 from chat_server import chat_server
-from desks import until
+from desks import DeskDriver, until
 from dropdesk.state.db import schema
 from dropdesk.state.db.database import Database
 from dropdesk.state.index import packing
@@ -87,6 +87,18 @@ def test_no_byte_of_a_deleted_files_text_stays_and_the_copies_keep_what_the_user
     desk.run_once()
     assert [(each["status"], each["set_by_user"]) for each in desk.call("decisions")["items"]] == [("obsolete", True)]
     assert desk.holding("narwhal") == ["kept.md"] and desk.call("db", op="fetch", id="mine")
+
+
+def test_the_copy_that_an_upgrade_made_of_the_releases_database_loses_the_text_too(tmp_path):
+    shutil.unpack_archive(Path(__file__).parents[1] / "old_desks/format-006.zip", tmp_path / "desk")
+    with closing(DeskDriver(tmp_path / "desk", forks=True)) as desk:
+        desk.call("status")
+        assert "dropdesk.before-007.db" in holders(desk, "tides follow")
+        (desk.root / "archive/tides.md").rename(desk.root / "archive/.hidden")
+        desk.run_once()
+        assert holders(desk, "tides follow") == []
+    with closing(Database(desk.root / "AppData/dropdesk.before-007.db")) as copy:
+        assert "It melted." in copy.column("SELECT reason FROM decision_marks")
 
 
 def test_a_damaged_copy_stays_until_a_file_is_deleted_and_a_pause_holds_nothing_back(desk):

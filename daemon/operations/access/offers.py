@@ -117,7 +117,9 @@ _WRITES = (
     *("pause", "resume", "decision_set", "decision_supersede", "decision_reject", "coach", "coach_dismiss"),
     *("research_new", "research_resume", "research_mark", "write_document"),
 )
-_JOBS, _WRITING, _BOTH = ("jobs",), ("writing",), ("jobs", "writing")
+_JOBS: tuple[Grant, ...] = ("jobs",)
+_WRITING: tuple[Grant, ...] = ("writing",)
+_BOTH = _JOBS + _WRITING
 OFFERS = {
     **dict.fromkeys(_READS, Offer(reads_only=True)),
     **dict.fromkeys(_JOB_READS, Offer(reads_only=True, needs=_JOBS)),

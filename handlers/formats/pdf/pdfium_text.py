@@ -195,8 +195,8 @@ class _Measurer:
         self.text, self._edits_seen = self._spelling.text, len(self._spelling.edits)
         kept = {(span.start, span.end): span for span in known or ()}
         starts = [start for start, _ in kept]
-        for index in edits if known else ():
-            if (span := known[bisect_right(starts, index) - 1]).start <= index < span.end:
+        for index in edits:
+            if known and (span := known[bisect_right(starts, index) - 1]).start <= index < span.end:
                 kept.pop((span.start, span.end), None)
         bounds = map(re.Match.span, _LINE.finditer(self.text))
         return [span for pair in bounds if (span := kept.get(pair) or self.span(*pair))]

@@ -300,7 +300,7 @@ def _is_table(rows: list[CellRow], depth: int, columns: Columns, is_framed: bool
     if depth:
         if len(headings) < 2 or MARKER.fullmatch(headings[0]) or headings[0].endswith(":"):
             return False
-        if len(columns) == 2 and max(map(len, headings)) > 40:  # a glossary, or two boxes of a flyer
+        if len(columns) == 2 and sum(map(len, headings)) > 50:  # a glossary, or two boxes of a flyer
             return False
         has_figures = any(cell.is_figure for row in body for cell in row.values())
         return any(map(_LABEL.search, headings)) and (len(body) > 1 or has_figures)

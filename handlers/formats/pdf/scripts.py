@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import Literal
 
 from ...text import notation
@@ -103,9 +104,7 @@ class Scripts:
         )
 
     def _attach(self, base: Stretch, scripts: list[tuple[_Side, Stretch]], after: Stretch | None, depth: int) -> None:
-        groups: list[tuple[_Side, list[Stretch]]] = [
-            (side, [one for _, one in same]) for side, same in groupby(scripts, lambda script: script[0])
-        ]
+        groups = [(side, [one for _, one in same]) for side, same in groupby(scripts, itemgetter(0))]
         is_apart = scripts[0][1].left - base.right > 0.2 * base.size
         self._spelling.link(base, scripts[0][1], is_apart)
         for (_, one), (_, other) in pairwise(groups):

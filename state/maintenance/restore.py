@@ -17,7 +17,7 @@ from ...config.escaping import valid_name
 from ...config.loading import load_settings
 from ...config.paths import DeskPaths
 from ...config.settings import Settings
-from ..db.atomic_files import is_write_refusal, make_folder, replacing, write_atomically
+from ..db.atomic_files import is_write_refusal, make_folder, replacing, sync, sync_tree, write_atomically
 from ..db.database import Database
 from ..db.state_folder import owner_lock
 from ..files.scaffold import make_folders
@@ -52,6 +52,8 @@ def restore(desk: Path, named: Path) -> dict[str, Any]:
                 _restore_settings(desk, folder, kept, state_dir)
                 for file in paths.state.glob(f"{DATABASE}*"):  # with its write-ahead log, which fits no other database
                     file.rename(kept / file.name)
+                sync_tree(kept)
+                sync(paths.state)  # or a power cut could leave the former log beside the new database
             _recognise_outputs(paths, written)
             for cache in (*paths.state.glob(f"*/{paths.vector_index.name}"), paths.tracking):
                 cache.unlink(missing_ok=True)

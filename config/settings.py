@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, SecretStr
 
 ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MULTILINGUAL_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
+PARAPHRASE_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 Positive = Annotated[int, Field(gt=0)]
 Seconds = Annotated[float, Field(gt=0, le=10**8)]
@@ -22,7 +23,7 @@ class Section(BaseModel):
 
 class Model(Section):
     embedding: str = ""
-    """A sentence-transformers model, by hub name or folder. Empty picks one that suits `language`."""
+    """A sentence-transformers model, by hub name or folder. Empty picks one that suits the library's languages."""
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     """The cross-encoder that `ask` and `search --rerank` use, by hub name or folder. Empty does without one."""
     runtime: Literal["onnx", "sentence-transformers"] = "onnx"
@@ -184,7 +185,7 @@ class Web(Section):
 
 class Settings(Section):
     language: Annotated[str, Field(pattern=r"^[a-z]{2}$")] = "en"
-    """The language of most of your documents, as a two-letter code. It picks the default embedding model."""
+    """The language of most of your documents, as a two-letter code. It stands in where a text does not tell."""
     state_dir: str = "AppData"
     """Where the database, index and logs are kept. Move it if the desk lies on a synced or network folder."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"
@@ -205,4 +206,10 @@ class Settings(Section):
 
     @property
     def embedding_model(self) -> str:
+        """The one that a library begins with."""
         return self.model.embedding or (ENGLISH_MODEL if self.language == "en" else MULTILINGUAL_MODEL)
+
+    @property
+    def research_model(self) -> str:
+        """The one that judges how alike texts are in a run. A run's results must not change with the library."""
+        return self.model.embedding or (ENGLISH_MODEL if self.language == "en" else PARAPHRASE_MODEL)

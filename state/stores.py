@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 from ..config.errors import DropdeskError
 from ..config.paths import DeskPaths
-from ..config.settings import Settings
+from ..config.settings import MULTILINGUAL_MODEL, Model, Settings
 from .db import schema
 from .db.database import Database, damaged
 from .db.state_folder import owner_lock, relocate
 from .files.file_table import Files
 from .files.roots import Roots
 from .files.tracker import Tracker
+from .index.model_choice import library_model
 from .index.passages import Passages
 from .models.lazy_model import LazyModel
 from .outputs.builds import Builds
@@ -43,11 +44,19 @@ class Stores:
         self._record_vectors: VectorStore | None = None
         self._loading = threading.Lock()
 
+    @property
+    def library_model(self) -> str:
+        return library_model(self.database, self.settings)
+
     def vectors(self, meanwhile: Callable[[], None] = lambda: None) -> "VectorStore":
         """The model and its vectors, loaded when first needed: most commands need neither."""
-        if self._vectors is None:
-            with self._loading:
-                self._vectors = self._vectors or self._open_vectors(self.settings, meanwhile)
+        seen = self._vectors
+        # Another process may own the desk, and have moved it to another model.
+        if seen and (self.owner or seen.embedder.name == self.library_model):
+            return seen
+        with self._loading:
+            if self._vectors is None or self._vectors is seen:
+                self._vectors = self._open_vectors(self.settings, meanwhile)
         return self._vectors
 
     def record_vectors(self) -> "VectorStore":
@@ -76,6 +85,27 @@ class Stores:
 
         return LazyModel(Embedder, self.paths.root)
 
+    def embedder(self, name: str, meanwhile: Callable[[], None] = lambda: None) -> "Embedder":
+        """The library's if it is this one, so that no model is loaded twice."""
+        if name == self.library_model:
+            return self.vectors(meanwhile).embedder
+        model = Model(embedding=name, runtime=self.settings.model.runtime)
+        return self.second_embedder.get(self.settings.model_copy(update={"model": model}))
+
+    def multilingual_vectors(self, meanwhile: Callable[[], None]) -> "VectorStore":
+        """A store to fill beside the one in use, which goes on answering until `move_to`."""
+        from .index.vector_store import VectorStore
+        from .models.embedder import Embedder
+
+        embedder = Embedder(self.settings, self.paths.root, meanwhile, MULTILINGUAL_MODEL)
+        return VectorStore(self.database, self.paths.vector_index, embedder, owner=False)
+
+    def move_to(self, store: "VectorStore") -> None:
+        former = self.vectors()
+        store.make_current()
+        self._vectors = store
+        former.embedder.close()
+
     def adopt(self, settings: Settings, meanwhile: Callable[[], None]) -> None:
         """Switch to new settings. If their model cannot be had, this raises and the old ones stay."""
         if (settings.embedding_model, settings.model) != (self.settings.embedding_model, self.settings.model):
@@ -88,7 +118,7 @@ class Stores:
         from .index.vector_store import VectorStore
         from .models.embedder import Embedder
 
-        embedder = Embedder(settings, self.paths.root, meanwhile)
+        embedder = Embedder(settings, self.paths.root, meanwhile, library_model(self.database, settings))
         return VectorStore(self.database, self.paths.vector_index, embedder, self.owner)
 
     def save_index(self) -> None:
@@ -101,6 +131,8 @@ class Stores:
     def release_idle(self, idle_seconds: float) -> None:
         for store in filter(None, (self._vectors, self._record_vectors)):
             store.index.release_idle(idle_seconds)
+        if self.settings.model.runtime == "onnx":  # a run that still uses a model in a child would lose it
+            self.second_embedder.release_idle(idle_seconds)
 
     def close(self) -> None:
         if self._vectors:

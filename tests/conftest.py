@@ -2,7 +2,7 @@ import os
 
 import pytest
 from desks import DeskDriver
-from dropdesk.config.settings import ENGLISH_MODEL, MULTILINGUAL_MODEL, Settings
+from dropdesk.config.settings import ENGLISH_MODEL, MULTILINGUAL_MODEL, PARAPHRASE_MODEL, Settings
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -24,8 +24,8 @@ def pytest_sessionstart(session):
     if not hasattr(session.config, "workerinput"):
         from dropdesk.state.models.cache import prepare
 
-        prepare(ENGLISH_MODEL, "embedder")
-        prepare(MULTILINGUAL_MODEL, "embedder")
+        for name in (ENGLISH_MODEL, MULTILINGUAL_MODEL, PARAPHRASE_MODEL):
+            prepare(name, "embedder")
         prepare(Settings().model.reranker, "reranker")
 
 

@@ -91,7 +91,8 @@ def eval(context: Context, request: EvalRequest) -> Evaluation:
     path = (stores.paths.root / request.golden).resolve()
     questions, bad_lines = read_golden(path)
     name = valid_name(path.relative_to(stores.paths.root) if path.is_relative_to(stores.paths.root) else path)
-    config_hash, earlier = scoring.config_hash(stores.settings, request.k), evals.reference(name, request.k)
+    config_hash = scoring.config_hash(stores.settings, stores.library_model, request.k)
+    earlier = evals.reference(name, request.k)
     warnings = Incomplete.of(stores).notices()
     run_id = evals.start(name, config_hash, request.k)
     try:

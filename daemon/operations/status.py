@@ -3,7 +3,6 @@
 import os
 
 from ...config.escaping import valid_name
-from ...handlers.library.ask.languages import model_warnings
 from ...state.files.file_table import State
 from ...state.files.roots import Root
 from ...state.models import preparing
@@ -138,7 +137,6 @@ def warnings(context: Context, roots: dict[int, Root]) -> list[str]:
     ]
     found += [f"{root.git_error} Its documents are kept as they were." for root in roots.values() if root.git_error]
     found += [f"The output `{key}` could not be made: {error}" for key, error in stores.builds.failures().items()]
-    found += model_warnings(stores)
     if engine:
         unwatched = {root: reason for root, reason in dict(engine.stages.watcher.unwatched).items() if root in roots}
         found += [f"{roots[root].path} is scanned instead of watched: {why}." for root, why in unwatched.items()]

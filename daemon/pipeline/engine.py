@@ -66,6 +66,8 @@ class Engine:
             return self._is_idle()
 
         self.supervisor.wait_until(is_finished)
+        self.stages.model_move.move_if_due()
+        self.supervisor.wait_until(is_finished)  # answers are made again with a new model
         self.supervisor.retry_while_disk_full(self.stages.products.build_desk)
         self.supervisor.retry_while_disk_full(self.stages.maintenance.embed_records)
         self.stages.maintenance.clean_up(thoroughly=True)
@@ -102,6 +104,7 @@ class Engine:
         self.stages.embedding.threads.wake()
         self.stages.products.check_all()
         self.stages.maintenance.check_all()
+        self.stages.model_move.check()
 
     def _is_idle(self) -> bool:
         # The stages hand work to each other, so nothing may have changed while all were looked at.

@@ -12,6 +12,7 @@ from ..workers.executors.choice import Executors
 from .dispatcher import Dispatcher
 from .embedding import Embedding
 from .maintenance import Maintenance
+from .model_move import ModelMove
 from .products import Products
 
 
@@ -24,19 +25,20 @@ class Stages(NamedTuple):
     embedding: Embedding
     products: Products
     maintenance: Maintenance
+    model_move: ModelMove
 
 
 def file_stages(
     stores: Stores,
     jobs: TaskPool,
     executors: Executors,
-    on_root_change: Callable[[], None],
+    wake_all: Callable[[], None],
     on_desk_event: Callable[[str], None],
     once: bool,
 ) -> Stages:
     """A stage hands a file on by committing its new state, so a crash between any two loses nothing."""
     supervisor, backlog = jobs.supervisor, Backlog()
-    reconciler = Reconciler(stores, supervisor, on_root_change)
+    reconciler = Reconciler(stores, supervisor, wake_all)
     products = Products(stores, jobs, reconciler, once)
     return Stages(
         # An event says where to look. So does a scheduled scan.
@@ -51,4 +53,6 @@ def file_stages(
         products,
         # Write the tracking file, and save the vector index once it is quiet.
         Maintenance(stores, jobs, products.build_desk),
+        # If the library now holds other languages than English, embed it with the multilingual model.
+        ModelMove(stores, jobs, wake_all),
     )

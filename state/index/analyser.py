@@ -3,6 +3,7 @@
 import re
 import threading
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -90,6 +91,10 @@ def query_words(text: str, keep_stop_words: bool = False) -> list[str]:
     return [word for word in words if word not in common] or words
 
 
+def word_counts(text: str) -> Counter[str]:
+    return Counter(_all_words(text))
+
+
 def written_words(text: str) -> list[str]:
     """The different words of a query but its stop words, unfolded, for an index of whole words."""
     words = dict.fromkeys(re.findall(rf"[{_UNSPACED}]+|{_WORD}", text.lower()))
@@ -114,8 +119,12 @@ def _folded_tokens(text: str) -> list[str]:
 
 
 def _different_words(text: str) -> list[str]:
+    return list(dict.fromkeys(_all_words(text)))
+
+
+def _all_words(text: str) -> list[str]:
     text = with_units_joined(fold(text))
-    return list(dict.fromkeys([*_powers(text), *(word for token in _folded_tokens(text) for word in _words(token))]))
+    return [*_powers(text), *(word for token in _folded_tokens(text) for word in _words(token))]
 
 
 def _powers(text: str) -> list[str]:

@@ -49,8 +49,8 @@ def stored_vectors(
 class VectorRows:
     """Which row of `vectors` each chunk has. By its text's hash, a vector takes three look-ups; from here, one."""
 
-    def __init__(self, database: Database, collection: ChunkCollection) -> None:
-        self._database, self._collection = database, collection
+    def __init__(self, database: Database, collection: ChunkCollection, model: str) -> None:
+        self._database, self._collection, self._model = database, collection, model
         # In rising order, a chunk's id above the bits of its row. It is replaced whole, so readers need no lock.
         self._pairs = np.zeros(0, np.int64)
 
@@ -75,7 +75,7 @@ class VectorRows:
 
     def _read(self, condition: str, chunk_ids: list[int]) -> np.ndarray:
         query = f"SELECT (chunk.id << {_BITS}) + vectors.id FROM {self._collection.embedded} WHERE {condition}"
-        rows = self._database.connection.execute(query, {"ids": json.dumps(chunk_ids), "model": None})
+        rows = self._database.connection.execute(query, {"ids": json.dumps(chunk_ids), "model": self._model})
         return np.sort(np.fromiter((row[0] for row in rows), np.int64))
 
 

@@ -12,6 +12,8 @@ from .keywords import MAX_WORDS, KeywordIndex, Postings
 PART_SHARE = 0.5
 """What Frist is worth to a query for Kündigungsfrist, and the other way round."""
 MAX_COMPOUND_LENGTH = 40
+MIN_PARAGRAPH_WORDS = 25
+"""Different ones, without stop words. A typed question has fewer."""
 DENSE = 16
 """Lists that hold one id in so many are combined in an array of all ids, which is quicker than merging them."""
 
@@ -25,7 +27,7 @@ class Word(NamedTuple):
     """The two words of the library that this one is made of, if any."""
     postings: Postings
     weight: float
-    """Its IDF."""
+    """Its IDF, times how often a paragraph has it."""
 
     def share_in(self, terms: set[str], long_terms: str) -> float:
         if not terms.isdisjoint(self.terms) or (self.stem and self.stem in long_terms):
@@ -39,7 +41,11 @@ class Matcher:
     def __init__(self, keywords: KeywordIndex, text: str, languages: Sequence[str]) -> None:
         self._keywords, self._languages = keywords, languages
         self._compounding = next((language for language in languages if language in analyser.COMPOUNDING), None)
-        self.words = [self._word(word, divisible=True) for word in analyser.query_words(text)[:MAX_WORDS]]
+        words = analyser.query_words(text)[:MAX_WORDS]
+        self.is_paragraph = len(words) >= MIN_PARAGRAPH_WORDS
+        """No passage has all of a paragraph's words, and those that it repeats are its subject."""
+        counts = analyser.word_counts(text) if self.is_paragraph else {}
+        self.words = [self._word(word, divisible=True, count=counts.get(word, 1)) for word in words]
 
     def scores(self) -> Postings:
         """BM25 of each chunk that holds any of the words, as a share of what one mention of them all would score.
@@ -71,18 +77,24 @@ class Matcher:
         long_terms = " ".join(compounds(terms, language))
         return [word.share_in(terms, long_terms) for word in self.words]
 
-    def _word(self, text: str, divisible: bool) -> Word:
+    def _word(self, text: str, divisible: bool, count: int = 1) -> Word:
         terms = word_terms(text, self._languages)
-        lists = [_floored(self._keywords.postings(term), 1) for term in terms]
+        lists = [self._credited(self._keywords.postings(term), 1) for term in terms]
         stem, parts = "", ()
         if self._compounding and text.isalpha():
             stem = next((term for term in word_terms(text, [self._compounding]) if len(term) >= MIN_PART_LENGTH), "")
             if stem:
-                lists.append(_floored(self._keywords.within_compounds(stem), PART_SHARE))
+                lists.append(self._credited(self._keywords.within_compounds(stem), PART_SHARE))
             if divisible and analyser.MIN_COMPOUND_LENGTH < len(text) <= MAX_COMPOUND_LENGTH:
                 parts = tuple(self._word(part, divisible=False) for part in self._halves(text, self._compounding))
         postings = _merged(lists, np.maximum)
-        return Word(text, terms, stem, parts, postings, float(bm25.idf(len(postings.chunk_ids), self._keywords.size)))
+        weight = count * float(bm25.idf(len(postings.chunk_ids), self._keywords.size))
+        return Word(text, terms, stem, parts, postings, weight)
+
+    def _credited(self, postings: Postings, share: float) -> Postings:
+        """Of a few words, more should beat one many times, so half the credit is for holding a word at all (BM25+)."""
+        scores = postings.scores * share if self.is_paragraph else (1 + postings.scores) * (share / 2)
+        return Postings(postings.chunk_ids, scores)
 
     def _halves(self, word: str, language: str) -> tuple[str, ...]:
         """The cut that gives the two most common words. The stemmer takes care of a linking s, n or e."""
@@ -95,11 +107,6 @@ class Matcher:
             ((count := frequency(front)) and count * frequency(back), (front, back)) for front, back in cuts
         )
         return halves if merit else ()
-
-
-def _floored(postings: Postings, share: float) -> Postings:
-    """Half the credit is for holding the word at all, so that more of the words beat one word many times (BM25+)."""
-    return Postings(postings.chunk_ids, (1 + postings.scores) * (share / 2))
 
 
 def _scored(word: Word) -> Postings:

@@ -178,11 +178,11 @@ class Passages:
         return {row["id"]: _passage(row) for row in rows}
 
     def neighbours(self, chunk_ids: Iterable[int]) -> list[tuple[int, int]]:
-        """Pairs of one of these chunks and the chunk before or after it in its document."""
+        """Pairs of one of these chunks and the chunk before or after it under the same heading."""
         rows = self._database.rows(
             "SELECT own.id, other.id FROM json_each(?) CROSS JOIN chunks AS own ON own.id = value "
             "CROSS JOIN chunks AS other ON other.document_id = own.document_id "
-            "AND other.chunk_index IN (own.chunk_index - 1, own.chunk_index + 1)",
+            "AND other.chunk_index IN (own.chunk_index - 1, own.chunk_index + 1) AND other.context = own.context",
             (json.dumps(list(chunk_ids)),),
         )
         return [(row[0], row[1]) for row in rows]

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+MAX_TYPED_WORDS = 20
+"""With more outside quotation marks, a query is a pasted text, whose quotations and dashes are no operators."""
 _QUOTED = r'"(?P<{0}>[^"]+)"'
 _PIECE = re.compile(
     rf"(?<!\S)(?P<key>project|path|tag|type|decision):(?:{_QUOTED.format('quoted_value')}|(?P<value>[^\s\"]\S*))"
@@ -30,6 +32,8 @@ class Filters:
 
 def parse_query(typed: str, filters: Filters) -> str:
     """The words to rank by. The operators among what was typed are added to `filters`."""
+    if len(_PIECE.sub(" ", typed).split()) > MAX_TYPED_WORDS:
+        return parse_question(typed, filters)
 
     def take(piece: re.Match[str]) -> str:
         if piece["key"]:

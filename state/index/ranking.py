@@ -18,13 +18,22 @@ from .vector_store import VectorStore
 Mode = Literal["hybrid", "keyword", "semantic"]
 
 MIN_POOL = 100
-KEYWORD_WEIGHT = 0.75
-FEEDBACK_WEIGHT = 0.5
-"""Both beside a weight of 1 for similarity in meaning."""
 RESCORED = 30
 FEEDBACK_HITS = 10
 FEEDBACK_TEMPERATURE = 0.1
 """A hit that scores this much less than the best has 1/e of its weight, so a clear winner is not outvoted."""
+
+
+class Weights(NamedTuple):
+    """Both beside a weight of 1 for similarity in meaning."""
+
+    keyword: float
+    feedback: float
+
+
+FOR_QUESTION = Weights(keyword=0.75, feedback=0.5)
+FOR_PARAGRAPH = Weights(keyword=1.5, feedback=0)
+"""Even a good hit has few of its words. It needs no others, and the best hit is often the paragraph itself."""
 
 
 class Hit(NamedTuple):
@@ -69,11 +78,12 @@ def rank(database: Database, store: VectorStore | None, text: str, filters: Filt
         matching = within(matcher.scores(), among)
         by_keyword = within(matching, ()) if mode == "semantic" else matching
         pool = max(MIN_POOL, 2 * limit)
+        weights = FOR_PARAGRAPH if matcher.is_paragraph else FOR_QUESTION
         while True:
             scores, nearest = _best(by_keyword, pool), []
             if store and vector is not None and store.index.is_current:
                 nearest = store.index.nearest(vector, pool, among)
-                scores = _blend(database, store, vector, by_keyword, sorted({*scores, *nearest}), mode)
+                scores = _blend(database, store, vector, by_keyword, sorted({*scores, *nearest}), mode, weights)
             hits = _distinct_hits(database, scores, limit)
             if len(hits) == limit or max(len(by_keyword.chunk_ids), len(nearest)) < pool:
                 return Ranking(hits, matcher, vector, text, corrections, len(matching.chunk_ids) > 0)
@@ -90,7 +100,13 @@ def _best(postings: Postings, limit: int) -> dict[int, float]:
 
 
 def _blend(
-    database: Database, store: VectorStore, vector: np.ndarray, by_keyword: Postings, chunk_ids: list[int], mode: Mode
+    database: Database,
+    store: VectorStore,
+    vector: np.ndarray,
+    by_keyword: Postings,
+    chunk_ids: list[int],
+    mode: Mode,
+    weights: Weights,
 ) -> dict[int, float]:
     """Both scores are absolute, not scaled to the best hit, so the half that has found little has little say."""
     index, calibrate = store.index, store.embedder.calibrate
@@ -101,7 +117,7 @@ def _blend(
         return dict(zip(embedded, (vectors @ vector).tolist(), strict=True))
     keyword = _scores_of(by_keyword, chunk_ids)
     rows = np.searchsorted(chunk_ids, embedded)
-    top = np.argsort(-(calibrate(vectors @ vector) + KEYWORD_WEIGHT * keyword[rows]))[:RESCORED]
+    top = np.argsort(-(calibrate(vectors @ vector) + weights.keyword * keyword[rows]))[:RESCORED]
     top_ids = [embedded[row] for row in top]
     # Reading a vector at full precision costs as much as all else that is done with it, so only these get theirs.
     present, exact = index.rows.vectors(top_ids)
@@ -111,18 +127,18 @@ def _blend(
     # A cut may have parted a passage from what it is about, so these are also read with their neighbours.
     near[top] = (near[top] + calibrate(_with_neighbours(database, store, top_ids, vectors[top]) @ vector)) / 2
     # Feedback: what resembles the best hits is likely to be relevant too, in whatever words.
-    first = near + KEYWORD_WEIGHT * keyword[rows]
+    first = near + weights.keyword * keyword[rows]
     best = np.argsort(-first)[:FEEDBACK_HITS]
-    weights = np.exp((first[best] - first[best[0]]) / FEEDBACK_TEMPERATURE)
-    near = near + FEEDBACK_WEIGHT * calibrate(vectors @ (weights / weights.sum() @ vectors[best]))
+    votes = np.exp((first[best] - first[best[0]]) / FEEDBACK_TEMPERATURE)
+    near = near + weights.feedback * calibrate(vectors @ (votes / votes.sum() @ vectors[best]))
     semantic = np.minimum(keyword, 1) * near.max()  # a chunk that is not embedded yet is judged by its words alone
     semantic[rows] = near
-    scores = (semantic + KEYWORD_WEIGHT * keyword) / (1 + FEEDBACK_WEIGHT + KEYWORD_WEIGHT)
+    scores = (semantic + weights.keyword * keyword) / (1 + weights.feedback + weights.keyword)
     return dict(zip(chunk_ids, scores.tolist(), strict=True))
 
 
 def _with_neighbours(database: Database, store: VectorStore, chunk_ids: list[int], vectors: np.ndarray) -> np.ndarray:
-    """For each chunk, the direction of its vector together with those of the chunks before and after it."""
+    """For each chunk, the direction of its vector together with those before and after it in its section."""
     neighbours = Passages(database).neighbours(chunk_ids)
     beside = dict(zip(*store.index.quantised_vectors({other for _, other in neighbours}), strict=True))
     sums, rows = vectors.copy(), {chunk_id: row for row, chunk_id in enumerate(chunk_ids)}

@@ -10,7 +10,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from ..db.database import Database
-from .analyser import COMPOUNDING, MIN_PART_LENGTH, flatten, word_terms
+from .analyser import COMPOUNDING, MIN_PART_LENGTH, flatten, tokens, word_terms
 from .keywords import KeywordIndex, held_terms, within
 from .matching import Matcher
 from .passages import Passages
@@ -52,12 +52,19 @@ class Speller:
         real = listed(list(words.values()), self._spoken) if self._languages else words.values()
         unknown = [typed for typed, word in words.items() if word not in real]
         found: dict[str, str] = {}
+        languages = self._likely_languages(text) if unknown else []
         for typed in unknown if len(unknown) <= MAX_UNKNOWN_WORDS else ():
-            if (meant := self._meant(words[typed])) and not self._is_own_word(typed, meant, text):
+            if (meant := self._meant(words[typed], languages)) and not self._is_own_word(typed, meant, text):
                 found[typed] = meant
         return _WORD.sub(lambda word: found.get(word[0], word[0]), text), [Correction(*pair) for pair in found.items()]
 
-    def _meant(self, word: str) -> str | None:
+    def _likely_languages(self, text: str) -> list[str]:
+        """The library's, but for one whose stop words the query lacks while it has another's."""
+        counts = {language: len(common.intersection(tokens(text))) for language, common in STOP_WORDS.items()}
+        most = max(counts.values())
+        return [language for language in self._languages if counts.get(language, most) == most]
+
+    def _meant(self, word: str, languages: list[str]) -> str | None:
         holding, spellings = self._found(word)
         if word in spellings:
             return None
@@ -66,14 +73,14 @@ class Speller:
             own = set(word_terms(word, self._languages))
             alike = [each for each in listed(near, self._languages) if own & set(word_terms(each, self._languages))]
             return None if any(map(word.startswith, alike)) else self._best(word, alike)
-        if (meant := self._best(word, listed(near, self._languages))) or len(word) < MIN_LONG_LENGTH:
+        if (meant := self._best(word, listed(near, languages))) or len(word) < MIN_LONG_LENGTH:
             return meant
         if meant := self._best(word, self._indexed(near), must_be_written=True):
             return meant if meant.islower() or len(word) > MIN_LONG_LENGTH else None  # Hofmann is not Hoffmann
         if listed(near, self._spoken):  # it is a slip for a word that the library lacks
             return None
         further = {each for first in _by_ear(word) for each in _by_ear(first)}
-        return self._best(word, listed(sorted(further), self._languages))
+        return self._best(word, listed(sorted(further), languages), must_be_written=True)
 
     def _best(self, typed: str, words: Iterable[str], must_be_written: bool = False) -> str | None:
         """The commonest in the library, as it is spelt there. One that is there in another form only comes last."""

@@ -56,16 +56,17 @@ def store_vectors(database: Database, rows: Iterable[VectorRow]) -> None:
         database.write_many("INSERT OR IGNORE INTO vectors (model, text_hash, embedding) VALUES (?, ?, ?)", rows)
 
 
-def prune_vectors(database: Database, desk: Path) -> int:
-    """Delete those of other models, and those that no chunk or source needs. Returns how many."""
+def prune_vectors(database: Database, desk: Path, next_model: str = "") -> int:
+    """Delete those that no source needs, nor a chunk with the desk's model or the next. Returns how many."""
     for source in database.column("SELECT DISTINCT source FROM vector_sources"):
         if not os.path.exists(desk / source):
             database.write("DELETE FROM vector_sources WHERE source = ?", (source,))
     unused = database.write(
-        "DELETE FROM vectors WHERE model != (SELECT value FROM meta WHERE key = 'model') "
+        "DELETE FROM vectors WHERE (model != (SELECT value FROM meta WHERE key = 'model') AND model != ? "
         "OR NOT EXISTS (SELECT 1 FROM chunks WHERE chunks.text_hash = vectors.text_hash) "
-        "AND NOT EXISTS (SELECT 1 FROM record_chunks WHERE record_chunks.text_hash = vectors.text_hash) "
-        "AND text_hash NOT IN (SELECT text_hash FROM vector_sources) RETURNING 1"
+        "AND NOT EXISTS (SELECT 1 FROM record_chunks WHERE record_chunks.text_hash = vectors.text_hash)) "
+        "AND text_hash NOT IN (SELECT text_hash FROM vector_sources) RETURNING 1",
+        (next_model,),
     )
     return len(unused)
 

@@ -41,7 +41,7 @@ class VectorIndex:
         self._sequence: int | None = None  # the last change that the index reflects
         self._used_at, self._is_unloaded = time.monotonic(), False
         self.unsaved = True
-        self.rows = VectorRows(database, collection)
+        self.rows = VectorRows(database, collection, model)
         """As of the last `sync`."""
 
     def load(self, owner: bool) -> None:
@@ -85,11 +85,12 @@ class VectorIndex:
     def __len__(self) -> int:
         return len(self.rows.chunk_ids() if self._is_unloaded else self._index)
 
-    def sync(self, meanwhile: Callable[[], None] = lambda: None) -> None:
+    def sync(self, meanwhile: Callable[[], None] = lambda: None, ahead: bool = False) -> None:
+        """With `ahead`, also for a model that is not yet the desk's."""
         with self._lock, self._database.snapshot():
             table = self._collection.changes
             last = self._database.value("SELECT seq FROM sqlite_sequence WHERE name = ?", (table,)) or 0
-            if (self._sequence is not None and last <= self._sequence) or not self.is_current:
+            if (self._sequence is not None and last <= self._sequence) or not (ahead or self.is_current):
                 return
             self._ensure_loaded()
             changes = self._database.column(f"SELECT chunk_id FROM {table} WHERE sequence > ?", (self._sequence,))
@@ -188,7 +189,7 @@ class VectorIndex:
         file.truncate()
 
     def _apply(self, chunk_ids: list[int]) -> None:
-        present, vectors = stored_vectors(self._database, chunk_ids, self._collection)
+        present, vectors = stored_vectors(self._database, chunk_ids, self._collection, self._model)
         if gone := list(set(chunk_ids).difference(present)):
             self._index.remove(np.array(gone, np.uint64))
         keys = np.array(present, np.uint64)

@@ -23,14 +23,18 @@ class VectorStore:
         self._database, self._collection = database, collection
         self.embedder = embedder
         if owner and collection is LIBRARY and database.meta("model") != embedder.identity:
-            with database.transaction():
-                database.set_meta("model", embedder.identity)
-                for each in (LIBRARY, RECORDS):
-                    database.set_meta(each.digests, None)  # the saved indexes hold another model's vectors
+            self.make_current()
         self.index = VectorIndex(database, path, embedder.identity, embedder.dimension, collection)
         self.index.load(owner)
         self._filled = 0  # every chunk up to this id has its vector
         self._filling = threading.Lock()
+
+    def make_current(self) -> None:
+        """Let this model's vectors be the desk's."""
+        with self._database.transaction():
+            self._database.set_meta("model", self.embedder.identity)
+            for each in (LIBRARY, RECORDS):
+                self._database.set_meta(each.digests, None)  # the saved indexes hold another model's vectors
 
     def unembedded(self, file_id: int) -> list[int]:
         return self._database.column(

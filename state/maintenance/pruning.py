@@ -3,10 +3,12 @@
 import time
 
 from ...config.logs import log
+from ...config.settings import MULTILINGUAL_MODEL
 from ..db.database import now
 from ..decisions.identities import forget_departed
 from ..history.coach import CoachStore
 from ..index.collection import RECORDS
+from ..index.model_choice import needs_multilingual_model
 from ..index.vector_cache import prune_vectors
 from ..stores import Stores
 from .scrubbing import rebuild_after_edits
@@ -37,7 +39,8 @@ def prune(stores: Stores) -> None:
         database.write("DELETE FROM coach_suggestion_log WHERE datetime < ?", (now(resting_days),))
         if not history.searches:
             database.write("DELETE FROM search_history")
-        unused = prune_vectors(database, stores.paths.root)
+        next_model = MULTILINGUAL_MODEL if needs_multilingual_model(database, stores.settings) else ""
+        unused = prune_vectors(database, stores.paths.root, next_model)
         # A forwarded file that is gone may come back for a while; a folder without any is no longer watched.
         database.write(
             "DELETE FROM forwarded WHERE (root_id, path) NOT IN "

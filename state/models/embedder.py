@@ -43,8 +43,11 @@ def open_model(
 
 
 class Embedder:
-    def __init__(self, settings: Settings, desk: Path, meanwhile: Callable[[], None] = lambda: None) -> None:
-        info, tokenizer, self._runtime = open_model(settings.embedding_model, "embedder", settings, desk, meanwhile)
+    def __init__(
+        self, settings: Settings, desk: Path, meanwhile: Callable[[], None] = lambda: None, name: str = ""
+    ) -> None:
+        self.name = name or settings.embedding_model
+        info, tokenizer, self._runtime = open_model(self.name, "embedder", settings, desk, meanwhile)
         self.info, self.dimension = info, info.dimension
         self._query_prefix = settings.model.query_prefix or info.query_prefix
         self._document_prefix = settings.model.document_prefix or info.document_prefix

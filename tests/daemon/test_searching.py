@@ -45,6 +45,16 @@ def names(hits):
     return [Path(hit["metadata"]["source"]).name for hit in hits]
 
 
+def test_typing_errors_are_corrected_and_named(library):
+    for operation in ("search", "ask"):
+        result = library.call(operation, query="when is the depsoit returned")
+        assert result["corrections"] == [{"typed": "depsoit", "corrected": "deposit"}] and result["any_word_matches"]
+        assert "Searched for “deposit” instead of “depsoit”." in result["warnings"]
+    unknown = library.call("search", query="dentist")
+    assert unknown["hits"] and not unknown["any_word_matches"] and not unknown["corrections"]
+    assert "by meaning alone" in unknown["warnings"][0]
+
+
 def test_hybrid_finds_what_either_half_finds(library):
     assert library.holding("trimming fruit trees") == []
     assert names(library.hits("trimming fruit trees"))[0] == "garden.md"

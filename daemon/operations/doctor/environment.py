@@ -23,7 +23,7 @@ _SYNC_MARKERS = (".stfolder", ".dropbox", ".dropbox.cache", ".sync", ".nextcloud
 
 def model(context: Context) -> Finding:
     settings = context.stores.settings
-    name = settings.embedding_model
+    name = context.stores.library_model
     try:
         card = cache.cached_info(cache.resolve(name, context.stores.paths.root), "embedder")
     except DropdeskError as error:

@@ -28,10 +28,10 @@ def digest(value: object) -> str:
 DECLINED = digest(None)
 
 
-def config_hash(settings: Settings, k: int) -> str:
+def config_hash(settings: Settings, embedding_model: str, k: int) -> str:
     """Of all that bears on ranking and answers, apart from the documents."""
     endpoint = settings.endpoint.url and settings.endpoint.model
-    models = settings.model.model_dump() | {"embedding": settings.embedding_model, "endpoint": endpoint}
+    models = settings.model.model_dump() | {"embedding": embedding_model, "endpoint": endpoint}
     return digest([models, settings.language, chunking.VERSION, analyser.VERSION, k])
 
 

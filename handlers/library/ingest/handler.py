@@ -60,8 +60,11 @@ class Library:
         stores.passages.remove(file.id)
 
     def factors(self, stores: Stores) -> dict[str, str]:
+        settings = stores.settings
+        # The move to the multilingual model reads no file again, since the passages fit it as they are.
+        default = f"default {settings.embedding_model} {settings.model.document_prefix}"
         return {
-            "model": stores.vectors().embedder.identity,
+            "model": stores.vectors().embedder.identity if settings.model.embedding else default,
             "chunker": chunking.VERSION,
             "analyser": analyser.VERSION,
             "decisions": extractor.VERSION,

@@ -23,7 +23,7 @@ from ..writeup.models import LIBRARY
 def _quote_inputs(run: Run) -> object:
     config, settings = run.config, run.settings
     asked = [config.research_question, config.terms, config.max_quote_words, config.search_parameters.target_quotes]
-    tools = [factors(ReadOptions.of(settings)), settings.embedding_model, settings.model.query_prefix]
+    tools = [factors(ReadOptions.of(settings)), settings.research_model, settings.model.query_prefix]
     return [QUOTES_VERSION, run.pdfs(), asked, tools, marked_ranking_inputs(run)]
 
 

@@ -39,7 +39,7 @@ class ScoredSentence(NamedTuple):
 
 class SentenceScorer:
     def __init__(self, run: Run) -> None:
-        self._run, self._embedder = run, run.stores.vectors(run.check).embedder
+        self._run, self._embedder = run, run.embedder
         self._question, self._terms = run.config.research_question, run.config.terms
         self._language = detect_language(self._question, run.settings.language)
         self._words = analyser.query_words(self._question)
@@ -72,7 +72,7 @@ class SentenceScorer:
 
     def _relevant(self, paper: PaperSentences, similarities: list[float], is_central: bool) -> Iterator[ScoredSentence]:
         # To an English model, any two German texts are alike.
-        needs_keyword = self._run.settings.embedding_model == ENGLISH_MODEL and paper.language != "en"
+        needs_keyword = self._run.settings.research_model == ENGLISH_MODEL and paper.language != "en"
         for sentence, value in zip(paper.sentences, similarities, strict=True):
             least = _MIN_FOR_MAIN_FINDING if is_central and _is_main(sentence) else _MIN_RELEVANCE
             if value + _KEYWORD_SHARE < least:

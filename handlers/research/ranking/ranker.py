@@ -23,7 +23,7 @@ OFF_THE_SUBJECT = "off the subject"
 
 def inputs(run: Run) -> object:
     config = run.config.model_dump(include={"research_question", "search_parameters", "quality_criteria"})
-    model = run.stores.vectors(run.check).embedder.identity
+    model = run.embedder.identity if run.settings.model.embedding else run.settings.research_model
     return [VERSION, config, marks_stamp(run), model, run.is_theirs(CANDIDATES.path)]
 
 

@@ -29,7 +29,7 @@ def score_relevance(
     run: Run, papers: Sequence[Paper], marks: Sequence[Decision | None]
 ) -> tuple[list[float], list[bool]]:
     """Each paper's relevance from 0 to 1, and whether it is on the subject at all."""
-    config, embedder = run.config, run.stores.vectors(run.check).embedder
+    config, embedder = run.config, run.embedder
     summaries = [f"{paper.title}. {paper.abstract or ', '.join(paper.keywords)}" for paper in papers]
     vectors = cached_vectors(
         run.stores.database, embedder, summaries, run.in_desk(CANDIDATES.path), run.cores, run.check

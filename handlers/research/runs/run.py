@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from pydantic import BaseModel
 
@@ -18,6 +18,9 @@ from ..common.run_config import RunConfig
 from ..papers.source_ids import SourceIds
 from .folder import RunFolder
 from .layout import JsonFile
+
+if TYPE_CHECKING:
+    from ....state.models.embedder import Embedder
 
 T = TypeVar("T")
 SET_UP = -1
@@ -49,6 +52,10 @@ class Run(RunFolder):
     @cached_property
     def config(self) -> RunConfig:
         return self.effective_config()
+
+    @property
+    def embedder(self) -> "Embedder":
+        return self.stores.embedder(self.settings.research_model, self.check)
 
     @property
     def offline(self) -> str | None:

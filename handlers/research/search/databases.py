@@ -46,7 +46,7 @@ def _disciplines(run: Run) -> list[str]:
     names = {folded(each): name for name, about in known.items() for each in (name, *about["dbis"])}
     if named := names.get(folded(_field(config))):
         return [named]
-    embedder = run.stores.vectors(run.check).embedder
+    embedder = run.embedder
     vectors = embedder.embed_passages([about["about"] for about in known.values()])
     question = embedder.embed_query(f"{config.research_question} {', '.join(config.terms[:20])}")
     closeness = vectors @ (question + 2 * embedder.embed_query(_field(config)) if _field(config) else question)

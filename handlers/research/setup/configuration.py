@@ -104,7 +104,7 @@ def _with_groups(run: Run, config: RunConfig) -> RunConfig:
     @cache
     def vector(term: str) -> Any:
         run.check()
-        return run.stores.vectors(run.check).embedder.embed_passages([term])[0]
+        return run.embedder.embed_passages([term])[0]
 
     if len(config.terms) > MAX_TERMS:
         raise InvalidFile(CONFIG.path, f"has {len(config.terms):,} keywords, and the most is {MAX_TERMS}")

@@ -1,7 +1,7 @@
 """Related is not the same."""
 
 import pytest
-from dropdesk.config.settings import MULTILINGUAL_MODEL, Settings
+from dropdesk.config.settings import PARAPHRASE_MODEL, Settings
 from dropdesk.handlers.jobs.common.content import Posting
 from dropdesk.handlers.jobs.cv.parser import parse_text
 from dropdesk.handlers.jobs.match.credentials import years_asked
@@ -144,7 +144,7 @@ def test_the_report_leads_with_missing_hard_requirements_and_quotes_the_cv():
 
 
 def test_a_german_requirement_is_met_by_the_meaning_of_an_english_line(tmp_path):
-    model = similarities_by(Embedder(Settings(model={"embedding": MULTILINGUAL_MODEL}), tmp_path))
+    model = similarities_by(Embedder(Settings(model={"embedding": PARAPHRASE_MODEL}), tmp_path))
     texts = ("Obstbäume schneiden und Hecken pflanzen", "Stahlträger schweißen", "Du behältst auch im Trubel die Ruhe")
     trees, steel, calm = assessed(*texts, similarities=model).matches
     assert trees.verdict in ("met", "partly met")

@@ -160,6 +160,15 @@ def test_query_syntax(typed, words, filters):
     assert (parse_query(typed, found), found) == (words, Filters(**filters))
 
 
+def test_a_pasted_paragraph_keeps_its_quotation_marks_and_dashes():
+    paragraph = 'They call it "the long winter" -and rightly, since ' + "the snow lay on the road until May, " * 3
+    filters = Filters()
+    assert (parse_query(f"{paragraph} project:town", filters), filters) == (paragraph.strip(), Filters(["town"]))
+    quotation = "the snow lay on the road until May " * 4
+    parse_query(f'"{quotation}" -thaw', filters)
+    assert (filters.phrases, filters.without) == ([quotation], ["thaw"])
+
+
 def test_a_question_keeps_its_quotation_marks_and_dashes():
     filters = Filters()
     assert (

@@ -40,8 +40,8 @@ def search(tmp_path_factory):
     ],
 )
 def test_a_slip_is_corrected_to_the_word_as_the_library_spells_it(search, typed, meant):
-    ranking = search(f"where is the {typed}?")
-    assert (ranking.text, ranking.corrections) == (f"where is the {meant}?", [(typed, meant)])
+    ranking = search(f"{typed}, 2026?")
+    assert (ranking.text, ranking.corrections) == (f"{meant}, 2026?", [(typed, meant)])
     assert ranking.hits and ranking.any_word_matches
     assert ranking.notices() == [f"Searched for “{meant}” instead of “{typed}”."]
 
@@ -51,7 +51,7 @@ def test_a_slip_is_corrected_to_the_word_as_the_library_spells_it(search, typed,
     [
         *["dentist", "gym", "toaster", "colour", "kassenwart", "hallentuch"],
         *["INV-0043", "warrenty.pdf", "me@warrenty", "WARRENTY", "doesnt", "havent", "plasmids"],
-        *["hofmann", "who is Cellor"],
+        *["hofmann", "who is Cellor", "who is beitrg"],
     ],
 )
 def test_a_word_name_or_identifier_that_the_library_lacks_stays_as_typed(search, text):

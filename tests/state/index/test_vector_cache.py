@@ -48,9 +48,11 @@ def test_pruning_spares_what_a_chunk_or_a_present_source_needs(library, tmp_path
     ]
     for source, texts in uses:
         cached_vectors(database, model, texts, source)
-    cached_vectors(database, CountingModel("other"), ["own"])
+    cached_vectors(database, CountingModel("other"), ["own", "chunk"])
+    cached_vectors(database, CountingModel("next"), ["chunk"])
     (tmp_path / "kept").touch()
-    assert prune_vectors(database, tmp_path) == 4
+    assert prune_vectors(database, tmp_path, "next") == 4
+    assert database.column("SELECT model FROM vectors WHERE model != 'toy' ORDER BY 1") == ["next", "other"]
     model.embedded.clear()
     cached_vectors(database, model, ["former", "own", "shared", "lost", "chunk", "x"])
     assert model.embedded == ["former", "lost", "x"]

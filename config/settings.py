@@ -185,7 +185,7 @@ class Web(Section):
 
 class Settings(Section):
     language: Annotated[str, Field(pattern=r"^[a-z]{2}$")] = "en"
-    """The language of most of your documents, as a two-letter code. It stands in where a text does not tell."""
+    """The language of most of your documents, as a two-letter code. It counts where a text does not tell."""
     state_dir: str = "AppData"
     """Where the database, index and logs are kept. Move it if the desk lies on a synced or network folder."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"

@@ -42,7 +42,8 @@ class ModelMove:
             if stores.files.any_in_progress() or not self._is_wanted():
                 return None
             if (wait := self._retry_at - time.monotonic()) > 0:
-                return self._task.request(wait)
+                self._task.request(wait)
+                return
             try:
                 self._move(stores.multilingual_vectors(self._supervisor.check))
             except DropdeskError as error:
@@ -69,6 +70,7 @@ class ModelMove:
                     break
             supervisor.sleep(PAUSE_SECONDS)
         else:
-            return store.embedder.close()
+            store.embedder.close()
+            return
         log.info("model_changed", model=stores.library_model)
         self._on_move()

@@ -40,7 +40,7 @@ class ModelMove:
         with self._lock:
             # Only with all files in is it known what share of them is foreign.
             if stores.files.any_in_progress() or not self._is_wanted():
-                return None
+                return
             if (wait := self._retry_at - time.monotonic()) > 0:
                 self._task.request(wait)
                 return

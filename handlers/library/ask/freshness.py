@@ -1,8 +1,12 @@
 """How up to date a source is: its age, and whether a passage is still what its file says."""
 
+import hashlib
 import json
+import os
+import stat
 from collections.abc import Iterable
 
+from ....state.files.file_table import Signature
 from ....state.index.passages import Passage
 from ....state.index.ranking import Hit
 from ....state.stores import Stores
@@ -14,6 +18,7 @@ from .statements import Statement
 BANDS = ("HIGH", "MEDIUM", "LOW", "UNKNOWN")
 """From the best to the worst."""
 OUTDATED_DAYS = 180
+MAX_HASHED_BYTES = 50 * 2**20
 
 
 def date_of(passage: Passage) -> str | None:
@@ -37,7 +42,33 @@ def current_passages(stores: Stores, chunk_ids: Iterable[int]) -> dict[int, Pass
         stored = stores.passages.get(chunk_ids)
         query = f"{CHANGED_DOCUMENTS} AND documents.id IN (SELECT value FROM json_each(?))"
         changed = stores.database.column(query, (json.dumps([passage.document_id for passage in stored.values()]),))
+    if not stores.owner:  # no daemon is watching
+        places = {(passage.root_id, passage.path): passage.document_id for passage in stored.values()}
+        changed += [document for place, document in places.items() if _differs_on_disk(stores, *place)]
     return {chunk_id: passage for chunk_id, passage in stored.items() if passage.document_id not in changed}
+
+
+def _differs_on_disk(stores: Stores, root_id: int, name: str) -> bool:
+    """Only where that is proven: a file that cannot be looked at may lie on a disk that is unplugged."""
+    root, file = stores.roots.get(root_id), stores.files.at(root_id, name)
+    if not (file and file.content_sha256) or file.size < 0 or root.offline:
+        return False
+    path = root.path / name
+    try:
+        status = path.stat()
+        if Signature.of(status)[:2] == file.signature[:2]:
+            return False
+        if status.st_size != file.size or not stat.S_ISREG(status.st_mode):
+            return True
+        with path.open("rb") as stream:  # a copy of the desk has other times, and the same bytes
+            return (
+                file.size > MAX_HASHED_BYTES or hashlib.file_digest(stream, "sha256").hexdigest() != file.content_sha256
+            )
+    except FileNotFoundError:
+        is_on_a_mount = any(not folder or name.startswith(f"{folder}/") for folder in root.mounts)
+        return not is_on_a_mount and os.path.isdir(path.parent) and (root.kind == "desk" or any(root.path.iterdir()))
+    except OSError:
+        return False
 
 
 def current_hits(stores: Stores, hits: list[Hit]) -> list[Hit]:

@@ -1,5 +1,7 @@
 """No answer cites what its file no longer says, even if the file changes while the answer is being made."""
 
+import os
+
 import pytest
 from desk_stores import stores_of
 from dropdesk.handlers.core.products import build_planned
@@ -131,3 +133,16 @@ def test_a_standing_answer_drops_a_changed_file_that_cannot_be_read_for_now(desk
     mark_changed(desk, "standing/boiler.md", "failed")
     build_planned(stores, [plan_answers])
     assert "March" not in page.read_text() and "have changed since they were read" in page.read_text()
+
+
+def test_an_edit_or_a_deletion_that_no_daemon_has_seen_is_noticed(desk):
+    def is_found():
+        return desk.call("ask", query=QUESTION, project="unseen")["found"]
+
+    path = desk.fill({"unseen/boiler.md": MARCH}).root / "inbox/library/unseen/boiler.md"
+    os.utime(path, (0, 10**9))
+    assert is_found()
+    path.write_text(MARCH.replace("March", "April"))
+    assert not is_found()
+    path.unlink()
+    assert not is_found()

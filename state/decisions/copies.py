@@ -10,16 +10,15 @@ from collections.abc import Callable
 
 from ..db.database import Database
 from .identities import MARKED
-from .keys import Keys
+from .keys import IsMinorEdit, Keys
 from .links import Links
-from .typos import IsWord
 
 
 def marked_and_gone(database: Database) -> list[int]:
     return database.column(f"SELECT id FROM ({MARKED}) WHERE id NOT IN (SELECT id FROM decisions) ORDER BY id")
 
 
-def pass_on_marks(database: Database, words_of: Callable[[str], str], is_word: IsWord) -> None:
+def pass_on_marks(database: Database, words_of: Callable[[str], str], is_minor_edit: IsMinorEdit) -> None:
     query = "SELECT id, file_id, keys FROM decision_identities WHERE id IN (SELECT value FROM json_each(?))"
     rows = database.rows(query, (json.dumps(marked_and_gone(database)),))
     gone = {(row["id"], row["file_id"]): Keys(**json.loads(row["keys"])) for row in rows}
@@ -43,7 +42,7 @@ def pass_on_marks(database: Database, words_of: Callable[[str], str], is_word: I
         copies = (
             [row for row, new in alike if new.all == old.all]
             or [row for row, new in alike if new.text == old.text or (new.title and new.title == old.title)]
-            or [row for row, _ in alike if old.is_typo_of(words_of(row["decision_text"]), is_word)]
+            or [row for row, _ in alike if old.is_typo_of(words_of(row["decision_text"]), is_minor_edit)]
         )
         for copy in copies:
             with database.transaction():

@@ -7,8 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..db.database import Database
-from .keys import Keys
-from .typos import IsWord, is_minor_edit
+from .keys import IsMinorEdit, Keys
 
 _MAX_COMPARISONS = 10_000
 _MAX_TRIALS = 100
@@ -32,7 +31,12 @@ class Former(NamedTuple):
 
 
 def identify(
-    database: Database, file_id: int, keys: Sequence[Keys], texts: Sequence[str], former: Former, is_word: IsWord
+    database: Database,
+    file_id: int,
+    keys: Sequence[Keys],
+    texts: Sequence[str],
+    former: Former,
+    is_minor_edit: IsMinorEdit,
 ) -> list[int]:
     """`texts` has the words of each statement."""
     rows = database.rows("SELECT id, keys FROM decision_identities WHERE file_id = ? ORDER BY id", (file_id,))
@@ -65,14 +69,12 @@ def identify(
             assign(position, identity)
         for position in sorted(new.keys() - ids.keys()):
             open_ones = (each for each in left if each in free and may_be(each, position))
-            assign(
-                position, next((each for each in open_ones if is_minor_edit(left[each], new[position], is_word)), None)
-            )
+            assign(position, next((each for each in open_ones if is_minor_edit(left[each], new[position])), None))
     # Of those that were away, the words are gone.
     near = ((p, each) for each in free.keys() - left.keys() for p in new if abs(free[each].length - len(new[p])) <= 1)
     for position, identity in list(islice(near, _MAX_TRIALS)):
         is_open = position not in ids and identity in free and may_be(identity, position)
-        if is_open and free[identity].is_typo_of(new[position], is_word):
+        if is_open and free[identity].is_typo_of(new[position], is_minor_edit):
             assign(position, identity)
     last_event = database.value("SELECT coalesce(max(id), 0) FROM decision_events")
     for position, own in enumerate(keys):

@@ -1,12 +1,14 @@
 """What a decision is known again by. It is kept when its file is deleted, so no text can be read from it."""
 
 import hashlib
+import string
 import zlib
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from .typos import IsWord, is_minor_edit, mistyped
-
+IsMinorEdit = Callable[[str, str], bool]
+"""Whether a statement's words, before and after an edit, state the same decision."""
 _SKETCH_SIZE = 128
 _MIN_SHARED = 0.5
 
@@ -37,10 +39,10 @@ class Keys(NamedTuple):
         pairs = [pair for pair in zip(*map(bytes.fromhex, (self.sketch, other.sketch)), strict=False) if any(pair)]
         return bool(pairs) and sum(one == another for one, another in pairs) >= _MIN_SHARED * len(pairs)
 
-    def is_typo_of(self, words: str, is_word: IsWord) -> bool:
+    def is_typo_of(self, words: str, is_minor_edit: IsMinorEdit) -> bool:
         """Whether the statement was these words but for one typing error. Only its hash is left, so each is tried."""
-        former = next((text for text in mistyped(words, self.length) if key(text) == self.text), None)
-        return former is not None and is_minor_edit(former, words, is_word)
+        former = next((text for text in _mistyped(words, self.length) if key(text) == self.text), None)
+        return former is not None and is_minor_edit(former, words)
 
 
 def digest(*parts: object) -> bytes:
@@ -57,3 +59,17 @@ def sketch(words: str) -> str:
     for value in {zlib.crc32(f"{one} {other}".encode()) for one, other in pairwise(words.split())}:
         least[value % _SKETCH_SIZE] = min(value, least.get(value % _SKETCH_SIZE, value))
     return bytes(least[n] // _SKETCH_SIZE % 255 + 1 if n in least else 0 for n in range(_SKETCH_SIZE)).hex()
+
+
+def _mistyped(text: str, length: int) -> Iterator[str]:
+    """Every text of this length that is one keystroke from `text`."""
+    keys = {*string.ascii_lowercase, *"äöüß", *text}
+    for at in range(len(text) + 1):
+        head, tail = text[:at], text[at:]
+        if length == len(text) - 1:
+            yield head + tail[1:]
+        elif length == len(text) + 1:
+            yield from (head + key + tail for key in keys)
+        elif length == len(text):
+            yield head + tail[1:2] + tail[:1] + tail[2:]
+            yield from (head + key + tail[1:] for key in keys)

@@ -51,10 +51,10 @@ def pack(desk: Path, target: Path, is_wanted: Callable[[Path], bool]) -> tuple[i
 
 def members(archive: ZipFile) -> list[Member]:
     """Links come last and the deepest of them first, so that nothing is unpacked through one."""
-    found = (
-        Member(*(json.loads(info.comment) if info.comment else (info.filename, None)), info=info)
-        for info in archive.infolist()
-    )
+    found: list[Member] = []
+    for info in archive.infolist():
+        name, mtime_ns = json.loads(info.comment) if info.comment else (info.filename, None)
+        found.append(Member(name, mtime_ns, info))
     inside = (each for each in found if not each.name.startswith("/") and ".." not in each.name.split("/"))
     return sorted(inside, key=lambda each: (stat.S_ISLNK(each.mode), -each.name.count("/")))
 

@@ -20,6 +20,7 @@ from .findings import Finding, Findings, Reference
 from .link_names import link_from, names_of
 from .outline import words_of
 from .references import without_number
+from .typos import is_minor_edit
 
 MAX_SKETCHED_CHARACTERS = 50_000
 
@@ -49,7 +50,7 @@ def store_decisions(
         )
         keys = [_keys(found, shared, is_alone=len(decisions) == 1) for found in decisions]
         texts = [words_of(found.statement) for found in decisions]
-        ids = identify(database, file.id, keys, texts, former, partial(_is_word, stores))
+        ids = identify(database, file.id, keys, texts, former, partial(_is_minor_edit, stores))
         for position, (decision_id, found) in enumerate(zip(ids, decisions, strict=True)):
             own = chunks[min(bisect_right(ends, found.at), len(chunks) - 1)]["id"]
             _insert(database, document, found, id=decision_id, chunk_id=own, file_id=file.id, position=position)
@@ -89,7 +90,7 @@ def plan_links(stores: Stores) -> Iterator[Product]:
 
     def build() -> dict[str, bytes]:
         if gone:
-            pass_on_marks(database, words_of, partial(_is_word, stores))
+            pass_on_marks(database, words_of, partial(_is_minor_edit, stores))
         links.propagate()
         return {}
 
@@ -117,9 +118,9 @@ def _named_date(root: Root, file: File) -> str | None:
     return named.iso if named and named.has_day else None
 
 
-def _is_word(stores: Stores, word: str) -> bool:
+def _is_minor_edit(stores: Stores, before: str, after: str) -> bool:
     """The model's vocabulary serves as a dictionary: it has the common words whole, and a typing error in pieces."""
-    return stores.vectors().embedder.count_tokens([word]) == [1]
+    return is_minor_edit(before, after, lambda word: stores.vectors().embedder.count_tokens([word]) == [1])
 
 
 def _insert(database: Database, document: Document, found: Finding, **columns: int) -> None:

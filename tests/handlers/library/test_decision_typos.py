@@ -1,6 +1,8 @@
+from functools import partial
+
 import pytest
+from dropdesk.handlers.library.decisions.typos import is_minor_edit
 from dropdesk.state.decisions.keys import Keys, key
-from dropdesk.state.decisions.typos import is_minor_edit
 
 MENDED = [
     *("teh the", "adn and", "fo of", "wth with", "tge the", "nto not", "wil will", "form from", "grean green"),
@@ -37,7 +39,7 @@ def test_words_may_be_added_at_the_end_unless_they_deny(is_word, after, is_same)
 
 def test_one_typing_error_is_found_from_a_hash_alone(is_word):
     def is_found(before, after):
-        return Keys(text=key(before), length=len(before)).is_typo_of(after, is_word)
+        return Keys(text=key(before), length=len(before)).is_typo_of(after, partial(is_minor_edit, is_word=is_word))
 
     pairs = ["teh the", "wil will", "thee+e thee", "greeen green", "grean green", "hire fire", "3 4"]
     assert [pair for pair in pairs if is_found(*statements(pair))] == [

@@ -1,13 +1,12 @@
 """Tell a statement whose spelling was mended from one that says something else."""
 
 import re
-import string
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from difflib import SequenceMatcher
 from itertools import groupby
 
-from ..index.analyser import flatten
-from ..index.stop_words import ALL_STOP_WORDS
+from ....state.index.analyser import flatten
+from ....state.index.stop_words import ALL_STOP_WORDS
 
 IsWord = Callable[[str], bool]
 """Whether this is a common word, and so no typing error. Many rarer words are not known as such."""
@@ -35,20 +34,6 @@ def is_minor_edit(before: str, after: str, is_word: IsWord) -> bool:
         if allowed < 0 or not all(_is_typo(one, other, is_word) for one, other in zip(gone, come, strict=False)):
             return False
     return allowed >= 0
-
-
-def mistyped(text: str, length: int) -> Iterator[str]:
-    """Every text of this length that is one keystroke from `text`."""
-    keys = {*string.ascii_lowercase, *"äöüß", *text}
-    for at in range(len(text) + 1):
-        head, tail = text[:at], text[at:]
-        if length == len(text) - 1:
-            yield head + tail[1:]
-        elif length == len(text) + 1:
-            yield from (head + key + tail for key in keys)
-        elif length == len(text):
-            yield head + tail[1:2] + tail[:1] + tail[2:]
-            yield from (head + key + tail[1:] for key in keys)
 
 
 def _is_doubled(words: list[str], start: int, end: int, instead: list[str]) -> bool:

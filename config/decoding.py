@@ -1,7 +1,6 @@
 """Bytes to text: the one place in the program that finds an encoding."""
 
 import codecs
-import re
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -15,8 +14,6 @@ _PRIORS = {"cp1252": 0.01, "iso8859-15": 0.005}
 _CHARSETS = ("cp", "iso", "koi", "mac", "gb", "big5", "euc", "shift", "tis", "ascii")  # not codecs such as zlib
 # Files that declare the narrower encoding are in practice written in the wider one.
 _WIDER = {"ascii": "cp1252", "iso8859-1": "cp1252", "shift_jis": "cp932", "gb2312": "gb18030", "euc_kr": "cp949"}
-_UNDECODED = re.compile("[\udc80-\udcff]")
-_BEYOND_ASCII = re.compile("[^\x00-\x7f]")
 
 
 class Decoded(NamedTuple):
@@ -37,34 +34,6 @@ def decode_bytes(data: bytes, declared: str | None = None) -> Decoded:
             name = codecs.lookup(declared or "").name
             if name.startswith(_CHARSETS) and not data.startswith(codecs.BOM_UTF8):
                 return Decoded(data.decode(_WIDER.get(name, name)), [])
-        if mixed := _decode_mixed(data):
-            return mixed
-    return _guess(data)
-
-
-def _decode_mixed(data: bytes) -> Decoded | None:
-    """A UTF-8 file to which another program has added lines in its own encoding, or the other way round."""
-    lines = data.removeprefix(codecs.BOM_UTF8).split(b"\n")
-    texts = [line.decode("utf-8", "surrogateescape") for line in lines]
-    faulty = {number for number, text in enumerate(texts) if _UNDECODED.search(text)}
-    sound = sum(not text.isascii() for number, text in enumerate(texts) if number not in faulty)
-    if not sound:
-        return None
-    # A line that is UTF-8 but for a byte, as where a file was cut off, is in no other encoding.
-    damaged = {n for n in faulty if len(_BEYOND_ASCII.findall(texts[n])) > 2 * len(_UNDECODED.findall(texts[n]))}
-    foreign = sorted(faulty - damaged)
-    rest, warnings = _guess(b"\n".join(lines[number] for number in foreign)) if foreign else ("", [])
-    # In other than Western encodings, a short line may be valid UTF-8 by chance.
-    if (warnings and sound < len(foreign)) or (foreign and rest.count("\n") != len(foreign) - 1):
-        return None
-    known = dict(zip(foreign, rest.split("\n"), strict=False)) | {
-        n: lines[n].decode("utf-8", "replace") for n in damaged
-    }
-    warnings += ["Some bytes are not valid utf-8 and were replaced."] * bool(damaged)
-    return Decoded("\n".join(known.get(number, text) for number, text in enumerate(texts)), warnings)
-
-
-def _guess(data: bytes) -> Decoded:
     import chardet
 
     sample = data.rstrip(b"\x1a")  # DOS ends a file with Ctrl-Z, which would make a short one binary to chardet.

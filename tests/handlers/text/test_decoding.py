@@ -67,19 +67,3 @@ def test_a_declaration_counts_unless_the_bytes_are_utf8():
 def test_no_nul_or_lone_surrogate_is_left(tmp_path):
     assert texts(read(tmp_path / "a.txt", b"one\x00two" + b"\x00" * 500)) == ["one two"]
     assert read(tmp_path / "a.recipe.json", r'{"name": "a\ud800\u0000b"}').text == "a\ufffd b"
-
-
-@pytest.mark.parametrize("order", [1, -1])
-@pytest.mark.parametrize(
-    ("added", "encoding"),
-    [("Nachtrag: Die Gebühr beträgt 5 €.", "cp1252"), ("Собрание перенесено на следующую пятницу.", "cp1251")],
-)
-def test_a_line_in_another_encoding_spoils_no_other(added, encoding, order):
-    lines = [("Müller zahlt für die Tür.", "utf-8"), ("Plain.", "ascii"), (added, encoding)][::order]
-    data = b"\r\n".join(text.encode(name) for text, name in lines)
-    assert decode(data).text == "\n".join(text for text, _ in lines)
-
-
-def test_a_file_that_was_cut_within_a_letter_loses_only_that():
-    text, warnings = decode("Müller zahlt.\nFür die Tür, schö".encode()[:-1])
-    assert (text, len(warnings)) == ("Müller zahlt.\nFür die Tür, sch\ufffd", 1)

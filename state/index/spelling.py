@@ -15,7 +15,7 @@ from .keywords import KeywordIndex, held_terms, within
 from .matching import Matcher
 from .passages import Passages
 from .stop_words import ALL_STOP_WORDS, STOP_WORDS
-from .word_lists import listed
+from .word_lists import NAMES, listed
 
 MIN_LENGTH = 5
 """Shorter strings are mostly abbreviations, and nearly all are one letter from some word."""
@@ -49,7 +49,7 @@ class Speller:
     def correct(self, text: str) -> tuple[str, list[Correction]]:
         words = {typed: flatten(typed) for typed in _WORD.findall(text) if typed[1:].islower()}
         words = {typed: word for typed, word in words.items() if word.isascii() and _may_be_slip(word)}
-        real = listed(list(words.values()), self._spoken) if self._languages else words.values()
+        real = listed(list(words.values()), [*self._spoken, NAMES]) if self._languages else words.values()
         unknown = [typed for typed, word in words.items() if word not in real]
         found: dict[str, str] = {}
         languages = self._likely_languages(text) if unknown else []
@@ -69,6 +69,8 @@ class Speller:
         if word in spellings:
             return None
         near = _one_edit(word)
+        if len(word) == MIN_LENGTH:  # with another letter, most short names would be some word
+            near = [each for each in near if Counter(_undoubled(word)) <= Counter(each)]
         if holding:  # its stem is right, as that of "insurence" is, and must stay
             own = set(word_terms(word, self._languages))
             alike = [each for each in listed(near, self._languages) if own & set(word_terms(each, self._languages))]
@@ -85,8 +87,10 @@ class Speller:
     def _best(self, typed: str, words: Iterable[str], must_be_written: bool = False) -> str | None:
         """The commonest in the library, as it is spelt there. One that is there in another form only comes last."""
         merits: list[tuple[bool, bool, int, str]] = []
-        for word in words:
-            holding, spellings = self._found(word)
+        for edit in words:
+            word, (holding, spellings) = edit, self._found(edit)
+            if must_be_written and holding:  # perhaps only with an ending
+                word = min((each for each in spellings if edit in (each, each[:-1], each[:-2])), key=len, default=edit)
             if word in spellings or (not must_be_written and any(_is_form(word, each) for each in spellings)):
                 keeps_letters = Counter(typed) <= Counter(word)  # one is sooner left out than struck by mistake
                 merits.append((word in spellings, keeps_letters, holding, spellings.get(word, word)))
@@ -110,7 +114,7 @@ class Speller:
         if typed.istitle() and meant.islower() and not text.startswith(typed):
             return True
         word, other = flatten(typed), flatten(meant)
-        if _undoubled(word) == _undoubled(other) or listed([other], ["en"]):
+        if sorted(_undoubled(word)) == sorted(_undoubled(other)) or listed([other], ["en"]):
             return False
         cuts = range(MIN_PART_LENGTH, len(word) - MIN_PART_LENGTH + 1)
         for language in filter(COMPOUNDING.__contains__, self._spoken):

@@ -1,4 +1,4 @@
-"""Which strings are words of a language, by simplemma's dictionaries."""
+"""Which strings are words of a language, by simplemma's dictionaries, and which are names."""
 
 import contextlib
 from collections.abc import Iterable, Sequence
@@ -15,6 +15,8 @@ from .analyser import flatten
 VERSION = 1
 """Part of the files' names: raise it with any change to what they hold."""
 BATCH = 20_000
+NAMES = "names"
+"""In place of a language: pyspellchecker's English list, which unlike simplemma's has first names and surnames."""
 
 
 def listed(words: Sequence[str], languages: Iterable[str]) -> list[str]:
@@ -25,7 +27,7 @@ def listed(words: Sequence[str], languages: Iterable[str]) -> list[str]:
             break
         if len(known := _word_list(language)):
             found |= known.take(known.searchsorted(hashes), mode="clip") == hashes
-    return [words[place] for place in np.flatnonzero(found)]
+    return [words[place] for place in np.flatnonzero(found).tolist()]
 
 
 def _hashes(words: Iterable[str]) -> np.ndarray:
@@ -49,11 +51,19 @@ def _word_list(language: str) -> np.ndarray:
 
 
 def _unpacked(language: str) -> np.ndarray:
-    from simplemma.strategies.dictionaries import StreamDictionaryFactory
-
-    parts = [_hashes([])]
-    with contextlib.suppress(ValueError):  # it has no dictionary of this language
-        words = iter(StreamDictionaryFactory().get_dictionary({"no": "nb"}.get(language, language)))
-        while batch := " ".join(islice(words, BATCH)):
-            parts.append(_hashes(flatten(batch).split()))
+    words, parts = iter(_dictionary(language)), [_hashes([])]
+    while batch := " ".join(islice(words, BATCH)):
+        parts.append(_hashes(flatten(batch).split()))
     return np.unique(np.concatenate(parts))
+
+
+def _dictionary(language: str) -> Iterable[str]:
+    from simplemma.strategies.dictionaries import StreamDictionaryFactory
+    from spellchecker import SpellChecker
+
+    if language == NAMES:
+        return SpellChecker("en").word_frequency.keys()
+    try:
+        return StreamDictionaryFactory().get_dictionary({"no": "nb"}.get(language, language))
+    except ValueError:  # it has none of this language
+        return []

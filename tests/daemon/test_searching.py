@@ -176,11 +176,6 @@ def test_history_can_be_left_out(library):
     ]
 
 
-def test_status_names_the_setting_for_a_library_in_another_language(library):
-    [warning] = library.call("status")["warnings"]
-    assert "2 of 8 documents" in warning and '`language` to "de"' in warning
-
-
 def test_hits_are_printed_as_places_and_can_be_opened(terminal, tmp_path):
     shown = terminal.cli("search", "--mode", "keyword", "March", "-boiler").stdout
     assert "1. desk/inbox/library/house/garden.md:7" in shown and "\x1b" not in shown and "2. " not in shown

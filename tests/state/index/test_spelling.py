@@ -8,10 +8,14 @@ from libraries import Library
 
 HOUSE = [
     "The warranty covers the roaster, and the insurance covers the accommodation.",
-    "Bananas are kept in the cellar, under invoice INV-0042. Ask Ms Hoffmann or Mr Dennis, who receives them.",
+    "Bananas are kept in the cellar, under invoice INV-0042.",
+    "Ask Ms Hoffmann or Mr Dennis, the person who receives and marks them.",
     "The cluster runs on Kubernetes and logs plasmid counts. It doesn't store the color of a gem or a haven.",
 ]
-CLUB = ["Der Beitrag ist im März fällig. Käsekuchen gibt es in der Halle, und der Kassenwert steht im Hallenbuch."]
+CLUB = [
+    "Der Beitrag ist im März fällig. Käsekuchen gibt es in der Halle, und der Kassenwert steht im Hallenbuch.",
+    "Fördermitglieder machen keine Dienstreise.",
+]
 OTHER = ["The takeover of the aquarium is secret, and so is its warrenty."]
 
 
@@ -37,6 +41,8 @@ def search(tmp_path_factory):
         ("recieved", "received"),
         ("kubernetse", "Kubernetes"),
         ("hallenbcuh", "Hallenbuch"),
+        ("dienstriese", "Dienstreise"),
+        ("fördermitgleid", "Fördermitglieder"),
     ],
 )
 def test_a_slip_is_corrected_to_the_word_as_the_library_spells_it(search, typed, meant):
@@ -51,7 +57,7 @@ def test_a_slip_is_corrected_to_the_word_as_the_library_spells_it(search, typed,
     [
         *["dentist", "gym", "toaster", "colour", "kassenwart", "hallentuch"],
         *["INV-0043", "warrenty.pdf", "me@warrenty", "WARRENTY", "doesnt", "havent", "plasmids"],
-        *["hofmann", "who is Cellor", "who is beitrg"],
+        *["hofmann", "who is Cellor", "who is beitrg", "who is pearson", "marko"],
     ],
 )
 def test_a_word_name_or_identifier_that_the_library_lacks_stays_as_typed(search, text):
@@ -70,10 +76,10 @@ def test_a_word_list_does_without_a_cache_and_mends_a_damaged_one(tmp_path, monk
     monkeypatch.setenv("DROPDESK_CACHE", str(tmp_path))
     load = word_lists._word_list.__wrapped__
     (tmp_path / "words").touch()
-    assert len(whole := load("ms")) > 10_000
+    assert len(whole := load("en")) > 10_000
     (tmp_path / "words").unlink()
-    load("ms")
+    load("en")
     (saved,) = (tmp_path / "words").glob("*.npy")
     saved.write_bytes(saved.read_bytes()[:500])
-    assert load("ms").tolist() == load("ms").tolist() == whole.tolist()
+    assert load("en").tolist() == load("en").tolist() == whole.tolist()
     assert not len(load("zh"))

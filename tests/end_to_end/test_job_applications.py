@@ -182,10 +182,12 @@ def test_options_of_the_letter_command_last(desk):
 
 def test_the_language_or_a_setting_chooses_among_cvs(desk):
     folder = apply(desk)
+    desk.put("inbox/profile/cv.md", CV.replace("Alex Example", "Alex English"))
+    says(folder, "Alex English")
     german = "# Alex Deutsch\n\nde@example.org\n\n## Berufserfahrung\n\n2019 – 2022: Entwickler, Probe GmbH\n"
     desk.put("inbox/profile/lebenslauf.md", german)
     desk.wait_until_idle(3)
-    assert "Alex Example" in desk.call("letter", job_id=folder.name)["letter"]["full_text"]
+    assert "Alex English" in desk.call("letter", job_id=folder.name)["letter"]["full_text"]
     assert "Alex Deutsch" in desk.call("letter", job_id=folder.name, language="de")["letter"]["full_text"]
     change(folder / "job.toml", '# profile = "cv.md"', 'profile = "nobody.md"')
     until(lambda: "the CVs are: lebenslauf.md, cv.md" in desk.call("jobs")["items"][0]["note"])

@@ -112,7 +112,7 @@ class ApplicantFiles:
         if not self.cvs:
             raise no_cv()
         if not named:
-            there = ", ".join(cv.name for cv in self.cvs)
+            there = ", ".join(cv.name for cv in self._all)
             message = f"`profile` names {wanted}, but the CVs are: {there}. Change it in job.toml or dropdesk.toml."
             raise DropdeskError(message)
         return next((cv for cv in named if cv.language == language), named[0])

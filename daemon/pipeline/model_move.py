@@ -46,8 +46,8 @@ class ModelMove:
                 return
             try:
                 self._move(stores.multilingual_vectors(self._supervisor.check))
-            except DropdeskError as error:
-                log.warning("model_unavailable", message=f"{error.message} The English model stays in use for now.")
+            except (DropdeskError, OSError) as error:  # no network, or a cache that takes no writes
+                log.warning("model_unavailable", message=f"{error} The English model stays in use for now.")
                 self._retry_at = time.monotonic() + RETRY_SECONDS
                 self.check()
 

@@ -6,6 +6,7 @@ import pytest
 from desks import until
 from dropdesk.config.settings import ENGLISH_MODEL, MULTILINGUAL_MODEL, Settings
 from dropdesk.state.index.model_choice import library_model, needs_multilingual_model
+from dropdesk.state.models.cache import cached_info
 from libraries import Library
 
 ENGLISH = {
@@ -54,6 +55,17 @@ def test_a_daemon_answers_by_meaning_before_and_after_its_move(desk):
     desk.put("inbox/library/satzung.md", GERMAN)
     until(lambda: first(desk, "vacation") == "leave.md" and desk.events("model_changed"))
     assert first(desk, "Wie viele Urlaubstage habe ich?") == "leave.md"
+
+
+def test_without_the_multilingual_model_the_english_one_stays(desk, tmp_path):
+    models = tmp_path / "cache" / "models"
+    models.mkdir(parents=True)
+    english = cached_info(ENGLISH_MODEL, "embedder").folder
+    (models / english.name).symlink_to(english)
+    desk.env = {"DROPDESK_CACHE": str(models.parent), "HF_HOME": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"}
+    desk.fill({**ENGLISH, "satzung.md": GERMAN})
+    assert set(desk.states().values()) == {"processed"} and desk.events("model_unavailable")
+    assert (model(desk), first(desk, "vacation")) == (ENGLISH_MODEL, "leave.md")
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,15 @@
 """`ask`."""
 
+import contextlib
 import textwrap
 from typing import Any
 
 import click
 
+from ...config.errors import DropdeskError
 from .coach import show_suggestions
-from .common import Reply, say, warn
-from .listing import INDENT, Location, save_listing, show_hits, show_place, show_text
+from .common import Reply, open_desk, say, warn
+from .listing import INDENT, Location, hit_location, save_listing, show_hits, show_place, show_text
 from .search import QueryCommand, query_options, run_queries
 
 
@@ -19,7 +21,7 @@ def ask(coach: bool | None, coach_anyway: bool, **options: Any) -> None:
     """Answer with the library's own sentences, or say that it does not know.
 
     Within the question, project:P, path:PART, tag:T, type:T and decision:STATUS filter.
-    Afterwards, `dropdesk open N` opens source N.
+    Afterwards, `dropdesk open N` opens source N, and `dropdesk right N` or `wrong N` says what you think of it.
 
     \b
     dropdesk ask "When is the boiler serviced?"
@@ -27,7 +29,7 @@ def ask(coach: bool | None, coach_anyway: bool, **options: Any) -> None:
     run_queries("ask", show=_show, coach=coach_anyway or coach, coach_show_anyway=coach_anyway, **options)
 
 
-def _show(result: Reply) -> None:
+def _show(asked: Reply, result: Reply) -> None:
     show_text(result["answer"], [])
     if block := result["block"]:
         say("\n" + textwrap.indent(block["text"], "    "))
@@ -37,14 +39,31 @@ def _show(result: Reply) -> None:
         status = f"{citation['decision']['status']}, " if citation["decision"] else ""
         note = f"({status}{dated}freshness {citation['freshness']})"
         show_place(f"[{number}]", citation["source"], citation["locator_type"], citation["locator"], note)
+        if cell := citation.get("cell"):
+            show_text(f"row “{cell['row']}”" + f", column “{cell['column']}”" * bool(cell["column"]), [], INDENT + " ")
         if result["worded_by"] is not None:
             show_text(f"“{citation['quote']}”", [], INDENT + " ")
-    if citations:
-        save_listing([Location.of(citation["source"], citation["locator"]) for citation in citations])
-    elif result["nearest"]:
-        say("The nearest passages, which do not seem to answer it:\n", dim=True)
-        show_hits(result["nearest"])
+    _show_nearest(result["nearest"], result.get("closest", False))
+    save_listing(asked, [*map(_location, citations), *map(hit_location, result["nearest"])])
     if result["worded_by"] is not None:
         say(f"Worded from these quotes by the language model {result['worded_by']}".strip() + ".", dim=True)
     warn(result["warnings"], "Note: ")
     show_suggestions(result["suggestions"])
+
+
+def _show_nearest(hits: list[Reply], has_closest: bool) -> None:
+    if has_closest:
+        say("The closest passage, which may answer it:\n", bold=True)
+        show_hits(hits[:1])
+        say("If that's it, say `dropdesk right 1`; if not, `dropdesk wrong 1`.\n")
+    if others := hits[has_closest:]:
+        say(f"{'Other near' if has_closest else 'The nearest'} passages, which do not seem to answer it:\n", dim=True)
+        show_hits(others)
+
+
+def _location(citation: Reply) -> Location:
+    span = None
+    with contextlib.suppress(DropdeskError):  # its file has just changed, which `right` and `wrong` will say
+        wanted = {"id": citation["id"], "quote": citation["quote"], "cell": citation.get("cell")}
+        span = open_desk().call("passage", **wanted, before=0, after=0)["quote_span"]
+    return Location.of(citation["source"], citation["locator"], citation["id"], span[0] if span else 0)

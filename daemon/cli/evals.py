@@ -1,6 +1,7 @@
 """`eval`."""
 
 import os
+from functools import partial
 from typing import Any
 
 import click
@@ -11,42 +12,47 @@ from .common import Reply, counted, open_desk, report, report_error, say, wants_
 
 
 @click.command()
-@click.argument("golden")
+@click.argument("golden", required=False)
 @click.option("--baseline", is_flag=True, help="Hold later runs of this set to this one.")
 @click.option("-k", type=int, default=5, metavar="N", help="How many hits count.  [default: 5]")
 @click.option("--tolerance", type=float, default=0.05, show_default=True, help="By how much a mean may fall.")
-def eval(golden: str, **options: Any) -> int:
+def eval(golden: str | None, **options: Any) -> int:
     """Measure search and answers on a GOLDEN set. A regression against its baseline exits 1.
+
+    Without one, it takes the questions whose answers you have marked with `right` or `wrong`.
 
     \b
     The set has one question a line:
       {"id": "rent", "question": "When is the rent due?", "file": "lease.pdf", "quote": "on the third day"}
       {"id": "moon", "question": "How far is the moon?", "decline": true}
     """
-    result = open_desk().call("eval", golden=os.path.abspath(golden), **options)
+    result = open_desk().call("eval", golden=golden and os.path.abspath(golden), **options)
+    # A marked question's id is a hash, which tells a person nothing.
+    labels = {each["id"]: each["id" if golden else "question"] for each in result["questions"]}
+    show = partial(_show, labels)
     if not (regressions := result["regressions"]):
-        report(result, _show)
+        report(result, show)
         return 0
-    names = ", ".join(one_line(each["id"]) for each in regressions)
+    names = ", ".join(one_line(labels[each["id"]]) for each in regressions)
     count = counted(len(regressions), "question")
     error = DropdeskError(
         f"{count} regressed against the baseline (run {result['compared_with']}): {names}.",
-        *(one_line(f"{each['id']}: {each['why']}.") for each in regressions),
+        *(one_line(f"{labels[each['id']]}: {each['why']}.") for each in regressions),
         "If the change is meant, run it again with --baseline.",
         error_type=ErrorType.REGRESSION,
     )
-    report(result, _show, error)
+    report(result, show, error)
     if not wants_json():
         report_error(error)
     return 1
 
 
-def _show(result: Reply) -> None:
+def _show(labels: dict[str, str], result: Reply) -> None:
     warn([f"Line {bad['line']} was skipped: {bad['problem']}." for bad in result["bad_lines"]])
     for question in result["questions"]:
         if remarks := _remarks(question, result["k"]):
             say("pass  " if question["passed"] else "FAIL  ", fg=None if question["passed"] else "red", nl=False)
-            say(one_line(f"{question['id']}: {'; '.join(remarks)}"))
+            say(one_line(f"{labels[question['id']]}: {'; '.join(remarks)}"))
     say(f"{result['passed']:,} of {counted(result['total'], 'question')} passed.", bold=True)
     if result["mrr"] is not None:
         say("Recall@{k} {recall_at_k:.3f}, precision@{k} {precision_at_k:.3f}, MRR {mrr:.3f}".format(**result))
@@ -70,12 +76,14 @@ def _remarks(question: Reply, k: int) -> list[str]:
 
 
 def _flaw(question: Reply, k: int) -> str | None:
+    if question["cites_wrong"]:
+        return f"the answer cites what is marked as wrong: {question['answer']}"
     if question["must_decline"]:
         return None if question["passed"] else f"it must be declined, but was answered: {question['answer']}"
     if not question["passed"]:
         if question["problems"]:  # which say why
             return None
         return f"the right passage is at rank {question['rank']}" if question["rank"] else f"not in the top {k}"
-    if question["answer"] is None:
+    if question["answer"] is None and question["rank"]:
         return "search finds the passage, but `ask` declines"
     return "the answer lacks the expected words" if question["has_expected_answer"] is False else None

@@ -60,7 +60,7 @@ def _show_queue(queue: list[Reply], everything: bool) -> None:
 
 def _show_task(task: Reply, colour: str | None, everything: bool) -> None:
     say(f"  {task['priority']}  ", fg=colour, bold=True, nl=False)
-    say(one_line(f"{task['project']}: {task['reason']}" if task["files"] else task["reason"]))
+    say(one_line(f"{task['project']}: {task['reason']}" if task["files"] and task["project"] else task["reason"]))
     say(f"     {one_line(task['action'])}", fg="green")
     paths = [task["target"]] if task["kind"] == "ingestion" else task["files"]
     for path in paths if everything else paths[:2]:

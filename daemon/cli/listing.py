@@ -1,4 +1,4 @@
-"""Numbered places on the terminal, and the saved listing that `open N` goes by."""
+"""Numbered places on the terminal, and the saved listing that `open N`, `right N` and `wrong N` go by."""
 
 import contextlib
 import hashlib
@@ -14,6 +14,7 @@ from urllib.parse import quote
 
 import click
 
+from ...config.errors import DropdeskError
 from ...config.escaping import for_terminal, one_line
 from ...config.paths import cache_folder
 from ...handlers.text.locators import place
@@ -27,10 +28,14 @@ class Location(NamedTuple):
     path: str
     line: int | None
     page: int | None
+    id: int | None = None
+    """The passage's."""
+    start: int = 0
+    """Where the words that were shown begin in it. They are not saved, since they would outlast their file."""
 
     @classmethod
-    def of(cls, path: str, locator: dict[str, Any]) -> "Location":
-        return cls(path, locator.get("start_line"), locator.get("page"))
+    def of(cls, path: str, locator: dict[str, Any], passage_id: int | None = None, start: int = 0) -> "Location":
+        return cls(path, locator.get("start_line"), locator.get("page"), passage_id, start)
 
     @property
     def url(self) -> str:
@@ -48,7 +53,11 @@ def show_hits(hits: list[Reply]) -> None:
             more = f" and {len(copies) - 1:,} more" if len(copies) > 1 else ""
             click.secho(f"{INDENT}also in {short_path(copies[0])}{more}", dim=True)
         click.echo()
-    save_listing([Location.of(hit["metadata"]["source"], hit["excerpt"]["locator"]) for hit in hits])
+
+
+def hit_location(hit: Reply) -> Location:
+    start = hit["content"].find(hit["excerpt"]["text"].removeprefix("… ").removesuffix(" …"))
+    return Location.of(hit["metadata"]["source"], hit["excerpt"]["locator"], hit["id"], max(start, 0))
 
 
 def _show_decision(decision: Reply) -> None:
@@ -90,18 +99,25 @@ def show_text(text: str, marks: list[list[int]], indent: str = "") -> None:
     click.echo(wrapped.replace(_MARK_ON, on).replace(_MARK_OFF, off))
 
 
-def save_listing(locations: list[Location]) -> None:
+def save_listing(asked: Reply, locations: list[Location]) -> None:
+    """`asked` has the `query` and its `project`."""
     file = _last_listing_file()
     with contextlib.suppress(OSError):  # a search is worth showing even where nothing can be written
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        file.write_text(json.dumps(locations))
+        file.write_text(json.dumps({"asked": asked, "locations": locations}))
 
 
-def last_listing() -> list[Location]:
+def listed(number: int) -> tuple[Reply, Location]:
+    """What was last asked, and the place with this number."""
     try:
-        return [Location(*location) for location in json.loads(_last_listing_file().read_bytes())]
-    except (OSError, ValueError, TypeError):
-        return []
+        saved = json.loads(_last_listing_file().read_bytes())
+        asked, locations = saved["asked"], [Location(*location) for location in saved["locations"]]
+    except (OSError, ValueError, TypeError, KeyError):
+        asked, locations = {}, []
+    if number > len(locations):
+        cause = f"The last listing ends at number {len(locations)}." if locations else "Nothing has been listed yet."
+        raise DropdeskError(cause, "Run `dropdesk search` or `dropdesk ask`, and give a number that it shows.")
+    return asked, locations[number - 1]
 
 
 def _last_listing_file() -> Path:

@@ -10,7 +10,7 @@ import click
 
 from ...config.errors import DropdeskError
 from .common import open_desk, report, say, short_path
-from .listing import Location, last_listing
+from .listing import Location, listed
 
 _PLUS_LINE = {"editor", "vi", "vim", "nvim", "gvim", "nano", "pico", "micro", "kak", "joe", "gedit"}
 _PLUS_LINE |= {"emacs", "emacsclient"}
@@ -28,18 +28,15 @@ def open(number: int, only_print: bool) -> None:
     A text file opens at its line in $VISUAL or $EDITOR, a PDF at its page where the viewer allows, and anything
     else in its usual program.
     """
-    listing = last_listing()
-    if number > len(listing):
-        cause = f"The last listing ends at number {len(listing)}." if listing else "Nothing has been listed yet."
-        raise DropdeskError(cause, "Run `dropdesk search` or `dropdesk ask`, and give a number that it shows.")
-    place = listing[number - 1]
+    _, place = listed(number)
     if not os.path.isfile(place.path):
         raise DropdeskError(f"{short_path(place.path)} is no longer there.", "Search again.")
     editor = _editor() if place.line else []
     command = _editing(editor, place) if editor else _viewing(place)
     if not only_print:
         _launch(command, place, wait=bool(editor))
-    report({**place._asdict(), "command": command}, lambda _: say(shlex.join(command)) if only_print else None)
+    result = {"path": place.path, "line": place.line, "page": place.page, "command": command}
+    report(result, lambda _: say(shlex.join(command)) if only_print else None)
 
 
 def _start_detached(command: list[str]) -> None:

@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ import click
 from ...config.errors import DropdeskError
 from ..client.socket_client import envelope_of
 from .common import F, Reply, open_desk, print_json, report, say, wants_json, warn
-from .listing import show_hits
+from .listing import hit_location, save_listing, show_hits
 
 _FORM = 'Write each line as {"query": "…"}.'
 _EXCLUSION = re.compile(r'-(?:[^\W\d_]{2}|")')
@@ -39,13 +40,14 @@ def query_options(function: F) -> F:
 
 
 def run_queries(
-    operation: str, words: tuple[str, ...], batch: str | None, show: Callable[[Reply], None], **options: Any
+    operation: str, words: tuple[str, ...], batch: str | None, show: Callable[[Reply, Reply], None], **options: Any
 ) -> None:
     if bool(words) == bool(batch):
         raise click.UsageError("Give either a query or --batch.")
     desk = open_desk()
     if not batch:
-        report(desk.call(operation, query=" ".join(words), **options), show)
+        asked = {"query": " ".join(words), "project": options["project"]}
+        report(desk.call(operation, **options | asked), partial(show, asked))
         return
 
     def answer(number: int, line: str) -> Reply:
@@ -77,7 +79,8 @@ def search(**options: Any) -> None:
     run_queries("search", show=_show, excerpts=not (wants_json() or options["batch"]), **options)
 
 
-def _show(result: Reply) -> None:
+def _show(asked: Reply, result: Reply) -> None:
+    save_listing(asked, list(map(hit_location, result["hits"])))
     if result["hits"]:
         show_hits(result["hits"])
     else:

@@ -2,21 +2,29 @@
 
 from pydantic import Field
 
+from ...config.errors import DropdeskError, ErrorType
 from ...config.escaping import valid_name
 from ...handlers.library.ask.completeness import Incomplete
+from ...handlers.library.ask.quote_spans import CellName, quote_span
 from ...handlers.library.evals import scoring
 from ...handlers.library.evals.golden import BadLine, Question, read_golden
 from ...handlers.library.evals.targets import Targets
+from ...handlers.library.feedback.marks import note_answer, sentence_at
 from ...state.history.evals import EvalStore, Run, Score
+from ...state.history.feedback import asking_key
 from ...state.index.analyser import flatten
-from .ask import AskRequest, ask
+from ...state.index.query import parse_question
+from .ask import AskRequest, Citation, ask
 from .context import Context, Request, Result
+from .feedback import FeedbackListRequest, feedback_list
 from .search import SearchRequest, search
+
+MARKED_SET = "(marked answers)"
 
 
 class EvalRequest(Request):
-    golden: str
-    """The golden set's path, absolute or from the desk."""
+    golden: str | None = None
+    """The golden set's path, absolute or from the desk. By default, the questions whose answers a user has marked."""
     baseline: bool = False
     """Make this run the one that later runs of the set are held to."""
     k: int = Field(5, ge=scoring.PASSING_RANK, le=100)
@@ -36,6 +44,7 @@ class QuestionResult(Measures):
     category: str | None
     difficulty: str | None
     must_decline: bool
+    cites_wrong: bool
     passed: bool
     rank: int | None
     """Of the first right passage."""
@@ -88,17 +97,19 @@ class EvalHistory(Result):
 def eval(context: Context, request: EvalRequest) -> Evaluation:
     """Measure recall, precision, MRR and answer drift on a golden set."""
     stores, evals = context.stores, EvalStore(context.stores.database)
-    path = (stores.paths.root / request.golden).resolve()
-    questions, bad_lines = read_golden(path)
-    name = valid_name(path.relative_to(stores.paths.root) if path.is_relative_to(stores.paths.root) else path)
+    desk = stores.paths.root
+    path = None if request.golden is None else (desk / request.golden).resolve()
+    questions, bad_lines = read_golden(path) if path else (_marked_questions(context), [])
+    name = valid_name(path.relative_to(desk) if path.is_relative_to(desk) else path) if path else MARKED_SET
     config_hash = scoring.config_hash(stores.settings, stores.library_model, request.k)
     earlier = evals.reference(name, request.k)
     warnings = Incomplete.of(stores).notices()
     run_id = evals.start(name, config_hash, request.k)
     try:
         with stores.database.snapshot():
-            targets = list(map(Targets(stores, path.parent).of, questions))
-        outcomes = [_evaluate(context, *pair, request.k, earlier) for pair in zip(questions, targets, strict=True)]
+            targets = Targets(stores, path.parent if path else desk)
+            wanted = [(question, targets.of(question)) for question in questions]
+        outcomes = [_evaluate(context, targets, *pair, request.k, earlier) for pair in wanted]
         scores = [score for score, _ in outcomes]
         evals.finish(run_id, "completed", scores, request.baseline)
     except BaseException:
@@ -112,7 +123,7 @@ def eval(context: Context, request: EvalRequest) -> Evaluation:
         warnings.append("The models or settings differ from the baseline's.")
     return Evaluation(
         run_id=run_id,
-        golden_set=str(path),
+        golden_set=str(path or name),
         config_hash=config_hash,
         k=request.k,
         baseline=request.baseline,
@@ -140,20 +151,53 @@ def eval_history(context: Context, request: EvalHistoryRequest) -> EvalHistory:
     return EvalHistory(runs=[EvalRun(**row) for row in reversed(rows)])
 
 
+def _marked_questions(context: Context) -> list[Question]:
+    if not (entries := feedback_list(context, FeedbackListRequest()).golden):
+        hint = "Name a golden set, or say `dropdesk right N` or `dropdesk wrong N` after asking."
+        raise DropdeskError("No answer has been marked as right or wrong.", hint, error_type=ErrorType.REQUEST)
+    return list(map(Question.model_validate, entries))
+
+
+def _cites_wrong(context: Context, targets: Targets, question: Question, citations: list[Citation]) -> bool:
+    passages = context.stores.passages.get([citation.id for citation in citations])
+    for citation in citations:
+        passage = passages.get(citation.id)
+        span = passage and quote_span(passage, citation.quote, _cell(citation))
+        if passage and span and targets.is_wrong(question, passage.id, sentence_at(passage, span[0])):
+            return True
+    return False
+
+
+def _cell(citation: Citation) -> CellName | None:
+    cell = citation.model_dump().get("cell")
+    return CellName(**cell) if cell else None
+
+
 def _evaluate(
-    context: Context, question: Question, target: tuple[list[set[str]], list[str]], k: int, earlier: Run | None
+    context: Context,
+    targets: Targets,
+    question: Question,
+    target: tuple[list[set[str]], list[str]],
+    k: int,
+    earlier: Run | None,
 ) -> tuple[Score, QuestionResult]:
     """It leaves no trace in the search history, and starts no cooldown."""
     passages, problems = target
     request = {"query": question.question, "project": question.project, "remember": False}
-    hits = [] if question.decline else search(context, SearchRequest.model_validate(request | {"k": k})).hits
+    hits = search(context, SearchRequest.model_validate(request | {"k": k})).hits if passages else []
     reply, expected = ask(context, AskRequest.model_validate(request)), question.expected_answer
     answer = "\n".join([reply.answer, *([reply.block.text] if reply.block else [])]) if reply.found else None
     score = scoring.with_drift(scoring.score(question, passages, [hit.content for hit in hits], answer, k), earlier)
+    if cites_wrong := _cites_wrong(context, targets, question, reply.citations):
+        score = score._replace(passed=False)
+    for first in reply.citations[:1]:
+        projects = AskRequest.model_validate(request).parsed(parse_question)[1].projects
+        note_answer(context.stores, asking_key(question.question, projects), first.id, first.quote, _cell(first))
     return score, QuestionResult(
         **score._asdict() | question.model_dump(include={"question", "category", "difficulty"}),
         id=question.name,
         must_decline=question.decline,
+        cites_wrong=cites_wrong,
         rank=round(1 / score.mrr) if score.mrr else None,
         answer=answer,
         has_expected_answer=flatten(expected) in flatten(answer or "") if expected else None,

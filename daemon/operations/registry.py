@@ -32,6 +32,7 @@ _MODULES = {
     ".contract.write_document": ("write_document",),
     ".contract.agents": ("route_to_agent",),
     ".decisions": ("decisions", "decision_set", "decision_supersede", "decision_reject", "decision_history"),
+    ".feedback": ("feedback", "feedback_list"),
     ".health": ("health",),
     ".coach": ("coach", "coach_dismiss"),
     ".evals": ("eval", "eval_history"),

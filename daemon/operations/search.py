@@ -15,12 +15,15 @@ from ...handlers.library.ask.completeness import Incomplete, why_nothing
 from ...handlers.library.ask.excerpts import Excerpt, excerpt
 from ...handlers.library.ask.freshness import date_of, freshness
 from ...handlers.library.ask.languages import query_language
+from ...handlers.library.ask.quote_spans import CellName
+from ...handlers.library.feedback.marks import note_answer
 from ...handlers.text.decoding import storable
 from ...state.db.database import now
 from ...state.decisions.lookup import lineages
 from ...state.files.roots import Root
+from ...state.history.feedback import asking_key
 from ...state.index.passages import Passage
-from ...state.index.query import Filters, parse_query
+from ...state.index.query import Filters, parse_query, parse_question
 from ...state.index.ranking import Hit, Mode, Ranking, rank
 from ...state.index.reranking import DEPTH, rerank
 from ...state.stores import Stores
@@ -150,7 +153,7 @@ def search(context: Context, request: SearchRequest) -> SearchResult:
         ranking = ranking._replace(hits=_reranked(stores, ranking.text, ranking.hits, warnings.append))
     hits = describe_hits(stores, ranking, roots, request.k, request.excerpts)
     if request.remember:
-        remember(stores, request.query, filters, len(hits), hits[0].id if hits else None)
+        remember(stores, request.query, filters, len(hits), hits[0].id if hits else None, asked=False)
     return SearchResult(hits=hits, warnings=warnings, incomplete=incomplete, **searched(ranking))
 
 
@@ -208,12 +211,31 @@ def facts_of(passage: Passage, roots: dict[int, Root], **overrides: Any) -> dict
     }
 
 
-def remember(stores: Stores, query: str, filters: Filters, results: int, best_chunk_id: int | None) -> None:
+def named_projects(query: str, given: list[str]) -> list[str]:
+    filters = Filters(list(given))
+    parse_question(query, filters)
+    return filters.projects
+
+
+def remember(
+    stores: Stores,
+    query: str,
+    filters: Filters,
+    results: int,
+    best_chunk_id: int | None,
+    quote: str = "",
+    cell: CellName | None = None,
+    asked: bool = True,
+) -> None:
+    """Note a question with its first citation, or a plain search with its best hit."""
+    asking = asking_key(query, filters.projects)
+    if asked and best_chunk_id:
+        note_answer(stores, asking, best_chunk_id, quote, cell)
     if stores.settings.history.searches:
-        row = (query[:1000], ", ".join(filters.projects) or None, results, not results, now(), best_chunk_id)
-        file_id = "SELECT file_id FROM chunks JOIN documents ON documents.id = document_id WHERE chunks.id = ?6"
+        project = ", ".join(filters.projects) or None
+        file_id = "SELECT file_id FROM chunks JOIN documents ON documents.id = document_id WHERE chunks.id = ?"
         stores.database.write_best_effort(
-            "INSERT INTO search_history (query, project, results_count, not_found, searched_at, file_id) "
-            f"VALUES (?1, ?2, ?3, ?4, ?5, ({file_id}))",
-            row,
+            "INSERT INTO search_history (query, project, results_count, not_found, searched_at, asked, asking, "
+            f"file_id) VALUES (?, ?, ?, ?, ?, ?, ?, ({file_id}))",
+            (query[:1000], project, results, not results, now(), asked, asking, best_chunk_id),
         )

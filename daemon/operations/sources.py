@@ -1,7 +1,6 @@
 """Show the source of a citation: the text around it, or its page as a picture."""
 
 import base64
-import re
 from collections.abc import Callable
 from typing import Annotated, Literal
 
@@ -11,6 +10,7 @@ from ...config.errors import DropdeskError, ErrorType
 from ...config.escaping import valid_name
 from ...handlers.formats.readers import named_type
 from ...handlers.formats.rendering.request import PageRequest
+from ...handlers.library.ask.quote_spans import CellName, quote_span, span_in
 from ...state.files.file_table import File
 from ...state.index.keywords import KeywordIndex
 from ...state.index.matching import Matcher
@@ -37,6 +37,8 @@ class PassageRequest(Request):
     """A document's path, for when there is no `id` or the document has been read again since."""
     quote: Quote = ""
     """Words to find in it."""
+    cell: CellName | None = None
+    """A citation's `cell`, which tells its quote from the same words elsewhere in the table."""
     page: Page | None = None
     """With `source`, the page on which to look."""
     before: int = Field(2, ge=0, le=MAX_REACH)
@@ -118,7 +120,7 @@ def passage(context: Context, request: PassageRequest) -> Surroundings:
     return Surroundings(
         **facts,
         has_pictures=found.locator_type == "page" and _picture_kind(found.source_type, found.path) is not None,
-        quote_span=_span_of(request.quote, found.content),
+        quote_span=list(span) if (span := quote_span(found, request.quote, request.cell)) else None,
         passages=[_near(each, matcher, request.layout) for each in near if first <= each.chunk_index <= last],
         more_before=near[0].chunk_index < first,
         more_after=near[-1].chunk_index > last,
@@ -202,14 +204,9 @@ def _search_file(stores: Stores, file: File, quote: str, page: int | None) -> in
     first = None
     for chunk_id, content in rows:
         first = first or chunk_id
-        if not quote.strip() or _span_of(quote, content):
+        if not quote.strip() or span_in(quote, content):
             return chunk_id
     return first
-
-
-def _span_of(quote: str, content: str) -> list[int] | None:
-    found = re.search(r"\s+".join(map(re.escape, words)), content) if (words := quote.split()) else None
-    return list(found.span()) if found else None
 
 
 def _near(each: Passage, matcher: Matcher | None, layout: bool) -> NearPassage:

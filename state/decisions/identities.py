@@ -87,8 +87,8 @@ def identify(
 
 
 def forget_departed(database: Database, before: str) -> None:
-    """Stop expecting the files that left before this time, unless a user has said something of a decision in them."""
-    marked = f"SELECT file_id FROM decision_identities WHERE id IN ({MARKED})"
+    """Stop expecting the files that left before this time, unless a user has said something of what is in them."""
+    marked = f"SELECT file_id FROM decision_identities WHERE id IN ({MARKED}) UNION SELECT file_id FROM feedback"
     database.write(f"DELETE FROM departed_files WHERE departed_at < ? AND id NOT IN ({marked})", (before,))
     database.write(
         f"DELETE FROM decision_identities WHERE id NOT IN ({MARKED}) "

@@ -1,1 +1,1 @@
-"""What has happened on a desk: evaluations, and Coach Mode's suggestions."""
+"""What has happened on a desk: what users said of answers, evaluations, and Coach Mode's suggestions."""

@@ -140,7 +140,8 @@ def test_a_person_sees_failed_files_before_advice_of_a_higher_priority(desk):
 
 
 def test_questions_that_were_not_found_or_keep_being_asked(desk):
-    desk.hits("zeppelin", mode="keyword")
+    desk.hits("airship", mode="keyword")
+    searched(desk, "zeppelin", False)
     searched(desk, "roof", False, days_ago=3)
     searched(desk, "Roof?", True, times=3)
     searched(desk, "long ago", False, days_ago=8)

@@ -61,6 +61,9 @@ def test_no_byte_of_a_deleted_files_text_stays_and_the_copies_keep_what_the_user
     assert desk.run_once()["counts"]["processed"] == len(paths) + 1
     for decision in desk.call("decisions")["items"]:
         desk.call("decision_reject", id=decision["id"])
+    for word in (MARK, "narwhal"):
+        found = desk.hits(word, mode="keyword", remember=False)[0]
+        desk.call("feedback", query=f"Where is the {word}?", id=found["id"], verdict="right")
     assert desk.holding(MARK) and desk.holding("narwhal") and desk.events("file_warning")
     desk.call("db", op="upsert", doc={"id": "mine", "type": "report", "content": {"text": "Frost is due."}})
     desk.api.close()
@@ -86,6 +89,7 @@ def test_no_byte_of_a_deleted_files_text_stays_and_the_copies_keep_what_the_user
     shutil.copy(state / "dropdesk.before-900.db", state / "dropdesk.db")
     desk.run_once()
     assert [(each["status"], each["set_by_user"]) for each in desk.call("decisions")["items"]] == [("obsolete", True)]
+    assert [each["question"] for each in desk.call("feedback_list")["items"]] == ["Where is the narwhal?"]
     assert desk.holding("narwhal") == ["kept.md"] and desk.call("db", op="fetch", id="mine")
 
 

@@ -112,10 +112,10 @@ _READS = (
     *("search", "ask", "catalog", "decisions", "decision_history", "eval_history"),
     *("research_status", "research_papers", "research_quotes", "research_report"),
 )
-_JOB_READS = ("jobs", "job", "application", "profile", "files", "recent_files", "health")
+_JOB_READS = ("jobs", "job", "application", "profile", "files", "recent_files", "health", "feedback_list")
 _WRITES = (
     *("pause", "resume", "decision_set", "decision_supersede", "decision_reject", "coach", "coach_dismiss"),
-    *("research_new", "research_resume", "research_mark", "write_document"),
+    *("research_new", "research_resume", "research_mark", "write_document", "feedback"),
 )
 _JOBS: tuple[Grant, ...] = ("jobs",)
 _WRITING: tuple[Grant, ...] = ("writing",)

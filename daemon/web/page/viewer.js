@@ -17,7 +17,7 @@ const showPanel = () => (wide.matches ? panel.show() : panel.showModal());
 let opener;
 let turn = 0;
 
-/** A control that opens a citation: `{id, source, quote, page, query}`, of which `id` or `source` is enough. */
+/** A control that opens a citation: `{id, source, quote, cell, page, query}`, of which `id` or `source` is enough. */
 export function cite(selector, citation, attributes, ...label) {
   const onclick = ({ currentTarget }) => openSource(citation, currentTarget);
   return h(selector, { type: "button", key: `cite ${citation.id ?? citation.source}`, ...attributes, onclick }, label);
@@ -46,7 +46,7 @@ async function openSource(citation, from) {
   const request = { id: citation.id, source: citation.source, page: citation.page, quote, query, layout: true };
   let found;
   try {
-    found = await call("passage", { ...request, before: REACH, after: REACH });
+    found = await call("passage", { ...request, cell: citation.cell, before: REACH, after: REACH });
   } catch (error) {
     // A PDF that is not in the library, such as a posting, has pages all the same.
     if (own !== turn) return;
@@ -66,7 +66,8 @@ async function openSource(citation, from) {
     if (way === "Text") text(within, found, request, isCitation);
     else pages(within, controls, { source: found.source, page, quote, passage: isCitation ? cited.content : "" });
   }
-  show(found.has_pictures ? "Page" : "Text");
+  // On a picture, a cell could not be told from others that read alike.
+  show(found.has_pictures && !citation.cell ? "Page" : "Text");
 }
 
 panel.addEventListener("close", () => {

@@ -47,8 +47,10 @@ class Question(BaseModel):
     quote: Text | None = None
     expected: Annotated[list[Expected], _as_list] = Field(default_factory=list)
     expected_chunks: Annotated[list[Annotated[int, Field(ge=0, lt=2**63)]], _as_list] = Field(default_factory=list)
+    wrong: Annotated[list[Expected], _as_list] = Field(default_factory=list)
+    """What the answer must not cite."""
     decline: bool = False
-    project: Text | None = None
+    project: Text | list[Text] | None = None
     expected_answer: Text | None = None
     difficulty: Text | None = None
     category: Text | None = None
@@ -60,9 +62,10 @@ class Question(BaseModel):
         expects_passage = bool(self.expected or self.expected_chunks)
         if expects_passage and self.decline:
             raise ValueError("it expects a passage, and also to be declined")
-        if not (expects_passage or self.decline or self.model_fields_set & {"expected", "expected_chunks"}):
+        if not expects_passage and self.model_fields_set & {"expected", "expected_chunks"}:
+            self.decline = True  # an empty list says so too
+        if not (expects_passage or self.decline or self.wrong):
             raise ValueError('it needs a `file` and a `quote`, `expected_chunks`, or `"decline": true`')
-        self.decline = not expects_passage  # an empty list says so too
         return self
 
     @property

@@ -37,10 +37,12 @@ def config_hash(settings: Settings, embedding_model: str, k: int) -> str:
 
 def score(question: Question, targets: list[set[str]], hits: Sequence[str], answer: str | None, k: int) -> Score:
     """`hits` are the texts of the top k passages. `answer` is None if the question was declined."""
-    identity = question.name, digest([question.question, question.project, question.decline])
+    identity = question.name, digest([question.question, question.project, question.decline, *map(str, question.wrong)])
     answer_hash = digest(answer and " ".join(answer.split()))
     if question.decline:
         return Score(*identity, None, None, None, answer_hash, passed=answer is None)
+    if not targets:  # it only says what is wrong
+        return Score(*identity, None, None, None, answer_hash, passed=True)
     ranks = [rank for rank, hit in enumerate(hits, 1) if any(hit in target for target in targets)]
     recall = sum(not target.isdisjoint(hits) for target in targets) / len(targets)
     passed = bool(ranks) and ranks[0] <= PASSING_RANK
@@ -69,7 +71,9 @@ def regressions(pairs: list[tuple[Score, Score]], tolerance: float) -> list[Regr
     found: dict[str, list[str]] = {}
     for before, now in pairs:
         if before.passed and not now.passed:
-            why = "it is answered, but must be declined" if now.mrr is None else "it passed before, and fails now"
+            why = (
+                "it is answered wrongly, or must be declined" if now.mrr is None else "it passed before, and fails now"
+            )
             found.setdefault(now.question_id, []).append(why)
         elif before.passed and before.answer_hash != DECLINED and now.answer_hash == DECLINED:
             found.setdefault(now.question_id, []).append("it was answered before, and is declined now")

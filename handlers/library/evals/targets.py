@@ -39,6 +39,15 @@ class Targets:
                 problems.append(f"the quote is not in {expected.file or 'any document'}")
         return found, problems
 
+    def is_wrong(self, question: Question, chunk_id: int, sentence: str) -> bool:
+        """Whether a cited sentence or row is one that the question rules out."""
+        document_id, cited = (
+            self._database.value("SELECT document_id FROM chunks WHERE id = ?", (chunk_id,)),
+            flatten(sentence),
+        )
+        quotes = (flatten(wrong.quote or "") for wrong in question.wrong if document_id in self._documents(wrong))
+        return any(quote in cited or cited in quote for quote in quotes)
+
     def _documents(self, expected: Expected) -> list[int]:
         """A file is named by any end of its path, or from the golden set's folder."""
         if not expected.file:

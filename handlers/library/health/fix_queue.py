@@ -18,7 +18,7 @@ _OTHER_ERRORS = 4
 
 Group = Literal["broken", "upkeep", "growth"]
 _GROUPS: dict[str, Group] = {
-    **dict.fromkeys(("desk", "ingestion"), "broken"),
+    **dict.fromkeys(("desk", "ingestion", "wrong_answer"), "broken"),
     **dict.fromkeys(("not_found", "repeated_questions", "low_hit_rate", "low_volume"), "growth"),
 }
 
@@ -149,8 +149,13 @@ def _failures(metrics: Metrics) -> Iterator[Task]:
 
 
 def _questions(metrics: Metrics) -> Iterator[Task]:
+    for mark in metrics.marked_wrong():
+        reason = f'You marked what was found for "{mark.question}" as wrong.'
+        action = "Correct or add a document and ask again, or confirm the passage that does answer it."
+        made = task(2, "wrong_answer", mark.question, ", ".join(mark.project) or None, reason, action, mark.question_id)
+        yield made.model_copy(update={"files": [mark.source]})
     if missed := metrics.not_found():
-        misses, total = sum(row["not_found"] for row in metrics.searches), len(metrics.searches)
+        misses, total = sum(row["not_found"] for row in metrics.asked), len(metrics.asked)
         reason = f"{misses} of {total} questions in the last {LOOK_BACK_DAYS} days found nothing."
         action = f'Add documents on what was not found, first "{missed[0].query}".'
         yield task(_by_count(10 * misses / total), "not_found", missed[0].query, missed[0].project, reason, action)

@@ -11,8 +11,10 @@ from pydantic import BaseModel
 
 from ....state.db.database import now
 from ....state.files.repositories import is_url
+from ....state.history.feedback import asking_key
 from ....state.index.analyser import flatten
 from ....state.stores import Stores
+from ..feedback.marks import Feedback, feedback_of
 
 STALE_DAYS = (90, 180, 365)
 LOOK_BACK_DAYS = 7
@@ -95,7 +97,7 @@ class Metrics:
     """Use it within one snapshot. With `projects`, it sees only those."""
 
     def __init__(self, stores: Stores, projects: Sequence[str] = ()) -> None:
-        self._database, self._desk = stores.database, stores.paths.root
+        self._stores, self._database, self._desk = stores, stores.database, stores.paths.root
         self._roots = stores.roots.all()
         self._wanted = set(map(flatten, projects))
         self.projects = list(filter(self._includes, self._database.column("SELECT DISTINCT project FROM files")))
@@ -150,15 +152,33 @@ class Metrics:
         query = "SELECT * FROM search_history WHERE searched_at > ? ORDER BY id"
         return [row for row in self._database.rows(query, (now(LOOK_BACK_DAYS),)) if self._includes(row["project"])]
 
+    @cached_property
+    def asked(self) -> list[sqlite3.Row]:
+        return [row for row in self.searches if row["asked"]]
+
+    @cached_property
+    def feedback(self) -> list[Feedback]:
+        """A mark belongs to the project of its file."""
+        query = "SELECT feedback.id FROM feedback CROSS JOIN files ON files.id = file_id WHERE {ours}"
+        ours = {row[0] for row in self._rows(query)}
+        return [each for each in feedback_of(self._stores) if each.mark in ours]
+
+    def marked_wrong(self) -> list[Feedback]:
+        """The last mark of each question that is still open."""
+        return list({each.question_id: each for each in self.feedback if each.open}.values())
+
     def not_found(self) -> list[Question]:
-        """A question that has been answered since is not among them."""
-        asked = _grouped(self.searches)
+        """Not among them is a question that has been answered since, or whose passage a user has confirmed."""
+        confirmed = {asking_key(each.question, each.project) for each in self.feedback if each.verdict == "right"}
+        asked = _grouped([row for row in self.asked if row["asking"] not in confirmed])
         return _questions([[row for row in rows if row["not_found"]] for rows in asked if rows[-1]["not_found"]])
 
     def repeated(self) -> list[Question]:
         since = now(REPEAT_DAYS)
         asked = _grouped([row for row in self.searches if row["searched_at"] > since])
-        return _questions([rows for rows in asked if len(rows) > 1])
+        # Asking and searching for the same words is one asking, so the more frequent of the two counts.
+        ways = (max(([row for row in rows if row["asked"] == way] for way in (1, 0)), key=len) for rows in asked)
+        return _questions([rows for rows in ways if len(rows) > 1])
 
     def coverage(self) -> list[Coverage]:
         missed: dict[str, list[int]] = {}
@@ -188,9 +208,9 @@ class Metrics:
 
 
 def _grouped(searches: list[sqlite3.Row]) -> list[list[sqlite3.Row]]:
-    groups: dict[tuple[str, str], list[sqlite3.Row]] = {}
+    groups: dict[str, list[sqlite3.Row]] = {}
     for row in searches:
-        groups.setdefault((flatten(row["query"]).rstrip("?!. "), flatten(row["project"] or "")), []).append(row)
+        groups.setdefault(asking_key(row["query"], (row["project"] or "").split(", ")), []).append(row)
     return list(groups.values())
 
 

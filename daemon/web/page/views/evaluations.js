@@ -16,7 +16,7 @@ const SERIES = [
 export function evaluations({ runs }) {
   const sets = Map.groupBy(runs, (run) => `${run.k} ${run.golden_set}`);
   const advice =
-    "No evaluation yet. List questions with the files that answer them, and run `dropdesk eval golden.jsonl` to follow search quality here.";
+    "No evaluation yet. Mark some answers with “That’s it” or “Wrong”, and run `dropdesk eval` to follow search quality here.";
   return section("Evaluations", runs.length ? [...sets].reverse().map(drawSet) : placeholder(advice));
 }
 

@@ -63,12 +63,14 @@ function fixQueue(queue) {
   return section("Fix queue", body, h("span.muted", counted(tasks.length, "task")));
 }
 
-function task({ id, group, kind, reason, action: advice, project, files }) {
+function task({ id, group, kind, reason, action: advice, target, project, files }) {
   const file = (source) => h("li", cite("button.link", { source }, { key: `${id} ${source}` }, shortPath(source)));
   const retry = [" ", h("a", { href: address("desk", null, { state: "failed" }) }, "Retry on the desk")];
+  const asking = { q: target, project: project?.includes(", ") ? null : project, ask: "1", again: "1" };
+  const askAgain = [" ", h("a", { href: address("search", null, asking) }, "Ask again")];
   const text = [
     h("p", h("strong", message(plain(reason))), project && h("span.muted", ` · ${plain(project)}`)),
-    h("p.soft", message(advice), kind === "ingestion" && retry),
+    h("p.soft", message(advice), kind === "ingestion" && retry, kind === "wrong_answer" && askAgain),
     files.length > 0 && disclosure(id, files.length > 1 ? "Files" : "File", list(files, file, "ul.paths.small")),
   ];
   return h("li.task", badge(...GROUPS[group]), h("", text));

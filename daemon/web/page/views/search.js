@@ -11,6 +11,7 @@ import { cite, closeSource } from "../viewer.js";
 import { action, field, select } from "../widgets/controls.js";
 import { empty, list, prose, section } from "../widgets/layout.js";
 import { badge, notice, notices, problem } from "../widgets/status.js";
+import { verdicts } from "./feedback.js";
 
 const STEP = 15;
 const QUESTION = /\?\s*$|^(who|what|when|where|why|which|how|wer|was|wann|wo|warum|welche[mnrs]?|wie)\s/i;
@@ -56,7 +57,7 @@ export function searchView(options) {
 
   const run = latest(load, (found, error) => {
     results.classList.remove("waiting");
-    said.textContent = found ? (found.answer?.answer ?? `${counted(found.hits.length, "passage")} found`) : "";
+    said.textContent = found ? (spoken(found.answer) ?? `${counted(found.hits.length, "passage")} found`) : "";
     if (!found) return redraw(results, error ? problem(error) : live(loadWelcome, drawWelcome));
     const more = action("button.more", { key: "more" }, () => run(found.k + 2 * STEP, false), "More passages");
     redraw(results, drawFound(found, options.q), found.hits.length === found.k && more);
@@ -69,9 +70,13 @@ export function searchView(options) {
   form.onkeydown = results.onkeydown = moveFocus;
   live(loadFilters, (known) => drawFilters(known, options), filters);
   emphasise(Boolean(options.ask));
-  run(STEP, false); // coming back to a search is not asking it again
+  const { again, ...kept } = options;
+  if (again) setAddress("search", null, (options = kept));
+  run(STEP, Boolean(again)); // coming back to a search is not asking it again
   return [h("h1.sr-only", "Search"), form, said, results];
 }
+
+const spoken = (answer) => answer && answer.answer + (answer.closest ? " The closest passage may answer it." : "");
 
 async function loadFilters() {
   const { projects, types } = await call("catalog");
@@ -90,11 +95,14 @@ function moveFocus(event) {
 async function find({ q: query, ask, project, type, after, before, mode }, k, remember) {
   const given = Object.entries({ query, project, type, after, before }).filter(([, value]) => value);
   const request = Object.fromEntries(given);
-  const [answer, found] = await Promise.all([
+  const asked = { query, project: project || [] };
+  const [answer, said, found] = await Promise.all([
     ask && call("ask", { ...request, remember }),
+    ask && call("feedback_list", asked),
     call("search", { ...request, k, mode: mode || "hybrid", excerpts: true, remember: remember && !ask }),
   ]);
-  return { answer: answer || null, hits: found.hits, warnings: (answer || found).warnings, k };
+  const judge = answer && verdicts(asked, said.items);
+  return { answer: answer || null, hits: found.hits, warnings: (answer || found).warnings, k, judge };
 }
 
 function drawFilters([projects, types], options) {
@@ -134,19 +142,24 @@ function drawWelcome([documents, isReading, projects]) {
   ];
 }
 
-function drawFound({ answer, hits, warnings }, query) {
+function drawFound({ answer, hits: searched, warnings, judge }, query) {
+  // `ask` has judged its nearest passages, and so orders them better than a search does.
+  const nearest = answer?.nearest ?? [];
+  const all = [...nearest, ...searched.filter((hit) => !nearest.some((each) => each.id === hit.id))];
+  const [closest, hits] = answer?.closest ? [all[0], all.slice(1)] : [null, all];
+  const label = answer?.found ? "Related passages" : closest ? "Other passages" : "The nearest passages";
   const nothing = empty("search", "No passage matches", "Try other words or fewer filters.");
   return [
-    answer && (answer.found ? drawAnswer(answer, query) : drawDeclined(answer)),
+    answer && (answer.found ? drawAnswer(answer, query, judge) : drawDeclined(answer, closest, query, judge)),
     notices("warn", warnings),
     answer?.suggestions.map(drawSuggestion),
-    hits.length > 0 && answer && h("h2.label.small", answer.found ? "Related passages" : "The nearest passages"),
-    hits.length ? list(hits, (hit) => drawHit(hit, query), "ol.hits") : !answer && nothing,
+    hits.length > 0 && answer && h("h2.label.small", label),
+    hits.length ? list(hits, (hit) => drawHit(hit, query, judge), "ol.hits") : !answer && nothing,
   ];
 }
 
-function drawAnswer({ answer, block, citations, worded_by: wordedBy }, query) {
-  const target = ({ id, source, quote, locator }) => ({ id, source, quote, page: locator.page, query });
+function drawAnswer({ answer, block, citations, worded_by: wordedBy }, query, judge) {
+  const target = ({ id, source, quote, cell, locator }) => ({ id, source, quote, cell, page: locator.page, query });
   const sentence = (part, index) => {
     const citation = index % 2 && citations[part - 1];
     if (!citation) return index % 2 ? ` [${part}]` : part;
@@ -165,11 +178,16 @@ function drawAnswer({ answer, block, citations, worded_by: wordedBy }, query) {
     block && prose(block.kind === "code" ? "pre" : "p.block", block.text),
     h("ol.sources", citations.map(source)),
     wordedBy && h("p.muted", `Worded by ${wordedBy}, and checked against these quotes.`),
+    judge(citations[0]),
   );
 }
 
-function drawDeclined({ answer }) {
-  return h("section.card.answer.declined", { "aria-label": "Answer" }, h("p.answer-text", answer));
+function drawDeclined({ answer }, closest, query, judge) {
+  const likely = closest && [
+    h("h2.label.small", "The closest passage, which may answer it"),
+    h("ol.closest", drawHit(closest, query, judge)),
+  ];
+  return h("section.card.answer.declined", { "aria-label": "Answer" }, h("p.answer-text", answer), likely);
 }
 
 function drawSuggestion({ id, text, why }) {
@@ -179,9 +197,11 @@ function drawSuggestion({ id, text, why }) {
   return element;
 }
 
-function where({ source, title, locator, source_date: date, date_is_guess: isGuess }) {
+function where({ source, title, locator, cell, source_date: date, date_is_guess: isGuess }) {
   const heading = locator.heading === title ? "" : locator.heading;
-  return joined(baseName(source) !== title && baseName(source), place({ ...locator, heading }), !isGuess && day(date));
+  const inTable = cell && `row “${plain(cell.row)}”${cell.column && `, column “${plain(cell.column)}”`}`;
+  const name = baseName(source) !== title && baseName(source);
+  return joined(name, place({ ...locator, heading }), inTable, !isGuess && day(date));
 }
 
 function decisionBadge(decision) {
@@ -190,7 +210,7 @@ function decisionBadge(decision) {
   return h("a", { href: address("decisions", decision.id) }, badge(`decision: ${decision.status}`, tone));
 }
 
-function drawHit({ id, title, metadata, excerpt, copies, decisions }, query) {
+function drawHit({ id, title, metadata, excerpt, copies, decisions }, query, judge) {
   const quote = excerpt.text.replace(/^… | …$/g, "");
   const target = { id, source: metadata.source, page: metadata.locator.page, quote, query };
   const elsewhere = copies.length && `also in ${counted(copies.length, "other file")}`;
@@ -202,5 +222,6 @@ function drawHit({ id, title, metadata, excerpt, copies, decisions }, query) {
     h("h3.cluster.baseline", link, decisionBadge(decisions[0])),
     h("p.facts", joined(plain(metadata.project), where({ ...metadata, title, locator: excerpt.locator }), elsewhere)),
     prose("p.excerpt.soft", layered(characters, layers)),
+    judge && judge({ id, quote }),
   );
 }

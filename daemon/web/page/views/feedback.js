@@ -1,0 +1,42 @@
+// "That's it" and "Wrong", for an answer or a passage.
+
+import { call } from "../api.js";
+import { h } from "../dom.js";
+import { icon } from "../icons.js";
+import { action } from "../widgets/controls.js";
+
+const VERDICTS = { right: ["check", "That’s it"], wrong: ["close", "Wrong"] };
+const NOTES = { right: "Kept for evaluations.", wrong: "Listed under Health." };
+
+/**
+ * Returns what draws the buttons for `{id, quote, cell}`. Pressing the pressed one takes it back.
+ * `asked` is the query with its project, and `items` what has been said of it.
+ */
+export function verdicts(asked, items) {
+  return ({ id, quote, cell }) => {
+    const isMeant = (item) =>
+      item.passage_id === id &&
+      (item.quote.includes(quote) || quote.includes(item.quote)) &&
+      (!cell || cell.row.split(", ").every((name) => item.quote.includes(name)));
+    let own = items.findLast(isMeant);
+    const note = h("span.muted", { role: "status" });
+    const buttons = Object.entries(VERDICTS).map(([verdict, [symbol, label]]) =>
+      action("button.quiet", { key: `${verdict} ${id}`, value: verdict }, () => say(verdict), icon(symbol), label),
+    );
+
+    async function say(verdict) {
+      const isTakenBack = own?.verdict === verdict;
+      const request = isTakenBack ? { mark: own.mark, verdict: "none" } : { ...asked, id, quote, cell, verdict };
+      const said = await call("feedback", request);
+      own = isTakenBack ? null : said.items.at(-1);
+      note.textContent = isTakenBack ? "Taken back." : NOTES[verdict];
+      press();
+    }
+    function press() {
+      for (const button of buttons) button.ariaPressed = String(button.value === own?.verdict);
+    }
+
+    press();
+    return h(".verdicts.cluster.small", { role: "group", "aria-label": "Your verdict" }, buttons, note);
+  };
+}

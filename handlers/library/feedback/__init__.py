@@ -1,0 +1,1 @@
+"""What users said of answers, as it applies to the library of today."""

@@ -1,9 +1,7 @@
-"""The English and German phrases that make a sentence a decision, each with its confidence, and those of a vote."""
+"""The English and German phrases that make a sentence a decision, each with its confidence."""
 
 import re
 from enum import IntEnum
-
-from .findings import Status, status_of_group
 
 
 class Genre(IntEnum):
@@ -62,18 +60,6 @@ _DENIED = re.compile(
     r"|decided nothing|(?:agreed|decided) on nothing)\b"
 )
 _MAX_SENTENCE_LENGTH = 1200
-# Formal minutes state a motion in one sentence, and what became of it in a later one.
-MOTION = re.compile(
-    r"\b(?:moved (?:to|that)|motioned|made a motion|beantragt|stellt (?:den|folgenden) antrag|schlägt\b.{0,80}\bvor)\b",
-    re.IGNORECASE,
-)
-_RESULT = re.compile(
-    r"\b(?:motion|der (?:antrag|vorschlag|beschluss)|(?:abstimmungs)?ergebnis\W+|abstimmung\W+)"
-    r"(?! to | that | auf )[^.?]{0,70}?\b(?:(?P<obsolete>failed|fails|defeated|rejected|withdrawn|abgelehnt"
-    r"|zurückgezogen|not (?:carried|carry|pass|passed|approved)|nicht angenommen)|(?P<proposed>tabled|vertagt)"
-    r"|(?P<decided>carried|carries|passed|passes|approved|adopted|angenommen|beschlossen))\b",
-    re.IGNORECASE,
-)
 
 
 def may_hold_cue(text: str, genre: Genre) -> bool:
@@ -90,7 +76,3 @@ def confidence_of(sentence: str, genre: Genre) -> float:
         if genre >= least and (cue := pattern.search(sentence)) and not _UNREAL.search(sentence[: cue.start()]):
             return confidence
     return 0
-
-
-def result_of_vote(text: str) -> Status | None:
-    return status_of_group(_RESULT.search(text))

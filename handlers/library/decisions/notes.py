@@ -1,15 +1,18 @@
 """Decisions in meeting notes, e-mails and other prose: under a heading, after a label, in a table or in a sentence."""
 
 import re
+from bisect import bisect_left
+from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 from ...text.document import Document, Kind
 from ...text.sentences import sentence_spans
 from .adr_head import SourceDocument
-from .cues import MOTION, Genre, confidence_of, may_hold_cue, result_of_vote
-from .decision_text import MIN_CHARACTERS, excerpt, gives_reason, is_placeholder, readable, type_of
-from .findings import Finding, StatedStatus, Status
+from .cues import Genre, confidence_of, may_hold_cue
+from .decision_text import MAX_WORDS, MIN_CHARACTERS, excerpt, gives_reason, is_placeholder, readable, type_of
+from .findings import Finding, StatedStatus
+from .motions import Motion, Motions, Sentence
 from .outline import TABLE, TYPED_LEVEL, Item, Role, cells, role_of, section_end, words_of
 from .references import LINK, is_record_title, number_in
 from .statuses import add_links, parse_status
@@ -32,7 +35,7 @@ _LABELS = {Role.DECISION: 0.90, Role.DECISIONS: 0.90, Role.CHOSEN: 0.85, Role.AG
 _DETAILS = (Role.RATIONALE, Role.STATUS, Role.OTHER, Role.SUCCESSOR, Role.PREDECESSOR, Role.CONTEXT)
 _HEADING_CONFIDENCE, _PROPOSAL_CONFIDENCE = 0.95, 0.60
 _VOTE_CONFIDENCE = 0.80
-_ITEMS_TO_VOTE = 8
+_OUTCOME_WORDS = 30
 _MAX_NOTES_LENGTH = 12_000
 
 
@@ -81,34 +84,46 @@ class Notes:
         self._source, self._items, self._in_meeting = source, items, in_meeting
         self._genre = genre_of(source.document, in_meeting)
         self._headings: list[tuple[Item, str | None]] = []  # those above the item in hand, each with its date
-        # What a vote may be on: the last motion or decision under this heading, with its item's index.
-        self._motion: tuple[int, str] | None = None
-        self._latest: tuple[int, Finding] | None = None
 
     def decisions(self) -> Iterator[Finding]:
+        motions = deque(sorted(Motions(self._items, self._in_meeting).find(), key=lambda each: each.subject[0].span))
+        stated: list[Finding] = []
+        voted: list[tuple[Motion, Finding]] = []
         index = 0
         while index < len(self._items):
-            item = self._items[index]
-            self._follow_headings(item)
-            if item.kind is Kind.TABLE_HEADER or (item.kind in TABLE and not item.role and self._opens_table(index)):
-                stop = self._end_of_table(index)
-                if found := list(self._table(index, stop)):
-                    yield from found
-                    index = stop
-                    continue
-            if confidence := self._announces(item):
-                stop = self._end_of_announcement(index)
-                yield from self._announced(index, stop, confidence)
-                index = stop
-                continue
-            if not item.level and item.kind is not Kind.CAPTION:
-                yield from self._sentences(index)
-            index += 1
+            self._follow_headings(self._items[index])
+            index, found = self._stated_at(index)
+            stated += found
+            while motions and motions[0].subject[0].item < index:  # here, since its headings give its date
+                motion = motions.popleft()
+                voted += [(motion, each) for each in self._moved(motion)]
+        yield from sorted(_merged(stated, voted), key=lambda found: found.at)
+
+    def _stated_at(self, index: int) -> tuple[int, list[Finding]]:
+        """Where to read on, and what is stated from this item to there."""
+        item = self._items[index]
+        if item.kind is Kind.TABLE_HEADER or (item.kind in TABLE and not item.role and self._opens_table(index)):
+            stop = self._end_of_table(index)
+            if found := list(self._table(index, stop)):
+                return stop, found
+        if confidence := self._announces(item):
+            stop = self._end_of_announcement(index)
+            return stop, list(self._announced(index, stop, confidence))
+        return index + 1, [] if item.level or item.kind is Kind.CAPTION else list(self._sentences(index))
+
+    def _moved(self, motion: Motion) -> Iterator[Finding]:
+        first, last = motion.subject[0], (motion.outcome or motion.subject)[-1]
+        subject = [" ".join(each.text for each in same) for _, same in groupby(motion.subject, lambda each: each.item)]
+        outcome = [] if last in motion.subject else [excerpt([last.text], _OUTCOME_WORDS)]
+        texts = [*excerpt(subject, MAX_WORDS - _OUTCOME_WORDS).split("\n"), *outcome]
+        confidence = _VOTE_CONFIDENCE if motion.status else _PROPOSAL_CONFIDENCE
+        for found in self._found(first.item, last.item + 1, texts, confidence):
+            found.at, found.extent = first.span[0], (first.span[0], last.span[1])
+            found.stated.status = "superseded" if found.stated.status == "superseded" else motion.status or "proposed"
+            yield found
 
     def _follow_headings(self, item: Item) -> None:
         """A running log has a date in each meeting's heading, or in a field below it."""
-        if item.level and not item.role:
-            self._motion = self._latest = None
         if item.level:
             while self._headings and self._headings[-1][0].level >= item.level:
                 self._headings.pop()
@@ -178,19 +193,13 @@ class Notes:
             )
             return
         text = item.text.replace("\n", " ")
-        is_formal = self._in_meeting and (MOTION.search(text) or result_of_vote(text))
         is_quoted = text.startswith(">")  # a reply repeats what was said before
-        if is_quoted or not (is_formal or may_hold_cue(text, self._genre)):
+        if is_quoted or not may_hold_cue(text, self._genre):
             return
         spans = sentence_spans(text)
         for number, (start, end) in enumerate(spans):
             sentence = text[start:end]
-            result = result_of_vote(sentence) if is_formal else None
-            if is_formal and MOTION.search(sentence):
-                self._motion = index, sentence
-            if result and any(open_ and index - open_[0] <= _ITEMS_TO_VOTE for open_ in (self._motion, self._latest)):
-                yield from self._voted(index, sentence, result)
-            elif confidence := confidence_of(sentence, self._genre):
+            if confidence := confidence_of(sentence, self._genre):
                 stop = index + 1
                 while sentence.endswith(":") and self._is_listed_under(stop, item):
                     stop += 1
@@ -200,17 +209,6 @@ class Notes:
                     found.at = max(item.end - len(item.text) + start, item.start)
                     found.extent = found.at, found.at + end - start if stop == index + 1 else found.extent[1]
                     yield found
-
-    def _voted(self, index: int, sentence: str, result: Status) -> Iterator[Finding]:
-        """A vote's result is no decision by itself: it settles the motion or resolution before it."""
-        if self._motion:
-            start, motion = self._motion
-            for found in self._found(start, index + 1, list(dict.fromkeys([motion, sentence])), _VOTE_CONFIDENCE):
-                found.stated.status = result
-                yield found
-        elif self._latest and self._latest[1].stated.status != "superseded":
-            self._latest[1].stated.status = result
-        self._motion = self._latest = None
 
     def _is_listed_under(self, index: int, lead: Item) -> bool:
         item = self._items[index] if index < len(self._items) else None
@@ -270,7 +268,7 @@ class Notes:
         context = [topic, *(nearby or (item.text for item in above if item.role in (None, Role.CONTEXT)))]
         context += [item.text for item in fields if item.role in (Role.RATIONALE, Role.CONTEXT) and item.value]
         is_section = label and label.role is Role.DECISION and confidence == _HEADING_CONFIDENCE
-        found = Finding(
+        yield Finding(
             statement,
             self._items[start].start,
             (self._items[start].start, self._items[stop - 1].end),
@@ -282,9 +280,6 @@ class Notes:
             stated=self._stated_status(statement, texts, fields, label),
             has_rationale=gives_reason(statement) or any(item.role is Role.RATIONALE for item in fields),
         )
-        # Only what a label announces is put to the vote. A sentence such as "we agreed" is settled already.
-        self._motion, self._latest = None, (stop, found) if label else None
-        yield found
 
     def _stated_status(self, statement: str, texts: list[str], fields: list[Item], label: Item | None) -> StatedStatus:
         name = label.name if label else ""
@@ -301,6 +296,30 @@ class Notes:
         if (label and label.role is Role.PROPOSAL) or "propos" in name.lower() or _PUT_OFF.match(words_of(statement)):
             stated.status = stated.status or "proposed"
         return stated
+
+
+def _merged(stated: list[Finding], voted: list[tuple[Motion, Finding]]) -> list[Finding]:
+    """A vote settles what a label or a cue has stated. Its result is no decision by itself."""
+    stated.sort(key=lambda found: found.at)
+    added: list[Finding] = []
+    results: set[int] = set()
+
+    def within(sentences: list[Sentence]) -> list[Finding]:
+        start, end = sentences[0].span[0], sentences[-1].span[1]
+        low, high = (bisect_left(stated, offset, key=lambda found: found.at) for offset in (start, end))
+        return [found for found in stated[max(low - 1, 0) : high] if found.extent[1] > start]
+
+    for motion, own in voted:
+        same = within(motion.subject)
+        if not same and motion.is_implied:  # a decision may be spelt out further on
+            same = [found for found in within([motion.subject[0], motion.outcome[0]]) if found.confidence >= 0.75]
+            same = [found for found in same if found not in within(motion.outcome)]
+        results.update(id(found) for each in motion.outcome for found in within([each]) if found not in same)
+        if not same:
+            added.append(own)
+        elif motion.status and same[0].stated.status != "superseded":
+            same[0].stated.status, same[0].confidence = motion.status, max(same[0].confidence, _VOTE_CONFIDENCE)
+    return [found for found in stated if id(found) not in results] + added
 
 
 def _title(document: Document, first: Item) -> str:

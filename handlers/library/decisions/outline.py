@@ -83,7 +83,8 @@ _NAMES = {
     r"|(?:(?:betrachtete|verworfene|geprüfte|erwogene) )?(?:optionen|alternativen|varianten)|vor und nachteile.{0,30}",
     Role.CONSEQUENCES: r"(?:(?:positive|negative|decision) )?(?:consequences?|implications|konsequenzen|folgen"
     rf"|auswirkungen){_AND_MORE}",
-    Role.ATTENDEES: r"attendees|attendance|attending|(?:members )?present|participants|apologies|anwesend(?:e|heit)?"
+    Role.ATTENDEES: r"attendees|attendance|attending|participants|apologies|roll call|call to order"
+    r"|(?:(?:board )?members |directors |trustees |councill?ors )?present|anwesend(?:e|heit)?"
     r"|teilnehmer(?: ?innen)?|teilnehmende|entschuldigt|protokollführ(?:ung|er|erin)",
     Role.ACTIONS: r"(?:next )?actions?(?: items?| points?)?|next steps?|to ?dos?|follow ups?|tasks|aufgaben?"
     r"|nächste schritte|maßnahmen|aktionen",

@@ -9,6 +9,7 @@ import re
 from ...text.document import Block, Document
 from .cues import CUE_WORDS, Genre
 from .decision_text import readable
+from .motions import LABEL_WORDS, has_label
 from .notes import genre_of, has_meeting_title, may_state_decision
 from .outline import TABLE, Item, Role, cells, outline, role_of
 from .references import names_a_record
@@ -20,10 +21,11 @@ _ROLE_WORDS = (
     *("deci", "agree", "consensus", "resol", "chose", "choosen", "selected", "accepted", "adopted"),
     *("entsch", "beschl", "vereinbar", "festge", "festleg", "einig", "gewählt"),
     *(f"stat(?:us|e){_AS_NAME}", f"present{_AS_NAME}", "#(?:stat|present)", "zustand"),
-    *("attend", "participants", "apologies", "anwesen", "teilnehm", "protokoll"),
+    *("attend", "participants", "apologies", r"roll\Wcall", r"to\Worder", "anwesen", "teilnehm", "protokoll"),
+    *(f"{word}(?![a-z]| [a-z]{{3}})" for word in LABEL_WORDS),
     *("tit(?:le|el)", "subject", "betreff", "topic", "thema"),
 )
-"""One of these is in each name of such a role, or of a title."""
+"""One of these is in each name of such a role, of a title or of a motion."""
 # A search for each word is quicker than one for all.
 _SEARCHES = {
     genre: [re.compile(word).search for word in {*_ROLE_WORDS, *(cue.replace(" ", r"\s") for cue in cues)}]
@@ -47,7 +49,7 @@ def may_hold_decisions(document: Document, max_characters: int) -> bool:
 
 
 def _is_trigger(item: Item) -> bool:
-    if item.role is Role.TITLE and names_a_record(readable(item.value)):
+    if has_label(item.text) or (item.role is Role.TITLE and names_a_record(readable(item.value))):
         return True
     columns = [role_of(name) for name in cells(item.text)] if item.kind in TABLE else []
     return not _TRIGGER_ROLES.isdisjoint([item.role, *columns]) or bool(_ENDS_Y_STATEMENT.search(item.text.lower()))

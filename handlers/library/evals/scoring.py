@@ -71,9 +71,7 @@ def regressions(pairs: list[tuple[Score, Score]], tolerance: float) -> list[Regr
     found: dict[str, list[str]] = {}
     for before, now in pairs:
         if before.passed and not now.passed:
-            why = (
-                "it is answered wrongly, or must be declined" if now.mrr is None else "it passed before, and fails now"
-            )
+            why = "it is answered wrongly" if now.mrr is None else "it passed before, and fails now"
             found.setdefault(now.question_id, []).append(why)
         elif before.passed and before.answer_hash != DECLINED and now.answer_hash == DECLINED:
             found.setdefault(now.question_id, []).append("it was answered before, and is declined now")

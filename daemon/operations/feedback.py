@@ -17,7 +17,7 @@ from .sources import Quote, no_passage
 
 
 class FeedbackListRequest(Request):
-    query: Text = Field("", max_length=MAX_QUERY_CHARACTERS)
+    query: Text = Field(default="", max_length=MAX_QUERY_CHARACTERS)
     """The question, as it was asked."""
     project: Names = Field(default_factory=list)
     """Those that it was asked in."""

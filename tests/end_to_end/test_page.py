@@ -143,6 +143,40 @@ def test_a_citation_opens_its_pdf_page_with_the_passage_marked_by_keyboard_alone
     assert download.value.suggested_filename == "animals.pdf"
 
 
+def test_an_answer_is_marked_wrong_by_keyboard_and_is_a_task_until_that_is_taken_back(page):
+    page.keyboard.type("Where do the ferrets sleep?\n")
+    wrong = page.get_by_label("Answer").get_by_role("button", name="Wrong")
+    expect(wrong).to_have_attribute("aria-pressed", "false")
+    for key in ("ArrowDown", "Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(wrong).to_have_attribute("aria-pressed", "true")
+    go(page, "Health")
+    page.locator(".task").filter(has_text="ferrets sleep").get_by_role("link", name="Ask again").click()
+    expect(wrong).to_have_attribute("aria-pressed", "true")
+    wrong.click()
+    expect(wrong).to_have_attribute("aria-pressed", "false")
+    go(page, "Health")
+    expect(page.locator(".task").first).to_be_visible()
+    expect(page.get_by_role("link", name="Ask again")).to_have_count(0)
+
+
+def test_the_closest_passage_comes_first_and_can_be_confirmed(page, client):
+    def as_likely(route):
+        reply = route.fetch().json()
+        route.fulfill(json=reply | {"result": reply["result"] | {"closest": True}})
+
+    page.route("**/api/ask", as_likely)  # whatever the model makes of it
+    page.keyboard.type("What do ferrets cost in Peru?\n")
+    answer = page.get_by_label("Answer")
+    expect(answer).to_contain_text("The closest passage")
+    expect(answer).to_contain_text("hayloft")
+    expect(page.locator(".hit").filter(has_text="hayloft")).to_have_count(1)
+    answer.get_by_role("button", name="That’s it").click()
+    expect(answer).to_contain_text("Kept for evaluations")
+    [mark] = client.desk.call("feedback_list", query="What do ferrets cost in Peru?")["items"]
+    assert (mark["verdict"], mark["quote"]) == ("right", "The 2 ferrets sleep in the hayloft.")
+
+
 def test_a_hit_opens_its_text_scrolled_to_the_place(page):
     search(page, "ashen")
     expect(page.locator(".hit mark").first).to_have_text("ashen")  # after a character that JavaScript counts twice

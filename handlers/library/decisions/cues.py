@@ -32,6 +32,7 @@ _CUES = (
     (0.75, Genre.NOTES, rf"{_THEY}agreed(?! with)|^(?:decided|agreed) (?:to|on|that)"),
     (0.75, Genre.NOTES, rf"{_WIR}{_AGREED}|(?:es wurde|es wird|man hat)\b.{{0,160}}?{_AGREED}"),
     (0.75, Genre.NOTES, r"(?:einigten?|einigen|verständigten?) (?:sich|uns)"),
+    (0.80, Genre.MEETING, r"^resolved,? (?:to|that)"),
     (0.75, Genre.MEETING, rf"decided (?:to|on|that|against|not to)|{_GROUP}(?:approved|adopted)"),
     (0.75, Genre.MEETING, r"motion\b.{10,200}\b(?:carried|passed)|beschließt"),
     (0.75, Genre.MEETING, r"(?<!\bzu )beschließen(?! (?:zu|k[aö]nn|soll|m[uü]ss|lassen|w[eiou]|d[aü]rf)\w*|\.?$)"),

@@ -13,10 +13,11 @@ from .outcomes import Outcome, by_count, outcome_of, votes_in
 from .outline import TABLE, Item, Role, words_of
 
 MAX_ITEMS_TO_VOTE = 30
-LABEL_WORDS = ("proposal", "motion", "antrag", "vorschlag", "resolution")
+MAX_SENTENCES = 20
+LABEL_WORDS = ("proposal", "motion", "antrag", "vorschlag", "vorlage", "resolution")
 """One of these is in each label of a motion."""
 
-_NAME = r"(?:proposal|motion|resolution|\w{0,20}antrag|(?:beschluss)?vorschlag)"
+_NAME = r"(?:proposal|motion|resolution|\w{0,20}antrag|(?:beschluss)?vorschlag|beschlussvorlage)"
 _NUMBER = r"(?:(?:no\.|nr\.|#) ?)?(?:[a-z]{0,4}[-_]?\d[\w./-]{0,15}|[a-z]\b|[ivx]{1,5}\b)"
 _LABEL = re.compile(
     rf"[\W_]{{0,6}}(?:\d[\w.]{{0,6}}\W{{1,4}})?{_NAME}(?: (?P<number>{_NUMBER}))?(?: \([^()]{{1,60}}\))?[*_]*"
@@ -32,6 +33,7 @@ _MOVED = re.compile(
     r"|(?:made|makes|raised|put forward|upon|on) (?:a )?motion"
     r"|motion (?:was|is|has been) (?:made|raised|put forward|moved)"
     r"|^\W*motion (?:to|that|by|for|from|made)|proposed (?:that|to)|proposes|^\W*resolved,? that"
+    r"|proposed an? .{0,30}(?:amendment|motion|resolution)|(?:amendment|motion|resolution)\S* was proposed"
     r"|beantrag(?:t|te|en)|stell(?:t|te|en) (?:den|einen|folgenden) antrag|^\W*antrag (?:auf|von|de[rs]|zu[rm]?)"
     r"|schl(?:ägt|ug|agen)\b.{0,160}\bvor)\b",
     re.IGNORECASE,
@@ -39,7 +41,7 @@ _MOVED = re.compile(
 _PUT = re.compile(r"\W*(?:(?:a )?vote (?:on|to|for)|(?:es folgt die )?abstimmung (?:über|zu[rm]?))\b", re.IGNORECASE)
 _PROCEDURE = re.compile(
     r"\W*(?:(?:moved|proposed|seconded|presented)(?: by\b|\W*:)|(?:mover|seconder|second|antragsteller\w*)\W*:"
-    r"|(?:abst\w+|absent|enthaltung\w*)\W*\d)|.{0,40}\bseconded\b.{0,30}$",
+    r"|(?:abst\w+|absent|enthaltung\w*)\W*\d)|.{0,40}\bseconded\b(?!:).{0,30}$",
     re.IGNORECASE,
 )
 _REFERS_BACK = re.compile(
@@ -126,7 +128,7 @@ class Motions:
             self._settle(sentence, outcome)
 
     def _counted(self, sentence: Sentence) -> Outcome | None:
-        self._counts = [*self._counts, (sentence, counts)] if (counts := votes_in(sentence.text)) else []
+        self._counts = [*self._counts[-2:], (sentence, counts)] if (counts := votes_in(sentence.text)) else []
         total = {side: count for _, counts in self._counts for side, count in counts.items()}
         return Outcome(by_count(total["yes"], total["no"]), is_final=False) if len(total) == 2 else None
 
@@ -166,7 +168,7 @@ class Motions:
         if item.role and not item.value:
             return
         self._business.append(sentence)
-        if (motion := self._open) and not motion.status:
+        if (motion := self._open) and not motion.status and len(motion.subject) < MAX_SENTENCES:
             last = motion.subject[-1]
             is_next = sentence.item - last.item <= 1
             in_list = item.kind is Kind.LIST_ITEM and len(motion.subject) > 1 and motion.subject[0].text.endswith(":")
@@ -179,17 +181,21 @@ class Motions:
         is_own = bool(motion and sentence.item == motion.subject[-1].item)
         if motion and outcome.names_subject and not (is_own or _share_a_word(motion, sentence)):
             motion = motion if re.search(r"(?i)\b(?:motion|proposal|antrag)\b", sentence.text) else None
-        last = None if motion or outcome.names_subject or self._business else self._settled
-        if last and sentence.item - last.outcome[-1].item <= 1:  # it is said twice
+        last = None if motion or outcome.names_subject else self._settled
+        if last and sentence.item - last.outcome[-1].item <= 1 and self._only_goes_on(last):  # it is said twice
             last.outcome.append(sentence)
             return
         if not (motion := motion or self._unmoved(sentence, outcome)):
             return
         motion.status = outcome.status
-        motion.outcome += [each for each, _ in self._counts if each != sentence and each not in motion.outcome]
+        motion.outcome += [each for each, _ in self._counts if each != sentence]
         motion.outcome.append(sentence)
         self._settled, self._business, self._counts = motion, [], []
         self._open = motion.amends if outcome.is_final else motion
+
+    def _only_goes_on(self, settled: Motion) -> bool:
+        """Whether all that was said since its vote is in the vote's own paragraph, such as who was absent."""
+        return all(each.item == settled.outcome[-1].item != settled.subject[-1].item for each in self._business)
 
     def _unmoved(self, sentence: Sentence, outcome: Outcome) -> Motion | None:
         """What an outcome is of, where no motion was stated."""
@@ -221,7 +227,7 @@ class Motions:
 
 
 def _is_put(text: str) -> bool:
-    """ "Vote on the new logo" says what is at stake, and "Vote on motion 7" does not."""
+    """Whether it says what is at stake, as "Vote on the new logo" does and "Vote on motion 7" does not."""
     put = _PUT.match(text)
     return bool(put and re.search(r"\b(?!motion|proposal|antrag|above)[^\W\d_]{4,}\b", text[put.end() :].lower()))
 

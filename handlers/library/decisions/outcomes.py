@@ -13,7 +13,7 @@ _VERDICT = re.compile(
     r"|(?P<proposed>tabled|postponed|deferred|vertagt|zurückgestellt)"
     r"|(?P<decided>carrie[ds](?! out| over| forward)|passe[ds](?! on to| around| along)|approved|adopted|accepted"
     r"|ratified|agreed(?! with| that| to \w)|angenommen|beschlossen|genehmigt|bewilligt|zugestimmt|stattgegeben"
-    r"|gewählt|entlastet))\b"
+    r"|elected|gewählt|entlastet))\b"
 )
 _VOTED = re.compile(
     r"\b(?:(?P<obsolete>voted\b.{0,40}?\b(?:to reject|to deny|against the (?:motion|proposal))"
@@ -47,7 +47,8 @@ _GERMAN_VERB = re.compile(r"\b(?:wird|wurden?|ist|sind|werden|gilt|findet|fand|h
 _GERMAN_MODAL = re.compile(r" (?:zu )?(?:werden|sein)\b")
 # What may stand beside a verdict in a line that says nothing else.
 _FILLER = re.compile(
-    rf"\b(?:(?:moved|proposed|seconded|second|made)(?: by|:)? [^,;:]{{1,40}}?(?=[,;.]| and |$)|{_MATTER}s?|results?"
+    r"^.{0,60}\bdeclared\b"
+    rf"|\b(?:(?:moved|proposed|seconded|second|made)(?: by|:)? [^,;:]{{1,40}}?(?=[,;.]| and |$)|{_MATTER}s?|results?"
     r"|outcome|status|decision|action|voting|(?:abstimmungs)?ergebnis|abstimmung|beschlussfassung|entscheidung"
     r"|unanim\w+|majority|favou?r|oppos\w+|against|abst\w+|absent|objections?|dissent|consensus|acclamation|ayes?|nays?"
     r"|amended|presented|written|submitted|voice|roll|call|show|hands|lack|seconded|second|none|yes|all|one|two|three"
@@ -57,7 +58,7 @@ _FILLER = re.compile(
 )
 _MARKED_END = re.compile(r"(?:\b(?P<capitals>(?:[A-ZÄÖÜ]{2,}\W{1,3})*[A-ZÄÖÜ]{4,})|\*\*(?P<bold>[^*]{4,60})\*\*)")
 _SET_OFF = re.compile(r" [-–—|]+ |[:;(\[→]|[-=]>|\.{3}|…")
-_AMBIGUOUS = re.compile(r"pass|fail|lost|die|accepted|agreed|de(?:nied|clined|ferred)|postponed|withdr|gewählt")
+_AMBIGUOUS = re.compile(r"pass|fail|lost|die|accepted|agreed|de(?:nied|clined|ferred)|postponed|withdr|elected|gewählt")
 _YES = r"(?:in favou?r|for|yes|ayes?|yeas?|ja(?:.?stimmen?)?|dafür|pro|zustimmung(?:en)?)"
 _NO = r"(?:against|opposed|no|noes|na[ey]s?|nein(?:.?stimmen?)?|dagegen|gegenstimmen?|contra|ablehnung(?:en)?)"
 _NAME_FIRST = re.compile(rf"\b(?:(?P<yes>{_YES})|{_NO}) ?[:=(–-]? ?(?P<count>\d{{1,4}}|none|keine)\b")
@@ -65,7 +66,7 @@ _COUNT_FIRST = re.compile(
     rf"\b(?P<count>\d{{1,4}}|none|keine) ?(?:votes? |stimmen? |x )?(?:(?P<yes>{_YES})|{_NO})\b"
     r"(?! (?!and|with|to|votes?|und|bei|zu|gegen|stimmen?|keine|none)[a-z])"
 )
-_VOTE_LABEL = r"(?:votes?|voting|(?:vote )?results?|abstimmung(?:sergebnis)?|ergebnis)\W{1,4}"
+_VOTE_LABEL = r"(?:votes?|voting|(?:vote )?results?|abstimmung(?:sergebnis)?|ergebnis|wahl|beschluss)\W{1,4}"
 _BARE_COUNT = re.compile(rf"{_VOTE_LABEL}(\d{{1,3}}) ?(?:[-–:/]|to|zu) ?(\d{{1,3}})\b")
 _ALL_FOR = re.compile(
     rf"(?:{_VOTE_LABEL})?(?:unanimous(?: yes)?|all (?:were |voted )?in favou?r|einstimmig(?: dafür| ja)?|alle dafür)"
@@ -102,7 +103,7 @@ def votes_in(sentence: str) -> dict[str, int]:
     readings = [found for pattern in (_NAME_FIRST, _COUNT_FIRST) if (found := list(pattern.finditer(plain)))]
     first = min(readings, key=lambda found: found[0].start(), default=[])
     counts = {"yes" if each["yes"] else "no": int(each["count"]) if each["count"].isdigit() else 0 for each in first}
-    return counts if len(counts) == 2 or _is_filler(re.sub(f"{_YES}|{_NO}", "", plain)) else {}
+    return counts if len(counts) != 1 or _is_filler(re.sub(f"{_YES}|{_NO}", "", plain)) else {}
 
 
 def by_count(yes: int, no: int) -> Status:
@@ -119,6 +120,9 @@ def _is_filler(text: str) -> bool:
 
 def _worded(sentence: str, plain: str) -> Outcome | None:
     verdicts = list(_VERDICT.finditer(plain))
+    voted = _VOTED.search(plain)
+    if not (verdicts or voted):
+        return None
     if verdicts and (outcome := _by_itself(plain) or _at_end(sentence)):
         return outcome
     by_vote = bool(_BY_VOTE.search(plain))
@@ -133,7 +137,7 @@ def _worded(sentence: str, plain: str) -> Outcome | None:
         if (is_of_matter or (is_verb and by_vote)) and not _UNREAL.search(plain[: verdict.end()] + plain[-1:]):
             subject = after if _AS_OBJECT.match(after) else before
             return _outcome(verdict, names_subject=not _is_filler(subject))
-    if (voted := _VOTED.search(plain)) and (by_vote or _NAMES_MATTER.search(plain)) and not _UNREAL.search(plain):
+    if voted and (by_vote or _NAMES_MATTER.search(plain)) and not _UNREAL.search(plain):
         return _outcome(voted, names_subject=not _NAMES_MATTER.search(plain))
     return None
 
@@ -158,7 +162,7 @@ def _at_end(sentence: str) -> Outcome | None:
         if not (outcome := _by_itself(end)) or _MODAL.search(before) or before.endswith(("not ", "nicht ")):
             continue
         needs_motion = outcome.needs_motion or not (is_marked or _BY_VOTE.search(end) or _NAMES_MATTER.search(end))
-        return outcome._replace(names_subject=True, needs_motion=needs_motion)
+        return outcome._replace(names_subject=not _is_filler(before), needs_motion=needs_motion)
     return None
 
 

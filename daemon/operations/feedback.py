@@ -17,13 +17,15 @@ from .sources import Quote, no_passage
 
 
 class FeedbackListRequest(Request):
-    query: Text = Field(default="", max_length=MAX_QUERY_CHARACTERS)
+    query: Text = ""
     """The question, as it was asked."""
     project: Names = Field(default_factory=list)
     """Those that it was asked in."""
 
 
 class FeedbackRequest(FeedbackListRequest):
+    query: Text = Field(default="", max_length=MAX_QUERY_CHARACTERS)
+    """The question, as it was asked."""
     verdict: Literal["right", "wrong", "none"]
     """`none` takes back what was said."""
     id: Id | None = None

@@ -2,7 +2,9 @@
 
 import json
 
+import click
 import pytest
+from click.testing import CliRunner
 from desk_stores import stores_of
 from dropdesk.config.errors import DropdeskError
 from dropdesk.daemon.cli import ask as ask_command
@@ -158,6 +160,22 @@ def test_the_closest_passage_is_set_apart_on_the_command_line(home, capsys):
     shown = capsys.readouterr().out
     places = [shown.index(words) for words in ("The closest", "boiler.txt", "dropdesk right 1", "Other", "lease.md")]
     assert places == sorted(places)
+
+
+def test_a_cell_is_named_on_the_command_line_and_its_row_is_what_gets_marked(home):
+    question, table = "What does a small cocoa cost?", hit(home, "cocoa")
+    cell = {"quote": "4", "cell": {"row": "Cocoa", "column": "Small"}, "decision": None}
+    answer = {"answer": "4 [1]", "citations": [table | table["metadata"] | cell], "closest": False}
+    answer |= {"block": None, "worded_by": None, "nearest": [], "warnings": [], "suggestions": []}
+
+    @click.command()
+    def show():
+        click.get_current_context().meta["dropdesk.desk"] = str(home.root)
+        ask_command._show({"query": question, "project": []}, answer)
+
+    assert "row “Cocoa”, column “Small”" in CliRunner().invoke(show, catch_exceptions=False).stdout
+    home.command("wrong")
+    assert marks(home) == [(question, "wrong", "| Cocoa | 4 | 5 |")]
 
 
 def test_a_mark_outlives_edits_renames_a_long_absence_and_a_restore(desk, tmp_path):

@@ -33,6 +33,8 @@ def client(shared_desk):
         f"## Day {day}\n\nThe weather was {'volcanic 🌋 and ashen' if day == 40 else 'mild'}.\n" for day in range(80)
     )
     shared_desk.put("inbox/library/farm/log.md", "\n".join(log))
+    feed = "# Feed\n\n| Animal | Oats in kg | Hay in kg |\n|-|-|-|\n| Goat | 2 | 2 |\n| Donkey | 2 | 2 |\n"
+    shared_desk.put("inbox/library/stable/feed.md", feed)
     with serving(shared_desk) as client:
         until(lambda: shared_desk.states() and set(shared_desk.states().values()) == {"processed"}, 600)
         yield client
@@ -70,6 +72,16 @@ def search(page, words):
     go(page, "Search")
     page.get_by_role("searchbox", name="Search, or ask").fill(words)
     page.keyboard.press("Enter")
+
+
+def answer_with(page, fields):
+    """For tests of how an answer is shown, whatever the models make of the question."""
+
+    def amend(route):
+        reply = route.fetch().json()
+        route.fulfill(json=reply | {"result": reply["result"] | fields})
+
+    page.route("**/api/ask", amend)
 
 
 def drop(page, name, content, onto):
@@ -161,11 +173,7 @@ def test_an_answer_is_marked_wrong_by_keyboard_and_is_a_task_until_that_is_taken
 
 
 def test_the_closest_passage_comes_first_and_can_be_confirmed(page, client):
-    def as_likely(route):
-        reply = route.fetch().json()
-        route.fulfill(json=reply | {"result": reply["result"] | {"closest": True}})
-
-    page.route("**/api/ask", as_likely)  # whatever the model makes of it
+    answer_with(page, {"closest": True})
     page.keyboard.type("What do ferrets cost in Peru?\n")
     answer = page.get_by_label("Answer")
     expect(answer).to_contain_text("The closest passage")
@@ -175,6 +183,19 @@ def test_the_closest_passage_comes_first_and_can_be_confirmed(page, client):
     expect(answer).to_contain_text("Kept for evaluations")
     [mark] = client.desk.call("feedback_list", query="What do ferrets cost in Peru?")["items"]
     assert (mark["verdict"], mark["quote"]) == ("right", "The 2 ferrets sleep in the hayloft.")
+
+
+def test_a_cited_cell_is_named_and_marked_among_others_that_read_alike(page, client):
+    [table] = client.desk.hits("donkey", mode="keyword", remember=False)
+    cited = table | table["metadata"] | {"quote": "2", "cell": {"row": "Donkey", "column": "Hay in kg"}}
+    given = {"found": True, "answer": "Donkey, Hay in kg: 2 [1]", "citations": [cited], "nearest": [], "closest": False}
+    answer_with(page, given)
+    page.keyboard.type("How much hay does the donkey get?\n")
+    expect(page.locator(".source")).to_contain_text("row “Donkey”, column “Hay in kg”")
+    page.locator(".source").click()
+    row = page.get_by_role("dialog", name="Source").locator(".cells:has(mark.quoted)")
+    expect(row).to_contain_text("Donkey")
+    expect(row.locator("> span").nth(2).locator("mark.quoted")).to_have_text("2")
 
 
 def test_a_hit_opens_its_text_scrolled_to_the_place(page):

@@ -13,16 +13,17 @@ const NOTES = { right: "Kept for evaluations.", wrong: "Listed under Health." };
  * `asked` is the query with its project, and `items` what has been said of it.
  */
 export function verdicts(asked, items) {
-  return ({ id, quote, cell }) => {
+  return ({ id, quote, cell }, offered = Object.keys(VERDICTS)) => {
     const isMeant = (item) =>
       item.passage_id === id &&
-      (item.quote.includes(quote) || quote.includes(item.quote)) &&
+      (item.quote.includes(quote) || quote.startsWith(item.quote)) &&
       (!cell || cell.row.split(", ").every((name) => item.quote.includes(name)));
     let own = items.findLast(isMeant);
     const note = h("span.muted", { role: "status" });
-    const buttons = Object.entries(VERDICTS).map(([verdict, [symbol, label]]) =>
-      action("button.quiet", { key: `${verdict} ${id}`, value: verdict }, () => say(verdict), icon(symbol), label),
-    );
+    const buttons = offered.map((verdict) => {
+      const [symbol, label] = VERDICTS[verdict];
+      return action("button.quiet", { value: verdict }, () => say(verdict), icon(symbol), label);
+    });
 
     async function say(verdict) {
       const isTakenBack = own?.verdict === verdict;

@@ -147,6 +147,8 @@ function drawFound({ answer, hits: searched, warnings, judge }, query) {
   const nearest = answer?.nearest ?? [];
   const all = [...nearest, ...searched.filter((hit) => !nearest.some((each) => each.id === hit.id))];
   const [closest, hits] = answer?.closest ? [all[0], all.slice(1)] : [null, all];
+  // Beside an answer, the other passages were not offered as one, and so cannot be wrong.
+  const judgeHit = answer?.found ? (hit) => judge(hit, ["right"]) : judge;
   const label = answer?.found ? "Related passages" : closest ? "Other passages" : "The nearest passages";
   const nothing = empty("search", "No passage matches", "Try other words or fewer filters.");
   return [
@@ -154,7 +156,7 @@ function drawFound({ answer, hits: searched, warnings, judge }, query) {
     notices("warn", warnings),
     answer?.suggestions.map(drawSuggestion),
     hits.length > 0 && answer && h("h2.label.small", label),
-    hits.length ? list(hits, (hit) => drawHit(hit, query, judge), "ol.hits") : !answer && nothing,
+    hits.length ? list(hits, (hit) => drawHit(hit, query, judgeHit), "ol.hits") : !answer && nothing,
   ];
 }
 

@@ -6,7 +6,7 @@ The document is its own dictionary: most words and compounds that are broken onc
 import re
 from collections import Counter
 from functools import cached_property
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 from ...text.notation import STRIKE
 from .characters import CJK, HANGUL
@@ -56,10 +56,15 @@ class Joiner:
 
     def join(self, lines: list[Line], keeps_spaces: bool = False) -> str:
         """`keeps_spaces` says that the file has a space at the end of a line wherever a word ends there."""
+        if len(lines) == 1:
+            return lines[0].text
         parts = []
         texts = [line.text for line in lines]
         for index, line in enumerate(lines[:-1]):
-            text, after = texts[index : index + 2]
+            text, after = texts[index], texts[index + 1]
+            if text[-1] in _SPACE_AFTER:
+                parts.append(text + " ")
+                continue
             if text.endswith(STRIKE) and after.startswith(STRIKE) and text.strip("~") and after.strip("~"):
                 text = text.removesuffix(STRIKE)  # one strike goes on over both lines
                 after = texts[index + 1] = after.removeprefix(STRIKE)
@@ -121,15 +126,15 @@ class Joiner:
     @cached_property
     def _counts(self) -> Counter[str]:
         """Whole words, the parts of compounds, and each two parts with the hyphen between them."""
-        counts: Counter[str] = Counter()
-        for token, count in self._tokens.items():
-            word = token if token.isalpha() else token.strip(_PUNCTUATION)
+        counts = self._tokens.copy()
+        for token, count in [(token, counts.pop(token)) for token in filterfalse(str.isalpha, self._tokens)]:
+            word = token.strip(_PUNCTUATION)
             if "\0" in word:
                 continue
             if "-" in word:
                 parts = word.split("-")
                 for part in (*parts, *map("-".join, pairwise(parts))):
-                    counts[part] += count
+                    counts[part] = counts.get(part, 0) + count
             else:
                 counts[word] = counts.get(word, 0) + count
         return counts

@@ -25,7 +25,7 @@ _ABBREVIATION = re.compile(r"(?:\bet al|\be\.g|\bi\.e|\bvs|\bcf|\bFigs?|\bz\. ?B
 
 
 def ends_sentence(text: str) -> bool:
-    if text[-1:].isalpha():
+    if text[-1:].isalpha() or text.endswith((",", "-")):
         return False
     tail = text[-24:]
     return bool(_ENDS_SENTENCE.search(tail)) and not _ABBREVIATION.search(tail)

@@ -11,6 +11,7 @@ from .model import Line, Paragraph, similar
 _LEADER = re.compile(r"(?:\. ?){4}\s*\w+$")  # a line of a table of contents
 _AMOUNT = re.compile(r"\d[.,]\d\d(?: ?€| EUR)?$")
 _LABEL = re.compile(r"[A-ZÄÖÜ][\w.-]*(?: [\w.-]+){0,2}: ")
+_IN_SENTENCE = "abcdefghijklmnopqrstuvwxyz,"
 _LOOK_BACK = 80  # how many footnotes, captions and rows of a table may lie between two halves of a paragraph
 
 
@@ -77,17 +78,21 @@ def _continues(paragraph: Paragraph, lines: list[Line], index: int, pitch: float
         return False
     if last.cells:
         return drop < 1.15 * pitch and _wraps_last_cell(last.cells, line)
-    if FOOTNOTE.match(text):
+    is_lower = text[0].islower()
+    if is_lower and size == last.size and len(last.text) > 45 and last.text[-1] in _IN_SENTENCE:
+        if not NUMBERED.match(text):  # most lines are settled here
+            return True
+    elif FOOTNOTE.match(text):
         return False
     if last.text[-1].isdigit() and _LEADER.search(last.text[-24:]):
         return False
     ended = ends_sentence(last.text)
-    if not similar(size, last.size) and (ended or abs(size - last.size) > 0.35 * size or not text[0].islower()):
+    if not similar(size, last.size) and (ended or abs(size - last.size) > 0.35 * size or not is_lower):
         return False
     numbered = NUMBERED.match(text)
     if (
         not ended
-        and text[0].islower()
+        and is_lower
         and not numbered
         and (len(last.text) > 25 or last.text[-1] in "-," or last.text.count(" ") > 1)
     ):

@@ -206,12 +206,13 @@ def _is_margin_note(side: list[_Block], main: list[_Block]) -> bool:
 def _labels_with_values(left: list[_Block], right: list[_Block]) -> list[_Block]:
     """Rows, if the right side holds amounts or answers that were drawn apart from the lines that they belong to."""
     values = [line for block in right for line in block.lines]
-    labels = sorted((line for block in left for line in block.lines), key=lambda line: line.base)
+    labels = [line for block in left for line in block.lines]
+    amounts = sum(3 * sum(map(str.isdigit, v.text)) >= len(v.text) for v in values if len(v.text) < 25)
+    if amounts < 0.7 * len(values) and sum(1 for label in labels if label.text[-1:] == ":") < 0.7 * len(labels):
+        return []
     if any(line.table for line in labels + values):
         return []
-    amounts = sum(len(v.text) < 25 and 3 * sum(map(str.isdigit, v.text)) >= len(v.text) for v in values)
-    if amounts < 0.7 * len(values) and sum(label.text.endswith(":") for label in labels) < 0.7 * len(labels):
-        return []
+    labels.sort(key=lambda line: line.base)
     bases = [label.base for label in labels]
     rows = [[label] for label in labels]
     for value in sorted(values, key=lambda line: line.left):

@@ -7,13 +7,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from .model import Layer, Line, Page
 
 _MARGIN = 0.16  # of the page's height
 _MAX_ROWS = 4
-_NUMBER = re.compile(r"(?<![\d.,])\d{1,5}(?![.,]?\d)")
+_BASE = attrgetter("base")
+_NUMBER = re.compile(r"\d(?<![\d.,].)\d{0,4}(?![.,]?\d)")
 _NAMED = re.compile(r"(?i)\b(?:page|seite|pagina|página)\s?(\d{1,5})\b")
 _FOLIO = re.compile(
     r"(?i)[-–—|\[(]?\s?(?:(?:page|seite|s\.|p\.)\s?)?(\d{1,5}|[ivx]{1,6})(?:\s?(?:of|von|/)\s?\d+)?\s?[-–—|\])]?"
@@ -111,12 +113,12 @@ def _near(numbers: set[int], number: int) -> bool:
 
 def _candidates(layer: Layer, number: int, body_size: float) -> Iterator[_Candidate]:
     top, bottom = _MARGIN * layer.height, (1 - _MARGIN) * layer.height
-    lowest = max(layer.lines, key=lambda line: line.base, default=None)
+    lowest = max(layer.lines, key=_BASE, default=None)
     if lowest and lowest.base > 0.75 * layer.height and _FOLIO.fullmatch(lowest.text):
         bottom = min(bottom, lowest.base - 1)  # LaTeX leaves a wide margin below the number
     for at_top, lines in (
-        (True, sorted((line for line in layer.lines if line.base < top), key=lambda line: line.base)),
-        (False, sorted((line for line in layer.lines if line.base > bottom), key=lambda line: -line.base)),
+        (True, sorted([line for line in layer.lines if line.base < top], key=_BASE)),
+        (False, sorted([line for line in layer.lines if line.base > bottom], key=_BASE, reverse=True)),
     ):
         for line in lines[: 2 * _MAX_ROWS]:
             text = line.text
@@ -164,7 +166,7 @@ def _clear_of_body(layer: Layer, candidates: list[_Candidate], is_main: bool) ->
         return {id(c.line) for c in candidates if not is_main or _FOLIO.fullmatch(c.line.text)}
     taken: set[int] = set()
     for at_top, sign in ((True, -1), (False, 1)):
-        edge = max(sign * base for base in body)
+        edge = -min(body) if at_top else max(body)
         clear = False
         for line in sorted((c.line for c in candidates if c.at_top == at_top), key=lambda line: sign * line.base):
             folio = _FOLIO.fullmatch(line.text)

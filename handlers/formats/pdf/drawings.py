@@ -28,6 +28,8 @@ class _Handle(c_void_p):
 _get_object = unchecked(pdfium.FPDFPage_GetObject, _Handle)
 _get_inner_object = unchecked(pdfium.FPDFFormObj_GetObject, _Handle)
 _get_font = unchecked(pdfium.FPDFTextObj_GetFont, c_void_p)
+_get_font_name = unchecked(pdfium.FPDFFont_GetBaseFontName)
+_get_draw_mode = unchecked(pdfium.FPDFPath_GetDrawMode)
 _get_type = unchecked(pdfium.FPDFPageObj_GetType)
 _get_bounds = unchecked(pdfium.FPDFPageObj_GetBounds)
 _get_matrix = unchecked(pdfium.FPDFPageObj_GetMatrix)
@@ -52,7 +54,7 @@ class Area(NamedTuple):
     def upright(self, frame: Frame, turns: int) -> tuple[float, float, float, float]:
         """Left, right, top and bottom, as for text that runs in that direction."""
         (x0, y0), (x1, y1) = frame.upright(self.left, self.top, turns), frame.upright(self.right, self.bottom, turns)
-        return min(x0, x1), max(x0, x1), min(y0, y1), max(y0, y1)
+        return ((x0, x1) if x0 < x1 else (x1, x0)) + ((y0, y1) if y0 < y1 else (y1, y0))
 
 
 class Bar(NamedTuple):
@@ -96,7 +98,7 @@ class Drawings:
     def font_names(self) -> Iterator[str]:
         name = ctypes.create_string_buffer(128)
         for font in self._fonts:
-            if 0 < pdfium.FPDFFont_GetBaseFontName(ctypes.cast(font, pdfium.FPDF_FONT), name, len(name)) <= len(name):
+            if 0 < _get_font_name(c_void_p(font), name, ctypes.c_size_t(len(name))) <= len(name):
                 yield name.value.decode("latin-1")
 
     @cached_property
@@ -136,18 +138,20 @@ class Drawings:
         fonts = list(map(_get_font, objects))
         self._fonts.update(filter(None, fonts))
         for drawn in compress(objects, map(not_, fonts)):
-            if _get_bounds(drawn, *to_sides):
-                area = Area(left.value, bottom.value, right.value, top.value)
-                area = _placed(area, matrix) if depth else area
-                width, height, kind = area.right - area.left, area.top - area.bottom, _get_type(drawn)
-                if kind == pdfium.FPDF_PAGEOBJ_FORM:
-                    self._enter(_Drawn(area, drawn, matrix, is_in_figure), depth)
-                elif _is_thin(width, height):  # a path, or an image: dvips draws its lines as such
-                    is_several = 3 < _count_segments(drawn) != 5
-                    parts = map(_around, self._outlines(drawn, matrix)) if is_several else [area]
-                    self._lines += [_Drawn(part, drawn, matrix, is_in_figure) for part in parts]
-                elif kind == pdfium.FPDF_PAGEOBJ_PATH and not is_in_figure and _may_be_cell(width, height):
-                    self._shapes.append(_Drawn(area, drawn, matrix, False))
+            if not _get_bounds(drawn, *to_sides):
+                continue
+            x0, y0, x1, y1 = box = left.value, bottom.value, right.value, top.value
+            if depth:
+                x0, y0, x1, y1 = box = _placed(box, matrix)
+            width, height, kind = x1 - x0, y1 - y0, _get_type(drawn)
+            if kind == pdfium.FPDF_PAGEOBJ_FORM:
+                self._enter(_Drawn(Area(*box), drawn, matrix, is_in_figure), depth)
+            elif _is_thin(width, height):  # a path, or an image: dvips draws its lines as such
+                is_several = 3 < _count_segments(drawn) != 5
+                for part in map(_around, self._outlines(drawn, matrix)) if is_several else [Area(*box)]:
+                    self._lines.append(_Drawn(part, drawn, matrix, is_in_figure))
+            elif kind == pdfium.FPDF_PAGEOBJ_PATH and not is_in_figure and _may_be_cell(width, height):
+                self._shapes.append(_Drawn(Area(*box), drawn, matrix, False))
 
     def _enter(self, form: _Drawn, depth: int) -> None:
         """Some programs wrap the whole page in a form. A smaller one is a figure."""
@@ -192,7 +196,7 @@ def _may_be_cell(width: float, height: float) -> bool:
 def _draw_mode(drawn: c_void_p) -> tuple[bool, bool]:
     """Whether it is filled, as an image is too, and whether it is stroked."""
     fills, strokes = ctypes.c_int(1), ctypes.c_int(0)
-    pdfium.FPDFPath_GetDrawMode(ctypes.cast(drawn, pdfium.FPDF_PAGEOBJECT), fills, strokes)
+    _get_draw_mode(drawn, byref(fills), byref(strokes))
     return bool(fills.value), bool(strokes.value)
 
 
@@ -212,9 +216,11 @@ def _within(outer: _Matrix, drawn: c_void_p) -> _Matrix:
     )
 
 
-def _placed(area: Area, matrix: _Matrix) -> Area:
-    a, b, c, d, e, f = matrix
-    xs, ys = (a * area.left, a * area.right), (b * area.left, b * area.right)
-    more_xs, more_ys = (c * area.bottom, c * area.top), (d * area.bottom, d * area.top)
-    left, right = min(xs) + min(more_xs) + e, max(xs) + max(more_xs) + e
-    return Area(left, min(ys) + min(more_ys) + f, right, max(ys) + max(more_ys) + f)
+def _placed(box: tuple[float, ...], matrix: _Matrix) -> tuple[float, float, float, float]:
+    """Left, bottom, right and top of what encloses it."""
+    (left, bottom, right, top), (a, b, c, d, e, f) = box, matrix
+    x0, x1 = (a * left, a * right) if a > 0 else (a * right, a * left)
+    y0, y1 = (b * left, b * right) if b > 0 else (b * right, b * left)
+    x2, x3 = (c * bottom, c * top) if c > 0 else (c * top, c * bottom)
+    y2, y3 = (d * bottom, d * top) if d > 0 else (d * top, d * bottom)
+    return x0 + x2 + e, y0 + y2 + f, x1 + x3 + e, y1 + y3 + f

@@ -9,6 +9,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from ..layout.bidi import ENDS_ON_LEFT
@@ -26,10 +27,10 @@ from .typography import Typography
 
 # PDFium writes U+FFFE for a hyphen at the end of a line, and no line break after it.
 _LINE = re.compile("[^ \0\t\xa0\r\n\ufffe](?:[^\r\n\ufffe]*[^ \0\t\xa0\r\n\ufffe])?(?: *\ufffe)?|\ufffe")
-_SPACES = re.compile("[ \t\xa0][ \0\t\xa0]*|(?<=-)(?=\\w)")  # it misses some line breaks after a hyphen
+_SPACES = re.compile("[- \t\xa0](?:(?<!-)[ \0\t\xa0]*|(?=\\w))")  # it misses some line breaks after a hyphen
 _ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
 _LEADING_NUMBER = re.compile(r"\d+ ")
-_LOWER_CASE = re.compile(" [a-zß-ÿа-я]{2}|[\u3040-\ud7af]{2}")
+_LOWER_CASE = re.compile("[ \u3040-\ud7af](?:(?<= )[a-zß-ÿа-я]{2}|(?<! )[\u3040-\ud7af])")
 
 _UNTYPICAL = " \0" + SHIFTED
 
@@ -53,6 +54,7 @@ class _Span:
     """Whether it ends at another height than it begins, and so may be two lines."""
     is_level: bool
     """Whether it runs just along an edge of the page, so that baselines can be compared."""
+    is_drawn_at_once: bool
 
 
 def read_page(textpage: TextPage, drawings: Drawings, annotations: Sequence[Annotation]) -> tuple[PageText, Spelling]:
@@ -72,7 +74,7 @@ def read_page(textpage: TextPage, drawings: Drawings, annotations: Sequence[Anno
         if span.is_level:
             line = span.line
             stretch = Stretch(span.start, span.end, line.left, line.right, line.base, line.size)
-            typography.add(stretch, span.layer, span.start in in_rows)
+            typography.add(stretch, span.layer, span.is_drawn_at_once, span.start in in_rows)
     typography.spell(drawings, [area for one in annotations if one.strikes for area in one.areas])
     notes = [note for one in annotations for note in notes_of(one, typography.text_within(one.areas))]
     spans = measurer.spans(spans)
@@ -126,9 +128,7 @@ def _place_accents(textpage: TextPage, text: str) -> str:
         at = found.start()
         left, right, bottom, top = box(at)
         for index in (at + 1, *range(at - 1, max(at - _ACCENT_REACH, -1), -1)):
-            letter = text[index : index + 1].replace("ı", "i")
-            composed = unicodedata.normalize("NFC", letter + ACCENTS[found[0]])
-            if not letter.isalpha() or len(composed) > 1:
+            if not (composed := _with_accent(text[index : index + 1], found[0])):
                 continue
             start, end, foot, head = box(index)
             if start < (left + right) / 2 < end and foot - (head - foot) < bottom and top < head + (head - foot):
@@ -139,6 +139,12 @@ def _place_accents(textpage: TextPage, text: str) -> str:
                     characters[before + 1 : after] = "\0" * (after - before - 1)
                 break
     return "".join(characters)
+
+
+@lru_cache(maxsize=1024)
+def _with_accent(letter: str, accent: str) -> str:
+    composed = unicodedata.normalize("NFC", letter.replace("ı", "i") + ACCENTS[accent])
+    return composed if letter.isalpha() and len(composed) == 1 else ""
 
 
 def _split_at_gaps(spans: list[_Span], measurer: "_Measurer", passed_over: set[int]) -> dict[int, list[Line] | None]:
@@ -209,33 +215,33 @@ class _Measurer:
             return None
         middle, last = self._typical(start, end), end - 1
         a, b, size = page.direction_and_size(middle)
-        turns = layer = turns_of(a, b)
-        slope = min(abs(a), abs(b)) / max(abs(a), abs(b)) if b else 0
-        if slope > 0.25:
-            layer += _SLANTED
+        turns = layer = slope = 0
+        if b or not a > 0:
+            turns, slope = turns_of(a, b), min(abs(a), abs(b)) / max(abs(a), abs(b)) if b else 0
+            layer = turns + _SLANTED * (slope > 0.25)
         if turns == 0 and not words.isascii() and end - start > 2 and self._runs_down(start, last):
             turns, layer, slope = 3, 3, 1
             self.vertical += end - start
         if size < 2:  # Type 3 fonts keep their scale to themselves
             box = page.loose_box(middle)
             size = max(size, box.top - box.bottom, 0.1)
-        extent = self._gauges[turns].extent
-        left, right = extent(start)
-        foot = page.box.bottom
-        last_left, last_right = extent(last)
-        is_uneven = turns == 0 and abs(page.box.bottom - foot) > 0.7 * size
-        left, right = last_left if last_left < left else left, last_right if last_right > right else right
         x, y = page.origin(middle)
+        if turns:
+            lefts, rights = zip(*map(self._gauges[turns].extent, (start, last)), strict=True)
+            left, right, base, rise = min(lefts), max(rights), frame.upright(x, y, turns)[1], 0
+        else:
+            left, right, rise = page.ends(start, last)
+            left, right, base = left - frame.left, right - frame.left, frame.top - y
         if not math.isfinite(x + y + size + left + right):
             return None
-        base = frame.upright(x, y, turns)[1]
         if not (frame.left <= x <= frame.right and frame.bottom <= y <= frame.top):
             across = frame.layer([], turns)
             if right < 0 or left > across.width or not -size < base < across.height + size:
                 return None
-        font, uniform = self._font(words, start, middle, last)
+        at_once = page.is_drawn_at_once(start, last)
+        font, uniform = (page.font(middle), True) if at_once else self._font(words, start, middle, last)
         line = Line(words, left, right, base, size, font, uniform, text[end : end + 1] == " ")
-        return _Span(line, start, end, layer, is_uneven, slope < 0.002)
+        return _Span(line, start, end, layer, abs(rise) > 0.7 * size, slope < 0.002, at_once)
 
     def pieces(self, span: _Span) -> list[Line]:
         """The parts of a line between its wide gaps, or nothing if it has none."""
@@ -243,7 +249,13 @@ class _Measurer:
             return []
         text, least, least_narrow = self.text, GAP * span.line.size, NARROW_GAP * span.line.size
         found = map(re.Match.span, _SPACES.finditer(text, span.start, span.end))
-        spaces = [space for space in found if space[0] > span.start and text[space[0] - 1] != "\0"]
+        spaces = [
+            (after, after) if text[before] == "-" else (before, after)
+            for before, after in found
+            if text[before] == "-" or (before > span.start and text[before - 1] != "\0")
+        ]
+        if not spaces:
+            return []
         gaps = self._gauges[span.layer].gaps([before - 1 for before, _ in spaces], [after for _, after in spaces])
         bounds, narrow = [span.start], []
         for (before, after), gap in zip(spaces, gaps, strict=True):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby, pairwise
 from operator import itemgetter
 from typing import Literal
@@ -47,7 +48,8 @@ class Scripts:
             if self._leads(base, following):
                 self._fold([base], "raised", following, False, depth)
                 continue
-            edge, scripts = base.right, list[tuple[_Side, Stretch]]()
+            edge = base.right
+            scripts: list[tuple[_Side, Stretch]] = []
             while at < count:
                 one = stretches[at]
                 is_nested = scripts and _is_nested(one, next(s for k, s in scripts if k == scripts[-1][0]), edge)
@@ -133,6 +135,7 @@ class Scripts:
         return self._spelling.plain(stretch.start, stretch.end).strip()
 
 
+@lru_cache(maxsize=1024)
 def _spelled(text: str, side: _Side, ahead: str) -> str:
     """What is `ahead` decides whether it needs brackets."""
     if text.isascii() and text.isdecimal():

@@ -1,6 +1,7 @@
 """Parts a line wherever its baseline jumps. Few lines have a jump, so the cheap tests come first."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from operator import sub
@@ -11,10 +12,9 @@ from .textpage import TextPage
 
 ROOT_SIGNS = "√∛∜"
 _UNPLACED = BLANK + SHIFTED
-# Whatever is raised or lowered has one of these: a figure, a sign, or the last letter of a word.
-_PROBES = re.compile(rf"[^{_UNPLACED},.](?:(?![a-zß-ÿ])|(?<=[0-9]))")
+# Whatever is raised or lowered has the end of one of these: a figure, a sign, or a word.
+_PROBES = re.compile(rf"[^{_UNPLACED},.](?:(?<=[0-9])|[a-zß-ÿ]*)")
 _ROOT_SIGN = re.compile(f"[{ROOT_SIGNS}]")
-_START = re.Match.start
 # A font may have raised and lowered figures of its own, which PDFium reports in full size on the baseline.
 _EDGE_FIGURE = re.compile(r"[0-9](?:(?<=[^\s.].)(?![0-9])|(?<=\D\..)|(?<![^\n].))")
 _SIDES = (("left", "right"), ("bottom", "top"), ("right", "left"), ("top", "bottom"))
@@ -66,14 +66,20 @@ class Gauge:
         return size
 
 
-def stretches_of(line: Stretch, text: str, gauge: Gauge) -> list[Stretch]:
-    start, end, page = line.start, line.end, gauge.page
-    if not page.is_drawn_at_once(start, end - 1):
-        probes = [start, *map(_START, _PROBES.finditer(text, start, end)), end - 1]
-        heights = page.heights(probes, gauge.turns)
+def edge_figures(text: str) -> list[int]:
+    """The figures that may be raised or lowered by their font alone."""
+    return list(map(re.Match.start, _EDGE_FIGURE.finditer(text)))
+
+
+def stretches_of(line: Stretch, is_drawn_at_once: bool, text: str, gauge: Gauge, figures: list[int]) -> list[Stretch]:
+    """`figures` are the page's `edge_figures`."""
+    if not is_drawn_at_once:
+        start, end = line.start, line.end
+        probes = [start, *[found.end() - 1 for found in _PROBES.finditer(text, start, end)], end - 1]
+        heights = gauge.page.heights(probes, gauge.turns)
         if max(heights) - min(heights) > _JUMP or _ROOT_SIGN.search(text, start, end):
-            return [part for stretch in _by_baseline(line, text, gauge) for part in _by_ink(stretch, text, gauge)]
-    return _by_ink(line, text, gauge)
+            return [part for one in _by_baseline(line, text, gauge) for part in _by_ink(one, text, gauge, figures)]
+    return _by_ink(line, text, gauge, figures)
 
 
 def _by_baseline(line: Stretch, text: str, gauge: Gauge) -> Iterator[Stretch]:
@@ -93,12 +99,14 @@ def _by_baseline(line: Stretch, text: str, gauge: Gauge) -> Iterator[Stretch]:
         yield Stretch(start, last + 1, gauge.extent(start)[0], gauge.extent(last)[1], base, size)
 
 
-def _by_ink(stretch: Stretch, text: str, gauge: Gauge) -> list[Stretch]:
-    size, start, end = stretch.size, stretch.start, stretch.end
-    if not (figures := list(map(_START, _EDGE_FIGURE.finditer(text, start, end)))):
+def _by_ink(stretch: Stretch, text: str, gauge: Gauge, all_figures: list[int]) -> list[Stretch]:
+    figures = all_figures[bisect_left(all_figures, stretch.start) : bisect_left(all_figures, stretch.end)]
+    if "0" <= text[last := stretch.end - 1] <= "9" and last not in figures and _EDGE_FIGURE.match(text, last, last + 1):
+        figures.append(last)  # another figure follows it, on another baseline
+    if not figures:
         return [stretch]
     feet, level = gauge.page.feet(figures, gauge.turns), gauge.level(stretch.base)
-    least = 0.05 * size  # round figures reach a little below the line
+    least = 0.05 * stretch.size  # round figures reach a little below the line
     shifted = [index for index, foot in zip(figures, feet, strict=True) if not -least < foot - level < least]
     return _by_shift(stretch, text, gauge, shifted) if shifted else [stretch]
 

@@ -1,7 +1,7 @@
 """Glyphs of Symbol, Wingdings and the like, for which a file often gives only a code: an "m" that shows as "μ"."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from ..common.symbol_fonts import PRIVATE_USE, is_symbol_font, to_unicode
 from .drawings import Drawings
@@ -26,6 +26,7 @@ def spell_symbols(spelling: Spelling, page: TextPage, drawings: Drawings) -> Non
                     spelling.replace(at, sign)
 
 
+@lru_cache(maxsize=1024)
 def _is_coded(font: str) -> bool:
     return is_symbol_font(font) or font.endswith(_STAND_IN) or bool(_ZAPF.match(font))
 

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+from array import array
 from collections.abc import Callable, Iterator
 from ctypes import byref
 from functools import cached_property
@@ -45,10 +46,11 @@ class TextPage:
         self._page = byref(raw.contents)
         self.box = pdfium.FS_RECTF()
         """What `loose_box` last gave."""
-        self._matrix = pdfium.FS_MATRIX()
+        self._matrix = array("f", [0] * 6)  # unlike a structure, it is unpacked in one step
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._name = ctypes.create_string_buffer(_NAME_BYTES.value)
-        self._to_box, self._to_matrix, self._to_name = byref(self.box), byref(self._matrix), byref(self._name)
+        self._to_box, self._to_name = byref(self.box), byref(self._name)
+        self._to_matrix = byref(pdfium.FS_MATRIX.from_buffer(self._matrix))
         self._to_x, self._to_y = byref(self._x), byref(self._y)
         self._sides = [ctypes.c_double() for _ in range(4)]
         self._to_sides = [byref(side) for side in self._sides]
@@ -73,6 +75,15 @@ class TextPage:
         """Where their ink ends below, measured as `heights` are."""
         page, (left, right, bottom, top), foot = self._page, self._to_sides, self._sides[(2, 1, 3, 0)[turns]]
         return [_get_ink_box(page, index, left, right, bottom, top) and foot.value for index in indices]
+
+    def ends(self, first: int, last: int) -> tuple[float, float, float]:
+        """Left and right of two characters of upright text, and how much higher the last stands."""
+        box = self.box
+        _get_loose_box(self._page, first, self._to_box)
+        left, right, foot = box.left, box.right, box.bottom
+        _get_loose_box(self._page, last, self._to_box)
+        last_left, last_right = box.left, box.right
+        return last_left if last_left < left else left, last_right if last_right > right else right, box.bottom - foot
 
     def sides(self, indices: list[int], side: str) -> list[float]:
         """One side of each `loose_box`."""
@@ -99,9 +110,9 @@ class TextPage:
     def direction_and_size(self, index: int) -> tuple[float, float, float]:
         """A vector along the baseline, and the size of the type as it is printed."""
         _get_matrix(self._page, index, self._to_matrix)
-        scale, matrix = _get_font_size(self._page, index), self._matrix
-        a, b = matrix.a, matrix.b
-        size = abs(scale * (a * matrix.d - b * matrix.c)) / (math.hypot(a, b) or 1)
+        scale = _get_font_size(self._page, index)
+        a, b, c, d, _, _ = self._matrix
+        size = abs(scale * (a * d - b * c)) / (math.hypot(a, b) or 1)
         return (-a, -b, size) if scale < 0 else (a, b, size)
 
     def loose_box(self, index: int) -> Any:

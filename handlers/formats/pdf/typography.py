@@ -11,7 +11,7 @@ from .formulas import Formulas
 from .right_to_left import in_logical_order
 from .scripts import Scripts
 from .spelling import Spelling, Stretch
-from .stretches import Gauge, stretches_of
+from .stretches import Gauge, edge_figures, stretches_of
 from .strikes import Coverage
 from .textpage import TextPage
 
@@ -21,6 +21,7 @@ class Typography:
 
     def __init__(self, spelling: Spelling, page: TextPage, frame: Frame) -> None:
         self._spelling, self._page, self._text = spelling, page, spelling.text
+        self._figures = edge_figures(self._text)
         self._gauges = [Gauge(page, frame, turns) for turns in range(4)]
         self._stretches: dict[int, list[Stretch]] = defaultdict(list)
         self._unordered: dict[int, list[Stretch]] = defaultdict(list)
@@ -32,13 +33,15 @@ class Typography:
     def gauge(self, turns: int) -> Gauge:
         return self._gauges[turns]
 
-    def add(self, line: Stretch, turns: int, has_right_to_left: bool) -> None:
+    def add(self, line: Stretch, turns: int, is_drawn_at_once: bool, has_right_to_left: bool) -> None:
         """Lines come in the order of drawing."""
         if has_right_to_left:  # its first and last characters may stand anywhere in it
             line.left, line.right = float("-inf"), float("inf")
             self._unordered[turns].append(line)
         else:
-            self._stretches[turns] += stretches_of(line, self._text, self._gauges[turns])
+            self._stretches[turns] += stretches_of(
+                line, is_drawn_at_once, self._text, self._gauges[turns], self._figures
+            )
 
     def spell(self, drawings: Drawings, struck: list[Area]) -> None:
         """`struck` is what annotations strike out."""

@@ -39,7 +39,7 @@ class Columns:
 
     def under(self, piece: Line) -> tuple[int, int]:
         """The first and last column whose text a piece overlaps, or else the nearest."""
-        first, last = self.at(piece.left), self.at(piece.right)
+        first, last = bisect_left(self._edges, piece.left), bisect_left(self._edges, piece.right)
         first += piece.left >= self.extents[first][1]
         last -= piece.right <= self.extents[last][0]
         if first > last:
@@ -85,11 +85,13 @@ def find_columns(lines: list[TextLine], ruling: Ruling) -> Columns:
         if not any(piece.left + 2 < rule.at < piece.right - 2 for piece in line)
     )
     ruled = [x for x, count in rules.items() if 3 * count >= len(lines)]
-    edges = list(map(float, ruled))
+    edges = sorted(map(float, ruled))
+    clear = None
     for _ in range(2):  # What spans one gutter may hide another.
-        clear = [[piece for piece in line if not any(_crosses(piece, x) for x in edges)] for line in lines]
-        edges += (x for a, x, b in _gutters(clear) if not any(a - 1 <= edge <= b + 1 for edge in edges))
-    edges.sort()
+        before, clear = clear, [_between_edges(line, edges) for line in lines]
+        if clear != before:
+            edges += (x for a, x, b in _gutters(clear) if not any(a - 1 <= edge <= b + 1 for edge in edges))
+            edges.sort()
     columns = [_Column(is_ruled=bool(index) and edges[index - 1] in ruled) for index in range(len(edges) + 1)]
     for number, line in enumerate(lines):
         for piece in line:
@@ -100,8 +102,9 @@ def find_columns(lines: list[TextLine], ruling: Ruling) -> Columns:
     return Columns([(min(p.left for p in one.pieces), max(p.right for p in one.pieces)) for one in merged])
 
 
-def _crosses(piece: Line, x: float) -> bool:
-    return piece.left + 1 < x < piece.right - 1
+def _between_edges(line: TextLine, edges: list[float]) -> TextLine:
+    """The pieces that cross none of them."""
+    return [piece for piece in line if bisect_right(edges, piece.left + 1) >= bisect_left(edges, piece.right - 1)]
 
 
 def _gutters(lines: list[TextLine]) -> list[tuple[float, float, float]]:

@@ -80,31 +80,33 @@ class _Finder:
 
     def _cut_pieces(self) -> None:
         """Joins what touches, such as a raised figure, and parts what a rule runs through."""
-        pieces = self._pieces
+        pieces, last = self._pieces, None
         for at, line in enumerate(self._layer.lines):
             for piece in self._cut_at_rules(line) if line.parts else (line,):
-                last = pieces[-1] if pieces else None
                 if (
                     last
                     and -0.5 * last.size < piece.left - last.right < 0.3 * last.size
                     and abs(piece.base - last.base) < 0.55 * last.size
                     and not self._ruling.down(last.right - 0.5, piece.left + 0.5, middle(last))
                 ):
-                    pieces[-1] = _joined(last, piece)
+                    pieces[-1] = last = _joined(last, piece)
                 else:
                     piece.order = len(pieces)
-                    pieces.append(piece)
+                    pieces.append(last := piece)
                     self._sources.append(at)
 
     def _cut_at_rules(self, line: Line) -> list[Line]:
         parts = _parts(line)
+        cuts = [self._ruling.down(one.right - 0.5, other.left + 0.5, middle(one)) for one, other in pairwise(parts)]
+        if not any(cuts):
+            return [line]
         pieces = parts[:1]
-        for one, other in pairwise(parts):
-            if self._ruling.down(one.right - 0.5, other.left + 0.5, middle(one)):
+        for is_cut, other in zip(cuts, parts[1:], strict=True):
+            if is_cut:
                 pieces.append(other)
             else:
                 pieces[-1] = _joined(pieces[-1], other)
-        return pieces if len(pieces) > 1 else [line]
+        return pieces
 
     def _without_margins(self, lines: list[TextLine]) -> list[TextLine]:
         """A running head or foot has gaps too."""
@@ -130,8 +132,9 @@ class _Finder:
             and not any(is_figure(piece.text) for line in whole for piece in line)
             and self._ends_page(whole)
         )
-        leaders = sum(bool(_LEADER.search(" ".join(piece.text for piece in line))) for line in whole)
-        if (len(whole) < 2 and not before and not is_lone_header) or 3 * leaders > len(whole):
+        if len(whole) < 2 and not before and not is_lone_header:
+            return None
+        if 3 * sum(bool(_LEADER.search(" ".join([piece.text for piece in line]))) for line in whole) > len(whole):
             return None
         lines = [[part for piece in line for part in _parts(piece)] for line in whole]
         upper = upper_lines(whole)
@@ -153,8 +156,8 @@ class _Finder:
         else:
             depth = max(depth, ruled_off_rows(rows, columns, self._ruling, is_grid)) or plain_rows(rows, columns)
         gutter = columns.extents[0][1] - 1, columns.extents[1][0] + 1
-        walled = sum(bool(self._ruling.down(*gutter, middle(line[0]))) for line in lines)
-        is_framed = is_grid and walled > 0.6 * len(lines)
+        walled = (bool(self._ruling.down(*gutter, middle(line[0]))) for line in lines)
+        is_framed = is_grid and sum(walled) > 0.6 * len(lines)
         if not _is_table(rows, depth, columns, is_framed, before is not None):
             return None
         return Table(self._arranged(rows, depth, columns, inherited), lines[-1][0].base, columns.extents)
@@ -198,9 +201,11 @@ def _stand_in(table: Table, lines: list[TextLine]) -> Line:
 
 def _parts(piece: Line) -> list[Line]:
     """Unless its text has changed since, as by a tick from a form."""
-    if not piece.parts or " ".join(part.text for part in piece.parts) != piece.text:
+    if not piece.parts or " ".join([part.text for part in piece.parts]) != piece.text:
         return [piece]
-    return [replace(part, order=piece.order) for part in piece.parts]
+    for part in piece.parts:
+        part.order = piece.order
+    return piece.parts
 
 
 def _joined(one: Line, other: Line) -> Line:
@@ -230,8 +235,9 @@ def _parted(lines: list[TextLine], ruling: Ruling) -> Iterator[list[TextLine]]:
     start = 0
     for index in range(1, len(lines) - 1):
         line, above = lines[index], lines[start:index]
-        is_framed = ruling.down(line[0].right, line[-1].left, middle(above[-1][0]), middle(line[0]))
-        if is_framed or not _opens_table(line, above, lines[index + 1 : index + 5]):
+        if len(line) < 2 or not _opens_table(line, above, lines[index + 1 : index + 5]):
+            continue
+        if ruling.down(line[0].right, line[-1].left, middle(above[-1][0]), middle(line[0])):
             continue
         while above and len(above[-1]) == 1 and (len(above) == 1 or _drop(above[-2], above[-1]) > 1.5):
             above.pop()
@@ -253,7 +259,7 @@ def _is_bold(*lines: TextLine) -> bool:
 
 def _opens_table(line: TextLine, above: list[TextLine], ahead: list[TextLine]) -> bool:
     texts, drop = [piece.text for piece in line], _drop(above[-1], line)
-    if len(line) < 2 or not looks_like_header(texts) or any(map(is_figure, texts)):
+    if any(map(is_figure, texts)) or not looks_like_header(texts):
         return False
     is_apart = drop > 1.9 and drop > 1.25 * _drop(line, ahead[0])
     if _is_bold(line, above[-1]) and len(above[-1]) > 1 and not is_apart:
@@ -271,21 +277,25 @@ def _opens_table(line: TextLine, above: list[TextLine], ahead: list[TextLine]) -
     return is_apart and has_figures and drop > 2.6
 
 
+def _count(pattern: re.Pattern[str], texts: list[str]) -> int:
+    return sum(map(bool, map(pattern.search, texts)))
+
+
 def _is_table(rows: list[CellRow], depth: int, columns: Columns, is_framed: bool, goes_on: bool) -> bool:
     """As against lists, contents, forms, formulas and prose, which the reading of lines gets right."""
     body = [row for row in rows[depth:] if len(row) > 1]
     texts = [text for row in rows for text in texts_of(row)]
-    if not body or 2 * sum(bool(RIGHT_TO_LEFT.search(text)) for text in texts) > len(texts):
+    if not body or 2 * _count(RIGHT_TO_LEFT, texts) > len(texts):
         return False
     if goes_on:
         return True
     headings = [text for row in rows[:depth] for text in texts_of(row)]
-    labels = headings + [texts_of(row)[0] for row in body]
-    if not any(map(WORD.search, texts)) or 2 * sum(bool(_LABEL.search(text)) for text in labels) <= len(labels):
+    labels = headings + [row[min(row)].text for row in body]
+    if not any(map(WORD.search, texts)) or 2 * _count(_LABEL, labels) <= len(labels):
         return False
     if is_framed:
         return len(body) + bool(depth) > 1
-    if 4 * sum(bool(_FORMULA.search(text)) for text in texts) >= len(texts):
+    if 4 * _count(_FORMULA, texts) >= len(texts):
         return False
     if 3 * sum(map(len, rows)) < len(rows) * len(columns) or 2 * len(body) < len(rows) - depth:
         return False
@@ -294,7 +304,7 @@ def _is_table(rows: list[CellRow], depth: int, columns: Columns, is_framed: bool
     ]
     if all(map(is_prose, stacks)):
         return False
-    ends = [texts_of(row)[-1] for row in rows if len(columns) - 1 in row]
+    ends = [row[max(row)].text for row in rows if len(columns) - 1 in row]
     if not depth and all(map(_PAGE_NUMBER.fullmatch, ends)) and sorted(ends, key=int) == ends:
         return False
     if depth:

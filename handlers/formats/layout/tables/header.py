@@ -1,6 +1,8 @@
 """Which of a table's first rows head its columns."""
 
 import re
+from collections.abc import Iterable
+from itertools import takewhile
 
 from ....text.tables import looks_like_header
 from ...common.grid import MAX_HEADING_ROWS
@@ -13,13 +15,13 @@ _NAME = re.compile(r"[^\W\d_]\D{0,28}(?<![:.,])")
 
 
 def texts_of(row: CellRow) -> list[str]:
-    return [" ".join(line.text for line in row[column].lines) for column in sorted(row)]
+    return [row[column].text for column in sorted(row)]
 
 
 def set_off_rows(rows: list[CellRow]) -> int:
     """How many rows stand out as a header: by bold type, or as words above figures."""
-    wordy = _leading([looks_like_header(texts_of(row)) and not _is_section(row) for row in rows])
-    bold = _leading([all(cell.is_bold for cell in row.values()) and not _is_section(row) for row in rows])
+    wordy = _leading(looks_like_header(texts_of(row)) and not _is_section(row) for row in rows)
+    bold = _leading(all(cell.is_bold for cell in row.values()) and not _is_section(row) for row in rows)
     if 0 < bold < len(rows) and bold <= MAX_HEADING_ROWS:
         return _with_parts(rows, min(bold, max(wordy, 1)), wordy)
     if not wordy or any(text.endswith(":") for text in texts_of(rows[0])):
@@ -37,7 +39,7 @@ def set_off_rows(rows: list[CellRow]) -> int:
 def ruled_off_rows(rows: list[CellRow], columns: Columns, ruling: Ruling, is_grid: bool) -> int:
     """How many rows stand above the first rule across the table, if they read as a header."""
     left, right = columns.extents[0][0], columns.extents[-1][1]
-    wordy = _leading([looks_like_header(texts_of(row)) for row in rows])
+    wordy = _leading(looks_like_header(texts_of(row)) for row in rows)
     for depth in range(1, min(len(rows), MAX_HEADING_ROWS + 1)):
         upper, lower = set(rows[depth - 1].values()), set(rows[depth].values())
         top = max((cell.top for cell in upper - lower), default=0)
@@ -69,8 +71,8 @@ def with_joined_lines(header: list[CellRow]) -> list[CellRow]:
     return [joined]
 
 
-def _leading(flags: list[bool]) -> int:
-    return flags.index(False) if False in flags else len(flags)
+def _leading(flags: Iterable[bool]) -> int:
+    return sum(takewhile(bool, flags))
 
 
 def _is_section(row: CellRow) -> bool:

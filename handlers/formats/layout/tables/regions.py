@@ -14,7 +14,7 @@ from ..marks import CAPTION, MARKER
 from ..model import GAP, Line, similar
 from .ruling import Ruling, middle
 
-_BASE = attrgetter("base")
+_BASE, _LEFT, _RIGHT, _BOTTOM = map(attrgetter, ("base", "left", "right", "bottom"))
 _MAX_CELL_HEIGHT = 25  # ems
 _MAX_ROW_GAP = 3.7  # ems from one baseline to the next, where no frame holds the rows together
 _SHORT = 25  # characters
@@ -38,12 +38,18 @@ class _Strip:
 
 
 def text_lines(pieces: Iterable[Line]) -> list[TextLine]:
-    lines: list[TextLine] = []
-    for piece in sorted(pieces, key=_BASE):
-        if not lines or piece.base - lines[-1][0].base > 0.35 * piece.size:
-            lines.append([])
-        lines[-1].append(piece)
-    return [sorted(line, key=attrgetter("left")) for line in lines]
+    return list(_lines_downward(sorted(pieces, key=_BASE)))
+
+
+def _lines_downward(by_height: list[Line]) -> Iterator[TextLine]:
+    line: TextLine = []
+    for piece in by_height:
+        if line and piece.base - line[0].base > 0.35 * piece.size:
+            yield sorted(line, key=_LEFT)
+            line = []
+        line.append(piece)
+    if line:
+        yield sorted(line, key=_LEFT)
 
 
 def find_regions(pieces: list[Line], ruling: Ruling) -> Iterator[list[TextLine]]:
@@ -66,7 +72,7 @@ def find_regions(pieces: list[Line], ruling: Ruling) -> Iterator[list[TextLine]]
 
 
 def _strip(cells: list[list[Line]]) -> _Strip:
-    extents = [(min(piece.left for piece in cell), max(piece.right for piece in cell)) for cell in cells]
+    extents = [(min(map(_LEFT, cell)), max(map(_RIGHT, cell))) for cell in cells]
     pieces = [piece for cell in cells for piece in cell]
     bases = [piece.base for piece in pieces]
     gutters = [(one[1], other[0]) for one, other in pairwise(extents)]
@@ -76,6 +82,8 @@ def _strip(cells: list[list[Line]]) -> _Strip:
 def _drawn_strips(pieces: list[Line], ruling: Ruling) -> Iterator[_Strip]:
     cells: list[list[Line]] = []
     for last, piece in pairwise(pieces):
+        if not cells and piece.left <= last.right:  # as in all running text
+            continue
         size, drop = piece.size, piece.base - last.base
         if piece.left > last.right and -_MAX_CELL_HEIGHT * size < drop < 2.5 * size:
             cells = cells or [[last]]
@@ -127,7 +135,7 @@ class _Page:
         for figure in column:
             level = self._between(figure.base - 0.35 * figure.size, figure.base + 0.35 * figure.size)
             row = [piece for piece in level if similar(piece.size, figure.size) and not _is_in_prose(piece, drawn)]
-            row.sort(key=attrgetter("left"))
+            row.sort(key=_LEFT)
             if len(row) > 1 and all(other.left > one.right for one, other in pairwise(row)):
                 strips.append(_strip([[piece] for piece in row]))
         return strips if len(strips) >= 0.75 * len(column) else []
@@ -135,17 +143,9 @@ class _Page:
     def goes_on(self, region: list[_Strip], strip: _Strip) -> bool:
         """Whether a strip belongs to the table above it."""
         recent, size = region[-4:], strip.pieces[0].size
-        left, right = min(one.left for one in recent), max(one.right for one in recent)
-        bottom = max(one.bottom for one in recent)
+        left, right, bottom = min(map(_LEFT, recent)), max(map(_RIGHT, recent)), max(map(_BOTTOM, recent))
         if strip.right < left or strip.left > right:
             return strip.top - bottom < 1.5 * size and len(region) < 3 and _have_neighbours(region[-1], strip)
-        shared = [
-            (max(a, c), min(b, d))
-            for one in recent
-            for a, b in one.gutters
-            for c, d in strip.gutters
-            if a < d and c < b
-        ]
         if strip.top <= bottom:
             return True
         left, right = min(left, strip.left), max(right, strip.right)
@@ -157,8 +157,12 @@ class _Page:
         heights = [bottom, *(piece.base for piece in between), strip.top]
         if any(other - one > _MAX_ROW_GAP * size for one, other in pairwise(heights)):
             return False
-        if not shared:
-            return not between and strip.top - bottom < 2.5 * size
+        gutters = ((a, b, c, d) for one in recent for a, b in one.gutters for c, d in strip.gutters)
+        shared = ((max(a, c), min(b, d)) for a, b, c, d in gutters if a < d and c < b)
+        if not between:
+            return strip.top - bottom < 2.5 * size or any(shared)
+        if not (shared := list(shared)):
+            return False
         crossing = [piece for piece in between if any(piece.left < a and piece.right > b for a, b in shared)]
         is_prose = any(piece.right - piece.left > 0.7 * (right - left) or piece.size > 1.2 * size for piece in crossing)
         return len(crossing) < 2 and not is_prose
@@ -166,15 +170,15 @@ class _Page:
     def lines_of(self, region: list[_Strip]) -> list[TextLine]:
         """With what stands between its rows, and the lines of its first and last cells that stick out."""
         size = region[0].pieces[0].size
-        left, right = min(strip.left for strip in region), max(strip.right for strip in region)
-        top, bottom = region[0].top, max(strip.bottom for strip in region)
+        left, right = min(map(_LEFT, region)), max(map(_RIGHT, region))
+        top, bottom = region[0].top, max(map(_BOTTOM, region))
         lines = text_lines(self._between(top - 0.35 * size, bottom + 0.35 * size, left, right))
         for line in text_lines(self._between(top - 6 * size, top - 0.36 * size, left, right))[::-1]:
             if not lines or not self._is_top_of(line, lines, region[0], (left, right)):
                 break
             lines.insert(0, line)
         gutters = max(region[-6:], key=lambda strip: len(strip.gutters)).gutters
-        for line in text_lines(self._between(bottom + 0.36 * size, bottom + _MAX_CELL_HEIGHT * size, left, right)):
+        for line in _lines_downward(self._between(bottom + 0.36 * size, bottom + _MAX_CELL_HEIGHT * size, left, right)):
             if not lines or not self._is_foot_of(line, lines[-1], gutters, (left, right)):
                 break
             lines.append(line)

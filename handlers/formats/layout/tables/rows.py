@@ -30,12 +30,16 @@ class Cell:
         return self.lines[-1].base
 
     @property
+    def text(self) -> str:
+        return self.lines[0].text if len(self.lines) == 1 else " ".join([line.text for line in self.lines])
+
+    @property
     def is_figure(self) -> bool:
         return is_figure(self.lines[-1].text)
 
     @property
     def is_bold(self) -> bool:
-        return all(line.font.bold for line in self.lines)
+        return self.lines[0].font.bold and all(line.font.bold for line in self.lines)
 
 
 CellRow = dict[int, Cell]
@@ -60,7 +64,7 @@ def subdivides(upper: CellRow, lower: CellRow) -> bool:
 
 
 def _top(row: CellRow) -> float:
-    return min(cell.top for cell in row.values())
+    return min([cell.lines[0].base for cell in row.values()])
 
 
 class _Bands:
@@ -147,8 +151,7 @@ def _as_drawn(parts: list[Cell], columns: Columns, bands: _Bands) -> list[CellRo
     rows: list[CellRow] = []
     cell: Cell | None = None
     for index, part in enumerate(parts):
-        size = part.lines[0].size
-        if cell and part.first > cell.last and part.top < max(one.bottom for one in rows[-1].values()) + 0.8 * size:
+        if cell and part.first > cell.last and _is_beside(part, rows[-1]):
             rows[-1][part.first] = cell = part
         elif (
             cell
@@ -159,6 +162,11 @@ def _as_drawn(parts: list[Cell], columns: Columns, bands: _Bands) -> list[CellRo
         else:
             rows.append({part.first: (cell := part)})
     return rows
+
+
+def _is_beside(part: Cell, row: CellRow) -> bool:
+    line = part.lines[0]
+    return any(line.base < cell.lines[-1].base + 0.8 * line.size for cell in row.values())
 
 
 def _is_next_line(cell: Cell, part: Cell, bands: _Bands) -> bool:
@@ -265,14 +273,14 @@ def _merge_down(rows: list[CellRow], bands: _Bands) -> None:
     """A label stands for the rows around it if it is centred on them, or is the only one between two rules."""
     reaching: dict[int, tuple[Cell, float]] = {}
     for row in rows:
-        own = dict(row)
+        own, top = dict(row), _top(row)
         size = next(iter(own.values())).lines[0].size
         for column, (cell, reach) in list(reaching.items()):
-            if column in own or _top(own) > reach + 0.4 * size:
+            if column in own or top > reach + 0.4 * size:
                 del reaching[column]
             else:
                 row[column] = cell
-        top, bottom = _top(own), min(cell.bottom for cell in own.values())
+        bottom = min([cell.bottom for cell in own.values()])
         for column, cell in own.items() if len(own) > 1 else ():
             rise = cell.top - top if cell.top > bottom + 0.3 * size and _stands_lower(cell, own) else 0
             reaching[column] = cell, cell.bottom + rise

@@ -25,6 +25,8 @@ class Ruling:
 
     def down(self, left: float, right: float, top: float, bottom: float | None = None) -> list[Rule]:
         """The vertical ones between left and right that reach from the top to the bottom."""
+        if not self._down:
+            return []
         near = self._down[bisect_left(self._down, left, key=_AT) : bisect_right(self._down, right, key=_AT)]
         return [rule for rule in near if rule.start <= top and rule.end >= (top if bottom is None else bottom)]
 

@@ -21,11 +21,13 @@ NOTE_MARK = r"⁽?[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹⁻⁾]*+|\^\d+(?:,\d+)*|\^
 FOOTNOTE = re.compile(rf"(?:{NOTE_MARK}) ")
 
 _ENDS_SENTENCE = re.compile(rf"[.!?:。！？…][\"'”’“»«)\]~]*(?:(?<=\D.)\d{{1,3}}|{NOTE_MARK})?~*$")
-_ABBREVIATION = re.compile(r"(?:\bet al|\be\.g|\bi\.e|\bvs|\bcf|\bFigs?|\bz\. ?B|\bbzw|\bvgl|\bca|\bNr|\bDr)\.$")
+_ABBREVIATION = re.compile(r"\b(?:et al|e\.g|i\.e|vs|cf|Figs?|z\. ?B|bzw|vgl|ca|Nr|Dr)\.$")
+_LONGEST_ABBREVIATION = len("et al.")
 
 
 def ends_sentence(text: str) -> bool:
     if text[-1:].isalpha() or text.endswith((",", "-")):
         return False
-    tail = text[-24:]
-    return bool(_ENDS_SENTENCE.search(tail)) and not _ABBREVIATION.search(tail)
+    if text.endswith("."):
+        return not _ABBREVIATION.search(text, len(text) - _LONGEST_ABBREVIATION)
+    return bool(_ENDS_SENTENCE.search(text[-24:]))

@@ -1,4 +1,4 @@
-"""What pypdf reads: metadata, bookmarks and forms, and a page's text where PDFium is not used.
+"""What pypdf reads: metadata and forms, and bookmarks and a page's text where PDFium is not used.
 
 All of it is optional, so each part fails by itself.
 """
@@ -6,14 +6,13 @@ All of it is optional, so each part fails by itself.
 import datetime
 import logging
 import re
+from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from ..common.faults import suppress_damage
 from ..layout.characters import clean
-from ..layout.headings import heading_key
 
 _BINARY = re.compile(rb"[\x01-\x08\x80-\xff]")
-_MAX_BOOKMARKS = 5000
 
 
 class Catalog:
@@ -69,21 +68,13 @@ class Catalog:
             return self.reader.xmp_metadata.xmp_create_date.date().isoformat()
         return None
 
-    def outline(self) -> dict[str, int]:
-        """The level of each bookmark. `reader.outline` would also resolve every link target in the file."""
-        levels: dict[str, int] = {}
-        with suppress_damage():
-            waiting = [(self.reader.root_object["/Outlines"]["/First"], 1)]
-            if "/Next" not in waiting[0][0]:  # a single root is the title
-                waiting = [(waiting[0][0], 0)]
-            for _ in range(_MAX_BOOKMARKS):
-                if not waiting:
-                    break
-                item, level = waiting.pop()
-                key = heading_key(clean(str(item["/Title"])))
-                levels[key] = min(max(level, 1), levels.get(key, 6))  # an abstract repeats "Methods" one level down
-                waiting += [(item[link], at) for link, at in (("/Next", level), ("/First", level + 1)) if link in item]
-        return levels
+    def bookmarks(self) -> Iterator[tuple[str, int]]:
+        """Each with its depth, from 0. `reader.outline` would also resolve every link target in the file."""
+        waiting = [(self.reader.root_object["/Outlines"]["/First"], 0)]
+        while waiting:
+            item, depth = waiting.pop()
+            yield str(item["/Title"]), depth
+            waiting += [(item[link], at) for link, at in (("/Next", depth), ("/First", depth + 1)) if link in item]
 
     def needs_form_viewer(self) -> bool:
         """Whether this is an XFA form, whose pages hold only a note that asks for another viewer."""

@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from ctypes import byref, c_void_p
 from enum import Enum, auto
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import pypdfium2
@@ -17,6 +18,7 @@ from ...core.errors import FileFault
 from ...core.source import Source
 from ..common.faults import suppress_damage
 from ..layout.characters import clean
+from ..layout.headings import heading_key
 from ..layout.model import Frame, Page, PageText, Picture
 from ..ocr.tesseract import MAX_SIDE
 from . import forms, pdfium_text, pypdf_text
@@ -28,6 +30,7 @@ from .rulings import add_rules
 from .textpage import TextPage, unchecked
 
 NO_READABLE_PAGE, DAMAGE_ADVICE = "is a damaged PDF with no page that can be read", "Download or export it again."
+MAX_BOOKMARKS = 5000
 _DPI = 300
 _LITTLE_TEXT = 200  # characters; a scan may carry a stamp or a fax header as real text
 _MIN_PATHS = 40  # fewer cannot be text that was turned into outlines
@@ -72,6 +75,19 @@ class OpenPdf:
             return [clean(label)[:40] for label in labels or self.catalog.reader.page_labels]
         return []
 
+    def outline(self) -> dict[str, int]:
+        """The level of each bookmark. From PDFium where it can, since pypdf parses all that is stored beside them."""
+        bookmarks: list[tuple[str, int]] = []
+        with suppress_damage():
+            found = ((one.get_title(), one.level) for one in self.document.get_toc()) if self.document else None
+            bookmarks += islice(found or self.catalog.bookmarks(), MAX_BOOKMARKS)
+        top = sum(depth == 0 for _, depth in bookmarks) > 1  # a single root is the title
+        levels: dict[str, int] = {}
+        for title, depth in bookmarks:
+            key = heading_key(clean(title))
+            levels[key] = min(max(depth + top, 1), levels.get(key, 6))  # an abstract repeats "Methods" one level down
+        return levels
+
     def read_page(self, index: int) -> tuple[Page, Problem | None]:
         if (handle := self._load(index)) is None:
             text = self._pypdf_text(index)
@@ -102,7 +118,7 @@ class OpenPdf:
             if (handle := self._load(index)) is not None:
                 stack.callback(handle.close)
                 with suppress(pypdfium2.PdfiumError):
-                    textpage = TextPage(stack.enter_context(closing(handle.get_textpage())).raw)
+                    textpage = stack.enter_context(closing(TextPage(handle.raw)))
                     drawings = Drawings(handle.raw, Frame(*handle.get_bbox()))
                     annotations = self._annotations(index, _annotation_subtypes(handle))
                     page = PrintedPage(textpage, pdfium_text.read_page(textpage, drawings, annotations)[1])
@@ -177,14 +193,15 @@ class OpenPdf:
         return text._replace(notes=annotated.notes) if annotated else text
 
     def _annotations(self, index: int, subtypes: set[int]) -> list[Annotation]:
-        with suppress_damage():
-            return annotations_of(self.catalog.page(index)) if subtypes - _UNCOMMENTED else []
+        if subtypes - _UNCOMMENTED:
+            with suppress_damage():
+                return annotations_of(self.catalog.page(index))
         return []
 
     def _pdfium_text(self, handle: Any, drawings: Drawings, annotations: list[Annotation]) -> PageText | None:
         try:
-            with closing(handle.get_textpage()) as textpage:
-                return pdfium_text.read_page(TextPage(textpage.raw), drawings, annotations)[0]
+            with closing(TextPage(handle.raw)) as textpage:
+                return pdfium_text.read_page(textpage, drawings, annotations)[0]
         except pypdfium2.PdfiumError:
             return None
 

@@ -36,7 +36,7 @@ def read(source: Source) -> Document:
 
         for page, label in zip(pages, pdf.page_labels(), strict=False):
             page.label = label
-        document = assemble(pages, "pdf", pdf.catalog.title(), pdf.catalog.outline())
+        document = assemble(pages, "pdf", pdf.catalog.title(), pdf.outline())
         if not document.blocks:
             raise _no_text(problems, progress, options, depends_on)
         document.depends_on, document.source_date = depends_on, pdf.catalog.date()

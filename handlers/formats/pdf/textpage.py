@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 import pypdfium2.raw as pdfium
+from pypdfium2 import PdfiumError
 
 from ..layout.characters import NAMELESS, font_named
 from ..layout.model import Font
@@ -41,9 +42,12 @@ _get_loose_box = unchecked(pdfium.FPDFText_GetLooseCharBox)
 class TextPage:
     """A page takes a thousand calls, so the buffers for their answers are made once."""
 
-    def __init__(self, raw: Any) -> None:
-        self._raw = raw
-        self._page = byref(raw.contents)
+    def __init__(self, page: Any) -> None:
+        """Close it before the page."""
+        self._raw = pdfium.FPDFText_LoadPage(page)
+        if not self._raw:
+            raise PdfiumError("the page's text could not be loaded")
+        self._page = byref(self._raw.contents)
         self.box = pdfium.FS_RECTF()
         """What `loose_box` last gave."""
         self._matrix = array("f", [0] * 6)  # unlike a structure, it is unpacked in one step
@@ -54,6 +58,9 @@ class TextPage:
         self._to_x, self._to_y = byref(self._x), byref(self._y)
         self._sides = [ctypes.c_double() for _ in range(4)]
         self._to_sides = [byref(side) for side in self._sides]
+
+    def close(self) -> None:
+        pdfium.FPDFText_ClosePage(self._raw)
 
     @cached_property
     def text(self) -> str:

@@ -27,7 +27,8 @@ from .typography import Typography
 
 # PDFium writes U+FFFE for a hyphen at the end of a line, and no line break after it.
 _LINE = re.compile("[^ \0\t\xa0\r\n\ufffe](?:[^\r\n\ufffe]*[^ \0\t\xa0\r\n\ufffe])?(?: *\ufffe)?|\ufffe")
-_SPACES = re.compile("[- \t\xa0](?:(?<!-)[ \0\t\xa0]*|(?=\\w))")  # it misses some line breaks after a hyphen
+# It misses some line breaks after a hyphen.
+_SPACES = re.compile("[- \t\xa0](?:(?<!-)[ \0\t\xa0]*|(?=\\w))")
 _ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
 _LEADING_NUMBER = re.compile(r"\d+ ")
 _LOWER_CASE = re.compile("[ \u3040-\ud7af](?:(?<= )[a-zß-ÿа-я]{2}|(?<! )[\u3040-\ud7af])")
@@ -176,7 +177,7 @@ def _is_suspect(span: _Span, text: str) -> bool:
         span.uneven
         or length < _SHORT
         or not _DENSE < (line.right - line.left) / (line.size * length) < _SPARSE
-        or _LEADING_NUMBER.match(line.text) is not None
+        or (line.text[0].isdecimal() and _LEADING_NUMBER.match(line.text) is not None)
         or "   " in text[span.start : span.end]
     )
 
@@ -213,7 +214,8 @@ class _Measurer:
         words = clean(self._spelling.spelled(start, end).replace("\ufffe", "-"))
         if not words:
             return None
-        middle, last = self._typical(start, end), end - 1
+        at_once = page.is_drawn_at_once(start, last := end - 1)
+        middle = start if at_once else self._typical(start, end)
         a, b, size = page.direction_and_size(middle)
         turns = layer = slope = 0
         if b or not a > 0:
@@ -222,6 +224,8 @@ class _Measurer:
         if turns == 0 and not words.isascii() and end - start > 2 and self._runs_down(start, last):
             turns, layer, slope = 3, 3, 1
             self.vertical += end - start
+        if at_once and (turns or slope or size < 2):  # only then does it matter which character is measured
+            middle = self._typical(start, end)
         if size < 2:  # Type 3 fonts keep their scale to themselves
             box = page.loose_box(middle)
             size = max(size, box.top - box.bottom, 0.1)
@@ -238,7 +242,6 @@ class _Measurer:
             across = frame.layer([], turns)
             if right < 0 or left > across.width or not -size < base < across.height + size:
                 return None
-        at_once = page.is_drawn_at_once(start, last)
         font, uniform = (page.font(middle), True) if at_once else self._font(words, start, middle, last)
         line = Line(words, left, right, base, size, font, uniform, text[end : end + 1] == " ")
         return _Span(line, start, end, layer, abs(rise) > 0.7 * size, slope < 0.002, at_once)
@@ -248,17 +251,15 @@ class _Measurer:
         if span.layer >= _SLANTED:
             return []
         text, least, least_narrow = self.text, GAP * span.line.size, NARROW_GAP * span.line.size
-        found = map(re.Match.span, _SPACES.finditer(text, span.start, span.end))
         spaces = [
             (after, after) if text[before] == "-" else (before, after)
-            for before, after in found
-            if text[before] == "-" or (before > span.start and text[before - 1] != "\0")
+            for before, after in map(re.Match.span, _SPACES.finditer(text, span.start, span.end))
+            if text[before - 1] != "\0" or text[before] == "-"
         ]
         if not spaces:
             return []
-        gaps = self._gauges[span.layer].gaps([before - 1 for before, _ in spaces], [after for _, after in spaces])
         bounds, narrow = [span.start], []
-        for (before, after), gap in zip(spaces, gaps, strict=True):
+        for (before, after), gap in zip(spaces, self._gauges[span.layer].gaps(spaces), strict=True):
             # PDFium also runs on into the column to the left, if the next text drawn is level with this.
             if gap > least or gap < -4 * least:
                 bounds += (before, after)

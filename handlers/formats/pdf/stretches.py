@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, islice, pairwise
 from operator import sub
 
 from ..layout.model import Frame
@@ -13,7 +13,7 @@ from .textpage import TextPage
 ROOT_SIGNS = "√∛∜"
 _UNPLACED = BLANK + SHIFTED
 # Whatever is raised or lowered has the end of one of these: a figure, a sign, or a word.
-_PROBES = re.compile(rf"[^{_UNPLACED},.](?:(?<=[0-9])|[a-zß-ÿ]*)")
+_PROBES = re.compile(rf"[{_UNPLACED},.]*+(?:[0-9]|.[a-zß-ÿ]*+)")
 _ROOT_SIGN = re.compile(f"[{ROOT_SIGNS}]")
 # A font may have raised and lowered figures of its own, which PDFium reports in full size on the baseline.
 _EDGE_FIGURE = re.compile(r"[0-9](?:(?<=[^\s.].)(?![0-9])|(?<=\D\..)|(?<![^\n].))")
@@ -46,11 +46,10 @@ class Gauge:
             return frame.right - box.right, frame.right - box.left
         return frame.top - box.top, frame.top - box.bottom
 
-    def gaps(self, befores: list[int], afters: list[int]) -> Iterator[float]:
-        """From the end of each character to the beginning of its partner."""
-        begin, end = _SIDES[self.turns]
-        begins, ends = self.page.sides(afters, begin), self.page.sides(befores, end)
-        return map(sub, begins, ends) if self.turns < 2 else map(sub, ends, begins)
+    def gaps(self, spaces: list[tuple[int, int]]) -> list[float]:
+        """The width of each, from the end of the character before it to the beginning of the one after it."""
+        widths = self.page.distances(spaces, *_SIDES[self.turns])
+        return widths if self.turns < 2 else [-width for width in widths]
 
     def ink(self, index: int) -> tuple[float, float]:
         """The top and bottom of what is drawn."""
@@ -75,8 +74,8 @@ def stretches_of(line: Stretch, is_drawn_at_once: bool, text: str, gauge: Gauge,
     """`figures` are the page's `edge_figures`."""
     if not is_drawn_at_once:
         start, end = line.start, line.end
-        probes = [start, *[found.end() - 1 for found in _PROBES.finditer(text, start, end)], end - 1]
-        heights = gauge.page.heights(probes, gauge.turns)
+        ends = accumulate(map(len, _PROBES.findall(text, start, end)), initial=start - 1)
+        heights = gauge.page.heights({start, *islice(ends, 1, None), end - 1}, gauge.turns)
         if max(heights) - min(heights) > _JUMP or _ROOT_SIGN.search(text, start, end):
             return [part for one in _by_baseline(line, text, gauge) for part in _by_ink(one, text, gauge, figures)]
     return _by_ink(line, text, gauge, figures)

@@ -4,7 +4,7 @@ import ctypes
 import math
 import re
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from ctypes import byref
 from functools import cached_property
 from typing import Any
@@ -73,7 +73,7 @@ class TextPage:
         _get_origin(self._page, index, self._to_x, self._to_y)
         return self._x.value, self._y.value
 
-    def heights(self, indices: list[int], turns: int) -> list[float]:
+    def heights(self, indices: Iterable[int], turns: int) -> list[float]:
         """Of the baselines of characters that run in that direction."""
         page, to_x, to_y, across = self._page, self._to_x, self._to_y, self._x if turns % 2 else self._y
         return [_get_origin(page, index, to_x, to_y) and across.value for index in indices]
@@ -92,10 +92,13 @@ class TextPage:
         last_left, last_right = box.left, box.right
         return last_left if last_left < left else left, last_right if last_right > right else right, box.bottom - foot
 
-    def sides(self, indices: list[int], side: str) -> list[float]:
-        """One side of each `loose_box`."""
-        page, box, to_box = self._page, self.box, self._to_box
-        return [_get_loose_box(page, index, to_box) and getattr(box, side) for index in indices]
+    def distances(self, spaces: list[tuple[int, int]], begin: str, end: str) -> list[float]:
+        """For each, one side of the `loose_box` after it less one side of that before it."""
+        page, box, to_box, found = self._page, self.box, self._to_box, []
+        for before, after in spaces:
+            edge = _get_loose_box(page, before - 1, to_box) and getattr(box, end)
+            found.append((_get_loose_box(page, after, to_box) and getattr(box, begin)) - edge)
+        return found
 
     def is_drawn_at_once(self, first: int, last: int) -> bool:
         """Whether one command draws both characters. All between them then have one font, size and baseline."""

@@ -155,7 +155,7 @@ def _header_depth(rows: Sequence[GridRow], columns: tuple[str, ...], is_open: bo
 
 
 def _is_marked(row: GridRow) -> bool:
-    return bool(cells := filled(row)) and all(cell.is_header for cell in cells)
+    return {cell.is_header for cell in row if cell.text} == {True}
 
 
 def _is_bold(row: GridRow) -> bool:

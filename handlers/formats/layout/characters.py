@@ -47,6 +47,7 @@ _STEMS = {
     " con_n pro_t pro_le pre_x ^_rst ^_nd ^_na ^_ne ^_ni ^_eld ^_le ^_ll ^_lt ^_gur ^_x ^_ve ^_t ^_rm in_ni",
     "fl": "re_ect in_uen in_at con_ict _ow$ _ows$ _exib ^_oor ^_uid ^_ight brie_y ^p_icht ^p_eg",
 }
+_ORDINARY = bytes(range(0x20, 0x7F)).replace(b"`", b"\r\n")  # a backtick may be an accent
 _PRIVATE = re.compile("[\ue000-\uf8ff]")
 _UNREADABLE = re.compile("[\x00-\x08\x0e-\x1a\ue000-\uf8ff\ufffd]")
 
@@ -55,7 +56,7 @@ _BOLD = re.compile(r"(?i:bold|black|heavy|demi|-medi)|BX|[.-]Bd?I?(?:\+\w+)?$|-B
 
 def clean(text: str) -> str:
     """One line with its ligatures spelled out, its accents on their letters, and single spaces."""
-    if not _ODD.search(text) and "  " not in text:
+    if ((text.isascii() and text.isprintable()) or not _ODD.search(text)) and "  " not in text:
         return text.strip()
     text = with_surrogates_paired(text)
     if NAMELESS in text or "\ufffd" in text:
@@ -72,9 +73,15 @@ def clean(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
+@lru_cache(maxsize=1)
+def unusual(text: str) -> str:
+    """Without its ordinary ASCII. What is left of a page is quick to search for what most pages lack."""
+    return text.encode(errors="surrogatepass").translate(None, _ORDINARY).decode(errors="surrogatepass")
+
+
 def is_garbled(text: str) -> bool:
     """Whether much of a page is in a font that does not say which characters it draws."""
-    unreadable = len(_UNREADABLE.findall(text))
+    unreadable = len(_UNREADABLE.findall(unusual(text)))
     return unreadable >= 20 and unreadable > 0.3 * (len(text) - text.count(" ") - 2 * text.count("\n"))
 
 

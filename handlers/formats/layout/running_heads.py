@@ -6,7 +6,7 @@ Text that is wrongly called a running head is no longer found, so only what repe
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -45,8 +45,10 @@ def take_running_heads(pages: list[Page], body_size: float) -> None:
     seen: dict[Hashable, set[int]] = defaultdict(set)  # the pages that have a key, or a folio at that offset
     for number, _, candidates in found:
         for candidate in candidates:
-            for key in (*candidate.keys, *(offset for _, offset in candidate.folios)):
+            for key in candidate.keys:
                 seen[key].add(number)
+            for _, offset in candidate.folios:
+                seen[offset].add(number)
     least = 2 if len(pages) <= 5 else 3
     offsets: dict[int, int] = {}
     for number, layer, candidates in found:
@@ -129,11 +131,9 @@ def _candidates(layer: Layer, number: int, body_size: float) -> Iterator[_Candid
             # Two roundings, so that a scan's slight shifts cannot fall on both sides of each.
             places = [(at_top, 0, line.base // 12), (at_top, 1, (line.base + 6) // 12)]
             texts: list[Hashable] = [text]
-            texts += (
-                (text[: n.start()], int(n[0]) - number, text[n.end() :]) for n in list(_NUMBER.finditer(text))[:8]
-            )
-            if line.font.bold and text.count(" ") < 2:  # "Question 1", "Question 2", …
-                del texts[1:]
+            if not (line.font.bold and text.count(" ") < 2):  # "Question 1", "Question 2", …
+                for found in islice(_NUMBER.finditer(text), 8):
+                    texts.append((text[: found.start()], int(found[0]) - number, text[found.end() :]))
             keys: list[Hashable] = [(place, one) for place in places for one in texts]
             yield _Candidate(line, at_top, keys, list(_folios(line, number)))
 
@@ -142,7 +142,8 @@ def _folios(line: Line, number: int) -> Iterator[tuple[str, int]]:
     ends = [line.cells[0].text, line.cells[-1].text] if line.cells else [line.text]
     # A bare number beside other words may be a section's, unless it is as high as only a journal's pages are.
     words = line.text.split()
-    ends += (w for w in (words[0], words[-1]) if len(words) > 3 and _JOURNAL_PAGE.fullmatch(w) and int(w) > number + 20)
+    if len(words) > 3:
+        ends += [word for word in (words[0], words[-1]) if _JOURNAL_PAGE.fullmatch(word) and int(word) > number + 20]
     if " | " in line.text:
         ends += (line.text.partition(" | ")[0], line.text.rpartition(" | ")[2])
     for found in (

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from ctypes import byref, c_void_p
 from enum import Enum, auto
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any
 
 import pypdfium2
@@ -38,7 +38,7 @@ _ENTRIES = {pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT}
 _UNCOMMENTED = {*_ENTRIES, pdfium.FPDF_ANNOT_LINK}
 _get_annotation = unchecked(pdfium.FPDFPage_GetAnnot, c_void_p)
 _get_subtype = unchecked(pdfium.FPDFAnnot_GetSubtype)
-_close_annotation = unchecked(pdfium.FPDFPage_CloseAnnot)
+_close_annotation = unchecked(pdfium.FPDFPage_CloseAnnot, None)
 
 
 class Problem(Enum):
@@ -88,6 +88,10 @@ class OpenPdf:
             levels[key] = min(max(depth + top, 1), levels.get(key, 6))  # an abstract repeats "Methods" one level down
         return levels
 
+    def needs_form_viewer(self) -> bool:
+        has_form = self.document is None or self.document.get_formtype() != pdfium.FORMTYPE_NONE
+        return has_form and self.catalog.needs_form_viewer()
+
     def read_page(self, index: int) -> tuple[Page, Problem | None]:
         if (handle := self._load(index)) is None:
             text = self._pypdf_text(index)
@@ -102,7 +106,7 @@ class OpenPdf:
                 return Page(), Problem.DAMAGED
             page = Page([] if text.garbled else text.layers, notes=text.notes)
             problem = Problem.GARBLED if text.garbled else Problem.VERTICAL if text.vertical else None
-            if problem is None and sum([len(line.text) for s in page.layers for line in s.lines]) < _LITTLE_TEXT:
+            if problem is None and _has_little_text(page):
                 problem = self._why_so_little(handle, frame, index, bool(page.layers))
             for layer in page.layers[:2]:
                 add_rules(drawings, layer)
@@ -235,6 +239,11 @@ class OpenPdf:
             return None
         covered = sum(_area(one) for one in objects if one.type == pdfium.FPDF_PAGEOBJ_IMAGE)
         return Problem.SCANNED if covered > 0.55 * (frame.right - frame.left) * (frame.top - frame.bottom) else None
+
+
+def _has_little_text(page: Page) -> bool:
+    lengths = accumulate(len(line.text) for layer in page.layers for line in layer.lines)
+    return all(length < _LITTLE_TEXT for length in lengths)
 
 
 def _annotation_subtypes(handle: Any) -> set[int]:

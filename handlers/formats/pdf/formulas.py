@@ -88,7 +88,7 @@ class Formulas:
     def _is_root_sign(self, stretch: Stretch) -> bool:
         sign = self._text(stretch)
         # TeX's larger signs come from a font that calls them letters.
-        is_tex = sign in tuple("pqrs") and _TEX_ROOT_FONT.search(self._gauge.page.font(stretch.start).name)
+        is_tex = sign in ("p", "q", "r", "s") and _TEX_ROOT_FONT.search(self._gauge.page.font(stretch.start).name)
         return sign in tuple(ROOT_SIGNS) or bool(is_tex)
 
     def _leads_into(self, sign: Stretch, bar: Bar) -> bool:

@@ -13,7 +13,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from ..layout.bidi import ENDS_ON_LEFT
-from ..layout.characters import ACCENTS, CJK, RIGHT_TO_LEFT, clean, is_garbled
+from ..layout.characters import ACCENTS, CJK, RIGHT_TO_LEFT, clean, is_garbled, unusual
 from ..layout.model import GAP, NARROW_GAP, Font, Frame, Line, PageText, main_first, turns_of
 from .comments import Annotation, notes_of
 from .drawings import Drawings
@@ -69,7 +69,7 @@ def read_page(textpage: TextPage, drawings: Drawings, annotations: Sequence[Anno
     is_vertical = measurer.vertical > 0.3 * len(text)
 
     typography = Typography(spelling, textpage, frame)
-    rows = _right_to_left_rows(spans, typography.is_right_to_left) if RIGHT_TO_LEFT.search(text) else []
+    rows = _right_to_left_rows(spans, typography.is_right_to_left) if RIGHT_TO_LEFT.search(unusual(text)) else []
     in_rows = {span.start for row in rows for span in row}
     for span in spans:
         if span.is_level:
@@ -122,7 +122,7 @@ def _place_accents(textpage: TextPage, text: str) -> str:
 
     The text keeps its length, which ties it to PDFium's indices: NUL stands for what is gone.
     """
-    if not _ACCENT.search(text):
+    if not _ACCENT.search(unusual(text)):
         return text
     characters, box = list(text), textpage.ink_box
     for found in _ACCENT.finditer(text):
@@ -193,6 +193,7 @@ class _Measurer:
         self._page, self._spelling = textpage, spelling
         self._gauges = [Gauge(textpage, frame, turns) for turns in range(4)]
         self._edits_seen = 0
+        self._has_cjk = bool(CJK.search(unusual(spelling.text)))
 
     def spans(self, known: list[_Span] | None = None) -> list[_Span]:
         """The page's lines. Those that are `known`, and have not been respelled since, are not measured again."""
@@ -221,7 +222,7 @@ class _Measurer:
         if b or not a > 0:
             turns, slope = turns_of(a, b), min(abs(a), abs(b)) / max(abs(a), abs(b)) if b else 0
             layer = turns + _SLANTED * (slope > 0.25)
-        if turns == 0 and not words.isascii() and end - start > 2 and self._runs_down(start, last):
+        if turns == 0 and self._has_cjk and not words.isascii() and end - start > 2 and self._runs_down(start, last):
             turns, layer, slope = 3, 3, 1
             self.vertical += end - start
         if at_once and (turns or slope or size < 2):  # only then does it matter which character is measured
@@ -229,12 +230,12 @@ class _Measurer:
         if size < 2:  # Type 3 fonts keep their scale to themselves
             box = page.loose_box(middle)
             size = max(size, box.top - box.bottom, 0.1)
-        x, y = page.origin(middle)
         if turns:
+            x, y = page.origin(middle)
             lefts, rights = zip(*map(self._gauges[turns].extent, (start, last)), strict=True)
             left, right, base, rise = min(lefts), max(rights), frame.upright(x, y, turns)[1], 0
         else:
-            left, right, rise = page.ends(start, last)
+            x, y, left, right, rise = page.place(start, middle, last)
             left, right, base = left - frame.left, right - frame.left, frame.top - y
         if not math.isfinite(x + y + size + left + right):
             return None

@@ -41,7 +41,7 @@ def read(source: Source) -> Document:
             raise _no_text(problems, progress, options, depends_on)
         document.depends_on, document.source_date = depends_on, pdf.catalog.date()
         document.warnings = _warnings(problems, options) + (progress.warnings() if progress else [])
-        if pdf.catalog.needs_form_viewer():
+        if pdf.needs_form_viewer():
             document.warnings.append("This is an XFA form, whose content only Adobe Reader shows. Print it to a PDF.")
         return document
 

@@ -35,6 +35,10 @@ class Gauge:
         frame = self.frame
         return (frame.top - base, frame.left + base, frame.bottom + base, frame.right - base)[self.turns]
 
+    def base(self, level: float) -> float:
+        """The reverse of `level`."""
+        return self.frame.upright(level, level, self.turns)[1]
+
     def extent(self, index: int) -> tuple[float, float]:
         """Where a character begins and ends along the line."""
         box, frame, turns = self.page.loose_box(index), self.frame, self.turns
@@ -75,22 +79,22 @@ def stretches_of(line: Stretch, is_drawn_at_once: bool, text: str, gauge: Gauge,
     if not is_drawn_at_once:
         start, end = line.start, line.end
         ends = accumulate(map(len, _PROBES.findall(text, start, end)), initial=start - 1)
-        heights = gauge.page.heights({start, *islice(ends, 1, None), end - 1}, gauge.turns)
+        heights = set(gauge.page.heights({start, *islice(ends, 1, None), end - 1}, gauge.turns))
         if max(heights) - min(heights) > _JUMP or _ROOT_SIGN.search(text, start, end):
             return [part for one in _by_baseline(line, text, gauge) for part in _by_ink(one, text, gauge, figures)]
     return _by_ink(line, text, gauge, figures)
 
 
 def _by_baseline(line: Stretch, text: str, gauge: Gauge) -> Iterator[Stretch]:
-    indices = [index for index in range(line.start, line.end) if text[index] not in _UNPLACED]
+    indices = [index for index, sign in enumerate(text[line.start : line.end], line.start) if sign not in _UNPLACED]
     heights = gauge.page.heights(indices, gauge.turns)
-    cuts = {at for at, step in enumerate(map(sub, heights, heights[1:]), 1) if not -_JUMP <= step <= _JUMP}
+    cuts = {at for at, step in enumerate(map(sub, heights, heights[1:]), 1) if step and not -_JUMP <= step <= _JUMP}
     for sign in _ROOT_SIGN.finditer(text, line.start, line.end):
         at = indices.index(sign.start())
         cuts |= {at, at + 1}
     for first, end in pairwise(sorted({0, *cuts, len(indices)})):
         start, last = indices[first], indices[end - 1]
-        base = gauge.origin(last)[1]
+        base = gauge.base(heights[end - 1])
         if abs(base - line.base) <= _JUMP and last - start > 12:
             size = line.size
         else:  # small capitals may end a stretch, and a bullet begin it
@@ -99,14 +103,15 @@ def _by_baseline(line: Stretch, text: str, gauge: Gauge) -> Iterator[Stretch]:
 
 
 def _by_ink(stretch: Stretch, text: str, gauge: Gauge, all_figures: list[int]) -> list[Stretch]:
+    last = stretch.end - 1
     figures = all_figures[bisect_left(all_figures, stretch.start) : bisect_left(all_figures, stretch.end)]
-    if "0" <= text[last := stretch.end - 1] <= "9" and last not in figures and _EDGE_FIGURE.match(text, last, last + 1):
+    if text[last].isdecimal() and last not in figures and _EDGE_FIGURE.match(text, last, last + 1):
         figures.append(last)  # another figure follows it, on another baseline
     if not figures:
         return [stretch]
     feet, level = gauge.page.feet(figures, gauge.turns), gauge.level(stretch.base)
     least = 0.05 * stretch.size  # round figures reach a little below the line
-    shifted = [index for index, foot in zip(figures, feet, strict=True) if not -least < foot - level < least]
+    shifted = [figures[at] for at, foot in enumerate(feet) if not -least < foot - level < least]
     return _by_shift(stretch, text, gauge, shifted) if shifted else [stretch]
 
 

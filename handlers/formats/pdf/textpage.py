@@ -15,28 +15,30 @@ from pypdfium2 import PdfiumError
 from ..layout.characters import NAMELESS, font_named
 from ..layout.model import Font
 
+_HYPHEN = re.compile("\ufffe")
 _NAME_BYTES = ctypes.c_ulong(128)
 
 
-def unchecked(function: Any, result: Any = None) -> Callable[..., Any]:
+def unchecked(function: Any, result: Any = ...) -> Callable[..., Any]:
     """The same function, six times as quick to call: it keeps the interpreter's lock and converts no argument.
 
     So a pointer must be passed `byref`, and a Python number only where the function takes an `int`.
+    A `result` of None saves making a number of it.
     """
-    return ctypes.cast(function, ctypes.PYFUNCTYPE(result or function.restype))
+    return ctypes.cast(function, ctypes.PYFUNCTYPE(function.restype if result is ... else result))
 
 
 _get_text = unchecked(pdfium.FPDFText_GetText)
 _get_unicode = unchecked(pdfium.FPDFText_GetUnicode)
 _is_hyphen = unchecked(pdfium.FPDFText_IsHyphen)
-_get_matrix = unchecked(pdfium.FPDFText_GetMatrix)
+_get_matrix = unchecked(pdfium.FPDFText_GetMatrix, None)
 _get_font_size = unchecked(pdfium.FPDFText_GetFontSize)
 _get_font_info = unchecked(pdfium.FPDFText_GetFontInfo)
-_get_origin = unchecked(pdfium.FPDFText_GetCharOrigin)
-_get_ink_box = unchecked(pdfium.FPDFText_GetCharBox)
+_get_origin = unchecked(pdfium.FPDFText_GetCharOrigin, None)
+_get_ink_box = unchecked(pdfium.FPDFText_GetCharBox, None)
 _get_object = unchecked(pdfium.FPDFText_GetTextObject, ctypes.c_void_p)
 _get_render_mode = unchecked(pdfium.FPDFTextObj_GetTextRenderMode)
-_get_loose_box = unchecked(pdfium.FPDFText_GetLooseCharBox)
+_get_loose_box = unchecked(pdfium.FPDFText_GetLooseCharBox, None)
 
 
 class TextPage:
@@ -48,12 +50,11 @@ class TextPage:
         if not self._raw:
             raise PdfiumError("the page's text could not be loaded")
         self._page = byref(self._raw.contents)
-        self.box = pdfium.FS_RECTF()
-        """What `loose_box` last gave."""
+        self._box = pdfium.FS_RECTF()
         self._matrix = array("f", [0] * 6)  # unlike a structure, it is unpacked in one step
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._name = ctypes.create_string_buffer(_NAME_BYTES.value)
-        self._to_box, self._to_name = byref(self.box), byref(self._name)
+        self._to_box, self._to_name = byref(self._box), byref(self._name)
         self._to_matrix = byref(pdfium.FS_MATRIX.from_buffer(self._matrix))
         self._to_x, self._to_y = byref(self._x), byref(self._y)
         self._sides = [ctypes.c_double() for _ in range(4)]
@@ -76,28 +77,32 @@ class TextPage:
     def heights(self, indices: Iterable[int], turns: int) -> list[float]:
         """Of the baselines of characters that run in that direction."""
         page, to_x, to_y, across = self._page, self._to_x, self._to_y, self._x if turns % 2 else self._y
-        return [_get_origin(page, index, to_x, to_y) and across.value for index in indices]
+        return [_get_origin(page, index, to_x, to_y) or across.value for index in indices]
 
     def feet(self, indices: list[int], turns: int) -> list[float]:
         """Where their ink ends below, measured as `heights` are."""
         page, (left, right, bottom, top), foot = self._page, self._to_sides, self._sides[(2, 1, 3, 0)[turns]]
-        return [_get_ink_box(page, index, left, right, bottom, top) and foot.value for index in indices]
+        return [_get_ink_box(page, index, left, right, bottom, top) or foot.value for index in indices]
 
-    def ends(self, first: int, last: int) -> tuple[float, float, float]:
-        """Left and right of two characters of upright text, and how much higher the last stands."""
-        box = self.box
-        _get_loose_box(self._page, first, self._to_box)
+    def place(self, first: int, middle: int, last: int) -> tuple[float, float, float, float, float]:
+        """Of upright text: the middle's `origin`, the left and right of the ends, and how much higher the last is."""
+        page, box, to_box = self._page, self._box, self._to_box
+        _get_origin(page, middle, self._to_x, self._to_y)
+        _get_loose_box(page, first, to_box)
         left, right, foot = box.left, box.right, box.bottom
-        _get_loose_box(self._page, last, self._to_box)
+        _get_loose_box(page, last, to_box)
         last_left, last_right = box.left, box.right
-        return last_left if last_left < left else left, last_right if last_right > right else right, box.bottom - foot
+        left, right = last_left if last_left < left else left, last_right if last_right > right else right
+        return self._x.value, self._y.value, left, right, box.bottom - foot
 
     def distances(self, spaces: list[tuple[int, int]], begin: str, end: str) -> list[float]:
         """For each, one side of the `loose_box` after it less one side of that before it."""
-        page, box, to_box, found = self._page, self.box, self._to_box, []
+        page, box, to_box, found = self._page, self._box, self._to_box, []
         for before, after in spaces:
-            edge = _get_loose_box(page, before - 1, to_box) and getattr(box, end)
-            found.append((_get_loose_box(page, after, to_box) and getattr(box, begin)) - edge)
+            _get_loose_box(page, before - 1, to_box)
+            edge = getattr(box, end)
+            _get_loose_box(page, after, to_box)
+            found.append(getattr(box, begin) - edge)
         return found
 
     def is_drawn_at_once(self, first: int, last: int) -> bool:
@@ -128,7 +133,7 @@ class TextPage:
     def loose_box(self, index: int) -> Any:
         """The room that a character takes, as high as its font. The next call overwrites it."""
         _get_loose_box(self._page, index, self._to_box)
-        return self.box
+        return self._box
 
     def ink_box(self, index: int) -> tuple[float, float, float, float]:
         """Left, right, bottom and top of what is drawn."""
@@ -161,7 +166,7 @@ class TextPage:
             text = buffer[: 2 * count].decode("utf-16-le", "surrogatepass")
             if len(text) == count:
                 # It also writes U+FFFE for a glyph without a character.
-                return re.sub("\ufffe", lambda found: self._character(start + found.start()), text)
+                return _HYPHEN.sub(lambda found: self._character(start + found.start()), text)
         half = count // 2
         return self._characters(start, half, buffer) + self._characters(start + half, count - half, buffer)
 

@@ -169,7 +169,13 @@ class _Finder:
         return self._has_few_lines(_MARGIN * self._layer.height, lines[0][0].base - 1)
 
     def _has_few_lines(self, top: float, bottom: float) -> bool:
-        return len({round(piece.base) for piece in self._pieces if top < piece.base < bottom}) < 3
+        heights = set()
+        for piece in self._pieces:
+            if top < piece.base < bottom:
+                heights.add(round(piece.base))
+                if len(heights) > 2:
+                    return False
+        return True
 
     def _arranged(self, rows: list[CellRow], depth: int, columns: Columns, inherited: tuple[str, ...]) -> list[Row]:
         grid = self._grid(rows, depth, columns)
@@ -183,13 +189,15 @@ class _Finder:
         made: dict[Cell, GridCell] = {}
         grid = []
         for row in rows:
-            places = [GridCell() for _ in columns.extents]
+            places: list[GridCell | None] = [None] * len(columns)
             for _, cell in sorted(row.items()):
                 if cell not in made:
                     made[cell] = GridCell(self._joiner.join(cell.lines), bold=cell.is_bold)
-                last = min([cell.last, *(column - 1 for column in row if column > cell.first)])
+                last = cell.last
+                if last > cell.first:
+                    last = min([last, *(column - 1 for column in row if column > cell.first)])
                 places[cell.first : last + 1] = [made[cell]] * (last + 1 - cell.first)
-            grid.append(places)
+            grid.append([place or GridCell() for place in places])
         return grid
 
 

@@ -87,7 +87,10 @@ def _with_margins(
     """
     heads = [Paragraph([], Kind.RUNNING_HEAD, text) for text in page.heads]
     feet = asides + [Paragraph([], Kind.RUNNING_HEAD, text) for text in page.feet]
-    breaks = [index for index, paragraph in enumerate(main, 1) if ends_sentence(paragraph.text)]
-    first = 0 if continued is None else min((at for at in breaks if at > continued), default=len(main))
-    last = len(main) if unfinished is None else max((at for at in breaks if first <= at <= unfinished), default=first)
+
+    def first_break(places: range, default: int) -> int:
+        return next((at for at in places if ends_sentence(main[at - 1].text)), default)
+
+    first = 0 if continued is None else first_break(range(continued + 1, len(main)), len(main))
+    last = len(main) if unfinished is None else first_break(range(unfinished, first, -1), first)
     return main[:first] + heads + main[first:last] + feet + main[last:]

@@ -17,9 +17,9 @@ _USUAL = re.compile(
     r"(?i)(?:[\dIVX]+\.?\s)?(?:abstract|introduction|background|(?:materials and )?methods?|results|discussion"
     r"|results and discussion|conclusions?|acknowledge?ments?|appendix(?: \w)?|zusammenfassung|einleitung|anhang)"
 )
-_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
+_YEAR = re.compile(r"(?:1[5-9]|20)(?<!\d..)\d\d(?!\d)")
 _LABELLED_VALUE = re.compile(r":\s.*\d")
-_NO_HEADING = re.compile(r"[@=∈≤≥]|://|[,;]$|\. \. \.|\.{4}")
+_NO_HEADING = re.compile(r"@|=|∈|≤|≥|://|,$|;$|\. \. \.|\.\.\.\.")
 
 
 class Body(NamedTuple):
@@ -106,16 +106,16 @@ def _looks_like_heading(paragraph: Paragraph, body: Body, outline: Mapping[str, 
     text, lines = paragraph.text, paragraph.lines
     if len(text) > 200 or len(lines) > 4 or paragraph.kind not in (Kind.PARAGRAPH, Kind.LIST_ITEM):
         return False
-    if not WORD.search(text) or _NO_HEADING.search(text) or BULLET.match(text) or text[0].islower():
+    scale = paragraph.size / body.size
+    if scale < 0.78 or (text.endswith((".", "!")) and (len(text) > 40 or not SECTION_NUMBER.match(text))):
         return False
-    if text.endswith((".", "!")) and (len(text) > 40 or not SECTION_NUMBER.match(text)):
+    if text[:1].islower() or not WORD.search(text) or _NO_HEADING.search(text) or BULLET.match(text):
         return False
     if text.endswith(":") and text.count(" ") > 7:
         return False
-    scale = paragraph.size / body.size
     if scale > 1.28:
         return True
-    if scale < 0.78 or len(text) > 130 or len(lines) > 3:
+    if len(text) > 130 or len(lines) > 3:
         return False
     other_font = all(line.font != body.font for line in lines)
     if outline and heading_key(text) in outline and (other_font or scale > 1.05 or SECTION_NUMBER.match(text)):

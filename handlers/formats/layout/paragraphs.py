@@ -59,14 +59,14 @@ def _opening_kind(line: Line) -> Kind:
 
 def _usual_pitch(lines: list[Line]) -> float:
     """The distance between the baselines of one paragraph, in ems."""
-    pitches = sorted(
+    pitches = [
         pitch
         for one, other in pairwise(lines)
         if len(one.text) > 25
         and (other.text[0].islower() or other.text[0] > "\u058f")
         and 0.9 < (pitch := (other.base - one.base) / other.size) < 2.8
-    )
-    return pitches[len(pitches) // 2] if pitches else 1.3
+    ]
+    return sorted(pitches)[len(pitches) // 2] if pitches else 1.3
 
 
 def _continues(paragraph: Paragraph, lines: list[Line], index: int, pitch: float) -> bool:
@@ -120,13 +120,12 @@ def _is_shaped_as_one(paragraph: Paragraph, lines: list[Line], index: int, ended
     shift, first = (line.left - last.left) / size, len(paragraph.lines) == 1
     if abs(shift) > 0.5 and abs(line.left + line.right - last.left - last.right) < 0.4 * size:  # centred
         return not ended and (len(last.text) > 35 or text[0].islower())
-    if _stops_short(lines, index):
+    # A new paragraph's indent, or the second line of a hanging one.
+    if shift > 0.5 and ended and not (first and shift < 4 and not _is_indent(lines, index)):
         return False
-    if shift > 0.5:  # a new paragraph's indent, or the second line of a hanging one
-        return not ended or (first and shift < 4 and not _is_indent(lines, index))
-    if shift < -0.5:
-        return first and (paragraph.kind is not Kind.LIST_ITEM or not ended)
-    return True
+    if shift < -0.5 and (not first or (paragraph.kind is Kind.LIST_ITEM and ended)):
+        return False
+    return not _stops_short(lines, index)
 
 
 def _font_changes(last: Line, line: Line) -> bool:

@@ -44,9 +44,8 @@ def _side_by_side(pieces: list[Line]) -> list[list[Line]]:
     last: Line | None = None
     for piece in pieces:
         if last is not None and not (last.table or piece.table):
-            size = last.size if last.size > piece.size else piece.size
-            drop, gap = abs(piece.base - last.base), piece.left - last.right
-            if drop < 1.5 * size and gap > -size and piece.right > last.right - size:
+            size, gap = last.size if last.size > piece.size else piece.size, piece.left - last.right
+            if gap > -size and (drop := abs(piece.base - last.base)) < 1.5 * size and piece.right > last.right - size:
                 if _is_initial(last, piece):
                     piece.text, piece.left = last.text + piece.text, last.left
                     last = rows[-1][-1] = piece

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import pypdfium2.raw as pdfium
 
 from ..layout.model import Frame
-from .textpage import unchecked
+from .textpage import get_font, unchecked
 
 MAX_OBJECTS = 50_000  # a page with more is a map or a plot
 MAX_THICKNESS = 4.5  # points; PDFium counts a pen's width twice
@@ -27,7 +27,6 @@ class _Handle(c_void_p):
 
 _get_object = unchecked(pdfium.FPDFPage_GetObject, _Handle)
 _get_inner_object = unchecked(pdfium.FPDFFormObj_GetObject, _Handle)
-_get_font = unchecked(pdfium.FPDFTextObj_GetFont, c_void_p)
 _get_font_name = unchecked(pdfium.FPDFFont_GetBaseFontName)
 _get_draw_mode = unchecked(pdfium.FPDFPath_GetDrawMode)
 _get_type = unchecked(pdfium.FPDFPageObj_GetType)
@@ -36,7 +35,7 @@ _get_matrix = unchecked(pdfium.FPDFPageObj_GetMatrix)
 _count_segments = unchecked(pdfium.FPDFPath_CountSegments)
 _get_segment = unchecked(pdfium.FPDFPath_GetPathSegment, _Handle)
 _get_segment_type = unchecked(pdfium.FPDFPathSegment_GetType)
-_get_point = unchecked(pdfium.FPDFPathSegment_GetPoint)
+_get_point = unchecked(pdfium.FPDFPathSegment_GetPoint, None)
 
 _Point = tuple[float, float]
 _Matrix = tuple[float, ...]
@@ -135,7 +134,7 @@ class Drawings:
         self._objects_left -= len(objects)
         left, bottom, right, top = sides = [ctypes.c_float() for _ in range(4)]
         to_sides = [byref(side) for side in sides]
-        fonts = list(map(_get_font, objects))
+        fonts = list(map(get_font, objects))
         self._fonts.update(filter(None, fonts))
         for drawn in compress(objects, map(not_, fonts)):
             if not _get_bounds(drawn, *to_sides):
@@ -172,9 +171,10 @@ class Drawings:
             return []
         outlines: list[list[_Point]] = []
         x, y = ctypes.c_float(), ctypes.c_float()
+        to_x, to_y = byref(x), byref(y)
         a, b, c, d, e, f = _within(outer, drawn)
         for segment, kind in zip(segments, kinds, strict=True):
-            _get_point(segment, byref(x), byref(y))
+            _get_point(segment, to_x, to_y)
             point = a * x.value + c * y.value + e, b * x.value + d * y.value + f
             if kind == pdfium.FPDF_SEGMENT_MOVETO or not outlines:
                 outlines.append([])

@@ -7,6 +7,7 @@ import math
 import re
 import unicodedata
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -89,10 +90,12 @@ def read_page(textpage: TextPage, drawings: Drawings, annotations: Sequence[Anno
         for span in row:
             if span.start in places:
                 split[places[span.start]] = pieces if span is model else None
-    lines: dict[int, list[Line]] = {}
+    lines: dict[int, list[Line]] = defaultdict(list)
     for index, span in enumerate(spans):
-        if (pieces := split.get(index, [])) is not None:
-            lines.setdefault(span.layer, []).extend(pieces or (span.line,))
+        if pieces := split.get(index, ()):
+            lines[span.layer] += pieces
+        elif pieces is not None:
+            lines[span.layer].append(span.line)
     layers = [frame.layer(found, key % _SLANTED, key < _SLANTED) for key, found in lines.items()]
     return PageText(main_first(layers), is_garbled(text), is_vertical, tuple(notes)), spelling
 
@@ -156,7 +159,7 @@ def _split_at_gaps(spans: list[_Span], measurer: "_Measurer", passed_over: set[i
         for index, span in enumerate(spans)
         if _is_suspect(span, measurer.text) or (index % _PROBE_EVERY == 0 and span.line.right - span.line.left > wide)
     ]
-    for index, (one, other) in enumerate(pairwise(span.line for span in spans)):
+    for index, (one, other) in enumerate(pairwise([span.line for span in spans])):
         # Around a wrapped cell, lines begin far apart.
         if abs(other.left - one.left) > _MAX_INDENT * one.size and -8 < (other.base - one.base) / one.size < 2.5:
             waiting += (index, index + 1)
@@ -203,7 +206,7 @@ class _Measurer:
         self.text, self._edits_seen = self._spelling.text, len(self._spelling.edits)
         kept = {(span.start, span.end): span for span in known or ()}
         starts = [start for start, _ in kept]
-        for index in edits:
+        for index in set(edits):
             if known and (span := known[bisect_right(starts, index) - 1]).start <= index < span.end:
                 kept.pop((span.start, span.end), None)
         bounds = map(re.Match.span, _LINE.finditer(self.text))
@@ -215,7 +218,8 @@ class _Measurer:
         words = clean(self._spelling.spelled(start, end).replace("\ufffe", "-"))
         if not words:
             return None
-        at_once = page.is_drawn_at_once(start, last := end - 1)
+        font = page.sole_font(start, last := end - 1)
+        at_once = font is not None
         middle = start if at_once else self._typical(start, end)
         a, b, size = page.direction_and_size(middle)
         turns = layer = slope = 0
@@ -243,7 +247,7 @@ class _Measurer:
             across = frame.layer([], turns)
             if right < 0 or left > across.width or not -size < base < across.height + size:
                 return None
-        font, uniform = (page.font(middle), True) if at_once else self._font(words, start, middle, last)
+        font, uniform = (font, True) if font else self._font(words, start, middle, last)
         line = Line(words, left, right, base, size, font, uniform, text[end : end + 1] == " ")
         return _Span(line, start, end, layer, abs(rise) > 0.7 * size, slope < 0.002, at_once)
 

@@ -93,10 +93,10 @@ class Scripts:
 
     def _leads(self, mark: Stretch, base: Stretch) -> bool:
         """As the number of a note or of an isotope does."""
-        rise, gap = (base.base - mark.base) / base.size, (base.left - mark.right) / base.size
-        if not (
-            0.15 < rise < 0.7 and -0.3 < gap < 1 and 0.4 < mark.size / base.size < 1.1 and mark.end - mark.start < 12
-        ):
+        if mark.end - mark.start >= 12 or not 0.15 < (base.base - mark.base) / base.size < 0.7:
+            return False
+        gap = (base.left - mark.right) / base.size
+        if not (-0.3 < gap < 1 and 0.4 < mark.size / base.size < 1.1):
             return False
         text = self._text(mark)
         if mark.size > 0.9 * base.size and not (text.isdecimal() and gap < SPACE and base.end - base.start > 8):
@@ -106,9 +106,13 @@ class Scripts:
         )
 
     def _attach(self, base: Stretch, scripts: list[tuple[_Side, Stretch]], after: Stretch | None, depth: int) -> None:
+        side, first = scripts[0]
+        is_apart = first.left - base.right > 0.2 * base.size
+        self._spelling.link(base, first, is_apart)
+        if len(scripts) == 1:
+            self._fold([first], side, after, not is_apart, depth, first.right)
+            return
         groups = [(side, [one for _, one in same]) for side, same in groupby(scripts, itemgetter(0))]
-        is_apart = scripts[0][1].left - base.right > 0.2 * base.size
-        self._spelling.link(base, scripts[0][1], is_apart)
         for (_, one), (_, other) in pairwise(groups):
             self._spelling.link(one[-1], other[0], False)
         edge = max(one.right for _, one in scripts)

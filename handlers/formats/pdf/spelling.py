@@ -56,7 +56,7 @@ class Spelling:
 
     def inner(self, start: int, end: int) -> str:
         """As a part of something that `fold` will replace. That is struck as a whole, or has its own marks."""
-        if self.struck.issuperset(range(start, end)):
+        if not self.struck or self.struck.issuperset(range(start, end)):
             return self.plain(start, end)
         text = self.spelled(start, end)
         self.struck.difference_update(range(start, end))

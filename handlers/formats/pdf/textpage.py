@@ -37,6 +37,7 @@ _get_font_info = unchecked(pdfium.FPDFText_GetFontInfo)
 _get_origin = unchecked(pdfium.FPDFText_GetCharOrigin, None)
 _get_ink_box = unchecked(pdfium.FPDFText_GetCharBox, None)
 _get_object = unchecked(pdfium.FPDFText_GetTextObject, ctypes.c_void_p)
+get_font = unchecked(pdfium.FPDFTextObj_GetFont, ctypes.c_void_p)
 _get_render_mode = unchecked(pdfium.FPDFTextObj_GetTextRenderMode)
 _get_loose_box = unchecked(pdfium.FPDFText_GetLooseCharBox, None)
 
@@ -57,6 +58,7 @@ class TextPage:
         self._to_box, self._to_name = byref(self._box), byref(self._name)
         self._to_matrix = byref(pdfium.FS_MATRIX.from_buffer(self._matrix))
         self._to_x, self._to_y = byref(self._x), byref(self._y)
+        self._fonts: dict[int, Font] = {}
         self._sides = [ctypes.c_double() for _ in range(4)]
         self._to_sides = [byref(side) for side in self._sides]
 
@@ -105,16 +107,20 @@ class TextPage:
             found.append(getattr(box, begin) - edge)
         return found
 
-    def is_drawn_at_once(self, first: int, last: int) -> bool:
-        """Whether one command draws both characters. All between them then have one font, size and baseline."""
-        return _get_object(self._page, first) == _get_object(self._page, last)
+    def sole_font(self, first: int, last: int) -> Font | None:
+        """Their font, if one command draws both characters. All between them then have one font, size and baseline."""
+        drawn = _get_object(self._page, first)
+        if not drawn or drawn != _get_object(self._page, last):
+            return None
+        handle = get_font(ctypes.c_void_p(drawn))
+        return self._fonts.get(handle) or self._fonts.setdefault(handle, self.font(first))
 
     def objects(self) -> Iterator[tuple[int, int]]:
         """The start and end of what each command draws."""
         page = self._page
         for line in re.finditer("[^ \r\n](?:[^\r\n]*[^ \r\n])?", self.text):
             start, end = line.span()
-            if not self.is_drawn_at_once(start, end - 1):
+            if not self.sole_font(start, end - 1):
                 current = _get_object(page, start)
                 for index in range(start + 1, end):
                     if self.text[index] != " " and (drawn := _get_object(page, index)) != current:

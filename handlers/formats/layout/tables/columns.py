@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
+from operator import itemgetter
 
 from ....text.tables import is_figure
 from ..marks import BULLET
@@ -99,7 +100,7 @@ def find_columns(lines: list[TextLine], ruling: Ruling) -> Columns:
                 columns[index].pieces.append(piece)
                 columns[index].lines.add(number)
     merged = _without_false_gutters(columns)
-    return Columns([(min(p.left for p in one.pieces), max(p.right for p in one.pieces)) for one in merged])
+    return Columns([(min([p.left for p in one.pieces]), max([p.right for p in one.pieces])) for one in merged])
 
 
 def _between_edges(line: TextLine, edges: list[float]) -> TextLine:
@@ -117,7 +118,7 @@ def _gutters(lines: list[TextLine]) -> list[tuple[float, float, float]]:
             if other.left > one.right:
                 kind = 1 if other.left - one.right > GAP * other.size else 2
                 steps += (one.right, kind, 1), (other.left, kind, -1)
-    steps.sort()
+    steps.sort(key=itemgetter(0))
     counts = [0, 0, 0]
     stretches: list[tuple[int, float, float]] = []  # how many lines have text there, or -1 if it is no gutter
     for (x, kind, change), (end, _, _) in pairwise(steps):
@@ -134,7 +135,7 @@ def _gutters(lines: list[TextLine]) -> list[tuple[float, float, float]]:
             continue
         run = list(group)
         least = min(text for text, _, _ in run)
-        lows = [list(low) for text, low in groupby(run, lambda stretch: stretch[0]) if text == least]
+        lows = [list(low) for text, low in groupby(run, itemgetter(0)) if text == least]
         found = [(low[0][1], (low[0][1] + low[-1][2]) / 2, low[-1][2]) for low in lows if low[-1][2] - low[0][1] > 1.5]
         gutters += found if least == 0 else sorted(found, key=lambda one: one[0] - one[2])[:1]
     return gutters
@@ -170,7 +171,7 @@ def _without_false_gutters(found: list[_Column]) -> list[_Column]:
 
 def _is_sign_before(one: _Column, other: _Column) -> bool:
     """Accountants set the currency at the left edge of a cell. A cell may also hold a list."""
-    signs = sum(bool(_CURRENCY.fullmatch(p.text) or BULLET.fullmatch(p.text)) for p in one.pieces)
+    signs = sum(bool(_CURRENCY.fullmatch(p.text) or BULLET.fullmatch(p.text)) for p in one.pieces if len(p.text) < 4)
     return (
         signs > 0
         and signs >= len(one.pieces) - (0 in one.lines - other.lines)

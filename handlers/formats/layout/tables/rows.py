@@ -142,9 +142,8 @@ class _Bands:
 
 def _as_drawn(parts: list[Cell], columns: Columns, bands: _Bands) -> list[CellRow]:
     """Most programs finish one cell before they begin the next, and one row before the next."""
-    steps = [other.first - one.first for one, other in pairwise(parts) if other.top < one.top + 0.5 * one.lines[0].size]
-    stacked = sum(one.first == other.first and one.is_figure and other.is_figure for one, other in pairwise(parts))
-    if 2 * stacked > len(steps):
+    stacked = sum(one.is_figure and other.is_figure for one, other in pairwise(parts) if one.first == other.first)
+    if stacked and 2 * stacked > sum(other.top < one.top + 0.5 * one.lines[0].size for one, other in pairwise(parts)):
         by_line = {id(part.lines[0]): part for part in parts}
         lines = text_lines(part.lines[0] for part in parts)
         parts = [by_line[id(piece)] for line in lines for piece in line]

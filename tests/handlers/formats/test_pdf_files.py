@@ -190,7 +190,7 @@ def test_every_word_is_kept_once_and_located_on_its_page(tmp_path_factory, pages
         )
     document = read_bytes(tmp_path_factory.getbasetemp(), build_pdf(streams))
     for number, words in enumerate(expected, 1):
-        found = "".join("".join(texts(document, page=number)).split())
+        found = "".join("".join(texts(document, page=number)).split()).replace("|", "")  # some layouts are tables
         assert [found.count(word) for word in words] == [1] * len(words)
         assert len(found) == sum(map(len, words))
     ends = [0] + [block.end for block in document.blocks]

@@ -17,7 +17,10 @@ from . import tesseract
 
 _SURE = 70  # Tesseract's confidence, in per cent; print gets 90 and more, print upside down about 35
 _FAIR = 60
+_HOPEFUL = 45  # for a sample, whose outer lines are cut
 _NOISE = 40
+_MANY = 500  # characters; fewer are read so quickly that a sample saves nothing
+_SAMPLE = 1 / 8  # of a picture
 _BULLET = re.compile(r"[e¢®©«°] [A-ZÄÖÜ][A-Za-zäöü]")  # what Tesseract makes of a bullet, which it does not know
 _LINE_CLASSES = ("ocr_line", "ocr_header", "ocr_caption", "ocr_textfloat")
 
@@ -29,6 +32,8 @@ class Recognised(NamedTuple):
     """How many characters Tesseract was sure of."""
     sideways: int = 0
     """The angle, anticlockwise, at which most of the text runs."""
+    amid: tuple[float, float] | None = None
+    """A pixel in the midst of what looks like text, if there is much of it."""
 
     @property
     def doubtful(self) -> bool:
@@ -44,6 +49,7 @@ class _OcrLine(NamedTuple):
     """The confidence in each character."""
     angle: int
     shaky: bool
+    centre: tuple[float, float]
 
 
 def recognise(image: Image, dpi: float, languages: list[str], seconds: float) -> Recognised:
@@ -56,6 +62,11 @@ def recognise(image: Image, dpi: float, languages: list[str], seconds: float) ->
         angles = (180, 90) if best.doubtful and best.confidence > 0 else ()
     for angle in angles:
         try:
+            if best.amid and not best.sideways:
+                # A drawing is slow to read, and as doubtful from each side. Turned print shows itself in a few lines.
+                sample = _attempt(_band(image, best.amid, angle), dpi, languages, deadline - time.monotonic())
+                if 0 < sample.confidence < _HOPEFUL:
+                    continue
             turned = _attempt(image.rotate(angle, expand=True), dpi, languages, deadline - time.monotonic())
         except tesseract.Failed:
             break
@@ -68,6 +79,14 @@ def words_of(image: Image, languages: list[str], seconds: float) -> list[tuple[s
     """Each word with its left, top, right and bottom in pixels, as the picture lies. Raises `tesseract.Failed`."""
     words = _of_class(_hocr(image, 0, languages, seconds).iter(), "ocrx_word")
     return [("".join(word.itertext()), box) for word in words if len(box := _numbers(word, "bbox")) == 4]
+
+
+def _band(image: Image, pixel: tuple[float, float], angle: int) -> Image:
+    """The lines around a pixel, once the picture is turned."""
+    (x, y), (width, height) = pixel, image.size
+    across, down = (_SAMPLE * width / 2, height) if angle % 180 else (width, _SAMPLE * height / 2)
+    box = max(x - across, 0), max(y - down, 0), min(x + across, width), min(y + down, height)
+    return image.crop(box).rotate(angle, expand=True)
 
 
 def _hocr(image: Image, dpi: float, languages: list[str], seconds: float) -> Element:
@@ -101,7 +120,9 @@ def _attempt(image: Image, dpi: float, languages: list[str], seconds: float) -> 
     angles = Counter({0: 0})
     for line in seen:
         angles[line.angle] += len(line.scores)
-    return Recognised(_in_points(lines, image, dpi), confidence, weight, angles.most_common(1)[0][0])
+    centres = [line.centre for line in seen for _ in line.scores]
+    amid = centres[len(centres) // 2] if len(centres) >= _MANY else None
+    return Recognised(_in_points(lines, image, dpi), confidence, weight, angles.most_common(1)[0][0], amid)
 
 
 def _line(element: Element, width: int) -> _OcrLine | None:
@@ -114,7 +135,9 @@ def _line(element: Element, width: int) -> _OcrLine | None:
         angle = angle or 270
     mean = sum(scores) / len(scores)
     pieces = _pieces(element, words, width) if mean >= _NOISE else []
-    return _OcrLine(pieces, scores, angle, shaky=mean < _SURE or len(scores) < 2.5 * len(words))
+    left, top, right, bottom = _numbers(element, "bbox")
+    is_shaky = mean < _SURE or len(scores) < 2.5 * len(words)
+    return _OcrLine(pieces, scores, angle, is_shaky, ((left + right) / 2, (top + bottom) / 2))
 
 
 def _in_points(lines: list[Line], image: Image, dpi: float) -> Layer:

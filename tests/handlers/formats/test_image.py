@@ -1,8 +1,11 @@
+import random
 from functools import partial
 
 import document_maker
 import pytest
 from dropdesk.handlers.core.errors import FileFault
+from dropdesk.handlers.formats.ocr import tesseract
+from dropdesk.handlers.formats.ocr.recognise import recognise
 from pdf_reading import needs_tesseract, picture, read_bytes, saved, texts
 from PIL import Image, ImageOps
 
@@ -44,6 +47,21 @@ def test_a_photograph_is_turned_and_dated_as_its_camera_says(tmp_path):
 @pytest.mark.parametrize("angle", [90, 180, 270])
 def test_a_sheet_that_lay_the_wrong_way_round(read, angle):
     assert read(saved([picture(*LINES).rotate(angle, expand=True)], "PNG")).text == SENTENCE
+
+
+@needs_tesseract
+def test_a_full_sheet_that_lay_upside_down(read):
+    sheet = picture(*LINES * 9, size=(1600, 1400))
+    assert read(saved([sheet.rotate(180)], "PNG")).text.count(SENTENCE) == 9
+
+
+@needs_tesseract
+def test_what_holds_no_words_is_read_whole_only_once(monkeypatch):
+    chance, sizes, run = random.Random(0), [], tesseract.run
+    marks = picture(*("".join(chance.choices("kfgjrty&4G?   ", k=55)) for _ in range(18)), size=(1600, 1400))
+    monkeypatch.setattr(tesseract, "run", lambda data, *rest: sizes.append(len(data)) or run(data, *rest))
+    assert recognise(ImageOps.mirror(marks), 300, ["eng"], 600).doubtful
+    assert sum(sizes) < 1.3 * sizes[0]
 
 
 @needs_tesseract

@@ -55,7 +55,11 @@ def fill(desk, language, files):
     for name, text in files.items():
         if not (folder / name).exists():
             (folder / name).write_text(text, "utf-8")
-    command = [sys.executable, "-P", "-m", "dropdesk.daemon.cli", "run", "--once", "--json", "--desk", desk.path]
+    process(desk.path)
+
+
+def process(root):
+    command = [sys.executable, "-P", "-m", "dropdesk.daemon.cli", "run", "--once", "--json", "--desk", root]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
         sys.exit(done.stdout or done.stderr)

@@ -24,8 +24,10 @@ class Section(BaseModel):
 class Model(Section):
     embedding: str = ""
     """A sentence-transformers model, by hub name or folder. Empty picks one that suits the library's languages."""
-    reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
     """The cross-encoder that `ask` and `search --rerank` use, by hub name or folder. Empty does without one."""
+    verifier: str = "google/flan-t5-base"
+    """The Flan-T5 model that `ask` asks whether a sentence answers the question. Empty does without one."""
     runtime: Literal["onnx", "sentence-transformers"] = "onnx"
     """`onnx` compiles a model once and runs it without PyTorch; `sentence-transformers` runs it as it comes."""
     device: Annotated[str, Field(pattern=r"^(cpu|mps|cuda(:\d+)?)$")] = "cpu"

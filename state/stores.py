@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from .index.reranking import Reranker
     from .index.vector_store import VectorStore
     from .models.embedder import Embedder
+    from .models.verifier import Verifier
 
 
 class Stores:
@@ -73,10 +74,16 @@ class Stores:
 
     @cached_property
     def reranker(self) -> "LazyModel[Reranker]":
-        """It takes as much memory as the embedder, loads in a fraction of a second, and plain searches do without."""
+        """It takes more memory than all the rest, and plain searches do without it. So does the verifier."""
         from .index.reranking import Reranker
 
         return LazyModel(Reranker, self.paths.root)
+
+    @cached_property
+    def verifier(self) -> "LazyModel[Verifier]":
+        from .models.verifier import Verifier
+
+        return LazyModel(Verifier, self.paths.root)
 
     @cached_property
     def second_embedder(self) -> "LazyModel[Embedder]":

@@ -27,6 +27,7 @@ def pytest_sessionstart(session):
         for name in (ENGLISH_MODEL, MULTILINGUAL_MODEL, PARAPHRASE_MODEL):
             prepare(name, "embedder")
         prepare(Settings().model.reranker, "reranker")
+        prepare(Settings().model.verifier, "verifier")
 
 
 def pytest_collection_modifyitems(items):

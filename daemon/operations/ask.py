@@ -2,9 +2,12 @@
 
 from typing import Literal
 
+from pydantic import BaseModel
+
 from ...handlers.library.ask.answering import answer_question
+from ...handlers.library.ask.blocks import block_locator, block_text
 from ...handlers.library.ask.completeness import Incomplete
-from ...handlers.library.ask.composing import block_locator, block_text
+from ...handlers.library.ask.excerpts import excerpt
 from ...handlers.library.ask.freshness import BANDS, is_outdated
 from ...handlers.library.ask.statements import Statement
 from ...handlers.library.health.coach import Suggestion, suggest
@@ -38,11 +41,19 @@ class AskRequest(FilteredRequest):
     """Add them even where their type is in its cooldown."""
 
 
+class TableCell(BaseModel, use_attribute_docstrings=True):
+    row: str
+    """What the row is called."""
+    column: str
+
+
 class Citation(Located, SourceFacts):
     id: int
     """The passage's, as in a search's hits."""
     title: str
     quote: str
+    cell: TableCell | None
+    """Where the quote is one cell of a table."""
     freshness: str
     outdated: bool
     decision: PassageDecision | None
@@ -68,6 +79,8 @@ class AskResult(Searched):
     """The endpoint's model, if the answer is not in the sources' own words."""
     nearest: list[SearchHit]
     """When nothing was found."""
+    closest: bool
+    """Whether the first of `nearest` may well answer, though no sentence of it is sure to."""
     warnings: list[str]
     incomplete: Incomplete
     suggestions: list[Suggestion]
@@ -87,6 +100,9 @@ def ask(context: Context, request: AskRequest) -> AskResult:
         )
         answer.text = answer.incomplete.not_found()
     citations = [_citation(*pair, roots) for pair in zip(cited, answer.decisions, strict=True)]
+    nearest = [] if cited else describe_hits(stores, answer.ranking, roots, MAX_NEAREST, excerpts=True)
+    if answer.closest:
+        nearest[0].excerpt = excerpt(answer.closest.passage, answer.ranking.matcher, answer.closest)
     suggestions = []
     if request.remember:
         remember(stores, request.query, filters, len(cited), citations[0].id if citations else None)
@@ -98,7 +114,8 @@ def ask(context: Context, request: AskRequest) -> AskResult:
         citations=citations,
         freshness=max((citation.freshness for citation in citations), key=BANDS.index, default=None),
         worded_by=answer.worded_by,
-        nearest=[] if cited else describe_hits(stores, answer.ranking, roots, MAX_NEAREST, excerpts=True),
+        nearest=nearest,
+        closest=bool(answer.closest),
         warnings=answer.warnings,
         incomplete=answer.incomplete,
         suggestions=suggestions,
@@ -110,6 +127,7 @@ def _citation(statement: Statement, lineage: Lineage | None, roots: dict[int, Ro
     return Citation(
         **facts_of(statement.passage, roots, locator=statement.locator),
         quote=statement.quote,
+        cell=TableCell(**statement.label._asdict()) if statement.label else None,
         outdated=is_outdated(statement.passage.source_date),
         decision=PassageDecision.of(lineage) if lineage else None,
     )

@@ -87,7 +87,8 @@ class Maintenance:
 
     def release_memory(self) -> None:
         """Give back what a burst of work has left behind."""
-        self._stores.reranker.release_idle(UNUSED_SECONDS)
+        for model in (self._stores.reranker, self._stores.verifier):
+            model.release_idle(UNUSED_SECONDS)
         self._stores.release_idle(UNUSED_SECONDS)
         is_busy = time.process_time() - self._processor_time > BUSY_SECONDS
         if not is_busy:

@@ -62,11 +62,13 @@ def _describe(model: Any, name: str, info: ModelInfo) -> ModelInfo:
         dimension=pytorch.run_model(model, info.role, _inputs(info.role)[:1], "").shape[1],
         query_prefix=prompts.get("query") or default,
         document_prefix=prompts.get("document") or prompts.get("passage") or prompts.get("corpus") or default,
-        lower_case=bool(getattr(model[0], "do_lower_case", False)),
+        lower_case=bool(getattr(next(model.children()), "do_lower_case", False)),
     )
 
 
 def _inputs(role: Role) -> list[Any]:
+    if role == "verifier":
+        return [f'Does "{text}" answer the question "{_PROBES[0]}"' for text in _PROBES[1:]]
     return _PROBES if role == "embedder" else [(_PROBES[0], text) for text in _PROBES[1:]]
 
 
@@ -120,6 +122,8 @@ def _quantise(exact: Path, target: Path) -> None:
     from .attention_fusion import fuse_attention
 
     graph = onnx.load(exact, load_external_data=False)
+    # A few of the values that enter T5's output projections are so large that int8 would round the rest to nothing.
+    exact_nodes = [node.name for node in graph.graph.node if "/DenseReluDense/wo/" in node.name]
     if not any(map(uses_external_data, graph.graph.initializer)):  # as from 2 GB up
         fuse_attention(graph)
         onnx.save(graph, exact)
@@ -130,6 +134,7 @@ def _quantise(exact: Path, target: Path) -> None:
         per_channel=True,
         reduce_range=True,
         weight_type=QuantType.QInt8,
+        nodes_to_exclude=exact_nodes,
         extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},  # onnx cannot infer types past a fused operator
     )
 

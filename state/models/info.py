@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 if TYPE_CHECKING:  # a worker that is waiting for its first file does without it
     from tokenizers import Tokenizer
 
-Role = Literal["embedder", "reranker"]
+Role = Literal["embedder", "reranker", "verifier"]
 
 
 class ModelInfo(NamedTuple):

@@ -49,19 +49,22 @@ def _has_weights(folder: str) -> bool:
 
 @cache
 def load(source: str, role: Role, for_export: bool = False) -> Any:
-    import sentence_transformers
     import transformers
+    from sentence_transformers import CrossEncoder, SentenceTransformer
+
+    from .yes_no import YesNoModel
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    kind = sentence_transformers.SentenceTransformer if role == "embedder" else sentence_transformers.CrossEncoder
+    kind = {"embedder": SentenceTransformer, "reranker": CrossEncoder, "verifier": YesNoModel}[role]
     options = {"attn_implementation": "eager"} if for_export else None
     try:
         return kind(source, device="cpu", local_files_only=True, model_kwargs=options).float().eval()
     except Exception as error:
         raise DropdeskError(
-            f"sentence-transformers cannot load the model in {source}: {str(error).partition(chr(10))[0]}",
-            "Name a sentence-transformers model under [model] in dropdesk.toml.",
+            f"The model in {source} cannot be loaded as the {role}: {str(error).partition(chr(10))[0]}",
+            f"Name a {'Flan-T5' if role == 'verifier' else 'sentence-transformers'} model under [model] in "
+            "dropdesk.toml.",
             error_type=ErrorType.MODEL,
         ) from None
 
@@ -79,7 +82,7 @@ def _on_device(source: str, role: Role, device: str) -> Any:
 
 
 def run_model(model: Any, role: Role, inputs: list[Any], prefix: str) -> np.ndarray:
-    """One row an input: a vector for a text, or a logit for a pair of texts."""
+    """One row an input: a vector for a text, or a logit for a pair of texts or a prompt."""
     if role == "embedder":
         return np.asarray(model.encode(inputs, prompt=prefix, show_progress_bar=False), np.float32)
     logits = model.predict(inputs, activation_fn=lambda scores: scores, show_progress_bar=False)

@@ -1,6 +1,8 @@
 """The two ways to run a model. Both are safe to call from several threads."""
 
+import os
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
@@ -16,7 +18,7 @@ from .native import import_onnxruntime, onnxruntime_is_safe
 
 
 class OnnxRuntime:
-    """One thread a call and one input a run: with int8, a batch would make each result depend on the others."""
+    """One input a run, on one thread: with int8, a batch would make each result depend on the others."""
 
     def __init__(self, info: ModelInfo, tokenizer: Tokenizer | None = None) -> None:
         onnxruntime = import_onnxruntime()
@@ -39,9 +41,14 @@ class OnnxRuntime:
         self._info = info
 
     def run(self, inputs: list[Any], prefix: str = "") -> np.ndarray:
-        """One row an input: a vector for a text, or a logit for a pair of texts."""
+        """One row an input: a vector for a text, or a logit for a pair of texts or a prompt."""
         texts = [(prefix + item,) if isinstance(item, str) else item for item in inputs]
-        return np.concatenate([self._run_one(parts) for parts in texts]).reshape(len(inputs), -1)
+        if self._info.role == "embedder":  # whose callers are one on each core already
+            rows = list(map(self._run_one, texts))
+        else:
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                rows = list(pool.map(self._run_one, texts))
+        return np.concatenate(rows).reshape(len(inputs), -1)
 
     def _run_one(self, texts: tuple[str, ...]) -> np.ndarray:
         texts = tuple(text.lower() for text in texts) if self._info.lower_case else texts

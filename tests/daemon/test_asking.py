@@ -48,8 +48,8 @@ FILES = {
     "watched by a person.\n\nBring a book. That is because the wait is long, and nothing can be switched off.",
     "tools/loom.txt": "The ``-q`` option makes :func:`weave` quiet, as `the loom manual <https://example.org/a>`_ "
     "explains.\n",
-    "club/old.md": "The choir rehearses on Mondays.",
-    "club/new.md": "The choir rehearses on Thursdays.",
+    "club/notice.md": "The choir rehearses on Mondays.",
+    "club/diary.md": "The choir rehearses on Thursdays.",
 }
 
 
@@ -213,9 +213,8 @@ def test_an_incomplete_desk_says_so(library, change, gap, notice):
         library.sql("UPDATE roots SET offline = 0")
     assert (declined["answer"], elsewhere["answer"]) == ("Not found in sources so far.", "Not found in sources.")
     assert {result["incomplete"][gap] for result in narrowed} == {sum(name.startswith("house/") for name in FILES)}
-    assert all(
-        result["incomplete"][gap] == len(FILES) and notice in result["warnings"][0] for result in (declined, searched)
-    )
+    for result in (declined, searched):
+        assert result["incomplete"][gap] == len(FILES) and notice in " ".join(result["warnings"])
 
 
 @pytest.mark.parametrize(
@@ -240,7 +239,8 @@ def test_an_endpoint_words_only_what_the_quotes_back(library, monkeypatch, reply
         assert result["answer"] == (answer or "The boiler is serviced every March. [1]")
         assert result["worded_by"] == (answer and "small")
         assert any("quoted instead" in warning for warning in result["warnings"]) == (not answer)
-        assert not ask(library, "How much is the rent?")["found"] and len(server.requests) == 1
+        server.requests.clear()
+        assert not ask(library, "How much is the rent?")["found"] and not server.requests
 
 
 def test_an_empty_desk_says_what_to_do(desk):

@@ -126,10 +126,11 @@ def test_a_standing_answer_follows_a_status(desk):
     answer = desk.root / "outbox/answers/choir.md"
     with desk.daemon():
         desk.put("inbox/questions/choir.txt", CHOIR)
-        until(lambda: answer.exists() and "Mondays" in answer.read_text())
-        desk.call("decision_supersede", id=id_of(desk, "Mondays"), by=id_of(desk, "Thursdays"))
-        until(lambda: "Mondays" not in answer.read_text())
-        assert "Thursdays" in answer.read_text()
+        until(answer.exists)
+        old, new = ("Mondays", "Thursdays") if "Mondays" in answer.read_text() else ("Thursdays", "Mondays")
+        desk.call("decision_supersede", id=id_of(desk, old), by=id_of(desk, new))
+        until(lambda: old not in answer.read_text())
+        assert new in answer.read_text()
 
 
 @pytest.mark.parametrize(

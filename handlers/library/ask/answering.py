@@ -2,23 +2,23 @@
 
 import os
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from ....config.errors import DropdeskError
 from ....config.escaping import valid_name
-from ....config.settings import Model
 from ....state.decisions.lookup import Lineage
 from ....state.index.analyser import fold
 from ....state.index.matching import Matcher
 from ....state.index.passages import Passage
 from ....state.index.query import Filters
 from ....state.index.ranking import Ranking, rank
-from ....state.index.reranking import Reranker
+from ....state.models.lazy_model import LazyModel, M
 from ....state.stores import Stores
 from ...llm.endpoint import Complete
+from .choosing import choose, closest
 from .completeness import Incomplete, why_nothing
 from .composing import compose
 from .decision_questions import DecisionQuestion
@@ -26,10 +26,12 @@ from .decision_status import DecisionStatuses, status_warnings
 from .freshness import current_hits, is_outdated, verify_quotes
 from .languages import query_language
 from .rewording import reword
-from .scoring import SentenceScorer, choose
+from .scoring import Scored, Scorer
 from .statements import Statement
+from .subjects import Subject, stated_date
+from .versions import Versions
 
-PASSAGES_SCORED = 8
+PASSAGES_SCORED = 14
 MAX_ATTEMPTS = 3
 
 # In English, a capital within a sentence shows a name, and so does a last word without an article.
@@ -47,6 +49,8 @@ class Answer:
     decisions: list[Lineage | None] = field(default_factory=list)
     """For each that is cited, the decision that it belongs to."""
     block: list[Statement] = field(default_factory=list)
+    closest: Statement | None = None
+    """When there is no answer, the part of the first hit that came close."""
     worded_by: str | None = None
     """The endpoint's model, if the words are not the sources' own."""
 
@@ -80,14 +84,21 @@ def _retrieve(stores: Stores, question: str, filters: Filters) -> Answer:
 def _draft(stores: Stores, question: str, filters: Filters, complete: Complete | None) -> Answer:
     answer = _retrieve(stores, question, filters)
     ranking, warnings = answer.ranking, answer.warnings
-    question, found = ranking.text, [hit.passage for hit in ranking.hits]
+    question, subject = ranking.text, Subject(ranking.text, ranking.matcher)
+    versions = Versions(question, [hit.passage for hit in ranking.hits if subject.fits(hit.passage)])
+    found = versions.passages
     about_decisions = DecisionQuestion(stores, question, filters)
     statuses = DecisionStatuses(stores, question, filters, found + about_decisions.passages)
-    chosen: list[Statement] = []
+    scored = Scored([], [])
     if found and ranking.matcher.words and ranking.vector is not None:
-        scorer = SentenceScorer(stores, _reranker(stores, question, ranking, warnings.append), question, ranking)
-        chosen = choose(scorer.candidates(found, statuses.successors), statuses.preference)
+        reranker = _loaded(stores, stores.reranker, warnings, "Answers are judged by words and meaning alone.")
+        verifier = partial(_loaded, stores, stores.verifier, warnings, "Answers are not verified by it.")
+        scored = Scorer(stores, ranking, subject, statuses.successors.values()).score(found, reranker, verifier)
+    chosen = choose(scored.pool, statuses.preference)
     if not (chosen := about_decisions.revise(chosen, statuses)):
+        # If the best hit is about another model or year, what is left is further off still.
+        if scored.pool and subject.fits(ranking.hits[0].passage):
+            _put_forward(answer, closest(*scored))
         return answer
     quotes, answer.block = compose(question, statuses.led_by_decision(chosen), ranking.matcher, stores.passages)
     if not answer.block:  # a running log has the old decision before the new, in the same passage
@@ -100,21 +111,23 @@ def _draft(stores: Stores, question: str, filters: Filters, complete: Complete |
             answer.text, answer.worded_by = reword(complete, question, cited), stores.settings.endpoint.model
         except DropdeskError as error:
             warnings.append(f"{error.message} The answer is quoted instead.")
-    warnings += status_warnings(answer.decisions)
+    warnings += status_warnings(answer.decisions) + versions.notices(cited)
     warnings += _missing_names(stores, question, ranking.matcher, [statement.passage for statement in cited])
     warnings += dict.fromkeys(_outdated(s.passage) for s in cited if is_outdated(s.passage.source_date))
     return answer
 
 
-def _reranker(stores: Stores, question: str, ranking: Ranking, warn: Callable[[str], None]) -> Reranker | None:
-    settings = stores.settings
-    is_english = query_language(question) in ("en", None) and any(h.passage.language == "en" for h in ranking.hits)
-    if not is_english and settings.model.reranker in (Model().reranker, ""):
-        return None  # it would have no say, so it is not even downloaded
+def _put_forward(answer: Answer, best: Statement | None) -> None:
+    hits = sorted(answer.ranking.hits, key=lambda hit: not best or hit.passage.id != best.passage.id)
+    if best and hits[0].passage.id == best.passage.id:
+        answer.ranking, answer.closest = answer.ranking._replace(hits=hits), best
+
+
+def _loaded(stores: Stores, model: LazyModel[M], warnings: list[str], consequence: str) -> M | None:
     try:
-        return stores.reranker.get(settings)
+        return model.get(stores.settings)
     except DropdeskError as error:
-        warn(f"{error.message} Without a cross-encoder, answers are judged by words and meaning alone.")
+        warnings.append(f"{error.message} {consequence}")
         return None
 
 
@@ -123,7 +136,7 @@ def _missing_names(stores: Stores, question: str, matcher: Matcher, sources: lis
     names = {fold(name): name for pair in _NAME.findall(question) for name in pair if name}
     if not names or query_language(question) not in ("en", None) or sources[0].language != "en":
         return []
-    own, paths = stores.passages.beside(sources), fold(" ".join(source.path for source in sources))
+    own, paths = stores.passages.beside(sources), fold(" ".join(f"{each.path} {stated_date(each)}" for each in sources))
     missing = [
         f"“{names[word.text]}”"
         for word in matcher.words

@@ -25,7 +25,8 @@ class Excerpt(BaseModel, use_attribute_docstrings=True):
     """From the line that holds most of them."""
 
 
-def excerpt(passage: Passage, matcher: Matcher) -> Excerpt:
+def excerpt(passage: Passage, matcher: Matcher, best: Statement | None = None) -> Excerpt:
+    """From the start of `best`, if that is given."""
     content, importance = passage.content, matcher.importance()
 
     def score(statement: Statement) -> tuple[float, float]:
@@ -33,7 +34,7 @@ def excerpt(passage: Passage, matcher: Matcher) -> Excerpt:
         in_force, written = (matcher.shares(text, passage.language) for text in (statement.text, statement.quote))
         return float(importance @ in_force), float(importance @ written)
 
-    best = max(written_statements(passage), key=score)
+    best = best or max(written_statements(passage), key=score)
     lines = _LINE.finditer(content, best.start, best.end)
     line = max((best._replace(start=line.start(), end=line.end()) for line in lines), key=score)
     marks = matcher.marks(content, passage.language)

@@ -19,7 +19,7 @@ _MARKER = re.compile(r"\s{0,3}\[(\d{1,3}(?:, ?\d{1,3})*)\]")
 
 def reword(complete: Complete, question: str, cited: list[Statement]) -> str:
     """Raises a `DropdeskError` if the endpoint fails, or nothing of its reply is left."""
-    quotes = (f"[{n}] ({s.passage.context or 'untitled'}) {' '.join(s.text.split())}" for n, s in enumerate(cited, 1))
+    quotes = (f"[{n}] ({s.passage.context or 'untitled'}) {s.labelled}" for n, s in enumerate(cited, 1))
     reply = complete(_INSTRUCTIONS, "\n".join([f"Question: {question}", "", *quotes]))
     kept: list[str] = []
     # A number after the full stop belongs to the sentence before it.
@@ -38,6 +38,6 @@ def reword(complete: Complete, question: str, cited: list[Statement]) -> str:
 
 
 def _is_backed(sentence: str, sources: list[Statement], question: str) -> bool:
-    quoted = " ".join(source.text for source in sources)
+    quoted = " ".join(source.labelled for source in sources)
     context = " ".join(f"{source.passage.context} {text_in_force(source.passage)}" for source in sources)
     return is_grounded(sentence, quoted, sources[0].passage.language, context=context, question=question)

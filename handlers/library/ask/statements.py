@@ -24,6 +24,13 @@ _MARKED = re.compile(r"~~.+~~|<\w.+</\w+>|\+.+\+", re.DOTALL)
 _WHOLE = (Kind.CODE, Kind.TABLE_ROW, Kind.TABLE_HEADER)
 
 
+class Label(NamedTuple):
+    """What a table's cell is known by."""
+
+    row: str
+    column: str
+
+
 class Statement(NamedTuple):
     """`passage.content[start:end]`."""
 
@@ -33,6 +40,8 @@ class Statement(NamedTuple):
     block: int
     """The position, in `passage.blocks`, of the block in which it starts."""
     kind: str
+    label: Label | None = None
+    """Only for a single cell of a row."""
 
     @property
     def quote(self) -> str:
@@ -43,6 +52,12 @@ class Statement(NamedTuple):
     def text(self) -> str:
         """What it says, which is only what is in force."""
         return text_in_force(self.passage, self.start, self.end)
+
+    @property
+    def labelled(self) -> str:
+        """Its text on one line. A cell's comes after its row's name and its column's heading."""
+        text = " ".join(self.text.split())
+        return f"{', '.join(filter(None, self.label))}: {text}" if self.label else text
 
     @property
     def locator(self) -> Locator:

@@ -8,7 +8,7 @@ from ....config.escaping import for_markdown, for_terminal, message_for_markdown
 from ....state.stores import Stores
 from ...text.locators import place
 from ..ask.answering import Answer
-from ..ask.composing import block_locator, block_text
+from ..ask.blocks import block_locator, block_text
 from ..ask.freshness import date_of, freshness
 from ..ask.statements import Statement
 

@@ -1,0 +1,72 @@
+"""From scored candidates to the few that are said, or to none."""
+
+from collections import Counter
+from collections.abc import Callable
+
+import numpy as np
+
+from ....state.index.analyser import query_words, tokens
+from .candidates import Candidate
+from .statements import Statement
+
+MIN_PROBABILITY = 0.46
+"""That one of the chosen candidates answers."""
+MIN_CLOSEST_PROBABILITY = 0.1
+MIN_CLOSEST_LOGIT = -2
+"""A passage is put forward as the closest for a candidate that is so likely, or else for such a logit of its own."""
+MAX_CLOSEST_GAP = 4
+"""But not if the cross-encoder rates another passage so much higher."""
+MIN_RIVAL_ODDS = 0.15
+"""A candidate that is less likely than this, beside the best, is padding."""
+MAX_CHOSEN = 3
+ALIKE_SHARE = 0.7
+"""A sentence with this share of its words in one already chosen says the same again."""
+
+
+def choose(pool: list[Candidate], preference: Callable[[Statement], float]) -> list[Statement]:
+    """The best first, then its close rivals. Empty if the evidence does not suffice, whatever the preference.
+
+    `preference` is added to a candidate's score.
+    """
+    if probability(pool) < MIN_PROBABILITY:
+        return []
+    chosen: list[Statement] = []
+    for statement in _leaders([(each.score + preference(each.statement), each.statement) for each in pool]):
+        if not any(_repeats(statement, other) for other in chosen):
+            chosen.append(statement)
+    return chosen
+
+
+def probability(pool: list[Candidate]) -> float:
+    """That the best candidate or a close rival answers. There being no answer has the score 0."""
+    scores = np.array([each.score for each in pool])
+    odds = np.exp(scores)
+    return float(odds[: len(_leaders([(each.score, each.statement) for each in pool]))].sum() / (1 + odds.sum()))
+
+
+def closest(pool: list[Candidate], every: list[Candidate]) -> Statement | None:
+    """The likeliest part of the likeliest passage, if that is likely enough. `pool` are the best of `every`."""
+    if not pool:
+        return None
+    on_topic = max(every, key=lambda each: (each.features["passage_logit"], each.features["closeness"]))
+    odds: Counter[int] = Counter()
+    for each in pool:
+        if each.features["passage_logit"] > on_topic.features["passage_logit"] - MAX_CLOSEST_GAP:
+            odds[each.statement.passage.id] += np.exp(each.score)
+    for chunk_id, best in odds.most_common(1):
+        if best / (1 + odds.total()) >= MIN_CLOSEST_PROBABILITY:
+            return next(each.statement for each in pool if each.statement.passage.id == chunk_id)
+    return on_topic.statement if on_topic.features["passage_logit"] > MIN_CLOSEST_LOGIT else None
+
+
+def _leaders(scored: list[tuple[float, Statement]]) -> list[Statement]:
+    ranked = sorted(scored, key=lambda pair: -pair[0])[:MAX_CHOSEN]
+    return [statement for score, statement in ranked if score >= ranked[0][0] + np.log(MIN_RIVAL_ODDS)]
+
+
+def _repeats(statement: Statement, earlier: Statement) -> bool:
+    """Another document that differs by a single word may well contradict the first, and that is worth seeing."""
+    if statement.label or statement.passage.document_id != earlier.passage.document_id:
+        return statement.label == earlier.label and set(tokens(statement.text)) == set(tokens(earlier.text))
+    words, known = (set(query_words(each.text)) for each in (statement, earlier))
+    return len(words & known) >= ALIKE_SHARE * len(words) and all(word.isalpha() for word in words - known)

@@ -39,11 +39,11 @@ def _show(asked: Reply, result: Reply) -> None:
         status = f"{citation['decision']['status']}, " if citation["decision"] else ""
         note = f"({status}{dated}freshness {citation['freshness']})"
         show_place(f"[{number}]", citation["source"], citation["locator_type"], citation["locator"], note)
-        if cell := citation.get("cell"):
+        if cell := citation["cell"]:
             show_text(f"row “{cell['row']}”" + f", column “{cell['column']}”" * bool(cell["column"]), [], INDENT + " ")
         if result["worded_by"] is not None:
             show_text(f"“{citation['quote']}”", [], INDENT + " ")
-    _show_nearest(result["nearest"], result.get("closest", False))
+    _show_nearest(result["nearest"], result["closest"])
     save_listing(asked, [*map(_location, citations), *map(hit_location, result["nearest"])])
     if result["worded_by"] is not None:
         say(f"Worded from these quotes by the language model {result['worded_by']}".strip() + ".", dim=True)
@@ -64,6 +64,6 @@ def _show_nearest(hits: list[Reply], has_closest: bool) -> None:
 def _location(citation: Reply) -> Location:
     span = None
     with contextlib.suppress(DropdeskError):  # its file has just changed, which `right` and `wrong` will say
-        wanted = {"id": citation["id"], "quote": citation["quote"], "cell": citation.get("cell")}
+        wanted = {"id": citation["id"], "quote": citation["quote"], "cell": citation["cell"]}
         span = open_desk().call("passage", **wanted, before=0, after=0)["quote_span"]
     return Location.of(citation["source"], citation["locator"], citation["id"], span[0] if span else 0)

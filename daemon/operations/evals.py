@@ -169,8 +169,7 @@ def _cites_wrong(context: Context, targets: Targets, question: Question, citatio
 
 
 def _cell(citation: Citation) -> CellName | None:
-    cell = citation.model_dump().get("cell")
-    return CellName(**cell) if cell else None
+    return CellName(**citation.cell.model_dump()) if citation.cell else None
 
 
 def _evaluate(

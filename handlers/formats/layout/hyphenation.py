@@ -6,7 +6,7 @@ The document is its own dictionary: most words and compounds that are broken onc
 import re
 from collections import Counter
 from functools import cached_property
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 from ...text.notation import STRIKE
 from .characters import CJK, HANGUL
@@ -94,7 +94,7 @@ class Joiner:
     def _is_compound(self, left: str, right: str, hyphen_before: bool, hyphen_after: bool) -> bool:
         counts, first, last = self._counts, left.lower(), right.lower()
         for ending in (last, last + "s", last.removesuffix("s")):
-            joined, hyphenated = counts[first + ending], counts[f"{first}-{ending}"]
+            joined, hyphenated = counts.get(first + ending, 0), counts.get(f"{first}-{ending}", 0)
             if joined or hyphenated:
                 return hyphenated > joined
         if (right[0].isupper() or left.isupper()) != (left + right).isupper() or len(left) == 1:
@@ -117,19 +117,19 @@ class Joiner:
 
     @cached_property
     def _tokens(self) -> Counter[str]:
-        """What stands between spaces, as it is written, with NUL for a hyphen at the end of a line."""
+        """What stands between spaces, with NUL for a hyphen at the end of a line."""
         tokens: Counter[str] = Counter()
         for page in self._pages:
-            tokens.update(page.replace("-\n", "\0").split())
+            tokens.update(page.lower().replace("-\n", "\0").split())
         return tokens
 
     @cached_property
     def _counts(self) -> Counter[str]:
         """Whole words, the parts of compounds, and each two parts with the hyphen between them."""
         counts = self._tokens.copy()
-        others = [token for token in counts if not (token.isalpha() and token.islower())]
+        others = list(filterfalse(str.isalpha, counts))
         for token, count in zip(others, list(map(counts.pop, others)), strict=True):
-            word = token.lower().strip(_PUNCTUATION)
+            word = token.strip(_PUNCTUATION)
             if "\0" in word:
                 continue
             if "-" in word:
@@ -143,7 +143,7 @@ class Joiner:
     @cached_property
     def _hyphenates(self) -> bool:
         """Whether words are broken at all. A long text that never does has only real hyphens at its lines' ends."""
-        rejoined = (token.lower().strip(_PUNCTUATION).replace("\0", "") for token in self._tokens if "\0" in token)
+        rejoined = (token.strip(_PUNCTUATION).replace("\0", "") for token in self._tokens if "\0" in token)
         return len(self._counts) < 400 or any(word in self._counts for word in rejoined)
 
     @cached_property

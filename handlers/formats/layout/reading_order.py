@@ -5,7 +5,7 @@ Where the layout leaves a doubt, the order in which the file draws its text deci
 
 from bisect import bisect_left
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import filterfalse, groupby, pairwise
 
 from .characters import RIGHT_TO_LEFT
 from .model import Layer, Line
@@ -38,7 +38,8 @@ def in_reading_order(layer: Layer) -> list[Line]:
     if not layer.measured or len(layer.lines) < 2:
         return layer.lines
     blocks = _blocks(layer.lines)
-    right_to_left = sum(bool(RIGHT_TO_LEFT.search(block.lines[0].text)) for block in blocks)
+    openings = filterfalse(str.isascii, (block.lines[0].text for block in blocks))
+    right_to_left = sum(bool(RIGHT_TO_LEFT.search(text)) for text in openings)
     if len(blocks) > _MAX_BLOCKS or 2 * right_to_left > len(blocks):
         return layer.lines
     return [line for block in _arrange(blocks, 0) for line in block.lines]
@@ -132,7 +133,8 @@ def _cover(extents: list[tuple[float, float]]) -> list[tuple[float, float]]:
 
 
 def _arrange_section(bands: list[_Band], depth: int) -> list[_Block]:
-    blocks = _flat(bands)
+    if len(blocks := _flat(bands)) == 1:
+        return blocks
     edges = [right for _, right in _cover([(block.left, block.right) for block in blocks])[:-1]]
     for edge in edges:
         above, between, below = _trim(bands, edge)
@@ -161,12 +163,13 @@ def _trim(bands: list[_Band], edge: float) -> tuple[list[_Block], list[_Block], 
     if not shared:
         return [], [], []
     start, end = 0, len(bands)
-    core = [block.order for block in _flat(bands[shared[0] : shared[-1] + 1])]
-    while start < shared[0] and all(block.order < min(core) for block in bands[start]):
+    core = sorted(block.order for block in _flat(bands[shared[0] : shared[-1] + 1]))
+    while start < shared[0] and all(block.order < core[0] for block in bands[start]):
         start += 1
-    interleaved = _interleaved(_flat(bands))
-    while end - 1 > shared[-1] and not interleaved and all(block.order > max(core) for block in bands[end - 1]):
+    while end - 1 > shared[-1] and all(block.order > core[-1] for block in bands[end - 1]):
         end -= 1
+    if end < len(bands) and _interleaved(_flat(bands)):
+        end = len(bands)
     return _flat(bands[:start]), _flat(bands[start:end]), _flat(bands[end:])
 
 
@@ -186,15 +189,13 @@ def _interleaved(blocks: list[_Block]) -> bool:
 
 def _is_table(blocks: list[_Block], edge: float) -> bool:
     """Whether the file goes from left to right more than once on its way down, as through the cells of a table."""
-    if _interleaved(blocks):
-        return False
     drawn = _as_drawn(blocks)
     runs = [(is_right, list(run)) for is_right, run in groupby(drawn, lambda block: block.left > edge)]
     rows = sum(
         is_right and other[0].top < one[-1].bottom and min(s.top for s in one) < max(s.bottom for s in other)
         for (_, one), (is_right, other) in pairwise(runs)
     )
-    return rows > 1
+    return rows > 1 and not _interleaved(blocks)
 
 
 def _is_margin_note(side: list[_Block], main: list[_Block]) -> bool:

@@ -6,7 +6,7 @@ Text that is wrongly called a running head is no longer found, so only what repe
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
-from itertools import islice, pairwise
+from itertools import islice, pairwise, product
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -134,7 +134,7 @@ def _candidates(layer: Layer, number: int, body_size: float) -> Iterator[_Candid
             if not (line.font.bold and text.count(" ") < 2):  # "Question 1", "Question 2", …
                 for found in islice(_NUMBER.finditer(text), 8):
                     texts.append((text[: found.start()], int(found[0]) - number, text[found.end() :]))
-            keys: list[Hashable] = [(place, one) for place in places for one in texts]
+            keys: list[Hashable] = list(product(places, texts))
             yield _Candidate(line, at_top, keys, list(_folios(line, number)))
 
 

@@ -128,7 +128,7 @@ def _columns_of_figures(pieces: list[Line]) -> Iterator[list[Line]]:
 
 class _Page:
     def __init__(self, by_height: list[Line], ruling: Ruling) -> None:
-        self._pieces, self._ruling = by_height, ruling
+        self._pieces, self._bases, self._ruling = by_height, list(map(_BASE, by_height)), ruling
 
     def strips_through(self, column: list[Line], drawn: list[Line]) -> list[_Strip]:
         strips = []
@@ -219,7 +219,7 @@ class _Page:
         return piece.left > gutters[0][0] or piece.text[0].islower()
 
     def _between(self, top: float, bottom: float, left: float = -1e9, right: float = 1e9) -> list[Line]:
-        level = self._pieces[bisect_left(self._pieces, top, key=_BASE) : bisect_right(self._pieces, bottom, key=_BASE)]
+        level = self._pieces[bisect_left(self._bases, top) : bisect_right(self._bases, bottom)]
         return [piece for piece in level if piece.right > left and piece.left < right]
 
 

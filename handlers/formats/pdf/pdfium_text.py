@@ -28,10 +28,11 @@ from .typography import Typography
 
 # PDFium writes U+FFFE for a hyphen at the end of a line, and no line break after it.
 _LINE = re.compile("[^ \0\t\xa0\r\n\ufffe](?:[^\r\n\ufffe]*[^ \0\t\xa0\r\n\ufffe])?(?: *\ufffe)?|\ufffe")
-# It misses some line breaks after a hyphen.
+# PDFium misses some line breaks after a hyphen.
 _SPACES = re.compile("[- \t\xa0](?:(?<!-)[ \0\t\xa0]*|(?=\\w))")
 _ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
 _LEADING_NUMBER = re.compile(r"\d+ ")
+# One opening set of characters, unlike two branches, lets the search skip ahead.
 _LOWER_CASE = re.compile("[ \u3040-\ud7af](?:(?<= )[a-zß-ÿа-я]{2}|(?<! )[\u3040-\ud7af])")
 
 _UNTYPICAL = " \0" + SHIFTED

@@ -86,7 +86,7 @@ def stretches_of(line: Stretch, is_drawn_at_once: bool, text: str, gauge: Gauge,
 
 
 def _by_baseline(line: Stretch, text: str, gauge: Gauge) -> Iterator[Stretch]:
-    indices = [index for index, sign in enumerate(text[line.start : line.end], line.start) if sign not in _UNPLACED]
+    indices = [index for index in range(line.start, line.end) if text[index] not in _UNPLACED]
     heights = gauge.page.heights(indices, gauge.turns)
     cuts = {at for at, step in enumerate(map(sub, heights, heights[1:]), 1) if step and not -_JUMP <= step <= _JUMP}
     for sign in _ROOT_SIGN.finditer(text, line.start, line.end):

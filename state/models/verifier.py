@@ -13,6 +13,8 @@ from .embedder import open_model
 MAX_QUESTION_CHARACTERS, MAX_TEXT_CHARACTERS = 300, 700
 """The model's window would cut off the end of a longer prompt, which says what is wanted."""
 
+_ENTAILMENT = "Premise: This is about {}.\n\nHypothesis: This is about {}.\n\nDoes the premise entail the hypothesis?"
+
 
 class Verifier:
     def __init__(self, settings: Settings, desk: Path) -> None:
@@ -26,10 +28,19 @@ class Verifier:
         # As Flan-T5 was taught the task. Freer wordings did far worse.
         prompts = [
             f'Does the sentence "{" ".join(text.split())[:MAX_TEXT_CHARACTERS]}" provide a valid answer to the '
-            f'question "{question}?"\nOPTIONS:\n- yes\n- no'
+            f'question "{question}?"'
             for text in texts
         ]
-        return self._runtime.run(prompts)[:, 0] if texts else np.zeros(0, np.float32)
+        return self._ask(prompts)
+
+    def entailments(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        """Above 0, what is about the first word of a pair is about the second too, as with "dog" and "pets"."""
+        return self._ask([_ENTAILMENT.format(*pair) for pair in pairs])
+
+    def _ask(self, prompts: list[str]) -> np.ndarray:
+        if not prompts:
+            return np.zeros(0, np.float32)
+        return self._runtime.run([f"{prompt}\nOPTIONS:\n- yes\n- no" for prompt in prompts])[:, 0]
 
     def close(self) -> None:
         self._runtime.close()

@@ -98,7 +98,7 @@ def _draft(stores: Stores, question: str, filters: Filters, complete: Complete |
     if not (chosen := about_decisions.revise(chosen, statuses)):
         # If the best hit is about another model or year, what is left is further off still.
         if scored.pool and subject.fits(ranking.hits[0].passage):
-            _put_forward(answer, closest(*scored))
+            _put_forward(answer, *closest(*scored))
         return answer
     quotes, answer.block = compose(question, statuses.led_by_decision(chosen), ranking.matcher, stores.passages)
     if not answer.block:  # a running log has the old decision before the new, in the same passage
@@ -117,10 +117,10 @@ def _draft(stores: Stores, question: str, filters: Filters, complete: Complete |
     return answer
 
 
-def _put_forward(answer: Answer, best: Statement | None) -> None:
-    hits = sorted(answer.ranking.hits, key=lambda hit: not best or hit.passage.id != best.passage.id)
-    if best and hits[0].passage.id == best.passage.id:
-        answer.ranking, answer.closest = answer.ranking._replace(hits=hits), best
+def _put_forward(answer: Answer, best: Statement, is_likely: bool) -> None:
+    hits = sorted(answer.ranking.hits, key=lambda hit: hit.passage.id != best.passage.id)
+    answer.ranking = answer.ranking._replace(hits=hits)
+    answer.closest = best if is_likely and hits[0].passage.id == best.passage.id else None
 
 
 def _loaded(stores: Stores, model: LazyModel[M], warnings: list[str], consequence: str) -> M | None:

@@ -16,6 +16,8 @@ REACH = 8
 """How many passages further a list or a piece of code is followed."""
 MAX_GAP = 12
 """So many sentences may stand between two numbered steps."""
+MAX_WORDS_AT_A_GLANCE = 100
+"""Further into a list, the part that answers is said apart."""
 
 KINDS = (Kind.LIST_ITEM, Kind.CODE)
 _ROWS = (Kind.TABLE_HEADER, Kind.TABLE_ROW)
@@ -62,7 +64,7 @@ def with_block(question: str, chosen: list[Statement], matcher: Matcher, passage
         how_to
         or (is_any_item and any(in_headings))
         or bool(_ASKS_FOR_SEVERAL.search(question))
-        or sum(other.kind == Kind.LIST_ITEM and other in parts for other in chosen) > 2
+        or (sum(other in parts for other in chosen if other.kind == Kind.LIST_ITEM) > 2 and _is_short(parts))
     )
     # Asked how, the sentence beside the best one may be the one that leads into the steps.
     for anchor in [other for other in chosen if other in parts] if how_to else [best]:
@@ -76,6 +78,8 @@ def with_block(question: str, chosen: list[Statement], matcher: Matcher, passage
             sentences = [before]
         else:
             sentences = parts[start:end] if is_any_item or how_to else [anchor]
+        if best in parts[start:end] and not _is_short(parts[start : parts.index(best)]):
+            sentences = [best] if sentences[0] in parts[start:end] and not how_to else [sentences[0], best]
         beside = [other for other in chosen if other.kind not in KINDS + _ROWS and other not in sentences]
         sentences += [other for other in beside if other is best or same_block(other, sentences[0])]
         stretches: dict[int, Statement] = {}
@@ -148,6 +152,10 @@ def _list_end(parts: list[Statement], position: int, step: int) -> int:
         if number is None or following is None or _step_number(parts[following]) != number + step:
             return position
         position = following
+
+
+def _is_short(parts: list[Statement]) -> bool:
+    return sum(len(part.text.split()) for part in parts) <= MAX_WORDS_AT_A_GLANCE
 
 
 def _step_number(part: Statement) -> int | None:

@@ -1,6 +1,5 @@
 """From scored candidates to the few that are said, or to none."""
 
-from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
@@ -19,7 +18,7 @@ MAX_CLOSEST_GAP = 4
 MIN_RIVAL_ODDS = 0.15
 """A candidate that is less likely than this, beside the best, is padding."""
 MAX_CHOSEN = 3
-ALIKE_SHARE = 0.7
+ALIKE_SHARE = 0.85
 """A sentence with this share of its words in one already chosen says the same again."""
 
 
@@ -44,19 +43,14 @@ def probability(pool: list[Candidate]) -> float:
     return float(odds[: len(_leaders([(each.score, each.statement) for each in pool]))].sum() / (1 + odds.sum()))
 
 
-def closest(pool: list[Candidate], every: list[Candidate]) -> Statement | None:
-    """The likeliest part of the likeliest passage, if that is likely enough. `pool` are the best of `every`."""
-    if not pool:
-        return None
+def closest(pool: list[Candidate], every: list[Candidate]) -> tuple[Statement, bool]:
+    """The best part of the likeliest passage, and whether to put that forward. `pool` are the best of `every`."""
     on_topic = max(every, key=lambda each: (each.features["passage_logit"], each.features["closeness"]))
-    odds: Counter[int] = Counter()
-    for each in pool:
-        if each.features["passage_logit"] > on_topic.features["passage_logit"] - MAX_CLOSEST_GAP:
-            odds[each.statement.passage.id] += np.exp(each.score)
-    for chunk_id, best in odds.most_common(1):
-        if best / (1 + odds.total()) >= MIN_CLOSEST_PROBABILITY:
-            return next(each.statement for each in pool if each.statement.passage.id == chunk_id)
-    return on_topic.statement if on_topic.features["passage_logit"] > MIN_CLOSEST_LOGIT else None
+    floor = on_topic.features["passage_logit"] - MAX_CLOSEST_GAP
+    if best := next((each for each in pool if each.features["passage_logit"] > floor), None):
+        is_likely = probability(pool) >= MIN_CLOSEST_PROBABILITY or best.features["passage_logit"] > MIN_CLOSEST_LOGIT
+        return best.statement, is_likely
+    return on_topic.statement, on_topic.features["passage_logit"] > MIN_CLOSEST_LOGIT
 
 
 def _leaders(scored: list[tuple[float, Statement]]) -> list[Statement]:

@@ -1,19 +1,16 @@
 """What is known of a candidate before the cross-encoder reads it: its words, its meaning, its type and its place."""
 
 import re
-from functools import cache
 
 import numpy as np
 
-from ....state.index.analyser import fold, query_words
+from ....state.index.analyser import fold
 from ....state.index.passages import Passage
 from ....state.index.ranking import Ranking
 from ....state.stores import Stores
 from .answer_types import asked_for, asks_yes_or_no
 from .candidates import Candidate
 from .languages import query_language
-
-MAX_COMPARED_WORDS = 40
 
 _CAPITALISED = re.compile(r"(?<=[\w,] )[A-Z]\w+")
 
@@ -30,7 +27,6 @@ class Features:
         names = set(map(fold, _CAPITALISED.findall(question))) if self._language in ("en", None) else ()
         self._is_name = np.array([word.text in names for word in matcher.words])
         self._is_title = np.max([self._shares(hit.passage.title, hit.passage) for hit in ranking.hits], 0)
-        self._word_vector = cache(self._embedder.embed_query)
 
     def add(self, found: list[Candidate], passage: Passage) -> None:
         """`found` are the candidates of one passage."""
@@ -64,19 +60,6 @@ class Features:
                 "own_words": own @ (importance / shares.sum(0).clip(1)),
                 "not_of_type": bool(self._type and not is_held),
             }
-
-    def unexplained(self, candidate: Candidate) -> float:
-        """The share of the question that it has no word for. "Dental" stands for "dentist", and nothing for "wine"."""
-        weights = candidate.lacking * self._importance
-        own = [word for word in query_words(candidate.text) if word.isalpha()][-MAX_COMPARED_WORDS:]
-        if not own or not weights.any():
-            return float(weights.sum())
-        vectors, total = np.array([self._word_vector(word) for word in own]), 0.0
-        for word, weight in zip(self._ranking.matcher.words, weights, strict=True):
-            if weight:  # Models differ in what they make of unrelated words, as most of these are.
-                cosines = vectors @ self._word_vector(word.text)
-                total += weight * (1 - cosines.max()) / max(1 - np.median(cosines), 1e-6)
-        return float(total)
 
     def _shares(self, text: str, passage: Passage) -> list[float]:
         return self._ranking.matcher.shares(text, passage.language)

@@ -19,6 +19,7 @@ from ...text.document import Kind
 from . import weights
 from .candidates import Candidate, candidates, passage_text
 from .features import Features
+from .paraphrases import add_paraphrases
 from .subjects import Subject
 
 MAX_PASSAGES = 5
@@ -32,6 +33,8 @@ MAX_GAP = 4
 POOR_LOGIT = -7.0
 PENALTIES: dict[str, float] = {Kind.REFERENCE: 4, Kind.CODE: 1}
 """A title in a list of references has all of a question's words, and states nothing. Code wants explaining."""
+OTHER_SUBJECT_PENALTY = 4
+"""Like those, it is set and not fitted, since the sets of questions hold too few such cases."""
 
 
 class Scored(NamedTuple):
@@ -44,7 +47,7 @@ class Scorer:
     def __init__(self, stores: Stores, ranking: Ranking, subject: Subject, besides: Iterable[Passage]) -> None:
         """Of each passage `besides` those found, the best candidate is read by every model."""
         self._question, self._matcher, self._subject = ranking.text, ranking.matcher, subject
-        self._features = Features(stores, ranking)
+        self._stores, self._ranking, self._features = stores, ranking, Features(stores, ranking)
         self._besides = {passage.id: passage for passage in besides if subject.fits(passage)}
 
     def score(
@@ -75,8 +78,8 @@ class Scorer:
                 "verdict": verdict,
                 "english_verdict": verdict * each.features["english"],
                 "yes_or_no_verdict": verdict * each.features["yes_or_no"],
-                "unexplained": self._features.unexplained(each),
             }
+        add_paraphrases(pool, self._ranking, self._stores.vectors().embedder, verifier)
         return weighed(pool, weights.VERIFIER)
 
     def _candidates(self, found: list[Passage], reranker: Reranker | None) -> list[Candidate]:
@@ -106,5 +109,6 @@ class Scorer:
 def weighed(pool: list[Candidate], table: Mapping[str, float]) -> list[Candidate]:
     for each in pool:
         evidence = sum(weight * each.features[name] for name, weight in table.items())
-        each.score = float(evidence - PENALTIES.get(each.statement.kind, 0))
+        penalty = PENALTIES.get(each.statement.kind, 0) + OTHER_SUBJECT_PENALTY * each.features.get("other_subject", 0)
+        each.score = float(evidence - penalty)
     return sorted(pool, key=lambda each: -each.score)

@@ -2,13 +2,12 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
-
 from ...handlers.library.ask.answering import answer_question
 from ...handlers.library.ask.blocks import block_locator, block_text
 from ...handlers.library.ask.completeness import Incomplete
 from ...handlers.library.ask.excerpts import excerpt
 from ...handlers.library.ask.freshness import BANDS, is_outdated
+from ...handlers.library.ask.quote_spans import CellName
 from ...handlers.library.ask.statements import Statement
 from ...handlers.library.health.coach import Suggestion, suggest
 from ...handlers.llm.endpoint import completer
@@ -41,18 +40,12 @@ class AskRequest(FilteredRequest):
     """Add them even where their type is in its cooldown."""
 
 
-class TableCell(BaseModel, use_attribute_docstrings=True):
-    row: str
-    """What the row is called."""
-    column: str
-
-
 class Citation(Located, SourceFacts):
     id: int
     """The passage's, as in a search's hits."""
     title: str
     quote: str
-    cell: TableCell | None
+    cell: CellName | None
     """Where the quote is one cell of a table."""
     freshness: str
     outdated: bool
@@ -105,7 +98,8 @@ def ask(context: Context, request: AskRequest) -> AskResult:
         nearest[0].excerpt = excerpt(answer.closest.passage, answer.ranking.matcher, answer.closest)
     suggestions = []
     if request.remember:
-        remember(stores, request.query, filters, len(cited), citations[0].id if citations else None)
+        first = (citations[0].id, citations[0].quote, citations[0].cell) if citations else (None, "", None)
+        remember(stores, request.query, filters, len(cited), *first)
         suggestions = suggest(stores, citations, filters.projects, request.coach, request.coach_show_anyway)
     return AskResult(
         found=bool(cited),
@@ -127,7 +121,7 @@ def _citation(statement: Statement, lineage: Lineage | None, roots: dict[int, Ro
     return Citation(
         **facts_of(statement.passage, roots, locator=statement.locator),
         quote=statement.quote,
-        cell=TableCell(**statement.label._asdict()) if statement.label else None,
+        cell=CellName(**statement.label._asdict()) if statement.label else None,
         outdated=is_outdated(statement.passage.source_date),
         decision=PassageDecision.of(lineage) if lineage else None,
     )

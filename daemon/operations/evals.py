@@ -5,7 +5,7 @@ from pydantic import Field
 from ...config.errors import DropdeskError, ErrorType
 from ...config.escaping import valid_name
 from ...handlers.library.ask.completeness import Incomplete
-from ...handlers.library.ask.quote_spans import CellName, quote_span
+from ...handlers.library.ask.quote_spans import quote_span
 from ...handlers.library.evals import scoring
 from ...handlers.library.evals.golden import BadLine, Question, read_golden
 from ...handlers.library.evals.targets import Targets
@@ -162,14 +162,10 @@ def _cites_wrong(context: Context, targets: Targets, question: Question, citatio
     passages = context.stores.passages.get([citation.id for citation in citations])
     for citation in citations:
         passage = passages.get(citation.id)
-        span = passage and quote_span(passage, citation.quote, _cell(citation))
+        span = passage and quote_span(passage, citation.quote, citation.cell)
         if passage and span and targets.is_wrong(question, passage.id, sentence_at(passage, span[0])):
             return True
     return False
-
-
-def _cell(citation: Citation) -> CellName | None:
-    return CellName(**citation.cell.model_dump()) if citation.cell else None
 
 
 def _evaluate(
@@ -191,7 +187,7 @@ def _evaluate(
         score = score._replace(passed=False)
     for first in reply.citations[:1]:
         projects = AskRequest.model_validate(request).parsed(parse_question)[1].projects
-        note_answer(context.stores, asking_key(question.question, projects), first.id, first.quote, _cell(first))
+        note_answer(context.stores, asking_key(question.question, projects), first.id, first.quote, first.cell)
     return score, QuestionResult(
         **score._asdict() | question.model_dump(include={"question", "category", "difficulty"}),
         id=question.name,

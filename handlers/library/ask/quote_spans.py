@@ -10,7 +10,7 @@ from ...text.tables import stored_cells
 
 
 class CellName(BaseModel):
-    """As a citation gives it."""
+    """What a cell's row is called, and its column's heading."""
 
     row: str
     column: str

@@ -54,12 +54,12 @@ class Child:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def call(self, function: Callable[..., T], *arguments: Any, meanwhile: Callable[[], None] = lambda: None) -> T:
-        """The result of `function(*arguments)`, or its exception. `meanwhile` may raise to end the child."""
+    def call(self, function: Callable[..., T], *arguments: Any, heartbeat: Callable[[], None] = lambda: None) -> T:
+        """The result of `function(*arguments)`, or its exception. `heartbeat` may raise to end the child."""
         try:
             self._connection.send((function, arguments))
             while not self._connection.poll(POLL_SECONDS):
-                meanwhile()
+                heartbeat()
             succeeded, value = self._connection.recv()
         except (EOFError, OSError):
             self.close()

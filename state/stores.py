@@ -49,7 +49,7 @@ class Stores:
     def library_model(self) -> str:
         return library_model(self.database, self.settings)
 
-    def vectors(self, meanwhile: Callable[[], None] = lambda: None) -> "VectorStore":
+    def vectors(self, heartbeat: Callable[[], None] = lambda: None) -> "VectorStore":
         """The model and its vectors, loaded when first needed: most commands need neither."""
         seen = self._vectors
         # Another process may own the desk, and have moved it to another model.
@@ -57,7 +57,7 @@ class Stores:
             return seen
         with self._loading:
             if self._vectors is None or self._vectors is seen:
-                self._vectors = self._open_vectors(self.settings, meanwhile)
+                self._vectors = self._open_vectors(self.settings, heartbeat)
         return self._vectors
 
     def record_vectors(self) -> "VectorStore":
@@ -92,19 +92,19 @@ class Stores:
 
         return LazyModel(Embedder, self.paths.root)
 
-    def embedder(self, name: str, meanwhile: Callable[[], None] = lambda: None) -> "Embedder":
+    def embedder(self, name: str, heartbeat: Callable[[], None] = lambda: None) -> "Embedder":
         """The library's if it is this one, so that no model is loaded twice."""
         if name == self.library_model:
-            return self.vectors(meanwhile).embedder
+            return self.vectors(heartbeat).embedder
         model = Model(embedding=name, runtime=self.settings.model.runtime)
         return self.second_embedder.get(self.settings.model_copy(update={"model": model}))
 
-    def multilingual_vectors(self, meanwhile: Callable[[], None]) -> "VectorStore":
+    def multilingual_vectors(self, heartbeat: Callable[[], None]) -> "VectorStore":
         """A store to fill beside the one in use, which goes on answering until `move_to`."""
         from .index.vector_store import VectorStore
         from .models.embedder import Embedder
 
-        embedder = Embedder(self.settings, self.paths.root, meanwhile, MULTILINGUAL_MODEL)
+        embedder = Embedder(self.settings, self.paths.root, heartbeat, MULTILINGUAL_MODEL)
         return VectorStore(self.database, self.paths.vector_index, embedder, owner=False)
 
     def move_to(self, store: "VectorStore") -> None:
@@ -113,19 +113,19 @@ class Stores:
         self._vectors = store
         former.embedder.close()
 
-    def adopt(self, settings: Settings, meanwhile: Callable[[], None]) -> None:
+    def adopt(self, settings: Settings, heartbeat: Callable[[], None]) -> None:
         """Switch to new settings. If their model cannot be had, this raises and the old ones stay."""
         if (settings.embedding_model, settings.model) != (self.settings.embedding_model, self.settings.model):
-            former, self._vectors = self._vectors, self._open_vectors(settings, meanwhile)
+            former, self._vectors = self._vectors, self._open_vectors(settings, heartbeat)
             if former:
                 former.embedder.close()
         self.settings = settings
 
-    def _open_vectors(self, settings: Settings, meanwhile: Callable[[], None]) -> "VectorStore":
+    def _open_vectors(self, settings: Settings, heartbeat: Callable[[], None]) -> "VectorStore":
         from .index.vector_store import VectorStore
         from .models.embedder import Embedder
 
-        embedder = Embedder(settings, self.paths.root, meanwhile, library_model(self.database, settings))
+        embedder = Embedder(settings, self.paths.root, heartbeat, library_model(self.database, settings))
         return VectorStore(self.database, self.paths.vector_index, embedder, self.owner)
 
     def save_index(self) -> None:

@@ -79,18 +79,18 @@ class Tree:
         found = self._route(path) if rules and not rules.ignores(path, False) else None
         return found if isinstance(found, Place) else None
 
-    def walk(self, top: str, meanwhile: Callable[[], None]) -> Iterator[tuple[Place, os.stat_result | None]]:
+    def walk(self, top: str, heartbeat: Callable[[], None]) -> Iterator[tuple[Place, os.stat_result | None]]:
         """Every tracked kind of file at or below a folder. The status is None where it could not be had."""
         forwarded, prefix = self.root.forwarded.all(), os.path.join(top, "")
         for path, handler in forwarded.items():
-            meanwhile()
+            heartbeat()
             if path.startswith(prefix) and self._may_follow(path) and (found := self._inspect_forwarded(path, handler)):
                 yield found
         if self.root.kind == "dispatched":
             return
         folders = [top] if top else list(SCANNED_FOLDERS[self.root.kind])
         while folders:
-            meanwhile()
+            heartbeat()
             folder = folders.pop()
             with ExitStack() as stack:
                 rules, entries = self._open(folder, stack)

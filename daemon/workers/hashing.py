@@ -32,8 +32,8 @@ def unavailable(cause: str, advice: str) -> FileFault:
 class Hasher:
     """Hashes on a thread of its own, which is abandoned if it stalls: a blocked read cannot be interrupted."""
 
-    def __init__(self, meanwhile: Callable[[], None]) -> None:
-        self._meanwhile = meanwhile
+    def __init__(self, heartbeat: Callable[[], None]) -> None:
+        self._heartbeat = heartbeat
         self._stalled: dict[Path, threading.Thread] = {}
 
     def digest(self, path: Path, status: os.stat_result, settings: Settings) -> str | None:
@@ -53,7 +53,7 @@ class Hasher:
         reading.start()
         progress, quiet = 0, Stopwatch()
         while reading.join(0.2) or reading.is_alive():
-            self._meanwhile()
+            self._heartbeat()
             if reading.bytes_read != progress:
                 progress, quiet = reading.bytes_read, Stopwatch()
             elif quiet.read() > min(STALL_SECONDS, settings.limits.seconds_per_file):

@@ -21,8 +21,8 @@ MAX_IDLE_MB = 300
 
 
 class Worker:
-    def __init__(self, meanwhile: Callable[[], None] = lambda: None) -> None:
-        self._meanwhile = meanwhile
+    def __init__(self, heartbeat: Callable[[], None] = lambda: None) -> None:
+        self._heartbeat = heartbeat
         self._child: Child | None = None
         self._tasks = 0
 
@@ -34,14 +34,14 @@ class Worker:
     def stand_by(self) -> None:
         """Have a child ready with all that a note needs, so that the next one does not wait."""
         if not (self._child and self._child.alive):
-            self.start().call(_expect_note, meanwhile=self._meanwhile)
+            self.start().call(_expect_note, heartbeat=self._heartbeat)
 
     def start(self) -> Child:
         """Apart from the first task, so that it counts towards no limit."""
         if not (self._child and self._child.alive):
             self.close()
             self._child, self._tasks = Child(), 0
-            self._child.call(_get_ready, meanwhile=self._meanwhile)
+            self._child.call(_get_ready, heartbeat=self._heartbeat)
         return self._child
 
     def run(self, extract: Callable[["Source"], T], source: "Source") -> T:
@@ -58,7 +58,7 @@ class Worker:
         )
 
         def enforce_limits() -> None:
-            self._meanwhile()
+            self._heartbeat()
             if stopwatch.read() > limits.seconds_per_file:
                 cause = f"took more than {limits.seconds_per_file:g} s to read"
                 advice = "Split it or save it again, or raise limits.seconds_per_file."
@@ -68,7 +68,7 @@ class Worker:
                 raise too_big
 
         try:
-            return child.call(_contained, extract, source, meanwhile=enforce_limits)
+            return child.call(_contained, extract, source, heartbeat=enforce_limits)
         except ChildDied as death:
             advice = "Save it again from its own program, or print it to a new PDF."
             raise FileFault(ErrorType.CRASHED, f"made its reader crash ({death})", advice, ["readers"]) from None

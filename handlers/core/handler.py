@@ -27,7 +27,7 @@ class Job:
 
     It raises if the file is no longer the one that was read, and yields it with its present name and project.
     """
-    meanwhile: Callable[[], None]
+    heartbeat: Callable[[], None]
     """To be called now and then in long work. It shows the daemon that work goes on, and raises when it stops."""
 
     @property

@@ -66,14 +66,14 @@ def is_due(database: Database) -> bool:
     return changes >= MIN_CHANGES and changes >= CHANGED_SHARE * totals(database, "chunk_terms")[0]
 
 
-def pack(database: Database, meanwhile: Callable[[], None] = lambda: None) -> None:
+def pack(database: Database, heartbeat: Callable[[], None] = lambda: None) -> None:
     """Bring the lists up to date. Each has a transaction of its own, so other writers hardly wait."""
     with database.transaction():
         last_chunk_id = database.value("SELECT seq FROM sqlite_sequence WHERE name = 'chunks'") or 0
         database.set_meta("packing_up_to", str(last_chunk_id))
     chunk_ids, terms = row_lengths(database, "chunk_terms", "id <= ?", [last_chunk_id])
     for term in database.column(f"SELECT term FROM {_vocabulary(database, 'row')} WHERE doc >= ?", (MIN_LIST_LENGTH,)):
-        meanwhile()
+        heartbeat()
         with database.unsynced(), database.transaction():
             found, counts = _counts(database, term, last_chunk_id)
             _store(database, term, _mentions(found, counts, terms[chunk_ids.searchsorted(found)]), last_chunk_id)

@@ -23,7 +23,7 @@ def cached_vectors(
     texts: Sequence[str],
     source: str | None = None,
     threads: int = 1,
-    meanwhile: Callable[[], None] = lambda: None,
+    heartbeat: Callable[[], None] = lambda: None,
 ) -> np.ndarray:
     """The vectors of these texts. Those not yet known are stored as they come, so that a stop costs little.
 
@@ -42,10 +42,10 @@ def cached_vectors(
         batches = [pool.submit(embed_rows, embedder, missing[at : at + BATCH]) for at in range(0, len(missing), BATCH)]
         for batch in batches:
             while wait([batch], timeout=0.1).not_done:
-                meanwhile()
+                heartbeat()
             store_vectors(database, rows := batch.result())
             known.update((key, vector) for _, key, vector in rows)
-            meanwhile()
+            heartbeat()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
     return np.frombuffer(b"".join(known[key] for key in hashes), np.float32).reshape(-1, embedder.dimension)

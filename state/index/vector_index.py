@@ -85,7 +85,7 @@ class VectorIndex:
     def __len__(self) -> int:
         return len(self.rows.chunk_ids() if self._is_unloaded else self._index)
 
-    def sync(self, meanwhile: Callable[[], None] = lambda: None, ahead: bool = False) -> None:
+    def sync(self, heartbeat: Callable[[], None] = lambda: None, ahead: bool = False) -> None:
         """With `ahead`, also for a model that is not yet the desk's."""
         with self._lock, self._database.snapshot():
             table = self._collection.changes
@@ -100,7 +100,7 @@ class VectorIndex:
                 self.rows.refresh(changes)
             changed = sorted(set(changes))
             for start in range(0, len(changed), BATCH):
-                meanwhile()
+                heartbeat()
                 self._apply(changed[start : start + BATCH])
             self._sequence, self._used_at = last, time.monotonic()
 

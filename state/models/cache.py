@@ -44,7 +44,7 @@ def cached_info(name: str, role: Role) -> ModelInfo | None:
     return info._replace(source=name) if os.path.isabs(name) else info
 
 
-def prepare(name: str, role: Role, meanwhile: Callable[[], None] = lambda: None) -> ModelInfo:
+def prepare(name: str, role: Role, heartbeat: Callable[[], None] = lambda: None) -> ModelInfo:
     """What is known of a model, which is downloaded and compiled first if it is new here."""
     if info := cached_info(name, role):
         return info
@@ -56,9 +56,9 @@ def prepare(name: str, role: Role, meanwhile: Callable[[], None] = lambda: None)
     lock = filelock.FileLock(f"{folder}.lock")  # another desk may be compiling it
     preparing.append(name)
     try:
-        with lock.acquire(poll_interval=0.2, cancel_check=lambda: meanwhile() or False):
+        with lock.acquire(poll_interval=0.2, cancel_check=lambda: heartbeat() or False):
             if not cached_info(name, role):
-                _compile(name, role, identity, folder, meanwhile)
+                _compile(name, role, identity, folder, heartbeat)
     finally:
         preparing.remove(name)
     info = cached_info(name, role)
@@ -68,7 +68,7 @@ def prepare(name: str, role: Role, meanwhile: Callable[[], None] = lambda: None)
     return info
 
 
-def _compile(name: str, role: Role, identity: str, folder: Path, meanwhile: Callable[[], None]) -> None:
+def _compile(name: str, role: Role, identity: str, folder: Path, heartbeat: Callable[[], None]) -> None:
     from .compiler import compile_model
 
     log.info("preparing_model", message=f"Getting {name} ready. This happens once.")
@@ -78,7 +78,7 @@ def _compile(name: str, role: Role, identity: str, folder: Path, meanwhile: Call
     draft.mkdir()
     try:
         with closing(Child(show_stderr=sys.stderr.isatty())) as child:  # for the download's progress bars
-            child.call(compile_model, name, role, identity, draft, meanwhile=meanwhile)
+            child.call(compile_model, name, role, identity, draft, heartbeat=heartbeat)
     except ChildDied as death:
         raise DropdeskError(
             f"Preparing the model {name} ended abruptly ({death}).",

@@ -24,7 +24,7 @@ _UNRELATED_PASSAGES = (
 
 
 def open_model(
-    name: str, role: Role, settings: Settings, desk: Path, meanwhile: Callable[[], None] = lambda: None
+    name: str, role: Role, settings: Settings, desk: Path, heartbeat: Callable[[], None] = lambda: None
 ) -> tuple[ModelInfo, Tokenizer, Runtime]:
     def attempt(info: ModelInfo) -> tuple[ModelInfo, Tokenizer, Runtime]:
         tokenizer = info.load_tokenizer()
@@ -34,20 +34,20 @@ def open_model(
         return info, tokenizer, open_runtime(info, tokenizer, settings.model, threads)
 
     name = cache.resolve(name, desk)
-    info = cache.prepare(name, role, meanwhile)
+    info = cache.prepare(name, role, heartbeat)
     try:
         return attempt(info)
     except Exception:  # a damaged cache; the libraries raise no narrower type
         shutil.rmtree(info.folder, ignore_errors=True)
-        return attempt(cache.prepare(name, role, meanwhile))
+        return attempt(cache.prepare(name, role, heartbeat))
 
 
 class Embedder:
     def __init__(
-        self, settings: Settings, desk: Path, meanwhile: Callable[[], None] = lambda: None, name: str = ""
+        self, settings: Settings, desk: Path, heartbeat: Callable[[], None] = lambda: None, name: str = ""
     ) -> None:
         self.name = name or settings.embedding_model
-        info, tokenizer, self._runtime = open_model(self.name, "embedder", settings, desk, meanwhile)
+        info, tokenizer, self._runtime = open_model(self.name, "embedder", settings, desk, heartbeat)
         self.info, self.dimension = info, info.dimension
         self._query_prefix = settings.model.query_prefix or info.query_prefix
         self._document_prefix = settings.model.document_prefix or info.document_prefix

@@ -35,10 +35,10 @@ class TokenCounter:
         self._words = _WordSizes(tokenizer) if _cuts_like_bert(tokenizer) else None
         self.by_word = self._words is not None
 
-    def count(self, texts: Sequence[str], meanwhile: Callable[[], None] = lambda: None) -> list[int]:
+    def count(self, texts: Sequence[str], heartbeat: Callable[[], None] = lambda: None) -> list[int]:
         counts: list[int] = []
         for start in range(0, len(texts), 512):  # encodings are large, so few are held at once
-            meanwhile()
+            heartbeat()
             batch = texts[start : start + 512]
             batch = [text.lower() for text in batch] if self._lower_case else batch
             if self._words is None:

@@ -13,9 +13,9 @@ if TYPE_CHECKING:
 
 
 class Executors:
-    def __init__(self, stores: Stores, meanwhile: Callable[[], None]) -> None:
-        self._stores, self._meanwhile = stores, meanwhile
-        self.local = LocalPool(stores, meanwhile)
+    def __init__(self, stores: Stores, heartbeat: Callable[[], None]) -> None:
+        self._stores, self._heartbeat = stores, heartbeat
+        self.local = LocalPool(stores, heartbeat)
         self._cluster: Cluster | None = None
         self._probing = threading.Lock()
         self.warning: str | None = None
@@ -43,5 +43,5 @@ class Executors:
             from .cluster import Cluster
         except ImportError:
             return "needs dropdesk's extra `cluster`, which is not installed"
-        self._cluster = self._cluster or Cluster(address, self._stores, self._meanwhile)
+        self._cluster = self._cluster or Cluster(address, self._stores, self._heartbeat)
         return self._cluster.probe()

@@ -34,8 +34,8 @@ warnings.filterwarnings("ignore", module="distributed")
 class Cluster:
     batch = 32
 
-    def __init__(self, address: str, stores: Stores, meanwhile: Callable[[], None]) -> None:
-        self.address, self._stores, self._meanwhile = address, stores, meanwhile
+    def __init__(self, address: str, stores: Stores, heartbeat: Callable[[], None]) -> None:
+        self.address, self._stores, self._heartbeat = address, stores, heartbeat
         self.slots = 0
         self._client: Any = None
         self._workers: set[str] = set()
@@ -75,7 +75,7 @@ class Cluster:
         except OSError as error:
             raise system_fault(error) from None
         if content is None:
-            with self._large_files, contextlib.closing(Worker(self._meanwhile)) as worker:
+            with self._large_files, contextlib.closing(Worker(self._heartbeat)) as worker:
                 return worker.run(extract, source)
         try:
             outcome = self._run(remote.extract, remote.ReadTask(extract, source, content, status.st_mtime_ns))
@@ -118,7 +118,7 @@ class Cluster:
             raise self._lost() from error
         try:
             while self.slots and self._client is client:
-                self._meanwhile()
+                self._heartbeat()
                 if self._has_ended(future):
                     return future.result()
         # The last two come from a worker with another version, which joined since the last probe.

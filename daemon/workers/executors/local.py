@@ -21,9 +21,9 @@ class Unreachable(Exception):
 
 
 class LocalPool:
-    def __init__(self, stores: Stores, meanwhile: Callable[[], None]) -> None:
+    def __init__(self, stores: Stores, heartbeat: Callable[[], None]) -> None:
         self._stores = stores
-        self.workers = [Worker(meanwhile) for _ in range(all_cores())]
+        self.workers = [Worker(heartbeat) for _ in range(all_cores())]
         """By slot. Each starts its process when it is first needed."""
 
     @property

@@ -23,7 +23,7 @@ class Library:
         document, findings, database = value.document, value.findings, job.stores.database
         embedder = job.stores.vectors().embedder
         chunks = value.chunks or extracting.prepare(
-            document, partial(embedder.count_tokens, meanwhile=job.meanwhile), embedder.max_passage_tokens
+            document, partial(embedder.count_tokens, heartbeat=job.heartbeat), embedder.max_passage_tokens
         )
         columns = document.model_dump(
             include={"source_type", "title", "language", "source_date", "date_origin", "metadata_date"}

@@ -55,7 +55,7 @@ def test_they_equal_fts5_through_edits_removals_and_scrubs(library, monkeypatch,
 def test_edits_may_come_while_they_are_packed_and_the_work_may_be_cut_short(library, stop_at):
     turns = itertools.count(1)
 
-    def meanwhile():
+    def heartbeat():
         library.check()
         if (turn := next(turns)) == stop_at:
             raise InterruptedError
@@ -63,9 +63,9 @@ def test_edits_may_come_while_they_are_packed_and_the_work_may_be_cut_short(libr
 
     if stop_at:
         with pytest.raises(InterruptedError):
-            packing.pack(library.database, meanwhile)
+            packing.pack(library.database, heartbeat)
     else:
-        packing.pack(library.database, meanwhile)
+        packing.pack(library.database, heartbeat)
     library.remove(8)
     assert library.packed_terms()
     library.check()

@@ -16,7 +16,18 @@ PROJECT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(PROJECT / "tests"))
 
 # Each is a module beside this one, whose `measure(scratch, options)` yields `Row`s.
-PARTS = ("papers", "embedding", "keywords", "searching", "backlog", "scanning", "tracking", "command", "memory")
+PARTS = (
+    "papers",
+    "embedding",
+    "keywords",
+    "searching",
+    "asking",
+    "backlog",
+    "scanning",
+    "tracking",
+    "command",
+    "memory",
+)
 MARKS = "<!-- `make bench` writes from here -->\n", "<!-- to here -->\n"
 
 

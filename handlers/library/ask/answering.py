@@ -85,7 +85,7 @@ def _draft(stores: Stores, question: str, filters: Filters, complete: Complete |
     answer = _retrieve(stores, question, filters)
     ranking, warnings = answer.ranking, answer.warnings
     question, subject = ranking.text, Subject(ranking.text, ranking.matcher)
-    versions = Versions(question, [hit.passage for hit in ranking.hits if subject.fits(hit.passage)])
+    versions = Versions(question, ranking.matcher, [hit.passage for hit in ranking.hits if subject.fits(hit.passage)])
     found = versions.passages
     about_decisions = DecisionQuestion(stores, question, filters)
     statuses = DecisionStatuses(stores, question, filters, found + about_decisions.passages)

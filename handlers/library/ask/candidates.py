@@ -21,7 +21,9 @@ MAX_LEAD_WORDS = 25
 POINTS_BACK = re.compile(
     r"(It|Its|This|These|That|They|Their|He|She|His|Her|If (that|so|not)|Er|Sie|Dies\w*|Dabei|Dafür|Dort)\b"
 )
-_MARKER = re.compile(r"^(?:[-*+•–] +|\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z])[.)] +|\d{1,2}(?:\.\d{1,2})+ (?=[A-ZÄÖÜ]))+")
+_MARKER = re.compile(
+    r"^(?:[-*+•–] +|\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z])[.)] +|\d{1,2}(?:\.\d{1,2})+ (?=[A-ZÄÖÜ][a-zäöü]* \w))+"
+)
 _EMPHASIS = re.compile(r"\*+|`+|(?<!\w)_+|_+(?!\w)")
 
 
@@ -56,7 +58,7 @@ def candidates(passage: Passage, matcher: Matcher) -> list[Candidate]:
     for row in _likely_rows([part for part in parts if part.kind == Kind.TABLE_ROW], matcher):
         for cell in answering_cells(row, matcher):
             label = f"{cell.label.row}, {in_words(cell.label.column)}".rstrip(", ") + ":" if cell.label else ""
-            found.append(Candidate(cell, _plain(cell.text), _plain(label), context))
+            found.append(Candidate(cell, _unmarked(cell.text), _unmarked(label), context))
     return [candidate for candidate in found if candidate.own]
 
 
@@ -79,7 +81,11 @@ def announces(statement: Statement) -> bool:
 
 
 def _plain(text: str) -> str:
-    return _MARKER.sub("", _EMPHASIS.sub("", readable(text)).strip())
+    return _MARKER.sub("", _unmarked(text))
+
+
+def _unmarked(text: str) -> str:
+    return _EMPHASIS.sub("", readable(text)).strip()
 
 
 def _own(parts: list[Statement], position: int) -> str:

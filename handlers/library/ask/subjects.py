@@ -9,15 +9,22 @@ from ....state.index.passages import Passage
 from ....state.index.stop_words import ALL_STOP_WORDS
 from ...text.dates import MONTH_NUMBERS, MONTH_PATTERN, MONTHS
 from ...text.document import Kind
+from .answer_types import asks_yes_or_no
 from .statements import Statement, text_in_force
 
 _IDENTIFIER = re.compile(r"[^\W\d_]+[-_/]?\d[-\w./]{0,40}|\d+(\.\d+){2,4}")
 _OPTION = re.compile(r"(?<![\w-])(?:-[A-Za-z]|--[a-z][\w-]*\w)(?![\w-])")
-_YEAR = r"(?<![\d.,$€£])(?:1[6-9]|20)\d\d(?![\ds]|[.,]\d)"
+_UNIT = r"(?:eur|usd|gbp|chf|pound|dollar|mile|k?m\b|k?g\b|m?l\b|w\b|watt|rpm|word|page|point|[$€£%])"
+_YEAR = re.compile(rf"(?<![\d.,$€£])(?:1[6-9]|20)\d\d(?![\ds]|[.,]\d| ?{_UNIT})")
 _NUMBERED = re.compile(r"\b([^\W\d_]+) (\d{1,4})\b(?![.,:/]\d|%)(?: ?(\w+))?")
-_MEASURED = re.compile(r"\b(\d{1,4})[ -]?(inch|zoll|gb|tb|volt|watt)")
-_MONTH = re.compile(rf"(?:(\w+) (?:(?:of|in|from|im|vom) )?)?\b({MONTH_PATTERN})\b(?: (\w+))?")
-_COUNTED = re.compile(r"(?:day|week|month|year|hour|minute|time|people|person|tag|woche|monat|jahr|stunde|euro)")
+_MEASURED = re.compile(r"\b(\d{1,4})[ -]?(inch|zoll|gb|tb|volt|watt)s?\b")
+_MONTH = re.compile(rf"(?:(\w+) (?:of|in|from|im|vom) |(?:the|der|die) )({MONTH_PATTERN})\b(?: (\w+))?")
+_COUNTED = re.compile(rf"{_UNIT}|\w{{3,}}s$|people|person|tag|woche|monat|jahr|stunde|minute|day|week|month|year|hour")
+_OCCASION = re.compile(
+    r"meeting|minutes|session|agm|invoice|bill|statement|report|newsletter|payslip|receipt|letter"
+    r"|\w*(?:sitzung|versammlung|protokoll|rechnung|auszug|bericht|treffen|brief)"
+)
+_ASKS_ABOUT_THE_PAST = re.compile(r"\b(was|were|did|had|\w{3,}ed|war|waren|wurden?|hat|haben|hatte)\b")
 
 
 class _Name(NamedTuple):
@@ -26,7 +33,6 @@ class _Name(NamedTuple):
     """It, or another of its kind."""
     is_unknown: bool = False
     """No passage has it."""
-    is_year: bool = False
 
     def is_contradicted(self, text: str) -> bool:
         return bool(self.alike.search(text)) and not self.same.search(text)
@@ -44,44 +50,45 @@ class Subject:
             for noun, number, following in _NUMBERED.findall(question)
             if (len(noun) == 1 or noun not in ALL_STOP_WORDS)
             and noun not in (*MONTH_NUMBERS, "a", "i")
-            and not (_COUNTED.match(following) or re.fullmatch(_YEAR, number))
+            and not (_COUNTED.match(following) or _YEAR.fullmatch(number) or _MEASURED.match(f"{number} {following}"))
         ]
-        self._names += [_name(" ".join(pair)) for pair in _MEASURED.findall(question)]
-        years = re.findall(_YEAR, question)
-        self._year = _Name(re.compile("|".join(years)), re.compile(_YEAR), is_year=True) if years else None
-        self._months = _MONTH.findall(question)
+        if not asks_yes_or_no(question):  # "it needs 8 GB" answers "is 16 GB enough"
+            self._names += [_name(" ".join(pair)) for pair in _MEASURED.findall(question)]
+        self._years = _YEAR.findall(question)
+        self._year = _Name(re.compile("|".join(self._years)), _YEAR) if self._years else None
+        self._is_past = bool(_ASKS_ABOUT_THE_PAST.search(question) or _OCCASION.search(question))
+        # In "the March meeting" a month picks a document, and in "is the pool open in March" it does not.
+        self._months = {
+            MONTH_NUMBERS[month]
+            for before, month, after in _MONTH.findall(question)
+            if _OCCASION.match(before) or _OCCASION.match(after)
+        }
 
     def fits(self, passage: Passage) -> bool:
-        own = f"{passage.context} {text_in_force(passage)}"
-        if not self._options <= set(_OPTION.findall(own)):
+        content = text_in_force(passage)
+        if not self._options <= set(_OPTION.findall(f"{passage.context} {content}")):
             return False
-        heading = fold(passage.context.partition(" > ")[2])
-        text = fold(f"{passage.path} {own} {stated_date(passage)}")
-        # A name that the library has may be stated elsewhere in the same document.
-        if any(name.is_contradicted(text) or (name.is_unknown and not name.same.search(text)) for name in self._names):
+        own = fold(f"{passage.context.partition(' > ')[2]} {content}")
+        named = fold(f"{passage.path} {passage.context} {content}")
+        dated = f"{named} {fold(stated_date(passage))}"
+        for name in self._names:
+            # A name that the library has may be stated elsewhere in the same document.
+            is_missing = name.is_unknown and not name.same.search(named)
+            if is_missing or name.is_contradicted(named) or name.is_contradicted(own):
+                return False
+        months = {MONTH_NUMBERS[month] for month in re.findall(rf"\b{MONTH_PATTERN}\b", dated)}
+        if self._months and stated_date(passage) and self._months.isdisjoint(months):
             return False
-        if any(name.is_contradicted(f"{heading} {fold(passage.content)}") for name in self._names):
-            return False
-        return not (self._year and self._year.is_contradicted(text)) and self._fits_month(passage, text)
+        if not self._year or not self._year.is_contradicted(dated):
+            return True
+        # A handbook of last year still holds in this one, unless it is about its own year.
+        return not (self._is_past or _YEAR.search(named) or stated_date(passage)[-4:] > max(self._years))
 
     def fits_own(self, statement: Statement, text: str) -> bool:
         """Where a passage is about several, each row, item or sentence is about the one that it names."""
-        is_dated = self._year and statement.kind == Kind.TABLE_ROW and not statement.text[:1].isdigit()
+        is_dated = statement.kind == Kind.TABLE_ROW and not statement.text[:1].isdigit()
         names = [*self._names, self._year] if is_dated and self._year else self._names
         return not any(name.is_contradicted(fold(text)) for name in names)
-
-    def _fits_month(self, passage: Passage, text: str) -> bool:
-        """In "the March meeting" a month picks a document, and in "is the pool open in March" it does not."""
-        if not (dated := stated_date(passage)):
-            return True
-        named = fold(f"{passage.path} {passage.title}")
-        months = {MONTH_NUMBERS[name] for name in re.findall(rf"\b{MONTH_PATTERN}\b", f"{fold(dated)} {named}")}
-        return not any(
-            MONTH_NUMBERS[month] not in months
-            and month not in text
-            and any(len(word) > 3 and word in named for word in (before, after))
-            for before, month, after in self._months
-        )
 
 
 def stated_date(passage: Passage) -> str:
@@ -94,7 +101,7 @@ def stated_date(passage: Passage) -> str:
 
 def _name(written: str, is_unknown: bool = False) -> _Name:
     pieces = re.findall(r"\d+|[^\W\d_]+", written)
-    start = r"(?<!\d)" if pieces[0].isdigit() else r"(?<![^\W_])"
+    start = r"(?<!\d)" if pieces[0].isdigit() else r"(?<![a-z\d])"
     same = r"[\W_]?".join(pieces)
     alike = r"[\W_]?".join(r"\d+" if piece.isdigit() else piece for piece in pieces)
     return _Name(re.compile(rf"{start}{same}(?!\d)"), re.compile(start + alike), is_unknown)

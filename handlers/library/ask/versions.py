@@ -1,5 +1,6 @@
 """Where an old and a new version of a document say the same thing differently, the new one answers."""
 
+import operator
 import os
 import re
 import textwrap
@@ -7,6 +8,7 @@ from pathlib import PurePath
 
 from ....config.escaping import valid_name
 from ....state.index.analyser import fold, query_words, tokens
+from ....state.index.matching import Matcher
 from ....state.index.passages import Passage
 from ...text.dates import MONTH_PATTERN
 from .statements import Statement, statements, text_in_force
@@ -22,8 +24,9 @@ _MARK = re.compile(
     rf"|(?<![^\W_])(?:{_OLD}|{_NEW}|{MONTH_PATTERN})(?![^\W_])"
 )
 _ASKS_FOR_OLD = re.compile(
-    r"\b((?<!how )old|older|previous(ly)?|former(ly)?|original(ly)?|earlier|used to|last year\w*"
-    r"|(?<!wie )alte?[nr]?|früher\w*|vorher\w*|bisher\w*|ursprünglich\w*)\b",
+    r"\b((the|my|our) (old|older|previous|former)|previously|formerly|originally|last year\w*|used? to be"
+    r"|(we|i|it) used to|(de[mnr]|die|das|im|laut) (alte|frühere|vorherige|bisherige)[nr]?|ursprünglich"
+    r"|(war|galt|gab)\b.* früher)\b",
     re.I,
 )
 
@@ -31,7 +34,8 @@ _ASKS_FOR_OLD = re.compile(
 class Versions:
     """The passages that were found for one question, without those of which another version is wanted."""
 
-    def __init__(self, question: str, found: list[Passage]) -> None:
+    def __init__(self, question: str, matcher: Matcher, found: list[Passage]) -> None:
+        self._matcher = matcher
         self._wants_old = bool(_ASKS_FOR_OLD.search(question))
         self._others: dict[int, list[Passage]] = {}
         kept: dict[int, Passage] = {}
@@ -62,14 +66,21 @@ class Versions:
         if one.document_id == other.document_id or not _names(one) & _names(other) or not _is_newer(newer, older):
             return False
         words, others = (_words(text_in_force(passage)) for passage in (one, other))
-        return len(words & others) >= MIN_SHARED * max(len(words), len(others), 1)
+        is_alike = len(words & others) >= MIN_SHARED * max(len(words), len(others), 1)
+        # Two leases made from one template are no versions, and the question tells which of them is meant.
+        return is_alike and not any(map(operator.gt, self._shares(other), self._shares(one)))
+
+    def _shares(self, passage: Passage) -> list[float]:
+        return self._matcher.shares(f"{passage.path} {passage.context} {text_in_force(passage)}", passage.language)
 
 
 def _names(passage: Passage) -> set[str]:
-    """Its title and its file's name, without what tells versions apart."""
-    names = (passage.title, PurePath(passage.path).stem)
-    bare = {" ".join(re.findall(r"[^\W_]+", _MARK.sub(" ", fold(name)))) for name in names}
-    return {f"{passage.project}/{name}" for name in bare if not name.isdigit()}
+    """Its title and its file's name, without what tells versions apart. `old.md` is called after its folder."""
+    path = PurePath(passage.path)
+    title, stem = (" ".join(re.findall(r"[^\W_]+", _MARK.sub(" ", fold(name)))) for name in (passage.title, path.stem))
+    if not stem and not _YEAR.search(path.stem):
+        stem = str(path.parent)
+    return {f"{passage.project}/{name}" for name in (title, stem) if name and not name.isdigit()}
 
 
 def _is_newer(one: Passage, other: Passage) -> bool:

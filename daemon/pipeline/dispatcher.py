@@ -15,7 +15,7 @@ from ...handlers.core.errors import FileFault, Unfinished
 from ...handlers.core.handler import Job
 from ...handlers.core.source import ReadOptions, Source
 from ...handlers.core.stamps import Stamps
-from ...handlers.registry.outcomes import record_failure
+from ...handlers.registry.retrying import record_failure
 from ...handlers.registry.routes import HANDLERS
 from ...state.db.database import is_damage
 from ...state.files.file_table import File, State

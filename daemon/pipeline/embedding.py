@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ...config.errors import DropdeskError, ErrorType, Stopping
 from ...handlers.core.errors import FileFault
 from ...handlers.core.stamps import Stamps
-from ...handlers.registry.outcomes import record_failure
+from ...handlers.registry.retrying import record_failure
 from ...state.db.database import is_damage
 from ...state.files.file_table import File, State
 from ...state.files.tracker import ENDS, Superseded

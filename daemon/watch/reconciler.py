@@ -11,7 +11,7 @@ from functools import partial
 
 from ...config.logs import log
 from ...handlers.core.errors import FileFault
-from ...handlers.registry.outcomes import current_stamps, record_failure
+from ...handlers.registry.retrying import current_stamps, record_failure
 from ...handlers.registry.routes import HANDLERS
 from ...state.files import repositories
 from ...state.files.file_table import File, Known, Place, Signature, State

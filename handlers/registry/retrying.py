@@ -1,4 +1,4 @@
-"""How a file's turn ends in failure, and the stamps that outcomes carry."""
+"""Record a file's failure with when it is tried again: after a wait, or once its stamp is no longer current."""
 
 from ...state.files.file_table import File
 from ...state.stores import Stores

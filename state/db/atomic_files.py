@@ -15,14 +15,17 @@ from ...config.errors import DropdeskError
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a name to write to, which then takes the place of `path`."""
+def replacing(path: Path, private: bool = False) -> Iterator[Path]:
+    """Yield a name to write to, which then takes the place of `path`. No other user can ever open a `private` one."""
     make_folder(path.parent)
     # A fixed name, so that what a crash leaves behind is overwritten next time. Only the owner writes these files.
     draft = path.with_name(f".{path.name[:60]}.draft")
     try:
         if draft.is_symlink():  # which would have another file overwritten
             draft.unlink()
+        if private:
+            draft.unlink(missing_ok=True)
+            draft.touch(0o600, exist_ok=False)
         yield draft
         move_into_place(draft, path)
     finally:
@@ -35,8 +38,8 @@ def move_into_place(draft: Path, path: Path) -> None:
     sync(path.parent)
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    with replacing(path) as draft:
+def write_atomically(path: Path, content: bytes, private: bool = False) -> None:
+    with replacing(path, private) as draft:
         draft.write_bytes(content)
 
 

@@ -52,17 +52,25 @@ def relocate(paths: DeskPaths) -> None:
     default, former = _default(paths.root), last_used(paths.root)
     if not paths.database.exists() and former.database.exists():
         if former.state != default.state:  # not moved for the user: this may be a copy of a desk that still uses it
-            raise SettingsError(
-                f"This desk's state is in {former.state}, but `state_dir` now names {paths.state}.",
-                "Move the folder's content there, or set `state_dir` back.",
-                f"To start afresh, delete {paths.root / POINTER_FILE}.",
-            )
+            raise state_is_elsewhere(former, paths)
         _move(default, paths)
     if paths.state == default.state:
         (paths.root / POINTER_FILE).unlink(missing_ok=True)
     elif paths.state != former.state:
-        name = paths.state.relative_to(paths.root) if paths.state.is_relative_to(paths.root) else paths.state
-        write_atomically(paths.root / POINTER_FILE, os.fsencode(name) + b"\n")
+        write_atomically(paths.root / POINTER_FILE, os.fsencode(state_dir_of(paths)) + b"\n")
+
+
+def state_dir_of(paths: DeskPaths) -> str:
+    return str(paths.state.relative_to(paths.root) if paths.state.is_relative_to(paths.root) else paths.state)
+
+
+def state_is_elsewhere(former: DeskPaths, paths: DeskPaths) -> SettingsError:
+    pointer = paths.root / POINTER_FILE
+    return SettingsError(
+        f"This desk's state is in {former.state}, but `state_dir` now names {paths.state}.",
+        "Move the folder's content there, or set `state_dir` back.",
+        *([f"To start afresh, delete {pointer}."] if pointer.exists() else []),
+    )
 
 
 def presence(paths: DeskPaths) -> Callable[[], bool]:

@@ -103,15 +103,13 @@ def _is_wanted(paths: DeskPaths, path: Path) -> bool:
 def _refuse_anothers(stores: Stores, folder: Path, earlier: dict[Path, Contents]) -> None:
     """A folder holds one desk's backups, so that restoring from it cannot bring back the wrong desk."""
     for path, contents in earlier.items():
-        try:
-            with contextlib.closing(Database(path / DATABASE, immutable=True)) as database:
-                is_related = (path / DATABASE).is_file() and _made_at(database) == _made_at(stores.database)
-        except sqlite3.Error:  # it is damaged, so an older one must tell
-            continue
         # A desk that was moved goes on with its backups. A copy of one that is still there does not.
         is_elsewhere = contents.desk not in ("", valid_name(stores.paths.root))
-        if is_related and not (is_elsewhere and os.path.exists(os.path.join(contents.desk, SETTINGS_FILE))):
-            return
+        if not (is_elsewhere and os.path.exists(os.path.join(contents.desk, SETTINGS_FILE))):
+            if not (made_at := _made_at_in(path)):  # an older one must tell
+                continue
+            if made_at == _made_at(stores.database):
+                return
         raise DropdeskError(
             f"{folder} holds the backups of another desk{f', made at {contents.desk}' if contents.desk else ''}.",
             f"Name another folder. To bring that desk back, run `dropdesk restore {folder}`.",
@@ -121,6 +119,17 @@ def _refuse_anothers(stores: Stores, folder: Path, earlier: dict[Path, Contents]
 def _made_at(database: Database) -> str:
     """It stays with a desk through moves, upgrades and restores."""
     return database.value("SELECT applied_at FROM schema_migrations ORDER BY version LIMIT 1")
+
+
+def _made_at_in(backup: Path) -> str | None:
+    """None if its database is missing or damaged."""
+    if not os.path.isfile(backup / DATABASE):
+        return None
+    with (
+        contextlib.suppress(sqlite3.Error),
+        contextlib.closing(Database(backup / DATABASE, immutable=True)) as database,
+    ):
+        return _made_at(database)
 
 
 def _prune(folder: Path, desk: str, scrap: Path) -> None:

@@ -8,7 +8,7 @@ import shutil
 import stat
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 from zipfile import ZipFile, ZipInfo
@@ -50,13 +50,18 @@ def pack(desk: Path, target: Path, is_wanted: Callable[[Path], bool]) -> tuple[i
 
 
 def members(archive: ZipFile) -> list[Member]:
-    """Links come last and the deepest of them first, so that nothing is unpacked through one."""
+    """Folders come first, so that a private one is closed before it is filled.
+
+    Links come last and the deepest of them first, so that nothing is unpacked through one.
+    """
     found: list[Member] = []
     for info in archive.infolist():
         name, mtime_ns = json.loads(info.comment) if info.comment else (info.filename, None)
         found.append(Member(name, mtime_ns, info))
-    inside = (each for each in found if not each.name.startswith("/") and ".." not in each.name.split("/"))
-    return sorted(inside, key=lambda each: (stat.S_ISLNK(each.mode), -each.name.count("/")))
+    inside = [each for each in found if not each.name.startswith("/") and ".." not in each.name.split("/")]
+    folders = sorted((each for each in inside if stat.S_ISDIR(each.mode)), key=lambda each: each.name)
+    others = (each for each in inside if not stat.S_ISDIR(each.mode))
+    return folders + sorted(others, key=lambda each: (stat.S_ISLNK(each.mode), -each.name.count("/")))
 
 
 def is_same(archive: ZipFile, member: Member, path: Path) -> bool:
@@ -72,17 +77,24 @@ def is_same(archive: ZipFile, member: Member, path: Path) -> bool:
 
 def unpack(archive: ZipFile, member: Member, path: Path) -> None:
     if stat.S_ISDIR(member.mode):
-        make_folder(path)
+        make_folder(path, member.mode & 0o777 | 0o700)
     elif stat.S_ISLNK(member.mode):
         make_folder(path.parent)
         path.symlink_to(os.fsdecode(archive.read(member.info)))
     else:
-        with replacing(path) as draft:
+        with replacing(path, private=True) as draft:
             with archive.open(member.info) as source, draft.open("wb") as target:
                 shutil.copyfileobj(source, target)
             if member.mtime_ns is not None:  # it dates a document, and tells the newest CV
                 os.utime(draft, ns=(member.mtime_ns, member.mtime_ns))
                 draft.chmod(member.mode & 0o777 | 0o400)
+
+
+def narrow_permissions(member: Member, path: Path) -> None:
+    """For what is there already, as the folders of a new desk are: others may do no more with it than they could."""
+    if not path.is_symlink() and (surplus := (mode := stat.S_IMODE(path.stat().st_mode)) & 0o077 & ~member.mode):
+        with suppress(PermissionError):  # it is another user's, or the file system has no modes
+            path.chmod(mode & ~surplus)
 
 
 def _walk(desk: Path, folder: str, is_wanted: Callable[[Path], bool], unreadable: list[str]) -> Iterator[str]:

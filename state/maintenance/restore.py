@@ -15,11 +15,11 @@ from zipfile import ZipFile
 from ...config.errors import DropdeskError, SettingsError
 from ...config.escaping import valid_name
 from ...config.loading import load_settings
-from ...config.paths import DeskPaths
+from ...config.paths import SETTINGS_FILE, DeskPaths
 from ...config.settings import Settings
 from ..db.atomic_files import is_write_refusal, make_folder, replacing, sync, sync_tree, write_atomically
 from ..db.database import Database
-from ..db.state_folder import owner_lock
+from ..db.state_folder import last_used, owner_lock, relocate, state_dir_of, state_is_elsewhere
 from ..files.scaffold import make_folders
 from . import desk_archive
 from .backup_folder import ARCHIVE, CONTENTS, DATABASE, DESK_FILES, Contents, backups_in, digest_of, find_fault
@@ -32,18 +32,18 @@ _OutputRows = list[tuple[bytes, str, str]]
 def restore(desk: Path, named: Path) -> dict[str, Any]:
     """Put a backup in place. What it replaces is kept, and the desk's own `state_dir` stays."""
     folder, contents = _choose(named)
-    try:
-        state_dir = load_settings(desk).state_dir
-    except SettingsError:
-        state_dir = Settings().state_dir
-    paths = DeskPaths.of(desk, state_dir)
+    state_dir = _state_dir(desk)
+    paths, former = DeskPaths.of(desk, state_dir), last_used(desk)
+    if former.state != paths.state and os.path.exists(former.database):  # a daemon may be running on it
+        raise state_is_elsewhere(former, paths)
     kept = paths.state / f"before-restore-{time.strftime('%Y-%m-%d_%H-%M-%S')}-{time.time_ns() % 10**4:04}"
     try:
+        make_folder(desk, 0o700)  # a backup does not say who could enter the desk
         with owner_lock(paths):
             make_folders(paths)
             written = _outputs_so_far(paths)
             # The database takes its place last, so a restore that is cut short has not changed it.
-            with replacing(paths.database) as draft:
+            with replacing(paths.database, private=True) as draft:
                 shutil.copyfile(folder / DATABASE, draft)
                 make_folder(kept)
                 with contextlib.suppress(FileNotFoundError):  # even if the replaced database cannot vouch for it
@@ -54,6 +54,7 @@ def restore(desk: Path, named: Path) -> dict[str, Any]:
                     file.rename(kept / file.name)
                 sync_tree(kept)
                 sync(paths.state)  # or a power cut could leave the former log beside the new database
+            relocate(paths)
             _recognise_outputs(paths, written)
             for cache in (*paths.state.glob(f"*/{paths.vector_index.name}"), paths.tracking):
                 cache.unlink(missing_ok=True)
@@ -68,6 +69,15 @@ def restore(desk: Path, named: Path) -> dict[str, Any]:
         "left_as_they_are": differing,
         "not_in_backup": contents.unreadable,
     }
+
+
+def _state_dir(desk: Path) -> str:
+    """The one last used, if the settings are broken or gone."""
+    with contextlib.suppress(SettingsError):
+        named = load_settings(desk).state_dir
+        if (desk / SETTINGS_FILE).exists() or named != Settings().state_dir:  # the environment may name it
+            return named
+    return state_dir_of(last_used(desk))
 
 
 def _choose(named: Path) -> tuple[Path, Contents]:
@@ -95,6 +105,7 @@ def _restore_files(paths: DeskPaths, file: Path, kept: Path, written: _OutputRow
             if desk not in paths.state.parents or not path.is_relative_to(paths.state):
                 if os.path.lexists(path):
                     if desk_archive.is_same(archive, member, path):
+                        desk_archive.narrow_permissions(member, path)
                         continue
                     if not (_LIKE_SETTINGS.fullmatch(member.name) or path.parent in untouched):
                         differing.append(valid_name(member.name))
@@ -119,9 +130,10 @@ def _restore_settings(desk: Path, folder: Path, kept: Path, state_dir: str) -> N
     for original, name in DESK_FILES.items():
         if (folder / name).exists():
             if (desk / original).exists():
-                shutil.copyfile(desk / original, kept / name)
+                write_atomically(kept / name, (desk / original).read_bytes(), private=True)
             content = (folder / name).read_bytes()
-            write_atomically(desk / original, _with_state_dir(content, state_dir) if "toml" in name else content)
+            content = _with_state_dir(content, state_dir) if "toml" in name else content
+            write_atomically(desk / original, content, private=True)  # it may hold keys and passwords
 
 
 def _outputs_so_far(paths: DeskPaths) -> _OutputRows:

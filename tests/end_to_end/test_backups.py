@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from desks import DeskDriver
 from dropdesk.config.errors import DropdeskError
+from dropdesk.state.db.state_folder import last_used, owner_lock
 from dropdesk.state.maintenance import backup, desk_archive
 from dropdesk.state.maintenance.restore import restore
 
@@ -167,6 +168,61 @@ def test_a_damaged_backup_is_refused_and_an_older_one_named(desk, tmp_path, name
     assert restore(desk.root, back_up(desk, tmp_path / "backups").parent)
 
 
+@pytest.mark.parametrize("harm", [Path.unlink, lambda file: file.write_text("?" * 999)])
+def test_a_backup_that_lost_its_database_stops_no_later_one_and_lets_no_other_desk_in(desk, tmp_path, harm):
+    for _ in range(2):
+        harm(back_up(desk, tmp_path / "backups") / "dropdesk.db")
+    with closing(DeskDriver(tmp_path / "other")) as other, pytest.raises(DropdeskError, match="another desk"):
+        back_up(other, tmp_path / "backups")
+    newest = back_up(desk, tmp_path / "backups")
+    assert restore(tmp_path / "second", tmp_path / "backups")["backup"] == str(newest)
+
+
+@pytest.fixture
+def state_elsewhere(desk, tmp_path):
+    desk.configure(f'state_dir = "{tmp_path}/state"\n')
+    back_up(desk, tmp_path / "backups")
+    desk.close()
+    return desk.root / "dropdesk.toml"
+
+
+@pytest.mark.parametrize("harm", [Path.unlink, lambda file: file.write_text("[limits")])
+def test_without_its_settings_a_desk_is_restored_to_the_state_folder_last_used(desk, state_elsewhere, tmp_path, harm):
+    harm(state_elsewhere)
+    with owner_lock(last_used(desk.root)), pytest.raises(DropdeskError, match="Another dropdesk is running"):
+        restore(desk.root, tmp_path / "backups")
+    kept = Path(restore(desk.root, tmp_path / "backups")["replaced_files_in"])
+    assert kept.parent == tmp_path / "state" and (kept / "dropdesk.db").exists()
+    assert f'state_dir = "{tmp_path}/state"' in state_elsewhere.read_text() and not (desk.root / "AppData").exists()
+
+
+@pytest.mark.parametrize(("settings", "state"), [("", "AppData"), ('state_dir = "local"', "local")])
+def test_a_restore_leaves_no_database_behind_in_a_former_state_folder(desk, state_elsewhere, tmp_path, settings, state):
+    state_elsewhere.write_text(settings)
+    with pytest.raises(DropdeskError, match=r"state is in .*/state, but"):
+        restore(desk.root, tmp_path / "backups")
+    assert not (desk.root / state).exists()
+    shutil.rmtree(tmp_path / "state")  # as when its disk has died
+    restore(desk.root, tmp_path / "backups")
+    assert last_used(desk.root).state == desk.root / state and (desk.root / state / "dropdesk.db").exists()
+
+
+def test_what_was_private_comes_back_private(desk, tmp_path):
+    desk.put("inbox/library/diary/may.md", "The walrus sleeps.")
+    desk.put("inbox/library/open/june.md", "The walrus wakes.")
+    desk.configure("[limits]\nfile_mb = 7\n")
+    modes = {"dropdesk.toml": 0o600, "inbox/library/diary/may.md": 0o640, "inbox/library/open/june.md": 0o644}
+    modes |= {".": 0o700, "inbox/profile": 0o700, "inbox/library/diary": 0o700, "outbox": 0o750}
+    for name, mode in modes.items():
+        (desk.root / name).chmod(mode)
+    back_up(desk, tmp_path / "backups")
+    desk.close()
+    shutil.rmtree(desk.root / "inbox")
+    for root in (desk.root, tmp_path / "second"):
+        restore(root, tmp_path / "backups")
+        assert {name: (root / name).stat().st_mode & 0o777 for name in modes} == modes
+
+
 def test_a_backup_of_the_first_release_is_restored_and_kept(tmp_path):
     shutil.unpack_archive(OLD_DESK, tmp_path / "old")
     (folder := tmp_path / "backups").mkdir()
@@ -180,7 +236,8 @@ def test_a_backup_of_the_first_release_is_restored_and_kept(tmp_path):
         with pytest.raises(DropdeskError, match="another desk"):
             back_up(desk, folder)
         restore(desk.root, folder)
-        assert [item["status"] for item in desk.call("decisions", project="adr")["items"]] == ["obsolete"]
+        statuses = [item["status"] for item in desk.call("decisions", project="adr")["items"]]
+        assert statuses == ["obsolete", "superseded", "decided"]
         newest = [back_up(desk, folder) for _ in range(4)][-1]
     assert restore(tmp_path / "second", folder)["backup"] == str(newest)
     assert restore(tmp_path / "third", folder / "dropdesk-backup.json")["backup"] == str(folder)

@@ -52,8 +52,8 @@ class Client:
 
 
 @contextmanager
-def serving(desk):
-    """On a free port, and with no run able to ask a service."""
-    desk.env |= {"DROPDESK_WEB__PORT": "0", "DROPDESK_RESEARCH__OFFLINE": "true"}
+def serving(desk, port=0):
+    """On a free port unless one is named, and with no run able to ask a service."""
+    desk.env |= {"DROPDESK_WEB__PORT": str(port), "DROPDESK_RESEARCH__OFFLINE": "true"}
     with desk.daemon():
         yield Client(desk)

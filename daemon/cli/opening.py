@@ -1,10 +1,12 @@
 """`open` and `page`: show a listed place in an editor or a viewer, or the page in a browser."""
 
+import html
 import os
 import shlex
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import click
 
@@ -88,14 +90,17 @@ def _launch(command: list[str], place: Location, wait: bool) -> None:
 @click.option("--print", "only_print", is_flag=True, help="Print the address instead of opening it.")
 def page(only_print: bool) -> None:
     """Open the page in your browser, signed in. The daemon must be running."""
-    link = open_desk().call("page_link")
-    opened = not only_print and _open_in_browser(link["url"])
-    report(link, lambda _: say("Opened in your browser." if opened else link["url"]))
-    if not (opened or only_print):
-        click.echo("No browser was found. Open this address within two minutes.", err=True)
+    desk = open_desk()
+    link = desk.call("page_link")
+    if not only_print:
+        opened = _open_in_browser(desk.path, link["url"])
+        # A sandboxed browser may be unable to read the file that leads it there.
+        lead = "Opened in your browser. If the page does not show," if opened else "No browser could be started, so"
+        click.echo(f"{lead} open this address within two minutes.", err=True)
+    report(link, lambda _: say(link["url"]))
 
 
-def _open_in_browser(url: str) -> bool:
+def _open_in_browser(desk: Path, url: str) -> bool:
     """Not by `webbrowser`, which on a server would start a text browser that cannot show the page."""
     has_display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
     usual = "open" if sys.platform == "darwin" else "xdg-open" if has_display else ""
@@ -105,5 +110,22 @@ def _open_in_browser(url: str) -> bool:
         return False
     if not (command and shutil.which(command[0])):
         return False
-    _start_detached([*(word for word in command if word != "%s"), url])
+    try:
+        _start_detached([*(word for word in command if word != "%s"), _write_redirect(desk, url).as_uri()])
+    except OSError:
+        return False
     return True
+
+
+def _write_redirect(desk: Path, url: str) -> Path:
+    """Other users can read a browser's command line, so the code goes in a file.
+
+    That is in the state folder, since a sandboxed browser sees neither /run, /tmp nor hidden folders.
+    """
+    from ...state.db.atomic_files import write_atomically
+    from ...state.db.state_folder import last_used
+
+    file, address = last_used(desk).state / "sign-in.html", html.escape(url)
+    redirect = f'<meta http-equiv="refresh" content="0; url={address}"><a href="{address}">Open dropdesk</a>'
+    write_atomically(file, f"<!doctype html><title>dropdesk</title>{redirect}\n".encode(), private=True)
+    return file

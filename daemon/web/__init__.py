@@ -49,7 +49,7 @@ class _ServerThread:
     def __init__(self, context: Context, port: int) -> None:
         self._context, self._listener = context, _listen(port)
         self.port = self._listener.getsockname()[1]
-        self.credentials = Credentials(context.stores.paths.state, self.port)
+        self.credentials = Credentials(context.stores.paths.state)
         self.address = f"http://{HOST}:{self.port}/"
         self._closing, self._signal = socket.socketpair()
         self._thread = threading.Thread(target=self._serve, name="web", daemon=True)

@@ -2,7 +2,6 @@
 
 import contextlib
 import hmac
-import os
 import re
 import secrets
 import time
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from ...handlers.core.errors import FileFault
 from ...handlers.text.decoding import decode
-from ...state.db.atomic_files import replacing
+from ...state.db.atomic_files import write_atomically
 
 CODE_SECONDS = 120
 KEY_SECONDS = 90 * 24 * 3600
@@ -20,10 +19,10 @@ _TOKEN = re.compile(r"[A-Za-z0-9_.~-]{16,512}")
 class Credentials:
     """A key is no cookie, since a browser sends those to every port of a host. The page keeps it, and sends it."""
 
-    def __init__(self, state: Path, port: int) -> None:
+    def __init__(self, state: Path) -> None:
         self._token = _token(state / "token")
-        # With the port, so that a key which stays behind at a former address is of no use to whoever serves there next.
-        self._key_secret = f"{self._token} {port}".encode()
+        # Keys end with this server: whoever takes its port next is sent them by open tabs, and can read the stored one.
+        self._key_secret = secrets.token_bytes()
         self._code_secret = secrets.token_bytes()
         self._used_codes: set[str] = set()
 
@@ -34,7 +33,7 @@ class Credentials:
         return _signed(self._code_secret, CODE_SECONDS)
 
     def redeem(self, code: str) -> str | None:
-        """A key, which outlasts a restart."""
+        """A key, if the code is good."""
         if code in self._used_codes or not _is_valid(code, self._code_secret):
             return None
         self._used_codes.add(code)
@@ -60,15 +59,12 @@ def _same(given: str, secret: str) -> bool:
 
 
 def _token(file: Path) -> str:
-    """It outlasts a restart, so that scripts and browsers stay signed in. One that is too weak is replaced."""
+    """It outlasts a restart, so that scripts keep working. One that is too weak is replaced."""
     with contextlib.suppress(FileNotFoundError, FileFault):
         if _TOKEN.fullmatch(token := decode(file.read_bytes() or b" ").text.strip()):
             with contextlib.suppress(PermissionError):  # some file systems have no modes
                 file.chmod(0o600)
             return token
     token = secrets.token_hex(32)
-    with replacing(file) as draft:
-        draft.unlink(missing_ok=True)
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as stream:
-            stream.write(token + "\n")
+    write_atomically(file, f"{token}\n".encode(), private=True)
     return token

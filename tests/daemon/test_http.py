@@ -80,14 +80,14 @@ def test_an_address_is_good_for_one_key_and_sets_no_cookie(client):
     assert client.send("GET", "/", headers={"Host": "other.example"}).status == 403
 
 
-def test_codes_and_keys_run_out_and_only_a_key_outlasts_a_restart_on_its_port(tmp_path, monkeypatch):
-    first, start = credentials.Credentials(tmp_path, 8642), time.time()
-    key, code = first.redeem(first.new_code()), first.new_code()
-    restarted = credentials.Credentials(tmp_path, 8642)
-    assert restarted.admits(key) and not restarted.redeem(code)
-    assert not credentials.Credentials(tmp_path, 8643).admits(key) and not first.admits(f"9{key}")
+def test_codes_and_keys_run_out_and_only_the_token_outlasts_a_restart(tmp_path, monkeypatch):
+    first, start = credentials.Credentials(tmp_path), time.time()
+    key, code, token = first.redeem(first.new_code()), first.new_code(), (tmp_path / "token").read_text().strip()
+    restarted = credentials.Credentials(tmp_path)
+    assert restarted.admits(token) and not restarted.admits(key) and not restarted.redeem(code)
+    assert not first.admits(f"9{key}")
     (tmp_path / "token").unlink()
-    assert not credentials.Credentials(tmp_path, 8642).admits(key)
+    assert not credentials.Credentials(tmp_path).admits(token)
     monkeypatch.setattr(time, "time", lambda: start + 2 * credentials.CODE_SECONDS)
     assert first.admits(key) and not first.redeem(code)
     monkeypatch.setattr(time, "time", lambda: start + 2 * credentials.KEY_SECONDS)

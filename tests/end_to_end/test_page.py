@@ -112,6 +112,32 @@ def test_an_address_signs_in_one_browser(browser, client):
                 expect(page.get_by_text(expected)).to_be_visible()
 
 
+def test_the_browser_is_started_with_a_private_file_that_signs_it_in(browser, client, tmp_path, monkeypatch):
+    noted = tmp_path / "arguments"
+    monkeypatch.setenv("BROWSER", f"""sh -c 'echo "$@" > {noted}' browser""")
+    done = client.desk.cli("page")
+    [address] = until(lambda: noted.exists() and noted.read_text().split())
+    file = client.desk.root / "AppData/sign-in.html"
+    assert address == file.as_uri() and file.stat().st_mode & 0o777 == 0o600
+    assert done.stdout.startswith(f"{client.address}/?code=") and "does not show" in done.stderr
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(address, wait_until="commit")
+        expect(page.get_by_text("Up to date")).to_be_visible()
+
+
+def test_a_tab_is_signed_out_by_a_restart_and_goes_on_after_a_new_sign_in(browser, desk):
+    with browser.new_context() as context:
+        page = context.new_page()
+        with serving(desk) as first:
+            page.goto(first.url)
+            expect(page.get_by_text("Up to date")).to_be_visible()
+        with serving(desk, first.port) as second:
+            expect(page.get_by_text("needed again after each restart").first).to_be_visible()
+            context.new_page().goto(second.url)
+            expect(page.get_by_text("Up to date")).to_be_visible()
+
+
 def test_an_event_redraws_the_page_before_any_poll(page, client):
     page.add_init_script("const later = setTimeout; setTimeout = (f, ms) => [1500, 15000].includes(ms) || later(f, ms)")
     page.reload()

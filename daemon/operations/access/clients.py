@@ -21,7 +21,7 @@ def read_records(context: Context, request: ReadRecordsRequest) -> DbResult:
 
 
 def page_link(context: Context, request: Request) -> PageLink:
-    """An address that signs a browser in once. Unlike the token, it may stand on a command line."""
+    """An address that signs a browser in once, within two minutes. Keep it off command lines, which others can read."""
     if context.web and (url := context.web.sign_in_url()):
         return PageLink(url=url)
     if not context.stores.settings.web.enabled:

@@ -53,7 +53,7 @@ async function exchange(address, options, read) {
     envelope = { error: "dropdesk does not answer.", hints, error_type: "unreachable" };
   }
   if (envelope.error_type === "unauthorized") {
-    const hints = ["Run `dropdesk page` in a terminal, or open the address that `dropdesk page --print` gives."];
+    const hints = ["Run `dropdesk page` in a terminal. That is needed again after each restart of dropdesk."];
     Object.assign(envelope, { error: "This browser is not signed in.", hints });
   }
   throw new Refusal(envelope);

@@ -7,7 +7,7 @@ import pytest
 
 THREADS = """
 import ctypes, sys, threading
-from dropdesk.daemon import allocator
+from dropdesk.daemon.runtime import allocator
 
 allocator.share_arenas(int(sys.argv[1]))
 together = threading.Barrier(6)

@@ -235,7 +235,7 @@ def test_a_project_confirms_no_guess_about_a_cv(desk):
 def test_a_project_counts_only_its_own_waiting_files(desk, handler):
     def told(project):
         found = remote(desk, "search", {"query": "travel"}, project=project)
-        declined = remote(desk, "ask", {"query": "How far is the moon?"}, project=project)
+        declined = remote(desk, "ask", {"query": "How far is it to travel to the moon?"}, project=project)
         assert (found["incomplete"], found["warnings"]) == (declined["incomplete"], declined["warnings"])
         return found["incomplete"]["queued"], found["warnings"], declined["answer"]
 

@@ -164,7 +164,11 @@ def test_reranking_widens_the_lead_of_the_passage_that_answers(library):
 
 
 def test_an_english_cross_encoder_does_not_rerank_german(library):
-    result = library.call("search", query="Wie lang ist die Kündigungsfrist?", rerank=True)
+    library.configure('[model]\nreranker = "cross-encoder/ms-marco-MiniLM-L6-v2"')
+    try:
+        result = library.call("search", query="Wie lang ist die Kündigungsfrist?", rerank=True)
+    finally:
+        library.configure("")
     assert "knows only English" in result["warnings"][0]
 
 

@@ -64,7 +64,7 @@ class Trial:
         recorded, real = (_lasting(image) for image in (self.replay(self.calls).image(disks.everything), self.image()))
         assert recorded == real, f"the shim missed a change to {dict(recorded.items() ^ real.items()).keys()}"
         with self.desk() as desk:
-            assert all(action.holds(desk) for action in self.scenario.actions)
+            assert not (missing := [action.name for action in self.scenario.actions if not action.holds(desk)]), missing
         self.undisturbed = self.recover(len(self.scenario.actions))
         assert not any(action.name == "run" for action in self.scenario.actions) or set(self.levels) == {"ok"}
         disks.write_image(self.root, self.before)

@@ -12,7 +12,7 @@ FORK = multiprocessing.get_context("fork")
 _PACKAGES = ("dropdesk.handlers", "dropdesk.daemon.operations", "dropdesk.daemon.pipeline")
 
 
-def warm_up(roles=("embedder", "reranker")):
+def warm_up(roles=("embedder", "reranker", "verifier")):
     """Import and load all beforehand. Files are read without workers, which cost the most and write nothing."""
     os.environ |= {"OPENBLAS_NUM_THREADS": "1", "DROPDESK_RESEARCH__OFFLINE": "true", "DROPDESK_WEB__ENABLED": "false"}
     from dropdesk.config.loading import load_settings
@@ -21,7 +21,7 @@ def warm_up(roles=("embedder", "reranker")):
     from dropdesk.state.models import embedder, native
 
     settings = load_settings(Path(__file__).parent)
-    names = {"embedder": settings.embedding_model, "reranker": settings.model.reranker}
+    names = settings.model.model_dump() | {"embedder": settings.embedding_model}
     models = {(names[role], role): embedder.open_model(names[role], role, settings, Path("/")) for role in roles}
     embedder.open_model = lambda name, role, *_: models[name, role]
     native.import_usearch()

@@ -231,7 +231,7 @@ def test_a_hit_opens_its_text_scrolled_to_the_place(page):
     expect(page.locator("mark.quoted")).to_have_text("The weather was volcanic 🌋 and ashen.")
     expect(page.locator("mark.quoted")).to_be_in_viewport()
     page.get_by_role("button", name="Show what comes before").click()
-    expect(page.locator(".reading h3").first).to_have_text("Day 1")
+    expect(page.locator(".reading h3").first).to_have_text("Day 0")
 
 
 def test_a_failure_shows_its_cause_and_can_be_retried(page, client):

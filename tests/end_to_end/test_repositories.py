@@ -25,7 +25,8 @@ def test_a_repositorys_docs_are_cited_by_commit_and_line_and_refreshed(desk):
     desk.put("../tool/src/notes.md", "A walrus in the source.")
     (source / "docs/link.md").symlink_to(desk.put("../private.md", "The otter is private."))
     first = commit(source)
-    assert desk.command("git", "add", source.as_uri()) == {"path": source.as_uri(), "project": "tool"}
+    added = desk.command("git", "add", source.as_uri())
+    assert added == {"path": source.as_uri(), "project": "tool", "skipped_endings": {".md": 1}}
     with desk.daemon():
         desk.wait_until_idle(3)
         [cited] = [hit["metadata"] for hit in desk.hits("walrus", mode="keyword")]

@@ -10,11 +10,9 @@ from .statements import Statement
 
 MIN_PROBABILITY = 0.46
 """That one of the chosen candidates answers."""
-MIN_CLOSEST_PROBABILITY = 0.1
-MIN_CLOSEST_LOGIT = -2
-"""A passage is put forward as the closest for a candidate that is so likely, or else for such a logit of its own."""
-MAX_CLOSEST_GAP = 4
-"""But not if the cross-encoder rates another passage so much higher."""
+CHANCE_BONUS, WORDS_BONUS = 25, 4
+"""What a candidate adds to its passage's score if it is sure to answer, and if it has all the question's words."""
+MIN_CLOSEST_SCORE = -2
 MIN_RIVAL_ODDS = 0.15
 """A candidate that is less likely than this, beside the best, is padding."""
 MAX_CHOSEN = 3
@@ -45,12 +43,15 @@ def probability(pool: list[Candidate]) -> float:
 
 def closest(pool: list[Candidate], every: list[Candidate]) -> tuple[Statement, bool]:
     """The best part of the likeliest passage, and whether to put that forward. `pool` are the best of `every`."""
-    on_topic = max(every, key=lambda each: (each.features["passage_logit"], each.features["closeness"]))
-    floor = on_topic.features["passage_logit"] - MAX_CLOSEST_GAP
-    if best := next((each for each in pool if each.features["passage_logit"] > floor), None):
-        is_likely = probability(pool) >= MIN_CLOSEST_PROBABILITY or best.features["passage_logit"] > MIN_CLOSEST_LOGIT
-        return best.statement, is_likely
-    return on_topic.statement, on_topic.features["passage_logit"] > MIN_CLOSEST_LOGIT
+    odds = np.exp([each.score for each in pool])
+    chances = dict(zip(pool, odds / (1 + odds.sum()), strict=True))
+
+    def score(each: Candidate) -> float:
+        features = each.features
+        return features["passage_score"] + CHANCE_BONUS * chances.get(each, 0) + WORDS_BONUS * features["words"]
+
+    best = max(every, key=score)
+    return best.statement, score(best) > MIN_CLOSEST_SCORE
 
 
 def _leaders(scored: list[tuple[float, Statement]]) -> list[Statement]:

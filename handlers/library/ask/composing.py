@@ -12,6 +12,7 @@ from ...text.notation import without_struck
 from ...text.tables import split_row
 from .blocks import same_block, section, with_block
 from .candidates import POINTS_BACK
+from .cells import in_words
 from .statements import Statement, statements
 
 MAX_WORDS = 70
@@ -53,6 +54,8 @@ def compose(
         chosen[1:1] = [other for other in following if _GIVES_REASON.match(other.text)]
     first, *others = chosen
     rivals = [other for other in others if _stands_alone(other, first)]
+    if first.label and any(matcher.shares(in_words(first.label.column), first.passage.language)):
+        rivals = [other for other in rivals if not other.label or other.label.column == first.label.column]
     quotes = [_shortened(first, matcher)]
     antecedent = _needed_before(first)
     for other in filter(None, (antecedent, *rivals)):

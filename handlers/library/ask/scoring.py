@@ -87,7 +87,8 @@ class Scorer:
         logits = [POOR_LOGIT] * len(passages)
         if reranker:
             logits = reranker.logits(self._question, [passage_text(each, self._matcher) for each in passages]).tolist()
-        ranked = sorted(range(len(passages)), key=lambda rank: RANK_PENALTY * math.log1p(rank) - logits[rank])
+        scores = [logit - RANK_PENALTY * math.log1p(rank) for rank, logit in enumerate(logits)]
+        ranked = sorted(range(len(passages)), key=lambda rank: -scores[rank])
         pool: list[Candidate] = []
         for place, rank in enumerate(ranked):
             passage = passages[rank]
@@ -96,7 +97,7 @@ class Scorer:
                 if own := [each for each in parts if self._subject.fits_own(each.statement, f"{each.lead} {each.own}")]:
                     self._features.add(own, passage)
                 for each in own:
-                    each.features["passage_logit"] = logits[rank]
+                    each.features |= {"passage_logit": logits[rank], "passage_score": scores[rank]}
                 pool += own
         return pool
 

@@ -36,7 +36,8 @@ def test_lines(folder, ending, lines, line_end):
     for block in document.blocks:
         assert end <= block.start < block.end
         end = block.end
-        assert document.of(block) in "\n".join(lines[block.locator["start_line"] - 1 : block.locator["end_line"]])
+        typed = re.sub(r"\b\d+\. ", "1. ", document.of(block) + " ")[:-1]  # Markdown counts a list's items itself
+        assert typed in "\n".join(lines[block.locator["start_line"] - 1 : block.locator["end_line"]])
         for word in re.finditer(r"w(\d+)", document.of(block)):
             _, locator = document.locate(block.start + word.start(), block.start + word.end())
             assert locator["start_line"] == locator["end_line"] == int(word[1]) + 1

@@ -86,8 +86,11 @@ def test_a_file_that_turns_out_to_have_changed_is_not_cited(desk):
 
 
 def test_it_declines_if_no_quote_stands_for_long_enough(desk):
+    months = ["March", "April"]
+
     def change():
-        rewrite_chunks(desk, "restless/boiler.md", "every M", "every MM")
+        rewrite_chunks(desk, "restless/boiler.md", *months)
+        months.reverse()
 
     answer = answer_during(desk, "restless", *[change] * MAX_ATTEMPTS)
     assert (answer.text, answer.cited) == ("Not found in sources.", []) and "kept changing" in answer.warnings[-1]

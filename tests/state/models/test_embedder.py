@@ -4,6 +4,7 @@ import json
 import shutil
 
 import numpy as np
+import pytest
 from dropdesk.config.child_process import Child
 from dropdesk.config.settings import ENGLISH_MODEL, Settings
 from dropdesk.state.models import cache, pytorch
@@ -12,6 +13,7 @@ from dropdesk.state.models.embedder import Embedder
 TEXTS = ["Rent is due on the first.", "Sourdough needs a long, cool rise. " * 25]
 
 
+@pytest.mark.integration
 def test_a_local_folder_keeps_its_own_pooling_prompts_and_length(embedder, tmp_path, monkeypatch):
     folder = shutil.copytree(cache.cached_info(ENGLISH_MODEL, "embedder").source, tmp_path / "mine")
     changes = {

@@ -200,14 +200,14 @@ def test_an_answer_is_marked_wrong_by_keyboard_and_is_a_task_until_that_is_taken
 
 def test_the_closest_passage_comes_first_and_can_be_confirmed(page, client):
     answer_with(page, {"closest": True})
-    page.keyboard.type("What do ferrets cost in Peru?\n")
+    page.keyboard.type("What are the ferrets called?\n")
     answer = page.get_by_label("Answer")
     expect(answer).to_contain_text("The closest passage")
     expect(answer).to_contain_text("hayloft")
     expect(page.locator(".hit").filter(has_text="hayloft")).to_have_count(1)
     answer.get_by_role("button", name="That’s it").click()
     expect(answer).to_contain_text("Kept for evaluations")
-    [mark] = client.desk.call("feedback_list", query="What do ferrets cost in Peru?")["items"]
+    [mark] = client.desk.call("feedback_list", query="What are the ferrets called?")["items"]
     assert (mark["verdict"], mark["quote"]) == ("right", "The 2 ferrets sleep in the hayloft.")
 
 

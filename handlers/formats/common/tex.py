@@ -112,7 +112,7 @@ def _converter() -> "LatexNodes2Text":
         if name := re.fullmatch(r"\\([A-Za-z]+)", command):
             signs.setdefault(name[1], chr(point))
     grammar, known = latexwalker.get_default_latex_context_db(), latex2text.get_default_latex_context_db()
-    specs = [macrospec.MacroSpec(name, "{{" if name in fractions else "{") for name in (*with_argument, *fractions)]
+    specs = [macrospec.std_macro(name, "{{" if name in fractions else "{") for name in (*with_argument, *fractions)]
     grammar.add_context_category("scripts", specs, prepend=True)
 
     class Converter(latex2text.LatexNodes2Text):
@@ -134,6 +134,6 @@ def _converter() -> "LatexNodes2Text":
             if known.get_macro_spec(name) is None:  # The library would drop it.
                 point = convert_symbol(f"\\{name}")
                 return signs.get(name) or (chr(int(point, 16)) if point else "")
-            return super().macro_node_to_text(node)
+            return str(super().macro_node_to_text(node))
 
     return Converter(strict_latex_spaces=True)

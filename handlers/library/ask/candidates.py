@@ -66,8 +66,8 @@ def context_of(passage: Passage, matcher: Matcher) -> str:
     """The title and headings, with the file's name and the date where only they have a word of the question."""
     context = passage.context
     for extra in (re.sub(r"[-_]", " ", PurePath(passage.path).stem), stated_date(passage)):
-        is_wanted = np.greater(*(matcher.shares(text, passage.language) for text in (extra, context))).any()
-        if is_wanted and any(map(str.isalpha, extra)):
+        own, known = (matcher.shares(text, passage.language) for text in (extra, context))
+        if np.greater(own, known).any() and any(map(str.isalpha, extra)):
             context = f"{extra} > {context}" if context else extra
     return _plain(context)
 

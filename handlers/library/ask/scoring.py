@@ -33,7 +33,7 @@ MAX_GAP = 4
 POOR_LOGIT = -7.0
 PENALTIES: dict[str, float] = {Kind.REFERENCE: 4, Kind.CODE: 1}
 """A title in a list of references has all of a question's words, and states nothing. Code wants explaining."""
-OTHER_SUBJECT_PENALTY = 4
+OTHER_SUBJECT_PENALTY = 6
 """Like those, it is set and not fitted, since the sets of questions hold too few such cases."""
 
 
@@ -97,7 +97,12 @@ class Scorer:
                 if own := [each for each in parts if self._subject.fits_own(each.statement, f"{each.lead} {each.own}")]:
                     self._features.add(own, passage)
                 for each in own:
-                    each.features |= {"passage_logit": logits[rank], "passage_score": scores[rank]}
+                    each.features |= {
+                        "log_rank": math.log1p(rank),
+                        "passage_score": scores[rank],
+                        "passage_logit": logits[rank],
+                        "english_passage_logit": logits[rank] * each.features["english"],
+                    }
                 pool += own
         return pool
 

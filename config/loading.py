@@ -16,6 +16,7 @@ from .decoding import decode_bytes
 from .errors import SettingsError
 from .paths import SETTINGS_FILE
 from .settings import Settings
+from .validation import rule_of
 
 
 def load_settings(desk: Path, flags: Mapping[str, Any] | None = None) -> Settings:
@@ -34,7 +35,7 @@ def load_settings(desk: Path, flags: Mapping[str, Any] | None = None) -> Setting
         return Settings.model_construct(**dict(Layered(**(flags or {}))))
     except ValidationError as error:
         # Only the place and the rule are reported: the value may be a password under a misspelt key.
-        problems = [_explain(file, flags or {}, item["loc"], item["type"], item["msg"]) for item in error.errors()]
+        problems = [_explain(file, flags or {}, item["loc"], item["type"], rule_of(item)) for item in error.errors()]
         raise SettingsError(" ".join(problems), "Mend that, or remove it to get the default.") from None
     except pydantic_settings.SettingsError as error:
         section = "".join(re.findall(r'field "(\w+)"', str(error)))
@@ -62,20 +63,17 @@ def _read_toml(file: Path) -> dict[str, Any]:
 
 def _explain(file: Path, flags: Mapping[str, Any], place: tuple[int | str, ...], kind: str, rule: str) -> str:
     keys = [key for key in place if isinstance(key, str)]
-    variable = "DROPDESK_" + "__".join(keys).upper()
+    variable = variable_of(name := ".".join(keys))
     if keys[0] in flags:
         origin = "The command line"
     elif any(name.upper() == variable for name in os.environ):
         origin = f"The environment ({variable})"
     else:
         origin = str(file)
-    name = ".".join(keys)
     if kind == "model_type":
         return f"{origin}: `{name}` is a section; write [{name}] on a line of its own, with its keys below."
-    if name == "language":
-        return f'{origin}: `language` must be a two-letter code in lower case, such as "en" or "de".'
     if kind != "extra_forbidden":
-        return f"{origin}: `{name}` is wrong. {rule}."
+        return f"{origin}: `{name}` {rule}."
     section: Any = Settings
     for key in keys[:-1]:
         section = section.model_fields[key].annotation
@@ -83,6 +81,10 @@ def _explain(file: Path, flags: Mapping[str, Any], place: tuple[int | str, ...],
     close = close or [key for key in known if key.rpartition(".")[2] == keys[-1]]
     guess = f" Did you mean `{close[0]}`?" if close else ""
     return f"{origin}: there is no setting `{name}`.{guess} Allowed here: {', '.join(section.model_fields)}."
+
+
+def variable_of(key: str) -> str:
+    return "DROPDESK_" + key.replace(".", "__").upper()
 
 
 def all_keys(section: type[BaseModel] = Settings, prefix: str = "") -> dict[str, tuple[Any, str]]:

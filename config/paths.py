@@ -56,6 +56,7 @@ class DeskPaths:
         self.inbox = root / "inbox"
         self.outbox = root / "outbox"
         self.runs = root / RUNS
+        self.trash = root / "trash"
         self.database = state / "dropdesk.db"
         self.tracking = state / "dispatcher_doc_db.json"
         self.vector_index = state / "VSM_main_Data" / "index.usearch"

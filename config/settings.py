@@ -25,9 +25,9 @@ class Model(Section):
     embedding: str = ""
     """A sentence-transformers model, by hub name or folder. Empty picks one that suits the library's languages."""
     reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
-    """The cross-encoder that `ask` and `search --rerank` use, by hub name or folder. Empty does without one."""
+    """The cross-encoder that answers and reranked searches use, by hub name or folder. Empty does without one."""
     verifier: str = "google/flan-t5-base"
-    """The Flan-T5 model that `ask` asks whether a sentence answers the question. Empty does without one."""
+    """The Flan-T5 model that is asked whether a sentence answers the question. Empty does without one."""
     runtime: Literal["onnx", "sentence-transformers"] = "onnx"
     """`onnx` compiles a model once and runs it without PyTorch; `sentence-transformers` runs it as it comes."""
     device: Annotated[str, Field(pattern=r"^(cpu|mps|cuda(:\d+)?)$")] = "cpu"
@@ -46,7 +46,7 @@ class Reading(Section):
     ocr: bool = True
     """Read scans and images with Tesseract, if it is installed."""
     ocr_languages: list[str] = Field(default_factory=list)
-    """Tesseract languages, such as ["eng", "deu"]. Empty takes the desk's, English and German, where installed."""
+    """Tesseract languages, such as `eng` and `deu`. Empty takes the desk's, English and German, where installed."""
 
 
 class Limits(Section):
@@ -91,14 +91,14 @@ class Workers(Section):
 
 class History(Section):
     searches: bool = True
-    """Remember queries, so that `health` can show what is asked often or not found."""
+    """Remember queries, so that the health report can show what is asked often or not found."""
     keep_days: Positive = 90
     """How long queries, index runs, resolved errors and rotated logs are kept."""
 
 
 class Git(Section):
     refresh_seconds: Seconds = 3600
-    """How often repositories added with `git add` are fetched again."""
+    """How often repositories are fetched again."""
 
 
 class Endpoint(Section):
@@ -123,6 +123,8 @@ class Jobs(Section):
     """List the CV, and the certificates in inbox/profile, below the signature."""
     profile: str = ""
     """The CV to use, by its file name or e-mail address. Empty takes the latest drop in the letter's language."""
+    follow_up_days: Annotated[int, Field(ge=0, le=365)] = 14
+    """How long after sending an application, or after its interview, a follow-up falls due. 0 turns that off."""
 
 
 class Services(Section):
@@ -165,7 +167,7 @@ class Research(Section):
     openurl: Url = ""
     """Your library's link resolver, for the same page."""
     dbis_library: str = ""
-    """Your library's id in DBIS (`bib_id` in its address), for the access lights. Empty takes the general list."""
+    """Your library's id in DBIS ("bib_id" in its address), for the access lights. Empty takes the general list."""
     timeout_seconds: Seconds = 30
     """How long a service may stay silent. A whole reply or PDF may take four times as long."""
     pdf_mb: Annotated[float, Field(gt=0)] = 100
@@ -182,7 +184,7 @@ class Web(Section):
     port: Annotated[int, Field(ge=0, le=65535)] = 8642
     """The port to serve on. 0 picks a free one, as does a port that is taken."""
     dispatch_folders: list[str] = Field(default_factory=list)
-    """The folders under which HTTP and MCP clients may use `dispatch_files`. Empty allows none."""
+    """The folders under which HTTP and MCP clients may dispatch files. Empty allows none."""
 
 
 class Settings(Section):

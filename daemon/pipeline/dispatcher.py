@@ -148,7 +148,7 @@ class Dispatcher:
                 raise
             if not isinstance(fault := error, FileFault):
                 log.error("store_failed", path=str(root.path / file.path), exc_info=True)
-                cause = f"could not be stored ({type(error).__name__})"
+                cause = "could not be stored"
                 fault = FileFault(ErrorType.INTERNAL, cause, "See `dropdesk logs`.", passing=True)
             retry(lambda: self._fail(claim, root, file, fault))
 

@@ -126,7 +126,7 @@ class Embedding:
         """Fail the file for now, so that it cannot hold up those behind it. Its keywords stay."""
         with self._stores.database.transaction():
             if file := self._file(task):
-                cause = error.message if isinstance(error, DropdeskError) else type(error).__name__
+                cause = error.message if isinstance(error, DropdeskError) else "the model failed"
                 fault = FileFault(
                     ErrorType.MODEL, f"could not be embedded ({cause})", "dropdesk keeps trying.", passing=True
                 )

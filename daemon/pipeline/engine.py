@@ -81,6 +81,11 @@ class Engine:
             self.stages.watcher.probe_roots()
             self.stages.reconciler.scan_all()
 
+    def changed_on_disk(self, name: str) -> None:
+        """An operation has changed this file or folder of the desk. The system may give no event for it."""
+        desk = next(root for root in self.stages.reconciler.roots.values() if root.kind == "desk")
+        self.stages.watcher.report(desk, name.partition("/")[0], name, (desk.path / name).is_dir())
+
     def reload_soon(self) -> None:
         self._jobs.add((self._reload,), delay=0.2)
 

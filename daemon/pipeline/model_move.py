@@ -25,6 +25,7 @@ class ModelMove:
         self._task = Throttled(jobs, self.move_if_due, rest=lambda _: PAUSE_SECONDS)
         self._lock = threading.Lock()
         self._retry_at = 0.0
+        self.is_moving = False
 
     def start(self) -> None:
         self.check()
@@ -44,12 +45,15 @@ class ModelMove:
             if (wait := self._retry_at - time.monotonic()) > 0:
                 self._task.request(wait)
                 return
+            self.is_moving = True
             try:
                 self._move(stores.multilingual_vectors(self._supervisor.check))
             except (DropdeskError, OSError) as error:  # no network, or a cache that takes no writes
                 log.warning("model_unavailable", message=f"{error} The English model stays in use for now.")
                 self._retry_at = time.monotonic() + RETRY_SECONDS
                 self.check()
+            finally:
+                self.is_moving = False
 
     def _is_wanted(self) -> bool:
         return not self._supervisor.paused and needs_multilingual_model(self._stores.database, self._stores.settings)

@@ -7,12 +7,14 @@ import contextlib
 import os
 import threading
 import time
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 
+from ...config.errors import DropdeskError, ErrorType
 from ...config.paths import RUNS
-from ...handlers.core.products import build_planned
+from ...handlers.core.products import BuildCancelled, build_planned
 from ...handlers.registry.plans import PLANS
-from ...handlers.research.runs.listing import MARKS, is_run, run_names, signatures
+from ...handlers.research.runs.listing import ATTACHED, MARKS, is_run, run_names, signatures
 from ...state.files.file_table import File, Signature, State
 from ...state.stores import Stores
 from ..runtime.task_pool import TaskPool, Throttled
@@ -22,8 +24,12 @@ from ..workers.worker import Worker
 MAX_RUNS_AT_ONCE = 3
 MAX_SETTLE_SECONDS = 3
 """How much longer than `scan.settle_seconds` a run waits for files that never stop changing."""
+MAX_REST_SECONDS = 20
+"""How long a large run waits after a mark for the next, so that building it does not slow the screening."""
 MAX_ROUNDS = 30
 """How often `run --once` takes up a run whose files never stop changing."""
+MAX_HALT_SECONDS = 60
+_RANKING = "metadata/ranked_candidates.json"
 
 
 class Products:
@@ -37,6 +43,8 @@ class Products:
         self._seen: dict[str, object] = {}  # by run, its files and the settings when it was last taken up
         self._rounds: Counter[str] = Counter()
         self._unsettled_since: dict[str, float] = {}
+        self._run_locks: dict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._halted: set[str] = set()
 
     def start(self) -> None:
         self.check_all()
@@ -72,10 +80,30 @@ class Products:
     def runs_are_finished(self) -> bool:
         return not self._jobs.has(self._build_run)
 
+    def any_due(self) -> bool:
+        """Whether a product is being built, or something has changed that may make one due."""
+        return not self._supervisor.paused and (self._desk.is_due() or not self.runs_are_finished())
+
     def build_desk(self) -> None:
         if not self._supervisor.paused:
             with self.lock:
                 build_planned(self._stores, PLANS)
+
+    @contextlib.contextmanager
+    def halting(self, name: str) -> Iterator[None]:
+        """Break off a run's build while its folder is moved, or an output could stay behind or pass for a user's."""
+        self._halted.add(name)
+        is_held = self._run_locks[name].acquire(timeout=MAX_HALT_SECONDS)
+        try:
+            if not is_held:
+                raise DropdeskError("The run is busy.", "Try again in a moment.", error_type=ErrorType.BUSY)
+            yield
+        finally:
+            self._halted.discard(name)
+            self._seen.pop(name, None)
+            if is_held:
+                self._run_locks[name].release()
+            self._check_run(name)
 
     def _check_run(self, name: str, delay: float = 0) -> None:
         if not self._supervisor.paused:
@@ -94,6 +122,9 @@ class Products:
         is_due = (files, stores.settings) != self._seen.get(name) or name in stores.builds.runs_to_retry()
         if not is_due or self._supervisor.paused or (self._once and self._rounds[name] >= MAX_ROUNDS):
             return
+        if self._is_being_screened(files):
+            self._check_run(name, delay=1)
+            return
         has_settled = self._has_settled(name, files)
         if not (has_settled and self._run_slots.acquire(blocking=False)):
             self._check_run(name, delay=1 if has_settled else 0.1)
@@ -105,7 +136,7 @@ class Products:
         finally:
             self._run_slots.release()
             if self._supervisor.paused:  # it may have been cut short
-                del self._seen[name]
+                self._seen.pop(name, None)
         # `run --once` has no events, yet must see the PDFs that the run fetched, and what changed meanwhile.
         desk = next(root for root in self._reconciler.roots.values() if root.kind == "desk")
         self._reconciler.folder_event(desk.id, f"{RUNS}/{name}")
@@ -116,16 +147,28 @@ class Products:
         from ...handlers.research.pipeline.building import advance  # here, so that a desk without runs never loads it
         from ...handlers.research.runs.run import Run
 
+        def check() -> None:
+            supervisor.check()
+            if name in self._halted:
+                raise BuildCancelled(f"The run `{name}` is being moved.")
+
         supervisor = self._supervisor
-        with contextlib.closing(Worker(supervisor.check)) as worker:
-            run = Run(self._stores, name, supervisor.check, worker.run, supervisor.slots)
-            advance(run, lambda: not supervisor.paused)
+        with self._run_locks[name], contextlib.closing(Worker(check)) as worker:
+            if is_run(self._stores.paths, name):
+                advance(Run(self._stores, name, check, worker.run, supervisor.slots), lambda: not supervisor.paused)
 
     def _files(self, name: str) -> dict[str, Signature]:
         files = signatures(self._stores.paths.root, f"{RUNS}/{name}")
-        with contextlib.suppress(OSError):  # the one hidden file that a command writes
-            files[MARKS] = Signature.of(os.stat(self._stores.paths.runs / name / MARKS))
+        for hidden in (MARKS, ATTACHED):
+            with contextlib.suppress(OSError):
+                files[hidden] = Signature.of(os.stat(self._stores.paths.runs / name / hidden))
         return files
+
+    def _is_being_screened(self, files: dict[str, Signature]) -> bool:
+        if self._once or MARKS not in files or _RANKING not in files:
+            return False
+        rest = min(files[_RANKING].size // 2**20 * 3, MAX_REST_SECONDS)  # a build's time goes by the ranking's size
+        return 0 <= time.time() - files[MARKS].ctime_ns / 1e9 < rest
 
     def _has_settled(self, name: str, files: dict[str, Signature]) -> bool:
         settle, now = self._stores.settings.scan.settle_seconds, time.time()

@@ -119,7 +119,7 @@ class Supervisor:
             elif not self.stopping.is_set():
                 self.faults += 1
                 known = isinstance(error, DropdeskError)
-                log.error("step_failed", message=str(error) if known else type(error).__name__, exc_info=not known)
+                log.error("step_failed", message=str(error) if known else "dropdesk met a fault", exc_info=not known)
                 self.stopping.wait(1)  # or a lasting fault would spin
         return not self.stopping.is_set()
 

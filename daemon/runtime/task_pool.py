@@ -137,6 +137,10 @@ class Throttled:
     def request(self, delay: float = 0) -> None:
         self._pool.add((self._run,), delay=max(delay, self._rests_until - time.monotonic()), postpone=False)
 
+    def is_due(self) -> bool:
+        """Whether it is waiting or running."""
+        return self._pool.has(self._run)
+
     def _run(self) -> None:
         if time.monotonic() < self._rests_until:  # it was asked for during its last run
             return self.request()

@@ -41,12 +41,19 @@ class Systemd:
     def stop(self) -> None:
         self._systemctl("disable", "--now", self.name)
 
+    def set_autostart(self, enabled: bool) -> None:
+        self._systemctl("daemon-reload")
+        self._systemctl("enable" if enabled else "disable", self.name)
+
+    def is_available(self) -> bool:
+        return bool(shutil.which("systemctl"))
+
     def state(self) -> str:
         shown = self._systemctl("show", "--property=SubState", self.name).strip().removeprefix("SubState=")
         return _SYSTEMD_STATES.get(shown, "stopped")
 
     def _systemctl(self, *words: str) -> str:
-        hint = "Run it with sudo." if self._system else "Log in directly (not by su or sudo), or use --system."
+        hint = "Run it with sudo." if self._system else "Log in directly, not by su or sudo. A server needs --system."
         return _run(["systemctl", *self._scope, *words], hint)
 
 
@@ -73,6 +80,12 @@ class Launchd:
     def stop(self) -> None:
         if self._description():
             self._launchctl("bootout", f"{self._domain}/{self.name}")
+
+    def set_autostart(self, enabled: bool) -> None:
+        """launchd starts whichever agents lie in that folder at login."""
+
+    def is_available(self) -> bool:
+        return True
 
     def state(self) -> str:
         description = self._description()
@@ -103,5 +116,5 @@ def _run(command: list[str], hint: str) -> str:
         raise DropdeskError(f"This machine has no {command[0]}.", "Have your service manager run `dropdesk run`.")
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode:
-        raise DropdeskError(f"`{' '.join(command)}` failed: {done.stderr.strip() or done.returncode}", hint)
+        raise DropdeskError(f"The service manager refused: {done.stderr.strip() or done.returncode}", hint)
     return done.stdout

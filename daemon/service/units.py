@@ -54,10 +54,14 @@ def _template(name: str) -> str:
     return Path(systemd.__file__).with_name(name).read_text("utf-8")
 
 
+def program() -> list[str]:
+    """This interpreter, not whatever `dropdesk` another PATH might find."""
+    return [sys.executable, "-P", "-m", __name__.rsplit(".", 2)[0] + ".cli"]
+
+
 def _command(desk: Path) -> list[str]:
-    # This interpreter, not whatever `dropdesk` the service's PATH might find. Every event is in the desk's own log.
-    cli = __name__.rsplit(".", 2)[0] + ".cli"
-    return [sys.executable, "-P", "-m", cli, "run", "--service", "--log-level", "warning", "--desk", str(desk)]
+    # Every event is in the desk's own log.
+    return [*program(), "run", "--service", "--log-level", "warning", "--desk", str(desk)]
 
 
 def _environment(owner: int) -> dict[str, str]:

@@ -12,7 +12,6 @@ from functools import partial
 from ...config.logs import log
 from ...handlers.core.errors import FileFault
 from ...handlers.registry.retrying import current_stamps, record_failure
-from ...handlers.registry.routes import HANDLERS
 from ...state.files import repositories
 from ...state.files.file_table import File, Known, Place, Signature, State
 from ...state.files.roots import Root
@@ -22,6 +21,8 @@ from ..runtime.supervisor import Supervisor
 from ..runtime.task_pool import TaskPool
 from ..workers.hashing import Hasher, system_fault, unavailable
 from .mounts import mounted_in
+from .projects import may_name_project, respellings
+from .relocating import have_one_reader, relocate
 from .settling import Settling
 from .tree import Tree, fingerprint
 
@@ -44,6 +45,7 @@ class Reconciler:
         self._missing: dict[int, dict[str, float]] = {}  # by root and path, since when
         self._scanned: dict[int, tuple[float, float]] = {}  # by root, when its last scan ended and what it cost
         self._recent: tuple[float, object, Tree | None] = 0, None, None
+        self._respellings = respellings(stores)
         self.hints = Settling()
 
     def start(self) -> None:
@@ -155,7 +157,7 @@ class Reconciler:
                 record_failure(self._stores, self._stores.tracker.claim(file), fault, self.stamps)
 
     def _tree(self, root: Root) -> Tree:
-        return Tree(root, self.roots.values(), self._stores.paths, self._stores.settings)
+        return Tree(root, self.roots.values(), self._stores.paths, self._stores.settings, self._respellings)
 
     def _recent_tree(self, root: Root) -> Tree:
         """In a burst, files share one reading of their folders' rules.
@@ -171,6 +173,9 @@ class Reconciler:
     def _scan(self, root_id: int, folder: str) -> None:
         if not self.is_online(root_id) or not (root := self.roots.get(root_id)):
             return
+        if may_name_project(folder) and (spellings := respellings(self._stores)) != self._respellings:
+            self._respellings, self._recent = spellings, (0, None, None)
+            self.scan_all()
         tree, now, started = self._tree(root), time.time(), time.thread_time()
         unseen = self._stores.files.known_under(root_id, folder)
         for place, status in tree.walk(folder, self._supervisor.check):
@@ -256,7 +261,7 @@ class Reconciler:
             if not file:
                 file = tracker.discover(place, signature, digest)
             elif file.place != place:
-                file = self._relocate(file, root, place, signature)
+                file = relocate(stores, file, root, place, signature)
             changed = not former or not self._reads_alike(former, file, signature, digest)
             retry = file.retry_at is not None and (file.retry_at <= time.time() or not fault)
             if not (changed or retry or not self.stamps.is_current(file.stamp)):
@@ -273,17 +278,8 @@ class Reconciler:
             return False
         if former.place == file.place:
             return True
-        # The ending picks the reader, and a repository's documents cite their own name.
-        endings = {tuple(os.path.basename(each.path).lower().split(".")[1:][-2:]) for each in (former, file)}
         kinds = {root.kind for each in (former, file) if (root := self.roots.get(each.root_id))}
-        return len(endings) == 1 and former.handler == file.handler and "git" not in kinds
-
-    def _relocate(self, file: File, root: Root, place: Place, signature: Signature) -> File:
-        if file.handler != place.handler:
-            HANDLERS[file.handler].forget(self._stores, file)
-        moved = self._stores.tracker.relocate(file, place, signature)
-        HANDLERS[moved.handler].move(self._stores, root, moved)
-        return moved
+        return have_one_reader(former, file) and "git" not in kinds  # a repository's documents cite their own name
 
     def _origin(self, place: Place, digest: str) -> File | None:
         """The tracked file that this new one is, under its former name."""

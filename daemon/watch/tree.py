@@ -4,7 +4,7 @@ import os
 import re
 import stat
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 
 from ...config.escaping import valid_name
@@ -45,8 +45,15 @@ def fingerprint(root: Root) -> str | None:
 class Tree:
     """One root at one moment. It remembers the listings and rules that it has read, so each use makes a new one."""
 
-    def __init__(self, root: Root, roots: Iterable[Root], paths: DeskPaths, settings: Settings) -> None:
-        self.root = root
+    def __init__(
+        self,
+        root: Root,
+        roots: Iterable[Root],
+        paths: DeskPaths,
+        settings: Settings,
+        respellings: Mapping[str, str] | None = None,
+    ) -> None:
+        self.root, self._respellings = root, respellings or {}
         self._patterns = settings.scan.ignore
         # The deepest root owns a file, and nothing that dropdesk writes may come back in as a document.
         owners = (other.path for other in roots if other.kind != "dispatched")
@@ -72,12 +79,16 @@ class Tree:
         if not self._may_follow(path):
             return None
         if handler := self.root.forwarded.handler(path):
-            return forwarded_place(self.root, path, handler)
+            return self._respelt(forwarded_place(self.root, path, handler))
         if self.root.kind == "dispatched":
             return None
         rules = self._rules_in(os.path.dirname(path))
         found = self._route(path) if rules and not rules.ignores(path, False) else None
         return found if isinstance(found, Place) else None
+
+    def enters(self, folder: str) -> bool:
+        """Whether a walk would look into this folder."""
+        return self._rules_in(folder) is not None
 
     def walk(self, top: str, heartbeat: Callable[[], None]) -> Iterator[tuple[Place, os.stat_result | None]]:
         """Every tracked kind of file at or below a folder. The status is None where it could not be had."""
@@ -147,8 +158,10 @@ class Tree:
             return False
 
     def _route(self, path: str) -> Place | str:
-        place = route(self.root, path)
-        if self.root.kind != "watched" or isinstance(place, str) or place.handler != "library":
+        if isinstance(place := route(self.root, path), str):
+            return place
+        place = self._respelt(place)
+        if self.root.kind != "watched" or place.handler != "library":
             return place
         return OWN if self._lies_in_runs and code_type(path) else self._code_folders.reason_to_pass_over(path) or place
 
@@ -213,9 +226,12 @@ class Tree:
             return None
         except OSError:
             status = None
-        return (
-            None if status and not stat.S_ISREG(status.st_mode) else (forwarded_place(self.root, path, handler), status)
-        )
+        if status and not stat.S_ISREG(status.st_mode):
+            return None
+        return self._respelt(forwarded_place(self.root, path, handler)), status
+
+    def _respelt(self, place: Place) -> Place:
+        return place._replace(project=name) if (name := self._respellings.get(place.project)) else place
 
     def _listing(self, folder: str) -> set[str]:
         if folder not in self._listings:

@@ -41,7 +41,7 @@ class Hasher:
         if status.st_size > settings.limits.file_mb * 2**20:
             return None
         if is_placeholder(status) and not settings.scan.read_placeholders:
-            advice = "Make it available offline, or set scan.read_placeholders = true."
+            advice = "Make it available offline, or turn on scan.read_placeholders."
             raise FileFault(
                 ErrorType.UNAVAILABLE, "is online-only, and was not downloaded", advice, ["placeholders"], True
             )

@@ -124,6 +124,6 @@ def _contained(extract: Callable[["Source"], T], source: "Source") -> T:
     except ImportError as error:
         cause = f"needs the package {error.name}, which cannot be loaded"
         raise FileFault(ErrorType.UNAVAILABLE, cause, "Install dropdesk again.", passing=True) from None
-    except Exception as error:  # only its type, since the message may quote the file
-        cause = f"could not be read ({type(error).__name__})"
+    except Exception:  # its message may quote the file
+        cause = "could not be read"
         raise FileFault(ErrorType.PARSE_ERROR, cause, "Save it again from its own program.", ["readers"]) from None

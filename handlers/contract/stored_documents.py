@@ -13,6 +13,7 @@ from typing import Annotated, Any, Generic, Literal, Self, TypeVar, get_args
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from ...config.escaping import one_line
+from ...config.validation import rule_of
 from ...state.records.rows import as_json, whole_as_int
 from ...state.records.store import SCHEMA_VERSION
 
@@ -53,11 +54,8 @@ def check_json(value: Any, where: str = "", depth: int = 0) -> Any:
 
 def problems_of(error: ValidationError, *within: str) -> str:
     """The first few, each after the name of its field. `within` are the fields around what was checked."""
-    # For these, pydantic's own words would name a class of ours.
-    plain = {"extra_forbidden": "there is no such field", "model_type": "Input should be a valid dictionary"}
     problems = (
-        f"`{one_line('.'.join(map(str, (*within, *item['loc']))))[:200] or 'request'}`: "
-        + plain.get(item["type"], item["msg"].removeprefix("Value error, "))
+        f"`{one_line('.'.join(map(str, (*within, *item['loc']))))[:200] or 'request'}`: " + rule_of(item)
         for item in error.errors()[:5]
     )
     return "; ".join(problems) + "."
@@ -159,6 +157,8 @@ class CoverLetter(Shape):
     highlighted_skills: list[str] = Field(default_factory=list)
     red_flags: list[str] = Field(default_factory=list)
     claims: list[Claim] = Field(default_factory=list)
+    posting_claims: list[Claim] = Field(default_factory=list)
+    """What the letter says of the posting. Their `quotes` are the posting's."""
 
 
 CONTENT_MODELS: dict[str, type[Shape]] = {

@@ -139,8 +139,8 @@ def _explained(error: BaseException, seconds: float) -> HttpError:
     if isinstance(error, httpx.TimeoutException):
         return HttpTimeout(f"did not answer within {seconds:g} s", passing=True)
     if isinstance(error, httpx.NetworkError | httpx.RemoteProtocolError | httpx.ProxyError):
-        return HttpError(f"could not be reached ({_system_message(error) or type(error).__name__})", passing=True)
-    return HttpError(f"could not be asked ({type(error).__name__})")
+        return HttpError(f"could not be reached ({_system_message(error) or 'the connection broke'})", passing=True)
+    return HttpError("could not be asked")
 
 
 def _system_message(error: BaseException | None) -> str | None:

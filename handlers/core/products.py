@@ -114,7 +114,7 @@ def explain_failure(key: str, error: Exception) -> str:
     if isinstance(error, OSError):
         return f"{error.filename or 'A file'}: {error.strerror}. Check its permissions."
     log.error("build_failed", product=key, exc_info=error)
-    return f"dropdesk has a fault ({type(error).__name__}); see `dropdesk logs`."
+    return "dropdesk has a fault; see `dropdesk logs`."
 
 
 def fingerprint_of(inputs: Any) -> str:

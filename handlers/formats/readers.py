@@ -143,9 +143,9 @@ def read_file(source: Source) -> Document:
     except Exception as error:
         if isinstance(error, Unfinished | ImportError) or not is_damage(error):
             raise
-        # The error's own message may quote the document, so only its type is passed on.
+        # The error's own message may quote the document, so it is not passed on.
         label = FORMATS[name].label if name in FORMATS else "a document"
-        cause = f"is damaged or incomplete, and cannot be read as {label} ({type(error).__name__})"
+        cause = f"is damaged or incomplete, and cannot be read as {label}"
         advice = "Check that it opens in its own program, and save or copy it again."
         raise FileFault(ErrorType.PARSE_ERROR, cause, advice, _own_factors(name, ErrorType.PARSE_ERROR)) from None
     return document

@@ -5,6 +5,7 @@ from ..core.problems import plan_problems
 from ..core.products import Plan
 from ..jobs.application.handler import plan_letters
 from ..library.decisions.storing import plan_links
+from ..library.health.rechecking import plan_rechecks
 from ..library.standing.answers import plan_answers
 
 PLANS: list[Plan] = [
@@ -12,5 +13,6 @@ PLANS: list[Plan] = [
     plan_answers,
     plan_letters,
     plan_manifest,
+    plan_rechecks,
     plan_problems,  # last, since it lists those of the others that failed
 ]

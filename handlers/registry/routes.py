@@ -19,6 +19,7 @@ from ..jobs.application.handler import Postings, Profiles
 from ..library.ingest.handler import Library
 from ..library.standing.questions import Questions
 from ..research.pipeline.handler import Exports, ResearchQuestions
+from ..research.runs.dropped import DROPPED, is_export, is_pdf
 from .combined import Both
 
 DEFAULT_PROJECT = "default"
@@ -57,8 +58,8 @@ ROUTES = [
     Route("desk", r"inbox/(?:library/)?(?:(?P<project>[^/]+)/)?", "chats", only_if=is_chat_history),
     Route("desk", r"inbox/(?:library/)?(?:(?P<project>[^/]+)/)?", "library"),
     Route("desk", r"(?i)runs/(?!readme\.)[^/]+\.(?:md|markdown|txt)\Z", "research"),
-    Route("desk", r"runs/(?P<project>[^/]+)/imports/", "exports"),
-    Route("desk", r"runs/(?P<project>[^/]+)/downloads/[^/]+\.(?i:pdf)\Z", "library"),
+    Route("desk", rf"runs/(?P<project>[^/]+)/{DROPPED}", "library", only_if=is_pdf),
+    Route("desk", rf"runs/(?P<project>[^/]+)/(?=imports/|downloads/){DROPPED}", "exports", only_if=is_export),
     Route("desk", r"runs/", None),
     Route("watched", r"", "chats", only_if=is_chat_history),
     Route("watched", r"", "library", only_documents=True),

@@ -1,11 +1,12 @@
 """How a table's row is written as one line, and how its cells are read back with their headings."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from .document import Block, Document, Kind
+from .sentences import Span
 
 CELL_SEPARATOR = " | "
 
@@ -59,16 +60,22 @@ def stored_cells(content: str, blocks: Sequence[tuple[int, int, str, dict[str, A
     return _with_headings(own.get("cells") or split_row(content[start:end]), columns)
 
 
+def cell_spans(text: str, start: int, end: int, cells: Iterable[Cell]) -> Iterator[tuple[Cell, Span | None]]:
+    """Each cell of the row `text[start:end]` with its span, unless it is not written in one stretch."""
+    for cell in cells:
+        if (found := text.find(cell.text, start, end)) < 0:
+            yield cell, None
+        else:
+            start = found + len(cell.text)
+            yield cell, (found, start)
+
+
 def cells_within(document: Document, row: Block, start: int, end: int) -> list[str]:
     """What a part of a row shows of each cell."""
-    parts, at = [], row.start
-    for _, text in cells_of(document, row):
-        if (found := document.text.find(text, at, row.end)) < 0:
-            parts.append(text)  # It is not written in one stretch.
-            continue
-        at = found + len(text)
-        parts.append(document.text[max(found, start) : min(at, end)].strip())
-    return parts
+    return [
+        document.text[max(span[0], start) : min(span[1], end)].strip() if span else cell.text
+        for cell, span in cell_spans(document.text, row.start, row.end, cells_of(document, row))
+    ]
 
 
 def is_figure(cell: str) -> bool:

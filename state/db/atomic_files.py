@@ -6,6 +6,7 @@ A new, renamed or removed file lasts only once its folder is synced too. Each ch
 import errno
 import fcntl
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -41,6 +42,52 @@ def move_into_place(draft: Path, path: Path) -> None:
 def write_atomically(path: Path, content: bytes, private: bool = False) -> None:
     with replacing(path, private) as draft:
         draft.write_bytes(content)
+
+
+def move(source: Path, target: Path) -> None:
+    """A file or a folder, also to another disk. At every moment it lies whole in one of the two places."""
+    make_folder(target.parent)
+    try:
+        os.replace(source, target)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        _copy(source, target)
+        _remove(source)
+    sync(target.parent)
+    sync(source.parent)
+
+
+def duplicate(source: Path, target: Path) -> None:
+    """Give a file a second name, or else a copy."""
+    try:
+        (_copy if source.is_symlink() else os.link)(source, target)
+    except OSError:  # another disk, or a file system without links
+        _copy(source, target)
+    sync(target.parent)
+
+
+def _copy(source: Path, target: Path) -> None:
+    draft = target.with_name(f".{target.name[:60]}.draft")
+    _remove(draft)
+    try:
+        if source.is_dir() and not source.is_symlink():
+            sync_tree(shutil.copytree(source, draft, symlinks=True))
+        else:
+            shutil.copy2(source, draft, follow_symlinks=False)
+            if not draft.is_symlink():
+                sync(draft)
+        os.replace(draft, target)
+        sync(target.parent)
+    finally:
+        _remove(draft)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
 
 
 def make_folder(path: Path, mode: int = 0o777) -> None:

@@ -83,8 +83,8 @@ def _pass_on(database: Database, original: int, copy: int, arrived_after: int) -
     )
     database.write("DELETE FROM decision_events WHERE decision_id = :copy", ids)
     database.write(
-        "INSERT INTO decision_events (decision_id, origin, status, successor_id, reason, happened_at) "
-        "SELECT :copy, origin, status, successor_id, reason, happened_at FROM decision_events "
+        "INSERT INTO decision_events (decision_id, origin, status, successor_id, reason, happened_at, confirms) "
+        "SELECT :copy, origin, status, successor_id, reason, happened_at, confirms FROM decision_events "
         "WHERE decision_id = :original ORDER BY id",
         ids,
     )

@@ -150,7 +150,19 @@ class Links:
         return [each for query in (named, naming) for each in self._database.column(query, (decision_id,))]
 
     def add_event(
-        self, decision_id: int, origin: str, status: str, successor_id: int | None, reason: str | None = None
+        self,
+        decision_id: int,
+        origin: str,
+        status: str,
+        successor_id: int | None,
+        reason: str | None = None,
+        confirms: bool = False,
     ) -> int:
-        columns = {"origin": origin, "status": status, "successor_id": successor_id, "reason": reason}
+        columns = {
+            "origin": origin,
+            "status": status,
+            "successor_id": successor_id,
+            "reason": reason,
+            "confirms": confirms,
+        }
         return self._database.insert("decision_events", decision_id=decision_id, happened_at=now(), **columns)

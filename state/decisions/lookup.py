@@ -16,6 +16,7 @@ from ..files.scope import in_scope, is_confined
 from .links import Links
 
 STATUSES = ("proposed", "decided", "superseded", "obsolete")
+CONFIRMED_AT = "(SELECT max(happened_at) FROM decision_events WHERE decision_id = decisions.id AND confirms)"
 _OTHER_NAMES = {"active": "decided", "accepted": "decided", "deprecated": "obsolete", "rejected": "obsolete"}
 
 
@@ -47,6 +48,8 @@ class Decision(BaseModel):
     """The successor as its file names it, even if no such decision is on the desk."""
     set_by_user: bool
     reason: str | None
+    confirmed_at: str | None
+    """When a user last said that it still holds."""
 
 
 class Lineage(NamedTuple):
@@ -57,17 +60,18 @@ class Lineage(NamedTuple):
 
 
 class Event(BaseModel):
-    """A change of a decision's status."""
+    """A change of a decision's status, or a user's word that it still holds."""
 
     at: str
     origin: Literal["file", "user"]
     status: str
     superseded_by: int | None
     reason: str | None
+    confirms: bool
 
 
 def status_named(name: str) -> str:
-    if (status := _canonical(name)) not in STATUSES:
+    if (status := canonical_status(name)) not in STATUSES:
         raise DropdeskError(
             f"`{name[:40]}` is not a decision status.",
             "Use proposed, decided (or active), superseded or obsolete (or deprecated).",
@@ -76,7 +80,7 @@ def status_named(name: str) -> str:
     return status
 
 
-def _canonical(name: str) -> str:
+def canonical_status(name: str) -> str:
     return _OTHER_NAMES.get(name.strip().lower(), name.strip().lower())
 
 
@@ -85,12 +89,12 @@ def no_decision(database: Database, decision_id: int) -> DropdeskError:
         message = f"Decision {decision_id} is gone: its file was removed, cannot be read, or no longer states it."
     else:
         message = f"There is no decision {decision_id}."
-    return DropdeskError(message, "`dropdesk decisions` lists them with their ids.", error_type=ErrorType.NOT_FOUND)
+    return DropdeskError(message, "`dropdesk decisions` lists them.", error_type=ErrorType.NOT_FOUND)
 
 
 def _decisions_where(database: Database, roots: dict[int, Root], column: str, values: Iterable[Any]) -> list[Decision]:
     rows = database.rows(
-        "SELECT decisions.*, root_id, path, project, marked_at, reason FROM decisions "
+        f"SELECT decisions.*, root_id, path, project, marked_at, reason, {CONFIRMED_AT} AS confirmed_at FROM decisions "
         "CROSS JOIN files ON files.id = file_id LEFT JOIN decision_marks ON decision_id = decisions.id "
         f"WHERE decisions.{column} IN (SELECT value FROM json_each(?)) ORDER BY project, root_id, path, position",
         (json.dumps(list(values)),),
@@ -121,8 +125,8 @@ def decisions_with_status(database: Database, roots: dict[int, Root], statuses: 
 
 def events_of(database: Database, decision_id: int) -> list[Event]:
     rows = database.rows(
-        "SELECT happened_at AS at, origin, status, successor_id AS superseded_by, reason FROM decision_events "
-        "WHERE decision_id = ? ORDER BY id",
+        "SELECT happened_at AS at, origin, status, successor_id AS superseded_by, reason, confirms "
+        "FROM decision_events WHERE decision_id = ? ORDER BY id",
         (decision_id,),
     )
     return [Event(**row) for row in rows]
@@ -156,4 +160,4 @@ def chunks_with_status(database: Database, names: Iterable[str]) -> set[int]:
         "SELECT decision_chunks.chunk_id FROM decisions CROSS JOIN decision_chunks ON decision_id = id "
         "WHERE status IN (SELECT value FROM json_each(?))"
     )
-    return set(database.column(query, (json.dumps([_canonical(name) for name in names]),)))
+    return set(database.column(query, (json.dumps([canonical_status(name) for name in names]),)))

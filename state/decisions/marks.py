@@ -1,9 +1,14 @@
 """What users set. It is kept by a decision's id, apart from all that is derived from files."""
 
+import sqlite3
+import textwrap
+
 from ...config.errors import DropdeskError, ErrorType
 from ..db.database import Database, now
 from .links import Links
 from .lookup import no_decision
+
+_REPLACES_NOTHING = {"obsolete": "was rejected or is obsolete", "proposed": "is only a proposal"}
 
 
 def mark(
@@ -13,11 +18,10 @@ def mark(
     links = Links(database)
     with database.transaction():
         links.propagate()
-        if not (own := database.row("SELECT * FROM decisions WHERE id = ?", (decision_id,))):
-            raise no_decision(database, decision_id)
+        own = _stored(database, decision_id)
         former = database.write("DELETE FROM decision_marks WHERE decision_id = ? RETURNING *", (decision_id,))
         if successor_id is not None:
-            _check_successor(database, decision_id, own["superseded_by"], successor_id)
+            _check_successor(database, own, _stored(database, successor_id))
         elif status == "superseded" and former:
             successor_id = former[0]["successor_id"]
         if status:
@@ -32,22 +36,39 @@ def mark(
         links.add_event(decision_id, "user", outcome["status"], outcome["superseded_by"], reason)
 
 
-def _check_successor(database: Database, decision_id: int, current: int | None, successor_id: int) -> None:
-    if not database.value("SELECT 1 FROM decisions WHERE id = ?", (successor_id,)):
-        raise no_decision(database, successor_id)
-    if successor_id == decision_id:
-        hint = "Name the newer decision second."
-        raise DropdeskError(f"Decision {decision_id} cannot supersede itself.", hint, error_type=ErrorType.CYCLE)
-    chain = [successor_id, *Links(database).successors(successor_id)]
-    if decision_id in chain:
-        circle = " → ".join(map(str, [decision_id, *chain[: chain.index(decision_id) + 1]]))
-        raise DropdeskError(
-            f"That would make a cycle: {circle}.",
-            f"If decision {successor_id} is in force again, first run `dropdesk decisions set {successor_id} decided`.",
-            error_type=ErrorType.CYCLE,
-        )
-    if current not in (None, successor_id):
-        raise DropdeskError(
-            f"Decision {decision_id} is already superseded by decision {current}.",
-            f"Supersede that one instead, or first run `dropdesk decisions set {decision_id} decided`.",
-        )
+def confirm(database: Database, decision_id: int, reason: str | None = None) -> None:
+    """Note that it still holds. That overrules nothing, so its file or a newer record may still retire it."""
+    links = Links(database)
+    with database.transaction():
+        links.propagate()
+        own = _stored(database, decision_id)
+        if own["status"] not in ("proposed", "decided"):
+            hint = "To put it in force again, mark it as decided."
+            raise DropdeskError(f"{_name(own)} is {own['status']}.", hint, error_type=ErrorType.REQUEST)
+        links.add_event(decision_id, "user", own["status"], None, reason, confirms=True)
+
+
+def _check_successor(database: Database, own: sqlite3.Row, successor: sqlite3.Row) -> None:
+    if successor["id"] == own["id"]:
+        raise DropdeskError("A decision cannot supersede itself.", "Name the newer one.", error_type=ErrorType.CYCLE)
+    if own["id"] in Links(database).successors(successor["id"]):
+        message = f"That would make a cycle, since {_name(successor)} has itself been replaced by {_name(own)}."
+        raise DropdeskError(message, "If it is in force again, mark it as decided first.", error_type=ErrorType.CYCLE)
+    if own["superseded_by"] not in (None, successor["id"]):
+        message = f"{_name(own)} is already superseded by {_name(_stored(database, own['superseded_by']))}."
+        hint = "Supersede that one instead, or mark this one as decided first."
+        raise DropdeskError(message, hint, error_type=ErrorType.REQUEST)
+    if state := _REPLACES_NOTHING.get(successor["status"]):
+        hint = "If it is in force, mark it as decided first."
+        raise DropdeskError(f"{_name(successor)} {state}, and so replaces nothing.", hint, error_type=ErrorType.REQUEST)
+
+
+def _stored(database: Database, decision_id: int) -> sqlite3.Row:
+    if not (row := database.row("SELECT * FROM decisions WHERE id = ?", (decision_id,))):
+        raise no_decision(database, decision_id)
+    return row
+
+
+def _name(decision: sqlite3.Row) -> str:
+    words = (decision["is_record"] and decision["title"]) or decision["decision_text"]
+    return f"“{textwrap.shorten(words, 70, placeholder='…')}”"

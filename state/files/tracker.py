@@ -44,7 +44,8 @@ class Tracker:
         path = os.fsencode(place.path)
         with self._database.transaction():
             former = self._database.value(
-                "SELECT id FROM departed_files WHERE root_id = ? AND path = ?", (place.root_id, path)
+                "SELECT id FROM departed_files WHERE root_id = ? AND path = ? ORDER BY content_sha256 IS ? DESC",
+                (place.root_id, path, digest),
             ) or self._database.value("SELECT max(id) FROM departed_files WHERE content_sha256 = ?", (digest,))
             if former:
                 self._database.write("DELETE FROM departed_files WHERE id = ?", (former,))

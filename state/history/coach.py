@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from datetime import date, datetime, timedelta
 from typing import Literal
 
 from pydantic import BaseModel
@@ -45,10 +46,14 @@ class CoachStore:
             vars(preferences) | {"modes": json.dumps(preferences.per_project_mode), "now": now()},
         )
 
-    def in_cooldown(self, project: str, days: int) -> set[str]:
-        """The types that were shown or dismissed within so many days."""
-        query = "SELECT project, suggestion_type FROM coach_suggestion_log WHERE datetime > ?"
-        return {kind for name, kind in self._database.rows(query, (now(days),)) if flatten(name) == flatten(project)}
+    def in_cooldown(self, project: str, days: int) -> dict[str, date]:
+        """The types that were shown or dismissed within so many days, each with the day on which that is over."""
+        query = "SELECT project, suggestion_type, datetime FROM coach_suggestion_log WHERE datetime > ? ORDER BY 3"
+        return {
+            kind: (datetime.fromisoformat(time) + timedelta(days)).astimezone().date()
+            for name, kind, time in self._database.rows(query, (now(days),))
+            if flatten(name) == flatten(project)
+        }
 
     def log(self, project: str, suggestion_type: str, fingerprint: str, was_shown: bool) -> None:
         """As shown, which no answer waits for, or as dismissed."""

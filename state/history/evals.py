@@ -44,6 +44,15 @@ class EvalStore:
             statement = "UPDATE eval_runs SET status = ?, baseline = ?, completed_at = ? WHERE id = ?"
             self._database.write(statement, (status, baseline, now(), run_id))
 
+    def make_baseline(self, run_id: int) -> bool:
+        """Later baselines of its set give way to it. Returns whether there is such a run, and it was completed."""
+        changed = self._database.write(
+            "UPDATE eval_runs SET baseline = (id = :id) WHERE id >= :id AND (golden_set, k) = "
+            "(SELECT golden_set, k FROM eval_runs WHERE id = :id AND status = 'completed') RETURNING id",
+            {"id": run_id},
+        )
+        return bool(changed)
+
     def reference(self, golden_set: str, k: int) -> Run | None:
         """The newest baseline of this set or, where it has none, its last run."""
         run = self._database.row(

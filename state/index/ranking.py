@@ -59,7 +59,7 @@ class Ranking(NamedTuple):
         if changes := " and ".join(f"“{corrected}” instead of “{typed}”" for typed, corrected in self.corrections):
             return [f"Searched for {changes}."]
         if self.hits and self.text and not self.any_word_matches:
-            return ["No passage holds any of these words, so the search went by meaning alone."]
+            return ["No word matched, so the search went by meaning alone."]
         return []
 
 

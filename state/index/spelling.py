@@ -37,6 +37,12 @@ class Correction(NamedTuple):
     corrected: str
 
 
+def has_real_word(text: str, languages: Sequence[str]) -> bool:
+    """Whether a dictionary has any of its words, apart from stop words."""
+    words = [word for word in map(flatten, _WORD.findall(text)) if word not in ALL_STOP_WORDS]
+    return not all(map(str.isascii, words)) or bool(listed(words, dict.fromkeys([*languages, *STOP_WORDS])))
+
+
 class Speller:
     """It knows only the passages `among` those given, and must stay within one snapshot of the database."""
 

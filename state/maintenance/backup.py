@@ -30,7 +30,7 @@ _LOCK = ".dropdesk-backup.lock"
 
 def back_up(stores: Stores, folder: Path) -> dict[str, Any]:
     paths = stores.paths
-    if any(folder.is_relative_to(own) for own in (paths.inbox, paths.state)):
+    if any(folder.is_relative_to(own) for own in (paths.inbox, paths.trash, paths.state)):
         raise DropdeskError(f"{folder} is part of the desk.", "Name a folder elsewhere, best on another disk.")
     if (folder / DATABASE).exists() and not (folder / CONTENTS).exists():
         raise DropdeskError(f"{folder} holds a {DATABASE} that is not a backup.", "Name another folder.")

@@ -39,6 +39,10 @@ def prune(stores: Stores) -> None:
         database.write("DELETE FROM coach_suggestion_log WHERE datetime < ?", (now(resting_days),))
         if not history.searches:
             database.write("DELETE FROM search_history")
+        database.write(
+            "DELETE FROM question_bases WHERE asking NOT IN "
+            "(SELECT asking FROM search_history WHERE asking NOTNULL UNION SELECT asking FROM feedback)"
+        )
         next_model = MULTILINGUAL_MODEL if needs_multilingual_model(database, stores.settings) else ""
         unused = prune_vectors(database, stores.paths.root, next_model)
         # A forwarded file that is gone may come back for a while; a folder without any is no longer watched.

@@ -24,9 +24,9 @@ def download(name: str) -> str:
             return folder
     try:
         return _snapshot(name, offline=False)
-    except Exception as error:
+    except Exception:
         raise DropdeskError(
-            f"The model {name} could not be downloaded from huggingface.co ({type(error).__name__}).",
+            f"The model {name} could not be downloaded from huggingface.co.",
             "Check the network and the model's name.",
             "Without a network: download the model on another machine, copy its folder here, and name that folder "
             "under [model] in dropdesk.toml.",

@@ -1,4 +1,4 @@
-"""A language model that is asked whether a sentence answers a question. It writes nothing."""
+"""A language model that is asked whether a sentence answers a question, or follows from another. It writes nothing."""
 
 import textwrap
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from .embedder import open_model
 MAX_QUESTION_CHARACTERS, MAX_TEXT_CHARACTERS = 300, 700
 """The model's window would cut off the end of a longer prompt, which says what is wanted."""
 
-_ENTAILMENT = "Premise: This is about {}.\n\nHypothesis: This is about {}.\n\nDoes the premise entail the hypothesis?"
+_ENTAILMENT = "Premise: {}\n\nHypothesis: {}\n\nDoes the premise entail the hypothesis?"
 
 
 class Verifier:
@@ -34,8 +34,10 @@ class Verifier:
         return self._ask(prompts)
 
     def entailments(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
-        """Above 0, what is about the first word of a pair is about the second too, as with "dog" and "pets"."""
-        return self._ask([_ENTAILMENT.format(*pair) for pair in pairs])
+        """Above 0, the second text of a pair follows from the first."""
+        return self._ask(
+            [_ENTAILMENT.format(text[:MAX_TEXT_CHARACTERS], claim[:MAX_QUESTION_CHARACTERS]) for text, claim in pairs]
+        )
 
     def _ask(self, prompts: list[str]) -> np.ndarray:
         if not prompts:

@@ -42,6 +42,9 @@ class Builds:
     def runs(self) -> set[str]:
         return {key.split("/")[1] for key in self._database.column(f"SELECT key FROM products WHERE {_OF_A_RUN}")}
 
+    def running(self) -> list[str]:
+        return list(self._where("status = 'running'"))
+
     def failures(self) -> dict[str, str]:
         """The error of each failed product. A run speaks for its phases."""
         failed = self._where(f"status = 'failed' AND key NOT GLOB '{RUNS}/*/*'")

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import os
+import threading
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -18,11 +19,22 @@ class Form(bytes):
 class Outputs:
     def __init__(self, database: Database, desk: Path) -> None:
         self._database, self._desk = database, desk
+        self.lock = threading.RLock()
+        """Held while a file is compared and written. Hold it to write to an output on the user's behalf."""
 
     def publish(self, product: str, contents: Mapping[str, bytes]) -> None:
         """Make these the outputs of a product, by their paths in the desk, and remove its others."""
-        written = {self._write(product, name, content) for name, content in contents.items()}
-        for name in set(self._names(product)) - written:
+        with self.lock:
+            written = {self._write(product, name, content) for name, content in contents.items()}
+            self._remove(set(self._names(product)) - written)
+
+    def withdraw(self, newer: str, name: str, product: str, content: bytes) -> None:
+        """Remove the `content` that lies beside the user's file as `newer`. It still counts as ours under `name`."""
+        self._record(name, product, hashlib.sha256(content).hexdigest())
+        self._remove({newer})
+
+    def _remove(self, names: set[str]) -> None:
+        for name in names:
             if self.is_ours(name) or not os.path.lexists(self._desk / name):
                 remove_file(self._desk / name)  # for good, or it could come back unknown and pass for the user's
                 if name.startswith("outbox/") and name.count("/") > 1:

@@ -112,6 +112,9 @@ class Records:
     def of_file(self, file_id: int) -> list[dict[str, Any]]:
         return self._documents("file_id = ? ORDER BY position", file_id)
 
+    def of_product(self, key: str) -> dict[str, Any] | None:
+        return next(iter(self._documents("product = ?", key)), None)
+
     def summaries(self, type: str) -> list[Summary]:
         """All records of one type, oldest first."""
         return self._summaries("records.type = ? ORDER BY records.position", type)

@@ -48,9 +48,9 @@ class Cluster:
                 self.close()
                 self._client = Client(self.address, timeout=CONNECT_SECONDS, set_as_default=False)  # pyright: ignore
             threads = self._client.sync(self._client.scheduler.ncores, callback_timeout=CONNECT_SECONDS)
-        except Exception as error:  # a wrong address, a refused certificate, a time-out: Dask has no common type
+        except Exception:  # a wrong address, a refused certificate, a time-out: Dask has no common type
             self.close()
-            return f"cannot be reached ({type(error).__name__})"
+            return "cannot be reached"
         if set(threads) != self._workers:
             if trouble := self._check(set(threads) - self._workers):
                 self.slots = 0
@@ -103,8 +103,8 @@ class Cluster:
         """Another version would read files in another way than their stamps say."""
         try:
             versions = self._client.run(remote.version, workers=list(workers)) if workers else {}
-        except Exception as error:
-            return f"has a worker that cannot run dropdesk ({type(error).__name__}); install it there"
+        except Exception:
+            return "has a worker that cannot run dropdesk; install it there"
         same = set(versions.values()) <= {remote.version()}
         return None if same else "has a worker with another version of dropdesk"
 

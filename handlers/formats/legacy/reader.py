@@ -47,7 +47,12 @@ def read(source: Source) -> Document:
             raise FileFault(ErrorType.TIMEOUT, cause, advice, ["limits.seconds_per_file"]) from None
         if converted is None:
             cause = "is damaged, or LibreOffice lacks the part that reads it"
-            raise FileFault(ErrorType.PARSE_ERROR, cause, f"Run {install}, or {by_hand}", ["libreoffice"])
+            raise FileFault(
+                ErrorType.PARSE_ERROR,
+                cause,
+                f"Install the rest of LibreOffice with {install}, or {by_hand}",
+                ["libreoffice"],
+            )
         document = conversion.read(replace(source, path=converted))
     document.depends_on.add(f"reader.{conversion.format}")
     return document

@@ -85,7 +85,7 @@ def seconds_a_page(options: ReadOptions) -> float:
 def obstacle(options: ReadOptions) -> Obstacle | None:
     """Why OCR cannot be used, if it cannot."""
     if not options.reading.ocr:
-        return Obstacle("OCR is turned off", "Set `ocr = true` under [reading] in dropdesk.toml.")
+        return Obstacle("OCR is turned off", "Turn on `reading.ocr` in dropdesk.toml.")
     if not available():
         advice = f"Install it with `{install_command()}`; the file is then read again."
         return Obstacle("Tesseract, the OCR program, is not installed", advice)

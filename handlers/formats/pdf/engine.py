@@ -177,7 +177,7 @@ class OpenPdf:
             return count
         if locked or self.catalog.locked:
             cause = "is locked with a password" + (", and none in the settings opens it" if self._passwords else "")
-            advice = "Add its password to `passwords` under [reading] in dropdesk.toml, or save a copy without one."
+            advice = "Add its password to `reading.passwords` in dropdesk.toml, or save a copy without one."
             raise FileFault(ErrorType.ENCRYPTED, cause, advice, {*self.depends_on, "passwords"})
         raise FileFault(ErrorType.PARSE_ERROR, self._damage(), DAMAGE_ADVICE, self.depends_on)
 

@@ -68,5 +68,5 @@ def test_a_reply_that_is_packed_twice_or_too_large_is_refused():
 
 @pytest.mark.parametrize("key", ["sesame\nX: y", "sésame"])
 def test_an_error_quotes_no_header(key):
-    with raw_server() as url, pytest.raises(HttpError, match=r"^could not be asked \(\w+\)$"):
+    with raw_server() as url, pytest.raises(HttpError, match=r"^could not be asked$"):
         get(HttpClient(60, 60, 1), url, headers={"Authorization": key})

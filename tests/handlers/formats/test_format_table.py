@@ -82,7 +82,7 @@ def test_a_parser_error_does_not_quote_the_document(tmp_path, monkeypatch):
     monkeypatch.setattr(plain, "read", broken)
     found = fault(tmp_path / "a.txt", "the secret plan")
     assert found.error_type == "parse_error"
-    assert "KeyError" in found.cause and "secret" not in found.cause + found.advice
+    assert "KeyError" not in found.cause and "secret" not in found.cause + found.advice
 
 
 def test_system_errors_pass_through(tmp_path):

@@ -19,12 +19,13 @@ from ....state.models.lazy_model import LazyModel, M
 from ....state.stores import Stores
 from ...llm.endpoint import Complete
 from .choosing import choose, closest
+from .citing import Sentence, with_numbers
 from .completeness import Incomplete, why_nothing
 from .composing import compose
 from .decision_questions import DecisionQuestion
 from .decision_status import DecisionStatuses, status_warnings
 from .freshness import current_hits, is_outdated, verify_quotes
-from .languages import query_language
+from .languages import ENGLISH_ONLY, can_judge, query_language
 from .rewording import reword
 from .scoring import Scored, Scorer
 from .statements import Statement
@@ -34,16 +35,17 @@ from .versions import Versions
 PASSAGES_SCORED = 14
 MAX_ATTEMPTS = 3
 
+_WITHOUT_RERANKER = "Answers are judged by words and meaning alone."
 # In English, a capital within a sentence shows a name, and so does a last word without an article.
 _NAME = re.compile(r"(?<=\w )([A-Z]\w+)|\b(?:with|using|via|on|in) ([a-z]\w+)\W*$")
 
 
 @dataclass
 class Answer:
-    text: str
     ranking: Ranking
     incomplete: Incomplete
     warnings: list[str]
+    sentences: list[Sentence] = field(default_factory=list)
     cited: list[Statement] = field(default_factory=list)
     """In the order of their numbers. Empty when the library does not know."""
     decisions: list[Lineage | None] = field(default_factory=list)
@@ -54,6 +56,10 @@ class Answer:
     worded_by: str | None = None
     """The endpoint's model, if the words are not the sources' own."""
 
+    @property
+    def text(self) -> str:
+        return with_numbers(self.sentences) or self.incomplete.not_found()
+
 
 def answer_question(stores: Stores, question: str, filters: Filters, complete: Complete | None = None) -> Answer:
     """`complete`, if given, words the answer. Files may change meanwhile, so the quotes are verified last of all."""
@@ -61,12 +67,12 @@ def answer_question(stores: Stores, question: str, filters: Filters, complete: C
         answer = _draft(stores, question, filters, complete)
         if verify_quotes(stores, answer.cited + answer.block):
             return answer
-    answer = _retrieve(stores, question, filters)
+    answer = retrieve(stores, question, filters)
     answer.warnings.append("The sources kept changing while the answer was made. Ask again in a moment.")
     return answer
 
 
-def _retrieve(stores: Stores, question: str, filters: Filters) -> Answer:
+def retrieve(stores: Stores, question: str, filters: Filters) -> Answer:
     """The best of the current passages, with no answer yet."""
     # First, so that a file which is finished meanwhile is not missed without a word.
     incomplete = Incomplete.of(stores, filters.projects)
@@ -78,11 +84,11 @@ def _retrieve(stores: Stores, question: str, filters: Filters) -> Answer:
         warnings += why_nothing(stores, filters)
     elif len(hits) < len(ranking.hits):
         warnings.append("Files that have changed since they were read are left out until they are read again.")
-    return Answer(incomplete.not_found(), ranking._replace(hits=hits), incomplete, warnings)
+    return Answer(ranking._replace(hits=hits), incomplete, warnings)
 
 
 def _draft(stores: Stores, question: str, filters: Filters, complete: Complete | None) -> Answer:
-    answer = _retrieve(stores, question, filters)
+    answer = retrieve(stores, question, filters)
     ranking, warnings = answer.ranking, answer.warnings
     question, subject = ranking.text, Subject(ranking.text, ranking.matcher)
     versions = Versions(question, ranking.matcher, [hit.passage for hit in ranking.hits if subject.fits(hit.passage)])
@@ -91,7 +97,10 @@ def _draft(stores: Stores, question: str, filters: Filters, complete: Complete |
     statuses = DecisionStatuses(stores, question, filters, found + about_decisions.passages)
     scored = Scored([], [])
     if found and ranking.matcher.words and ranking.vector is not None:
-        reranker = _loaded(stores, stores.reranker, warnings, "Answers are judged by words and meaning alone.")
+        reranker = _loaded(stores, stores.reranker, warnings, _WITHOUT_RERANKER)
+        if reranker and not can_judge(reranker, question, found):
+            reranker = None
+            warnings.append(f"{ENGLISH_ONLY} {_WITHOUT_RERANKER}")
         verifier = partial(_loaded, stores, stores.verifier, warnings, "Answers are not verified by it.")
         scored = Scorer(stores, ranking, subject, statuses.successors.values()).score(found, reranker, verifier)
     chosen = choose(scored.pool, statuses.preference)
@@ -105,10 +114,11 @@ def _draft(stores: Stores, question: str, filters: Filters, complete: Complete |
         quotes.sort(key=lambda quote: -statuses.preference(quote.statement))
     answer.cited = cited = [quote.statement for quote in quotes]
     answer.decisions = list(map(statuses.lineage_of, cited))
-    answer.text = " ".join(f"{quote.shown} [{number}]" for number, quote in enumerate(quotes, 1))
+    answer.sentences = [Sentence(text=quote.shown, citations=[number]) for number, quote in enumerate(quotes, 1)]
     if complete:
         try:
-            answer.text, answer.worded_by = reword(complete, question, cited), stores.settings.endpoint.model
+            answer.sentences = reword(complete, question, cited)
+            answer.worded_by = stores.settings.endpoint.model
         except DropdeskError as error:
             warnings.append(f"{error.message} The answer is quoted instead.")
     warnings += status_warnings(answer.decisions) + versions.notices(cited)

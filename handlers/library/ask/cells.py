@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from ....state.index.matching import Matcher
-from ...text.tables import is_figure
+from ...text.tables import cell_spans, is_figure
 from .statements import Label, Statement
 
 MAX_NAME_WORDS = 12
@@ -14,7 +14,10 @@ _HUMP = re.compile(r"(?<=[A-Za-z][a-z])(?=[A-Z])|_")
 
 
 def answering_cells(row: Statement, matcher: Matcher) -> list[Statement]:
-    """Each cell that the question does not give itself. The row as a whole if its columns have no headings."""
+    """Each cell that others can name: the row's first words, and those that the question mentions.
+
+    The row as a whole if its columns have no headings.
+    """
     cells = _cells(row)
     if len(cells) < 2 or not any(heading for heading, _ in cells):
         return [row]
@@ -36,11 +39,8 @@ def in_words(heading: str) -> str:
 
 def _cells(row: Statement) -> list[tuple[str, Statement]]:
     """The filled ones, or none if one of them is not written in one stretch."""
-    found, at = [], row.start
-    for heading, text in row.cells:
-        if text:
-            if (start := row.passage.content.find(text, at, row.end)) < 0:
-                return []
-            at = start + len(text)
-            found.append((heading, row._replace(start=start, end=at)))
+    spans = list(cell_spans(row.passage.content, row.start, row.end, row.cells))
+    if not all(span for _, span in spans):
+        return []
+    found = [(cell.heading, row._replace(start=span[0], end=span[1])) for cell, span in spans if span]
     return [(heading, cell) for heading, cell in found if cell.text]

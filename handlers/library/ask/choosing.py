@@ -35,16 +35,13 @@ def choose(pool: list[Candidate], preference: Callable[[Statement], float]) -> l
 
 
 def probability(pool: list[Candidate]) -> float:
-    """That the best candidate or a close rival answers. There being no answer has the score 0."""
-    scores = np.array([each.score for each in pool])
-    odds = np.exp(scores)
-    return float(odds[: len(_leaders([(each.score, each.statement) for each in pool]))].sum() / (1 + odds.sum()))
+    """That the best candidate or a close rival answers."""
+    return float(_chances(pool)[: len(_leaders([(each.score, each.statement) for each in pool]))].sum())
 
 
 def closest(pool: list[Candidate], every: list[Candidate]) -> tuple[Statement, bool]:
     """The best part of the likeliest passage, and whether to put that forward. `pool` are the best of `every`."""
-    odds = np.exp([each.score for each in pool])
-    chances = dict(zip(pool, odds / (1 + odds.sum()), strict=True))
+    chances = dict(zip(pool, _chances(pool), strict=True))
 
     def score(each: Candidate) -> float:
         features = each.features
@@ -52,6 +49,12 @@ def closest(pool: list[Candidate], every: list[Candidate]) -> tuple[Statement, b
 
     best = max(every, key=score)
     return best.statement, score(best) > MIN_CLOSEST_SCORE
+
+
+def _chances(pool: list[Candidate]) -> np.ndarray:
+    """That each answers. There being no answer has the score 0."""
+    odds = np.exp([each.score for each in pool])
+    return odds / (1 + odds.sum())
 
 
 def _leaders(scored: list[tuple[float, Statement]]) -> list[Statement]:

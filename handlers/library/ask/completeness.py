@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
+from ....state.db.database import Database
+from ....state.decisions.keys import digest
 from ....state.files.file_table import PENDING, UNDER, bounds_of
 from ....state.index.analyser import flatten
 from ....state.index.filtering import idle_filters
@@ -52,6 +54,12 @@ class Incomplete(BaseModel):
             (self.offline, "in a folder that is offline, so searched as last seen"),
         )
         return [f"{count:,} {'file is' if count == 1 else 'files are'} {state}." for count, state in states if count]
+
+
+def library_version(database: Database) -> str:
+    """It changes with the documents, their model, and the decisions' statuses, which leave an event."""
+    decided = database.value("SELECT max(id) FROM decision_events")
+    return digest(database.meta("library_version"), database.meta("model"), decided).hex()
 
 
 def is_among(project: str, wanted: Sequence[str]) -> bool:

@@ -11,7 +11,7 @@ from ...text.document import Kind
 from ...text.notation import without_struck
 from ...text.tables import split_row
 from .blocks import same_block, section, with_block
-from .candidates import POINTS_BACK
+from .candidates import POINTS_BACK, announces
 from .cells import in_words
 from .statements import Statement, statements
 
@@ -92,7 +92,7 @@ def _section_opening(chosen: list[Statement], matcher: Matcher, passages: Passag
     if not heading.endswith("?") or share(heading) < SAME_QUESTION or len(query_words(heading)) > 2 * len(importance):
         return chosen
     parts = section(passage, passages)
-    opening = list(takewhile(lambda part: part.kind == Kind.PARAGRAPH and not part.text.endswith(":"), parts[:2]))
+    opening = list(takewhile(lambda part: part.kind == Kind.PARAGRAPH and not announces(part), parts[:2]))
     matching = [other for other in chosen if other in parts and share(other.text) >= OWN_WORDS]
     return [*opening, *matching] if opening else chosen
 
@@ -100,7 +100,7 @@ def _section_opening(chosen: list[Statement], matcher: Matcher, passages: Passag
 def _stands_alone(other: Statement, first: Statement) -> bool:
     """Beside the best sentence, one is of no use that announces, continues or points to something not shown."""
     goes_on_after_code = other.text[0].islower() and any(part.kind == Kind.CODE for part in other.earlier()[:1])
-    if goes_on_after_code or other.text.endswith(":") or other.text.startswith(("See also", "Siehe auch")):
+    if goes_on_after_code or announces(other) or other.text.startswith(("See also", "Siehe auch")):
         return False
     return other.passage.id == first.passage.id or not _REFERS_ELSEWHERE.search(other.text)
 

@@ -3,6 +3,7 @@
 import os
 import re
 import textwrap
+from collections.abc import Sequence
 
 from ....config.escaping import valid_name
 from ....state.decisions.lookup import Decision, Lineage, lineages
@@ -68,10 +69,7 @@ class DecisionStatuses:
         return chosen
 
     def lineage_of(self, statement: Statement) -> Lineage | None:
-        """All of a record belongs to its decision. In notes, only the decision's own words do."""
-        near = self.lineages_in(statement.passage)
-        best = max(near, key=lambda each: _similarity(statement, each.decision), default=None)
-        return best if best and (best.decision.is_record or _states(statement, best.decision)) else None
+        return lineage_among(statement, self.lineages_in(statement.passage))
 
     def lineages_in(self, passage: Passage) -> list[Lineage]:
         self._look_up([passage])
@@ -101,6 +99,12 @@ class DecisionStatuses:
         with stores.database.snapshot():
             passing = passing_chunks(stores.database, filters, stores.passages.languages())
             return current_passages(stores, wanted if passing is None else wanted & passing)
+
+
+def lineage_among(statement: Statement, near: Sequence[Lineage]) -> Lineage | None:
+    """All of a record belongs to its decision. In notes, only the decision's own words do."""
+    best = max(near, key=lambda each: _similarity(statement, each.decision), default=None)
+    return best if best and (best.decision.is_record or _states(statement, best.decision)) else None
 
 
 def status_warnings(cited: list[Lineage | None]) -> list[str]:

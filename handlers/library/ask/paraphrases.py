@@ -49,7 +49,8 @@ def add_paraphrases(pool: list[Candidate], ranking: Ranking, embedder: Embedder,
     pairs = {each: nearest(each) for each in pool}
     asked = {each: pairs[each][:MAX_ASKED_WORDS] if each.features["english"] else [] for each in pool}
     distinct = list(dict.fromkeys(pair[:2] for each in pool for pair in asked[each]))
-    logits = dict(zip(distinct, verifier.entailments(distinct).tolist(), strict=True))
+    sentences = [(f"This is about {first}.", f"This is about {second}.") for first, second in distinct]
+    logits = dict(zip(distinct, verifier.entailments(sentences).tolist(), strict=True))
     definite, words = set(_DEFINITE.findall(fold(ranking.text))), query_words(ranking.text)
     for each in pool:
         subjects = set(query_words(each.statement.passage.title)).difference(words)

@@ -1,12 +1,14 @@
 """Where a quote stands in its passage."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from ....state.index.passages import Passage
 from ...text.sentences import Span
-from ...text.tables import stored_cells
+from ...text.tables import cell_spans, stored_cells
 
 
 class CellName(BaseModel):
@@ -14,6 +16,13 @@ class CellName(BaseModel):
 
     row: str
     column: str
+
+
+class CellFit(NamedTuple):
+    row: int
+    """How many characters of the row's name its row has."""
+    column: bool
+    span: Span
 
 
 def span_in(quote: str, content: str) -> Span | None:
@@ -27,13 +36,14 @@ def quote_span(passage: Passage, quote: str, cell: CellName | None = None) -> Sp
 
 
 def _cell_span(passage: Passage, quote: str, name: CellName) -> Span | None:
-    found: list[tuple[tuple[int, bool], Span]] = []
-    for number, (at, end, _, _) in enumerate(passage.blocks):
-        cells = [(heading, text) for heading, text in stored_cells(passage.content, passage.blocks, number) if text]
-        row_fit = sum(len(text) for _, text in cells if f", {text}, " in f", {name.row}, ")
-        for heading, text in cells:
-            if (start := passage.content.find(text, at, end)) >= 0:
-                at = start + len(text)
-                if text.split() == quote.split():
-                    found.append(((row_fit, heading == name.column), (start, at)))
-    return max(found, key=lambda each: each[0])[1] if found else None
+    alike = [each for each in cell_fits(passage, name) if passage.content[slice(*each.span)].split() == quote.split()]
+    return max(alike, key=lambda each: each[:2]).span if alike else None
+
+
+def cell_fits(passage: Passage, name: CellName) -> Iterator[CellFit]:
+    """How well each filled cell of the passage bears this name."""
+    for number, (start, end, _, _) in enumerate(passage.blocks):
+        cells = [cell for cell in stored_cells(passage.content, passage.blocks, number) if cell.text]
+        row = sum(len(cell.text) for cell in cells if f", {cell.text}, " in f", {name.row}, ")
+        spans = cell_spans(passage.content, start, end, cells)
+        yield from (CellFit(row, cell.heading == name.column, span) for cell, span in spans if span)

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from ....config.errors import DropdeskError, ErrorType
+from ....config.validation import rule_of
 from ...core.errors import FileFault
 from ...text.decoding import decode, storable
 
@@ -79,9 +80,17 @@ class BadLine(BaseModel):
 
 
 def read_golden(path: Path) -> tuple[list[Question], list[BadLine]]:
+    if path.exists() and not path.is_file():
+        raise DropdeskError(f"{path} is not a file.", "Name the golden set itself.", error_type=ErrorType.REQUEST)
+    if path.stat().st_size > MAX_MB * 2**20:
+        raise DropdeskError(f"{path} is over {MAX_MB} MB.", "Split the golden set.", error_type=ErrorType.OVERSIZE)
+    return parse_golden(path.read_bytes(), str(path))
+
+
+def parse_golden(content: bytes, name: str) -> tuple[list[Question], list[BadLine]]:
     questions: dict[str, Question] = {}
     bad: list[BadLine] = []
-    for number, entry in _entries(_text_of(path)):
+    for number, entry in _entries(_text_of(content, name)):
         try:
             question = _question(entry)
             if question.name in questions:
@@ -92,19 +101,15 @@ def read_golden(path: Path) -> tuple[list[Question], list[BadLine]]:
     if not questions:
         problems = "".join(f" Line {each.line}: {each.problem}." for each in bad[:3])
         hint = f"Write one JSON object a line, such as {EXAMPLE}"
-        raise DropdeskError(f"{path} holds no usable question.{problems}", hint, error_type=ErrorType.REQUEST)
+        raise DropdeskError(f"{name} holds no usable question.{problems}", hint, error_type=ErrorType.REQUEST)
     return list(questions.values()), bad
 
 
-def _text_of(path: Path) -> str:
-    if path.exists() and not path.is_file():
-        raise DropdeskError(f"{path} is not a file.", "Name the golden set itself.", error_type=ErrorType.REQUEST)
-    if path.stat().st_size > MAX_MB * 2**20:
-        raise DropdeskError(f"{path} is over {MAX_MB} MB.", "Split the golden set.", error_type=ErrorType.OVERSIZE)
+def _text_of(content: bytes, name: str) -> str:
     try:
-        return decode(path.read_bytes()).text
+        return decode(content).text
     except FileFault as fault:
-        raise DropdeskError(f"{path} {fault.cause}.", fault.advice, error_type=fault.error_type) from None
+        raise DropdeskError(f"{name} {fault.cause}.", fault.advice, error_type=fault.error_type) from None
 
 
 def _entries(text: str) -> Iterator[tuple[int, Any]]:
@@ -149,4 +154,4 @@ def _question(entry: Any) -> Question:
     except ValidationError as error:
         first = error.errors()[0]
         where = f"`{'.'.join(map(str, first['loc']))}`: " if first["loc"] else ""
-        raise ValueError(where + first["msg"].removeprefix("Value error, ")) from None
+        raise ValueError(where + rule_of(first)) from None

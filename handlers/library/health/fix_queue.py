@@ -1,14 +1,16 @@
 """The fix queue. Priorities run from 1, the most urgent, to 5."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from ....config.errors import ErrorType
+from ....state.decisions.lookup import CONFIRMED_AT
+from ....state.history.tasks import TaskStore
 from ...text.counts import counted
-from .metrics import LOOK_BACK_DAYS, MAX_LISTED, REPEAT_DAYS, STALE_DAYS, Metrics
+from .metrics import LOOK_BACK_DAYS, MAX_LISTED, REPEAT_DAYS, STALE_DAYS, Metrics, Subject, is_miss, words_key
 
 MIN_DOCUMENTS = 5
 MIN_SEARCHES = 5
@@ -35,6 +37,12 @@ class Task(BaseModel):
     reason: str
     files: list[str] = []
     """The first few, where the task is about several."""
+    decisions: list[int] = []
+    """The ids of the first few, where it is about decisions."""
+    command: str | None = None
+    """One that helps with `action`."""
+    subjects: list[int] = Field(default=[0], exclude=True)
+    """The ids of all that it is about. Dismissing it holds for those."""
 
 
 class _Rule(NamedTuple):
@@ -42,12 +50,13 @@ class _Rule(NamedTuple):
 
     kind: str
     noun: str
-    """What is counted, as `Metrics.paths_by_project` knows it."""
+    """What is counted, as `Metrics.subjects_by_project` knows it."""
     condition: str
     fault: str
     action: str
     priority: int | None = None
     """None goes by how many there are."""
+    command: str | None = None
 
 
 _STALE = f"older than {STALE_DAYS[0]} days"
@@ -64,23 +73,36 @@ _RULES = (
         "decision",
         "stated_status NOT IN (overruled, decision_marks.status)",
         "whose file changed its status after you set another",
-        "Run `dropdesk decisions set ID auto` to go by the file, or set your status again to keep it.",
+        "Go by the file, or set your status again to keep it.",
         2,
+        "dropdesk decisions set ID auto",
     ),
     _Rule(
         "decision_link",
         "decision",
         "decisions.status = 'superseded' AND superseded_by IS NULL",
         "superseded by no decision on this desk",
-        "Add the newer record, mend the link to it, or run `dropdesk decisions supersede OLD NEW`.",
+        "Add the newer record, mend the link to it, or say which decision replaces it.",
         3,
+        "dropdesk decisions supersede OLD NEW",
+    ),
+    _Rule(
+        "decision_link",
+        "decision",
+        "successor_id IN (SELECT id FROM decisions WHERE status IN ('proposed', 'obsolete'))",
+        "that you superseded with one that is no longer in force",
+        "Put the older one in force again, or make it obsolete too.",
+        3,
+        "dropdesk decisions set ID STATUS",
     ),
     _Rule(
         "staleness",
         "decision",
-        "decisions.status IN ('proposed', 'decided') AND max(decision_date, coalesce(marked_at, '')) < :stale",
+        "decisions.status IN ('proposed', 'decided') "
+        f"AND max(decision_date, coalesce(marked_at, ''), coalesce({CONFIRMED_AT}, '')) < :stale",
         f"open or in force and {_STALE}",
-        "Review old decisions: `dropdesk decisions set ID decided` confirms one, `supersede` or `reject` retires it.",
+        "Confirm those that still hold, and supersede or reject the others.",
+        command="dropdesk decisions confirm ID",
     ),
     _Rule(  # a paper or an invoice is not the worse for its age
         "staleness",
@@ -107,16 +129,31 @@ _RULES = (
         "file",
         "warnings != '[]'",
         "read with a warning",
-        "Mend what each warning names; `dropdesk files` shows them.",
+        "Mend what each warning names.",
         5,
+        "dropdesk files",
     ),
 )
 
 
-def fix_queue(metrics: Metrics) -> list[Task]:
-    """By priority. Among equals, a file that is missing from the index comes first."""
-    tasks = [*_failures(metrics), *_questions(metrics), *_upkeep(metrics), *_coverage(metrics)]
-    return sorted(tasks, key=lambda task: task.priority)
+class Queue(NamedTuple):
+    """Each by priority. Among equals, a file that is missing from the index comes first."""
+
+    open: list[Task]
+    dismissed: list[Task]
+
+
+def fix_queue(metrics: Metrics, troubles: Iterable[str] = ()) -> Queue:
+    """`troubles` say what is wrong with the desk as a whole."""
+    dismissed = TaskStore(metrics.stores.database).dismissed()
+    queue = Queue([], [])
+    upkeep = _upkeep(metrics, dismissed)
+    for each in (*_desk(metrics, troubles), *_failures(metrics), *_questions(metrics), *upkeep, *_coverage(metrics)):
+        if all((each.id, subject) in dismissed for subject in each.subjects):
+            queue.dismissed.append(each)
+        elif each.kind != "not_found" or all(other.kind != each.kind for other in queue.open):  # one at a time
+            queue.open.append(each)
+    return Queue(*(sorted(tasks, key=lambda task: task.priority) for tasks in queue))
 
 
 def task(priority: int, kind: str, target: str, project: str | None, reason: str, action: str, key: str = "") -> Task:
@@ -140,38 +177,64 @@ def _by_count(count: float) -> int:
     return 6 - min(max(int(count + 1e-9), 1), 5)
 
 
+def _desk(metrics: Metrics, troubles: Iterable[str]) -> Iterator[Task]:
+    for each in troubles:
+        made = task(1, "desk", str(metrics.stores.paths.root), None, each, "Mend the cause, and this goes.", key=each)
+        yield made.model_copy(update={"command": "dropdesk doctor"})
+
+
 def _failures(metrics: Metrics) -> Iterator[Task]:
     for failure in (failure for failure in metrics.failures if not failure.resolved):
-        advice = failure.advice or "Mend or replace the file, or run `dropdesk retry`."
+        advice = failure.advice or "Mend or replace the file, or have it read again."
         reason = failure.message.removesuffix(advice).strip()
         priority = _ERROR_PRIORITIES.get(failure.error_type, _OTHER_ERRORS)
-        yield task(priority, "ingestion", failure.path, failure.project, reason, advice)
+        made = task(priority, "ingestion", failure.path, failure.project, reason, advice)
+        yield made.model_copy(
+            update={"subjects": [failure.id], "command": None if failure.advice else "dropdesk retry"}
+        )
 
 
 def _questions(metrics: Metrics) -> Iterator[Task]:
     for mark in metrics.marked_wrong():
         reason = f'You marked what was found for "{mark.question}" as wrong.'
-        action = "Correct or add a document and ask again, or confirm the passage that does answer it."
+        action = "Correct or add a document, or confirm the passage that does answer it."
         made = task(2, "wrong_answer", mark.question, ", ".join(mark.project) or None, reason, action, mark.question_id)
-        yield made.model_copy(update={"files": [mark.source]})
-    if missed := metrics.not_found():
-        misses, total = sum(row["not_found"] for row in metrics.asked), len(metrics.asked)
-        reason = f"{misses} of {total} questions in the last {LOOK_BACK_DAYS} days found nothing."
-        action = f'Add documents on what was not found, first "{missed[0].query}".'
-        yield task(_by_count(10 * misses / total), "not_found", missed[0].query, missed[0].project, reason, action)
-    for question in metrics.repeated():
-        reason = f'"{question.query}" was asked {question.count} times in {24 * REPEAT_DAYS} hours.'
-        action = "Write the answer down in a note, or keep the question as a file in inbox/questions."
-        yield task(_by_count(question.count), "repeated_questions", question.query, question.project, reason, action)
+        yield made.model_copy(update={"files": [mark.source], "subjects": [mark.mark]})
+    misses, total = sum(map(is_miss, metrics.asked)), len(metrics.asked)
+    for missed in metrics.not_found():
+        reason = f"{misses} of {counted(total, 'question')} in the last {LOOK_BACK_DAYS} days found nothing."
+        action = f'Add documents on what was not found, first "{missed.query}".'
+        priority, key = _by_count(10 * misses / total), words_key(missed.query)
+        yield task(priority, "not_found", missed.query, missed.project, reason, action, key)
+    for asked in metrics.repeated():
+        reason = f'"{asked.query}" was asked {asked.count} times in {24 * REPEAT_DAYS} hours.'
+        action = "Write the answer down in a note, or have the question kept answered."
+        priority, key = _by_count(asked.count), words_key(asked.query)
+        made = task(priority, "repeated_questions", asked.query, asked.project, reason, action, key)
+        yield made.model_copy(update={"command": "dropdesk questions keep QUESTION"})
 
 
-def _upkeep(metrics: Metrics) -> Iterator[Task]:
+def _upkeep(metrics: Metrics, dismissed: set[tuple[str, int]]) -> Iterator[Task]:
+    """What has joined a task since it was dismissed is a task by itself."""
     for rule in _RULES:
-        for project, paths in metrics.paths_by_project(rule.noun, rule.condition).items():
-            reason = f"{counted(len(paths), rule.noun)} {rule.fault}."
-            priority, key = rule.priority or _by_count(len(paths)), rule.noun + rule.fault
-            made = task(priority, rule.kind, paths[0], project, reason, rule.action, key)
-            yield made.model_copy(update={"files": list(dict.fromkeys(paths))[:MAX_LISTED]})
+        for project, subjects in metrics.subjects_by_project(rule.noun, rule.condition).items():
+            task_id = _of_rule(rule, project, subjects).id
+            for is_dismissed in (False, True):
+                if some := [each for each in subjects if ((task_id, each.id) in dismissed) == is_dismissed]:
+                    yield _of_rule(rule, project, some)
+
+
+def _of_rule(rule: _Rule, project: str, subjects: list[Subject]) -> Task:
+    reason = f"{counted(len(subjects), rule.noun)} {rule.fault}."
+    priority, key = rule.priority or _by_count(len(subjects)), rule.noun + rule.fault
+    ids = [each.id for each in subjects]
+    details = {
+        "files": list(dict.fromkeys(each.path for each in subjects))[:MAX_LISTED],
+        "decisions": ids[:MAX_LISTED] if rule.noun == "decision" else [],
+        "subjects": ids,
+        "command": rule.command,
+    }
+    return task(priority, rule.kind, subjects[0].path, project, reason, rule.action, key).model_copy(update=details)
 
 
 def _coverage(metrics: Metrics) -> Iterator[Task]:

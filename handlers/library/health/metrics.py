@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Sequence
 from datetime import date, timedelta
 from functools import cached_property
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
@@ -13,6 +14,7 @@ from ....state.db.database import now
 from ....state.files.repositories import is_url
 from ....state.history.feedback import asking_key
 from ....state.index.analyser import flatten
+from ....state.index.query import Filters, parse_question
 from ....state.stores import Stores
 from ..feedback.marks import Feedback, feedback_of
 
@@ -24,13 +26,18 @@ MAX_RUNS = 10
 _DOCUMENTS = "documents CROSS JOIN files ON files.id = documents.file_id"
 _DECISIONS = "decisions CROSS JOIN files ON files.id = file_id LEFT JOIN decision_marks ON decision_id = decisions.id"
 _GAPS = f"document_gaps CROSS JOIN {_DOCUMENTS} AND documents.id = document_id"
-# What can be listed: its rows joined to their files, and their order.
+# What can be listed: its rows joined to their files, the id that each keeps through edits, and their order.
 _LISTS = {
-    "file": ("files", "id"),
-    "note": (_DOCUMENTS, "source_date, path"),
-    "decision": (_DECISIONS, "decision_date, path"),
-    **dict.fromkeys(("decision record", "meeting note"), (_GAPS, "path")),
+    "file": ("files", "files.id", "id"),
+    "note": (_DOCUMENTS, "files.id", "source_date, path"),
+    "decision": (_DECISIONS, "decisions.id", "decision_date, path"),
+    **dict.fromkeys(("decision record", "meeting note"), (_GAPS, "files.id", "path")),
 }
+
+
+class Subject(NamedTuple):
+    id: int
+    path: str
 
 
 class IndexRun(BaseModel):
@@ -84,6 +91,10 @@ class Question(BaseModel):
     count: int
     last_asked_at: str
 
+    @property
+    def projects(self) -> list[str]:
+        return self.project.split(", ") if self.project else []
+
 
 class Coverage(BaseModel):
     project: str
@@ -97,7 +108,7 @@ class Metrics:
     """Use it within one snapshot. With `projects`, it sees only those."""
 
     def __init__(self, stores: Stores, projects: Sequence[str] = ()) -> None:
-        self._stores, self._database, self._desk = stores, stores.database, stores.paths.root
+        self.stores, self._database, self._desk = stores, stores.database, stores.paths.root
         self._roots = stores.roots.all()
         self._wanted = set(map(flatten, projects))
         self.projects = list(filter(self._includes, self._database.column("SELECT DISTINCT project FROM files")))
@@ -134,13 +145,13 @@ class Metrics:
         rows = self._rows(f"SELECT root_id, path, files.project, source_date {old} ORDER BY 4 LIMIT {MAX_LISTED}")
         return Staleness(older_than_days=counts, oldest=[DatedSource(source=self._path(row), **row) for row in rows])
 
-    def paths_by_project(self, noun: str, condition: str) -> dict[str, list[str]]:
-        """The file of each note, decision or the like that meets a condition. Before the day `:stale`, it is old."""
-        joined, order = _LISTS[noun]
-        query = f"SELECT root_id, path, files.project FROM {joined} WHERE {condition} AND {{ours}} ORDER BY {order}"
-        found: dict[str, list[str]] = {}
-        for row in self._rows(query):
-            found.setdefault(row["project"], []).append(self._path(row))
+    def subjects_by_project(self, noun: str, condition: str) -> dict[str, list[Subject]]:
+        """Each note, decision or the like that meets a condition. Before the day `:stale`, it is old."""
+        joined, own_id, order = _LISTS[noun]
+        columns = f"{own_id} AS id, root_id, path, files.project"
+        found: dict[str, list[Subject]] = {}
+        for row in self._rows(f"SELECT {columns} FROM {joined} WHERE {condition} AND {{ours}} ORDER BY {order}"):
+            found.setdefault(row["project"], []).append(Subject(row["id"], self._path(row)))
         return found
 
     def decision_counts(self) -> dict[str, int]:
@@ -161,29 +172,29 @@ class Metrics:
         """A mark belongs to the project of its file."""
         query = "SELECT feedback.id FROM feedback CROSS JOIN files ON files.id = file_id WHERE {ours}"
         ours = {row[0] for row in self._rows(query)}
-        return [each for each in feedback_of(self._stores) if each.mark in ours]
+        return [each for each in feedback_of(self.stores) if each.mark in ours]
 
     def marked_wrong(self) -> list[Feedback]:
         """The last mark of each question that is still open."""
         return list({each.question_id: each for each in self.feedback if each.open}.values())
 
     def not_found(self) -> list[Question]:
-        """Not among them is a question that has been answered since, or whose passage a user has confirmed."""
+        """Not among them is a question that has an answer by now, or whose passage a user has confirmed."""
         confirmed = {asking_key(each.question, each.project) for each in self.feedback if each.verdict == "right"}
         asked = _grouped([row for row in self.asked if row["asking"] not in confirmed])
-        return _questions([[row for row in rows if row["not_found"]] for rows in asked if rows[-1]["not_found"]])
+        return _questions([list(filter(is_miss, rows)) for rows in asked if is_miss(rows[-1])])
 
     def repeated(self) -> list[Question]:
+        """Not among them is a search, a standing question, or one whose answer has been written down since."""
         since = now(REPEAT_DAYS)
-        asked = _grouped([row for row in self.searches if row["searched_at"] > since])
-        # Asking and searching for the same words is one asking, so the more frequent of the two counts.
-        ways = (max(([row for row in rows if row["asked"] == way] for way in (1, 0)), key=len) for rows in asked)
-        return _questions([rows for rows in ways if len(rows) > 1])
+        kept = {words_key(question) for question in self._database.column("SELECT question FROM questions")}
+        asked = _grouped([row for row in self.asked if row["searched_at"] > since and not row["settled"]])
+        return _questions([rows for rows in asked if len(rows) > 1 and words_key(rows[0]["query"]) not in kept])
 
     def coverage(self) -> list[Coverage]:
         missed: dict[str, list[int]] = {}
         for row in self.searches:
-            missed.setdefault(flatten(row["project"] or ""), []).append(row["not_found"])
+            missed.setdefault(flatten(row["project"] or ""), []).append(is_miss(row))
         found: list[Coverage] = []
         for project, documents in self._database.rows("SELECT project, count(*) FROM documents GROUP BY project"):
             if self._includes(project):
@@ -205,6 +216,15 @@ class Metrics:
 
     def _absolute(self, stored: str) -> str:
         return stored if is_url(stored) else os.path.join(self._desk, stored)
+
+
+def is_miss(search: sqlite3.Row) -> bool:
+    return search["not_found"] and not search["settled"]
+
+
+def words_key(question: str) -> str:
+    """The same for the same words, under whatever filters."""
+    return asking_key(parse_question(question, Filters()), [])
 
 
 def _grouped(searches: list[sqlite3.Row]) -> list[list[sqlite3.Row]]:

@@ -34,8 +34,8 @@ def extract(source: Source) -> Extracted:
         findings = find_decisions(document)
     except MemoryError:
         raise
-    except Exception as error:  # the document is worth having without them
-        findings = Findings(warnings=[f"Its decisions could not be extracted ({type(error).__name__})."])
+    except Exception:  # the document is worth having without them
+        findings = Findings(warnings=["Its decisions could not be extracted."])
     chunks, budget = None, source.token_budget
     if budget and len(document.text) <= MAX_CHARACTERS and (counter := counter_for(budget)):
         chunks = prepare(document, counter.count, budget.max_passage_tokens, counter.by_word)

@@ -12,9 +12,9 @@ from ....state.index.query import Filters, parse_question
 from ....state.stores import Stores
 from ...core.products import Product, fingerprint_of
 from ...llm import endpoint as llm
-from ..ask.completeness import CHANGED_DOCUMENTS, Incomplete
+from ..ask.completeness import CHANGED_DOCUMENTS, Incomplete, library_version
 
-VERSION = 3
+VERSION = 4
 MAX_WAIT_SECONDS = 20
 """How long a new question waits for a backlog to end, before it is answered from what is there so far."""
 
@@ -30,17 +30,15 @@ def plan_answers(stores: Stores) -> Iterator[Product]:
             return
         busy = stores.files.any_in_progress()
         counts = None if busy else Incomplete.of(stores)
-        # A status that a user sets changes no document, but leaves an event.
-        decided = database.value("SELECT max(id) FROM decision_events")
         # A changed file that cannot be read for now keeps its passages, which must no longer be cited.
         changed = database.column(f"{CHANGED_DOCUMENTS} AND state = 'failed'")
-        library = [database.meta("library_version"), decided, database.meta("model"), counts and dict(counts), changed]
+        library = [library_version(database), counts and dict(counts), changed]
     # The day is an input because sources age. An answer that comes out the same is not written again.
     wording = [llm.VERSION, settings.endpoint.model_dump(mode="json")]
     options = [VERSION, str(date.today()), settings.model.model_dump(), wording]
     taken: set[str] = set()
     for file_id, path, question, asked_at, answered in rows:
-        name = _answer_name(os.fsdecode(path), taken)
+        name = answer_name(os.fsdecode(path), taken)
         parse_question(question, filters := Filters())
         expected = (
             Incomplete.of(stores, filters.projects) if counts and counts.notices() and filters.projects else counts
@@ -53,7 +51,7 @@ def plan_answers(stores: Stores) -> Iterator[Product]:
         )
 
 
-def _answer_name(question_path: str, taken: set[str]) -> str:
+def answer_name(question_path: str, taken: set[str]) -> str:
     """Of rent.txt and rent.md, the later one is answered in rent.md.md."""
     relative = question_path.removeprefix("inbox/questions/")
     stem = posixpath.splitext(relative)[0]

@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 from dropdesk.config.settings import Settings
 from dropdesk.handlers.core.source import ReadOptions, Source
+from dropdesk.handlers.jobs.common.labeller import Labeller, Model
+from dropdesk.handlers.jobs.cv import parser as cv_parser
 from dropdesk.handlers.jobs.cv.parser import read_profile_file
 from dropdesk.handlers.jobs.letter.inputs import LetterInputs, Options
 from dropdesk.handlers.jobs.letter.templating import find_template
@@ -141,12 +143,17 @@ def source(folder, name, text):
     return Source(path, ReadOptions.of(Settings()))
 
 
-def posting_in(folder, name, text, classify=lambda entries: []):
-    return finish(read_posting(source(folder, name, text)), classify)
+def posting_in(folder, name, text, labeller=None):
+    return finish(read_posting(source(folder, name, text)), labeller or Labeller())
 
 
-def cv_in(folder, name, text):
-    return read_profile_file(source(folder, name, text))
+def cv_in(folder, name, text, labeller=None):
+    parsed = read_profile_file(source(folder, name, text))
+    return cv_parser.finish(parsed, labeller) if labeller else parsed
+
+
+def labeller_by(embedder):
+    return Labeller(lambda: Model(embedder.name, embedder.embed_passages))
 
 
 def similarities_by(embedder):

@@ -118,7 +118,7 @@ def parse_profile(stores: Stores, payload: dict[str, Any], reader: Reader) -> di
             raise FileFault(ErrorType.NOT_A_CV, f"is not a CV, but {what}", "Send the CV itself.")
     except FileFault as fault:
         raise _refusal(given, fault) from None
-    doc = profile_document(parsed, sha256, source)
+    doc = profile_document(stores, parsed, sha256, source)
     if defaults := given.defaults:
         asked = {"tone": defaults.tone, "max_words": defaults.max_length}
         doc["metadata"] |= {key: value for key, value in asked.items() if value}

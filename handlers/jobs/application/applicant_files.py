@@ -8,6 +8,7 @@ from functools import cached_property
 from ....config.errors import DropdeskError
 from ....state.stores import Stores
 from ..common.content import Posting, Profile
+from ..common.wording import Wording, wording_for
 from ..letter.inputs import LetterInputs, Options, TemplateSource
 from ..letter.templating import find_template
 from ..vocabulary.names import are_one_person
@@ -27,6 +28,7 @@ class Cv:
     profile: Profile
     defaults: Doc
     """What its metadata asks of letters."""
+    path: str | None = None
 
     @property
     def is_example(self) -> bool:
@@ -53,7 +55,7 @@ class Cv:
         language = language_of(metadata.get("language"), profile.raw_text or profile.as_text(), fallback)
         kinds = {"tone": str, "max_words": int}
         defaults = {key: value for key, value in metadata.items() if type(value) is kinds.get(key)}
-        return cls(doc["id"], name or doc["id"], language, profile, defaults)
+        return cls(doc["id"], name or doc["id"], language, profile, defaults, source["ref"] if name else None)
 
 
 @dataclass(frozen=True)
@@ -113,7 +115,7 @@ class ApplicantFiles:
             raise no_cv()
         if not named:
             there = ", ".join(cv.name for cv in self._all)
-            message = f"`profile` names {wanted}, but the CVs are: {there}. Change it in job.toml or dropdesk.toml."
+            message = f"`profile` names {wanted}, but the CVs are: {there}. Choose one in job.toml or dropdesk.toml."
             raise DropdeskError(message)
         return next((cv for cv in named if cv.language == language), named[0])
 
@@ -125,11 +127,16 @@ class ApplicantFiles:
         wanted = form.profile or chosen.profile
         is_guess = not (cv or wanted)
         cv = cv or self._choose(language, wanted)
-        applicant, notes = self.applicant_for(cv), self._doubts(cv) if is_guess else []
+        say = wording_for(posting_language)
+        applicant, notes = self.applicant_for(cv), self._doubts(cv, say) if is_guess else []
         if applicant is not self.applicant and self.applicant.model_dump(exclude={"belongs_to"}, exclude_defaults=True):
             notes.append(
-                f"applicant.toml was not used, since it does not describe {cv.label}. If it should, set "
-                f'belongs_to = "{cv.profile.name or cv.name}" in it, or delete it to start afresh.'
+                say(
+                    f"The form with your details was not used, since it does not describe {cv.label}. If it should, "
+                    "say in your profile that it belongs to them, or start it afresh.",
+                    f"Das Formular mit Ihren Angaben wurde nicht verwendet, da es nicht {cv.label} beschreibt. Ordnen "
+                    "Sie es in Ihrem Profil dieser Person zu, oder beginnen Sie es neu.",
+                )
             )
         tone = str(form.tone or cv.defaults.get("tone") or chosen.tone)
         encloses = chosen.include_enclosures if form.include_enclosures is None else form.include_enclosures
@@ -144,24 +151,31 @@ class ApplicantFiles:
             salary=form.salary or (applicant.salary if posting.asks_salary else ""),
             general_sentences=applicant.sentences,
             sentences=form.sentences,
+            answers=[(each.requirement, each.words) for each in applicant.answers if each.words],
         )
         if (language, tone) not in self._templates:
             self._templates[language, tone] = find_template(self._stores.paths.root, language, tone)
         profile, template = applicant.correct(cv.profile, cv.language), self._templates[language, tone]
         return LetterTask(posting, posting_language, profile, cv.language, options, template, job_id, cv, notes)
 
-    def _doubts(self, used: Cv) -> list[str]:
+    def _doubts(self, used: Cv, say: Wording) -> list[str]:
         if not (others := [cv.label for cv in self.cvs if not used.is_same_person(cv)]):
             return []
+        named = ", ".join(others[:3])
         return [
-            f"This letter is written from {used.label}, but there is a CV that seems to be someone else's: "
-            f"{', '.join(others[:3])}. Remove what is not yours from inbox/profile, or name your CV as "
-            "`jobs.profile` in dropdesk.toml."
+            say(
+                f"This letter is written from {used.label}, but there is a CV that seems to be someone else's: "
+                f"{named}. Remove what is not yours from your profile, or choose your CV in the settings.",
+                f"Dieses Anschreiben beruht auf {used.label}, doch ein Lebenslauf scheint jemand anderem zu gehören: "
+                f"{named}. Entfernen Sie Fremdes aus Ihrem Profil, oder wählen Sie Ihren in den Einstellungen.",
+            )
         ]
 
 
 def no_cv() -> DropdeskError:
-    return DropdeskError("There is no CV to write from.", "Drop one in inbox/profile, and run `dropdesk run --once`.")
+    return DropdeskError(
+        "There is no CV to write from.", "Drop one in inbox/profile.", "Then run `dropdesk run --once`."
+    )
 
 
 def filled_form(stores: Stores, name: str, model: type[Filled]) -> Filled:

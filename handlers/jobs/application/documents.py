@@ -9,11 +9,9 @@ from typing import Any
 from ....state.stores import Stores
 from ...text.language import detect_language
 from ..common.content import Posting
-from ..common.similarity import similarities
-from ..cv.parser import ProfileFile
+from ..common.similarity import labeller_for
+from ..cv.parser import ProfileFile, finish
 from ..posting import parser
-from ..posting.classifier import classifier_by
-from ..posting.parts import Classifier
 
 Doc = dict[str, Any]
 
@@ -28,20 +26,16 @@ def source_of(name: str, sha256: str) -> Doc:
 
 def posting_documents(stores: Stores, draft: parser.Draft, sha256: str, source: Doc) -> list[Doc]:
     """One for each vacancy. The first is named by the file's hash. Raises `FileFault` if it is no posting."""
-
-    def classify(language: str) -> Classifier:
-        return classifier_by(partial(similarities, stores, english=language == "en"), language)
-
     docs: list[Doc] = []
-    for number, (posting, language) in enumerate(parser.postings_of(draft, classify), 1):
+    for number, (posting, language) in enumerate(parser.postings_of(draft, partial(labeller_for, stores)), 1):
         metadata = job_metadata(posting, language) | {"extraction_quality": posting.quality}
         name, part = (digest(f"{sha256}#{number}"), {"part": number}) if docs else (sha256, {})
         docs.append(document(f"job_{name}", "job_posting", source | part, posting.model_dump(), metadata))
     return docs
 
 
-def profile_document(parsed: ProfileFile, sha256: str, source: Doc) -> Doc:
-    profile = parsed.profile
+def profile_document(stores: Stores, parsed: ProfileFile, sha256: str, source: Doc) -> Doc:
+    profile = finish(parsed, labeller_for(stores, parsed.language)).profile
     metadata = {"language": parsed.language, "extraction_quality": profile.quality}
     return document(profile_id(profile.email, sha256), "applicant_profile", source, profile.model_dump(), metadata)
 

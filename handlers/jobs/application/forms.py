@@ -5,7 +5,6 @@ import difflib
 import hashlib
 import json
 import re
-import textwrap
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -13,9 +12,11 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, field_validator
 
 from ....config.errors import DropdeskError, ErrorType
-from ....config.escaping import one_line
+from ....config.escaping import for_terminal, one_line
+from ....config.validation import rule_of
 from ....state.files.links import within_desk
 from ...contract.stored_documents import EmploymentType
+from ...core.errors import FileFault
 from ...text.decoding import decode
 from ..common.content import Education, Job, Posting, Profile
 from ..common.periods import as_day, as_month
@@ -26,38 +27,10 @@ MAX_BYTES = 2**20
 Status = Literal["draft", "sent", "interview", "offer", "rejected", "skipped"]
 FROZEN = ("sent", "interview", "offer", "rejected")
 """The letter has gone out, so it stays as it was."""
-_PERSON = ("name", "email", "phone", "address", "city")
-_JOB_FORM = """\
-# Edit and save: match.md and the letter follow. Delete this file to start afresh.
-
-# draft, sent, interview, offer, rejected or skipped. From `sent` to `rejected`, the letter is frozen.
-status = "draft"
-notes = ""
-
-# Your own sentences for this letter, such as why you want to work there. They follow the opening.
-sentences = []
-
-# For this letter only. To set one, remove its #.
-{options}
-# What was understood of the posting (reading {reading}).
-# If you know it, put Frau, Herr, Ms or Mr before the contact.
-{posting}"""
-_APPLICANT_FORM = """\
-# What your CV does not say. It enters your letters, and counts as evidence. Edit and save: they follow.
-
-# Whose form this is: names, e-mail addresses or CVs' file names. It applies to no one else's CV.
-{belongs_to}
-# Your earliest start, such as "2027-03-01".
-start_date = ""
-# Gross a year, such as "62.000 €". It is stated only where a posting asks for it.
-salary = ""
-# A picture of your signature in this folder, such as "signature.png".
-signature = ""
-# Your own sentences. Each goes into every letter that is in its language.
-sentences = []
-
-# What was read from your CV. To correct a line, remove its # and change it.
-"""
+PERSON = ("name", "email", "phone", "address", "city")
+AS_READ = "as_read"
+"""The key of job.toml that tells its pre-filled values from corrections."""
+_TIME = re.compile(r"(?i)(?:,? (?:at |um )?|T)(\d\d?)(?::(\d\d)(?::\d\d)?)? ?(?:([ap])\.?m\.?|uhr|(?<=:\d\d))$")
 
 
 def _as_text(value: Any) -> Any:
@@ -71,6 +44,32 @@ def _as_lines(value: Any) -> Any:
     return [text for line in lines if (text := _as_text(line)) != ""] if isinstance(lines, list) else lines
 
 
+def _as_day(value: Any) -> Any:
+    if not (text := _as_text(value)) or not isinstance(text, str):
+        return text
+    if not (day := datetime.date.today() if text.lower() == "today" else as_day(text)):
+        raise ValueError(f'"{text[:40]}" is not a date that can be read in one way only. Write it as 2027-03-24')
+    return day.isoformat()
+
+
+def _as_moment(value: Any) -> Any:
+    """A day, with the local time if one is given."""
+    if isinstance(value, datetime.datetime):
+        value = f"{value.astimezone() if value.tzinfo and 1970 < value.year < 3000 else value:%Y-%m-%d %H:%M}"
+    if not isinstance(text := _as_text(value), str) or not (time := _TIME.search(text, 1)):
+        return _as_day(text)
+    hour, minute = int(time[1]) % 12 + 12 * (time[3].lower() == "p") if time[3] else int(time[1]), int(time[2] or 0)
+    if hour > 23 or minute > 59:
+        raise ValueError(f'"{time[0].strip()}" is not a time of day')
+    return f"{_as_day(text[: time.start()])} {hour:02}:{minute:02}"
+
+
+def _as_paragraphs(value: Any) -> Any:
+    text = "\n".join(map(str, value)) if isinstance(value, list) else value
+    return "\n".join(map(for_terminal, text.strip().splitlines())) if isinstance(text, str) else _as_text(text)
+
+
+Day = Annotated[str, BeforeValidator(_as_day)]
 Text = Annotated[str, BeforeValidator(_as_text)]
 Lines = Annotated[list[str], BeforeValidator(_as_lines)]
 _Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
@@ -102,8 +101,16 @@ class CvCorrections(_Form):
     basic_skills: Lines | None = None
     languages: Lines | None = None
     certificates: Lines | None = None
+    other: Lines | None = None
     experience: list[_TypedJob] | None = None
     education: list[_TypedEducation] | None = None
+
+
+class Answer(_Form):
+    """The user's word that they have something which their CV does not show."""
+
+    requirement: Text
+    words: Text
 
 
 class Applicant(_Form):
@@ -117,11 +124,12 @@ class Applicant(_Form):
     salary: Text = ""
     signature: Text = ""
     sentences: Lines = []
+    answers: list[Answer] = []
     cv: dict[str, CvCorrections] = {}
     """By the CV's language."""
 
     def correct(self, profile: Profile, language: str) -> Profile:
-        person = {key: value for key in _PERSON if (value := getattr(self, key))}
+        person = {key: value for key in PERSON if (value := getattr(self, key))}
         listed = {key: value for key, value in self.cv.get(language, CvCorrections()) if value is not None}
         return profile.model_copy(update=person | listed)
 
@@ -136,6 +144,8 @@ class JobForm(_Form):
     postal_address: Lines | None = None
     reference: Text | None = None
     deadline: Text | None = None
+    pay: Text | None = None
+    link: Text | None = None
     apply_to: Text | None = None
     requirements: Lines | None = None
     optional_requirements: Lines | None = None
@@ -150,17 +160,29 @@ class JobForm(_Form):
     start_date: Text | None = None
     salary: Text | None = None
     sentences: Lines = []
-    notes: str = ""
+    notes: Annotated[str, BeforeValidator(_as_paragraphs)] = ""
+    sent_on: Day | None = None
+    interview_on: Annotated[str, BeforeValidator(_as_moment)] | None = None
+    offer_on: Day | None = None
+    rejected_on: Day | None = None
+    follow_up_on: Day | None = None
+    followed_up_on: Day | None = None
 
     def correct(self, posting: Posting) -> Posting:
-        values = _shown(posting) | {key: value for key in _shown(posting) if (value := getattr(self, key)) is not None}
+        values = understood(posting) | self.corrections()
+        if self.company is not None:
+            values["company_guesses"] = []
         values["requirements"] = list(dict.fromkeys([*values["requirements"], *values["optional_requirements"]]))
         values["deadline"] = day.isoformat() if (day := as_day(values["deadline"])) else values["deadline"]
         if set(values["requirements"]) == set(posting.requirements):
             values["requirements"] = posting.requirements
         return posting.model_copy(update={key: None if value == "" else value for key, value in values.items()})
 
+    def corrections(self) -> dict[str, Any]:
+        return {key: value for key in POSTING_KEYS if (value := getattr(self, key)) is not None}
 
+
+POSTING_KEYS = [key for key in JobForm.model_fields if key in Posting.model_fields]
 Filled = TypeVar("Filled", bound=_Form)
 
 
@@ -172,106 +194,83 @@ def read_head(path: Path, limit: int) -> bytes:
 
 def read_form(desk: Path, name: str, model: type[Filled]) -> Filled:
     """An absent file is an empty form."""
-    try:
-        content = read_head(within_desk(desk, name), MAX_BYTES)
-    except (FileNotFoundError, NotADirectoryError):
+    if (text := read_text(desk, name)) is None:
         return model()
-    except OSError as error:
-        raise _refusal(name, f"cannot be read ({error.strerror})") from None
-    if len(content) > MAX_BYTES:
-        raise _refusal(name, "is over 1 MB")
-    values = _parsed(name, text := decode(content).text if content else "")
+    values = tomllib.loads(text)
     if model is Applicant:  # without the key, what was read from a CV shows for whom the form was filled in
         values.setdefault("belongs_to", re.findall(r'(?m)^# (?:name|email) = "(.+)"', text))
+    else:
+        values = {key: value for key, value in values.items() if key not in (AS_READ, *_pre_filled(values, text))}
     try:
         return model.model_validate(values)
     except ValidationError as error:
         raise _refusal(name, _problem(error, model)) from None
 
 
-def _problem(error: ValidationError, model: type[_Form]) -> str:
-    problem = error.errors()[0]
-    key = ".".join(map(str, problem["loc"]))
-    if problem["type"] == "extra_forbidden":
-        nested = {*CvCorrections.model_fields, *Job.model_fields, *Education.model_fields}
-        near = difflib.get_close_matches(key.split(".")[-1].lower(), nested if "." in key else model.model_fields, 1)
-        return f"has an unknown key `{key}`" + "".join(f" (is it `{each}`?)" for each in near)
-    cause = "it must be a table" if problem["type"] == "model_type" else problem["msg"].removeprefix("Value error, ")
-    return f"has a wrong value for `{key}`: {cause}"
+def read_values(desk: Path, name: str) -> dict[str, Any]:
+    """As they stand there, unchecked."""
+    return tomllib.loads(read_text(desk, name) or "")
 
 
-def _parsed(name: str, text: str) -> dict[str, Any]:
-    if not text.strip():  # as it is for a moment while an editor saves it, which must not thaw a sent letter
-        raise _refusal(name, "is empty")
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        cause = f'is not valid TOML: {error}. Text needs quotation marks, as in key = "text"'
-    try:  # word processors curl the quotation marks and harden the spaces
-        return tomllib.loads(re.sub("[„“”]", '"', text).replace("\xa0", " "))
-    except (ValueError, RecursionError):
-        raise _refusal(name, cause) from None
-
-
-def job_form(posting: Posting, options: dict[str, Any]) -> str:
-    shown = _shown(posting)
-    # A file that equals one of ours corrects nothing. With this mark, no correction turns one reading into another.
-    reading = hashlib.sha256(json.dumps(shown).encode()).hexdigest()[:6]
-    settings = "".join(_commented(key, value) for key, value in options.items())
-    understood = "".join(_entry(key, value) for key, value in shown.items())
-    return _JOB_FORM.format(options=settings, reading=reading, posting=understood)
-
-
-def applicant_form(profiles: dict[str, Profile], file_name: str = "") -> str:
-    """One person's, by language, the newest first. What they say stands in comments, so that a newer CV counts."""
-    newest = next(iter(profiles.values()))
-    names = list(filter(None, (newest.name, newest.email))) or [file_name]
-    text = _APPLICANT_FORM.format(belongs_to=_entry("belongs_to", names))
-    for key in _PERSON:
-        value = getattr(newest, key)
-        text += _commented(key, value) if value else _entry(key, [] if key == "address" else "")
-    for language, profile in profiles.items():
-        table = f"cv.{language if language.isalpha() and language.isascii() else json.dumps(language)}"
-        text += f"\n# To correct a list, remove the # from all its lines. It then replaces what was read.\n[{table}]\n"
-        for key in ("skills", "basic_skills", "languages", "certificates"):
-            text += _commented(key, getattr(profile, key))
-        for key in ("experience", "education"):
-            for entry in getattr(profile, key):
-                fields = entry.model_dump(exclude_defaults=True, exclude={"period", "details"})
-                text += f"\n# [[{table}.{key}]]\n" + "".join(_commented(*field) for field in fields.items())
-    return text
-
-
-def with_values(form: str, values: dict[str, Any]) -> str:
-    """The text of a job.toml with these one-line keys set, and all else as it was."""
-    for key, value in values.items():
-        found = re.search(rf"(?m)^[ \t]*{key}[ \t]*=.*", form) or re.search(rf"(?m)^# {key} = .*", form)
-        entry = _entry(key, value).rstrip()
-        form = form[: found.start()] + entry + form[found.end() :] if found else f"{form.rstrip()}\n{entry}\n"
-    return form
-
-
-def _shown(posting: Posting) -> dict[str, Any]:
-    keys = [key for key in JobForm.model_fields if key in Posting.model_fields]
-    values = {key: "" if (value := getattr(posting, key)) is None else value for key in keys}
+def understood(posting: Posting) -> dict[str, Any]:
+    """As job.toml has it: nothing is null, and an optional requirement is in its own list only."""
+    values = {key: "" if (value := getattr(posting, key)) is None else value for key in POSTING_KEYS}
     values["requirements"] = [text for text in posting.requirements if text not in posting.optional_requirements]
     return values
 
 
-def _entry(key: str, value: Any) -> str:
-    def literal(each: Any) -> str:  # JSON's strings, numbers and booleans are TOML's too
-        return json.dumps(one_line(each) if isinstance(each, str) else each, ensure_ascii=False)
-
-    if not isinstance(value, list):
-        return f"{key} = {literal(value)}\n"
-    items = list(map(literal, value))
-    if sum(map(len, items)) < 90:
-        return f"{key} = [{', '.join(items)}]\n"
-    return "\n".join([f"{key} = [", *(f"    {item}," for item in items), "]\n"])
+def marks(values: dict[str, Any]) -> str:
+    """For `as_read`. A value that still has its mark corrects nothing, and so follows the posting."""
+    return " ".join(_digest([key, value]) for key, value in values.items())
 
 
-def _commented(key: str, value: Any) -> str:
-    return textwrap.indent(_entry(key, value), "# ")
+def _pre_filled(values: dict[str, Any], text: str) -> list[str]:
+    given = {key: values[key] for key in POSTING_KEYS if key in values}
+    if AS_READ not in values:  # a form of an earlier release has one mark for all
+        return list(given) if f"(reading {_digest(given)})" in text else []
+    return [key for key, value in given.items() if _digest([key, value]) in str(values[AS_READ]).split()]
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, default=str).encode()).hexdigest()[:6]
+
+
+def _problem(error: ValidationError, model: type[_Form]) -> str:
+    problem = error.errors()[0]
+    key = ".".join(map(str, problem["loc"]))
+    if problem["type"] == "extra_forbidden":
+        nested = {*CvCorrections.model_fields, *Job.model_fields, *Education.model_fields, *Answer.model_fields}
+        near = difflib.get_close_matches(key.split(".")[-1].lower(), nested if "." in key else model.model_fields, 1)
+        return f"has an unknown key `{key}`" + "".join(f" (is it `{each}`?)" for each in near)
+    cause = "it must be a table" if problem["type"] == "model_type" else rule_of(problem)
+    return f"has a wrong value for `{key}`: {cause}"
+
+
+def read_text(desk: Path, name: str) -> str | None:
+    """As valid TOML."""
+    try:
+        content = read_head(within_desk(desk, name), MAX_BYTES)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise _refusal(name, f"cannot be read ({error.strerror})") from None
+    if len(content) > MAX_BYTES:
+        raise _refusal(name, "is over 1 MB")
+    try:
+        text = decode(content).text
+    except FileFault as fault:
+        raise _refusal(name, fault.cause) from None
+    if not text.strip():  # as it is for a moment while an editor saves it, which must not thaw a sent letter
+        raise _refusal(name, "is empty")
+    faults = []
+    # Word processors curl the quotation marks and harden the spaces.
+    for spelling in (text, re.sub("[„“”]", '"', text).replace("\xa0", " ")):
+        try:
+            tomllib.loads(spelling)
+            return spelling
+        except (ValueError, RecursionError) as error:
+            faults.append(error)
+    raise _refusal(name, f'is not valid TOML: {faults[0]}. Text needs quotation marks, as in key = "text"')
 
 
 def _refusal(name: str, cause: str) -> DropdeskError:

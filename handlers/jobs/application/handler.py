@@ -6,6 +6,7 @@ Every command imports this module, so the rest is loaded only when it is needed.
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ....state.files.file_table import File
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from ..posting.parser import Draft
 
 POSTING_PARSER, CV_PARSER = "posting_parser", "cv_parser"
-VERSIONS = {POSTING_PARSER: "4", CV_PARSER: "3"}
+VERSIONS = {POSTING_PARSER: "5", CV_PARSER: "4"}
 """Raise one when the same file would be understood differently: such files are then read again."""
 
 
@@ -80,7 +81,7 @@ class Profiles(_RecordHandler):
         from .documents import enclosure_document, profile_document, source_of
 
         sha256 = job.file.correlation_id
-        make = {"cv": profile_document, "enclosure": enclosure_document}.get(value.kind)
+        make = {"cv": partial(profile_document, job.stores), "enclosure": enclosure_document}.get(value.kind)
         # A copy may keep its modification time, but not its ctime. A record keeps its first `created_at`.
         dropped_at = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(job.file.ctime_ns / 1e9))
         docs = [make(value, sha256, source_of(job.file.path, sha256)) | {"created_at": dropped_at}] if make else []

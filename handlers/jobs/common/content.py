@@ -49,6 +49,8 @@ def _without_nulls(value: Any) -> Any:
 class Posting(Content):
     title: str | None = None
     company: str | None = None
+    company_guesses: list[str] = []
+    """Where the posting leaves the employer in doubt: the names that it may be, likeliest first."""
     location: str | None = None
     employment_type: EmploymentType = "unknown"
     requirements: list[str] = []
@@ -60,6 +62,10 @@ class Posting(Content):
     postal_address: list[str] = []
     reference: str | None = None
     deadline: str | None = None
+    pay: str | None = None
+    """As the posting words it."""
+    link: str | None = None
+    """The posting's own web address."""
     apply_to: str | None = None
     asks_salary: bool = False
     asks_start_date: bool = False
@@ -77,12 +83,16 @@ class Posting(Content):
 
 class Job(BaseModel):
     company: str | None = None
+    unit: str | None = None
+    """The ward, department, site or town."""
     role: str | None = None
     period: str | None = None
     """As the CV spells it."""
     start: Month = None
     end: Month = None
     current: bool = False
+    guessed: bool = False
+    """The CV leaves in doubt which of its words are the role or the employer."""
     highlights: list[str] = []
 
 
@@ -119,12 +129,15 @@ class Profile(Content):
     education: list[Education] = []
     languages: list[str] = []
     certificates: list[str] = []
-    """Licences too."""
+    """Licences too, each with the words that limit it, such as "expired 2022"."""
+    other: list[str] = []
+    """Whatever else the CV says: interests, volunteering, memberships, awards."""
     raw_text: str = ""
 
     @property
     def quality(self) -> Quality:
         named = any(job.role and job.company for job in self.experience)
+        named = named and not any(job.guessed for job in self.experience)
         found = sum(map(bool, (self.name, self.email, self.skills, named)))
         return "high" if found == 4 else "medium" if found >= 2 else "low"
 
@@ -132,9 +145,9 @@ class Profile(Content):
         """Every field, a line each, so that a profile that came as data can be quoted."""
         lines = [self.name, self.headline, self.email, self.phone, *self.address, *self.summary]
         for job in self.experience:
-            lines += [joined(" | ", job.role, job.company, job.period), *job.highlights]
+            lines += [joined(" | ", job.role, job.company, job.unit, job.period), *job.highlights]
         for project in self.projects:
             lines += [project.name, *dict.fromkeys([project.impact, *project.highlights]), ", ".join(project.stack)]
         for school in self.education:
             lines += [joined(" | ", school.degree, school.institution, school.period), *school.details]
-        return joined("\n", *lines, ", ".join(self.skills), *self.languages, *self.certificates)
+        return joined("\n", *lines, ", ".join(self.skills), *self.languages, *self.certificates, *self.other)

@@ -9,15 +9,22 @@ from ...text.dates import MONTH_NUMBERS, MONTH_PATTERN, find_dates
 _MONTH = rf"{MONTH_PATTERN}\b\.?"
 _SEASON = r"(?:spring|summer|fall|autumn|winter|sommer|frühjahr|herbst)"
 _YEAR = r"(?:19[5-9]\d|20\d\d)"
+_SHORT = rf"(?:{_MONTH}(?: ?['’]|[ -])\d\d(?![\d,])|['’]\d\d|(?:0[1-9]|1[0-2])/\d\d(?![\d/]))"
+"""Only in a span, since 10/23 may as well be a ratio."""
+_UNTIL = r" ?(?:[-–—−‒]{1,2}|to|bis|until|till) ?"
 _DATE = (
     rf"(?:(?:\d\d?\. ?)?{_MONTH},? ?{_YEAR}|{_SEASON} {_YEAR}|(?:\d\d?[./])?\d\d? ?[./] ?{_YEAR}"
     rf"|{_YEAR}[-/](?:0[1-9]|1[0-2])(?:[-/]\d\d(?!\d))?(?![\d/.])|{_YEAR})"
 )
-_NOW = r"(?:present|current(?:ly)?|now|today|ongoing|date|heute|jetzt|aktuell|dato|laufend|derzeit)"
+_NOW = r"(?:present|current(?:ly)?|now|today|ongoing|date|still \w+|heute|jetzt|aktuell|dato|laufend|lfd\.?|derzeit)"
 _PERIOD = re.compile(
     rf"(?<![\w/.])(?P<since>(?:seit|since|ab) )?(?:(?:von|from) )?(?P<start>{_DATE}"
-    rf"|{_MONTH}(?= ?[-–—] ?{_MONTH} {_YEAR}))"
-    rf"(?: ?(?:[-–—−‒]{{1,2}}|to|bis|until|till) ?(?:(?P<end>{_DATE})|(?P<now>{_NOW}))|, {_YEAR})?(?![\w%])",
+    rf"|{_MONTH}(?= ?[-–—] ?{_MONTH} {_YEAR})|{_SHORT}(?={_UNTIL}(?:{_SHORT}|{_NOW}))|(?:(?<=seit )"
+    rf"|(?<=since )){_SHORT})"
+    rf"(?:{_UNTIL}(?:(?P<end>{_DATE}|{_SHORT}|(?<=\d{{4}}[-–])[1-9]\d(?![./]))|(?P<now>{_NOW}))|(?P<on> onwards?"
+    rf"| ?[-–—](?= ?(?:$|[)|\]])))"
+    rf"|, {_YEAR})?"
+    r"(?![\w%])",
     re.IGNORECASE,
 )
 DURATION = re.compile(r"(?i)\(?(?:\d+ (?:years?|yrs?|months?|mos?|jahre?|monate?) ?){1,2}\)?")
@@ -36,8 +43,8 @@ def find_period(text: str) -> Period | None:
     found = max(_PERIOD.finditer(text), key=lambda match: len(match[0]), default=None)
     if not found:
         return None
-    current = bool(found["now"] or (found["since"] and not found["end"]))
-    has_year = re.search(_YEAR, found["start"])
+    current = bool(found["now"] or found["on"] or (found["since"] and not found["end"]))
+    has_year = re.search(r"\d\d", found["start"])
     start = _iso(found["start"] if has_year else f"{found['start']} {_iso(found['end'] or '')[:4]}")
     end = None if current else _iso(found["end"]) if found["end"] else start
     return Period(found[0], start, end, current, current or bool(found["end"]))
@@ -67,6 +74,8 @@ def months(start: str, end: str) -> range:
 
 
 def _iso(date: str) -> str:
+    if not re.search(_YEAR, date):
+        date = re.sub(r"['’]?(\d\d)$", lambda short: f" {19 if short[1] > '60' else 20}{short[1]}", date)
     year = re.search(_YEAR, date)
     if not year:
         return ""

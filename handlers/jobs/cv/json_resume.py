@@ -6,7 +6,7 @@ from ..common.content import Education, Job, Profile, Project
 from ..common.lines import tidy, without_tags
 from ..common.periods import as_month
 from ..vocabulary.words import joined, sentences_in
-from .skills import BASIC, skills_in
+from .skills import is_basic, skills_in
 
 
 def is_resume(data: Any) -> bool:
@@ -20,10 +20,10 @@ def profile_of(data: dict[str, Any]) -> Profile:
     code_first = _text(place, "countryCode") in ("DE", "AT", "CH")
     town = joined(" ", code, city) if code_first else joined(" ", city and f"{city},", _text(place, "region"), code)
     skills = [
-        (name, is_basic or bool(BASIC.search(_text(group, "level") or "")))
+        (name, is_slight or is_basic(_text(group, "level") or ""))
         for group in _objects(data, "skills")
         for text in _texts(group, "keywords") or _texts(group, "name")
-        for name, is_basic in skills_in(text)
+        for name, is_slight in skills_in(text)
     ]
     profile = Profile(
         name=_text(basics, "name"),
@@ -34,7 +34,7 @@ def profile_of(data: dict[str, Any]) -> Profile:
         city=city,
         summary=[sentence for text in _texts(basics, "summary") for sentence in sentences_in(text)],
         skills=list(dict.fromkeys(name for name, _ in skills)),
-        basic_skills=[name for name, is_basic in skills if is_basic],
+        basic_skills=[name for name, is_slight in skills if is_slight],
         experience=[_job(entry) for key in ("work", "volunteer") for entry in _objects(data, key)],
         projects=list(map(_project, _objects(data, "projects"))),
         education=list(map(_school, _objects(data, "education"))),

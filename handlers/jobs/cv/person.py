@@ -5,7 +5,7 @@ import re
 from ....state.index.analyser import flatten
 from ..common.content import Profile
 from ..common.lines import Line, text_of
-from ..vocabulary.names import ACADEMIC_TITLES, FULL_NAME, ORGANISATION_WORD, ROLE_WORD
+from ..vocabulary.names import ACADEMIC_TITLES, FULL_NAME, ORGANISATION_WORD, PERSON, ROLE_WORD
 from ..vocabulary.places import EMAIL, NAME, POSTCODE_TOWN, find_addresses, find_phone, is_place, unmask
 from .sections import CV_TITLE, topic_of
 
@@ -48,10 +48,13 @@ def _name(own: list[Line], lines: list[Line], title: str, email: str) -> str | N
     candidates: list[tuple[float, str]] = []
     for index, line in enumerate(lines[:80]):
         texts = [re.split(r" [|·•–—-] |, ", _AROUND_NAME.sub("", line.text))[0], line.cells[-1]]
+        texts += re.findall(
+            rf"(?:[Mm]y name is|I['’]m|I am|[Ii]ch bin|[Mm]ein Name ist|[Ii]ch heiße) ({PERSON})", line.text
+        )
         if index + 1 < len(lines) and all(re.fullmatch(NAME, each.text) for each in lines[index : index + 2]):
             texts.append(f"{line.text} {lines[index + 1].text}")  # a name in large type may take two lines
         for text in texts:
-            text = text.title() if text.isupper() else text
+            text = text.title() if text.isupper() or (line.text.islower() and not index) else text
             words = ACADEMIC_TITLES.sub("", text).lower().split()
             is_heading = any(topic_of(each) or CV_TITLE.fullmatch(each) for each in (text, *words))
             if FULL_NAME.fullmatch(text) and not (is_heading or ORGANISATION_WORD.search(text) or is_place(text)):

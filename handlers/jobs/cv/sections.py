@@ -1,14 +1,22 @@
 """Which lines of a file are the CV, and which section each belongs to."""
 
+import math
 import re
 from collections import Counter
+from collections.abc import Iterator
 from enum import StrEnum
 from functools import lru_cache
+from itertools import groupby
 
 from ...text.document import Kind
+from ..common.labeller import Labeller, best_sequence
 from ..common.lines import Line
-from ..common.periods import find_period, has_range
-from ..vocabulary.names import DEGREE, LICENCE, ORGANISATION_WORD, ROLE_WORD
+from ..common.periods import DURATION, find_period, has_range
+from ..vocabulary.names import DEGREE, LICENCE
+from ..vocabulary.signs import FIRST_PERSON
+from ..vocabulary.words import sentences_in
+from .entries import LABEL, NAMED
+from .jobs import jobs_in, told_job
 
 
 class Topic(StrEnum):
@@ -21,13 +29,18 @@ class Topic(StrEnum):
     PROJECTS = "projects"
     CERTIFICATES = "certificates"
     OTHER = "other"
-    """Interests, aims, references: nothing there is evidence of a skill."""
+    """Interests, aims and awards: nothing there is a skill."""
+    MIXED = "mixed"
+    """Each line must say for itself what it is."""
+    IGNORED = "ignored"
+    """Referees and wishes, which say nothing of what the applicant has."""
 
 
 _TOPICS = {
-    Topic.OTHER: r"interests?|interessen|hobb(?:y|ys|ies)|freizeit|references?|referenzen|publications?|publikationen"
+    Topic.IGNORED: r"refere[en](?:ce)?s?|referenzen|anlagen",
+    Topic.OTHER: r"interests?|interessen|hobb(?:y|ys|ies)|freizeit|publications?|publikationen"
     r"|veröffentlichungen|awards?|hono(?:u)?rs|auszeichnungen|patents?|patente|talks|vorträge|objective|ziele?|goals"
-    r"|stipendien|achievements|erfolge|memberships?|mitgliedschaften|affiliations|anlagen|presentations|learning"
+    r"|stipendien|achievements|erfolge|memberships?|mitgliedschaften|affiliations|presentations"
     r"|stärken",
     Topic.PERSONAL: r"(?:persönliche|personal|contact) (?:daten|angaben|details|information|data|info)"
     r"|kontakt(?:daten)?|contact|get in touch|zur person|angaben zur person|persönliches|sonstiges|other|links"
@@ -36,18 +49,21 @@ _TOPICS = {
     Topic.LANGUAGES: r"(?<!programming )languages?(?: skills)?|(?:fremd)?sprachen|(?:fremd)?sprachkenntnisse",
     Topic.CERTIFICATES: r"certifi(?:cations?|cates)|licen[cs]es|zertifi(?:kate|zierungen)|(?:weiter"
     r"|fort)bildung(?:en)?|courses|training|kurse|seminare|führerscheine?|zusatzqualifikationen"
-    r"|professional development|registrations?|accreditations|scheine|nachweise|berechtigungen|lizenzen",
+    r"|professional development|registrations?|accreditations|scheine|nachweise|tickets|credentials"
+    r"|berechtigungen|lizenzen",
     Topic.PROJECTS: r"proje[ck]te?s?|projekterfahrung|portfolio|open source",
     Topic.EDUCATION: r"education|academic background|(?:berufs|schul|hochschul)?(?:aus)?bildung|studium"
     r"|bildungs(?:weg|gang)|schule|(?:schulischer|akademischer) werdegang|schullaufbahn|degrees"
-    r"|allgemeine und berufliche bildung|educational \w+",
+    r"|allgemeine und berufliche bildung|educational \w+|schooling|stud(?:y|ies)|diplomas|academics",
     Topic.EXPERIENCE: r"experiences?|employment(?: history)?|(?:work|career|job|professional) (?:history|background)"
-    r"|career|work|positions(?: held)?|internships|volunteer(?:ing)?(?: work)?|involvement|activities|(?:berufs"
+    r"|career|work|positions(?: held)?|internships|placements?"
+    r"|volunteer(?:ing)?(?: work)?|involvement|activities|(?:berufs"
     r"|arbeits|praxis)?erfahrung(?:en)?|werdegang|tätigkeiten|berufspraxis|praktika|(?:berufs)?laufbahn|stationen"
-    r"|ehrenamt|engagement|nebenjobs|nebentätigkeiten|berufstätigkeit|where i(?:'|’)ve worked",
+    r"|ehrenamt|engagement|nebenjobs|nebentätigkeiten|berufstätigkeit|jobs",
     Topic.SKILLS: r"skills?(?:et)?|\w*kenntnisse|fähigkeiten|fertigkeiten|\w*kompetenzen|competenc(?:i?es|e)"
     r"|technolog(?:ies|ien)|(?:tech )?stack|tools|toolbox|toolkit|expertise|proficiencies|qualifikationen|edv"
-    r"|programming languages|\w*wissen|know-?how|was ich (?:\w+ )?kann|what i (?:know|use|do best)|(?:core|key"
+    r"|programming languages|\w*wissen|know-?how|was ich (?:\w+ )?kann|what i (?:know|use|do best|can do)"
+    r"|schwerpunkte|(?:core|key"
     r"|technical) strengths|abilities|software|(?-i:IT)",
 }
 _QUALIFIER = (
@@ -62,15 +78,16 @@ _HEADING = {
     for topic, words in _TOPICS.items()
 }
 CV_TITLE = re.compile(r"(?:tabellarischer )?lebenslauf|curriculum vitae|r[eé]sum[eé]|cv", re.IGNORECASE)
-_SALUTATION = re.compile(r"(?:Sehr geehrte|Dear |Guten Tag |To whom it may).{0,60}$")
+SALUTATION = re.compile(r"(?:Sehr geehrte|Dear |Guten Tag |To whom it may).{0,60}$")
 _CLOSING = re.compile(r"(?i)grü(?:ß|ss)e|sincerely|regards")
 _ENCLOSURE_TITLE = re.compile(
     r"(?i)(?:[\w-]+ )?(?:\w*zeugnis|zertifikat|\w*urkunde|\w*bescheinigung|\w*bestätigung|empfehlungsschreiben"
     r"|referenzschreiben|certificate|diploma supplement|transcript|letter of (?:recommendation|reference)"
     r"|reference letter)(?: (?:of|der|über|für|seite) .{1,40})?"
 )
-_ABILITY = re.compile(
-    r"(?i)schwerpunkte|speciali|skill|kenntnis|kompetenz|competenc|qualifications|expertise|tool|technolog"
+_WISH = re.compile(r"(?i)to learn|currently learning|^learning$|lernziel|lernen|want|next|wish")
+_COLUMNS = re.compile(
+    r"(?i)(?:(?:dates?|period|zeitraum|firma|employer|company|arbeitgeber|role|position|tätigkeit)(?: \| |$)){2,}"
 )
 _MAIN_HEADING = re.compile(
     r"(?i)skills|kenntnisse|sprachen|sprachkenntnisse|ausbildung|education|berufserfahrung|hobbys|interessen|interests"
@@ -110,11 +127,12 @@ def _single_topic(text: str) -> Topic | None:
 def cv_lines(lines: list[Line]) -> list[Line]:
     """Of an application bundle, the CV alone: its cover, letter and certificates are no evidence."""
     lines = [line for line in lines if line.kind is not Kind.RUNNING_HEAD or line.page <= 1]
+    lines = [line for line in lines if not re.fullmatch(r"(?i)(?:page|seite) \d+(?: ?(?:of|von|/) ?\d+)?", line.text)]
     start = 0
     opening = next((n for n, line in enumerate(lines) if _is_core_heading(line)), len(lines))
     titles = [n for n, line in enumerate(lines) if CV_TITLE.fullmatch(line.text) and not line.is_item]
     headed = [n for n in titles if lines[n].is_heading] or titles
-    letter = next((n for n, line in enumerate(lines) if _SALUTATION.match(line.text)), None)
+    letter = next((n for n, line in enumerate(lines) if SALUTATION.match(line.text)), None)
     if headed and letter is not None and letter < headed[-1]:
         start = _top_of_page(lines, next(n for n in headed if n > letter))
     elif letter is not None and letter < opening < len(lines):
@@ -125,7 +143,7 @@ def cv_lines(lines: list[Line]) -> list[Line]:
         line = lines[index]
         is_on_top = line.page > 1 and index - _top_of_page(lines, index) < 6
         is_title = _ENCLOSURE_TITLE.fullmatch(line.text) and (is_on_top or (not line.page and line.level == 1))
-        is_other = _SALUTATION.match(line.text) or (is_title and not line.is_item and not _has_sections(lines, index))
+        is_other = SALUTATION.match(line.text) or (is_title and not line.is_item and not _has_sections(lines, index))
         if has_begun and is_other:
             top = _top_of_page(lines, index)
             return lines[start : top if top > start else index]
@@ -133,61 +151,97 @@ def cv_lines(lines: list[Line]) -> list[Line]:
     return lines[start:]
 
 
-def sections_of(lines: list[Line]) -> list[Section]:
-    """The lines above the first heading have no topic."""
+def sections_of(lines: list[Line], labeller: Labeller) -> list[Section]:
+    """The lines at the top, above any heading or entry, have no topic."""
     sections: list[Section] = [(None, [])]
-    unknown: list[int] = []
-    styles, first = _heading_styles(lines), next(filter(_is_core_heading, lines), None)
+    styles, first = _heading_styles(lines, labeller), next(filter(_is_core_heading, lines), None)
     level = 0
-    for line in lines:
+    for index, line in enumerate(lines):
         current = sections[-1][0]
-        topic = None if line.is_item else topic_of(line.text)
+        topic = None if line.is_item else Topic.EXPERIENCE if _COLUMNS.fullmatch(line.text) else topic_of(line.text)
         is_plain = not (line.stands_out or line.text.isupper()) and line.words == 1
         is_label = is_plain or line.text.endswith(":") or (line.is_heading and 0 < level < line.level and not line.page)
         # "Languages:" among the skills and "Technologies:" within a job are labels, and no new section.
         if topic and is_label and current in (Topic.SKILLS, Topic.EXPERIENCE, Topic.PROJECTS):
             is_inner = topic in (Topic.SKILLS, Topic.LANGUAGES, Topic.OTHER, Topic.PROJECTS, Topic.EXPERIENCE)
             is_side_heading = is_plain and line.page and re.search(r"(?i)sprach|kenntn|skills|hobb|interes", line.text)
-            topic = None if is_inner and not is_side_heading and first and _style(line) != _style(first) else topic
+            if is_inner and not is_side_heading and first and _style(line) != _style(first):
+                sections[-1][1].append(line)
+                continue
         if topic:
             sections.append((topic, []))
             level = line.level
         elif section := _section_in_row(line, current):
             sections.append(section)
-        elif _is_unknown_heading(line, styles) and (current or line not in lines[:2]):
-            unknown.append(len(sections))
-            sections.append((Topic.OTHER, [line]))
+        elif (current or index > 1) and _is_unknown_heading(
+            line, lines[index + 1 : index + 5], sections[-1], styles, labeller
+        ):
+            is_wish = _WISH.search(line.text) and not any(
+                DEGREE.search(each.text) for each in lines[index + 1 : index + 3]
+            )
+            sections.append((Topic.IGNORED if is_wish else Topic.MIXED, []))
         else:
             sections[-1][1].append(line)
-    for index in unknown:
-        heading, *body = sections[index][1]
-        sections[index] = _topic_by_content(heading.text, body), body
-    if not any(topic is Topic.EXPERIENCE for topic, _ in sections):
-        sections[:1] = _with_career_apart(sections[0][1])
-    return sections
+    return [part for topic, body in sections for part in _by_content(topic, body, labeller)]
 
 
-def _with_career_apart(top: list[Line]) -> list[Section]:
-    """Jobs under no heading that is known begin with their first span of dates, or with the names just above it."""
-    start = next((n for n, line in enumerate(top) if line.words < 16 and has_range(line.text)), None)
-    if start is None or not any(ROLE_WORD.search(line.text) for line in top[max(start - 2, 1) : start + 3]):
-        return [(None, top)]
-    if not ROLE_WORD.search(top[start].text):
-        start = next((n for n in (start - 1, start - 2) if n > 0 and ROLE_WORD.search(top[n].text)), start)
-    return [(None, top[:start]), (Topic.EXPERIENCE, top[start:])]
+def _by_content(topic: Topic | None, body: list[Line], labeller: Labeller) -> list[Section]:
+    """Where the heading does not tell, or no longer does, the lines show where jobs and schools begin and end."""
+    if topic in (Topic.PROJECTS, Topic.OTHER, Topic.IGNORED):
+        return [(topic, body)]
+    # In a job, a line about a licence or a course is one of its highlights.
+    within = {Topic.EDUCATION: 1, Topic.EXPERIENCE: 9, Topic.MIXED: 4, None: 4}.get(topic, 5)
+    is_typed = not all(line.opens for line in body)
+    costs = [within / 3 if line.opens and is_typed else within * (1 + line.is_item) for line in body]
+    found = best_sequence(list(_scores(topic, body, is_typed, labeller)), costs)
+    parts: list[Section] = [(topic, [])] if topic is None else []
+    for part, group in groupby(zip(found, body, strict=True), lambda pair: pair[0]):
+        own = [line for _, line in group]
+        if part is Topic.EXPERIENCE and not any(has_range(x.text) or DURATION.search(x.text[-20:]) for x in own):
+            part = (
+                part if any(job.role and job.company and not job.guessed for job in jobs_in(own, labeller)) else topic
+            )
+        if parts and parts[-1][0] is part:
+            parts[-1][1].extend(own)
+        else:
+            parts.append((part or Topic.MIXED, own))
+    return parts
 
 
-def _topic_by_content(heading: str, body: list[Line]) -> Topic:
-    """Dated entries are jobs or degrees. An undated list may be wishes, so only its heading can make it skills."""
-    dated = [period for line in body if not line.is_item and (period := find_period(line.text))]
-    if any(DEGREE.search(line.text) for line in body[:3]) and not any(line.is_item for line in body[:1] if not dated):
-        return Topic.EDUCATION
-    if any(period.is_range for period in dated) and any(ROLE_WORD.search(line.text) for line in body[:4]):
-        return Topic.EXPERIENCE
-    if any(re.search(r"(?i)licen[cs]e|certifi|zertifi|schein\b", line.text) for line in body[:3]):
-        return Topic.CERTIFICATES
-    is_ability = _ABILITY.search(heading) and not re.search(r"(?i)learn|lern|want|next|wish|interes", heading)
-    return Topic.SKILLS if is_ability else Topic.OTHER
+def _scores(
+    topic: Topic | None, body: list[Line], is_typed: bool, labeller: Labeller
+) -> Iterator[dict[Topic | None, float]]:
+    """For each line, the log odds that it is in a job's entry, in a school's, or in neither."""
+    loose = Topic.MIXED if topic in (Topic.EXPERIENCE, Topic.EDUCATION) else topic
+    is_in_job = False
+    for index, line in enumerate(body):
+        first = next(iter(sentences_in(line.text)), "")
+        chances, period = labeller.chances("cv", first), find_period(line.text[:160])
+        is_in_job &= not (line.leads or (line.opens and is_typed))
+        is_own_story = FIRST_PERSON.search(first) and not (is_in_job or topic is Topic.EXPERIENCE)
+        is_told = line.words > 8 and not line.is_item and bool(is_own_story or told_job(first, labeller))
+        is_dated = bool(period and period.is_range) or (line.words < 15 and bool(DURATION.search(line.text[-20:])))
+        is_head = not is_told and bool(
+            NAMED.match(line.text) or (is_dated and chances["education"] + chances["certificate"] < 0.6)
+        )
+        is_in_job |= is_head
+        shares = {
+            Topic.EXPERIENCE: chances["job"] + chances["deed"] + 0.4 * chances["skill"] + 0.15 * (line.words <= 8),
+            Topic.EDUCATION: chances["education"] + 0.3 * chances["job"] + 0.1 * (chances["deed"] + chances["skill"]),
+            loose: 1 - chances["job"] - 0.7 * chances["education"] - 0.7 * chances["deed"],
+        }
+        is_bare_date = period and len(line.text) < len(period.text) + 4
+        scores = {each: 0 if is_bare_date else math.log(share + 0.03) for each, share in shares.items()}
+        scores[topic] += (
+            0.3 + 3 * (topic is None and index < 2 and not is_head) if topic in (None, Topic.MIXED) else 1.5
+        )
+        scores[loose] += 20 * is_told
+        scores[Topic.EXPERIENCE] += (
+            2.5 * is_head if topic is not Topic.EDUCATION else 2.5 * (is_head and chances["job"] > 0.7) - 1
+        )
+        scores[Topic.EDUCATION] += 1.5 * (is_dated and chances["education"] > 0.3) - 2 * (topic is Topic.EXPERIENCE)
+        scores[Topic.EDUCATION] -= 9 * (topic in (Topic.SKILLS, Topic.SUMMARY))
+        yield scores
 
 
 def is_enclosure(lines: list[Line]) -> bool:
@@ -199,31 +253,60 @@ def _section_in_row(line: Line, current: Topic | None) -> Section | None:
     """A heading in a table's first column, or before a colon, with the section's first line beside it."""
     found = re.match(r"([^:|]{3,40})( \||:) (.+)", line.text)
     topic = topic_of(found[1]) if found and not line.is_item else None
-    if not found or not topic or topic is current or (topic is Topic.CERTIFICATES and LICENCE.search(found[1])):
+    if (
+        not found
+        or not topic
+        or NAMED.match(line.text)
+        or topic is current
+        or (topic is Topic.CERTIFICATES and LICENCE.search(found[1]))
+    ):
         return None
     is_within = current in (Topic.EXPERIENCE, Topic.PROJECTS, Topic.EDUCATION, Topic.SKILLS)
+    is_within = is_within and not (topic is Topic.CERTIFICATES and (found[2] == " |" or line.opens))
     if (is_within and not _MAIN_HEADING.fullmatch(found[1])) or (current is Topic.SKILLS and topic is Topic.LANGUAGES):
         return None
-    return topic, [Line(line.text if topic is Topic.CERTIFICATES else found[3].removeprefix("| "), page=line.page)]
+    return topic, [
+        Line(
+            line.text if topic is Topic.CERTIFICATES and found[2] == ":" else found[3].removeprefix("| "),
+            page=line.page,
+        )
+    ]
 
 
-def _heading_styles(lines: list[Line]) -> set[Style]:
-    """How the known headings are set. In some files, jobs are set like that too, and then it tells nothing."""
+def _heading_styles(lines: list[Line], labeller: Labeller) -> set[Style]:
+    """How the plain headings are set. In some files, jobs are set like that too, and then it tells nothing."""
     every = Counter(_style(line) for line in lines if not line.is_item)
-    known = Counter(_style(line) for line in lines if not line.is_item and topic_of(line.text))
+    brief = (line for line in lines if not line.is_item and line.words <= 6)
+    known = Counter(_style(line) for line in brief if topic_of(line.text) or _heading_chance(line, labeller) > 0.6)
     known.update(_style(line) for line in lines[:3] if CV_TITLE.fullmatch(line.text) and line.text.isupper())
     # Skills and firms may be in capitals as well, so those alone need a clear majority.
     majority = {style for style, count in known.items() if 2 * count >= every[style] + (not any(style[:2]))}
     return {style for style in majority if any(style) and known[style] >= 2}
 
 
-def _is_unknown_heading(line: Line, styles: set[Style]) -> bool:
-    if not line.is_item and re.fullmatch(r"(?i)qualifications:?", line.text):  # degrees in Britain, skills in America
-        return True
-    if _style(line) not in styles or line.is_item or line.words > 4 or len(line.text) < 7:
+def _is_unknown_heading(
+    line: Line, following: list[Line], section: Section, styles: set[Style], labeller: Labeller
+) -> bool:
+    text = line.text.lstrip("0123456789. ")
+    if line.is_item or line.words > 7 or re.search(r"[\d|@]|\.$", text) or LABEL.match(text):
         return False
-    is_name = not line.is_heading and (ROLE_WORD.search(line.text) or ORGANISATION_WORD.search(line.text))
-    return not is_name and not re.search(r"\d|[|,@]", line.text)
+    chance = _heading_chance(line, labeller)
+    is_name = labeller.chance("name", text, "role", "employer", "school", "degree") > 0.5 or "," in text
+    if not (line.opens or line.stands_out):
+        return chance > 0.8 and _style(line) in styles
+    # An abbreviation is in capitals too, but does not open a block of other lines below a section that has some.
+    opens_block = section[1] and following and not (following[0].opens or following[0].text.isupper())
+    if _style(line) in styles and (len(text) >= 5 or (opens_block and chance > 0.3)):
+        # Employers and roles may be in capitals, as the headings are.
+        may_open_job = section[0] is Topic.EXPERIENCE and any(has_range(each.text) for each in following)
+        is_set_apart = line.words <= 4 and (line.is_heading or not (is_name or may_open_job))
+        return is_set_apart or chance > (0.5 if is_name or may_open_job else 0.3)
+    return not styles and chance > (0.6 if is_name else 0.3)
+
+
+def _heading_chance(line: Line, labeller: Labeller) -> float:
+    text = line.text.lstrip("0123456789. ")
+    return labeller.chance("cv", text.capitalize() if text.isupper() else text, "heading")
 
 
 def _style(line: Line) -> Style:

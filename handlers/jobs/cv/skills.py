@@ -2,22 +2,10 @@
 
 import re
 
+from ..common.limits import is_held, limit_of
 from ..vocabulary.languages import languages_in
 from ..vocabulary.terms import terms_in, tools_in
 
-BASIC = re.compile(
-    r"(?i)grund(?:kenntnis|lagen)|basis|(?<!visual )\bbasics?\b|beginner|elementary|anfänger|familiar|exposure|\bsome\b"
-    r"|erste erfahr|novice"
-)
-DISCLAIMED = re.compile(
-    r"(?i)\b(?:no|without|little|lacks?|lacking) (?:\S+ ){0,4}?(?:experience|knowledge|skills?|background)|\bnever\b"
-    r"|\b(?:not|n['’]t) (?:yet )?(?:used|worked|know|familiar|experienced)|not yet"
-    r"|(?:want|like|plan|hop|eager|keen|look)\w* to\b|to learn|(?:currently|now|am|started) learning|^learning\b"
-    r"|interested in|looking for|seeking|wish ?list|\(none\)|: none"
-    r"|\bkeine?r?(?:lei)? (?:\S+ ){0,3}?\S*(?:erfahrung|kenntnis|führerschein)|noch nicht|noch nie|möchte|lernziel"
-    r"|geplant\b|interesse an|\bich suche\b|\(keine?\)|: keine|in vorbereitung|in progress|\(planned\)|expired"
-    r"|abgelaufen"
-)
 _LEVEL = (
     r"(?:sehr |very )?(?:gute?s?|good|fundierte?|sichere?r?|erweiterte?|fortgeschritten|experte?|advanced|intermediate"
     r"|proficient|fluent|native|basics?|beginner|strong|excellent|solid|working|experienced?|familiar|some"
@@ -43,19 +31,25 @@ def skills_in(text: str) -> list[tuple[str, bool]]:
     labels = ["", *_LABEL.findall(text)]
     skills: list[tuple[str, bool]] = []
     for label, listed in zip(labels, _LABEL.split(text), strict=True):
-        if DISCLAIMED.search(label) or re.search(r"(?i)interest|interesse|hobb|führerschein|licen[cs]e", label):
+        if not is_held(label) or re.search(r"(?i)interest|interesse|hobb|führerschein|licen[cs]e", label):
             continue
-        all_basic = bool(BASIC.search(label))
-        if listed and not DISCLAIMED.search(listed):
+        all_basic = is_basic(label)
+        if listed and is_held(listed):
             skills += [(name, all_basic) for name in tools_in(label)]
         for item in re.findall(r"(?:\([^()]*\)|[^,;|•·()])+", listed):
-            if DISCLAIMED.search(item):
+            if not is_held(item.strip()):
                 if not re.search(r"\(.*\)", item):  # "No experience with Java, Go or Rust" covers the rest
                     break
                 continue
-            all_basic |= bool(BASIC.search(_LEAD.match(item.strip())[0]))  # pyright: ignore[reportOptionalSubscript]
-            skills += [(name, all_basic or bool(BASIC.search(item))) for name in _names(item.strip())]
+            all_basic |= is_basic(_LEAD.match(item.strip())[0])  # pyright: ignore[reportOptionalSubscript]
+            skills += [(name, all_basic or is_basic(item)) for name in _names(item.strip())]
     return skills
+
+
+def is_basic(entry: str) -> bool:
+    """In a list, "Basic SQL queries" has its capital as any entry does, and "Basic Life Support" is a name."""
+    entry = entry.strip()
+    return limit_of(entry if entry.istitle() and not tools_in(entry) else entry.lower()) == "basic"
 
 
 def _names(item: str) -> list[str]:

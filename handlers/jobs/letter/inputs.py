@@ -25,10 +25,13 @@ class Options(BaseModel):
     salary: str = ""
     general_sentences: list[str] = []
     sentences: list[str] = []
+    answers: list[tuple[str, str]] = []
+    """Requirements that the CV does not show, each with the words in which the user said that they meet it."""
 
     @property
     def own_words(self) -> list[str]:
-        return list(filter(None, (*self.sentences, *self.general_sentences, self.start_date, self.salary)))
+        answered = (words for _, words in self.answers)
+        return list(filter(None, (*self.sentences, *self.general_sentences, *answered, self.start_date, self.salary)))
 
 
 class TemplateSource(NamedTuple):

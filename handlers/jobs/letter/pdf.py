@@ -1,7 +1,8 @@
-"""A letter as PDF."""
+"""A letter or a CV as PDF."""
 
 import io
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from importlib import resources
 from typing import Any, NamedTuple
 from xml.sax.saxutils import escape
@@ -9,14 +10,14 @@ from xml.sax.saxutils import escape
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.platypus import BaseDocTemplate, Flowable, Frame, Image, PageTemplate, Paragraph, Spacer
+from reportlab.platypus import BaseDocTemplate, Flowable, Frame, HRFlowable, Image, PageTemplate, Paragraph, Spacer
 
-from .layout import BOTTOM, LEFT, MM, RIGHT, SIGNATURE_HEIGHT, TOP, blocks_of, has_window, page_size
+from .layout import BOTTOM, ITEM_INDENT, LEFT, MM, RIGHT, SIGNATURE_HEIGHT, TOP, Layout, letter_layout
 from .sheet import Run, Sheet
 
 FONT = "LetterSans"
 SIZES = (11, 10.5, 10, 9.5)
-"""In points. The largest that keeps the letter on one page is taken."""
+"""In points. The largest that keeps the text on one page is taken."""
 FOLD_MARKS = (105 * MM, 148.5 * MM, 210 * MM)
 
 
@@ -27,11 +28,15 @@ class Printed(NamedTuple):
 
 
 def write_pdf(sheet: Sheet, signature: bytes | None) -> Printed:
+    return fitted_pdf(partial(letter_layout, sheet), signature)
+
+
+def fitted_pdf(layout_at: Callable[[float], Layout], signature: bytes | None = None) -> Printed:
     _register_fonts()
     for size in SIZES:
-        if (printed := _print(sheet, signature, size)).pages == 1:
+        if (printed := _print(layout_at(size), signature)).pages == 1:
             return printed
-    return _print(sheet, signature, SIZES[0])  # the user's own text: rather a second page than a cut
+    return _print(layout_at(SIZES[0]), signature)  # the user's own text: rather a second page than a cut
 
 
 def unprintable(text: str) -> list[str]:
@@ -51,20 +56,27 @@ def _register_fonts() -> TTFont:
     return fonts[0]
 
 
-def _print(sheet: Sheet, signature: bytes | None, size: float) -> Printed:
-    width, height = page_size(sheet)
+def _print(layout: Layout, signature: bytes | None) -> Printed:
+    (width, height), size = layout.page_size, layout.size
     frame = Frame(LEFT, BOTTOM, width - LEFT - RIGHT, height - TOP - BOTTOM, 0, 0, 0, 0)
     styles = {
         "contact": {"textColor": "#444444"},
         "window": {"fontSize": min(size, 10.5), "rightIndent": width - RIGHT - 105 * MM},
         "right": {"alignment": 2},
+        "section": {"keepWithNext": True},
+        "entry": {"keepWithNext": True},
+        "dates": {"textColor": "#444444"},
+        "item": {"leftIndent": ITEM_INDENT, "bulletText": "•", "bulletFontName": FONT, "bulletFontSize": size},
     }
     story: list[Flowable] = []
     reached = TOP
-    for block in blocks_of(sheet, size):
+    for block in layout.blocks:
         style = {"fontName": FONT, "fontSize": block.size or size, "leading": block.leading, "spaceAfter": block.after}
-        text = Paragraph("".join(map(_markup, block.runs)), ParagraphStyle("", **style | styles.get(block.role, {})))
-        story.append(text)
+        style |= {"spaceBefore": block.before} | styles.get(block.role, {})
+        story.append(text := Paragraph("".join(map(_markup, block.runs)), ParagraphStyle("", **style)))
+        if block.role == "section":
+            story.append(rule := HRFlowable("100%", 0.5, color="#999999", spaceBefore=0, spaceAfter=3))
+            rule.keepWithNext = True  # pyright: ignore[reportAttributeAccessIssue]
         reached += text.wrap(width - LEFT - RIGHT, height)[1]
         if block.next_at > reached:
             story.append(Spacer(0, block.next_at - reached))
@@ -76,7 +88,7 @@ def _print(sheet: Sheet, signature: bytes | None, size: float) -> Printed:
 
     def marks(canvas: Any, _document: Any) -> None:
         canvas.setLineWidth(0.3)
-        for top in FOLD_MARKS if has_window(sheet) else ():
+        for top in FOLD_MARKS if layout.folds else ():
             canvas.line(5 * MM, height - top, 9 * MM, height - top)
 
     target = io.BytesIO()
@@ -84,11 +96,11 @@ def _print(sheet: Sheet, signature: bytes | None, size: float) -> Printed:
         target,
         pagesize=(width, height),
         pageTemplates=[PageTemplate(frames=[frame], onPage=marks)],
-        title=sheet.subject,
-        author=sheet.author,
+        title=layout.title,
+        author=layout.author,
         subject="",
         creator="",
-        lang="de" if sheet.is_german else "en",
+        lang=layout.locale,
         initialFontName=FONT,
     )
     document.build(story)
@@ -97,5 +109,6 @@ def _print(sheet: Sheet, signature: bytes | None, size: float) -> Printed:
 
 def _markup(run: Run) -> str:
     text = escape(run.text).replace("\n", "<br/>")
+    text = f'<span backColor="#FFF200">{text}</span>' if run.is_gap else text
     text = f"<b>{text}</b>" if run.bold else text
     return f"<i>{text}</i>" if run.italic else text

@@ -1,142 +1,163 @@
-"""What of a CV is worth saying to this employer."""
+"""Which of a posting's needs a letter answers, and with which lines of the CV."""
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from ..common.content import Job, Posting
-from ..cv.entries import STACK
 from ..match.evidence import Evidence, Statement
-from ..match.matching import Assessment
-from ..vocabulary.fields import Field, by_name, fields_named, fields_practised, fields_shown
-from ..vocabulary.languages import languages_in
-from ..vocabulary.terms import Term, key_of, near_keys, terms_in
+from ..match.matching import Match
 from ..vocabulary.words import shared, stems
+from .phrasing import is_current, parts_of
+from .relevance import Need, Relevance
 
-MIN_RELEVANCE = 1.5
-MAX_SKILLS = 4
-_VAGUE = re.compile(r"(?:Collaborated|Worked|Participated|Attended|Took on|Zusammenarbeit|Teilnahme)\b\D*")
-# What says something of a person in any trade.
-_WITH_PEOPLE = re.compile(
-    r"(?i)mentor|leitung|führung|schulung|betreuung|anleitung|\bled\b|train|taught|instruct|hired|team|communicat"
-)
+MIN_ANSWER, MIN_NAMED, MIN_SUPPORT = 0.55, 0.68, 0.5
+"""Strengths: for a line to answer a need, for the letter to say that it does, and for a second line."""
+MIN_NAMED_IN_PART, MIN_OUTSIDE_JOBS = 1.05, 0.8
+"""Likewise for a requirement that is only partly met, and for a line from the summary or the interests."""
+MIN_NAMED_BY_MEANING = 0.85
+"""Likewise for a line that meets a requirement and has none of its words."""
+MIN_FURTHER = 0.3
+"""The score of a line that answers nothing, and is told for what it shows of the applicant's work."""
 
 
-@dataclass(frozen=True)
-class Pick:
-    statement: Statement
-    relevance: float
-    score: float
-    """Relevance, and a little for figures and for being recent."""
-    answers: Term | Field | None
-    """What the posting's requirements name that this shows."""
+_PAPER = re.compile(r"(?i)qualifi[ck]ation|certific|licen[cs]e|zertifi|weiterbildung")
+
+
+@dataclass(eq=False)
+class Point:
+    """A paragraph's worth: lines of one job, and the need that the first of them answers."""
+
+    lines: list[Statement] = field(default_factory=list[Statement])
+    need: Need | None = None
 
 
 class Selection:
-    def __init__(self, posting: Posting, evidence: Evidence, assessment: Assessment) -> None:
-        self._evidence, self._assessment = evidence, assessment
-        self._demands = [match.requirement for match in assessment.matches if not match.hard]
-        self._required = [text for text in self._demands if text not in posting.optional_requirements]
-        self._all = [posting.title or "", *self._demands, *posting.responsibilities]
-        self._terms = {term.key for term in evidence.terms_in(*self._all)}
-        self._fields = {field for text in self._all for field in fields_named(text)}
-        self._required_terms = {term.key for term in evidence.terms_in(*self._required)}
-        self._required_fields = {field for text in self._required for field in fields_named(text) if not field.is_broad}
-        prose = (s for s in evidence.of_kind("highlight") if not STACK.match(s.text) and 2 <= s.text.count(" ") <= 40)
-        self._picks = sorted(map(self._pick, prose), key=lambda pick: -pick.score)
+    def __init__(
+        self,
+        evidence: Evidence,
+        relevance: Relevance,
+        lines: dict[Statement, str],
+        can_name: Callable[[Need], bool],
+        is_poor_fit: bool,
+    ) -> None:
+        """`lines` are those that can be made a sentence, with as much of each as that sentence says."""
+        self._evidence, self._relevance, self._lines, self._can_name = evidence, relevance, lines, can_name
+        self._is_poor_fit = is_poor_fit
 
-    def highlights(self, latest: Job | None, can_say: Callable[[Statement], bool]) -> list[list[Pick]]:
-        """By job or project, in the CV's order: at most three of them, with at most three highlights each."""
-        picks = [pick for pick in self._picks if can_say(pick.statement)]
-        relevant = [pick for pick in picks if pick.relevance >= MIN_RELEVANCE][:6]
-        groups: dict[int, list[Pick]] = {}
-        for pick in relevant:
-            if id(pick.statement.entry) in groups or len(groups) < 3:
-                groups.setdefault(id(pick.statement.entry), []).append(pick)
-        # The present job always has a word, and a thin letter is filled from the jobs that it names already.
-        wanted = 5 if relevant or (self._assessment.fit or 0) >= 0.2 else 3
-        telling = [pick for pick in picks if not _VAGUE.fullmatch(pick.statement.text)] or picks
-        for pick in sorted(telling, key=lambda pick: pick.statement.entry is not latest):
-            key, is_latest = id(pick.statement.entry), pick.statement.entry is latest
-            held = groups.get(key, [])
-            has_room = sum(map(len, groups.values())) < wanted and len(held) < 2 + (is_latest and wanted > 3)
-            if pick not in held and ((has_room and (held or len(groups) < 2)) or (is_latest and not held)):
-                groups[key] = [*held, pick]
+    def points(self) -> list[Point]:
+        """In the order of the CV's jobs, so that a letter moves through them once."""
+        most_points, most_lines = (1, 2) if self._is_poor_fit else (3, 6)
+        points = self._answers(most_points)
+        unused = [line for line in self._lines if not any(line in point.lines for point in points)]
+        for point in points:
+            need, entry = point.need, point.lines[0].entry
+            same = [line for line in unused if need and entry and line.entry is entry and _is_new(line, points)]
+            best = max(same, key=lambda line: self._strength(need, line), default=None)
+            if best and self._strength(need, best) >= MIN_SUPPORT and _count(points) < most_lines:
+                point.lines.append(best)
+                unused.remove(best)
+        named = [point for point in points if point.need and self._is_named(point.need, point.lines[0])]
+        # A line in the need's own words shows by itself what it answers.
+        parroting = [point for point in named if point.need and _repeats(point.lines[0].text, point.need.text)]
+        reworded = [p for p in named if p.need and p.need.text.casefold() != p.lines[0].text.casefold()]
+        named = [point for point in named if point not in parroting] or reworded[:1]
+        points = [point if point in named else Point(point.lines) for point in points]
+        points = _gathered(points)
+        self._add_further(points, unused, most_lines - (not self._is_poor_fit))
         profile = self._evidence.profile
-        order = [id(entry) for entry in (latest, *profile.experience, *profile.projects)]
-        return [groups[key][:3] for key in sorted(groups, key=order.index)[:3]]
+        jobs = sorted(profile.experience, key=lambda job: not job.current)
+        order = [id(entry) for entry in (*jobs, *profile.projects, None)]
+        return sorted(points, key=lambda point: (order.index(id(point.lines[0].entry)), not point.need))
 
-    def practised(self, task: str) -> list[tuple[Field, Statement]]:
-        """The fields that this task or a requirement names, and that a highlight or a job's title names too."""
-        statements = self._evidence.of_kind("highlight", "role")
-        named = (field for text in (task, *self._required, self._all[0]) for field in by_name(fields_named(text)))
-        found = [
-            (field, statement)
-            for field in dict.fromkeys(named)
-            if (statement := next((s for s in statements if field in fields_practised(s.text)), None))
-        ]
-        return [pair for pair in found if not pair[0].is_broad] or found
+    def _answers(self, most: int) -> list[Point]:
+        needs = [need for need in self._relevance.needs if _is_open(need) and (need.match or not self._is_poor_fit)]
+        pairs = [(need, line) for need in needs for line in self._lines if self._can_answer(need, line)]
+        points: list[Point] = []
+        for need, line in sorted(pairs, key=lambda pair: -self._rank(*pair)):
+            is_repeated = any(point.need and _overlap(need.text, point.need.text) for point in points)
+            if len(points) < most and not is_repeated and _is_new(line, points):
+                points.append(Point([line], need))
+        return points
 
-    def without_foreign_tools(self, task: str) -> str:
-        """A task up to where it names a tool that the CV lacks. Even as a wish, that name would mislead a reader."""
-        evidence = self._evidence
-        starts = [term.start for term in evidence.terms_in(task) if not evidence.naming(term.key)]
-        # A name that no list of tools has shows itself by being required, and absent from the CV.
-        for found in re.finditer(r"\b(?:with|using|in|on|mit|auf) ([A-Z][\w+#]+)", task):
-            is_required = any(found[1] in text for text in self._demands)
-            if is_required and not any(found[1] in s.text for s in evidence.statements):
-                starts.append(found.start(1))
-        if not starts:
-            return task
-        joints = list(re.finditer(r" (?:in|mit|auf|using|with|on|across|gemäß|nach) | \(", task[: min(starts)]))
-        head = task[: joints[-1].start()] if joints else ""
-        return head if head.count(" ") >= 3 and not task.startswith(("Sie ", "Du ")) else ""
+    def _can_answer(self, need: Need, line: Statement) -> bool:
+        return self._strength(need, line) >= (MIN_ANSWER if line.entry else MIN_OUTSIDE_JOBS)
 
-    def overlap(self, task: str) -> float:
-        """How much of a task the applicant's highlights show."""
-        terms = self._evidence.terms_in(task)
-        shown = {field for s in self._evidence.of_kind("highlight", "role") for field in fields_shown(s.text)}
-        fields = fields_named(task)
-        by_fields = sum(0.6 if f.is_broad else 1 for f in fields & shown) * (0.5 if fields - shown else 1)
-        # Most trades have no field here, but a highlight in the task's own words shows it as well.
-        in_common = max((len(shared(stems(task), pick.statement.text)) for pick in self._picks), default=0)
-        return max(0.5 * len(terms) + by_fields, in_common >= 2 and 5 * in_common >= 2 * len(stems(task)))
+    def _rank(self, need: Need, line: Statement) -> float:
+        """A posting names its main needs first. What it requires counts for more than a task, or than a wish."""
+        peers = [each for each in self._relevance.needs if bool(each.match) == bool(need.match)]
+        weight = 0 if not need.match else -0.25 if need.match.optional else 0.05
+        weight += 0.3 * self._is_named(need, line) - 0.03 * peers.index(need)
+        return min(self._strength(need, line), 1.2) + weight + 0.1 * is_current(line.entry) + 0.1 * _has_figure(line)
 
-    def skills(self, said: str) -> list[tuple[Term, Statement]]:
-        """Tools that the posting names or that answer it, unless the letter has named them already."""
-        evidence = self._evidence
-        keys = [term.key for term in evidence.terms_in(*self._required, *self._all)]
-        keys += [near for key in keys if not evidence.naming(key) for near in near_keys(key)]
-        for field in by_name({field for text in self._demands for field in fields_named(text) if field.tools}):
-            held = [key_of(s.text) for s in evidence.of_kind("skill") if field in fields_shown(s.text)]
-            keys += [] if set(held) & set(keys) else held[:2]
-        done = {term.key for term in evidence.terms_in(said)}
-        listed: dict[str, tuple[Term, Statement]] = {}
-        for term, s in (pair for key in keys if key not in done for pair in evidence.naming(key)):
-            if s.kind in ("skill", "stack") and s.text == term.spelling:
-                listed.setdefault(term.key, (term, s))
-        return [pair for pair in listed.values() if not languages_in(pair[0].spelling)][:MAX_SKILLS]
+    def _is_named(self, need: Need, line: Statement) -> bool:
+        """To name a need beside a line is to say that the line meets it."""
+        match, least = need.match, MIN_NAMED
+        if match and (_PAPER.search(need.text) or (match.verdict != "met" and not self._is_nearly_met(match))):
+            return False
+        wanted = stems(need.text)
+        if len(parts_of(line.text)) > 1 and len(shared(wanted, self._lines[line])) < len(shared(wanted, line.text)):
+            return False  # what answers it is in a part that the sentence leaves out
+        if self._is_poor_fit and 4 * len(shared(wanted, line.text)) < 3 * len(wanted):
+            return False  # far from the job, a line that is only like the need would overstate
+        if match and match.verdict != "met":
+            least = MIN_NAMED_IN_PART
+        if not shared(wanted, line.text):  # nearness alone may only mean the same trade
+            least = max(least, MIN_NAMED_BY_MEANING if match and line in match.statements else MIN_NAMED_IN_PART)
+        return self._strength(need, line) >= least and self._can_name(need)
 
-    def is_named(self, term: Term) -> bool:
-        return term.key in self._terms
+    def _is_nearly_met(self, match: Match) -> bool:
+        return not (self._is_poor_fit or re.search(r"\d", match.requirement) or any(s.limit for s in match.statements))
 
-    def certificates(self) -> list[Statement]:
-        """Those that meet a hard requirement, or that name one of the posting's tools."""
-        cited = [s for match in self._assessment.having("met") if match.hard for s in match.statements]
-        papers = self._evidence.of_kind("certificate")
-        return [s for s in papers if s in cited or any(t.is_known and self.is_named(t) for t in terms_in(s.text))]
+    def _add_further(self, points: list[Point], unused: list[Statement], most: int) -> None:
+        def worth(line: Statement) -> float:
+            return self._relevance.score(line) + 0.2 * is_current(line.entry) + 0.15 * _has_figure(line)
 
-    def _pick(self, statement: Statement) -> Pick:
-        evidence, text = self._evidence, statement.text
-        terms, fields = list(filter(self.is_named, evidence.terms_of(statement))), fields_shown(text) & self._fields
-        relevance = 2 * len(terms) + sum(0.8 if field.is_broad else 1.6 for field in fields)
-        relevance += min(self._assessment.citations(statement), 2)
-        relevance += 0.3 * min(len(shared(stems(text), " ".join(self._all))), 4)
-        age = next((n for n, job in enumerate(evidence.profile.experience) if job is statement.entry), 3)
-        is_with_people = relevance < 1 and _WITH_PEOPLE.search(text)
-        score = relevance + 0.7 * bool(re.search(r"\d", text)) + 0.6 * bool(is_with_people) - 0.35 * min(age, 4)
-        answers = [
-            *(t for t in terms if t.is_known and t.key in self._required_terms and not evidence.is_basic(t.key)),
-            *sorted(fields & self._required_fields, key=lambda field: (field not in fields_named(text), field.en)),
-        ]
-        return Pick(statement, relevance, score, answers[0] if answers else None)
+        for line in sorted((line for line in unused if line.kind == "highlight"), key=lambda line: -worth(line)):
+            same = [point for point in points if point.lines[0].entry is line.entry]
+            # Another job is brought in only for a line that bears on this one.
+            least = MIN_FURTHER if same or is_current(line.entry) else MIN_ANSWER
+            if _count(points) >= most or (_count(points) > 1 and worth(line) < least) or not _is_new(line, points):
+                continue
+            if not (unnamed := [point for point in same if not point.need]):
+                points.append(Point([line]))
+            elif len(unnamed[-1].lines) < (2 if same[1:] else 3):
+                unnamed[-1].lines.append(line)
+
+    def _strength(self, need: Need | None, line: Statement) -> float:
+        return self._relevance.strength(need, line) if need else 0
+
+
+def _gathered(points: list[Point]) -> list[Point]:
+    """The lines of one job that follow no need stand together."""
+    unnamed: dict[int, Point] = {}
+    for point in (point for point in points if not point.need):
+        unnamed.setdefault(id(point.lines[0].entry), Point()).lines += point.lines
+    return [*(point for point in points if point.need), *unnamed.values()]
+
+
+def _is_open(need: Need) -> bool:
+    """Whether a line about work can answer it."""
+    return not need.match or (not need.match.hard and need.match.verdict != "missing")
+
+
+def _is_new(line: Statement, points: list[Point]) -> bool:
+    told = (each for point in points for each in point.lines)
+    return not any(each is line or each.text in line.text or _overlap(line.text, each.text, 0.7) for each in told)
+
+
+def _overlap(text: str, other: str, share: float = 0.5) -> bool:
+    wanted = stems(text)
+    return text == other or len(shared(wanted, other)) >= max(share * min(len(wanted), len(stems(other))), 1)
+
+
+def _repeats(line: str, need: str) -> bool:
+    wanted = stems(need)
+    return len(wanted) > 2 and len(shared(wanted, line)) >= 0.7 * len(wanted)
+
+
+def _count(points: list[Point]) -> int:
+    return sum(len(point.lines) for point in points)
+
+
+def _has_figure(line: Statement) -> bool:
+    return bool(re.search(r"(?<![\w-])\d", line.text))

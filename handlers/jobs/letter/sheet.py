@@ -9,6 +9,7 @@ from markdown_it.token import Token
 
 from ....config.escaping import for_terminal
 from ...text.language import detect_language
+from .gap import GAP
 
 _PARSER = MarkdownIt("commonmark", {"html": False})
 _DATED = re.compile(r".{0,60}\b(?:19|20)\d\d\.?")
@@ -21,6 +22,7 @@ class Run(NamedTuple):
     """A line break is "\\n"."""
     bold: bool = False
     italic: bool = False
+    is_gap: bool = False
 
 
 Paragraph = list[Run]
@@ -70,22 +72,26 @@ def count_words(text: str) -> int:
     return sum(any(map(str.isalnum, word)) for word in text.split())
 
 
+def tokens_of(markdown: str) -> list[Token]:
+    return _PARSER.parse(for_terminal(re.sub(r"(?s)<!--.*?-->|\r", "", soft_marks(markdown))))
+
+
 def read_sheet(markdown: str) -> Sheet:
     head: list[Paragraph] = []
     body: list[Paragraph] = []
     subject, marker = None, ""
-    tokens = _PARSER.parse(for_terminal(re.sub(r"(?s)<!--.*?-->|\r", "", soft_marks(markdown))))
+    tokens = tokens_of(markdown)
     for before, token in zip([tokens[-1], *tokens] if tokens else [], tokens, strict=False):
         if token.type == "list_item_open":
             marker = f"{token.info}{token.markup} " if token.info else "• "
         elif token.type in ("fence", "code_block"):
             body.append([Run(token.content.rstrip())])
         elif token.type == "inline" and before.type == "heading_open" and subject is None:
-            subject, head, body = plain(_runs(token, False, " ")), body, []
+            subject, head, body = plain(runs_of(token, False, " ")), body, []
         elif token.type == "inline":
             # In an address, the two spaces that mark a line's end are easily lost. Prose may be wrapped by hand.
             is_address = all(len(line) < 50 for line in token.content.split("\n"))
-            body.append([Run(marker), *_runs(token, before.type == "heading_open", "\n" if is_address else " ")])
+            body.append([Run(marker), *runs_of(token, before.type == "heading_open", "\n" if is_address else " ")])
             marker = ""
     blocks = list(map(plain, head))
     date = blocks.pop() if blocks and _DATED.fullmatch(blocks[-1]) else ""
@@ -101,7 +107,7 @@ def read_sheet(markdown: str) -> Sheet:
     )
 
 
-def _runs(inline: Token, bold: bool, soft_break: str) -> Paragraph:
+def runs_of(inline: Token, bold: bool, soft_break: str) -> Paragraph:
     runs: Paragraph = []
     italic = False
     for token in inline.children or []:
@@ -110,5 +116,6 @@ def _runs(inline: Token, bold: bool, soft_break: str) -> Paragraph:
         elif token.type.startswith("em_"):
             italic = token.nesting > 0
         else:
-            runs.append(Run({"softbreak": soft_break, "hardbreak": "\n"}.get(token.type, token.content), bold, italic))
+            text = {"softbreak": soft_break, "hardbreak": "\n"}.get(token.type, token.content)
+            runs += [Run(part, bold, italic, bool(n % 2)) for n, part in enumerate(GAP.split(text)) if part]
     return runs

@@ -12,6 +12,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from ....config.errors import DropdeskError
 from ....config.escaping import for_terminal
 from ....state.files.links import within_desk
+from ...core.errors import FileFault
 from ...text.decoding import decode
 from .inputs import TemplateSource
 from .sheet import soft_marks
@@ -31,14 +32,24 @@ def find_template(desk: Path, language: str, tone: str) -> TemplateSource:
     general = f"letter.{language}.md.template"
     for name in (f"letter.{language}.{tone}.md.template", general) if tone.isalpha() else (general,):
         if (path := within_desk(desk, f"templates/{name}")).is_file():
-            with path.open("rb") as stream:
-                return TemplateSource(f"templates/{name}", decode(stream.read(MAX_CHARACTERS)).text)
+            try:
+                with path.open("rb") as stream:
+                    return TemplateSource(f"templates/{name}", decode(stream.read(MAX_CHARACTERS)).text)
+            except FileFault as fault:
+                raise DropdeskError(f"templates/{name} {fault.cause}. Mend the template, or remove it.") from None
     return TemplateSource(general, _shipped(general))
 
 
 @lru_cache
 def _shipped(name: str) -> str:
     return (resources.files(f"{__package__}.templates") / name).read_text("utf-8")
+
+
+def check_syntax(template: TemplateSource) -> None:
+    try:
+        _compiled(template.source)
+    except TemplateSyntaxError as error:
+        raise DropdeskError(f"{template.name}, line {error.lineno}: {str(error).rstrip('.')}.") from None
 
 
 def render(template: TemplateSource, values: dict[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""Where a job is, and its kind of employment. `at` is the number of the title's line."""
+"""Where a job is, its kind of employment, and its pay. `at` is the number of the title's line."""
 
 import re
 
@@ -50,6 +50,39 @@ _IN_PROSE: dict[EmploymentType, str] = {
     "contract": r"(?:freelance|fixed[- ]term|contract) (?:position|role|basis|contract|post)|freiberuflich"
     r"|month contract",
 }
+_CURRENCY = r"(?:(?:US|CA|AU|NZ|[AC])?[$£€]|EUR|Euro|CHF|USD|GBP)"
+_FIGURE = r"\d(?:[\d.,'’]{0,9}\d)?(?:,-|[kK]\b)?"
+_PER = (
+    r"(?i: ?(?:gross|brutto|netto|(?:per|an?|pro|im|die|/) ?(?:hour|hr|h|annum|year|yr|month|week|day|mile|stunde"
+    r"|std\.?"
+    r"|monat|jahr)\b|p\.? ?[ah]\b\.?|hourly|annually|monatlich|jährlich|pro rata|DOE|OTE))"
+)
+_UP_TO = r"(?: ?[-–—] ?| (?:to|bis|and|und) )"
+_MONEY = re.compile(
+    rf"(?i:\b(?:up to|from|ab|bis zu) )?(?:{_CURRENCY} ?{_FIGURE}(?:{_PER}?{_UP_TO}{_CURRENCY}? ?{_FIGURE})?"
+    rf"|(?<![\d.,]){_FIGURE}(?: ?{_CURRENCY})?(?:{_UP_TO}{_FIGURE})? ?{_CURRENCY})(?![\w]|[.,]\d)(?P<per>{_PER}{{0,3}})"
+)
+_SCALE = re.compile(
+    r"(?:(?:Entgeltgruppe|EG|[ESP]) ?\d\d?[a-c]? )?(?:TV[öÖ]D|TV-[LHV]|AVR)(?:[- ](?:SuE|VKA|[BKP])\b)?"
+    r"|(?:Entgelt|Besoldungs)gruppe [A-Z]? ?\d\d?[a-c]?|\bBand \d[a-d]?\b"
+)
+_PAY_WORD = re.compile(r"(?i)salary|\bpay|wage|\brate\b|basic|compensation|we offer|gehalt|lohn|vergüt|verdien|zahlen")
+_NO_PAY = re.compile(
+    r"(?i)bonus|sign.on|referral|relocation|allowance|budget|revenue|turnover|funding|raised|premium|voucher|stipend"
+    r"|million|billion|reimburs|differential|prämie|zuschuss|zulage|umsatz|gutschein|mio\b|estimated|geschätzt"
+)
+
+
+def find_pay(lines: list[Line]) -> str | None:
+    """As it is worded. A bonus, a budget or a turnover is no pay."""
+    for line in lines:
+        for found in _MONEY.finditer(line.text):
+            before = re.split(r"[.,;!|+] | (?:plus|and|und) ", line.text[: found.start()])[-1][-40:]
+            after = "" if found["per"] else re.split(r"[.,;!|+]| (?:plus|and|with|und) ", line.text[found.end() :])[0]
+            is_pay = found["per"] or _PAY_WORD.search(f"{before} {after}") or line.words <= 10
+            if is_pay and re.search("[1-9]", found[0]) and not _NO_PAY.search(f"{before} {after[:25]}"):
+                return found[0].strip()
+    return scale[0] if (scale := _SCALE.search(text_of(lines))) else None
 
 
 def find_location(lines: list[Line], at: int, page_title: str) -> str | None:

@@ -3,7 +3,7 @@
 import re
 
 from ...text.dates import find_dates
-from ..common.lines import Line
+from ..common.lines import Line, labelled
 from ..vocabulary.names import LEGAL_FORM, ORGANISATION_WORD, PERSON, ROLE_WORD, SURNAME, without_legal_form
 from ..vocabulary.places import EMAIL, STREET, URL, find_addresses, is_place, unmask
 
@@ -37,7 +37,8 @@ REFERENCE = re.compile(
     r"|ref))\b)[.:# |\n]{1,5}[„\"]?((?=[\w/.-]{0,24}\d)[A-Z0-9][\w/.-]{1,28}[A-Za-z0-9])"
 )
 _DEADLINE = re.compile(
-    r"(?i)bewerbungs(?:frist|schluss|ende)|einsendeschluss|deadline|closing date|\bcloses\b|apply (?:by|before|until)"
+    r"(?i)bewerbungs(?:frist|schluss|ende)|einsendeschluss|deadline|closing(?: date|:| on)|\bcloses\b"
+    r"|\bfrist\b|apply (?:by|before|until)"
     r"|applications? (?:close|(?:are|is) due|must be)|(?:bewerb|bewirb|appl(?:y|ication)|unterlagen|\bsend\b|returned"
     r"|submit)(?:[^.\n]|\.(?! [A-Z])){0,220}?\b(?:bis|by|until|no later than)\b"
 )
@@ -105,6 +106,15 @@ def find_apply_to(lines: list[Line]) -> str | None:
     addresses = (address for text in texts for address in EMAIL.findall(text))
     is_for_jobs = re.compile(r"(?i)bewerb|apply|jobs?\b|career|karriere|recruit|hr\b").match
     return next(filter(is_for_jobs, addresses), None)
+
+
+def find_link(lines: list[Line], margins: list[Line], *stated: str | None) -> str | None:
+    """The posting's own address: stated, labelled, printed in a margin, or pasted above or below it."""
+    printed = (found[0] for line in margins if (found := URL.search(line.text)) and "…" not in found[0])
+    pasted = (line.text for line in (*lines[:3], *lines[-1:]))
+    unlabelled = (text for text in (*printed, *pasted) if re.search(r"\w/\w", text) and "..." not in text)
+    given = (*stated, *labelled(lines, r"(?:job |posting )?(?:link|url)|source|quelle"), *unlabelled)
+    return next((text for text in given if text and re.fullmatch(r"https?://[^\s<>\"]{4,1000}", text)), None)
 
 
 def _is_person(name: str, company: str | None) -> bool:

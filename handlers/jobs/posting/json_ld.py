@@ -14,10 +14,16 @@ from ...formats.markup.html import parse_page
 from ...text.dates import parse_date
 from ...text.document import TextBuilder
 from ..common.lines import Line, lines_of, lines_of_text, tidy
+from ..vocabulary.words import joined
 
 MAX_POSTINGS = 200
 _SCRIPT = re.compile(r"<script\b[^<>]{0,300}ld\+json[^<>]{0,300}>(.*?)</script", re.IGNORECASE | re.DOTALL)
 _SITE = re.compile(r"<meta\b(?=[^<>]{0,300}og:site_name)[^<>]{0,300}?content=[\"']([^\"'<>]{2,80})", re.IGNORECASE)
+_OWN_ADDRESS = re.compile(
+    r"<(?:link|meta)\b(?=[^<>]{0,600}(?:rel=[\"']?canonical|og:url))[^<>]{0,300}?(?:href"
+    r"|content)=[\"']([^\"'<>]{9,600})",
+    re.IGNORECASE,
+)
 _TYPES: dict[str, EmploymentType] = {
     "intern": "internship",
     "fulltime": "full-time",
@@ -40,6 +46,8 @@ class PageData:
     employment_type: EmploymentType | None = None
     deadline: str | None = None
     reference: str | None = None
+    pay: str | None = None
+    link: str | None = None
     site: str | None = None
     """The name of the site, which may be a job board or the employer."""
     is_posting: bool = False
@@ -56,7 +64,10 @@ def page_data(markup: str) -> list[PageData]:
     distinct: dict[object, PageData] = {}
     for each in (_stated(job, site) for job in islice(jobs, MAX_POSTINGS)):
         distinct.setdefault((each.title, each.location), each)
-    return list(distinct.values()) or [PageData(site=site)]
+    pages = list(distinct.values()) or [PageData(site=site)]
+    if own := _OWN_ADDRESS.search(markup):
+        pages[0].link = pages[0].link or html.unescape(own[1])
+    return pages
 
 
 def _stated(job: dict[str, Any], site: str | None) -> PageData:
@@ -72,6 +83,8 @@ def _stated(job: dict[str, Any], site: str | None) -> PageData:
         deadline=parse_date(_text(job.get("validThrough"))),
         # Boards put their own slugs and database keys here, which mean nothing to the employer.
         reference=reference if reference and re.fullmatch(r"(?=.*\d)[A-Z0-9/_.-]{3,20}", reference) else None,
+        pay=_pay(job.get("baseSalary")),
+        link=job["url"] if isinstance(job.get("url"), str) else None,
         site=site,
         is_posting=True,
         description=_lines(job.get("description")),
@@ -109,6 +122,20 @@ def _text(value: Any) -> str | None:
         return _text(value.get("name"))
     text = tidy(html.unescape(str(value)).encode("utf-8", "replace").decode())[:300]
     return None if text.lower() in _EMPTY else text
+
+
+def _pay(salary: Any) -> str | None:
+    if not isinstance(salary, dict):
+        return _text(salary)
+    value = salary["value"] if isinstance(salary.get("value"), dict) else salary
+    given = (_text(value.get(key)) for key in ("minValue", "maxValue", "value"))
+    amounts = dict.fromkeys(amount for amount in given if amount and amount.strip("0."))
+    unit = _text(value.get("unitText"))
+    return (
+        joined(" ", "–".join(amounts), _text(salary.get("currency")), unit and f"per {unit.lower()}")
+        if amounts
+        else None
+    )
 
 
 def _location(job: dict[str, Any], company: str | None) -> str | None:

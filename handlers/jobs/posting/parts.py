@@ -1,174 +1,133 @@
-"""Tell which sections of a posting hold the tasks, and which the requirements.
+"""Tell which lines and sentences of a posting are tasks, and which are requirements.
 
-A section is known by its heading where a pattern fits, else by how its entries are worded, else by their meaning.
+Each is judged by what it says and by the heading above it. Neighbours tend to be of one part, the more so the closer
+the layout binds them, so the parts are chosen for the whole sequence at once.
 """
 
+import math
 import re
-from collections.abc import Callable
 from itertools import pairwise
+from typing import NamedTuple
 
+from ..common.labeller import Labeller, best_sequence
 from ..common.lines import Line
-from ..vocabulary.words import pattern, sentences_in
-from .cues import CUES, DEMAND_SENTENCE, LEAVING, TASK_SENTENCE, YOU, Part, sounds_like
-from .sections import MAX_ENTRY_LENGTH, Section, cut
+from ..vocabulary.adverts import is_optional
+from ..vocabulary.names import GENDER_MARK
+from ..vocabulary.places import EMAIL, URL
+from ..vocabulary.signs import ABILITY, DEMAND, DUTY
+from .cues import FACT, Part
+from .demands import demands_in
+from .statements import Statement, statements_in
 
 MAX_ENTRIES = 60
-
-_OURS = pattern(r"^unsere? \w+$|^our \w+$|\bwir (?:dir|ihnen|euch)\b")
-_AWAITS = pattern(rf"erwartet {YOU}|{YOU} erwartet|awaits you|what to expect")
-_ABOUT_US = re.compile(
-    r"(?:We|Our|At [A-Z]\w+|Wir|Unsere?)\b(?!.*\b(?:you|[Dd]u|Sie|someone|expect|erwarten|wünschen)\b)"
+_FLOOR = 0.02
+"""Added to every chance, so that one odd line cannot break up a list."""
+_ANNOUNCES = re.compile(
+    r"\b(?:seek(?:s|ing)|(?:is|are|['’]re) (?:looking for|hiring|recruiting)) an? (?!.*\bwho\b)|\bsucht\b"
 )
-_ADDRESSED = re.compile(r"\b(?:[Dd]u|Sie|[Yy]ou)\b")
-Classifier = Callable[[list[str]], list[Part]]
-"""Tells by their meaning which part each of these entries belongs to. Empty if there is no model to ask."""
+_WANTED = re.compile(r"(?:someone|somebody|person) who (?:has|can|is|knows|holds)|jemanden, der .*\b(?:hat|kann|ist)\b")
+_CHATTER = re.compile(r"\?(?: \(\w+\))?$|^(?:Closing date|Employer (?:name|details))")
 
 
-def sections_of(lines: list[Line]) -> list[Section]:
-    sections = placed_sections(lines)
-    filled = _filled(sections)
-    for review in (_doubt_lone_inferences, _leave_out_the_site, _sift_prose, _find_unheaded_tasks):
-        review(filled)
-    return sections
+class Entry(NamedTuple):
+    text: str
+    part: Part
+    statement: Statement
 
 
-def placed_sections(lines: list[Line]) -> list[Section]:
-    """Each by its own heading and wording, whether or not the lines are one posting."""
-    sections: list[Section] = []
-    above: tuple[int, Part] | None = None
-    for heading, section in cut(lines):
-        part = section.part
-        if heading.is_heading and above and heading.level <= above[0]:
-            above = None
-        if heading.is_heading and part is not Part.UNKNOWN and not above:
-            above = (heading.level, part)
-        inherited = above[1] if above and part is Part.UNKNOWN else None
-        if part is Part.UNKNOWN and sections and not heading.is_heading and not sections[-1].entries:
-            inherited = inherited or sections[-1].part  # a sentence that leads from a heading to its list
-        if part is Part.UNKNOWN:
-            hinted = Part.TASKS if _AWAITS.search(heading.text) else Part.OTHER if _OURS.search(heading.text) else None
-            _infer(section, inherited or hinted)
-        elif part is Part.TASKS and _by_wording(section, least=0.75) is Part.REQUIRED:
-            section.part = Part.REQUIRED
-        elif part is Part.OPTIONAL and _by_wording(section, least=0.6) is Part.OTHER:
-            section.part = Part.OTHER  # "Bonus" and "Your plus" head either
-        elif part is Part.REQUIRED and heading.words > 3 and _by_wording(section, least=0.75) is Part.TASKS:
-            section.part = Part.TASKS  # "The successful candidate will:" leads to either
-        sections.append(section)
-    return sections
-
-
-def _infer(section: Section, inherited: Part | None) -> None:
-    worded = _by_wording(section)
-    is_overruled = worded is Part.OTHER or (inherited in (Part.TASKS, Part.OTHER) and worded is Part.REQUIRED)
-    is_overruled |= (inherited, worded) == (Part.OTHER, Part.TASKS)
-    if section.is_list and inherited and inherited is not Part.UNKNOWN and not is_overruled:
-        section.part = inherited
-    else:
-        section.part, section.is_inferred = worded or Part.UNKNOWN, True
-
-
-def _filled(sections: list[Section]) -> list[Section]:
-    return [section for section in sections if section.entries or section.part is Part.OTHER]
-
-
-def _doubt_lone_inferences(sections: list[Section]) -> None:
-    """Where a heading names a part, a list that only sounds like it counts if it stands next to that section."""
-    named = {section.part for section in sections if not section.is_inferred}
-    for index, section in enumerate(sections):
-        beside = [other.part for other in sections[max(index - 1, 0) : index + 2] if not other.is_inferred]
-        is_continuation = section.is_list and section.part in beside
-        if section.is_inferred and section.part in named - {Part.OTHER} and not is_continuation:
-            section.part = Part.UNKNOWN
-
-
-def _leave_out_the_site(sections: list[Section]) -> None:
-    """A list is complete once the posting has moved on to other things. What follows belongs to the site."""
-    complete: set[Part] = set()
-    for index, section in enumerate(sections):
-        if section.part is Part.OTHER:
-            lists = [earlier for earlier in sections[:index] if earlier.is_list and len(earlier.entries) >= 2]
-            complete = {earlier.part for earlier in lists if not earlier.is_inferred} & {Part.TASKS, Part.REQUIRED}
-        elif section.part in complete:
-            section.part = Part.UNKNOWN
-
-
-def _sift_prose(sections: list[Section]) -> None:
-    """Beside a list, or among words about the firm, only the sentences that sound like their part count."""
-    for section in sections:
-        if section.part in (Part.TASKS, Part.REQUIRED) and not section.is_list:
-            has_list = any(other.is_list and other.part is section.part for other in sections)
-            cue = TASK_SENTENCE if section.part is Part.TASKS else CUES[Part.REQUIRED]
-            is_wordy = has_list or any(map(_ABOUT_US.match, section.entries))
-            section.entries = [e for e in section.entries if not is_wordy or (cue.search(e) and not _ABOUT_US.match(e))]
-
-
-def _find_unheaded_tasks(sections: list[Section]) -> None:
-    """Postings say what you will do, and then what you need for it."""
-    for section, following in pairwise(sections):
-        addressed = sum(bool(_ADDRESSED.search(entry)) for entry in section.entries)
-        is_open = section.part is Part.UNKNOWN and section.is_list and following.part is Part.REQUIRED
-        if is_open and 2 * addressed > len(section.entries) and not entries(sections, Part.TASKS):
-            section.part = Part.TASKS
-
-
-def place_by_meaning(sections: list[Section], classify: Classifier) -> None:
-    """Place the lists that nothing else has: in a part that is still empty, or beside a list of their own kind."""
-    filled = _filled(sections)
-    missing = [part for part in (Part.TASKS, Part.REQUIRED) if not entries(sections, part)]
-    for index in [n for n, section in enumerate(filled) if _is_undecided(section)][:12]:
-        section = filled[index]
-        before = filled[index - 1].part if index else None
-        after = filled[index + 1].part if index + 1 < len(filled) else None
-        beside = {before, after} & {Part.TASKS, Part.REQUIRED}
-        if not (missing or beside) or not (votes := classify(section.entries[:8])):
+def entries_in(lines: list[Line], labeller: Labeller, title_at: int = -1, is_one: bool = True) -> list[Entry]:
+    """`is_one` is False where the lines may be several postings, each with lists of its own."""
+    statements = statements_in(lines, labeller)
+    scores = [_scores(each, labeller, title_at) for each in statements]
+    for part in (Part.REQUIRED, Part.TASKS) if is_one else ():
+        _doubt_beside_a_list(statements, scores, part)
+    costs = [0, *(_bond(*pair) for pair in pairwise(statements))][: len(scores)]
+    entries: list[Entry] = []
+    for each, part in zip(statements, best_sequence(scores, costs), strict=True):
+        if part is Part.OTHER or _is_clutter(each, labeller, title_at):
             continue
-        part = max(dict.fromkeys(votes), key=votes.count)
-        share = votes.count(part) / len(votes)
-        # Tasks come before requirements, so a list in that place needs only to be no offer.
-        usual = Part.TASKS if after is Part.REQUIRED else Part.REQUIRED if before is Part.TASKS else None
-        if section.is_list and usual in missing and 2 * votes.count(Part.OTHER) < len(votes) and usual in votes:
-            section.part = usual or part
-        elif (part in missing and share > 0.6) or (section.is_list and part in beside and share >= 0.75):
-            section.part = part
-        missing = [other for other in missing if other is not section.part]
+        if part is Part.TASKS:
+            entries.append(Entry(each.text, part, each))
+            continue
+        for text, is_waived in demands_in(each.text, each.is_prose, labeller):
+            is_wish = is_waived or each.under is Part.OPTIONAL or is_optional(text)
+            entries.append(Entry(text, Part.OPTIONAL if is_wish else Part.REQUIRED, each))
+    return entries
 
 
-def _is_undecided(section: Section) -> bool:
-    count = len(section.entries)
-    is_wordy = sum(entry.count(" ") for entry in section.entries) >= 1.5 * count  # a menu is not
-    is_list = count >= 2 and bool(section.heading) and (section.is_list or count <= 8)
-    return section.part is Part.UNKNOWN and is_list and is_wordy and not _is_chatter(section)
+def texts_of(entries: list[Entry], *parts: Part) -> list[str]:
+    return list(dict.fromkeys(entry.text for entry in entries if entry.part in parts))[:MAX_ENTRIES]
 
 
-def _is_chatter(section: Section) -> bool:
-    return 2 * sum(entry.endswith(("?", "!")) for entry in section.entries) > len(section.entries)
+def _core(part: Part) -> Part:
+    return Part.REQUIRED if part is Part.OPTIONAL else part
 
 
-def entries(sections: list[Section], *parts: Part) -> list[str]:
-    found = (entry for section in sections if section.part in parts for entry in section.entries)
-    return list(dict.fromkeys(found))[:MAX_ENTRIES]
+def _scores(each: Statement, labeller: Labeller, title_at: int) -> dict[Part, float]:
+    """Log odds."""
+    need, task = labeller.chance("posting", each.text, "need", "waiver"), labeller.chance("posting", each.text, "task")
+    if _WANTED.search(each.text):
+        need, task = max(need, 0.6), min(task, 0.2, 1 - need)
+    chances = {Part.REQUIRED: need, Part.TASKS: task, Part.OTHER: 1 - need - task}
+    scores = {part: math.log(chance + _FLOOR) for part, chance in chances.items()}
+    if (under := _core(each.under)) in scores:
+        is_firm = under is not Part.OTHER
+        scores[under] += 0.5 if each.is_aside else 2.5 if each.is_item or is_firm else 1
+    for part, sign in ((Part.REQUIRED, DEMAND), (Part.TASKS, DUTY)):
+        if part is not under or each.is_aside:
+            # A site's menus and labels are short, and have neither bullets nor full stops.
+            is_brief = each.text.count(" ") < (2 if each.is_item else 3)
+            scores[part] -= 1.5 if is_brief and not each.is_prose else 0.5 * (not each.is_item and not each.is_prose)
+            scores[part] -= 3 * (each.at < title_at and not each.is_prose)
+            scores[part] += (1 if sign.search(each.text) else -0.5) * each.is_prose
+    return scores
 
 
-def from_prose(lines: list[Line], part: Part) -> list[str]:
-    """For a posting that has no such list: its sentences that speak of tasks, or of what is asked."""
-    wanted = TASK_SENTENCE if part is Part.TASKS else DEMAND_SENTENCE
-    found = [
-        sentence
-        for line in lines
-        if line.words > 6 and not line.is_item and not line.is_heading
-        for sentence in sentences_in(line.text)
-        if wanted.search(sentence) and not LEAVING.search(sentence) and not CUES[Part.OTHER].search(sentence)
-        if 12 < len(sentence) <= MAX_ENTRY_LENGTH and sentence[-1] not in "?:!"
-    ]
-    return list(dict.fromkeys(found))[:10]
+def _doubt_beside_a_list(statements: list[Statement], scores: list[dict[Part, float]], part: Part) -> None:
+    """Where a part has its list, what stands elsewhere must be plainer about it, the more so after the benefits."""
+
+    def is_listed(each: Statement) -> bool:
+        return _core(each.under) is part and not each.is_aside
+
+    listed = [n for n, each in enumerate(statements) if is_listed(each)]
+    bulleted = [n for n, each in enumerate(statements) if each.is_item and scores[n][part] > math.log(0.8)]
+    if len(listed) < 2 and len(bulleted) < 3:
+        return
+    last = (listed[1:] or bulleted)[0]
+    end = next((n for n in range(last, len(statements)) if statements[n].under is Part.OTHER), len(statements))
+    for n, each in enumerate(statements):
+        if not is_listed(each):
+            is_demand = part is Part.REQUIRED and DEMAND.search(each.text)
+            scores[n][part] -= (
+                1.5 * (bool(listed) and not last < n < end) if not each.is_prose else 2.5 if is_demand else 4
+            )
+            scores[n][part] -= 2.5 * (n > end and not is_demand)
 
 
-def _by_wording(section: Section, least: float = 0.5) -> Part | None:
-    """Prose must be plainer about it than a list, since an introduction speaks of everything."""
-    count = len(section.entries)
-    if count < 2 or _is_chatter(section) or not (section.is_list or section.heading):
-        return None
-    shares = {part: sum(sounds_like(part, entry) for entry in section.entries) / count for part in CUES}
-    best = max(shares, key=lambda part: (shares[part], part is Part.TASKS))
-    return best if shares[best] >= (least if section.is_list else max(least, 0.6)) else None
+def _bond(before: Statement, each: Statement) -> float:
+    """What a change of part between the two costs."""
+    if before.section != each.section or before.is_item != each.is_item:
+        return 0
+    if each.is_prose or before.is_prose:
+        return 1 if before.at == each.at else 0.3
+    return 6 if each.is_item else 2.5
+
+
+def _is_clutter(each: Statement, labeller: Labeller, title_at: int) -> bool:
+    """Whatever its neighbours are."""
+    text = each.text
+    is_title = not each.is_prose and (each.at == title_at or (text.count(" ") < 4 and GENDER_MARK.search(text)))
+    has_address = not each.is_item and (EMAIL.search(text) or URL.search(text))
+    if is_title or has_address or _CHATTER.search(text) or FACT.fullmatch(text.partition(": ")[0]):
+        return True
+    if each.is_prose and _ANNOUNCES.search(text) and not re.search(r"(?i)experience|erfahrung|qualified|mindest", text):
+        return True
+    if each.is_item:
+        return labeller.chance("posting", text, "offer", "apply", "board") > (
+            0.97 if ABILITY.search(text) or text.count(" ") < 3 else 0.88
+        )
+    if _WANTED.search(text):
+        return False
+    least = 0.015 if each.under is not Part.UNKNOWN and not (each.is_aside or each.is_prose) else 0.07
+    is_heading = labeller.chance("posting", text, "heading") > 0.85
+    return is_heading or labeller.chance("posting", text, "need", "task", "waiver") < least

@@ -6,11 +6,13 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from ...text.document import Kind
+from ..common.labeller import Labeller
 from ..common.lines import Line, text_of
 from ..vocabulary.names import GENDER_MARK, ORGANISATION_WORD, without_gender_mark
 from ..vocabulary.places import EMAIL, is_place
+from ..vocabulary.signs import APPLYING, OFFER
 from . import how_to_apply, parts
-from .cues import DESCRIPTION, LEAVING, OTHER_JOBS, Part, part_of
+from .cues import DESCRIPTION, OTHER_JOBS, Part, part_of
 from .title import MIN_SCORE, as_title, title_in_prose
 
 MAX_LISTED_TITLES = 30
@@ -90,29 +92,21 @@ def _one_after_another(lines: list[Line], title: str) -> list[Vacancy]:
 
 
 def _blocks(lines: list[Line]) -> list[_Block]:
+    def block_of(entry: parts.Entry) -> tuple[int, int, Part]:
+        each = entry.statement
+        part = Part.REQUIRED if entry.part is Part.OPTIONAL else entry.part
+        return each.section, each.at if each.is_prose else -1, part
+
     found: list[_Block] = []
-    listed: set[int] = set()
-    at = 0
-    for section in parts.placed_sections(lines):
-        numbers: list[int] = []
-        for entry in section.entries:
-            at = next((n for n in range(at, min(at + 200, len(lines))) if entry[:40] in lines[n].text), at)
-            numbers.append(at)
-        at += bool(numbers) and lines[at].is_item
-        is_bulleted = len(numbers) >= 2 and lines[numbers[0]].is_item and lines[numbers[0]].words > 2
-        if numbers and (section.part in (*_CORE, Part.OPTIONAL) or (section.part is Part.UNKNOWN and is_bulleted)):
-            part = Part.REQUIRED if section.part is Part.OPTIONAL else section.part
-            # Without bullets, a list's end is not marked, and may run on into the next title.
-            marked = (n for n in numbers[1:] if not lines[n].is_item and _is_plain_title(lines, n))
-            end = next(marked, numbers[-1] + 1)
-            is_headed = not section.is_inferred and part_of(section.heading) in _CORE
-            found.append(_Block(numbers[0], end, part, is_headed, frozenset(section.entries)))
-            listed.update(range(numbers[0], end))
-    for number, line in enumerate(lines):
-        for part in (Part.TASKS, Part.REQUIRED) if number not in listed else ():
-            if sentences := parts.from_prose([line], part):
-                found.append(_Block(number, number + 1, part, False, frozenset(sentences)))
-    return sorted(found, key=lambda block: block.start)
+    for (_, _, part), group in groupby(parts.entries_in(lines, Labeller(), is_one=False), block_of):
+        entries = list(group)
+        numbers = [entry.statement.at for entry in entries]
+        # Without bullets, a list's end is not marked, and may run on into the next title.
+        marked = (n for n in numbers[1:] if not lines[n].is_item and _is_plain_title(lines, n))
+        is_headed = entries[0].statement.under is part and not entries[0].statement.is_aside
+        texts = frozenset(entry.text for entry in entries)
+        found.append(_Block(numbers[0], next(marked, numbers[-1] + 1), part, is_headed, texts))
+    return found
 
 
 def _is_plain_title(lines: list[Line], at: int) -> bool:
@@ -137,7 +131,7 @@ def _best_title(lines: list[Line], start: int, end: int) -> _Title | None:
     # What a site lists below one posting is farther from the next than that one's own title.
     near = [each for each in found if each.score >= MIN_SCORE and start and end - each.at <= MAX_HEADER_LINES]
     best = max(near or found, default=None)
-    if (not best or best.score < MIN_SCORE) and (named := title_in_prose(lines[start : end + 1])):
+    if (not best or best.score < MIN_SCORE) and (named := title_in_prose(lines[start : end + 1], Labeller())):
         return _Title(MIN_SCORE, start + named[1], named[0])
     return best
 
@@ -152,6 +146,9 @@ def _opens_another(lines: list[Line], title: _Title, own: list[_Block], other: _
         return is_strong or coming[0].is_headed
     # A posting may name its job once more, and a board lists other jobs below it.
     is_named_again = _bare(title) in _bare(other) or _bare(other) in _bare(title)
+    is_reworded = line.words > 18 and _bare(title).split()[-1:] == _bare(other).split()[-1:]
+    if is_reworded and Part.REQUIRED not in had:
+        return False
     if not is_strong or any(OTHER_JOBS.match(each.text) for each in lines[title.at : other.at]):
         return is_strong and not is_named_again and has >= _CORE and bool(is_headed)
     has_ended = _says_how_to_apply(lines[own[0].end : other.at]) or any(map(_turns_away, lines[own[-1].end : other.at]))
@@ -184,7 +181,7 @@ def _turns_away(line: Line) -> bool:
     """From the tasks and requirements, to what is offered or how to apply."""
     is_heading = line.words <= 6 and part_of(line.text) is Part.OTHER
     is_fact = re.match(r"[^\W\d][\w ]{2,20}: \S", line.text) and not EMAIL.search(line.text)
-    return not is_fact and bool(is_heading or LEAVING.search(line.text) or EMAIL.search(line.text))
+    return not is_fact and bool(is_heading or any(sign.search(line.text) for sign in (APPLYING, OFFER, EMAIL)))
 
 
 def _closing(lines: list[Line], start: int, end: int) -> int:

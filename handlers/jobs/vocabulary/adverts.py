@@ -31,7 +31,14 @@ OPTIONAL = pattern(
     r"""\b(?:a|big|strong|definite) (?:plus|bonus)|nice.to.have|preferred(?!\))|desirable|an (?:advantage|asset)
 |advantageous|beneficial|^(?:ideally|preferably|bonus|optional)|not (?:required|essential|a must)|wünschenswert
 |von vorteil|ein plus|vorteilhaft|^(?:idealerweise|möglichst|gerne? auch)|\bwären?\b|kein muss|(?:ist
-|sind) willkommen|hilfreich|nicht (?:zwingend|erforderlich)"""
+|sind) willkommen|hilfreich|nicht (?:zwingend|erforderlich)|\((?:preferred|optional|desired|bevorzugt)\)$|erwünscht
+|(?:would|['’]d|will) (?:also )?(?:be (?:an? )?(?:\w+ )?(?:great|nice|good|lovely|ideal|useful|helpful|handy|welcome
+|extra
+|plus|bonus|advantage|benefit)|help\b|love|count in)|(?:is|are) (?:\w+ )?(?:useful|helpful|handy|welcomed?|desired)
+|\bit helps\b|(?:even|all the) better|bonus points|preference (?:\w+ ){0,2}given|umso besser|schadet nicht|pluspunkt
+|^(?:schön|toll|super|prima),? wenn|^(?:im idealfall|bestenfalls|vorzugsweise)|gern gesehen|nützlich|set you apart
+|stand out|kann .{0,30}(?:erworben|gemacht|nachgeholt) werden
+|willing\w* to (?:work towards|obtain|undertake|train)|(?:highly|well) regarded|favou?rably"""
 )
 _CLAUSE = re.compile(r"; |\. (?=[A-ZÄÖÜ][a-zäöü]+ )|, (?=(?:gute|sehr|idealerweise|ideally|preferably)\b)")
 _FIRM = pattern(r"(?:sehr gut|sicher|fundiert|mehrjährig|abgeschlossen)e[rs]? |(?:strong|solid|excellent|proven) ")

@@ -21,6 +21,7 @@ _LEVELS = [
     (NATIVE, r"mutterspr|native|mother tongue|first language|bilingual"),
     *((index + 1, rf"\b{code}\b") for index, code in enumerate(("A1", "A2", "B1", "B2", "C1", "C2"))),
     (2, r"grund(?:kenntnis|lagen)|basic|beginner|elementary|anfänger|schulkenntnis"),
+    (2, r"holiday|school|tourist|a little|\bsome\b|\bfew\b|\bwenig|\betwas\b|brocken|urlaub"),
     (5, r"verhandlungssicher|flie(?:ß|ss)end|fluen|ex[cz]ellent|full professional|sehr gut|very good"),
     (5, r"advanced|proficient"),
     (3, r"intermediate|conversational|limited working"),

@@ -22,7 +22,8 @@ salesperson keeper practitioner economist chemist biologist statistician actuary
 attendant aide counselor counsellor principal photographer copywriter maintainer contributor student ambassador
 ranger hygienist optician pilot porter labourer laborer picker packer stylist baker butcher painter roofer gardener
 nanny housekeeper concierge teller broker underwriter trader appraiser estimator drafter foreman superintendent
-curator scheduler merchandiser psychologist dietitian radiographer technologist phlebotomist solicitor interpreter"""
+curator scheduler merchandiser psychologist dietitian radiographer technologist phlebotomist solicitor interpreter
+physiotherapist psychotherapist keyworker caseworker sergeant corporal lieutenant scout"""
 _GERMAN_ROLES = """entwickler ingenieur informatiker programmierer techniker mechaniker mechatroniker elektroniker
 elektriker berater leiter leitung manager referent sachbearbeiter mitarbeiter assistent assistenz kaufmann kauffrau
 kaufleute fachkraft kraft kräfte pfleger schwester erzieher pädagoge pädagogin lehrer dozent arzt ärztin therapeut
@@ -33,7 +34,8 @@ gestalter planer zeichner konstrukteur wissenschaftler mathematiker physiker che
 angestellte beauftragte fachwirt betriebswirt sekretär volontär doktorand gärtner arbeiter prüfer experte expertin
 vertreter inhaber gründer ausbilder psychologe psychologin hebamme fachmann fachfrau bediener kassierer tutor
 bearbeitung dachdecker zimmerer metzger fleischer konditor schweißer dreher fräser zusteller optiker revisor makler
-logopäde logopädin sanitäter reiniger begleiter bibliothekar übersetzer dolmetscher vorstand referendar"""
+logopäde logopädin sanitäter reiniger begleiter bibliothekar übersetzer dolmetscher vorstand referendar geselle
+gesellin"""
 ROLE_WORD = re.compile(
     rf"\b{either(_ENGLISH_ROLES)}(?:s|in|ship)?\b|{either(_GERMAN_ROLES)}(?:in|innen|en|e|n|r)?\b|\w[*:_]in\b",
     re.IGNORECASE,
@@ -41,20 +43,22 @@ ROLE_WORD = re.compile(
 LEGAL_FORM = (
     r"(?:g?GmbH(?: & Co\.? ?KG(?:aA)?)?|GMBH|mbH|(?:AG|SE)(?: & Co\.? ?KG(?:aA)?)?|KGaA|KG|OHG|GbR|eG|AöR|e\. ?V\."
     r"|e\. ?K\.|UG(?: \(haftungsbeschränkt\))?|(?:Pte\.? |Pty\.? )?Ltd\.?|LTD\.?|Limited|Inc\.?|INC\.?|Co\.|LLC|LLP|PLC"
-    r"|plc|Corp\.?|Corporation|s\.r\.o\.|a\.s\.|B\.V\.|N\.V\.|S\.A\.|S\.L\.|ApS|Oy)(?![\w-])"
+    r"|PLLC|L\.L\.[CP]\.|P\.C\.|L\.P\.|CIC|Part(?:G(?: ?mbB)?| ?mbB)|plc|Corp\.?|Corporation"
+    r"|s\.r\.o\.|a\.s\.|B\.V\.|N\.V\.|S\.A\.|S\.L\.|ApS|Oy)(?![\w-])"
 )
 ORGANISATION_WORD = re.compile(
     rf"\b{LEGAL_FORM}|(?i:universit|hochschule|institut|college|school|schule|academy|akademie|klinik|krankenhaus"
     r"|hospital|clinic\b|stiftung|foundation|verein\b|verband\b|\bbank\b|sparkasse|\bgroup\b|gruppe\b|\bstadt\b"
     r"|stadtwerke|landkreis|gemeinde|\bcouncil\b|\btrust\b|ministeri|\w+amt\b|agentur|agency|\blabs?\b|kanzlei|praxis\b"
     r"|zentrum|\bcent(?:er|re)\b|technologies|solutions\b|company|gymnasium|kolleg\b|hotel\b|restaurant\b"
-    r"|department of|hospice|gasthaus|spedition|autohaus|apotheke|\bkita\b|university|studios?\b)"
+    r"|department of|\b(?:army|navy|air force|(?:national|coast) guard)\b"
+    r"|hospice|gasthaus|spedition|autohaus|apotheke|\bkita\b|studios?\b|associates\b|& s(?:ons?|öhne)\b)"
 )
 DEGREE = re.compile(
     r"(?i:bachelor|master|diplom|doctor|doktor|promotion|magister|staatsexamen|associate (?:of|degree|in)|abitur|matura"
-    r"|hochschulreife|mittlere reife|schulabschluss|ausbildung|lehre\b|studium|apprenticeship|a.levels|gcses?|degree"
+    r"|schulreife|mittlere reife|schulabschluss|ausbildung|lehre\b|studium|apprenticeship|a.levels|gcses?|degree"
     r"|meister|staatlich|examen)|\b(?:[BM]\.? ?(?:Sc|A|S|Eng|Ed|Tech)\b\.?|Ph\.? ?D\b\.?|MBA\b|B\.?[BF]\.?A\b\.?"
-    r"|LL\.?[BM]\b|BSN\b|HND\b|NVQ\b|Dipl\.|Dr\.)"
+    r"|LL\.?[BM]\b|BSN\b|HND\b|HNC\b|[NS]VQ\b|BTEC\b|PGCE\b|GED\b|J\.D\.|MS[NW]\b|ADN\b|Dipl\.|Dr\.)"
 )
 LICENCE = re.compile(r"(?i)führerschein|fahrerlaubnis|driv(?:er['’]?s?|ing) licen[cs]e")
 _ACADEMIC = r"(?:(?:Prof|Dr|Dipl|Mag|med|rer|nat|phil|h\.c|mult)\.(?:-\w+\.)? ?|(?:Dr|Prof|Professor) )"

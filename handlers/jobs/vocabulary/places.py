@@ -35,7 +35,7 @@ def either(words: str) -> str:
     return "(?:" + "|".join(sorted(words.split(), key=len, reverse=True)).replace("_", " ") + ")"
 
 
-NAME = r"[A-ZÀ-ÞČŠŽŁŘ][^\W\d_]+(?:[-'’][^\W\d_]+){0,3}"
+NAME = r"(?:[OD]['’])?[A-ZÀ-ÞČŠŽŁŘ][^\W\d_]+(?:[-'’][^\W\d_]+){0,3}"
 _RIVER = (
     r"(?: (?:am|an der|im|ob der) (?:Main|Rhein|Neckar|Ruhr|Lahn|Breisgau|Donau|Oder|Saale|Inn|See)"
     rf"| a\. ?M\b\.?|/{NAME})"

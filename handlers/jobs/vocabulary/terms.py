@@ -1,12 +1,13 @@
 """Named tools and standards in a text. A name matches only itself and its other spellings: Java is not JavaScript."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from .fields import FIELDS
 from .names import GENDER_MARK
+from .words import stems
 
 # Spellings of one name are joined by "=", and "_" stands for a space.
 _ANY_CASE = """Python Java JavaScript=JS=ECMAScript TypeScript C++ C#=C_# F# PHP Ruby Perl Kotlin Scala Haskell
@@ -121,9 +122,13 @@ def near_keys(key: str) -> list[str]:
 
 
 def keywords(texts: list[str]) -> list[str]:
+    """The names, and the words that recur."""
     named = [term.key for text in texts for term in terms_in(text)]
-    spoken = [found[0].lower() for text in texts for field in FIELDS if (found := field.whole_word(text))]
-    return list(dict.fromkeys([*named, *spoken]))
+    counts = Counter(stem for text in texts for stem in stems(text))
+    words = {
+        stem: word for text in reversed(texts) for word in re.findall(r"\w{4,}", text.lower()) for stem in stems(word)
+    }
+    return list(dict.fromkeys([*named, *(words[stem] for stem in sorted(words) if counts[stem] > 1)]))
 
 
 @lru_cache(maxsize=16)

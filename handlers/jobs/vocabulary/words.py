@@ -34,6 +34,8 @@ scale schedule sell serve set shape ship solve streamline supervise support take
 treat troubleshoot update validate verify visit weld work write"""
 VERBS = frozenset(_VERBS.split())
 """What people do at work, in English."""
+_SHORTENED = re.compile(r"(?i)\b(?:exp|incl?|inkl|kl|lic|cert|reg|dept|abt|geb|vsl|vorauss|staatl|anerk|gepr|f)\.$")
+_NO_START = re.compile(r"[(/]|(?:\d\d?[./])?(?:19|20)\d\d\W*$")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 
 
@@ -59,7 +61,15 @@ def base_verb(word: str) -> str | None:
 
 
 def sentences_in(text: str) -> list[str]:
-    return [text[start:end] for start, end in sentence_spans(text)]
+    """A CV shortens many words, and "exp. 03/2028" must not lose its date."""
+    spans: list[tuple[int, int]] = []
+    for start, end in sentence_spans(text):
+        before = text[slice(*spans[-1])] if spans else ""
+        goes_on = (
+            _SHORTENED.search(before[-12:]) or before.count("(") > before.count(")") or _NO_START.match(text, start)
+        )
+        spans.append((spans.pop()[0] if before and goes_on and len(before) < 400 else start, end))
+    return [text[start:end] for start, end in spans]
 
 
 def pattern(source: str) -> re.Pattern[str]:

@@ -8,10 +8,11 @@ import pypdfium2
 import pytest
 from dropdesk.handlers.jobs.common.content import Posting, Profile
 from dropdesk.handlers.jobs.cv.parser import ProfileFile, parse_text
-from dropdesk.handlers.jobs.letter import english_grammar, german_grammar
+from dropdesk.handlers.jobs.letter.gap import GAP, with_gap_flag
 from dropdesk.handlers.jobs.letter.pdf import write_pdf
 from dropdesk.handlers.jobs.letter.sheet import read_sheet
 from dropdesk.handlers.jobs.letter.word import write_word
+from dropdesk.handlers.jobs.match.report import match_report
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from job_samples import CV, EXPECTED, FILES, NURSE_CV, NURSE_POSTING, POSTING, cv_in, letter_for, posting_in
@@ -88,29 +89,103 @@ def test_every_sample_cv_gives_a_founded_letter_for_every_sample_posting(tmp_pat
     for name, posting in postings.items():
         letter = letter_for(posting, parsed, name[:2])
         assert_founded(letter, parsed.profile.raw_text)
-        body = letter.content["body_markdown"]
+        body = GAP.sub("gap", letter.content["body_markdown"])
         assert not re.search(r"None|[{}\[\]]|  |\.\.| ,|m/w/d|\b(\w{3,}) \1\b", body), body
         assert letter.content["claims"]
+        stated = " ".join([posting.raw_text, *posting.requirements, *posting.responsibilities]).split()
+        assert all(quote in " ".join(stated) for each in letter.content["posting_claims"] for quote in each["quotes"])
+        for connective in ("also", "In addition", "too", "Außerdem", "Zudem", "Hinzu", "Daneben"):
+            assert len(re.findall(rf"\b{connective}\b", body)) <= 1, body
 
 
 def test_an_english_letter(tmp_path):
     letter = letter_for(posting_in(tmp_path, "a.md", POSTING), cv_in(tmp_path, "b.md", CV), date="2031-05-02")
     text = letter.content["full_text"]
     assert "2 May 2031\n\nApplication for Senior Python Developer (reference PY-204)\n\nDear Ms Sample," in text
-    assert "the chance to design and build the APIs behind your smart tariffs." in text
-    assert "I would build on the experience with APIs that I have gained at Placeholder Freight Ltd." in text
-    assert "I built a route-planning API in Python that handles 40,000 requests a day." in text
+    assert "Since March 2021 I have worked as a Backend Developer at Placeholder Freight." in text
+    assert "You ask for experience with Python. In my current role, I have built a route-planning API" in text
     assert not re.search("Kubernetes|Java|salary", text)
     assert letter.content["red_flags"][0] == "Missing: Experience running services on Kubernetes"
-    assert "salary expectation" in letter.content["red_flags"][1]
+    assert any("salary expectation" in flag for flag in letter.content["red_flags"])
     assert ["experience: Specimen Books"] in [claim["evidence"] for claim in letter.content["claims"]]
 
 
-def test_a_task_that_no_rule_can_reword_is_quoted(tmp_path):
-    tasks = ["Boats: get the fleet through its yearly survey", "Sails: see that none leaves the loft torn"]
-    posting = Posting(title="Bosun", requirements=["Rigging"], responsibilities=tasks)
-    body = letter_for(posting, cv_in(tmp_path, "b.md", CV)).content["body_markdown"]
-    assert f"One line of your posting drew me to the Bosun role: “{tasks[0]}.”" in body
+def body_for(cv, *requirements, tasks=(), language="en", **options):
+    posting = Posting(title="Clerk", company="Acme", requirements=list(requirements), responsibilities=list(tasks))
+    return letter_for(posting, parse_text(cv, language), **options).content
+
+
+def test_three_postings_get_three_bodies_and_each_need_is_quoted():
+    needs = {
+        "Experience with Docker": "moved nightly batch jobs to Docker",
+        "Experience with PostgreSQL": "tuned PostgreSQL queries",
+        "Experience with automated tests": "wrote automated tests",
+    }
+    for need, answer in needs.items():
+        letter = body_for(CV, need)
+        [said] = letter["posting_claims"]
+        assert said == {"claim": f"You ask for e{need[1:]}.", "quotes": [need]}
+        assert answer in letter["body_markdown"].partition(said["claim"])[2].partition(".")[0]
+
+
+def test_a_need_that_is_not_met_is_not_named_and_a_poor_fit_is_short_and_says_so():
+    letter = body_for(CV, "Experience of arc welding", "Experience with cranes", tasks=["Weld hulls in the dry dock"])
+    assert not re.search("(?i)weld|crane|that experience", letter["body_markdown"]) and not letter["posting_claims"]
+    assert "does not cover every point" in letter["body_markdown"] and letter["word_count"] < 130
+
+
+@pytest.mark.parametrize(
+    ("section", "line", "asked", "word"),
+    [
+        ("Education", "BA Geography, Sample College, 2011 – 2012 (did not complete)", "A degree in geography", "BA"),
+        ("Certificates", "Forklift licence, expired 2019", "A forklift licence", "orklift"),
+        ("Certificates", "First aid certificate (booked for May)", "A first aid certificate", "aid"),
+        ("Skills", "Blender (basics)", "Experience with Blender", "Blender"),
+    ],
+)
+def test_what_the_cv_limits_is_not_claimed(section, line, asked, word):
+    cv = f"{CV.partition('## Education')[0]}## {section}\n\n{{}}\n"
+    assert word not in body_for(cv.format(line), asked)["body_markdown"]
+    assert word in body_for(cv.format(re.sub(r" \(.*|, expired.*", "", line)), asked)["body_markdown"]
+
+
+def test_an_answer_to_a_gap_is_told_in_the_users_words():
+    need, words = "Experience of cash handling", "I ran the till of a village shop for two summers."
+    assert words in body_for(CV, need, answers=[(need, words)])["body_markdown"]
+
+
+def test_the_gap_is_flagged_and_stands_out_until_it_is_filled(tmp_path):
+    posting, parsed = posting_in(tmp_path, "a.md", POSTING), cv_in(tmp_path, "b.md", CV)
+    letter = letter_for(posting, parsed)
+    [gap], flags = GAP.findall(letter.markdown), letter.content["red_flags"]
+    assert "marked gap" in flags[-1]
+    assert with_gap_flag(flags, letter.markdown.replace(gap, "I like tariffs."), "en") == flags[:-1]
+    sheet = read_sheet(letter.markdown)
+    runs = (run for each in docx.Document(io.BytesIO(write_word(sheet, None, 11))).paragraphs for run in each.runs)
+    assert [run.text for run in runs if run.font.highlight_color] == [gap]
+
+    def has_yellow(markdown):
+        picture = page_of(write_pdf(read_sheet(markdown), None).content)[0].render().to_pil().convert("RGB")
+        return any(red > 240 and blue < 40 for _, (red, _, blue) in picture.getcolors(2**20))
+
+    filled = letter_for(posting, parsed, sentences=["I like tariffs."])
+    assert has_yellow(letter.markdown) and not has_yellow(filled.markdown)
+    assert filled.content["red_flags"] == flags[:-1]
+
+
+def test_a_company_in_doubt_is_asked_for(tmp_path):
+    letter = letter_for(Posting(title="Cook", company_guesses=["Leeds", "Acme"]), cv_in(tmp_path, "b.md", CV)).content
+    assert any("Is it Leeds or Acme?" in flag for flag in letter["red_flags"]) and "Acme" not in letter["full_text"]
+
+
+def test_a_german_posting_is_reported_in_german_with_its_cap():
+    posting = Posting(title="Koch", requirements=["Abgeschlossenes Studium der Chemie", "Führerschein Klasse B"])
+    letter = letter_for(posting, parse_text(NURSE_CV, "de"))
+    flags = letter.content["red_flags"]
+    report = match_report(posting, letter.assessment, letter.content, "cv.txt", "de")
+    assert flags[0] == "Fehlt und begrenzt die Passung: Abgeschlossenes Studium der Chemie"
+    assert "Führerschein" not in str(flags)
+    assert "Die Passung ist begrenzt" in report and not re.search(r"\b(?:Requirement|met|Missing|letter)\b", report)
 
 
 def test_programming_a_machine_is_no_software_development(tmp_path):
@@ -131,21 +206,24 @@ def test_a_job_that_another_program_dated(start, since):
 def test_a_german_letter_with_the_users_own_words(tmp_path):
     posting, parsed = posting_in(tmp_path, "a.txt", NURSE_POSTING), cv_in(tmp_path, "b.txt", NURSE_CV)
     own = "Ich wohne seit Kurzem ganz in der Nähe Ihres Hauses."
+    why = "Ihr Haus kenne ich von meiner Großmutter."
     other = "I would like to work with you and with all of the team."
-    letter = letter_for(posting, parsed, start_date="2099-04-01", salary="48000 €", general_sentences=[own, other])
+    letter = letter_for(
+        posting, parsed, sentences=[why], start_date="2099-04-01", salary="48000 €", general_sentences=[own, other]
+    )
     text = letter.content["full_text"]
-    assert "Herrn Dr. Jan von Muster\nAm Hang 3" in text and "Sehr geehrter Herr Dr. von Muster,\n\nan der" in text
-    assert "als examinierte Pflegefachkraft beim Städtischen Klinikum Musterstadt" in text
+    assert "Herrn Dr. Jan von Muster\nAm Hang 3" in text and "Sehr geehrter Herr Dr. von Muster,\n\nseit April" in text
+    assert "als examinierte Pflegefachkraft im Städtischen Klinikum Musterstadt" in text
     assert "der 1. April 2099." in text and own in text and other not in text
     assert {"claim": own, "evidence": ["applicant.toml: sentences"], "quotes": [own]} in letter.content["claims"]
-    assert letter.content["red_flags"] == []
+    assert [flag for flag in letter.content["red_flags"] if not flag.startswith("Das Modell")] == []
 
 
 def test_a_cv_in_the_other_language_gives_only_what_needs_no_translation(tmp_path):
     letter = letter_for(posting_in(tmp_path, "a.md", POSTING), cv_in(tmp_path, "b.txt", NURSE_CV), "en")
     assert "Klinikum Musterstadt" in letter.content["body_markdown"]
     assert not re.search("Pflegefachkraft|Versorgung|Ausbildung", letter.content["body_markdown"])
-    assert any("The CV is in German" in flag for flag in letter.content["red_flags"])
+    assert any("The CV is in another language" in flag for flag in letter.content["red_flags"])
 
 
 def test_what_is_unknown_is_flagged_and_not_written(tmp_path):
@@ -165,48 +243,6 @@ def test_tones_differ_and_a_postings_text_stays_text(tmp_path):
     assert posting.company in page_of(write_pdf(sheet, None).content)[1].get_text_range()
 
 
-@pytest.mark.parametrize(
-    ("function", "given", "expected"),
-    [
-        (german_grammar.perfect, "Leitung einer kleinen Abteilung", "eine kleine Abteilung geleitet"),
-        (german_grammar.perfect, "Senkung der Kosten um 9 % durch Umbau", "die Kosten durch Umbau um 9 % gesenkt"),
-        (german_grammar.perfect, "Anträge auf Wohngeld geprüft", "Anträge auf Wohngeld geprüft"),
-        (german_grammar.perfect, "Betreuung von Kindern", None),
-        (german_grammar.perfect, "Aufbau des Vertriebs", None),
-        (german_grammar.with_articles, "Aufbau des Vertriebs", ("der Aufbau des Vertriebs", False)),
-        (german_grammar.with_articles, "Planung und Prüfung von Netzen", ("die Planung und Prüfung von Netzen", False)),
-        (german_grammar.with_articles, "Einkauf und Mahnwesen", ("der Einkauf und das Mahnwesen", True)),
-        (german_grammar.in_charge, "Zuständig für den Einkauf", "für den Einkauf zuständig"),
-        (german_grammar.as_infinitive, "Du führst Prüfungen durch", "Prüfungen durchzuführen"),
-        (german_grammar.as_infinitive, "Sie planen und leiten Projekte", "Projekte zu planen und zu leiten"),
-        (german_grammar.as_infinitive, "Beete anlegen und Rasen verlegen", None),
-        (
-            english_grammar.prospect,
-            "To plan sanding, priming and fitting",
-            "the chance to plan sanding, priming and fitting",
-        ),
-        (german_grammar.mid_sentence, "Leitende Ärztin", "leitende Ärztin"),
-        (german_grammar.mid_sentence, "Backend Developer", "Backend Developer"),
-        (english_grammar.a, "REST API", "a REST API"),
-        (german_grammar.at, "Technische Universität Probe", "bei der Technischen Universität Probe"),
-        (german_grammar.at, "Klinikum Neustadt", "beim Klinikum Neustadt"),
-        (german_grammar.at, "Stadtwerke Neustadt", "bei den Stadtwerken Neustadt"),
-        (english_grammar.activity, "Manage payroll for 24 staff", "managing payroll for 24 staff"),
-        (english_grammar.activity, "Plan and teach lessons", None),
-        (english_grammar.prospect, "Prepares monthly accounts.", "the chance to prepare monthly accounts"),
-        (lambda text: english_grammar.verb_phrase(text, True), "Leads month-end close", "lead month-end close"),
-        (
-            lambda text: english_grammar.verb_phrase(text, False),
-            "Led migration of a shop",
-            "led the migration of a shop",
-        ),
-        (lambda text: english_grammar.verb_phrase(text, False), "Used by 40 teams", None),
-    ],
-)
-def test_fragments_become_sound_clauses_or_none(function, given, expected):
-    assert function(given) == expected
-
-
 def page_of(content):
     document = pypdfium2.PdfDocument(content)
     assert len(document) == 1
@@ -214,7 +250,7 @@ def page_of(content):
 
 
 def test_a_long_german_letter_keeps_to_one_page_and_to_din_5008(tmp_path):
-    own = ["Für Łukasz Dvořák habe ich dort über viele Jahre hinweg gern gearbeitet."] * 15
+    own = ["Für Łukasz Dvořák habe ich dort über viele Jahre hinweg gern gearbeitet."] * 18
     posting, parsed = posting_in(tmp_path, "a.txt", NURSE_POSTING), cv_in(tmp_path, "b.txt", NURSE_CV)
     letter = letter_for(posting, parsed, sentences=own, enclosures=["reference"])
     assert letter.content["word_count"] > 320

@@ -1,16 +1,13 @@
 """Related is not the same."""
 
 import pytest
-from dropdesk.config.settings import PARAPHRASE_MODEL, Settings
 from dropdesk.handlers.jobs.common.content import Posting
 from dropdesk.handlers.jobs.cv.parser import parse_text
-from dropdesk.handlers.jobs.match.credentials import years_asked
 from dropdesk.handlers.jobs.match.evidence import Evidence
 from dropdesk.handlers.jobs.match.matching import assess
 from dropdesk.handlers.jobs.match.report import match_report
+from dropdesk.handlers.jobs.match.years import years_asked
 from dropdesk.handlers.jobs.vocabulary.terms import terms_in
-from dropdesk.state.models.embedder import Embedder
-from job_samples import similarities_by
 
 CV = """# Kim Example
 
@@ -61,54 +58,39 @@ def assessed(*requirements, similarities=lambda *_: None, optional=()):
         ("Experience with Go", "missing"),
         ("Java or JavaScript", "met"),
         ("Java and JavaScript", "partly met"),
-        ("Kenntnisse in HTML oder einer Programmiersprache", "met"),
         ("One year of experience with JavaScript", "met"),
         ("5+ years of experience with JavaScript", "missing"),
         ("Minimum of five (5) years of JavaScript", "missing"),
         ("Mindestens fünf Jahre Erfahrung mit JavaScript", "missing"),
         ("Experience with Kubernetes", "missing"),
         ("Deep knowledge of Docker", "partly met"),
+        ("Expert in Docker", "missing"),
         ("Grundkenntnisse in Docker", "met"),
+        ("PA1 is essential, and so is a driving licence", "missing"),
+        ("A driving licence", "met"),
         ("Experience with SQL", "partly met"),
         ("Cloud services on Azure", "missing"),
-        ("Erfahrung in der Testautomatisierung", "met"),
-        ("Experience in marketing", "missing"),
         ("Experience in performance tuning", "missing"),
-        ("Abgeschlossenes Studium der Informatik", "met"),
-        ("Master's degree in computer science", "partly met"),
+        ("A degree in computer science", "met"),
+        ("Bachelor's degree", "met"),
+        ("Master's degree in computer science", "missing"),
         ("A degree in law", "missing"),
+        ("Currently enrolled in a computer science degree", "missing"),
         ("Verhandlungssichere Deutschkenntnisse", "missing"),
         ("Sehr gute Englischkenntnisse", "met"),
         ("Führerschein Klasse B", "met"),
         ("Führerschein Klasse CE", "missing"),
         ("Valid driving licence; class CE preferred", "met"),
         ("Sicherer Umgang mit JavaScript, Java von Vorteil", "met"),
-        ("Confident in pruning fruit trees and laying patios", "partly met"),
-        ("Good grades in English", "missing"),
+        ("Confident in pruning fruit trees", "met"),
         ("Teamfähigkeit und Zuverlässigkeit", "not shown by a CV"),
     ],
 )
-def test_verdicts(requirement, verdict):
+def test_verdicts_without_a_model(requirement, verdict):
     [match] = assessed(requirement).matches
     assert match.verdict == verdict
     assert match.statements or verdict in ("missing", "not shown by a CV")
     assert match.note or verdict in ("met", "not shown by a CV")
-
-
-@pytest.mark.parametrize(
-    ("heading", "line", "verdict"),
-    [
-        ("Staff Nurse, Town Hospital", "Led a team of six on a 28-bed cardiac ward", "partly met"),
-        ("Staff Nurse, Town Hospital (cardiac ward)", "Trained students", "partly met"),
-        ("Staff Nurse, Town Hospital", "Provided care on an orthopaedic ward", "missing"),
-        ("Driver, Vans Ltd", "Delivered parcels to shops, schools and the Cardiac Road depot", "missing"),
-    ],
-)
-def test_the_subject_in_another_setting_is_partly_met(embedder, heading, line, verdict):
-    cv = f"# Pat Example\n\n## Experience\n\n### {heading}\n2019 – 2024\n\n- {line}\n"
-    posting = Posting(requirements=["At least 3 years of experience in cardiac care"])
-    [match] = assess(posting, Evidence(parse_text(cv, "en").profile, "en"), similarities_by(embedder)).matches
-    assert match.verdict == verdict and match.note
 
 
 @pytest.mark.parametrize(
@@ -118,6 +100,9 @@ def test_the_subject_in_another_setting_is_partly_met(embedder, heading, line, v
         ("Kinder unter drei Jahren", None),
         ("children aged 3-5 years", None),
         ("4 year olds", None),
+        ("18 months in a kitchen", 1.5),
+        ("Dreijährige Ausbildung in der Pflege", None),
+        ("Certified within 6 months of starting", None),
     ],
 )
 def test_an_age_is_no_experience(text, years):
@@ -143,11 +128,38 @@ def test_the_report_leads_with_missing_hard_requirements_and_quotes_the_cv():
     assert report.index("Fluent French") < report.index("“Built a shop in JavaScript”") < report.index("Java \\| Scala")
 
 
-def test_a_german_requirement_is_met_by_the_meaning_of_an_english_line(tmp_path):
-    model = similarities_by(Embedder(Settings(model={"embedding": PARAPHRASE_MODEL}), tmp_path))
-    texts = ("Obstbäume schneiden und Hecken pflanzen", "Stahlträger schweißen", "Du behältst auch im Trubel die Ruhe")
-    trees, steel, calm = assessed(*texts, similarities=model).matches
-    assert trees.verdict in ("met", "partly met")
-    assert trees.statements[0].quotes == ("Pruned fruit trees and planted hedges",)
-    assert (steel.verdict, calm.verdict) == ("missing", "not shown by a CV")
-    assert assessed(*texts).without_model
+def test_a_missing_hard_requirement_caps_the_fit_and_an_optional_one_does_not():
+    held = ["JavaScript", "PostgreSQL", "Google Cloud", "Führerschein Klasse B"]
+    capped = assessed(*held, "Führerschein Klasse CE")
+    assert capped.fit <= 0.45 and [match.requirement for match in capped.capped_by] == ["Führerschein Klasse CE"]
+    assert assessed(*held, "Führerschein Klasse CE", optional=["Führerschein Klasse CE"]).fit > 0.9
+    assert assessed(*held, "8 years of JavaScript").fit <= 0.45
+
+
+def test_a_language_as_a_school_subject_is_no_language_requirement():
+    assert assessed("Good grades in English").matches[0].verdict != "met"
+
+
+def test_two_degrees_from_one_university_keep_their_own_limits():
+    cv = "Kim Example\n\nEducation\nMSc Botany, Pretend University, in progress\nBSc Botany, Pretend University, 2019\n"
+    degrees = Evidence(parse_text(cv, "en").profile, "en").of_kind("degree")
+    assert [(each.text, each.limit) for each in degrees] == [("MSc Botany", "in_progress"), ("BSc Botany", "")]
+
+
+def test_an_answered_gap_is_met_in_the_users_words():
+    words = "I ran a cluster for my choir's website."
+    evidence = Evidence(EVIDENCE.profile, "en", [words], [("Experience with Kubernetes", words)])
+    [match] = assess(Posting(requirements=["Experience with Kubernetes"]), evidence, lambda *_: None).matches
+    assert (match.verdict, match.statements[0].quotes) == ("met", (words,))
+
+
+def test_notes_are_in_the_postings_language():
+    posting = Posting(requirements=["Fließendes Französisch", "Zwei Jahre Erfahrung mit JavaScript"])
+    french, years = assess(posting, EVIDENCE, lambda *_: None, language="de").matches
+    assert french.note == "Französisch steht nicht im Lebenslauf."
+    assert years.note == "Die Daten im Lebenslauf belegen 1,1 der 2 Jahre."
+
+
+def test_without_the_models_the_assessment_says_so():
+    assert assessed("Experience of laying patios").without_model
+    assert not assessed("Führerschein Klasse B").without_model

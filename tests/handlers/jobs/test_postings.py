@@ -6,8 +6,6 @@ import docx
 import pytest
 from dropdesk.handlers.core.errors import FileFault
 from dropdesk.handlers.jobs.common.lines import lines_of_text
-from dropdesk.handlers.jobs.posting.classifier import classifier_by
-from dropdesk.handlers.jobs.posting.cues import Part
 from dropdesk.handlers.jobs.posting.how_to_apply import find_contact
 from job_samples import (
     BOARD_PAGE,
@@ -20,8 +18,8 @@ from job_samples import (
     POSTING,
     PROSE_POSTING,
     STRUCTURED_PAGE,
+    labeller_by,
     posting_in,
-    similarities_by,
 )
 from pdf_maker import build_pdf, lines_at, text_at
 
@@ -127,8 +125,7 @@ def test_the_model_places_lists_that_neither_heading_nor_wording_does(tmp_path, 
 
 ## Back at the hut\n\n- A cottage at a low rent\n- Thirty days away from it all\n- Boots and coat on us
 """
-    assert not posting_in(tmp_path, "a.md", text).requirements
-    posting = posting_in(tmp_path, "a.md", text, classifier_by(similarities_by(embedder), "en"))
+    posting = posting_in(tmp_path, "a.md", text, labeller_by(embedder))
     assert [text.split()[0] for text in posting.responsibilities] == ["Mending", "Counting", "Showing"]
     assert [text.split()[0] for text in posting.requirements] == ["A", "Two", "Calm"]
 
@@ -142,7 +139,7 @@ RECIPE = "# Pancakes\n\n## You will need\n\n- Two eggs\n- Some flour\n\n## What 
 @pytest.mark.parametrize("text", [DECISION, RECIPE, CV, NURSE_CV, CERTIFICATE, "Sign in to see this job."])
 def test_what_is_no_posting_fails_with_that_reason(tmp_path, text):
     with pytest.raises(FileFault, match="not a job posting") as raised:
-        posting_in(tmp_path, "a.md", text, lambda entries: [Part.TASKS] * len(entries))
+        posting_in(tmp_path, "a.md", text)
     assert raised.value.error_type == "not_a_posting"
 
 

@@ -30,7 +30,7 @@ def test_a_faithful_sentence_is_used_and_is_a_claim_with_quotes(write):
     assert HONEST in letter["body_markdown"] and letter["body_markdown"].count("40,000") == 1
     [claim] = [claim for claim in letter["claims"] if claim["claim"] == HONEST]
     assert "Built a route-planning API in Python that handles 40,000 requests a day" in claim["quotes"]
-    assert "What draws me to" in letter["body_markdown"] and "£61,000" in letter["body_markdown"]
+    assert "role at Fictional Energy" in letter["body_markdown"] and "£61,000" in letter["body_markdown"]
     assert "alex@example.org" not in str(request) and "61,000" not in str(request)
     assert not any("language model" in flag for flag in letter["red_flags"])
 
@@ -63,6 +63,8 @@ def test_a_faithful_sentence_is_used_and_is_a_claim_with_quotes(write):
         "I did not build a route-planning API in Python.",
         "I built a route-planning API without Python.",
         "I would not like to join your team.",
+        "I would bring experience reviewing code.",
+        "You ask for experience with Docker.",
     ],
 )
 def test_a_sentence_that_adds_anything_is_dropped(write, lie):

@@ -4,7 +4,8 @@ import unicodedata
 
 import pytest
 from dropdesk.config.errors import DropdeskError
-from dropdesk.handlers.jobs.application.forms import Applicant, JobForm, applicant_form, job_form, read_form
+from dropdesk.handlers.jobs.application.blank_forms import applicant_form, job_form
+from dropdesk.handlers.jobs.application.forms import Applicant, JobForm, read_form
 from dropdesk.handlers.jobs.common.content import Posting, Profile
 from dropdesk.handlers.jobs.letter.sheet import read_sheet
 from dropdesk.handlers.text.decoding import decode

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from dropdesk.handlers.core.errors import FileFault
+from dropdesk.handlers.jobs.common.labeller import Labeller
 from dropdesk.handlers.jobs.posting.parser import postings_of, read_posting
 from job_samples import CV, FILES, NURSE_POSTING, POSTING, source
 
@@ -26,7 +27,7 @@ LAYOUTS = {
 
 
 def postings(folder, text, name="a.md"):
-    return [posting for posting, _ in postings_of(read_posting(source(folder, name, text)), lambda _: lambda _: [])]
+    return [posting for posting, _ in postings_of(read_posting(source(folder, name, text)), lambda _: Labeller())]
 
 
 def several(layout):
@@ -109,3 +110,14 @@ def test_a_posting_that_stands_twice_is_one_and_a_cv_is_none(tmp_path):
     assert len(postings(tmp_path, f"{POSTING}\n\n{POSTING}")) == 1
     with pytest.raises(FileFault):
         postings(tmp_path, CV)
+
+
+def test_prose_that_words_the_title_otherwise_opens_no_vacancy(tmp_path):
+    text = (
+        "# Summer Kitchen Intern\n\n## Responsibilities\n\nYou will prepare breakfast for our guests.\n\n"
+        "We offer competitive pay and generous benefits.\n\n"
+        "Placeholder Hotels is seeking a Pastry Intern. In this role, you will bake bread and help with the cakes. "
+        "You must have experience of working in a team.\n\n## Requirements\n\n- Food hygiene card\n- Right to work\n"
+    )
+    [posting] = postings(tmp_path, text)
+    assert "Food hygiene card" in posting.requirements

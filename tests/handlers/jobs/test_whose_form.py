@@ -3,7 +3,8 @@
 import pytest
 from desk_stores import stores_of
 from dropdesk.handlers.jobs.application.applicant_files import EXAMPLE_PERSON, ApplicantFiles, Cv
-from dropdesk.handlers.jobs.application.forms import JobForm, applicant_form
+from dropdesk.handlers.jobs.application.blank_forms import applicant_form
+from dropdesk.handlers.jobs.application.forms import JobForm
 from dropdesk.handlers.jobs.common.content import Posting, Profile
 from dropdesk.handlers.jobs.cv.parser import parse_text
 from job_samples import CV

@@ -1,0 +1,1 @@
+"""English sentences from the fragments of CVs and postings. What is not certain gives None."""

@@ -10,6 +10,8 @@ from xml.sax.saxutils import escape
 
 from dropdesk.config.paths import DeskPaths
 from dropdesk.config.settings import Services, Settings
+from dropdesk.daemon.operations.context import Context
+from dropdesk.daemon.operations.registry import perform
 from dropdesk.handlers.research.pipeline.building import advance
 from dropdesk.handlers.research.runs.run import Run
 from dropdesk.state.stores import Stores
@@ -166,7 +168,8 @@ class Server(ThreadingHTTPServer):
             | {"externalIds": {}, "citationCount": w.citations + 5, "openAccessPdf": {"url": ""}}
             for w in found[int(query["offset"]) :][: int(query["limit"])]
         ]
-        return Reply({"total": len(found), "offset": 0} | ({"data": data} if data else {}))
+        following = {"next": end} if (end := int(query["offset"]) + len(data)) < len(found) else {}
+        return Reply({"total": len(found), "offset": 0} | ({"data": data} if data else {}) | following)
 
     def _arxiv(self, rest, query):
         if rest != "api/query":
@@ -288,6 +291,9 @@ class Study:
     def advance(self, **options):
         advance(Run(self.stores, self.name, **options))
         return self.json("research_state.json")
+
+    def call(self, operation, /, **request):
+        return perform(Context(self.stores), operation, request)
 
     def text(self, name):
         return (self.path / name).read_text("utf-8-sig")

@@ -16,6 +16,7 @@ SHORT_NAMES = {
     "IEEE": "ieee",
     "Harvard": "harvard-cite-them-right",
 }
+MAX_FOUND = 40
 _OWN_FILE = re.compile(r"(?i)[^/\0]+\.csl")
 _LIKE_AN_ID = re.compile(r"[a-z]+(?:-[a-z]+){2,}")
 
@@ -45,14 +46,38 @@ def style_named(name: str) -> str:
     )
 
 
+def find_styles(words: str) -> list[str]:
+    """Names that `style_named` takes: the short ones, and then the titles that hold all these words, shortest first."""
+    parts = list(filter(None, map(folded, words.split())))
+    official = _titles() if parts else {}
+    titles = sorted((title for style, title in official.items() if _holds(f"{title} {style}", parts)), key=len)
+    return list(dict.fromkeys([*(name for name in SHORT_NAMES if _holds(name, parts)), *titles]))[:MAX_FOUND]
+
+
+def _holds(text: str, parts: list[str]) -> bool:
+    letters = folded(text)
+    return all(part in letters for part in parts)
+
+
 def official_id(name: str) -> str | None:
     """By its present or former id, which may be a whole link, or by its title."""
-    style = "-".join(filter(None, map(folded, re.split(r"[^\w&]+", name.rpartition("/styles/")[2]))))[:200]
+    style = _id_of(name.rpartition("/styles/")[2])
     if style.isascii() and official_file(style).is_file():
         return style
     former = json.loads((_folder() / "renamed-styles.json").read_bytes())
     wanted = folded(name)
     return former.get(style) or next((key for key, title in _titles().items() if folded(title) == wanted), None)
+
+
+def official_title(journal: str) -> str | None:
+    """Its own spelling, for the thousands of journals that have a style."""
+    style = _id_of(journal)
+    title = _title_of(path) if style.isascii() and (path := official_file(style)).is_file() else ""
+    return title if title and folded(title) == folded(journal) else None
+
+
+def _id_of(name: str) -> str:
+    return "-".join(filter(None, map(folded, re.split(r"[^\w&]+", name))))[:200]
 
 
 def official_file(style: str) -> Path:
@@ -67,9 +92,10 @@ def _folder() -> Path:
 @cache
 def _titles() -> dict[str, str]:
     """By id. The package's own `get_all_styles` parses each of the 10,000 files, which takes seconds."""
-    titles = {}
-    for path in _folder().rglob("*.csl"):
-        with path.open("rb") as file:
-            found = re.search(rb"<title[^>]*>([^<]+)", file.read(4096))
-        titles[path.stem] = unescape(found[1].decode()) if found else path.stem
-    return dict(sorted(titles.items()))
+    return dict(sorted((path.stem, _title_of(path)) for path in _folder().rglob("*.csl")))
+
+
+def _title_of(path: Path) -> str:
+    with path.open("rb") as file:
+        found = re.search(rb"<title[^>]*>([^<]+)", file.read(4096))
+    return unescape(found[1].decode()) if found else path.stem

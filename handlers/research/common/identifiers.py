@@ -13,6 +13,12 @@ _PREPRINT_DOI = re.compile(
 _PAGE_RANGE = re.compile(r"([A-Za-z]{0,2})(\d{1,6})\s*(?:--?|[–—‐‑−])\s*[A-Za-z]{0,2}(\d{1,6})")
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i", "&": "and"})
 _INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.?-?){1,4}")
+_HONORIFICS = re.compile(
+    r"(?:^|(?<=, ))(?:(?:(?:Univ|Jun|Ass(?:oc|t|ist)?|Priv|apl)\.[ -]?|PD )?"
+    r"(?:Prof(?:essor)?|Dra?|Doz|Dipl|Mrs?|Ms|Sir)"
+    r"(?:\.-[A-Z]\w+)?(?:\. ?| )(?:(?:med|phil|rer|nat|pol|habil|[ji]ur|techn|sc|em|h|c|Ing)\. ?)*)+(?=\w)"
+    r"|,? (?:Ph\.? ?D|D\.?Phil|[MB]\.?Sc)\.?(?=,|$)"
+)
 
 
 def bare_doi(text: str | None) -> str | None:
@@ -51,6 +57,10 @@ def family_name(author: str) -> str:
     while "," not in author and len(words) > 1 and (_INITIALS.fullmatch(words[-1]) or words[-1] in ("Jr", "Jr.")):
         words.pop()
     return folded(words[-1]) if words else ""
+
+
+def without_honorifics(name: str) -> str:
+    return _HONORIFICS.sub("", name)
 
 
 def page_range(pages: str | None) -> list[str]:

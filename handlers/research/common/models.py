@@ -8,9 +8,14 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 
 from ....state.db.database import now
 from .identifiers import bare_doi
+from .work_types import Kind
 
 FROM_PDF = "PDF"
 """The `source_db` of a record that was made from a dropped PDF's first page."""
+FROM_CITATIONS = "Citation searching"
+"""The `source_db` of a record that was found because it cites, or is cited by, a paper of the review."""
+_PDF_NAME = re.compile(r"(?:\.\./(?:imports/(?=.)|(?=[^/]+\Z)))?(?:(?!\.\.?/)[^/\0]+/)*[^/\0]+")
+"""From downloads/. A PDF that the user put in imports/, or loose in the run, is read where it lies."""
 _RETRACTED = re.compile(
     r"(?i)^\W*(?:retracted(?: article| chapter| paper)?|withdrawn)\s*[:\]]|\(retracted(?: article)?[.)]|\[retracted\]"
 )
@@ -41,6 +46,12 @@ def _listed(value: Any) -> Any:
     return [part.strip() for part in value.split(";") if part.strip()] if isinstance(value, str) else value
 
 
+def _not_null(value: Any) -> Any:
+    if value is None:
+        raise ValueError("must not be null; write [] where none is known")
+    return value
+
+
 def _kind(value: Any) -> Any:
     return value if value in get_args(Kind) else "unknown"
 
@@ -49,12 +60,12 @@ Text = Annotated[str | None, BeforeValidator(_known)]
 Link = Annotated[str | None, BeforeValidator(_link)]
 Doi = Annotated[str | None, BeforeValidator(_doi)]
 Texts = Annotated[list[str], BeforeValidator(_listed)]
+Authors = Annotated[Texts, BeforeValidator(_not_null)]
 Count = Annotated[Annotated[int, Field(ge=0, le=10**12)] | None, BeforeValidator(_known)]
 Year = Annotated[Annotated[int, Field(ge=1000, le=2999)] | None, BeforeValidator(_known)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Timestamp = Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\d", description="ISO 8601.")]
-Kind = Literal["article", "conference", "book", "chapter", "preprint", "thesis", "report", "other", "unknown"]
-Decision = Literal["in", "out"]
+Decision = Literal["in", "out", "maybe"]
 Relevance = Literal["high", "medium", "low"]
 
 
@@ -91,11 +102,56 @@ class SearchStrings(Output):
     """The primary string in each database's own syntax."""
 
 
+class Label(Model):
+    """A decision that came with a record, from ASReview or Rayyan."""
+
+    model_config = ConfigDict(frozen=True)
+
+    screener: Text = None
+    decision: Decision
+    reason: Text = None
+    note: Text = None
+
+
+class Mark(Model):
+    """What people have said of a paper."""
+
+    decision: Decision | None = None
+    """The user's own, on its title and abstract."""
+    reason: str | None = None
+    note: str | None = None
+    full_text: Decision | None = None
+    """The user's own verdict on its full text."""
+    full_text_reason: str | None = None
+    agreed: Decision | None = None
+    """What the screeners settled on, where their decisions differ."""
+    full_text_agreed: Decision | None = None
+    imported: dict[str, Decision] = Field(default_factory=dict)
+    """By screener, where an export has the decisions of several."""
+
+    @property
+    def on_abstract(self) -> Decision | None:
+        """A paper whose full text was assessed has passed this stage."""
+        others = list(dict.fromkeys(self.imported.values()))
+        shared = "maybe" if len(others) > 1 else next(iter(others), None)
+        return self.agreed or self.decision or shared or (self.full_text and "in")
+
+    @property
+    def on_full_text(self) -> Decision | None:
+        return None if self.on_abstract == "out" else self.full_text_agreed or self.full_text
+
+    @property
+    def standing(self) -> Decision | None:
+        return self.on_full_text or self.on_abstract
+
+
 class Paper(Model):
     doi: Doi = None
     title: Annotated[str, Field(pattern=r"\S")]
-    authors: Texts = Field(default_factory=list)
+    authors: Authors = Field(default_factory=list)
     """As "Family, Given" wherever the source tells the two apart."""
+    editors: Texts = Field(default_factory=list)
+    """Of the book or the proceedings."""
     year: Year = None
     abstract: Text = None
     source_db: str = "unknown"
@@ -107,11 +163,15 @@ class Paper(Model):
     volume: Text = None
     issue: Text = None
     pages: Text = None
+    article_number: Text = None
+    """What some journals give in place of pages."""
     publisher: Text = None
     url: Link = None
     pmid: Text = None
     pmcid: Text = None
     arxiv_id: Text = None
+    citation_key: Text = None
+    """Its key in the user's own BibTeX file."""
     publication_types: Texts = Field(default_factory=list)
     keywords: Texts = Field(default_factory=list)
     retracted: bool = False
@@ -120,7 +180,10 @@ class Paper(Model):
     pdf_urls: Texts = Field(default_factory=list)
     """Further open copies."""
     filename: Text = None
-    """Its PDF in downloads/, if the user dropped one."""
+    """Its PDF, by its path from downloads/, if the user dropped one."""
+    labels: list[Label] = Field(default_factory=list)
+    found_via: Texts = Field(default_factory=list)
+    """How snowballing came to it: `cited by S001`, `cites S002`."""
 
     @model_validator(mode="after")
     def _notes_retraction(self) -> "Paper":
@@ -134,7 +197,7 @@ class Search(Model):
     """What one service or one export gave."""
 
     database: str
-    origin: Literal["service", "export", "pdfs"] = "service"
+    origin: Literal["service", "export", "pdfs", "citations"] = "service"
     status: Literal["ok", "empty", "failed", "skipped"]
     query: str | None = None
     searched_at: str | None = None
@@ -147,6 +210,30 @@ class Search(Model):
     error: str | None = None
 
 
+class Miss(Model):
+    """A concept that keeps a key paper out."""
+
+    concept: list[str]
+    is_negated: bool = False
+    """The paper holds one of these terms, and the string has NOT before them."""
+    strings: list[str]
+    """`the search string`, and each service whose own string has this concept."""
+    term: str | None = None
+    """Of the paper's own words the nearest in meaning. With it the concept would let the paper in."""
+
+
+class KeyPaper(Model):
+    """What came of a paper that the search ought to find."""
+
+    named: str
+    title: str | None = None
+    doi: Doi = None
+    found_in: list[str] = Field(default_factory=list)
+    """The services and exports that gave it. Neither its PDF nor snowballing counts."""
+    misses: list[Miss] = Field(default_factory=list)
+    remarks: list[str] = Field(default_factory=list)
+
+
 class Candidates(Output):
     candidates: list[Paper]
     total_results: int = 0
@@ -155,6 +242,7 @@ class Candidates(Output):
     searches: list[Search] = Field(default_factory=list)
     set_aside: list[str] = Field(default_factory=list)
     """Records and files that could not be used, each with the reason."""
+    key_papers: list[KeyPaper] = Field(default_factory=list)
 
 
 class Scores(Model):
@@ -172,7 +260,8 @@ class RankedPaper(Paper):
     source_id: str = ""
     """S001 and so on. Within a run it never changes, and is never used again."""
     decision: Decision | None = None
-    """What the user marked."""
+    """What the user marked: the verdict on its full text or, until there is one, the decision on its abstract."""
+    mark: Mark | None = None
     excluded: str | None = None
     """Why dropdesk left it out by itself: `retracted`, `off the subject`, its year, or a quality criterion."""
     selected: bool = True
@@ -206,7 +295,7 @@ class Download(Model):
 
     @model_validator(mode="after")
     def _has_its_file(self) -> "Download":
-        if self.status == "success" and (not self.filename or "/" in self.filename or "\0" in self.filename):
+        if self.status == "success" and not _PDF_NAME.fullmatch(self.filename or ""):
             raise ValueError("`filename` must be the name of a file in downloads/")
         return self
 

@@ -7,7 +7,9 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from .citation_styles import style_named
-from .models import Model, Texts, Year
+from .models import Model, Paper, Texts, Year
+from .typed_terms import typed_groups
+from .work_types import is_notice
 
 RECORDS_PER_DATABASE = {"quick": 100, "standard": 300, "deep": 500, "exhaustive": 2000}
 MAX_QUOTE_WORDS = 35
@@ -52,7 +54,7 @@ class TimePeriod(Part):
     @model_validator(mode="after")
     def _is_in_order(self) -> "TimePeriod":
         if self.start_year and self.end_year and self.start_year > self.end_year:
-            raise ValueError("`start_year` lies after `end_year`")
+            raise ValueError("the first year lies after the last")
         return self
 
     def holds(self, year: int | None) -> bool:
@@ -71,7 +73,7 @@ class SearchParameters(Part):
     search_intensity: Annotated[Intensity, BeforeValidator(_lower)] = "standard"
     time_period: TimePeriod = Field(default_factory=TimePeriod)
     keywords: Keywords = Field(default_factory=Keywords)
-    concept_groups: list[list[str]] = Field(default_factory=list)
+    concept_groups: Annotated[list[list[str]], BeforeValidator(typed_groups)] = Field(default_factory=list)
     """A paper must hold one term of each group. Where there are none, they are made from the keywords or question."""
 
 
@@ -159,6 +161,18 @@ class RunConfig(Part):
     @property
     def max_quote_words(self) -> int:
         return min(self.output_preferences.max_words_per_quote, MAX_QUOTE_WORDS)
+
+    def unmet_criterion(self, paper: Paper) -> str | None:
+        """A paper is never left out for what is not known of it."""
+        criteria = self.quality_criteria
+        reasons = {
+            "outside the years": not self.search_parameters.time_period.holds(paper.year),
+            "a preprint": paper.kind == "preprint" and not criteria.takes_preprints,
+            "not peer-reviewed": criteria.peer_reviewed_only
+            and (paper.kind in ("thesis", "report", "other") or is_notice(paper.title, paper.publication_types)),
+            "too few citations": paper.citations is not None and paper.citations < criteria.min_citation_count,
+        }
+        return next((reason for reason, holds in reasons.items() if holds), None)
 
     def unobeyed_keys(self) -> list[str]:
         return [key for key in _extra_keys(self, "") if not _NOTES.fullmatch(key)]

@@ -9,6 +9,7 @@ from bibtexparser.model import DuplicateBlockKeyBlock, DuplicateFieldKeyBlock, E
 
 from ...formats.common.tex import spell_text, with_prices_escaped
 from ..papers.normalising import Fields
+from ..screening.labels import labels_of_notes
 from .tagged import cited_by
 
 _FIELDS = {
@@ -18,7 +19,8 @@ _FIELDS = {
     "venue": "journal journaltitle booktitle",
     "volume": "volume",
     "issue": "number issue",
-    "pages": "pages art_number",
+    "pages": "pages",
+    "article_number": "art_number articleno article-number eid",
     "publisher": "publisher school institution",
     "pmid": "pmid pubmed_id",
 }
@@ -38,17 +40,24 @@ def _fields(entry: Entry) -> Fields:
     raw = {field.key.casefold(): re.sub(r'(?s)\A"(.*)"\Z', r"\1", str(field.value)) for field in entry.fields}
     fields = {key: _plain(next(filter(None, map(raw.get, names.split())), "")) for key, names in _FIELDS.items()}
     links = {key: re.sub(r"[\\{}]", "", raw.get(key, "")) for key in ("doi", "url", "eprint")}
-    authors = split_multiple_persons_names(" ".join(_unwrapped(raw.get("author", "")).split()))
     return fields | {
         "doi": links["doi"] or (links["url"] if "doi.org/10." in links["url"] else ""),
         "url": links["url"],
         "arxiv": f"arXiv:{links['eprint']}",
-        "authors": [_plain(name) for name in authors if name != "others"],
+        "authors": _names(raw.get("author", "")),
+        "editors": _names(raw.get("editor", "")),
+        "citation_key": entry.key,
         "kind": "preprint" if entry.entry_type == "misc" and links["eprint"] else entry.entry_type,
         "publication_types": _plain(raw.get("document_type") or raw.get("type", "")).split(";"),
         "keywords": re.split("[;,]", _plain(raw.get("author_keywords") or raw.get("keywords", ""))),
+        "labels": labels_of_notes(raw.get("note", "")),
         "citations": _plain(raw.get("times-cited", "")) or cited_by(raw.get("note", "")),
     }
+
+
+def _names(value: str) -> list[str]:
+    names = split_multiple_persons_names(" ".join(_unwrapped(value).split()))
+    return [_plain(name) for name in names if name != "others"]
 
 
 def _unwrapped(value: str) -> str:

@@ -35,6 +35,7 @@ def endnote_xml(text: str) -> Iterator[Fields]:
     for record in root.iter("record"):
         yield {name: text_at(record, path) for name, path in _ENDNOTE.items()} | {
             "authors": texts_at(record, "contributors/authors/author"),
+            "editors": texts_at(record, "contributors/secondary-authors/author"),
             "kind": next((each.get("name") for each in record.iterfind("ref-type")), ""),
             "venue": text_at(record, "periodical/full-title") or text_at(record, "titles/secondary-title"),
             "keywords": texts_at(record, "keywords/keyword"),
@@ -53,6 +54,9 @@ def csl_fields(item: Any) -> Fields:
     kind, date = at(item, "type"), at(item, "issued")
     return fields | {
         "authors": [_name(author) for author in items(item, "author")],
+        "editors": [_name(editor) for editor in items(item, "editor")],
+        "article_number": at(item, "article-number") or (at(item, "number") if kind == "article-journal" else None),
+        "citation_key": at(item, "citation-key"),
         "year": at(date, "date-parts", 0, 0) or at(date, "raw") or at(date, "literal") or date,
         "kind": "preprint" if kind == "article" and not fields["venue"] else kind,
         "keywords": str(at(item, "keyword") or "").split(","),

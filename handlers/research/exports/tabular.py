@@ -6,18 +6,21 @@ from collections.abc import Iterator
 from ..common.identifiers import DOI
 from ..common.tables import read_table
 from ..papers.normalising import Fields
+from ..screening.labels import labels_of_row
 
 # Folded names, the best first.
 _COLUMNS = {
     "title": "title articletitle documenttitle itemtitle primarytitle papertitle titel ti",
     "doi": "doi itemdoi di doilink",
     "authors": "authorfullnames af authors author authornames authorss autoren autor au",
+    "editors": "editors editor bookeditors be",
     "year": "year publicationyear pubyear py jahr publicationdate datepublished date pubdate",
     "abstract": "abstract abstractnote summary ab",
     "venue": "sourcetitle publicationtitle journal journalbook journaltitle publication venue zeitschrift so source",
     "volume": "volume journalvolume vl",
     "issue": "issue journalissue issuenumber is",
-    "pages": "pages pagestart startpage firstpage bp artno",
+    "pages": "pages pagestart startpage firstpage bp",
+    "article_number": "artno articlenumber ar",
     "last_page": "pageend endpage lastpage ep",
     "publisher": "publisher pu",
     "url": "url link articleurl",
@@ -39,7 +42,9 @@ def table(text: str) -> Iterator[Fields]:
     for row in rows:
         fields = {key: next(filter(None, map(row.get, names.split())), "") for key, names in _COLUMNS.items()}
         lists = {key: fields[key].split(";") for key in ("keywords", "publication_types")}
-        yield fields | lists | {"authors": _authors(fields["authors"], fused="itemdoi" in row)}
+        authors = _authors(fields["authors"], fused="itemdoi" in row)
+        lists["editors"] = _authors(fields["editors"], fused=False)
+        yield fields | lists | {"authors": authors, "labels": labels_of_row(row)}
 
 
 def _authors(cell: str, fused: bool) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ..common.identifiers import bare_doi
 from ..papers.normalising import Fields
+from ..screening.labels import labels_of_notes
 
 _RIS, _MEDLINE, _WEB_OF_SCIENCE, _ENDNOTE = range(4)
 # The tags of each plain field in these four formats. The first that a record has counts.
@@ -16,11 +17,14 @@ _TAGS = {
     "venue": ("JF T2 JO JA J2", "JT TA", "SO", "J B"),
     "volume": ("VL", "VI", "VL", "V"),
     "issue": ("IS", "IP", "IS", "N"),
-    "pages": ("SP", "PG", "BP AR", "P"),
+    "pages": ("SP", "PG", "BP", "P"),
+    "article_number": ("C7", "", "AR", ""),
     "last_page": ("EP", "", "EP", ""),
     "publisher": ("PB PU", "PB", "PU", "I"),
     "pmid": ("PM", "PMID", "PM", ""),
 }
+# In a journal's record, Ovid fills A2 with the authors that it cites.
+_RIS_EDITORS = dict.fromkeys(("CHAP", "ECHAP", "CONF", "CPAPER"), ("A2",)) | {"BOOK": ("A3",), "EDBOOK": ("A3", "A2")}
 
 
 class Entry(dict[str, list[list[str]]]):
@@ -75,6 +79,7 @@ def ris(text: str) -> Iterator[Fields]:
         from_medline = re.search(r"(?i)\bNLM\b|pubmed|medline", entry.first("DP", "DB"))
         yield fields | {
             "authors": entry.lines("AU", "A1"),
+            "editors": entry.lines("ED", *_RIS_EDITORS.get(fields["kind"], ())),
             "abstract": " ".join(entry.each("AB", "N2")),
             "doi": entry.doi("DO", "DI", "L3", "M3") or next((link for link in links if "doi.org/10." in link), None),
             "publication_types": [name for name in entry.first("M3").split(";") if not re.search(r"\d", name)],
@@ -84,6 +89,7 @@ def ris(text: str) -> Iterator[Fields]:
             "pmid": fields["pmid"] or (entry.first("AN", "ID") if from_medline else ""),
             "keywords": entry.lines("KW"),
             "citations": cited_by(" ".join(entry.each("N1"))),
+            "labels": labels_of_notes("\n".join(entry.each("N1"))),
             "retracted": any(re.match("(?i)retracted publication", line) for line in entry.lines("N1")),
         }
 
@@ -92,6 +98,7 @@ def nbib(text: str) -> Iterator[Fields]:
     for entry in _entries(text, r"([A-Z]{2,4}) {0,2}-(?: |$)", "PMID"):
         yield entry.fields(_MEDLINE) | {
             "authors": entry.each("FAU", "AU", "CN"),
+            "editors": entry.each("FED", "ED"),
             "doi": next((bare_doi(each) for each in entry.each("LID") + entry.each("AID") if "[doi]" in each), None),
             "publication_types": entry.each("PT"),
             "pmcid": entry.first("PMC"),
@@ -104,6 +111,7 @@ def web_of_science(text: str) -> Iterator[Fields]:
     for entry in _entries(text, r"([A-Z][A-Z0-9])(?: |$)", "PT"):
         yield entry.fields(_WEB_OF_SCIENCE) | {
             "authors": entry.lines("AF", "AU", "CA"),
+            "editors": entry.lines("BE"),
             "doi": entry.doi("DI"),
             "publication_types": entry.first("DT").split(";"),
             "keywords": entry.first("DE").split(";"),
@@ -113,5 +121,9 @@ def web_of_science(text: str) -> Iterator[Fields]:
 
 def endnote_tagged(text: str) -> Iterator[Fields]:
     for entry in _entries(text, r"%(\S) ", "0"):
-        lists = {"authors": entry.each("A"), "keywords": entry.lines("K")}
-        yield entry.fields(_ENDNOTE) | lists | {"doi": entry.first("R"), "url": entry.first("U")}
+        lists = {"authors": entry.each("A"), "keywords": entry.lines("K"), "labels": labels_of_notes(entry.first("Z"))}
+        yield (
+            entry.fields(_ENDNOTE)
+            | lists
+            | {"editors": entry.each("E"), "doi": entry.first("R"), "url": entry.first("U")}
+        )

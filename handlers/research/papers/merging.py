@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ..common.identifiers import family_name, folded, is_preprint_doi
-from ..common.models import FROM_PDF, Paper
+from ..common.models import FROM_CITATIONS, FROM_PDF, Paper
 
 MIN_TITLE_LETTERS = 25
 """A shorter title, such as "Editorial", proves nothing without an author."""
 _MAX_NAMESAKES = 20
 _NOTICE = re.compile(r"(?i)^\W*(?:retracted(?: article| chapter)?|withdrawn)\s*[:\]]|\(retracted article.*")
-_BY_TRUST = ("Crossref", "PubMed", "Europe PMC", "an export", "OpenAlex", "Semantic Scholar", "arXiv", FROM_PDF)
+_BY_TRUST = ("Crossref", "PubMed", "Europe PMC", "an export", "OpenAlex", "Semantic Scholar", "arXiv")
+_BY_TRUST += (FROM_CITATIONS, FROM_PDF)
 """The first three have the publisher's own data."""
 _GREEK = {point: unicodedata.name(chr(point)).split()[-1].lower() for point in range(ord("α"), ord("ω") + 1)}
 _GREEK[ord("λ")] = "lambda"
@@ -115,7 +116,7 @@ def best_of(papers: Sequence[Paper]) -> Paper:
                 fields[name] = value
     links = _union(link for paper in papers for link in (paper.pdf_url, *paper.pdf_urls))
     fields |= {"pdf_url": links[0] if links else None, "pdf_urls": links[1:8]}
-    for name in ("sources", "keywords", "publication_types"):
+    for name in ("sources", "keywords", "publication_types", "labels", "found_via"):
         fields[name] = _union(value for paper in papers for value in getattr(paper, name))
     if fields["kind"] != "preprint":
         fields["publication_types"] = [name for name in fields["publication_types"] if name.casefold() != "preprint"]
@@ -129,7 +130,7 @@ def _is_better(name: str, value: Any, held: Any) -> bool:
     return bool(quality := _QUALITY.get(name)) and quality(value) > quality(held)
 
 
-def _union(values: Iterable[str | None]) -> list[str]:
+def _union(values: Iterable[Any]) -> list[Any]:
     return list(dict.fromkeys(filter(None, values)))
 
 

@@ -4,23 +4,15 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from ..common.identifiers import arxiv_id, bare_doi, is_preprint_doi
-from ..common.models import Kind, Paper
+from ..common.identifiers import arxiv_id, bare_doi, is_preprint_doi, without_honorifics
+from ..common.models import Paper
 from ..common.sanitising import sanitised
+from ..common.work_types import is_notice, kind_of
 
 MAX_AUTHORS = 200
 Fields = dict[str, Any]
 """One record, as the keywords of `make_paper`."""
-_KINDS: tuple[tuple[Kind, str], ...] = (
-    ("preprint", r"preprint|posted.content|^unpb$|unpublished|^ppr$"),
-    ("conference", r"conf|proceedings|^cpaper$|congress"),
-    ("chapter", r"chap|book.?section|inbook|incollection"),
-    ("thesis", r"^thes|(?:\b|phd|masters)thesis|dissert"),
-    ("report", r"report|^rprt$|working.paper"),
-    ("article", r"jour|article|review|letter|editorial|^j$|magazine|standard"),
-    ("book", r"book|monograph|^b$"),
-    ("other", r"data|patent|web|^elec$|software|paratext|component|grant"),
-)
+_AS_GIVEN = ("venue", "volume", "issue", "publisher", "article_number", "citation_key")
 _PREPRINT_SERVER = re.compile(r"(?i)^(?:\w*a?rxiv|corr$|ssrn|research square|preprints\b|osf preprints)")
 _NO_VALUE = re.compile(
     r"(?i)\[?no (?:abstract|author name|authors?|title) (?:available|listed|found)\.?\]?|anonymous|none"
@@ -36,19 +28,22 @@ def make_paper(source: str, **fields: Any) -> Paper | None:
         return None
     types = _labels(fields.get("publication_types"))
     links = [link for link in fields.get("pdf_urls") or () if isinstance(link, str) and re.match("(?i)https?://", link)]
-    kind = _kind([text["kind"], *types])
+    kind = kind_of([text["kind"], *types])
+    if is_notice("", [text["kind"]]) and text["kind"] not in types:
+        types.append(text["kind"])
     if is_preprint_doi(doi) or (not doi and _PREPRINT_SERVER.match(text["venue"])):
         kind = "preprint"
     year = re.search(r"\b(1[5-9]\d\d|2[01]\d\d)", text["year"])
     pmid = re.search(r"(?:^|/)(\d{1,9})/?$", sanitised(text["pmid"]))
     pmcid = re.search(r"(?i)(?:PMC|^)(\d+)", sanitised(text["pmcid"]))
     return Paper(
-        **{name: sanitised(text[name]) for name in ("venue", "volume", "issue", "publisher")},
+        **{name: sanitised(text[name]) for name in _AS_GIVEN},
         pmid=pmid and pmid[1],
         pmcid=pmcid and f"PMC{pmcid[1]}",
         doi=doi,
         title=title or "unknown",
         authors=[_author(name) for name in _labels(fields.get("authors"), 300)][:MAX_AUTHORS],
+        editors=[_author(name) for name in _labels(fields.get("editors"), 300)][:MAX_AUTHORS],
         year=int(year[1]) if year else None,
         abstract=text["abstract"],
         citations=_count(text["citations"]),
@@ -61,6 +56,8 @@ def make_paper(source: str, **fields: Any) -> Paper | None:
         retracted=fields.get("retracted") is True,
         pdf_url=links[0] if links else None,
         pdf_urls=list(dict.fromkeys(links))[1:6],
+        labels=fields.get("labels") or [],
+        found_via=[],
         source_db=source,
         sources=[source],
     )
@@ -83,16 +80,9 @@ def _labels(values: Any, longest: int = 200) -> list[str]:
     return [text for text in texts if text]
 
 
-def _kind(names: list[str]) -> Kind:
-    names = [name.casefold() for name in names if name and not re.search("(?i)case report|research support", name)]
-    for kind, pattern in _KINDS:
-        if any(re.search(pattern, name) for name in names):
-            return kind
-    return "unknown"
-
-
 def _author(name: str) -> str:
     """Databases write "Neilen AD" and "Liu R.", which a citation processor would take for a Mr R."""
+    name = without_honorifics(name)
     parts = "," not in name and name.count(" ") < 5 and _TRAILING_INITIALS.fullmatch(name)
     if parts and (" " not in parts[1] or "." in parts[2] or len(parts[2]) < 3 or parts[1][0].islower()):
         name = f"{parts[1]}, {parts[2]}"

@@ -15,19 +15,20 @@ from ...core.http import HttpError
 from ..common.models import Download, Downloads, RankedPaper
 from ..common.thread_pool import parallel_map
 from ..ranking.selection import marked_ranking, marked_ranking_inputs, wanted
-from ..runs.layout import CANDIDATES, DOWNLOADS, MEMORY, PDFS, RANKED, TO_FETCH
+from ..runs.layout import CANDIDATES, DOWNLOADS, MEMORY, PDFS, RANKED, TO_FETCH, pdf_path
 from ..runs.run import Run
 from ..services.client import Client
 from ..services.unpaywall import Copy, open_copies
 from .facts import read_facts
 from .fetcher import Fetcher
-from .inventory import Fetched, dropped_pdfs, fetched_pdfs
+from .inventory import Fetched, attached_pdfs, dropped_pdfs, fetched_pdfs, remember_fetched, removed_pdfs
 from .matching import Matcher, certainty, facts_of, reading_stamp
 from .to_fetch import to_fetch_page
 
 VERSION = 1
 THREADS = 4
 MAX_LINKS = 6
+_REMOVED = "you removed the copy that was fetched"
 _PREPRINT_HOST = re.compile(r"(?i)//[^/]*(?:rxiv\.org|ssrn\.com|researchsquare\.com|preprints\.org)/")
 
 
@@ -35,7 +36,7 @@ def inputs(run: Run) -> object:
     pdfs, dropped = run.pdfs(), dropped_pdfs(run)
     missing = [entry.filename for entry in fetched_pdfs(run).values() if entry.filename not in pdfs]
     settings = run.settings.research.model_dump(exclude={"keys"})
-    choice = [run.config.search_parameters.target_citations, marked_ranking_inputs(run)]
+    choice = [run.config.search_parameters.target_citations, marked_ranking_inputs(run), attached_pdfs(run)]
     return [VERSION, dropped, dropped and reading_stamp(run), missing, settings, run.offline, choice]
 
 
@@ -43,9 +44,11 @@ def build(run: Run) -> dict[str, bytes | BaseModel]:
     papers, unmatched = marked_ranking(run), {}
     results = _present(run, papers, unmatched)
     sought = [paper for paper in wanted(papers, run.config) if paper.source_id not in results]
-    results |= _Downloader(run).fetch_all(sought)
+    removed = removed_pdfs(run)
+    results |= {paper.source_id: _failure(paper, [_REMOVED]) for paper in sought if paper.source_id in removed}
+    results |= _Downloader(run).fetch_all([paper for paper in sought if paper.source_id not in removed])
     downloads = [results[paper.source_id] for paper in papers if paper.source_id in results]
-    run.warn_of_some([f"{PDFS}/{name} {reason}" for name, reason in unmatched.items()])
+    run.warn_of_some([f"{pdf_path(name)} {reason}" for name, reason in unmatched.items()])
     lacking = [(paper, results[paper.source_id].reason or "") for paper in sought if results[paper.source_id].reason]
     run.note(f"{len(downloads) - len(lacking)} PDFs are in hand, and {len(lacking)} are left to fetch")
     listing = Downloads(
@@ -68,16 +71,21 @@ def _present(run: Run, papers: list[RankedPaper], unmatched: dict[str, str]) -> 
     # Phase 2 may have made a record of this very file, whose title was cleaned or completed since.
     is_ours = not (run.is_theirs(RANKED.path) or run.is_theirs(CANDIDATES.path))
     matcher, named = Matcher(papers), {paper.filename: number for number, paper in enumerate(papers) if is_ours}
-    for name, facts in facts_of(run, dropped_pdfs(run)).items():
+    places = {paper.source_id: number for number, paper in enumerate(papers)}
+    attached = {name: places[source_id] for name, source_id in attached_pdfs(run).items() if source_id in places}
+    for name, facts in sorted(facts_of(run, dropped_pdfs(run)).items(), key=lambda item: item[0] not in attached):
         if isinstance(facts, str):
             unmatched[name] = facts
             continue
-        if (number := matcher.match(facts)) is None and (number := named.get(name)) is None:
+        number = attached[name] if name in attached else matcher.match(facts)
+        if number is None and (number := named.get(name)) is None:
             unmatched[name] = "matches no record by its title or DOI."
             continue
         source_id, copy = papers[number].source_id, _success(run, papers[number], name, facts.preprint)
+        copy.confirmed = name in attached
         if (rival := results.get(source_id)) and rival.origin == "dropped":
-            copy, spare = (copy, rival) if rival.preprint_copy and not copy.preprint_copy else (rival, copy)
+            is_better = rival.preprint_copy and not copy.preprint_copy and not rival.confirmed
+            copy, spare = (copy, rival) if is_better else (rival, copy)
             unmatched[spare.filename or ""] = f"is a second copy of {source_id}, and is not used."
         results[source_id] = copy
     return results
@@ -89,7 +97,7 @@ def _success(run: Run, paper: RankedPaper, name: str, preprint: bool, url: str |
         source_id=paper.source_id,
         status="success",
         filename=name,
-        size_kb=round((run.path / PDFS / name).stat().st_size / 1024, 1),
+        size_kb=round(run.file(pdf_path(name)).stat().st_size / 1024, 1),
         origin="fetched" if url else "dropped",
         url=url,
         preprint_copy=preprint,
@@ -191,10 +199,12 @@ class _Downloader:
         free = (name for number in range(1, len(taken) + 2) if (name := f"paper_{number:03}.pdf") not in taken)
         name = former.filename if former else next(free)
         digest = run.digest(str(file.relative_to(run.path))) or ""
-        fetched[paper.source_id] = Fetched(filename=name, sha256=digest, url=copy.url, preprint_copy=copy.is_preprint)
-        run.remember("fetched", {source_id: entry.model_dump() for source_id, entry in fetched.items()})
+        entry = Fetched(filename=name, sha256=digest, url=copy.url, preprint_copy=copy.is_preprint)
+        # Due until it lies there, or a crash in between would pass for the user's removal.
+        remember_fetched(run, fetched | {paper.source_id: entry.model_copy(update={"is_due": True})})
         with replacing(run.file(f"{PDFS}/{name}")) as target:
             shutil.move(file, target)
+        remember_fetched(run, fetched | {paper.source_id: entry})
         return _success(run, paper, name, copy.is_preprint, copy.url)
 
 

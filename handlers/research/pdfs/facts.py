@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from contextlib import closing
-from itertools import pairwise
+from html import unescape
 
 from pydantic import BaseModel
 
@@ -13,8 +13,10 @@ from ...core.source import Source
 from ...formats.readers import read_file
 from ...text.document import Block, Document, Kind
 from ..common.identifiers import DOI, bare_doi, folded
+from .byline import read_authors
+from .imprint import Imprint, read_imprint
 
-VERSION = 2
+VERSION = 3
 SHORT_NAME = 3
 """A name of up to so many letters, such as Li or He, is part of some other word on every page."""
 _STAMP = re.compile(r"arXiv:(\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})v\d+\s*(?:\[[^\]]*\])?\s*\d+ \w+ (\d{4})")
@@ -25,12 +27,10 @@ _PREPRINT = re.compile(
 _COVER = re.compile(r"(?i)to cite this|recommended citation|citation for published|researchgate\.net|downloaded from")
 _REFERENCES = re.compile(r"(?i)\W*(?:\d+\W*)?(?:references|bibliography|literatur\w*|works cited)\W*")
 _CITATION = re.compile(r"(?i)\bet al\b|\b(?:see|cf|vgl)\b|\(\d{4}[a-z]?\)|^\W*\d+\W+[A-Z]\w+,? [A-Z]|dataset|data are")
-_YEAR = re.compile(r"(?i)(?:©|copyright|published(?: online)?:?)[^.\n]{0,40}?\b((?:19|20)\d\d)\b")
-_NO_NAMES = re.compile(
-    r"(?i)universit|institut|department|school|college|research|laborator|centre|center|@|abstract|introduction"
-    r"|review|survey|study|analysis|report|article|paper|version|^(?:an?|the) "
-)
-_NAME = re.compile(r"[A-ZÀ-ÞĀ-Ž][^\W\d_]*[.’'-]?(?:[ .’'-]{0,2}[^\W\d_]+){1,5}")
+_YEAR = re.compile(r"(?i)(?:©|copyright|published(?: online)?:?)(?:[^.\n]{0,40}?|\n)\b((?:19|20)\d\d)\b")
+_CITE_AS = re.compile(r"(?im)^(?:doi:? ?(10\.\S+)\s+)?(?:how to )?cite this \w+(?: as)?:?(.{0,700})")
+_PRISM = re.compile(r"prism:(\w+)(?:>|=\")([^<\"]{1,300})")
+_MAX_XMP_BYTES = 200_000
 
 
 class PdfFacts(BaseModel):
@@ -45,6 +45,7 @@ class PdfFacts(BaseModel):
     arxiv_id: str | None
     year: int | None
     authors: list[str]
+    imprint: Imprint
     abstract: str | None
     preprint: bool
 
@@ -61,15 +62,21 @@ def read_facts(source: Source) -> PdfFacts:
     stamp, year = _STAMP.search(front), _YEAR.search(front)
     heading = next((number for number, text in enumerate(texts) if folded(text) == "abstract"), 25)
     title = _title(document, texts, folded(front))
+    authors = read_authors(title, texts, stated.get("/Author", ""))
+    doi = bare_doi(stated.get("/doi") or stated.get("/Subject")) or _own_doi(document, blocks, title)
+    doi = doi or bare_doi(stated.get("doi")) or _closing_doi(document, title)
+    # A preprint's heads are often those of a journal's template.
+    imprint = Imprint() if stamp else read_imprint(document, texts, title, authors, stated)
     return PdfFacts(
         title=title,
         lines=[folded(text)[:400] for text in texts[: min(heading, 25)]],
         front=folded(front)[:8000],
         short_names=_short_names(front),
-        doi=bare_doi(stated.get("/doi") or stated.get("/Subject")) or _own_doi(document, blocks, title),
+        doi=doi,
         arxiv_id=stamp[1] if stamp else None,
-        year=int(stamp[2]) if stamp else int(year[1]) if year else None,
-        authors=_authors(title, texts, stated.get("/Author", "")),
+        year=int(stamp[2]) if stamp else imprint.year or (int(year[1]) if year else None),
+        authors=authors,
+        imprint=imprint,
         abstract=_abstract(blocks, texts),
         preprint=bool(stamp or any(map(_PREPRINT.search, texts))),
     )
@@ -101,13 +108,19 @@ def _title(document: Document, texts: list[str], front: str) -> str:
 
 
 def _metadata(source: Source) -> dict[str, str]:
+    """The file's properties, and the PRISM fields of its XMP, in which publishers give the journal."""
     from ...formats.common.faults import suppress_damage
     from ...formats.pdf.engine import OpenPdf
 
-    with closing(OpenPdf(source)) as pdf, suppress_damage():
-        found = pdf.catalog.reader.metadata
-        return {key: str(found[key]) for key in ("/doi", "/Subject", "/Author") if key in found}
-    return {}
+    stated: dict[str, str] = {}
+    with closing(OpenPdf(source)) as pdf:
+        with suppress_damage():
+            found = pdf.catalog.reader.metadata
+            stated |= {key: str(found[key]) for key in ("/doi", "/Subject", "/Author") if key in found}
+        with suppress_damage():
+            xmp = pdf.catalog.reader.root_object["/Metadata"].get_data()[:_MAX_XMP_BYTES].decode(errors="replace")
+            stated |= {key: text for key, value in _PRISM.findall(xmp) if (text := unescape(value).strip())}
+    return stated
 
 
 def _own_doi(document: Document, front: list[Block], title: str) -> str | None:
@@ -128,21 +141,12 @@ def _own_doi(document: Document, front: list[Block], title: str) -> str | None:
     return shortest if shortest and all(doi and doi.startswith(shortest) for doi in own) else None
 
 
-def _authors(title: str, texts: list[str], stated: str) -> list[str]:
-    """The line below the title, if it is all names; else the metadata's list, if the page has those names."""
-    below = next((after for text, after in pairwise(texts) if folded(text) == folded(title)), "")
-    for line, least in ((below, 1), (stated, 2)):
-        marked = re.sub(r"[\d∗*†‡§¶⋆]+", ",", line)
-        names = [name.strip() for name in re.split(r"[,;·&]| and | und ", f" {marked}") if name.strip()]
-        plausible = all(_NAME.fullmatch(name) and 1 <= name.count(" ") <= 4 and _is_capitalised(name) for name in names)
-        if len(names) >= least and plausible and not _NO_NAMES.search(line) and folded(names[0]) in folded(below):
-            return [" ".join(word.title() if word.isupper() else word for word in name.split()) for name in names]
-    return []
-
-
-def _is_capitalised(name: str) -> bool:
-    particles = ("van", "von", "de", "der", "den", "da", "di", "del", "la", "le", "bin", "al")
-    return all(word[0].isupper() or word in particles for word in name.split())
+def _closing_doi(document: Document, title: str) -> str | None:
+    """Some journals print it only at the end, where they say how to cite the paper."""
+    for found in _CITE_AS.finditer(document.text[-5000:]):
+        if title and folded(title)[:40] in folded(found[2]):
+            return bare_doi(found[1] or found[2])
+    return None
 
 
 def _abstract(blocks: list[Block], texts: list[str]) -> str | None:

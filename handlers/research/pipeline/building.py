@@ -13,7 +13,7 @@ from ...core import products
 from ...core.errors import RetryPolicy
 from ..runs.layout import STATE
 from ..runs.run import SET_UP, Phase, Run
-from ..runs.validation import check, json_bytes
+from ..runs.validation import check, json_bytes, note_clean
 from ..setup.configuration import set_up, set_up_inputs
 from .phases import PHASES
 
@@ -67,7 +67,8 @@ def _advance(run: Run, go_on: Callable[[], bool]) -> None:
         if not go_on():
             return
         outcome = _visit(run, phase, phase in wanted)
-        is_waiting |= outcome.status == "waiting"
+        # A phase that is left to others may never come, and dropdesk's own work ends without it.
+        is_waiting |= outcome.status == "waiting" and phase.number in run.config.dropdesk.phases
     if outcome.status == "failed":
         _cancel_retries(run, run.phase + 1)
         _report(run, "running" if outcome.retry_at else "failed")
@@ -161,7 +162,8 @@ def _validated(run: Run, phase: Phase, value: BaseModel) -> bytes:
         former = json.loads(content := run.file(phase.output.path).read_bytes())
         if former | {"timestamp": None} == plain | {"timestamp": None}:
             return content  # or every later phase would run again for the sake of a timestamp
-    return json_bytes(plain)
+    note_clean(phase.output, content := json_bytes(plain))
+    return content
 
 
 def _remember_outputs(run: Run) -> None:

@@ -71,10 +71,8 @@ def _check_schema(path: Path, data: Any, schema_path: Path) -> None:
         kind.check_schema(schema)
         # With an empty registry, a reference to another file is an error and is never fetched.
         errors = list(kind(schema, registry=referencing.Registry()).iter_errors(data))
-    except (jsonschema.SchemaError, Unresolvable, RecursionError) as error:
-        raise DropdeskError(
-            f"{schema_path} is no JSON Schema that stands alone ({type(error).__name__}).", hint
-        ) from None
+    except (jsonschema.SchemaError, Unresolvable, RecursionError):
+        raise DropdeskError(f"{schema_path} is no JSON Schema that stands alone.", hint) from None
     if errors:
         problems = (f"`{field_name(tuple(each.absolute_path)) or '$'}`: {each.message[-200:]}" for each in errors[:10])
         raise InvalidFile(str(path), f"is not valid: {'; '.join(problems)}")

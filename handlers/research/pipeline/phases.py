@@ -8,6 +8,7 @@ from ...core.source import ReadOptions
 from ...formats.readers import factors
 from ..common.citation_styles import is_own_file
 from ..pdfs import downloading
+from ..pdfs.inventory import attached_pdfs
 from ..quotes import VERSION as QUOTES_VERSION
 from ..quotes.models import QUOTES
 from ..ranking import ranker
@@ -15,7 +16,9 @@ from ..ranking.selection import marked_ranking_inputs
 from ..references import formatter_versions
 from ..runs.layout import CANDIDATES, DATABASES, DOWNLOADS, RANKED, SEARCH_STRINGS
 from ..runs.run import Phase, Run
+from ..screening.marks import marks_stamp
 from ..search import candidates, databases, search_strings
+from ..search.updates import EARLIER
 from ..writeup import VERSION as WRITEUP_VERSION
 from ..writeup.models import LIBRARY
 
@@ -24,7 +27,7 @@ def _quote_inputs(run: Run) -> object:
     config, settings = run.config, run.settings
     asked = [config.research_question, config.terms, config.max_quote_words, config.search_parameters.target_quotes]
     tools = [factors(ReadOptions.of(settings)), settings.research_model, settings.model.query_prefix]
-    return [QUOTES_VERSION, run.pdfs(), asked, tools, marked_ranking_inputs(run)]
+    return [QUOTES_VERSION, run.pdfs(), asked, tools, marked_ranking_inputs(run), attached_pdfs(run)]
 
 
 def _build_quotes(run: Run) -> Mapping[str, BaseModel]:
@@ -34,10 +37,10 @@ def _build_quotes(run: Run) -> Mapping[str, BaseModel]:
 
 
 def _writeup_inputs(run: Run) -> object:
-    reported = [run.digest(file.path) for file in (DATABASES, SEARCH_STRINGS, CANDIDATES, DOWNLOADS)]
+    reported = [run.digest(file.path) for file in (DATABASES, SEARCH_STRINGS, CANDIDATES, DOWNLOADS, EARLIER)]
     style = run.config.output_preferences.citation_style
     formatter = [formatter_versions(), is_own_file(style) and run.digest(f"config/{style}")]
-    return [WRITEUP_VERSION, reported, run.config.model_dump(mode="json"), formatter, marked_ranking_inputs(run)]
+    return [WRITEUP_VERSION, reported, run.config.model_dump(mode="json"), formatter, marks_stamp(run)]
 
 
 def _build_writeup(run: Run) -> Mapping[str, bytes | BaseModel]:

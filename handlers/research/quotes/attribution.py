@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from ..common.models import FROM_PDF, Download, RankedPaper
 from ..pdfs.facts import PdfFacts
+from ..pdfs.inventory import attached_pdfs
 from ..pdfs.matching import Matcher, certainty, dois_differ, facts_of, is_about_another, shows_title
 from ..ranking.selection import marked_ranking
-from ..runs.layout import DOWNLOADS, PDFS
+from ..runs.layout import DOWNLOADS, pdf_path
 from ..runs.run import Run
 
 _OVERRIDE = 'If the list is right, add `"confirmed": true` to that entry.'
@@ -30,10 +31,14 @@ def attribute_pdfs(run: Run, present: dict[str, str]) -> tuple[list[AttributedPd
     # Once our list is edited it is no longer brought up to date, and a PDF that it calls unmatched may have a record.
     unmatched = downloads.unmatched if downloads and not run.is_theirs(DOWNLOADS.path) else {}
     attributor, attributed, unused = _Attributor(run, present, ranked), {}, {}
+    by_id = {paper.source_id: paper for paper in ranked}
+    attached = {name: by_id[source_id] for name, source_id in attached_pdfs(run).items() if source_id in by_id}
     # Of two copies, the published one has the pages to cite.
-    for name in sorted(present, key=lambda name: (name not in listed, name in preprints)):
+    for name in sorted(present, key=lambda name: (name not in attached, name not in listed, name in preprints)):
         entry, paper = listed.get(name, (None, None))
-        if entry and paper:
+        if name in attached:
+            record = attached[name]
+        elif entry and paper:
             record = attributor.listed(name, entry, paper)
         else:
             record = f"It {unmatched[name]}" if name in unmatched else attributor.unlisted(name)
@@ -65,7 +70,7 @@ class _Attributor:
 
     def unlisted(self, name: str) -> RankedPaper | str:
         if isinstance(facts := self._facts[name], str):
-            self._run.report(f"{PDFS}/{name} gave no quotes: it {facts}")
+            self._run.report(f"{pdf_path(name)} gave no quotes: it {facts}")
             return f"It {facts}"
         return self._own_record(facts) or "It belongs to no record of the ranking."
 

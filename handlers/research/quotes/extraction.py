@@ -77,7 +77,7 @@ def _read(run: Run, pdf: _Pdf, cache: SentenceCache, scorer: SentenceScorer) -> 
         run.warn(f"downloads/{outcome.filename} ({record.source_id}) is stamped as retracted, and is not quoted.")
         return
     subject, scored = scorer.score(record.title, paper, cache.path_of(outcome.filename))
-    if paper.sentences and subject < MIN_SUBJECT and record.decision != "in":
+    if paper.sentences and subject < MIN_SUBJECT and record.decision not in ("in", "maybe"):
         outcome.status, outcome.reason = "left_out", f"Its text is off the subject. {_MARK_IN}"
         return
     for one in scored:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from ..common.models import Doi, Model, Output, Share, Text, Texts, Year
+from ..common.models import Authors, Doi, Model, Output, Share, Text, Texts, Year
 from ..runs.layout import JsonFile
 
 Part = Literal["intro", "methods", "results", "discussion", "conclusion"]
@@ -16,10 +16,6 @@ Mark = Literal["other_work", "preprint", "manuscript", "other_pagination", "ocr"
 ABSTRACT = "Abstract"
 MAIN_TEXT = "Main text"
 """The section of what has no heading."""
-
-
-def _unknown_is_null(value: Any) -> Any:
-    return None if value == "unknown" else value
 
 
 def _part(value: Any) -> Any:
@@ -34,9 +30,9 @@ class Quote(Model):
     source_id: str = ""
     doi: Doi = None
     paper_title: Annotated[str, Field(pattern=r"\S")]
-    authors: Texts = Field(default_factory=list)
+    authors: Authors = Field(default_factory=list)
     year: Year = None
-    page: Annotated[Annotated[int, Field(ge=0)] | None, BeforeValidator(_unknown_is_null)]
+    page: Annotated[int, Field(ge=0)]
     """The page to cite. Where that is no number, such as S12, or is not known, it is the PDF's page."""
     page_label: Text = None
     """The page to cite, if it is no number."""
@@ -59,7 +55,7 @@ class Quote(Model):
 
     @property
     def cited_page(self) -> str:
-        return self.page_label or ("" if self.page is None else str(self.page))
+        return self.page_label or str(self.page)
 
     @property
     def is_verified(self) -> bool:

@@ -23,48 +23,60 @@ ENOUGH_TERMS = 15
 WANTED_SCORE = 8
 """In standard deviations. So far out, since papers marked in are few, and each should teach more than one left out."""
 RIDGE = 2
+NEAR_SHARE, NEAR_BOUNDS = 0.62, (0.4, 0.45)
+"""A paper is near the question from this share of the best one's relevance, held within these bounds."""
 
 
-def score_relevance(
-    run: Run, papers: Sequence[Paper], marks: Sequence[Decision | None]
-) -> tuple[list[float], list[bool]]:
-    """Each paper's relevance from 0 to 1, and whether it is on the subject at all."""
-    config, embedder = run.config, run.embedder
-    summaries = [f"{paper.title}. {paper.abstract or ', '.join(paper.keywords)}" for paper in papers]
-    vectors = cached_vectors(
-        run.stores.database, embedder, summaries, run.in_desk(CANDIDATES.path), run.cores, run.check
-    )
-    run.file(f"{MEMORY}/vectors.npz").unlink(missing_ok=True)  # where earlier releases kept them
-    if not papers:
-        return [], []
-    queries = np.array([embedder.embed_query(text) for text in (config.research_question, ", ".join(config.terms))])
-    texts = [f"{paper.title}. {paper.title}. {paper.abstract or ''} {', '.join(paper.keywords)}" for paper in papers]
-    labels = np.array([{"in": 1, "out": -1}.get(mark or "", 0) for mark in marks])
-    relevances, on_subject = _combined(config, TermMatrix(texts, run.check), vectors, vectors @ queries.T, labels)
-    # Nothing is known of a record without a title or an abstract, so it is not left out either.
-    blank = np.array([paper.title == "unknown" and not paper.abstract for paper in papers])
-    return relevances.tolist(), (on_subject | blank).tolist()
+class Relevance:
+    """All that does not depend on the marks is worked out once, since screening asks again after each."""
 
-
-def _combined(
-    config: RunConfig, matrix: TermMatrix, vectors: np.ndarray, cosines: np.ndarray, labels: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """`cosines` has a column for the question and one for its terms. `labels` are 1 (in), -1 (out) or 0."""
-    words = [term for text in (config.research_question, *config.terms) for term in _terms(matrix, text, False)]
-    coverage = _coverage(config, matrix)
-    # The scale of relevance, which means the same in any run. The order comes from comparing the papers.
-    absolute = 0.75 * np.tanh(2 * np.maximum(cosines.mean(axis=1), 0)) + 0.25 * coverage
-    if matrix.size < MIN_FOR_FEEDBACK:
-        score = _z_scores(absolute)
-    else:
+    def __init__(self, run: Run, papers: Sequence[Paper]) -> None:
+        config, embedder = run.config, run.embedder
+        summaries = [f"{paper.title}. {paper.abstract or ', '.join(paper.keywords)}" for paper in papers]
+        self._vectors = cached_vectors(
+            run.stores.database, embedder, summaries, run.in_desk(CANDIDATES.path), run.cores, run.check
+        )
+        run.file(f"{MEMORY}/vectors.npz").unlink(missing_ok=True)  # where earlier releases kept them
+        if not papers:
+            return
+        queries = [embedder.embed_query(text) for text in (config.research_question, ", ".join(config.terms))]
+        cosines = self._vectors @ np.array(queries).T
+        texts = [f"{one.title}. {one.title}. {one.abstract or ''} {', '.join(one.keywords)}" for one in papers]
+        matrix = self._matrix = TermMatrix(texts, run.check)
+        words = [term for text in (config.research_question, *config.terms) for term in _terms(matrix, text, False)]
+        coverage = _coverage(config, matrix)
+        # The scale of relevance, which means the same in any run. The order comes from comparing the papers.
+        self._absolute = 0.75 * np.tanh(2 * np.maximum(cosines.mean(axis=1), 0)) + 0.25 * coverage
         by_words = min(len(config.terms) / ENOUGH_TERMS, 1) * _z_scores(matrix.scores(words))
-        score = _z_scores(by_words + _z_scores(cosines.mean(axis=1)))
-        score = _z_scores(score + 2 * _feedback(matrix, vectors, _examples(score, labels)))
-    if labels.any():
-        score = score + _from_marks(matrix, vectors, score, labels)
-    like_marked = (vectors @ vectors[labels > 0].T).max(axis=1, initial=0) >= MIN_COSINE_TO_MARKED
-    on_subject = (cosines.max(axis=1) >= MIN_COSINE) | (coverage >= 0.6) | like_marked
-    return np.interp(score, np.sort(score), np.sort(absolute)), on_subject
+        self._first_score = _z_scores(by_words + _z_scores(cosines.mean(axis=1)))
+        # Nothing is known of a record without a title or an abstract, so it is not left out either.
+        blank = np.array([paper.title == "unknown" and not paper.abstract for paper in papers])
+        self._on_subject = (cosines.max(axis=1) >= MIN_COSINE) | (coverage >= 0.6) | blank
+
+    def given(self, marks: Sequence[Decision | None]) -> tuple[list[float], list[bool]]:
+        """Each paper's relevance from 0 to 1, and whether it is on the subject at all."""
+        if not marks:
+            return [], []
+        matrix, vectors = self._matrix, self._vectors
+        labels = np.array([{"in": 1, "out": -1}.get(mark or "", 0) for mark in marks])
+        if matrix.size < MIN_FOR_FEEDBACK:
+            score = _z_scores(self._absolute)
+        else:
+            score = _z_scores(self._first_score + 2 * _feedback(matrix, vectors, _examples(self._first_score, labels)))
+        if labels.any():
+            score = score + _from_marks(matrix, vectors, score, labels)
+        like_marked = (vectors @ vectors[labels > 0].T).max(axis=1, initial=0) >= MIN_COSINE_TO_MARKED
+        relevances = np.interp(score, np.sort(score), np.sort(self._absolute))
+        return relevances.tolist(), (self._on_subject | like_marked).tolist()
+
+    def near(self, marks: Sequence[Decision | None]) -> list[bool]:
+        """Whether each is near the question or a paper marked in, by its own text and whatever its rank."""
+        if not marks:
+            return []
+        wanted = self._vectors[[mark == "in" for mark in marks]]
+        like_marked = (self._vectors @ wanted.T).max(axis=1, initial=0) >= MIN_COSINE_TO_MARKED
+        least = np.clip(NEAR_SHARE * self._absolute.max(), *NEAR_BOUNDS)
+        return ((self._absolute >= least) | like_marked).tolist()
 
 
 def _terms(matrix: TermMatrix, text: str, as_phrase: bool) -> list[str]:
@@ -100,17 +112,16 @@ def _feedback(matrix: TermMatrix, vectors: np.ndarray, weights: np.ndarray) -> n
 def _from_marks(matrix: TermMatrix, vectors: np.ndarray, score: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """What the marks add: a kernel ridge regression on how far each lies from the score, by conjugate gradients."""
     marked, centred = labels != 0, vectors - vectors.mean(axis=0)
-
-    def kernel(weights: np.ndarray) -> np.ndarray:
-        return matrix.similarity(weights) + 0.3 * centred @ (weights @ centred)
-
-    residual = np.where(labels > 0, WANTED_SCORE - score, -np.maximum(score, 0)) * marked
-    weights, direction = np.zeros(len(score)), residual.copy()
+    own_matrix, own_vectors = matrix.of_rows(marked), centred[marked]
+    residual = np.where(labels > 0, WANTED_SCORE - score, -np.maximum(score, 0))[marked]
+    weights, direction = np.zeros(len(residual)), residual.copy()
     for _ in range(30):
         if (size := residual @ residual) < 1e-6:
             break
-        product = kernel(direction) * marked + RIDGE * direction
+        product = own_matrix.similarity(direction) + 0.3 * (own_vectors @ (direction @ own_vectors)) + RIDGE * direction
         step = size / (direction @ product)
         weights, residual = weights + step * direction, residual - step * product
         direction = residual + (residual @ residual) / size * direction
-    return kernel(weights)
+    of_all = np.zeros(len(score))
+    of_all[marked] = weights
+    return matrix.similarity(of_all) + 0.3 * (centred @ (weights @ own_vectors))

@@ -1,5 +1,6 @@
 """The words of a run's papers as a sparse matrix, with the few products that ranking needs."""
 
+import copy
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
@@ -37,6 +38,13 @@ class TermMatrix:
         weights = (1 + np.log(count)) * (self._idf * (frequency > 1))[self._columns]
         self._unit = weights / np.sqrt(np.maximum(np.bincount(self._rows, weights**2, self.size), 1e-12))[self._rows]
 
+    def of_rows(self, chosen: np.ndarray) -> "TermMatrix":
+        """The papers for which this is true, with the weights that they have among all."""
+        part, kept = copy.copy(self), chosen[self._rows]
+        part.size, part._rows = int(chosen.sum()), (np.cumsum(chosen) - 1)[self._rows[kept]]
+        part._columns, part._unit, part._saturated = self._columns[kept], self._unit[kept], self._saturated[kept]
+        return part
+
     def scores(self, terms: Iterable[str]) -> np.ndarray:
         """Each paper's BM25."""
         columns = [self.columns[term] for term in terms if term in self.columns]
@@ -46,7 +54,7 @@ class TermMatrix:
 
     def similarity(self, weights: np.ndarray) -> np.ndarray:
         """For each paper, its TF-IDF cosines with all papers, summed with these weights."""
-        centre = np.bincount(self._columns, self._unit * weights[self._rows], len(self.columns))
+        centre = np.bincount(self._columns, self._unit * weights[self._rows])
         return np.bincount(self._rows, self._unit * centre[self._columns], self.size)
 
     def self_similarity(self) -> np.ndarray:

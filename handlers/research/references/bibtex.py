@@ -10,7 +10,6 @@ from pylatexenc.latexencode import UnicodeToLatexEncoder
 
 from ..common.identifiers import folded
 from ..common.models import Paper
-from .casing import has_headline_case, is_english
 from .csl_items import csl_item
 from .names import Name, is_cut_short, parse_names
 
@@ -43,11 +42,17 @@ _ACCENTS = dict(
 _ENCODER = UnicodeToLatexEncoder(
     non_ascii_only=True, replacement_latex_protection="braces-all", unknown_char_warning=False
 )
+_USABLE_KEY = re.compile(r"[\w:./+&?!*;<>\[\]|'-]{1,100}")
 _SMALL_WORDS = frozenset("a an the on of in for to how what why do does is are der die das ein eine".split())  # noqa: SIM905
 
 
+def own_key(paper: Paper) -> str | None:
+    """The one in the user's file, if LaTeX can cite it."""
+    return paper.citation_key if _USABLE_KEY.fullmatch(paper.citation_key or "") else None
+
+
 def new_key(paper: Paper, taken: Container[str]) -> str:
-    """Such as quill2020sleep."""
+    """Such as quill2020sleep. `taken` is in lower case, since BibTeX ignores case."""
 
     def plain(text: str) -> str:
         return re.sub("[^a-z0-9]", "", folded(text))[:24]
@@ -58,14 +63,18 @@ def new_key(paper: Paper, taken: Container[str]) -> str:
     return next(key for number in count(1) if (key := stem if number == 1 else f"{stem}-{number}") not in taken)
 
 
-def entry(key: str, paper: Paper) -> str:
+def entry(key: str, paper: Paper, alias: str = "") -> str:
+    """With biber, a draft can also cite it as `alias`."""
     item = csl_item(paper)
     kind, container, publisher = _ENTRIES[item["type"]]
     authors = [*map(_name, parse_names(paper.authors)), *["others"] * is_cut_short(paper.authors)]
     eprint = item.get("number", "").partition("arXiv:")[2]
     fields = {
         "author": " and ".join(authors),
-        "key": "" if authors else latex(item["title"][:40]),  # what BibTeX sorts by instead
+        "editor": " and ".join(map(_name, parse_names(paper.editors))) if "editor" in item else "",
+        "key": ""
+        if authors or (kind == "book" and "editor" in item)
+        else latex(item["title"][:40]),  # what BibTeX sorts by instead
         "title": _protected(item["title"]),
         container: latex(item.get("container-title", "")),
         "year": str(paper.year or ""),
@@ -75,11 +84,15 @@ def entry(key: str, paper: Paper) -> str:
         publisher: latex(f"arXiv:{eprint}" if eprint else item.get("publisher", "")),
         "type": item.get("genre", ""),
         "eprint": _verbatim(eprint),
+        "eprinttype": "arxiv" if eprint else "",
         "archiveprefix": "arXiv" if eprint else "",
         "doi": _verbatim(item.get("DOI", "")),
         "url": _verbatim(item.get("URL", "")),
+        "ids": alias,
         "note": "Retracted" if paper.retracted else "",
     }
+    if kind == "book" and authors:  # BibTeX refuses both
+        del fields["editor"]
     lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if name and value)
     return f"@{kind}{{{key},\n{lines}}}\n"
 
@@ -117,12 +130,11 @@ def _name(name: Name) -> str:
 
 def _protected(title: str) -> str:
     """Styles lower a title's capitals, so those that belong to a word go in braces: {DNA}, {Malawi}, German nouns."""
-    capitals_count = not (has_headline_case(title) and is_english(title))
     title = re.sub(r'(?<![^\s(])"', "“", re.sub(r"(?<![^\s(])'", "‘", " ".join(title.split())))
     parts = re.split(r"([\w⁺-⁾₊-₎]+)", unicodedata.normalize("NFC", title))
     for index, part in enumerate(parts):
         is_first = index == 1 or (index > 1 and ":" in parts[index - 1])
-        is_name = part[:1].isupper() and not is_first and (capitals_count or (len(part) == 1 and part != "A"))
+        is_name = part[:1].isupper() and not is_first
         keeps_case = is_name or any(map(str.isupper, part[1:])) or (part[:1].isupper() and part[0] > "\u036f")
         parts[index] = f"{{{latex(part)}}}" if keeps_case else " ".join(map(latex, part.split(" ")))
     return "".join(parts)

@@ -5,7 +5,7 @@ import re
 from ....state.index.stop_words import STOP_WORDS
 from ...text.language import detect_language
 
-_MINOR = frozenset(
+MINOR_WORDS = frozenset(
     """a an the and but or nor for so yet as at by in of on to up via with from into over per versus vs
     de van von""".split()  # noqa: SIM905
 )
@@ -36,5 +36,6 @@ def with_capital_subtitle(title: str) -> str:
 
 
 def has_headline_case(title: str) -> bool:
-    words = [word for word in _WORD.findall(title)[1:] if len(word) > 3 and word.lower() not in _MINOR]
+    words = [word for word in _WORD.findall(title)[1:] if len(word) > 3 and word.lower() not in MINOR_WORDS]
+    words = [word for word in words if word[0].isupper() or word.islower()]  # mRNA is so in either case
     return bool(words) and 4 * sum(word[0].isupper() for word in words) >= 3 * len(words)

@@ -40,7 +40,7 @@ def format_references(items: Sequence[Item], style: Style) -> list[Citation]:
     """In the order given. Works of the same authors and year get the style's suffixes, as in 2020a."""
     batches: dict[int, list[Item]] = defaultdict(list)
     for at, item in enumerate(items):
-        name = item.get("author", [{}])[0]
+        name = item.get("author", item.get("editor", [{}]))[0]
         family = name.get("family") or name.get("literal") or item["title"]
         batch = crc32(family.encode()) % (len(items) // _BATCH + 1)
         batches[batch].append(_prepared(item, style.id) | {"id": f"r{at}"})
@@ -84,8 +84,8 @@ def _pandoc(items: list[Item], style: Style) -> str:
         command = [program, "+RTS", "-M1g", "-RTS", *options]
         try:
             done = subprocess.run(command, input=json.dumps(items).encode(), capture_output=True, timeout=_SECONDS)
-        except (OSError, subprocess.TimeoutExpired) as error:
-            problem = f"pandoc did not format the references ({type(error).__name__})."
+        except (OSError, subprocess.TimeoutExpired):
+            problem = "pandoc did not format the references."
             raise DropdeskError(problem, "Install dropdesk again, which brings pypandoc-binary.") from None
     if done.returncode:
         problem = one_line(done.stderr.decode(errors="replace"))[:300]

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..common.identifiers import without_honorifics
+
 _PARTICLES = frozenset(
     """van von vom zu zur zum der den de del della delle degli dei di da das dos do du des la le les ter ten te af av
     el al bin ibn op het 't st.""".split()  # noqa: SIM905
@@ -18,6 +20,7 @@ _BODY = re.compile(
     r"|foundation|office|project"
     r"|initiative|force|union|nations|academy|gesellschaft|bundes\w+|inc|ltd|gmbh|of|for|the)\b|\w{3} (?:and|&) \w{3}"
 )
+_IDEOGRAPHS = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af ,]+")
 _OTHERS = re.compile(r"(?i)\W*(?:et\.? al\.?|(?:and )?others|u\. ?a\.|anonymous|unknown)\W*")
 
 
@@ -42,7 +45,8 @@ class Name(NamedTuple):
 
 
 def parse_names(authors: Sequence[str]) -> list[Name]:
-    authors = [" ".join(author.split()) for author in authors if author.strip(" ,.") and not _OTHERS.fullmatch(author)]
+    authors = [without_honorifics(" ".join(author.split())) for author in authors]
+    authors = [author for author in authors if author.strip(" ,.") and not _OTHERS.fullmatch(author)]
     # "Weinan E" is a family name E among authors written "Ada Quill", and an initial among those written "Quill A".
     plain = [author for author in authors if "," not in author and " " in author and not _BODY.search(author)]
     ends = [[word for word in author.split() if not _SUFFIX.fullmatch(word)][-1:] for author in plain]
@@ -55,6 +59,8 @@ def is_cut_short(authors: Sequence[str]) -> bool:
 
 
 def _parse(author: str, initials_last: bool) -> Name:
+    if _IDEOGRAPHS.fullmatch(author):  # written whole, the family name first
+        return Name(re.sub("[ ,]", "", author))
     parts = [part.strip() for part in author.split(",") if part.strip()]
     suffix = next((part for part in parts[1:] if _SUFFIX.fullmatch(part)), "")
     parts = [part for part in parts if part != suffix]
@@ -73,6 +79,8 @@ def _parse(author: str, initials_last: bool) -> Name:
         trailing.insert(0, given.pop())
     count = next(index for index, word in enumerate(words) if word not in _PARTICLES or index == len(words) - 1)
     family = " ".join(_ordinary_case(word) if given else word for word in words[count:])
+    if given and family.islower() and family.isalpha() and not count:  # a slip of the database's
+        family = family.capitalize()
     return Name(family, _given(given), " ".join(words[:count]), " ".join(trailing), re.sub(r"r$", "r.", suffix))
 
 

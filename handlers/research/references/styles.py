@@ -55,5 +55,5 @@ def _parse(path: Path) -> etree.Element:
 
 
 def _unusable(name: str, problem: str) -> DropdeskError:
-    advice = "Put a CSL file of that name beside run_config.json, or name another `citation_style`."
+    advice = "Add a CSL file of that name in config/, or name another `citation_style`."
     return DropdeskError(f"The citation style {name} {problem}.", advice, error_type=ErrorType.INVALID)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
@@ -21,9 +22,10 @@ from ...core.products import BuildCancelled
 from ..common.models import RankedPaper
 from ..common.run_config import RunConfig
 from ..papers.source_ids import SourceIds
-from .layout import CONFIG, CONFIG_IN_FORCE, MEMORY, PDFS, RANKED, REPLIES, JsonFile
+from .dropped import DROPPED, Kind, kind_of
+from .layout import CONFIG, CONFIG_IN_FORCE, MEMORY, PDFS, RANKED, REPLIES, JsonFile, pdf_name
 from .listing import run_names, signatures
-from .validation import Checked, InvalidFile, check, read_value
+from .validation import Checked, InvalidFile, checked_file
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -50,10 +52,10 @@ class RunFolder:
         self.stores, self.name = stores, name
         self.path = stores.paths.runs / name
         self.outputs = stores.outputs
-        self._checked: dict[str, tuple[str, Checked[Any]]] = {}
+        self._checked: dict[str, tuple[str, Checked[Any] | None]] = {}
 
     def in_desk(self, path: str) -> str:
-        return f"{RUNS}/{self.name}/{path}"
+        return f"{RUNS}/{self.name}/{path.removeprefix(f'{PDFS}/../')}"  # see `pdf_name`
 
     def file(self, path: str) -> Path:
         """For reading or writing. A run may have come from someone else, so a link that leads out is refused."""
@@ -76,13 +78,7 @@ class RunFolder:
         if not (digest := self.digest(file.path)):
             return None
         if self._checked.get(file.path, ("",))[0] != digest:
-            value = read_value(self.file(file.path), file.path)
-            try:
-                self._checked[file.path] = digest, check(file, value)
-            except InvalidFile:
-                if file.has_fixed_shape:
-                    raise
-                return None
+            self._checked[file.path] = digest, checked_file(file, self.file(file.path))
         return self._checked[file.path][1]
 
     def load(self, file: JsonFile[M]) -> M | None:
@@ -114,12 +110,14 @@ class RunFolder:
         """The files at any depth in one of the run's folders, by their path within it."""
         return sorted(signatures(self.stores.paths.root, self.in_desk(folder)))
 
+    def dropped(self, kind: Kind) -> list[str]:
+        """The files of this kind that were put into the run, wherever they lie, by their paths within it."""
+        return [name for name in self.listing("") if re.match(DROPPED, name) and kind_of(self.path / name) == kind]
+
     def pdfs(self) -> dict[str, str]:
-        """The hash of each PDF in downloads/, by its name."""
-        names = (name for name in self.listing(PDFS) if name.lower().endswith(".pdf") and "/" not in name)
-        return {
-            name: digest for name in names if valid_name(name) == name and (digest := self.digest(f"{PDFS}/{name}"))
-        }
+        """The hash of each PDF, by its path from downloads/."""
+        paths = (path for path in self.dropped("pdf") if valid_name(path) == path)
+        return {pdf_name(path): digest for path in paths if (digest := self.digest(path))}
 
     def recall(self, name: str, default: Any) -> Any:
         try:

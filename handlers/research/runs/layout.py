@@ -38,3 +38,12 @@ TO_FETCH = "outputs/to_fetch.html"
 MEMORY = ".dropdesk"
 """Ids, marks and caches. They lie with the run, so that it can be renamed, copied or sent to a colleague."""
 CONFIG_IN_FORCE = JsonFile(f"{MEMORY}/config.json", RunConfig)
+
+
+def pdf_name(path: str) -> str:
+    """The `filename` of a PDF, which goes from downloads/, given its path within the run."""
+    return path.removeprefix(f"{PDFS}/") if path.startswith(f"{PDFS}/") else f"../{path}"
+
+
+def pdf_path(filename: str) -> str:
+    return f"{PDFS}/{filename}".removeprefix(f"{PDFS}/../")

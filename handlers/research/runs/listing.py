@@ -12,6 +12,8 @@ from ....state.files.file_table import Signature
 from ....state.files.links import leaves_desk
 
 MARKS = ".dropdesk/marks.json"
+ATTACHED = ".dropdesk/attached.json"
+"""These two are the hidden inputs that a command writes."""
 _IGNORED = GitIgnoreSpec.from_lines(IGNORED)
 _NO_INPUTS = ("logs", "metadata/replies")
 

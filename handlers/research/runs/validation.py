@@ -1,12 +1,15 @@
 """The gate that every JSON file of a run passes, whoever wrote it."""
 
+import hashlib
 import json
+from collections import deque
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from ....config.errors import DropdeskError, ErrorType
+from ....config.validation import rule_of
 from ...core.errors import FileFault
 from ...text.decoding import decode, storable
 from ...text.json_files import parse_json
@@ -16,6 +19,8 @@ from .layout import JsonFile
 M = TypeVar("M", bound=BaseModel)
 MAX_MB = 300
 MAX_DEPTH = 50
+_clean: deque[tuple[str, bytes]] = deque(maxlen=200)
+"""The path and hash of contents that this process has seen pass the gate unchanged. Sanitising a large run is slow."""
 
 
 class InvalidFile(DropdeskError):
@@ -54,6 +59,28 @@ def read_value(path: Path, name: str) -> Any:
         raise InvalidFile(name, "is nested too deeply") from None
 
 
+def checked_file(file: JsonFile[M], path: Path) -> Checked[M] | None:
+    """None if it has a shape of its own, and may have."""
+    content = path.read_bytes() if path.stat().st_size <= MAX_MB * 2**20 else b""
+    if (file.path, hashlib.sha256(content).digest()) in _clean:
+        return Checked(file.model.model_validate_json(content), [], {})
+    value = read_value(path, file.path)
+    try:
+        checked = check(file, value)
+    except InvalidFile:
+        if file.has_fixed_shape:
+            raise
+        return None
+    if json_bytes(checked.value) == content:
+        note_clean(file, content)
+    return checked
+
+
+def note_clean(file: JsonFile[Any], content: bytes) -> None:
+    """For the `json_bytes` of what `check` has returned."""
+    _clean.append((file.path, hashlib.sha256(content).digest()))
+
+
 def check(file: JsonFile[M], value: Any, name: str | None = None) -> Checked[M]:
     """Sanitise and validate. Raises `InvalidFile`, which names the file and the field."""
     originals: dict[str, str] = {}
@@ -61,7 +88,7 @@ def check(file: JsonFile[M], value: Any, name: str | None = None) -> Checked[M]:
     try:
         return Checked(file.model.model_validate(value), [], originals)
     except ValidationError as error:
-        problems = [(item["loc"], item["msg"].removeprefix("Value error, ")) for item in error.errors()]
+        problems = [(item["loc"], rule_of(item)) for item in error.errors()]
     bad = {place[1]: _described(place, rule) for place, rule in problems if len(place) > 1 and place[0] == file.items}
     others = [_described(place, rule) for place, rule in problems if len(place) < 2 or place[0] != file.items]
     if others or len(bad) == len(value[file.items]):  # where no record is right, the file has another shape
@@ -81,10 +108,7 @@ def field_name(place: tuple[int | str, ...]) -> str:
 
 
 def _described(place: tuple[int | str, ...], rule: str) -> str:
-    if "should match pattern" in rule:
-        rule = "must be a time in ISO 8601" if "\\d{4}" in rule else "must not be empty"
-    if "valid dictionary" in rule:
-        rule = "must be a JSON object"
+    rule = rule.replace("an object", "a JSON object")
     return f"`{field_name(place)}`: {rule}" if place else f"it {rule}"
 
 

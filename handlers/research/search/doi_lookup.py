@@ -5,8 +5,11 @@ from contextlib import closing
 from rapidfuzz import fuzz
 
 from ...core.http import HttpError
+from ..common.identifiers import arxiv_id, bare_doi
 from ..common.models import Paper
+from ..common.sanitising import sanitised
 from ..papers.merging import best_of, title_key
+from ..papers.naming import find_named
 from ..runs.run import Run
 from ..services import crossref, openalex
 from ..services.client import Client, NotAsked
@@ -35,6 +38,27 @@ def complete(run: Run, papers: list[Paper], hits_too: bool = False) -> list[Pape
         published = [number for number in hits if papers[number].kind != "preprint"]
         _look_up(run, "OpenAlex", papers, published[:MAX_LOOK_UPS], are_hits=True)
     return papers
+
+
+def look_up_named(run: Run, named: str) -> Paper | None:
+    """The record of a DOI, a link, a title or a reference. Crossref searches for free, and OpenAlex has abstracts."""
+    doi = bare_doi(named) or ((identifier := arxiv_id(named)) and f"10.48550/arxiv.{identifier}")
+    for name, service in (("Crossref", crossref), ("OpenAlex", openalex))[:: -1 if doi else 1]:
+        with closing(Client(run, name.lower())) as client:
+            try:
+                found = service.look_up(client, doi) if doi else find_named(named, service.titled(client, named))
+            except NotAsked:
+                continue
+            except HttpError as error:
+                run.warn(f"{name} {error}, so a key paper was not looked up there.")
+                continue
+        if found and found.title != "unknown":
+            if name == "Crossref" and found.doi and not doi and (fuller := look_up_named(run, found.doi)):
+                return best_of([found, fuller])
+            return found.model_copy(
+                update={"title": sanitised(found.title), "abstract": sanitised(found.abstract or "")}
+            )
+    return None
 
 
 def _lacks_much(paper: Paper) -> bool:

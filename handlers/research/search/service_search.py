@@ -14,7 +14,7 @@ from ..services import arxiv, crossref, europepmc, openalex, pubmed, semanticsch
 from ..services.client import Client, NotAsked, Page, Query
 from . import catalogue
 from .catalogue import Entry
-from .search_strings import translation
+from .search_strings import Translator
 
 MAX_VARIATIONS = 3
 _SERVICES = {
@@ -39,18 +39,19 @@ def search_services(run: Run) -> list[Outcome]:
     if not (listed and strings):
         return []
     entries = {entry.name: (entry, each.name) for each in listed.databases if (entry := catalogue.look_up(each.name))}
-    plans = [(entry, _queries(run, strings, name)) for entry, name in entries.values() if entry.service]
+    translator = Translator(run)
+    plans = [(entry, _queries(run, strings, name, translator)) for entry, name in entries.values() if entry.service]
     results = parallel_map(lambda plan: _search_service(run, *plan), plans, len(plans), run.check)
     return [found for result in results for found in result]
 
 
-def _queries(run: Run, strings: SearchStrings, name: str) -> list[str]:
+def _queries(run: Run, strings: SearchStrings, name: str, translator: Translator) -> list[str]:
     """The database's own string, unless it is ours and the user has edited the primary one. Then the broader ones."""
     own, primary = strings.databases.get(name), strings.primary_string
     if not own or own == run.recall("translations", {}).get(name):
-        own = translation(run, primary, name)
+        own = translator.translate(primary, name)
     broader = [each for each in strings.variations if not each.startswith(f"{primary} AND")][:MAX_VARIATIONS]
-    others = [translation(run, each, name) for each in broader] if run.config.search_strategy.adaptive_expansion else []
+    others = [translator.translate(each, name) for each in broader if run.config.search_strategy.adaptive_expansion]
     return list(dict.fromkeys([own, *others]))
 
 
@@ -91,7 +92,7 @@ def _papers(pages: Iterator[Page], search: Search, client: Client, limit: int) -
     given, keys = 0, set()
     for page in pages:
         search.searched_at = search.searched_at or client.asked_at
-        search.hits = page.hits if search.hits is None else search.hits
+        search.hits = search.hits if page.hits is None or (given and not page.hits) else page.hits
         fresh = [paper for paper in page.papers if paper and _key(paper) not in keys]
         keys.update(map(_key, fresh))
         yield from fresh

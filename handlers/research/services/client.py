@@ -3,10 +3,8 @@
 import hashlib
 import json
 import re
-import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from itertools import count
 from typing import Any, NamedTuple, TypeVar
 
@@ -19,13 +17,9 @@ from ...core.http import HttpError, status_error
 from ..common.models import Paper
 from ..runs.layout import REPLIES
 from ..runs.run import Run
-from .limits import RateLimiter, http_client
+from .limits import MAX_ATTEMPTS, MAX_PASSING_SECONDS, MAX_WAIT_SECONDS, RateLimiter, demanded_wait, http_client
 
 T = TypeVar("T")
-MAX_ATTEMPTS = 3
-MAX_WAIT_SECONDS = 10
-"""For a service that says "later". After a longer one the phase is retried, or the service is given up."""
-MAX_PASSING_SECONDS = 120
 MAX_REPLY_MB = 64
 _limiters: dict[tuple[str, str], RateLimiter] = {}
 """By service and endpoint, for all runs of this process."""
@@ -70,7 +64,7 @@ class Client:
         lines = self._index.read_text("utf-8", "replace") if self._index.is_file() else ""
         entries = re.findall(r'(?m)^{"file": "((\w+)\.\w+)", "at": "([^"\n]+)"', lines)
         self._cached: dict[str, tuple[str, str]] = {key: (file, at) for file, key, at in entries}
-        self._last_key = ""
+        self._service, self._last_key = service, ""
 
     def close(self) -> None:
         self._http.close()
@@ -121,16 +115,29 @@ class Client:
         def check() -> None:
             self.run.check()
             if (left := self._limiter.seconds_left()) > MAX_WAIT_SECONDS:
-                raise _too_many_requests(left)
+                raise self._throttled("asked for a pause", left)
 
         with self._limiter.turn(gap_seconds, check):
             response, body = self._follow(url, headers)
+            wait = demanded_wait(response, is_arxiv=self._service == "arxiv")
             # Not for hours, or a key that the user then adds would not be tried.
-            if (wait := _demanded_wait(response)) <= MAX_PASSING_SECONDS:
-                self._limiter.hold(wait)
-        if response.status_code == 429:
-            raise _too_many_requests(wait)
+            if (wait or 0) <= MAX_PASSING_SECONDS:
+                self._limiter.hold(wait or _stated_gap(response.headers))
+        if wait is not None:
+            raise self._throttled(f"answered {response.status_code}", wait, is_pause=response.status_code == 503)
         return response.status_code, body
+
+    def _throttled(self, answer: str, seconds: float, is_pause: bool = False) -> HttpError:
+        """A pause is the service's own, and no key shortens it."""
+        key = getattr(self.settings.keys, self._service, None)
+        helps = key is not None and not key.get_secret_value() and not is_pause
+        advice = f". A free key helps: add it as `research.keys.{self._service}`" * helps
+        if seconds <= MAX_WAIT_SECONDS:
+            return TryAgain(f"{answer} each time: it is asked too often at present{advice}", passing=True)
+        if seconds <= MAX_PASSING_SECONDS:
+            return HttpError(f"{answer} and asks to wait {seconds:.0f} s{advice}", passing=True)
+        spent = ". Its allowance is spent" * (not is_pause)
+        return HttpError(f"{answer} and asks to wait {seconds / 60:,.0f} minutes{spent}{advice}")
 
     def _follow(self, url: httpx.URL | str, headers: dict[str, str]) -> tuple[httpx.Response, bytes]:
         for _ in range(4):  # OpenAlex and Crossref redirect from a record that was merged
@@ -177,22 +184,6 @@ def _parsed(parse: Callable[[bytes], T], body: bytes) -> T:
         raise HttpError("sent a reply that is not its usual kind (perhaps an error page)", passing=True) from None
 
 
-def _too_many_requests(seconds: float) -> HttpError:
-    if seconds <= MAX_WAIT_SECONDS:
-        return TryAgain(str(status_error(429)), passing=True)
-    if seconds <= MAX_PASSING_SECONDS:
-        return HttpError(f"answered 429 and asks to wait {seconds:.0f} s", passing=True)
-    advice = "Its allowance is spent; a key in `research.keys` may raise it"
-    return HttpError(f"answered 429 and asks to wait {seconds / 60:,.0f} minutes. {advice}")
-
-
-def _demanded_wait(response: httpx.Response) -> float:
-    headers = response.headers
-    if response.status_code == 429:
-        stated = headers.get("retry-after", "2")
-        try:
-            return float(stated) if stated[:1].isdigit() else parsedate_to_datetime(stated).timestamp() - time.time()
-        except ValueError:
-            return 2
+def _stated_gap(headers: httpx.Headers) -> float:
     limit, interval = (number(headers.get(f"x-rate-limit-{name}", "").rstrip("s")) for name in ("limit", "interval"))
     return min(interval / limit, MAX_WAIT_SECONDS) if limit and interval else 0

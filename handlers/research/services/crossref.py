@@ -34,6 +34,12 @@ def look_up(client: Client, doi: str) -> Paper | None:
     return client.get(f"/works/{quote(doi, safe='')}", {}, parse, gap, polite, if_unknown=lambda: None)
 
 
+def titled(client: Client, reference: str) -> list[Paper]:
+    """The nearest to a title or a whole reference, however far they are."""
+    polite, asked = {"mailto": client.settings.email}, {"query.bibliographic": reference[:500], "rows": 10}
+    return list(filter(None, client.get("/works", asked, parse_page, 0.34 if polite["mailto"] else 1, polite).papers))
+
+
 def parse_page(body: bytes) -> Page:
     works = at(json_with(body, "message"), "message", "items")
     if not isinstance(works, list):
@@ -55,5 +61,8 @@ def _paper(work: Any) -> Paper | None:
     is_open = any("creativecommons.org" in str(at(each, "URL")) for each in items(work, "license"))
     links = [at(link, "URL") for link in items(work, "link") if at(link, "content-type") == "application/pdf"]
     retracted = any(at(each, "type") in ("retraction", "withdrawal", "removal") for each in items(work, "updated-by"))
+    # A notice has the type of an article. A paper that was retracted in place names itself.
+    updates = (each for each in items(work, "update-to") if str(at(each, "DOI")).lower() != str(fields["doi"]).lower())
+    fields["publication_types"] = [at(each, "type") for each in updates]
     citations = at(work, "is-referenced-by-count")
     return make_paper("Crossref", **fields, citations=citations, pdf_urls=links if is_open else [], retracted=retracted)

@@ -4,16 +4,38 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+
+import httpx
 
 from ...core.http import HttpClient
 from ..common.thread_pool import POLL_SECONDS
 
+MAX_ATTEMPTS = 3
+MAX_WAIT_SECONDS = 10
+"""For a server that says "later". After a longer one the phase is retried, or the server is given up."""
+MAX_PASSING_SECONDS = 120
+UNSTATED_WAIT_SECONDS = 5
 TOTAL_TIMEOUTS = 4
 """A whole reply may take this many times as long as a silence."""
 
 
 def http_client(timeout_seconds: float, max_mb: float, check: Callable[[], None]) -> HttpClient:
     return HttpClient(timeout_seconds, TOTAL_TIMEOUTS * timeout_seconds, max_mb, check)
+
+
+def demanded_wait(response: httpx.Response, is_arxiv: bool) -> float | None:
+    """None unless the reply says "later": by 429, by 503 with `Retry-After`, or by arXiv's 406."""
+    status, stated = response.status_code, response.headers.get("retry-after", "")
+    if not (status == 429 or (status == 503 and stated) or (status == 406 and is_arxiv)):
+        return None
+    try:
+        if stated[:1].isdigit():
+            return float(stated)
+        return max(parsedate_to_datetime(stated).timestamp() - datetime.now(UTC).timestamp(), 0)
+    except (ValueError, OverflowError):
+        return UNSTATED_WAIT_SECONDS
 
 
 class RateLimiter:

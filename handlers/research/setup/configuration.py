@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from ....config.validation import rule_of
 from ...core.errors import FileFault
 from ...text.decoding import decode
 from ...text.language import detect_language
@@ -15,26 +16,30 @@ from ..runs.folder import RunFolder
 from ..runs.layout import CONFIG, CONFIG_IN_FORCE
 from ..runs.run import Run
 from ..runs.validation import InvalidFile, field_name, json_bytes
-from .concepts import concept_groups, phrases
-from .form import FURTHER, GROUPS, LABELS, PRIMARY, Values, form_text, parse_form, values_of, with_values
+from .concepts import compared, concept_groups, is_drafted_from_question, phrases
+from .draft import keep_check, mended
+from .form import FURTHER, GROUPS, LABELS, PRIMARY, Parsed, Values, form_text, parse_form, values_of, with_values
+from .own_papers import own_files, own_papers
 
-VERSION = 1
+VERSION = 2
 MAX_FORM_BYTES = 200_000
 MAX_TERMS = 300
 _GERMAN = re.compile(r"(?i)[äöüß]|(?:ung|keit|heit|schaft|ismus)(?:en)?\b")
 
 
 def set_up_inputs(run: Run) -> object:
-    form = _edited_form(run)
-    return [VERSION, run.digest(CONFIG.path), form, form and run.digest(form)]
+    form = edited_form(run)
+    return [VERSION, run.digest(CONFIG.path), form, form and run.digest(form), own_files(run)]
 
 
 def set_up(run: Run) -> dict[str, bytes]:
     if not (given := run.load(CONFIG)):
         raise InvalidFile(CONFIG.path, "is missing")
-    form = _edited_form(run)
-    stated = _read_form(run, form) if form else {}
-    config = _with_edits(given, _edits(run, stated), form) if form else given
+    form = edited_form(run)
+    stated, unknown, _ = read_form(run, form) if form else Parsed({}, [], [])
+    if unknown:
+        run.warn(f"{form}: dropdesk does not obey {', '.join(f'`{label}`' for label in unknown)}.")
+    config = _with_edits(given, form_edits(run, stated), form) if form else given
     for message in config_warnings(config):
         run.warn(message)
     config = _with_groups(run, config)
@@ -56,24 +61,21 @@ def project_name(config: RunConfig) -> str:
     return "".join(word[0].upper() + word[1:] for word in words)[:50] or "Research"
 
 
-def _edited_form(run: RunFolder) -> str | None:
+def edited_form(run: RunFolder) -> str | None:
     names = (f"config/{name}" for name in run.listing("config") if re.search(r"(?i)_config(\.new)*\.md$", name))
     return max(filter(run.is_theirs, names), key=lambda name: os.stat(run.path / name).st_mtime, default=None)
 
 
-def _read_form(run: Run, form: str) -> Values:
+def read_form(run: RunFolder, form: str) -> Parsed:
     if (run.path / form).stat().st_size > MAX_FORM_BYTES:
         raise InvalidFile(form, f"is larger than {MAX_FORM_BYTES // 1000} kB")
     try:
-        parsed = parse_form(decode(run.file(form).read_bytes()).text)
+        return parse_form(decode(run.file(form).read_bytes()).text)
     except FileFault as fault:
         raise InvalidFile(form, fault.cause) from None
-    if parsed.unknown:
-        run.warn(f"{form}: dropdesk does not obey {', '.join(f'`{label}`' for label in parsed.unknown)}.")
-    return parsed.values
 
 
-def _edits(run: Run, stated: Values) -> Values:
+def form_edits(run: RunFolder, stated: Values) -> Values:
     """What the user changed since dropdesk wrote the form. Of another program's form, only the clusters count."""
     if (written := run.recall("form", None)) is None:
         run.remember("form", written := stated | {GROUPS: []})
@@ -96,7 +98,7 @@ def _with_edits(config: RunConfig, edits: Values, form: str) -> RunConfig:
 
 def form_problems(error: ValidationError) -> str:
     """By the labels of the form."""
-    problems = ((field_name(item["loc"]), item["msg"].removeprefix("Value error, ")) for item in error.errors())
+    problems = ((field_name(item["loc"]), rule_of(item)) for item in error.errors())
     return "; ".join(f"`{LABELS.get(key, key)}`: {rule}" for key, rule in problems)
 
 
@@ -109,6 +111,11 @@ def _with_groups(run: Run, config: RunConfig) -> RunConfig:
     if len(config.terms) > MAX_TERMS:
         raise InvalidFile(CONFIG.path, f"has {len(config.terms):,} keywords, and the most is {MAX_TERMS}")
     groups, further = concept_groups(config, lambda one, other: float(vector(one) @ vector(other)))
+    question, check = config.research_question, None
+    if is_drafted_from_question(config) and 1 in config.dropdesk.phases:
+        groups, freed, check = mended(run, question, groups, compared(question), own_papers(run))
+        further += freed
+    keep_check(run, check)
     return RunConfig.model_validate(with_values(config.model_dump(), {GROUPS: groups, FURTHER: further}))
 
 
@@ -124,6 +131,6 @@ def config_warnings(config: RunConfig) -> list[str]:
     if language != "en" and all(term.casefold() in question.casefold() and " " not in term for term in english):
         warnings.append(
             f"The question is {'in German' if language == 'de' else 'not in English'}, and there are no English "
-            "keywords. Most papers are indexed in English, so add English terms to the clusters in the form in config/."
+            "keywords. Most papers are indexed in English, so add English terms to its concepts."
         )
     return warnings

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ....config.escaping import one_line
 from ..common.identifiers import folded
 from ..common.run_config import RunConfig
+from ..common.typed_terms import has_operator
 
 Values = dict[str, Any]
 """By the dotted key of `run_config.json`."""
@@ -55,6 +56,7 @@ _KEYS = {name: field.key for field in _FIELDS for name in (folded(field.label), 
 _KEYS |= dict.fromkeys(("keywords", "primarykeywords", "schlagworter", "stichworte", "suchbegriffe"), PRIMARY)
 _KEYS |= dict.fromkeys(("years", "timeperiod", "zeitraum", "jahre"), "years")
 LABELS = {field.key: field.label for field in _FIELDS}
+LABELS |= {GROUPS: "Concepts", "search_parameters.time_period": "Years", "search_parameters.target_quotes": "Quotes"}
 _LISTS = (PRIMARY, FURTHER, DATABASES, "metadata.seminal_papers")
 _HINTS = {
     "2. SEARCH CLUSTERS": "A paper must hold one term of every cluster. Add synonyms as further lines, `nudg*` for "
@@ -134,12 +136,19 @@ def parse_form(text: str) -> Parsed:
     values = {key: _value(key, lines) for key, lines in texts.items()}
     values |= _years(values.pop("years", ""))
     if groups or FURTHER in values:
-        values[GROUPS] = [terms for group in groups if (terms := _terms(group, r"[;,]| OR "))]
+        values[GROUPS] = [terms for group in groups if (terms := _cluster_terms(group))]
     return Parsed(values, unknown, [" ".join(lines) for lines in prose])
 
 
 def _is_item(line: str) -> bool:
     return line.startswith(("- ", "* ", "+ ")) and "**" not in line
+
+
+def _cluster_terms(lines: list[str]) -> list[str]:
+    """One with operators keeps its quotation marks, and is taken apart with the configuration."""
+    bare = (item[1] if (item := _ITEM.fullmatch(line)) else line for line in lines)
+    parts = (part.strip() for line in bare for part in re.split("[;,]", line))
+    return [term for part in parts for term in ([part] if has_operator(part) else _terms([f"- {part}"], ";"))]
 
 
 def _terms(lines: list[str], separators: str) -> list[str]:

@@ -20,6 +20,7 @@ FILLER_WORDS = _words("""
     effect effects effective effectiveness efficacy impact impacts influence factors factor benefits challenges
     comparison difference differences differ differs outcome outcomes evidence literature research studies study
     approaches approach methods strategies implications consequences characteristics aspects
+    relevant appropriate suitable useful accurate accurately reliably effectively exposure exposed limits determines
     work works use uses used tested help helps lead leads move moves exist exists play plays cause causes change changes
     apply applies applied say says tell tells get gets look looks increase increases increased predict predicts
     support supports shape shapes drive drives perform performs explain explains prevent prevents
@@ -31,9 +32,24 @@ FILLER_WORDS = _words("""
 BROAD_WORDS = _words("""
     adults adult people patients humans individuals safety performance quality practice practices results systems
     organizations organisations companies firms treatment management development context countries data time years
-    unternehmen menschen
+    documents papers information tasks problems cases settings users interventions risk risks levels rates accuracy
+    adoption implementation prevalence experiences perceptions barriers scale health unternehmen menschen
 """)
 """Too broad to be required of a paper, though they still count in the ranking."""
+
+CLASS_WORDS = _words("drugs medications agents models systems techniques algorithms programmes programs tools devices")
+"""They only say what kind of thing the word before them names, and papers often do without them."""
+
+ASKING_WORDS = _words("how what which why when where who")
+AUXILIARIES = _words("do does did can could will would should may might must")
+DETERMINERS = _words("a an the their its his her our this these those such each any")
+PREPOSITIONS = _words("""
+    of in on at by for with without from to into among between during after before under over through against across
+    about when while than
+""")
+PARTICIPLES = _words("developing emerging growing ageing aging working living breeding flowering nesting moving")
+"""They mostly describe the noun that follows them."""
+COMPARING_WORDS = _words("compare compares compared comparison versus vs than outperform outperforms differ differs")
 
 SYNONYMS = [
     row.strip().split("|")

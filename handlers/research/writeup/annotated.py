@@ -40,7 +40,8 @@ def _entry(number: int, source: Source, paper: Paper) -> Iterator[str]:
     facts = [source.source_id, f"`{source.bibtex_key}`", _KINDS.get(paper.kind, paper.kind)]
     if isinstance(paper, RankedPaper):
         facts.append(f"relevance {paper.scores.relevance:.2f}, score {paper.total_score:.2f} of 5")
-        facts.append("marked in by you" if paper.decision == "in" else "")
+        is_included = paper.mark and paper.mark.on_full_text == "in"
+        facts.append("included by you" if is_included else f"marked {paper.decision} by you" if paper.decision else "")
     facts.append("" if paper.citations is None else f"citations: {paper.citations:,}")
     if found_in := [name for name in paper.sources or [paper.source_db] if name != "unknown"]:
         facts.append(f"found in {escaped(', '.join(found_in))}")

@@ -1,5 +1,6 @@
 """Joins quotes to their records, and gives both their ids, keys and citations."""
 
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from ..papers.source_ids import SourceIds
 from ..quotes.ids import QuoteIds
 from ..quotes.models import Quote
 from ..ranking.selection import wanted
-from ..references.bibtex import new_key
+from ..references.bibtex import new_key, own_key
 from ..references.csl_items import csl_item, missing_fields
 from ..references.formatting import Citation, format_references
 from ..references.styles import load_style
@@ -26,10 +27,18 @@ class StableIds(NamedTuple):
     quotes: QuoteIds
     keys: dict[str, str]
 
-    def key(self, source_id: str, paper: Paper) -> str:
-        if source_id not in self.keys:
-            self.keys[source_id] = new_key(paper, self.keys.values())
-        return self.keys[source_id]
+    def give_keys(self, papers: Mapping[str, Paper], records: Iterable[Paper]) -> None:
+        """The user's own key, where it is free. A new one is none that any of `records` may yet bring."""
+        taken = {key.lower() for key in self.keys.values()}
+        for source_id, paper in papers.items():
+            if source_id not in self.keys and (key := own_key(paper)) and key.lower() not in taken:
+                self.keys[source_id] = key
+                taken.add(key.lower())
+        taken |= {paper.citation_key.lower() for paper in records if paper.citation_key}
+        for source_id, paper in papers.items():
+            if source_id not in self.keys:
+                self.keys[source_id] = new_key(paper, taken)
+                taken.add(self.keys[source_id])
 
 
 def compile_library(
@@ -47,6 +56,7 @@ def compile_library(
     quotes = list({quote.quote_id: quote for quote in quotes}.values())
     cited = {paper.source_id for paper in wanted(ranked, config)} | {quote.source_id for quote in quotes}
     papers = {source_id: paper for source_id, paper in records.items() if source_id in cited}
+    ids.give_keys(papers, records.values())
     style = config.output_preferences.citation_style
     formatted = format_references(list(map(csl_item, papers.values())), load_style(style, config_folder))
     citations = dict(zip(papers, formatted, strict=True))
@@ -111,7 +121,7 @@ def _entry(quote: Quote, citation: Citation, config: RunConfig) -> LibraryQuote:
 
 
 def _source(source_id: str, paper: Paper, citation: Citation, quotes: list[Quote], ids: StableIds) -> Source:
-    key = ids.key(source_id, paper)
+    key = ids.keys[source_id]
     return Source(
         source_id=source_id,
         rank=paper.rank if isinstance(paper, RankedPaper) else None,

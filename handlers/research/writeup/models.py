@@ -57,6 +57,9 @@ class Library(Output):
     quotes: list[LibraryQuote]
     sources: list[Source]
     prisma: list[Step] = Field(default_factory=list)
+    """The flow of the records from databases. Its last step also counts those of `prisma_other`."""
+    prisma_other: list[Step] = Field(default_factory=list)
+    """That of the records from citation searching and dropped PDFs, if there are any."""
     missed_key_papers: list[str] = Field(default_factory=list)
     notices: list[str] = Field(default_factory=list)
 
@@ -64,6 +67,7 @@ class Library(Output):
 LIBRARY = JsonFile("outputs/quote_library.json", Library, has_fixed_shape=False)
 TABLE = "Quote_Library.csv"
 BIBTEX = "outputs/bibliography.bib"
+RIS = "outputs/bibliography.ris"
 ANNOTATED = "outputs/Annotated_Bibliography.md"
 REPORT = "outputs/search_report.md"
 DIAGRAM = "outputs/prisma.svg"

@@ -1,91 +1,119 @@
-"""The PRISMA 2020 flow of a run. Only what the user has marked counts as screened."""
+"""The PRISMA 2020 flow of a run. Only what people have decided counts as screened, assessed or included."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from ..common.models import RankedPaper
-from ..ranking.selection import wanted
+from ..common.models import FROM_CITATIONS, FROM_PDF, Mark, RankedPaper
 from .inputs import Inputs
-from .models import Box, Library, Step
+from .models import Box, Step
 
-_ORIGINS = {"service": "From databases", "export": "From your exports", "pdfs": "From your PDFs"}
-_UNUSED = {"unreadable": "PDF unreadable", "left_out": "Off the subject or retracted"}
-
-
-def flow(inputs: Inputs, library: Library) -> list[Step]:
-    """Each step's count is that of the step before, less what was removed there."""
-    ranked, outcomes = inputs.ranked, inputs.quotes.papers
-    quoted = {quote.source_id for quote in library.quotes}
-    held = quoted | {outcome.source_id for outcome in outcomes} | _downloaded(inputs)
-    automatic = [paper for paper in ranked if not paper.decision and paper.set_aside and paper.source_id not in quoted]
-    remaining = _without(ranked, automatic)
-    out = [paper for paper in remaining if paper.decision == "out"]
-    pursued = held | {paper.source_id for paper in wanted(ranked, inputs.config)}
-    below = [paper for paper in _without(remaining, out) if paper.source_id not in pursued]
-    sought = _without(remaining, [*out, *below])
-    retrieved = [paper for paper in sought if paper.source_id in held]
-    used = [paper for paper in retrieved if paper.source_id in quoted]
-    statuses = {outcome.source_id: outcome.status for outcome in outcomes}
-    unused = Counter(
-        _UNUSED.get(statuses.get(paper.source_id, ""), "No fit quote") for paper in _without(retrieved, used)
-    )
-    return [
-        _identified(inputs, automatic),
-        Step(
-            stage="Screening",
-            label="Records for screening",
-            count=len(remaining),
-            details=_screening(remaining, "Screened by you"),
-            removed=[
-                Box(label="Excluded by you", count=len(out)),
-                Box(label="Not screened, ranked too low", count=len(below)),
-            ],
-        ),
-        Step(
-            stage="Screening",
-            label="Reports sought for retrieval",
-            count=len(sought),
-            removed=[Box(label="Reports not retrieved", count=len(sought) - len(retrieved))],
-        ),
-        Step(
-            stage="Screening",
-            label="Reports retrieved",
-            count=len(retrieved),
-            removed=[Box(label="Not quoted, decided automatically", count=unused.total(), details=dict(unused))],
-        ),
-        Step(stage="Included", label="Reports quoted", count=len(used), details=_screening(used, "Included by you")),
-    ]
+DATABASE_ARM = "Identification of studies via databases and registers"
+OTHER_ARM = "Identification of studies via other methods"
+AWAITING = "Reports awaiting assessment"
+MAX_DETAILS = 12
+_OTHER_METHODS = {"pdfs": "PDFs that you added", "citations": FROM_CITATIONS}
 
 
-def _identified(inputs: Inputs, automatic: list[RankedPaper]) -> Step:
-    candidates, records = inputs.candidates, len(inputs.ranked)
-    duplicates = candidates.duplicates_removed if candidates else 0
-    origins: Counter[str] = Counter()
+def flow(inputs: Inputs) -> tuple[list[Step], list[Step]]:
+    """The two arms. Each step's count is that of the step before, less what was removed there.
+
+    The first arm ends with the studies included, from both.
+    """
+    held, candidates = _held(inputs), inputs.candidates
+    others = [paper for paper in inputs.ranked if _is_by_other_methods(paper)]
+    searched = [paper for paper in inputs.ranked if not _is_by_other_methods(paper)]
+    sources, methods = Counter[str](), Counter[str]()
     for search in inputs.searches:
-        origins[_ORIGINS[search.origin]] += search.records
-    count = max(origins.total(), max(len(candidates.candidates) if candidates else 0, records) + duplicates)
-    reasons = Counter((paper.set_aside or "").capitalize() for paper in automatic)
+        if search.origin in _OTHER_METHODS:
+            methods[_OTHER_METHODS[search.origin]] += search.records
+        else:
+            sources[search.database.rpartition("/")[2]] += search.records
+    duplicates = candidates.duplicates_removed if candidates else 0
+    known_before = min(max(methods.total() - len(others), 0), duplicates)
+    least = max(len(candidates.candidates) if candidates else 0, len(inputs.ranked)) - len(others)
+    first = _identified(inputs, searched, sources, duplicates - known_before, least)
+    included = sum(_mark(paper).on_full_text == "in" for paper in inputs.ranked)
+    details = {"Reports of included studies": included}
+    last = Step(stage="Included", label="Studies included in review", count=included, details=details)
+    main = [first, _screened(searched), *_reports(searched, held), last]
+    if not others and not methods.total():
+        return main, []
+    # The template has no step of screening in this arm, so what was excluded there stands beside the first box.
+    start = _identified(inputs, others, methods, known_before, len(others))
+    start.removed = [box for box in (*start.removed, *_screened(others).removed) if box.count]
+    return main, [start, *_reports(others, held)]
+
+
+def _is_by_other_methods(paper: RankedPaper) -> bool:
+    return set(paper.sources or [paper.source_db]) <= {FROM_PDF, FROM_CITATIONS}
+
+
+def _mark(paper: RankedPaper) -> Mark:
+    return paper.mark or Mark()
+
+
+def _identified(
+    inputs: Inputs, papers: Sequence[RankedPaper], sources: Counter[str], duplicates: int, least: int
+) -> Step:
+    count = max(sources.total(), least + duplicates)
+    unmarked = [paper for paper in papers if not _mark(paper).on_abstract]
+    reasons = [paper.set_aside for paper in unmarked if paper.set_aside]
+    automatic = _by_reason("Records marked as ineligible by automation tools", reasons)
     removed = [
-        Box(label="Duplicates removed", count=duplicates),
-        Box(label="Marked ineligible automatically", count=len(automatic), details=dict(reasons.most_common())),
+        Box(label="Duplicate records removed", count=duplicates),
+        automatic,
+        Box(label="Records removed for other reasons", count=count - duplicates - len(papers)),
     ]
-    if others := count - duplicates - records:
-        removed.append(Box(label="Removed for other reasons", count=others))
-    return Step(stage="Identification", label="Records identified", count=count, details=+origins, removed=removed)
+    if unread := len(unmarked) - automatic.count:
+        label = "Records not screened" + ", as the stopping rule was met" * inputs.progress.may_stop
+        removed.append(Box(label=label, count=unread))
+    details = _largest(sources, "Other sources")
+    return Step(stage="Identification", label="Records identified", count=count, details=details, removed=removed)
 
 
-def _downloaded(inputs: Inputs) -> set[str]:
-    """Where phase 5 has looked at a file, it knows better than the list whose it is."""
-    seen = {outcome.filename for outcome in inputs.quotes.papers}
+def _screened(papers: Sequence[RankedPaper]) -> Step:
+    marks = [mark for mark in map(_mark, papers) if mark.on_abstract]
+    reasons = [mark.reason for mark in marks if mark.on_abstract == "out"]
+    excluded = _by_reason("Records excluded", reasons)
+    if not any(reasons):  # none is asked for at this stage
+        excluded.details = {}
+    return Step(stage="Screening", label="Records screened", count=len(marks), removed=[excluded])
+
+
+def _reports(papers: Sequence[RankedPaper], held: set[str]) -> list[Step]:
+    """A full text that has a verdict was retrieved, even if it was read on paper."""
+    sought = {paper.source_id: _mark(paper) for paper in papers if _mark(paper).on_abstract in ("in", "maybe")}
+    assessed = [mark for mark in sought.values() if mark.on_full_text in ("in", "out")]
+    lacking = sum(not mark.on_full_text and source_id not in held for source_id, mark in sought.items())
+    unassessed = [Box(label="Reports not retrieved", count=lacking)]
+    if awaiting := len(sought) - lacking - len(assessed):
+        unassessed.append(Box(label=AWAITING, count=awaiting))
+    excluded = _by_reason("Reports excluded", (one.full_text_reason for one in assessed if one.on_full_text == "out"))
+    return [
+        Step(stage="Screening", label="Reports sought for retrieval", count=len(sought), removed=unassessed),
+        Step(stage="Screening", label="Reports assessed for eligibility", count=len(assessed), removed=[excluded]),
+    ]
+
+
+def _by_reason(label: str, reasons: Iterable[str | None]) -> Box:
+    spellings: dict[str, str] = {}
+    texts = (" ".join((reason or "No reason given").split()).rstrip(".") for reason in reasons)
+    counts = Counter(spellings.setdefault(text.casefold(), text[:1].upper() + text[1:]) for text in texts)
+    return Box(label=label, count=counts.total(), details=_largest(counts, "Further reasons"))
+
+
+def _largest(counts: Counter[str], rest: str) -> dict[str, int]:
+    shown = Counter(dict((+counts).most_common(MAX_DETAILS)))
+    return dict(shown + Counter({rest: counts.total() - shown.total()}))
+
+
+def _held(inputs: Inputs) -> set[str]:
+    """The papers whose full text is in hand. Where phase 5 has looked at a file, it knows best whose it is."""
+    outcomes = inputs.quotes.papers
+    seen = {outcome.filename for outcome in outcomes}
     listed = inputs.downloads.with_papers(inputs.ranked) if inputs.downloads else []
-    return {paper.source_id for one, paper in listed if paper and one.status == "success" and one.filename not in seen}
-
-
-def _screening(papers: list[RankedPaper], label: str) -> dict[str, int]:
-    marked = sum(paper.decision is not None for paper in papers)
-    return {label: marked, "Not yet screened": len(papers) - marked}
-
-
-def _without(papers: list[RankedPaper], others: Iterable[RankedPaper]) -> list[RankedPaper]:
-    ids = {paper.source_id for paper in others}
-    return [paper for paper in papers if paper.source_id not in ids]
+    return {
+        *(paper.source_id for one, paper in listed if paper and one.status == "success" and one.filename not in seen),
+        *(outcome.source_id for outcome in outcomes if outcome.source_id and outcome.status != "unreadable"),
+        *(quote.source_id for quote in inputs.quotes.quotes),
+    }

@@ -1,34 +1,37 @@
 """The PRISMA flow as a drawing: plain SVG, which Word, LaTeX and browsers all take."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from itertools import groupby
 
 from ....config.escaping import one_line
 from .models import Box, Step
+from .prisma import DATABASE_ARM, OTHER_ARM
 
-_WIDTH, _LEFT, _RIGHT, _GAP, _LINE, _PAD = 330, 54, 434, 34, 19, 11
-_LETTERS = 48
+_WIDTH, _LEFT, _ACROSS, _GAP, _LINE, _PAD, _TITLE = 300, 54, 40, 34, 19, 11, 30
+_ARM = 2 * _WIDTH + _ACROSS
+_LETTERS = 42
 _INK = "#1f2933"
 
 
-def draw(steps: Sequence[Step]) -> str:
-    shapes, spans, top = [], [], 12
-    for number, step in enumerate(steps, 1):
-        main, side = _lines([step]), _lines(step.removed)
-        height = max(len(main), len(side), 4) * _LINE + 2 * _PAD
-        shapes.append(_box(_LEFT, top, height, main))
-        if side:
-            shapes += [_box(_RIGHT, top, height, side), _arrow(_LEFT + _WIDTH, top + height // 2, across=True)]
-        if number < len(steps):
-            shapes.append(_arrow(_LEFT + _WIDTH // 2, top + height, across=False))
-        spans.append((step.stage, top, top + height))
-        top += height + _GAP
-    for stage, group in groupby(spans, lambda span: span[0]):
-        edges = [edge for _, *both in group for edge in both]
-        shapes.append(_band(stage, edges[0], edges[-1]))
-    width, height = _RIGHT + _WIDTH + 12, top - _GAP + 12
+def draw(databases: Sequence[Step], other: Sequence[Step] = ()) -> str:
+    """As in the 2020 template: the other methods stand to the right, skip the second row, and join at the last."""
+    arms = {_LEFT: (DATABASE_ARM, dict(enumerate(databases)))}
+    if other:
+        rows = (0, *range(2, len(databases) - 1))
+        arms[_LEFT + _ARM + _ACROSS] = OTHER_ARM, dict(zip(rows, other, strict=False))
+    edges, top = [], 12 + _TITLE + 14
+    for row in range(len(databases)):
+        steps = [steps[row] for _, steps in arms.values() if row in steps]
+        lines = max(len(_lines(boxes)) for step in steps for boxes in ([step], step.removed))
+        edges.append((top, top + max(lines, 3) * _LINE + 2 * _PAD))
+        top = edges[-1][1] + _GAP
+    shapes = [shape for left, (title, steps) in arms.items() for shape in _arm(left, title, steps, edges)]
+    for stage, group in groupby(zip(databases, edges, strict=True), lambda pair: pair[0].stage):
+        own = [edge for _, both in group for edge in both]
+        shapes.append(_band(stage, own[0], own[-1]))
+    width, height = max(arms) + _ARM + 12, top - _GAP + 12
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
         f' role="img" font-family="Helvetica, Arial, sans-serif" font-size="13" fill="{_INK}">\n'
@@ -36,6 +39,26 @@ def draw(steps: Sequence[Step]) -> str:
         + "\n".join(shapes)
         + "\n</svg>\n"
     )
+
+
+def _arm(left: int, title: str, steps: Mapping[int, Step], edges: Sequence[tuple[int, int]]) -> Iterator[str]:
+    colour = "#fbd98a" if left == _LEFT else "#ddd"
+    yield (
+        f'<rect x="{left}" y="12" width="{_ARM}" height="{_TITLE}" rx="6" fill="{colour}"/>'
+        f'<text x="{left + _ARM // 2}" y="32" text-anchor="middle" font-weight="bold">{title}</text>'
+    )
+    middle = left + _WIDTH // 2
+    for row, step in steps.items():
+        top, bottom = edges[row]
+        yield _box(left, top, bottom - top, _lines([step]))
+        if step.removed:
+            yield _box(left + _WIDTH + _ACROSS, top, bottom - top, _lines(step.removed))
+            yield _arrow(f"M{left + _WIDTH} {(top + bottom) // 2}h{_ACROSS - 9}v-4l8 4l-8 4v-4")
+        if later := [other for other in steps if other > row]:
+            yield _arrow(f"M{middle} {bottom}V{edges[later[0]][0] - 9}h-4l4 8l4 -8h-4")
+        elif left != _LEFT:
+            level = sum(edges[-1]) // 2
+            yield _arrow(f"M{middle} {bottom}V{level}M{middle} {level}H{_LEFT + _WIDTH + 9}v-4l-8 4l8 4v-4")
 
 
 def _lines(boxes: Sequence[Box]) -> list[tuple[int, str]]:
@@ -58,10 +81,8 @@ def _box(left: int, top: int, height: int, lines: list[tuple[int, str]]) -> str:
     )
 
 
-def _arrow(x: int, y: int, across: bool) -> str:
-    length = (_RIGHT - _LEFT - _WIDTH if across else _GAP) - 9
-    path = f"h{length}v-4l8 4l-8 4v-4" if across else f"v{length}h-4l4 8l4 -8h-4"
-    return f'<path d="M{x} {y}{path}" stroke="{_INK}"/>'
+def _arrow(path: str) -> str:
+    return f'<path d="{path}" stroke="{_INK}"/>'
 
 
 def _band(stage: str, top: int, bottom: int) -> str:

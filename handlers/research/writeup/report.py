@@ -5,10 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from ....config.escaping import message_for_markdown, one_line
 from ..common.models import Download, Downloads, RankedPaper, Search
 from ..references.formatting import escaped
+from ..search.key_papers import explained
 from .inputs import Inputs
-from .models import Library
+from .models import Library, Step
+from .prisma import AWAITING, DATABASE_ARM, OTHER_ARM
 
 _MAX_LISTED = 200
+_STAGES = {"abstract": "Title and abstract", "full_text": "Full text"}
 _STATUS = {"ok": "searched", "empty": "no hits", "failed": "failed", "skipped": "not searched"}
 
 
@@ -19,9 +22,11 @@ def search_report(inputs: Inputs, library: Library) -> str:
         *_summary(inputs, library),
         *_searches(inputs),
         *_by_hand(inputs),
+        *_update(inputs),
         *_flow(library),
+        *_screening(inputs),
         *_key_papers(inputs),
-        *_downloads(inputs, library),
+        *_downloads(inputs),
         *_quotes(inputs, library),
         *_references(library),
     ]
@@ -29,12 +34,14 @@ def search_report(inputs: Inputs, library: Library) -> str:
 
 
 def _summary(inputs: Inputs, library: Library) -> Iterator[str]:
-    first, *_, quoted = library.prisma
+    first, *_, included = library.prisma
+    found = first.count + sum(step.count for step in library.prisma_other[:1])
+    duplicates = inputs.candidates.duplicates_removed if inputs.candidates else 0
     pdfs = f" PDFs in hand: {len(_in_hand(inputs.downloads)):,}." if inputs.downloads else ""
     yield (
-        f"Records found: {first.count:,}. Duplicates removed: {first.removed[0].count:,}. Papers ranked:"
-        f" {len(inputs.ranked):,}.{pdfs} Papers quoted: {quoted.count:,}."
-        f" Quotes: {len(library.quotes):,}."
+        f"Records found: {found:,}. Duplicates removed: {duplicates:,}. Papers ranked: {len(inputs.ranked):,}.{pdfs}"
+        f" Screened: {inputs.progress.read:,}. Included: {included.count:,}."
+        f" Papers quoted: {len({quote.source_id for quote in library.quotes}):,}. Quotes: {len(library.quotes):,}."
     )
     searches = inputs.searches
     cautions = [
@@ -42,6 +49,7 @@ def _summary(inputs: Inputs, library: Library) -> Iterator[str]:
         *(f"{one.database} failed, so its papers are missing." for one in searches if one.status == "failed"),
         *(f"The search of {one.database} was cut short." for one in searches if one.cut_short),
         *(f"The search missed a key paper: {name}" for name in library.missed_key_papers),
+        *_unfinished(inputs, library),
         *library.notices,
     ]
     if cautions:
@@ -83,7 +91,8 @@ def _searches(inputs: Inputs) -> Iterator[str]:
         yield _listed(errors)
     for search in (search for search in inputs.searches if search.status != "skipped"):
         if search.query or search.error or search.cut_short:
-            yield f"### {escaped(search.database)}"
+            day = f", {search.searched_at[:10]}" if inputs.search_dates and search.searched_at else ""
+            yield f"### {escaped(search.database)}{day}"
         if search.query:
             yield _code(search.query)
         if search.cut_short:
@@ -96,7 +105,7 @@ def _searches(inputs: Inputs) -> Iterator[str]:
 
 
 def _row(search: Search) -> list[object]:
-    is_read = search.origin != "service" and search.status == "ok"
+    is_read = search.origin in ("export", "pdfs") and search.status == "ok"
     outcome = ("imported" if is_read else _STATUS[search.status]) + (", cut short" if search.cut_short else "")
     return [search.database, outcome, (search.searched_at or "")[:10], search.hits, search.records]
 
@@ -111,16 +120,80 @@ def _by_hand(inputs: Inputs) -> Iterator[str]:
         )
 
 
+def _update(inputs: Inputs) -> Iterator[str]:
+    if not inputs.search_dates:
+        return
+    (first, *later), papers = inputs.search_dates, inputs.new_papers
+    yield "## Searched again"
+    yield (
+        f"First searched on {first}, and again on {', '.join(later)}. New in the last search: {len(papers):,}. The"
+        " counts of this report cover all searches, and a record that came again is a duplicate."
+    )
+    if papers:
+        rows = ([one.source_id, one.title, str(one.year or ""), one.decision] for one in papers[:_MAX_LISTED])
+        yield _table(["Id", "Paper", "Year", "Mark"], rows)
+    if len(papers) > _MAX_LISTED:
+        yield f"The other {len(papers) - _MAX_LISTED:,} rank lower."
+
+
+def _unfinished(inputs: Inputs, library: Library) -> Iterator[str]:
+    boxes = (box for step in (*library.prisma, *library.prisma_other) for box in step.removed)
+    if awaiting := sum(box.count for box in boxes if box.label == AWAITING):
+        yield f"Full texts that await your verdict, and so do not count as included: {awaiting:,}."
+    if unresolved := sum(not conflict.agreed for conflict in inputs.conflicts):
+        yield f"Conflicts between screeners that are not resolved: {unresolved:,}."
+
+
 def _flow(library: Library) -> Iterator[str]:
+    def lines(steps: Sequence[Step]) -> Iterator[str]:
+        for step in steps:
+            for indent, box in [("", step), *(("  ", removed) for removed in step.removed)]:
+                details = "; ".join(f"{escaped(label)}: {count:,}" for label, count in box.details.items())
+                yield f"{indent}- {box.label}: {box.count:,}" + (f" ({details})" if details else "")
+
     yield "## PRISMA flow"
     yield "![PRISMA flow diagram](prisma.svg)"
-    lines = []
-    for step in library.prisma:
-        for indent, box in [("", step), *(("  ", removed) for removed in step.removed)]:
-            details = "; ".join(f"{escaped(label.lower())}: {count:,}" for label, count in box.details.items())
-            lines.append(f"{indent}- {box.label}: {box.count:,}" + (f" ({details})" if details else ""))
-    yield "\n".join(lines)
-    yield "A record counts as screened only once you have marked it in screening.csv. Ranking is not screening."
+    *databases, included = library.prisma
+    for title, steps in ((DATABASE_ARM, databases), (OTHER_ARM, library.prisma_other), ("Included", [included])):
+        if steps:
+            yield f"**{title}**"
+            yield "\n".join(lines(steps))
+    yield (
+        "A record counts as screened once you have marked it, and as included once you have said so of its full text."
+        " Ranking is not screening. Each report counts as one study."
+    )
+
+
+def _screening(inputs: Inputs) -> Iterator[str]:
+    progress = inputs.progress
+    if not progress.read:
+        return
+    yield "## Screening"
+    marks = ", ".join(f"{count:,} {name}" for name, count in progress.counts.items())
+    yield f"Titles and abstracts read: {progress.read:,} of {progress.total:,} ({marks})."
+    if progress.read < progress.total:
+        yield (
+            f"The stopping rule for {progress.target_recall:.0%} recall is {'met' if progress.may_stop else 'not met'}"
+            f" (p = {progress.p_value:.3f}, by the hypergeometric test of Callaghan and Müller-Hansen, 2020, on the"
+            f" {progress.read_in_turn:,} records that were read in ranked order). At {progress.confidence:.0%}"
+            f" confidence, at most {progress.most_unseen:,} of the unread records are relevant."
+        )
+    if inputs.agreements:
+        rows = (
+            [_STAGES[one.stage], " and ".join(one.screeners), one.papers, one.alike, _kappa(one.kappa)]
+            for one in inputs.agreements
+        )
+        yield _table(["Stage", "Screeners", "Marked by both", "Alike", "Cohen's kappa"], rows)
+        yield f"Conflicts: {len(inputs.conflicts):,}. Resolved: {sum(bool(one.agreed) for one in inputs.conflicts):,}."
+    excluded = [(paper, paper.mark) for paper in inputs.ranked if paper.mark and paper.mark.on_full_text == "out"]
+    if excluded:
+        yield "### Excluded at full text"
+        rows = ([one.source_id, one.title, str(one.year or ""), mark.full_text_reason] for one, mark in excluded)
+        yield _table(["Id", "Paper", "Year", "Reason"], rows)
+
+
+def _kappa(value: float | None) -> str:
+    return "undefined" if value is None else f"{value:.2f}"
 
 
 def _key_papers(inputs: Inputs) -> Iterator[str]:
@@ -133,6 +206,8 @@ def _key_papers(inputs: Inputs) -> Iterator[str]:
     yield "## Key papers"
     if inputs.key_papers:
         yield _table(["Paper", "Outcome"], ([name, outcome(paper)] for name, paper in inputs.key_papers.items()))
+        if reasons := [f"{name}: {text}" for name, one in inputs.key_checks.items() for text in explained(one)]:
+            yield _listed(reasons)
     else:
         yield "None were named. List papers that you know under `metadata.seminal_papers`, to test the search by them."
 
@@ -141,22 +216,16 @@ def _in_hand(downloads: Downloads) -> list[Download]:
     return [one for one in downloads.downloads if one.status == "success"]
 
 
-def _downloads(inputs: Inputs, library: Library) -> Iterator[str]:
+def _downloads(inputs: Inputs) -> Iterator[str]:
     yield "## Downloads"
     if not inputs.downloads:
         yield "No downloads are on record."
         return
-    in_hand, retrieved = _in_hand(inputs.downloads), library.prisma[-2].count
+    in_hand = _in_hand(inputs.downloads)
     lost = [(one, paper) for one, paper in inputs.downloads.with_papers(inputs.ranked) if one.status == "failed"]
     dropped = sum(one.origin == "dropped" for one in in_hand)
     advice = " [to_fetch.html](to_fetch.html) links to them." if any(one.source_id for one, _ in lost) else ""
     yield f"PDFs in hand: {len(in_hand):,} ({dropped:,} from you). Still to fetch: {len(lost):,}.{advice}"
-    if retrieved != len(in_hand):
-        yield f"The PRISMA flow counts {retrieved:,} as retrieved, since " + (
-            "it counts no PDF of a paper that was left out before that step, and none that fits no record."
-            if retrieved < len(in_hand)
-            else "it also counts the papers whose PDFs or quotes came without an entry in downloads.json."
-        )
     if lost:
         rows = (
             [paper.source_id, paper.title, one.reason] if paper else ["", one.doi, one.reason]

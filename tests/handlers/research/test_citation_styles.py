@@ -10,11 +10,11 @@ from dropdesk.config.errors import DropdeskError
 from dropdesk.handlers.research.common.citation_styles import style_named
 from dropdesk.handlers.research.common.models import Paper, RankedPaper
 from dropdesk.handlers.research.common.run_config import RunConfig
+from dropdesk.handlers.research.papers.naming import find_named
 from dropdesk.handlers.research.references import bibtex, formatting
 from dropdesk.handlers.research.references.csl_items import csl_item, missing_fields
 from dropdesk.handlers.research.references.names import Name, parse_names
 from dropdesk.handlers.research.references.styles import load_style
-from dropdesk.handlers.research.writeup.key_papers import find_key_paper
 
 ARTICLE = Paper(
     title="Sleep in honey bees: a study of mRNA.",
@@ -271,7 +271,7 @@ def test_what_a_reference_lacks():
 )
 def test_a_key_paper_is_known_however_the_user_names_it(named, found):
     scores = dict.fromkeys(("relevance", "citation_impact", "recency", "methodology", "accessibility"), 0)
-    assert bool(find_key_paper(named, [RankedPaper(**dict(ARTICLE), scores=scores, total_score=0, rank=1)])) == found
+    assert bool(find_named(named, [RankedPaper(**dict(ARTICLE), scores=scores, total_score=0, rank=1)])) == found
 
 
 def test_an_entry():

@@ -129,3 +129,17 @@ def test_another_file_is_refused_with_its_cause(read, content, words):
 @pytest.mark.parametrize("name", ["ris", "nbib"])
 def test_an_export_may_have_been_pasted_through_a_word_processor(read, name, old, new):
     assert read(EXPORTS[name].replace(old, new)).papers == read(EXPORTS[name]).papers
+
+
+@pytest.mark.parametrize("name", ["ris", "bibtex", "nbib", "wos"])
+def test_an_export_is_known_to_be_cut_off_wherever_in_a_record_that_was(read, name):
+    one = EXPORTS[name].removesuffix("\nEF\n") + "SO  - Hedge Lett. 2021.\n" * (name == "nbib")
+    whole = one + one.removeprefix("FN Web of Science\n") + "EF\n" * (name == "wos")
+    assert not read(whole).is_cut_off and not read(whole.replace("\n", "\r\n").rstrip()).is_cut_off
+    for end in range(whole.rindex("Bees} " if name == "bibtex" else "Bees &"), len(whole) - 25, 7):
+        assert read(whole[:end]).is_cut_off, whole[:end][-30:]
+
+
+def test_a_table_is_known_to_be_cut_off_within_a_quoted_cell(read):
+    assert read('Title,Abstract\nBees,"Many, and"\nMoths,"Few, but').is_cut_off
+    assert not any(read(text).is_cut_off for text in EXPORTS.values())

@@ -240,6 +240,10 @@ def test_a_passing_fault_is_retried_and_a_name_is_never_given_twice(online, serv
     (online.path / "downloads/paper_002.pdf").unlink()
     online.let_time_pass()
     online.advance()
+    assert [online.downloads()[paper.doi]["filename"] for paper in papers] == ["paper_003.pdf", None]
+    assert not (online.path / "downloads/paper_002.pdf").exists()  # the user removed it, and has to ask for it again
+    online.call("research_resume")
+    online.advance()
     assert [online.downloads()[paper.doi]["filename"] for paper in papers] == ["paper_003.pdf", "paper_002.pdf"]
     assert online.downloads()["10.5555/bees.50"]["filename"] == "paper_001.pdf"
 

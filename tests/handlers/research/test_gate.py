@@ -56,3 +56,17 @@ def test_a_quote_library_may_be_any_json_as_in_a_run(tmp_path):
     file.write_text("{")
     with pytest.raises(DropdeskError, match="not valid JSON"):
         pass_gate(file, None, None, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "field"),
+    [("candidates", "candidates", "authors"), ("quotes", "quotes", "authors"), ("quotes", "quotes", "page")],
+)
+def test_a_required_field_must_not_be_null(tmp_path, name, key, field):
+    record = {"title": "Bees", "paper_title": "Bees", "authors": [], "doi": None, "year": None, "page": 3}
+    record |= {"quote_text": "Bees fly.", "context": "results", "relevance_score": 1}
+    (file := tmp_path / f"{name}.json").write_text(json.dumps({key: [record]}))
+    pass_gate(file, None, None, False)
+    file.write_text(json.dumps({key: [record, record | {field: None}]}))
+    with pytest.raises(DropdeskError, match=rf"{key}\[1\]\.{field}"):
+        pass_gate(file, None, None, False)

@@ -6,8 +6,8 @@ import pytest
 from dropdesk.config.settings import Settings
 from dropdesk.handlers.core.source import ReadOptions, Source
 from dropdesk.handlers.research.exports.reader import read_export
-from dropdesk.handlers.research.ranking.marks import mark
 from dropdesk.handlers.research.runs.folder import RunFolder
+from dropdesk.handlers.research.screening.marks import mark
 from dropdesk.state.index.vector_cache import prune_vectors
 from scholarly import Work, works
 
@@ -82,14 +82,17 @@ def test_marks_saved_by_a_german_excel_sharpen_the_rest(study, wanted):
     assert [path.read_bytes() for path in study.path.glob("screening*")] == [sheet]
 
     study.put("imports/b.ris", works(1, 30)[0].ris())
-    mark(RunFolder(study.stores, study.name), {ids[papers[wanted].doi]: None, ids[papers[9].doi]: "in"})
+    mark(
+        RunFolder(study.stores, study.name),
+        {ids[papers[wanted].doi]: {"decision": None}, ids[papers[9].doi]: {"decision": "in"}},
+    )
     study.advance()
     rows = list(csv.DictReader(io.StringIO(study.text("screening.new.csv"))))
     assert {row["doi"]: row["decision"] for row in rows if row["decision"]} == {
         papers[9].doi: "in",
         papers[1 - wanted].doi: "out",
     }
-    assert len(rows) == 25 and (study.path / "screening.csv").read_bytes() == sheet
+    assert len(rows) == 25 and "perhaps;" in study.text("screening.csv")
 
 
 def test_the_ranking_can_be_read_back_and_runs_no_formula(study):

@@ -51,7 +51,7 @@ def test_another_programs_output_is_used_as_it_is_and_a_bad_record_set_aside(stu
 @pytest.mark.parametrize(
     ("name", "content", "phase", "words"),
     [
-        ("config/run_config.json", {"question": "Why?"}, 0, "`research_question`: Field required"),
+        ("config/run_config.json", {"question": "Why?"}, 0, "`research_question`: is needed"),
         ("config/run_config.json", '{"research_question": "Why?",}', 0, "not valid JSON"),
         ("config/run_config.json", [], 0, "must be a JSON object"),
         (

@@ -11,8 +11,7 @@ STRING = '("wild bees" OR bombus) AND hedge*'
         ("scopus", f"TITLE-ABS-KEY({STRING}) AND PUBYEAR > 2014 AND PUBYEAR < 2021"),
         ("wos", f"TS=({STRING}) AND PY=(2015-2020)"),
         ("ieee", '("All Metadata":"wild bees" OR "All Metadata":bombus) AND "All Metadata":hedge*'),
-        ("pubmed", '("wild bees"[tiab] OR bombus[tiab]) AND hedge*[tiab]'),
-        ("arxiv", '(all:"wild bees" OR all:bombus) AND all:hedge'),
+        ("pubmed", '("wild bees"[tiab] OR "wild bee"[tiab] OR bombus[tiab]) AND hedge*[tiab]'),
         ("words", "wild bees hedge"),
     ],
 )
@@ -46,4 +45,4 @@ def test_an_edited_primary_string_reaches_the_services(online, server):
         "metadata/search_strings.json", online.json("metadata/search_strings.json") | {"primary_string": "moths"}
     )
     online.advance()
-    assert server.asked("pubmed")[-1]["query"]["term"] == "moths[tiab]"
+    assert server.asked("pubmed")[-1]["query"]["term"] == "moths[tiab] OR moth[tiab]"

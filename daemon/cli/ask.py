@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ...config.errors import DropdeskError
-from .coach import show_suggestions
+from .coach import show_pause, show_suggestions
 from .common import Reply, open_desk, say, warn
 from .listing import INDENT, Location, hit_location, save_listing, show_hits, show_place, show_text
 from .search import QueryCommand, query_options, run_queries
@@ -49,6 +49,7 @@ def _show(asked: Reply, result: Reply) -> None:
         say(f"Worded from these quotes by the language model {result['worded_by']}".strip() + ".", dim=True)
     warn(result["warnings"], "Note: ")
     show_suggestions(result["suggestions"])
+    show_pause(result["resting"])
 
 
 def _show_nearest(hits: list[Reply], has_closest: bool) -> None:

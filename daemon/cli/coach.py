@@ -63,6 +63,12 @@ def show_suggestions(suggestions: list[Reply]) -> None:
         say(f"   Dismiss: dropdesk coach dismiss {suggestion['id'][:8]}", dim=True)
 
 
+def show_pause(resting: list[Reply]) -> None:
+    if resting:
+        held, until = counted(len(resting), "suggestion"), min(each["until"] for each in resting)
+        say(f"\nCoach Mode holds back {held} until {until}, having made the like lately. See --coach-anyway.", dim=True)
+
+
 def _show_settings(result: Reply) -> None:
     words = {"coach": "on", "boring": "off"}
     say(f"Coach Mode is {words[result['global_mode_default']]}{' by default' * bool(result['per_project_mode'])}.")

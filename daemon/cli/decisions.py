@@ -78,6 +78,14 @@ def reject(**request: Any) -> None:
 
 @decisions.command()
 @click.argument("id", type=int)
+@_reason
+def confirm(**request: Any) -> None:
+    """Say that a decision still holds, so that `health` does not call it stale for another 90 days."""
+    report(open_desk().call("decision_confirm", **request), _show)
+
+
+@decisions.command()
+@click.argument("id", type=int)
 def history(**request: Any) -> None:
     """Show a decision in full, with what it replaced, what replaced it, and its changes."""
     report(open_desk().call("decision_history", **request), _show_history)
@@ -93,7 +101,9 @@ def _show_history(result: Reply) -> None:
     say("\nChanges", bold=True)
     for event in result["events"]:
         successor = f" by id {event['superseded_by']}" if event["superseded_by"] else ""
-        origin = "set by you" if event["origin"] == "user" else "from the files"
+        origin = (
+            "confirmed by you" if event["confirms"] else "set by you" if event["origin"] == "user" else "from the files"
+        )
         reason = f": {one_line(event['reason'])}" if event["reason"] else ""
         say(f"{_INDENT}{event['at'][:10]}  {event['status']}{successor}, {origin}{reason}")
 
@@ -117,6 +127,8 @@ def _standing(item: Reply) -> str:
         text += f"{'' if text == 'superseded' else ', replaced'} by id {item['superseded_by']}"
     elif text == "superseded" and item["stated_successor"]:
         text += f' by "{one_line(item["stated_successor"])}" (not found on this desk)'
+    if item["confirmed_at"] and item["status"] in ("proposed", "decided"):
+        text += f", confirmed on {item['confirmed_at'][:10]}"
     return text + " (set by you)" * item["set_by_user"]
 
 

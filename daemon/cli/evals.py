@@ -14,9 +14,10 @@ from .common import Reply, counted, open_desk, report, report_error, say, wants_
 @click.command()
 @click.argument("golden", required=False)
 @click.option("--baseline", is_flag=True, help="Hold later runs of this set to this one.")
+@click.option("--set-baseline", type=int, metavar="RUN", help="Run nothing, and make an earlier run the baseline.")
 @click.option("-k", type=int, default=5, metavar="N", help="How many hits count.  [default: 5]")
 @click.option("--tolerance", type=float, default=0.05, show_default=True, help="By how much a mean may fall.")
-def eval(golden: str | None, **options: Any) -> int:
+def eval(golden: str | None, set_baseline: int | None, **options: Any) -> int:
     """Measure search and answers on a GOLDEN set. A regression against its baseline exits 1.
 
     Without one, it takes the questions whose answers you have marked with `right` or `wrong`.
@@ -26,6 +27,10 @@ def eval(golden: str | None, **options: Any) -> int:
       {"id": "rent", "question": "When is the rent due?", "file": "lease.pdf", "quote": "on the third day"}
       {"id": "moon", "question": "How far is the moon?", "decline": true}
     """
+    if set_baseline is not None:
+        history = open_desk().call("eval_baseline", run_id=set_baseline)
+        report(history, lambda _: say(f"Run {set_baseline} is now the baseline."))
+        return 0
     result = open_desk().call("eval", golden=golden and os.path.abspath(golden), **options)
     # A marked question's id is a hash, which tells a person nothing.
     labels = {each["id"]: each["id" if golden else "question"] for each in result["questions"]}

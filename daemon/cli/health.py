@@ -10,12 +10,22 @@ MAX_TASKS = 8
 _GROUPS = {"broken": ("Broken", "red"), "upkeep": ("Upkeep", "yellow"), "growth": ("Worth adding", None)}
 
 
-@click.command()
+@click.group(invoke_without_command=True)
 @click.option("--project", metavar="P", multiple=True, help="Only this project.")
 @click.option("--all", "everything", is_flag=True, help="Cut no list short.")
 def health(project: tuple[str, ...], everything: bool) -> None:
     """Show what failed, what is stale or unanswered, and what to fix first."""
-    report(open_desk().call("health", project=list(project)), lambda result: _show(result, everything))
+    if not click.get_current_context().invoked_subcommand:
+        report(open_desk().call("health", project=list(project)), lambda result: _show(result, everything))
+
+
+@health.command()
+@click.argument("task")
+@click.option("--undo", is_flag=True, help="Put it back.")
+def dismiss(task: str, undo: bool) -> None:
+    """Take a TASK off the fix queue, by the id that `health` prints after it."""
+    done = "Back in the queue" if undo else "Dismissed"
+    report(open_desk().call("health_dismiss", task=task, undo=undo), lambda r: say(one_line(f"{done}: {r['reason']}")))
 
 
 def _show(result: Reply, everything: bool) -> None:
@@ -41,6 +51,7 @@ def _show(result: Reply, everything: bool) -> None:
     section(f"Stale sources: {ages}", [f"{s['source_date'][:10]} {short_path(s['source'])}" for s in stale["oldest"]])
     section("Not found this week", [_question(question) for question in result["not_found"]])
     section("Asked again and again", [_question(question) for question in result["repeated"]])
+    section("Dismissed tasks", [f"{task['reason']} ({task['id']})" for task in result["dismissed"]])
     if result["fix_queue"] or result["projects"]:
         _show_queue(result["fix_queue"], everything)
     else:
@@ -60,8 +71,14 @@ def _show_queue(queue: list[Reply], everything: bool) -> None:
 
 def _show_task(task: Reply, colour: str | None, everything: bool) -> None:
     say(f"  {task['priority']}  ", fg=colour, bold=True, nl=False)
-    say(one_line(f"{task['project']}: {task['reason']}" if task["files"] and task["project"] else task["reason"]))
-    say(f"     {one_line(task['action'])}", fg="green")
+    say(
+        one_line(f"{task['project']}: {task['reason']}" if task["files"] and task["project"] else task["reason"]),
+        nl=False,
+    )
+    say(f" ({task['id']})", dim=True)
+    say(f"     {one_line(task['action'])}" + f" See `{task['command']}`." * bool(task["command"]), fg="green")
+    if task["decisions"]:
+        say(f"     IDs: {', '.join(map(str, task['decisions']))}", dim=True)
     paths = [task["target"]] if task["kind"] == "ingestion" else task["files"]
     for path in paths if everything else paths[:2]:
         say(f"     {short_path(path)}", dim=True)

@@ -1,103 +1,137 @@
-"""Commands about job applications."""
+"""`jobs`, and the commands that track an application."""
 
 import shutil
 import textwrap
 
 import click
 
+from ...config.errors import DropdeskError
 from ...config.escaping import one_line
-from .common import Reply, counted, open_desk, report, say, short_path
+from .common import Reply, open_desk, report, say, short_path
+from .job_forms import assignments, paste, reset_option, say_facts, say_list, say_reminders
 
-TONES = ("professional", "modern", "formal")
 STATUSES = ("draft", "sent", "interview", "offer", "rejected", "skipped")
+_INDENT = " " * 39
+_NEVER_NULL = {"status": "draft", "notes": "", "sentences": ""}
 
 
-@click.command()
-@click.argument("job_id", required=False)
+class _Jobs(click.Group):
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """`jobs ID` is short for `jobs show ID`."""
+        return super().resolve_command(ctx, args if args[0] in self.commands else ["show", *args])
+
+
+@click.group(cls=_Jobs, invoke_without_command=True)
 @click.option("--status", type=click.Choice(STATUSES), help="Only postings with this status.")
-def jobs(job_id: str | None, status: str | None) -> None:
-    """List postings by fit, or show what was understood of the posting JOB_ID."""
-    if job_id:
-        report(open_desk().call("job", job_id=job_id), _show_job)
+def jobs(status: str | None) -> None:
+    """List postings by fit, with their status, dates, pay, link and notes. `jobs ID` shows one."""
+    if click.get_current_context().invoked_subcommand:
         return
 
-    def show(result: Reply) -> None:
+    def show_all(result: Reply) -> None:
         if not result["items"]:
             advice = "No postings yet. Drop one in inbox/jobs, and a CV in inbox/profile."
             say(f"No posting is {status}." if status else advice)
             return
-        room = max(shutil.get_terminal_size((120, 24)).columns - 40, 30)
         say(f"{'ID':<10}{'FIT':>4}  {'DEADLINE':<12}{'STATUS':<11}JOB", bold=True)
         for item in result["items"]:
-            name = textwrap.shorten(_name(item), room, placeholder="…")
-            deadline = one_line(item["deadline"] or "–")[:11]
-            say(f"{item['short_id']:<10}{_percent(item['fit']):>4}  {deadline:<12}{item['status']:<11}{name}")
-            if item["note"]:
-                say(f"{'':<39}{one_line(item['note'])}", fg="yellow")
-        say("\n`dropdesk jobs ID` shows one. The letters are in outbox/letters.", dim=True)
+            _show_row(item)
+        say("\n`dropdesk jobs ID` shows one, and `dropdesk jobs set ID sent` tracks it.", dim=True)
+        say("The letters are in outbox/letters.", dim=True)
 
-    report(open_desk().call("jobs", status=status), show)
+    report(open_desk().call("jobs", status=status), show_all)
 
 
-@click.command()
+@jobs.command()
 @click.argument("job_id")
-@click.option("--language", type=click.Choice(("de", "en")), help="By default, the posting's.")
-@click.option("--tone", type=click.Choice(TONES), help="How it greets, opens and closes.")
-@click.option("--max-words", type=click.IntRange(50, 1000), metavar="N", help="From the salutation to the name.")
-def letter(job_id: str, language: str | None, tone: str | None, max_words: int | None) -> None:
-    """Write the letter for the posting JOB_ID again. Options are kept in its job.toml."""
-
-    def show(result: Reply) -> None:
-        say(result["letter"]["full_text"])
-        _list("Before you send it", result["letter"]["red_flags"], fg="yellow")
-        words = counted(result["letter"]["word_count"], "word")
-        say(f"\n{words} from {one_line(result['cv'])}, in {short_path(result['folder'])}", dim=True)
-        if result["kept_edits"]:
-            say("You have edited letter.md, so this text is in letter.new.md. The Word and PDF files follow letter.md.")
-
-    report(open_desk().call("letter", job_id=job_id, language=language, tone=tone, max_words=max_words), show)
+def show(job_id: str) -> None:
+    """Show what was understood of a posting, and how its application stands."""
+    report(open_desk().call("job", job_id=job_id), _show_job)
 
 
-@click.command()
-def profile() -> None:
-    """Show what was understood of your CVs."""
+@jobs.command("set")
+@click.argument("job_id")
+@click.argument("words", metavar="[STATUS] [KEY=VALUE…]", nargs=-1)
+@reset_option
+def set_values(job_id: str, words: tuple[str, ...], reset: tuple[str, ...]) -> None:
+    """Track or correct an application, by changing its job.toml. Repeat a key for a list.
 
-    def show(result: Reply) -> None:
-        for item in result["items"]:
-            person = item["profile"]
-            say(one_line(f"{person['name'] or 'No name found'} ({item['source']})"), bold=True)
-            facts = {"Language": item["language"], "Quality": item["extraction_quality"]}
-            facts |= {"Headline": person["headline"], "E-mail": person["email"], "Phone": person["phone"]}
-            facts |= {"Address": person["address"], "Skills": person["skills"], "Only basics": person["basic_skills"]}
-            _facts(facts)
-            lines = [(job, counted(len(job["highlights"]), "line")) for job in person["experience"]]
-            _list("Experience", [f"{_joined(job, 'role', 'company', 'period')} ({count})" for job, count in lines])
-            _list("Education", [_joined(school, "degree", "institution", "period") for school in person["education"]])
-            _list("Projects", [_joined(project, "name") for project in person["projects"]])
-            _list("Languages", person["languages"])
-            _list("Certificates and licences", person["certificates"])
-            say()
-        advice = f"Correct it in {short_path(result['corrections'])}."
-        say(advice if result["items"] else "No CV yet. Drop one in inbox/profile.", dim=True)
+    STATUS is draft, sent, interview, offer, rejected or skipped, and is dated today. Keys for tracking are sent_on,
+    interview_on, offer_on, rejected_on, follow_up_on, followed_up_on, deadline, pay, link and notes. Others are
+    company, title, contact_person, requirements and sentences, as in job.toml.
+    """
+    words = tuple(f"status={word}" if word.lower() in STATUSES else word for word in words)
+    values = {key: _NEVER_NULL.get(key) if value is None else value for key, value in assignments(words, reset).items()}
+    report(open_desk().call("job_set", job_id=job_id, values=values), _show_row)
 
-    report(open_desk().call("profile"), show)
+
+@jobs.command("paste")
+def paste_posting() -> None:
+    """Add a posting from standard input."""
+    paste("posting")
+
+
+@jobs.command("follow-up")
+@click.argument("job_id")
+@click.option("--done", is_flag=True, help="Note that you have followed up today.")
+def follow_up(job_id: str, done: bool) -> None:
+    """Print a message that asks after an application."""
+
+    def show_draft(result: Reply) -> None:
+        say_facts({"To": result["to"], "Subject": result["subject"], "Due": result["due_on"]})
+        say(f"\n{result['text']}")
+        say("\nOnce you have sent it, add --done.", dim=True)
+
+    draft = (desk := open_desk()).call("follow_up", job_id=job_id)
+    if done:
+        report(desk.call("job_set", job_id=job_id, values={"followed_up_on": "today"}), _show_row)
+    else:
+        report(draft, show_draft)
+
+
+@jobs.command()
+def calendar() -> None:
+    """Name the .ics file of deadlines, interviews and follow-ups."""
+    if not (path := open_desk().call("jobs")["calendar"]):
+        raise DropdeskError("There is no deadline, interview or follow-up yet.", "`dropdesk jobs set` adds one.")
+    report({"path": path}, lambda result: say(short_path(path)))
+
+
+def _show_row(item: Reply) -> None:
+    room = max(shutil.get_terminal_size((120, 24)).columns - len(_INDENT) - 1, 30)
+    name = textwrap.shorten(_name(item), room, placeholder="…")
+    deadline = one_line(item["deadline"] or "–")[:11]
+    say(f"{item['short_id']:<10}{_percent(item['fit']):>4}  {deadline:<12}{item['status']:<11}{name}")
+    notes = textwrap.shorten(item["notes"], room, placeholder="…")
+    for line in filter(None, (" · ".join(filter(None, (*_dates(item), item["pay"]))), item["link"], notes)):
+        say(_INDENT + one_line(line), dim=True)
+    if item["note"]:
+        say(_INDENT + one_line(item["note"]), fg="yellow")
+    say_reminders(item, _INDENT)
 
 
 def _show_job(result: Reply) -> None:
     posting = result["posting"]
     say(_name(result), bold=True)
-    _facts(
+    say_facts(
         {
-            "Id": result["id"],
+            "Id": result["short_id"],
+            "Stored as": result["id"],
             "File": result["source"] and short_path(result["source"]),
             "Quality": result["extraction_quality"],
             "CV": result["cv"],
             "Fit": _percent(result["fit"]),
+            "Capped by": result["capped_by"],
             "Status": result["status"],
+            "Dates": _dates(result),
             "Note": result["note"],
             "Location": posting["location"],
             "Employment": posting["employment_type"],
             "Deadline": posting["deadline"],
+            "Pay": result["pay"],
+            "Link": result["link"],
             "Contact": posting["contact_person"],
             "Address": posting["postal_address"],
             "Reference": posting["reference"],
@@ -105,13 +139,24 @@ def _show_job(result: Reply) -> None:
             "Keywords": posting["keywords"],
         }
     )
+    say_reminders(result, "  ")
     marks = {" (optional)": posting["optional_requirements"], " (met)": result["matched_requirements"]}
     marked = [text + "".join(mark for mark in marks if text in marks[mark]) for text in posting["requirements"]]
-    _list("Requirements", marked)
-    _list("Tasks", posting["responsibilities"])
-    _list("Before you send the letter", result["red_flags"], fg="yellow")
+    say_list("Your notes", list(filter(None, result["notes"].splitlines())))
+    say_list("Requirements", marked)
+    say_list("Tasks", posting["responsibilities"])
+    say_list("Before you send the letter", result["red_flags"], fg="yellow")
     if result["folder"]:
-        say(f"\nCorrect it in {short_path(result['folder'])}/job.toml.", dim=True)
+        where = short_path(result["folder"])
+        say(f"\nCorrect it with `dropdesk jobs set {result['short_id']}`, or in {where}/job.toml.", dim=True)
+        if result["has_gap"]:
+            say(f'Fill the letter\'s gap with `dropdesk jobs set {result["short_id"]} sentences="…"`.', dim=True)
+        say("If you have something that your CV does not show, say so with `dropdesk profile have`.", dim=True)
+
+
+def _dates(item: Reply) -> list[str]:
+    dates = item["dates"] | {"follow_up_on": item["follow_up_on"]}
+    return [f"{key.removesuffix('_on').replace('_', ' ')} {date}" for key, date in dates.items() if date]
 
 
 def _name(item: Reply) -> str:
@@ -120,20 +165,3 @@ def _name(item: Reply) -> str:
 
 def _percent(fit: float | None) -> str:
     return "–" if fit is None else f"{fit:.0%}"
-
-
-def _joined(entry: Reply, *keys: str) -> str:
-    return ", ".join(entry[key] for key in keys if entry[key])
-
-
-def _facts(facts: dict[str, str | list[str] | None]) -> None:
-    for label, value in facts.items():
-        if value:
-            say(f"  {label:<13}{one_line(', '.join(value) if isinstance(value, list) else value)}")
-
-
-def _list(heading: str, texts: list[str], fg: str | None = None) -> None:
-    if texts:
-        say(f"\n{heading}", bold=True)
-    for text in texts:
-        say(f"  - {one_line(text)}", fg=fg)

@@ -46,7 +46,11 @@ def show_hits(hits: list[Reply]) -> None:
     for hit in hits:
         facts, excerpt = hit["metadata"], hit["excerpt"]
         show_place(f"{hit['rank']}.", facts["source"], facts["locator_type"], excerpt["locator"])
-        show_text(excerpt["text"], excerpt["marks"], INDENT)
+        if table := excerpt["table"]:
+            for row in table["rows"]:
+                show_text(*_labelled(table["columns"], row), INDENT)
+        else:
+            show_text(excerpt["text"], excerpt["marks"], INDENT)
         for decision in hit["decisions"]:
             _show_decision(decision)
         if copies := hit["copies"]:
@@ -56,8 +60,19 @@ def show_hits(hits: list[Reply]) -> None:
 
 
 def hit_location(hit: Reply) -> Location:
-    start = hit["content"].find(hit["excerpt"]["text"].removeprefix("… ").removesuffix(" …"))
+    start = hit["content"].find(hit["excerpt"]["quote"])
     return Location.of(hit["metadata"]["source"], hit["excerpt"]["locator"], hit["id"], max(start, 0))
+
+
+def _labelled(columns: list[str], row: list[Reply]) -> tuple[str, list[list[int]]]:
+    """A table's row as one text with its marks, each cell after its heading."""
+    text, marks = "", []
+    for heading, cell in zip(columns, row, strict=True):
+        if cell["text"]:
+            text += " · " * bool(text) + f"{heading}: " * bool(heading)
+            marks += [[len(text) + start, len(text) + end] for start, end in cell["marks"]]
+            text += cell["text"]
+    return text, marks
 
 
 def _show_decision(decision: Reply) -> None:

@@ -11,11 +11,16 @@ import click
 
 from ...config.escaping import for_terminal, one_line
 from .common import Reply, counted, open_desk, print_json, report, say, short_path, wants_json
+from .research_coverage import coverage, snowball, widen
+from .research_files import attach, files
 from .research_results import quote_library
+from .research_screening import conflicts, mark, run_option, screen, sheet
 
 INTENSITIES = ("quick", "standard", "deep", "exhaustive")
 STYLES = ("APA", "MLA", "Chicago", "IEEE", "Harvard")
-_COLOURS = {"failed": "red", "running": "yellow", "completed": "green", "done": "green"}
+_COLOURS = {"failed": "red", "running": "yellow", "completed": "green", "done": "green", "incomplete": "yellow"}
+_SUBSETS = ("selected", "unmarked", "in", "maybe", "out", "to_fetch", "full_text", "to_assess", "included")
+_SUBSETS += ("new", "snowballed")
 _NO_DAEMON = "dropdesk is not running. `dropdesk run` or `dropdesk run --once` does the work."
 
 
@@ -24,7 +29,8 @@ def research() -> None:
     """Find, rank and quote the literature on a question."""
 
 
-research.add_command(quote_library)
+for _command in (mark, screen, conflicts, sheet, coverage, widen, snowball, files, attach, quote_library):
+    research.add_command(_command)
 
 
 def _years(text: str) -> tuple[int | None, int | None]:
@@ -42,7 +48,9 @@ def _terms(text: str) -> list[str]:
 @click.argument("words", nargs=-1, metavar="[QUESTION]")
 @click.option("--question", hidden=True)
 @click.option("--title", default="", help="A name for the project.")
-@click.option("--group", "groups", multiple=True, metavar="TERMS", help="One concept's synonyms, parted by commas.")
+@click.option(
+    "--group", "groups", multiple=True, metavar="TERMS", help="One concept's synonyms, parted by commas or OR."
+)
 @click.option("--keywords", default="", metavar="TERMS", help="Keywords, for dropdesk to group.")
 @click.option("--years", default="", metavar="FROM-TO", help="2015-2024, 2015- or -2024.")
 @click.option("--intensity", type=click.Choice(INTENSITIES), help="100, 300, 500 or 2,000 records a database.")
@@ -56,7 +64,7 @@ def _terms(text: str) -> list[str]:
 def new(words: tuple[str, ...], question: str | None, groups: tuple[str, ...], years: str, **options: Any) -> None:
     """Start a run on QUESTION. Without one, dropdesk asks."""
     request = options | dict(zip(("start_year", "end_year"), _years(years), strict=True))
-    request |= {"question": question or " ".join(words), "groups": list(map(_terms, groups))}
+    request |= {"question": question or " ".join(words), "groups": list(groups)}
     request |= {"keywords": _terms(options["keywords"]), "databases": _terms(";".join(options["databases"]))}
     if not request["question"]:
         if wants_json():
@@ -66,10 +74,38 @@ def new(words: tuple[str, ...], question: str | None, groups: tuple[str, ...], y
     def show(result: Reply) -> None:
         say(f"Started the run {result['run_id']} in {short_path(result['path'])}.")
         _lines(result["warnings"], fg="yellow")
-        say("Drop database exports in its imports/ and PDFs in its downloads/. Its search terms stand in config/.")
+        say("Drop database exports and PDFs in its folder. Its search terms stand in config/.")
         say("`dropdesk research status` shows how far it is." if result["daemon_running"] else _NO_DAEMON, dim=True)
 
     report(open_desk().call("research_new", **request), show)
+
+
+@research.command(name="set")
+@click.argument("assignments", nargs=-1, metavar="[NAME=VALUE]...")
+@run_option
+def set_values(assignments: tuple[str, ...], run: str | None) -> None:
+    """Change a run's configuration, or show it. Semicolons part a list, and no value brings back the default.
+
+    \b
+    dropdesk research set start_year=2015 citation_style=vancouver "groups=wild bee OR pollinator*; hedge*"
+    """
+    desk = open_desk()
+    result, changes = desk.call("research_config", run=run), {}
+    for name, sign, value in (assignment.partition("=") for assignment in assignments):
+        if not sign:
+            raise click.UsageError(f"Write {name}=VALUE.")
+        is_list = isinstance(result["values"].get(name), list) and value
+        changes[name] = [part.strip() for part in value.split(";") if part.strip()] if is_list else value
+    if changes:
+        result = desk.call("research_configure", run=result["run_id"], changes=changes)
+
+    def show(result: Reply) -> None:
+        for name, value in result["values"].items():
+            text = "; ".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
+            say(f"{name:<20}{one_line(text)}", bold=name in changes)
+        _lines(result["warnings"], fg="yellow")
+
+    report(result, show)
 
 
 def _dialogue(given: dict[str, Any]) -> dict[str, Any]:
@@ -87,7 +123,7 @@ def _dialogue(given: dict[str, Any]) -> dict[str, Any]:
     if not (given["groups"] or given["keywords"]):
         say("Give English search terms, one concept a line with commas between synonyms, or leave it to dropdesk.")
         answers["groups"] = []
-        while terms := _terms(ask(f"Concept {len(answers['groups']) + 1} (empty ends)")):
+        while terms := ask(f"Concept {len(answers['groups']) + 1} (empty ends)").strip():
             answers["groups"].append(terms)
     if not (given["start_year"] or given["end_year"]):
         answers["start_year"], answers["end_year"] = ask("Years, such as 2015- (empty for all)", value_proc=_years)
@@ -122,18 +158,20 @@ def status(run: str | None) -> None:
 
 
 def _show_line(item: Reply) -> None:
-    state = item["status"] if item["status"] in ("new", "completed") else f"{item['status']} at {item['current_phase']}"
-    start = f"{one_line(item['run_id']):<21}{state:<14}"
-    say(start + _fitted(item["question"] or "", len(start)), fg=_COLOURS.get(item["status"]))
+    state = item["state"].replace("_", " ") + f" at {item['current_phase']}" * (item["state"] in ("running", "failed"))
+    start = f"{one_line(item['run_id']):<21}{state:<20}"
+    say(start + _fitted(item["question"] or "", len(start)), fg=_COLOURS.get(item["state"]))
     _lines(item["errors"], fg="red")
 
 
 def _show_run(item: Reply) -> None:
-    say(f"{one_line(item['run_id'])}: {item['status']}", bold=True, fg=_COLOURS.get(item["status"]))
+    say(f"{one_line(item['run_id'])}: {item['state'].replace('_', ' ')}", bold=True, fg=_COLOURS.get(item["state"]))
+    say(item["summary"])
     say(f"{one_line(item['question'] or '')}\n{short_path(item['path'])}\n")
     for phase in item["phases"]:
         wait = "" if phase["retry_in_seconds"] is None else f", to be tried again in {phase['retry_in_seconds']} s"
-        say(f"  {phase['number']}  {phase['name']:<25}{phase['status']}{wait}", fg=_COLOURS.get(phase["status"]))
+        state = "incomplete" if phase["status"] == "done" and phase["has_errors"] else phase["status"]
+        say(f"  {phase['number']}  {phase['name']:<25}{state}{wait}", fg=_COLOURS.get(state))
     if item["searches"]:
         say()
         _show_searches(item["searches"])
@@ -178,7 +216,7 @@ def resume(run: str | None, search_again: bool) -> None:
 @research.command()
 @click.argument("run", required=False)
 @click.option("-k", "--limit", type=click.IntRange(1, 100_000), default=20, metavar="N", help="How many to show (20).")
-@click.option("--only", type=click.Choice(("selected", "unmarked", "in", "out", "to_fetch")), help="Only these.")
+@click.option("--only", type=click.Choice(_SUBSETS), help="Only these.")
 def papers(run: str | None, limit: int, only: str | None) -> None:
     """List the papers of RUN, or of the latest run, best first."""
     desk = open_desk()
@@ -187,11 +225,11 @@ def papers(run: str | None, limit: int, only: str | None) -> None:
         if not result["items"]:
             _show_no_papers(desk.call("research_status", run=result["run_id"]), only)
             return
-        say(f"{'RANK':>4}  {'ID':<6}{'REL.':>5}  {'YEAR':<6}{'MARK':<5}{'PDF':<4}TITLE", bold=True)
+        say(f"{'RANK':>4}  {'ID':<6}{'REL.':>5}  {'YEAR':<6}{'MARK':<6}{'PDF':<4}TITLE", bold=True)
         for item in result["items"]:
             pdf = "yes" if item["download"] and item["download"]["status"] == "success" else ""
             start = f"{item['rank']:>4}  {one_line(item['source_id']):<6}{item['scores']['relevance']:>5.0%}  "
-            start += f"{item['year'] or '':<6}{item['decision'] or '':<5}{pdf:<4}"
+            start += f"{item['year'] or '':<6}{item['decision'] or '':<6}{pdf:<4}"
             title = f"[{item['excluded']}] {item['title']}" if item["excluded"] else item["title"]
             say(start + _fitted(title, len(start)), dim=not item["selected"])
         shown = f"{len(result['items']):,} of {result['total']:,}"
@@ -211,17 +249,6 @@ def _show_no_papers(status: Reply, only: str | None) -> None:
     _lines(item["errors"], fg="red")
     if is_unfinished and not status["daemon_running"]:
         say(_NO_DAEMON, dim=True)
-
-
-@research.command()
-@click.argument("decision", type=click.Choice(("in", "out", "clear")))
-@click.argument("names", nargs=-1, required=True, metavar="PAPER...")
-@click.option("--run", metavar="RUN", help="The run's name, or its start. By default the latest.")
-def mark(decision: str, names: tuple[str, ...], run: str | None) -> None:
-    """Mark papers, by source id or DOI. The rest are ranked again by what you marked."""
-    value, done = (None, "Cleared") if decision == "clear" else (decision, f"Marked {decision}")
-    marked = open_desk().call("research_mark", run=run, papers=list(names), decision=value)
-    report(marked, lambda result: say(f"{done}: {', '.join(result['source_ids'])}."))
 
 
 @research.command()

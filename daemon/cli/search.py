@@ -76,15 +76,19 @@ def search(**options: Any) -> None:
     \b
     dropdesk search 'boiler "annual service" -invoice path:house'
     """
-    run_queries("search", show=_show, excerpts=not (wants_json() or options["batch"]), **options)
+    run_queries(
+        "search", show=partial(_show, options["mode"]), excerpts=not (wants_json() or options["batch"]), **options
+    )
 
 
-def _show(asked: Reply, result: Reply) -> None:
+def _show(mode: str, asked: Reply, result: Reply) -> None:
     save_listing(asked, list(map(hit_location, result["hits"])))
-    if result["hits"]:
-        show_hits(result["hits"])
-    else:
+    if not result["hits"]:
         say("Nothing found so far." if any(result["incomplete"].values()) else "Nothing found.")
+    elif result["unknown_words"] and mode == "hybrid":
+        say("No word matched. `--mode semantic` lists the nearest passages all the same.")
+    else:
+        show_hits(result["hits"])
     warn(result["warnings"], "Note: ")
 
 

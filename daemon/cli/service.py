@@ -4,8 +4,8 @@ import os
 
 import click
 
-from ..service import installing
 from ..service.managers import manager_for
+from . import installing
 from .common import F, Reply, open_desk, report, say
 
 

@@ -47,6 +47,7 @@ TOOLS = {
     ),
     "decision_set": Tool("Set a decision's status", "Set a decision's status. `auto` goes by its file again."),
     "decision_supersede": Tool("Supersede a decision", "Record that the decision `by` replaces the decision `id`."),
+    "decision_confirm": Tool("Confirm a decision", "Record that the user says an old decision still holds."),
     "jobs": Tool("List job postings", "List job postings, the best fit with the user's CV first."),
     "application": Tool(
         "Show an application",
@@ -57,6 +58,12 @@ TOOLS = {
         "Write a letter again",
         "Write a posting's cover letter again, perhaps in another language, tone or length. The user's edits are kept.",
     ),
+    "job_set": Tool(
+        "Track or correct an application",
+        "Set an application's status, dates, notes, pay or link, or correct what was read of its posting. Give only "
+        "the keys to change.",
+    ),
+    "follow_up": Tool("Draft a follow-up", "A short message that asks after an application that was sent."),
     "research_new": Tool(
         "Start a literature run",
         "Start a literature search on a research question. Its terms are sent to scholarly services, unless the user "
@@ -70,8 +77,8 @@ TOOLS = {
     ),
     "research_mark": Tool(
         "Mark papers in or out",
-        "Mark a run's papers in or out, which ranks the others anew. The report counts these marks as the user's "
-        "screening, so make only those that the user asks for.",
+        "Mark a run's papers in, out or maybe, which ranks the others anew. The report counts these marks as the "
+        "user's screening, so make only those that the user asks for.",
         goes_online=True,
     ),
     "research_quotes": Tool(

@@ -2,21 +2,28 @@
 
 from typing import Literal
 
-from ...handlers.library.ask.answering import answer_question
+from pydantic import Field
+
+from ...handlers.library.ask.answering import answer_question, retrieve
+from ...handlers.library.ask.basis import basis_of
 from ...handlers.library.ask.blocks import block_locator, block_text
+from ...handlers.library.ask.citing import Sentence
 from ...handlers.library.ask.completeness import Incomplete
-from ...handlers.library.ask.excerpts import excerpt
 from ...handlers.library.ask.freshness import BANDS, is_outdated
 from ...handlers.library.ask.quote_spans import CellName
-from ...handlers.library.ask.statements import Statement
-from ...handlers.library.health.coach import Suggestion, suggest
+from ...handlers.library.ask.shown_tables import Table, table_of
+from ...handlers.library.ask.statements import Statement, statements
+from ...handlers.library.health.coach import Advice, Resting, Suggestion, suggest
 from ...handlers.llm.endpoint import completer
 from ...handlers.text.document import Kind
 from ...state.decisions.lookup import Lineage
 from ...state.files.roots import Root
+from ...state.history.feedback import asking_key
+from ...state.history.tasks import TaskStore
+from ...state.index.matching import Matcher
 from ...state.index.query import parse_question
-from .context import Context
-from .decisions import PassageDecision
+from .context import Context, Result
+from .decisions import Id, PassageDecision
 from .search import (
     FilteredRequest,
     Located,
@@ -56,6 +63,8 @@ class Citation(Located, SourceFacts):
 class AnswerBlock(Located):
     kind: Literal["list", "code", "text"]
     text: str
+    table: Table | None
+    """The same in cells, if it is a table."""
     source: str
 
 
@@ -63,6 +72,8 @@ class AskResult(Searched):
     found: bool
     answer: str
     """Each sentence is followed by the number of its citation, from 1."""
+    sentences: list[Sentence]
+    """The same in parts, for a program: a source's sentence may hold a "[2]" of its own."""
     block: AnswerBlock | None
     """The list or code that the answer leads into."""
     citations: list[Citation]
@@ -78,6 +89,19 @@ class AskResult(Searched):
     incomplete: Incomplete
     suggestions: list[Suggestion]
     """Coach Mode's. A question that is not remembered gets none, since showing one starts its cooldown."""
+    resting: list[Resting]
+    """Those that Coach Mode holds back, since one of their type was shown or dismissed lately."""
+    basis: str
+    """While `answer_basis` gives the same, the library has nothing new for this question."""
+
+
+class BasisRequest(FilteredRequest):
+    cited: list[Id] = Field(default_factory=list, max_length=100)
+    """The `id` of each of the answer's `citations` and `nearest`."""
+
+
+class Basis(Result):
+    basis: str
 
 
 def ask(context: Context, request: AskRequest) -> AskResult:
@@ -91,20 +115,22 @@ def ask(context: Context, request: AskRequest) -> AskResult:
         answer.incomplete, answer.warnings = with_untracked(
             context, filters.projects, answer.incomplete, answer.warnings
         )
-        answer.text = answer.incomplete.not_found()
     citations = [_citation(*pair, roots) for pair in zip(cited, answer.decisions, strict=True)]
-    nearest = [] if cited else describe_hits(stores, answer.ranking, roots, MAX_NEAREST, excerpts=True)
-    if answer.closest:
-        nearest[0].excerpt = excerpt(answer.closest.passage, answer.ranking.matcher, answer.closest)
-    suggestions = []
+    nearest = [] if cited else describe_hits(stores, answer.ranking, roots, MAX_NEAREST, True, filters, answer.closest)
+    advice = Advice([], [])
     if request.remember:
         first = (citations[0].id, citations[0].quote, citations[0].cell) if citations else (None, "", None)
         remember(stores, request.query, filters, len(cited), *first)
-        suggestions = suggest(stores, citations, filters.projects, request.coach, request.coach_show_anyway)
+        if stores.settings.history.searches:
+            TaskStore(stores.database).set_basis(
+                asking_key(request.query, filters.projects), basis_of(stores, answer.ranking)
+            )
+        advice = suggest(stores, citations, filters.projects, request.coach, request.coach_show_anyway)
     return AskResult(
         found=bool(cited),
         answer=answer.text,
-        block=_block(answer.block, roots) if answer.block else None,
+        sentences=answer.sentences,
+        block=_block(answer.block, roots, answer.ranking.matcher) if answer.block else None,
         citations=citations,
         freshness=max((citation.freshness for citation in citations), key=BANDS.index, default=None),
         worded_by=answer.worded_by,
@@ -112,9 +138,17 @@ def ask(context: Context, request: AskRequest) -> AskResult:
         closest=bool(answer.closest),
         warnings=answer.warnings,
         incomplete=answer.incomplete,
-        suggestions=suggestions,
+        suggestions=advice.suggestions,
+        resting=advice.resting,
+        basis=basis_of(stores, answer.ranking, (each.id for each in (*citations, *nearest))),
         **searched(answer.ranking),
     )
+
+
+def answer_basis(context: Context, request: BasisRequest) -> Basis:
+    """What `ask` would now give as its `basis`, at the cost of a search. It is never noted in the history."""
+    ranking = retrieve(context.stores, *request.parsed(parse_question)).ranking
+    return Basis(basis=basis_of(context.stores, ranking, request.cited))
 
 
 def _citation(statement: Statement, lineage: Lineage | None, roots: dict[int, Root]) -> Citation:
@@ -127,7 +161,10 @@ def _citation(statement: Statement, lineage: Lineage | None, roots: dict[int, Ro
     )
 
 
-def _block(block: list[Statement], roots: dict[int, Root]) -> AnswerBlock:
+def _block(block: list[Statement], roots: dict[int, Root], matcher: Matcher) -> AnswerBlock:
     kind = "code" if block[0].kind == Kind.CODE else "list" if block[0].kind == Kind.LIST_ITEM else "text"
     facts = facts_of(block[0].passage, roots, locator=block_locator(block))
-    return AnswerBlock(**facts, kind=kind, text=block_text(block))
+    parts = [part for each in block for part in statements(each.passage) if each.start <= part.start < each.end]
+    rows = [part for part in parts if part.kind == Kind.TABLE_ROW]
+    is_table = rows and len(block) == 1 and all(part.kind in (Kind.TABLE_ROW, Kind.TABLE_HEADER) for part in parts)
+    return AnswerBlock(**facts, kind=kind, text=block_text(block), table=table_of(rows, matcher) if is_table else None)

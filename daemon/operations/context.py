@@ -39,3 +39,8 @@ class Context:
         """Have the daemon, if this is it, act on what was just written to the database."""
         if self.engine:
             self.engine.refresh(rescan)
+
+    def changed_on_disk(self, name: str) -> None:
+        """Have the daemon, if this is it, look at a file or folder of the desk."""
+        if self.engine:
+            self.engine.changed_on_disk(name)

@@ -8,7 +8,7 @@ from ...handlers.text.decoding import storable
 from ...state.decisions import lookup
 from ...state.decisions.links import Links
 from ...state.decisions.lookup import Decision, Event, Lineage
-from ...state.decisions.marks import mark
+from ...state.decisions.marks import confirm, mark
 from ...state.index.analyser import flatten
 from .context import Context, Request, Result
 
@@ -95,13 +95,21 @@ def decision_set(context: Context, request: SetRequest) -> Decision:
 
 
 def decision_supersede(context: Context, request: SupersedeRequest) -> Decision:
-    """Record that a newer decision replaces this one. A cycle is refused."""
+    """Record that a newer decision replaces this one. A cycle, a proposal or an obsolete one is refused."""
     return _marked(context, request, "superseded", request.by)
 
 
 def decision_reject(context: Context, request: MarkRequest) -> Decision:
     """Turn a decision down, which makes it obsolete."""
     return _marked(context, request, "obsolete")
+
+
+def decision_confirm(context: Context, request: MarkRequest) -> Decision:
+    """Record that a decision still holds, so that `health` does not call it stale for another 90 days."""
+    stores = context.stores
+    with stores.database.transaction():
+        confirm(stores.database, request.id, _reason(request))
+        return lookup.decisions_by_id(stores.database, stores.roots.all(), [request.id])[request.id]
 
 
 def decision_history(context: Context, request: DecisionRequest) -> History:
@@ -122,10 +130,14 @@ def decision_history(context: Context, request: DecisionRequest) -> History:
         )
 
 
+def _reason(request: MarkRequest) -> str | None:
+    return storable(request.reason or "").strip() or None
+
+
 def _marked(context: Context, request: MarkRequest, status: str | None, successor: int | None = None) -> Decision:
     stores = context.stores
     with stores.database.transaction():
-        mark(stores.database, request.id, status, successor, storable(request.reason or "").strip() or None)
+        mark(stores.database, request.id, status, successor, _reason(request))
         decision = lookup.decisions_by_id(stores.database, stores.roots.all(), [request.id])[request.id]
     context.wake()  # standing answers may cite it
     return decision

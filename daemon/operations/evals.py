@@ -1,13 +1,15 @@
 """Run a golden set through `search` and `ask`, record the measures, and compare them with the baseline."""
 
-from pydantic import Field
+import os
+
+from pydantic import Base64Bytes, Field
 
 from ...config.errors import DropdeskError, ErrorType
-from ...config.escaping import valid_name
+from ...config.escaping import one_line, valid_name
 from ...handlers.library.ask.completeness import Incomplete
 from ...handlers.library.ask.quote_spans import quote_span
 from ...handlers.library.evals import scoring
-from ...handlers.library.evals.golden import BadLine, Question, read_golden
+from ...handlers.library.evals.golden import BadLine, Question, parse_golden, read_golden
 from ...handlers.library.evals.targets import Targets
 from ...handlers.library.feedback.marks import note_answer, sentence_at
 from ...state.history.evals import EvalStore, Run, Score
@@ -16,10 +18,12 @@ from ...state.index.analyser import flatten
 from ...state.index.query import parse_question
 from .ask import AskRequest, Citation, ask
 from .context import Context, Request, Result
+from .decisions import Id
 from .feedback import FeedbackListRequest, feedback_list
 from .search import SearchRequest, search
 
 MARKED_SET = "(marked answers)"
+FOLDER = "evals"
 
 
 class EvalRequest(Request):
@@ -80,7 +84,7 @@ class Evaluation(RunSummary):
 
 
 class EvalHistoryRequest(Request):
-    limit: int = Field(200, ge=1, le=1000)
+    limit: int = Field(default=200, ge=1, le=1000)
 
 
 class EvalRun(RunSummary):
@@ -92,6 +96,22 @@ class EvalRun(RunSummary):
 class EvalHistory(Result):
     runs: list[EvalRun]
     """The oldest first."""
+
+
+class BaselineRequest(Request):
+    run_id: Id
+
+
+class GoldenRequest(Request):
+    name: str = Field(min_length=1, max_length=80)
+    """Of its file."""
+    content: Base64Bytes
+
+
+class GoldenSet(Result):
+    golden: str
+    """Its path from the desk, for `eval`."""
+    questions: int
 
 
 def eval(context: Context, request: EvalRequest) -> Evaluation:
@@ -149,6 +169,26 @@ def eval_history(context: Context, request: EvalHistoryRequest) -> EvalHistory:
         (request.limit,),
     )
     return EvalHistory(runs=[EvalRun(**row) for row in reversed(rows)])
+
+
+def eval_baseline(context: Context, request: BaselineRequest) -> EvalHistory:
+    """Hold later runs of its golden set to an earlier run."""
+    if not EvalStore(context.stores.database).make_baseline(request.run_id):
+        message = f"No evaluation with the number {request.run_id} was completed."
+        raise DropdeskError(message, "Run one first.", error_type=ErrorType.NOT_FOUND)
+    return eval_history(context, EvalHistoryRequest())
+
+
+def eval_add(context: Context, request: GoldenRequest) -> GoldenSet:
+    """Keep a golden set in the desk's evals/. It replaces an earlier one of its name, unless that was edited there."""
+    name = one_line(valid_name(request.name))
+    if name != request.name or "/" in name or name.startswith("."):
+        raise DropdeskError(f"“{name}” is not a file name.", "Rename the file.", error_type=ErrorType.REQUEST)
+    questions, _ = parse_golden(request.content, name)
+    stores, product = context.stores, f"golden:{name}"
+    stores.outputs.publish(product, {f"{FOLDER}/{name}": request.content})
+    path = stores.database.value("SELECT path FROM outputs WHERE product = ?", (product,))
+    return GoldenSet(golden=os.fsdecode(path), questions=len(questions))
 
 
 def _marked_questions(context: Context) -> list[Question]:

@@ -5,7 +5,6 @@ import json
 import os
 import shutil
 import time
-from pathlib import Path
 from typing import Annotated
 
 from pydantic import StringConstraints
@@ -18,6 +17,7 @@ from ...state.files.roots import Root, without_credentials
 from ...state.stores import Stores
 from ..watch.tree import Tree, fingerprint
 from .context import Context, Request, Result
+from .machine import absolute
 
 MAX_COUNTING_SECONDS = 2
 
@@ -49,11 +49,11 @@ class Removed(Result):
 
 def watch(context: Context, request: AddRequest) -> Added:
     """Index a folder where it lies, and follow its changes. Repeat it to change the project."""
-    stores, folder = context.stores, _absolute(request.path)
+    stores, folder = context.stores, absolute(request.path)
     if not folder.is_dir():
         cause = "is a file, not a folder" if folder.exists() else "does not exist"
         raise DropdeskError(f"{folder} {cause}.", "Name a folder, or drop single files in inbox/library.")
-    own = (stores.paths.inbox, stores.paths.outbox, stores.paths.state)
+    own = (stores.paths.inbox, stores.paths.outbox, stores.paths.trash, stores.paths.state)
     if folder == stores.paths.root or any(folder.is_relative_to(path.resolve()) for path in own):
         raise DropdeskError(f"{folder} is part of the desk.", "The inbox is watched anyway; name another folder.")
     os.scandir(folder).close()  # an unreadable one is refused now, not reported as offline later
@@ -145,11 +145,5 @@ def _find(stores: Stores, target: str, kind: str) -> Root | None:
     return next((root for root in of_kind if without_credentials(target) == shown_path(root)), None)
 
 
-def _absolute(path: str) -> Path:
-    if not os.path.isabs(path) or "\0" in path:
-        raise DropdeskError(f"{path!r} is not an absolute path.", "Give the whole path, from /.")
-    return Path(path).resolve()
-
-
 def _url_or_path(target: str) -> str:
-    return target if repositories.is_url(target) else str(_absolute(target))
+    return target if repositories.is_url(target) else str(absolute(target))

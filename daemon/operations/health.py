@@ -3,9 +3,11 @@
 from pydantic import Field
 
 from ...config.errors import DropdeskError, ErrorType
-from ...handlers.library.health.fix_queue import Task, fix_queue, task
+from ...handlers.library.ask.completeness import is_among
+from ...handlers.library.health.fix_queue import Task, fix_queue
 from ...handlers.library.health.metrics import Coverage, Failure, FileWarnings, IndexRun, Metrics, Question, Staleness
 from ...state.decisions.links import Links
+from ...state.history.tasks import TaskStore
 from .context import Context, Request, Result
 from .decisions import Names
 from .folders import shown_path
@@ -16,6 +18,13 @@ class HealthRequest(Request):
     project: Names = Field(default_factory=list)
 
 
+class TaskRequest(Request):
+    task: str = Field(max_length=64)
+    """Its id."""
+    undo: bool = False
+    """Put a dismissed task back."""
+
+
 class Skipped(Result):
     folder: str
     reason: str
@@ -24,6 +33,8 @@ class Skipped(Result):
 
 class Health(Result):
     fix_queue: list[Task]
+    dismissed: list[Task]
+    """Those that were dismissed, and whose cause is still there."""
     index_runs: list[IndexRun]
     """The newest first."""
     failures: list[Failure]
@@ -49,16 +60,16 @@ def health(context: Context, request: HealthRequest) -> Health:
             message = f"There is no project {', '.join(request.project)}."
             raise DropdeskError(message, "`dropdesk health` lists the projects.", error_type=ErrorType.NOT_FOUND)
         troubles = warnings(context, roots)
-        desk = str(stores.paths.root)
-        action = "Mend the cause, then check with `dropdesk status` and `dropdesk doctor`."
+        queue = fix_queue(metrics, troubles)
         return Health(
-            fix_queue=[task(1, "desk", desk, None, each, action, key=each) for each in troubles] + fix_queue(metrics),
+            fix_queue=queue.open,
+            dismissed=queue.dismissed,
             index_runs=metrics.index_runs(),
             failures=metrics.failures,
             skipped=[
                 Skipped(folder=shown_path(root), reason=reason, count=count)
                 for root in roots.values()
-                if not (request.project and root.project) or root.project in metrics.projects
+                if not (request.project and root.project) or is_among(root.project, request.project)
                 for reason, count in root.skipped.items()
             ],
             file_warnings=metrics.file_warnings(),
@@ -69,3 +80,17 @@ def health(context: Context, request: HealthRequest) -> Health:
             decisions=metrics.decision_counts(),
             warnings=troubles,
         )
+
+
+def health_dismiss(context: Context, request: TaskRequest) -> Task:
+    """Take a task off the fix queue. It comes back for any file or decision that it was not about."""
+    stores, store = context.stores, TaskStore(context.stores.database)
+    with stores.database.snapshot():
+        queue = fix_queue(Metrics(stores), warnings(context, stores.roots.all()))
+    if not (task := next((each for each in (*queue.open, *queue.dismissed) if each.id == request.task.strip()), None)):
+        raise DropdeskError("There is no such task.", "Its cause may have gone.", error_type=ErrorType.NOT_FOUND)
+    if request.undo:
+        store.restore(task.id)
+    else:
+        store.dismiss(task.id, task.subjects)
+    return task

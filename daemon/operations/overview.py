@@ -71,7 +71,7 @@ def recent_files(context: Context, request: RecentRequest) -> RecentFiles:
     order = (
         "state = 'processing' DESC, state IN ('new', 'queued') DESC, iif(state = 'queued', urgency, claimed_at) DESC"
     )
-    parameters = {"state": request.state, "pattern": _in_any_case(request.name), "limit": request.limit}
+    parameters = {"state": request.state, "pattern": in_any_case(request.name), "limit": request.limit}
     with stores.database.snapshot():
         listed = stores.files.where(f"{condition} ORDER BY {order} LIMIT :limit", parameters)
         items = [
@@ -87,7 +87,7 @@ def recent_files(context: Context, request: RecentRequest) -> RecentFiles:
     return RecentFiles(items=items, total=total)
 
 
-def _in_any_case(part: str) -> str:
+def in_any_case(part: str) -> str:
     """A GLOB pattern for any text that holds `part`. LIKE and lower() know the cases of ASCII letters only."""
 
     def matching(character: str) -> str:

@@ -20,27 +20,52 @@ from .context import Context
 _MODULES = {
     ".status": ("status", "preparing_models"),
     ".files": ("files", "retry", "reindex", "pause", "resume"),
+    ".filing.moving": ("file_move", "file_remove"),
+    ".filing.uploads": ("file_replace",),
+    ".filing.notes": ("note", "note_write"),
+    ".filing.outcomes": ("file_outcomes",),
+    ".library": ("library",),
+    ".filing.trash": ("trash", "trash_restore", "trash_empty"),
     ".folders": ("watch", "unwatch", "git_add"),
     ".doctor.diagnosis": ("doctor",),
-    ".backup": ("backup",),
+    ".backup": ("backup", "backups", "restore_copy"),
+    ".settings": ("settings", "settings_set", "settings_mend"),
+    ".logs": ("logs",),
+    ".machine": ("subfolders", "autostart", "program"),
     ".search": ("search",),
-    ".jobs": ("jobs", "job", "letter", "profile"),
-    ".ask": ("ask",),
+    ".jobs.postings": ("jobs", "job", "job_set", "job_reset", "follow_up"),
+    ".jobs.application": ("application",),
+    ".jobs.letters": ("letter", "letter_save", "letter_choose"),
+    ".jobs.applicant": ("profile", "applicant", "applicant_set", "applicant_reset", "gap_answer"),
+    ".jobs.pasting": ("paste",),
+    ".jobs.templates": ("letter_templates", "letter_template_save"),
+    ".ask": ("ask", "answer_basis"),
+    ".standing": ("standing_questions", "question_keep"),
     ".contract.db": ("db", "vectordb", "memorydb"),
     ".contract.dispatch": ("dispatch_files", "dispatch_manifest", "dispatch_forget"),
     ".contract.tracking": ("load_dispatcher_db", "save_dispatcher_db"),
     ".contract.write_document": ("write_document",),
     ".contract.agents": ("route_to_agent",),
-    ".decisions": ("decisions", "decision_set", "decision_supersede", "decision_reject", "decision_history"),
+    ".decisions": (
+        "decisions",
+        "decision_set",
+        "decision_supersede",
+        "decision_reject",
+        "decision_confirm",
+        "decision_history",
+    ),
     ".feedback": ("feedback", "feedback_list"),
-    ".health": ("health",),
+    ".health": ("health", "health_dismiss"),
     ".coach": ("coach", "coach_dismiss"),
-    ".evals": ("eval", "eval_history"),
-    ".research": ("research_new", "research_status", "research_resume", "research_papers", "research_mark"),
+    ".evals": ("eval", "eval_history", "eval_baseline", "eval_add"),
+    ".research": ("research_status", "research_resume"),
+    ".research_setup": ("research_new", "research_config", "research_configure", "research_choices", "research_supply"),
+    ".research_papers": ("research_papers", "research_attach", "research_files"),
+    ".research_screening": ("research_mark", "research_screening", "research_agreement", "research_sheet"),
+    ".research_coverage": ("research_coverage", "research_snowball", "research_widen"),
     ".research_results": ("research_quotes", "research_report"),
     ".sources": ("passage", "page_picture"),
     ".overview": ("catalog", "recent_files"),
-    ".application": ("application",),
     ".access.clients": ("read_records", "page_link"),
 }
 OPERATIONS = {name: module for module, names in _MODULES.items() for name in names}
@@ -104,6 +129,5 @@ def explained(context: Context, name: str) -> Iterator[None]:
         if isinstance(error, OSError) and error.filename:
             raise DropdeskError(f"{error.filename}: {error.strerror}.", "Check the path and its permissions.") from None
         log.error("operation_failed", operation=name, exc_info=True)
-        message = f"`{name}` met a fault in dropdesk ({type(error).__name__})."
-        hint = f"The details are in {context.stores.paths.log}."
+        message, hint = "dropdesk met a fault of its own.", "`dropdesk logs` has the details."
         raise DropdeskError(message, hint, error_type=ErrorType.FAULT) from error

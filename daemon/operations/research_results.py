@@ -9,7 +9,7 @@ from ...config.escaping import valid_name
 from ...handlers.research.common.models import Search
 from ...handlers.research.quotes.models import QUOTES, PaperOutcome
 from ...handlers.research.runs.folder import RunFolder, find_run
-from ...handlers.research.runs.layout import CANDIDATES, PDFS
+from ...handlers.research.runs.layout import CANDIDATES, pdf_path
 from ...handlers.research.writeup import models as made
 from ...handlers.research.writeup.models import LIBRARY, LibraryQuote, Source, Step
 from ...handlers.research.writeup.prisma_diagram import draw
@@ -21,6 +21,7 @@ from .research import RunRequest
 _FILES = {
     made.TABLE: ("Quote library, for Excel", "text/csv"),
     made.BIBTEX: ("Bibliography, for BibTeX and biber", "application/x-bibtex"),
+    made.RIS: ("Bibliography with PDFs and quotes, for Zotero", "application/x-research-info-systems"),
     made.ANNOTATED: ("Annotated bibliography", "text/markdown"),
     made.REPORT: ("Search report", "text/markdown"),
     made.DIAGRAM: ("PRISMA flow diagram", "image/svg+xml"),
@@ -75,6 +76,8 @@ class RunReport(Result):
     searches: list[Search] = Field(default_factory=list)
     prisma: list[Step] = Field(default_factory=list)
     """The boxes of the flow diagram, from the top."""
+    prisma_other: list[Step] = Field(default_factory=list)
+    """Those of its arm for citation searching and dropped PDFs."""
     diagram_svg: str = ""
     missed_key_papers: list[str] = Field(default_factory=list)
     incomplete_references: list[Source] = Field(default_factory=list)
@@ -87,7 +90,7 @@ def research_quotes(context: Context, request: QuotesRequest) -> RunQuotes:
     run = find_run(context.stores, request.run)
     if not (library := run.load(LIBRARY)):
         return RunQuotes(run=run.name, ready=False)
-    quotes, pdfs = run.load(QUOTES), set(run.listing(PDFS))
+    quotes, pdfs = run.load(QUOTES), run.pdfs()
     wanted = [quote for quote in library.quotes if request.source_id in (None, quote.source_id)]
     quoted = {quote.source_id for quote in wanted}
     return RunQuotes(
@@ -98,7 +101,7 @@ def research_quotes(context: Context, request: QuotesRequest) -> RunQuotes:
             QuoteItem(
                 **quote.model_dump(),
                 page_to_cite=page_of(quote),
-                source=valid_name(run.path / PDFS / quote.filename) if quote.filename in pdfs else None,
+                source=valid_name(run.path / pdf_path(quote.filename or "")) if quote.filename in pdfs else None,
             )
             for quote in wanted
         ],
@@ -126,7 +129,8 @@ def research_report(context: Context, request: ReportRequest) -> RunReport:
         markdown=decode(report.read_bytes()).text if report.is_file() else "",
         searches=candidates.searches if candidates else [],
         prisma=library.prisma,
-        diagram_svg=draw(library.prisma) if library.prisma else "",
+        prisma_other=library.prisma_other,
+        diagram_svg=draw(library.prisma, library.prisma_other) if library.prisma else "",
         missed_key_papers=library.missed_key_papers,
         incomplete_references=[source for source in library.sources if source.missing],
         notices=library.notices,

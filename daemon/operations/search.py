@@ -12,20 +12,23 @@ from pydantic import BeforeValidator, Field
 from ...config.errors import DropdeskError, ErrorType
 from ...config.escaping import valid_name
 from ...handlers.library.ask.completeness import Incomplete, why_nothing
-from ...handlers.library.ask.excerpts import Excerpt, excerpt
+from ...handlers.library.ask.decision_status import lineage_among
+from ...handlers.library.ask.excerpts import Excerpt, Spot, excerpt, spot_in
 from ...handlers.library.ask.freshness import date_of, freshness
-from ...handlers.library.ask.languages import query_language
+from ...handlers.library.ask.languages import ENGLISH_ONLY, can_judge
 from ...handlers.library.ask.quote_spans import CellName
+from ...handlers.library.ask.statements import Statement
 from ...handlers.library.feedback.marks import note_answer
 from ...handlers.text.decoding import storable
 from ...state.db.database import now
-from ...state.decisions.lookup import lineages
+from ...state.decisions.lookup import canonical_status, lineages
 from ...state.files.roots import Root
 from ...state.history.feedback import asking_key
 from ...state.index.passages import Passage
 from ...state.index.query import Filters, parse_query, parse_question
 from ...state.index.ranking import Hit, Mode, Ranking, rank
 from ...state.index.reranking import DEPTH, rerank
+from ...state.index.spelling import has_real_word
 from ...state.stores import Stores
 from .context import Context, Request, Result
 from .decisions import Names, PassageDecision
@@ -33,6 +36,8 @@ from .untracked_files import with_untracked
 
 MAX_HITS = 10_000
 MAX_QUERY_CHARACTERS = 20_000
+MAX_READ_FOR_MEANING = 3
+"""In so many hits that hold none of the words, each sentence is embedded to find the one to show."""
 
 
 def _day(value: Any) -> str:
@@ -110,7 +115,9 @@ class SearchHit(Result):
     copies: list[str]
     """Other files that hold the same passage."""
     decisions: list[PassageDecision]
-    """Those that the passage states or, in a decision record, belongs to."""
+    """Those that the passage states or, in a decision record, belongs to. `decision` comes first."""
+    decision: PassageDecision | None
+    """That of the sentence which matches the query best."""
     excerpt: Excerpt | None = None
 
 
@@ -130,6 +137,8 @@ class Searched(Result):
 
 class SearchResult(Searched):
     hits: list[SearchHit]
+    unknown_words: bool
+    """Whether the words are in no passage and in no dictionary either, so that the hits are as good as random."""
     warnings: list[str]
     incomplete: Incomplete
 
@@ -151,10 +160,11 @@ def search(context: Context, request: SearchRequest) -> SearchResult:
         )
     if request.rerank and text and ranking.hits:
         ranking = ranking._replace(hits=_reranked(stores, ranking.text, ranking.hits, warnings.append))
-    hits = describe_hits(stores, ranking, roots, request.k, request.excerpts)
+    hits = describe_hits(stores, ranking, roots, request.k, request.excerpts, filters)
     if request.remember:
         remember(stores, request.query, filters, len(hits), hits[0].id if hits else None, asked=False)
-    return SearchResult(hits=hits, warnings=warnings, incomplete=incomplete, **searched(ranking))
+    unknown = bool(text and hits) and not (ranking.any_word_matches or has_real_word(text, stores.passages.languages()))
+    return SearchResult(hits=hits, unknown_words=unknown, warnings=warnings, incomplete=incomplete, **searched(ranking))
 
 
 def searched(ranking: Ranking) -> dict[str, Any]:
@@ -169,30 +179,53 @@ def _reranked(stores: Stores, text: str, hits: list[Hit], warn: Callable[[str], 
     except DropdeskError as error:
         warn(f"{error.message} The hits were not reranked.")
         return hits
-    languages = [hit.passage.language for hit in hits[:DEPTH]]
-    if reranker.reads(query_language(text) or "en", languages[0], max(languages, key=languages.count)):
+    if can_judge(reranker, text, [hit.passage for hit in hits[:DEPTH]]):
         return rerank(reranker, text, hits)
-    warn("The hits were not reranked, since the cross-encoder knows only English. `model.reranker` can name another.")
+    warn(f"{ENGLISH_ONLY} The hits were not reranked.")
     return hits
 
 
 def describe_hits(
-    stores: Stores, ranking: Ranking, roots: dict[int, Root], limit: int, excerpts: bool
+    stores: Stores,
+    ranking: Ranking,
+    roots: dict[int, Root],
+    limit: int,
+    excerpts: bool,
+    filters: Filters,
+    closest: Statement | None = None,
 ) -> list[SearchHit]:
+    """`closest` is the part of the first hit to show, if that is known."""
     hits = ranking.hits[:limit]
     decisions = lineages(stores.database, stores.roots, (hit.passage.id for hit in hits))
-    return [
-        SearchHit(
-            **(facts := facts_of(passage, roots)),
-            rank=position,
-            score=round(score, 6),
-            metadata=HitMetadata(**facts),
-            copies=list(dict.fromkeys(source_of(c, roots) for c in copies if c.document_id != passage.document_id)),
-            decisions=list(map(PassageDecision.of, decisions.get(passage.id, []))),
-            excerpt=excerpt(passage, ranking.matcher) if excerpts else None,
+    statuses = list(map(canonical_status, filters.decisions))
+
+    def nearest_in_meaning(parts: list[Statement]) -> Statement:
+        vectors = stores.vectors().embedder.embed_passages([part.text for part in parts])
+        return parts[int((vectors @ ranking.vector).argmax())]
+
+    described: list[SearchHit] = []
+    for position, (passage, score, copies) in enumerate(hits, 1):
+        near, spot = decisions.get(passage.id, []), None
+        if closest and position == 1:
+            spot = Spot(closest)
+        elif excerpts or near:
+            is_read = excerpts and position <= MAX_READ_FOR_MEANING and ranking.vector is not None
+            spot = spot_in(passage, ranking.matcher, near, statuses, nearest_in_meaning if is_read else None)
+        own = lineage_among(spot.statement, near) if spot else None
+        others = (source_of(each, roots) for each in copies if each.document_id != passage.document_id)
+        described.append(
+            SearchHit(
+                **(facts := facts_of(passage, roots)),
+                rank=position,
+                score=round(score, 6),
+                metadata=HitMetadata(**facts),
+                copies=list(dict.fromkeys(others)),
+                decisions=list(map(PassageDecision.of, sorted(near, key=lambda each: each is not own))),
+                decision=PassageDecision.of(own) if own else None,
+                excerpt=excerpt(spot, ranking.matcher, near) if spot and excerpts else None,
+            )
         )
-        for position, (passage, score, copies) in enumerate(hits, 1)
-    ]
+    return described
 
 
 def source_of(passage: Passage, roots: dict[int, Root]) -> str:

@@ -1,8 +1,9 @@
 """Show the source of a citation: the text around it, or its page as a picture."""
 
 import base64
+import os
 from collections.abc import Callable
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -10,7 +11,9 @@ from ...config.errors import DropdeskError, ErrorType
 from ...config.escaping import valid_name
 from ...handlers.formats.readers import named_type
 from ...handlers.formats.rendering.request import PageRequest
+from ...handlers.library.ask.freshness import current_passages
 from ...handlers.library.ask.quote_spans import CellName, quote_span, span_in
+from ...handlers.library.ask.relocating import Cited, Found, elsewhere, holds, in_file
 from ...state.files.file_table import File
 from ...state.index.keywords import KeywordIndex
 from ...state.index.matching import Matcher
@@ -24,6 +27,7 @@ from .search import Located, SourceFacts, Text, facts_of
 
 MAX_REACH = 50
 MAX_QUOTE_CHARACTERS = 5000
+_NOT_READ_AGAIN = "The file has changed, and has not been read again. This is its text as it was."
 _RENDERER = PageRenderer()
 
 Quote = Annotated[Text, Field(max_length=MAX_QUOTE_CHARACTERS)]
@@ -41,6 +45,8 @@ class PassageRequest(Request):
     """A citation's `cell`, which tells its quote from the same words elsewhere in the table."""
     page: Page | None = None
     """With `source`, the page on which to look."""
+    locator: dict[str, Any] | None = None
+    """A citation's `locator`. In a file that has been edited since, it tells equal sentences apart."""
     before: int = Field(2, ge=0, le=MAX_REACH)
     """How many passages to give before it."""
     after: int = Field(2, ge=0, le=MAX_REACH)
@@ -72,6 +78,10 @@ class Surroundings(SourceFacts):
     """Whether `page_picture` can draw its pages."""
     quote_span: list[int] | None
     """Where `quote` stands in that passage's `content`."""
+    similar_span: list[int] | None
+    """Where the file has been edited and has lost `quote`, what is most like it."""
+    notice: str | None
+    """What has become of the source, if it is not as it was cited."""
     passages: list[NearPassage]
     more_before: bool
     more_after: bool
@@ -110,7 +120,8 @@ def passage(context: Context, request: PassageRequest) -> Surroundings:
     """The text around a hit or a citation."""
     stores = context.stores
     with stores.database.snapshot():
-        found = _find(stores, request)
+        place, notice = _find(stores, request)
+        found, span = place.passage, list(place.span) if place.span else None
         reach = max(request.before, request.after) + 1
         near = stores.passages.around(found, reach)
         first, last = found.chunk_index - request.before, found.chunk_index + request.after
@@ -120,7 +131,9 @@ def passage(context: Context, request: PassageRequest) -> Surroundings:
     return Surroundings(
         **facts,
         has_pictures=found.locator_type == "page" and _picture_kind(found.source_type, found.path) is not None,
-        quote_span=list(span) if (span := quote_span(found, request.quote, request.cell)) else None,
+        quote_span=span if holds(place, request.quote) else None,
+        similar_span=None if holds(place, request.quote) else span,
+        notice=notice,
         passages=[_near(each, matcher, request.layout) for each in near if first <= each.chunk_index <= last],
         more_before=near[0].chunk_index < first,
         more_after=near[-1].chunk_index > last,
@@ -174,19 +187,45 @@ def _picture_kind(source_type: str | None, path: str) -> str | None:
     return named if (named := named_type(path)) in ("pdf", "image") else None
 
 
-def _find(stores: Stores, request: PassageRequest) -> Passage:
+def _find(stores: Stores, request: PassageRequest) -> tuple[Found, str | None]:
+    """With a notice, if it is no longer as it was cited."""
     if request.id is None and not request.source:
         hint = "Give the `id` of a hit or citation."
         raise DropdeskError("`id` or `source` is needed.", hint, error_type=ErrorType.REQUEST)
-    if request.id is not None and (found := stores.passages.get([request.id]).get(request.id)):
-        return found
+    if request.id is not None and (same := stores.passages.get([request.id]).get(request.id)):
+        notice = None if current_passages(stores, [same.id]) else _NOT_READ_AGAIN
+        return Found(same, quote_span(same, request.quote, request.cell)), notice
     if not request.source:
         raise no_passage(request.id)
+    if request.id is not None and request.quote.strip():
+        return _find_again(stores, request, request.source)
     if not (chunk_id := _search_file(stores, _tracked(stores, request.source), request.quote, request.page)):
-        message = f"{valid_name(request.source)} has no text in the library."
-        hint = "It may have failed, or be a posting, CV or question."
-        raise DropdeskError(message, hint, error_type=ErrorType.NOT_FOUND)
-    return stores.passages.get([chunk_id])[chunk_id]
+        raise _no_text(request.source)
+    first = stores.passages.get([chunk_id])[chunk_id]
+    return Found(first, quote_span(first, request.quote, request.cell)), None
+
+
+def _find_again(stores: Stores, request: PassageRequest, source: str) -> tuple[Found, str | None]:
+    cited = Cited(request.quote, request.cell, request.locator or {"page": request.page})
+    name = valid_name(os.path.basename(source)[:255])
+    if not (file := tracked_file(stores, source)):
+        if (found := elsewhere(stores, source, cited)) and holds(found, request.quote):
+            return found, f"{name} is no longer where it was. The cited words are in this file."
+        message = f"{name} has been removed or moved away, and no other document has the cited words."
+        raise DropdeskError(message, "Search again.", error_type=ErrorType.NOT_FOUND)
+    if not (found := in_file(stores, file.id, cited)):
+        raise _no_text(source)
+    if holds(found, request.quote):
+        return found, None
+    instead = "What is most like them is marked." if found.span else "This is where they stood."
+    return found, f"The file has been edited, and no longer has the cited words. {instead}"
+
+
+def _no_text(source: str) -> DropdeskError:
+    message = f"{valid_name(source)} has no text in the library."
+    return DropdeskError(
+        message, "It may have failed, or be a posting, CV or question.", error_type=ErrorType.NOT_FOUND
+    )
 
 
 def no_passage(passage_id: int | None) -> DropdeskError:

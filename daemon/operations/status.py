@@ -3,6 +3,7 @@
 import os
 
 from ...config.escaping import valid_name
+from ...handlers.library.ask.completeness import library_version
 from ...state.files.file_table import State
 from ...state.files.roots import Root
 from ...state.models import preparing
@@ -50,8 +51,18 @@ class Status(Result):
     documents: int
     chunks: int
     unembedded_chunks: int
+    library_version: str
+    """It changes whenever a search could come out differently."""
     seconds_left: int | None
     working_on: list[Activity]
+    preparing_models: list[str]
+    """Those that are being downloaded and compiled. Whatever needs one waits for it."""
+    changing_model: bool
+    """Whether the library is being embedded again, with the multilingual model."""
+    outputs_due: bool
+    """Whether a letter, an answer, a run or another output is being built, or may have to be."""
+    building: list[str]
+    """The keys of the outputs that are being built now."""
     folders: list[Folder]
     failures: list[FileItem]
     """The first few. `files` lists them all."""
@@ -71,6 +82,7 @@ def status(context: Context, request: Request) -> Status:
         unembedded = stores.passages.unembedded()
         unseen = engine.stages.reconciler.unseen() if engine else 0
         unread = unseen + counts["new"] + counts["queued"]
+        outputs_due = bool(engine and engine.stages.products.any_due())
         pending = unread + counts["processing"]
         expected_chunks = unembedded + unread * chunks / max(documents, 1)
         return Status(
@@ -87,10 +99,15 @@ def status(context: Context, request: Request) -> Status:
             documents=documents,
             chunks=chunks,
             unembedded_chunks=unembedded,
+            library_version=library_version(stores.database),
             seconds_left=engine.stages.embedding.throughput.seconds_for(pending, expected_chunks)
             if engine and pending
             else None,
             working_on=_activities(context, roots),
+            preparing_models=list(dict.fromkeys(preparing)),
+            changing_model=bool(engine and engine.stages.model_move.is_moving),
+            outputs_due=outputs_due,
+            building=stores.builds.running() if outputs_due else [],
             folders=[_folder(root) for root in roots.values()],
             failures=describe(stores, stores.files.where("state = ? LIMIT ?", (State.FAILED, MAX_LISTED))),
             warnings=warnings(context, roots),

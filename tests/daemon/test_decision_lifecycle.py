@@ -173,7 +173,7 @@ def test_a_chain_has_a_history_and_refuses_a_cycle(project):
     history = call("decision_history", id=b)
     assert [[item["id"] for item in history[side]] for side in ("predecessors", "successors")] == [[a], [c]]
     for old, new, message in (
-        (c, a, f"cycle: {c} → {a} → {b} → {c}"),
+        (c, a, "cycle, since “Meet on Monday.” has itself been replaced by “Meet on Friday.”"),
         (c, c, "itself"),
         (a, c, "already"),
         (c, 0, "no"),
@@ -183,6 +183,17 @@ def test_a_chain_has_a_history_and_refuses_a_cycle(project):
     assert [item["id"] for item in project.items(status="active")] == [c]
     undone = call("decision_set", id=a, status="auto")
     assert (undone["status"], undone["superseded_by"], undone["set_by_user"]) == ("decided", None, False)
+
+
+@pytest.mark.parametrize(("status", "why"), [("rejected", "was rejected"), ("proposed", "is only a proposal")])
+def test_what_is_not_in_force_replaces_nothing(project, status, why):
+    project.put("n.md", "Decision: Meet on Monday.\n\nDecision: Meet on Tuesday.\n")
+    old, new = (item["id"] for item in project.items())
+    project.desk.call("decision_set", id=old, status="decided", reason="As ever")
+    project.desk.call("decision_set", id=new, status=status)
+    with pytest.raises(DropdeskError, match=f"“Meet on Tuesday.” {why}"):
+        project.desk.call("decision_supersede", id=old, by=new)
+    assert [(item["id"], item["reason"]) for item in project.items(status="decided")] == [(old, "As ever")]
 
 
 def test_every_passage_of_a_record_carries_its_status(project):

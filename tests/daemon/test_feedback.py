@@ -166,7 +166,7 @@ def test_a_cell_is_named_on_the_command_line_and_its_row_is_what_gets_marked(hom
     question, table = "What does a small cocoa cost?", hit(home, "cocoa")
     cell = {"quote": "4", "cell": {"row": "Cocoa", "column": "Small"}, "decision": None}
     answer = {"answer": "4 [1]", "citations": [table | table["metadata"] | cell], "closest": False}
-    answer |= {"block": None, "worded_by": None, "nearest": [], "warnings": [], "suggestions": []}
+    answer |= {"block": None, "worded_by": None, "nearest": [], "warnings": [], "suggestions": [], "resting": []}
 
     @click.command()
     def show():

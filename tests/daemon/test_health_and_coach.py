@@ -141,6 +141,7 @@ def test_a_person_sees_failed_files_before_advice_of_a_higher_priority(desk):
 
 def test_questions_that_were_not_found_or_keep_being_asked(desk):
     desk.hits("airship", mode="keyword")
+    desk.hits("airship", mode="keyword")
     searched(desk, "zeppelin", False)
     searched(desk, "roof", False, days_ago=3)
     searched(desk, "Roof?", True, times=3)
@@ -171,7 +172,7 @@ def suggestions(desk, *names, freshness="HIGH", **options):
     cited = [
         SimpleNamespace(id=row[0], source=name, source_date=row[1], freshness=freshness) for name, row in rows.items()
     ]
-    return suggest(stores_of(desk), cited, **options)
+    return suggest(stores_of(desk), cited, **options).suggestions
 
 
 def types(*arguments, **options):
@@ -200,7 +201,10 @@ def test_ask_adds_suggestions_and_leaves_the_answer_alone(desk):
     assert plain["found"] and plain["suggestions"] == ask(coach=True, remember=False)["suggestions"] == []
     coached = ask(coach=True)
     assert [each["type"] for each in coached["suggestions"]] == ["coverage_gaps"]
-    assert coached | {"suggestions": []} == plain == ask(coach=True)  # the second time, it is resting
+    assert coached | {"suggestions": []} == plain and "roof.md" in coached["suggestions"][0]["text"]
+    until = str(date.today() + timedelta(7))
+    assert ask(coach=True) == plain | {"resting": [coached["suggestions"][0] | {"until": until}]}
+    assert f"holds back 1 suggestion until {until}" in desk.cli("ask", "Does the roof leak?", "--coach").stdout
     desk.call("coach", mode="on", project="old")
     assert not ask(project="old", coach=False)["suggestions"] and ask(project="old")["suggestions"]
     shown = desk.cli("ask", "Does the roof leak?", "--coach-anyway").stdout

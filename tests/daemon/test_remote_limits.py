@@ -46,6 +46,10 @@ def refusal(*arguments, **limits):
 def test_each_field_that_could_name_a_file_is_withheld_or_guarded():
     """So that a field which is added to an operation later is not let through unseen."""
     confined = {("write_document", "path"), ("research_report", "file"), ("dispatch_files", "max_files")}
+    confined.add(("research_attach", "file"))  # it is only looked for among the run's PDFs
+    confined |= {("file_remove", "paths"), ("note", "path"), ("note_write", "path")}  # by filing's `Names`
+    # A filter on the database, a template's text, and backward or forward.
+    confined |= {("library", "folder"), ("letter_template_save", "source"), ("research_snowball", "direction")}
     guarded = {"paths", "scan_dir", "source"}
     loose = [
         (name, field)
@@ -109,7 +113,7 @@ def needs(desk, operation, request, grants=()):
 def test_each_tool_that_writes_or_is_about_jobs_needs_its_grant(desk):
     on_records = {"vectordb", "memorydb"}
     for name in set(TOOLS) - on_records:
-        of_jobs = re.search(r"\.(jobs|application|dispatch|tracking|agents)$", operations.OPERATIONS[name])
+        of_jobs = re.search(r"\.(jobs\.\w+|dispatch|tracking|agents)$", operations.OPERATIONS[name])
         if expected := ["jobs"] * bool(of_jobs) + ["writing"] * (not OFFERS[name].reads_only):
             assert needs(desk, name, {}) == expected, name
     assert needs(desk, "letter", {}, ["jobs"]) == ["writing"] and needs(desk, "letter", {}, ["writing"]) == ["jobs"]

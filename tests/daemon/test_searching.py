@@ -163,13 +163,14 @@ def test_reranking_widens_the_lead_of_the_passage_that_answers(library):
     assert [hit["score"] for hit in reranked] == sorted((hit["score"] for hit in reranked), reverse=True)
 
 
-def test_an_english_cross_encoder_does_not_rerank_german(library):
+def test_an_english_cross_encoder_does_not_judge_german(library):
     library.configure('[model]\nreranker = "cross-encoder/ms-marco-MiniLM-L6-v2"')
     try:
         result = library.call("search", query="Wie lang ist die Kündigungsfrist?", rerank=True)
+        answer = library.call("ask", query="Wie lang ist die Kündigungsfrist?", remember=False)
     finally:
         library.configure("")
-    assert "knows only English" in result["warnings"][0]
+    assert "knows only English" in result["warnings"][0] and "knows only English" in answer["warnings"][0]
 
 
 def test_history_can_be_left_out(library):

@@ -8,7 +8,7 @@ from pydantic import RootModel
 from ..context import Context, Request
 from ..grants import Grant, require
 from ..registry import checked, perform
-from .offers import OFFERS, forbidden
+from .offers import OFFERS, PAGE_OFFERS, forbidden
 
 
 class BehalfRequest(Request):
@@ -18,6 +18,8 @@ class BehalfRequest(Request):
     project: str | None = None
     grants: list[Grant] | None = None
     """An assistant's. Whoever holds the token needs none."""
+    from_page: bool = False
+    """Whether the client has shown a browser's key."""
 
 
 class Forwarded(RootModel[dict[str, Any]]):
@@ -27,7 +29,7 @@ class Forwarded(RootModel[dict[str, Any]]):
 def on_behalf(context: Context, request: BehalfRequest) -> Forwarded:
     """Perform an operation for an HTTP or MCP client, which may do less than the desk's owner."""
     name, fields = request.operation, request.request
-    if not (offer := OFFERS.get(name)):
+    if not (offer := (PAGE_OFFERS if request.from_page else OFFERS).get(name)):
         raise forbidden(f"`{name[:80]}` is not offered over HTTP or MCP.", "Use the command line or Python.")
     if request.read_only and not offer.reads_only:
         raise forbidden(f"`{name}` changes the desk, and this connection only reads.")

@@ -1,6 +1,7 @@
 """Which files a client may fetch: those that the desk tracks, and those that dropdesk wrote."""
 
 import os
+import re
 from pathlib import Path
 from typing import BinaryIO
 
@@ -9,6 +10,7 @@ from ....state.stores import Stores
 from ..sources import readable_file
 
 _OUTPUT_FOLDERS = ("outbox", "runs")
+_SHEET = re.compile(r"runs/[^/.][^/]*/screening(\.new)*\.csv")
 
 
 def is_downloadable(stores: Stores, path: Path) -> bool:
@@ -31,6 +33,8 @@ def _is_output(stores: Stores, path: Path) -> bool:
     folder = next((desk / name for name in _OUTPUT_FOLDERS if path.is_relative_to(desk / name)), None)
     if not folder or leaves_desk(desk, str(path.relative_to(desk))):
         return False
+    if _SHEET.fullmatch(str(path.relative_to(desk))):  # the page writes to it, even once it is the user's
+        return True
     # Once the user has edited an output, it is our newer version beside it that is on record. That does not count
     # for `write_document`, with which a client could put such a name beside any file of the user's.
     names = [os.fsencode(each.relative_to(desk)) for each in (path, path.with_name(f"{path.stem}.new{path.suffix}"))]

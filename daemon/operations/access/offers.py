@@ -1,7 +1,9 @@
 """The operations that HTTP and MCP offer. One that is not listed here is not offered.
 
 Left out are those that take a path to read or write anywhere (`watch`, `unwatch`, `git_add`, `backup`, `eval`,
-`dispatch_manifest`), and those that would hand out a way in (`page_link`).
+`dispatch_manifest`, `file_replace`), and those that would hand out a way in (`page_link`). `PAGE_OFFERS` adds some for
+a browser that the desk's owner has signed in, and for nobody else: neither the token nor an assistant can obtain a
+browser's key.
 """
 
 import os
@@ -104,18 +106,25 @@ def _discreet_status(context: Context, status: Data) -> Data:
         return status
     warnings = [warning for warning in status["warnings"] if not _FAILED_APPLICATION.match(warning)]
     files = {key: list(filter(is_shown, status[key])) for key in ("failures", "working_on")}
-    return status | files | {"warnings": warnings}
+    building = [key for key in status["building"] if not re.match(_APPLICATION, key)]
+    return status | files | {"warnings": warnings, "building": building}
 
 
-_FAILED_APPLICATION = re.compile(r"The output `(?:letter|print|applicant)")
+_APPLICATION = "(?:letter|print|applicant)"
+_FAILED_APPLICATION = re.compile(f"The output `{_APPLICATION}")
 _READS = (
+    *("answer_basis", "standing_questions"),
     *("search", "ask", "catalog", "decisions", "decision_history", "eval_history"),
     *("research_status", "research_papers", "research_quotes", "research_report"),
+    *("research_config", "research_choices", "research_files", "research_screening", "research_agreement"),
+    *("research_sheet", "research_coverage"),
 )
 _JOB_READS = ("jobs", "job", "application", "profile", "files", "recent_files", "health", "feedback_list")
 _WRITES = (
     *("pause", "resume", "decision_set", "decision_supersede", "decision_reject", "coach", "coach_dismiss"),
     *("research_new", "research_resume", "research_mark", "write_document", "feedback"),
+    *("decision_confirm", "question_keep", "eval_baseline"),
+    *("research_configure", "research_supply", "research_attach", "research_snowball", "research_widen"),
 )
 _JOBS: tuple[Grant, ...] = ("jobs",)
 _WRITING: tuple[Grant, ...] = ("writing",)
@@ -131,13 +140,27 @@ OFFERS = {
     "load_dispatcher_db": Offer(reads_only=True, withheld=("db_path",), needs=_JOBS),
     **dict.fromkeys(("db", "vectordb", "memorydb"), Offer()),
     **dict.fromkeys(_WRITES, Offer(needs=_WRITING)),
-    "letter": Offer(needs=_BOTH),
+    **dict.fromkeys(("file_move", "file_remove", "trash_restore", "trash_empty", "note_write"), Offer(needs=_BOTH)),
+    **dict.fromkeys(("trash", "note"), Offer(reads_only=True, needs=_JOBS)),
+    "file_outcomes": Offer(reads_only=True, guard=_real_paths, needs=_JOBS),
+    "library": Offer(reads_only=True),
+    **dict.fromkeys(("applicant", "follow_up", "letter_templates"), Offer(reads_only=True, needs=_JOBS)),
+    **dict.fromkeys(("letter", "letter_save", "letter_choose", "letter_template_save", "paste"), Offer(needs=_BOTH)),
+    **dict.fromkeys(("job_set", "job_reset", "applicant_set", "applicant_reset", "gap_answer"), Offer(needs=_BOTH)),
+    "health_dismiss": Offer(needs=_BOTH),
     "retry": Offer(guard=_real_paths, needs=_WRITING),
     "reindex": Offer(guard=_real_paths, needs=_WRITING),
     "dispatch_files": Offer(withheld=("db_path",), guard=_only_allowed_files, needs=_BOTH),
     "dispatch_forget": Offer(guard=_within_allowed_folder, needs=_BOTH),
     "save_dispatcher_db": Offer(withheld=("db_path",), needs=_BOTH),
     "route_to_agent": Offer(guard=_known_file, needs=_BOTH),
+}
+PAGE_OFFERS = OFFERS | {
+    **dict.fromkeys(("eval", "eval_add"), Offer()),
+    **dict.fromkeys(("watch", "unwatch", "git_add", "subfolders", "doctor", "logs"), Offer()),
+    **dict.fromkeys(("backup", "backups", "restore_copy", "autostart", "program"), Offer()),
+    **dict.fromkeys(("settings", "settings_set", "settings_mend"), Offer()),
+    **dict.fromkeys(("dispatch_files", "dispatch_forget"), Offer(withheld=("db_path",))),
 }
 
 

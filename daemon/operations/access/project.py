@@ -42,6 +42,8 @@ class Project:
             result = self._pruned(perform(self._context, operation, fields | narrow(checked(operation, fields))))
             if result is None:  # it moved to another project meanwhile
                 raise DropdeskError("That is not in this project.", "Search again.", error_type=ErrorType.NOT_FOUND)
+            if "basis" in result:  # it is made of the desk's ids
+                result["basis"] = ""
             if "warnings" in result:
                 result["warnings"] = [_NAMED_DECISION.sub(self._renumbered, each) for each in result["warnings"]]
         return result

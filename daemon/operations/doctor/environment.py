@@ -29,7 +29,7 @@ def model(context: Context) -> Finding:
     except DropdeskError as error:
         return Finding("problem", " ".join([error.message, *error.hints]))
     if not card or not (card.folder / ("model.onnx" if card.compiled else "tokenizer.json")).exists():
-        return Finding("warning", f"{name} is not ready; the next `dropdesk run` downloads and compiles it.")
+        return Finding("warning", f"{name} is not ready; it is downloaded and compiled when dropdesk next starts.")
     if not card.compiled and settings.model.runtime == "onnx":
         return Finding("warning", f"{name} could not be compiled, so it runs several times slower.")
     return Finding("ok", f"{name} is ready, and needs no network.")
@@ -39,9 +39,8 @@ def ocr(context: Context) -> Finding:
     if not context.stores.settings.reading.ocr:
         return Finding("ok", "OCR is turned off.")
     if not tesseract.available():
-        return Finding(
-            "warning", f"It is missing, so scans and images cannot be read. Run: {tesseract.install_command()}"
-        )
+        advice = f"Install it with `{tesseract.install_command()}`."
+        return Finding("warning", f"It is missing, so scans and images cannot be read. {advice}")
     return Finding("ok", "It is installed.")
 
 
@@ -49,7 +48,8 @@ def old_office_formats(context: Context) -> Finding:
     if libreoffice.available():
         return Finding("ok", "It is installed.")
     waiting = context.stores.files.where("state = 'failed' AND stamp LIKE '%\"libreoffice\"%' LIMIT 1")
-    message = f"It is missing, so old .doc and .ppt files cannot be read. Run: {libreoffice.install_command()}"
+    command = libreoffice.install_command()
+    message = f"It is missing, so old .doc and .ppt files cannot be read. Install it with `{command}`."
     return Finding("warning" if waiting else "ok", message)
 
 
@@ -63,7 +63,8 @@ def watch_limit(context: Context) -> Finding:
     limit = int(WATCH_LIMIT.read_text())
     if needed > 0.8 * limit:  # other programs need some too
         command = f"sudo sysctl fs.inotify.max_user_watches={4 * needed}"
-        return Finding("warning", f"{needed:,} folders need watching, and the limit is {limit:,}. Run: {command}")
+        message = f"{needed:,} folders need watching, and the system's limit is {limit:,}. Raise it with `{command}`."
+        return Finding("warning", message)
     return Finding("ok", f"{needed:,} of {limit:,} watches are needed.")
 
 

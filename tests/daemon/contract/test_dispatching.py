@@ -343,10 +343,10 @@ def test_agents_take_the_contracts_payloads_through_to_a_letter(desk):
 @pytest.mark.parametrize(
     ("tool", "arguments", "message"),
     [
-        ("route_to_agent", ("_profile_parser", {"file": "cv.pdf"}), "`file`: Input should be a valid dictionary."),
+        ("route_to_agent", ("_profile_parser", {"file": "cv.pdf"}), "`file`: must be an object."),
         ("route_to_agent", ("_job_posting_parser", {"file": {"path": "a\0"}}), "and `file.content` is empty."),
-        ("save_dispatcher_db", (7,), "`db`: Input should be a valid dictionary."),
-        ("write_document", (7,), "`content`: Input should be a valid string."),
+        ("save_dispatcher_db", (7,), "`db`: must be an object."),
+        ("write_document", (7,), "`content`: must be text."),
     ],
 )
 def test_a_tools_refusal_names_the_field_and_the_contracts_page(shared_desk, tool, arguments, message):

@@ -1,0 +1,1 @@
+"""Job applications: postings and their tracking, letters, the applicant, and templates."""

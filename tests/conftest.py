@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from browsers import browser, browser_name, each_browser, page  # noqa: F401 (fixtures)
 from desks import DeskDriver
 from dropdesk.config.settings import ENGLISH_MODEL, MULTILINGUAL_MODEL, PARAPHRASE_MODEL, Settings
 from hypothesis import HealthCheck, settings
@@ -17,6 +18,11 @@ for name in [name for name in os.environ if name.startswith("DROPDESK_") and nam
 
 def pytest_addoption(parser):
     parser.addoption("--every-step", action="store_true", help="let the disk fail at every step, not at a sample")
+    parser.addoption("--browser", action="append", choices=["chromium", "firefox"], help="test the page only in this")
+
+
+def pytest_generate_tests(metafunc):
+    each_browser(metafunc)
 
 
 def pytest_sessionstart(session):
@@ -44,7 +50,7 @@ def desk(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def shared_desk(tmp_path_factory):
+def shared_desk(tmp_path_factory, browser_name):  # noqa: F811
     """One desk for all the tests of a module that only read from it."""
     driver = DeskDriver(tmp_path_factory.mktemp("shared") / "desk", forks=True)
     yield driver

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar, get_args
 from urllib.parse import parse_qsl
 
 from anyio import CapacityLimiter
@@ -26,8 +26,9 @@ from ...config.escaping import one_line, valid_name
 from .. import operations
 from ..operations.access.downloads import open_download
 from ..operations.access.offers import is_path
-from ..operations.access.uploads import Upload
 from ..operations.context import Context
+from ..operations.filing.changes import IfTaken
+from ..operations.filing.uploads import Upload
 from .credentials import Credentials
 from .events import Events
 from .guard import Guard
@@ -83,7 +84,7 @@ class _Api:
             raise DropdeskError(message, "/openapi.json lists them.", error_type=ErrorType.NOT_FOUND)
 
         def reply() -> Response:
-            on_behalf = {"operation": name, "request": _parsed(body)}
+            on_behalf = {"operation": name, "request": _parsed(body), "from_page": request.state.from_page}
             return success(operations.perform(self._context, "on_behalf", on_behalf))
 
         return await self._in_thread(name, reply)
@@ -102,13 +103,17 @@ class _Api:
         return FileResponse(opened, 200, _DOWNLOAD_HEADERS, media_type, closing, valid_name(path.name))
 
     async def upload(self, request: Request) -> Response:
-        modified = _time_in(request)
-        upload = await self._in_thread("upload", Upload, self._context.stores, _path_in(request))
+        modified, if_taken = _time_in(request), request.query_params.get("if_taken", "keep_both")
+        if if_taken not in get_args(IfTaken):
+            hint = f"It is one of {', '.join(get_args(IfTaken))}."
+            raise DropdeskError("`if_taken` is not understood.", hint, error_type=ErrorType.REQUEST)
+        instead_of = _path_in(request, "instead_of") if "instead_of" in request.query_params else ""
+        upload = await self._in_thread("upload", Upload, self._context, _path_in(request), if_taken, instead_of)
         try:
             upload.check_size(int(request.headers.get("content-length", 0)))
             async for part in request.stream():
                 await self._in_thread("upload", upload.write, part)
-            return success(await self._in_thread("upload", upload.finish, modified))
+            return success((await self._in_thread("upload", upload.finish, modified)).model_dump())
         finally:
             upload.close()
 
@@ -164,11 +169,11 @@ def _parsed(body: bytes) -> dict[str, Any]:
     return fields if isinstance(fields, dict) else refuse("it does not begin with {")
 
 
-def _path_in(request: Request) -> str:
+def _path_in(request: Request, key: str = "path") -> str:
     """Starlette's own reading would replace the bytes of a name that is not UTF-8."""
     query = dict(parse_qsl(os.fsdecode(request.scope["query_string"]), errors="surrogateescape"))
-    if not (name := query.get("path")) or not is_path(name) or len(name) > 4096 or not Path(name).name:
-        raise DropdeskError("`path` must name a file.", "Add ?path=… to the address.", error_type=ErrorType.REQUEST)
+    if not (name := query.get(key)) or not is_path(name) or len(name) > 4096 or not Path(name).name:
+        raise DropdeskError(f"`{key}` must name a file.", f"Add ?{key}=… to the address.", error_type=ErrorType.REQUEST)
     return name
 
 

@@ -27,7 +27,10 @@ class Credentials:
         self._used_codes: set[str] = set()
 
     def admits(self, bearer: str) -> bool:
-        return _same(bearer, self._token) or _is_valid(bearer, self._key_secret)
+        return _same(bearer, self._token) or self.is_key(bearer)
+
+    def is_key(self, bearer: str) -> bool:
+        return _is_valid(bearer, self._key_secret)
 
     def new_code(self) -> str:
         return _signed(self._code_secret, CODE_SECONDS)

@@ -11,7 +11,7 @@ from ...config import logs
 
 STREAMED = (
     *("transition", "moved", "removed", "product_built", "product_failed"),
-    *("phase_ended", "run_completed", "run_failed", "ready", "settings_reloaded"),
+    *("phase_ended", "run_completed", "run_failed", "ready", "settings_reloaded", "preparing_model"),
 )
 _FIELDS = (
     *("event", "timestamp", "path", "was", "correlation_id", "from", "to"),

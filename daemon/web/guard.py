@@ -47,6 +47,7 @@ class Guard:
     def _refuse_stranger(self, request: Request) -> Response | None:
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         is_admitted = scheme.lower() == "bearer" and self._credentials.admits(bearer.strip())
+        request.state.from_page = is_admitted and self._credentials.is_key(bearer.strip())
         if is_admitted or _OPEN.fullmatch(request.scope["path"]):
             return None
         hint = "Send `Authorization: Bearer <token>`, with the text of the desk's AppData/token."

@@ -2,12 +2,13 @@
 
 from functools import cache
 from importlib.metadata import version
-from typing import Any
+from typing import Any, get_args
 
 from pydantic.json_schema import models_json_schema
 
 from .. import operations
 from ..operations.access.offers import OFFERS, Data, without_fields
+from ..operations.filing.changes import IfTaken
 from .events import STREAMED
 
 _SCHEMAS = "#/components/schemas/"
@@ -25,7 +26,12 @@ _FAILURE = {
 _UPLOADED = {
     "type": "object",
     "required": ["path", "bytes", "already_there"],
-    "properties": {"path": _TEXT, "bytes": {"type": "integer"}, "already_there": {"type": "boolean"}},
+    "properties": {
+        "path": _TEXT,
+        "bytes": {"type": "integer"},
+        "already_there": {"type": "boolean"},
+        "undo": {"type": "array", "items": {"$ref": _SCHEMAS + "Step"}},
+    },
 }
 _BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
@@ -61,12 +67,14 @@ def _other_paths() -> Data:
         return {"name": name, "in": "query", "required": required, "description": meaning, "schema": schema}
 
     upload = _route(
-        "upload", "Put a file into the inbox. Under a name that is taken, it gets a number.", _success(_UPLOADED)
+        "upload", "Put a file into the inbox. By default, a name that is taken gets a number.", _success(_UPLOADED)
     )
     upload["requestBody"] = {"content": _BYTES}
     upload["parameters"] = [
         parameter("path", "From the desk.", _TEXT | {"examples": ["inbox/library/notes.md"]}),
         parameter("modified", "The file's time, in epoch seconds.", {"type": "number", "minimum": 0}, False),
+        parameter("if_taken", "What to do if the name is in use.", {"enum": list(get_args(IfTaken))}, False),
+        parameter("instead_of", "The file of which this is the next version.", _TEXT, False),
     ]
     download = _route("download", "Fetch a file that the desk tracks or has written.", _BYTES | {"image/svg+xml": {}})
     download["parameters"] = [parameter("path", "Absolute, or from the desk.", _TEXT)]

@@ -64,9 +64,13 @@ def write_image(root, image):
 
 
 class Disk:
-    """A node is a file's bytes or a folder's dict of nodes by name. Each has its changes since its last sync."""
+    """A node is a file's bytes or a folder's dict of nodes by name. Each has its changes since its last sync.
 
-    def __init__(self, image):
+    With `whole_renames`, a rename between folders never loses both names, as on any file system with a journal.
+    """
+
+    def __init__(self, image, whole_renames=False):
+        self._whole_renames, self._crossings = whole_renames, []
         self._synced, self._unsynced, self._nodes = [{}], defaultdict(list), {"": 0}
         for path, content in sorted(image.items()):
             folder, name = os.path.split(path)
@@ -83,6 +87,9 @@ class Disk:
             within = [each for each in self._nodes if each.startswith(f"{call.data}/")]
             self._nodes |= {path + each[len(call.data) :]: self._nodes.pop(each) for each in within}
             self._name({path: self._nodes[call.data], call.data: None})
+            old, new = (self._nodes[os.path.dirname(each)] for each in (call.data, path))
+            if self._whole_renames and old != new:
+                self._crossings.append((old, self._unsynced[old][-1], new))
         elif kind == "remove":
             self._name({path: None})
         elif kind in ("write", "truncate"):
@@ -93,10 +100,15 @@ class Disk:
 
     def image(self, survivors):
         """`survivors` picks from a node's unsynced changes those that reached the disk."""
+        kept = {old: survivors(self._unsynced[old]) for old, _, _ in self._crossings if self._unsynced.get(old)}
+        for old, leaving, new in self._crossings:
+            if any(change is leaving for change in kept.get(old, ())):
+                kept[new] = self._unsynced.get(new, [])
         image, folders = {}, [("", self._state(0, survivors))]
         for prefix, entries in folders:
             for name, node in sorted(entries.items()):
-                if isinstance(state := self._state(node, survivors), dict):
+                state = _changed(self._synced[node], kept[node]) if node in kept else self._state(node, survivors)
+                if isinstance(state, dict):
                     folders.append((f"{prefix}{name}/", state))
                 image[prefix + name] = None if isinstance(state, dict) else state
         return image

@@ -31,6 +31,8 @@ class Scenario(NamedTuple):
     actions: list[Action]
     edited: tuple[str, ...] = ()
     """The outputs that the user has changed, or will have through an action."""
+    moves_files: bool = False
+    """If so, each of the user's files must lie somewhere, and need not lie where it did."""
 
 
 def context(desk):
@@ -87,9 +89,9 @@ def delete(name):
 def upload(name, words):
     def do(desk):
         from dropdesk.daemon.operations import explained
-        from dropdesk.daemon.operations.access.uploads import Upload
+        from dropdesk.daemon.operations.filing.uploads import Upload
 
-        with explained(context(desk), "upload"), contextlib.closing(Upload(context(desk).stores, name)) as stream:
+        with explained(context(desk), "upload"), contextlib.closing(Upload(context(desk), name)) as stream:
             stream.write(words.encode())
             stream.finish(None)
 
@@ -168,6 +170,30 @@ def start_run(desk):
         desk.call("research_new", question="Do walruses sleep on ice?")
 
 
+def fill_for_filing(desk):
+    desk.put("inbox/library/adr/0001-ice.md", RECORD.format(1, place="ice"))
+    for name in ("old/narwhal", "old/deep/orca", "seal", "walrus"):
+        desk.put(f"inbox/library/{name}.md", f"The {Path(name).name} dives.")
+
+
+def mark_and_remove(desk):
+    desk.call("decision_set", id=decision(desk, "ice")["id"], status="obsolete")
+    desk.call("file_remove", paths=["inbox/library/adr"])
+
+
+def filing(operation, is_done, holds, fields):
+    """A user who had no reply looks before asking again."""
+    return Action(operation, lambda desk: is_done(desk) or desk.call(operation, **fields(desk)), holds)
+
+
+def lies(name):
+    return lambda desk: (desk.root / name).exists()
+
+
+def in_trash(desk, name):
+    return [each["id"] for each in desk.call("trash")["items"] if each["path"].endswith(name)]
+
+
 SCENARIOS = {
     "new desk": Scenario(
         [],
@@ -204,6 +230,47 @@ SCENARIOS = {
             Action("run", run_once, library_is_current),
         ],
         edited=("outbox/answers/kept.md",),
+    ),
+    "filing": Scenario(
+        [init, fill_for_filing, run_once, mark_and_remove],
+        [
+            filing(
+                "file_move",
+                lambda desk: not lies("inbox/library/seal.md")(desk),
+                lambda desk: text(desk, "inbox/library/sea/pup.md") and not lies("inbox/library/seal.md")(desk),
+                lambda desk: {
+                    "moves": [{"path": "inbox/library/seal.md", "to": "inbox/library/sea/pup.md"}],
+                    "if_taken": "replace",
+                },
+            ),
+            filing(
+                "file_remove",
+                lambda desk: not lies("inbox/library/old")(desk),
+                lambda desk: in_trash(desk, "/old") and not lies("inbox/library/old")(desk),
+                lambda desk: {"paths": ["inbox/library/old"]},
+            ),
+            request(
+                "note_write",
+                lambda desk: (
+                    text(desk, "inbox/library/walrus.md") == "The walrus naps." and in_trash(desk, "walrus.md")
+                ),
+                path="inbox/library/walrus.md",
+                text="The walrus naps.",
+                if_taken="replace",
+            ),
+            filing(
+                "trash_restore",
+                lies("inbox/library/adr"),
+                lies("inbox/library/adr/0001-ice.md"),
+                lambda desk: {"ids": in_trash(desk, "/adr")},
+            ),
+            Action(
+                "run",
+                run_once,
+                lambda desk: decision(desk, "ice")["status"] == "obsolete" and desk.holding("dives") == ["pup.md"],
+            ),
+        ],
+        moves_files=True,
     ),
     "letters": Scenario(
         [init, fill_jobs, run_once, change_jobs],

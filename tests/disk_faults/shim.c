@@ -164,3 +164,6 @@ int unlinkat(int folder, const char *name, int flags) {
     if (!is_watched(folder, name, path)) return REAL(unlinkat)(folder, name, flags);
     return CHANGE(REMOVE, 0, REAL(unlinkat)(folder, name, flags), 0, "");
 }
+
+/* Before an exit. Another thread could else be cut off between a call and its record. */
+void disk_halt(void) { pthread_mutex_lock(&order); }

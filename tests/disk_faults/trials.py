@@ -23,7 +23,7 @@ MAX_PLAY_SECONDS = 120
 _SCRATCH = re.compile(r"-shm$|\.lock$|/logs(/|$)")
 """What no one relies on after a crash."""
 _IN_PASSING = re.compile(r"\.draft|\.unfinished/|/\.upload-|-wal$|-journal$")
-_TIME = re.compile(rb"\d{4}-\d\d-\d\d[T_]\d\d[:-]\d\d[:-]\d\d")
+_TIME = re.compile(rb"DTSTAMP:\w+|\d{4}-\d\d-\d\d[T_]\d\d[:-]\d\d[:-]\d\d")
 _TABLES = (
     "SELECT path, state, content_sha256, error_type, stamp FROM files",
     "SELECT source_path, chunks.content, locator_value, chunk_terms.content, hex(embedding) FROM chunks "
@@ -95,6 +95,7 @@ class Trial:
             except Exception:
                 error = traceback.format_exc(-4)
             outcome.write_bytes(pickle.dumps(error))
+            shim.disk_halt()
             os._exit(0)  # as a command does, with the stores left open
 
         (process := FORK.Process(target=run)).start()
@@ -104,7 +105,7 @@ class Trial:
         return disks.read_calls(trace.read_bytes(), self.root), pickle.loads(outcome.read_bytes())
 
     def replay(self, calls, start=None):
-        disk = disks.Disk(start or self.before)
+        disk = disks.Disk(start or self.before, self.scenario.moves_files)
         for call in calls:
             disk.apply(call)
             if call.kind in ("rename", "link"):
@@ -116,7 +117,8 @@ class Trial:
         self.counts["opened"] += 1
         disks.write_image(self.root, image)
         for name, content in self.users_files.items():
-            demand(image.get(name) == content, f"the user's file {name} is changed")
+            places = image.values() if self.scenario.moves_files else [image.get(name)]
+            demand(content in places, f"the user's file {name} is changed")
         for name, content in _lasting(image).items():
             if not (content is None or _IN_PASSING.search(name) or name.endswith("AppData/dropdesk.db")):
                 demand((name, content) in self.versions, f"{name} is torn")
@@ -146,9 +148,13 @@ class Trial:
             self.levels = [check(opened).level for check in checks]
             found = {query: sorted(repr(tuple(row)) for row in opened.stores.database.rows(query)) for query in _TABLES}
         for name, content in _lasting(self.image()).items():
-            if content is not None and not _IN_PASSING.search(name) and not name.startswith("backups/"):
+            if (
+                content is not None
+                and not _IN_PASSING.search(name)
+                and not name.startswith(("backups/", "desk/trash/"))
+            ):
                 # These hold ids in the order of arrival, times of their own, or hashes of files with times.
-                is_comparable = not re.search(r"/AppData/|letter\.(pdf|docx)$|/written\.json$", name)
+                is_comparable = not re.search(r"/AppData/|(letter|cv)\.(pdf|docx)$|/written\.json$", name)
                 found[_TIME.sub(b"", name.encode())] = is_comparable and _TIME.sub(b"", content)
         return found | {"doctor": self.levels}
 
@@ -192,7 +198,9 @@ class Trial:
         return {
             name: content
             for name, content in _lasting(self.before).items()
-            if content is not None and name not in outputs and not re.search(r"/AppData/|/\.dropdesk/|job\.toml", name)
+            if content is not None
+            and name not in outputs
+            and not re.search(r"/AppData/|/\.dropdesk/|job\.toml|/screening\.csv|/\.origin", name)
         }
 
 
@@ -214,7 +222,7 @@ def cut_power(name, root, opened=None, recovered=None, without_sync=None):
     """
     trial, chance = Trial(name, root), random.Random(1)
     calls = [call for call in trial.calls if not (call.kind == "sync" and re.search(without_sync or "$.", call.path))]
-    disk, replies, cuts = disks.Disk(trial.before), 0, []
+    disk, replies, cuts = disks.Disk(trial.before, trial.scenario.moves_files), 0, []
     for step in steps(calls):
         replies += (call := calls[step[0]]).kind == "reply"
         if not _SCRATCH.search(call.path):

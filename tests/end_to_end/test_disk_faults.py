@@ -53,6 +53,8 @@ def test_a_full_disk_is_named_and_loses_nothing(warm, sample, scenario, tmp_path
         ("library", r"-wal$", "was acknowledged, and is lost"),
         ("library", r"seals\.md\.draft$", "is torn"),
         ("library", r"/outbox$", "`write_document` was acknowledged, and is lost"),
+        ("filing", r"/sea$", "seal.md is changed"),
+        ("filing", r"/trash$", "is changed"),
         ("new desk", r"/sea$", "`upload` was acknowledged, and is lost"),
         ("new desk", r"dispatcher_doc_db\.json\.draft$", "is torn"),
         ("new desk", r"index\.usearch\.draft$", "is torn"),

@@ -1,20 +1,19 @@
 """From drops to letters, with the corrections that a user makes on the way. One daemon serves them all."""
 
 import hashlib
-import io
 import os
 import shutil
 import time
 from pathlib import Path
 
 import docx
-import pypdfium2
 import pytest
+from applying import apply, change, clear, folder_of, picture, says, stored, text_of
 from chat_server import chat_server
 from desks import DeskDriver, until
 from dropdesk.config.errors import DropdeskError
+from dropdesk.handlers.jobs.letter.gap import gap_text
 from job_samples import CERTIFICATE, CV, POSTING
-from PIL import Image
 
 
 @pytest.fixture(scope="module")
@@ -27,49 +26,7 @@ def running(shared_desk):
 def desk(running):
     """Empty, but for what the daemon keeps for itself."""
     yield running
-    for folder in ("inbox/jobs", "inbox/profile", "templates"):
-        for path in list((running.root / folder).glob("*")):
-            path.unlink(missing_ok=True)
-    running.wait_until_idle(0)
-    shutil.rmtree(running.root / "outbox/letters", ignore_errors=True)
-    until(lambda: not stored(running, "cover_letter"))
-
-
-def stored(desk, kind):
-    listed = desk.api.db({"op": "list", "filters": {"type": kind}})["result"]["items"]
-    return [desk.api.db({"op": "fetch", "id": item["id"]}).get("result", {}).get("doc") for item in listed]
-
-
-def text_of(path):
-    try:
-        content = path.read_bytes()
-    except FileNotFoundError:
-        return ""
-    if path.suffix == ".pdf":
-        return " ".join(pypdfium2.PdfDocument(content)[0].get_textpage().get_text_range().split())
-    if path.suffix == ".docx":
-        return "\n".join(paragraph.text for paragraph in docx.Document(io.BytesIO(content)).paragraphs)
-    return content.decode()
-
-
-def says(folder, phrase, names=("letter.md", "letter.docx", "letter.pdf")):
-    until(lambda: all(phrase in text_of(folder / name) for name in names))
-
-
-def change(path, old, new, encoding="utf-8"):
-    text = until(lambda: text_of(path))
-    assert old in text
-    path.write_bytes(text.replace(old, new, 1).encode(encoding))
-
-
-def folder_of(desk, company="fictional-energy"):
-    return until(lambda: next(desk.root.glob(f"outbox/letters/{company}-*/letter.docx"), None)).parent
-
-
-def apply(desk):
-    desk.put("inbox/profile/cv.md", CV)
-    desk.put("inbox/jobs/posting.md", POSTING)
-    return folder_of(desk)
+    clear(running)
 
 
 def test_a_posting_waits_for_a_cv_and_a_newer_cv_renews_its_letter(desk):
@@ -90,6 +47,7 @@ def test_a_posting_waits_for_a_cv_and_a_newer_cv_renews_its_letter(desk):
         "letter.pdf",
         "match.md",
         "job.toml",
+        *("cv.md", "cv.docx", "cv.pdf", "cv-changes.md", "interview.md"),
     }
     assert "Kubernetes" not in text_of(folder / "letter.md")  # which only the certificate names
 
@@ -101,9 +59,7 @@ def test_a_posting_waits_for_a_cv_and_a_newer_cv_renews_its_letter(desk):
 
 def test_corrections_enter_the_letter_and_outlast_a_new_cv_and_a_posting_saved_again(desk):
     folder = apply(desk)
-    picture = io.BytesIO()
-    Image.new("RGB", (300, 80), "blue").save(picture, "PNG")
-    desk.put("inbox/profile/signature.png", picture.getvalue())
+    desk.put("inbox/profile/signature.png", picture())
     applicant = desk.root / "inbox/profile/applicant.toml"
     change(applicant, 'salary = ""', 'salary = "£61,000"')
     change(applicant, 'signature = ""', 'signature = "signature.png"')
@@ -140,6 +96,21 @@ def test_an_edited_letter_is_printed_and_kept(desk):
     desk.put("inbox/profile/cv.md", CV.replace("40,000", "50,000"))
     says(folder, "50,000", ["letter.new.md"])
     says(folder, "40,000")
+
+
+def test_the_gap_is_a_red_flag_until_an_edit_fills_it(desk):
+    folder = apply(desk)
+    says(folder, "[Your words:")
+    assert "marked gap" in str(desk.call("jobs")["items"][0]["red_flags"])
+    change(folder / "letter.md", gap_text("en"), "I like your tariffs.")
+    says(folder, "I like your tariffs.")
+    assert "marked gap" not in str(desk.call("jobs")["items"][0]["red_flags"])
+
+
+def test_an_edited_cv_is_printed(desk):
+    folder = apply(desk)
+    change(folder / "cv.md", "Mentored two", "Coached two")
+    says(folder, "Coached two graduate developers", ["cv.docx", "cv.pdf"])
 
 
 def test_a_sent_letter_is_frozen_and_outlives_its_posting(desk):

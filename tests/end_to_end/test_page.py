@@ -1,4 +1,4 @@
-"""The page in a real Chromium, used as a person would use it."""
+"""The page in a real browser, used as a person would use it."""
 
 import os
 import re
@@ -6,20 +6,15 @@ import shutil
 from pathlib import Path
 
 import pytest
+from browsers import check_accessible, go, saved
 from desks import until
 from pdf_maker import make_pdf
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from scholarly import Reply, Server
 from web_clients import serving
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 EXAMPLES = Path(__file__).parents[2] / "examples"
-VIEWS = ("search", "desk", "decisions", "health", "jobs", "runs")
-PATIENCE_MS = 90_000
 MARKUP = '<img src=x onerror="window.broken=1"><script>window.broken=1</script><b>bold</b>'
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed (on Debian: apt install chromium)")
-expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="module")
@@ -40,34 +35,6 @@ def client(shared_desk):
         yield client
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def page(browser, client):
-    """Signed in. No script may fail, the policy may block nothing, and nothing may be asked of another host."""
-    with browser.new_context(viewport={"width": 1300, "height": 800}) as context:
-        page, troubles = context.new_page(), []
-        page.set_default_timeout(PATIENCE_MS)
-        page.on("pageerror", troubles.append)
-        page.on(
-            "console", lambda said: said.type == "error" and "status of 4" not in said.text and troubles.append(said)
-        )
-        page.on("request", lambda sent: sent.url.startswith((client.address, "data:")) or troubles.append(sent.url))
-        page.goto(client.desk.call("status")["daemon"]["url"])
-        expect(page.get_by_role("searchbox")).to_be_focused()
-        assert "code" not in page.url
-        yield page
-        assert troubles == []
-
-
-def go(page, name):
-    page.get_by_role("navigation").get_by_role("link", name=name).click()
-
-
 def search(page, words):
     go(page, "Search")
     page.get_by_role("searchbox", name="Search, or ask").fill(words)
@@ -76,12 +43,15 @@ def search(page, words):
 
 def answer_with(page, fields):
     """For tests of how an answer is shown, whatever the models make of the question."""
-
-    def amend(route):
-        reply = route.fetch().json()
-        route.fulfill(json=reply | {"result": reply["result"] | fields})
-
-    page.route("**/api/ask", amend)
+    amend = """(fields) => {
+        const plain = fetch;
+        window.fetch = async (address, options) => {
+            const reply = await plain(address, options);
+            if (address !== "/api/ask") return reply;
+            return Response.json({ ok: true, result: { ...(await reply.json()).result, ...fields } });
+        };
+    }"""
+    page.evaluate(amend, fields)
 
 
 def drop(page, name, content, onto):
@@ -176,9 +146,8 @@ def test_a_citation_opens_its_pdf_page_with_the_passage_marked_by_keyboard_alone
     page.keyboard.press("Escape")
     expect(page.locator(".source").first).to_be_focused()
     page.keyboard.press("Enter")
-    with page.expect_download() as download:
-        source.get_by_role("button", name="Download the file").click()
-    assert download.value.suggested_filename == "animals.pdf"
+    download = saved(page, source.get_by_role("button", name="Download the file").click)
+    assert download.name == "animals.pdf"
 
 
 def test_an_answer_is_marked_wrong_by_keyboard_and_is_a_task_until_that_is_taken_back(page):
@@ -214,7 +183,13 @@ def test_the_closest_passage_comes_first_and_can_be_confirmed(page, client):
 def test_a_cited_cell_is_named_and_marked_among_others_that_read_alike(page, client):
     [table] = client.desk.hits("donkey", mode="keyword", remember=False)
     cited = table | table["metadata"] | {"quote": "2", "cell": {"row": "Donkey", "column": "Hay in kg"}}
-    given = {"found": True, "answer": "Donkey, Hay in kg: 2 [1]", "citations": [cited], "nearest": [], "closest": False}
+    given = {
+        "found": True,
+        "sentences": [{"text": "Donkey, Hay in kg: 2", "citations": [1]}],
+        "citations": [cited],
+        "nearest": [],
+        "closest": False,
+    }
     answer_with(page, given)
     page.keyboard.type("How much hay does the donkey get?\n")
     expect(page.locator(".source")).to_contain_text("row “Donkey”, column “Hay in kg”")
@@ -238,7 +213,7 @@ def test_a_failure_shows_its_cause_and_can_be_retried(page, client):
     go(page, "Desk")
     path = client.desk.put("inbox/library/torn.pdf", b"%PDF-1.7\nand no more")
     expect(page.locator(".failures")).to_contain_text("cut short")
-    page.locator(".failures").get_by_role("button", name="Retry torn.pdf").click()
+    page.locator(".failures").get_by_role("button", name="Retry: torn.pdf").click()
     expect(page.locator(".toast")).to_contain_text("Queued 1 file")
     until(lambda: client.desk.moves("torn.pdf").count("failed") == 2)
     os.remove(path)
@@ -295,43 +270,28 @@ def test_a_posting_shows_its_match_and_each_claims_evidence(page, client):
     expect(page.get_by_role("row").filter(has_text="Kubernetes")).to_contain_text("missing")
     expect(page.get_by_role("row").filter(has_text="PostgreSQL or MySQL")).to_contain_text("Tuned PostgreSQL queries")
     expect(page.get_by_role("row").filter(has_text="a calm head")).to_contain_text("not shown by a CV")
+    page.get_by_role("button", name="Letter", exact=True).click()
     claims = client.call("application", job_id="python")["letter"]["claims"]
     assert claims
     expect(page.locator(".claim")).to_contain_text([claim["claim"] for claim in claims])
     expect(page.locator(".evidence")).to_contain_text([claim["quotes"][0] for claim in claims])
-    with page.expect_download() as download:
-        page.get_by_role("button", name="PDF").click()
-    assert download.value.path().read_bytes().startswith(b"%PDF")
+    download = saved(page, page.get_by_role("button", name="PDF").click)
+    assert download.read_bytes().startswith(b"%PDF")
 
 
-def test_a_run_is_started_fed_screened_and_quoted(page, client):
-    example = EXAMPLES / "research/flower-strips"
-    go(page, "Literature")
-    page.get_by_role("button", name="New run").first.click()
-    page.get_by_label("Research question").fill("How do flower strips affect wild bees on farmland?")
-    page.get_by_role("button", name="Start").click()
-    for button, file in (("Add exports", "imports/export.ris"), ("Add PDFs", "downloads/quill-2021.pdf")):
-        page.get_by_role("button", name=button).click()
-        page.get_by_label("Files", exact=True).set_input_files(example / file)
-        page.get_by_role("button", name="Add", exact=True).click()
-    paper = page.locator(".papers > li").filter(has_text="Quill")
-    paper.get_by_role("button", name=re.compile("Mark .* in")).click()
-    expect(paper.get_by_role("button", pressed=True)).to_have_text("In")
-    assert [each["year"] for each in client.call("research_papers", only="in")["items"]] == [2021]
-    page.get_by_role("button", name="Quotes").click()
-    page.locator(".quote").first.click()
-    expect(page.locator(".strong span").first).to_be_in_viewport()
-    page.get_by_role("button", name="Report").click()
-    expect(page.locator(".prisma")).to_contain_text("Screened by you (n = 1)")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="BibTeX").click()
-    assert b"Quill" in download.value.path().read_bytes()
-
-
-def test_no_view_is_wider_than_a_narrow_window(page, client):
-    page.set_viewport_size({"width": 340, "height": 700})
-    for view, sign in zip(VIEWS, (".chip", ".rows", ".items", ".stages", ".items", ".empty, .items"), strict=True):
-        page.goto(f"{client.address}/#/{view}")
-        expect(page.locator(f"nav [href='#/{view}'][aria-current]")).to_be_visible()
-        expect(page.locator("main").locator(sign).first).to_be_visible()
-        assert page.evaluate("document.documentElement.scrollWidth") <= 340, view
+def test_every_view_is_accessible_fits_a_narrow_window_and_sends_nobody_to_a_terminal(page, client):
+    client.desk.put("inbox/library/torn.docx", b"PK\x03\x04 and no more")
+    client.desk.wait_for("torn.docx", "failed")
+    links = page.locator(".view-link").all()
+    assert len(links) >= 8
+    for link in links:
+        link.click()
+        expect(link).to_have_attribute("aria-current", "page")
+        expect(page.locator("main .card, main .empty, main .chip").first).to_be_visible()
+        expect(page.locator(".waiting")).to_have_count(0)
+        check_accessible(page)
+        text = page.locator("main").inner_text()
+        assert not re.search(r"`|\.toml| --[a-z]|BadZipFile|[a-z]Error\b|[0-9a-f]{24}", text), text
+        page.set_viewport_size({"width": 340, "height": 700})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 340, page.url
+        page.set_viewport_size({"width": 1300, "height": 800})

@@ -9,7 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 from dropdesk.config.errors import DropdeskError
-from dropdesk.daemon.operations.research import MarkRequest, PapersRequest, research_mark, research_papers
+from dropdesk.daemon.operations.research_papers import PapersRequest, research_papers
+from dropdesk.daemon.operations.research_screening import MarkRequest, research_mark
 from dropdesk.handlers.formats.pdf.typography import Typography
 from dropdesk.handlers.formats.readers import FORMATS
 from dropdesk.handlers.research.common.citation_styles import official_file
@@ -103,12 +104,13 @@ def test_the_table_cites_each_paper_by_the_page_that_a_reader_would(finished):
 def test_the_report_adds_up_and_calls_nothing_screened(finished):
     report = finished.call("research_report", file="Quote_Library.csv")
     assert counts(report["prisma"]) == {
-        **{"Records identified": 6, "Duplicates removed": 1, "Marked ineligible automatically": 1},
-        **{"Records for screening": 4, "Excluded by you": 0, "Not screened, ranked too low": 0},
-        **{"Reports sought for retrieval": 4, "Reports not retrieved": 1, "Reports retrieved": 3},
-        **{"Not quoted, decided automatically": 0, "Reports quoted": 3},
+        **{"Records identified": 6, "Duplicate records removed": 1, "Records removed for other reasons": 0},
+        **{"Records marked as ineligible by automation tools": 1, "Records not screened": 4},
+        **{"Records screened": 0, "Records excluded": 0, "Reports sought for retrieval": 0},
+        **{"Reports not retrieved": 0, "Reports assessed for eligibility": 0, "Reports excluded": 0},
+        "Studies included in review": 0,
     }
-    assert report["prisma"][1]["details"] == {"Screened by you": 0, "Not yet screened": 4}
+    assert report["prisma_other"] == []
     assert "Off the subject (n\xa0=\xa01)" in "".join(etree.fromstring(report["diagram_svg"]).itertext())
     assert report["missed_key_papers"] == ["Fenwick (2009) Hedges and their insects"]
     assert [source["title"] for source in report["incomplete_references"]] == [REVIEW]
@@ -116,11 +118,11 @@ def test_the_report_adds_up_and_calls_nothing_screened(finished):
         "No database was searched by dropdesk: `research.offline` is set. All records come from your own files.",
         "Papers ranked: 5. PDFs in hand: 4.",
         "PDFs in hand: 4 (4 from you). Still to fetch: 1.",
-        "The PRISMA flow counts 3 as retrieved, since",
+        "Screened: 0. Included: 0. Papers quoted: 3.",
         "Mark it `in` to have it quoted.",
     ):
         assert words in report["markdown"]
-    assert len(report["files"]) == 6
+    assert len(report["files"]) == 7
     assert report["files"][0]["content"].encode() == Path(report["files"][0]["path"]).read_bytes()
     with pytest.raises(DropdeskError, match="has no output"):
         finished.call("research_report", file="../../dropdesk.toml")
@@ -230,10 +232,8 @@ def test_the_users_marks_are_counted_apart_and_obeyed(run):
     run.advance()
     run.mark(Insecticide="out", Perennial="in")
     run.advance()
-    steps = run.library["prisma"]
-    assert (counts(steps)["Excluded by you"], counts(steps)["Marked ineligible automatically"]) == (1, 1)
-    assert steps[1]["details"] == {"Screened by you": 2, "Not yet screened": 2}
-    assert steps[-1]["details"] == {"Included by you": 1, "Not yet screened": 1}
+    flow = counts(run.library["prisma"])
+    assert (flow["Records screened"], flow["Records excluded"], flow["Reports awaiting assessment"]) == (2, 1, 1)
     assert "insecticide" not in run.text("Quote_Library.csv").lower() + run.text("outputs/bibliography.bib").lower()
 
 
@@ -296,7 +296,7 @@ def test_after_other_programs_phases_an_unreadable_pdf_costs_only_its_own_quotes
     assert state["status"] == "completed"
     assert [("gone.pdf" in error, "torn.pdf" in error) for error in state["errors"]] == [(True, False), (False, True)]
     assert {quote["filename"] for quote in run.library["quotes"]} == {"quill-2021.pdf", "van-der-heide-2019.pdf"}
-    assert counts(run.library["prisma"])["Not quoted, decided automatically"] == 1
+    assert "torn.pdf | 0 | It is " in run.text("outputs/search_report.md")
 
 
 def test_a_pdf_that_contradicts_the_list_is_not_quoted_as_listed_until_that_is_confirmed(run):
@@ -312,6 +312,8 @@ def test_a_pdf_that_contradicts_the_list_is_not_quoted_as_listed_until_that_is_c
         (run.path / "downloads" / name).unlink()
     source_id, warnings = placed(doi="10.5555/fel.2020.7")
     assert source_id == "S001" and "gives quill-2021.pdf to S003, but by its title or DOI it is S001" in warnings
+    run.put("screening.csv", "source_id,decision\nS003,in\n")
+    run.advance()
     assert counts(run.library["prisma"])["Reports not retrieved"] == 1
     assert placed(doi="10.5555/fel.2020.7", confirmed=True) == ("S003", "")
     run.put("metadata/ranked_candidates.json", {"ranked": run.ranked()[1:]})
@@ -460,7 +462,7 @@ def test_the_report_gives_each_search_with_its_query_date_hits_and_errors(run):
         '    "flower strip" AND bee*',
         "**Error:** It answered 429.",
         "**Cut short:** The limit is 5.",
-        "  - Removed for other reasons: 1",
+        "  - Records removed for other reasons: 1",
     ):
         assert line in report.splitlines()
 

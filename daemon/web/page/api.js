@@ -3,6 +3,7 @@
 import { signedFetch } from "./session.js";
 
 export class Refusal extends Error {
+  /** @param {{error: string, hints?: string[], error_type?: string}} envelope */
   constructor({ error, hints = [], error_type }) {
     super(error);
     this.hints = hints;
@@ -10,11 +11,20 @@ export class Refusal extends Error {
   }
 }
 
-export function call(operation, request = {}) {
-  return send(`/api/${operation}`, JSON.stringify(request));
+/**
+ * @template {keyof Api.Operations} Name
+ * @param {Name} operation
+ * @param {Api.Operations[Name]["request"]} [request]
+ * @returns {Promise<Api.Operations[Name]["result"]>}
+ */
+export function call(operation, request) {
+  return send(`/api/${operation}`, JSON.stringify(request ?? {}));
 }
 
-/** The last `status`, and why there is no newer one. */
+/**
+ * The last `status`, and why there is no newer one.
+ * @type {{status: Api.Status | null, error: Refusal | null}}
+ */
 export const desk = { status: null, error: null };
 
 export async function readStatus() {
@@ -29,11 +39,22 @@ export function backlog(status = desk.status) {
   return status ? status.unseen_files + status.counts.new + status.counts.queued + status.counts.processing : 0;
 }
 
-export function upload(path, file) {
-  return send(`/api/upload?path=${encoded(path)}&modified=${Math.max(file.lastModified / 1000, 0)}`, file);
+/**
+ * @param {string} path
+ * @param {File} file
+ * @param {{if_taken?: "refuse" | "keep_both" | "replace", instead_of?: string}} [options]
+ * @returns {Promise<Api.Changed & {path: string, already_there: boolean}>}
+ */
+export function upload(path, file, options = {}) {
+  const fields = Object.entries({ path, modified: `${Math.max(file.lastModified / 1000, 0)}`, ...options });
+  return send(`/api/upload?${fields.map(([name, value]) => `${name}=${encoded(value)}`).join("&")}`, file);
 }
 
-/** The file as a `Blob`. */
+/**
+ * The file as a `Blob`.
+ * @param {string} path
+ * @returns {Promise<Blob>}
+ */
 export function fetchFile(path) {
   return exchange(`/api/download?path=${encoded(path)}`, {}, (reply) => reply.blob());
 }
@@ -49,7 +70,7 @@ async function exchange(address, options, read) {
     if (reply.ok) return await read(reply);
     envelope = await reply.json();
   } catch {
-    const hints = ["If it has stopped, start it with `dropdesk run`."];
+    const hints = ["If it has stopped, start it again."];
     envelope = { error: "dropdesk does not answer.", hints, error_type: "unreachable" };
   }
   if (envelope.error_type === "unauthorized") {

@@ -1,6 +1,15 @@
 // Elements are built, never parsed from strings, so no document's text can become markup.
 
-/** `h("a.button.quiet", {href, onclick}, ...children)`. A child that is null, false or "" is left out. */
+import { worded } from "./wording.js";
+
+/**
+ * `h("a.button.quiet", {href, onclick}, ...children)`. A child that is null, false or "" is left out.
+ * @template {string} Selector
+ * @param {Selector} selector
+ * @param {Attributes | Child} [attributes]
+ * @param {...Child} children
+ * @returns {ElementOf<Selector>}
+ */
 export function h(selector, attributes, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag || "div");
@@ -8,14 +17,37 @@ export function h(selector, attributes, ...children) {
   return populate(element, attributes, children);
 }
 
+/**
+ * @param {string} tag
+ * @param {Attributes | Child} [attributes]
+ * @param {...Child} children
+ * @returns {SVGElement}
+ */
 export function svg(tag, attributes, ...children) {
   return populate(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+/**
+ * @template {Element} Filled
+ * @param {Filled} element
+ * @param {...Child} children
+ */
 export function fill(element, ...children) {
   element.replaceChildren(...nodes(children));
   return element;
 }
+
+/**
+ * @param {ParentNode} within
+ * @param {string} selector
+ */
+export const all = (within, selector) => /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
+
+/**
+ * One of the elements of index.html.
+ * @param {string} id
+ */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 function populate(element, attributes, children) {
   if (attributes?.constructor !== Object) return fill(element, attributes, children);
@@ -35,17 +67,25 @@ function nodes(children) {
   return children.flat(Infinity).filter((child) => child != null && child !== false && child !== "");
 }
 
+/**
+ * @param {Element} within
+ * @param {string | undefined} key
+ */
 export function keyed(within, key) {
-  return [...within.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key);
+  return all(within, "[data-key]").find((each) => each.dataset.key === key);
 }
 
-/** Replace what is in `element`, and keep the focus and the open sections of those parts that have a `key`. */
+/**
+ * Replace what is in `element`, and keep the focus and the open sections of those parts that have a `key`.
+ * @param {HTMLElement} element
+ * @param {...Child} children
+ */
 export function redraw(element, ...children) {
   const hadFocus = element.contains(document.activeElement);
-  const focused = document.activeElement?.dataset?.key;
-  const opened = [...element.querySelectorAll("details[data-key]")].map((each) => [each.dataset.key, each.open]);
+  const focused = document.activeElement?.getAttribute("data-key") ?? undefined;
+  const opened = all(element, "details[data-key]");
   fill(element, children);
-  for (const [key, open] of opened) keyed(element, key)?.toggleAttribute("open", open);
+  for (const each of opened) keyed(element, each.dataset.key)?.toggleAttribute("open", each.hasAttribute("open"));
   if (!hadFocus) return;
   element.tabIndex = -1;
   (keyed(element, focused) ?? element).focus({ preventScroll: true });
@@ -54,6 +94,9 @@ export function redraw(element, ...children) {
 /**
  * A stretch of text with layers of spans, such as `[["mark", [[0, 4]]]]`, the outermost first.
  * `characters` is the text as an array, since the API counts code points and JavaScript does not.
+ * @param {string[]} characters
+ * @param {any[][]} layers
+ * @returns {Child}
  */
 export function layered(characters, layers, from = 0, to = characters.length) {
   if (!layers.length) return characters.slice(from, to).join("");
@@ -68,17 +111,29 @@ export function layered(characters, layers, from = 0, to = characters.length) {
   return [...parts, layered(characters, inner, from, to)];
 }
 
-/** The layers that draw a line through these spans, in place of their tildes. */
+/**
+ * The layers that draw a line through these spans, in place of their tildes.
+ * @param {string[]} characters
+ * @param {number[][]} spans
+ * @returns {[string, number[][]][]}
+ */
 export function struckLayers(characters, spans) {
-  const isMark = ([start]) => characters[start] === "~" && characters[start + 1] === "~";
-  const ends = spans.flatMap(([start, end]) => [start, end - 2]).map((start) => [start, start + 2]);
+  const isMark = (start) => characters[start] === "~" && characters[start + 1] === "~";
+  const ends = spans.flatMap(([start, end]) => [start, end - 2]);
   return [
     ["s", spans],
-    ["span.strike-mark", ends.filter(isMark)],
+    ["span.strike-mark", ends.filter(isMark).map((start) => [start, start + 2])],
   ];
 }
 
-/** One of dropdesk's own messages, in which `backticks` set off a command. */
+/**
+ * One of dropdesk's own messages, with links in place of the commands and settings that it names.
+ * @param {string} text
+ * @returns {Child}
+ */
 export function message(text) {
-  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code", part) : part));
+  return worded(text).map((part) => {
+    if (typeof part === "string") return part;
+    return "code" in part ? h("code", part.code) : h("a", { href: part.href }, part.label);
+  });
 }

@@ -1,7 +1,8 @@
 // Keeps what is shown current. Events only say that something changed; the operations say what.
 
-import { backlog, desk, readStatus } from "./api.js";
+import { desk, readStatus } from "./api.js";
 import { h, redraw } from "./dom.js";
+import { progress } from "./progress.js";
 import { signedFetch } from "./session.js";
 import { problem } from "./widgets/status.js";
 
@@ -24,6 +25,10 @@ addEventListener("pointerdown", () => {
 /**
  * An element that shows `draw(await load(), refresh)`, now and after each change, for as long as it is in the document.
  * Its `refresh()` does so at once.
+ * @template {[] | {} | null | undefined} Data (the `[]` makes a list that `load` returns a tuple)
+ * @param {() => Promise<Data>} load
+ * @param {(data: Data, refresh: () => Promise<void>) => Child} draw
+ * @param {HTMLElement} [element]
  */
 export function live(load, draw, element = h("")) {
   let shown, failed;
@@ -42,7 +47,13 @@ export function live(load, draw, element = h("")) {
   return Object.assign(element, { refresh });
 }
 
-/** Of loads that overlap, only the one started last counts. */
+/**
+ * Of loads that overlap, only the one started last counts.
+ * @template {any[]} Parts
+ * @param {(...parts: Parts) => Promise<any>} load
+ * @param {(data: any, error?: import("./api.js").Refusal) => unknown} use
+ * @returns {(...parts: Parts) => Promise<void>}
+ */
 export function latest(load, use) {
   let turn = 0;
   return async (...parts) => {
@@ -84,7 +95,7 @@ export const changed = throttled(async () => {
   }
   clearTimeout(poll);
   if (document.hidden) return;
-  const isBusy = desk.error || !desk.status.daemon.ready || (backlog() && !desk.status.paused);
+  const isBusy = desk.error || progress();
   poll = setTimeout(changed, isBusy ? BUSY_POLL_MS : IDLE_POLL_MS);
   if (!desk.error && stream?.signal.aborted) listen();
 });
@@ -96,11 +107,12 @@ export const changed = throttled(async () => {
 export async function listen() {
   stream?.abort();
   if (document.hidden) return;
-  const own = (stream = new AbortController());
+  const own = new AbortController();
+  stream = own;
   try {
     const reply = await signedFetch("/api/events", { signal: own.signal });
-    const reader = reply.body.getReader();
-    while (reply.ok && !(await reader.read()).done) changed();
+    const reader = reply.body?.getReader();
+    while (reply.ok && reader && !(await reader.read()).done) changed();
   } catch {
     // The daemon is away, or a newer stream has taken over.
   }

@@ -10,7 +10,9 @@ export async function signIn() {
   if (!code) return;
   try {
     const reply = await fetch(`/api/sign_in?code=${encodeURIComponent(code)}`, { method: "POST" });
-    if (reply.ok) localStorage.setItem("key", (ownKey = (await reply.json()).result.key));
+    if (!reply.ok) return;
+    ownKey = (await reply.json()).result.key;
+    localStorage.setItem("key", ownKey);
   } catch {
     // The next request says that the daemon is away. With storage turned off, the key lasts as long as this tab.
   }
@@ -24,6 +26,10 @@ function key() {
   }
 }
 
+/**
+ * @param {string} address
+ * @param {RequestInit} [options]
+ */
 export function signedFetch(address, options = {}) {
   return fetch(address, { ...options, headers: { Authorization: `Bearer ${key()}` } });
 }

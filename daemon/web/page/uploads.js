@@ -1,35 +1,24 @@
 // Files come in by dragging them onto the page, or through a form.
 
-import { Refusal, call, upload } from "./api.js";
+import { call, Refusal, upload } from "./api.js";
 import { fill, h } from "./dom.js";
 import { counted, plain } from "./format.js";
 import { icon } from "./icons.js";
-import { changed } from "./live.js";
-import { field, formDialog, inFull, select, toast } from "./widgets/controls.js";
+import { reportUploads } from "./upload-report.js";
+import { field, formDialog, inFull, toast } from "./widgets/controls.js";
+import { folderPicker, inboxTargets, LIBRARY } from "./widgets/folder-picker.js";
+import { askAboutClash } from "./widgets/name-clash.js";
 
-const LIBRARY = "inbox/library";
-const NEW_PROJECT = "new";
-const MAX_NAMED = 3;
-const PURPOSES = {
-  [LIBRARY]: ["file", "Library", "Documents and notes to search"],
-  "inbox/questions": ["question", "Questions", "One question a file, kept answered"],
-  "inbox/jobs": ["jobs", "Job postings", "Each gets a match and a letter"],
-  "inbox/profile": ["person", "Profile", "Your CV and certificates"],
-};
-
-/** What the view in front adds: `folder` to suggest, and `targets` of its own. */
+/**
+ * What the view in front adds: `folder` to suggest, and `targets` of its own.
+ * @type {{folder: string, targets: import("./widgets/folder-picker.js").Target[]}}
+ */
 export const viewFolders = { folder: LIBRARY, targets: [] };
 export const leaveView = () => Object.assign(viewFolders, { folder: LIBRARY, targets: [] });
 
-async function targets() {
-  const { folders } = await call("catalog");
-  const inbox = folders.map((folder) => {
-    const [symbol, name, purpose] = PURPOSES[folder] ?? ["folder", plain(folder.slice(LIBRARY.length + 1)), "Project"];
-    return { folder, symbol, name, purpose };
-  });
-  return [...viewFolders.targets, ...inbox];
-}
+const targets = async () => [...viewFolders.targets, ...(await inboxTargets())];
 
+/** @param {string} [folder] By default the one that the view suggests. */
 export function addButton(folder, label = "Add files", selector = "button") {
   const attributes = { type: "button", key: `add ${folder}`, onclick: () => choose(folder) };
   return h(selector, attributes, icon("plus"), h("span", label));
@@ -38,58 +27,55 @@ export function addButton(folder, label = "Add files", selector = "button") {
 /** What an empty view offers. */
 export const addDocumentsButton = () => addButton(LIBRARY, "Add files", "button.primary");
 
-/** Ask where the files go and, unless some were dropped, which they are. */
-async function choose(folder = viewFolders.folder, dropped = null) {
-  const known = await targets().catch((error) => void toast(error.message, "bad"));
+/**
+ * Ask where the files go and, unless some were dropped, which they are.
+ * @param {[string, File][]} [dropped]
+ */
+async function choose(folder = viewFolders.folder, dropped) {
+  const known = await targets().catch((error) => void toast(inFull(error), "bad"));
   if (!known) return;
-  const choices = known.map((each) => [each.folder, each.purpose === "Project" ? `Library › ${each.name}` : each.name]);
-  choices.push([NEW_PROJECT, "A new project…"]);
-  const name = h("input", { name: "project", maxlength: 80, pattern: "[^.\\/][^\\/]*", title: "A folder's name" });
-  const naming = field("The new project's name", name);
-  const where = select({ name: "folder", value: folder, onchange: follow }, choices);
+  const where = folderPicker(known, folder);
   const picker = h("input", { type: "file", multiple: true, required: true });
-  function follow() {
-    name.required = where.value === NEW_PROJECT;
-    name.disabled = naming.hidden = !name.required;
-  }
-  follow();
   const what = dropped && (dropped.length > 1 ? counted(dropped.length, "file") : plain(dropped[0][0]));
-  const fields = [field("Where to", where), naming, !dropped && field("Files", picker)];
-  formDialog(`Add ${what ?? "files"}`, fields, "Add", (values) => {
-    const files = dropped ?? [...picker.files].map((file) => [file.name, file]);
-    send(values.folder === NEW_PROJECT ? `${LIBRARY}/${values.project.trim()}` : values.folder, files);
+  formDialog(`Add ${what ?? "files"}`, [where.fields, !dropped && field("Files", picker)], "Add", () => {
+    send(where.chosen(), dropped ?? [...(picker.files ?? [])].map((file) => [file.name, file]));
   });
 }
 
+/** Those whose names are in use are left to the end, so that one question does for all. */
 async function send(folder, files) {
-  const progress = toast("", "info");
-  const refusals = [];
-  let [added, known] = [0, 0];
+  /** @type {import("./upload-report.js").Batch} */
+  const batch = { folder, results: [], refusals: [] };
+  const clashes = await sendEach(batch, files, "refuse");
+  const choice = clashes.length > 0 && (await askAboutClash(clashes.map(([name]) => name)));
+  if (choice) await sendEach(batch, clashes, choice);
+  reportUploads(batch);
+}
+
+/** Returns the files that were refused for their names. */
+async function sendEach({ folder, results, refusals }, files, ifTaken) {
+  const progress = toast(`Adding ${counted(files.length, "file")}…`, "info");
+  const clashes = [];
   const { file_mb: limit } = await call("catalog").catch(() => ({ file_mb: Infinity }));
   for (const [index, [name, file]] of files.entries()) {
     progress.show(`Adding ${plain(name)}${files.length > 1 ? ` (${index + 1} of ${files.length})` : ""}…`);
     try {
       // Checked here too, since a browser shows no reply that comes while it is still sending.
-      if (file.size > limit * 2 ** 20) throw new Refusal({ error: `${plain(name)} is over the limit of ${limit} MB.` });
-      if ((await upload(`${folder}/${name}`, file)).already_there) known++;
-      else added++;
+      if (file.size > limit * 2 ** 20) throw new Refusal({ error: `It is over the limit of ${limit} MB.` });
+      results.push(await upload(`${folder}/${name}`, file, { if_taken: ifTaken }));
     } catch (error) {
-      refusals.push(inFull(error));
+      if (error.type === "exists" && ifTaken === "refuse") clashes.push([name, file]);
+      else refusals.push([name, inFull(error)]);
     }
   }
   progress.remove();
-  const news = [
-    added && `Added ${counted(added, "file")} to ${plain(folder)}.`,
-    known && `${counted(known, "file")} already there.`,
-  ];
-  if (added || known) toast(news.filter(Boolean).join(" "));
-  for (const text of refusals.slice(0, MAX_NAMED)) toast(text, "bad");
-  if (refusals.length > MAX_NAMED)
-    toast(`${counted(refusals.length - MAX_NAMED, "more file")} could not be added.`, "bad");
-  changed();
+  return clashes;
 }
 
-/** Pairs of a relative name and a file. Folders are walked, and their hidden files left out. */
+/**
+ * Pairs of a relative name and a file. Folders are walked, and their hidden files left out.
+ * @returns {Promise<any[]>}
+ */
 async function filesOf(transfer) {
   const items = [...transfer.items].filter((item) => item.kind === "file");
   const walks = items.map((item) => {
@@ -101,11 +87,13 @@ async function filesOf(transfer) {
 
 async function walk(entry) {
   if (!entry.isDirectory) return [[entry.fullPath.slice(1), await new Promise((...settle) => entry.file(...settle))]];
-  const [reader, found] = [entry.createReader(), []];
-  for (let batch; (batch = await new Promise((...settle) => reader.readEntries(...settle))).length;) {
+  const reader = entry.createReader();
+  const found = [];
+  while (true) {
+    const batch = await new Promise((...settle) => reader.readEntries(...settle));
+    if (!batch.length) return found;
     for (const child of batch.filter((each) => !each.name.startsWith("."))) found.push(...(await walk(child)));
   }
-  return found;
 }
 
 function tile({ folder, symbol, name, purpose }) {

@@ -8,6 +8,11 @@ import { problem } from "./widgets/status.js";
 
 const WIDTH = 1500;
 
+/**
+ * @param {HTMLElement} body
+ * @param {HTMLElement} controls
+ * @param {{source: string, page: number, quote?: string, passage?: string}} citation
+ */
 export function pages(body, controls, citation) {
   let zoomed = false;
   const load = (page, ocr = false) => {
@@ -55,7 +60,8 @@ export function pages(body, controls, citation) {
   }
 
   function toggleZoom({ currentTarget }) {
-    currentTarget.ariaPressed = zoomed = !zoomed;
+    zoomed = !zoomed;
+    currentTarget.ariaPressed = zoomed;
     body.querySelector(".sheet")?.classList.toggle("zoomed", zoomed);
     reveal();
   }
@@ -63,7 +69,7 @@ export function pages(body, controls, citation) {
   function reveal() {
     const first = body.querySelector(".strong span");
     if (first) first.scrollIntoView({ block: "center", inline: "center" });
-    else body.closest(".viewer-body").scrollTo(0, 0);
+    else body.closest(".viewer-body")?.scrollTo(0, 0);
   }
 
   fill(body, h("p.loading.muted", "Drawing the page…"));

@@ -9,19 +9,26 @@ const MORE = 30;
 const ROW = "p.cells.small";
 const KINDS = { code: "pre", list_item: "p.item", table_header: `${ROW}.head`, table_row: ROW, caption: "p.muted" };
 
+/**
+ * @param {HTMLElement} body
+ * @param {Api.Surroundings} found
+ * @param {{query?: string}} request
+ * @param {boolean} isCitation Whether to mark the passage that was found.
+ */
 export function text(body, found, request, isCitation) {
+  const quoted = found.quote_span ?? found.similar_span;
   let { passages, more_before: moreBefore, more_after: moreAfter } = found;
 
   async function extend(backwards) {
-    const edge = passages.at(backwards ? 0 : -1).id;
+    const edge = passages[backwards ? 0 : passages.length - 1].id;
     const reach = backwards ? { before: MORE, after: 0 } : { before: 0, after: MORE };
     const next = await call("passage", { id: edge, query: request.query, layout: true, ...reach });
     const added = next.passages.filter((each) => each.id !== edge);
     passages = backwards ? [...added, ...passages] : [...passages, ...added];
     [moreBefore, moreAfter] = backwards ? [next.more_before, moreAfter] : [moreBefore, next.more_after];
     draw();
-    body.querySelector(`[data-passage="${edge}"]`).scrollIntoView({ block: backwards ? "center" : "nearest" });
-    body.closest(".viewer-body").focus({ preventScroll: true });
+    body.querySelector(`[data-passage="${edge}"]`)?.scrollIntoView({ block: backwards ? "center" : "nearest" });
+    /** @type {HTMLElement | null} */ (body.closest(".viewer-body"))?.focus({ preventScroll: true });
   }
 
   function draw() {
@@ -35,7 +42,7 @@ export function text(body, found, request, isCitation) {
     const isCited = isCitation && each.id === found.id;
     const [characters, { page, cell }] = [[...each.content], each.locator];
     const layers = [
-      ["mark.quoted", isCited && found.quote_span ? [found.quote_span] : []],
+      ["mark.quoted", isCited && quoted ? [quoted] : []],
       ...struckLayers(characters, each.struck),
       ["mark", each.marks],
     ];

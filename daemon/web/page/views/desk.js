@@ -2,48 +2,41 @@
 
 import { backlog, call, desk } from "../api.js";
 import { h, message } from "../dom.js";
-import {
-  baseName,
-  capital,
-  counted,
-  duration,
-  folderOf,
-  joined,
-  moment,
-  number,
-  plain,
-  shortPath,
-  size,
-  spaced,
-} from "../format.js";
+import { baseName, capital, counted, duration, folderOf, joined, moment, number, plain, size } from "../format.js";
 import { icon } from "../icons.js";
 import { changed, live } from "../live.js";
+import { progress } from "../progress.js";
 import { setAddress } from "../routing.js";
 import { addDocumentsButton } from "../uploads.js";
 import { cite } from "../viewer.js";
-import { action, filterBox, moreButton, toast } from "../widgets/controls.js";
-import { empty, heading, list, section, table } from "../widgets/layout.js";
+import { action, filterBox, inFull, moreButton, toast } from "../widgets/controls.js";
+import { causeOf, nextSteps } from "../widgets/failed-file.js";
+import { fileActions } from "../widgets/file-actions.js";
+import { empty, heading, list, placeholder, section, table } from "../widgets/layout.js";
 import { badge, figure, meter, notices } from "../widgets/status.js";
+import { foldersSection } from "./folders.js";
 
 const STEP = 25;
 const MAX_FILES = 1000;
 const MAX_FAILURES = 5;
 const TONES = { processing: "info", failed: "bad" };
 
+/** @param {Options} options */
 export function deskView(options) {
-  const filter = { state: options.state ?? null, name: "", limit: STEP };
+  /** @type {any} */
+  const state = Object.hasOwn(desk.status?.counts ?? {}, options.state) ? options.state : null;
+  const filter = { state, name: options.name ?? "", limit: STEP };
 
   function narrow(change) {
     Object.assign(filter, { limit: STEP }, change);
-    setAddress("desk", null, { state: filter.state });
+    setAddress("desk", null, { state: filter.state, name: filter.name });
     summary.refresh();
     results.refresh();
   }
 
   function drawTop([status, chosen]) {
     files.hidden = !status || !Object.values(status.counts).some(Boolean);
-    const text =
-      "Drag documents, a question, a job posting or your CV onto this page, or copy them into the `inbox` folder. Each shows here as it is read.";
+    const text = "Drag documents, a question, a job posting or your CV onto this page. Each shows here as it is read.";
     const invitation = empty("desk", "Nothing on the desk yet", text, addDocumentsButton());
     const body = files.hidden ? invitation : drawSummary(status, chosen, narrow);
     return status && [notices("warn", status.warnings), body];
@@ -60,11 +53,10 @@ export function deskView(options) {
   const loadFailures = () => call("recent_files", { state: "failed", limit: MAX_FAILURES });
   const failures = live(loadFailures, (found) => drawFailures(found, narrow));
   const results = live(async () => [await call("recent_files", filter), desk.status?.working_on], drawResults);
-  const named = { "aria-label": "Filter files by name", maxlength: 200 };
+  const named = { "aria-label": "Filter files by name", maxlength: 200, value: filter.name };
   const box = filterBox("Filter by name", (name) => narrow({ name }), named);
   const files = section("Files", results, box);
-  const folders = live(async () => desk.status?.folders.filter((each) => each.kind !== "desk") ?? [], drawFolders);
-  return [heading("Desk", plain(desk.status?.desk ?? ""), controls), summary, failures, files, folders];
+  return [heading("Desk", plain(desk.status?.desk ?? ""), controls), summary, failures, files, foldersSection()];
 }
 
 function pauseButton(isPaused) {
@@ -81,12 +73,13 @@ function drawSummary(status, chosen, narrow) {
   const left = backlog(status);
   const all = left + status.counts.processed + status.counts.failed;
   const time = status.paused ? "paused" : status.seconds_left != null && `about ${duration(status.seconds_left)} left`;
-  const embedding = status.unembedded_chunks && `${counted(status.unembedded_chunks, "passage")} to embed`;
+  const embedding = status.unembedded_chunks && `${counted(status.unembedded_chunks, "passage")} to index`;
   const library = `${counted(status.documents, "document")} in ${counted(status.chunks, "passage")}`;
-  const progress = left
+  const doing = progress(status);
+  const outlook = left
     ? [meter(1 - left / all, "Files handled"), h("p", joined(`${counted(left, "file")} to go`, embedding, time))]
-    : h("p.muted", `${status.paused ? "Paused" : "Up to date"}. The library has ${library}.`);
-  return h(".card", h(".stages", Object.entries(status.counts).map(stage)), h(".backlog", progress));
+    : h("p.muted", `${doing?.long ?? (status.paused ? "Paused." : "Up to date.")} The library has ${library}.`);
+  return h(".card", h(".stages", Object.entries(status.counts).map(stage)), h(".backlog", outlook));
 }
 
 function retryButton(paths, label, name = label) {
@@ -97,17 +90,17 @@ function retryButton(paths, label, name = label) {
   return action("button", { key: `retry ${paths}`, "aria-label": name }, retry, icon("retry"), label);
 }
 
-const retryFile = (path) => retryButton([path], "Retry", `Retry ${baseName(path)}`);
-
-/** The message begins with the file's name, which stands above it already. */
-const cause = (path, error) => plain(error.message).replace(`${baseName(path)} `, "It ");
+function readAgain(path) {
+  const run = () => call("reindex", { paths: [path] }).then(changed, (error) => toast(inFull(error), "bad"));
+  return { symbol: "retry", label: "Read again", run };
+}
 
 function drawFailures({ items, total }, narrow) {
   if (!total) return null;
   const failure = ({ path, error }) => {
-    const name = [h("strong", baseName(path)), " ", badge(spaced(error.type), "bad"), " "];
-    const words = [h("p", name, h("span.muted", folderOf(path))), h("p.soft", message(cause(path, error)))];
-    return h("li", h("", words), retryFile(path));
+    const name = [h("strong", baseName(path)), " "];
+    const words = [h("p", name, h("span.muted", folderOf(path))), h("p.soft", causeOf(path, error))];
+    return h("li", h(".failed-file", words, nextSteps(path, error)));
   };
   const rest = h("button.more", { onclick: () => narrow({ state: "failed" }) }, `List all ${number(total)} below`);
   const body = [list(items, failure, "ul.card.items.failures"), total > items.length && rest];
@@ -115,30 +108,24 @@ function drawFailures({ items, total }, narrow) {
 }
 
 function drawFiles(items, activities) {
-  if (!items.length) return h("p.muted", "No file matches.");
+  if (!items.length) return placeholder("No file matches.");
   const row = ({ path, state, handler, error, warnings: remarks, size: bytes, started_at: started }) => {
     const isReadable = state === "processed" && handler.includes("library");
-    const doing = activities.find((each) => each.path === path)?.doing;
+    const doing = state !== "processed" && activities.find((each) => each.path === path)?.doing;
     const name = isReadable
       ? cite("button.link.name", { source: path }, {}, baseName(path))
       : h("span.name", baseName(path));
-    const remark = (text) => text && h(error ? "small.bad" : "small.warn", message(plain(text)));
+    const remark = (text) => h("small.warn", message(plain(text)));
     return [
-      [name, h("small", folderOf(path)), [error && cause(path, error), ...remarks].map(remark)],
-      [badge(state), doing && h("small", doing), error && retryFile(path)],
+      [name, h("small", folderOf(path)), error && h("small.bad", causeOf(path, error)), remarks.map(remark)],
+      [badge(state), doing && h("small", doing), error && retryButton([path], "Retry", `Retry ${baseName(path)}`)],
       size(bytes),
       started && moment(new Date(started * 1000).toISOString()),
+      fileActions(path, { items: [state === "processed" && readAgain(path)] }),
     ];
   };
-  return table({ File: "main", State: "state", Size: "figure minor", Read: "figure minor" }, items.map(row));
-}
-
-function drawFolders(folders) {
-  const kindOf = ({ kind, offline }) => (offline ? badge("offline", "warn") : badge(kind));
-  function nameOf({ path, skipped_endings: endings }) {
-    const counts = Object.entries(endings).map(([ending, count]) => `${number(count)} ${plain(ending)}`);
-    return [shortPath(path), counts.length > 0 && h("small", `Passed over: ${counts.join(", ")}`)];
-  }
-  const rows = folders.map((folder) => [nameOf(folder), plain(folder.project ?? ""), kindOf(folder)]);
-  return rows.length > 0 && section("Other folders", table({ Folder: "main", Project: "", Kind: "" }, rows));
+  return table(
+    { File: "main", State: "state", Size: "figure minor", Read: "figure minor", Actions: "tools" },
+    items.map(row),
+  );
 }

@@ -1,4 +1,4 @@
-"""Write the tables of commands.md and settings.md from the code. `make docs` runs this; a test says when to."""
+"""Write the tables of the pages in reference/ from the code. `make docs` runs this; a test says when to."""
 
 import inspect
 import json

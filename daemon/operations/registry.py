@@ -94,7 +94,7 @@ def checked(name: str, request: dict[str, Any]) -> BaseModel:
     except ValidationError as error:
         from ...handlers.contract.stored_documents import problems_of
 
-        hint = f"docs/commands.md says what `{name}` takes."
+        hint = f"docs/reference/operations.md says what `{name}` takes."
         raise DropdeskError(problems_of(error), hint, error_type=ErrorType.REQUEST) from None
 
 

@@ -24,7 +24,7 @@ NOT_ON_THE_PAGE = (
 )
 FOR_A_TERMINAL = re.compile(
     r"`|<dropdesk |(?<!\w)--[a-z]{3}|\b(sudo|brew|pip) (apt|dnf|install|sysctl)|\w\.toml\b"
-    r"|run_config\.json|docs/\w+\.md"
+    r"|run_config\.json|docs/[\w/]+\.md"
     r"|\b(limits|scan|reading|model)\.[a-z_]+\b|\b[Rr]un \[|command line|\bterminal\b|EXCEPTION"
     r"|\b(in|into|to) (inbox/\w*|config/|imports/|downloads/)([.,]? |[.,]?$)"
 )
@@ -104,7 +104,7 @@ def test_commands_settings_and_forms_become_the_pages_own_controls():
         "Correct it under [model] in dropdesk.toml.": "Correct it under [Models] in the settings.",
         "Add `start_date` to applicant.toml.": "Add “start date” to [Your details].",
         "Install it with `sudo apt install x`; it is then read.": "Install it; it is then read.",
-        "`start_year`: must be a whole number. docs/commands.md says what `x` takes.": (
+        "`start_year`: must be a whole number. docs/reference/operations.md says what `x` takes.": (
             "“Start year”: must be a whole number."
         ),
         "The output `letter:acme-cook` could not be made.": "The letter in “acme-cook” could not be made.",

@@ -61,7 +61,7 @@ const OUTPUTS = { letter: "The letter in", print: "The printable letter in", run
 const REWRITES = [
   // Sentences that only a terminal or a program has a use for.
   [
-    /(?<=^|\. )[^.`]*(?:\bdocs\/(?:commands|api)\.md (?:says|shows)|\/openapi\.json lists|the command line|\b(?:with|needs) --[a-z-]+)[^.]*\. ?/g,
+    /(?<=^|\. )[^.`]*(?:\bdocs\/[a-z/]+\.md (?:says|shows)|\/openapi\.json lists|the command line|\b(?:with|needs) --[a-z-]+)[^.]*\. ?/g,
     "",
   ],
   [/ with `(?:sudo|brew) [^`]*`/g, ""],

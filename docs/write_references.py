@@ -10,6 +10,7 @@ from dropdesk.config.loading import all_keys
 from dropdesk.daemon.cli import dropdesk
 from dropdesk.daemon.operations import OPERATIONS, function_of, models_of
 
+FOLDER = Path(__file__).with_name("reference")
 MARK = "<!-- `make docs` writes what follows from the code. -->\n"
 
 
@@ -42,7 +43,7 @@ def commands(group: click.Group = dropdesk, parent: click.Context | None = None)
 
 def describe(command: click.Command, context: click.Context) -> Iterator[str]:
     arguments = [piece for each in command.params for piece in each.get_usage_pieces(context)]
-    yield from ("", f"### `{' '.join([context.command_path.removeprefix('dropdesk '), *arguments])}`", "")
+    yield from ("", f"## `{' '.join([context.command_path.removeprefix('dropdesk '), *arguments])}`", "")
     for position, paragraph in enumerate(inspect.cleandoc(command.help or "").split("\n\n")):
         yield from [""] * bool(position)
         yield f"```{paragraph[1:]}\n```" if paragraph.startswith("\b") else paragraph  # click keeps such lines
@@ -53,8 +54,7 @@ def describe(command: click.Command, context: click.Context) -> Iterator[str]:
 
 
 def operations() -> Iterator[str]:
-    yield from ("", "## Operations", "", "A field in bold is required.", "")
-    yield from ("| Operation | Does | Request |", "|---|---|---|")
+    yield from ("", "| Operation | Does | Request |", "|---|---|---|")
     for name in OPERATIONS:
         summary = (function_of(name).__doc__ or "").partition("\n\n")[0]
         assert summary, f"{name} has no docstring"
@@ -63,17 +63,18 @@ def operations() -> Iterator[str]:
         yield f"| `{name}` | {cell(summary)} | {', '.join(listed)} |"
 
 
-PAGES: dict[str, Callable[[], list[str]]] = {
-    "commands.md": lambda: ["", "## Commands", *commands(), *operations()],
-    "settings.md": lambda: list(settings()),
+PAGES: dict[str, Callable[[], Iterator[str]]] = {
+    "commands.md": commands,
+    "operations.md": operations,
+    "settings.md": settings,
 }
 
 
 def current_text(name: str) -> str:
-    introduction = Path(__file__).with_name(name).read_text("utf-8").partition(MARK)[0]
+    introduction = (FOLDER / name).read_text("utf-8").partition(MARK)[0]
     return introduction + MARK + "\n".join(PAGES[name]()) + "\n"
 
 
 if __name__ == "__main__":
     for page in PAGES:
-        Path(__file__).with_name(page).write_text(current_text(page), "utf-8")
+        (FOLDER / page).write_text(current_text(page), "utf-8")

@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 
 PROJECT = Path(__file__).parent.parent
-PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").rglob("*.md"))]
 
 
-@pytest.mark.parametrize("name", ["commands.md", "settings.md"])
+@pytest.mark.parametrize("name", ["commands.md", "operations.md", "settings.md"])
 def test_a_reference_is_what_the_code_says(name):
     current_text = runpy.run_path(str(PROJECT / "docs/write_references.py"))["current_text"]
-    assert (PROJECT / "docs" / name).read_text("utf-8") == current_text(name), "run `make docs`"
+    assert (PROJECT / "docs/reference" / name).read_text("utf-8") == current_text(name), "run `make docs`"
 
 
 def prose(page):
@@ -50,5 +50,7 @@ def test_pages_that_messages_name_exist():
     sources = (
         path for folder in ("daemon", "handlers", "state", "config") for path in (PROJECT / folder).rglob("*.py")
     )
-    named = {name for path in sources for name in re.findall(r"\bdocs/[a-z-]+\.md", path.read_text("utf-8"))}
+    named = {
+        name for path in sources for name in re.findall(r"\bdocs/(?:reference/)?[a-z-]+\.md", path.read_text("utf-8"))
+    }
     assert named and [name for name in named if not (PROJECT / name).exists()] == []

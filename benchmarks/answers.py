@@ -5,7 +5,7 @@
 A folder has `files/` and `questions.jsonl`, with `query`, `answerable` and `answers` on each line. An answer is right
 if its first 70 words, or the first 150 of its block, hold one of the `answers`.
 
-`--fit` scores each folder with weights fitted to the others alone, and then prints handlers/library/ask/weights.py as
+`--fit` scores each folder with weights fitted to the others alone, and then prints handlers/answering/weights.py as
 fitted to all. The features are those that the file names at present.
 """
 
@@ -21,7 +21,7 @@ import numpy as np
 from dropdesk.config.paths import DeskPaths
 from dropdesk.config.settings import Settings
 from dropdesk.daemon import Desk
-from dropdesk.handlers.library.ask import scoring, weights
+from dropdesk.handlers.answering import scoring, weights
 from dropdesk.handlers.library.ask.answering import answer_question
 from dropdesk.handlers.library.ask.blocks import block_text
 from dropdesk.handlers.library.ask.composing import compose

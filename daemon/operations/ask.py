@@ -4,15 +4,15 @@ from typing import Literal
 
 from pydantic import Field
 
+from ...handlers.answering.quote_spans import CellName
+from ...handlers.answering.statements import Statement, statements
 from ...handlers.library.ask.answering import answer_question, retrieve
 from ...handlers.library.ask.basis import basis_of
 from ...handlers.library.ask.blocks import block_locator, block_text
 from ...handlers.library.ask.citing import Sentence
 from ...handlers.library.ask.completeness import Incomplete
 from ...handlers.library.ask.freshness import BANDS, is_outdated
-from ...handlers.library.ask.quote_spans import CellName
 from ...handlers.library.ask.shown_tables import Table, table_of
-from ...handlers.library.ask.statements import Statement, statements
 from ...handlers.library.health.coach import Advice, Resting, Suggestion, suggest
 from ...handlers.llm.endpoint import completer
 from ...handlers.text.document import Kind

@@ -6,8 +6,8 @@ from pydantic import Base64Bytes, Field
 
 from ...config.errors import DropdeskError, ErrorType
 from ...config.escaping import one_line, valid_name
+from ...handlers.answering.quote_spans import quote_span
 from ...handlers.library.ask.completeness import Incomplete
-from ...handlers.library.ask.quote_spans import quote_span
 from ...handlers.library.evals import scoring
 from ...handlers.library.evals.golden import BadLine, Question, parse_golden, read_golden
 from ...handlers.library.evals.targets import Targets

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from ...config.errors import DropdeskError, ErrorType
-from ...handlers.library.ask.quote_spans import CellName, quote_span
+from ...handlers.answering.quote_spans import CellName, quote_span
 from ...handlers.library.feedback.golden_set import golden_entries
 from ...handlers.library.feedback.marks import Feedback, feedback_of, sentence_at
 from ...state.history.feedback import FeedbackStore, asking_key

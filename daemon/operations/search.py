@@ -11,13 +11,13 @@ from pydantic import BeforeValidator, Field
 
 from ...config.errors import DropdeskError, ErrorType
 from ...config.escaping import valid_name
+from ...handlers.answering.languages import ENGLISH_ONLY, can_judge
+from ...handlers.answering.quote_spans import CellName
+from ...handlers.answering.statements import Statement
 from ...handlers.library.ask.completeness import Incomplete, why_nothing
 from ...handlers.library.ask.decision_status import lineage_among
 from ...handlers.library.ask.excerpts import Excerpt, Spot, excerpt, spot_in
 from ...handlers.library.ask.freshness import date_of, freshness
-from ...handlers.library.ask.languages import ENGLISH_ONLY, can_judge
-from ...handlers.library.ask.quote_spans import CellName
-from ...handlers.library.ask.statements import Statement
 from ...handlers.library.feedback.marks import note_answer
 from ...handlers.text.decoding import storable
 from ...state.db.database import now

@@ -9,10 +9,10 @@ from pydantic import Field
 
 from ...config.errors import DropdeskError, ErrorType
 from ...config.escaping import valid_name
+from ...handlers.answering.quote_spans import CellName, quote_span, span_in
 from ...handlers.formats.readers import named_type
 from ...handlers.formats.rendering.request import PageRequest
 from ...handlers.library.ask.freshness import current_passages
-from ...handlers.library.ask.quote_spans import CellName, quote_span, span_in
 from ...handlers.library.ask.relocating import Cited, Found, elsewhere, holds, in_file
 from ...state.files.file_table import File
 from ...state.index.keywords import KeywordIndex

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from desk_stores import stores_of
 from dropdesk.config.errors import DropdeskError
+from dropdesk.handlers.answering.statements import statements
 from dropdesk.handlers.library.ask.citing import Sentence
 from dropdesk.handlers.library.ask.rewording import reword
-from dropdesk.handlers.library.ask.statements import statements
 
 PRODUCTS = {279: "Walnut oil"}
 ORDERS = "Invoice,Product,Price\n" + "".join(f"INV-{n:04},{PRODUCTS.get(n, 'Steel bolts')},2\n" for n in range(2, 300))

@@ -1,5 +1,5 @@
 from desk_stores import stores_of
-from dropdesk.handlers.library.ask.statements import statements
+from dropdesk.handlers.answering.statements import statements
 
 
 def stored_rows(desk):

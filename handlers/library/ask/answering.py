@@ -17,19 +17,19 @@ from ....state.index.query import Filters
 from ....state.index.ranking import Ranking, rank
 from ....state.models.lazy_model import LazyModel, M
 from ....state.stores import Stores
+from ...answering.choosing import choose, closest
+from ...answering.languages import ENGLISH_ONLY, can_judge, query_language
+from ...answering.scoring import Scored, Scorer
+from ...answering.statements import Statement
+from ...answering.subjects import Subject, stated_date
 from ...llm.endpoint import Complete
-from .choosing import choose, closest
 from .citing import Sentence, with_numbers
 from .completeness import Incomplete, why_nothing
 from .composing import compose
 from .decision_questions import DecisionQuestion
 from .decision_status import DecisionStatuses, status_warnings
 from .freshness import current_hits, is_outdated, verify_quotes
-from .languages import ENGLISH_ONLY, can_judge, query_language
 from .rewording import reword
-from .scoring import Scored, Scorer
-from .statements import Statement
-from .subjects import Subject, stated_date
 from .versions import Versions
 
 PASSAGES_SCORED = 14

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from ....state.index.matching import Matcher
 from ....state.index.passages import Passage, Passages
+from ...answering.answer_types import QUANTITIES, asked_for, asks_yes_or_no
+from ...answering.candidates import announces
+from ...answering.statements import Statement, statements
 from ...text.document import RANGES, Kind, Locator
-from .answer_types import QUANTITIES, asked_for, asks_yes_or_no
-from .candidates import announces
-from .statements import Statement, statements
 
 REACH = 8
 """How many passages further a list or a piece of code is followed."""

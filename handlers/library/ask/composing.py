@@ -7,13 +7,13 @@ from typing import NamedTuple
 from ....state.index.analyser import query_words
 from ....state.index.matching import Matcher
 from ....state.index.passages import Passages
+from ...answering.candidates import POINTS_BACK, announces
+from ...answering.cells import in_words
+from ...answering.statements import Statement, statements
 from ...text.document import Kind
 from ...text.notation import without_struck
 from ...text.tables import split_row
 from .blocks import same_block, section, with_block
-from .candidates import POINTS_BACK, announces
-from .cells import in_words
-from .statements import Statement, statements
 
 MAX_WORDS = 70
 MAX_SENTENCES = 3

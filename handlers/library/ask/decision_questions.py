@@ -13,9 +13,9 @@ from ....state.index.query import Filters
 from ....state.index.ranking import rank
 from ....state.index.stop_words import ALL_STOP_WORDS
 from ....state.stores import Stores
+from ...answering.statements import Statement, statements
 from .decision_status import DecisionStatuses
 from .freshness import current_hits
-from .statements import Statement, statements
 
 PASSAGES_READ = 20
 

@@ -12,9 +12,9 @@ from ....state.index.filtering import passing_chunks
 from ....state.index.passages import Passage
 from ....state.index.query import Filters
 from ....state.stores import Stores
-from ..decisions.decision_text import readable
+from ...answering.statements import Statement, statements
+from ...text.readable import readable
 from .freshness import current_passages
-from .statements import Statement, statements
 
 PENALTIES = {"proposed": 3, "superseded": 5, "obsolete": 5}
 """In log odds of being the answer. With 5, a sentence gives way to nearly any other that answers."""

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from ....state.decisions.lookup import Lineage
 from ....state.index.matching import Matcher
 from ....state.index.passages import Passage
+from ...answering.statements import Statement, written_statements
 from ...text.document import Kind, Locator
 from ...text.struck import within
 from .decision_status import lineage_among
 from .shown_tables import Marked, Table, table_of
-from .statements import Statement, written_statements
 
 MAX_CHARACTERS = 300
 LEAD_CHARACTERS = 80

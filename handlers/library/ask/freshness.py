@@ -10,10 +10,10 @@ from ....state.files.file_table import Signature
 from ....state.index.passages import Passage
 from ....state.index.ranking import Hit
 from ....state.stores import Stores
+from ...answering.statements import Statement
 from ...text.document import verify_span
 from ...text.document_date import RECENT_DAYS, age_days, presentable_date
 from .completeness import CHANGED_DOCUMENTS
-from .statements import Statement
 
 BANDS = ("HIGH", "MEDIUM", "LOW", "UNKNOWN")
 """From the best to the worst."""

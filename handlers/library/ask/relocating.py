@@ -10,10 +10,10 @@ from ....state.index.filtering import passing_chunks
 from ....state.index.passages import Passage
 from ....state.index.query import Filters
 from ....state.stores import Stores
+from ...answering.quote_spans import CellName, cell_fits, span_in
+from ...answering.statements import written_statements
 from ...text.document import RANGES, Locator
 from ...text.sentences import Span
-from .quote_spans import CellName, cell_fits, span_in
-from .statements import written_statements
 
 MIN_LIKENESS = 60
 """Of 100. A sentence that is less like the quote is not what became of it."""

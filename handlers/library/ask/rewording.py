@@ -1,12 +1,12 @@
 """Let a language model word an answer, and keep only those of its sentences that the quotes back."""
 
 from ....config.errors import DropdeskError, ErrorType
+from ...answering.statements import Statement, text_in_force
 from ...llm.endpoint import Complete
 from ...llm.grounding import is_grounded
 from ...text.sentences import sentence_spans
 from .citing import NUMBERS, Sentence, with_numbers
 from .composing import MAX_SENTENCES, MAX_WORDS
-from .statements import Statement, text_in_force
 
 _INSTRUCTIONS = (
     f"Answer the question from the numbered quotes alone, in at most {MAX_SENTENCES} sentences and "

@@ -3,10 +3,10 @@
 from pydantic import BaseModel
 
 from ....state.index.matching import Matcher
+from ...answering.statements import Statement
 from ...text.sentences import Span
 from ...text.struck import within
 from ...text.tables import cell_spans
-from .statements import Statement
 
 
 class Marked(BaseModel, use_attribute_docstrings=True):

@@ -10,8 +10,8 @@ from ....config.escaping import valid_name
 from ....state.index.analyser import fold, query_words, tokens
 from ....state.index.matching import Matcher
 from ....state.index.passages import Passage
+from ...answering.statements import Statement, statements, text_in_force
 from ...text.dates import MONTH_PATTERN
-from .statements import Statement, statements, text_in_force
 
 MIN_SHARED = 0.5
 """Two texts are one in two versions if the shorter has this share of its words in the other."""

@@ -6,9 +6,9 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from ...text.document import Document
+from ...text.readable import readable
 from ...text.sentences import Span
 from .dates import Calendar
-from .decision_text import readable
 from .outline import TABLE, Item, Role, header_fields, role_of, section_end
 from .references import definitions, is_record_title
 

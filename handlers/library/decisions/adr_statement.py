@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...text.readable import readable
 from .adr_head import Candidate
 from .adr_status import status_in_notice
-from .decision_text import MAX_WORDS, excerpt, readable
+from .decision_text import MAX_WORDS, excerpt
 from .outline import TABLE, Item, Role, cells, section_end, words_of
 
 CONFIDENCE = 0.95

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterable
 
+from ...text.readable import readable
+
 MAX_WORDS = 150
 MIN_CHARACTERS = 10
 _MAX_CHARACTERS = 3000
 
-_IMAGE = re.compile(r"!\[[^\]]{0,300}\](?:\([^)]{0,600}\)|\[[^\]]{0,100}\])|^(?:image::|\.\. \w+::).*", re.MULTILINE)
-_LINK = re.compile(r"\[([^\[\]]{0,300})\](?:\([^)]{0,600}\)|\[[^\]]{0,100}\])")
-_TAG = re.compile(r"</?(?:a|b|i|p|br|em|img|div|span|strong|details|summary|sup|ul|li|t[dhr]|table)\b[^<>]{0,600}>")
-_QUOTE_MARKS = re.compile(r"^[ \t]*>[ \t>]*", re.MULTILINE)
 _REASON = re.compile(
     r"\b(?:because|since|so that|in order to|due to|owing to|as it|to (?:achieve|avoid|reduce|save|keep|allow|ensure)"
     r"|rationale|reason|weil|da (?:es|er|sie|wir|d\w\w)|denn|damit|wegen|aufgrund|begründung|um .{1,80} zu)\b",
@@ -34,12 +32,6 @@ _TYPES = {
     r"|\w*richtlinie\w*|regel\w*|vorgabe\w*|muss|müssen|verboten|\w*pflicht\w*|satzung",
 }
 _TYPE_PATTERNS = {name: re.compile(rf"\b(?:{words})\b", re.IGNORECASE) for name, words in _TYPES.items()}
-
-
-def readable(text: str) -> str:
-    """On one line, without pictures, tags and the addresses of links."""
-    text = _QUOTE_MARKS.sub("", text[: 10 * _MAX_CHARACTERS])
-    return " ".join(_TAG.sub(" ", _LINK.sub(r"\1", _IMAGE.sub("", text))).split())
 
 
 def excerpt(paragraphs: Iterable[str], max_words: int = MAX_WORDS) -> str:

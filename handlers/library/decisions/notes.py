@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
 from ...text.document import Document, Kind
+from ...text.readable import readable
 from ...text.sentences import sentence_spans
 from .adr_head import SourceDocument
 from .cues import Genre, confidence_of, may_hold_cue
-from .decision_text import MAX_WORDS, MIN_CHARACTERS, excerpt, gives_reason, is_placeholder, readable, type_of
+from .decision_text import MAX_WORDS, MIN_CHARACTERS, excerpt, gives_reason, is_placeholder, type_of
 from .findings import Finding, StatedStatus
 from .motions import Motion, Motions, Sentence
 from .outline import TABLE, TYPED_LEVEL, Item, Role, cells, role_of, section_end, words_of

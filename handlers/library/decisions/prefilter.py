@@ -7,8 +7,8 @@ text, and only the few blocks that hold one are looked into. A document that hol
 import re
 
 from ...text.document import Block, Document
+from ...text.readable import readable
 from .cues import CUE_WORDS, Genre
-from .decision_text import readable
 from .motions import LABEL_WORDS, has_label
 from .notes import genre_of, has_meeting_title, may_state_decision
 from .outline import TABLE, Item, Role, cells, outline, role_of

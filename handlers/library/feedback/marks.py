@@ -10,8 +10,8 @@ from pydantic import BaseModel
 from ....state.history.feedback import FeedbackStore, Mark, Verdict, sentence_key
 from ....state.index.passages import Passage
 from ....state.stores import Stores
-from ..ask.quote_spans import CellName, quote_span
-from ..ask.statements import Statement, written_statements
+from ...answering.quote_spans import CellName, quote_span
+from ...answering.statements import Statement, written_statements
 
 
 class Feedback(BaseModel, use_attribute_docstrings=True):

@@ -9,12 +9,12 @@ from pydantic import BaseModel
 
 from ....config.escaping import for_markdown, for_terminal, message_for_markdown
 from ....state.stores import Stores
+from ...answering.statements import Statement
 from ...text.locators import place
 from ..ask.answering import Answer
 from ..ask.blocks import block_locator, block_text
 from ..ask.citing import with_numbers
 from ..ask.freshness import date_of, freshness
-from ..ask.statements import Statement
 
 _SOURCES = "## Sources"
 _SOURCE = re.compile(r"^\d+\. \[(?:\\.|[^\]\\])*\]\((.*?)(?:#page=(\d+))?\).*\n\n   > (.*)", re.M)

@@ -6,8 +6,8 @@ import re
 import pytest
 from document_maker import read
 from dropdesk.config.settings import Settings
+from dropdesk.handlers.answering.statements import statements
 from dropdesk.handlers.core.source import ReadOptions, Source
-from dropdesk.handlers.library.ask.statements import statements
 from dropdesk.handlers.library.ingest import extracting
 from dropdesk.handlers.library.ingest.chunking import chunk_document
 from dropdesk.handlers.text.document import Kind

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 import pytest
-from dropdesk.handlers.library.ask.answer_types import DURATION, MONEY, NAME, NUMBER, TEMPERATURE, TIME, asked_for
-from dropdesk.handlers.library.ask.candidates import candidates
-from dropdesk.handlers.library.ask.subjects import Subject
+from dropdesk.handlers.answering.answer_types import DURATION, MONEY, NAME, NUMBER, TEMPERATURE, TIME, asked_for
+from dropdesk.handlers.answering.candidates import candidates
+from dropdesk.handlers.answering.subjects import Subject
 from dropdesk.handlers.library.ask.versions import Versions
 from dropdesk.state.db import schema
 from dropdesk.state.db.database import Database

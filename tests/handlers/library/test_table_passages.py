@@ -3,7 +3,7 @@
 import pptx
 import pytest
 from document_maker import docx, open_document, paragraph, read, xlsx
-from dropdesk.handlers.library.ask.statements import statements
+from dropdesk.handlers.answering.statements import statements
 from dropdesk.handlers.library.ingest.chunking import chunk_document
 from dropdesk.handlers.text.document import Kind
 from dropdesk.state.index.passages import Passage

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ...text.dates import MONTH_PATTERN
+from ..text.dates import MONTH_PATTERN
 
 
 class AnswerType(NamedTuple):

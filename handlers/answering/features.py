@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
-from ....state.index.analyser import fold
-from ....state.index.passages import Passage
-from ....state.index.ranking import Ranking
-from ....state.stores import Stores
+from ...state.index.analyser import fold
+from ...state.index.passages import Passage
+from ...state.index.ranking import Ranking
+from ...state.stores import Stores
 from .answer_types import asked_for, asks_yes_or_no
 from .candidates import Candidate
 from .languages import query_language

@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
-from ....state.index.analyser import fold
-from ....state.index.matching import Matcher
-from ....state.index.passages import Passage
-from ....state.index.stop_words import ALL_STOP_WORDS
-from ...text.dates import MONTH_NUMBERS, MONTH_PATTERN, MONTHS
-from ...text.document import Kind
+from ...state.index.analyser import fold
+from ...state.index.matching import Matcher
+from ...state.index.passages import Passage
+from ...state.index.stop_words import ALL_STOP_WORDS
+from ..text.dates import MONTH_NUMBERS, MONTH_PATTERN, MONTHS
+from ..text.document import Kind
 from .answer_types import asks_yes_or_no
 from .statements import Statement, text_in_force
 

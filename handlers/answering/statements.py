@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ....state.index.passages import Passage
-from ....state.index.stop_words import ALL_STOP_WORDS
-from ...text.document import RANGE_KEYS, Block, Document, Kind, Locator
-from ...text.notation import in_force
-from ...text.sentences import Span, sentence_spans, trimmed
-from ...text.struck import is_void, within
-from ...text.tables import Cell, stored_cells
+from ...state.index.passages import Passage
+from ...state.index.stop_words import ALL_STOP_WORDS
+from ..text.document import RANGE_KEYS, Block, Document, Kind, Locator
+from ..text.notation import in_force
+from ..text.sentences import Span, sentence_spans, trimmed
+from ..text.struck import is_void, within
+from ..text.tables import Cell, stored_cells
 
 _PROMPTS = (">>> ", "$ ")
 _PROSE = re.compile(r"\w \w+ \w+[.!?](\s|$)")

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....state.index.analyser import fold, query_words
-from ....state.index.ranking import Ranking
-from ....state.models.embedder import Embedder
-from ....state.models.verifier import Verifier
+from ...state.index.analyser import fold, query_words
+from ...state.index.ranking import Ranking
+from ...state.models.embedder import Embedder
+from ...state.models.verifier import Verifier
 from .candidates import Candidate
 
 MAX_COMPARED_WORDS = 40

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....state.index.passages import Passage
-from ....state.index.ranking import Ranking
-from ....state.index.reranking import Reranker
-from ....state.models.verifier import Verifier
-from ....state.stores import Stores
-from ...text.document import Kind
+from ...state.index.passages import Passage
+from ...state.index.ranking import Ranking
+from ...state.index.reranking import Reranker
+from ...state.models.verifier import Verifier
+from ...state.stores import Stores
+from ..text.document import Kind
 from . import weights
 from .candidates import Candidate, candidates, passage_text
 from .features import Features

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from ....state.index.passages import Passage
-from ...text.sentences import Span
-from ...text.tables import cell_spans, stored_cells
+from ...state.index.passages import Passage
+from ..text.sentences import Span
+from ..text.tables import cell_spans, stored_cells
 
 
 class CellName(BaseModel):

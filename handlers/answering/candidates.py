@@ -6,10 +6,10 @@ from pathlib import PurePath
 
 import numpy as np
 
-from ....state.index.matching import Matcher
-from ....state.index.passages import Passage
-from ...text.document import Kind
-from ..decisions.decision_text import readable
+from ...state.index.matching import Matcher
+from ...state.index.passages import Passage
+from ..text.document import Kind
+from ..text.readable import readable
 from .cells import answering_cells, in_words
 from .statements import Statement, statements, text_in_force
 from .subjects import stated_date

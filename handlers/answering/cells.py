@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from ....state.index.matching import Matcher
-from ...text.tables import cell_spans, is_figure
+from ...state.index.matching import Matcher
+from ..text.tables import cell_spans, is_figure
 from .statements import Label, Statement
 
 MAX_NAME_WORDS = 12

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ....state.index.analyser import query_words, tokens
+from ...state.index.analyser import query_words, tokens
 from .candidates import Candidate
 from .statements import Statement
 

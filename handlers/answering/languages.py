@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from ....state.index.analyser import tokens
-from ....state.index.passages import Passage
-from ....state.index.reranking import Reranker
-from ....state.index.stop_words import STOP_WORDS
-from ...text.language import detect_language
+from ...state.index.analyser import tokens
+from ...state.index.passages import Passage
+from ...state.index.reranking import Reranker
+from ...state.index.stop_words import STOP_WORDS
+from ..text.language import detect_language
 
 ENGLISH_ONLY = "The cross-encoder (`model.reranker`) knows only English."
 

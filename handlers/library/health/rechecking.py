@@ -37,9 +37,9 @@ def _build(stores: Stores) -> dict[str, bytes]:
 
 
 def _recheck(stores: Stores, asking: str, question: _Open) -> None:
+    from ...answering.quote_spans import CellName
     from ..ask.answering import answer_question, retrieve
     from ..ask.basis import basis_of
-    from ..ask.quote_spans import CellName
     from ..feedback.marks import note_answer
 
     store, filters = TaskStore(stores.database), Filters(list(question.projects))

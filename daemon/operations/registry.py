@@ -4,7 +4,7 @@ import inspect
 import json
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from typing import Any
 
@@ -102,8 +102,10 @@ def perform(context: Context, name: str, request: dict[str, Any]) -> dict[str, A
     """The result as plain data. Whatever goes wrong is raised as a `DropdeskError`."""
     with logging_to(context.stores.paths.log), explained(context, name):
         function, valid = function_of(name), checked(name, request)
+        admission = context.engine and context.engine.queries.get(name)
         try:
-            return function(context, valid).model_dump()
+            with admission.turn() if admission else nullcontext():
+                return function(context, valid).model_dump()
         except UnicodeEncodeError:
             if not re.search("[\ud800-\udfff]", json.dumps(request, ensure_ascii=False, default=str)):
                 raise

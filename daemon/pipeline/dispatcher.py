@@ -101,11 +101,13 @@ class Dispatcher:
             if not slot:
                 self._executors.local.workers[0].stand_by()
             return False
+        started = time.monotonic()
         try:
             with contextlib.suppress(Superseded), self._stores.database.unsynced():
                 self._process(claim, slot)
         finally:
             del self.running[slot]
+            self._backlog.worked(claim.file.urgency, time.monotonic() - started)
         return True
 
     def _take(self, slot: int) -> Claim | None:
@@ -116,7 +118,8 @@ class Dispatcher:
             options, stamps = ReadOptions.of(self._stores.settings), self._reconciler.stamps
             # A scan's next page waits for every file that is more urgent, and for others while there is room.
             floor = min(t.file.urgency for t in self.unfinished) if len(self.unfinished) >= MAX_UNFINISHED else None
-            file = self._stores.tracker.claim_next(floor)
+            claim_next, ceiling = self._stores.tracker.claim_next, self._backlog.owed_read()
+            file = (ceiling and claim_next(floor, ceiling)) or claim_next(floor)
             claim = Claim(file, options, stamps) if file else self.unfinished.popleft() if self.unfinished else None
             if not slot:
                 self._first_is_busy = bool(claim)

@@ -5,7 +5,10 @@ Reading runs ahead of this, so a large folder can be searched by keyword long be
 
 import contextlib
 import heapq
+import math
 import threading
+import time
+from collections import deque
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -30,6 +33,8 @@ INDEX_BATCH = 32
 class _Batch(NamedTuple):
     of_records: bool
     chunk_ids: list[int]
+    is_oldest: bool = False
+    """Whether its file has waited longest."""
 
 
 @dataclass(order=True)
@@ -37,6 +42,7 @@ class _Task:
     rank: float
     file_id: int
     turn: int
+    since: float = field(default_factory=time.time, compare=False)
     batches: list[_Batch] | None = field(default=None, compare=False)
     """Those not yet taken, last first. None until the file's time has come."""
     running: int = field(default=0, compare=False)
@@ -46,6 +52,8 @@ class Embedding:
     def __init__(self, stores: Stores, supervisor: Supervisor, executors: Executors, backlog: Backlog) -> None:
         self._stores, self._supervisor, self._executors, self._backlog = stores, supervisor, executors, backlog
         self._tasks: list[_Task] = []
+        self._arrivals: deque[_Task] = deque()
+        """The same tasks by their age. One that is used up stays in either until it comes first."""
         self._unindexed = 0
         self._lock = threading.Lock()
         self.throughput = Throughput()
@@ -60,14 +68,16 @@ class Embedding:
         self.throughput.files += file.state in ENDS
         if file.state is State.PROCESSING and file.stored:
             with self._lock:
-                heapq.heappush(self._tasks, _Task(-file.urgency, file.id, file.turn))
+                heapq.heappush(self._tasks, task := _Task(-file.urgency, file.id, file.turn))
+                self._arrivals.append(task)
+                self._backlog.waiting_since = self._arrivals[0].since
             if not all(self._backlog.holds_back(slot, file.urgency) for slot in range(self._supervisor.slots)):
                 self.threads.wake()
 
     def _step(self, slot: int) -> bool:
         if not (self._supervisor.admits(slot) and (taken := self._take(slot))):
             return False
-        task, (of_records, chunk_ids) = taken
+        (task, (of_records, chunk_ids, is_oldest)), started = taken, time.monotonic()
         store = self._stores.record_vectors() if of_records else self._stores.vectors()
         try:
             rows = store.embed(chunk_ids, self._executors.current.embed)
@@ -82,6 +92,10 @@ class Embedding:
                 store.index.sync(self._supervisor.check)
         finally:  # the vectors are safe in SQLite, and no one else would finish the file
             self._batch_done(task, len(rows))
+        if is_oldest:
+            self._backlog.served(time.monotonic() - started)
+        else:
+            self._backlog.worked(-task.rank, time.monotonic() - started)
         return True
 
     def _batch_done(self, task: _Task, new_vectors: int) -> None:
@@ -94,18 +108,26 @@ class Embedding:
 
     def _take(self, slot: int) -> tuple[_Task, _Batch] | None:
         with self._lock:
-            if not self._tasks or self._backlog.holds_back(slot, -self._tasks[0].rank):
+            is_owed = self._backlog.owes_vectors
+            if not self._tasks or (not is_owed and self._backlog.holds_back(slot, -self._tasks[0].rank)):
                 return None
-            task = self._tasks[0]
+            task = self._arrivals[0] if is_owed else self._tasks[0]
             if not self._file(task):
                 task.batches = []
             elif task.batches is None:
                 task.batches = self._batches(task.file_id)[::-1]
             taken = task.batches.pop() if task.batches else _Batch(False, [])
-            if not task.batches:
-                heapq.heappop(self._tasks)
+            taken = taken._replace(is_oldest=task is self._arrivals[0])
+            self._drop_used_up()
             task.running += 1
             return task, taken
+
+    def _drop_used_up(self) -> None:
+        while self._tasks and self._tasks[0].batches == []:
+            heapq.heappop(self._tasks)
+        while self._arrivals and self._arrivals[0].batches == []:
+            self._arrivals.popleft()
+        self._backlog.waiting_since = self._arrivals[0].since if self._arrivals else math.inf
 
     def _index_is_due(self, new_vectors: int) -> bool:
         with self._lock:

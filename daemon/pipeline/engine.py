@@ -12,6 +12,8 @@ from ...config.logs import log, set_console_level
 from ...config.paths import SETTINGS_FILE
 from ...state.files.file_table import File, Signature
 from ...state.stores import Stores
+from ..runtime.admission import Admission
+from ..runtime.priorities import Backlog
 from ..runtime.supervisor import Supervisor
 from ..runtime.task_pool import TaskPool
 from ..workers.executors.choice import Executors
@@ -27,8 +29,12 @@ class Engine:
         self, stores: Stores, supervisor: Supervisor, executors: Executors, flags: Mapping[str, Any], once: bool
     ) -> None:
         self.stores, self.supervisor, self.executors, self._flags = stores, supervisor, executors, flags
-        self._jobs = TaskPool(supervisor, "jobs")
-        self.stages = file_stages(stores, self._jobs, executors, self._wake_stages, self._desk_event, once)
+        self._jobs, backlog = TaskPool(supervisor, "jobs"), Backlog()
+        self.queries = {
+            name: Admission(lambda: backlog.is_busy and not supervisor.paused) for name in ("search", "ask")
+        }
+        """By operation, so that no search waits for an answer."""
+        self.stages = file_stages(stores, self._jobs, executors, backlog, self._wake_stages, self._desk_event, once)
         self.scheduler = Scheduler(self._jobs, self.stages)
         self.on_reload: Callable[[], None] = lambda: None
         self.settings_error: str | None = None

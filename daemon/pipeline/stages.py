@@ -32,12 +32,13 @@ def file_stages(
     stores: Stores,
     jobs: TaskPool,
     executors: Executors,
+    backlog: Backlog,
     wake_all: Callable[[], None],
     on_desk_event: Callable[[str], None],
     once: bool,
 ) -> Stages:
     """A stage hands a file on by committing its new state, so a crash between any two loses nothing."""
-    supervisor, backlog = jobs.supervisor, Backlog()
+    supervisor = jobs.supervisor
     reconciler = Reconciler(stores, supervisor, wake_all)
     products = Products(stores, jobs, reconciler, once)
     return Stages(

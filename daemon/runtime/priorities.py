@@ -10,6 +10,11 @@ from ...config.settings import Settings
 FRESH_SECONDS = 60
 TOGETHER_SECONDS = 0.5
 """Files that arrived within this time of each other belong to one drop."""
+OLDER_SHARE = 0.2
+"""Of the time and the reads, while drops keep coming."""
+MIN_OWED_SECONDS = 0.5
+"""Older files get their share only past this, so that a drop of a few files goes first as a whole."""
+MAX_OWED_SECONDS = 5
 
 
 def all_cores() -> int:
@@ -36,6 +41,7 @@ class Backlog:
     """Reading a backlog goes before embedding it, since that is far quicker and makes all of it searchable.
 
     The two threads of a slot share a core. A file's urgency is the time at which it was dropped or saved.
+    Drops that keep coming leave older files `OLDER_SHARE`.
     """
 
     def __init__(self) -> None:
@@ -43,8 +49,40 @@ class Backlog:
         """Called when files that were held back may go on."""
         self._reading: set[int] = set()
         self._latest = self._newest = -math.inf
+        self.waiting_since = math.inf
+        """When the file was stored that has waited longest for its vectors."""
+        self._owed = 0.0
+        self._fresh_in_a_row = 0
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._reading) or self.waiting_since < math.inf
+
+    @property
+    def owes_vectors(self) -> bool:
+        """Whether the file that has waited longest is to be embedded next, whatever else there is to do."""
+        return self._owed > MIN_OWED_SECONDS
+
+    def worked(self, urgency: float, seconds: float) -> None:
+        """Note time spent on reading or embedding a file. It counts if that file came after one that still waits."""
+        if urgency > self.waiting_since:
+            self._owed = min(self._owed + seconds * OLDER_SHARE / (1 - OLDER_SHARE), MAX_OWED_SECONDS)
+            if self.owes_vectors:
+                self.on_release()
+
+    def served(self, seconds: float) -> None:
+        """Note time spent on embedding the file that has waited longest."""
+        self._owed = max(self._owed - seconds, 0) if self.waiting_since < math.inf else 0
+
+    def owed_read(self) -> float | None:
+        """The urgency below which the next file should be looked for first, if it is an older one's turn."""
+        if (self._fresh_in_a_row + 1) * OLDER_SHARE < 1:
+            return None
+        self._fresh_in_a_row = 0
+        return time.time() - FRESH_SECONDS
 
     def reading(self, slot: int, urgency: float) -> None:
+        self._fresh_in_a_row = self._fresh_in_a_row + 1 if urgency > time.time() - FRESH_SECONDS else 0
         same_drop = abs(urgency - self._latest) <= TOGETHER_SECONDS
         self._latest, self._newest = urgency, max(urgency, self._newest) if same_drop else urgency
         self._reading.add(slot)

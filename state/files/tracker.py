@@ -71,14 +71,14 @@ class Tracker:
     def claim(self, file: File) -> File:
         return self._transition(file, State.PROCESSING, attempts=file.attempts + 1, claimed_at=time.time())
 
-    def claim_next(self, more_urgent_than: float | None = None) -> File | None:
+    def claim_next(self, more_urgent_than: float | None = None, less_urgent_than: float = math.inf) -> File | None:
         """The most urgent queued file that can be read now."""
-        floor = -math.inf if more_urgent_than is None else more_urgent_than
-        condition = f"{CLAIMABLE} AND urgency > ? ORDER BY urgency DESC LIMIT 1"
-        if not self._files.columns("id", condition, (floor,)).fetchall():  # an idle worker takes no write lock
+        bounds = -math.inf if more_urgent_than is None else more_urgent_than, less_urgent_than
+        condition = f"{CLAIMABLE} AND urgency > ? AND urgency < ? ORDER BY urgency DESC LIMIT 1"
+        if not self._files.columns("id", condition, bounds).fetchall():  # an idle worker takes no write lock
             return None
         with self._database.transaction():
-            return next(map(self.claim, self._files.where(condition, (floor,))), None)
+            return next(map(self.claim, self._files.where(condition, bounds)), None)
 
     def release(self, file: File, unconfirmed: bool = False) -> File:
         """Hand a claimed file back through no fault of its own, so the attempt does not count.

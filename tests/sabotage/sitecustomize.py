@@ -111,6 +111,12 @@ def lose_patience():
     engine.MAX_UNSETTLED_SECONDS = 1
 
 
+def give_older_files_their_share_at_once():
+    from dropdesk.daemon.runtime import priorities
+
+    priorities.MIN_OWED_SECONDS = 0
+
+
 def run_on_battery():
     import types
 
@@ -150,6 +156,8 @@ elif "run" in sys.orig_argv:
         spoil_the_vector_index()
     if "restless" in WANTED:
         lose_patience()
+    if "eager_share" in WANTED:
+        give_older_files_their_share_at_once()
     if "mounts" in WANTED:
         read_mounts_from(WANTED["mounts"])
     if "battery" in WANTED:

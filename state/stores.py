@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from .db.state_folder import owner_lock, relocate
 from .files.file_table import Files
 from .files.roots import Roots
 from .files.tracker import Tracker
+from .index import library_cache, upgrading
 from .index.model_choice import library_model
 from .index.passages import Passages
 from .models.lazy_model import LazyModel
@@ -32,7 +34,7 @@ class Stores:
     def __init__(self, paths: DeskPaths, settings: Settings, owner: bool = False) -> None:
         self.paths, self.settings, self.owner = paths, settings, owner
         self.database = Database(paths.database)
-        if not schema.is_current(self.database) or owner:
+        if not self._is_current() or owner:
             self._migrate()
         self.roots = Roots(self.database, paths)
         self.files = Files(self.database)
@@ -136,6 +138,7 @@ class Stores:
                 self._record_vectors.index.save()
 
     def release_idle(self, idle_seconds: float) -> None:
+        library_cache.release_idle(self.database, idle_seconds)
         for store in filter(None, (self._vectors, self._record_vectors)):
             store.index.release_idle(idle_seconds)
         if self.settings.model.runtime == "onnx":  # a run that still uses a model in a child would lose it
@@ -150,14 +153,15 @@ class Stores:
         # SQLite takes an emptied file for a new one. The tracking file shows that there was more.
         if self.paths.database.exists() and not self.paths.database.stat().st_size and self.paths.tracking.exists():
             raise damaged(self.paths.database, "it is empty")
-        if self.owner:
-            relocate(self.paths)
-            schema.migrate(self.database)
-            return
         try:
-            with owner_lock(self.paths):
+            with nullcontext() if self.owner else owner_lock(self.paths):
                 relocate(self.paths)
                 schema.migrate(self.database)
+                if upgrading.is_due(self.database):
+                    upgrading.upgrade(self.database)
         except DropdeskError:
-            if not schema.is_current(self.database):  # else a daemon that was just starting has seen to it
+            if self.owner or not self._is_current():  # else a daemon that was just starting has seen to it
                 raise
+
+    def _is_current(self) -> bool:
+        return schema.is_current(self.database) and not upgrading.is_due(self.database)

@@ -5,6 +5,7 @@ import random
 import numpy as np
 from dropdesk.state.db import schema
 from dropdesk.state.db.database import Database
+from dropdesk.state.index import upgrading
 from dropdesk.state.index.passages import Chunk, Passages, PreparedChunks
 from dropdesk.state.index.vector_cache import store_vectors
 
@@ -15,6 +16,8 @@ class Library:
     def __init__(self, path):
         self.database, self.chance = Database(path), random.Random(0)
         schema.migrate(self.database)
+        upgrading.upgrade(self.database)
+        self.chunks = {}
 
     def put(self, number, texts=None, language="en"):
         database = self.database
@@ -27,9 +30,11 @@ class Library:
         )
         columns = dict.fromkeys(("source_path", "source_type", "project", "title", "tags", "content_hash"), number)
         Passages(database).replace(number, PreparedChunks(chunks, language), language=language, **columns)
+        self.chunks[number] = chunks, language
 
     def remove(self, number):
         Passages(self.database).remove(number)
+        self.chunks.pop(number, None)
 
     def embed(self, share=1):
         """Give about this share of the chunks a vector of the model `toy`."""

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from ...handlers.text.language import unload_language_model
 from ...state.files.file_table import File
 from ...state.files.tracking_file import TrackingFile
-from ...state.index import packing
 from ...state.maintenance import pruning, scrubbing
 from ...state.stores import Stores
 from ..runtime import allocator
@@ -31,7 +30,7 @@ class Maintenance:
         self._embed = Throttled(jobs, self.embed_records, rest=lambda _: 0.5)  # a query embeds what it needs itself
         self._save = Throttled(jobs, self._save_when_quiet, rest=lambda _: QUIET_SECONDS)
         self._cleaning = threading.Lock()
-        self._changed_at = self._saved_at = self._scrub_from = self._pack_from = time.monotonic()
+        self._changed_at = self._saved_at = self._scrub_from = time.monotonic()
         self._processor_time, self._has_garbage = 0.0, False
 
     def start(self) -> None:
@@ -63,7 +62,7 @@ class Maintenance:
         self._stores.save_index()
 
     def clean_up(self, thoroughly: bool = False) -> None:
-        """Scrubbing rewrites the database, so it gets a hundredth of the time at most, and packing a twentieth.
+        """Scrubbing rewrites the database, so it gets a hundredth of the time at most.
 
         A pause holds up all but scrubbing: a file that is deleted meanwhile must leave all the same.
         """
@@ -78,10 +77,6 @@ class Maintenance:
                 self._scrub_from = time.monotonic() + 100 * (time.thread_time() - spent)
             elif scrubbing.is_due(stores):
                 self._save.request(min(self._scrub_from - time.monotonic(), QUIET_SECONDS))
-            if not is_paused and (thoroughly or time.monotonic() > self._pack_from) and packing.is_due(stores.database):
-                started = time.monotonic()
-                packing.pack(stores.database, self._supervisor.check)
-                self._pack_from = started + 20 * (time.monotonic() - started)
             with stores.database.exclusively():  # each time, since the log holds every row that was replaced
                 stores.database.checkpoint()
 

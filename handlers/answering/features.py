@@ -34,7 +34,7 @@ class Features:
         shares = np.array([self._shares(each.text, passage) for each in found])
         lacking = 1 - np.maximum(shares.max(0), self._shares(f"{passage.path} {passage.content}", passage))
         siblings = self._stores.passages.beside([passage])
-        foreign = lacking * [not np.isin(siblings, word.postings.chunk_ids).any() for word in words]
+        foreign = lacking * [not word.postings.has_any(siblings) for word in words]
         closeness = self._embedder.embed_passages([each.text for each in found]) @ self._ranking.vector
         asked_in = self._language or passage.language
         shared = {

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 K1, B = 1.2, 0.75
-"""As in FTS5, whose scores ours must equal."""
 PRIOR_TEXTS = 200
 """Among five notes, a word in two of them would seem common. So rarity is judged as if there were these others too."""
 
@@ -18,11 +17,6 @@ def idf(frequencies: np.ndarray | int, size: int) -> np.ndarray:
 def saturation(counts: np.ndarray, lengths: np.ndarray, mean_length: float) -> np.ndarray:
     """BM25 without its IDF: 1 for a single mention in a text of average length, and never above 2.2."""
     return (K1 + 1) * counts / (counts + K1 * (1 - B) + K1 * B / mean_length * lengths)
-
-
-def counts_of(scores: np.ndarray, lengths: np.ndarray, mean_length: float) -> np.ndarray:
-    """The inverse of `saturation`."""
-    return np.rint(scores * (K1 * (1 - B) + K1 * B / mean_length * lengths) / (K1 + 1 - scores))
 
 
 def importance(frequencies: Sequence[int], size: int) -> np.ndarray:

@@ -9,30 +9,28 @@ from ..db.database import Database
 from ..decisions.lookup import chunks_with_status, status_named
 from ..files.scope import is_confined, scope_condition
 from .analyser import flatten, fold, query_terms
+from .chunk_set import ChunkSet
+from .keywords import KeywordIndex
+from .library_cache import cached
 from .query import Filters
 from .scripts import NOTE_MARK
 
 MAX_NAMED = 12
 # As a `Passage` has it.
-_OWN_DATE = "CASE WHEN source_type IN ('email', 'archive') THEN json_extract(locator_value, '$.date') END"
-_DAY = f"substr(coalesce({_OWN_DATE}, source_date), 1, 10)"
+_WITH_OWN_DATES = "('email', 'archive')"
+_OWN_DATE = "coalesce(json_extract(locator_value, '$.date'), source_date)"
 
 
-def passing_chunks(database: Database, filters: Filters, languages: list[str]) -> set[int] | None:
-    """None where nothing is filtered."""
-    conditions, parameters = _document_conditions(filters)
-    passing: set[int] | None = None
-    if conditions:
-        database.connection.create_function("flatten", 1, flatten, deterministic=True)
-        joined = "SELECT chunks.id FROM documents CROSS JOIN chunks ON document_id = documents.id WHERE "
-        passing = set(database.column(joined + " AND ".join(conditions), parameters))
+def passing_chunks(database: Database, filters: Filters, languages: list[str]) -> ChunkSet | None:
+    """None where nothing is filtered. It must be called within a snapshot."""
+    passing = _of_documents(database, filters) if _document_conditions(filters)[0] or _dated(filters)[0] else None
     if filters.decisions:
-        with_status = chunks_with_status(database, filters.decisions)
+        with_status = ChunkSet.of(chunks_with_status(database, filters.decisions))
         passing = with_status if passing is None else passing & with_status
     for phrase in filters.phrases:
         passing = _with_phrase(database, phrase, languages, passing)
     for unwanted in filters.without:
-        passing = set(database.column("SELECT id FROM chunks")) if passing is None else passing
+        passing = _of_documents(database, Filters()) if passing is None else passing
         passing -= _with_phrase(database, unwanted, languages, passing, any_form=unwanted.isalpha())
     return passing
 
@@ -42,7 +40,7 @@ def idle_filters(database: Database, filters: Filters, languages: list[str]) -> 
     visible, spellings = scope_condition()
 
     def fails(part: Filters) -> bool:
-        return passing_chunks(database, part, languages) == set()
+        return (passing := passing_chunks(database, part, languages)) is not None and not passing
 
     def known(query: str) -> str:
         names = database.column(f"{query} WHERE {visible} ORDER BY 1 LIMIT {MAX_NAMED + 1}", spellings)
@@ -87,11 +85,6 @@ def _document_conditions(filters: Filters) -> tuple[list[str], list[Any]]:
         terms.append(("EXISTS (SELECT 1 FROM json_each(?) WHERE flatten(source_path) GLOB value)", patterns))
     for tag in filters.tags:
         terms.append(("EXISTS (SELECT 1 FROM json_each(tags) WHERE flatten(value) = ?)", flatten(tag.lstrip("#"))))
-    if filters.after:
-        # A file's time shows that its content is no younger than that, but never that it is as young.
-        terms.append((f"date_origin IS NOT 'modified' AND {_DAY} >= ?", filters.after))
-    if filters.before:
-        terms.append((f"{_DAY} <= ?", filters.before))
     conditions, parameters = [condition for condition, _ in terms], [value for _, value in terms]
     if is_confined():
         visible, spellings = scope_condition()
@@ -99,24 +92,51 @@ def _document_conditions(filters: Filters) -> tuple[list[str], list[Any]]:
     return conditions, parameters
 
 
-def _with_phrase(
-    database: Database, phrase: str, languages: list[str], among: set[int] | None, any_form: bool = False
-) -> set[int]:
-    """The chunks that hold a phrase as it is written or, with `any_form`, a word in any inflection."""
-    from .keywords import chunks_with_all  # `status` imports this module, and has no use for numpy
+def _dated(filters: Filters, day: str = "source_date") -> tuple[list[str], list[str]]:
+    terms = []
+    if filters.after:
+        # A file's time shows that its content is no younger than that, but never that it is as young.
+        terms.append((f"date_origin IS NOT 'modified' AND substr({day}, 1, 10) >= ?", filters.after))
+    if filters.before:
+        terms.append((f"substr({day}, 1, 10) <= ?", filters.before))
+    return [condition for condition, _ in terms], [value for _, value in terms]
 
+
+def _of_documents(database: Database, filters: Filters) -> ChunkSet:
+    """The chunks that pass the filters on documents. People ask again with the same ones, so the set is kept."""
+    (conditions, values), (dates, days) = _document_conditions(filters), _dated(filters)
+    joined = "FROM documents CROSS JOIN {} ON document_id = documents.id WHERE ".format
+    query = f"SELECT first_id, last_id {joined('chunk_ranges')}" + " AND ".join(["TRUE", *conditions, *dates])
+    parameters = values + days
+    if dates:
+        own = " AND ".join([f"source_type IN {_WITH_OWN_DATES}", *conditions, *_dated(filters, _OWN_DATE)[0]])
+        query += f" AND source_type NOT IN {_WITH_OWN_DATES} "
+        query += f"UNION ALL SELECT chunks.id, chunks.id {joined('chunks')}{own}"
+        parameters *= 2
+
+    def read() -> ChunkSet:
+        database.connection.create_function("flatten", 1, flatten, deterministic=True)
+        return ChunkSet.of_ranges(database, query, parameters)
+
+    return cached(database, (query, *parameters), read)
+
+
+def _with_phrase(
+    database: Database, phrase: str, languages: list[str], among: ChunkSet | None, any_form: bool = False
+) -> ChunkSet:
+    """The chunks that hold a phrase as it is written or, with `any_form`, a word in any inflection."""
     # Identifiers are looked up by their parts, since a/b.md may stand within docs/a/b.md.
     words = query_terms(re.sub(r"[-_./@:+#]", " ", fold(phrase)), languages, keep_stop_words=True)
-    candidates = set(chunks_with_all(database, words) if words else database.column("SELECT id FROM chunks"))
+    candidates = KeywordIndex(database).with_all(words) if words else _of_documents(database, Filters())
     candidates = candidates if among is None else candidates & among
     if any_form:
         return candidates
     wanted = flatten(phrase)
     rows = database.connection.execute(
-        "SELECT id, context, content FROM chunks WHERE id IN (SELECT value FROM json_each(?))",
+        "SELECT chunks.id, context, content FROM json_each(?) CROSS JOIN chunks ON chunks.id = value",
         (json.dumps(list(candidates)),),
     )
-    return {chunk_id for chunk_id, context, content in rows if _holds(f"{context}\n{content}", wanted)}
+    return ChunkSet.of(chunk_id for chunk_id, context, content in rows if _holds(f"{context}\n{content}", wanted))
 
 
 def _holds(text: str, phrase: str) -> bool:

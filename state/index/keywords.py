@@ -1,9 +1,8 @@
-"""Reads the keyword index: which chunks hold a term, and how strongly. It is FTS5, with its long lists also packed."""
+"""Read the library's keyword index: which chunks hold a term, and how strongly. segments.py writes it."""
 
 import json
-import math
-from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +10,12 @@ import numpy as np
 from ..db.database import Database
 from ..files.scope import is_confined, scope_condition
 from . import bm25
-from .packing import HEADING_WEIGHT, PackedLists, packed_up_to, row_lengths, totals
-from .recent import RecentChunks, recent_chunks
+from .chunk_set import ChunkSet
+from .library_cache import cached
+from .mentions import KEY_BITS, MENTION, as_compound, term_key
+from .segments import read_recent, read_removed
 
 MAX_WORDS = 200
-TABLES = ("chunk_terms", "chunk_compounds", "record_terms")
 
 
 class Postings(NamedTuple):
@@ -23,100 +23,102 @@ class Postings(NamedTuple):
     """In rising order."""
     scores: np.ndarray
 
+    def has_any(self, ranges: Iterable[tuple[int, int]]) -> bool:
+        """Each is a first and a last id."""
+        return any(self.chunk_ids.searchsorted(first) < self.chunk_ids.searchsorted(last + 1) for first, last in ranges)
+
+
+class _Totals(NamedTuple):
+    chunks: int
+    length: int
+    compounded: int
+    compound_length: int
+
 
 class KeywordIndex:
-    """An instance must stay within one snapshot of the database. Its scores are BM25 without the IDF."""
+    """An instance must stay within one snapshot of the database. Its scores are BM25 without the IDF.
+
+    Within a scope, it is as an index of the scope alone. Else a score would tell how often others use a word.
+    """
 
     def __init__(self, database: Database) -> None:
-        self._database, self._packed, self._packed_up_to = database, PackedLists(database), packed_up_to(database)
-        self._rows, self._term_count = totals(database, "chunk_terms")
-        self._in_scope: dict[str, tuple[np.ndarray, np.ndarray]] = {}
-        self.size = len(self._scope("chunk_terms")[0]) if is_confined() else self._rows
+        self._database = database
+        self._segments: list[int] = database.column("SELECT number FROM segments ORDER BY last_id")
+        self._recent = cached(database, "recent", partial(read_recent, database))
+        self._removed = cached(database, ("removed", *self._segments), partial(read_removed, database))
+        self._scope, self._totals = None, _Totals(*database.rows("SELECT * FROM keyword_totals")[0])
+        if is_confined():
+            self._scope, self._totals = cached(database, ("scope", *scope_condition()[1]), self._read_scope)
+        self.size = self._totals.chunks
         self._known: dict[str, Postings] = {}
 
     def postings(self, term: str) -> Postings:
         if term not in self._known:
-            self._known[term] = self._confined("chunk_terms", self._read(term))
+            key = term_key(term)
+            ids = [(number << KEY_BITS) + key for number in self._segments]
+            mentions = self._mentions(ids, self._recent.keys == key)
+            mean_length = max(self._totals.length, 1) / max(self.size, 1)
+            scores = bm25.saturation(*(mentions[name].astype(np.float32) for name in ("count", "length")), mean_length)
+            self._known[term] = Postings(mentions["chunk_id"].astype(np.int64), scores)
         return self._known[term]
 
     def within_compounds(self, stem: str) -> Postings:
-        found = self._from_fts("chunk_compounds", stem, "1", totals(self._database, "chunk_compounds")[0])
-        return self._confined("chunk_compounds", found)
+        def keys(compounds: str) -> list[int]:
+            return [term_key(as_compound(word)) for word in _words_with(stem, compounds)]
 
-    def _scope(self, table: str) -> tuple[np.ndarray, np.ndarray]:
-        if table not in self._in_scope:
-            visible, names = scope_condition()
-            own = f"SELECT chunks.id FROM documents CROSS JOIN chunks ON document_id = documents.id WHERE {visible}"
-            self._in_scope[table] = row_lengths(self._database, table, f"id IN ({own})", names)
-        return self._in_scope[table]
+        ids = [(number << KEY_BITS) + key for number, compounds in self._compounds for key in keys(compounds)]
+        mentions = self._mentions(ids, np.isin(self._recent.keys, keys(self._recent.compounds)))
+        chunk_ids, firsts, places = np.unique(mentions["chunk_id"], return_index=True, return_inverse=True)
+        mean_length = max(self._totals.compound_length, 1) / max(self._totals.compounded, 1)
+        scores = bm25.saturation(np.bincount(places, mentions["count"]), mentions["length"][firsts], mean_length)
+        return Postings(chunk_ids.astype(np.int64), scores.astype(np.float32))
 
-    def _confined(self, table: str, postings: Postings) -> Postings:
-        """As an index of the scope alone would give them. Else a score would tell how often others use a word."""
-        if not is_confined() or not len(postings.chunk_ids):
-            return postings
-        (own, lengths), (rows, terms) = self._scope(table), totals(self._database, table)
-        chunk_ids, found, places = np.intersect1d(postings.chunk_ids, own, assume_unique=True, return_indices=True)
-        counts = bm25.counts_of(postings.scores[found], lengths[places], terms / rows)
-        mean_length = max(lengths.sum(), 1) / max(len(own), 1)
-        return Postings(chunk_ids, bm25.saturation(counts, lengths[places], mean_length).astype(np.float32))
+    def held(self, terms: Iterable[str]) -> set[str]:
+        """Those that some chunk holds. It is quick for many terms of which few are there."""
+        by_key = {term_key(term): term for term in terms}
+        listed = f"segments CROSS JOIN postings ON postings.id = (number << {KEY_BITS}) + value"
+        query = f"SELECT value FROM json_each(?) CROSS JOIN {listed}"
+        keys = {*self._database.column(query, (json.dumps(list(by_key)),))}
+        keys.update(self._recent.keys[np.isin(self._recent.keys, list(by_key))].tolist())
+        return {by_key[key] for key in keys if len(self.postings(by_key[key]).chunk_ids)}
 
-    def _read(self, term: str) -> Postings:
-        mentions, last_id = self._packed.get(term)
-        if len(mentions) and last_id >= self._packed_up_to and self._recent:
-            later = self._scored(*self._recent.mentions(term, last_id))
-        else:
-            later = self._from_fts("chunk_terms", term, f"1, {HEADING_WEIGHT}", self._rows, last_id, len(mentions))
-        if not len(mentions):
-            return later
-        packed = self._scored(mentions["chunk_id"], mentions["count"], mentions["length"])
-        return Postings(*map(np.concatenate, zip(packed, later, strict=True)))
+    def with_all(self, words: Sequence[Sequence[str]]) -> ChunkSet:
+        """The chunks that hold each word, as any one of its terms."""
+        lists = ([self.postings(term).chunk_ids for term in word] for word in words[:MAX_WORDS] if word)
+        holding = [ChunkSet.of(np.concatenate(each)) for each in lists]
+        return reduce(ChunkSet.__and__, holding) if holding else ChunkSet.of(())
 
-    def _scored(self, chunk_ids: np.ndarray, counts: np.ndarray, lengths: np.ndarray) -> Postings:
-        mean_length = max(self._term_count, 1) / max(self._rows, 1)
-        return Postings(chunk_ids, bm25.saturation(counts.astype(np.float32), lengths.astype(np.float32), mean_length))
-
-    def _from_fts(self, table: str, term: str, weights: str, size: int, after: int = 0, earlier: int = 0) -> Postings:
-        """Among the chunks `after` an id. `earlier` is how many others hold the term."""
-        cursor = self._database.connection.cursor()
-        cursor.row_factory = None
-        query = f"SELECT rowid, bm25({table}, {weights}) FROM {table} WHERE {table} MATCH ? AND rowid > ? ORDER BY 1"
-        rows = np.fromiter(cursor.execute(query, (_any_of([term]), after)), [("id", np.int64), ("score", np.float64)])
-        # FTS5's own IDF is next to nothing for a word in half the chunks, which on a small desk is any word.
-        # So it is divided out here, by the formula in SQLite's manual.
-        frequency = earlier + len(rows)
-        idf = math.log((max(size - frequency, 0) + 0.5) / (frequency + 0.5))
-        return Postings(rows["id"].copy(), (rows["score"] / -(idf if idf > 0 else 1e-6)).astype(np.float32))
+    def _mentions(self, ids: list[int], among_recent: np.ndarray) -> np.ndarray:
+        query = "SELECT mentions FROM json_each(?) CROSS JOIN postings ON postings.id = value"
+        lists = self._database.column(query, (json.dumps(ids),)) if ids else []
+        mentions = np.frombuffer(b"".join([*lists, self._recent.mentions[among_recent].tobytes()]), MENTION)
+        if self._scope is None and not self._removed:
+            return mentions
+        chunk_ids = mentions["chunk_id"]
+        is_kept = ~self._removed.holds(chunk_ids) if self._scope is None else self._scope.holds(chunk_ids)
+        return mentions.view(np.uint64)[is_kept].view(MENTION)  # as plain numbers, they are copied far more quickly
 
     @cached_property
-    def _recent(self) -> RecentChunks | None:
-        return recent_chunks(self._database, self._packed_up_to)
+    def _compounds(self) -> list[tuple[int, str]]:
+        return [(row[0], row[1]) for row in self._database.rows("SELECT number, compounds FROM segments")]
+
+    def _read_scope(self) -> tuple[ChunkSet, _Totals]:
+        visible, names = scope_condition()
+        ranges = f"FROM documents CROSS JOIN chunk_ranges ON document_id = documents.id WHERE {visible}"
+        scope = ChunkSet.of_ranges(self._database, f"SELECT first_id, last_id {ranges}", names)
+        sums = self._database.rows(f"SELECT total(length), total(compounded), total(compound_length) {ranges}", names)
+        return scope, _Totals(len(scope), *map(int, sums[0]))
 
 
-def within(postings: Postings, among: Collection[int] | None) -> Postings:
-    if among is None or not len(postings.chunk_ids):
+def within(postings: Postings, among: ChunkSet | None) -> Postings:
+    if among is None:
         return postings
-    kept = np.isin(postings.chunk_ids, np.fromiter(among, np.int64, len(among)))
-    return Postings(postings.chunk_ids[kept], postings.scores[kept])
+    places = np.flatnonzero(among.holds(postings.chunk_ids))
+    return Postings(postings.chunk_ids[places], postings.scores[places])
 
 
-def held_terms(database: Database, terms: Iterable[str]) -> set[str]:
-    """Those that some chunk holds."""
-    query = "SELECT key FROM json_each(?) WHERE EXISTS (SELECT 1 FROM chunk_terms WHERE chunk_terms MATCH value)"
-    return set(database.column(query, (json.dumps({term: _any_of([term]) for term in terms}),)))
-
-
-def chunks_with_all(database: Database, words: Sequence[Sequence[str]]) -> list[int]:
-    """The chunks that hold each word, as any one of its terms."""
-    match = " AND ".join(f"({_any_of(word)})" for word in words[:MAX_WORDS] if word)
-    return database.column("SELECT rowid FROM chunk_terms WHERE chunk_terms MATCH ?", (match or '""',))
-
-
-def _any_of(terms: Sequence[str]) -> str:
-    return " OR ".join(f'"{term}"' for term in terms)  # the analyser lets no quotation mark into a term
-
-
-def compact(database: Database) -> None:
-    """Merge the indexes, which is when the terms of deleted chunks and records really leave them."""
-    for table in TABLES:
-        database.write(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
-    PackedLists(database).drop_removed()
+def _words_with(stem: str, words: str) -> Iterator[str]:
+    end = 0
+    while (place := words.find(stem, end)) >= 0:
+        start, end = words.rfind(" ", 0, place) + 1, words.index(" ", place)
+        yield words[start:end]

@@ -6,13 +6,17 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import orjson
 
 from ..db.database import Database, now
 from ..files.scope import scope_condition
 from .analyser import compounds, text_terms
+
+if TYPE_CHECKING:
+    from .mentions import RangeTerms
 
 
 class Chunk(NamedTuple):
@@ -92,7 +96,7 @@ class PreparedChunks:
             )
             for chunk in chunks
         ]
-        self.terms = [_terms(chunk, language) for chunk in chunks]
+        self.terms = _terms(chunks, language)
 
     def relocate(self, change: Callable[[str, dict[str, Any]], tuple[str, dict[str, Any]]]) -> None:
         """Change each chunk's type of locator, and its locator."""
@@ -101,10 +105,16 @@ class PreparedChunks:
             self.rows[position] = (*row[:-2], locator_type, _json(locator))
 
 
-def _terms(chunk: Chunk, language: str) -> tuple[str, str, str]:
-    """Those of the content, those of the headings, and the compounds among both."""
-    inner, outer = text_terms(chunk.content, language), text_terms(chunk.headings, language)
-    return " ".join(inner), " ".join(outer), " ".join(compounds([*inner, *outer], language))
+def _terms(chunks: Sequence[Chunk], language: str) -> list["RangeTerms"]:
+    from .mentions import MAX_RANGE, ChunkTerms, range_terms  # `status` imports this module, and has no use for numpy
+
+    of_headings = cache(partial(text_terms, language=language))
+
+    def of_chunk(chunk: Chunk) -> ChunkTerms:
+        inner, outer = text_terms(chunk.content, language), of_headings(chunk.headings)
+        return ChunkTerms(inner, outer, compounds(inner, language) + compounds(outer, language))
+
+    return [range_terms(list(map(of_chunk, chunks[at : at + MAX_RANGE]))) for at in range(0, len(chunks), MAX_RANGE)]
 
 
 def _json(value: object) -> str:
@@ -126,6 +136,8 @@ class Passages:
 
     def replace(self, file_id: int, chunks: PreparedChunks, **columns: Any) -> int:
         """Make this the file's one document. `columns` are those of `documents`. Returns the document's id."""
+        from . import segments
+
         database, time = self._database, now()
         with database.transaction():
             if former := database.row("SELECT id, indexed_at FROM documents WHERE file_id = ?", (file_id,)):
@@ -138,12 +150,10 @@ class Passages:
                 f"INSERT INTO chunks (document_id, created_at, chunk_index, {_ROW}) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)",
                 ((document_id, time, position, *row) for position, row in enumerate(chunks.rows)),
             )
-            ids = database.column("SELECT id FROM chunks WHERE document_id = ? ORDER BY chunk_index", (document_id,))
-            entries = [(chunk_id, *terms) for chunk_id, terms in zip(ids, chunks.terms, strict=True)]
-            insert = "INSERT INTO chunk_terms (rowid, content, context) VALUES (?, ?, ?)"  # a trigger removes them
-            database.write_many(insert, (entry[:3] for entry in entries))
-            if compounded := [(chunk_id, words) for chunk_id, *_, words in entries if words]:
-                database.write_many("INSERT INTO chunk_compounds (rowid, words) VALUES (?, ?)", compounded)
+            first_id = database.value("SELECT id FROM chunks WHERE document_id = ? AND chunk_index = 0", (document_id,))
+            for terms in chunks.terms:
+                segments.add(database, document_id, first_id, terms)
+                first_id += terms.chunks
             return document_id
 
     def _loses_text(self, document_id: int, chunks: PreparedChunks) -> bool:
@@ -197,10 +207,11 @@ class Passages:
         # Its document may have been replaced since the passage was read.
         return [found[chunk_id] for chunk_id in chunk_ids if chunk_id in found] if passage.id in found else [passage]
 
-    def beside(self, passages: Iterable[Passage]) -> list[int]:
-        """The ids of all the chunks of these passages' documents."""
-        query = "SELECT id FROM chunks WHERE document_id IN (SELECT value FROM json_each(?))"
-        return self._database.column(query, (json.dumps([passage.document_id for passage in passages]),))
+    def beside(self, passages: Iterable[Passage]) -> list[tuple[int, int]]:
+        """The first and last ids of the ranges of chunks that these passages' documents have."""
+        query = "SELECT first_id, last_id FROM chunk_ranges WHERE document_id IN (SELECT value FROM json_each(?))"
+        rows = self._database.rows(query, (json.dumps([passage.document_id for passage in passages]),))
+        return [(row[0], row[1]) for row in rows]
 
     def languages(self) -> list[str]:
         """The documents' languages, found by hopping along their index instead of reading every row."""
@@ -212,7 +223,7 @@ class Passages:
         return found
 
     def counts(self) -> tuple[int, int]:
-        return tuple(self._database.rows("SELECT (SELECT count(*) FROM documents), (SELECT count(*) FROM chunks)")[0])
+        return tuple(self._database.rows("SELECT (SELECT count(*) FROM documents), chunks FROM keyword_totals")[0])
 
     def unembedded(self) -> int:
         """How many chunks are still waiting for their vector."""

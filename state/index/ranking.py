@@ -1,12 +1,15 @@
 """Rank chunks by keyword, by meaning, or by a blend of both."""
 
 import json
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ..db.database import Database
 from ..models.embedder import normalised
+from .chunk_set import ChunkSet
+from .collection import stored_vectors
 from .filtering import passing_chunks
 from .keywords import KeywordIndex, Postings, within
 from .matching import Matcher
@@ -72,11 +75,11 @@ def rank(database: Database, store: VectorStore | None, text: str, filters: Filt
         text, corrections = Speller(database, keywords, languages, among).correct(text)
         matcher = Matcher(keywords, text, languages)
         if not text:  # only filters were given, so list what passes them
-            hits = _distinct_hits(database, dict.fromkeys(sorted(among or ()), 0.0), limit)
+            hits = _distinct_hits(database, dict.fromkeys(among or (), 0.0), limit)
             return Ranking(hits, matcher, None, text, [], any_word_matches=False)
         vector = store.embedder.embed_query(text) if store and mode != "keyword" else None
         matching = within(matcher.scores(), among)
-        by_keyword = within(matching, ()) if mode == "semantic" else matching
+        by_keyword = within(matching, ChunkSet.of(())) if mode == "semantic" else matching
         pool = max(MIN_POOL, 2 * limit)
         weights = FOR_PARAGRAPH if matcher.is_paragraph else FOR_QUESTION
         while True:
@@ -110,7 +113,8 @@ def _blend(
 ) -> dict[int, float]:
     """Both scores are absolute, not scaled to the best hit, so the half that has found little has little say."""
     index, calibrate = store.index, store.embedder.calibrate
-    embedded, vectors = index.rows.vectors(chunk_ids) if mode == "semantic" else index.quantised_vectors(chunk_ids)
+    read = partial(stored_vectors, database) if mode == "semantic" else index.quantised_vectors
+    embedded, vectors = read(chunk_ids)
     if not embedded:
         return _best(by_keyword, len(chunk_ids))
     if mode == "semantic":
@@ -120,7 +124,7 @@ def _blend(
     top = np.argsort(-(calibrate(vectors @ vector) + weights.keyword * keyword[rows]))[:RESCORED]
     top_ids = [embedded[row] for row in top]
     # Reading a vector at full precision costs as much as all else that is done with it, so only these get theirs.
-    present, exact = index.rows.vectors(top_ids)
+    present, exact = stored_vectors(database, top_ids)
     if present:
         vectors[np.searchsorted(embedded, present)] = exact
     near = calibrate(vectors @ vector)

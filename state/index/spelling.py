@@ -5,13 +5,14 @@ A real word or a name that the library merely lacks stays as typed, or the answe
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from string import ascii_lowercase
 from typing import NamedTuple
 
 from ..db.database import Database
 from .analyser import COMPOUNDING, MIN_PART_LENGTH, flatten, tokens, word_terms
-from .keywords import KeywordIndex, held_terms, within
+from .chunk_set import ChunkSet
+from .keywords import KeywordIndex, within
 from .matching import Matcher
 from .passages import Passages
 from .stop_words import ALL_STOP_WORDS, STOP_WORDS
@@ -47,7 +48,7 @@ class Speller:
     """It knows only the passages `among` those given, and must stay within one snapshot of the database."""
 
     def __init__(
-        self, database: Database, keywords: KeywordIndex, languages: Sequence[str], among: Collection[int] | None
+        self, database: Database, keywords: KeywordIndex, languages: Sequence[str], among: ChunkSet | None
     ) -> None:
         self._database, self._keywords, self._languages, self._among = database, keywords, languages, among
         self._spoken = list(dict.fromkeys([*languages, *STOP_WORDS]))  # a question need not be in a file's language
@@ -112,7 +113,7 @@ class Speller:
 
     def _indexed(self, words: Sequence[str]) -> list[str]:
         terms = {word: word_terms(word, self._languages) for word in words}
-        held = held_terms(self._database, {term for each in terms.values() for term in each})
+        held = self._keywords.held({term for each in terms.values() for term in each})
         return [word for word in words if not held.isdisjoint(terms[word])]
 
     def _is_own_word(self, typed: str, meant: str, text: str) -> bool:

@@ -1,33 +1,28 @@
-"""The usearch index of chunks' vectors. It is only a cache of SQLite, and follows it by its table of changes."""
+"""The usearch index of chunks' vectors. It is only a cache of SQLite, and follows it by its table of changes.
+
+New vectors go into the last shard, which is saved as `index.usearch`. A full one is sealed: it gets a file of its own
+and is mapped from there. So neither the memory nor the cost of a save grows with the library.
+"""
 
 import contextlib
-import hashlib
-import os
+import json
 import threading
 import time
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Any, BinaryIO
 
 import numpy as np
 
 from ...config.logs import log
-from ..db.atomic_files import replacing, set_aside
+from ..db.atomic_files import move_into_place, remove_file, replacing, set_aside
 from ..db.database import Database
-from ..models.native import import_usearch
-from .collection import LIBRARY, ChunkCollection, VectorRows, stored_vectors
+from . import nearest
+from .chunk_set import ChunkSet, parse_ids
+from .collection import AMONG_IDS, LIBRARY, ChunkCollection, stored_vectors
+from .shard import Shard
 
-EXACT_BELOW = 20_000
-"""Up to this size a full comparison takes about a millisecond, and misses nothing."""
+MAX_SHARD = 200_000
 BATCH = 500
-EXPANSION = 128
-"""How many candidates a search of the graph keeps in hand."""
-
-
-def _name_of(file: BinaryIO) -> str:
-    """For usearch, which takes only names in UTF-8. This one stays the same file if another takes its place."""
-    file.seek(0)
-    return f"/dev/fd/{file.fileno()}"
 
 
 class VectorIndex:
@@ -37,45 +32,42 @@ class VectorIndex:
         self._database, self._path, self._model, self._dimension = database, path, model, dimension
         self._collection = collection
         self._lock = threading.RLock()
-        self._index = self._empty()
+        self._shards = [Shard(dimension)]
         self._sequence: int | None = None  # the last change that the index reflects
-        self._used_at, self._is_unloaded = time.monotonic(), False
-        self.unsaved = True
-        self.rows = VectorRows(database, collection, model)
-        """As of the last `sync`."""
+        self._comparison: nearest.Comparison | None = None  # for the last filter, since people ask again with it
+        self._used_at, self._may_write = time.monotonic(), False
 
-    def load(self, owner: bool) -> None:
-        """Start from the saved file, if it is sound. Without it, `sync` rebuilds the index from SQLite."""
-        digests = (self._database.meta(self._collection.digests) or "").split()
-        if not (self.is_current and self._path.exists() and digests):
-            return
-        with open(self._path, "rb", buffering=0) as file:
-            if hashlib.file_digest(file, "sha256").hexdigest() in digests:  # usearch may crash on a damaged file
-                self._index.load(_name_of(file))
-                self._index.expansion_search = EXPANSION
-                self.unsaved = False
-        if owner and self.unsaved:
-            log.warning("store_rebuilt", path=str(self._path), kept_as=str(set_aside(self._path)))
+    def load(self, owner: bool) -> bool:
+        """Start from the saved files. `sync` makes up for any that is lost. False if one was damaged."""
+        self._may_write, is_sound = owner, True
+        if not (self.is_current and (digests := (self._database.meta(self._collection.digests) or "").split())):
+            return True
+        self._shards.clear()
+        for path in (*filter(Path.exists, map(self._sealed_path, dict.fromkeys(digests))), self._path):
+            shard = Shard(self._dimension)
+            if not shard.open(path, digests) and path.exists():
+                is_sound = False
+                if owner:
+                    log.warning("store_rebuilt", path=str(path), kept_as=str(set_aside(path)))
+            shard.is_sealed = path != self._path
+            if self._shards:  # after a crash within a save, two files may hold the same vectors
+                shard.remove(shard.keys()[ChunkSet.of(self._keys()).holds(shard.keys())])
+            if len(shard) or not shard.is_sealed:
+                self._shards.append(shard)
+        return is_sound
 
     def release_idle(self, idle_seconds: float) -> None:
-        """Leave a large index to its file until it is next needed, if it is saved and has not been used for so long."""
+        """Leave the vectors to their files, if they are saved and have not been used for so long."""
         if self._lock.acquire(blocking=False):
             try:
-                is_idle = time.monotonic() - self._used_at >= idle_seconds
-                if is_idle and not self.unsaved and len(self._index) >= EXACT_BELOW:
-                    self._index, self._is_unloaded = self._empty(), True
+                if time.monotonic() - self._used_at >= idle_seconds:
+                    self._comparison, last = None, self._shards[-1]
+                    if last.digest and last.is_large_in_memory and not last.open(self._path, [last.digest]):
+                        last.digest = None
+                    for shard in self._shards:
+                        shard.release_pages()
             finally:
                 self._lock.release()
-
-    def _ensure_loaded(self) -> None:
-        if self._is_unloaded:
-            self.unsaved = True
-            with contextlib.suppress(OSError):
-                self.load(owner=False)
-            self._is_unloaded = False
-            if self.unsaved:  # the file has gone or is damaged
-                self._sequence = None
-        self._used_at = time.monotonic()
 
     @property
     def is_current(self) -> bool:
@@ -83,21 +75,19 @@ class VectorIndex:
         return self._database.meta("model") == self._model
 
     def __len__(self) -> int:
-        return len(self.rows.chunk_ids() if self._is_unloaded else self._index)
+        return sum(map(len, self._shards))
 
     def sync(self, heartbeat: Callable[[], None] = lambda: None, ahead: bool = False) -> None:
-        """With `ahead`, also for a model that is not yet the desk's."""
+        """With `ahead`, also for a model that is not yet the desk's. That is for the owner only."""
         with self._lock, self._database.snapshot():
             table = self._collection.changes
             last = self._database.value("SELECT seq FROM sqlite_sequence WHERE name = ?", (table,)) or 0
             if (self._sequence is not None and last <= self._sequence) or not (ahead or self.is_current):
                 return
-            self._ensure_loaded()
+            self._may_write, self._comparison = self._may_write or ahead, None
             changes = self._database.column(f"SELECT chunk_id FROM {table} WHERE sequence > ?", (self._sequence,))
             if self._sequence is None or len(changes) != last - self._sequence:  # just opened, or the rest was pruned
                 changes = self.differences()
-            else:
-                self.rows.refresh(changes)
             changed = sorted(set(changes))
             for start in range(0, len(changed), BATCH):
                 heartbeat()
@@ -105,99 +95,111 @@ class VectorIndex:
             self._sequence, self._used_at = last, time.monotonic()
 
     def differences(self) -> list[int]:
-        """The chunks that have a vector here or in SQLite, but not in both."""
-        self._ensure_loaded()
-        self.rows.read_all()
-        return np.setxor1d(np.asarray(self._index.keys).astype(np.int64), self.rows.chunk_ids()).tolist()
+        """The chunks that have gone but are still here, and those whose vector is not here yet."""
+        database, collection, keys = self._database, self._collection, ChunkSet.of(self._keys())
+        chunks = ChunkSet.of(parse_ids(database.value(f"SELECT group_concat(id) FROM {collection.chunks}")))
+        query = f"SELECT chunk.id FROM {collection.embedded} WHERE {AMONG_IDS}"
+        return [*keys - chunks, *database.column(query, {"ids": json.dumps(list(chunks - keys)), "model": self._model})]
 
-    def nearest(self, vector: np.ndarray, limit: int, among: Collection[int] | None) -> list[int]:
-        """Roughly the nearest chunks: the index holds int8, so callers score them again from `rows`."""
+    def nearest(self, vector: np.ndarray, limit: int, among: ChunkSet | None) -> list[int]:
+        """Roughly the nearest chunks: the index holds int8, so callers score them again at full precision."""
         with self._lock:
-            self._ensure_loaded()
             self.sync()
-            if not (size := len(self._index)):
-                return []
-            if among is None:
-                return self._index.search(vector, min(limit, size), threads=1, exact=size < EXACT_BELOW).keys.tolist()
-            # usearch cannot filter, and filtering its top hits would lose a small project beside a large one.
-            keys = self._present(among)
-            if len(keys) <= limit:
-                return keys.tolist()
-            parts = np.array_split(keys, len(keys) // 5000 + 1)
-            scores = np.concatenate([np.asarray(self._index.get(part, "f32")) @ vector for part in parts])
-            return keys[np.argpartition(-scores, limit)[:limit]].tolist()
+            self._used_at = time.monotonic()
+            if among is None or not nearest.suits_comparison(among, len(self)):
+                return nearest.search(self._shards, vector, limit, among).keys.tolist()
+            if not (self._comparison and self._comparison.among is among):
+                self._comparison = None  # first, or both would be in memory
+                self._comparison = nearest.Comparison(self._shards, among, self._dimension)
+            return self._comparison.nearest(vector, limit).keys.tolist()
 
     def quantised_vectors(self, chunk_ids: Collection[int]) -> tuple[list[int], np.ndarray]:
-        """As `stored_vectors`, but from memory, and off by about 0.002 in a cosine."""
+        """As `stored_vectors`, but from the index, and off by about 0.002 in a cosine."""
         with self._lock:
-            self._ensure_loaded()
-            keys = self._present(chunk_ids)
-            found = self._index.get(keys, "i8") if len(keys) else ()
-        vectors = np.frombuffer(b"".join(found), np.int8).reshape(len(keys), self._dimension).astype(np.float32)
+            keys, found = nearest.gather(self._shards, np.fromiter(chunk_ids, np.int64), self._dimension)
+        vectors = found.astype(np.float32)
         vectors /= np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1)[:, None]
         return keys.tolist(), vectors
 
     def save(self) -> None:
         """For the owner only."""
-        with self._database.exclusively():
-            if not (self.unsaved and self.is_current):
+        database, key = self._database, self._collection.digests
+        with database.exclusively():
+            is_saved = [shard.digest for shard in self._shards] == (database.meta(key) or "").split()
+            changes = f"FROM {self._collection.changes} WHERE sequence <= ?"
+            is_saved = is_saved and not database.value(f"SELECT 1 {changes} LIMIT 1", (self._sequence,))
+            if is_saved or not self.is_current:
                 return
-            with replacing(self._path) as draft, open(draft, "w+b") as file:
+            with contextlib.ExitStack() as writing:
                 with self._lock:
-                    self._write(file)
-                    sequence = self._sequence
-                file.seek(0)
-                digest = hashlib.file_digest(file, "sha256").hexdigest()
-                # Noted beside the last one before the rename, so that either file is recognised after a crash.
-                earlier = self._database.meta(self._collection.digests) or ""
-                self._database.set_meta(self._collection.digests, f"{digest} {earlier}")
-            with self._database.transaction():
-                self._database.set_meta(self._collection.digests, digest)
-                self._database.write(f"DELETE FROM {self._collection.changes} WHERE sequence <= ?", (sequence,))
+                    *sealed, last = self._shards
+                    for shard in sealed:
+                        self._write_sealed(shard)
+                    if not (digest := last.digest):
+                        with open(writing.enter_context(replacing(self._path)), "w+b") as file:
+                            digest = last.write(file)
+                    sequence, digests = self._sequence, " ".join([*(shard.digest or "" for shard in sealed), digest])
+                # Noted beside the last ones before the rename, so that either file is recognised after a crash.
+                database.set_meta(key, f"{digests} {database.meta(key) or ''}")
+            with database.transaction():
+                database.set_meta(key, digests)
+                database.write(f"DELETE {changes}", (sequence,))
             with self._lock:
-                self.unsaved = sequence != self._sequence
+                if sequence == self._sequence and last is self._shards[-1]:
+                    last.digest = digest
+                in_use = {self._sealed_path(shard.digest or "") for shard in (*sealed, *self._shards)}
+                for path in set(self._path.parent.glob(self._sealed_path("*").name)) - in_use:
+                    remove_file(path)
 
     def compact(self) -> None:
-        """Removal never shrinks a usearch index, nor takes the vector out of its file."""
+        """Rebuild the shards that still hold what is left of removed vectors."""
         with self._lock:
-            self._ensure_loaded()
             self.sync()
-            if self._index.stats.nodes == len(self._index):
+            if not any(shard.has_remains for shard in self._shards):
                 return
-        self.rebuild()
+            intact = [shard for shard in self._shards[:-1] if not shard.has_remains]
+        self.rebuild(intact)
 
-    def rebuild(self) -> None:
-        """Searches go on meanwhile."""
+    def rebuild(self, keeping: Collection[Shard] = ()) -> None:
+        """Searches go on meanwhile. The sealed shards that are kept may be shared, since they only ever lose keys."""
         fresh = VectorIndex(self._database, self._path, self._model, self._dimension, self._collection)
+        fresh._shards[:0], fresh._may_write = keeping, self._may_write
         fresh.sync()
         with self._lock:
-            self._index, self._sequence, self.unsaved = fresh._index, fresh._sequence, True
-            self.rows, self._is_unloaded = fresh.rows, False
+            self._shards, self._sequence, self._comparison = fresh._shards, fresh._sequence, None
 
-    def _present(self, chunk_ids: Collection[int]) -> np.ndarray:
-        keys = np.fromiter(chunk_ids, np.uint64, len(chunk_ids))
-        return keys[self._index.contains(keys)] if len(keys) else keys
-
-    def _write(self, file: BinaryIO) -> None:
-        with contextlib.suppress(RuntimeError):
-            self._index.save(_name_of(file))
-            if file.seek(0, os.SEEK_END) == self._index.serialized_length:
-                return
-        # Again by way of memory, so that a full disk raises an OSError; usearch's own errors do not say why.
-        file.seek(0)
-        file.write(self._index.save())
-        file.truncate()
+    def _keys(self) -> np.ndarray:
+        return np.concatenate([shard.keys() for shard in self._shards])
 
     def _apply(self, chunk_ids: list[int]) -> None:
         present, vectors = stored_vectors(self._database, chunk_ids, self._collection, self._model)
-        if gone := list(set(chunk_ids).difference(present)):
-            self._index.remove(np.array(gone, np.uint64))
-        keys = np.array(present, np.uint64)
-        if present and (new := ~self._index.contains(keys)).any():
-            self._index.add(keys[new], vectors[new], threads=1)
-        self.unsaved = True
+        keys, is_new = np.array(present, np.int64), np.ones(len(present), bool)
+        gone = np.fromiter(set(chunk_ids).difference(present), np.int64)
+        for shard in self._shards:
+            shard.remove(gone)
+            is_new &= ~shard.holds(keys)
+        self._shards = [shard for shard in self._shards if len(shard) or not shard.is_sealed]
+        if is_new.any():
+            if len(full := self._shards[-1]) >= MAX_SHARD:
+                full.is_sealed = True
+                self._shards.append(Shard(self._dimension))
+                if self._may_write:
+                    with contextlib.suppress(OSError):  # it stays in memory, and `save` tries again
+                        self._write_sealed(full)
+            self._shards[-1].add(keys[is_new], vectors[is_new])
 
-    def _empty(self) -> Any:
-        return import_usearch().Index(
-            ndim=self._dimension, metric="cos", dtype="i8", expansion_add=128, expansion_search=EXPANSION
-        )
+    def _write_sealed(self, shard: Shard) -> None:
+        if shard.digest and self._sealed_path(shard.digest).exists():
+            return
+        self._path.parent.mkdir(exist_ok=True)
+        draft = self._sealed_path(f"draft{id(shard):x}"[-16:])
+        try:
+            with open(draft, "w+b") as file:
+                digest = shard.write(file)
+            move_into_place(draft, self._sealed_path(digest))
+        finally:
+            draft.unlink(missing_ok=True)
+        shard.open(self._sealed_path(digest), [digest])
+
+    def _sealed_path(self, digest: str) -> Path:
+        return self._path.with_stem(f"{self._path.stem}-{digest[:16]}")

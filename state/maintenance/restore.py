@@ -56,7 +56,7 @@ def restore(desk: Path, named: Path) -> dict[str, Any]:
                 sync(paths.state)  # or a power cut could leave the former log beside the new database
             relocate(paths)
             _recognise_outputs(paths, written)
-            for cache in (*paths.state.glob(f"*/{paths.vector_index.name}"), paths.tracking):
+            for cache in (*paths.state.glob(f"*/*{paths.vector_index.suffix}"), paths.tracking):
                 cache.unlink(missing_ok=True)
     except OSError as error:
         cause = "its disk is full" if is_write_refusal(error) else f"{error.filename}: {error.strerror}"

@@ -10,16 +10,16 @@ from ...config.escaping import without_words
 from ...config.logs import log
 from ..db.atomic_files import is_write_refusal, remove_file
 from ..db.database import Database, now
-from ..index import keywords
 from ..stores import Stores
 
 REBUILD_ROOM = 2.5
 """Free space, as a multiple of the database's size: it is written to a temporary file, and then to the log."""
 # What a copy holds of files, besides the rows that go with `files`. An older format lacks some of these tables.
 _DERIVED_TABLES = (
-    *("files", "vectors", "packed_postings", "search_history", "ingestion_errors"),
-    *("products", "run_states", "run_phases"),
+    *("files", "vectors", "postings", "segments", "removed_ranges", "packed_postings"),
+    *("search_history", "ingestion_errors", "products", "run_states", "run_phases"),
 )
+_FTS_TABLES = ("record_terms", "chunk_terms", "chunk_compounds")
 
 
 def is_due(stores: Stores) -> bool:
@@ -28,11 +28,15 @@ def is_due(stores: Stores) -> bool:
 
 def scrub(stores: Stores) -> None:
     """Deleted words linger in the keyword index until it is merged. The caller then empties the write-ahead log."""
+    from ..index.segments import drop_removed  # not at the top, since most commands have no use for numpy
+
     database = stores.database
     if database.meta("scrub_due"):
         _clear_copies(stores)
+        drop_removed(database)
         with database.transaction():
-            keywords.compact(database)
+            drop_removed(database)  # what has gone meanwhile
+            database.write("INSERT INTO record_terms (record_terms) VALUES ('optimize')")
             _forget_mentions(stores)
             database.set_meta("scrub_due", None)
             database.set_meta("scrubbed_since_rebuild", "1")
@@ -117,7 +121,7 @@ def _remove_files(database: Database) -> None:
             database.write(f"DELETE FROM {table}")
         database.write("DELETE FROM outputs WHERE product GLOB 'letter:*' OR product GLOB 'print:*'")
         database.write("DELETE FROM meta WHERE key GLOB 'letter_folder.*'")
-        for table in (name for name in keywords.TABLES if name in tables):
+        for table in (name for name in _FTS_TABLES if name in tables):
             database.write(f"INSERT INTO {table} ({table}) VALUES ('rebuild')")
 
 

@@ -30,3 +30,11 @@ def import_usearch() -> ModuleType:
     import usearch.index
 
     return usearch.index
+
+
+def import_numkong() -> ModuleType:
+    """usearch's distance functions, which it loads itself."""
+    import_usearch()
+    import numkong
+
+    return numkong

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ..db.database import Database
 from ..index import bm25
 from ..index.analyser import written_words
+from ..index.chunk_set import ChunkSet
 from ..index.collection import RECORDS, stored_vectors
 from ..index.vector_store import VectorStore
 from .store import Records
@@ -47,7 +48,7 @@ def rank_records(
         if among is not None and (len(among) <= COMPARED_DIRECTLY or not store.index.is_current):
             return best(among)
         while True:
-            nearest = store.index.nearest(vector, pool, among)
+            nearest = store.index.nearest(vector, pool, None if among is None else ChunkSet.of(among))
             hits = best({*nearest, *by_words[:pool]})
             if len(hits) == limit or max(len(nearest), len(by_words)) < pool:
                 return hits

@@ -26,7 +26,7 @@ def state_holds(desk, word):
 def test_doctor_finds_what_disagrees_and_repairs_it(filled):
     usual = levels(filled.call("doctor"))  # this machine may lack Tesseract
     assert usual.keys() <= {"Tesseract", "free space"}
-    filled.sql("DELETE FROM chunk_terms WHERE rowid = 1")
+    filled.sql("DELETE FROM chunk_ranges WHERE first_id = 1")
     filled.put("AppData/dispatcher_doc_db.json", "{")
     filled.put("AppData/VSM_main_Data/index.usearch", "spoilt")
     filled.put("inbox/new.md", "The seal is new.")

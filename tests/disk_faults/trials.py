@@ -26,8 +26,8 @@ _IN_PASSING = re.compile(r"\.draft|\.unfinished/|/\.upload-|-wal$|-journal$")
 _TIME = re.compile(rb"DTSTAMP:\w+|\d{4}-\d\d-\d\d[T_]\d\d[:-]\d\d[:-]\d\d")
 _TABLES = (
     "SELECT path, state, content_sha256, error_type, stamp FROM files",
-    "SELECT source_path, chunks.content, locator_value, chunk_terms.content, hex(embedding) FROM chunks "
-    "JOIN documents ON documents.id = document_id JOIN chunk_terms ON chunk_terms.rowid = chunks.id "
+    "SELECT source_path, chunks.content, locator_value, length, hex(embedding) FROM chunks "
+    "JOIN documents ON documents.id = document_id JOIN chunk_ranges USING (document_id) "
     "LEFT JOIN chunk_embeddings ON chunk_id = chunks.id",
     "SELECT file_path, error_type, resolved_at IS NULL FROM ingestion_errors",
     "SELECT sum(files_total), sum(files_indexed), sum(status = 'running') FROM index_runs",

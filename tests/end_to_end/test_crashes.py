@@ -16,8 +16,8 @@ def contents(desk):
         "agreement": [checks[name] for name in ("database", "tracking file", "vector index", "files on disk")],
         "files": desk.sql("SELECT path, state, content_sha256, error_type, stamp FROM files ORDER BY path"),
         "chunks": desk.sql(
-            "SELECT source_path, chunks.content, locator_value, chunk_terms.content, embedding FROM chunks "
-            "JOIN documents ON documents.id = document_id JOIN chunk_terms ON chunk_terms.rowid = chunks.id "
+            "SELECT source_path, chunks.content, locator_value, length, embedding FROM chunks "
+            "JOIN documents ON documents.id = document_id JOIN chunk_ranges USING (document_id) "
             "LEFT JOIN chunk_embeddings ON chunk_id = chunks.id ORDER BY 1, chunk_index"
         ),
         "errors": desk.sql("SELECT file_path, error_type, resolved_at IS NULL FROM ingestion_errors ORDER BY 1"),

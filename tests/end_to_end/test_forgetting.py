@@ -11,7 +11,8 @@ from chat_server import chat_server
 from desks import DeskDriver, until
 from dropdesk.state.db import schema
 from dropdesk.state.db.database import Database
-from dropdesk.state.index import packing
+from dropdesk.state.index import segments
+from dropdesk.state.index.mentions import term_key
 
 EXAMPLES = Path(__file__).parents[2] / "examples/jobs"
 MARK = "Zqxwvk"
@@ -42,7 +43,7 @@ def mail_with(attachment_name):
 
 def marked_files():
     cv, posting = ((EXAMPLES / name).read_text("utf-8") for name in ("cv.md", "posting.md"))
-    days = "".join(f"## {MARK} {day}\n\nOn day {day} the {MARK} slept.\n\n" for day in range(packing.MIN_LIST_LENGTH))
+    days = "".join(f"## {MARK} {day}\n\nOn day {day} the {MARK} slept.\n\n" for day in range(48))
     return {
         "library/a.md": f"---\ntitle: {MARK}\ntags: [{MARK}]\ndate: {MARK}\n---\n{days}",
         "library/b.md": f"# ADR 1: Use {MARK}\n\n## Status\n\nAccepted\n\n## Decision\n\nWe will use {MARK} daily.\n",
@@ -69,18 +70,20 @@ def test_no_byte_of_a_deleted_files_text_stays_and_the_copies_keep_what_the_user
     desk.api.close()
     state = desk.root / "AppData"
     with closing(Database(state / "dropdesk.db")) as database:
-        packing.pack(database)
+        with database.transaction():
+            segments._seal(database, database.value("SELECT max(id) FROM chunks"))
         schema.copy_database(database, state / "dropdesk.before-900.db")
     desk.command("backup", tmp_path / "backups")
     restored = Path(desk.command("restore", tmp_path / "backups")["replaced_files_in"])
     assert {"dropdesk.db", "dropdesk.before-900.db", f"{restored.name}/dropdesk.db"} <= set(holders(desk))
-    assert desk.sql("SELECT 1 FROM packed_postings WHERE term = ?", (MARK.lower(),))
+    indexed = f"SELECT 1 FROM postings WHERE id % (1 << 52) = {term_key(MARK.lower())}"
+    assert desk.sql(indexed)
 
     with desk.daemon():
         for path in paths:
             path.unlink()
         until(lambda: len(desk.states()) == 1 and not holders(desk), 300)
-    assert holders(desk) == []
+    assert holders(desk) == [] and not desk.sql(indexed)
     assert desk.sql("SELECT query FROM search_history") == [("narwhal",)]
 
     desk.api.close()

@@ -50,7 +50,7 @@ def test_threads_lose_no_write_and_keep_none_of_a_failed_transaction(database):
 def test_a_transaction_that_is_broken_off_leaves_the_database_writable(database):
     with pytest.raises(Stopping), database.transaction():
         for number in range(3):
-            database.write("INSERT INTO chunk_terms (rowid, content, context) VALUES (?, 'walrus', '')", (number,))
+            database.write("INSERT INTO record_terms (rowid, content) VALUES (?, 'walrus')", (number,))
         database.set_meta("lost", "1")
         database.connection.interrupt()
         database.meta("lost")

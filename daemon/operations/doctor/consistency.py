@@ -15,10 +15,9 @@ from . import Finding
 _INCOMPLETE = f"""state = 'processed' AND (
     ({IN_LIBRARY} AND NOT EXISTS (SELECT 1 FROM documents WHERE file_id = files.id))
     OR id IN (SELECT file_id FROM documents JOIN chunks ON document_id = documents.id
-              WHERE chunks.id NOT IN (SELECT rowid FROM chunk_terms)
+              WHERE NOT EXISTS (SELECT 1 FROM chunk_ranges WHERE document_id = documents.id AND last_id >= chunks.id)
               OR (chunks.id NOT IN (SELECT chunk_id FROM chunk_embeddings)
                   AND json_extract(stamp, '$.model') = :model)))"""
-_STRAY_TERMS = "FROM chunk_terms WHERE rowid NOT IN (SELECT id FROM chunks)"
 
 
 def database(context: Context) -> Finding:
@@ -29,20 +28,20 @@ def database(context: Context) -> Finding:
     with database.snapshot():
         incomplete = stores.files.where(_INCOMPLETE, {"model": database.meta("model")})
         orphans = database.rows("PRAGMA foreign_key_check")
-        strays = len(orphans) + database.value(f"SELECT count(*) {_STRAY_TERMS}")
-    if not incomplete and not strays:
+    if not incomplete and not orphans:
         return Finding("ok", "It is sound, and every processed file has its passages, keywords and vectors.")
 
     def repair() -> None:
         with database.transaction():
             for table, row, *_ in orphans:
                 database.write(f'DELETE FROM "{table}" WHERE rowid = ?', (row,))
-            database.write(f"DELETE {_STRAY_TERMS}")
             for file in filter(None, (stores.files.get(file.id) for file in incomplete)):
                 stores.tracker.requeue(file)
         context.wake(rescan=True)
 
-    message = f"Files without their passages, keywords or vectors: {len(incomplete):,}. Rows of no file: {strays:,}."
+    message = (
+        f"Files without their passages, keywords or vectors: {len(incomplete):,}. Rows of no file: {len(orphans):,}."
+    )
     return Finding("problem", message, repair)
 
 
@@ -78,8 +77,7 @@ def vector_index(context: Context) -> Finding:
         if not size:
             return Finding("ok", "There are no vectors yet.")
         saved = VectorIndex(database, path, database.meta("model") or "", dimension=size // 4)
-        saved.load(owner=False)
-        sound = not saved.unsaved
+        sound = saved.load(owner=False)
         differing = len(saved.differences())
 
     def repair() -> None:
@@ -90,7 +88,7 @@ def vector_index(context: Context) -> Finding:
     if not path.exists():
         return Finding("warning", "It is missing, and is rebuilt at the next start.", repair)
     if not sound:
-        return Finding("problem", f"{path} is damaged.", repair)
+        return Finding("problem", f"A file in {path.parent} is damaged.", repair)
     if differing:
         message = f"It differs in {counted(differing, 'vector')} from the database, which wins at the next start."
         return Finding("warning", message, repair)

@@ -5,8 +5,6 @@ import re
 from dataclasses import dataclass, field
 from functools import partial
 
-import numpy as np
-
 from ....config.errors import DropdeskError
 from ....config.escaping import valid_name
 from ....state.decisions.lookup import Lineage
@@ -150,7 +148,7 @@ def _missing_names(stores: Stores, question: str, matcher: Matcher, sources: lis
     missing = [
         f"“{names[word.text]}”"
         for word in matcher.words
-        if word.text in names and word.text not in paths and not np.isin(own, word.postings.chunk_ids).any()
+        if word.text in names and word.text not in paths and not word.postings.has_any(own)
     ]
     if not missing:
         return []

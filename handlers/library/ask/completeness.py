@@ -8,7 +8,6 @@ from ....state.db.database import Database
 from ....state.decisions.keys import digest
 from ....state.files.file_table import PENDING, UNDER, bounds_of
 from ....state.index.analyser import flatten
-from ....state.index.filtering import idle_filters
 from ....state.index.query import Filters
 from ....state.stores import Stores
 
@@ -69,6 +68,8 @@ def is_among(project: str, wanted: Sequence[str]) -> bool:
 
 def why_nothing(stores: Stores, filters: Filters) -> list[str]:
     """Why a query had no hit at all, where its words are not the cause."""
+    from ....state.index.filtering import idle_filters  # `status` imports this module, and has no use for numpy
+
     with stores.database.snapshot():
         if languages := stores.passages.languages():
             return idle_filters(stores.database, filters, languages)

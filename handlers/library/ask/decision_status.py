@@ -98,7 +98,7 @@ class DecisionStatuses:
         stores = self._stores
         with stores.database.snapshot():
             passing = passing_chunks(stores.database, filters, stores.passages.languages())
-            return current_passages(stores, wanted if passing is None else wanted & passing)
+            return current_passages(stores, {each for each in wanted if passing is None or each in passing})
 
 
 def lineage_among(statement: Statement, near: Sequence[Lineage]) -> Lineage | None:

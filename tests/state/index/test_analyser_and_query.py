@@ -197,6 +197,6 @@ def test_the_quick_way_to_terms_equals_the_plain_one(text, language):
     assert text_terms(text, language) == plainly
 
 
-def test_the_stores_and_the_filters_load_without_numpy():
-    code = "import sys, dropdesk.state.stores, dropdesk.state.index.filtering; print('numpy' in sys.modules)"
+def test_the_stores_and_what_status_needs_load_without_numpy():
+    code = "import sys, dropdesk.handlers.library.ask.completeness; print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

@@ -1,6 +1,6 @@
 """dropdesk beside its peers, in one run. `make bench` runs this, and it writes the table in docs/performance.md.
 
-Usage: python benchmarks/peers [PART ...] [--papers FOLDER] [--scale 0.1]
+Usage: python benchmarks/peers [PART ...] [--papers FOLDER] [--scale 0.1] [--keep FOLDER]
 Only a whole run at full scale writes the table. Keep the machine otherwise idle.
 """
 
@@ -55,6 +55,7 @@ def main():
     parser.add_argument("parts", nargs="*", metavar="|".join(PARTS))
     parser.add_argument("--papers", type=Path, help="a folder of papers as PDFs")
     parser.add_argument("--scale", type=float, default=1, help="shrink every corpus to this share")
+    parser.add_argument("--keep", type=Path, help="a folder that keeps the large desks for the next run")
     options, lines = parser.parse_args(), []
     if not options.parts and not (options.papers and any(options.papers.glob("*.pdf"))):
         parser.error("name a folder of PDFs with --papers, or with `make bench PAPERS=FOLDER`")

@@ -1,17 +1,25 @@
-"""`ask` against a running daemon with Python's tutorial and FAQ, beside reranking its 20 best hits with the bare model.
+"""`ask` against a running daemon with 10,000 and a million passages (see large_desk.py), beside its bare model calls.
 
-The sides take turns on each question, and all have every core. The bare model is our own int8 graph.
+Each question is first answered in this process, which notes what the embedder, the cross-encoder and the verifier were
+given. The bare side makes just those calls again. The sides take turns, and all have every core. The two desks find
+other passages, and so give the models other work. What is compared between them is the ratio to their own calls.
 """
 
 import statistics
+from contextlib import closing
 from functools import partial
-from pathlib import Path
+from unittest.mock import patch
 
-from common import DOCUMENTATION, timed, within
-from desks import DeskDriver
+from common import Row, timed, within
+from dropdesk.config.paths import DeskPaths
 from dropdesk.config.settings import Settings
-from dropdesk.state.index.reranking import Reranker
+from dropdesk.handlers.library.ask.answering import answer_question
+from dropdesk.state.index.query import Filters
+from dropdesk.state.models.runtimes import OnnxRuntime
+from dropdesk.state.stores import Stores
+from large_desk import large_desk
 
+MAX_RATIO, MAX_GROWTH = 1.2, 1.1
 QUESTIONS = """why is it called python
     who invented python
     how do i stop the interpreter
@@ -35,24 +43,27 @@ QUESTIONS = """why is it called python
     how long is a version supported""".splitlines()
 
 
-def measure(scratch, options):
-    from sentence_transformers import CrossEncoder
+def model_calls(stores, question):
+    with patch.object(OnnxRuntime, "run", autospec=True, side_effect=OnnxRuntime.run) as run:
+        answer_question(stores, question, Filters())
+    return lambda: [OnnxRuntime.run(*call.args, **call.kwargs) for call in run.call_args_list]
 
-    desk, sources = DeskDriver(scratch / "desk"), Path(DOCUMENTATION["python3.11-doc"])
-    files = [*sources.glob("tutorial/*.txt"), *sources.glob("faq/*.txt")]
-    desk.fill({str(file.relative_to(sources)): file.read_bytes() for file in files})
-    bare, usual = Reranker(Settings(), desk.root), CrossEncoder(Settings().model.reranker, device="cpu")
-    times = []
-    with desk.daemon():
+
+def mean_times(desk):
+    settings, times = Settings(), []
+    with desk.daemon(), closing(Stores(DeskPaths.of(desk.root, settings.state_dir), settings)) as stores:
         for question in map(str.strip, QUESTIONS):
-            passages = [hit["content"] for hit in desk.hits(question, k=20)]
-            steps = (
-                partial(desk.call, "ask", query=question),
-                partial(bare.logits, question, passages),
-                partial(usual.predict, [(question, passage) for passage in passages]),
-            )
+            steps = model_calls(stores, question), partial(desk.call, "ask", query=question)
             times.append(list(map(timed, steps)))
-    ours, compiled, original = map(statistics.median, zip(*times[1:], strict=True))  # the first loads the models
-    work = "A median answer, with a daemon"
-    yield within(work, ours, "reranking 20 passages with the bare model in int8", compiled, 1)
-    yield within(work, ours, "the same with sentence-transformers", original, 1)
+    return list(map(statistics.mean, zip(*times[1:], strict=True)))  # the first loads the models
+
+
+def measure(scratch, options):
+    ratios = []
+    for size in (round(size * options.scale) for size in (10_000, 1_000_000)):
+        bare, ours = mean_times(large_desk(size, options.keep))
+        ratios.append(ours / bare)
+        yield within(f"`ask` with a daemon, {size:,} passages, mean", ours, "its bare model calls", bare, MAX_RATIO)
+    growth = ratios[1] / ratios[0]
+    result, aim = f"{growth:.2f} times as much", f"at most {MAX_GROWTH}"
+    yield Row("The second of those ratios", "", "the first", result, aim, growth <= MAX_GROWTH)

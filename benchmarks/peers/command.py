@@ -20,12 +20,12 @@ WARMING, REPEATS = 2, 30
 
 
 def measure(scratch, options):
-    desk, ours, theirs = large_desk(options.scale / 10), [], []
+    desk, ours, theirs = large_desk(round(10_000 * options.scale), options.keep), [], []
     venv.create(scratch / "empty", symlinks=True)
     compiling = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(scratch / "compiled")}
     run = partial(subprocess.run, check=True, stdout=subprocess.DEVNULL, env=os.environ | compiling, cwd=desk.root)
     with desk.daemon():
-        for query in queries(WARMING + REPEATS, 0.1):
+        for query in queries(WARMING + REPEATS):
             ours.append(timed(partial(run, [Path(sys.executable).with_name("dropdesk"), "search", query])))
             theirs.append(timed(partial(run, [scratch / "empty/bin/python", "-c", "pass"])))
     work = f"`dropdesk search` with a daemon, {round(desk.sql('SELECT count(*) FROM chunks')[0][0], -2):,} chunks"

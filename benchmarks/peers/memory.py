@@ -1,9 +1,11 @@
-"""The memory of a daemon and its children, as their summed PSS, on a desk of 100,000 chunks (see large_desk.py).
+"""The memory of a daemon and its children, on desks of 100,000 and a million passages (see large_desk.py).
 
-A library's pages count in full, as they would if no other program shared them; this benchmark itself does.
-The page is opened, so that its server is loaded. Files of the corpus's kind are then dropped and really embedded,
-until the index has been saved, and the peak is taken from a dozen samples a second. Idle is over a minute after
-searches and an `ask`. A further file's cost is the slope between two idle desks of one-line notes. 1 MB is 10^6 bytes.
+It is their summed PSS, with a library's pages counted in full, as they would be if no other program shared them; this
+benchmark itself does. The pages of the vector index's mapped files are given apart: like SQLite's, they are the
+system's file cache, which it takes back at need. The page is opened, so that its server is loaded. Files are then
+dropped and really embedded, until the index has been saved, and searches follow. The peak is taken from a dozen samples
+a second. Idle is over a minute after those and an `ask`. A further file's cost is the slope between two idle desks of
+one-line notes. 1 MB is 10^6 bytes.
 """
 
 import random
@@ -18,7 +20,7 @@ from urllib.request import ProxyHandler, build_opener
 import psutil
 from common import Row, track_notes
 from desks import DeskDriver, until
-from large_desk import large_desk, spliced
+from large_desk import large_desk, varied
 from searching import queries
 
 IDLE_SECONDS = 70
@@ -26,13 +28,15 @@ DROPPED_FILES, PASSAGES = 30, 25
 
 
 def megabytes(daemon):
+    """Without the mapped index, and with it."""
     parent, own, libraries = psutil.Process(daemon.pid), 0, Counter()
     for process in (parent, *parent.children(recursive=True)):
         with suppress(psutil.NoSuchProcess):
             for part in process.memory_maps():
                 own += part.anonymous
                 libraries[part.path] = max(libraries[part.path], part.rss - part.anonymous)
-    return (own + libraries.total()) / 1e6
+    mapped = sum(size for path, size in libraries.items() if ".usearch" in path)
+    return (own + libraries.total() - mapped) / 1e6, (own + libraries.total()) / 1e6
 
 
 @contextmanager
@@ -53,10 +57,9 @@ def sampling(daemon):
 
 
 def index_more(desk):
-    passages, chance = [row[0] for row in desk.sql("SELECT content FROM chunks WHERE id % 20 = 0")], random.Random()
-    files = sum(desk.call("status")["counts"].values())
+    chance, files = random.Random(), sum(desk.call("status")["counts"].values())
     for number in range(DROPPED_FILES):
-        desk.put(f"inbox/library/dropped/{number}.txt", "\n\n".join(spliced(passages, PASSAGES, chance)))
+        desk.put(f"inbox/library/dropped/{number}.txt", "\n\n".join(varied(PASSAGES, chance)[0]))
     until(lambda: time.sleep(1) or desk.call("status")["counts"]["processed"] == files + DROPPED_FILES, 600)
     until(lambda: time.sleep(1) or not desk.sql("SELECT 1 FROM vector_changes LIMIT 1"))  # the index is saved
 
@@ -67,27 +70,33 @@ def idle_with_notes(folder, count):
         with desk.daemon("--log-level", "debug") as daemon:
             until(lambda: time.sleep(1) or desk.events("scanned"))
             time.sleep(8)
-            return megabytes(daemon)
+            return megabytes(daemon)[0]
 
 
 def under(work, figure, most, unit="MB"):
     return Row(work, f"{figure:.3g} {unit}", "", "", f"under {most} {unit}", figure < most)
 
 
-def measure(scratch, options):
-    desk, few, many = large_desk(options.scale), round(4_000 * options.scale), round(34_000 * options.scale)
-    desk.call("search", query="walrus", rerank=True)  # so that the cross-encoder is compiled too
-    desk.api.close()
+def of_desk(desk, size, most_busy, most_idle):
     with desk.daemon() as daemon:
         with sampling(daemon) as samples:
             build_opener(ProxyHandler({})).open(desk.call("page_link")["url"]).close()
             index_more(desk)
-        yield under("Memory while indexing, 100,000 chunks", max(samples), 400)
-        for query in queries(40, options.scale):
-            desk.hits(query)
+            for query in queries(40):
+                desk.hits(query)
+        own, with_index = map(max, zip(*samples, strict=True))
+        row = under(f"Memory while indexing and searching, {size:,} passages", own, most_busy)
+        yield row._replace(beside=f"with the index's mapped pages: {with_index:.0f} MB")
         desk.call("ask", query="How does the kernel decide which process to kill when memory runs out?")
         time.sleep(IDLE_SECONDS)
-        yield under("The same, idle after searches and a question", megabytes(daemon), 250)
+        yield under("The same, idle after a question, all counted", megabytes(daemon)[1], most_idle)
     shutil.rmtree(desk.root / "inbox/library/dropped")
+
+
+def measure(scratch, options):
+    few, many = round(4_000 * options.scale), round(34_000 * options.scale)
+    for size, most_busy, most_idle in ((100_000, 400, 170), (1_000_000, 600, 600)):
+        size = round(size * options.scale)
+        yield from of_desk(large_desk(size, options.keep), size, most_busy, most_idle)
     further = idle_with_notes(scratch / "many", many) - idle_with_notes(scratch / "few", few)
-    yield under("The same, for each further file", max(further, 0) * 1000 / (many - few), 1.5, "KB")
+    yield under("Idle memory for each further file", max(further, 0) * 1000 / (many - few), 1.5, "KB")

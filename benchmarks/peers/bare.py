@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 from common import run
 from dropdesk.config.settings import ENGLISH_MODEL
-from dropdesk.state.models import compiler, pytorch
+from dropdesk.state.models import compiler, downloads, pytorch
 from dropdesk.state.models.cache import prepare
 from dropdesk.state.models.native import import_onnxruntime
 
@@ -98,4 +98,4 @@ def embedders(scratch, texts):
 
 if __name__ == "__main__":
     info = prepare(ENGLISH_MODEL, "embedder")._replace(folder=Path(sys.argv[1]))
-    compiler.export(pytorch.load(info.source, info.role, for_export=True), info, masked=False)
+    compiler.export(pytorch.load(downloads.for_pytorch(ENGLISH_MODEL), info.role, for_export=True), info, masked=False)

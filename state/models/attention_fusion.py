@@ -1,7 +1,7 @@
 """Replace the plain self-attention of an exported graph by onnxruntime's own operator, which moves less memory.
 
-onnxruntime's optimiser only recognises attention that has a mask, and ours has none. Whatever differs from BERT's
-attention, as by a mask or a bias for position, is left as it is.
+onnxruntime's optimiser only recognises attention that has a mask, and we need none. Whatever differs from BERT's
+attention, as by a mask that hides something or a bias for position, is left as it is.
 """
 
 from typing import NamedTuple
@@ -24,8 +24,9 @@ class _Projection(NamedTuple):
     head_size: int
 
 
-def fuse_attention(model: ModelProto) -> None:
-    graph, matcher = model.graph, _Matcher(model.graph)
+def fuse_attention(model: ModelProto, trace: dict[str, np.ndarray] | None = None) -> None:
+    """`trace` has the graph's values for one unpadded input. Others' exports compute their masks and scales."""
+    graph, matcher = model.graph, _Matcher(model.graph, trace or {})
     for node in graph.node:
         try:
             projections, scale = matcher.attention(node.output[0])
@@ -46,21 +47,50 @@ def fuse_attention(model: ModelProto) -> None:
 class _Matcher:
     """Walks back from a value through the nodes that make it, and raises `_Mismatch` at the first surprise."""
 
-    def __init__(self, graph: GraphProto) -> None:
+    def __init__(self, graph: GraphProto, trace: dict[str, np.ndarray]) -> None:
+        self._trace = trace
         self._producers = {name: node for node in graph.node for name in node.output}
         self._initializers = {tensor.name: tensor for tensor in graph.initializer}
 
     def attention(self, name: str) -> tuple[list[_Projection], float]:
         """The projections of query, key and value, and the scale of the scores."""
         by_head, _ = self._inputs(name, "Reshape")
-        shares, value = self._inputs(self._transposed(by_head, _HEADS_FIRST), "MatMul")
-        (scaled,) = self._inputs(shares, "Softmax")
-        scores, scale = self._inputs(scaled, "Mul")
-        query, key = self._inputs(scores, "MatMul")
+        shares, value = self._inputs(self._without_idle_reshape(self._transposed(by_head, _HEADS_FIRST)), "MatMul")
+        (masked,) = self._inputs(self._without_guard(shares), "Softmax")
+        scores, scale = self._scaled(self._without_mask(masked))
+        (query, query_scale), (key, key_scale) = map(self._scaled, self._inputs(scores, "MatMul"))
         found = list(map(self._projection, (query, key, value), (_HEADS_FIRST, _TOKENS_LAST, _HEADS_FIRST)))
         if len({(each.source, each.weights.shape, each.head_size) for each in found}) > 1:
             raise _Mismatch
-        return found, self._number(scale)
+        return found, scale * query_scale * key_scale
+
+    def _without_idle_reshape(self, name: str) -> str:
+        if name in self._trace and self._is_made_by(name, "Reshape"):
+            value, _ = self._inputs(name, "Reshape")
+            if self._constant(value).shape == self._trace[name].shape:
+                return value
+        return name
+
+    def _without_guard(self, name: str) -> str:
+        """PyTorch's own attention sets the shares to 0 where a mask hides every token."""
+        if self._is_made_by(name, "Where") and self._is_made_by(self._inputs(name, "Where")[0], "IsNaN"):
+            return self._inputs(name, "Where")[2]
+        return name
+
+    def _without_mask(self, name: str) -> str:
+        if self._is_made_by(name, "Add"):
+            scores, mask = self._inputs(name, "Add")
+            if not self._constant(mask).any():
+                return scores
+        return name
+
+    def _scaled(self, name: str) -> tuple[str, float]:
+        """A value before it was scaled, if it was, and the factor."""
+        for operator, power in (("Mul", 1), ("Div", -1)):
+            if self._is_made_by(name, operator):
+                value, factor = self._inputs(name, operator)
+                return value, self._number(factor) ** power
+        return name, 1
 
     def _projection(self, name: str, order: list[int]) -> _Projection:
         flat, shape = self._inputs(self._transposed(name, order), "Reshape")
@@ -84,16 +114,20 @@ class _Matcher:
     def _constant(self, name: str) -> np.ndarray:
         if name in self._initializers:
             return numpy_helper.to_array(self._initializers[name])
+        if name in self._trace:
+            return self._trace[name]
         return numpy_helper.to_array(self._producer(name, "Constant").attribute[0].t)
+
+    def _is_made_by(self, name: str, operator: str) -> bool:
+        return name in self._producers and self._producers[name].op_type == operator
 
     def _inputs(self, name: str, operator: str) -> list[str]:
         return list(self._producer(name, operator).input)
 
     def _producer(self, name: str, operator: str) -> NodeProto:
-        node = self._producers.get(name)
-        if node is None or node.op_type != operator:
+        if not self._is_made_by(name, operator):
             raise _Mismatch
-        return node
+        return self._producers[name]
 
 
 def _drop_unused(graph: GraphProto) -> None:

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
+from typing import TypeVar
 
 from ...config.child_process import Child, ChildDied
 from ...config.errors import DropdeskError, ErrorType, SettingsError
@@ -19,6 +20,8 @@ from . import preparing
 from .info import ModelInfo, Role
 
 COMPILER_VERSION = 2
+
+T = TypeVar("T")
 
 
 def resolve(name: str, desk: Path) -> str:
@@ -68,25 +71,39 @@ def prepare(name: str, role: Role, heartbeat: Callable[[], None] = lambda: None)
     return info
 
 
+def with_pytorch_weights(info: ModelInfo, name: str, heartbeat: Callable[[], None] = lambda: None) -> ModelInfo:
+    """For sentence-transformers to run it. It may have been compiled without them, or the hub's cache cleared since."""
+    from . import downloads
+
+    if os.path.isabs(name) or downloads.has_pytorch_weights(Path(info.source)):
+        return info
+    return info._replace(source=_in_child(name, heartbeat, downloads.for_pytorch))
+
+
 def _compile(name: str, role: Role, identity: str, folder: Path, heartbeat: Callable[[], None]) -> None:
-    from .compiler import compile_model
+    from .compiler import compile_from_onnx, compile_from_pytorch
 
     log.info("preparing_model", message=f"Getting {name} ready. This happens once.")
     draft = folder.with_name(folder.name + ".draft")
     for leftover in (draft, folder):
         shutil.rmtree(leftover, ignore_errors=True)
     draft.mkdir()
+    if role == "verifier" or not _in_child(name, heartbeat, compile_from_onnx, role, identity, draft):
+        _in_child(name, heartbeat, compile_from_pytorch, role, identity, draft)
+    sync_tree(draft)  # or a power cut could leave a model that loads, and has holes in its weights
+    draft.rename(folder)
+
+
+def _in_child(name: str, heartbeat: Callable[[], None], function: Callable[..., T], *arguments: object) -> T:
     try:
         with closing(Child(show_stderr=sys.stderr.isatty())) as child:  # for the download's progress bars
-            child.call(compile_model, name, role, identity, draft, heartbeat=heartbeat)
+            return child.call(function, name, *arguments, heartbeat=heartbeat)
     except ChildDied as death:
         raise DropdeskError(
             f"Preparing the model {name} ended abruptly ({death}).",
             "Free some memory and try again.",
             error_type=ErrorType.MODEL,
         ) from None
-    sync_tree(draft)  # or a power cut could leave a model that loads, and has holes in its weights
-    draft.rename(folder)
 
 
 def _identity(name: str) -> str:

@@ -2,14 +2,18 @@
 
 import json
 import logging
+import os
+import sys
 import warnings
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ...config.errors import DropdeskError, ErrorType
-from . import pytorch
+from . import downloads, pytorch
 from .info import ModelInfo, Role
 from .native import import_onnxruntime
 from .runtimes import OnnxRuntime
@@ -29,24 +33,67 @@ _PROBES = [
 ]
 
 
-def compile_model(name: str, role: Role, identity: str, folder: Path) -> None:
+Original = Callable[[list[Any], str], np.ndarray]
+"""The model at full precision: from inputs and a prefix, one row an input."""
+
+
+def compile_from_onnx(name: str, role: Role, identity: str, folder: Path) -> bool:
+    """Returns whether the model has ONNX weights that fit. Afterwards this process cannot import PyTorch."""
+    _keep_quiet()
+    sys.modules["torch"] = None  # type: ignore[assignment]  # or transformers would import it for a tokenizer
+    os.environ["TRANSFORMERS_VERBOSITY"] = "error"
+    import onnx
+
+    from .onnx_model import OnnxModel
+
+    try:
+        model = OnnxModel(name, role, folder / "fp32.onnx")
+        info = _describe(model, model.run, name, _draft(folder, role, identity, str(model.folder)))
+        expected = _expected(model.run, info)
+        _quantise(model.file, folder / "model.onnx", model.trace(_inputs(role)[0]))
+        # Where attention was not fused, our own export runs faster.
+        is_fused = all(node.op_type != "Softmax" for node in onnx.load(folder / "model.onnx").graph.node)
+        if not (is_fused and _agrees(expected, info)):
+            return False
+    except DropdeskError:
+        raise
+    except Exception:  # PyTorch can do more, and says better what is wrong with a model
+        return False
+    _finish(info._replace(compiled=True))
+    return True
+
+
+def compile_from_pytorch(name: str, role: Role, identity: str, folder: Path) -> None:
+    _keep_quiet()
+    source = downloads.for_pytorch(name)
+    model = pytorch.load(source, role, for_export=True)
+    original = partial(pytorch.run_model, model, role)
+    info = _describe(model, original, name, _draft(folder, role, identity, source))
+    info = info._replace(lower_case=bool(getattr(next(model.children()), "do_lower_case", False)))
+    # Inputs run singly and unpadded, so the attention mask only costs time; but some architectures insist on one.
+    _finish(info._replace(compiled=any(_compiles(model, original, info, masked) for masked in (False, True))))
+
+
+def _keep_quiet() -> None:
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
     import_onnxruntime().set_default_logger_severity(4)
-    source = pytorch.download(name)
-    model = pytorch.load(source, role, for_export=True)
-    info = _describe(model, name, ModelInfo(folder, role, identity, source, 0, 0, "", "", False, False))
-    # Inputs run singly and unpadded, so the attention mask only costs time; but some architectures insist on one.
-    compiled = any(_compiles(model, info, masked) for masked in (False, True))
-    for file in folder.iterdir():
-        if file.name != "tokenizer.json" and not (compiled and file.name == "model.onnx"):
+
+
+def _draft(folder: Path, role: Role, identity: str, source: str) -> ModelInfo:
+    return ModelInfo(folder, role, identity, source, 0, 0, "", "", False, False)
+
+
+def _finish(info: ModelInfo) -> None:
+    for file in info.folder.iterdir():
+        if file.name != "tokenizer.json" and not (info.compiled and file.name == "model.onnx"):
             file.unlink()
-    fields = info._replace(compiled=compiled)._asdict()
+    fields = info._asdict()
     del fields["folder"]
-    (folder / "card.json").write_text(json.dumps(fields, indent=2))
+    (info.folder / "card.json").write_text(json.dumps(fields, indent=2))
 
 
-def _describe(model: Any, name: str, info: ModelInfo) -> ModelInfo:
+def _describe(model: Any, original: Original, name: str, info: ModelInfo) -> ModelInfo:
     tokenizer = getattr(model.tokenizer, "backend_tokenizer", model.tokenizer)
     if not hasattr(tokenizer, "to_str"):
         raise DropdeskError(
@@ -59,10 +106,9 @@ def _describe(model: Any, name: str, info: ModelInfo) -> ModelInfo:
     default = prompts.get(model.default_prompt_name) or ""
     return info._replace(
         max_tokens=int(min(model.max_seq_length or 512, 8192)),
-        dimension=pytorch.run_model(model, info.role, _inputs(info.role)[:1], "").shape[1],
+        dimension=original(_inputs(info.role)[:1], "").shape[1],
         query_prefix=prompts.get("query") or default,
         document_prefix=prompts.get("document") or prompts.get("passage") or prompts.get("corpus") or default,
-        lower_case=bool(getattr(next(model.children()), "do_lower_case", False)),
     )
 
 
@@ -72,10 +118,10 @@ def _inputs(role: Role) -> list[Any]:
     return _PROBES if role == "embedder" else [(_PROBES[0], text) for text in _PROBES[1:]]
 
 
-def _compiles(model: Any, info: ModelInfo, masked: bool) -> bool:
+def _compiles(model: Any, original: Original, info: ModelInfo, masked: bool) -> bool:
     try:
         _quantise(export(model, info, masked), info.folder / "model.onnx")
-        return _agrees(model, info)
+        return _agrees(_expected(original, info), info)
     except Exception:  # whatever the exporter cannot do, sentence-transformers still can
         return False
 
@@ -113,7 +159,7 @@ def export(model: Any, info: ModelInfo, masked: bool) -> Path:
     return exact
 
 
-def _quantise(exact: Path, target: Path) -> None:
+def _quantise(exact: Path, target: Path, trace: dict[str, np.ndarray] | None = None) -> None:
     """The result suits every processor, so that a cache can be copied or sent to a cluster."""
     import onnx
     from onnx.external_data_helper import uses_external_data
@@ -125,7 +171,7 @@ def _quantise(exact: Path, target: Path) -> None:
     # A few of the values that enter T5's output projections are so large that int8 would round the rest to nothing.
     exact_nodes = [node.name for node in graph.graph.node if "/DenseReluDense/wo/" in node.name]
     if not any(map(uses_external_data, graph.graph.initializer)):  # as from 2 GB up
-        fuse_attention(graph)
+        fuse_attention(graph, trace)
         onnx.save(graph, exact)
     # Without reduce_range, int8 products saturate on processors that lack VNNI; without per_channel, it costs accuracy.
     quantize_dynamic(
@@ -139,10 +185,14 @@ def _quantise(exact: Path, target: Path) -> None:
     )
 
 
-def _agrees(model: Any, info: ModelInfo) -> bool:
-    runtime, inputs = OnnxRuntime(info), _inputs(info.role)
-    for prefix in {info.query_prefix, info.document_prefix}:
-        ours, theirs = runtime.run(inputs, prefix), pytorch.run_model(model, info.role, inputs, prefix)
+def _expected(original: Original, info: ModelInfo) -> dict[str, np.ndarray]:
+    return {prefix: original(_inputs(info.role), prefix) for prefix in {info.query_prefix, info.document_prefix}}
+
+
+def _agrees(expected: dict[str, np.ndarray], info: ModelInfo) -> bool:
+    runtime = OnnxRuntime(info)
+    for prefix, theirs in expected.items():
+        ours = runtime.run(_inputs(info.role), prefix)
         if info.role == "embedder":
             cosines = (ours * theirs).sum(1) / np.linalg.norm(ours, axis=1) / np.linalg.norm(theirs, axis=1)
             if not cosines.min() >= MIN_COSINE:

@@ -29,17 +29,19 @@ def open_model(
     def attempt(info: ModelInfo) -> tuple[ModelInfo, Tokenizer, Runtime]:
         tokenizer = info.load_tokenizer()
         threads = settings.workers.count or os.cpu_count() or 1
-        if not runs_compiled(info, settings.model):
-            os.stat(info.source)  # the hub's cache may have been cleared since
         return info, tokenizer, open_runtime(info, tokenizer, settings.model, threads)
 
+    def prepared() -> ModelInfo:
+        info = cache.prepare(name, role, heartbeat)
+        return info if runs_compiled(info, settings.model) else cache.with_pytorch_weights(info, name, heartbeat)
+
     name = cache.resolve(name, desk)
-    info = cache.prepare(name, role, heartbeat)
+    info = prepared()
     try:
         return attempt(info)
     except Exception:  # a damaged cache; the libraries raise no narrower type
         shutil.rmtree(info.folder, ignore_errors=True)
-        return attempt(cache.prepare(name, role, heartbeat))
+        return attempt(prepared())
 
 
 class Embedder:

@@ -1,7 +1,5 @@
 """A model as sentence-transformers runs it. These functions run in a child process, which alone imports PyTorch."""
 
-import contextlib
-import os
 from functools import cache
 from typing import Any
 
@@ -10,41 +8,6 @@ import numpy as np
 from ...config.errors import DropdeskError, ErrorType, SettingsError
 from . import native  # noqa: F401  (it turns telemetry off)
 from .info import Role
-
-# Repositories hold the same weights for several frameworks; we need one copy.
-_OTHER_COPIES = ["onnx/*", "openvino/*", "coreml/*", "*.onnx", "*.h5", "*.ot", "*.msgpack", "*.tflite", "*.gguf"]
-
-
-def download(name: str) -> str:
-    """The folder that holds the model, fetched now unless the hub's cache has it."""
-    if os.path.isabs(name):
-        return name
-    with contextlib.suppress(Exception):
-        if _has_weights(folder := _snapshot(name, offline=True)):
-            return folder
-    try:
-        return _snapshot(name, offline=False)
-    except Exception:
-        raise DropdeskError(
-            f"The model {name} could not be downloaded from huggingface.co.",
-            "Check the network and the model's name.",
-            "Without a network: download the model on another machine, copy its folder here, and name that folder "
-            "under [model] in dropdesk.toml.",
-            error_type=ErrorType.MODEL,
-        ) from None
-
-
-def _snapshot(name: str, offline: bool) -> str:
-    from huggingface_hub import snapshot_download
-
-    folder = snapshot_download(name, local_files_only=offline, ignore_patterns=[*_OTHER_COPIES, "*.bin"])
-    if _has_weights(folder):
-        return folder
-    return snapshot_download(name, local_files_only=offline, ignore_patterns=_OTHER_COPIES)
-
-
-def _has_weights(folder: str) -> bool:
-    return any(file.endswith((".safetensors", ".bin")) for file in os.listdir(folder))
 
 
 @cache

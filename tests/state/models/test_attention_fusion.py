@@ -1,5 +1,7 @@
 """Fused attention gives what its parts give, and any other attention is left alone."""
 
+import copy
+
 import numpy as np
 import onnx
 import pytest
@@ -33,10 +35,31 @@ attention (float[1, tokens, 12] text) => (float[1, tokens, 12] output) {{
     output = Reshape(by_token, whole)
 }}
 """
+# As publishers' exports have it: the mask and the scale are computed, and so are known only from a trace.
+MASKED = ATTENTION.replace("Mul(scores, scale)", "Div(scores, scale)").replace(
+    "biased = Add(scaled, scores)\n    shares = Softmax(scaled)",
+    "mask = Sub(scores, scores) masked = Add(scaled, mask) shares = Softmax(masked)",
+)
+SCALED_FIRST = MASKED.replace(
+    "scores = MatMul(query, key)",
+    "root = Sqrt(scale) left = Mul(query, root) right = Mul(key, root) scores = MatMul(left, right)",
+).replace("Add(scaled, mask)", "Add(scores, mask)")
+GUARDED = MASKED.replace(
+    "mixed = MatMul(shares, value)",
+    "hidden = IsNaN(shares) safe = Where(hidden, mask, shares) sums = MatMul(safe, value)"
+    " shape = Shape(sums) mixed = Reshape(sums, shape)",
+)
 
 
 def run(model, text):
     return import_onnxruntime().InferenceSession(model.SerializeToString()).run(None, {"text": text})[0]
+
+
+def trace(model, text):
+    names, traced = [node.output[0] for node in model.graph.node], copy.deepcopy(model)
+    traced.graph.output.extend(map(onnx.helper.make_empty_tensor_value_info, names[:-1]))
+    session = import_onnxruntime().InferenceSession(traced.SerializeToString())
+    return dict(zip(names, session.run(names, {"text": text}), strict=True))
 
 
 @pytest.mark.parametrize(
@@ -45,8 +68,20 @@ def run(model, text):
         (ATTENTION, True),
         (ATTENTION.replace("Softmax(scaled)", "Softmax(biased)"), False),
         (ATTENTION.replace("MatMul(text, key_weights)", "MatMul(doubled, key_weights)"), False),
+        (MASKED, True),
+        (SCALED_FIRST, True),
+        (GUARDED, True),
+        (MASKED.replace("Sub(scores, scores)", "Relu(scores)"), False),
     ],
-    ids=["plain", "with a bias on its scores", "with keys from elsewhere"],
+    ids=[
+        "plain",
+        "with a bias on its scores",
+        "with keys from elsewhere",
+        "masked",
+        "scaled first",
+        "guarded",
+        "with a mask that hides",
+    ],
 )
 def test_fusing_changes_no_result(graph, fused):
     model, random = onnx.parser.parse_model(graph), np.random.default_rng(0)
@@ -57,7 +92,7 @@ def test_fusing_changes_no_result(graph, fused):
     text = random.standard_normal((1, 7, 12), np.float32)
     before = run(model, text)
 
-    fuse_attention(model)
+    fuse_attention(model, trace(model, text[:, :3]) if "mask" in graph else None)
 
     assert np.allclose(run(model, text), before, atol=1e-4)
     assert ([node.op_type for node in model.graph.node] == ["Attention"]) == fused

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from dropdesk.config.child_process import Child
 from dropdesk.config.settings import ENGLISH_MODEL, Settings
-from dropdesk.state.models import cache, pytorch
+from dropdesk.state.models import cache, downloads, pytorch
 from dropdesk.state.models.embedder import Embedder
 
 TEXTS = ["Rent is due on the first.", "Sourdough needs a long, cool rise. " * 25]
@@ -15,7 +15,7 @@ TEXTS = ["Rent is due on the first.", "Sourdough needs a long, cool rise. " * 25
 
 @pytest.mark.integration
 def test_a_local_folder_keeps_its_own_pooling_prompts_and_length(embedder, tmp_path, monkeypatch):
-    folder = shutil.copytree(cache.cached_info(ENGLISH_MODEL, "embedder").source, tmp_path / "mine")
+    folder = shutil.copytree(downloads.for_pytorch(ENGLISH_MODEL), tmp_path / "mine")
     changes = {
         "1_Pooling/config.json": {"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False},
         "config_sentence_transformers.json": {"prompts": {"query": "question: ", "passage": "text: "}},

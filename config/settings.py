@@ -27,7 +27,8 @@ class Model(Section):
     reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
     """The cross-encoder that answers and reranked searches use, by hub name or folder. Empty does without one."""
     verifier: str = "google/flan-t5-base"
-    """The Flan-T5 model that is asked whether a sentence answers the question. Empty does without one."""
+    """The Flan-T5 model that is asked whether a sentence answers a question, and whether a line of a CV matches a
+    posting's requirement. Empty does without one."""
     runtime: Literal["onnx", "sentence-transformers"] = "onnx"
     """`onnx` compiles a model once and runs it without PyTorch; `sentence-transformers` runs it as it comes."""
     device: Annotated[str, Field(pattern=r"^(cpu|mps|cuda(:\d+)?)$")] = "cpu"

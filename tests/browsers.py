@@ -3,7 +3,6 @@
 import re
 import shutil
 from contextlib import contextmanager
-from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -28,12 +27,9 @@ _FIREFOX_PREFERENCES = {
     "dom.ipc.processPrelaunch.enabled": False,
     "fission.autostart": False,
 }
-_IS_TOO_NEW = tuple(map(int, version("playwright").split(".")[:2])) >= (1, 65)
 _LACKING = {
     "chromium": "" if _CHROMIUM else "Chromium is not installed (on Debian: apt install chromium)",
-    "firefox": "Firefox is not installed (on Debian: apt install firefox-esr)"
-    if not _FIREFOX
-    else "Playwright 1.65 sends a command that Firefox does not know; install 1.64" * _IS_TOO_NEW,
+    "firefox": "" if _FIREFOX else "Firefox is not installed (on Debian: apt install firefox-esr)",
 }
 _IN_BOTH = ("answers", "library", "jobs", "runs", "coverage")
 """The flows of the three jobs. Firefox takes twice as long, so it gets the rest only with `--browser firefox`."""

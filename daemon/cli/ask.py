@@ -35,9 +35,9 @@ def _show(asked: Reply, result: Reply) -> None:
         say("\n" + textwrap.indent(block["text"], "    "))
     say()
     for number, citation in enumerate(citations := result["citations"], 1):
-        dated = f"{citation['source_date'][:10]}, " if citation["source_date"] else ""
-        status = f"{citation['decision']['status']}, " if citation["decision"] else ""
-        note = f"({status}{dated}freshness {citation['freshness']})"
+        date = citation["source_date"]
+        dated = f"{date[:10]}, freshness {citation['freshness']}" if date else "undated"
+        note = f"({citation['decision']['status']}, {dated})" if citation["decision"] else f"({dated})"
         show_place(f"[{number}]", citation["source"], citation["locator_type"], citation["locator"], note)
         if cell := citation["cell"]:
             show_text(f"row “{cell['row']}”" + f", column “{cell['column']}”" * bool(cell["column"]), [], INDENT + " ")

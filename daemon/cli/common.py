@@ -98,6 +98,12 @@ def say(text: str = "", **style: Any) -> None:
     click.secho(for_terminal(text), **style)
 
 
+def say_if_no_daemon(desk: Desk) -> None:
+    """After a change whose results only the daemon brings about."""
+    if not desk.status()["daemon"]["running"]:
+        say("dropdesk is not running, so this takes effect at the next `dropdesk run`.", dim=True)
+
+
 def warn(warnings: list[str], label: str = "") -> None:
     for warning in warnings:
         say(label + one_line(warning), fg="yellow")

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ...config.escaping import one_line
-from .common import Reply, counted, open_desk, report, say, short_path
+from .common import Reply, counted, open_desk, report, say, say_if_no_daemon, short_path
 from .job_forms import assignments, paste, reset_option, say_facts, say_list
 
 _ENTRY_KEY = re.compile(r"cv\.(\w+)\.(experience|education)\.([1-9]\d?)(?:\.(\w+))?")
@@ -100,6 +100,7 @@ def withdraw(requirement: str) -> None:
 
 def _saved(word: str) -> None:
     say(f"{word} Matches and letters follow; `dropdesk jobs` shows them.")
+    say_if_no_daemon(open_desk())
 
 
 def _set_entry(entries: list[Reply], number: int, field: str | None, value: str | None) -> None:

@@ -3,7 +3,7 @@
 import click
 
 from ...config.escaping import one_line
-from .common import Reply, open_desk, report, say, short_path
+from .common import Reply, open_desk, report, say, say_if_no_daemon, short_path
 from .listing import INDENT, show_text
 
 
@@ -20,8 +20,12 @@ def questions() -> None:
 @click.option("--type", metavar="T", multiple=True, help="Only this kind of document, such as pdf.")
 def keep(words: tuple[str, ...], **filters: tuple[str, ...]) -> None:
     """Keep a question answered, as a file in inbox/questions."""
-    kept = open_desk().call("question_keep", query=" ".join(words), **filters)
-    report(kept, lambda result: say(f"It is {'already ' * result['already_there']}in {short_path(result['path'])}."))
+    report(open_desk().call("question_keep", query=" ".join(words), **filters), _show_kept)
+
+
+def _show_kept(result: Reply) -> None:
+    say(f"It is {'already ' * result['already_there']}in {short_path(result['path'])}.")
+    say_if_no_daemon(open_desk())
 
 
 def _show(result: Reply) -> None:

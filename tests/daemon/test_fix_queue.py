@@ -85,6 +85,8 @@ def test_a_question_is_kept_answered_and_is_then_no_longer_a_repeated_one(desk):
     kept = desk.command("questions", "keep", question, "--project", "home")
     assert Path(kept["path"]).read_text() == f"{question} project:home\n" and "moon" in other.read_text()
     assert desk.call("question_keep", query=question, project="home") == kept | {"already_there": True}
+    assert "takes effect at the next `dropdesk run`" in desk.cli("questions", "keep", "How far is the moon?").stdout
+    (desk.root / "inbox/questions/how-far-is-the-moon.txt").unlink()
     listed = {each["state"]: each for each in desk.fill({}).command("questions")["items"]}
     assert listed.keys() == {"answered", "not_found"} and listed["answered"]["answer"] == "The cat is grey. [1]"
     cat = {"source": str(desk.root / "inbox/library/home/cat.md"), "page": None, "quote": "The cat is grey."}

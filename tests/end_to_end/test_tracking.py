@@ -150,7 +150,7 @@ def test_answers_and_corrections_are_kept_in_the_applicants_form_beside_what_was
     assert values["answers"] == [{"requirement": need, "words": words}] and "# at least" in text_of(form)
     assert [job["company"] for job in values["cv"]["en"]["experience"]] == ["Sample Press"] and values["city"]
     assert need in desk.call("job", job_id="python")["matched_requirements"] and words in run("profile")
-    run("profile", "withdraw", need.lower())
+    assert "takes effect at the next `dropdesk run`" in run("profile", "withdraw", need.lower())
     run("profile", "set", "--reset", "cv.en.experience")
     assert need not in desk.call("job", job_id="python")["matched_requirements"]
     assert form_in(form)["cv"] == {"en": {"languages": ["Welsh"]}} and form_in(form)["salary"] == "£61,000"

@@ -2,20 +2,37 @@
 
 import inspect
 import json
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import click
 from dropdesk.config.loading import all_keys
 from dropdesk.daemon.cli import dropdesk
+from dropdesk.daemon.mcp.tools import TOOLS
 from dropdesk.daemon.operations import OPERATIONS, function_of, models_of
+from dropdesk.daemon.operations.access.offers import OFFERS, PAGE_OFFERS
+from dropdesk.daemon.operations.grants import flags
+from dropdesk.handlers.formats.readers import FORMATS, named_type
+from dropdesk.handlers.jobs.application.forms import POSTING_KEYS, Applicant, CvCorrections, JobForm
+from dropdesk.handlers.research.common.run_config import RunConfig
+from pydantic import BaseModel
+from pydantic_core import PydanticUndefined
 
 FOLDER = Path(__file__).with_name("reference")
-MARK = "<!-- `make docs` writes what follows from the code. -->\n"
+BLOCK = re.compile(r"(?s)(<!-- `make docs` writes this from the code: (\w+) -->\n).*?(?=\n<!-- end -->|\Z)")
 
 
 def cell(text: str | None) -> str:
     return " ".join((text or "").split()).replace("|", "\\|")
+
+
+def table(*headings: str) -> tuple[str, ...]:
+    return "", f"| {' | '.join(headings)} |", "|---" * len(headings) + "|"
+
+
+def names(words: Iterable[str]) -> str:
+    return ", ".join(f"`{word}`" for word in words)
 
 
 def settings() -> Iterator[str]:
@@ -24,8 +41,8 @@ def settings() -> Iterator[str]:
         section, _, key = name.rpartition(".")
         if section != current:
             current = section
-            yield from ("", f"## `[{section}]`" if section else "## At the top", "")
-            yield from ("| Key | Default | Meaning |", "|---|---|---|")
+            yield from ("", f"## `[{section}]`" if section else "## At the top")
+            yield from table("Key", "Default", "Meaning")
         yield f"| `{key}` | `{json.dumps(default)}` | {cell(meaning)} |"
 
 
@@ -54,7 +71,7 @@ def describe(command: click.Command, context: click.Context) -> Iterator[str]:
 
 
 def operations() -> Iterator[str]:
-    yield from ("", "| Operation | Does | Request |", "|---|---|---|")
+    yield from table("Operation", "Does", "Request")
     for name in OPERATIONS:
         summary = (function_of(name).__doc__ or "").partition("\n\n")[0]
         assert summary, f"{name} has no docstring"
@@ -63,18 +80,78 @@ def operations() -> Iterator[str]:
         yield f"| `{name}` | {cell(summary)} | {', '.join(listed)} |"
 
 
-PAGES: dict[str, Callable[[], Iterator[str]]] = {
-    "commands.md": commands,
-    "operations.md": operations,
-    "settings.md": settings,
+def not_over_http() -> Iterator[str]:
+    yield from table("Only from", "Operations")
+    yield f"| the page, Python or a command | {names(name for name in PAGE_OFFERS if name not in OFFERS)} |"
+    yield f"| Python or a command | {names(name for name in OPERATIONS if name not in PAGE_OFFERS)} |"
+
+
+def mcp_tools() -> Iterator[str]:
+    rows: dict[tuple[bool, str], list[str]] = {}
+    for name in TOOLS:
+        rows.setdefault((not OFFERS[name].reads_only, flags(OFFERS[name].needs)), []).append(name)
+    yield from table("Tools", "They", "They need")
+    for (writes, needs), tools in sorted(rows.items()):
+        yield f"| {names(tools)} | {'write' if writes else 'read'} | {f'`{needs}`' if needs else 'no flag'} |"
+
+
+def endings() -> Iterator[str]:
+    rows: dict[str | None, list[str]] = {}
+    for ending in (ending for each in FORMATS.values() for ending in each.endings.split()):
+        rows.setdefault(named_type(f"file{ending}"), []).append(ending)
+    # Pygments supplies the endings of source code, and they change with its releases.
+    del rows["code"]
+    yield from table("Type", "Endings")
+    yield from (f"| `{kind}` | {names(dict.fromkeys(found))} |" for kind, found in rows.items())
+
+
+def run_config() -> Iterator[str]:
+    yield from table("Key", "Default", "Meaning")
+    for key, (default, meaning) in all_keys(RunConfig).items():
+        is_empty = default in (None, "", [])
+        shown = "required" if default is PydanticUndefined else "" if is_empty else f"`{json.dumps(default)}`"
+        yield f"| `{key}` | {shown} | {cell(meaning)} |"
+
+
+def form(model: type[BaseModel], without: Iterable[str] = ()) -> Iterator[str]:
+    yield from table("Key", "Meaning")
+    for key, field in model.model_fields.items():
+        if key not in without:
+            assert field.description, f"{key} has no docstring"
+            yield f"| `{key}` | {cell(field.description)} |"
+
+
+def applicant_form() -> Iterator[str]:
+    yield from form(Applicant)
+    yield from ("", f"The lists under `cv` are {names(CvCorrections.model_fields)}.")
+
+
+def job_form() -> Iterator[str]:
+    yield from form(JobForm, without=POSTING_KEYS)
+    yield from ("", f"These keys hold what was understood of the posting: {names(POSTING_KEYS)}.")
+
+
+WRITERS: dict[str, Callable[[], Iterator[str]]] = {
+    each.__name__: each
+    for each in (
+        commands,
+        operations,
+        settings,
+        not_over_http,
+        mcp_tools,
+        endings,
+        run_config,
+        applicant_form,
+        job_form,
+    )
 }
 
 
-def current_text(name: str) -> str:
-    introduction = (FOLDER / name).read_text("utf-8").partition(MARK)[0]
-    return introduction + MARK + "\n".join(PAGES[name]()) + "\n"
+def current_text(page: Path) -> str:
+    """A block runs from its mark to `<!-- end -->`, or to the end of the page."""
+    return BLOCK.sub(lambda block: block[1] + "\n".join(WRITERS[block[2]]()) + "\n", page.read_text("utf-8"))
 
 
 if __name__ == "__main__":
-    for page in PAGES:
-        (FOLDER / page).write_text(current_text(page), "utf-8")
+    for path in FOLDER.glob("*.md"):
+        path.write_text(current_text(path), "utf-8")

@@ -69,7 +69,11 @@ def browser(browser_name, tmp_path_factory):
             options = {"channel": "moz-firefox", "firefox_user_prefs": _FIREFOX_PREFERENCES}
             yield playwright.firefox.launch(executable_path=_FIREFOX, downloads_path=folder, **options)
         else:
-            yield playwright.chromium.launch(executable_path=_CHROMIUM, args=_CHROMIUM_FLAGS)
+            yield launch_chromium(playwright)
+
+
+def launch_chromium(playwright):
+    return playwright.chromium.launch(executable_path=_CHROMIUM, args=_CHROMIUM_FLAGS)
 
 
 @pytest.fixture

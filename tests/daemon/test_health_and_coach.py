@@ -87,7 +87,7 @@ def test_runs_failures_and_whatever_was_skipped_are_shown(desk):
 
 
 def test_the_tables_that_the_manual_names_can_be_read(desk):
-    page = (Path(__file__).parents[2] / "docs/api.md").read_text("utf-8").partition("## The database")[2]
+    page = (Path(__file__).parents[2] / "docs/reference/api.md").read_text("utf-8").partition("## The database")[2]
     tables = re.findall(r"`(\w+)`", " ".join(re.findall(r"(?m)^\| (`.*?) \|", page)))
     counts = {table: desk.sql(f"SELECT count(*) FROM {table}")[0][0] for table in tables}
     assert counts["chunks"] == counts["chunk_embeddings"] == counts["chunk_embeddings_fallback"] > 0

@@ -22,7 +22,7 @@ def listed(desk, **more):
 
 
 def test_the_docs_name_all_that_is_public():
-    page = (Path(__file__).parents[2] / "docs/api.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/api.md").read_text("utf-8")
     named = set(re.findall(r"`(\w+)[(`]", page.partition("## Python")[2].partition("\n## ")[0]))
     assert {*daemon.__all__, *(name for name in dir(Desk(".")) if not name.startswith("_"))} <= named
     assert all(getattr(daemon, name) for name in daemon.__all__)

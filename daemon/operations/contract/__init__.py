@@ -27,5 +27,5 @@ class ToolRequest(Request):
         try:
             return validate(given)
         except ValidationError as error:
-            hint = "docs/api.md says what each tool takes."
+            hint = "docs/reference/api.md says what each tool takes."
             raise DropdeskError(problems_of(error), hint, error_type=ErrorType.REQUEST) from None

@@ -222,7 +222,7 @@ def _extract_text(parse: Callable[[str, str], T], text: str, source: Source) -> 
 
 
 def _unusable(problems: str) -> DropdeskError:
-    hint = "docs/api.md shows the payloads."
+    hint = "docs/reference/api.md shows the payloads."
     return DropdeskError(f"The payload is not usable. {problems}", hint, error_type=ErrorType.REQUEST)
 
 

@@ -76,7 +76,7 @@ _Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value,
 
 
 class _Form(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
 
 
 class _Dated(_Form):
@@ -115,18 +115,29 @@ class Answer(_Form):
 
 class Applicant(_Form):
     belongs_to: Lines = []
+    """Whose form this is: names, e-mail addresses or CVs' file names. It applies to no one else."""
     name: Text = ""
+    """Replaces the name in the CV."""
     email: Text = ""
+    """Replaces its e-mail address."""
     phone: Text = ""
+    """Replaces its phone number."""
     address: Lines = []
+    """Replaces its address, as a list of lines."""
     city: Text = ""
+    """Replaces its town."""
     start_date: Text = ""
+    """Your earliest start. Every letter states it."""
     salary: Text = ""
+    """Your expectation. A letter states it only where the posting asks for it."""
     signature: Text = ""
+    """A PNG or JPEG file in `inbox/profile`. The page and commands accept no path and no link."""
     sentences: Lines = []
+    """Your own sentences. Each goes into every letter in its language, and counts as evidence."""
     answers: list[Answer] = []
+    """What you have though the CV does not show it, each with the `requirement` and your `words`."""
     cv: dict[str, CvCorrections] = {}
-    """By the CV's language."""
+    """Lists that replace those of the CV, by its language: `[cv.en]` or `[cv.de]`."""
 
     def correct(self, profile: Profile, language: str) -> Profile:
         person = {key: value for key in PERSON if (value := getattr(self, key))}
@@ -136,6 +147,7 @@ class Applicant(_Form):
 
 class JobForm(_Form):
     status: Annotated[Status, _Word] = "draft"
+    """`draft`, `skipped`, `sent`, `interview`, `offer` or `rejected`. The last four freeze the letter and the CV."""
     title: Text | None = None
     company: Text | None = None
     location: Text | None = None
@@ -151,22 +163,39 @@ class JobForm(_Form):
     optional_requirements: Lines | None = None
     responsibilities: Lines | None = None
     language: Annotated[Language | None, _Word] = None
+    """The letter's language, `en` or `de`."""
     tone: Annotated[Tone | None, _Word] = None
+    """`professional`, `modern` or `formal`."""
     max_words: MaxWords | None = None
+    """The most words, from the salutation to the name."""
     date: Text | None = None
+    """The letter's date."""
     city: Text | None = None
+    """The town that a German letter names before its date."""
     include_enclosures: bool | None = None
+    """Whether to list the CV and the certificates below the signature."""
     profile: Text | None = None
+    """The CV to use, by its file name or e-mail address."""
     start_date: Text | None = None
+    """Your earliest start, for this letter only."""
     salary: Text | None = None
+    """Your expectation, for this letter only."""
     sentences: Lines = []
+    """Why you want to work there. These fill the letter's marked gap."""
     notes: Annotated[str, BeforeValidator(_as_paragraphs)] = ""
+    """Your own notes."""
     sent_on: Day | None = None
+    """When you sent it. The page and commands fill in today with the status, and take that back with it."""
     interview_on: Annotated[str, BeforeValidator(_as_moment)] | None = None
+    """When the interview is, with or without a time."""
     offer_on: Day | None = None
+    """When the offer came. It is filled in like `sent_on`."""
     rejected_on: Day | None = None
+    """When you were turned down, likewise."""
     follow_up_on: Day | None = None
+    """When to follow up, if not `jobs.follow_up_days` after sending or after the interview."""
     followed_up_on: Day | None = None
+    """When you followed up."""
 
     def correct(self, posting: Posting) -> Posting:
         values = understood(posting) | self.corrections()

@@ -49,7 +49,9 @@ class Part(Model):
 
 class TimePeriod(Part):
     start_year: Year = None
+    """The first year. It is sent to the services, and imported records from before it are left out."""
     end_year: Year = None
+    """The last year, likewise."""
 
     @model_validator(mode="after")
     def _is_in_order(self) -> "TimePeriod":
@@ -63,14 +65,18 @@ class TimePeriod(Part):
 
 class Keywords(Part):
     primary: Texts = Field(default_factory=list)
+    """Each of these starts a concept."""
     secondary: Texts = Field(default_factory=list, validation_alias=AliasChoices("secondary", "additional"))
+    """Each joins the nearest concept, or counts only in the ranking."""
 
 
 class SearchParameters(Part):
     target_citations: Amount = Field(default=50, validation_alias=AliasChoices("target_citations", "target_total"))
-    """How many papers are wanted."""
+    """The most papers that are selected, and whose PDFs are looked for."""
     target_quotes: Amount | None = None
+    """The most quotes in all. Papers then take turns."""
     search_intensity: Annotated[Intensity, BeforeValidator(_lower)] = "standard"
+    """`quick`, `standard`, `deep` or `exhaustive`: 100, 300, 500 or 2,000 records a service."""
     time_period: TimePeriod = Field(default_factory=TimePeriod)
     keywords: Keywords = Field(default_factory=Keywords)
     concept_groups: Annotated[list[list[str]], BeforeValidator(typed_groups)] = Field(default_factory=list)
@@ -79,14 +85,16 @@ class SearchParameters(Part):
 
 class SearchStrategy(Part):
     adaptive_expansion: bool = True
-    """Try broader variations where a service has fewer hits than papers are wanted."""
+    """Try up to three broader variations where a service has fewer hits than papers are wanted."""
 
 
 class QualityCriteria(Part):
     peer_reviewed_only: bool = False
+    """Leave out theses, reports, data sets, reviews of books and papers, errata and retraction notices."""
     include_preprints: bool | None = None
-    """Unless it is given, preprints are taken where `peer_reviewed_only` is not set."""
+    """Unless it is given, preprints are taken where `peer_reviewed_only` is not set. Without, arXiv is not asked."""
     min_citation_count: Annotated[int, Field(ge=0)] = 0
+    """Leave out papers that are known to be cited less often."""
 
     @property
     def takes_preprints(self) -> bool:
@@ -95,8 +103,9 @@ class QualityCriteria(Part):
 
 class DatabaseChoice(Part):
     initial_ranking: list[Annotated[str, BeforeValidator(_name)]] = Field(default_factory=list)
-    """Names, or objects with a `name`."""
+    """The databases to use: names, or objects with a `name`. Without any, they are chosen by the discipline."""
     discipline: str = ""
+    """Unless it is given, it is told from the question."""
     auto_select: bool | None = None
     """Whether dropdesk adds databases of its own choice. Unless it is given, it does if it can search none named."""
 
@@ -105,17 +114,20 @@ class OutputPreferences(Part):
     citation_style: Style = "APA 7"
     """Or MLA, Chicago, IEEE, Harvard, an official CSL style's id or title, or the name of a .csl file in config/."""
     max_words_per_quote: Annotated[int, Field(ge=1)] = MAX_QUOTE_WORDS
+    """A value above 35 counts as 35."""
 
 
 class Context(Part):
     field: str = ""
+    """Stands in for `databases.discipline`."""
     general_keywords: Texts = Field(default_factory=list)
+    """These only describe the run."""
 
 
 class Metadata(Part):
     academic_context_snapshot: Context = Field(default_factory=Context)
     seminal_papers: Texts = Field(default_factory=list)
-    """Papers that the search ought to find."""
+    """Key papers that the search ought to find: DOIs, titles, or citations such as `Quill et al. (2021)`."""
 
 
 class Options(Part):
@@ -127,7 +139,9 @@ class Options(Part):
 
 class RunConfig(Part):
     research_question: Annotated[str, Field(pattern=r"\w", max_length=5000)]
+    """The question that the review is to answer."""
     project_name: str = ""
+    """A title for the run."""
     search_parameters: SearchParameters = Field(default_factory=SearchParameters)
     search_strategy: SearchStrategy = Field(default_factory=SearchStrategy)
     quality_criteria: QualityCriteria = Field(default_factory=QualityCriteria)

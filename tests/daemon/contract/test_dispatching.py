@@ -352,7 +352,7 @@ def test_agents_take_the_contracts_payloads_through_to_a_letter(desk):
 def test_a_tools_refusal_names_the_field_and_the_contracts_page(shared_desk, tool, arguments, message):
     with pytest.raises(DropdeskError) as refusal:
         getattr(shared_desk.api, tool)(*arguments)
-    assert refusal.value.message.endswith(message) and "docs/api.md" in refusal.value.hints[0]
+    assert refusal.value.message.endswith(message) and "docs/reference/api.md" in refusal.value.hints[0]
 
 
 def test_a_manifest_is_queued_and_ours_is_derived(desk):

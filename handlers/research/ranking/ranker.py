@@ -16,7 +16,7 @@ from .relevance import Relevance
 from .scores import all_scores
 from .selection import select
 
-VERSION = 3
+VERSION = 4
 OTHER_SCORES = 0.02
 """What each of the four other scores can add to relevance in the order: enough to part near equals, and no more."""
 OFF_THE_SUBJECT = "off the subject"

@@ -9,6 +9,8 @@ from ..common.models import Decision, Paper
 from ..common.run_config import RunConfig
 from ..runs.layout import CANDIDATES, MEMORY
 from ..runs.run import Run
+from .learner import learnt_scores
+from .studies import study_likeness
 from .term_matrix import TermMatrix, terms_of
 
 FEEDBACK_SHARE = 0.15
@@ -20,9 +22,11 @@ MIN_COSINE_TO_MARKED = 0.5
 """With a paper that is marked in, from which another is on the subject whatever the question says."""
 ENOUGH_TERMS = 15
 """With fewer, a paper's words say less than its meaning does, and count for less."""
-WANTED_SCORE = 8
-"""In standard deviations. So far out, since papers marked in are few, and each should teach more than one left out."""
-RIDGE = 2
+STUDY_WEIGHT, STUDY_COSINES = 2.5, (0.1, 0.3)
+"""What reporting a study can add, in standard deviations: nothing up to the first cosine, and all from the second."""
+QUESTION_WEIGHT = 0.05
+"""What the question's score counts beside what the marks teach, once many papers are marked in."""
+MAX_COUNTED_OUT = 4
 NEAR_SHARE, NEAR_BOUNDS = 0.62, (0.4, 0.45)
 """A paper is near the question from this share of the best one's relevance, held within these bounds."""
 
@@ -41,14 +45,21 @@ class Relevance:
             return
         queries = [embedder.embed_query(text) for text in (config.research_question, ", ".join(config.terms))]
         cosines = self._vectors @ np.array(queries).T
+        cosine = cosines.mean(axis=1)
         texts = [f"{one.title}. {one.title}. {one.abstract or ''} {', '.join(one.keywords)}" for one in papers]
         matrix = self._matrix = TermMatrix(texts, run.check)
         words = [term for text in (config.research_question, *config.terms) for term in _terms(matrix, text, False)]
         coverage = _coverage(config, matrix)
         # The scale of relevance, which means the same in any run. The order comes from comparing the papers.
-        self._absolute = 0.75 * np.tanh(2 * np.maximum(cosines.mean(axis=1), 0)) + 0.25 * coverage
+        self._absolute = 0.75 * np.tanh(2 * np.maximum(cosine, 0)) + 0.25 * coverage
         by_words = min(len(config.terms) / ENOUGH_TERMS, 1) * _z_scores(matrix.scores(words))
-        self._first_score = _z_scores(by_words + _z_scores(cosines.mean(axis=1)))
+        if len(papers) < MIN_FOR_FEEDBACK:
+            self._score = _z_scores(self._absolute)
+        else:
+            studies = study_likeness(papers, self._vectors, embedder) * np.interp(cosine, STUDY_COSINES, (0, 1))
+            first = _z_scores(_z_scores(by_words + _z_scores(cosine)) + STUDY_WEIGHT * studies)
+            self._score = _z_scores(first + 2 * _feedback(matrix, self._vectors, _examples(first)))
+        self._centred = self._vectors - self._vectors.mean(axis=0)
         # Nothing is known of a record without a title or an abstract, so it is not left out either.
         blank = np.array([paper.title == "unknown" and not paper.abstract for paper in papers])
         self._on_subject = (cosines.max(axis=1) >= MIN_COSINE) | (coverage >= 0.6) | blank
@@ -57,14 +68,12 @@ class Relevance:
         """Each paper's relevance from 0 to 1, and whether it is on the subject at all."""
         if not marks:
             return [], []
-        matrix, vectors = self._matrix, self._vectors
+        score, vectors = self._score, self._vectors
         labels = np.array([{"in": 1, "out": -1}.get(mark or "", 0) for mark in marks])
-        if matrix.size < MIN_FOR_FEEDBACK:
-            score = _z_scores(self._absolute)
-        else:
-            score = _z_scores(self._first_score + 2 * _feedback(matrix, vectors, _examples(self._first_score, labels)))
         if labels.any():
-            score = score + _from_marks(matrix, vectors, score, labels)
+            # The papers offered first are all on the subject, so a few marked out must not turn the order from it.
+            caution = min(np.sum(labels < 0), MAX_COUNTED_OUT) / (np.sum(labels > 0) + 0.5)
+            score = QUESTION_WEIGHT * (1 + caution) * score + learnt_scores(self._matrix, self._centred, labels)
         like_marked = (vectors @ vectors[labels > 0].T).max(axis=1, initial=0) >= MIN_COSINE_TO_MARKED
         relevances = np.interp(score, np.sort(score), np.sort(self._absolute))
         return relevances.tolist(), (self._on_subject | like_marked).tolist()
@@ -98,30 +107,12 @@ def _z_scores(values: np.ndarray) -> np.ndarray:
     return (values - values.mean()) / max(values.std(), 1e-6)
 
 
-def _examples(score: np.ndarray, labels: np.ndarray) -> np.ndarray:
+def _examples(score: np.ndarray) -> np.ndarray:
     """Weights that sum to 0: the best papers, by how far they stand out, against all."""
-    weights = np.maximum(score - np.quantile(score, 1 - FEEDBACK_SHARE), 0) * (labels >= 0)
+    weights = np.maximum(score - np.quantile(score, 1 - FEEDBACK_SHARE), 0)
     return weights / weights.sum() - 1 / len(score) if weights.any() else weights
 
 
 def _feedback(matrix: TermMatrix, vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
     by_words = matrix.similarity(weights) - weights * matrix.self_similarity()  # an example must not vouch for itself
     return 0.75 * _z_scores(by_words) + 0.25 * _z_scores(vectors @ (weights @ vectors))
-
-
-def _from_marks(matrix: TermMatrix, vectors: np.ndarray, score: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """What the marks add: a kernel ridge regression on how far each lies from the score, by conjugate gradients."""
-    marked, centred = labels != 0, vectors - vectors.mean(axis=0)
-    own_matrix, own_vectors = matrix.of_rows(marked), centred[marked]
-    residual = np.where(labels > 0, WANTED_SCORE - score, -np.maximum(score, 0))[marked]
-    weights, direction = np.zeros(len(residual)), residual.copy()
-    for _ in range(30):
-        if (size := residual @ residual) < 1e-6:
-            break
-        product = own_matrix.similarity(direction) + 0.3 * (own_vectors @ (direction @ own_vectors)) + RIDGE * direction
-        step = size / (direction @ product)
-        weights, residual = weights + step * direction, residual - step * product
-        direction = residual + (residual @ residual) / size * direction
-    of_all = np.zeros(len(score))
-    of_all[marked] = weights
-    return matrix.similarity(of_all) + 0.3 * (centred @ (weights @ own_vectors))

@@ -2,10 +2,13 @@ import csv
 import io
 import shutil
 
+import numpy as np
 import pytest
 from dropdesk.config.settings import Settings
 from dropdesk.handlers.core.source import ReadOptions, Source
 from dropdesk.handlers.research.exports.reader import read_export
+from dropdesk.handlers.research.ranking.learner import RIDGE, VECTOR_WEIGHT, learnt_scores
+from dropdesk.handlers.research.ranking.term_matrix import TermMatrix
 from dropdesk.handlers.research.runs.folder import RunFolder
 from dropdesk.handlers.research.screening.marks import mark
 from dropdesk.state.index.vector_cache import prune_vectors
@@ -54,6 +57,41 @@ def test_an_unknown_value_is_not_a_bad_one(study):
         "a preprint",
         "retracted",
     ]
+
+
+def test_from_a_bare_question_studies_go_before_essays_and_no_study_of_another_subject_is_selected(study):
+    essay = "This essay discusses how hedgerows may affect wild bees on farmland, and reviews the debate on {}."
+    field = "On 24 farms with {} we caught 1,310 wild bees. Hedgerows had 2.3 times as many as edges (CI 1.6 to 3.1)."
+    trial = "In a randomized trial, 412 {} took 75 mg of aspirin. Strokes fell by 18% (CI 9 to 27, p = 0.002)."
+    crops = ["wheat", "barley", "oats", "maize", "clover", "beans", "apples", "vines"]
+    people = ["smokers", "veterans", "nurses", "miners", "pensioners", "drivers", "sailors", "teachers"]
+    ranked = rank(
+        study,
+        *({"title": f"Wild bees beside fields of {crop}", "abstract": field.format(crop)} for crop in crops),
+        *({"title": f"Hedgerows, wild bees and {crop}", "abstract": essay.format(crop)} for crop in crops),
+        *({"title": f"Aspirin for {group}", "abstract": trial.format(group)} for group in people),
+        search_parameters={},
+    )
+    assert [(paper["rank"] - 1) // 8 for paper in ranked] == [0] * 8 + [1] * 8 + [2] * 8
+    assert [paper["selected"] for paper in ranked] == [True] * 16 + [False] * 8
+
+
+def test_the_learner_solves_the_balanced_least_squares_problem():
+    chance = np.random.default_rng(1)
+    words = ["bee", "hedge", "farm", "gene", "cost", "moth", "pollen", "nest"]
+    matrix = TermMatrix([" ".join(chance.choice(words, 6)) for _ in range(40)], lambda: None)
+    vectors, labels = chance.normal(0, 0.3, (40, 8)).astype(np.float32), np.array([1, -1, -1, -1, 0] * 8)
+    kernel = np.array([matrix.similarity(row) for row in np.eye(40)]) + VECTOR_WEIGHT * vectors @ vectors.T
+    marked = np.flatnonzero(labels)
+    ridges = np.diag(RIDGE / np.where(labels[marked] > 0, 2, 2 / 3))
+    weights = np.linalg.solve(kernel[np.ix_(marked, marked)] + 1 + ridges, labels[marked])
+    assert learnt_scores(matrix, vectors, labels) == pytest.approx(weights @ kernel[marked], abs=0.01)
+
+
+def test_marks_teach_among_papers_that_share_no_word(study):
+    rank(study, {"title": "Hedgerows", "abstract": None}, {"title": "Bumblebees", "abstract": None})
+    study.put("screening.csv", "DOI,included\n10.5555/1,1\n")
+    assert study.advance()["errors"] == [] and study.ranked()[0]["title"] == "Bumblebees"
 
 
 def two_schools():

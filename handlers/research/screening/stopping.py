@@ -2,6 +2,10 @@
 
 The papers read last are taken for a random sample of those that were unread before them. If many relevant ones were
 still unseen, so few in that sample would be unlikely. Reading the best first makes the test cautious.
+
+As published, it is right for one look at one stretch of papers. Here it is asked after every mark, and takes the best
+of all last stretches. In random order that alone would stop too early in 10% of reviews with 24 relevant papers, 15%
+with 100 and 30% with 400. So the chance is multiplied by the effective number of looks, as in Bonferroni's correction.
 """
 
 import math
@@ -12,6 +16,11 @@ import numpy as np
 
 RECALL = 0.95
 CONFIDENCE = 0.95
+
+
+def effective_looks(unseen: int) -> float:
+    """A line above what random order needs with up to 1,000 relevant papers. `benchmarks/stopping.py` checks it."""
+    return 1.5 + unseen / 2
 
 
 class StoppingTest:
@@ -35,11 +44,11 @@ class StoppingTest:
         return bisect_left(counts, True, key=lambda unseen: self.chance_with(unseen) < 1 - CONFIDENCE)
 
     def chance_with(self, unseen: int) -> float:
-        """Of finding so few of late, if this many relevant papers are unseen."""
+        """Of ever finding so few of late, if this many relevant papers are unseen."""
         if unseen > self._unread:
             return 0.0
         chances = (self._at_most(finds, length, unseen + finds) for finds, length in self._stretches)
-        return min(min(chances, default=1.0), 1.0)
+        return min(min(chances, default=1.0) * effective_looks(unseen), 1.0)
 
     def _at_most(self, finds: int, drawn: int, relevant: int) -> float:
         papers = self._unread + drawn

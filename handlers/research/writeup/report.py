@@ -175,8 +175,9 @@ def _screening(inputs: Inputs) -> Iterator[str]:
         yield (
             f"The stopping rule for {progress.target_recall:.0%} recall is {'met' if progress.may_stop else 'not met'}"
             f" (p = {progress.p_value:.3f}, by the hypergeometric test of Callaghan and Müller-Hansen, 2020, on the"
-            f" {progress.read_in_turn:,} records that were read in ranked order). At {progress.confidence:.0%}"
-            f" confidence, at most {progress.most_unseen:,} of the unread records are relevant."
+            f" {progress.read_in_turn:,} records that were read in ranked order, corrected for repeated testing)."
+            f" At {progress.confidence:.0%} confidence, at most {progress.most_unseen:,} of the unread records are"
+            " relevant."
         )
     if inputs.agreements:
         rows = (

@@ -9,7 +9,7 @@ import pytest
 from dropdesk.config.errors import DropdeskError
 from dropdesk.handlers.research.screening.agreement import cohens_kappa
 from dropdesk.handlers.research.screening.highlights import concept_spans
-from dropdesk.handlers.research.screening.stopping import StoppingTest
+from dropdesk.handlers.research.screening.stopping import StoppingTest, effective_looks
 from lxml import etree
 from scholarly import Work, works
 
@@ -219,28 +219,42 @@ def exact_p(sample, found, unread):
     return min(chances)
 
 
-def test_the_stopping_test_gives_the_published_p_value():
+def test_the_stopping_test_gives_the_published_p_value_times_the_number_of_looks():
     chance = random.Random(1)
     for _ in range(60):
         sample = [chance.random() < 8 / (8 + place) for place in range(chance.randrange(1, 150))]
         found, unread = sum(sample) + chance.randrange(40), chance.randrange(200)
         test = StoppingTest(sample, found, unread)
-        assert test.p_value == pytest.approx(exact_p(sample, found, unread), abs=1e-9)
+        looks = effective_looks(found * 100 // 95 + 1 - found)
+        assert test.p_value == pytest.approx(min(exact_p(sample, found, unread) * looks, 1), abs=1e-9)
         assert (test.p_value < 0.05) == (found / (found + test.most_unseen or 1) >= 0.95 or not unread)
+
+
+def test_the_stated_recall_holds_in_random_order_though_the_rule_is_asked_after_every_mark():
+    chance, papers, relevant, early = random.Random(1), 1000, 21, 0
+    for _ in range(400):
+        places = sorted(chance.sample(range(papers), relevant))
+        labels = [False] * papers
+        for place in places:
+            labels[place] = True
+        # The rule is nearest to being met just before a find. With 20 found, the recall is reached.
+        tests = (StoppingTest(labels[: places[found]], found, papers - places[found]) for found in range(16, 20))
+        early += any(test.p_value < 0.05 for test in tests)
+    assert 0 < early / 400 < 0.07  # 5% and two standard errors; without the correction it is about 10%
 
 
 def test_only_papers_read_in_turn_since_the_last_came_are_evidence_for_stopping(study):
     def progress():
         return study.call("research_screening")["progress"]
 
-    ids = fed(study, works(30))
-    study.call("research_mark", papers=ids[:29], decision="out")
-    assert (progress()["read"], progress()["may_stop"]) == (29, False)
-    study.call("research_mark", papers=ids[:29], decision=None)
-    for place, source_id in enumerate(ids[:29]):
+    ids = fed(study, works(42))
+    study.call("research_mark", papers=ids[:41], decision="out")
+    assert (progress()["read"], progress()["may_stop"]) == (41, False)
+    study.call("research_mark", papers=ids[:41], decision=None)
+    for place, source_id in enumerate(ids[:41]):
         mark(study, source_id, "out" if place else "in", in_turn=True)
-    assert (progress()["may_stop"], progress()["finds"], progress()["p_value"]) == (True, [1], pytest.approx(1 / 29))
-    study.put("imports/b.ris", works(1, 40)[0].ris())
+    assert (progress()["may_stop"], progress()["finds"], progress()["p_value"]) == (True, [1], pytest.approx(2 / 41))
+    study.put("imports/b.ris", works(1, 50)[0].ris())
     study.advance()
     assert (progress()["may_stop"], progress()["most_unseen"]) == (False, 2)
 

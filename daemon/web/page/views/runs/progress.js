@@ -71,7 +71,7 @@ function stopping(progress, run) {
     unseen < total - read
       ? `At most ${number(unseen)} of the ${number(total - read)} unread are relevant, so you have found at least ${Math.floor(100 * progress.least_recall)}%.`
       : "It is too early to say how many of the unread are relevant.";
-  const method = `You may stop once it is ${sure} sure that you have found ${recall} of the relevant papers, by the hypergeometric test of Callaghan and Müller-Hansen (2020). Now p = ${progress.p_value.toFixed(3)}. Only papers marked here, as they were offered, count as its evidence.`;
+  const method = `You may stop once it is ${sure} sure that you have found ${recall} of the relevant papers, by the hypergeometric test of Callaghan and Müller-Hansen (2020), corrected for being asked after every mark. Now p = ${progress.p_value.toFixed(3)}. Only papers marked here, as they were offered, count as its evidence.`;
   return h(
     ".stopping.small",
     h(

@@ -4,7 +4,9 @@ import json
 import threading
 import time
 from dataclasses import dataclass, field
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import parse_qsl, unquote, urlsplit
 from xml.sax.saxutils import escape
 
@@ -14,6 +16,9 @@ from dropdesk.daemon.operations.context import Context
 from dropdesk.daemon.operations.registry import perform
 from dropdesk.handlers.research.pipeline.building import advance
 from dropdesk.handlers.research.runs.run import Run
+from dropdesk.state.index.reranking import Reranker
+from dropdesk.state.models.lazy_model import LazyModel
+from dropdesk.state.models.verifier import Verifier
 from dropdesk.state.stores import Stores
 from pdf_maker import make_pdf
 
@@ -253,6 +258,17 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
+def _remembering_verifier(settings, desk):
+    """Most tests quote the same few sentences."""
+    verifier = Verifier(settings, desk)
+    ask = cache(lambda prompts, ask=verifier._ask: ask(list(prompts)))
+    verifier._ask = lambda prompts: ask(tuple(prompts))
+    return verifier
+
+
+_RERANKER, _VERIFIER = LazyModel(Reranker, Path()), LazyModel(_remembering_verifier, Path())
+
+
 class Study:
     """One run on a desk without a daemon. It is offline unless it is given a server."""
 
@@ -260,6 +276,7 @@ class Study:
         (root / "AppData").mkdir(parents=True, exist_ok=True)
         self.stores = Stores(DeskPaths.of(root, "AppData"), Settings(), owner=True)
         self.stores.vectors = lambda *_: type("VectorStore", (), {"embedder": embedder})  # loaded once for all tests
+        self.stores.reranker, self.stores.verifier = _RERANKER, _VERIFIER
         self.name = "bees"
         self.set(**({"endpoints": server.endpoints} if server else {"offline": True}), **research)
 

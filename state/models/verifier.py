@@ -39,6 +39,12 @@ class Verifier:
             [_ENTAILMENT.format(text[:MAX_TEXT_CHARACTERS], claim[:MAX_QUESTION_CHARACTERS]) for text, claim in pairs]
         )
 
+    def of_paper(self, question: str, sentences: Sequence[str]) -> np.ndarray:
+        """Above 0, the model would say yes to this question about a paper's sentence."""
+        return self._ask(
+            [f'Sentence from a research paper: "{text[:MAX_TEXT_CHARACTERS]}"\n\n{question}' for text in sentences]
+        )
+
     def _ask(self, prompts: list[str]) -> np.ndarray:
         if not prompts:
             return np.zeros(0, np.float32)

@@ -202,7 +202,8 @@ def test_a_cached_sentence_that_its_pdf_does_not_have_is_left_out_and_named(run)
     before = [quote["quote_text"] for quote in run.library["quotes"]]
     for path in (run.path / ".dropdesk/sentences").glob("*.json"):
         path.write_bytes(path.read_bytes().replace(b"38%", b"83%"))
-    (run.path / "outputs/quotes.json").unlink()
+    for path in ("outputs/quotes.json", ".dropdesk/quotes_written.json"):
+        (run.path / path).unlink()
     (warning,) = (warning for warning in run.advance()["warnings"] if "left out" in warning)
     assert "quill-2021.pdf" in warning and "PDF page 2" in warning and "83%" in warning
     assert [quote["quote_text"] for quote in run.library["quotes"]] == [text for text in before if "38%" not in text]

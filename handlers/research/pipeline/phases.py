@@ -27,6 +27,7 @@ def _quote_inputs(run: Run) -> object:
     config, settings = run.config, run.settings
     asked = [config.research_question, config.terms, config.max_quote_words, config.search_parameters.target_quotes]
     tools = [factors(ReadOptions.of(settings)), settings.research_model, settings.model.query_prefix]
+    tools += [settings.model.reranker, settings.model.verifier]
     return [QUOTES_VERSION, run.pdfs(), asked, tools, marked_ranking_inputs(run), attached_pdfs(run)]
 
 

@@ -1,9 +1,8 @@
-"""What a sentence's words tell: whether it stands on its own, what kind of statement it is, and whose."""
+"""What a sentence's words tell: whether it stands on its own, whether it gives a figure, and whose claim it is."""
 
 import re
 
 from ..common.run_config import MAX_QUOTE_WORDS
-from .models import Statement
 
 MIN_WORDS = 8
 
@@ -29,12 +28,15 @@ _POINTS_ELSEWHERE = _any(
     r"\b(?:is|are) (?:\w+ly )?(?:shown|given|listed|presented|summari[sz]ed|described|reported|provided) in\b",
     r"\b(?:mentioned|described|discussed|noted|defined|listed|provided) (?:above|below|earlier|before|here)\b",
     r"\bbefore we\b|\bwe (?:now|next|first|then|briefly|start|begin|turn)\b|, they (?:show|f[io]u?nd|report|propose)",
-    r"https?:|www\.|\w@\w|\bdoi\b|\bavailable (?:at|from|online|on)\b|\bwe (?:thank|release)\b",
+    # It announces what the next sentences say.
+    r"\b(?:two|three|four|five|several|some|a number of|a few|its|certain|has|have|not without) (?:\w+ )?"
+    r"(?:limitations|reasons|themes|explanations|caveats|weaknesses|contributions)\b"
+    r"(?!.*(?:[:;]|includ|such as|namely))",
+    r"https?:|www\.|\w@[^\W\d]|\bdoi\b|\bavailable (?:at|from|online|on)\b|\bwe (?:thank|release)\b",
 )
 _LEANS_BACK = _any(
-    r"^(?:in |for |with |to \w+ |from |by |on |as |despite |given |unlike )?(?:this|these|those|such)\b"
-    rf"(?! {_THE_WORK})"
-    r"(?! (?:results|findings|data) (?:\w+ )?(?:suggest|show|indicate|demonstrate)\w* that)",
+    r"^(?:in |for |with |to \w+ |from |by |on |as |despite |given |unlike )?(?:this|these|those|such|other)\b"
+    rf"(?! {_THE_WORK})",
     r"^(?:that|they|their|its|he|she|his|her|both|each of|neither|either|others?|another|the (?:other|same|first|second"
     r"|third|last|remaining|resulting|corresponding)|then|next|also|and|but|or|so|yet|instead|otherwise|similarly"
     r"|likewise|conversely|again|here(?!,? we)|there(?! (?:is|are|was|were|ha[sv]e?|remains?|exists?))|where|which|let"
@@ -50,7 +52,7 @@ _LEANS_BACK = _any(
 )
 # In the first words of a sentence, nothing has yet been named to which these could refer.
 _POINTS_BACK = _any(
-    rf"\b(?:this|these)\b(?! {_THE_WORK})(?! (?:results|findings) (?:\w+ )?(?:suggest|show|indicate|demonstrate))",
+    rf"\b(?:this|these)\b(?! {_THE_WORK})",
     r"\bsuch (?!as\b)|\bthe same\b|\bthe two\b|\bsimilar (?:trend|result|pattern|effect|finding)|\ban example\b",
 )
 _CONNECTIVE = _any(
@@ -70,7 +72,7 @@ _PLURAL = re.compile(
 # Formulas lose their shape as text, and some fonts give ¼ for = and þ for +. A sign after a semicolon could not
 # stand unchanged in a spreadsheet.
 _ODD_SIGN = re.compile(
-    r"[^\w\s.,;:!?'\"‘’“”„«»()\[\]%‰&/+=<>≤≥±×°$€£~∼≈–—−·®™^⁺-⁾₊-₎-]|[¼½¾þðÞˆˇ]|(?<![^\W_])_|\^(?!\(?[-−]?\d)"
+    r"[^\w\s.,;:!?'\"‘’“”„«»()\[\]%‰&@/+=<>≤≥±×°$€£~∼≈–—−·®™^⁺-⁾₊-₎-]|[¼½¾þðÞˆˇ]|(?<![^\W_])_|\^(?!\(?[-−]?\d)"
     r"|\s[,.;!?]|\+−|;\W?[=+-]|\(\s|\s\)"
 )
 _FORMULA = re.compile(r"(?<![\w’'.-])(?![aAIpPnNrRtFd]\b)[^\W\d⁰¹²³⁴-₉]\b(?![.’'-])|\w\(\w[,)]")
@@ -99,54 +101,21 @@ _REPORTS = _any(
 )
 _OWN = _any(rf"\b(?:we|our|wir|unser\w*)\b|\b(?:this|the present|the current) {_THE_WORK}")
 
-_HAS_EFFECT = _any(
-    r"\b(?:outperform|improv|increas|decreas|reduc|enhanc|achiev|surpass|exceed|boost|lower|rais|lessen|predict|impair"
-    r"|prevent|caus|affect|yield|hinder|facilitat|bolster|doubl|halv|worsen|shorten|strengthen|weaken)(?:e?s|ed|e)?\b"
-    r"|\b(?:better|worse|higher|lower|greater|fewer|faster|slower|superior to|inferior to"
-    r"|significant(?:ly)?|rose|fell)\b"
-    r"|\b(?:more|less) (?:\w+ ){1,3}than\b|\b(?:associated|correlated?) with\b|\b(?:leads?"
-    r"|led) to\b|\bresult(?:s|ed) in\b"
-    r"|\bno (?:\w+ )?(?:difference|effect|evidence)|\d ?%|\b(?:verbesser|erhöh|senk|verringer"
-    r"|reduzier|steiger)(?:t|te|ten|n|en)\b"
-    r"|\b(?:signifikant|höher|niedriger|geringer|besser|schlechter|häufiger|seltener)\w*"
+_FIGURE = _any(
+    r"\d ?(?:%|‰|per ?cent|Prozent|percentage|points?\b|-?fold|times\b|×|±)",
+    r"(?<![\w=.-])(?<!= )\d+[.,]\d\d?\b(?![.-]\w)|\b[pr] ?[<=>≤]",
+    r"\b(?:twice|doubled?|halved|tripled?|(?:two|three|four|five|six|ten)[ -]?(?:times|fold)|doppelt)\b",
+    r"\b\d+ (?:out )?of (?:the )?\d|\bfrom \d+ to \d|\b\d+ (?:orders? of magnitude|vs\b|versus)|\borders of magnitude",
 )
-_SHOWS = _any(
-    r"\b(?:we|our \w+|results?|findings|data|experiments?|analys[ie]s|study|evidence) (?:\w+ ){0,2}?(?:show(?:s|ed|n)?"
-    r"|f(?:ind|ound)|demonstrate[sd]?|suggest(?:s|ed)?|indicate[sd]?|reveal(?:s|ed)?|conclude[sd]?|observed?"
-    r"|confirm(?:s|ed)?|identified|highlights?)\b",
-    r"\b(?:was|were|and) (?:(?:found|observed) to|identified as|able to|successful)\b|\bproved\b",
-    r"\b(?:zeig(?:t|en|te|ten)"
-    r"|beleg(?:t|en)|ergab(?:en)?)\b",
+_AIM = _any(
+    r"\b(?:aim|purpose|goal|objective)s? (?:of .{0,40})?(?:is|was|were|are) to\b",
+    r"\b(?:aim(?:s|ed)?|sought|set out) to\b",
+    r"\b(?:was|were) (?:examined|investigated|explored|studied|assessed|evaluated)\b",
+    r"^(?:future|further) (?:work|research|studies)|^(?:in order )?to \w",
 )
-_DEFINES = _any(
-    r"\b(?:is|are|be|was) (?:\w+ )?defined as\b|\bwe define\b|\brefers? to (?:the|an?|any)\b|\bis the term\b",
-    r"^(?:[\w()-]+,? ){1,7}is (?:an?|the) (?:[\w-]+ ){1,4}(?:that|which|in which|where|whereby|by which)\b",
-    r"\bversteht man\b|\bbezeichnet\b|\bdefiniert\b",
+_LIMITATIONS = _any(
+    r"\b(?:limitations?|weakness(?:es)?|caveats?|shortcomings?|threats to validity|limitationen|einschränkungen)\b"
 )
-_CONTRIBUTES = _any(
-    rf"\b(?:we|this {_THE_WORK}) (?:\w+ )?(?:propose|present|introduce|develop|describe|design)(?:s|d|ed)?\b"
-)
-_PROCEDURE = _any(
-    r"\b(?:aim|purpose|goal|objective)s? (?:of .{0,40})?(?:is|was|were|are) to\b|\bfuture (?:work|research|studies)\b",
-    r"\bwe (?:\w+ )?(?:use|train|set|appl[yi]|compar|evaluat|conduct|perform|collect|comput|report|follow|consider|test"
-    r"|measur|examin|investigat|explor|aim|focus|select|includ|experiment|plan|hope|will|sampl"
-    r"|calculat|analy[sz]|stud[yi]"
-    r"|assess|run|ran|creat|buil[dt]|construct|need|discuss|take|leave|treat|reduc|employ|implement)(?:e?d|e)?\b",
-    r"\b(?:was|were) (?:\w+ )?(?:used|performed|conducted|collected|measured|recruited|calculated|analy[sz]ed|assessed"
-    r"|examined|evaluated|asked|obtained|recorded|carried|included|excluded|selected|placed|assigned|given|compared)\b",
-)
-_ASSERTS = _any(
-    r"\b(?:can(?:not)?|may|should|must|requires?|remains?|depends?|enables?|allows?|plays?|lacks?|fails?|tends?|offers?"
-    r"|provides?|argue|limits?|needs?|kann|können|sollten?|muss|müssen)\b",
-    r"\b(?:is|are|was|were|becomes?|ist|sind) (?:\w+ ){0,3}?(?:essential|crucial|critical|important"
-    r"|necessary|effective|key|major"
-    r"|main|difficult|safe|common|sufficient|limited|promising|recommended|vital|wichtig|entscheidend)\b",
-)
-_WAS_DONE = _any(
-    r"^to \w|\b(?:is|are|was|were) (?:then |first )\w+ed\b|\b(?:was|were) (?:\w+ly )?\w+ed\b|\b(?:we|our)\b"
-)
-_PURPOSE = re.compile(r"\b[Tt]o \w+")
-_HEDGES = re.compile(r"\b(?:can|could|may|might|should|must|would|requires?|kann|können|könnten?|sollten?)\b")
 
 
 def stands_alone(sentence: str) -> bool:
@@ -183,21 +152,23 @@ def leans_on_context(sentence: str) -> bool:
     return bool(_CONNECTIVE.search(sentence) or _POINTS_BACK.search(sentence))
 
 
-def statement_of(sentence: str, reports_results: bool) -> Statement | None:
-    """None if it only tells what was done. `reports_results`: it stands where a paper says what it found."""
-    if _SHOWS.search(sentence):
-        return "finding"
-    if _CONTRIBUTES.search(sentence):
-        return "contribution"
-    if _DEFINES.search(sentence):
-        return "definition"
-    if _PROCEDURE.search(sentence):
-        return None
-    if _HAS_EFFECT.search(_PURPOSE.sub("", sentence)):
-        return "finding" if reports_results and not _HEDGES.search(sentence) else "claim"
-    if _ASSERTS.search(sentence):
-        return "claim"
-    return None if _WAS_DONE.search(sentence) else "other"
+def has_figure(sentence: str) -> bool:
+    """Whether it says how much, as against naming a year, a model or a setting."""
+    return bool(_FIGURE.search(sentence))
+
+
+def states_aim(sentence: str) -> bool:
+    """Such a sentence is the nearest of all to a question, and answers nothing."""
+    return bool(_AIM.search(sentence))
+
+
+def opens_limitations(sentence: str) -> bool:
+    """As "Our study has several limitations." does. The sentences that follow state them, mostly without the word."""
+    return names_limitations(sentence) and (is_own(sentence) or len(sentence.split()) < 2 * MIN_WORDS)
+
+
+def names_limitations(text: str) -> bool:
+    return bool(_LIMITATIONS.search(text))
 
 
 def cites(sentence: str) -> bool:

@@ -3,22 +3,25 @@
 import json
 from dataclasses import dataclass, field
 
-from ...core.products import fingerprint_of
 from ..common.models import RankedPaper
 from ..common.sanitising import has_injection, sanitised
 from ..runs.run import Run
 from .attribution import attribute_pdfs
+from .given import GivenQuotes
 from .ids import QUOTE_IDS, QuoteIds
-from .models import Mark, PaperOutcome, Quote, Quotes
+from .models import Mark, PaperOutcome, Part, Quote, Quotes, Statement
 from .pages import cited_page
-from .scoring import MIN_SUBJECT, ScoredSentence, SentenceScorer
+from .relevance import MIN_SUBJECT, Relevance
+from .scoring import ScoredSentence, score
 from .selection import choose
 from .sentence_cache import SentenceCache
 from .sentences import PaperSentences
+from .verdicts import Verdicts
 from .verification import Verifier
 
-_GIVEN = "quotes_given"
 _MARK_IN = "Mark it `in` to have it quoted."
+_PARTS: dict[Statement, Part] = {"finding": "results", "method": "methods", "limitation": "discussion"}
+"""In an abstract without labels."""
 
 
 @dataclass
@@ -38,10 +41,10 @@ def extract_quotes(run: Run) -> Quotes:
         for name, record, is_preprint in attributed
     ]
     if pdfs:
-        scorer = SentenceScorer(run)
+        relevance = Relevance(run)
         for pdf in pdfs:
             run.check()
-            _read(run, pdf, cache, scorer)
+            _read(run, pdf, cache, relevance)
     cache.prune()
     quotes = _chosen(run, pdfs, cache)
     for pdf in pdfs:
@@ -59,7 +62,7 @@ def extract_quotes(run: Run) -> Quotes:
     )
 
 
-def _read(run: Run, pdf: _Pdf, cache: SentenceCache, scorer: SentenceScorer) -> None:
+def _read(run: Run, pdf: _Pdf, cache: SentenceCache, relevance: Relevance) -> None:
     outcome, record = pdf.outcome, pdf.record
     if reason := _exclusion(record):
         outcome.status, outcome.reason = "left_out", reason
@@ -76,15 +79,20 @@ def _read(run: Run, pdf: _Pdf, cache: SentenceCache, scorer: SentenceScorer) -> 
         outcome.status, outcome.reason = "left_out", "The PDF is stamped as retracted."
         run.warn(f"downloads/{outcome.filename} ({record.source_id}) is stamped as retracted, and is not quoted.")
         return
-    subject, scored = scorer.score(record.title, paper, cache.path_of(outcome.filename))
-    if paper.sentences and subject < MIN_SUBJECT and record.decision not in ("in", "maybe"):
+    subject, related = relevance.of(record.title, paper, cache.path_of(outcome.filename))
+    is_wanted = record.decision in ("in", "maybe")
+    if paper.sentences and subject < MIN_SUBJECT and not is_wanted:
         outcome.status, outcome.reason = "left_out", f"Its text is off the subject. {_MARK_IN}"
         return
-    for one in scored:
+    usable = []
+    for one in related:
         if sanitised(one.sentence.text) != one.sentence.text:  # the gate would alter its words
             run.note(f"{outcome.filename}: left out as markup or an order to a model: {json.dumps(one.sentence.text)}")
         elif len(one.sentence.text.split()) <= run.config.max_quote_words:
-            pdf.sentences.append(one)
+            usable.append(one)
+    verdicts = Verdicts(run, cache.digests[outcome.filename])
+    pdf.sentences = score(run, usable, paper.language, subject, is_wanted, verdicts)
+    verdicts.keep()
 
 
 def _exclusion(record: RankedPaper) -> str | None:
@@ -96,16 +104,9 @@ def _exclusion(record: RankedPaper) -> str | None:
 
 
 def _chosen(run: Run, pdfs: list[_Pdf], cache: SentenceCache) -> list[Quote]:
-    known, config = QuoteIds(run.recall(QUOTE_IDS, {})), run.config
-    wanted = config.search_parameters.target_quotes
-    purpose = fingerprint_of([config.research_question, wanted, config.max_quote_words])
-    given = set(run.recall(_GIVEN, {}).get(purpose, ()))
-    choice = choose(
-        [pdf.sentences for pdf in pdfs],
-        wanted,
-        lambda index, one: known.of(pdfs[index].record.source_id, one.sentence.text) in given,
-    )
-    quotes, verifier = [], Verifier(run)
+    known, wanted = QuoteIds(run.recall(QUOTE_IDS, {})), run.config.search_parameters.target_quotes
+    quotes, verifier, given = [], Verifier(run), GivenQuotes(run, known)
+    choice = choose([pdf.sentences for pdf in pdfs], wanted, [_kept(run, pdf, given, verifier) for pdf in pdfs])
     for pdf, sentences in zip(pdfs, choice, strict=True):
         name = pdf.outcome.filename
         failed = verifier.failures(name, [one.sentence for one in sentences])
@@ -121,8 +122,22 @@ def _chosen(run: Run, pdfs: list[_Pdf], cache: SentenceCache) -> list[Quote]:
             pdf.outcome.reason = _why_none(pdf, wanted is not None and sum(map(len, choice)) >= wanted)
     known.assign(quotes)
     run.remember(QUOTE_IDS, known.known)
-    run.remember(_GIVEN, {purpose: sorted(given | {quote.quote_id for quote in quotes})})
+    given.add(quotes)
     return quotes
+
+
+def _kept(run: Run, pdf: _Pdf, given: GivenQuotes, verifier: Verifier) -> list[ScoredSentence]:
+    """The quotes that it gave before, and whose words it still has."""
+    if not pdf.paper or pdf.outcome.status != "read":
+        return []
+    name, kept = pdf.outcome.filename, given.of(pdf.record.source_id, pdf.sentences, pdf.paper.sentences)
+    gone = verifier.failures(name, [one.sentence for one in kept.values() if not one.sentence.end])
+    for quote_id, one in kept.items():
+        if one.sentence in gone and quote_id in given.last:
+            run.warn(
+                f"downloads/{name} no longer has {quote_id} on PDF page {one.sentence.page}: “{one.sentence.text}”"
+            )
+    return [one for one in kept.values() if one.sentence not in gone]
 
 
 def _why_none(pdf: _Pdf, is_full: bool) -> str:
@@ -140,6 +155,7 @@ def _quote(pdf: _Pdf, one: ScoredSentence) -> Quote:
     page = cited_page(sentence.page, paper.numbering, record.pages, version == "published")
     marks: dict[Mark, bool] = {
         "other_work": sentence.other_work,
+        "excerpt": sentence.is_excerpt,
         "preprint": version == "preprint",
         "manuscript": version == "manuscript",
         "other_pagination": page.differs,
@@ -158,9 +174,9 @@ def _quote(pdf: _Pdf, one: ScoredSentence) -> Quote:
         pdf_page=sentence.page,
         filename=pdf.outcome.filename,
         quote_text=sentence.text,
-        context=sentence.part,
+        context=sentence.part or _PARTS.get(one.statement, "intro"),
         section=None if has_injection(sentence.heading) else sentence.heading,
-        statement=sentence.statement,
+        statement=one.statement,
         relevance_score=one.relevance,
         keywords_matched=one.keywords,
         marks=[mark for mark, holds in marks.items() if holds],

@@ -9,9 +9,10 @@ from ..common.models import Authors, Doi, Model, Output, Share, Text, Texts, Yea
 from ..runs.layout import JsonFile
 
 Part = Literal["intro", "methods", "results", "discussion", "conclusion"]
-Statement = Literal["finding", "definition", "claim", "contribution", "other"]
+Statement = Literal["finding", "method", "limitation", "claim", "definition", "contribution", "other"]
+"""The last three are only those of quotes that earlier versions gave."""
 Basis = Literal["printed", "label", "record", "pdf"]
-Mark = Literal["other_work", "preprint", "manuscript", "other_pagination", "ocr"]
+Mark = Literal["other_work", "excerpt", "preprint", "manuscript", "other_pagination", "ocr"]
 
 ABSTRACT = "Abstract"
 MAIN_TEXT = "Main text"

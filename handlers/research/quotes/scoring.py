@@ -1,118 +1,133 @@
-"""How much a paper, and each sentence of it, bears on the question."""
+"""A paper's findings, its method and its limitations, each the best first.
 
-from collections.abc import Iterator
-from functools import cache
-from typing import NamedTuple
+As for an answer, three models read in turn, each slower than the last and given fewer sentences.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from ....config.settings import ENGLISH_MODEL
-from ....state.index import analyser
-from ....state.index.vector_cache import cached_vectors
-from ...text.language import detect_language
 from ..runs.run import Run
-from .cues import leans_on_context
-from .models import ABSTRACT
-from .sentences import PaperSentences, Sentence
+from . import cues, kinds
+from .models import ABSTRACT, Statement
+from .relevance import Related, is_summary
+from .sentences import Sentence
+from .verdicts import Verdicts
 
-MIN_SUBJECT = 0.32
-"""Below this, a paper is off the subject."""
+MAX_RERANKED = 30
+MAX_VERIFIED: dict[Statement, int] = {"finding": 12, "limitation": 4, "method": 4}
+MAX_ANSWERS = 6
 
-_MIN_RELEVANCE = 0.4
-_MIN_WORTH = 0.47
 _CENTRAL = 0.45
-_MIN_FOR_MAIN_FINDING = 0.3
-"""In a paper that is central. Its main findings name its own method or drug, and so seem further off than they are."""
-_MAX_EMBEDDED = 250
-_KEYWORD_SHARE = 0.2
-_WORTH = {"finding": 0.12, "definition": 0.08, "contribution": 0.05, "claim": 0.05, "other": 0.0}
-_PLACE = {"conclusion": 0.04, "results": 0.02, "discussion": 0.02, "intro": 0.0, "methods": -0.07}
+_MIN_RELEVANCE = 0.4
+_MIN_FOR_CLAIM = 0.55
+_MIN_FINDINGS = 3
+"""Of the findings that are neither relevant nor in the summary, one is taken, and more only to reach this number."""
+_MIN_EVIDENCE = -3
+"""No verdict would make up for less."""
+_VERDICT_RANGE = {"finding": (-0.5, 3), "method": (-1.5, 1.5), "limitation": (-1, 2.5)}
+"""A no to the first says little: the verifier gives it to most findings that have no figure."""
+_NEUTRAL_VERDICT = {"finding": 0.5, "method": 0, "limitation": 1}
+_VERIFIED_LANGUAGES = ("en", "de")
 
 
-class ScoredSentence(NamedTuple):
+@dataclass
+class ScoredSentence:
     sentence: Sentence
+    statement: Statement
     relevance: float
-    worth: float
-    """Its relevance, with what makes a sentence useful in a thesis."""
     keywords: list[str]
+    vector: np.ndarray | None = None
+    centrality: float = 0
+    evidence: float = 0
+    """That it is this kind of statement."""
+    answers: float = 0
+    """What the cross-encoder and the verifier add to its relevance, or take from it."""
+
+    @property
+    def worth(self) -> float:
+        """To someone who cites it."""
+        one = self.sentence
+        doubts = cues.leans_on_context(one.text) + (one.text.count(" ") < 11) + one.other_work + 0.5 * one.scanned
+        if self.statement == "limitation":  # it is about the study, and seldom names the subject
+            return self.evidence + 2 * self.relevance - 0.5 * doubts
+        is_measured = self.statement == "finding" and cues.has_figure(one.text)
+        place = 2 * (one.heading == ABSTRACT) + (one.heading != ABSTRACT and one.part == "conclusion")
+        bearing = 4 * self.relevance + 2 * self.centrality + self.answers
+        return bearing + 0.6 * min(self.evidence, 3) + place + is_measured - 0.8 * doubts
 
 
-class SentenceScorer:
-    def __init__(self, run: Run) -> None:
-        self._run, self._embedder = run, run.embedder
-        self._question, self._terms = run.config.research_question, run.config.terms
-        self._language = detect_language(self._question, run.settings.language)
-        self._words = analyser.query_words(self._question)
-        self._embed_query = cache(self._embedder.embed_query)
-        self._forms = cache(lambda term, language: analyser.query_terms(term, [language]))
-
-    def score(self, title: str, paper: PaperSentences, source: str) -> tuple[float, list[ScoredSentence]]:
-        """How near the paper is to the subject, and the sentences that bear on the question, best first.
-
-        Their vectors are kept for as long as `source`, a file of the run.
-        """
-        chosen = self._most_promising(paper)
-        texts = [f"{title}. {paper.opening}", *(paper.sentences[index].text for index in chosen)]
-        opening, *similarities = self._similarities(texts, paper.language, source)
-        values = [0.0] * len(paper.sentences)
-        for index, similarity in zip(chosen, similarities, strict=True):
-            values[index] = round(similarity, 3)
-        best = sorted(values)[-5:] or [0.0]
-        whole = opening + _KEYWORD_SHARE * self._matches(title, paper.language)[1]
-        subject = round(0.4 * whole + 0.6 * sum(best) / len(best), 3)
-        return subject, sorted(self._relevant(paper, values, subject >= _CENTRAL), key=lambda one: -one.worth)
-
-    def _similarities(self, texts: list[str], language: str, source: str) -> list[float]:
-        run, queries = self._run, [self._question]
-        if self._terms and language != self._language:  # the keywords are then the question's translation
-            queries.append(" ".join(self._terms[:12]))
-        vectors = cached_vectors(run.stores.database, self._embedder, texts, run.in_desk(source), run.cores, run.check)
-        cosines = vectors @ np.array([self._embed_query(query) for query in queries]).T
-        return self._embedder.calibrate(cosines.max(axis=1)).tolist()
-
-    def _relevant(self, paper: PaperSentences, similarities: list[float], is_central: bool) -> Iterator[ScoredSentence]:
-        # To an English model, any two German texts are alike.
-        needs_keyword = self._run.settings.research_model == ENGLISH_MODEL and paper.language != "en"
-        for sentence, value in zip(paper.sentences, similarities, strict=True):
-            least = _MIN_FOR_MAIN_FINDING if is_central and _is_main(sentence) else _MIN_RELEVANCE
-            if value + _KEYWORD_SHARE < least:
-                continue
-            keywords, share = self._matches(sentence.text, paper.language)
-            relevance = min(value + _KEYWORD_SHARE * share, 1)
-            worth = relevance + _usefulness(sentence)
-            if relevance >= least and worth >= _MIN_WORTH and (keywords or not needs_keyword):
-                yield ScoredSentence(sentence, round(relevance, 2), worth, keywords)
-
-    def _most_promising(self, paper: PaperSentences) -> list[int]:
-        """Of a book or a thesis, only so many sentences are embedded."""
-        indices = list(range(len(paper.sentences)))
-        if len(indices) > _MAX_EMBEDDED:
-            promise = [self._matches(one.text, paper.language)[1] + _usefulness(one) for one in paper.sentences]
-            indices.sort(key=lambda index: -promise[index])
-        return indices[:_MAX_EMBEDDED]
-
-    def _matches(self, text: str, language: str) -> tuple[list[str], float]:
-        """The keywords and words of the question that a sentence has, and what share of the question they make."""
-        stems = set(analyser.text_terms(text, language))
-
-        def has(term: str) -> bool:
-            words = self._forms(term, language)
-            return bool(words) and all(stems.intersection(forms) for forms in words)
-
-        terms, words = list(filter(has, self._terms)), list(filter(has, self._words))
-        covered = {form for term in terms for forms in self._forms(term, language) for form in forms}
-        others = [word for word in words if not covered.intersection(analyser.word_terms(word, [language]))]
-        share = max(len(words), len(terms) + len(others)) / max(len(self._words), 1)
-        return terms + others, min(share, 1)
+def score(
+    run: Run, related: Sequence[Related], language: str, subject: float, is_wanted: bool, verdicts: Verdicts
+) -> list[ScoredSentence]:
+    """`is_wanted`: the user has marked the paper in."""
+    # To an English model, any two German texts are alike.
+    is_read = run.settings.research_model != ENGLISH_MODEL or language == "en"
+    own = [one for one in related if not one.sentence.other_work or cues.is_own(one.sentence.text)]
+    relevant = {one.sentence.start for one in own if one.relevance >= _MIN_RELEVANCE and (is_read or one.keywords)}
+    if not own or not (relevant or is_wanted or (is_read and subject >= _CENTRAL)):
+        return []
+    likenesses = kinds.likenesses(run.embedder, np.array([one.vector for one in own])) if is_read else [{}] * len(own)
+    pool = [
+        ScoredSentence(one.sentence, kind, one.relevance, one.keywords, one.vector, one.centrality, odds)
+        for one, likeness in zip(own, likenesses, strict=True)
+        for kind, odds in kinds.evidence(one.sentence, likeness).items()
+        if odds > _MIN_EVIDENCE and _is_eligible(one, kind, one.sentence.start in relevant)
+    ]
+    if any(kinds.is_called_limitation(one.sentence) for one in own):
+        pool = [one for one in pool if one.statement != "limitation" or kinds.is_called_limitation(one.sentence)]
+    findings = _best(pool, "finding", MAX_RERANKED)
+    _add_answers(findings, lambda texts: verdicts.relevance(texts, language), 0.25)
+    judged = [one for one in pool if one.statement == "claim"]
+    for kind, most in MAX_VERIFIED.items():
+        judged += (some := _best(findings if kind == "finding" else pool, kind, most))
+        if language in _VERIFIED_LANGUAGES and (logits := verdicts.is_of_kind(kind, _texts(some))):
+            for one, logit in zip(some, logits, strict=True):
+                one.evidence += float(np.clip(logit - _NEUTRAL_VERDICT[kind], *_VERDICT_RANGE[kind]))
+    if language in _VERIFIED_LANGUAGES:
+        _doubt_limitations([one for one in judged if one.statement == "limitation" and one.evidence > 0], verdicts)
+    # A sentence that is likelier of a kind for which it was not read is no quote of this kind either.
+    likeliest = {one.sentence.start: one for one in sorted(pool, key=lambda one: one.evidence)}
+    scored = [one for one in judged if one.evidence > 0 and likeliest[one.sentence.start] is one]
+    if language in _VERIFIED_LANGUAGES:
+        _add_answers(_best(scored, "finding", MAX_ANSWERS), verdicts.answers, 0.2)
+    scored.sort(key=lambda one: -one.worth)
+    found = [one.sentence for one in scored if one.statement == "finding"]
+    aside = [one for one in found if one.start not in relevant and not is_summary(one)]
+    spare = aside[max(_MIN_FINDINGS - (len(found) - len(aside)), 1) :]
+    return [one for one in scored if one.sentence not in spare]
 
 
-def _is_main(sentence: Sentence) -> bool:
-    return sentence.statement == "finding" and (sentence.heading == ABSTRACT or sentence.part == "conclusion")
+def _is_eligible(one: Related, kind: Statement, is_relevant: bool) -> bool:
+    """A paper's chief results and its method name its own system or drug, and so seem further off than they are."""
+    if kind == "claim":
+        return is_relevant and one.relevance >= _MIN_FOR_CLAIM
+    sentence = one.sentence
+    is_chief = is_summary(sentence)
+    if kind == "finding":
+        return is_relevant or is_chief or cues.has_figure(sentence.text)
+    return is_relevant or is_chief or kind == "limitation" or sentence.part == "methods"
 
 
-def _usefulness(sentence: Sentence) -> float:
-    place = 0.04 if sentence.heading == ABSTRACT and sentence.part != "methods" else _PLACE[sentence.part]
-    doubts = 0.08 * sentence.other_work + 0.05 * leans_on_context(sentence.text) + 0.03 * sentence.scanned
-    is_measured = sentence.statement == "finding" and "%" in sentence.text
-    place += 0.05 * _is_main(sentence) + 0.03 * is_measured
-    return _WORTH[sentence.statement] + place - doubts - 0.05 * (sentence.text.count(" ") < 11)
+def _doubt_limitations(pool: list[ScoredSentence], verdicts: Verdicts) -> None:
+    """That something did not work is a finding, unless the authors call it a limitation."""
+    pool = [one for one in pool if not kinds.is_called_limitation(one.sentence)]
+    for one, logit in zip(pool, verdicts.is_of_kind("finding", _texts(pool)) or (), strict=False):
+        one.evidence -= max(logit, 0)
+
+
+def _add_answers(pool: list[ScoredSentence], ask: Callable[[list[str]], list[float] | None], weight: float) -> None:
+    """On the right subject all sentences do well, so a verdict counts by how far it stands out."""
+    if logits := ask(_texts(pool)):
+        for one, logit in zip(pool, logits, strict=True):
+            one.answers += weight * (logit - sum(logits) / len(logits))
+
+
+def _best(pool: list[ScoredSentence], kind: Statement, most: int) -> list[ScoredSentence]:
+    return sorted((one for one in pool if one.statement == kind), key=lambda one: -one.worth)[:most]
+
+
+def _texts(pool: list[ScoredSentence]) -> list[str]:
+    return [one.sentence.text for one in pool]

@@ -10,7 +10,7 @@ from ...core.source import ReadOptions
 from ...formats import readers
 from ..runs.layout import MEMORY, PDFS
 from ..runs.run import Run
-from . import VERSION, sentences
+from . import VERSION, sentences, verdicts
 from .sentences import PaperSentences
 
 _FOLDER = f"{MEMORY}/sentences"
@@ -45,9 +45,10 @@ class SentenceCache:
     def prune(self) -> None:
         """Forget the text of PDFs that are gone."""
         present = set(self.digests.values())
-        for path in self._run.file(_FOLDER).glob("*.json"):
-            if path.stem not in present:
-                path.unlink(missing_ok=True)
+        for folder in (_FOLDER, f"{MEMORY}/{verdicts.FOLDER}"):
+            for path in self._run.file(folder).glob("*.json"):
+                if path.stem not in present:
+                    path.unlink(missing_ok=True)
 
     def _stamp(self, *names: str) -> dict[str, str]:
         return {name: self._factors.get(name, "") for name in {"quotes", "reader.pdf", *names}}

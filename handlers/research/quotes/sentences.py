@@ -20,7 +20,8 @@ from ...text.document import Block, Document, Kind
 from ...text.sentences import sentence_spans
 from ...text.struck import struck_in, within
 from . import cues
-from .models import ABSTRACT, Part, Statement
+from .excerpts import quotable_span
+from .models import ABSTRACT, Part
 from .page_check import PrintedSentence, Vocabulary, as_printed
 from .pages import Numbering, numbering_of
 from .sections import LABEL, Prose, Section, part_named, prose_of
@@ -58,10 +59,13 @@ class Sentence(BaseModel):
     """Its span in the reader's text of the PDF."""
     page: int
     heading: str
-    part: Part
-    statement: Statement
+    part: Part | None
+    """None in an abstract without labels."""
     other_work: bool
     scanned: bool
+    is_excerpt: bool = False
+    among_limitations: bool = False
+    """Whether a heading, or a sentence before it, has announced the paper's limitations."""
 
 
 class PaperSentences(BaseModel):
@@ -83,9 +87,12 @@ class _Found(NamedTuple):
     start: int
     page: int
     section: Section
+    whole: str
+    """The sentence of which it is a stretch, or all."""
     has_mark: bool
     among_others: bool
     """Whether the text around it is about other people's work."""
+    among_limitations: bool
 
 
 def extract(source: Source) -> PaperSentences:
@@ -109,9 +116,8 @@ def extract(source: Source) -> PaperSentences:
         bool(_MARK_WITHIN.search(printed.text)) for _, printed in checked
     ) > sum(cues.cites(document.of(paragraph.block)) for paragraph in prose)
     front = [document.of(block) for block in document.blocks if _is_front(block)]
-    described = (_describe(one, printed, cites_by_marks) for one, printed in _in_main_type(checked))
     return PaperSentences(
-        sentences=list(filter(None, described)),
+        sentences=[_describe(one, printed, cites_by_marks) for one, printed in _in_main_type(checked)],
         numbering=numbering,
         opening=" ".join(" ".join(document.of(one.block) for one in prose[:8]).split()[:_OPENING_WORDS]),
         language=document.language,
@@ -140,22 +146,41 @@ def _sentences(document: Document, prose: Prose) -> Iterator[_Found]:
     if cues.is_testimony(text):
         return
     unmarked = _MARK_AFTER.sub(lambda mark: " " * len(mark[0]), text)
-    others_until = -1
-    for index, (start, end) in enumerate(sentence_spans(unmarked)):
+    others_until, among_limitations = -1, cues.names_limitations(section.heading)
+    spans = sentence_spans(unmarked)
+    background = _background_length([text[start:end] for start, end in spans]) if section.part is None else 0
+    for index, (start, end) in enumerate(spans):
         if cues.introduces_other_work(text[start:end]) and section.heading != ABSTRACT:
             others_until = index + 2
         elif cues.is_own(text[start:end]):
             others_until = -1
+        follows_opening = among_limitations
+        among_limitations |= section.part in ("discussion", "conclusion") and cues.opens_limitations(text[start:end])
         if label := LABEL.match(unmarked, start):
             if section.heading == ABSTRACT:
                 section = section._replace(part=part_named(label[1]) if label[1].lower() != "abstract" else None)
             start = min(label.end(), end)
+            follows_opening = among_limitations = cues.names_limitations(label[1])
         elif index == 0 and not prose.starts_whole:
             continue
         is_quoted = text.count("“", 0, start) > text.count("”", 0, start) + text.count("„", 0, start)
-        if not is_quoted and cues.stands_alone(" ".join(text[start:end].split())):
-            has_mark, among_others = bool(_MARK_AFTER.match(text, end)), section.reviews or index <= others_until
-            yield _Found(text[start:end], block.start + start, block.locator["page"], section, has_mark, among_others)
+        if not is_quoted and (span := quotable_span(whole := text[start:end])):
+            yield _Found(
+                text=whole[slice(*span)],
+                start=block.start + start + span[0],
+                page=block.locator["page"],
+                section=section._replace(part="intro") if index < background and not section.part else section,
+                whole=whole,
+                has_mark=bool(_MARK_AFTER.match(text, end)),
+                among_others=section.reviews or index <= others_until,
+                among_limitations=follows_opening,
+            )
+
+
+def _background_length(abstract: list[str]) -> int:
+    """An abstract sets the scene until it speaks of its own work. If it does so only late, it is in the passive."""
+    first = next((index for index, sentence in enumerate(abstract) if cues.is_own(sentence)), 0)
+    return first if 2 * first <= len(abstract) else 0
 
 
 def _check_page(sentence: str, page: PrintedPage | None, vocabulary: Vocabulary) -> PrintedSentence | None:
@@ -178,14 +203,9 @@ def _in_main_type(checked: list[tuple[_Found, PrintedSentence]]) -> list[tuple[_
     ]
 
 
-def _describe(found: _Found, printed: PrintedSentence, cites_by_marks: bool) -> Sentence | None:
+def _describe(found: _Found, printed: PrintedSentence, cites_by_marks: bool) -> Sentence:
     section, text = found.section, printed.text
-    has_mark = cites_by_marks and (found.has_mark or bool(_MARK_WITHIN.search(text)))
-    other_work = cues.reports_other_work(text, found.among_others, has_mark)
-    statement = cues.statement_of(text, section.part not in ("intro", "methods"))
-    if statement is None:
-        return None
-    part = section.part or ("results" if statement == "finding" else "intro")
+    has_mark = cites_by_marks and (found.has_mark or bool(_MARK_WITHIN.search(found.whole)))
     signs = [sign.start() for sign in re.finditer(r"\S", found.text)]
     return Sentence(
         text=text,
@@ -193,8 +213,9 @@ def _describe(found: _Found, printed: PrintedSentence, cites_by_marks: bool) -> 
         end=found.start + len(found.text),
         page=found.page,
         heading=section.heading,
-        part=part,
-        statement=statement,
-        other_work=other_work,
+        part=section.part,
+        other_work=cues.reports_other_work(found.whole, found.among_others, has_mark),
         scanned=printed.scanned,
+        is_excerpt=found.text != found.whole,
+        among_limitations=found.among_limitations,
     )

@@ -31,12 +31,15 @@ class Verifier:
         except (FileFault, OSError):
             return list(sentences)
         if not (failed := [one for one in sentences if not _stands_in(document, one)]):
-            self._passed[filename] = keys
+            self._passed[filename] = sorted({*self._passed.get(filename, ()), *keys})
             self._run.remember(_MEMORY, self._passed)
         return failed
 
 
 def _stands_in(document: Document, sentence: Sentence) -> bool:
+    if not sentence.end:  # it was given by other rules, and only its page is known
+        page = (document.of(block) for block in document.blocks if block.locator.get("page") == sentence.page)
+        return any(sentence.text in " ".join(text.split()) for text in page)
     return (
         verify_span(document.text, sentence.start, sentence.end, sentence.text)
         and document.block_at(sentence.start).locator.get("page") == sentence.page

@@ -9,7 +9,7 @@ from .inputs import Inputs
 from .models import Library, LibraryQuote, Source
 from .quote_table import place_of
 
-_ABSTRACT_LETTERS = 500
+_HEADINGS = {"finding": "Findings", "method": "Method", "limitation": "Limitations", None: "Other statements"}
 _KINDS = {"conference": "conference paper", "other": "", "unknown": ""}
 
 
@@ -27,7 +27,7 @@ def annotated_bibliography(inputs: Inputs, library: Library, papers: Mapping[str
     for number, source in enumerate(library.sources, 1):
         quotes = [quote for quote in library.quotes if quote.source_id == source.source_id]
         lines += _entry(number, source, papers[source.source_id])
-        lines += map(_quoted, quotes)
+        lines += _quotes_by_kind(quotes)
         if not quotes:
             known = "None were given." if not outcomes and library.quotes else "Its PDF is not in downloads/."
             lines.append(f"**No quotes.** {message_for_markdown(reasons.get(source.source_id) or known)}")
@@ -51,9 +51,15 @@ def _entry(number: int, source: Source, paper: Paper) -> Iterator[str]:
     if source.missing:
         yield f"**The reference lacks:** {', '.join(source.missing)}."
     if paper.abstract:
-        is_long = len(paper.abstract) > _ABSTRACT_LETTERS
-        text = paper.abstract[:_ABSTRACT_LETTERS].rsplit(" ", 1)[0] + " …" if is_long else paper.abstract
-        yield f"**Abstract.** {escaped(text)}"
+        yield f"**Abstract.** {escaped(paper.abstract)}"  # whole, since its results come last
+
+
+def _quotes_by_kind(quotes: list[LibraryQuote]) -> Iterator[str]:
+    kinds = [quote.statement if quote.statement in _HEADINGS else None for quote in quotes]
+    for kind, heading in _HEADINGS.items():
+        if kind in kinds:
+            yield f"**{heading if any(kinds) else 'Quotes'}**"
+            yield from (_quoted(quote) for quote, own in zip(quotes, kinds, strict=True) if own == kind)
 
 
 def _quoted(quote: LibraryQuote) -> str:

@@ -7,13 +7,20 @@ from .models import Library
 COLUMNS = "Quote_ID Source_ID Authors Year Title Page Quote Context Relevance Keywords_Matched Full_Citation".split()  # noqa: SIM905
 _STATEMENTS = {
     "finding": "A finding",
+    "method": "The paper's method",
+    "limitation": "A limitation",
     "definition": "A definition",
     "claim": "A claim",
     "contribution": "The paper's contribution",
 }
+_ABOUT_THE_STUDY = {
+    "method": "Tells how the paper came by its findings on the question.",
+    "limitation": "Tells how far the paper's findings on the question hold.",
+}
 _PARTS = {"intro": "introduction"}
 _MARKS: dict[Mark, str] = {
     "other_work": "it reports or cites other work, so credit the original",
+    "excerpt": "it is part of a longer sentence",
     "preprint": "it is from a preprint, whose words and pages may differ from a published version's",
     "manuscript": "it is from an author's manuscript, whose words and pages may differ from the published version's",
     "other_pagination": "the published version numbers its pages otherwise",
@@ -60,6 +67,8 @@ def context_of(quote: Quote, notes: list[str]) -> str:
 
 
 def relevance_of(quote: Quote) -> str:
+    if reason := _ABOUT_THE_STUDY.get(quote.statement or ""):
+        return reason
     score = quote.relevance_score
     degree = "directly" if score >= 0.6 else "closely" if score >= 0.45 else "in part"
     words = [f"“{word}”" for word in quote.keywords_matched[:4]]

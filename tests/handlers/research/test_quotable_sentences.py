@@ -7,11 +7,10 @@ from dropdesk.handlers.core.errors import Unfinished
 from dropdesk.handlers.core.source import Source
 from dropdesk.handlers.research.common.identifiers import page_range
 from dropdesk.handlers.research.quotes import cues
+from dropdesk.handlers.research.quotes.excerpts import quotable_span
 from dropdesk.handlers.research.quotes.ids import QuoteIds
 from dropdesk.handlers.research.quotes.pages import cited_page
-from dropdesk.handlers.research.quotes.scoring import ScoredSentence
-from dropdesk.handlers.research.quotes.selection import choose
-from dropdesk.handlers.research.quotes.sentences import Sentence, extract
+from dropdesk.handlers.research.quotes.sentences import extract
 from dropdesk.handlers.research.quotes.verification import Verifier
 from pdf_maker import build_pdf, lines_at, make_pdf, text_at
 from pdf_reading import needs_tesseract, options, picture, saved
@@ -60,6 +59,7 @@ def raised(text):
         "This study shows that hedges keep the soil of steep fields in place.",
         "Erosion is defined as the removal of soil by wind or by water.",
         "Yields rose by 12% where hedges were planted (p < 0.05, n = 30).",
+        "Our ranking beat the baseline by 12% in recall@20 on both sets.",
         "Farmers planted more hedges when they were paid for their upkeep.",
         "Hecken verringerten den Abtrag des Bodens auf steilen Feldern deutlich.",
     ],
@@ -88,6 +88,8 @@ def test_sentences_that_stand_on_their_own(sentence):
         "The loss is then given by x = k y for each of the fields.",
         "I felt that the hedge had saved the soil of my field.",
         "Hedges work well.",
+        "These results show that hedges reduce the loss of soil.",
+        "Our study of the hedges has several limitations that should be noted.",
         "Hedges reduced the loss of soil " + "and of water " * 10 + "too.",
     ],
 )
@@ -137,9 +139,57 @@ def test_a_thesis_goes_on_after_its_thanks_and_ends_at_its_appendix(read_pdf):
     assert [one.page for one in paper.sentences] == [1, 3, 4]
 
 
-def test_what_was_merely_done_is_no_quote(read_pdf):
-    done = "The soil of each field was sampled twice in every year. We measured the height of all hedges with a pole."
-    assert texts(read_pdf(make_pdf([f"{done} {FINDING}"]))) == [FINDING]
+LONG = "Over the ten years of the trial and on all of the farms, hedges reduced the loss of soil by 40% on steep fields"
+MORE = "the yield of barley in the dry summers of the last three years on the farms of the north"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "quotable"),
+    [
+        (FINDING, FINDING),
+        (f"However, t{OTHER[1:]}", f"t{OTHER[1:]}"),
+        (f"Second, t{OTHER[1:-1]} (Table 2).", f"t{OTHER[1:-1]}"),
+        (f"As shown in Fig. 3, t{OTHER[1:]}", f"t{OTHER[1:]}"),
+        (f"These results show that t{OTHER[1:]}", f"t{OTHER[1:]}"),
+        (f"These results suggest that t{OTHER[1:]}", None),
+        (f"{OTHER[:-1]} (Table 2, p = 0.4).", None),
+        ("However, it reduced the loss of soil on all of the steep fields.", None),
+        (f"{LONG}, and they raised {MORE}.", LONG),
+        (f"{LONG} (95% CI 31, 49; n = 80), which raised {MORE}.", f"{LONG} (95% CI 31, 49; n = 80)"),
+        (f"{LONG}, but they lowered {MORE}.", None),
+        (f"{LONG}; however, they lowered {MORE}.", None),
+        (f"{LONG}, and only where they had lowered {MORE}.", None),
+        (f"{LONG}, terraces, and the slopes that gave {MORE}.", None),
+        (
+            f"The old hedges of the valley that we counted twice, which raised {MORE}, cut the loss of soil by half.",
+            None,
+        ),
+    ],
+)
+def test_a_sentence_is_cut_only_where_the_rest_says_the_same(sentence, quotable):
+    span = quotable_span(sentence)
+    assert (span and sentence[slice(*span)]) == quotable
+
+
+def test_an_excerpt_is_marked_and_is_other_peoples_if_its_sentence_is(read_pdf):
+    paper = read_pdf(make_pdf([f"# 3 Results\n\nNotably, t{OTHER[1:]} {THIRD} {LONG}, and raised {MORE} [4]."]))
+    found = [(one.text, one.is_excerpt, one.other_work) for one in paper.sentences]
+    assert found == [(f"t{OTHER[1:]}", True, False), (THIRD, False, False), (LONG, True, True)]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("Yields rose by 12 %.", True),
+        ("The odds ratio was 2.4.", True),
+        ("It was 927-fold more selective.", True),
+        ("They had twice as many nests.", True),
+        ("We ran Mistral-7.1b and v2.3 in 2019 with k = 1.5.", False),
+        ("We read 7,918 records.", False),
+    ],
+)
+def test_what_counts_as_a_figure(sentence, expected):
+    assert cues.has_figure(sentence) == expected
 
 
 def test_a_sentence_that_runs_over_a_page_is_quoted_from_neither(read_pdf):
@@ -344,37 +394,6 @@ def test_page_ranges_as_databases_write_them():
     assert page_range(" 98 – 101") == ["98", "99", "100", "101"]
     assert page_range("1199-201") == ["1199", "1200", "1201"]
     assert page_range("e1234") == page_range("12-9x") == page_range(None) == []
-
-
-def weighed(*sentences):
-    fields = {
-        "start": 0,
-        "end": 1,
-        "page": 1,
-        "heading": "",
-        "part": "results",
-        "statement": "finding",
-        "other_work": False,
-    }
-    return [
-        ScoredSentence(Sentence(text=text, scanned=False, **fields), 0.5, -at, []) for at, text in enumerate(sentences)
-    ]
-
-
-def chosen(papers, wanted=None, given=()):
-    choice = choose([weighed(*paper) for paper in papers], wanted, lambda _, one: one.sentence.text in given)
-    return [[one.sentence.text for one in paper] for paper in choice]
-
-
-def test_near_repeats_are_left_out_within_a_paper_and_between_papers():
-    again = "Hedges reduce soil loss on steep fields."
-    assert chosen([[FINDING, again, OTHER], [again, THIRD]]) == [[FINDING, OTHER], [THIRD]]
-
-
-def test_papers_take_turns_and_a_late_one_pushes_no_quote_out():
-    late = "Ditches carried less silt after the second winter."
-    assert chosen([[FINDING, OTHER], [THIRD]], wanted=2) == [[FINDING], [THIRD]]
-    assert chosen([[late, OTHER], [FINDING], [THIRD]], 2, given=(FINDING, THIRD)) == [[late], [FINDING], [THIRD]]
 
 
 def test_a_sentence_that_is_struck_out_is_not_quoted(read_pdf):

@@ -2,28 +2,40 @@
 
 import os
 import re
+import shlex
 
 import click
 
+from ...config.paths import find_desk
 from ..client.desk import absolute
-from .common import Reply, counted, open_desk, report, say
+from .common import CommandDesk, Reply, counted, open_desk, report, say
 from .status import by_ending
 
 _project = click.option("--project", metavar="P", help="The project of its documents. By default, its own name.")
 
 
 @click.command()
+@click.argument("folder", metavar="[DIR]", required=False)
 @click.option(
     "--language", metavar="CODE", help="The language of most documents, such as de. By default, the locale's."
 )
-def init(language: str | None) -> None:
-    """Make a desk. It is safe to repeat."""
+def init(folder: str | None, language: str | None) -> None:
+    """Make a desk in DIR, which is made too if it is missing. It is safe to repeat.
+
+    Without DIR, it makes the desk that other commands would use: by default ~/Dropdesk.
+    """
 
     def show(result: Reply) -> None:
         say(f"{'Made a' if result['created'] else 'There already is a'} desk in {result['desk']}.")
-        say(f"Drop documents in {result['desk']}/inbox/library, and start `dropdesk run`.")
+        where = "" if folder is None and not named else f" --desk {shlex.quote(result['desk'])}"
+        say(f"Drop documents in {result['desk']}/inbox/library, and start `dropdesk run{where}`.")
 
-    report(open_desk().init(language), show)
+    named = click.get_current_context().meta.get("dropdesk.desk")
+    if folder == "":  # as from a variable that is not set
+        raise click.BadParameter("it is empty", param_hint="DIR")
+    if folder and named and find_desk(folder) != find_desk(named):
+        raise click.UsageError("DIR and --desk name different folders. Leave one out.")
+    report(CommandDesk(folder or named).init(language), show)
 
 
 @click.command()

@@ -44,7 +44,7 @@ def write_settings(desk: Path, language: str | None) -> bool:
         if os.path.lexists(file):  # another command was quicker
             return False
         raise DropdeskError(
-            f"A desk cannot be made in {desk}: {error.strerror}.", "Name a folder that you may write to with --desk."
+            f"A desk cannot be made in {desk}: {error.strerror}.", "Name a folder that you may write to."
         ) from None
     return True
 

@@ -1,6 +1,7 @@
 """What all commands have in common."""
 
 import json
+import os
 import stat
 
 import pytest
@@ -33,6 +34,15 @@ def test_a_refusal_is_one_envelope_with_a_hint(shared_desk, words, status, messa
 def test_flags_may_come_first_and_the_version_is_shown(shared_desk):
     assert json.loads(shared_desk.cli("--json", "--desk", shared_desk.root, "status").stdout)["result"]["chunks"] == 0
     assert shared_desk.cli("--version").stdout.startswith("dropdesk 0.")
+
+
+def test_init_makes_the_folder_that_it_is_given(desk, tmp_path):
+    shown, made = desk.cli("init", "new folder/desk", "--language", "fr").stdout, tmp_path / "new folder/desk"
+    assert f"`dropdesk run --desk '{made}'`" in shown and (made / "inbox/library").is_dir()
+    assert desk.command("init", made, "--desk", f"{made}/") == {"desk": str(made), "created": False, "language": "fr"}
+    assert "different folders" in desk.envelope("init", "a", "--desk", "b")["error"]
+    assert "cannot be made" in desk.envelope("init", made / "dropdesk.toml")["error"]
+    assert desk.cli("init", "").returncode == 2 and sorted(os.listdir(tmp_path)) == ["desk", "new folder"]
 
 
 def test_init_makes_a_private_desk_in_the_locales_language_and_is_safe_to_repeat(desk, tmp_path):

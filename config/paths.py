@@ -4,6 +4,10 @@ import hashlib
 import os
 import sys
 from pathlib import Path
+from unicodedata import normalize
+
+from .errors import DropdeskError
+from .real_paths import real_path
 
 SETTINGS_FILE = "dropdesk.toml"
 INBOX_FOLDERS = ("library", "questions", "jobs", "profile")
@@ -22,10 +26,24 @@ IGNORED = (
 def find_desk(named: str | os.PathLike[str] | None = None) -> Path:
     """The desk that was named, else $DROPDESK_DESK, else the nearest one upward, else ~/Dropdesk."""
     if named := named or os.environ.get("DROPDESK_DESK"):
-        return Path(named).expanduser().resolve()
+        return _desk_at(Path(named).expanduser())
     here = Path.cwd()
     nearest = (folder for folder in (here, *here.parents) if os.path.isfile(folder / SETTINGS_FILE))
-    return next(nearest, Path.home() / "Dropdesk").resolve()
+    return _desk_at(next(nearest, Path.home() / "Dropdesk"))
+
+
+def _desk_at(path: Path) -> Path:
+    """Where letter case does not count, ~/Dropdesk may be a clone at ~/dropdesk, which must not be made a desk."""
+    desk, typed = real_path(path), Path(os.path.realpath(path))
+    is_named_otherwise = normalize("NFC", desk.name) != normalize("NFC", typed.name)
+    is_desk = any(os.path.lexists(desk / name) for name in (SETTINGS_FILE, "AppData/dropdesk.db"))
+    if is_named_otherwise and not is_desk and any(desk.glob("[!.]*")):
+        raise DropdeskError(
+            f"This disk takes {typed} for {desk}, which holds other files and is not a desk.",
+            "Make a desk in another folder with `dropdesk init`, followed by that folder.",
+            "Then work in that folder, or name it with --desk.",
+        )
+    return desk
 
 
 def socket_paths(desk: Path, user: int) -> list[Path]:
@@ -66,4 +84,4 @@ class DeskPaths:
 
     @classmethod
     def of(cls, root: Path, state_dir: str) -> "DeskPaths":
-        return cls(root, (root / os.path.expanduser(state_dir)).resolve())
+        return cls(root, real_path(root / os.path.expanduser(state_dir)))

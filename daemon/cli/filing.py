@@ -8,6 +8,7 @@ from collections.abc import Callable
 import click
 
 from ...config.errors import DropdeskError, ErrorType
+from ...config.real_paths import real_path
 from .common import Reply, counted, open_desk, report, say, short_path, wants_json
 
 _keep_both = click.option("--keep-both", "if_taken", flag_value="keep_both", help="If a name is taken, add a number.")
@@ -96,7 +97,7 @@ def _absolute(path: str) -> str:
     path, desk = os.path.abspath(path), open_desk().path
     # The desk may be reached through a link, but a link within it stays as it is named.
     for at in (at for at, sign in enumerate(path) if sign == "/" and at):
-        if os.path.realpath(path[:at]) == str(desk):
+        if real_path(path[:at]) == desk:
             return f"{desk}{path[at:]}"
     return path
 

@@ -9,6 +9,7 @@ import click
 
 from ...config.errors import SettingsError
 from ...config.log_reading import LEVELS, LogReader
+from ...config.real_paths import spelt_on_disk
 from .common import Reply, open_desk, report
 
 FOLLOW_SECONDS = 0.2
@@ -25,7 +26,7 @@ def logs(follow: bool, lines: int, level: str, path: str, correlation_id: str) -
     from ...config.log_format import readable
 
     file = _log_file()
-    part = os.path.abspath(path) if path.startswith(".") and os.path.exists(path) else path
+    part = spelt_on_disk(os.path.abspath(path)) if path.startswith((".", "/")) and os.path.exists(path) else path
 
     def show(result: Reply) -> None:
         for event in result["items"]:

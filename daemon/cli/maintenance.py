@@ -1,11 +1,11 @@
 """`doctor`, `backup` and `restore`."""
 
 import os
-from pathlib import Path
 
 import click
 
 from ...config.errors import DropdeskError
+from ...config.real_paths import real_path
 from .common import Reply, open_desk, report, say
 
 MAX_LISTED = 20
@@ -61,7 +61,7 @@ def restore(folder: str) -> None:
         )
         say("The next `dropdesk run` catches up with your files.")
 
-    report(restore.restore(open_desk().path, Path(folder).resolve()), show)
+    report(restore.restore(open_desk().path, real_path(folder)), show)
 
 
 def _list(heading: str, names: list[str]) -> None:

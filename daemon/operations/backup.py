@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...config.errors import DropdeskError
 from ...config.escaping import valid_name
+from ...config.real_paths import real_path
 from ...state.maintenance.backup import back_up
 from ...state.maintenance.backup_folder import backups_in
 from ...state.maintenance.restore import restore
@@ -56,7 +57,7 @@ class Restored(Result):
 
 def backup(context: Context, request: BackupRequest) -> Backup:
     """Copy the desk and its database to a new backup in a folder. The daemon may go on working."""
-    made = Backup(**back_up(context.stores, folder := Path(request.path).expanduser().resolve()))
+    made = Backup(**back_up(context.stores, folder := real_path(Path(request.path).expanduser())))
     context.stores.database.set_meta(_LAST_FOLDER, valid_name(folder))
     return made
 

@@ -6,6 +6,7 @@ from pydantic import Base64Bytes, Field
 
 from ...config.errors import DropdeskError, ErrorType
 from ...config.escaping import one_line, valid_name
+from ...config.real_paths import real_path
 from ...handlers.answering.quote_spans import quote_span
 from ...handlers.library.ask.completeness import Incomplete
 from ...handlers.library.evals import scoring
@@ -118,7 +119,7 @@ def eval(context: Context, request: EvalRequest) -> Evaluation:
     """Measure recall, precision, MRR and answer drift on a golden set."""
     stores, evals = context.stores, EvalStore(context.stores.database)
     desk = stores.paths.root
-    path = None if request.golden is None else (desk / request.golden).resolve()
+    path = None if request.golden is None else real_path(desk / request.golden)
     questions, bad_lines = read_golden(path) if path else (_marked_questions(context), [])
     name = valid_name(path.relative_to(desk) if path.is_relative_to(desk) else path) if path else MARKED_SET
     config_hash = scoring.config_hash(stores.settings, stores.library_model, request.k)

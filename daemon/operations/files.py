@@ -6,6 +6,7 @@ from pathlib import Path
 from pydantic import Field
 
 from ...config.errors import DropdeskError
+from ...config.real_paths import real_path, real_place
 from ...state.files.file_table import File, State
 from ...state.files.tracker import ENDS
 from ...state.stores import Stores
@@ -113,7 +114,7 @@ def _queue(context: Context, paths: list[str], states: tuple[State, ...]) -> Que
 def _at_or_under(stores: Stores, name: str) -> list[File]:
     roots, path = stores.roots.all(), Path(name)
     # The name of a link to a file is what is tracked, not its target.
-    forms = {str(path), str(path.parent.resolve() / path.name), str(path.resolve())}
+    forms = {str(path), str(real_place(path)), str(real_path(path))}
     prefixes = tuple(form.rstrip("/") + "/" for form in forms)
     found = [file for file in stores.files.all() if roots[file.root_id].path_of(f"{file.path}/").startswith(prefixes)]
     if not found:

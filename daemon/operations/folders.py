@@ -11,6 +11,7 @@ from pydantic import StringConstraints
 
 from ...config.errors import DropdeskError
 from ...config.escaping import valid_name
+from ...config.real_paths import folded, real_path, spelt_on_disk
 from ...handlers.registry.routes import DEFAULT_PROJECT
 from ...state.files import repositories
 from ...state.files.roots import Root, without_credentials
@@ -54,7 +55,7 @@ def watch(context: Context, request: AddRequest) -> Added:
         cause = "is a file, not a folder" if folder.exists() else "does not exist"
         raise DropdeskError(f"{folder} {cause}.", "Name a folder, or drop single files in inbox/library.")
     own = (stores.paths.inbox, stores.paths.outbox, stores.paths.trash, stores.paths.state)
-    if folder == stores.paths.root or any(folder.is_relative_to(path.resolve()) for path in own):
+    if folder == stores.paths.root or any(folder.is_relative_to(real_path(path)) for path in own):
         raise DropdeskError(f"{folder} is part of the desk.", "The inbox is watched anyway; name another folder.")
     os.scandir(folder).close()  # an unreadable one is refused now, not reported as offline later
     root = _find(stores, str(folder), "watched") or stores.roots.add("watched", folder, valid_name(folder.name))
@@ -142,7 +143,13 @@ def _skipped_endings(stores: Stores, root: Root) -> dict[str, int] | None:
 
 def _find(stores: Stores, target: str, kind: str) -> Root | None:
     of_kind = (root for root in stores.roots.all().values() if root.kind == kind)
-    return next((root for root in of_kind if without_credentials(target) == shown_path(root)), None)
+    return next((root for root in of_kind if _is_same(without_credentials(target), shown_path(root))), None)
+
+
+def _is_same(target: str, known: str) -> bool:
+    """A folder may be on record in another spelling than the disk's. Only a likely one is asked: a share may hang."""
+    is_likely = os.path.isabs(known) and folded(known) == folded(target)
+    return target == known or (is_likely and spelt_on_disk(known) == target)
 
 
 def _url_or_path(target: str) -> str:

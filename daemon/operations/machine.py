@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...config.errors import DropdeskError, ErrorType
 from ...config.escaping import valid_name
+from ...config.real_paths import real_path
 from ...state.db.atomic_files import remove_file, write_atomically
 from ..service import units
 from ..service.managers import manager_for
@@ -82,4 +83,4 @@ def program(context: Context, request: Request) -> Program:
 def absolute(path: str) -> Path:
     if "\0" in path or not os.path.isabs(expanded := os.path.expanduser(path)):
         raise DropdeskError(f"{path!r} is not an absolute path.", "Give the whole path, from /.")
-    return Path(expanded).resolve()
+    return real_path(expanded)

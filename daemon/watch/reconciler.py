@@ -22,7 +22,7 @@ from ..runtime.task_pool import TaskPool
 from ..workers.hashing import Hasher, system_fault, unavailable
 from .mounts import mounted_in
 from .projects import may_name_project, respellings
-from .relocating import have_one_reader, relocate
+from .relocating import have_one_reader, relocate, respell_root
 from .settling import Settling
 from .tree import Tree, fingerprint
 
@@ -172,6 +172,10 @@ class Reconciler:
 
     def _scan(self, root_id: int, folder: str) -> None:
         if not self.is_online(root_id) or not (root := self.roots.get(root_id)):
+            return
+        if not folder and respell_root(self._stores, root):
+            self.scan_all()
+            self._on_root_change()
             return
         if may_name_project(folder) and (spellings := respellings(self._stores)) != self._respellings:
             self._respellings, self._recent = spellings, (0, None, None)

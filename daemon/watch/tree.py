@@ -9,6 +9,7 @@ from contextlib import ExitStack
 
 from ...config.escaping import valid_name
 from ...config.paths import INBOX_FOLDERS, DeskPaths
+from ...config.real_paths import real_path
 from ...config.settings import Settings
 from ...handlers.formats.code.screening import OWN
 from ...handlers.formats.readers import code_type
@@ -57,13 +58,13 @@ class Tree:
         self._patterns = settings.scan.ignore
         # The deepest root owns a file, and nothing that dropdesk writes may come back in as a document.
         owners = (other.path for other in roots if other.kind != "dispatched")
-        others = {str(path) for path in (*owners, paths.state, paths.outbox.resolve())}
+        others = {str(path) for path in (*owners, paths.state, real_path(paths.outbox))}
         prefix = os.path.join(root.path, "")
         self._foreign = {path[len(prefix) :] for path in others if path.startswith(prefix)} - {""}
         self._rules: dict[str, Rules | None] = {}
         self._listings: dict[str, set[str]] = {}
         self._code_folders = CodeFolders(root.path)
-        self._lies_in_runs = root.kind == "watched" and root.path.is_relative_to(paths.runs.resolve())
+        self._lies_in_runs = root.kind == "watched" and root.path.is_relative_to(real_path(paths.runs))
         self.skipped: Counter[str] = Counter()
         self._endings: Counter[str] = Counter()
 

@@ -14,6 +14,7 @@ from watchdog.observers.api import BaseObserver, ObservedWatch
 
 from ...config.logs import log
 from ...config.paths import SETTINGS_FILE
+from ...config.real_paths import real_path
 from ...handlers.registry.routes import SCANNED_FOLDERS
 from ...state.files.file_table import File
 from ...state.files.roots import Root
@@ -142,7 +143,7 @@ class Watcher:
 
     def _watch(self, observer: BaseObserver, root: Root, folder: str) -> bool:
         """Returns whether the watch is new."""
-        key, path = (root.id, folder), (root.path / folder).resolve()  # a link would lose its top files' events
+        key, path = (root.id, folder), real_path(root.path / folder)  # a link would lose its top files' events
         if folder == SETTINGS_FILE:  # by way of its folder, since editors replace a file
             path = path.parent
         try:

@@ -7,6 +7,7 @@ from pathlib import Path
 from ...config.errors import DropdeskError, ErrorType
 from ...config.escaping import valid_name
 from ...config.paths import INBOX_FOLDERS, RUNS
+from ...config.real_paths import real_path
 
 _DESK_FOLDERS = (*(f"inbox/{name}" for name in INBOX_FOLDERS), "inbox", RUNS, "outbox", "templates")
 """Each is a root of its own to a link, and may itself be one, say to a scanner's share. The deeper come first."""
@@ -21,9 +22,9 @@ def target_of(root: Path, name: str, is_desk: bool = False) -> str | None:
     steps = accumulate(name[len(own) :].lstrip("/").split("/"), os.path.join)
     if not any(os.path.islink(os.path.join(root, own, step)) for step in steps):
         return name
-    real = Path(os.path.realpath(root / name))
+    real = real_path(root / name)
     for folder in folders:
-        if real.is_relative_to(top := os.path.realpath(root / folder)):
+        if real.is_relative_to(top := real_path(root / folder)):
             parts = real.relative_to(top).parts
             is_open = folder in (own, *_OF_THE_LIBRARY) and not any(part.startswith(".") for part in parts)
             return os.path.join(folder, *parts) if is_open else None

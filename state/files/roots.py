@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -66,8 +67,7 @@ class Roots:
         return self._root(self._database.rows("SELECT * FROM roots WHERE id = ?", (root_id,))[0])
 
     def add(self, kind: RootKind, path: Path, project: str, **columns: Any) -> Root:
-        base = self._base(kind)
-        stored = os.fsencode(path.relative_to(base) if path.is_relative_to(base) else path)
+        stored = self._stored(kind, path)
         with self._database.transaction():
             root = self.get(self._database.insert("roots", kind=kind, path=stored, project=project, **columns))
             if kind == "watched":
@@ -77,6 +77,20 @@ class Roots:
     def update(self, root_id: int, **columns: Any) -> None:
         assignments = ", ".join(f"{name} = :{name}" for name in columns)
         self._database.write(f"UPDATE roots SET {assignments} WHERE id = :id", {**columns, "id": root_id})
+
+    def respell(self, root: Root, path: Path, twins: Iterable[Root]) -> Root:
+        """Give a root its folder's true name, in the place of others that were the same folder and have no files."""
+        with self._database.transaction():
+            for twin in twins:
+                for name, handler in twin.forwarded.all().items():
+                    root.forwarded.add(name, handler)
+                self.update(root.id, project=twin.project)  # watching again is how a project is changed
+                self.remove(twin.id)
+            self.update(root.id, path=self._stored(root.kind, path))
+            for other in sorted(self.all().values(), key=lambda other: len(other.path.parts)):
+                if other.kind == "watched":
+                    self._take_over_forwarded(other)
+            return self.get(root.id)
 
     def remove(self, root_id: int) -> None:
         self._database.write("DELETE FROM roots WHERE id = ?", (root_id,))
@@ -90,6 +104,10 @@ class Roots:
                     if (path := other.path / name).is_relative_to(root.path):
                         other.forwarded.remove(name)
                         root.forwarded.add(path.relative_to(root.path), handler)
+
+    def _stored(self, kind: RootKind, path: Path) -> bytes:
+        base = self._base(kind)
+        return os.fsencode(path.relative_to(base) if path.is_relative_to(base) else path)
 
     def _base(self, kind: RootKind) -> Path:
         return self._paths.clones if kind == "git" else self._paths.root

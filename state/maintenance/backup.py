@@ -15,6 +15,7 @@ import filelock
 from ...config.errors import DropdeskError, ErrorType
 from ...config.escaping import valid_name
 from ...config.paths import SETTINGS_FILE, DeskPaths
+from ...config.real_paths import real_path
 from ..db import schema
 from ..db.atomic_files import is_write_refusal, make_folder, move_into_place, write_atomically
 from ..db.database import Database, damaged, now
@@ -30,7 +31,7 @@ _LOCK = ".dropdesk-backup.lock"
 
 def back_up(stores: Stores, folder: Path) -> dict[str, Any]:
     paths = stores.paths
-    if any(folder.is_relative_to(own) for own in (paths.inbox, paths.trash, paths.state)):
+    if any(folder.is_relative_to(real_path(own)) for own in (paths.inbox, paths.trash, paths.state)):
         raise DropdeskError(f"{folder} is part of the desk.", "Name a folder elsewhere, best on another disk.")
     if (folder / DATABASE).exists() and not (folder / CONTENTS).exists():
         raise DropdeskError(f"{folder} holds a {DATABASE} that is not a backup.", "Name another folder.")
@@ -97,7 +98,7 @@ def _is_wanted(paths: DeskPaths, path: Path) -> bool:
     if path.parent == paths.root and path.name in (*DESK_FILES, POINTER_FILE):
         return False
     is_backup = path.name in (_UNFINISHED, _LOCK) or os.path.exists(path / CONTENTS)
-    return not is_backup and not (os.path.isdir(path) and path.resolve() == paths.state)
+    return not is_backup and not (os.path.isdir(path) and real_path(path) == paths.state)
 
 
 def _refuse_anothers(stores: Stores, folder: Path, earlier: dict[Path, Contents]) -> None:

@@ -3,6 +3,7 @@
 import errno
 import itertools
 import os
+import runpy
 import signal
 import subprocess
 import sys
@@ -136,6 +137,14 @@ def read_mounts_from(table):
     ]
 
 
+def keep_the_roots_as_typed():
+    from dropdesk.daemon.watch import reconciler
+
+    reconciler.respell_root = lambda stores, root: False
+
+
+if "any_case" in WANTED:
+    runpy.run_path(os.path.join(os.path.dirname(__file__), "any_case.py"))["install"](WANTED["any_case"])
 if "no_network" in WANTED:
     forbid_the_network()
 if "dropdesk.config.child_process" in sys.orig_argv:
@@ -158,6 +167,8 @@ elif "run" in sys.orig_argv:
         lose_patience()
     if "eager_share" in WANTED:
         give_older_files_their_share_at_once()
+    if "no_respelling" in WANTED:
+        keep_the_roots_as_typed()
     if "mounts" in WANTED:
         read_mounts_from(WANTED["mounts"])
     if "battery" in WANTED:

@@ -9,11 +9,13 @@ browser's key.
 import os
 import re
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ....config.errors import DropdeskError, ErrorType
 from ....config.escaping import valid_name
+from ....config.real_paths import Listing, listing, real_path
 from ....state.stores import Stores
 from ..context import Context
 from ..grants import Grant
@@ -36,11 +38,11 @@ def forbidden(message: str, *hints: str) -> DropdeskError:
     return DropdeskError(message, *hints, error_type=ErrorType.FORBIDDEN)
 
 
-def _is_allowed(stores: Stores, path: Path) -> bool:
-    real = Path(os.path.realpath(path))
+def _is_allowed(stores: Stores, path: Path, listings: Listing = listing) -> bool:
+    real = real_path(path, listings)
     allowed = (stores.paths.root / os.path.expanduser(name) for name in stores.settings.web.dispatch_folders if name)
-    is_secret = real.is_relative_to(stores.paths.state) or real == stores.paths.settings.resolve()
-    return not is_secret and any(real.is_relative_to(os.path.realpath(folder)) for folder in allowed)
+    is_secret = real.is_relative_to(stores.paths.state) or real == real_path(stores.paths.settings, listings)
+    return not is_secret and any(real.is_relative_to(real_path(folder, listings)) for folder in allowed)
 
 
 def _out_of_bounds(field: str, path: str | Path) -> DropdeskError:
@@ -60,9 +62,10 @@ def _only_allowed_files(stores: Stores, request: Any) -> None:
     from ..contract.scanning import list_folder
 
     _within_allowed_folder(stores, request)
-    if os.path.isdir(top := Path(request.scan_dir).resolve()):
+    if os.path.isdir(top := real_path(request.scan_dir)):
+        listings = cache(listing)
         for path in list_folder(stores, top, tuple(request.extensions or [".pdf"]), request.recursive, []):
-            if not _is_allowed(stores, path):
+            if not _is_allowed(stores, path, listings):
                 message = f"`scan_dir` holds {valid_name(path)}, which HTTP and MCP may not read."
                 raise forbidden(message, "Remove it if it is a link, or name another folder or other `extensions`.")
 

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,6 +11,7 @@ from pydantic import BeforeValidator, Field
 from ....config.errors import DropdeskError, ErrorType
 from ....config.escaping import valid_name
 from ....config.logs import log
+from ....config.real_paths import listing, real_path, real_place
 from ....handlers.contract.chats.detection import is_chat_history
 from ....handlers.contract.manifest import read_manifest
 from ....handlers.contract.stored_documents import RecordId
@@ -202,7 +204,8 @@ def dispatch_manifest(context: Context, request: ManifestRequest) -> ManifestRep
     stores, manifest, errors = context.stores, Path(request.manifest), []
     base = _folder(stores, request.scan_dir) if request.scan_dir else manifest.parent
     listed, junk = read_manifest(manifest, base)
-    present = sorted({path.parent.resolve() / path.name for path in listed if os.path.isfile(path)})
+    listings = cache(listing)
+    present = sorted({real_place(path, listings) for path in listed if os.path.isfile(path)})
     present = without_links_out(stores, present, errors)
     handlers = {path: handler for path in present if (handler := _handler_for(stores, path))}
     files, counts, chosen = list(hash_files(stores, handlers, errors)), Counter[str](), []
@@ -229,7 +232,7 @@ def dispatch_manifest(context: Context, request: ManifestRequest) -> ManifestRep
 
 def dispatch_forget(context: Context, request: ForgetRequest) -> Forgotten:
     """Stop tracking what was forwarded from a folder. The files stay as they are, and their records go."""
-    stores, top, touched = context.stores, Path(request.scan_dir).resolve(), []
+    stores, top, touched = context.stores, real_path(request.scan_dir), []
     with stores.database.transaction():
         for root in stores.roots.all().values():
             for name in root.forwarded.all():
@@ -261,7 +264,7 @@ def _place(queue: Queue, path: Path, handler: str) -> Place:
 
 
 def _folder(stores: Stores, name: str) -> Path:
-    folder = Path(name).resolve()
+    folder = real_path(name)
     if not os.path.isdir(folder):
         cause = "is a file, not a folder" if os.path.exists(folder) else "does not exist"
         raise DropdeskError(

@@ -13,6 +13,7 @@ import filelock
 
 from ....config.errors import DropdeskError
 from ....config.escaping import valid_name
+from ....config.real_paths import real_path
 from ....handlers.text.json_files import read_json
 from ....state.db.atomic_files import write_atomically
 from ....state.stores import Stores
@@ -73,10 +74,12 @@ def _identity(record: Record) -> str:
 
 def external_path(stores: Stores, db_path: str | None) -> Path | None:
     """None where the desk's own tracking file is meant."""
-    path = Path(db_path).resolve() if db_path else stores.paths.tracking
+    path = real_path(db_path) if db_path else stores.paths.tracking
     if path == stores.paths.tracking:
         return None
-    if not os.path.exists(path) and (path.suffix.lower() != ".json" or path.is_relative_to(stores.paths.inbox)):
+    if not os.path.exists(path) and (
+        path.suffix.lower() != ".json" or path.is_relative_to(real_path(stores.paths.inbox))
+    ):
         raise DropdeskError(
             f"`db_path`: {valid_name(path)} does not exist, and cannot be made there or so named.", _HINT
         )

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ....config.errors import DropdeskError
+from ....config.real_paths import real_path
 from ....handlers.registry.routes import DEFAULT_PROJECT, HANDLERS, SCANNED_FOLDERS, forwarded_place
 from ....state.db.state_folder import owner_lock
 from ....state.files.file_table import File, Place
@@ -97,4 +98,4 @@ def _folders_of(root: Root) -> list[tuple[Path, Root, str]]:
         return [(root.path, root, "")]
     tops = [root.path / name for name in SCANNED_FOLDERS["desk"]]
     links = [path for top in tops for path in top.glob("*") if path.is_symlink() and path.is_dir()]
-    return [(path.resolve(), root, str(path.relative_to(root.path))) for path in (*tops, *links)]
+    return [(real_path(path), root, str(path.relative_to(root.path))) for path in (*tops, *links)]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ....config.errors import ErrorType
 from ....config.escaping import valid_name
+from ....config.real_paths import real_path
 from ....handlers.core.errors import FileFault, Unfinished, check_size
 from ....handlers.core.source import ReadOptions, Source
 from ....handlers.formats.readers import read_file
@@ -44,7 +45,7 @@ def fault_entry(path: Path, fault: FileFault) -> dict[str, str]:
 
 
 def is_written_by_dropdesk(stores: Stores, path: Path) -> bool:
-    return any(path.is_relative_to(own) for own in (stores.paths.state, stores.paths.outbox.resolve()))
+    return any(path.is_relative_to(own) for own in (stores.paths.state, real_path(stores.paths.outbox)))
 
 
 def list_folder(stores: Stores, top: Path, endings: tuple[str, ...], recursive: bool, errors: Faults) -> list[Path]:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 import filelock
 from pydantic import Field
@@ -11,6 +11,7 @@ from pydantic import Field
 from ....config.errors import DropdeskError, ErrorType
 from ....config.escaping import one_line
 from ....config.logs import log
+from ....config.real_paths import real_path, spelt_on_disk
 from ....handlers.contract.stored_documents import MAX_BYTES, RecordId
 from ....handlers.text.decoding import storable
 from ....state.outputs.publishing import Outputs
@@ -80,9 +81,9 @@ def _name(stores: Stores, given: str) -> str:
         raise _refusal(given, "is a name that dropdesk keeps for its own outputs")
     if (outbox / path).is_dir() or any((outbox / folder).is_file() for folder in path.parents):
         raise _refusal(given, "takes a folder for a file, or a file for a folder")
-    if not Path(os.path.realpath(outbox / path)).is_relative_to(outbox.resolve()):
+    if not real_path(outbox / path).is_relative_to(real_path(outbox)):
         raise _refusal(given, "leads out of the outbox through a link")
-    return f"{outbox.name}/{path}"
+    return f"{outbox.name}/{spelt_on_disk(path, outbox)}"
 
 
 def _refusal(given: str, cause: str) -> DropdeskError:

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from ....config.errors import DropdeskError, ErrorType
 from ....config.escaping import for_terminal, one_line, valid_name
 from ....config.paths import INBOX_FOLDERS, RUNS
+from ....config.real_paths import real_place, spelt_on_disk
 from ....handlers.jobs.application.forms import APPLICANT_FILE
 from ....state.index.analyser import flatten
 from ....state.stores import Stores
@@ -53,7 +54,7 @@ class Names:
 
     def existing(self, path: str) -> str:
         """Of something that is to be changed."""
-        name = self.allowed(path)
+        name = self._spelt_on_disk(self.allowed(path))
         if not os.path.lexists(self._paths.root / name):
             hint = "It may have been moved or removed."
             raise DropdeskError(f'"{shown(name)}" is not there.', hint, error_type=ErrorType.NOT_FOUND)
@@ -66,7 +67,8 @@ class Names:
 
     def new(self, path: str, for_folder: bool = False, former: str = "") -> str:
         """Of something that is to be made. What was part of its `former` name passes, however odd."""
-        name = self.allowed(path)
+        folder, last = os.path.split(self.allowed(path))
+        name = f"{self._spelt_on_disk(folder)}/{last}"
         parts = name.split("/")
         chosen = "/".join(part for part in parts if part not in former.split("/"))
         if for_terminal(chosen) != chosen or re.search(r"[\t\n]", chosen):
@@ -112,9 +114,13 @@ class Names:
             if each not in claimed and not os.path.lexists(self._paths.root / each)
         )
 
+    def _spelt_on_disk(self, name: str) -> str:
+        """As the scan finds it, which knows the inbox and the runs by their fixed names."""
+        top, _, rest = name.partition("/")
+        return f"{top}/{spelt_on_disk(rest, self._paths.root / top)}".rstrip("/")
+
     def _refuse_watched(self, name: str) -> None:
-        path = self._paths.root / name
-        real = path.parent.resolve() / path.name
+        real = real_place(self._paths.root / name)
         roots = [root for root in self._roots if root.kind != "dispatched"]
         around = (root for root in roots if real.is_relative_to(root.path))
         owner = max(around, key=lambda root: len(root.path.parts), default=self.root)

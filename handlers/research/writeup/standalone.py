@@ -6,6 +6,7 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from ....config.errors import DropdeskError, ErrorType
+from ....config.real_paths import real_path
 from ....state.db.atomic_files import write_atomically
 from ..papers.source_ids import SourceIds
 from ..quotes.ids import QuoteIds
@@ -20,7 +21,7 @@ M = TypeVar("M", bound=BaseModel)
 
 
 def write_quote_table(quotes: Path, ranking: Path, config: Path, output: Path) -> Library:
-    if any(output.resolve() == path.resolve() for path in (quotes, ranking, config)):
+    if any(real_path(output) == real_path(path) for path in (quotes, ranking, config)):
         raise DropdeskError(f"{output} is one of the inputs.", "Name a CSV file to write as the fourth argument.")
     notices: list[str] = []
     given = _load(QUOTES, quotes, notices).quotes

@@ -27,6 +27,7 @@ from .control import ControlServer
 from .operations.context import Context
 from .runtime import allocator
 from .runtime.notify import Notifier
+from .runtime.open_files import raise_open_file_limit
 from .runtime.priorities import all_cores
 from .runtime.supervisor import Supervisor
 from .web import Web
@@ -61,6 +62,7 @@ class Daemon:
         self._on_signal(self._hang_up, signal.SIGHUP)
         sys.setswitchinterval(0.001)  # the model's threads need the interpreter only for moments, but at once
         allocator.share_arenas(all_cores())
+        raise_open_file_limit()
         write_settings(self._desk, None)
         settings = load_settings(self._desk, self._flags)
         paths = DeskPaths.of(self._desk, settings.state_dir)

@@ -3,15 +3,22 @@
 `diagnosis` is what shows why a service does not start. `state()` is running, starting, stopped or failed.
 """
 
+import contextlib
 import os
+import plistlib
 import re
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from ...config.errors import DropdeskError
+from ...config.real_paths import folded, real_path
 from . import units
+
+MAX_UNLOAD_SECONDS = 40
+"""Twice the agent's ExitTimeOut, after which launchd kills the daemon."""
 
 _SYSTEMD_STATES = {"running": "running", "start": "starting", "failed": "failed", "auto-restart": "failed"}
 
@@ -65,21 +72,42 @@ class Launchd:
 
     def __init__(self, desk: Path) -> None:
         self._desk = desk
-        self.name = units.service_name(desk)
-        self.file = Path.home() / "Library/LaunchAgents" / f"{self.name}.plist"
+        agents = Path.home() / "Library/LaunchAgents"
+        self.name = _installed_name(agents, desk) or units.service_name(desk)
+        self.file = agents / f"{self.name}.plist"
         self.diagnosis = f"~/Library/Logs/{self.name}.log"
         self._domain = f"gui/{os.getuid()}"
 
     def text(self) -> str:
-        return units.launchd_agent(self._desk)
+        return units.launchd_agent(self._desk, self.name)
 
     def start(self) -> None:
+        deadline = time.monotonic() + MAX_UNLOAD_SECONDS
+        was_loaded = bool(self._description())
         self.stop()
-        self._launchctl("bootstrap", self._domain, str(self.file))
+        while True:
+            try:
+                self._launchctl("bootstrap", self._domain, str(self.file))
+                return
+            except DropdeskError:  # launchd may hold on to the label for a moment after the job has gone
+                if not was_loaded or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.5)
 
     def stop(self) -> None:
-        if self._description():
+        """`bootout` only begins to end a job, and until that is done, `bootstrap` fails with an input/output error."""
+        if not self._description():
+            return
+        hints: tuple[str, ...] = ()
+        try:
             self._launchctl("bootout", f"{self._domain}/{self.name}")
+        except DropdeskError as error:  # it also fails with "Operation now in progress"
+            hints = (str(error),)
+        deadline = time.monotonic() + MAX_UNLOAD_SECONDS
+        while self._description():
+            if time.monotonic() > deadline:
+                raise DropdeskError(f"launchd has not stopped {self.name}.", *hints, f"See {self.diagnosis}.")
+            time.sleep(0.1)
 
     def set_autostart(self, enabled: bool) -> None:
         """launchd starts whichever agents lie in that folder at login."""
@@ -109,6 +137,16 @@ Manager = Systemd | Launchd
 def manager_for(desk: Path, kind: str | None) -> Manager:
     kind = kind or ("launchd" if sys.platform == "darwin" else "user")
     return Launchd(desk) if kind == "launchd" else Systemd(desk, system=kind == "system")
+
+
+def _installed_name(agents: Path, desk: Path) -> str | None:
+    """An agent keeps its name when the desk's path has come to be spelt otherwise, or a second would be installed."""
+    for file in sorted(agents.glob("dropdesk-*.plist")):
+        with contextlib.suppress(Exception):  # someone else's file, or a damaged one
+            named = plistlib.loads(file.read_bytes())["ProgramArguments"][-1]
+            if folded(named) == folded(str(desk)) and real_path(named) == desk:
+                return file.stem
+    return None
 
 
 def _run(command: list[str], hint: str) -> str:

@@ -40,12 +40,12 @@ def systemd_unit(desk: Path, system: bool) -> str:
     )
 
 
-def launchd_agent(desk: Path) -> str:
+def launchd_agent(desk: Path, name: str) -> str:
     agent = plistlib.loads(_template("agent.plist.template").encode()) | {
-        "Label": service_name(desk),
+        "Label": name,
         "ProgramArguments": _command(desk),
         "EnvironmentVariables": _environment(os.getuid()),
-        "StandardErrorPath": str(Path.home() / "Library/Logs" / f"{service_name(desk)}.log"),
+        "StandardErrorPath": str(Path.home() / "Library/Logs" / f"{name}.log"),
     }
     return plistlib.dumps(agent).decode()
 

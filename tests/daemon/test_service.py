@@ -10,8 +10,9 @@ import sys
 import psutil
 import pytest
 from desks import DeskDriver, until
+from dropdesk.config.errors import DropdeskError
 from dropdesk.daemon.runtime import estimates
-from dropdesk.daemon.service import units
+from dropdesk.daemon.service import managers, units
 
 # Stands in for the service manager: it starts what the unit's ExecStart says.
 SYSTEMCTL = """#!{python}
@@ -31,6 +32,18 @@ elif words[0] == "disable" and alive:
     psutil.Process(pid).terminate()
 elif words[0] == "show":
     print("SubState=running" if alive else "SubState=failed")
+"""
+# Stands in for launchd, whose job lingers after `bootout`, and whose label stays taken a little longer still.
+LAUNCHCTL = """#!/bin/sh
+cd "$(dirname "$0")"
+case $1 in
+bootout) touch ending; echo "Boot-out failed: 36: Operation now in progress" >&2; exit 36 ;;
+print) test -e job || exit 113
+  if test -e ending && ! test -e stuck; then test -e seen && rm job ending seen || touch seen; fi
+  echo "state = running" ;;
+bootstrap) if test -e job || rm label 2>/dev/null; then echo "Bootstrap failed: 5: Input/output error" >&2; exit 5; fi
+  touch job label ;;
+esac
 """
 
 
@@ -69,7 +82,33 @@ def test_the_agent_records_the_interpreter_the_path_and_the_cache(odd_desk):
         agent["EnvironmentVariables"].items()
         >= {"PATH": odd_desk.env["PATH"], "DROPDESK_CACHE": "/models & more"}.items()
     )
-    assert agent["KeepAlive"] == {"SuccessfulExit": False}
+    assert agent["KeepAlive"] == {"SuccessfulExit": False} and "ProcessType" not in agent
+
+
+def test_an_agent_is_started_again_only_once_its_job_has_gone(tmp_path, monkeypatch):
+    (tmp_path / "launchctl").write_text(LAUNCHCTL)
+    (tmp_path / "launchctl").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    agent = managers.Launchd(tmp_path / "desk")
+    agent.start()
+    agent.start()
+    assert agent.state() == "running" and not (tmp_path / "ending").exists()
+    agent.stop()
+    assert agent.state() == "stopped"
+
+    for name in ("job", "stuck"):
+        (tmp_path / name).touch()
+    monkeypatch.setattr(managers, "MAX_UNLOAD_SECONDS", 0)
+    with pytest.raises(DropdeskError, match="has not stopped") as refusal:
+        agent.start()
+    assert "Operation now in progress" in refusal.value.hints[0]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only here can another process's limit be read")
+def test_the_daemon_may_open_more_files_than_macos_allows_at_first(desk):
+    desk.prefix = ["sh", "-c", 'ulimit -Sn 256 && exec "$@"', "sh"]
+    with desk.daemon() as daemon:
+        assert psutil.Process(daemon.pid).rlimit(psutil.RLIMIT_NOFILE)[0] >= 1024
 
 
 def test_desks_of_one_name_get_services_of_their_own(tmp_path):

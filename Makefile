@@ -16,7 +16,7 @@ setup: .venv/installed
 # PyPI's PyTorch for Linux brings gigabytes of CUDA, so its CPU build is installed first: from the configured index
 # if that has it, else from PyTorch's own.
 .venv/runnable .venv/installed: pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "dropdesk needs Python 3.11 or newer: make PYTHON=python3.11")'
+	@$(PYTHON) -B -c 'import setup'
 	@echo 'Installing into .venv. The first time, this takes a few minutes.'
 	@test -x $(BIN)/python || $(PYTHON) -m venv .venv
 ifeq ($(shell uname -s),Linux)

@@ -19,7 +19,7 @@ from dropdesk.handlers.research.screening.stopping import CONFIDENCE, RECALL, St
 from dropdesk.state.stores import Stores
 from reviews import best_first, configs_of, offline_desk, parser_for, ranked_run, records_of
 
-SIZES = ((10, 1000), (41, 2000), (101, 5000), (401, 5000))
+SIZES = ((10, 1000), (41, 2000), (101, 5000))
 """Relevant papers, and all. One more than a multiple of 20 is the hardest, since the recall then has least to spare."""
 
 

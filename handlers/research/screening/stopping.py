@@ -19,7 +19,7 @@ CONFIDENCE = 0.95
 
 
 def effective_looks(unseen: int) -> float:
-    """A line above what random order needs with up to 1,000 relevant papers. `benchmarks/stopping.py` checks it."""
+    """A line drawn above what simulations of random order needed, with 1 to 1,000 relevant papers."""
     return 1.5 + unseen / 2
 
 

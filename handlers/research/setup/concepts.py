@@ -19,6 +19,8 @@ MAX_PRIMARY_GROUPS = 4
 MIN_SIMILARITY = 0.5
 MAX_COMMONNESS_ALONE = 0.002
 """For words to be searched without the class that follows them: "anticholinergic", but not "large language"."""
+MAX_FREQUENCY_ALONE = 1000
+"""In everyday speech, of a word that is searched by itself."""
 _WORD = re.compile(r'["“„][^"“”„]+["”“]|\([A-Z][\w-]*[A-Z]s?\)|[^\W_]+(?:[-/+#’\'.][^\W_]+)*[+#]*|[^\w\s]')
 _BREAKS = STOP_WORDS["en"] | STOP_WORDS["de"] | FILLER_WORDS
 
@@ -85,6 +87,10 @@ def compared(question: str) -> list[str]:
     return [found[0], other] if other else []
 
 
+def is_rare(term: str) -> bool:
+    return frequencies().get(term, 0) < MAX_FREQUENCY_ALONE
+
+
 def _is_broad(phrase: str) -> bool:
     """Also "acute treatment": an everyday adjective does not make a subject of a broad word."""
     *first, last = phrase.split()
@@ -114,9 +120,19 @@ def _commonness(phrase: str) -> float:
 def _with_parts(phrase: str) -> list[str]:
     """Few papers hold a long phrase word for word."""
     words = phrase.split()
+    if not words:
+        return [phrase]
     if len(words) > 1 and words[-1] in CLASS_WORDS and _commonness(" ".join(words[:-1])) < MAX_COMMONNESS_ALONE:
         return [phrase, *_with_parts(" ".join(words[:-1]))]
-    return [phrase] if len(words) < 3 else [phrase, " ".join(words[-2:]), " ".join(words[:2])]
+    halves = [" ".join(words[-2:]), " ".join(words[:2])] if len(words) > 2 else []
+    return [phrase, *halves, *_telling_word(words)]
+
+
+def _telling_word(words: list[str]) -> list[str]:
+    """One that is rare enough to stand for the whole phrase, as "incontinence" for "urge urinary incontinence"."""
+    rarest, *others = sorted(words, key=lambda word: frequencies().get(word.lower(), 0))
+    is_english = all(word.lower() in frequencies() for word in others)  # or every word would seem rare
+    return [rarest] if others and is_english and rarest.isalnum() and is_rare(rarest.lower()) else []
 
 
 def _from_primary(keywords: Sequence[str], similarity: Similarity) -> tuple[list[list[str]], list[str]]:

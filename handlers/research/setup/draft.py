@@ -8,9 +8,9 @@ from pydantic import Field
 from ....state.index.analyser import text_terms
 from ....state.index.vector_cache import cached_vectors
 from ..common.models import Model, Paper
-from ..common.word_forms import frequencies
 from ..runs.folder import RunFolder
 from ..runs.run import Run
+from .concepts import is_rare
 from .wording import Wording, nearest_terms
 
 MAX_COMPARED = 60
@@ -18,8 +18,6 @@ MAX_PAPERS = 40
 """The nearest to the question. Most records of a broad export are none that the search has to find."""
 MIN_COSINE = 0.3
 MIN_SIMILARITY = 0.55
-MAX_FREQUENCY = 1000
-"""In everyday speech, of a word that is added by itself for standing in a title."""
 MAX_ADDED = 6
 _KEPT = "draft"
 
@@ -66,11 +64,10 @@ def mended(
     def add_terms(group: list[str], from_titles: bool) -> None:
         lacking, others = _lacking(wordings, group), [other for other in draft if other[0] not in group]
         terms = nearest_terms(run, [one.of_title() for one in lacking] if from_titles else lacking, group, others)
-        terms = {
-            term: near
-            for term, near in terms.items()
-            if (frequencies().get(term, 0) < MAX_FREQUENCY and near > 0 if from_titles else near >= MIN_SIMILARITY)
-        }
+        if from_titles:
+            terms = {term: near for term, near in terms.items() if near > 0 and is_rare(term)}
+        else:
+            terms = {term: near for term, near in terms.items() if near >= MIN_SIMILARITY}
         mendings[group[0]].added += (added := _covering(lacking, terms, group, len(wordings)))
         group += added
 
@@ -91,8 +88,9 @@ def mended(
             groups.remove(group)
             further += [term for term in group if term not in mendings[group[0]].added]
             mendings[group[0]].dropped, mendings[group[0]].added = True, []
-    for group in filter(misses_most, groups):
-        add_terms(group, from_titles=True)  # as the trials of nudges name reminders and defaults, and no nudge
+    for group in groups:
+        if 5 * len(_lacking(wordings, group)) >= len(wordings):
+            add_terms(group, from_titles=True)  # as the trials of nudges name reminders and defaults, and no nudge
         if misses_most(group):
             run.warn(
                 f"{len(_lacking(wordings, group))} of {len(wordings)} papers of yours have no term of the concept "

@@ -75,6 +75,28 @@ def test_a_draft_requires_the_subjects_of_a_question_and_none_of_its_verbs(quest
     assert "; ".join(group[0] for group in groups) == concepts
 
 
+@pytest.mark.parametrize(
+    ("question", "terms"),
+    [
+        ("What helps with urge incontinence?", ["urge incontinence", "incontinence"]),
+        ("What helps wild bees?", ["wild bees"]),
+        ("What is long-term care?", ["long-term care"]),
+        ("Wie wirkt künstliche Intelligenz?", ["künstliche intelligenz"]),
+    ],
+)
+def test_a_rare_word_of_a_phrase_is_searched_by_itself_too(question, terms):
+    assert concept_groups(RunConfig(research_question=question), lambda *_: 0)[0] == [terms]
+
+
+def test_a_concept_that_a_few_of_the_users_papers_lack_gains_the_names_in_their_titles(study):
+    text = "In this trial, {} eased the overactive bladder of adults."
+    drugs = ["an anticholinergic"] * 3 + ["tolterodine"]
+    papers = (Work(n, f"Overactive bladder and {drug}, trial {n}", text.format(drug)) for n, drug in enumerate(drugs))
+    study.put("imports/a.ris", "".join(paper.ris() for paper in papers))
+    user = start(study, 1, question="Do anticholinergic drugs help with overactive bladder?", search_parameters={})
+    assert "tolterodine" in user.coverage().concepts[0] and user.coverage().draft.matched == 4
+
+
 def test_a_draft_that_misses_the_users_papers_is_mended_until_screening_begins(study):
     dense = "Dense retrieval ranks passages by learned vectors, and finds more relevant documents than BM25 does."
     own = [Work(n, f"Dense retrieval of passages, part {n}", dense) for n in (1, 2)]

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from ...config.escaping import valid_name
 from ...handlers.library.ask.completeness import IN_LIBRARY
+from ...handlers.research.runs.folder import run_titles
 from ...state.files.file_table import UNDER, bounds_of
 from ...state.files.roots import Root
 from ...state.index.analyser import flatten
@@ -67,6 +68,8 @@ class LibraryPage(Result):
     total: int
     projects: list[Shelf]
     """All of them, whatever the filters."""
+    titles: dict[str, str]
+    """As in `catalog`."""
     project: Shelf | None
     """The one that was asked for."""
     folders: list[Shelf]
@@ -105,7 +108,10 @@ def library(context: Context, request: LibraryRequest) -> LibraryPage:
         items = [_described(stores, each) for each in database.column(page, [*values, request.limit, request.offset])]
     projects = _projects(counts, homes)
     listed = sorted(projects.values(), key=lambda each: each.name.casefold())
-    return LibraryPage(items=items, total=total, projects=listed, project=projects.get(key), folders=folders)
+    titles = run_titles(stores, [each.name for each in listed])
+    return LibraryPage(
+        items=items, total=total, projects=listed, titles=titles, project=projects.get(key), folders=folders
+    )
 
 
 def _joined(folder: str, inner: str) -> str:

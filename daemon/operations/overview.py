@@ -5,6 +5,7 @@ import os
 from pydantic import Field
 
 from ...config.paths import INBOX_FOLDERS
+from ...handlers.research.runs.folder import run_titles
 from .context import Context, Request, Result
 from .files import FileItem, FilesRequest, describe
 from .search import Text
@@ -19,6 +20,8 @@ class Count(Result):
 
 class Catalog(Result):
     projects: list[Count]
+    titles: dict[str, str]
+    """By its name as a project, the question of each literature run that is named after its time."""
     types: list[Count]
     folders: list[str]
     """The inbox's folders, from the desk."""
@@ -57,7 +60,8 @@ def catalog(context: Context, request: Request) -> Catalog:
     names = sorted(os.listdir(library), key=str.casefold) if library.is_dir() else []
     folders = [name for name in names if name[0] not in ".@" and (library / name).is_dir()][:MAX_FOLDERS]
     return Catalog(
-        projects=counts("project"),
+        projects=(projects := counts("project")),
+        titles=run_titles(stores, [project.name for project in projects]),
         types=counts("source_type"),
         folders=[*(f"inbox/{name}" for name in INBOX_FOLDERS), *(f"inbox/library/{name}" for name in folders)],
         file_mb=stores.settings.limits.file_mb,

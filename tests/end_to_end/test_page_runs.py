@@ -120,6 +120,8 @@ def test_a_review_is_done_from_its_question_to_its_report(page, client):
     press(page, "Quotes")
     page.locator(".quote").first.click()
     expect(page.locator(".strong span").first).to_be_in_viewport()
+    page.goto(f"{client.address}/#/library?project={folder.name}")
+    expect(page.locator(".crumbs h2")).to_contain_text("How do flower strips affect wild bees on farmland? (2")
 
 
 def test_papers_are_screened_by_keyboard_and_a_conflict_is_resolved(page, client):

@@ -1,9 +1,12 @@
 """A run's folder, as any process may read it."""
 
+import contextlib
 import hashlib
 import json
 import os
 import re
+import textwrap
+from collections.abc import Iterable
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
@@ -24,10 +27,11 @@ from ..common.run_config import RunConfig
 from ..papers.source_ids import SourceIds
 from .dropped import DROPPED, Kind, kind_of
 from .layout import CONFIG, CONFIG_IN_FORCE, MEMORY, PDFS, RANKED, REPLIES, JsonFile, pdf_name
-from .listing import run_names, signatures
+from .listing import is_run, run_names, signatures
 from .validation import Checked, InvalidFile, checked_file
 
 M = TypeVar("M", bound=BaseModel)
+MAX_TITLE = 70
 
 
 def find_run(stores: Stores, name: str | None) -> "RunFolder":
@@ -45,6 +49,18 @@ def find_run(stores: Stores, name: str | None) -> "RunFolder":
             problem, f"There are: {', '.join((matches or names)[-20:])}.", error_type=ErrorType.NOT_FOUND
         )
     return RunFolder(stores, matches[0])
+
+
+def run_titles(stores: Stores, names: Iterable[str]) -> dict[str, str]:
+    """For those of these names that are runs named after their time, what to show people instead."""
+    titles = {}
+    for name in names:
+        if re.match(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d", name) and is_run(stores.paths, name):
+            with contextlib.suppress(DropdeskError, OSError):
+                config = RunFolder(stores, name).effective_config()
+                title = textwrap.shorten(config.project_name or config.research_question, MAX_TITLE, placeholder=" …")
+                titles[name] = f"{title} ({name[:10]} {name[11:13]}:{name[14:16]})"
+    return titles
 
 
 class RunFolder:

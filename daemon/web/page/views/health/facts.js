@@ -4,6 +4,7 @@ import { call } from "../../api.js";
 import { h } from "../../dom.js";
 import { day, joined, moment, number, percent, plain, shortPath } from "../../format.js";
 import { changed } from "../../live.js";
+import { projectTitle } from "../../projects.js";
 import { address } from "../../routing.js";
 import { cite } from "../../viewer.js";
 import { inFull, select, toast } from "../../widgets/controls.js";
@@ -24,7 +25,7 @@ const listing = (title, columns, rows, aside) => rows.length > 0 && section(titl
  */
 export function drawFacts({ projects, not_found: unanswered, index_runs: runs, stale, skipped }, coach) {
   const coverage = ({ project, documents, searches, hit_rate: rate }) => [
-    plain(project),
+    projectTitle(project),
     number(documents),
     number(searches),
     percent(rate),

@@ -2,8 +2,8 @@
 
 import { call } from "../../api.js";
 import { h, redraw } from "../../dom.js";
-import { plain } from "../../format.js";
 import { changed, live } from "../../live.js";
+import { loadCatalog, projectTitle } from "../../projects.js";
 import { setAddress } from "../../routing.js";
 import { action, select } from "../../widgets/controls.js";
 import { heading } from "../../widgets/layout.js";
@@ -18,7 +18,7 @@ export function healthView({ project = "" }) {
   const facts = h("");
   async function load() {
     const within = { project: project ? [project] : [] };
-    const [health, coach] = await Promise.all([call("health", within), call("coach")]);
+    const [health, coach] = await Promise.all([call("health", within), call("coach"), loadCatalog()]);
     const wanted = new Set([...health.fix_queue, ...health.dismissed].flatMap((each) => each.decisions));
     const { items } = wanted.size ? await call("decisions", within) : { items: [] };
     return { health, coach, decisions: items.filter((each) => wanted.has(each.id)) };
@@ -34,13 +34,13 @@ export function healthView({ project = "" }) {
       setAddress("health", null, { project });
       queue.refresh();
     }
-    const choices = [...new Set([...names, project])].filter(Boolean).map((name) => [name, plain(name)]);
+    const choices = [...new Set([...names, project])].filter(Boolean).map((name) => [name, projectTitle(name)]);
     const attributes = { key: "project", "aria-label": "Project", value: project, onchange };
     return (names.length > 1 || project) && select(attributes, [["", "All projects"], ...choices]);
   }
   const queue = live(load, draw);
   const menu = live(
-    async () => (await call("catalog")).projects.map((each) => each.name),
+    async () => (await loadCatalog()).projects.map((each) => each.name),
     projectMenu,
     h(".project-menu"),
   );

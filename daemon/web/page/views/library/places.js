@@ -4,6 +4,7 @@ import { call } from "../../api.js";
 import { h, redraw } from "../../dom.js";
 import { baseName, number, plain } from "../../format.js";
 import { icon } from "../../icons.js";
+import { noteTitles, projectTitle } from "../../projects.js";
 import { address } from "../../routing.js";
 import { action, select } from "../../widgets/controls.js";
 import { fileActions, inDesk, isChangeable } from "../../widgets/file-actions.js";
@@ -19,9 +20,10 @@ const at = (filter, project, folder = "") => address("library", null, { ...filte
  * @param {Api.LibraryPage} found
  * @param {Options} filter
  */
-export function drawProjects(element, { projects, project }, filter) {
+export function drawProjects(element, { projects, titles, project }, filter) {
+  noteTitles({ titles });
   const all = { name: "", files: projects.reduce((sum, each) => sum + each.files, 0) };
-  const label = (name) => plain(name) || "All documents";
+  const label = (name) => projectTitle(name) || "All documents";
   const current = project?.name ?? filter.project;
   function link({ name, files }) {
     const attributes = {
@@ -57,7 +59,7 @@ export function drawPlace(element, { project, folders }, filter) {
   const search = h("a.button.quiet", { href: address("search", null, { project: name }) }, icon("search"), "Search it");
   const head = h(
     ".cluster.spread",
-    h(".cluster.crumbs", [name, ...parts].map(crumb)),
+    h(".cluster.crumbs", [projectTitle(name), ...parts].map(crumb)),
     h(".row", search, menu(project, parts, filter)),
   );
   redraw(element, head, folders.length > 0 && h(".cluster.subfolders", folders.map(chip)));

@@ -1,9 +1,9 @@
 // The filters and options under the search box.
 
-import { call } from "../../api.js";
 import { all, h } from "../../dom.js";
 import { plain } from "../../format.js";
 import { live } from "../../live.js";
+import { loadCatalog, projectTitle } from "../../projects.js";
 import { field, select } from "../../widgets/controls.js";
 
 const TYPING_MS = 900;
@@ -43,7 +43,7 @@ export function filterBar(current, onChange) {
 }
 
 async function loadNames() {
-  const { projects, types } = await call("catalog");
+  const { projects, types } = await loadCatalog();
   return { projects: projects.map((each) => each.name), types: types.map((each) => each.name) };
 }
 
@@ -51,7 +51,10 @@ function draw({ projects, types }, options) {
   const menu = (name, choices) => select({ name, key: name, value: options[name] ?? "" }, choices);
   const choice = (name, known) => {
     const values = [...new Set([...known, options[name]])].filter(Boolean);
-    return menu(name, [["", "All"], ...values.map((value) => [value, plain(value)])]);
+    return menu(name, [
+      ["", "All"],
+      ...values.map((value) => [value, name === "project" ? projectTitle(value) : plain(value)]),
+    ]);
   };
   const years = { min: "1000-01-01", max: "9999-12-31" };
   const date = (name) => h("input", { name, key: name, type: "date", value: options[name], ...years });

@@ -2,6 +2,7 @@
 
 import { h, layered, struckLayers } from "../../dom.js";
 import { baseName, counted, day, joined, place, plain } from "../../format.js";
+import { projectTitle } from "../../projects.js";
 import { address } from "../../routing.js";
 import { cite } from "../../viewer.js";
 import { list, prose } from "../../widgets/layout.js";
@@ -21,7 +22,7 @@ export function drawHit({ id, title, metadata, excerpt, copies, decision }, quer
   return h(
     "li.hit",
     h("h3.cluster.baseline", link, decisionBadge(decision)),
-    h("p.facts", joined(plain(metadata.project), where({ ...metadata, title, locator }), elsewhere)),
+    h("p.facts", joined(projectTitle(metadata.project), where({ ...metadata, title, locator }), elsewhere)),
     table ? h(".excerpt.soft", drawTable(table)) : prose("p.excerpt.soft", marked(excerpt)),
     judge?.({ id, quote }),
   );

@@ -1,10 +1,11 @@
 // What the search shows before anything is typed.
 
-import { backlog, call, desk } from "../../api.js";
+import { backlog, desk } from "../../api.js";
 import { h } from "../../dom.js";
-import { counted, number, plain } from "../../format.js";
+import { counted, number } from "../../format.js";
 import { icon } from "../../icons.js";
 import { live } from "../../live.js";
+import { loadCatalog, projectTitle } from "../../projects.js";
 import { address } from "../../routing.js";
 import { addDocumentsButton } from "../../uploads.js";
 import { empty, list, section } from "../../widgets/layout.js";
@@ -32,7 +33,7 @@ export function welcome() {
 }
 
 async function loadLibrary() {
-  return { documents: desk.status?.documents, isReading: backlog() > 0, projects: (await call("catalog")).projects };
+  return { documents: desk.status?.documents, isReading: backlog() > 0, projects: (await loadCatalog()).projects };
 }
 
 function drawLibrary({ documents, isReading, projects }) {
@@ -42,7 +43,7 @@ function drawLibrary({ documents, isReading, projects }) {
   if (!documents) return empty("file", "Drop a document to begin", invitation, addDocumentsButton(), watching);
   const chip = ({ name, documents: count }) => {
     const href = address("library", null, { project: name });
-    return h("a.chip.card.row", { href }, icon("folder"), plain(name), h("span.muted", number(count)));
+    return h("a.chip.card.row", { href }, icon("folder"), projectTitle(name), h("span.muted", number(count)));
   };
   const extent = `${counted(documents, "document")} in ${counted(projects.length, "project")}`;
   return section(extent, list(projects, chip, ".cluster"));

@@ -2,7 +2,7 @@
 
 import { call, desk } from "../../api.js";
 import { fill, h } from "../../dom.js";
-import { plain } from "../../format.js";
+import { loadCatalog, projectTitle } from "../../projects.js";
 import { action, field, select, toast } from "../../widgets/controls.js";
 import { section } from "../../widgets/layout.js";
 import { problem } from "../../widgets/status.js";
@@ -17,7 +17,7 @@ const ABOUT =
 
 export function assistantsTab() {
   const body = h("");
-  Promise.all([call("program"), call("catalog")]).then(
+  Promise.all([call("program"), loadCatalog()]).then(
     ([{ command }, { projects }]) => fill(body, grants(command, projects)),
     (error) => fill(body, problem(error)),
   );
@@ -27,7 +27,7 @@ export function assistantsTab() {
 function grants(program, projects) {
   const [command, ...words] = program;
   const access = select({}, ACCESS);
-  const scope = select({}, [["", "All projects"], ...projects.map(({ name }) => [name, plain(name)])]);
+  const scope = select({}, [["", "All projects"], ...projects.map(({ name }) => [name, projectTitle(name)])]);
   const jobs = h("input", { type: "checkbox" });
   const text = h("pre");
   function write() {

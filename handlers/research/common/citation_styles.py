@@ -76,6 +76,20 @@ def official_title(journal: str) -> str | None:
     return title if title and folded(title) == folded(journal) else None
 
 
+def title_by_issn(issn: str) -> str | None:
+    return _title_of(path) if (path := _issns().get(issn)) else None
+
+
+@cache
+def _issns() -> dict[str, Path]:
+    found = {}
+    for path in sorted(_folder().rglob("*.csl")):
+        with path.open("rb") as file:
+            for issn in re.findall(rb"<e?issnl?>([\dXx-]{9})<", file.read(4096)):
+                found.setdefault(issn.decode().upper(), path)
+    return found
+
+
 def _id_of(name: str) -> str:
     return "-".join(filter(None, map(folded, re.split(r"[^\w&]+", name))))[:200]
 

@@ -160,6 +160,8 @@ class Paper(Model):
     kind: Annotated[Kind, BeforeValidator(_kind)] = "unknown"
     venue: Text = None
     """The journal, proceedings or book in which it appeared."""
+    issn: Text = None
+    """One of its journal's."""
     volume: Text = None
     issue: Text = None
     pages: Text = None

@@ -17,6 +17,7 @@ _FIELDS = {
     "year": "year date",
     "abstract": "abstract",
     "venue": "journal journaltitle booktitle",
+    "issn": "issn",
     "volume": "volume",
     "issue": "number issue",
     "pages": "pages",

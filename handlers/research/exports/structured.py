@@ -17,6 +17,7 @@ _ENDNOTE = {
     "year": "dates/year",
     "abstract": "abstract",
     "doi": "electronic-resource-num",
+    "issn": "isbn",
     "volume": "volume",
     "issue": "number",
     "pages": "pages",
@@ -24,6 +25,7 @@ _ENDNOTE = {
     "url": "urls/related-urls/url",
 }
 _CSL = {"title": "title", "abstract": "abstract", "doi": "DOI", "venue": "container-title", "volume": "volume"}
+_CSL |= {"issn": "ISSN"}
 _CSL |= {"issue": "issue", "pages": "page", "publisher": "publisher", "url": "URL", "pmid": "PMID", "pmcid": "PMCID"}
 
 

@@ -17,6 +17,7 @@ _COLUMNS = {
     "year": "year publicationyear pubyear py jahr publicationdate datepublished date pubdate",
     "abstract": "abstract abstractnote summary ab",
     "venue": "sourcetitle publicationtitle journal journalbook journaltitle publication venue zeitschrift so source",
+    "issn": "issn",
     "volume": "volume journalvolume vl",
     "issue": "issue journalissue issuenumber is",
     "pages": "pages pagestart startpage firstpage bp",

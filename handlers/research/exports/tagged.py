@@ -15,6 +15,7 @@ _TAGS = {
     "abstract": ("", "AB OAB", "AB", "X"),
     "kind": ("TY", "", "PT", "0"),
     "venue": ("JF T2 JO JA J2", "JT TA", "SO", "J B"),
+    "issn": ("SN", "IS", "SN", "@"),
     "volume": ("VL", "VI", "VL", "V"),
     "issue": ("IS", "IP", "IS", "N"),
     "pages": ("SP", "PG", "BP", "P"),

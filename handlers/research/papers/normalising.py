@@ -17,6 +17,7 @@ _PREPRINT_SERVER = re.compile(r"(?i)^(?:\w*a?rxiv|corr$|ssrn|research square|pre
 _NO_VALUE = re.compile(
     r"(?i)\[?no (?:abstract|author name|authors?|title) (?:available|listed|found)\.?\]?|anonymous|none"
 )
+_ISSN = re.compile(r"(?i)(?<![\d-])\d{4}-\d{3}[\dX](?![\d-])")
 _TRAILING_INITIALS = re.compile(r"(.*[a-zà-ÿ].*?) ((?:[A-ZÀ-Þ]\.?[ -]?){1,4})")
 
 
@@ -40,10 +41,11 @@ def make_paper(source: str, **fields: Any) -> Paper | None:
         **{name: sanitised(text[name]) for name in _AS_GIVEN},
         pmid=pmid and pmid[1],
         pmcid=pmcid and f"PMC{pmcid[1]}",
+        issn=issn[0].upper() if (issn := _ISSN.search(text["issn"])) else None,
         doi=doi,
         title=title or "unknown",
-        authors=[_author(name) for name in _labels(fields.get("authors"), 300)][:MAX_AUTHORS],
-        editors=[_author(name) for name in _labels(fields.get("editors"), 300)][:MAX_AUTHORS],
+        authors=_authors(fields.get("authors")),
+        editors=_authors(fields.get("editors")),
         year=int(year[1]) if year else None,
         abstract=text["abstract"],
         citations=_count(text["citations"]),
@@ -78,6 +80,17 @@ def _count(text: str) -> int | None:
 def _labels(values: Any, longest: int = 200) -> list[str]:
     texts = (sanitised(_text(value))[:longest].strip(" ,;*") for value in (values if isinstance(values, list) else ()))
     return [text for text in texts if text]
+
+
+def _authors(values: Any) -> list[str]:
+    """Among names that are written "Ada Quill", the last letter of "Weiming E" is a family name."""
+    names = _labels(values, 300)[:MAX_AUTHORS]
+    authors = list(map(_author, names))
+    if 2 * sum("," in author for author in authors) >= len(authors):
+        return authors
+    return [
+        name if re.fullmatch(r"\w{2,} [A-Z]", name) else author for name, author in zip(names, authors, strict=True)
+    ]
 
 
 def _author(name: str) -> str:

@@ -39,7 +39,9 @@ def likenesses(embedder: "Embedder", vectors: np.ndarray) -> list[Evidence]:
 
 
 def evidence(sentence: Sentence, likeness: Evidence) -> Evidence:
-    odds = {kind: places[sentence.part] + _LIKENESS_WEIGHT * likeness.get(kind, 0) for kind, places in _PLACES.items()}
+    odds: Evidence = {
+        kind: places[sentence.part] + _LIKENESS_WEIGHT * likeness.get(kind, 0) for kind, places in _PLACES.items()
+    }
     is_own = cues.is_own(sentence.text)
     if sentence.heading == ABSTRACT and sentence.part in _LABELLED:
         odds[_LABELLED[sentence.part]] += _ANNOUNCED

@@ -68,10 +68,13 @@ def entry(key: str, paper: Paper, alias: str = "") -> str:
     item = csl_item(paper)
     kind, container, publisher = _ENTRIES[item["type"]]
     authors = [*map(_name, parse_names(paper.authors)), *["others"] * is_cut_short(paper.authors)]
+    editors = list(map(_name, parse_names(paper.editors))) if "editor" in item else []
+    if "editor" in item and not editors:  # the record has them as its authors
+        authors, editors = [], authors
     eprint = item.get("number", "").partition("arXiv:")[2]
     fields = {
         "author": " and ".join(authors),
-        "editor": " and ".join(map(_name, parse_names(paper.editors))) if "editor" in item else "",
+        "editor": " and ".join(editors),
         "key": ""
         if authors or (kind == "book" and "editor" in item)
         else latex(item["title"][:40]),  # what BibTeX sorts by instead

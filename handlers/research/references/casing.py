@@ -9,6 +9,7 @@ MINOR_WORDS = frozenset(
     """a an the and but or nor for so yet as at by in of on to up via with from into over per versus vs
     de van von""".split()  # noqa: SIM905
 )
+_PREPOSITIONS = frozenset("using through between among across about under within without towards toward".split())  # noqa: SIM905
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _KEEPS_CASE = re.compile(
     r"(?<=\b[A-Z]\. )[a-z]+\b"  # a species after an initial: E. coli
@@ -36,6 +37,8 @@ def with_capital_subtitle(title: str) -> str:
 
 
 def has_headline_case(title: str) -> bool:
-    words = [word for word in _WORD.findall(title)[1:] if len(word) > 3 and word.lower() not in MINOR_WORDS]
+    # Many authors leave the second half of a compound, and longer prepositions, in lower case.
+    words = _WORD.findall(re.sub(r"-[a-z]+\b", "", title))[1:]
+    words = [word for word in words if len(word) > 3 and word.lower() not in MINOR_WORDS and word not in _PREPOSITIONS]
     words = [word for word in words if word[0].isupper() or word.islower()]  # mRNA is so in either case
     return bool(words) and 4 * sum(word[0].isupper() for word in words) >= 3 * len(words)

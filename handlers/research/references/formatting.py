@@ -21,6 +21,7 @@ from .styles import Style
 _SECONDS = 120
 _BATCH = 300
 """Telling works apart takes pandoc quadratic time, so it gets about this many at once, parted by first author."""
+_FOREIGN_JOURNAL = re.compile(r"^(?:Revista|Revue|Rivista|Zeitschrift|Tijdschrift|Cuadernos|Cahiers)\b| (?:für|und) ")
 _STAR, _LESS = "\ue000", "\ue001"
 """Stand for an asterisk that is markup, and for a < that is not: CSL reads <i> in any field."""
 
@@ -59,6 +60,8 @@ def _prepared(item: Item, style: str) -> Item:
         item["title"] = with_capital_subtitle(item["title"])
     item["language"] = "en" if is_english(item["title"]) else "und"  # only English titles are given capitals
     item |= {field: with_symbols_kept(item[field]) for field in ("title", "container-title") if field in item}
+    if _FOREIGN_JOURNAL.search(item.get("container-title", "")):  # a style would capitalise its small words
+        item["container-title"] = f'<span class="nocase">{item["container-title"]}</span>'
     if item["type"] == "article-journal":
         if "number" in item and not style.startswith(("apa", "chicago", "ieee")):  # few know of article numbers
             item["page"] = item.pop("number")

@@ -2,7 +2,8 @@
 
 import re
 
-from ..common.citation_styles import official_title
+from ..common.citation_styles import official_title, title_by_issn
+from ..common.identifiers import folded
 from ..common.word_forms import frequencies, is_proper_noun, lemmas
 from .casing import MINOR_WORDS
 
@@ -17,9 +18,11 @@ _PLACE = re.compile(r"\s*\(([^()]+)\)$")
 _NOT_A_PLACE = re.compile(r"\b(?:Series|Part|Section|Volume)\b")
 
 
-def journal_name(name: str) -> str:
+def journal_name(name: str, issn: str | None = None) -> str:
     """Web of Science writes it in capitals, and PubMed in lower case, with its place or its society."""
     name = _BYLINE.sub("", name).replace(" : ", ": ")
+    if issn and (full := _spelled_out(name, issn)):
+        return full
     if (place := _PLACE.search(name)) and _is_place(place[1]) and not is_abbreviated(name):
         name = name[: place.start()]
     if name.isupper():
@@ -35,6 +38,17 @@ def is_abbreviated(name: str) -> bool:
     words = _WORD.findall(name)
     cut = re.search(r"\bJ\b|\b(?:Int|Res|Sci|Rev|Clin|Am|Eur|Proc|Trans|Med|Ann|Arch|Biol|Chem|Phys)\b(?!-)", name)
     return len(words) > 1 and bool(cut or re.search(r"[a-z]{2}\. [A-Z]\w+\.", name))
+
+
+def _spelled_out(name: str, issn: str) -> str | None:
+    """By its ISSN. The words must fit too, since a journal that is renamed may keep its number."""
+    short = _WORD.findall(_PLACE.sub("", name))
+    if not is_abbreviated(name) and all(lemmas(word.lower()) or word.lower() in _SMALL for word in short):
+        return None
+    full = _PLACE.sub("", title_by_issn(issn) or "")  # a style's title may end in "(author-date)"
+    words = [folded(word) for word in _WORD.findall(full) if word.lower() not in _SMALL or word == "A"]
+    fits = len(words) == len(short) and all(map(str.startswith, words, map(folded, short)))
+    return full if fits and full else None
 
 
 def _is_place(text: str) -> bool:

@@ -33,6 +33,7 @@ def _fields(key: str, paper: Paper) -> Iterator[tuple[str, object]]:
         yield "SN", paper.arxiv_id and f"arXiv:{paper.arxiv_id}"
     else:
         yield from (("T2", paper.venue), ("C3", paper.kind == "conference" and paper.venue), ("PB", paper.publisher))
+        yield "SN", paper.issn
     first, _, last = (paper.pages or "").partition("-")
     yield from (("PY", paper.year), ("VL", paper.volume), ("IS", paper.issue))
     yield from (("SP", first or paper.article_number), ("EP", last), ("C7", paper.article_number))

@@ -24,7 +24,7 @@ from .snowballing.following import follow
 from .snowballing.seeds import SEEDS, seeds_of
 from .updates import EARLIER, earlier
 
-VERSION = 2
+VERSION = 3
 
 
 def inputs(run: Run) -> object:

@@ -1,4 +1,4 @@
 """Phase 6: the quote library, the bibliography and the report on the search."""
 
-VERSION = "6"
+VERSION = "7"
 """Raise it with any change that alters these files."""

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Mapping
 
 from ....config.escaping import message_for_markdown
-from ..common.models import Paper, RankedPaper
+from ..common.models import FROM_PDF, Paper, RankedPaper
 from ..references.formatting import escaped
 from .inputs import Inputs
 from .models import Library, LibraryQuote, Source
 from .quote_table import place_of
 
 _HEADINGS = {"finding": "Findings", "method": "Method", "limitation": "Limitations", None: "Other statements"}
+_STANDINGS = ("Included in the review", "Awaiting a verdict on the full text", "Not yet screened")
 _KINDS = {"conference": "conference paper", "other": "", "unknown": ""}
 
 
@@ -24,9 +25,14 @@ def annotated_bibliography(inputs: Inputs, library: Library, papers: Mapping[str
     ]
     if not library.sources:
         lines.append("The search found no paper to list. search_report.md says what was searched.")
-    for number, source in enumerate(library.sources, 1):
+    standings = {source.source_id: _standing(papers[source.source_id]) for source in library.sources}
+    sources = sorted(library.sources, key=lambda source: _STANDINGS.index(standings[source.source_id]))
+    is_grouped, last = set(standings.values()) != {_STANDINGS[-1]}, None
+    for number, source in enumerate(sources, 1):
+        if is_grouped and standings[source.source_id] != last:
+            lines.append(f"## {(last := standings[source.source_id])}")
         quotes = [quote for quote in library.quotes if quote.source_id == source.source_id]
-        lines += _entry(number, source, papers[source.source_id])
+        lines += _entry("#" * (2 + is_grouped) + f" {number}.", source, papers[source.source_id])
         lines += _quotes_by_kind(quotes)
         if not quotes:
             known = "None were given." if not outcomes and library.quotes else "Its PDF is not in downloads/."
@@ -34,8 +40,15 @@ def annotated_bibliography(inputs: Inputs, library: Library, papers: Mapping[str
     return "\n\n".join(lines) + "\n"
 
 
-def _entry(number: int, source: Source, paper: Paper) -> Iterator[str]:
-    yield f"## {number}. {escaped(source.title)}"
+def _standing(paper: Paper) -> str:
+    mark = paper.mark if isinstance(paper, RankedPaper) else None
+    if mark and mark.on_full_text == "in":
+        return _STANDINGS[0]
+    return _STANDINGS[1] if mark and mark.on_abstract else _STANDINGS[2]
+
+
+def _entry(start: str, source: Source, paper: Paper) -> Iterator[str]:
+    yield f"{start} {escaped(source.csl['title'])}"
     yield source.citation_markdown
     facts = [source.source_id, f"`{source.bibtex_key}`", _KINDS.get(paper.kind, paper.kind)]
     if isinstance(paper, RankedPaper):
@@ -43,7 +56,9 @@ def _entry(number: int, source: Source, paper: Paper) -> Iterator[str]:
         is_included = paper.mark and paper.mark.on_full_text == "in"
         facts.append("included by you" if is_included else f"marked {paper.decision} by you" if paper.decision else "")
     facts.append("" if paper.citations is None else f"citations: {paper.citations:,}")
-    if found_in := [name for name in paper.sources or [paper.source_db] if name != "unknown"]:
+    if found_in := [
+        "your PDFs" if name == FROM_PDF else name for name in paper.sources or [paper.source_db] if name != "unknown"
+    ]:
         facts.append(f"found in {escaped(', '.join(found_in))}")
     yield " · ".join(filter(None, facts))
     if paper.retracted:

@@ -10,6 +10,8 @@ from .models import Box, Step
 DATABASE_ARM = "Identification of studies via databases and registers"
 OTHER_ARM = "Identification of studies via other methods"
 AWAITING = "Reports awaiting assessment"
+AUTOMATIC = "Records marked as ineligible by automation tools"
+NOT_SCREENED, NOT_RETRIEVED = "Records not screened", "Reports not retrieved"
 MAX_DETAILS = 12
 _OTHER_METHODS = {"pdfs": "PDFs that you added", "citations": FROM_CITATIONS}
 
@@ -58,14 +60,14 @@ def _identified(
     count = max(sources.total(), least + duplicates)
     unmarked = [paper for paper in papers if not _mark(paper).on_abstract]
     reasons = [paper.set_aside for paper in unmarked if paper.set_aside]
-    automatic = _by_reason("Records marked as ineligible by automation tools", reasons)
+    automatic = _by_reason(AUTOMATIC, reasons)
     removed = [
         Box(label="Duplicate records removed", count=duplicates),
         automatic,
         Box(label="Records removed for other reasons", count=count - duplicates - len(papers)),
     ]
     if unread := len(unmarked) - automatic.count:
-        label = "Records not screened" + ", as the stopping rule was met" * inputs.progress.may_stop
+        label = NOT_SCREENED + ", as the stopping rule was met" * inputs.progress.may_stop
         removed.append(Box(label=label, count=unread))
     details = _largest(sources, "Other sources")
     return Step(stage="Identification", label="Records identified", count=count, details=details, removed=removed)
@@ -85,7 +87,7 @@ def _reports(papers: Sequence[RankedPaper], held: set[str]) -> list[Step]:
     sought = {paper.source_id: _mark(paper) for paper in papers if _mark(paper).on_abstract in ("in", "maybe")}
     assessed = [mark for mark in sought.values() if mark.on_full_text in ("in", "out")]
     lacking = sum(not mark.on_full_text and source_id not in held for source_id, mark in sought.items())
-    unassessed = [Box(label="Reports not retrieved", count=lacking)]
+    unassessed = [Box(label=NOT_RETRIEVED, count=lacking)]
     if awaiting := len(sought) - lacking - len(assessed):
         unassessed.append(Box(label=AWAITING, count=awaiting))
     excluded = _by_reason("Reports excluded", (one.full_text_reason for one in assessed if one.on_full_text == "out"))

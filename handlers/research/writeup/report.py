@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ....config.escaping import message_for_markdown, one_line
+from ..common.identifiers import folded
 from ..common.models import Download, Downloads, RankedPaper, Search
+from ..references.csl_items import cited_title
 from ..references.formatting import escaped
+from ..references.names import parse_names
 from ..search.key_papers import explained
 from .inputs import Inputs
 from .models import Library, Step
-from .prisma import AWAITING, DATABASE_ARM, OTHER_ARM
+from .prisma import AUTOMATIC, AWAITING, DATABASE_ARM, NOT_RETRIEVED, NOT_SCREENED, OTHER_ARM
 
 _MAX_LISTED = 200
 _STAGES = {"abstract": "Title and abstract", "full_text": "Full text"}
@@ -21,10 +24,12 @@ def search_report(inputs: Inputs, library: Library) -> str:
         f"**Question:** {escaped(library.research_question)}",
         *_summary(inputs, library),
         *_searches(inputs),
+        *_strategy(inputs),
         *_by_hand(inputs),
         *_update(inputs),
         *_flow(library),
         *_screening(inputs),
+        *_included(inputs, library),
         *_key_papers(inputs),
         *_downloads(inputs),
         *_quotes(inputs, library),
@@ -77,7 +82,7 @@ def _searches(inputs: Inputs) -> Iterator[str]:
     )
     yield (
         f"Years: {years}. Peer-reviewed only: {'yes' if quality.peer_reviewed_only else 'no'}. Preprints:"
-        f" {'yes' if quality.takes_preprints else 'no'}. Least citations: {quality.min_citation_count}."
+        f" {'yes' if quality.takes_preprints else 'no'}. Minimum citations: {quality.min_citation_count}."
     )
     candidates = inputs.candidates
     if not candidates or not candidates.searches:
@@ -87,7 +92,8 @@ def _searches(inputs: Inputs) -> Iterator[str]:
             yield f"**{escaped(name)}**\n\n{_code(query)}"
         return
     yield _table(["Source", "Outcome", "Date", "Hits", "Records taken"], map(_row, candidates.searches))
-    if errors := [search.error for search in inputs.searches if search.status == "skipped" and search.error]:
+    errors = [search.error for search in inputs.searches if search.status == "skipped" and search.error]
+    if errors and not any(_unsearched(inputs.searches)):  # which has said why
         yield _listed(errors)
     for search in (search for search in inputs.searches if search.status != "skipped"):
         if search.query or search.error or search.cut_short:
@@ -110,6 +116,17 @@ def _row(search: Search) -> list[object]:
     return [search.database, outcome, (search.searched_at or "")[:10], search.hits, search.records]
 
 
+def _strategy(inputs: Inputs) -> Iterator[str]:
+    """PRISMA asks for each database's query and date, and an export records neither."""
+    if not any(search.origin == "export" and search.records for search in inputs.searches):
+        return
+    yield "### Your exports"
+    yield "An export does not say when or with which query it was made. State both for each database in your review."
+    if inputs.strings:
+        yield "The run's own search string is:"
+        yield _code(inputs.strings.primary_string)
+
+
 def _by_hand(inputs: Inputs) -> Iterator[str]:
     listed = inputs.databases.databases if inputs.databases else []
     if names := [database.name for database in listed if database.searched_by == "you"]:
@@ -130,14 +147,19 @@ def _update(inputs: Inputs) -> Iterator[str]:
         " counts of this report cover all searches, and a record that came again is a duplicate."
     )
     if papers:
-        rows = ([one.source_id, one.title, str(one.year or ""), one.decision] for one in papers[:_MAX_LISTED])
+        rows = ([one.source_id, cited_title(one), str(one.year or ""), one.decision] for one in papers[:_MAX_LISTED])
         yield _table(["Id", "Paper", "Year", "Mark"], rows)
     if len(papers) > _MAX_LISTED:
         yield f"The other {len(papers) - _MAX_LISTED:,} rank lower."
 
 
 def _unfinished(inputs: Inputs, library: Library) -> Iterator[str]:
-    boxes = (box for step in (*library.prisma, *library.prisma_other) for box in step.removed)
+    boxes = [box for step in (*library.prisma, *library.prisma_other) for box in step.removed]
+    unread = sum(box.count for box in boxes if box.label == NOT_SCREENED)
+    if unread and inputs.progress.read:
+        yield f"Records that no rule left out and that you have not screened: {unread:,}."
+    if lacking := sum(box.count for box in boxes if box.label == NOT_RETRIEVED):
+        yield f"Papers that you marked in and that count as not retrieved, for want of a PDF or a verdict: {lacking:,}."
     if awaiting := sum(box.count for box in boxes if box.label == AWAITING):
         yield f"Full texts that await your verdict, and so do not count as included: {awaiting:,}."
     if unresolved := sum(not conflict.agreed for conflict in inputs.conflicts):
@@ -162,6 +184,14 @@ def _flow(library: Library) -> Iterator[str]:
         "A record counts as screened once you have marked it, and as included once you have said so of its full text."
         " Ranking is not screening. Each report counts as one study."
     )
+    if any(
+        box.label == AUTOMATIC and box.count for step in (*databases, *library.prisma_other) for box in step.removed
+    ):
+        yield (
+            "The automation tool is dropdesk. It applies the run's criteria to each record, and calls one off the"
+            " subject if its title and abstract are far from the question in meaning and in words. Nobody has"
+            " screened those records."
+        )
 
 
 def _screening(inputs: Inputs) -> Iterator[str]:
@@ -171,7 +201,9 @@ def _screening(inputs: Inputs) -> Iterator[str]:
     yield "## Screening"
     marks = ", ".join(f"{count:,} {name}" for name, count in progress.counts.items())
     yield f"Titles and abstracts read: {progress.read:,} of {progress.total:,} ({marks})."
-    if progress.read < progress.total:
+    if progress.read < progress.total and not progress.read_in_turn:
+        yield "No stopping rule applies, since no record was read in ranked order."
+    elif progress.read < progress.total:
         yield (
             f"The stopping rule for {progress.target_recall:.0%} recall is {'met' if progress.may_stop else 'not met'}"
             f" (p = {progress.p_value:.3f}, by the hypergeometric test of Callaghan and Müller-Hansen, 2020, on the"
@@ -189,8 +221,23 @@ def _screening(inputs: Inputs) -> Iterator[str]:
     excluded = [(paper, paper.mark) for paper in inputs.ranked if paper.mark and paper.mark.on_full_text == "out"]
     if excluded:
         yield "### Excluded at full text"
-        rows = ([one.source_id, one.title, str(one.year or ""), mark.full_text_reason] for one, mark in excluded)
-        yield _table(["Id", "Paper", "Year", "Reason"], rows)
+        rows = (
+            [one.source_id, _authors(one), cited_title(one), str(one.year or ""), mark.full_text_reason]
+            for one, mark in excluded
+        )
+        yield _table(["Id", "Authors", "Paper", "Year", "Reason"], rows)
+
+
+def _authors(paper: RankedPaper) -> str:
+    names = [name.surname for name in parse_names(paper.authors)]
+    return f"{names[0]} et al." if len(names) > 2 else " and ".join(names)
+
+
+def _included(inputs: Inputs, library: Library) -> Iterator[str]:
+    included = {paper.source_id for paper in inputs.ranked if paper.mark and paper.mark.on_full_text == "in"}
+    if sources := [source for source in library.sources if source.source_id in included]:
+        yield "## Included studies"
+        yield from (source.citation_markdown for source in sorted(sources, key=lambda source: folded(source.citation)))
 
 
 def _kappa(value: float | None) -> str:
@@ -229,7 +276,7 @@ def _downloads(inputs: Inputs) -> Iterator[str]:
     yield f"PDFs in hand: {len(in_hand):,} ({dropped:,} from you). Still to fetch: {len(lost):,}.{advice}"
     if lost:
         rows = (
-            [paper.source_id, paper.title, one.reason] if paper else ["", one.doi, one.reason]
+            [paper.source_id, cited_title(paper), one.reason] if paper else ["", one.doi, one.reason]
             for one, paper in lost[:_MAX_LISTED]
         )
         yield _table(["Id", "Paper", "Why it is missing"], rows, last=message_for_markdown)
@@ -254,7 +301,7 @@ def _quotes(inputs: Inputs, library: Library) -> Iterator[str]:
 
 def _references(library: Library) -> Iterator[str]:
     yield "## Incomplete references"
-    rows = [[one.source_id, one.title, ", ".join(one.missing)] for one in library.sources if one.missing]
+    rows = [[one.source_id, one.csl["title"], ", ".join(one.missing)] for one in library.sources if one.missing]
     yield _table(["Id", "Paper", "Lacks"], rows) if rows else "None."
     if rows:
         yield "An export in imports/ that has the missing fields completes them."

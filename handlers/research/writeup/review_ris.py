@@ -29,6 +29,9 @@ def review_ris(inputs: Inputs, library: Library, papers: Mapping[str, Paper]) ->
 def _as_cited(paper: Paper, source: Source) -> Paper:
     item = source.csl
     cited = {"title": item["title"], "venue": item.get("container-title", paper.venue)}
+    cited["publisher"] = item.get("publisher") if paper.kind in ("book", "chapter") else paper.publisher
+    if "editor" in item and not paper.editors:
+        cited |= {"authors": [], "editors": paper.authors}
     return paper.model_copy(update=cited | {"kind": _KINDS.get(item["type"], paper.kind)})
 
 

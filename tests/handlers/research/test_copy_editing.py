@@ -21,6 +21,7 @@ from dropdesk.handlers.research.references.styles import load_style
     [
         ("Wild Bees Among Hedges: A Long-Term Study", "", "Wild bees among hedges: A long-term study"),
         ("Counting Bees in Malawi, China and New Zealand", "", "Counting bees in Malawi, China and New Zealand"),
+        ("Hive-level Counts using Sound-based Sensors", "", "Hive-level counts using sound-based sensors"),
         ("Using DNA and mRNA Markers With BeeNet", "", "Using DNA and mRNA markers with BeeNet"),
         ("Vitamin A Intake Around Lake Victoria", "", "Vitamin A intake around Lake Victoria"),
         ("Testing Quillon's Rule on Three Hives", "", "Testing Quillon's rule on three hives"),
@@ -79,6 +80,7 @@ def apa(papers):
     return [one.text for one in format_references(list(map(csl_item, papers)), load_style("APA 7", Path()))]
 
 
+GUT = "European Journal of Gastroenterology & Hepatology"
 ARTICLES = (
     "TY  - JOUR\nTI  - Bee Sleep\nT2  - HIVE STUDIES\nVL  - 3\nC7  - 17\nA2  - Cited, Authors\nER  - \n",
     "PT J\nTI Bee Sleep\nSO HIVE STUDIES\nVL 3\nAR 17\nER\n",
@@ -110,6 +112,50 @@ def test_a_chapter_keeps_its_editors_in_every_file(tmp_path):
 
 def test_an_abbreviated_journal_is_named_as_a_gap():
     assert "full name of the journal" in missing_fields(Paper(title="Bees", venue="Int J Bees"))
+
+
+@pytest.mark.parametrize(
+    ("text", "journal"),
+    [
+        ("TY  - JOUR\nTI  - Bees\nT2  - Eur J Gastroenterol Hepatol\nSN  - 0954-691x\nER  - \n", GUT),
+        ("@article{k, title={Bees}, journal={Eur. J. Gastroenterol. Hepatol.}, issn={0954-691X}}", GUT),
+        ("TY  - JOUR\nTI  - Bees\nT2  - Drug Res (Stuttg)\nSN  - 2194-9379 (Print)\nER  - \n", "Drug Research"),
+        ("TY  - JOUR\nTI  - Bees\nT2  - Int J Bees\nSN  - 0954-691x\nER  - \n", "Int J Bees"),
+        ("TY  - JOUR\nTI  - Bees\nT2  - Drug Res\nER  - \n", "Drug Res"),
+    ],
+)
+def test_an_abbreviated_journal_is_spelled_out_if_its_issn_and_its_words_agree(tmp_path, text, journal):
+    assert csl_item(read(tmp_path, text))["container-title"] == journal
+
+
+@pytest.mark.parametrize(
+    ("authors", "printed"),
+    [("Ada Quill and Bo Reed and Weiming E", "E, W."), ("Quill A and Reed B and Weiming E", "Weiming, E.")],
+)
+def test_a_last_letter_is_a_family_name_or_an_initial_as_the_other_names_are_written(tmp_path, authors, printed):
+    lines = "".join(f"AU  - {name}\n" for name in authors.split(" and "))
+    (text,) = apa([read(tmp_path, f"TY  - JOUR\nTI  - Bees\n{lines}ER  - \n")])
+    assert text.startswith(f"Quill, A., Reed, B., & {printed} (")
+
+
+def test_proceedings_are_told_from_a_journal_and_have_editors_and_a_publisher():
+    assert csl_item(Paper(title="Bees", venue="Proceedings of HIVE-EU 2018"))["type"] == "paper-conference"
+    assert csl_item(Paper(title="Bees", venue="Proceedings of the Bee Society"))["type"] == "article-journal"
+    book = Paper(title="Proceedings of the Bee Symposium", authors=["Bo Reed"], kind="book", doi="10.1007/0", year=2020)
+    assert apa([book])[0].startswith("Reed, B. (Ed.). (2020). Proceedings of the Bee Symposium. Springer. https")
+    assert "editor = {Reed, Bo}" in bibtex.entry("k", book) and "author" not in bibtex.entry("k", book)
+
+
+def test_a_foreign_journal_keeps_its_small_words():
+    assert (
+        "Revista sobre las Abejas"
+        in apa([Paper(title="Bees", authors=["Reed, Bo"], venue="REVISTA SOBRE LAS ABEJAS")])[0]
+    )
+
+
+def test_a_preprint_with_a_journals_doi_is_named_as_a_gap():
+    preprint = Paper(title="Bees", kind="preprint", arxiv_id="2101.00001", doi="10.5555/bees")
+    assert "journal of the published version" in missing_fields(preprint)
 
 
 def test_zotero_can_read_a_preprint_and_its_names(tmp_path):

@@ -72,3 +72,28 @@ def test_a_pdf_alone_gives_a_whole_reference_and_goes_to_zotero_with_its_quotes(
     text = study.text("outputs/bibliography.ris")
     assert "AU  - Verrick, Tom" in text and f"N1  - “{FINDING}” Q00" in text
     assert (study.path / "outputs" / unquote(re.findall(r"L1  - (\S+)", text)[0])).is_file()
+
+
+def test_the_outputs_tell_the_included_studies_from_the_rest_and_say_what_is_unfinished(study):
+    shouted = Work(9, "WILD BEES IN THE HEDGEROWS OF FARMLAND", works(1)[0].abstract)
+    study.put("imports/a.ris", "".join(work.ris() for work in (*works(2), shouted)))
+    study.configure(6)
+    study.advance()
+    ids = {paper["title"]: paper["source_id"] for paper in study.ranked()}
+    included, awaited = ids.pop(shouted.title), min(ids.values())
+    study.call("research_mark", papers=[included, awaited], decision="in")
+    study.call("research_mark", papers=[included], decision="in", stage="full_text")
+    study.advance()
+    headings = re.findall(r"(?m)^##+ .*", study.text("outputs/Annotated_Bibliography.md"))
+    assert headings[::2] == [
+        "## Included in the review",
+        "## Awaiting a verdict on the full text",
+        "## Not yet screened",
+    ]
+    assert headings[1] == "### 1. Wild bees in the hedgerows of farmland"
+    report = study.text("outputs/search_report.md")
+    listed = report.partition("## Included studies\n\n")[2].partition("\n\n## ")[0]
+    assert listed.startswith("Quillon, A. (2021") and "Wild bees in the hedgerows" in listed and "\n" not in listed
+    for words in ("you have not screened: 1.", "a PDF or a verdict: 1.", "No stopping rule applies"):
+        assert words in report
+    assert f"    {study.json('metadata/search_strings.json')['primary_string']}\n" in report

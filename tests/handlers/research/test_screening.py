@@ -202,7 +202,7 @@ def test_the_flow_follows_the_users_verdicts_in_both_arms(study):
     ]
     assert others == [(1, {})] * 3 and report["prisma"][3]["removed"][0]["details"] == {"No control": 2}
     assert "via other methods" in "".join(etree.fromstring(report["diagram_svg"]).itertext())
-    assert f"| {ids[1]} | {papers[1].title} | 2021 | No control |" in report["markdown"]
+    assert f"| {ids[1]} | Quillon | {papers[1].title} | 2021 | No control |" in report["markdown"]
     assert papers[1].doi not in study.text("outputs/bibliography.bib")
 
 

@@ -15,6 +15,7 @@ from .research_coverage import coverage, snowball, widen
 from .research_files import attach, files
 from .research_results import quote_library
 from .research_screening import conflicts, mark, run_option, screen, sheet
+from .research_table import table
 
 INTENSITIES = ("quick", "standard", "deep", "exhaustive")
 STYLES = ("APA", "MLA", "Chicago", "IEEE", "Harvard")
@@ -29,7 +30,7 @@ def research() -> None:
     """Find, rank and quote the literature on a question."""
 
 
-for _command in (mark, screen, conflicts, sheet, coverage, widen, snowball, files, attach, quote_library):
+for _command in (mark, screen, conflicts, sheet, coverage, widen, snowball, files, attach, table, quote_library):
     research.add_command(_command)
 
 

@@ -84,6 +84,10 @@ TOOLS = {
     "research_quotes": Tool(
         "List a run's quotes", "Verbatim quotes from a run's papers, each with its citation and the page to cite."
     ),
+    "research_table": Tool(
+        "Read a run's evidence table",
+        "For each paper of a run and each column, a verbatim quote with its page, or none.",
+    ),
     "research_report": Tool(
         "Read a run's report", "A run's search report with its PRISMA counts, or, with `file`, its bibliography."
     ),

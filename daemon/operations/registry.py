@@ -64,6 +64,7 @@ _MODULES = {
     ".research_screening": ("research_mark", "research_screening", "research_agreement", "research_sheet"),
     ".research_coverage": ("research_coverage", "research_snowball", "research_widen"),
     ".research_results": ("research_quotes", "research_report"),
+    ".research_table": ("research_table", "research_table_columns", "research_table_cell", "research_table_correct"),
     ".sources": ("passage", "page_picture"),
     ".overview": ("catalog", "recent_files"),
     ".access.clients": ("read_records", "page_link"),

@@ -120,7 +120,7 @@ _READS = (
     *("search", "ask", "catalog", "decisions", "decision_history", "eval_history"),
     *("research_status", "research_papers", "research_quotes", "research_report"),
     *("research_config", "research_choices", "research_files", "research_screening", "research_agreement"),
-    *("research_sheet", "research_coverage"),
+    *("research_sheet", "research_coverage", "research_table", "research_table_cell"),
 )
 _JOB_READS = ("jobs", "job", "application", "profile", "files", "recent_files", "health", "feedback_list")
 _WRITES = (
@@ -128,6 +128,7 @@ _WRITES = (
     *("research_new", "research_resume", "research_mark", "write_document", "feedback"),
     *("decision_confirm", "question_keep", "eval_baseline"),
     *("research_configure", "research_supply", "research_attach", "research_snowball", "research_widen"),
+    *("research_table_columns", "research_table_correct"),
 )
 _JOBS: tuple[Grant, ...] = ("jobs",)
 _WRITING: tuple[Grant, ...] = ("writing",)

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from .citation_styles import style_named
+from .column_heads import checked_heads
 from .models import Model, Paper, Texts, Year
 from .typed_terms import typed_groups
 from .work_types import is_notice
@@ -130,6 +131,11 @@ class Metadata(Part):
     """Key papers that the search ought to find: DOIs, titles, or citations such as `Quill et al. (2021)`."""
 
 
+class EvidenceTableConfig(Part):
+    columns: Annotated[Texts, AfterValidator(checked_heads)] = Field(default_factory=list)
+    """Questions, or heads such as "Sample size". Each cell gets a quote from its paper, or stays empty."""
+
+
 class Options(Part):
     phases: list[Annotated[int, Field(ge=0, le=6)]] = Field(default_factory=lambda: list(range(7)))
     """The phases that dropdesk runs. It validates the outputs of the others."""
@@ -148,6 +154,7 @@ class RunConfig(Part):
     databases: DatabaseChoice = Field(default_factory=DatabaseChoice)
     output_preferences: OutputPreferences = Field(default_factory=OutputPreferences)
     metadata: Metadata = Field(default_factory=Metadata)
+    evidence_table: EvidenceTableConfig = Field(default_factory=EvidenceTableConfig)
     dropdesk: Options = Field(default_factory=Options)
 
     @model_validator(mode="before")
@@ -157,6 +164,8 @@ class RunConfig(Part):
             return given
         if isinstance(given.get("databases"), list):
             given = given | {"databases": {"initial_ranking": given["databases"]}}
+        if isinstance(given.get("evidence_table"), list):
+            given = given | {"evidence_table": {"columns": given["evidence_table"]}}
         search, mode = given.get("search_parameters") or {}, given.get("mode")
         if isinstance(search, dict):
             if isinstance(search.get("keywords"), list):

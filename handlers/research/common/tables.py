@@ -95,7 +95,7 @@ def _is_data(row: list[str]) -> bool:
 def table_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     output = io.StringIO()
     writer = csv.writer(output)
-    writer.writerow(header)
+    writer.writerow(map(_without_formula, header))
     writer.writerows([_without_formula(cell) for cell in row] for row in rows)
     return output.getvalue().encode("utf-8-sig")  # without the mark, Excel takes it for Windows-1252
 

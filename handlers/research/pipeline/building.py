@@ -11,6 +11,7 @@ from ....config.logs import log
 from ....state.outputs.builds import Build, Builds, Status, run_key
 from ...core import products
 from ...core.errors import RetryPolicy
+from ..evidence_table.product import TableBuilder, table_key
 from ..runs.layout import STATE
 from ..runs.run import SET_UP, Phase, Run
 from ..runs.validation import check, json_bytes, note_clean
@@ -29,6 +30,8 @@ def advance(run: Run, go_on: Callable[[], bool] = lambda: True) -> None:
     except Exception as error:  # not even its state or its log can be written, so only `status` can tell
         failure = Build("failed", errors=[products.explain_failure(run_key(run.name), error)])
         _cancel_retries(run, SET_UP)
+        if run.stores.builds.get(table_key(run.name)).retry_at is not None:
+            run.stores.builds.put(table_key(run.name), failure)
         for key in (run_key(run.name, run.phase), run_key(run.name)):
             run.stores.builds.put(key, failure)
         log.warning("run_failed", run=run.name, phase=_logged(run.phase))
@@ -59,6 +62,7 @@ def resume(builds: Builds, run: str, also: Collection[int] = ()) -> list[int]:
 
 def _advance(run: Run, go_on: Callable[[], bool]) -> None:
     _adopt_outputs(run)
+    table = TableBuilder(run, go_on, [run_key(run.name, phase.number) for phase in PHASES])
     outcome = _build_if_due(run, SET_UP, partial(set_up_inputs, run), partial(set_up, run))
     wanted, is_waiting = [] if outcome.status == "failed" else _wanted(run), False
     for phase in PHASES:
@@ -74,6 +78,8 @@ def _advance(run: Run, go_on: Callable[[], bool]) -> None:
         _report(run, "running" if outcome.retry_at else "failed")
     else:
         _report(run, "running" if is_waiting else "done")
+    if table.build_if_due():
+        _remember_outputs(run)
 
 
 def _wanted(run: Run) -> list[Phase]:

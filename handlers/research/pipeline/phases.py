@@ -41,7 +41,8 @@ def _writeup_inputs(run: Run) -> object:
     reported = [run.digest(file.path) for file in (DATABASES, SEARCH_STRINGS, CANDIDATES, DOWNLOADS, EARLIER)]
     style = run.config.output_preferences.citation_style
     formatter = [formatter_versions(), is_own_file(style) and run.digest(f"config/{style}")]
-    return [WRITEUP_VERSION, reported, run.config.model_dump(mode="json"), formatter, marks_stamp(run)]
+    config = run.config.model_dump(mode="json", exclude={"evidence_table"})
+    return [WRITEUP_VERSION, reported, config, formatter, marks_stamp(run)]
 
 
 def _build_writeup(run: Run) -> Mapping[str, bytes | BaseModel]:

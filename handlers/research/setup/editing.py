@@ -19,7 +19,7 @@ from .configuration import MAX_TERMS, edited_form, form_edits, form_problems, re
 from .form import GROUPS, PRIMARY, Values
 
 _OTHER_NAMES = {"target_citations": "target_total", "secondary": "additional"}
-_LIST_FORMS = {"databases": "initial_ranking", "keywords": "primary"}
+_LIST_FORMS = {"databases": "initial_ranking", "keywords": "primary", "evidence_table": "columns"}
 
 
 def config_version(run: RunFolder) -> str:

@@ -19,6 +19,7 @@ import { fullTextsTab, papersTab } from "./papers.js";
 import { quotesTab, reportTab } from "./results.js";
 import { screeningTab } from "./screening.js";
 import { searchesTab } from "./searches.js";
+import { tableTab } from "./table.js";
 
 const TAB_MARGIN = 110;
 const TABS = {
@@ -27,6 +28,7 @@ const TABS = {
   "full-texts": ["Full texts", fullTextsTab],
   agreement: ["Agreement", agreementTab],
   quotes: ["Quotes", quotesTab],
+  table: ["Table", tableTab],
   searches: ["Searches", searchesTab],
   coverage: ["Coverage", coverageTab],
   files: ["Files", filesTab],

@@ -19,8 +19,8 @@ def target_of(root: Path, name: str, is_desk: bool = False) -> str | None:
     """The path from the root at which `name` really lies. None if a link leads out, or to what is hidden."""
     folders = (*_DESK_FOLDERS, "") if is_desk else ("",)
     own = next(folder for folder in folders if not folder or name.startswith(f"{folder}/"))
-    steps = accumulate(name[len(own) :].lstrip("/").split("/"), os.path.join)
-    if not any(os.path.islink(os.path.join(root, own, step)) for step in steps):
+    steps = accumulate(name[len(own) :].lstrip("/").split("/"), "{}/{}".format)
+    if not any(os.path.islink(f"{root}/{own}/{step}") for step in steps):
         return name
     real = real_path(root / name)
     for folder in folders:

@@ -71,10 +71,18 @@ def word_spans(text: str) -> list[tuple[int, int]]:
 
 
 def text_terms(text: str, language: str) -> list[str]:
+    return "".join(map(_lexicon(language).__getitem__, stretches(text))).split()
+
+
+def stretches(text: str) -> list[bytes]:
+    """Pieces of the text whose terms depend on nothing around them, and so can be cached."""
     # Cutting at the bytes that no token holds is several times as quick as a search for tokens.
     spaced = fold(text).encode(errors="replace").translate(_SEPARATORS_TO_SPACES)
-    stretches = spaced.replace(b". ", b" ").replace(b": ", b" ").split()  # so that there are fewer to cache
-    return "".join(map(_lexicon(language).__getitem__, stretches)).split()
+    return spaced.replace(b". ", b" ").replace(b": ", b" ").split()  # so that there are fewer to cache
+
+
+def stretch_terms(stretch: bytes, language: str) -> list[str]:
+    return _lexicon(language)[stretch].split()
 
 
 def compounds(terms: Iterable[str], language: str) -> list[str]:

@@ -6,14 +6,12 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import orjson
 
 from ..db.database import Database, now
 from ..files.scope import scope_condition
-from .analyser import compounds, text_terms
 
 if TYPE_CHECKING:
     from .mentions import RangeTerms
@@ -106,15 +104,10 @@ class PreparedChunks:
 
 
 def _terms(chunks: Sequence[Chunk], language: str) -> list["RangeTerms"]:
-    from .mentions import MAX_RANGE, ChunkTerms, range_terms  # `status` imports this module, and has no use for numpy
+    from .mentions import MAX_RANGE, chunk_terms, range_terms  # `status` imports this module, and has no use for numpy
 
-    of_headings = cache(partial(text_terms, language=language))
-
-    def of_chunk(chunk: Chunk) -> ChunkTerms:
-        inner, outer = text_terms(chunk.content, language), of_headings(chunk.headings)
-        return ChunkTerms(inner, outer, compounds(inner, language) + compounds(outer, language))
-
-    return [range_terms(list(map(of_chunk, chunks[at : at + MAX_RANGE]))) for at in range(0, len(chunks), MAX_RANGE)]
+    parts = (chunks[at : at + MAX_RANGE] for at in range(0, len(chunks), MAX_RANGE))
+    return [range_terms([chunk_terms(each.content, each.headings, language) for each in part]) for part in parts]
 
 
 def _json(value: object) -> str:

@@ -5,6 +5,7 @@ import re
 import time
 from collections import Counter
 from collections.abc import Iterable
+from itertools import accumulate
 from statistics import median
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, fromstring
@@ -18,9 +19,14 @@ from . import tesseract
 _SURE = 70  # Tesseract's confidence, in per cent; print gets 90 and more, print upside down about 35
 _FAIR = 60
 _HOPEFUL = 45  # for a sample, whose outer lines are cut
+_BETTER = 10  # than the page as it lies, for a sample
 _NOISE = 40
 _MANY = 500  # characters; fewer are read so quickly that a sample saves nothing
 _SAMPLE = 1 / 8  # of a picture
+# The share of the characters that are in sure words: up to 0.05 in print upside down, from 0.1 in a circuit diagram.
+_UPRIGHT, _PRINT = 0.08, 0.25
+_PAPER, _SHADES = 0.7, 80  # so much of a sheet is within so many shades of grey
+_WORD = re.compile(r"[^\W\d_]{3}\w")
 _BULLET = re.compile(r"[e¢®©«°] [A-ZÄÖÜ][A-Za-zäöü]")  # what Tesseract makes of a bullet, which it does not know
 _LINE_CLASSES = ("ocr_line", "ocr_header", "ocr_caption", "ocr_textfloat")
 
@@ -32,8 +38,11 @@ class Recognised(NamedTuple):
     """How many characters Tesseract was sure of."""
     sideways: int = 0
     """The angle, anticlockwise, at which most of the text runs."""
-    amid: tuple[float, float] | None = None
-    """A pixel in the midst of what looks like text, if there is much of it."""
+    amid: tuple[float, float] = (0, 0)
+    """A pixel in the midst of what looks like text."""
+    characters: int = 0
+    in_words: int = 0
+    """How many of them are in sure words of some length, which chance seldom makes."""
 
     @property
     def doubtful(self) -> bool:
@@ -50,22 +59,27 @@ class _OcrLine(NamedTuple):
     angle: int
     shaky: bool
     centre: tuple[float, float]
+    in_words: int
 
 
 def recognise(image: Image, dpi: float, languages: list[str], seconds: float) -> Recognised:
     """`image` is grey. A `dpi` of 0 is unknown. Raises `tesseract.Failed`."""
     deadline = time.monotonic() + seconds
     best = _attempt(image, dpi, languages, seconds)
+    has_many = best.characters >= _MANY
     if best.sideways:
         angles = (-best.sideways, 180 - best.sideways)
+    elif has_many and best.confidence >= _HOPEFUL and best.in_words >= _UPRIGHT * best.characters:
+        angles = ()  # the labels of a drawing, among its lines
     else:
         angles = (180, 90) if best.doubtful and best.confidence > 0 else ()
+    # A drawing or a photograph is slow to read, and as doubtful from each side. Turned print shows in a few lines.
+    takes_sample = best.doubtful and (has_many or _is_photograph(image))
     for angle in angles:
         try:
-            if best.amid and not best.sideways:
-                # A drawing is slow to read, and as doubtful from each side. Turned print shows itself in a few lines.
+            if takes_sample:
                 sample = _attempt(_band(image, best.amid, angle), dpi, languages, deadline - time.monotonic())
-                if 0 < sample.confidence < _HOPEFUL:
+                if (sample.characters or not has_many) and not _is_promising(sample, best):
                     continue
             turned = _attempt(image.rotate(angle, expand=True), dpi, languages, deadline - time.monotonic())
         except tesseract.Failed:
@@ -79,6 +93,17 @@ def words_of(image: Image, languages: list[str], seconds: float) -> list[tuple[s
     """Each word with its left, top, right and bottom in pixels, as the picture lies. Raises `tesseract.Failed`."""
     words = _of_class(_hocr(image, 0, languages, seconds).iter(), "ocrx_word")
     return [("".join(word.itertext()), box) for word in words if len(box := _numbers(word, "bbox")) == 4]
+
+
+def _is_promising(sample: Recognised, as_it_lies: Recognised) -> bool:
+    if not sample.doubtful or sample.in_words > _PRINT * sample.characters:
+        return True
+    return sample.in_words > 0 and sample.confidence >= max(_HOPEFUL, as_it_lies.confidence + _BETTER)
+
+
+def _is_photograph(image: Image) -> bool:
+    up_to = list(accumulate(image.histogram(), initial=0))
+    return max(lighter - darker for darker, lighter in zip(up_to, up_to[_SHADES:], strict=False)) < _PAPER * up_to[-1]
 
 
 def _band(image: Image, pixel: tuple[float, float], angle: int) -> Image:
@@ -121,8 +146,9 @@ def _attempt(image: Image, dpi: float, languages: list[str], seconds: float) -> 
     for line in seen:
         angles[line.angle] += len(line.scores)
     centres = [line.centre for line in seen for _ in line.scores]
-    amid = centres[len(centres) // 2] if len(centres) >= _MANY else None
-    return Recognised(_in_points(lines, image, dpi), confidence, weight, angles.most_common(1)[0][0], amid)
+    amid, sideways = centres[len(centres) // 2] if centres else (0, 0), angles.most_common(1)[0][0]
+    in_words = sum(line.in_words for line in seen)
+    return Recognised(_in_points(lines, image, dpi), confidence, weight, sideways, amid, len(scores), in_words)
 
 
 def _line(element: Element, width: int) -> _OcrLine | None:
@@ -137,7 +163,8 @@ def _line(element: Element, width: int) -> _OcrLine | None:
     pieces = _pieces(element, words, width) if mean >= _NOISE else []
     left, top, right, bottom = _numbers(element, "bbox")
     is_shaky = mean < _SURE or len(scores) < 2.5 * len(words)
-    return _OcrLine(pieces, scores, angle, is_shaky, ((left + right) / 2, (top + bottom) / 2))
+    in_words = sum(len(text) for text, word in words if _WORD.search(text) and sum(_numbers(word, "x_wconf")) >= _SURE)
+    return _OcrLine(pieces, scores, angle, is_shaky, ((left + right) / 2, (top + bottom) / 2), in_words)
 
 
 def _in_points(lines: list[Line], image: Image, dpi: float) -> Layer:

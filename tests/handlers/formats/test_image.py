@@ -65,6 +65,33 @@ def test_what_holds_no_words_is_read_whole_only_once(monkeypatch):
 
 
 @needs_tesseract
+def test_a_drawing_is_read_once_and_keeps_its_labels(monkeypatch):
+    chance, runs, run = random.Random(0), [], tesseract.run
+    marks = picture(*("".join(chance.choices("kfgjrty&4G?   ", k=55)) for _ in range(18)), size=(1600, 1700))
+    drawing = ImageOps.mirror(marks)
+    drawing.paste(picture("Battery charger input", "Buzzer enable jumper", "Keyboard socket"), (0, 1300))
+    monkeypatch.setattr(tesseract, "run", lambda *given: runs.append(1) or run(*given))
+    found = recognise(drawing, 300, ["eng"], 600)
+    assert (found.doubtful, len(runs)) == (True, 1)
+    assert "Buzzer enable jumper" in [line.text for line in found.layer.lines]
+
+
+@needs_tesseract
+def test_a_photograph_is_turned_only_if_a_sample_shows_words(monkeypatch):
+    def photograph(sign):
+        shades = Image.linear_gradient("L").resize((1600, 2400)).point(lambda shade: 90 + shade * 0.65)
+        shades.paste(sign, (0, 1200))
+        return shades
+
+    sizes, run = [], tesseract.run
+    monkeypatch.setattr(tesseract, "run", lambda data, *rest: sizes.append(len(data)) or run(data, *rest))
+    recognise(photograph(ImageOps.mirror(picture("kfg jrty&4G? tyk", "G4& rjfk ?ygt"))), 300, ["eng"], 600)
+    assert sizes[0] < sum(sizes) < 1.3 * sizes[0]
+    upside_down = recognise(photograph(picture(*LINES)).rotate(180), 300, ["eng"], 600)
+    assert LINES[1] in [line.text for line in upside_down.layer.lines]
+
+
+@needs_tesseract
 def test_each_page_of_a_tiff(read):
     document = read(saved([picture("The first page"), picture(), picture("The third page")], "TIFF", dpi=(300, 300)))
     assert [texts(document, page=page) for page in (1, 2, 3)] == [["The first page"], [], ["The third page"]]

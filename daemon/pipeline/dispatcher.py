@@ -160,19 +160,30 @@ class Dispatcher:
         if not root.target_of(file.path):  # a link has taken its place, and a cluster would be sent its target
             raise _Changed
         source = Source(root.path / file.path, claim.options, claim.carried, token_budget=budget)
-        value = self._executors.current.extract(slot, handler.extract, source)
-        job = Job(self._stores, root, file, partial(self._commit, claim, root, file), self._supervisor.check)
-        self._supervisor.retry_while_disk_full(lambda: handler.store(value, job))
+
+        def store(value: Any, is_whole: bool) -> None:
+            commit = partial(self._commit, claim, root, file, is_whole)
+            job = Job(self._stores, root, file, commit, self._supervisor.check)
+            self._supervisor.retry_while_disk_full(lambda: handler.store(value, job))
+
+        try:
+            store(self._executors.current.extract(slot, handler.extract, source), is_whole=True)
+        except Unfinished as step:
+            if step.interim:  # the file still counts as being read, so a start after a crash reads it again
+                store(step.interim, is_whole=False)
+            raise
 
     @contextlib.contextmanager
     def _commit(
-        self, claim: Claim, root: Root, file: File, depends_on: Iterable[str], warnings: list[str]
+        self, claim: Claim, root: Root, file: File, is_whole: bool, depends_on: Iterable[str], warnings: list[str]
     ) -> Iterator[File]:
         self._supervisor.check()
         if signature_now(root, file.path) != file.signature:
             raise _Changed
         with self._stores.tracker.holding(file) as current:
             yield current
+            if not is_whole:
+                return
             self._stores.tracker.mark_stored(current, claim.stamps.make(depends_on), warnings)
         for warning in warnings:
             log.warning(

@@ -38,10 +38,12 @@ class Unfinished(Exception):
     """Slow work (OCR) did one step. Call again with `carried`, which is picklable, to go on.
 
     Each step is a task of its own, so a long scan meets no time limit and other files get their turn in between.
+    `interim` is the caller's result without the slow part, if it has asked for one.
     """
 
-    def __init__(self, carried: Any, done: int, total: int) -> None:
-        super().__init__(carried, done, total)
+    def __init__(self, carried: Any, done: int, total: int, interim: Any = None) -> None:
+        super().__init__(carried, done, total, interim)
+        self.interim = interim
         self.carried = carried
         self.done = done
         self.total = total

@@ -42,7 +42,10 @@ class Handler(Protocol):
         ...
 
     def store(self, value: Any, job: Job) -> None:
-        """Keep what this one file says, in place of what it said before. It must be safe to repeat."""
+        """Keep what this one file says, in place of what it said before. It must be safe to repeat.
+
+        If `extract` gives an `Unfinished.interim`, that is stored too, and the file's reading goes on.
+        """
         ...
 
     def move(self, stores: "Stores", root: "Root", file: "File") -> None:

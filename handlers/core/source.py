@@ -38,6 +38,8 @@ class Source:
     """How many attachments deep this file lies."""
     token_budget: TokenBudget | None = None
     """With this, the worker can cut the document into passages too."""
+    wants_interim: bool = False
+    """Whether the caller has use for `Unfinished.interim`."""
 
 
 def read_to_end(read: Callable[[Source], T], source: Source) -> T:

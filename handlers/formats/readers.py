@@ -141,6 +141,8 @@ def read_file(source: Source) -> Document:
         fault.depends_on |= _own_factors(name, fault.error_type)
         raise
     except Exception as error:
+        if isinstance(error, Unfinished) and error.interim:
+            _complete(error.interim, source)
         if isinstance(error, Unfinished | ImportError) or not is_damage(error):
             raise
         # The error's own message may quote the document, so it is not passed on.
@@ -161,7 +163,7 @@ def _read_embedded(name: str, data: bytes, is_text: bool, outer: Source) -> Docu
         name += ".txt"
     with scratch_folder() as folder:
         (path := Path(folder, name)).write_bytes(data)
-        return read_file(replace(outer, path=path, depth=outer.depth + 1))
+        return read_file(replace(outer, path=path, depth=outer.depth + 1, wants_interim=False))
 
 
 def _named(name: str) -> str | None:

@@ -85,7 +85,7 @@ def extract(task: Opaque) -> Any:
             except FileFault as fault:
                 return fault
             except Unfinished as step:
-                if time.monotonic() > deadline:
+                if step.interim or time.monotonic() > deadline:
                     return step
                 source = replace(source, carried=step.carried)
 

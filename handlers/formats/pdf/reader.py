@@ -3,7 +3,7 @@
 from contextlib import closing
 
 from ....config.errors import ErrorType
-from ...core.errors import FileFault
+from ...core.errors import FileFault, Unfinished
 from ...core.source import ReadOptions, Source
 from ...text.document import Document
 from ..layout.assemble import assemble
@@ -11,6 +11,9 @@ from ..layout.model import Layer, Page
 from ..ocr import tesseract
 from ..ocr.progress import Progress, about, name_pages
 from .engine import DAMAGE_ADVICE, NO_READABLE_PAGE, OpenPdf, Problem
+
+MAX_PAGES_A_SCAN = 100
+"""With more pages of text for each scanned one, OCR is over before they could be read a second time."""
 
 
 def read(source: Source) -> Document:
@@ -23,7 +26,12 @@ def read(source: Source) -> Document:
         pages = [page for page, _ in found]
         problems = {index: problem for index, (_, problem) in enumerate(found) if problem}
         if progress is None and (wanted := _for_ocr(problems, options)):
-            progress = Progress(wanted, {}).step(pdf.render, options)
+            progress = Progress(wanted, {})
+            is_worthwhile = source.wants_interim and len(pages) <= MAX_PAGES_A_SCAN * len(wanted)
+            if is_worthwhile and any(page.text().strip() for page in pages):
+                interim = _assembled(pdf, pages)
+                raise Unfinished(progress, 0, len(wanted), interim if interim.blocks else None)
+            progress = progress.step(pdf.render, options)
 
         depends_on = set(pdf.depends_on)
         if any(problem is not Problem.DAMAGED for problem in problems.values()):
@@ -34,16 +42,22 @@ def read(source: Source) -> Document:
                 if index < len(pages) and _adopt(pages[index], layer):
                     problems.pop(index, None)
 
-        for page, label in zip(pages, pdf.page_labels(), strict=False):
-            page.label = label
-        document = assemble(pages, "pdf", pdf.catalog.title(), pdf.outline())
+        document = _assembled(pdf, pages)
         if not document.blocks:
             raise _no_text(problems, progress, options, depends_on)
-        document.depends_on, document.source_date = depends_on, pdf.catalog.date()
+        document.depends_on = depends_on
         document.warnings = _warnings(problems, options) + (progress.warnings() if progress else [])
         if pdf.needs_form_viewer():
             document.warnings.append("This is an XFA form, whose content only Adobe Reader shows. Print it to a PDF.")
         return document
+
+
+def _assembled(pdf: OpenPdf, pages: list[Page]) -> Document:
+    for page, label in zip(pages, pdf.page_labels(), strict=False):
+        page.label = label
+    document = assemble(pages, "pdf", pdf.catalog.title(), pdf.outline())
+    document.source_date = pdf.catalog.date()
+    return document
 
 
 def _for_ocr(problems: dict[int, Problem], options: ReadOptions) -> list[int]:

@@ -1,9 +1,12 @@
 """The worker's half of indexing a document. It is apart from the handler, so that a worker opens no store."""
 
+from dataclasses import replace
+
 from pydantic import BaseModel, ConfigDict, SkipValidation
 
 from ....state.index.passages import Chunk, PreparedChunks
 from ....state.models.token_counter import counter_for
+from ...core.errors import Unfinished
 from ...core.source import Source
 from ...formats.readers import read_file
 from ...text.document import Document
@@ -26,16 +29,26 @@ class Extracted(BaseModel):
     findings: SkipValidation[Findings]
     chunks: SkipValidation[PreparedChunks | None]
     """If the model changes before they are stored, the file's stamp is out of date, and it is cut again."""
+    is_interim: bool = False
+    """The text pages, while the others wait for OCR. It has no decisions, since what follows may change them."""
 
 
 def extract(source: Source) -> Extracted:
-    document = read_file(source)
+    try:
+        document = read_file(replace(source, wants_interim=True))
+    except Unfinished as step:
+        interim = step.interim and _cut(step.interim, Findings(), source).model_copy(update={"is_interim": True})
+        raise Unfinished(step.carried, step.done, step.total, interim) from None
     try:
         findings = find_decisions(document)
     except MemoryError:
         raise
     except Exception:  # the document is worth having without them
         findings = Findings(warnings=["Its decisions could not be extracted."])
+    return _cut(document, findings, source)
+
+
+def _cut(document: Document, findings: Findings, source: Source) -> Extracted:
     chunks, budget = None, source.token_budget
     if budget and len(document.text) <= MAX_CHARACTERS and (counter := counter_for(budget)):
         chunks = prepare(document, counter.count, budget.max_passage_tokens, counter.by_word)

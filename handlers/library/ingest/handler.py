@@ -21,6 +21,8 @@ class Library:
 
     def store(self, value: extracting.Extracted, job: Job) -> None:
         document, findings, database = value.document, value.findings, job.stores.database
+        if value.is_interim and _would_lose(job.stores, job.file):
+            return
         embedder = job.stores.vectors().embedder
         chunks = value.chunks or extracting.prepare(
             document, partial(embedder.count_tokens, heartbeat=job.heartbeat), embedder.max_passage_tokens
@@ -69,6 +71,15 @@ class Library:
             "analyser": analyser.VERSION,
             "decisions": extractor.VERSION,
         }
+
+
+def _would_lose(stores: Stores, file: File) -> bool:
+    """Whether a part of the file would replace more: the whole of the same bytes, or decisions, which may be marked."""
+    return stores.database.value(
+        "SELECT EXISTS (SELECT 1 FROM documents WHERE file_id = :id AND content_hash = :hash) "
+        "OR EXISTS (SELECT 1 FROM decision_identities WHERE file_id = :id)",
+        {"id": file.id, "hash": file.content_sha256},
+    )
 
 
 def _redate(stores: Stores, root: Root, file: File) -> None:

@@ -1,13 +1,16 @@
 """Scanned and mixed PDFs, and Tesseract's coming and going."""
 
 import io
+import os
 import pickle
+import shutil
 import subprocess
 import sys
 from functools import partial
 
 import pypdf
 import pytest
+from desks import until
 from dropdesk.handlers.core.errors import FileFault, Unfinished
 from dropdesk.handlers.core.source import Source
 from dropdesk.handlers.formats.ocr import tesseract
@@ -122,6 +125,47 @@ def test_a_mixed_file_goes_one_page_a_step(tmp_path, monkeypatch):
     pages = [texts(document, page=page) for page in (1, 2, 3, 4)]
     assert pages == [["The first scanned page"], ["Typed."], ["The second one"], ["The last one"]]
     assert (document.warnings, document.depends_on) == ([], {"pdf_engine", "ocr"})
+
+
+def test_text_pages_are_found_before_ocr_ends_and_a_crash_between_loses_nothing(desk, tmp_path):
+    if not (real := shutil.which("tesseract")):
+        pytest.skip("Tesseract is missing")
+    (folder := tmp_path / "bin").mkdir()
+    hold, reached = tmp_path / "hold", tmp_path / "reached"
+    wait = f'[ "$1" = stdin ] && touch {reached} && while [ -e {hold} ]; do sleep 0.02; done'
+    (folder / "tesseract").write_text(f'#!/bin/sh\n{wait}\nexec {real} "$@"\n')
+    (folder / "tesseract").chmod(0o755)
+    desk.env["PATH"] = f"{folder}:{os.environ['PATH']}"
+    typed, scanned = "Decision: we will paint the walrus shed green.", scan("The narwhal is on the scanned page")
+
+    def found():
+        return [word for word in ("walrus", "narwhal", "otter") if desk.holding(word)]
+
+    def decisions():
+        return [(item["id"], item["status"]) for item in desk.call("decisions")["items"]]
+
+    hold.touch()
+    desk.put("inbox/manual.pdf", bound(make_pdf([typed]), scanned))
+    with desk.daemon() as process:
+        until(reached.exists)
+        assert (found(), decisions(), desk.states()) == (["walrus"], [], {"manual.pdf": "processing"})
+        process.kill()
+    hold.unlink()
+    with desk.daemon():
+        desk.wait_for("manual.pdf")
+        assert found() == ["walrus", "narwhal"]
+        assert desk.moves("manual.pdf") == ["new", "queued", "processing", "queued", "processing", "processed"]
+        ((decision, _),) = decisions()
+        desk.command("decisions", "set", decision, "proposed")
+
+        hold.touch()
+        reached.unlink()
+        desk.put("inbox/manual.pdf", bound(make_pdf([typed]), scanned, make_pdf(["An otter was added."])))
+        until(reached.exists)
+        assert (found(), decisions()) == (["walrus", "narwhal"], [(decision, "proposed")])
+        hold.unlink()
+        desk.wait_for("manual.pdf")
+        assert (found(), decisions()) == (["walrus", "narwhal", "otter"], [(decision, "proposed")])
 
 
 @needs_tesseract

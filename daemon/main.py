@@ -38,8 +38,8 @@ STOP_SECONDS = 4.5
 CHECKED_BYTES = 200_000_000
 """Up to this size the whole database is checked at every start. `doctor` checks any."""
 
-Progress = Callable[[int], None] | None
-"""Is told how many files are left."""
+Progress = Callable[[dict[str, Any]], None] | None
+"""Is given the status every second of a backlog, and at its end."""
 
 
 class Daemon:
@@ -126,8 +126,10 @@ class Daemon:
         engine.start()
         engine.scheduler.every(min(self._notifier.ping_seconds or 2, 2), self._heartbeat)
         log.info("ready", path=str(self._desk), pid=os.getpid())
+        if on_progress:
+            engine.forecast.on_update = lambda: on_progress(operations.perform(context, "status", {}))
         if self._once:
-            engine.finish(on_progress)
+            engine.finish()
         else:
             supervisor.stopping.wait()
 

@@ -4,12 +4,12 @@ import contextlib
 import gc
 import signal
 import sys
-from collections.abc import Callable, Iterator
 
 import click
 
 from ...config.errors import NO_RESTART_STATUS, DropdeskError, ErrorType, SettingsError
 from .common import open_desk, report, report_error, wants_json
+from .progress_bar import ProgressBar
 from .status import show_status
 
 
@@ -29,7 +29,8 @@ def run(once: bool, workers: int | None, log_level: str | None, service: bool) -
     try:
         if service:
             desk.paths()  # refuses a missing desk instead of making one: it was moved, or its disk is not there yet
-        with _progress_bar(once and sys.stderr.isatty()) as on_progress:
+        with contextlib.closing(ProgressBar()) as bar:
+            on_progress = bar.show if sys.stderr.isatty() else None
             result = daemon.run(on_progress, "warning" if once and wants_json() and not log_level else None)
     except DropdeskError as error:
         is_lasting = isinstance(error, SettingsError) or error.error_type in (ErrorType.DAMAGED, ErrorType.NEWER)
@@ -39,31 +40,6 @@ def run(once: bool, workers: int | None, log_level: str | None, service: bool) -
         return NO_RESTART_STATUS
     report(result, show_status if once else lambda _: None)
     return 0
-
-
-@contextlib.contextmanager
-def _progress_bar(wanted: bool) -> Iterator[Callable[[int], None] | None]:
-    if not wanted:
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True), transient=True)
-    task = bar.add_task("Files", total=None)
-    total = done = 0
-
-    def update(pending: int) -> None:
-        nonlocal total, done
-        total = max(total, done + pending)  # the scan may still be finding files
-        done = total - pending
-        bar.start()  # only now, since a model's download draws its own bars
-        bar.update(task, total=total or None, completed=done)
-
-    try:
-        yield update
-    finally:
-        bar.stop()
 
 
 @click.command()

@@ -20,9 +20,11 @@ def show_status(result: Reply) -> None:
         _row("Page", f"{daemon['url'].partition('?')[0]} (`dropdesk page` opens it, signed in)")
     _row("Library", f"{counted(result['documents'], 'document')}, {counted(result['chunks'], 'passage')}")
     _row("Files", ", ".join(f"{count:,} {state}" for state, count in counts.items() if count) or "none yet")
-    if backlog := result["unseen_files"] + counts["new"] + counts["queued"] + counts["processing"]:
+    if backlog := backlog_of(result):
+        left = time_left(result)
         embedding = f", {counted(result['unembedded_chunks'], 'passage')} to embed" * bool(result["unembedded_chunks"])
-        _row("Backlog", f"{counted(backlog, 'file')}{embedding}{_time_left(result['seconds_left'])}")
+        _row("Backlog", f"{counted(backlog, 'file')}{embedding}" + f"; {left}" * bool(left))
+        _row("Indexed", searchable(result))
     _rows("Now", [f"{short_path(activity['path'])}: {activity['doing']}" for activity in result["working_on"]])
     _rows("Folders", [_folder(folder) for folder in result["folders"] if folder["kind"] != "desk"])
     _rows("Skipped", [line for folder in result["folders"] for line in _skipped(folder)])
@@ -47,11 +49,21 @@ def by_ending(endings: dict[str, int]) -> str:
     return ", ".join(f"{count:,} {ending}" for ending, count in endings.items())
 
 
-def _time_left(seconds: int | None) -> str:
-    if seconds is None:
+def backlog_of(result: Reply) -> int:
+    return result["unseen_files"] + sum(result["counts"][state] for state in ("new", "queued", "processing"))
+
+
+def searchable(result: Reply) -> str:
+    files = result["indexing"]
+    found = f"{counted(files['found'], 'file')} found{' so far' * bool(result['unseen_files'])}"
+    return f"{found}, {files['by_keyword']:,} searchable by keyword, {files['by_meaning']:,} by meaning"
+
+
+def time_left(result: Reply) -> str:
+    if (seconds := result["seconds_left"]) is None:
         return ""
     unit, length = ("second", 1) if seconds < 90 else ("minute", 60) if seconds < 5400 else ("hour", 3600)
-    return f"; about {counted(max(round(seconds / length), 1), unit)} left"
+    return f"about {counted(max(round(seconds / length), 1), unit)} left"
 
 
 def _row(label: str, text: str, colour: str | None = None) -> None:

@@ -6,11 +6,20 @@ from pydantic import Field
 
 from ...config.paths import INBOX_FOLDERS
 from ...handlers.research.runs.folder import run_titles
+from ...state.files.file_table import File
 from .context import Context, Request, Result
 from .files import FileItem, FilesRequest, describe
 from .search import Text
 
 MAX_FOLDERS = 500
+# During a backlog the page asks often, and these orders need no sorting.
+_GROUPS = (
+    "state = 'processing' AND stored = 0 ORDER BY urgency DESC",
+    "state = 'processing' AND stored = 1 ORDER BY urgency DESC",
+    "state = 'queued' AND stored = 0 ORDER BY urgency DESC",
+    "state = 'new'",
+    "state IN ('processed', 'failed') ORDER BY claimed_at DESC",
+)
 
 
 class Count(Result):
@@ -71,13 +80,15 @@ def catalog(context: Context, request: Request) -> Catalog:
 def recent_files(context: Context, request: RecentRequest) -> RecentFiles:
     """The files in hand, then those that are next, then those handled last."""
     stores = context.stores
-    condition = "(:state IS NULL OR state = :state) AND CAST(path AS TEXT) GLOB :pattern"
-    order = (
-        "state = 'processing' DESC, state IN ('new', 'queued') DESC, iif(state = 'queued', urgency, claimed_at) DESC"
-    )
-    parameters = {"state": request.state, "pattern": in_any_case(request.name), "limit": request.limit}
+    wanted = ["state = :state"] * bool(request.state) + ["CAST(path AS TEXT) GLOB :pattern"] * bool(request.name)
+    condition = " AND ".join(wanted) or "1"
+    parameters = {"state": request.state, "pattern": in_any_case(request.name)}
     with stores.database.snapshot():
-        listed = stores.files.where(f"{condition} ORDER BY {order} LIMIT :limit", parameters)
+        listed: list[File] = []
+        for group in _GROUPS:
+            if room := request.limit - len(listed):
+                chosen = f"SELECT id FROM files WHERE {condition} AND {group} LIMIT {room}"
+                listed += filter(None, map(stores.files.get, stores.database.column(chosen, parameters)))
         items = [
             RecentFile(
                 **dict(item),

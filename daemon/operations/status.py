@@ -4,6 +4,7 @@ import os
 
 from ...config.escaping import valid_name
 from ...handlers.library.ask.completeness import library_version
+from ...state.files.backlog import MAX_SAMPLED, stored_files, waiting_passages
 from ...state.files.file_table import State
 from ...state.files.roots import Root
 from ...state.models import preparing
@@ -41,6 +42,18 @@ class Folder(Result):
     """The same by ending, without hidden and ignored files: the commonest, and the rest as `other`."""
 
 
+class Indexing(Result):
+    """How far the desk's files have come, each counted at every stage that it has reached."""
+
+    found: int
+    by_keyword: int
+    """Read, and so found by their words."""
+    by_meaning: int
+    """Embedded too."""
+    share_done: float | None
+    """Of the time that the present backlog takes. Null while `seconds_left` is."""
+
+
 class Status(Result):
     desk: str
     daemon: DaemonStatus
@@ -51,9 +64,12 @@ class Status(Result):
     documents: int
     chunks: int
     unembedded_chunks: int
+    """An estimate, if they are in more than 200 files."""
+    indexing: Indexing
     library_version: str
     """It changes whenever a search could come out differently."""
     seconds_left: int | None
+    """Null until the files are found and the speed is measured, and during a pause."""
     working_on: list[Activity]
     preparing_models: list[str]
     """Those that are being downloaded and compiled. Whatever needs one waits for it."""
@@ -79,12 +95,12 @@ def status(context: Context, request: Request) -> Status:
     with stores.database.snapshot():
         roots, counts = stores.roots.all(), stores.files.counts()
         documents, chunks = stores.passages.counts()
-        unembedded = stores.passages.unembedded()
+        stored, forecast = stored_files(stores.database), engine and engine.forecast
+        remembered = forecast.waiting_passages if forecast and stored > MAX_SAMPLED else 0
         unseen = engine.stages.reconciler.unseen() if engine else 0
-        unread = unseen + counts["new"] + counts["queued"]
         outputs_due = bool(engine and engine.stages.products.any_due())
-        pending = unread + counts["processing"]
-        expected_chunks = unembedded + unread * chunks / max(documents, 1)
+        pending = unseen + counts["new"] + counts["queued"] + counts["processing"]
+        seconds_left, share_done = forecast.outlook if forecast and pending else (None, None)
         return Status(
             desk=str(stores.paths.root),
             daemon=DaemonStatus(
@@ -98,11 +114,15 @@ def status(context: Context, request: Request) -> Status:
             unseen_files=unseen,
             documents=documents,
             chunks=chunks,
-            unembedded_chunks=unembedded,
+            unembedded_chunks=remembered or waiting_passages(stores.database),
+            indexing=Indexing(
+                found=unseen + sum(counts.values()),
+                by_keyword=counts["processed"] + stored,
+                by_meaning=counts["processed"],
+                share_done=share_done,
+            ),
             library_version=library_version(stores.database),
-            seconds_left=engine.stages.embedding.throughput.seconds_for(pending, expected_chunks)
-            if engine and pending
-            else None,
+            seconds_left=seconds_left,
             working_on=_activities(context, roots),
             preparing_models=list(dict.fromkeys(preparing)),
             changing_model=bool(engine and engine.stages.model_move.is_moving),

@@ -101,13 +101,14 @@ class Dispatcher:
             if not slot:
                 self._executors.local.workers[0].stand_by()
             return False
-        started = time.monotonic()
+        started, is_further = time.monotonic(), bool(claim.carried)
         try:
             with contextlib.suppress(Superseded), self._stores.database.unsynced():
                 self._process(claim, slot)
         finally:
             del self.running[slot]
-            self._backlog.worked(claim.file.urgency, time.monotonic() - started)
+            self._backlog.worked(claim.file.urgency, seconds := time.monotonic() - started)
+            self._backlog.costs.read(claim.file, seconds, is_further)
         return True
 
     def _take(self, slot: int) -> Claim | None:

@@ -19,9 +19,8 @@ from ...handlers.core.stamps import Stamps
 from ...handlers.registry.retrying import record_failure
 from ...state.db.database import is_damage
 from ...state.files.file_table import File, State
-from ...state.files.tracker import ENDS, Superseded
+from ...state.files.tracker import Superseded
 from ...state.stores import Stores
-from ..runtime.estimates import Throughput
 from ..runtime.priorities import Backlog
 from ..runtime.supervisor import SlotThreads, Supervisor
 from ..workers.executors.choice import Executors
@@ -56,7 +55,6 @@ class Embedding:
         """The same tasks by their age. One that is used up stays in either until it comes first."""
         self._unindexed = 0
         self._lock = threading.Lock()
-        self.throughput = Throughput()
         self.threads = SlotThreads(supervisor, "embedding", self._step)
         backlog.on_release = self.threads.wake
 
@@ -65,7 +63,6 @@ class Embedding:
             self.file_changed(file)
 
     def file_changed(self, file: File) -> None:
-        self.throughput.files += file.state in ENDS
         if file.state is State.PROCESSING and file.stored:
             with self._lock:
                 heapq.heappush(self._tasks, task := _Task(-file.urgency, file.id, file.turn))
@@ -91,16 +88,16 @@ class Embedding:
             if self._index_is_due(len(rows)):
                 store.index.sync(self._supervisor.check)
         finally:  # the vectors are safe in SQLite, and no one else would finish the file
-            self._batch_done(task, len(rows))
+            self._batch_done(task)
+        self._backlog.embedded(slot, len(rows), seconds := time.monotonic() - started)
         if is_oldest:
-            self._backlog.served(time.monotonic() - started)
+            self._backlog.served(seconds)
         else:
-            self._backlog.worked(-task.rank, time.monotonic() - started)
+            self._backlog.worked(-task.rank, seconds)
         return True
 
-    def _batch_done(self, task: _Task, new_vectors: int) -> None:
+    def _batch_done(self, task: _Task) -> None:
         with self._lock:
-            self.throughput.chunks += new_vectors
             task.running -= 1
             done = not task.running and not task.batches
         if done:

@@ -17,6 +17,7 @@ from ..runtime.priorities import Backlog
 from ..runtime.supervisor import Supervisor
 from ..runtime.task_pool import TaskPool
 from ..workers.executors.choice import Executors
+from .forecast import Forecast
 from .scheduler import Scheduler
 from .stages import file_stages
 
@@ -35,6 +36,7 @@ class Engine:
         }
         """By operation, so that no search waits for an answer."""
         self.stages = file_stages(stores, self._jobs, executors, backlog, self._wake_stages, self._desk_event, once)
+        self.forecast = Forecast(stores, supervisor, self.stages, backlog)
         self.scheduler = Scheduler(self._jobs, self.stages)
         self.on_reload: Callable[[], None] = lambda: None
         self.settings_error: str | None = None
@@ -49,6 +51,7 @@ class Engine:
         for stage in self.stages:
             stage.start()
         self._resize(is_first=True)
+        self.scheduler.every(1, self.forecast.update)
         self.scheduler.every(5, self._resize)
         self.scheduler.every(30, self._check_settings)  # where the system gives no events
         self.scheduler.start(self.stores.settings)
@@ -63,17 +66,11 @@ class Engine:
                 self.stages.maintenance.tracking.flush()
                 self.stages.maintenance.save_index()
 
-    def finish(self, on_progress: Callable[[int], None] | None) -> None:
+    def finish(self) -> None:
         """For `run --once`: wait until no file and no product is due."""
-
-        def is_finished() -> bool:
-            if on_progress:
-                on_progress(self.stores.files.pending() + self.stages.reconciler.unseen())
-            return self._is_idle()
-
-        self.supervisor.wait_until(is_finished)
+        self.supervisor.wait_until(self._is_idle)
         self.stages.model_move.move_if_due()
-        self.supervisor.wait_until(is_finished)  # answers are made again with a new model
+        self.supervisor.wait_until(self._is_idle)  # answers are made again with a new model
         self.supervisor.retry_while_disk_full(self.stages.products.build_desk)
         self.supervisor.retry_while_disk_full(self.stages.maintenance.embed_records)
         self.stages.maintenance.clean_up(thoroughly=True)

@@ -59,7 +59,6 @@ class Scheduler:
             stages.reconciler.scan_all()
         stages.reconciler.retry_due()
         stages.products.retry_runs()
-        stages.embedding.throughput.sample()
 
     def _rescan(self) -> None:
         self._stages.reconciler.scan_on_schedule(self._stages.reconciler.roots, busy_share=0.002)

@@ -1,7 +1,6 @@
-"""Measures of time: how long a task has run, and how long the backlog will take."""
+"""Measures of time: how long a task has run, and how long is left."""
 
 import time
-from collections import deque
 from collections.abc import Callable
 
 
@@ -21,22 +20,22 @@ class Stopwatch:
         return self._seconds
 
 
-class Throughput:
-    def __init__(self) -> None:
-        self.files = self.chunks = 0
-        self._samples = deque([(time.monotonic(), 0, 0)], maxlen=60)
+class Countdown:
+    """A time left that runs down evenly, from estimates that scatter."""
 
-    def sample(self) -> None:
-        latest = time.monotonic(), self.files, self.chunks
-        if self._samples[-1][1:] == latest[1:]:  # idle time says nothing of the throughput
-            self._samples = deque([latest], self._samples.maxlen)  # never empty, since other threads read it
+    SMOOTHING = 0.1
+    """The share of the time left over which it follows an estimate."""
+    MAX_ERROR = 2
+    """An estimate that is off by this factor is news, such as another folder, and is taken at once."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock, self._at = clock, clock()
+        self.seconds: float | None = None
+
+    def follow(self, estimate: float | None) -> None:
+        elapsed, self._at = self._clock() - self._at, self._clock()
+        expected = (self.seconds or 0) - elapsed
+        if estimate is None or not estimate / self.MAX_ERROR < expected < estimate * self.MAX_ERROR:
+            self.seconds = estimate
         else:
-            self._samples.append(latest)
-
-    def seconds_for(self, files: int, chunks: float) -> int | None:
-        """None until there is something to go by."""
-        then, files_then, chunks_then = self._samples[0]
-        elapsed = time.monotonic() - then
-        if chunks and self.chunks > chunks_then:
-            return round(chunks * elapsed / (self.chunks - chunks_then))
-        return round(files * elapsed / (self.files - files_then)) if self.files > files_then else None
+            self.seconds = expected + (estimate - expected) * elapsed / (elapsed + self.SMOOTHING * estimate)

@@ -1,11 +1,14 @@
 """How many cores the daemon uses, and what goes first on each."""
 
+import contextlib
 import math
 import os
+import sys
 import time
 from collections.abc import Callable
 
 from ...config.settings import Settings
+from .costs import Costs
 
 FRESH_SECONDS = 60
 TOGETHER_SECONDS = 0.5
@@ -15,6 +18,8 @@ OLDER_SHARE = 0.2
 MIN_OWED_SECONDS = 0.5
 """Older files get their share only past this, so that a drop of a few files goes first as a whole."""
 MAX_OWED_SECONDS = 5
+NICENESS = 10
+"""As the service has."""
 
 
 def all_cores() -> int:
@@ -37,6 +42,19 @@ def allowed_cores(settings: Settings) -> int:
     return min(settings.workers.count or all_cores(), all_cores())
 
 
+def lower_priority() -> None:
+    """Let other programs go first, for the processor and the disk. Only root could take this back."""
+    import psutil
+
+    daemon = psutil.Process()
+    for process in (daemon, *daemon.children(recursive=True)):
+        with contextlib.suppress(psutil.Error):
+            # On Linux, each thread has a priority of its own, which it passes on to what it starts.
+            for member in [thread.id for thread in process.threads()] if sys.platform == "linux" else [process.pid]:
+                with contextlib.suppress(OSError):
+                    os.setpriority(os.PRIO_PROCESS, member, max(os.getpriority(os.PRIO_PROCESS, member), NICENESS))
+
+
 class Backlog:
     """Reading a backlog goes before embedding it, since that is far quicker and makes all of it searchable.
 
@@ -51,6 +69,7 @@ class Backlog:
         self._latest = self._newest = -math.inf
         self.waiting_since = math.inf
         """When the file was stored that has waited longest for its vectors."""
+        self.costs = Costs()
         self._owed = 0.0
         self._fresh_in_a_row = 0
 
@@ -69,6 +88,15 @@ class Backlog:
             self._owed = min(self._owed + seconds * OLDER_SHARE / (1 - OLDER_SHARE), MAX_OWED_SECONDS)
             if self.owes_vectors:
                 self.on_release()
+
+    def embedded(self, slot: int, passages: int, seconds: float) -> None:
+        """Beside a reading thread, it had half of its slot."""
+        self.costs.embedding.add(seconds / 2 if slot in self._reading else seconds, passages)
+
+    def take_sample(self, seconds: float) -> None:
+        """Have a little embedded though reading goes on, so that it is known how long the rest will take."""
+        self._owed = max(self._owed, MIN_OWED_SECONDS + seconds)
+        self.on_release()
 
     def served(self, seconds: float) -> None:
         """Note time spent on embedding the file that has waited longest."""

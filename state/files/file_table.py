@@ -160,9 +160,6 @@ class Files:
         counted = self._database.rows("SELECT state, count(*) FROM files GROUP BY state")
         return dict.fromkeys(map(str, State), 0) | {row[0]: row[1] for row in counted}
 
-    def pending(self) -> int:
-        return self._database.value(f"SELECT count(*) FROM files WHERE {PENDING}")
-
     def any_in_progress(self) -> bool:
         """Whether a file is being handled or could be. One that waits for an offline folder does not count."""
         exists = f"SELECT EXISTS (SELECT 1 FROM files WHERE {CLAIMABLE})"

@@ -217,12 +217,3 @@ class Passages:
 
     def counts(self) -> tuple[int, int]:
         return tuple(self._database.rows("SELECT (SELECT count(*) FROM documents), chunks FROM keyword_totals")[0])
-
-    def unembedded(self) -> int:
-        """How many chunks are still waiting for their vector."""
-        return self._database.value(
-            "SELECT count(*) FROM files CROSS JOIN documents ON file_id = files.id "
-            "CROSS JOIN chunks ON document_id = documents.id WHERE state = 'processing' AND stored = 1 "
-            "AND NOT EXISTS (SELECT 1 FROM vectors WHERE vectors.text_hash = chunks.text_hash "
-            "AND model = (SELECT value FROM meta WHERE key = 'model'))"
-        )

@@ -112,6 +112,12 @@ def lose_patience():
     engine.MAX_UNSETTLED_SECONDS = 1
 
 
+def take_any_backlog_for_long():
+    from dropdesk.daemon.pipeline import forecast
+
+    forecast.LONG_SECONDS = 0
+
+
 def give_older_files_their_share_at_once():
     from dropdesk.daemon.runtime import priorities
 
@@ -167,6 +173,8 @@ elif "run" in sys.orig_argv:
         lose_patience()
     if "eager_share" in WANTED:
         give_older_files_their_share_at_once()
+    if "long_backlog" in WANTED:
+        take_any_backlog_for_long()
     if "no_respelling" in WANTED:
         keep_the_roots_as_typed()
     if "mounts" in WANTED:

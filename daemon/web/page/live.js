@@ -10,6 +10,7 @@ const MIN_PAUSE_MS = 300;
 const MAX_PRESS_MS = 1000;
 const BUSY_POLL_MS = 1500;
 const IDLE_POLL_MS = 15000;
+const MAX_STATUS_PAUSE_MS = 1500;
 
 const followers = new Set();
 let stream, poll, released;
@@ -67,7 +68,7 @@ export function latest(load, use) {
 }
 
 /** A load that takes long is repeated seldom, so that an open page does not slow a backlog. */
-function throttled(update) {
+function throttled(update, maxPause = Infinity) {
   let running = false;
   let again = false;
   return async () => {
@@ -79,7 +80,8 @@ function throttled(update) {
         again = false;
         const started = performance.now();
         await update();
-        await new Promise((done) => setTimeout(done, Math.max(MIN_PAUSE_MS, 5 * (performance.now() - started))));
+        const pause = Math.min(Math.max(MIN_PAUSE_MS, 5 * (performance.now() - started)), maxPause);
+        await new Promise((done) => setTimeout(done, pause));
       }
     } finally {
       running = false;
@@ -87,6 +89,7 @@ function throttled(update) {
   };
 }
 
+// The status is cheap, and slow only while the daemon is busy. A long pause after it would outlast that work.
 export const changed = throttled(async () => {
   await readStatus();
   for (const follower of followers) {
@@ -98,7 +101,7 @@ export const changed = throttled(async () => {
   const isBusy = desk.error || progress();
   poll = setTimeout(changed, isBusy ? BUSY_POLL_MS : IDLE_POLL_MS);
   if (!desk.error && stream?.signal.aborted) listen();
-});
+}, MAX_STATUS_PAUSE_MS);
 
 /**
  * A hidden tab closes its stream, since a browser keeps only six connections to one server.

@@ -10,7 +10,7 @@ import { setAddress } from "../routing.js";
 import { addDocumentsButton } from "../uploads.js";
 import { cite } from "../viewer.js";
 import { action, filterBox, inFull, moreButton, toast } from "../widgets/controls.js";
-import { causeOf, nextSteps } from "../widgets/failed-file.js";
+import { causeOf, nextSteps, retryFiles } from "../widgets/failed-file.js";
 import { fileActions } from "../widgets/file-actions.js";
 import { empty, heading, list, placeholder, section, table } from "../widgets/layout.js";
 import { badge, figure, meter, notices } from "../widgets/status.js";
@@ -71,22 +71,31 @@ function drawSummary(status, chosen, narrow) {
     return figure("button", count, capital(state), TONES[state], attributes);
   };
   const left = backlog(status);
-  const all = left + status.counts.processed + status.counts.failed;
-  const time = status.paused ? "paused" : status.seconds_left != null && `about ${duration(status.seconds_left)} left`;
-  const embedding = status.unembedded_chunks && `${counted(status.unembedded_chunks, "passage")} to index`;
   const library = `${counted(status.documents, "document")} in ${counted(status.chunks, "passage")}`;
   const doing = progress(status);
   const outlook = left
-    ? [meter(1 - left / all, "Files handled"), h("p", joined(`${counted(left, "file")} to go`, embedding, time))]
+    ? drawBacklog(status, left)
     : h("p.muted", `${doing?.long ?? (status.paused ? "Paused." : "Up to date.")} The library has ${library}.`);
   return h(".card", h(".stages", Object.entries(status.counts).map(stage)), h(".backlog", outlook));
 }
 
+/** @type {(status: Api.Status, left: number) => Child} */
+function drawBacklog({ indexing, paused, seconds_left: seconds, unseen_files: unseen, unembedded_chunks: due }, left) {
+  const time = paused ? "paused" : seconds != null && `about ${duration(seconds)} left`;
+  const reach = joined(
+    `${counted(indexing.found, "file")} found${unseen ? " so far" : ""}`,
+    `${number(indexing.by_keyword)} searchable by keyword`,
+    `${number(indexing.by_meaning)} by meaning`,
+  );
+  return [
+    meter(indexing.share_done ?? 0, "Work done"),
+    h("p", joined(`${counted(left, "file")} to go`, due && `${counted(due, "passage")} to index`, time)),
+    h("p.muted.small", reach),
+  ];
+}
+
 function retryButton(paths, label, name = label) {
-  async function retry() {
-    toast(`Queued ${counted((await call("retry", { paths })).queued, "file")} again.`);
-    changed();
-  }
+  const retry = () => retryFiles(paths);
   return action("button", { key: `retry ${paths}`, "aria-label": name }, retry, icon("retry"), label);
 }
 

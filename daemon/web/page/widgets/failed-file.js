@@ -2,7 +2,7 @@
 
 import { call } from "../api.js";
 import { h, message } from "../dom.js";
-import { baseName, plain } from "../format.js";
+import { baseName, counted, plain } from "../format.js";
 import { changed } from "../live.js";
 import { action, toast } from "./controls.js";
 import { inDesk, isChangeable, moveInto, removeFiles, replaceFile } from "./file-actions.js";
@@ -15,6 +15,13 @@ const BETTER_PLACES = {
   not_a_posting: [["inbox/profile", "It is my CV"], TO_LIBRARY],
   not_a_cv: [["inbox/jobs", "It is a posting"], TO_LIBRARY],
 };
+
+/** @param {string[]} paths All that have failed, if there are none. */
+export async function retryFiles(paths) {
+  const { queued } = await call("retry", { paths });
+  toast(`Queued ${counted(queued, "file")} again.`); // or a file that fails anew would look as if nothing had happened
+  changed();
+}
 
 /**
  * The message begins with the file's name, which stands above it already. Where it belongs, buttons say.
@@ -34,12 +41,7 @@ export function causeOf(path, error) {
 export function nextSteps(path, error, onChange) {
   const step = (label, work) =>
     action("button.small", { key: `${label} ${path}`, "aria-label": `${label}: ${baseName(path)}` }, work, label);
-  async function retry() {
-    await call("retry", { paths: [path] });
-    toast("Queued 1 file again."); // or a file that fails anew would look as if nothing had happened
-    onChange?.(path);
-    changed();
-  }
+  const retry = () => retryFiles([path]).then(() => onChange?.(path));
   if (!isChangeable(path)) return actions(step("Retry", retry));
   // Outside the library, a sound document may be refused only for what it is not.
   const mayBeDocument = /^(inbox\/questions|runs\/[^/]+\/imports)\//.test(inDesk(path));

@@ -8,6 +8,7 @@ import { address } from "../../routing.js";
 import { addButton } from "../../uploads.js";
 import { cite } from "../../viewer.js";
 import { action, toast } from "../../widgets/controls.js";
+import { retryFiles } from "../../widgets/failed-file.js";
 import { fileActions } from "../../widgets/file-actions.js";
 import { folderName } from "../../widgets/folder-picker.js";
 import { disclosure, list, placeholder, section } from "../../widgets/layout.js";
@@ -78,7 +79,7 @@ function means({ id, kind, target, project }) {
   const keep = () => call("question_keep", { query: target, project: projects });
   const folder = projects.length === 1 && project !== "default" ? `inbox/library/${project}` : "inbox/library";
   return [
-    kind === "ingestion" && button("Retry", () => call("retry", { paths: [target] }), "It will be read again."),
+    kind === "ingestion" && action("button.link", { key: `Retry ${id}` }, () => retryFiles([target]), "Retry"),
     WANTS_DOCUMENTS.includes(kind) && addButton(folder, "Add documents", "button.link"),
     kind === "repeated_questions" && button("Keep answered", keep, "This question is now kept answered."),
     ABOUT_A_QUESTION.includes(kind) &&

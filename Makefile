@@ -26,7 +26,7 @@ endif
 	@touch .venv/runnable $@
 
 run: .venv/runnable
-	@test -e "$(DESK)/dropdesk.toml" || { $(BIN)/dropdesk init --desk "$(DESK)" >/dev/null && cp -R examples/library/. "$(DESK)/inbox/library"; }
+	@test -e "$(DESK)/dropdesk.toml" || { $(BIN)/dropdesk init "$(DESK)" >/dev/null && cp -R examples/library/. "$(DESK)/inbox/library"; }
 	@printf '%s\n' '' \
 	  'Drop documents in $(DESK)/inbox/library. A few examples are there already.' \
 	  'Once the log below says "ready", try this in another terminal:' '' \

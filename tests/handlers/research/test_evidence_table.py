@@ -210,6 +210,8 @@ def test_any_other_head_keeps_its_words(head, asked):
     [
         ("N", "Wir befragten 214 Pflegekräfte an drei Kliniken.", "214 Pflegekräfte"),
         ("N", "In 2019, forty-two rural midwives took part.", "forty-two rural midwives"),
+        ("N", "The trial had 95 male and female clinicians.", "95 male and female clinicians"),
+        ("N", "Each took 20 mg tablets for 12 weeks, and walked 300 metres.", None),
         ("N", "In 2019 patients waited for 12 weeks.", None),
         ("Country", "Herds were counted in Papua New Guinea.", "Papua New Guinea"),
         ("Design", "The quantitative part had two steps.", None),

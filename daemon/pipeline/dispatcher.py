@@ -120,7 +120,7 @@ class Dispatcher:
             # A scan's next page waits for every file that is more urgent, and for others while there is room.
             floor = min(t.file.urgency for t in self.unfinished) if len(self.unfinished) >= MAX_UNFINISHED else None
             claim_next, ceiling = self._stores.tracker.claim_next, self._backlog.owed_read()
-            file = (ceiling and claim_next(floor, ceiling)) or claim_next(floor)
+            file = (claim_next(floor, ceiling) if ceiling else None) or claim_next(floor)
             claim = Claim(file, options, stamps) if file else self.unfinished.popleft() if self.unfinished else None
             if not slot:
                 self._first_is_busy = bool(claim)

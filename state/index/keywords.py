@@ -58,7 +58,8 @@ class KeywordIndex:
             ids = [(number << KEY_BITS) + key for number in self._segments]
             mentions = self._mentions(ids, self._recent.keys == key)
             mean_length = max(self._totals.length, 1) / max(self.size, 1)
-            scores = bm25.saturation(*(mentions[name].astype(np.float32) for name in ("count", "length")), mean_length)
+            counts, lengths = mentions["count"].astype(np.float32), mentions["length"].astype(np.float32)
+            scores = bm25.saturation(counts, lengths, mean_length)
             self._known[term] = Postings(mentions["chunk_id"].astype(np.int64), scores)
         return self._known[term]
 

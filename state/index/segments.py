@@ -135,7 +135,7 @@ def _merge(database: Database, group: Sequence[_Segment], removed: ChunkSet) -> 
 def _write_lists(database: Database, number: int, keys: np.ndarray, mentions: np.ndarray) -> np.ndarray:
     """Returns the different keys."""
     order = keys.argsort(kind="stable")
-    keys, content = keys[order], memoryview(mentions.view(np.uint64)[order])
+    keys, content = keys[order], mentions.view(np.uint64)[order].data
     starts = np.flatnonzero(np.diff(keys, prepend=-1))
     lists = map(content.__getitem__, map(slice, starts.tolist(), [*starts[1:].tolist(), len(keys)]))
     ids = (keys[starts] + (number << KEY_BITS)).tolist()

@@ -29,6 +29,6 @@ def _take_over(database: Database) -> None:
     )
     for (document_id, _), run in groupby(enumerate(rows), lambda each: (each[1][1], each[1][0] - each[0])):
         while part := [row for _, row in islice(run, MAX_RANGE)]:
-            columns = ([(listed or "").split() for listed in row[2:]] for row in part)
+            columns = ([str(listed or "").split() for listed in row[2:]] for row in part)
             terms = [ChunkTerms(keys_of(content), keys_of(context), words) for content, context, words in columns]
             segments.add(database, document_id, part[0][0], range_terms(terms))

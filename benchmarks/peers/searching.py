@@ -77,16 +77,17 @@ class Bare:
             writer.wait_merging_threads()
             self._keywords.reload()
             self._vectors.expansion_add = shard.EXPANSION_ADD
-            self._vectors.add(exact.ids, exact.vectors)
+            self._vectors.add(exact.ids, shard.quantised(exact.vectors))
             self._vectors.save(saved)
         self._vectors.load(saved)
-        self._vectors.expansion_search = MIN_POOL + MIN_POOL // 4
+        self._vectors.expansion_search = shard.MIN_EXPANSION
         self._searcher, self._query, self._should = self._keywords.searcher(), tantivy.Query, tantivy.Occur.Should
 
     def prepared(self, text, vector):
         terms = (term for word in query_terms(text, ["en"]) for term in word)
         parts = (self._query.term_query(self._keywords.schema, "terms", term, "freq") for term in terms)
-        return partial(self._search, self._query.boolean_query([(self._should, part) for part in parts]), vector)
+        query = self._query.boolean_query([(self._should, part) for part in parts])
+        return partial(self._search, query, shard.quantised(vector))
 
     def _search(self, query, vector):
         assert self._searcher.search(query, MIN_POOL, count=False).hits

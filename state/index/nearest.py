@@ -1,4 +1,7 @@
-"""Find a query's nearest chunks in several shards, among those that pass a filter. usearch itself cannot filter."""
+"""Find a query's nearest chunks in several shards, among those that pass a filter. usearch itself cannot filter.
+
+Queries are in int8, as the shards' vectors are.
+"""
 
 from collections.abc import Sequence
 from math import ceil
@@ -28,8 +31,7 @@ class Comparison:
     def nearest(self, vector: np.ndarray, limit: int) -> Neighbours:
         if not len(self._keys):
             return Neighbours(self._keys, np.zeros(0))
-        quantised = np.rint(vector * (127 / np.abs(vector).max(initial=1e-9))).astype(np.int8)
-        distances = np.asarray(import_numkong().angular(self._vectors, quantised)).reshape(-1)
+        distances = np.asarray(import_numkong().angular(self._vectors, vector)).reshape(-1)
         return _best([Neighbours(self._keys, distances)], limit)
 
 

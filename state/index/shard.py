@@ -15,13 +15,19 @@ from ..models.native import import_usearch
 EXACT_BELOW = 20_000
 """Up to this size a full comparison takes about a millisecond, and misses nothing."""
 EXPANSION_ADD = 64
-MIN_EXPANSION = 64
+MIN_EXPANSION = 128
 """How many candidates an insertion and a search keep in hand."""
 
 
 class Neighbours(NamedTuple):
     keys: np.ndarray
     distances: np.ndarray
+
+
+def quantised(vectors: np.ndarray) -> np.ndarray:
+    """Each fills the range of int8. usearch would scale it to a length of 127, and use a fifth of that range."""
+    largest = np.abs(vectors).max(axis=-1, keepdims=True, initial=1e-9)
+    return np.rint(vectors * (127 / largest)).astype(np.int8)
 
 
 class Shard:
@@ -85,7 +91,7 @@ class Shard:
     def add(self, keys: np.ndarray, vectors: np.ndarray) -> None:
         self._load()
         self.digest = None
-        self._graph.add(keys, vectors, threads=1)
+        self._graph.add(keys, quantised(vectors), threads=1)
 
     def remove(self, keys: np.ndarray) -> None:
         if not len(keys := keys[self.holds(keys)]):
@@ -103,7 +109,10 @@ class Shard:
         return np.frombuffer(b"".join(found), np.int8).reshape(len(keys), self._dimension)
 
     def nearest(self, vector: np.ndarray, count: int) -> tuple[Neighbours, float]:
-        """Those of the `count` nearest in its graph that it still holds, and the distance within which none is left."""
+        """Those of the `count` nearest in its graph that it still holds, and the distance within which none is left.
+
+        The vector is in int8.
+        """
         size = len(self._graph)
         self._graph.expansion_search = max(MIN_EXPANSION, count + count // 4)
         found = self._graph.search(vector, min(count, size), threads=1, exact=size < EXACT_BELOW)
@@ -116,7 +125,7 @@ class Shard:
             self._mapping.madvise(mmap.MADV_DONTNEED)
 
     def _are_live(self, keys: np.ndarray) -> np.ndarray:
-        return np.isin(keys, self._removed, invert=True) if len(self._removed) else np.ones(len(keys), bool)
+        return self._removed.searchsorted(keys) == self._removed.searchsorted(keys, "right")
 
     def _load(self) -> None:
         if self._mapping:

@@ -19,7 +19,7 @@ from ..db.database import Database
 from . import nearest
 from .chunk_set import ChunkSet, parse_ids
 from .collection import AMONG_IDS, LIBRARY, ChunkCollection, stored_vectors
-from .shard import Shard
+from .shard import Shard, quantised
 
 MAX_SHARD = 200_000
 BATCH = 500
@@ -105,7 +105,7 @@ class VectorIndex:
         """Roughly the nearest chunks: the index holds int8, so callers score them again at full precision."""
         with self._lock:
             self.sync()
-            self._used_at = time.monotonic()
+            self._used_at, vector = time.monotonic(), quantised(vector)
             if among is None or not nearest.suits_comparison(among, len(self)):
                 return nearest.search(self._shards, vector, limit, among).keys.tolist()
             if not (self._comparison and self._comparison.among is among):
@@ -114,7 +114,7 @@ class VectorIndex:
             return self._comparison.nearest(vector, limit).keys.tolist()
 
     def quantised_vectors(self, chunk_ids: Collection[int]) -> tuple[list[int], np.ndarray]:
-        """As `stored_vectors`, but from the index, and off by about 0.002 in a cosine."""
+        """As `stored_vectors`, but from the index, and off by about 0.0005 in a cosine."""
         with self._lock:
             keys, found = nearest.gather(self._shards, np.fromiter(chunk_ids, np.int64), self._dimension)
         vectors = found.astype(np.float32)

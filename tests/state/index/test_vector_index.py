@@ -156,3 +156,10 @@ def test_a_vector_that_two_files_hold_after_a_crash_counts_once(library, path):
 def test_a_reader_writes_no_file(library, path):
     fill(library, [1, 2, 3])
     assert len(opened(library, path, owner=False).nearest(QUERY, 200, None)) == 90 and not path.parent.exists()
+
+
+def test_int8_vectors_hardly_change_a_cosine():
+    vectors, keys = normalised(np.random.default_rng(0).standard_normal((200, 384), np.float32)), np.arange(200)
+    (one := shard.Shard(384)).add(keys, vectors)
+    errors = (normalised(one.vectors(keys).astype(np.float32)) - vectors) @ vectors.T
+    assert np.abs(errors).mean() < 0.0005

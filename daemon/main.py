@@ -35,6 +35,7 @@ from .workers.executors.choice import Executors
 
 STOP_SECONDS = 4.5
 """How long a stop may take. Past it the process just ends, and the next start recovers as after a crash."""
+SIGNAL_SECONDS = 0.5
 CHECKED_BYTES = 200_000_000
 """Up to this size the whole database is checked at every start. `doctor` checks any."""
 
@@ -131,7 +132,9 @@ class Daemon:
         if self._once:
             engine.finish()
         else:
-            supervisor.stopping.wait()
+            # A signal that happens to reach another thread does not wake this one, which alone runs the handlers.
+            while not supervisor.stopping.wait(SIGNAL_SECONDS):
+                pass
 
     def _heartbeat(self) -> None:
         """Tell systemd that we are well, for as long as every working thread is."""

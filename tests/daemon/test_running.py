@@ -5,7 +5,10 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 
+import psutil
+import pytest
 from desks import PROGRAM, until
 from dropdesk.config.paths import socket_paths
 
@@ -50,6 +53,14 @@ def test_a_fresh_drop_overtakes_the_backlog_whose_end_is_estimated(desk):
         desk.put("inbox/fresh.md", "The narwhal is in a hurry.")
         desk.wait_for("fresh.md")
         assert desk.states()["long.md"] == "processing"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there can another process name a thread")
+def test_it_stops_whichever_thread_the_signal_reaches(desk):
+    with desk.daemon() as daemon:
+        desk.call("status")
+        os.kill(min(one.id for one in psutil.Process(daemon.pid).threads() if one.id != daemon.pid), signal.SIGTERM)
+        assert daemon.wait(60) == 0
 
 
 def test_a_bad_edit_keeps_the_old_settings_and_a_good_one_applies(desk):

@@ -181,6 +181,7 @@ def test_a_failed_file_is_replaced_by_a_mended_one_of_another_kind(page, client,
 def test_a_note_is_written_and_edited_and_an_edit_on_disk_is_never_overwritten_unasked(page, client, library):
     open_project(page, "club")
     button(page, "New note").click()
+    expect(page.get_by_label("Text")).to_be_focused()
     page.keyboard.type("# Keys: who has one?\n\nOda has the key.")
     check_accessible(page)
     page.keyboard.press("Escape")

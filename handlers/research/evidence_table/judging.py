@@ -29,6 +29,8 @@ MIN_CANDIDATE_SCORE = -2.0
 
 _CLOSENESS, _WORDS, _LOGIT = 4.0, 2.0, 0.25
 _USUAL_LOGIT = -4.0
+_MIN_FINDING_VERDICT = -0.5
+"""The verifier says no to most findings that have no figure."""
 _HINT = 1.25
 """For each of: the usual part of a paper, a heading or label that fits, a telling word, and an e-fold of mentions."""
 _USUAL_BONUS = 2.25
@@ -67,6 +69,8 @@ def judge(column: Column, paper: PaperText, models: Models) -> Judged:
     ahead, rest = pool[: MAX_VERIFIED * 2 // 3], pool[MAX_VERIFIED * 2 // 3 :]
     pool = [*ahead, *sorted(rest, key=lambda one: -one.logit)][:MAX_VERIFIED]
     verdicts = models.verifier().logits(column.question, [one.text for one in pool])
+    if column.kind == "finding":
+        verdicts = np.maximum(verdicts, _MIN_FINDING_VERDICT)
     for one, verdict in zip(pool, verdicts.tolist(), strict=True):
         one.score += verdict + _LOGIT * (one.logit - _USUAL_LOGIT)
     best = [one for one in _best(pool, MAX_CANDIDATES) if one.score >= MIN_CANDIDATE_SCORE]

@@ -67,9 +67,12 @@ def test_what_holds_no_words_is_read_whole_only_once(monkeypatch):
 @needs_tesseract
 def test_a_drawing_is_read_once_and_keeps_its_labels(monkeypatch):
     chance, runs, run = random.Random(0), [], tesseract.run
-    marks = picture(*("".join(chance.choices("kfgjrty&4G?   ", k=55)) for _ in range(18)), size=(1600, 1700))
+    marks = picture(*("".join(chance.choices("kfgjrty&4G?   ", k=55)) for _ in range(9)), size=(1600, 1700))
     drawing = ImageOps.mirror(marks)
-    drawing.paste(picture("Battery charger input", "Buzzer enable jumper", "Keyboard socket"), (0, 1300))
+    for top in (650, 1000, 1350):
+        drawing.paste(
+            picture("Battery charger input voltage", "Buzzer enable jumper", "Keyboard socket shield"), (0, top)
+        )
     monkeypatch.setattr(tesseract, "run", lambda *given: runs.append(1) or run(*given))
     found = recognise(drawing, 300, ["eng"], 600)
     assert (found.doubtful, len(runs)) == (True, 1)

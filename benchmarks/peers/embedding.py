@@ -22,6 +22,7 @@ from dropdesk.state.index.passages import embedded_text
 
 BYTES_A_PASSAGE = 470
 MIN_SHARE = 0.9
+MIN_STORING_RATIO = 21
 
 
 def put_files(desk, passages):
@@ -80,4 +81,6 @@ def measure(scratch, options):
     prefix = sys.executable, "-P", str(Path(__file__).with_name("free_vectors.py"))
     texts, rate = index(scratch / "free", 15_000 * options.scale, prefix)
     work = f"{len(texts):,} passages stored with random vectors, which bounds a cluster"
-    yield Row(work, f"{rate:,.0f} a second", "", "", "none", True)
+    beside, ratio = f"the bare embedder: {theirs:.0f} a second", rate / theirs
+    aim = f"at least {MIN_STORING_RATIO}", ratio >= MIN_STORING_RATIO
+    yield Row(work, f"{rate:,.0f} a second", beside, f"{ratio:.1f} times its rate", *aim)

@@ -59,7 +59,7 @@ def our_times(folder, root, count):
     return times
 
 
-def compare(scratch, kind, files, repeats):
+def compare(scratch, kind, files, repeats, most):
     for name, content in files.items():
         (path := scratch / kind / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
@@ -70,7 +70,7 @@ def compare(scratch, kind, files, repeats):
         ours.append(our_times(folder, scratch / "desk", len(files)))
     work = f"{len(files):,} {kind} ({sum(map(len, files.values())) / 1e6:.0f} MB) to searchable by keyword"
     own, peer = statistics.median_low(ours), min(map(statistics.median_low, theirs.values()))
-    yield within(work, own.seconds, "Recoll", peer.seconds, 1.25)
+    yield within(work, own.seconds, "Recoll", peer.seconds, most)
     ratio = f"{own.processor / peer.processor:.2f} times as much"
     yield Row(
         "The same, processor time", duration(own.processor), f"Recoll: {duration(peer.processor)}", ratio, "none", True
@@ -82,5 +82,5 @@ def measure(scratch, options):
         sys.exit("This part needs Debian's recollcmd and poppler-utils.")
     if options.papers:
         papers = sorted(options.papers.glob("*.pdf"))[:: round(1 / options.scale)]
-        yield from compare(scratch, "PDFs", {paper.name: paper.read_bytes() for paper in papers}, 3)
-    yield from compare(scratch, "text files", text_corpus(options.scale), 1)
+        yield from compare(scratch, "PDFs", {paper.name: paper.read_bytes() for paper in papers}, 3, 1.25)
+    yield from compare(scratch, "text files", text_corpus(options.scale), 1, 1)

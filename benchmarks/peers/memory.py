@@ -23,7 +23,7 @@ from desks import DeskDriver, until
 from large_desk import large_desk, varied
 from searching import queries
 
-IDLE_SECONDS = 70
+IDLE_SECONDS = 75
 DROPPED_FILES, PASSAGES = 30, 25
 
 
@@ -74,7 +74,7 @@ def idle_with_notes(folder, count):
 
 
 def under(work, figure, most, unit="MB"):
-    return Row(work, f"{figure:.3g} {unit}", "", "", f"under {most} {unit}", figure < most)
+    return Row(work, f"{figure:,.{2 if figure < 10 else 0}f} {unit}", "", "", f"under {most} {unit}", figure < most)
 
 
 def of_desk(desk, size, most_busy, most_idle):

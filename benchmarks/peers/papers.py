@@ -59,5 +59,5 @@ def measure(scratch, options):
         own,
         "pypdf, sentence-transformers and usearch",
         theirs,
-        7 if "vnni" in Path("/proc/cpuinfo").read_text() else 2.5,
+        8 if "vnni" in Path("/proc/cpuinfo").read_text() else 3.5,
     )

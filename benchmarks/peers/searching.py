@@ -26,7 +26,7 @@ from dropdesk.state.index.ranking import MIN_POOL, rank
 from dropdesk.state.models.native import import_usearch
 from large_desk import large_desk, open_stores, store
 
-QUERIES, EDITS = 60, 30
+QUERIES, EDITS = 100, 30
 MIN_ALIKE = 0.98
 FILTERS = {
     "one project of twenty": Filters(projects=["p7"]),

@@ -56,7 +56,7 @@ def _render(stores: Stores) -> bytes:
     items: dict[str, tuple[str | None, str, str]] = {}
     with stores.database.snapshot():
         roots = stores.roots.all()
-        for root_id, path, digest, doc_id, records, added_at in stores.database.rows(_OF_FILES):
+        for root_id, path, digest, doc_id, records, added_at in stores.database.connection.execute(_OF_FILES):
             source, source_hash = valid_name(f"{roots[root_id].path}/{os.fsdecode(path)}"), f"sha256:{digest}"
             items[source] = (source_hash, doc_id if records == 1 else source_hash, added_at)
         for source, source_hash, doc_id, added_at in stores.database.rows(_UPSERTED):
@@ -64,7 +64,7 @@ def _render(stores: Stores) -> bytes:
     manifest: Any = sorted(items)
     if stores.settings.manifest_version == 2:
         keys = ("source", "source_hash", "doc_id", "added_at")
-        listed = [dict(zip(keys, (source, *items[source]), strict=True)) for source in manifest]
+        listed = [dict(zip(keys, (source, *items.pop(source)), strict=True)) for source in manifest]
         manifest = {"schema_version": 2, "items": listed}
     return orjson.dumps(manifest, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 

@@ -1,6 +1,7 @@
 """What follows from the work on files: the tracking file, records' vectors, saving the index, and clean-up."""
 
 import gc
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -16,6 +17,11 @@ from ..runtime.task_pool import TaskPool, Throttled
 QUIET_SECONDS = 2
 SAVE_SECONDS = 300
 """During a backlog. Saving only spares the next start some work, since the vectors are safe in SQLite."""
+LARGE_BYTES = 200_000_000
+"""Rebuilding a larger database holds up every writer for seconds, and for two minutes with a million passages."""
+AWAY_SECONDS = 600
+"""Without a change to any file, after which such a rebuild is unlikely to be in anybody's way."""
+MAX_PUT_OFF_SECONDS = 86_400
 UNUSED_SECONDS = 45
 BUSY_SECONDS = 0.1
 """Processor time between two calls of `release_memory`, above which the daemon has been at work."""
@@ -31,6 +37,7 @@ class Maintenance:
         self._save = Throttled(jobs, self._save_when_quiet, rest=lambda _: QUIET_SECONDS)
         self._cleaning = threading.Lock()
         self._changed_at = self._saved_at = self._scrub_from = time.monotonic()
+        self._rebuild_by = math.inf
         self._processor_time, self._has_garbage = 0.0, False
 
     def start(self) -> None:
@@ -73,7 +80,7 @@ class Maintenance:
             if scrubbing.is_due(stores) and (thoroughly or time.monotonic() > self._scrub_from):
                 self._build_products()  # first, since letters and answers hold their sources' words
                 spent = time.thread_time()  # not the clock's, or a busy machine would put the next one off for minutes
-                scrubbing.scrub(stores)
+                scrubbing.scrub(stores, thoroughly or self._may_rebuild())
                 self._scrub_from = time.monotonic() + 100 * (time.thread_time() - spent)
             elif scrubbing.is_due(stores):
                 self._save.request(min(self._scrub_from - time.monotonic(), QUIET_SECONDS))
@@ -95,6 +102,12 @@ class Maintenance:
             gc.collect()
         allocator.trim()
         self._processor_time, self._has_garbage = time.process_time(), is_busy
+
+    def _may_rebuild(self) -> bool:
+        now, is_large = time.monotonic(), self._stores.paths.database.stat().st_size > LARGE_BYTES
+        is_time = not is_large or now - self._changed_at >= AWAY_SECONDS or now >= self._rebuild_by
+        self._rebuild_by = math.inf if is_time else min(self._rebuild_by, now + MAX_PUT_OFF_SECONDS)
+        return is_time
 
     def _save_when_quiet(self) -> None:
         is_quiet = time.monotonic() - self._changed_at >= QUIET_SECONDS

@@ -26,7 +26,7 @@ def is_due(stores: Stores) -> bool:
     return bool(stores.database.meta("scrub_due") or stores.database.meta("rebuild_due"))
 
 
-def scrub(stores: Stores) -> None:
+def scrub(stores: Stores, may_rebuild: bool = True) -> None:
     """Deleted words linger in the keyword index until it is merged. The caller then empties the write-ahead log."""
     from ..index.segments import drop_removed  # not at the top, since most commands have no use for numpy
 
@@ -42,7 +42,7 @@ def scrub(stores: Stores) -> None:
             database.set_meta("scrubbed_since_rebuild", "1")
     with database.exclusively():
         # A file that went since then is still in the index, and is left to the next round.
-        if database.meta("rebuild_due") and not database.meta("scrub_due") and _rebuild(database):
+        if may_rebuild and database.meta("rebuild_due") and not database.meta("scrub_due") and _rebuild(database):
             database.write("DELETE FROM meta WHERE key IN ('rebuild_due', 'scrubbed_since_rebuild')")
         database.rows("PRAGMA incremental_vacuum")
 

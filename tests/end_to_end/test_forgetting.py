@@ -149,3 +149,19 @@ def test_no_row_stays_in_the_gaps_of_a_page(tmp_path):
         assert remnants()
         database.rebuild()
         assert not remnants()
+
+
+def test_a_large_database_loses_the_text_at_once_and_is_rebuilt_when_nobody_is_at_work(desk):
+    def due():
+        return [key for (key,) in desk.sql("SELECT key FROM meta WHERE key IN ('scrub_due', 'rebuild_due')")]
+
+    note = desk.put("inbox/note.txt", f"The {MARK} ledger is in the cellar.")
+    desk.run_once()
+    desk.sabotage("large_database=600")
+    with desk.daemon():
+        note.unlink()
+        until(lambda: due() == ["rebuild_due"] and not holders(desk))
+    assert due() == ["rebuild_due"]
+    desk.sabotage("large_database=0")
+    with desk.daemon():
+        until(lambda: not due())

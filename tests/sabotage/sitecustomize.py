@@ -112,6 +112,12 @@ def lose_patience():
     engine.MAX_UNSETTLED_SECONDS = 1
 
 
+def take_any_database_for_large(away_seconds):
+    from dropdesk.daemon.pipeline import maintenance
+
+    maintenance.LARGE_BYTES, maintenance.AWAY_SECONDS = 0, away_seconds
+
+
 def take_any_backlog_for_long():
     from dropdesk.daemon.pipeline import forecast
 
@@ -173,6 +179,8 @@ elif "run" in sys.orig_argv:
         lose_patience()
     if "eager_share" in WANTED:
         give_older_files_their_share_at_once()
+    if "large_database" in WANTED:
+        take_any_database_for_large(float(WANTED["large_database"]))
     if "long_backlog" in WANTED:
         take_any_backlog_for_long()
     if "no_respelling" in WANTED:

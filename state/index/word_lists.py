@@ -1,6 +1,7 @@
 """Which strings are words of a language, by simplemma's dictionaries, and which are names."""
 
 import contextlib
+import threading
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import islice
@@ -17,6 +18,7 @@ VERSION = 1
 BATCH = 20_000
 NAMES = "names"
 """In place of a language: pyspellchecker's English list, which unlike simplemma's has first names and surnames."""
+_loading = threading.Lock()
 
 
 def listed(words: Sequence[str], languages: Iterable[str]) -> list[str]:
@@ -25,7 +27,9 @@ def listed(words: Sequence[str], languages: Iterable[str]) -> list[str]:
     for language in languages:
         if found.all():
             break
-        if len(known := _word_list(language)):
+        with _loading:  # or each search that came meanwhile would unpack the dictionary too
+            known = _word_list(language)
+        if len(known):
             found |= known.take(known.searchsorted(hashes), mode="clip") == hashes
     return [words[place] for place in np.flatnonzero(found).tolist()]
 

@@ -1,5 +1,8 @@
 """Typing errors in a query, against a library's own words."""
 
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
 import pytest
 from dropdesk.state.index import word_lists
 from dropdesk.state.index.query import Filters
@@ -83,3 +86,13 @@ def test_a_word_list_does_without_a_cache_and_mends_a_damaged_one(tmp_path, monk
     saved.write_bytes(saved.read_bytes()[:500])
     assert load("en").tolist() == load("en").tolist() == whole.tolist()
     assert not len(load("zh"))
+
+
+def test_searches_that_come_together_unpack_a_dictionary_once(tmp_path, monkeypatch):
+    unpacked, words = [], [f"word{number}" for number in range(50_000)]
+    monkeypatch.setattr(word_lists, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(word_lists, "_word_list", cache(word_lists._word_list.__wrapped__))
+    monkeypatch.setattr(word_lists, "_dictionary", lambda language: unpacked.append(language) or words)
+    with ThreadPoolExecutor(8) as pool:
+        found = list(pool.map(lambda _: word_lists.listed(["word7"], ["sv"]), range(8)))
+    assert (found, unpacked) == ([["word7"]] * 8, ["sv"])

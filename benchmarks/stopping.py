@@ -92,7 +92,7 @@ def main() -> None:
         for folder in options.folders:
             measure(stores, folder, options.trials, options.shuffles)
     print("Random order, relevant of all")
-    for papers, relevant in SIZES:
+    for relevant, papers in SIZES:
         show(f"{relevant} of {papers:,}", shuffled(papers, relevant, options.shuffles))
 
 

@@ -57,10 +57,11 @@ def sampling(daemon):
 
 
 def index_more(desk):
-    chance, files = random.Random(), sum(desk.call("status")["counts"].values())
+    chance, folder = random.Random(), f"inbox/library/dropped/{time.time_ns()}"  # a kept desk remembers the last
     for number in range(DROPPED_FILES):
-        desk.put(f"inbox/library/dropped/{number}.txt", "\n\n".join(varied(PASSAGES, chance)[0]))
-    until(lambda: time.sleep(1) or desk.call("status")["counts"]["processed"] == files + DROPPED_FILES, 600)
+        desk.put(f"{folder}/{number}.txt", "\n\n".join(varied(PASSAGES, chance)[0]))
+    query = "SELECT count(*) FROM files WHERE state = 'processed' AND CAST(path AS TEXT) GLOB ?"
+    until(lambda: time.sleep(1) or desk.sql(query, (f"{folder}/*",)) == [(DROPPED_FILES,)], 600)
     until(lambda: time.sleep(1) or not desk.sql("SELECT 1 FROM vector_changes LIMIT 1"))  # the index is saved
 
 

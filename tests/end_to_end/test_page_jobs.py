@@ -90,6 +90,8 @@ def test_pasted_texts_become_an_application_that_is_sent_followed_up_and_put_in_
         "Notes": f"Ask Kim\n{MARKUP}",
     }
     submit(page, fields, audit=True)
+    assert "Ask Kim" in row.inner_text()  # with no wait: the form closes on a page that is current
+    expect(row.get_by_role("button", name=re.compile("^Actions for"))).to_be_focused()
     expect(row).to_contain_text(re.compile("£60,000.*Sent 2 Mar 2020.*Ask Kim.*A follow-up is due", re.S))
     expect(row.get_by_role("link", name="jobs.example.org")).to_have_attribute("href", fields["Link"])
     assert form_in(folder / "job.toml")["notes"] == fields["Notes"] and page.locator("main img").count() == 0

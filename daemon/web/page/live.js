@@ -8,6 +8,7 @@ import { problem } from "./widgets/status.js";
 
 const MIN_PAUSE_MS = 300;
 const MAX_PRESS_MS = 1000;
+const MAX_REFRESH_MS = 3000;
 const BUSY_POLL_MS = 1500;
 const IDLE_POLL_MS = 15000;
 const MAX_STATUS_PAUSE_MS = 1500;
@@ -42,7 +43,7 @@ export function live(load, draw, element = h("")) {
     [shown, failed] = [print, Boolean(error)];
   }
   const refresh = latest(() => load().finally(() => released), show);
-  followers.add({ element, update: throttled(refresh) });
+  followers.add({ element, refresh, update: throttled(refresh) });
   element.classList.add("waiting");
   refresh();
   return Object.assign(element, { refresh });
@@ -102,6 +103,12 @@ export const changed = throttled(async () => {
   poll = setTimeout(changed, isBusy ? BUSY_POLL_MS : IDLE_POLL_MS);
   if (!desk.error && stream?.signal.aborted) listen();
 }, MAX_STATUS_PAUSE_MS);
+
+/** Resolves once all that is shown has been loaded anew, or after a while. */
+export function refreshAll() {
+  const loads = [...followers].map(({ element, refresh }) => element.isConnected && refresh());
+  return Promise.race([Promise.all(loads), new Promise((done) => setTimeout(done, MAX_REFRESH_MS))]);
+}
 
 /**
  * A hidden tab closes its stream, since a browser keeps only six connections to one server.

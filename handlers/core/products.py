@@ -15,6 +15,9 @@ from ...state.outputs.builds import Build
 from ...state.stores import Stores
 from .errors import RetryPolicy
 
+Contents = Mapping[str, bytes]
+"""Of each output, by its path in the desk."""
+
 
 class BuildCancelled(DropdeskError):
     """The product is no longer wanted, so there is no outcome to record."""
@@ -34,8 +37,9 @@ class Product(NamedTuple):
     key: str
     inputs: Any
     """JSON values that decide the result: content hashes, options, a code version. No timestamps."""
-    build: Callable[[], Mapping[str, bytes] | None]
-    """Returns the content of each output by its path in the desk, or None if someone else has supplied them."""
+    build: Callable[[], Contents | Callable[[], Contents] | None]
+    """Returns the outputs, or None if someone else has supplied them. Where they depend on the user's edits of the last
+    ones, it returns a function, and no operation changes those between its call and the publishing."""
     pending: bool = False
     """Whether an input is still on its way, so that it is too early to build."""
     correlation_id: str | None = None
@@ -91,7 +95,8 @@ def build(stores: Stores, product: Product, diagnostics: Diagnostics) -> Build:
     stores.builds.put(product.key, outcome)
     try:
         if (contents := product.build()) is not None:
-            stores.outputs.publish(product.key, contents)
+            with stores.outputs.lock:
+                stores.outputs.publish(product.key, contents() if callable(contents) else contents)
         status = "supplied" if contents is None else "done"
     except Exception as error:
         if not diagnostics.errors:  # else they say whether trying again can help

@@ -4,7 +4,7 @@ import datetime
 import hashlib
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -84,7 +84,7 @@ def letter_product(stores: Stores, files: ApplicantFiles, application: Applicati
     def reread() -> LetterTask:
         return application.task(ApplicantFiles(stores), job_form_in(stores, application.folder)[0])
 
-    def build() -> dict[str, bytes]:
+    def build() -> Callable[[], dict[str, bytes]]:
         # A letter that is only written again, because one of its files was deleted, keeps its date.
         former = None if redate else stores.records.fetch(f"letter_{fingerprint}")
         date = task.options.date or (former and former["metadata"].get("date")) or datetime.date.today().isoformat()
@@ -97,20 +97,24 @@ def letter_product(stores: Stores, files: ApplicantFiles, application: Applicati
             "letter": Draft.of_letter(letter.markdown, dated),
             "cv": Draft.of_cv(sheets.pop("cv.md"), task.profile),
         }
-        editable: dict[str, bytes] = {}
-        for kind, draft in drafts.items():
-            editable |= Editable(stores, application, kind).succeed(doc, draft, redate and kind == "letter")
-        stores.records.put_for_product(key, [doc])
-        _remember_folder(stores, application)
         match = report.match_report(
             task.posting, letter.assessment, doc["content"], task.cv.label, task.posting_language
         )
-        return {
-            **editable,
+        others = {
             application.path("match.md"): match.encode(),
             application.path("job.toml"): Form(job_form_text(application, task).encode()),
             **{application.path(name): text.encode() for name, text in sheets.items()},
         }
+
+        def beside_edits() -> dict[str, bytes]:
+            editable: dict[str, bytes] = {}
+            for kind, draft in drafts.items():
+                editable |= Editable(stores, application, kind).succeed(doc, draft, redate and kind == "letter")
+            stores.records.put_for_product(key, [doc])
+            _remember_folder(stores, application)
+            return editable | others
+
+        return beside_edits
 
     return Product(key, [fingerprint, task.cv.label], build, correlation_id=correlation_id)
 

@@ -1,4 +1,4 @@
-"""Projects whose names a filter cannot tell apart, such as Home and home, are one, and have one spelling."""
+"""Projects' names. Those that a filter cannot tell apart, such as Home and home, are one, and have one spelling."""
 
 import os
 import re
@@ -7,7 +7,10 @@ from pathlib import Path
 
 from ...config.escaping import valid_name
 from ...config.paths import INBOX_FOLDERS
+from ...handlers.library.feedback.marks import feedback_of
 from ...handlers.registry.routes import DEFAULT_PROJECT
+from ...state.history.coach import CoachStore
+from ...state.history.feedback import FeedbackStore
 from ...state.index.analyser import flatten
 from ...state.stores import Stores
 
@@ -48,7 +51,24 @@ def respellings(stores: Stores) -> dict[str, str]:
         documents = stores.database.value("SELECT count(*) FROM documents WHERE project = ?", (name,))
         return name == DEFAULT_PROJECT, documents
 
-    named = [valid_name(os.path.basename(folder)) for folder in project_folders(stores)]
-    named += [DEFAULT_PROJECT, *filter(None, (root.project for root in stores.roots.all().values()))]
-    rivals = [(names, max(names, key=standing)) for names in spellings_of(named).values() if len(names) > 1]
+    rivals = [(names, max(names, key=standing)) for names in spellings_of(_names(stores)).values() if len(names) > 1]
     return {name: chosen for names, chosen in rivals for name in names if name != chosen}
+
+
+def follow_rename(stores: Stores, former: str, name: str) -> None:
+    """Before a file changes its project. A new one gets what was said of the former, if that has gone."""
+    database, gone = stores.database, flatten(former)
+    if name == DEFAULT_PROJECT or database.value("SELECT 1 FROM documents WHERE project = ? LIMIT 1", (name,)):
+        return
+    if gone in map(flatten, _names(stores)):
+        return
+    CoachStore(database).rename_project(former, name)
+    for mark in feedback_of(stores):
+        if mark.quote and gone in map(flatten, mark.project):
+            projects = [name if flatten(each) == gone else each for each in mark.project]
+            FeedbackStore(database).set_projects(mark.mark, mark.question, projects, mark.quote)
+
+
+def _names(stores: Stores) -> list[str]:
+    named = [valid_name(os.path.basename(folder)) for folder in project_folders(stores)]
+    return [*named, DEFAULT_PROJECT, *filter(None, (root.project for root in stores.roots.all().values()))]

@@ -8,11 +8,14 @@ from ...handlers.registry.routes import HANDLERS
 from ...state.files.file_table import File, Place, Signature
 from ...state.files.roots import Root
 from ...state.stores import Stores
+from .projects import follow_rename
 
 
 def relocate(stores: Stores, file: File, root: Root, place: Place, signature: Signature) -> File:
     if file.handler != place.handler:
         HANDLERS[file.handler].forget(stores, file)
+    if file.project != place.project:
+        follow_rename(stores, file.project, place.project)
     moved = stores.tracker.relocate(file, place, signature)
     HANDLERS[moved.handler].move(stores, root, moved)
     return moved

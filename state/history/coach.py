@@ -20,14 +20,14 @@ class Preferences(BaseModel):
     coach_cooldown_days: int
 
     def mode_in(self, project: str) -> Mode:
-        return self.per_project_mode.get(self._spelling(project), self.global_mode_default)
+        return self.per_project_mode.get(self.spelling(project), self.global_mode_default)
 
     def set_mode_in(self, project: str, mode: Mode | None) -> None:
-        self.per_project_mode.pop(self._spelling(project), None)
+        self.per_project_mode.pop(self.spelling(project), None)
         if mode:
             self.per_project_mode[project] = mode
 
-    def _spelling(self, project: str) -> str:
+    def spelling(self, project: str) -> str:
         return next((name for name in self.per_project_mode if flatten(name) == flatten(project)), project)
 
 
@@ -45,6 +45,14 @@ class CoachStore:
             "coach_cooldown_days = :coach_cooldown_days, updated_at = :now",
             vars(preferences) | {"modes": json.dumps(preferences.per_project_mode), "now": now()},
         )
+
+    def rename_project(self, former: str, name: str) -> None:
+        preferences = self.preferences()
+        if mode := preferences.per_project_mode.get(preferences.spelling(former)):
+            preferences.set_mode_in(former, None)
+            preferences.set_mode_in(name, mode)
+            self.save(preferences)
+        self._database.write("UPDATE coach_suggestion_log SET project = ? WHERE project = ?", (name, former))
 
     def in_cooldown(self, project: str, days: int) -> dict[str, date]:
         """The types that were shown or dismissed within so many days, each with the day on which that is over."""

@@ -82,6 +82,13 @@ class FeedbackStore:
                     marked_at=now(),
                 )
 
+    def set_projects(self, mark_id: int, question: str, projects: list[str], sentence: str) -> None:
+        asking = asking_key(question, projects)
+        self._database.write(
+            "UPDATE OR IGNORE feedback SET asking = ?, sealed_question = ?, projects = ? WHERE id = ?",
+            (asking, _sealed(question.encode(), asking, sentence), json.dumps(projects), mark_id),
+        )
+
     def remove(self, mark_id: int) -> str | None:
         """Returns its asking, if there was such a mark."""
         rows = self._database.write("DELETE FROM feedback WHERE id = ? RETURNING asking", (mark_id,))

@@ -207,3 +207,22 @@ def test_a_mark_outlives_edits_renames_a_long_absence_and_a_restore(desk, tmp_pa
     assert marks(desk) == []
     desk.fill({"home/tenancy.md": edited})
     assert marks(desk) == kept
+
+
+def test_marks_and_coach_mode_follow_a_renamed_project_but_not_a_moved_file(desk):
+    def said():
+        projects = [each["project"] for each in desk.call("feedback_list")["items"]]
+        return projects, desk.call("coach")["per_project_mode"]
+
+    library = desk.fill(FILES).root / "inbox/library"
+    say(desk, "wrong", "third day", project="home")
+    desk.call("coach", mode="on", project="home")
+    desk.call("file_move", moves=[{"path": "inbox/library/home/boiler.txt", "to": "inbox/library/cellar/boiler.txt"}])
+    assert said() == ([["home"]], {"home": "coach"})
+    desk.call("file_move", moves=[{"path": "inbox/library/home", "to": "inbox/library/flat"}])
+    assert said() == ([["flat"]], {"flat": "coach"})
+    (library / "flat").rename(library / "house")
+    desk.run_once()
+    assert said() == ([["house"]], {"house": "coach"})
+    desk.sql("UPDATE feedback SET question = NULL")  # as after its file has been away
+    assert [each["question"] for each in desk.call("feedback_list", query=RENT, project="house")["items"]] == [RENT]

@@ -141,6 +141,7 @@ class Stores:
         library_cache.release_idle(self.database, idle_seconds)
         for store in filter(None, (self._vectors, self._record_vectors)):
             store.index.release_idle(idle_seconds)
+            store.embedder.release_idle(idle_seconds)
         if self.settings.model.runtime == "onnx":  # a run that still uses a model in a child would lose it
             self.second_embedder.release_idle(idle_seconds)
 

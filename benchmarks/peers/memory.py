@@ -88,7 +88,8 @@ def of_desk(desk, size, most_busy, most_idle):
         own, with_index = map(max, zip(*samples, strict=True))
         row = under(f"Memory while indexing and searching, {size:,} passages", own, most_busy)
         yield row._replace(beside=f"with the index's mapped pages: {with_index:.0f} MB")
-        desk.call("ask", query="How does the kernel decide which process to kill when memory runs out?")
+        question = "How does the kernel decide which process to kill when memory runs out?"
+        desk.call("ask", query=question, remember=False)  # or a kept desk would ask it again as it next starts
         time.sleep(IDLE_SECONDS)
         yield under("The same, idle after a question, all counted", megabytes(daemon)[1], most_idle)
     shutil.rmtree(desk.root / "inbox/library/dropped")

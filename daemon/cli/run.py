@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import os
 import signal
 import sys
 
@@ -21,6 +22,8 @@ from .status import show_status
 def run(once: bool, workers: int | None, log_level: str | None, service: bool) -> int:
     """Run the daemon until Ctrl-C. It makes the desk if there is none."""
     gc.disable()  # until the daemon has its modules: collections would take a sixth of their time to load
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # or each worker would look through all installed packages
+    _import_structlog_plainly()
     from ..main import Daemon
 
     flags = {"workers": workers and {"count": workers}, "log_level": log_level}
@@ -40,6 +43,15 @@ def run(once: bool, workers: int | None, log_level: str | None, service: bool) -
         return NO_RESTART_STATUS
     report(result, show_status if once else lambda _: None)
     return 0
+
+
+def _import_structlog_plainly() -> None:
+    """It would load rich, for tracebacks that we never print, at a tenth of a second and 5 MB."""
+    if "rich" not in sys.modules:
+        sys.modules["rich"] = None  # type: ignore[assignment]
+        import structlog  # noqa: F401
+
+        del sys.modules["rich"]
 
 
 @click.command()

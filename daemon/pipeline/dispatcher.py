@@ -65,12 +65,19 @@ class Dispatcher:
         self._claiming = threading.Lock()
         self._first_is_busy = False
         """Also between two files. Another slot that rested then would lose its core to embedding."""
+        self._expects_file = False
 
     def start(self) -> None:
         self._supervisor.retry_while_disk_full(self.recover)
 
     def file_changed(self, file: File) -> None:
         if file.state is State.QUEUED:
+            self.threads.wake()
+
+    def expect_file(self) -> None:
+        """Have the first worker ready."""
+        if not self._executors.local.workers[0].is_started:
+            self._expects_file = True
             self.threads.wake()
 
     def recover(self, clean_stop: bool = False) -> None:
@@ -98,7 +105,8 @@ class Dispatcher:
             else:
                 self._backlog.resting(slot)
         if not claim:
-            if not slot:
+            if not slot and self._expects_file:
+                self._expects_file = False
                 self._executors.local.workers[0].stand_by()
             return False
         started, is_further = time.monotonic(), bool(claim.carried)

@@ -139,6 +139,8 @@ class Embedding:
         stores = {False: self._stores.vectors(), True: self._stores.record_vectors()}
         due = {of_records: store.unembedded(file_id) for of_records, store in stores.items()}
         size = self._executors.current.batch
+        if len(self._tasks) == 1:  # a lone note is shared among the cores
+            size = min(size, sum(map(len, due.values())) // (self._supervisor.slots + 1) + 1)
         return [_Batch(kind, ids[at : at + size]) for kind, ids in due.items() for at in range(0, len(ids), size)]
 
     def _give_up(self, task: _Task, error: Exception) -> None:

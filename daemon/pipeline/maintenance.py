@@ -9,9 +9,11 @@ from collections.abc import Callable
 from ...handlers.text.language import unload_language_model
 from ...state.files.file_table import File
 from ...state.files.tracking_file import TrackingFile
+from ...state.index.word_lists import unload_word_lists
 from ...state.maintenance import pruning, scrubbing
 from ...state.stores import Stores
 from ..runtime import allocator
+from ..runtime.priorities import all_cores
 from ..runtime.task_pool import TaskPool, Throttled
 
 QUIET_SECONDS = 2
@@ -92,15 +94,19 @@ class Maintenance:
         for model in (self._stores.reranker, self._stores.verifier):
             model.release_idle(UNUSED_SECONDS)
         self._stores.release_idle(UNUSED_SECONDS)
+        self.tracking.release_idle(UNUSED_SECONDS)
         is_busy = time.process_time() - self._processor_time > BUSY_SECONDS
         if not is_busy:
             self._stores.database.release_idle()
             unload_language_model()
+            unload_word_lists()
         # An idle Python never gets round to a full collection. That holds up all threads for a moment, so it is
         # done once, after the work.
         if self._has_garbage and not is_busy:
             gc.collect()
         allocator.trim()
+        if not is_busy:
+            allocator.shrink_arenas(all_cores())
         self._processor_time, self._has_garbage = time.process_time(), is_busy
 
     def _may_rebuild(self) -> bool:

@@ -41,13 +41,22 @@ def file_stages(
     supervisor = jobs.supervisor
     reconciler = Reconciler(stores, supervisor, wake_all)
     products = Products(stores, jobs, reconciler, once)
+    dispatcher = Dispatcher(stores, supervisor, executors, reconciler, backlog)
+
+    def warm_up() -> None:
+        """An idle daemon has let its workers and its model go. They come back while the file settles."""
+        dispatcher.expect_file()
+        if not (embedder := stores.vectors().embedder).is_loaded:
+            jobs.add((embedder.load,), postpone=False)
+
+    reconciler.on_event = warm_up
     return Stages(
         # An event says where to look. So does a scheduled scan.
         Watcher(reconciler, jobs, on_desk_event, enabled=not once),
         # Wait until the file has settled, hash it, and compare it with what is tracked: new → queued.
         reconciler,
         # Claim it, `extract` in a worker process, `store` in one transaction: queued → processing, or → failed.
-        Dispatcher(stores, supervisor, executors, reconciler, backlog),
+        dispatcher,
         # Give its passages their vectors: processing → processed.
         Embedding(stores, supervisor, executors, backlog),
         # Build what depends on it: answers, letters, the manifest, problems.md, the phases of a run.

@@ -47,6 +47,7 @@ class Reconciler:
         self._recent: tuple[float, object, Tree | None] = 0, None, None
         self._respellings = respellings(stores)
         self.hints = Settling()
+        self.on_event: Callable[[], None] = lambda: None
 
     def start(self) -> None:
         self.scan_all()
@@ -63,9 +64,11 @@ class Reconciler:
         """Look at the file once it has settled, and hash it even if it seems the same."""
         self.hints.dropped_at[root_id, path] = now = time.time()
         self.tasks.add((self._look, root_id, path), now, self._stores.settings.scan.settle_seconds)
+        self.on_event()
 
     def folder_event(self, root_id: int, folder: str) -> None:
         self.tasks.add((self._scan, root_id, folder), time.time(), self._stores.settings.scan.settle_seconds)
+        self.on_event()
 
     def look_again(self, file: File) -> None:
         self.tasks.add((self._look, file.root_id, file.path), file.urgency)

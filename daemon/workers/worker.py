@@ -27,14 +27,13 @@ class Worker:
         self._tasks = 0
 
     @property
-    def is_used(self) -> bool:
-        """Whether its child has read a file, and so holds more memory than a new one."""
-        return bool(self._child and self._tasks)
+    def is_started(self) -> bool:
+        return self._child is not None
 
     def stand_by(self) -> None:
-        """Have a child ready with all that a note needs, so that the next one does not wait."""
+        """Have a child ready with what every document needs, so that the next one waits less."""
         if not (self._child and self._child.alive):
-            self.start().call(_expect_note, heartbeat=self._heartbeat)
+            self.start().call(_expect_file, heartbeat=self._heartbeat)
 
     def start(self) -> Child:
         """Apart from the first task, so that it counts towards no limit."""
@@ -108,8 +107,7 @@ def _get_ready() -> None:
     from ...handlers.formats import readers  # noqa: F401
 
 
-def _expect_note() -> None:
-    from ...handlers.formats.markup import markdown, plain  # noqa: F401
+def _expect_file() -> None:
     from ...handlers.library.ingest import extracting  # noqa: F401
     from ...handlers.text.language import detect_language
 

@@ -79,7 +79,8 @@ class TrackingFile:
         self._storage = _AtomicStorage()
         self._table = _Table(self._storage, "documents", cache_size=0)
         self._changed: set[int] = set()
-        self._loaded = False
+        self._is_written = self._is_in_memory = False
+        self._used_at = 0.0
         self._changes_lock, self._flush_lock = threading.Lock(), threading.Lock()
         self.pause_seconds = MIN_PAUSE_SECONDS
 
@@ -93,20 +94,31 @@ class TrackingFile:
             started = time.thread_time()
             with self._changes_lock:
                 changed, self._changed = self._changed, set()
-            whole, self._loaded = rebuild or not self._loaded, False  # a write that fails leaves it to be built again
-            if whole:
+            is_first = rebuild or not self._is_written
+            if not (is_first or changed):
+                return
+            self._is_written = False  # a write that fails leaves it to be built again
+            if is_first:
                 self._set_aside_if_damaged()
+            if is_first or not self._is_in_memory:
                 self._table.truncate()
                 self._insert("1")
-            elif changed:
+            else:
                 keys: Any = map(str, changed)
                 self._table.remove(doc_ids=[key for key in keys if self._table.contains(doc_id=key)])
                 self._insert("id IN (SELECT value FROM json_each(?))", json.dumps([*changed]))
-            if whole or changed:
-                self._storage.save(self._path)
-            self._loaded = True
+            self._storage.save(self._path)
+            self._is_written = self._is_in_memory = True
+            self._used_at = time.monotonic()
             pause = (time.thread_time() - started) / BUSY_SHARE
             self.pause_seconds = min(max(pause, MIN_PAUSE_SECONDS), MAX_PAUSE_SECONDS)
+
+    def release_idle(self, idle_seconds: float) -> None:
+        """Forget the table if nothing has changed for so long. The next change builds it again."""
+        with self._flush_lock:
+            if self._is_in_memory and time.monotonic() - self._used_at >= idle_seconds:
+                self._table.truncate()
+                self._is_in_memory, self.pause_seconds = False, MIN_PAUSE_SECONDS
 
     def _insert(self, condition: str, *parameters: str) -> None:
         folders = {root.id: str(root.path) for root in self._roots.all().values()}

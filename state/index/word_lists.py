@@ -9,6 +9,7 @@ from zlib import crc32
 
 import numpy as np
 
+from ...config.child_process import Child
 from ...config.paths import cache_folder
 from ..db.atomic_files import replacing
 from .analyser import flatten
@@ -34,6 +35,10 @@ def listed(words: Sequence[str], languages: Iterable[str]) -> list[str]:
     return [words[place] for place in np.flatnonzero(found).tolist()]
 
 
+def unload_word_lists() -> None:
+    _word_list.cache_clear()
+
+
 def _hashes(words: Iterable[str]) -> np.ndarray:
     return np.fromiter(map(crc32, map(str.encode, words)), np.uint32)
 
@@ -46,7 +51,8 @@ def _word_list(language: str) -> np.ndarray:
         return np.asarray(np.load(path, mmap_mode="r"))
     from filelock import FileLock
 
-    hashes = _unpacked(language)
+    with contextlib.closing(Child()) as child:  # which takes 100 MB with it that a daemon would not give back
+        hashes = child.call(_unpacked, language)
     with contextlib.suppress(OSError):  # another process is saving it, or the cache is read-only
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{path}.lock", timeout=0), replacing(path) as draft, draft.open("wb") as file:

@@ -38,7 +38,7 @@ class OnnxRuntime:
         )
         self._names = [item.name for item in self._session.get_inputs()]
         self._tokenizer = tokenizer or info.load_tokenizer()
-        self._info = info
+        self._info, self.size = info, (info.folder / "model.onnx").stat().st_size
 
     def run(self, inputs: list[Any], prefix: str = "") -> np.ndarray:
         """One row an input: a vector for a text, or a logit for a pair of texts or a prompt."""

@@ -130,6 +130,13 @@ def give_older_files_their_share_at_once():
     priorities.MIN_OWED_SECONDS = 0
 
 
+def go_idle_at_once():
+    from dropdesk.daemon.pipeline import maintenance
+    from dropdesk.daemon.runtime import supervisor
+
+    maintenance.UNUSED_SECONDS = supervisor.IDLE_SECONDS = 0.5
+
+
 def run_on_battery():
     import types
 
@@ -187,5 +194,7 @@ elif "run" in sys.orig_argv:
         keep_the_roots_as_typed()
     if "mounts" in WANTED:
         read_mounts_from(WANTED["mounts"])
+    if "idle" in WANTED:
+        go_idle_at_once()
     if "battery" in WANTED:
         run_on_battery()

@@ -72,6 +72,21 @@ def test_the_tracking_file_takes_many_changes_in_one_write(stores, monkeypatch):
     assert len(writes) == 1 and stores.paths.tracking.read_bytes().isascii()
 
 
+def test_the_tracking_file_stays_whole_when_its_table_was_let_go(stores):
+    file = tracking_file.TrackingFile(stores.paths.tracking, stores.files, stores.roots)
+    stores.tracker.on_change = lambda changed: file.note(changed.id)
+    discover(stores, "a")
+    file.flush()
+    written = stores.paths.tracking.stat().st_ino
+    file.release_idle(idle_seconds=0)
+    file.flush()
+    assert stores.paths.tracking.stat().st_ino == written
+    discover(stores, "b")
+    file.flush()
+    records = tracking_file.read_tracking_file(stores.paths.tracking).values()
+    assert sorted(each["source_path"][-1] for each in records) == ["a", "b"]
+
+
 def test_a_migration_is_backed_up_and_all_or_nothing(stores, tmp_path, monkeypatch):
     discover(stores, "a")
     known = schema.migrations()

@@ -44,6 +44,5 @@ class LocalPool:
         return embedder.embed_passages(texts)
 
     def close_idle(self, slot: int) -> None:
-        """The first worker stands by for the next drop, unless it holds memory from its last."""
-        if slot < len(self.workers) and (slot or self.workers[0].is_used):
+        if slot < len(self.workers):
             self.workers[slot].close()

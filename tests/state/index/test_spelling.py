@@ -89,10 +89,10 @@ def test_a_word_list_does_without_a_cache_and_mends_a_damaged_one(tmp_path, monk
 
 
 def test_searches_that_come_together_unpack_a_dictionary_once(tmp_path, monkeypatch):
-    unpacked, words = [], [f"word{number}" for number in range(50_000)]
+    children, child = [], word_lists.Child
     monkeypatch.setattr(word_lists, "cache_folder", lambda: tmp_path)
     monkeypatch.setattr(word_lists, "_word_list", cache(word_lists._word_list.__wrapped__))
-    monkeypatch.setattr(word_lists, "_dictionary", lambda language: unpacked.append(language) or words)
+    monkeypatch.setattr(word_lists, "Child", lambda: children.append(1) or child())
     with ThreadPoolExecutor(8) as pool:
-        found = list(pool.map(lambda _: word_lists.listed(["word7"], ["sv"]), range(8)))
-    assert (found, unpacked) == ([["word7"]] * 8, ["sv"])
+        found = list(pool.map(lambda _: word_lists.listed(["walrus"], ["en"]), range(8)))
+    assert (found, len(children)) == ([["walrus"]] * 8, 1)

@@ -156,7 +156,7 @@ class RunFolder:
 
     def shelve_replies(self) -> None:
         """Set the services' replies aside, as the record of an earlier search, so that they are asked afresh."""
-        shelf = self.path / REPLIES / f"until-{datetime.now():%Y-%m-%d_%H-%M-%S}"
+        shelf = self.path / REPLIES / f"until-{datetime.now():%Y-%m-%d_%H-%M-%S_%f}"
         for folder in [each for each in self.file(REPLIES).glob("*") if not each.name.startswith("until-")]:
             make_folder(shelf)
             folder.replace(shelf / folder.name)

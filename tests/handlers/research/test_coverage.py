@@ -3,11 +3,13 @@
 from types import SimpleNamespace
 
 import pytest
+from desks import until
 from dropdesk.config.errors import DropdeskError
 from dropdesk.daemon.operations import research, research_coverage, research_papers, research_screening
 from dropdesk.handlers.research.common.run_config import RunConfig
 from dropdesk.handlers.research.search import updates
 from dropdesk.handlers.research.setup.concepts import concept_groups
+from dropdesk.state.db.database import now
 from pdf_maker import make_pdf
 from scholarly import Reply, Work, works
 from searching_services import Linked
@@ -42,6 +44,8 @@ class User:
         self._do(research_coverage.research_widen, research_coverage.WidenRequest(concept=concept, term=term))
 
     def search_again(self):
+        last = now()
+        until(lambda: now() > last)  # a search is known by its second, which only a local service can answer twice in
         self._do(research.research_resume, research.ResumeRequest(search_again=True))
 
 

@@ -20,6 +20,8 @@ BATCH = 20_000
 NAMES = "names"
 """In place of a language: pyspellchecker's English list, which unlike simplemma's has first names and surnames."""
 _loading = threading.Lock()
+_unsaved: dict[str, np.ndarray] = {}
+"""By language. These outlive an unloading, since they could only be unpacked again."""
 
 
 def listed(words: Sequence[str], languages: Iterable[str]) -> list[str]:
@@ -51,12 +53,15 @@ def _word_list(language: str) -> np.ndarray:
         return np.asarray(np.load(path, mmap_mode="r"))
     from filelock import FileLock
 
-    with contextlib.closing(Child()) as child:  # which takes 100 MB with it that a daemon would not give back
-        hashes = child.call(_unpacked, language)
+    if language not in _unsaved:
+        with contextlib.closing(Child()) as child:  # which takes 100 MB with it that a daemon would not give back
+            _unsaved[language] = child.call(_unpacked, language)
+    hashes = _unsaved[language]
     with contextlib.suppress(OSError):  # another process is saving it, or the cache is read-only
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{path}.lock", timeout=0), replacing(path) as draft, draft.open("wb") as file:
             np.save(file, hashes)
+        del _unsaved[language]
     return hashes
 
 

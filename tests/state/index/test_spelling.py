@@ -88,6 +88,18 @@ def test_a_word_list_does_without_a_cache_and_mends_a_damaged_one(tmp_path, monk
     assert not len(load("zh"))
 
 
+def test_a_dictionary_that_cannot_be_saved_is_not_unpacked_again_after_a_rest(tmp_path, monkeypatch):
+    children, child = [], word_lists.Child
+    (tmp_path / "words").touch()
+    monkeypatch.setattr(word_lists, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(word_lists, "_unsaved", {})
+    monkeypatch.setattr(word_lists, "Child", lambda: children.append(1) or child())
+    for _ in range(2):
+        word_lists.unload_word_lists()
+        assert word_lists.listed(["walrus"], ["en"]) == ["walrus"]
+    assert len(children) == 1
+
+
 def test_searches_that_come_together_unpack_a_dictionary_once(tmp_path, monkeypatch):
     children, child = [], word_lists.Child
     monkeypatch.setattr(word_lists, "cache_folder", lambda: tmp_path)
